@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.22)
+project(ccscript VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "A compiler, linker and virtual machine for AGS Script")
+
+option(CCS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CCS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(CCS_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/targets.cmake)
+find_package(fmt REQUIRED)
+
+# Dependencies run one way:
+#   headers <- support <- compiler
+#   headers <- support <- linker <- vm <- runtime
+# and tools use both chains.
+add_subdirectory(headers)
+add_subdirectory(support)

@@ -1,0 +1,81 @@
+// Errors and warnings, as data. The compiler, the linker and the VM all report in this form, and
+// printing is a separate step. docs/diagnostics.md lists the ids.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace ccs {
+
+enum class Severity { Warning, Error };
+
+// Where something is. Lines and columns count from 1, columns in characters; 0 means unknown.
+struct Place {
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+  std::uint32_t length = 0;   // Characters to underline, from `column` on.
+  std::string source_line{};  // The whole line as UTF-8, where the source is at hand.
+};
+
+// A related place, or a hint such as "did you mean".
+struct Note {
+  std::string message;
+  Place place{};
+};
+
+// One script function that was running when an error was raised.
+struct StackFrame {
+  std::string function;
+  std::string file;
+  std::uint32_t line = 0;
+  // A long stack is shortened: this many calls lie between this frame and the next one listed.
+  std::uint32_t omitted_callers = 0;
+};
+
+struct Diagnostic {
+  Severity severity = Severity::Error;
+  std::string id;  // Stable between releases, as in "undeclared-name"; `message` is not.
+  std::string message;
+  Place place{};
+  std::vector<Note> notes{};
+  std::vector<StackFrame> stack{};  // Innermost call first. Only script errors have one.
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+enum class TextStyle { Plain, Coloured };
+
+// "file:line:column: error[id]: message", the source line with a caret, the notes and the call
+// stack. Every line ends in a newline.
+std::string to_text(const Diagnostic& diagnostic, TextStyle style = TextStyle::Plain);
+
+// A value, or the errors that prevented it. Warnings can come with either.
+template <typename T>
+class [[nodiscard]] Result {
+ public:
+  Result(T value, Diagnostics warnings = {})
+      : value_(std::move(value)), diagnostics_(std::move(warnings)) {}
+  Result(Diagnostics errors) : diagnostics_(std::move(errors)) {}
+  Result(Diagnostic error) { diagnostics_.push_back(std::move(error)); }
+
+  explicit operator bool() const { return value_.has_value(); }
+
+  // These throw std::bad_optional_access if there is no value.
+  T& operator*() & { return value_.value(); }
+  const T& operator*() const& { return value_.value(); }
+  T operator*() && { return std::move(value_).value(); }
+  T* operator->() { return &value_.value(); }
+  const T* operator->() const { return &value_.value(); }
+
+  const Diagnostics& diagnostics() const { return diagnostics_; }
+
+ private:
+  std::optional<T> value_;
+  Diagnostics diagnostics_;
+};
+
+}  // namespace ccs

@@ -1,0 +1,1 @@
+ccs_add_library(support diagnostic_text.cpp nearest_name.cpp)
