@@ -1,0 +1,112 @@
+// Compiles AGS Script to ccScript objects.
+//
+//   ccs::Compiler compiler({.dialect = ccs::Dialect::Ags3});
+//   compiler.add_header({"Tween.ash", header_text});
+//   ccs::Result<ccs::Script> script = compiler.compile({"Tween.asc", script_text});
+//
+// Bad source and bad options are reported as diagnostics. Only std::bad_alloc is ever thrown.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ccscript/diagnostic.h"
+#include "ccscript/script.h"
+
+namespace ccs {
+
+// The language and object format of AGS 3.6 or of AGS 4.0.
+enum class Dialect { Ags3 = 3, Ags4 = 4 };
+
+// Says where a run of generated lines came from. The run lasts until the next origin.
+struct LineOrigin {
+  std::uint32_t first_line = 1;  // Where the run starts in the generated text.
+  std::string path;              // Replaces the file's path in messages, and its section name.
+  std::uint32_t line = 1;        // The number that the run's first line gets.
+};
+
+struct SourceFile {
+  std::string path;  // For messages. Nothing is read from it.
+  std::string text;  // UTF-8, with any line ends. It stops at a NUL or a Ctrl-Z.
+  // What objects call the file, in sections and as the location of its types. If empty, the last
+  // part of `path`, so that a header is the same header however it is reached.
+  std::string name{};
+  std::vector<LineOrigin> origins{};  // For generated text, in order of `first_line`.
+};
+
+struct Macro {
+  std::string name;
+  std::string text = "1";
+};
+
+// Turns UTF-8 into a game's code page, or gives nothing if a character has no code there. It may
+// be called from several threads at once.
+using TextEncoder = std::function<std::optional<std::string>(std::string_view utf8)>;
+
+struct CompileOptions {
+  Dialect dialect = Dialect::Ags4;
+
+  // These add to, or replace, the macros that follow from the other options: SCRIPT_API_*,
+  // SCRIPT_COMPAT_*, SCRIPT_EXT_*, AGS_NEW_STRINGS, AGS_SUPPORTS_IFVER, UNICODE, LRPRECEDENCE,
+  // STRICT_STRINGS and, in dialect 4, STRICT, STRICT_AUDIO and NEW_DIALOGOPTS_API.
+  std::vector<Macro> macros{};
+  // Each is one of api_levels(); empty means the newest.
+  std::string api_level{};
+  std::string compat_level{};
+  // What #ifver compares with; empty means 3.6.3.13 or 4.0.0.33.
+  std::string version{};
+
+  bool left_to_right = true;  // Off, dialect 3 groups equal operators from the right.
+  bool old_strings = false;   // Allows variables of the old type `string`.
+  // Literals are UTF-8 if this is empty.
+  TextEncoder encode_text{};
+
+  bool standard_headers = true;  // Turn off to give an API header, such as agsdefns.sh, instead.
+  bool export_all = true;        // Off, a function needs `export` as a variable does.
+  bool line_numbers = true;
+  bool strip = false;  // Leaves out sctoc, and rtti with the instructions that need it.
+
+  bool allow_open_comment = false;  // A comment that never ends is then a warning.
+  bool warnings_are_errors = false;
+  std::vector<std::string> disabled_warnings{};  // Each is one of warning_ids().
+};
+
+// The script API levels of a dialect, oldest first: "v321", "v330" and so on.
+std::span<const std::string_view> api_levels(Dialect dialect);
+
+// The ids of the warnings that the compiler can give.
+std::span<const std::string_view> warning_ids();
+
+// The options, and the headers added so far. Each header is processed once. A copy is cheap,
+// shares those headers, and is independent from then on; copies, and the const members of one
+// compiler, can be used from any threads at once.
+class Compiler {
+ public:
+  explicit Compiler(CompileOptions options = {});
+
+  // Makes a header's macros and declarations visible to all later headers and scripts. Returns its
+  // warnings and errors. After an error, later calls still check their files, but compile() gives
+  // no script.
+  Diagnostics add_header(SourceFile header);
+  // The same, for the engine's own header. AGS's objects call it "_BuiltInScriptHeader", and it
+  // gives no warnings.
+  Diagnostics add_api_header(SourceFile header);
+
+  // Reports every independent error of the script, in source order. The Script's name is the path.
+  Result<Script> compile(SourceFile script) const;
+
+  // The script without comments and directives, and with its macros expanded, line for line.
+  Result<std::string> preprocess(SourceFile script) const;
+
+ private:
+  struct State;
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace ccs
