@@ -19,3 +19,9 @@ find_package(fmt REQUIRED)
 # and tools use both chains.
 add_subdirectory(headers)
 add_subdirectory(support)
+add_subdirectory(linker)
+
+if(CCS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

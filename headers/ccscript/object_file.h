@@ -1,0 +1,30 @@
+// Object files: a Script as the bytes of a .o file, and as a listing for people.
+// docs/object-format.md describes the format. These functions are safe to call from any thread.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "ccscript/diagnostic.h"
+#include "ccscript/script.h"
+
+namespace ccs {
+
+// Reads an object of version 83 to 95. `name` becomes the script's name, and the place of the error
+// if the bytes are cut short or damaged. As in AGS, whatever follows the object's end is ignored.
+// Only the layout is checked here; the linker verifies what the tables hold.
+Result<Script> read_object(std::string_view bytes, std::string name);
+
+// The bytes of an object of version `script.version`, with rtti and sctoc if that version can hold
+// them. Throws std::invalid_argument if two tables that run in parallel differ in length.
+std::string write_object(const Script& script);
+
+// Gives the UTF-8 text of the file that a section names, or nothing if it is not at hand.
+using SourceFinder = std::function<std::string(std::string_view section)>;
+
+// Lists the script's tables and code, with names in place of numbers wherever it has them. Any
+// Script will do, verified or not. The layout is for people, and may change between releases.
+std::string disassemble(const Script& script, const SourceFinder& find_source = {});
+
+}  // namespace ccs

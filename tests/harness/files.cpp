@@ -1,0 +1,71 @@
+#include "tests/harness/files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <random>
+#include <sstream>
+#include <stdexcept>
+
+namespace ccs::test {
+
+namespace fs = std::filesystem;
+
+std::string source_path(std::string_view relative) {
+  return (fs::path(CCS_SOURCE_DIR) / relative).lexically_normal().generic_string();
+}
+
+std::string ags_objects_folder() { return source_path("../shared/conformance/objects"); }
+
+bool exists(const std::string& path) { return fs::exists(path); }
+
+std::string read_text(const std::string& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) throw std::runtime_error("cannot read " + path);
+  std::ostringstream text;
+  text << file.rdbuf();
+  return text.str();
+}
+
+void write_text(const std::string& path, std::string_view bytes) {
+  fs::create_directories(fs::path(path).parent_path());
+  std::ofstream file(path, std::ios::binary);
+  file << bytes << std::flush;
+  if (!file) throw std::runtime_error("cannot write " + path);
+}
+
+std::vector<std::string> find_files(const std::string& folder, std::string_view suffix) {
+  std::vector<std::string> paths;
+  if (!fs::exists(folder)) return paths;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    std::string path = entry.path().generic_string();
+    if (entry.is_regular_file() && path.ends_with(suffix)) paths.push_back(std::move(path));
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+TemporaryFolder::TemporaryFolder() {
+  std::random_device random;
+  do {
+    path_ = (fs::temp_directory_path() / fmt::format("ccs-test-{:08x}", random())).generic_string();
+  } while (!fs::create_directory(path_));
+}
+
+TemporaryFolder::~TemporaryFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
+std::string TemporaryFolder::path(std::string_view name) const {
+  return fmt::format("{}/{}", path_, name);
+}
+
+std::string TemporaryFolder::write(std::string_view name, std::string_view bytes) const {
+  write_text(path(name), bytes);
+  return path(name);
+}
+
+}  // namespace ccs::test

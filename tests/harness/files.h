@@ -1,0 +1,45 @@
+// Files for tests. Paths are UTF-8 strings, and a failure throws, which fails the test.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ccs::test {
+
+// The full path of something in the repository, as in source_path("docs/diagnostics.md").
+std::string source_path(std::string_view relative);
+
+// Where the objects that AGS's own compilers made of tests/scripts/ are looked for. They are not
+// part of the repository, so a test that needs them is skipped without them.
+std::string ags_objects_folder();
+
+bool exists(const std::string& path);
+std::string read_text(const std::string& path);
+
+// Makes the folders that lead to the file.
+void write_text(const std::string& path, std::string_view bytes);
+
+// The files at any depth under `folder` whose names end in `suffix`, sorted. None if the folder
+// does not exist.
+std::vector<std::string> find_files(const std::string& folder, std::string_view suffix);
+
+// A new, empty folder that is removed with all it holds.
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  const std::string& path() const { return path_; }
+  std::string path(std::string_view name) const;
+
+  // Gives the new file's full path.
+  std::string write(std::string_view name, std::string_view bytes) const;
+
+ private:
+  std::string path_;
+};
+
+}  // namespace ccs::test
