@@ -19,6 +19,7 @@ find_package(fmt REQUIRED)
 # and tools use both chains.
 add_subdirectory(headers)
 add_subdirectory(support)
+add_subdirectory(compiler/input)
 add_subdirectory(linker)
 
 if(CCS_BUILD_TESTS)

@@ -21,3 +21,4 @@ function(ccs_add_tests folder)
 endfunction()
 
 ccs_add_tests(linker ccscript::linker)
+ccs_add_tests(project ccscript::input)

@@ -1,0 +1,37 @@
+// Turns files as people save them into the UTF-8 text that the compiler takes. The library is
+// ccscript::input. Nothing here opens a file, and every function is safe to call from any thread.
+//
+// An `encoding` is a name such as "windows-1251" or "shift_jis", or a Windows code page's number.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "ccscript/compiler.h"
+#include "ccscript/diagnostic.h"
+
+namespace ccs {
+
+// A byte order mark, or text that is plainly UTF-16, overrules `encoding`. With neither, the bytes
+// are UTF-8 if they can be, and otherwise Windows-1252. Fails for an unknown encoding, for bytes
+// that it does not allow, and for a Git LFS pointer.
+Result<SourceFile> decode_source(std::string path, std::string_view bytes,
+                                 std::string_view encoding = {});
+
+// For CompileOptions::encode_text. For any form of Unicode the encoder is empty, which means UTF-8.
+// Fails for an unknown encoding.
+Result<TextEncoder> text_encoder(std::string_view encoding);
+
+// A script and its header, as the AGS Editor exports them in a .scm file. Their paths are those of
+// the module with ".ash" and ".asc" in place of ".scm".
+struct ScriptModule {
+  SourceFile header;
+  SourceFile script;
+};
+
+// A code page that the module names overrules `encoding`. Fails as decode_source() does, and for
+// bytes that are not a whole module.
+Result<ScriptModule> read_script_module(const std::string& path, std::string_view bytes,
+                                        std::string_view encoding = {});
+
+}  // namespace ccs
