@@ -22,6 +22,10 @@ add_subdirectory(support)
 add_subdirectory(compiler/input)
 add_subdirectory(linker)
 
+if(TARGET ccscript::compiler AND TARGET ccscript::input AND TARGET ccscript::runtime)
+  add_subdirectory(tools)
+endif()
+
 if(CCS_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

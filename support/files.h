@@ -1,0 +1,37 @@
+// Files and standard streams: the part of the operating system that the compiler and the commands
+// need. Paths are UTF-8 on every system.
+#pragma once
+
+#include <cstdio>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "ccscript/diagnostic.h"
+
+namespace ccs {
+
+Result<std::string> read_file(const std::string& path);
+
+// Gives the file these contents, or leaves it as it was and gives the error. No reader ever sees
+// half a file. A link is followed, and a device or a pipe is simply written to.
+[[nodiscard]] std::optional<Diagnostic> replace_file(const std::string& path,
+                                                     std::string_view bytes);
+
+bool is_regular_file(const std::string& path);
+
+// Whether both paths exist and lead to one file.
+bool is_same_file(const std::string& a, const std::string& b);
+
+// Standard output is buffered, so an error may come from a later write or from the flush.
+[[nodiscard]] std::optional<Diagnostic> write_standard_output(std::string_view bytes);
+[[nodiscard]] std::optional<Diagnostic> flush_standard_output();
+
+// Whether the stream is a terminal that understands escape sequences.
+bool is_terminal(std::FILE* stream);
+
+// For a command to call first. Standard output then passes bytes unchanged, and a closed pipe or a
+// limit on file size fails the write instead of ending the process.
+void prepare_standard_streams();
+
+}  // namespace ccs

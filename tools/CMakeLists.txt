@@ -1,0 +1,33 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
+# What the commands have in common.
+ccs_add_library(tools
+  command.cpp
+  compile_job.cpp
+  compiler_flags.cpp
+  console.cpp
+  diagnostic_json.cpp
+  loader.cpp
+  paths.cpp)
+set_source_files_properties(command.cpp PROPERTIES
+  COMPILE_DEFINITIONS CCS_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ccscript_tools
+  PUBLIC ccscript::compiler ccscript::input ccscript::linker ccscript::support
+  PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+function(ccs_add_command name)
+  add_executable(${name} ${ARGN})
+  ccs_configure_source(${name})
+  target_link_libraries(${name} PRIVATE ccscript::tools fmt::fmt)
+endfunction()
+
+ccs_add_command(ccs
+  ccs_main.cpp
+  compile_command.cpp
+  disasm_command.cpp
+  link_command.cpp
+  run_command.cpp)
+target_link_libraries(ccs PRIVATE ccscript::runtime)
+
+ccs_add_command(agscc agscc_main.cpp)

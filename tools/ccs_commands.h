@@ -1,0 +1,13 @@
+// The commands of `ccs`, each defined in a file of its own. ccs_main.cpp lists them.
+#pragma once
+
+#include "tools/command.h"
+
+namespace ccs::tools {
+
+extern const CommandInfo kRunCommand;
+extern const CommandInfo kCompileCommand;
+extern const CommandInfo kLinkCommand;
+extern const CommandInfo kDisasmCommand;
+
+}  // namespace ccs::tools

@@ -1,0 +1,14 @@
+#include <array>
+
+#include "tools/ccs_commands.h"
+
+int main(int argc, char** argv) {
+  using namespace ccs::tools;
+  const std::array commands = {
+      kRunCommand,
+      kCompileCommand,
+      kLinkCommand,
+      kDisasmCommand,
+  };
+  return run_program("ccs", "Compiles, links and runs AGS Script.", commands, argc, argv);
+}

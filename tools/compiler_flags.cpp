@@ -1,0 +1,103 @@
+#include "tools/compiler_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/nearest_name.h"
+
+namespace ccs::tools {
+namespace {
+
+constexpr const char* kHeading = "Compiling";
+
+Macro parse_macro(const std::string& definition) {
+  const std::size_t equals = definition.find('=');
+  Macro macro{definition.substr(0, equals)};
+  if (equals != std::string::npos) macro.text = definition.substr(equals + 1);
+
+  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
+  const auto in_name = [&](char c) {
+    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+  };
+  if (macro.name.empty() || is_digit(macro.name[0]) || !std::ranges::all_of(macro.name, in_name)) {
+    throw bad_call(fmt::format("-D takes NAME or NAME=TEXT, and '{}' is not a name", macro.name));
+  }
+  return macro;
+}
+
+// "Highest" is what AGS calls the newest level.
+std::string parse_level(const std::string& level, Dialect dialect) {
+  const std::span<const std::string_view> levels = api_levels(dialect);
+  if (level == "Highest") return std::string(levels.back());
+  if (std::ranges::find(levels, level) != levels.end()) return level;
+  throw bad_call(fmt::format("AGS {} has no API level '{}'; its levels are {}",
+                             static_cast<int>(dialect), level, list_api_levels(dialect)));
+}
+
+void apply_warning(const std::string& setting, CompileOptions& options) {
+  constexpr std::string_view kNo = "no-";
+  if (setting == "error" || setting == "no-error") {
+    options.warnings_are_errors = setting == "error";
+    return;
+  }
+  if (!setting.starts_with(kNo)) {
+    throw bad_call(fmt::format(
+        "there is no option '-W{}'; all warnings are on, and -W takes 'error' or 'no-ID'",
+        setting));
+  }
+  const std::string id = setting.substr(kNo.size());
+  if (std::ranges::find(warning_ids(), id) == warning_ids().end()) {
+    NearestName nearest(id);
+    for (const std::string_view known : warning_ids()) nearest.consider(known);
+    std::string message = fmt::format("the compiler has no warning '{}'", id);
+    if (!nearest.best().empty()) message += fmt::format("; did you mean '{}'?", nearest.best());
+    throw bad_call(message);
+  }
+  options.disabled_warnings.push_back(id);
+}
+
+}  // namespace
+
+std::string list_api_levels(Dialect dialect) {
+  std::string list;
+  for (const std::string_view level : api_levels(dialect)) list += fmt::format("{}, ", level);
+  return list + "Highest";
+}
+
+void CompilerFlags::declare(const Options& options) {
+  declare_for_project(options);
+  const Options compiling = options.under(kHeading);
+  compiling.flag("--right-to-left", right_to_left, "AGS 3: group equal operators from the right");
+  compiling.flag("--old-strings", old_strings, "Allow variables of the old type 'string'");
+}
+
+void CompilerFlags::declare_for_project(const Options& options) {
+  const Options compiling = options.under(kHeading);
+  compiling.choice("--ags", {"3", "4"}, dialect, "The language and objects of AGS 3.6 or 4.0");
+  compiling.list("-D", "NAME[=TEXT]", macros, "Define a macro, as 1 if there is no text");
+  compiling.text("--api-header", "FILE", api_header, "The engine's header, such as agsdefns.sh");
+  compiling.text("--api-level", "LEVEL", api_level, "Hide API newer than this, such as v350");
+  compiling.text("--compat-level", "LEVEL", compat_level, "Keep old API back to this level");
+  compiling.text("--encoding", "NAME", encoding, "The code page of files that are not Unicode");
+  compiling.list("-W", "error|no-ID", warnings, "Make warnings errors, or turn one off");
+  compiling.flag("--strip", strip, "Leave type and debug data out of objects");
+}
+
+CompileOptions CompilerFlags::applied_to(CompileOptions base) const {
+  if (!dialect.empty()) base.dialect = dialect == "3" ? Dialect::Ags3 : Dialect::Ags4;
+  for (const std::string& definition : macros) base.macros.push_back(parse_macro(definition));
+  if (!api_header.empty()) base.standard_headers = false;
+  if (!api_level.empty()) base.api_level = parse_level(api_level, base.dialect);
+  if (!compat_level.empty()) base.compat_level = parse_level(compat_level, base.dialect);
+  for (const std::string& setting : warnings) apply_warning(setting, base);
+  if (strip) base.strip = true;
+  if (old_strings) base.old_strings = true;
+  if (right_to_left) {
+    if (base.dialect != Dialect::Ags3) throw bad_call("--right-to-left needs --ags 3");
+    base.left_to_right = false;
+  }
+  return base;
+}
+
+}  // namespace ccs::tools

@@ -1,0 +1,84 @@
+#include "tools/console.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "support/files.h"
+#include "tools/diagnostic_json.h"
+
+namespace ccs::tools {
+namespace {
+
+constexpr std::string_view kEraseLine = "\r\x1b[K";
+
+// If this fails, there is nowhere left to say so.
+void write_standard_error(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+bool colour_is_refused() {
+  const char* setting = std::getenv("NO_COLOR");
+  return setting != nullptr && *setting != '\0';
+}
+
+}  // namespace
+
+Failure bad_call(std::string message) {
+  return {ExitStatus::BadInput, {{.id = kBadCall, .message = std::move(message)}}};
+}
+
+Console::Console() : on_terminal_(is_terminal(stderr)) {
+  prepare_standard_streams();
+  if (on_terminal_ && !colour_is_refused()) style_ = TextStyle::Coloured;
+}
+
+void Console::print(std::string_view text) {
+  clear_progress();
+  if (const auto error = write_standard_output(text)) give_up(*error);
+}
+
+void Console::flush() {
+  clear_progress();
+  if (const auto error = flush_standard_output()) give_up(*error);
+}
+
+void Console::write(const std::string& path, std::string_view bytes) {
+  if (path == "-") {
+    print(bytes);
+  } else if (const auto error = replace_file(path, bytes)) {
+    throw Failure{ExitStatus::BadInput, {*error}};
+  }
+}
+
+void Console::report(const Diagnostic& diagnostic) {
+  // Where both streams go to one place, a script's output comes before its error.
+  const auto output_error = flush_standard_output();
+  write_diagnostic(diagnostic);
+  if (output_error) give_up(*output_error);
+}
+
+void Console::report(const Diagnostics& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) report(diagnostic);
+}
+
+void Console::show_progress(std::string_view line) {
+  if (!on_terminal_ || format_ != Format::Text) return;
+  write_standard_error(std::string(kEraseLine).append(line));
+  showing_progress_ = true;
+}
+
+void Console::clear_progress() {
+  if (std::exchange(showing_progress_, false)) write_standard_error(kEraseLine);
+}
+
+void Console::write_diagnostic(const Diagnostic& diagnostic) {
+  clear_progress();
+  write_standard_error(format_ == Format::Json ? to_json(diagnostic) : to_text(diagnostic, style_));
+}
+
+void Console::give_up(const Diagnostic& error) {
+  write_diagnostic(error);
+  std::_Exit(static_cast<int>(ExitStatus::BadInput));
+}
+
+}  // namespace ccs::tools

@@ -1,0 +1,75 @@
+// How a command speaks and how it ends: results on standard output, diagnostics on standard error,
+// and an exit status.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "ccscript/diagnostic.h"
+
+namespace ccs::tools {
+
+#define CCS_DIAGNOSTIC(name, id) inline constexpr const char* k##name = id;
+#include "tools/diagnostics.def"
+#undef CCS_DIAGNOSTIC
+
+// `ccs run` also ends with whatever the script's `main` returns.
+enum class ExitStatus : int {
+  Success = 0,
+  CompileError = 1,
+  BadInput = 2,  // A bad call, a file that cannot be read or written, a load or link error.
+  ScriptError = 3,
+};
+
+// Thrown to end a command. What it carries is reported on the way out.
+struct Failure {
+  ExitStatus status;
+  Diagnostics diagnostics{};
+};
+
+// The failure for a command line that makes no sense.
+Failure bad_call(std::string message);
+
+class Console {
+ public:
+  enum class Format { Text, Json };
+
+  Console();
+
+  void set_format(Format format) { format_ = format; }
+
+  // If standard output cannot be written, these report that and end the process, since a running
+  // script cannot be stopped from within its Display.
+  void print(std::string_view text);
+  void flush();
+
+  // Writes the bytes to a file, all or nothing, or to standard output if the path is "-".
+  void write(const std::string& path, std::string_view bytes);
+
+  void report(const Diagnostic& diagnostic);
+  void report(const Diagnostics& diagnostics);
+
+  // Reports the result's warnings and gives its value, or fails with its errors.
+  template <typename T>
+  T take(Result<T> result, ExitStatus on_error) {
+    if (!result) throw Failure{on_error, result.diagnostics()};
+    report(result.diagnostics());
+    return *std::move(result);
+  }
+
+  // On a terminal, shows one short line until the next is shown or anything else is written.
+  void show_progress(std::string_view line);
+
+ private:
+  void clear_progress();
+  void write_diagnostic(const Diagnostic& diagnostic);
+  [[noreturn]] void give_up(const Diagnostic& error);
+
+  Format format_ = Format::Text;
+  bool on_terminal_;
+  TextStyle style_ = TextStyle::Plain;
+  bool showing_progress_ = false;
+};
+
+}  // namespace ccs::tools

@@ -1,0 +1,45 @@
+#include "tools/diagnostic_json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace ccs::tools {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void add_place(Json& json, const Place& place) {
+  json["file"] = place.file;
+  json["line"] = place.line;
+  json["column"] = place.column;
+  json["length"] = place.length;
+}
+
+}  // namespace
+
+std::string to_json(const Diagnostic& diagnostic) {
+  Json json;
+  json["severity"] = diagnostic.severity == Severity::Error ? "error" : "warning";
+  json["id"] = diagnostic.id;
+  json["message"] = diagnostic.message;
+  add_place(json, diagnostic.place);
+
+  json["notes"] = Json::array();
+  for (const Note& note : diagnostic.notes) {
+    Json& entry = json["notes"].emplace_back();
+    entry["message"] = note.message;
+    add_place(entry, note.place);
+  }
+
+  json["stack"] = Json::array();
+  for (const StackFrame& frame : diagnostic.stack) {
+    Json& entry = json["stack"].emplace_back();
+    entry["function"] = frame.function;
+    entry["file"] = frame.file;
+    entry["line"] = frame.line;
+    entry["omitted_callers"] = frame.omitted_callers;
+  }
+  // A file name or a script's own message need not be UTF-8.
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace ccs::tools

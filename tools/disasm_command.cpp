@@ -1,0 +1,39 @@
+// ccs disasm: the tables and bytecode of an object, or of a script once it is compiled.
+#include "ccscript/object_file.h"
+#include "tools/ccs_commands.h"
+#include "tools/loader.h"
+
+namespace ccs::tools {
+namespace {
+
+class DisasmCommand : public Command {
+ public:
+  void declare(const Options& options) override {
+    options.operands("FILE", files_, kFilesHelp);
+    flags_.declare(options);
+  }
+
+  ExitStatus run(Console& console) override {
+    Loader loader(console, flags_);
+    std::string_view separator;
+    for (const Script& script : loader.load(files_)) {
+      console.print(std::exchange(separator, "\n"));
+      console.print(disassemble(script, [&](std::string_view section) {
+        return loader.find_source(script.name, section);
+      }));
+    }
+    return ExitStatus::Success;
+  }
+
+ private:
+  std::vector<std::string> files_;
+  CompilerFlags flags_;
+};
+
+}  // namespace
+
+const CommandInfo kDisasmCommand = {
+    "disasm", "Print the bytecode of scripts and objects", make_command<DisasmCommand>,
+    "An object's source lines are shown if its script lies beside it."};
+
+}  // namespace ccs::tools

@@ -1,0 +1,36 @@
+// ccs link: checks that scripts and objects fit together, and runs nothing.
+#include "ccscript/engine.h"
+#include "tools/ccs_commands.h"
+#include "tools/loader.h"
+
+namespace ccs::tools {
+namespace {
+
+class LinkCommand : public Command {
+ public:
+  void declare(const Options& options) override {
+    options.operands("FILE", files_, kFilesHelp);
+    options.flag("--map", print_map_, "Print the layout, and what each import resolved to");
+    flags_.declare(options);
+  }
+
+  ExitStatus run(Console& console) override {
+    Engine engine;
+    console.take(engine.link(Loader(console, flags_).load(files_)), ExitStatus::BadInput);
+    if (print_map_) console.print(engine.link_map());
+    return ExitStatus::Success;
+  }
+
+ private:
+  std::vector<std::string> files_;
+  bool print_map_ = false;
+  CompilerFlags flags_;
+};
+
+}  // namespace
+
+const CommandInfo kLinkCommand = {
+    "link", "Verify and link scripts and objects, and run nothing", make_command<LinkCommand>,
+    "Modules are linked each time they are run, so this writes no file."};
+
+}  // namespace ccs::tools

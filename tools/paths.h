@@ -1,0 +1,18 @@
+// The parts of a path, by its text alone.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace ccs::tools {
+
+// What follows the last slash or backslash, and what precedes that.
+std::string_view file_name(std::string_view path);
+std::string_view folder_of(std::string_view path);
+
+// With its dot and in lower case, as in ".asc"; empty if there is none.
+std::string extension_of(std::string_view path);
+
+std::string with_extension(std::string_view path, std::string_view extension);
+
+}  // namespace ccs::tools
