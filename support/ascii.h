@@ -1,6 +1,9 @@
-// Letter case and blanks in names and keywords, whatever the locale. Other bytes stay as they are.
+// Letter case, blanks and numbers, whatever the locale. Bytes beyond ASCII stay as they are.
 #pragma once
 
+#include <charconv>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -28,6 +31,15 @@ constexpr std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(kBlanks);
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+}
+
+// Nothing unless all of the text is a decimal number that fits.
+inline std::optional<std::int32_t> parse_number(std::string_view text) {
+  std::int32_t value = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return value;
 }
 
 }  // namespace ccs::ascii

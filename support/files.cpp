@@ -52,6 +52,15 @@ Diagnostic cannot_read(const std::string& path, std::error_code cause) {
           .place = {.file = path}};
 }
 
+// The error of a change to a file or folder, if there was one.
+std::optional<Diagnostic> cannot(std::string_view change, const std::string& path,
+                                 std::error_code cause) {
+  if (!cause) return std::nullopt;
+  return Diagnostic{.id = kUnwritableFile,
+                    .message = fmt::format("cannot {}: {}", change, cause.message()),
+                    .place = {.file = path}};
+}
+
 Diagnostic cannot_write_output() {
   return {.id = kUnwritableFile,
           .message = "cannot write to standard output: " + last_error().message()};
@@ -107,11 +116,30 @@ Result<std::string> read_file(const std::string& path) {
 }
 
 std::optional<Diagnostic> replace_file(const std::string& path, std::string_view bytes) {
-  const std::error_code error = replace(native(path), bytes);
-  if (!error) return std::nullopt;
-  return Diagnostic{.id = kUnwritableFile,
-                    .message = "cannot write the file: " + error.message(),
-                    .place = {.file = path}};
+  return cannot("write the file", path, replace(native(path), bytes));
+}
+
+std::optional<Diagnostic> make_folders(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(native(path), error);
+  return cannot("make the folder", path, error);
+}
+
+std::optional<Diagnostic> remove_file(const std::string& path) {
+  std::error_code error;
+  fs::remove(native(path), error);
+  return cannot("remove the file", path, error);
+}
+
+std::vector<std::string> list_folder(const std::string& path) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(native(path), error); entry != fs::directory_iterator();
+       entry.increment(error)) {
+    const std::u8string name = entry->path().filename().u8string();
+    names.emplace_back(name.begin(), name.end());
+  }
+  return names;
 }
 
 bool is_regular_file(const std::string& path) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ccscript/diagnostic.h"
 
@@ -17,6 +18,13 @@ Result<std::string> read_file(const std::string& path);
 // half a file. A link is followed, and a device or a pipe is simply written to.
 [[nodiscard]] std::optional<Diagnostic> replace_file(const std::string& path,
                                                      std::string_view bytes);
+
+// Makes the folder and those that lead to it, unless they exist.
+[[nodiscard]] std::optional<Diagnostic> make_folders(const std::string& path);
+[[nodiscard]] std::optional<Diagnostic> remove_file(const std::string& path);
+
+// The names in a folder, in no order. None if it cannot be read.
+std::vector<std::string> list_folder(const std::string& path);
 
 bool is_regular_file(const std::string& path);
 

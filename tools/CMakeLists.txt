@@ -8,8 +8,7 @@ ccs_add_library(tools
   compiler_flags.cpp
   console.cpp
   diagnostic_json.cpp
-  loader.cpp
-  paths.cpp)
+  loader.cpp)
 set_source_files_properties(command.cpp PROPERTIES
   COMPILE_DEFINITIONS CCS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ccscript_tools

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <array>
 
+#include "support/paths.h"
 #include "tools/command.h"
 #include "tools/compile_job.h"
-#include "tools/paths.h"
 
 namespace ccs::tools {
 namespace {

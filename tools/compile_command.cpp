@@ -1,7 +1,7 @@
 // ccs compile: one script to one object file.
+#include "support/paths.h"
 #include "tools/ccs_commands.h"
 #include "tools/compile_job.h"
-#include "tools/paths.h"
 
 namespace ccs::tools {
 namespace {

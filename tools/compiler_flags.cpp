@@ -35,7 +35,8 @@ std::string parse_level(const std::string& level, Dialect dialect) {
                              static_cast<int>(dialect), level, list_api_levels(dialect)));
 }
 
-void apply_warning(const std::string& setting, CompileOptions& options) {
+void apply_warning(const std::string& setting, const std::vector<std::string_view>& ids,
+                   CompileOptions& options) {
   constexpr std::string_view kNo = "no-";
   if (setting == "error" || setting == "no-error") {
     options.warnings_are_errors = setting == "error";
@@ -47,9 +48,9 @@ void apply_warning(const std::string& setting, CompileOptions& options) {
         setting));
   }
   const std::string id = setting.substr(kNo.size());
-  if (std::ranges::find(warning_ids(), id) == warning_ids().end()) {
+  if (std::ranges::find(ids, id) == ids.end()) {
     NearestName nearest(id);
-    for (const std::string_view known : warning_ids()) nearest.consider(known);
+    for (const std::string_view known : ids) nearest.consider(known);
     std::string message = fmt::format("the compiler has no warning '{}'", id);
     if (!nearest.best().empty()) message += fmt::format("; did you mean '{}'?", nearest.best());
     throw bad_call(message);
@@ -84,13 +85,16 @@ void CompilerFlags::declare_for_project(const Options& options) {
   compiling.flag("--strip", strip, "Leave type and debug data out of objects");
 }
 
-CompileOptions CompilerFlags::applied_to(CompileOptions base) const {
+CompileOptions CompilerFlags::applied_to(CompileOptions base,
+                                         std::span<const std::string_view> more_warnings) const {
   if (!dialect.empty()) base.dialect = dialect == "3" ? Dialect::Ags3 : Dialect::Ags4;
   for (const std::string& definition : macros) base.macros.push_back(parse_macro(definition));
   if (!api_header.empty()) base.standard_headers = false;
   if (!api_level.empty()) base.api_level = parse_level(api_level, base.dialect);
   if (!compat_level.empty()) base.compat_level = parse_level(compat_level, base.dialect);
-  for (const std::string& setting : warnings) apply_warning(setting, base);
+  std::vector<std::string_view> ids(warning_ids().begin(), warning_ids().end());
+  ids.insert(ids.end(), more_warnings.begin(), more_warnings.end());
+  for (const std::string& setting : warnings) apply_warning(setting, ids, base);
   if (strip) base.strip = true;
   if (old_strings) base.old_strings = true;
   if (right_to_left) {

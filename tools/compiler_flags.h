@@ -27,7 +27,9 @@ struct CompilerFlags {
   void declare_for_project(const Options& options);
 
   // Throws a Failure if a macro, level or warning is not one that `base` could have.
-  CompileOptions applied_to(CompileOptions base = {}) const;
+  // `more_warnings` are the ids of those that the command gives besides the compiler's.
+  CompileOptions applied_to(CompileOptions base = {},
+                            std::span<const std::string_view> more_warnings = {}) const;
 };
 
 // "v321, v330, ..., Highest".

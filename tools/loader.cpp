@@ -7,7 +7,7 @@
 #include "ccscript/object_file.h"
 #include "ccscript/source_text.h"
 #include "support/files.h"
-#include "tools/paths.h"
+#include "support/paths.h"
 
 namespace ccs::tools {
 namespace {

@@ -1,8 +1,10 @@
-#include "tools/paths.h"
+#include "support/paths.h"
 
 #include <algorithm>
 
-namespace ccs::tools {
+#include "support/ascii.h"
+
+namespace ccs {
 
 std::string_view file_name(std::string_view path) {
   const std::size_t slash = path.find_last_of("/\\");
@@ -15,11 +17,7 @@ std::string_view folder_of(std::string_view path) {
 
 std::string extension_of(std::string_view path) {
   const std::string_view name = file_name(path);
-  std::string extension(name.substr(std::min(name.rfind('.'), name.size())));
-  for (char& c : extension) {
-    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-  }
-  return extension;
+  return ascii::lower(name.substr(std::min(name.rfind('.'), name.size())));
 }
 
 std::string with_extension(std::string_view path, std::string_view extension) {
@@ -27,4 +25,4 @@ std::string with_extension(std::string_view path, std::string_view extension) {
   return std::string(path).append(extension);
 }
 
-}  // namespace ccs::tools
+}  // namespace ccs

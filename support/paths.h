@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace ccs::tools {
+namespace ccs {
 
 // What follows the last slash or backslash, and what precedes that.
 std::string_view file_name(std::string_view path);
@@ -15,4 +15,4 @@ std::string extension_of(std::string_view path);
 
 std::string with_extension(std::string_view path, std::string_view extension);
 
-}  // namespace ccs::tools
+}  // namespace ccs
