@@ -10,6 +10,13 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  find_program(CCS_CCACHE ccache)
+  if(CCS_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CCS_CCACHE})
+  endif()
+endif()
+
 include(cmake/targets.cmake)
 find_package(fmt REQUIRED)
 
