@@ -9,16 +9,39 @@ target_compile_definitions(ccscript_test_harness PRIVATE CCS_SOURCE_DIR="${PROJE
 target_compile_options(ccscript_test_harness PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 target_link_libraries(ccscript_test_harness PUBLIC ccscript::support fmt::fmt GTest::gmock)
 
+function(ccs_add_test_program name folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${name} ${sources})
+  ccs_configure_source(${name})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_libraries(${name} PRIVATE ${ARGN} ccscript_test_harness)
+endfunction()
+
+# A script that never ends must not hold up the run for ever, nor a filter pass by matching nothing.
+function(ccs_run_tests name program filter)
+  add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 --gtest_filter=${filter})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "] 0 tests from")
+endfunction()
+
 # ccs_add_tests(vm ccscript::vm) makes the program vm_tests from every .cpp file in tests/vm/.
 function(ccs_add_tests folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${folder}_tests ${sources})
-  ccs_configure_source(${folder}_tests)
-  set_target_properties(${folder}_tests PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(${folder}_tests PRIVATE ${ARGN} ccscript_test_harness GTest::gmock_main)
-  add_test(NAME ${folder} COMMAND ${folder}_tests --gtest_brief=1)
+  ccs_add_test_program(${folder}_tests ${folder} ${ARGN} GTest::gmock_main)
+  ccs_run_tests(${folder} ${folder}_tests *)
 endfunction()
 
 ccs_add_tests(linker ccscript::linker)
 ccs_add_tests(project ccscript::input)
+
+if(TARGET ccscript::compiler AND TARGET ccscript::runtime)
+# The tests in scripts/, an area at a time, and the runner's own.
+ccs_add_test_program(scripts_tests script_runner
+  ccscript::compiler ccscript::input ccscript::linker ccscript::runtime)
+file(GLOB areas RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/scripts CONFIGURE_DEPENDS scripts/*)
+list(REMOVE_ITEM areas README.md)
+foreach(area IN LISTS areas)
+  ccs_run_tests(scripts/${area} scripts_tests ${area}.*)
+endforeach()
+ccs_run_tests(script_runner scripts_tests ScriptRunner.*)
+ccs_run_tests(ags_objects scripts_tests ags_objects.*)
+set_tests_properties(ags_objects PROPERTIES SKIP_REGULAR_EXPRESSION "there are no objects made by")
+endif()

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "support/ascii.h"
 #include "support/nearest_name.h"
 
 namespace ccs::tools {
@@ -16,11 +17,8 @@ Macro parse_macro(const std::string& definition) {
   Macro macro{definition.substr(0, equals)};
   if (equals != std::string::npos) macro.text = definition.substr(equals + 1);
 
-  const auto is_digit = [](char c) { return c >= '0' && c <= '9'; };
-  const auto in_name = [&](char c) {
-    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-  };
-  if (macro.name.empty() || is_digit(macro.name[0]) || !std::ranges::all_of(macro.name, in_name)) {
+  if (macro.name.empty() || ascii::is_digit(macro.name[0]) ||
+      !std::ranges::all_of(macro.name, ascii::is_word)) {
     throw bad_call(fmt::format("-D takes NAME or NAME=TEXT, and '{}' is not a name", macro.name));
   }
   return macro;

@@ -17,8 +17,6 @@ std::string source_path(std::string_view relative) {
   return (fs::path(CCS_SOURCE_DIR) / relative).lexically_normal().generic_string();
 }
 
-std::string ags_objects_folder() { return source_path("../shared/conformance/objects"); }
-
 bool exists(const std::string& path) { return fs::exists(path); }
 
 std::string read_text(const std::string& path) {

@@ -10,10 +10,6 @@ namespace ccs::test {
 // The full path of something in the repository, as in source_path("docs/diagnostics.md").
 std::string source_path(std::string_view relative);
 
-// Where the objects that AGS's own compilers made of tests/scripts/ are looked for. They are not
-// part of the repository, so a test that needs them is skipped without them.
-std::string ags_objects_folder();
-
 bool exists(const std::string& path);
 std::string read_text(const std::string& path);
 

@@ -4,8 +4,6 @@
 
 #include <cstring>
 
-#include "tests/harness/files.h"
-
 namespace ccs {
 namespace {
 
@@ -168,17 +166,6 @@ TEST(ObjectFile, ADamagedWordIsRefusedOrKept) {
         ASSERT_EQ(read.diagnostics().at(0).place.file, "bad.o") << offset;
       }
     }
-  }
-}
-
-TEST(ObjectFile, WritesBackTheBytesThatAgsWrote) {
-  const std::vector<std::string> objects = test::find_files(test::ags_objects_folder(), ".o");
-  if (objects.empty()) GTEST_SKIP() << "no objects made by AGS in " << test::ags_objects_folder();
-  for (const std::string& path : objects) {
-    const std::string bytes = test::read_text(path);
-    const Result<Script> script = read_object(bytes, path);
-    ASSERT_TRUE(script) << to_text(script.diagnostics().at(0));
-    EXPECT_TRUE(write_object(*script) == bytes) << path;
   }
 }
 
