@@ -1,0 +1,148 @@
+#include "linker/imports.h"
+
+#include <fmt/core.h>
+
+#include "linker/link_error.h"
+#include "linker/program.h"
+
+namespace ccs {
+namespace {
+
+// Each hint searches the whole symbol table, so an object with any number of bad imports would
+// take quadratic time.
+constexpr std::size_t kMostHints = 50;
+
+std::string count_of(std::uint32_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string describe(Arity arity) {
+  return count_of(arity.parameters, "parameter") + (arity.is_variadic ? " and '...'" : "");
+}
+
+std::string owner_of(const Symbol& symbol) {
+  return symbol.owner != nullptr ? symbol.owner->script.name : "the host";
+}
+
+class ImportResolver {
+ public:
+  ImportResolver(const Script& script, const CodeMap& map, const SymbolTable& symbols,
+                 Diagnostics& errors)
+      : script_(script), map_(map), symbols_(symbols), errors_(errors) {}
+
+  ResolvedImports run() && {
+    resolved_.reserve(script_.imports.size());
+    for (const std::string& name : script_.imports) {
+      resolved_.push_back(name.empty() ? std::nullopt : symbols_.resolve(name));
+    }
+    reported_.resize(resolved_.size());
+
+    for (const std::uint32_t position : script_.fixups) check_use(position);
+    for (const CallSite& call : map_.calls) check_arguments(call);
+    // As in AGS, even an import that no code refers to has to exist.
+    for (std::size_t slot = 0; slot < resolved_.size(); ++slot) {
+      if (!resolved_[slot] && !reported_[slot] && !script_.imports[slot].empty()) {
+        report_unresolved(slot, {.file = script_.name});
+      }
+    }
+    return std::move(resolved_);
+  }
+
+ private:
+  std::optional<std::size_t> slot_at(std::uint32_t position) const {
+    if (position >= map_.fixups.size() || map_.fixups[position] != FixupType::Import) return {};
+    const auto slot = static_cast<std::size_t>(script_.code[position]);
+    return reported_[slot] ? std::nullopt : std::optional(slot);
+  }
+  std::string_view name_of(std::size_t slot) const {
+    return SymbolName(script_.imports[slot]).bare;
+  }
+  Place place_of(std::uint32_t position) const { return place_at(script_, map_.lines, position); }
+
+  void check_use(std::uint32_t position) {
+    const std::optional<std::size_t> slot = slot_at(position);
+    if (!slot) return;
+    const auto& entry = resolved_[*slot];
+    if (!entry) return report_unresolved(*slot, place_of(position));
+
+    const bool is_variable = entry->symbol->kind == Symbol::Kind::Variable;
+    if (is_variable != is_called_at(script_, position)) return;
+    report(*slot, LinkError::MismatchedImport, place_of(position),
+           fmt::format("'{}' is used as a {}, but {} defines it as a {}", name_of(*slot),
+                       is_variable ? "function" : "variable", owner_of(*entry->symbol),
+                       is_variable ? "variable" : "function"));
+  }
+
+  // Host functions trust these checks, and do not count their arguments again.
+  void check_arguments(const CallSite& call) {
+    const std::optional<std::size_t> slot = slot_at(call.position - 1);
+    if (!slot) return;
+    const auto& entry = resolved_[*slot];
+    if (!entry || entry->symbol->kind != Symbol::Kind::HostFunction) return;
+
+    const Symbol& symbol = *entry->symbol;
+    if (!symbol.arity.accepts(call.far_arguments)) {
+      report(*slot, LinkError::MismatchedImport, place_of(call.position),
+             fmt::format("'{}' is called with {}, but the host defines it with {}", name_of(*slot),
+                         count_of(call.far_arguments, "argument"), describe(symbol.arity)));
+    } else if (symbol.is_method && !call.has_object) {
+      report(*slot, LinkError::MismatchedImport, place_of(call.position),
+             fmt::format("'{}' is called without an object, but the host defines it as a method",
+                         name_of(*slot)));
+    }
+  }
+
+  void report_unresolved(std::size_t slot, Place place) {
+    const SymbolName wanted(script_.imports[slot]);
+    const bool may_hint = errors_.size() < kMostHints;
+    const auto namesake = may_hint ? symbols_.find_namesake(wanted.bare) : std::nullopt;
+    if (namesake) {
+      const std::optional<Arity> imported = wanted.arity();
+      const std::optional<Arity> defined = SymbolName(namesake->name).arity();
+      return report(slot, LinkError::MismatchedImport, std::move(place),
+                    fmt::format("'{}' is imported {}, but {} defines it with {}", wanted.bare,
+                                imported ? "with " + describe(*imported) : "as a variable",
+                                owner_of(*namesake->symbol), describe(defined.value_or(Arity()))));
+    }
+
+    report(slot, LinkError::UnresolvedImport, std::move(place),
+           fmt::format("{} imports '{}', but neither a module nor the host defines it",
+                       script_.name, wanted.bare));
+    std::vector<Note>& notes = errors_.back().notes;
+    if (const std::string nearest = may_hint ? symbols_.nearest_name(wanted.bare) : "";
+        !nearest.empty()) {
+      notes.push_back({fmt::format("did you mean '{}'?", nearest)});
+    }
+    if (wanted.suffix.empty() && wanted.bare.find("::") == std::string_view::npos) {
+      notes.push_back(
+          {fmt::format("other modules see a variable only after 'export {};'", wanted.bare)});
+    }
+  }
+
+  void report(std::size_t slot, LinkError error, Place place, std::string message) {
+    errors_.push_back(link_error(error, std::move(place), std::move(message)));
+    resolved_[slot].reset();
+    reported_[slot] = true;
+  }
+
+  const Script& script_;
+  const CodeMap& map_;
+  const SymbolTable& symbols_;
+  Diagnostics& errors_;
+  ResolvedImports resolved_;
+  std::vector<bool> reported_;
+};
+
+}  // namespace
+
+ResolvedImports resolve_imports(const Script& script, const CodeMap& map,
+                                const SymbolTable& symbols, Diagnostics& errors) {
+  return ImportResolver(script, map, symbols, errors).run();
+}
+
+bool is_called_at(const Script& script, std::uint32_t position) {
+  return position + 1 < script.code.size() &&
+         static_cast<Opcode>(script.code[position + 1]) == Opcode::CallExt;
+}
+
+}  // namespace ccs

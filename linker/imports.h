@@ -1,0 +1,24 @@
+// Resolves a script's imports, and checks that its code uses each as what it is.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ccscript/diagnostic.h"
+#include "ccscript/script.h"
+#include "linker/symbol_table.h"
+#include "linker/verifier.h"
+
+namespace ccs {
+
+// Has an entry for each slot of the import table. It is empty for an unused slot, and for an
+// import that was reported in `errors`.
+using ResolvedImports = std::vector<std::optional<SymbolTable::Entry>>;
+
+ResolvedImports resolve_imports(const Script& script, const CodeMap& map,
+                                const SymbolTable& symbols, Diagnostics& errors);
+
+// Whether the import that is named at this word of code is called there.
+bool is_called_at(const Script& script, std::uint32_t position);
+
+}  // namespace ccs

@@ -1,0 +1,40 @@
+// The names in import and export tables: "v", "f^2" for an imported function, "f$2" for an
+// exported one. The number counts the parameters, and is 100 more if the function is variadic.
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace ccs {
+
+struct Arity {
+  std::uint32_t parameters = 0;
+  bool is_variadic = false;
+
+  bool accepts(std::size_t arguments) const {
+    return is_variadic ? arguments >= parameters : arguments == parameters;
+  }
+};
+
+struct SymbolName {
+  explicit SymbolName(std::string_view name)
+      : bare(name.substr(0, name.find_first_of("^$"))), suffix(name.substr(bare.size())) {}
+
+  std::optional<Arity> arity() const {
+    constexpr std::uint32_t kVariadic = 100;
+    std::uint32_t number = 0;
+    if (suffix.empty() ||
+        std::from_chars(suffix.data() + 1, suffix.data() + suffix.size(), number).ec !=
+            std::errc()) {
+      return std::nullopt;
+    }
+    return Arity{number % kVariadic, number >= kVariadic};
+  }
+
+  std::string_view bare;
+  std::string_view suffix;  // With its ^ or $.
+};
+
+}  // namespace ccs
