@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "support/ags_version.h"
 #include "support/paths.h"
 #include "tools/command.h"
 #include "tools/compile_job.h"
@@ -107,9 +108,7 @@ class Agscc : public Command {
     Features features;
     for (const std::string& setting : features_) features.set(setting);
 
-    // The previews of AGS 4 were numbered 3.99.
-    const bool asks_for_ags3 = version_.starts_with("3.") && !version_.starts_with("3.99");
-    CompileOptions options{.dialect = asks_for_ags3 ? Dialect::Ags3 : Dialect::Ags4,
+    CompileOptions options{.dialect = is_ags3_version(version_) ? Dialect::Ags3 : Dialect::Ags4,
                            .version = version_,
                            .left_to_right = features.left_to_right,
                            .old_strings = !features.new_strings,

@@ -1,0 +1,95 @@
+// The compiler under the names that AGS gives it, for code that was written against AGS's. New code
+// should use ccscript/compiler.h, over which this is a thin layer. The library is
+// ccscript::ags_compat.
+//
+//   ccRemoveDefaultHeaders();
+//   ccAddDefaultHeader(agsdefns_text, "_BuiltInScriptHeader.ash");
+//   ccSetSoftwareVersion("3.6.2");
+//   ccSetOption(SCOPT_EXPORTALL | SCOPT_LINENUMBERS, 1);
+//   std::unique_ptr<ccScript> script(ccCompileText(text, "GlobalScript.asc"));
+//   if (!script) report(cc_get_error().Line, cc_get_error().ErrorString);
+//
+// Each thread has its own headers, options and last error. Text is copied, and a null pointer is
+// taken as empty text. Only std::bad_alloc is ever thrown.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ccscript/diagnostic.h"
+#include "ccscript/script.h"
+
+// NOLINTBEGIN(readability-identifier-naming): the names are AGS's.
+
+// At first only SCOPT_LEFTTORIGHT is on.
+inline constexpr int SCOPT_EXPORTALL = 0x0001;    // Export every function.
+inline constexpr int SCOPT_LINENUMBERS = 0x0004;  // Put line numbers in the code.
+inline constexpr int SCOPT_LEFTTORIGHT = 0x0040;  // AGS 3: group equal operators from the left.
+inline constexpr int SCOPT_OLDSTRINGS = 0x0080;   // Allow variables of the old type `string`.
+inline constexpr int SCOPT_UTF8 = 0x0100;         // Text is UTF-8. Off, literals keep their bytes.
+// These can be set, and change nothing.
+inline constexpr int SCOPT_SHOWWARNINGS = 0x0002;
+inline constexpr int SCOPT_AUTOIMPORT = 0x0008;
+inline constexpr int SCOPT_DEBUGRUN = 0x0010;
+inline constexpr int SCOPT_NOIMPORTOVERRIDE = 0x0020;
+inline constexpr int SCOPT_RTTI = 0x0200;
+inline constexpr int SCOPT_RTTIOPS = 0x0400;
+inline constexpr int SCOPT_SCRIPT_TOC = 0x0800;
+
+// ccs::Script says what each field holds.
+struct ccScript {
+  std::string scriptname;
+  std::vector<char> globaldata;
+  std::vector<std::int32_t> code;
+  std::vector<char> strings;
+  std::vector<char> fixuptypes;
+  std::vector<std::int32_t> fixups;
+  std::vector<std::string> imports;
+  std::vector<std::string> exports;
+  std::vector<std::int32_t> export_addr;
+  std::vector<std::string> sectionNames;
+  std::vector<std::int32_t> sectionOffsets;
+
+  std::uint32_t version = ccs::kAgs4ObjectVersion;
+  std::optional<ccs::Rtti> rtti;
+  std::optional<ccs::ScriptToc> sctoc;
+
+  const std::string& GetScriptName() const { return scriptname; }
+
+  // For ccs::write_object and ccs::Engine::link.
+  ccs::Script to_script() const;
+};
+
+struct ScriptError {
+  bool HasError = false;
+  std::string ErrorString;       // The first error's message,
+  int Line = 0;                  // its line,
+  std::string Section;           // and the name of the header or script that it is in.
+  ccs::Diagnostics diagnostics;  // Every error and warning.
+};
+
+// As in AGS, there are no headers but those that are added. Adding always gives 0: a header's
+// errors come from ccCompileText.
+int ccAddDefaultHeader(const char* text, const char* name);
+void ccRemoveDefaultHeaders();
+
+// Sets what #ifver compares with. A version of AGS 3 also selects its language and object format;
+// otherwise they are AGS 4's.
+void ccSetSoftwareVersion(const char* version);
+
+void ccSetOption(int bits, int on);
+// 1 if any of the bits is on, else 0.
+int ccGetOption(int bits);
+
+// Preprocesses and compiles the text after the headers. The caller deletes the script. Gives null
+// if there is an error.
+ccScript* ccCompileText(const char* text, const char* name);
+
+// About this thread's last ccCompileText. The reference lasts as long as the thread.
+const ScriptError& cc_get_error();
+bool cc_has_error();
+void cc_clear_error();
+
+// NOLINTEND(readability-identifier-naming)
