@@ -29,10 +29,17 @@ function(ccs_add_tests folder)
   ccs_run_tests(${folder} ${folder}_tests *)
 endfunction()
 
+ccs_add_tests(docs)
 ccs_add_tests(linker ccscript::linker)
 ccs_add_tests(project ccscript::input)
 
 if(TARGET ccscript::compiler AND TARGET ccscript::runtime)
+ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
+
+ccs_add_tests(commands)
+add_dependencies(commands_tests ccs agscc)
+target_compile_definitions(commands_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+
 # The tests in scripts/, an area at a time, and the runner's own.
 ccs_add_test_program(scripts_tests script_runner
   ccscript::compiler ccscript::input ccscript::linker ccscript::runtime)
