@@ -16,8 +16,6 @@
 namespace ccs {
 namespace {
 
-using Instruction = ScriptIndex::Instruction;
-
 // A longer literal or source line is cut short where the code mentions it.
 constexpr std::size_t kLongestQuote = 100;
 
@@ -59,14 +57,22 @@ std::vector<std::string> split_lines(std::string_view text) {
   return lines;
 }
 
-std::string register_name(std::int32_t number) {
+std::string register_name(std::uint32_t number) {
   constexpr std::array kNames = {"R0", "SP", "MAR", "AX", "BX", "CX", "OP", "DX"};
-  const auto index = static_cast<std::size_t>(number);
-  return index < kNames.size() ? kNames[index] : fmt::format("R{}", number);
+  return number < kNames.size() ? kNames[number] : fmt::format("R{}", number);
+}
+
+std::optional<std::uint32_t> type_operand(Instruction instruction) {
+  switch (instruction.opcode()) {
+    case Opcode::NewUserObject2:
+    case Opcode::NewArray2: return instruction.literal(1);
+    case Opcode::DynamicCast: return instruction.literal();
+    default: return std::nullopt;
+  }
 }
 
 // Bytecode does not say which literals are floats, but few integers look like a likely one.
-std::string as_float(std::int32_t word) {
+std::string as_float(std::uint32_t word) {
   const auto value = std::bit_cast<float>(word);
   const bool likely = std::abs(value) >= 1e-6F && std::abs(value) <= 1e9F;
   return likely ? fmt::format("as a float, {}", value) : "";
@@ -160,7 +166,7 @@ class Listing {
 
   std::set<std::uint32_t> used_types() const {
     std::set<std::uint32_t> used;
-    for (const Instruction& instruction : index_.instructions()) {
+    for (const Instruction instruction : index_.instructions()) {
       if (const auto type = type_operand(instruction)) used.insert(*type);
     }
     if (!script_.sctoc) return used;
@@ -170,15 +176,6 @@ class Listing {
       }
     }
     return used;
-  }
-
-  static std::optional<std::uint32_t> type_operand(const Instruction& instruction) {
-    switch (instruction.opcode) {
-      case Opcode::NewUserObject2:
-      case Opcode::NewArray2: return static_cast<std::uint32_t>(instruction.operands[1]);
-      case Opcode::DynamicCast: return static_cast<std::uint32_t>(instruction.operands[0]);
-      default: return std::nullopt;
-    }
   }
 
   std::string declaration(std::string_view name, std::uint32_t type_id, std::uint32_t flags,
@@ -193,72 +190,68 @@ class Listing {
 
   void print_code() {
     start_table("code");
-    std::size_t position = 0;
+    std::uint32_t position = 0;
     const auto print_stray_words_up_to = [&](std::size_t end) {
       for (; position < end; ++position) {
         print_labels(position);
         line("{:7}  {:<30}; not an instruction", position,
              fmt::format("{:<15}{}", ".word", script_.code[position]));
       }
-      print_labels(end);
+      print_labels(position);
     };
-    for (const Instruction& instruction : index_.instructions()) {
-      print_stray_words_up_to(instruction.position);
+    for (const Instruction instruction : index_.instructions()) {
+      print_stray_words_up_to(instruction.position());
       print_instruction(instruction);
       position = instruction.end();
     }
     print_stray_words_up_to(script_.code.size());
   }
 
-  void print_labels(std::size_t position) {
-    const auto here = static_cast<std::int64_t>(position);
-    if (const std::string_view function = index_.function_at(here); !function.empty()) {
+  void print_labels(std::uint32_t position) {
+    if (const std::string_view function = index_.function_at(position); !function.empty()) {
       if (position > 0) out_ += '\n';
       line("{}:", function);
     }
-    if (const std::string label = index_.label_at(here); !label.empty()) line("  {}:", label);
+    if (const std::string label = index_.label_at(position); !label.empty()) line("  {}:", label);
   }
 
-  void print_instruction(const Instruction& instruction) {
-    const OpcodeInfo& opcode = info(instruction.opcode);
+  void print_instruction(Instruction instruction) {
+    const OpcodeInfo& opcode = info(instruction.opcode());
     std::string text(opcode.mnemonic);
-    for (std::size_t i = 0; i < instruction.operands.size(); ++i) {
+    for (std::uint32_t i = 0; i < opcode.operands.size(); ++i) {
       text = i == 0 ? fmt::format("{:<15}", text) : text + ", ";
       text += operand(instruction, i);
     }
     if (const std::string meaning = comment(instruction); !meaning.empty()) {
       text = fmt::format("{:<29} ; {}", text, meaning);
     }
-    line("{:7}  {}", instruction.position, text);
+    line("{:7}  {}", instruction.position(), text);
   }
 
-  std::string operand(const Instruction& instruction, std::size_t i) const {
-    const std::int32_t word = instruction.operands[i];
-    if (info(instruction.opcode).operands[i] == 'r') return register_name(word);
-    if (const auto target = instruction.jump_target()) {
-      if (std::string label = index_.label_at(*target); !label.empty()) return label;
-    }
-    return std::to_string(word);
+  std::string operand(Instruction instruction, std::uint32_t i) const {
+    const std::uint32_t word = instruction.literal(i);
+    if (info(instruction.opcode()).operands[i] == 'r') return register_name(word);
+    const std::string label =
+        instruction.is_jump() ? index_.label_at(instruction.jump_target()) : "";
+    return label.empty() ? std::to_string(static_cast<std::int32_t>(word)) : label;
   }
 
-  std::string comment(const Instruction& instruction) {
-    if (instruction.operands.empty()) return {};
-    const std::int32_t last = instruction.operands.back();
+  std::string comment(Instruction instruction) {
     if (const auto type = type_operand(instruction)) return std::string(index_.type_name(*type));
-    if (const auto target = instruction.jump_target()) {
-      return index_.label_at(*target).empty() ? "leads to no instruction" : "";
+    if (instruction.is_jump()) {
+      return index_.label_at(instruction.jump_target()).empty() ? "leads to no instruction" : "";
     }
-    switch (instruction.opcode) {
-      case Opcode::LineNum: return source_line(index_.section_at(instruction.position), last);
-      case Opcode::LoadSpOffs: return index_.local_at(instruction.position, last);
+    switch (instruction.opcode()) {
+      case Opcode::LineNum:
+        return source_line(index_.section_at(instruction.position()), instruction.literal());
+      case Opcode::LoadSpOffs: return index_.local_loaded_by(instruction);
       case Opcode::LitToReg:
-      case Opcode::WriteLit: return literal(index_.fixup_at(instruction.end() - 1), last);
+      case Opcode::WriteLit: return literal(index_.fixup_of(instruction), instruction.literal(1));
       default: return {};
     }
   }
 
-  std::string literal(FixupType fixup, std::int32_t word) const {
-    const auto index = static_cast<std::size_t>(word);
+  std::string literal(FixupType fixup, std::uint32_t word) const {
     switch (fixup) {
       case FixupType::None: return as_float(word);
       case FixupType::GlobalData: {
@@ -267,22 +260,22 @@ class Listing {
       }
       case FixupType::Function: return fmt::format("function {}", index_.function_at(word));
       case FixupType::String:
-        if (index >= script_.strings.size()) return "a literal that does not exist";
-        return fmt::format("\"{}\"", shortened(script_.strings.c_str() + index));
+        if (word >= script_.strings.size()) return "a literal that does not exist";
+        return fmt::format("\"{}\"", shortened(script_.strings.c_str() + word));
       case FixupType::Import:
-        if (index >= script_.imports.size()) return "an import that does not exist";
-        return "import " + shortened(script_.imports[index]);
+        if (word >= script_.imports.size()) return "an import that does not exist";
+        return "import " + shortened(script_.imports[word]);
       case FixupType::Stack: return "a place on the stack";
       default: return fmt::format("unknown fixup {}", static_cast<int>(fixup));
     }
   }
 
-  std::string source_line(std::string_view section, std::int32_t number) {
+  std::string source_line(std::string_view section, std::uint32_t number) {
     const auto [source, is_new] = sources_.try_emplace(section);
     if (is_new && find_source_) source->second = split_lines(find_source_(section));
-    const std::size_t index = static_cast<std::size_t>(number) - 1;
-    if (index >= source->second.size()) return fmt::format("{}:{}", section, number);
-    return fmt::format("{}:{}: {}", section, number, source->second[index]);
+    const std::vector<std::string>& lines = source->second;
+    if (number == 0 || number > lines.size()) return fmt::format("{}:{}", section, number);
+    return fmt::format("{}:{}: {}", section, number, lines[number - 1]);
   }
 
   const Script& script_;

@@ -3,12 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
+
+#include "linker/symbol_name.h"
 
 namespace ccs {
 namespace {
-
-constexpr std::int64_t kWordSize = 4;
 
 // The entry with the greatest key that is not above `key`, or null.
 template <typename Map>
@@ -21,21 +20,18 @@ std::string inside(std::string_view variable, std::int64_t offset) {
   return offset == 0 ? std::string(variable) : fmt::format("{}+{}", variable, offset);
 }
 
-std::int64_t stack_growth(const ScriptIndex::Instruction& instruction) {
-  const auto [position, opcode, operands] = instruction;
-  if (opcode == Opcode::PushReg) return kWordSize;
-  if (opcode == Opcode::PopReg) return -kWordSize;
-  if (operands.empty() || static_cast<Register>(operands[0]) != Register::SP) return 0;
-  if (opcode == Opcode::Add) return operands[1];
-  return opcode == Opcode::Sub ? -std::int64_t{operands[1]} : 0;
+std::uint32_t depth_after(Instruction instruction, std::uint32_t depth) {
+  const auto moved = [&] { return instruction.reg() == Register::SP ? instruction.literal(1) : 0; };
+  switch (instruction.opcode()) {
+    case Opcode::PushReg: return depth + kWordSize;
+    case Opcode::PopReg: return depth - kWordSize;
+    case Opcode::Add: return depth + moved();
+    case Opcode::Sub: return depth - moved();
+    default: return depth;
+  }
 }
 
 }  // namespace
-
-std::optional<std::int64_t> ScriptIndex::Instruction::jump_target() const {
-  if (info(opcode).operands != "j") return std::nullopt;
-  return static_cast<std::int64_t>(end()) + operands[0];
-}
 
 ScriptIndex::ScriptIndex(const Script& script)
     : script_(script), fixups_(script.code.size(), FixupType::None) {
@@ -70,7 +66,7 @@ void ScriptIndex::index_tables() {
     const std::string_view name = script_.exports[i];
     const std::uint32_t address = script_.export_addr[i];
     if (export_kind(address) == ExportKind::Function) {
-      functions_.emplace(export_offset(address), name.substr(0, name.find('$')));
+      functions_.emplace(export_offset(address), SymbolName(name).bare);
     } else {
       globals_.emplace(export_offset(address), name);
     }
@@ -81,27 +77,31 @@ void ScriptIndex::index_tables() {
 }
 
 void ScriptIndex::index_code() {
-  const auto add_function = [&](std::int32_t entry) {
+  const auto add_function = [&](std::uint32_t entry) {
     functions_.emplace(entry, fmt::format("function_{}", entry));
   };
-  for (std::size_t position = 0; position < script_.code.size();) {
+  for (std::uint32_t position = 0; position < script_.code.size();) {
     const std::optional<Instruction> instruction = decode(position);
     position = instruction ? instruction->end() : position + 1;
     if (!instruction) continue;
     instructions_.push_back(*instruction);
-    if (instruction->opcode == Opcode::ThisBase) add_function(instruction->operands[0]);
-    if (fixup_at(position - 1) == FixupType::Function) add_function(script_.code[position - 1]);
+    if (instruction->opcode() == Opcode::ThisBase) add_function(instruction->literal());
+    if (instruction->opcode() == Opcode::LitToReg &&
+        fixup_of(*instruction) == FixupType::Function) {
+      add_function(instruction->literal(1));
+    }
   }
 }
 
 void ScriptIndex::number_labels() {
-  std::vector<bool> can_be_target(script_.code.size() + 1);
-  for (const Instruction& instruction : instructions_) can_be_target[instruction.position] = true;
-  can_be_target.back() = true;  // AGS 4.0 leaves dead jumps to the end of the code.
-  for (const Instruction& instruction : instructions_) {
-    const std::int64_t target = instruction.jump_target().value_or(-1);
-    const auto position = static_cast<std::size_t>(target);
-    if (position < can_be_target.size() && can_be_target[position]) labels_.emplace(target, 0);
+  for (const Instruction jump : instructions_) {
+    if (!jump.is_jump()) continue;
+    const std::uint32_t target = jump.jump_target();
+    // AGS 4.0 leaves dead jumps to the end of the code.
+    if (target == script_.code.size() ||
+        std::ranges::binary_search(instructions_, target, {}, &Instruction::position)) {
+      labels_.emplace(target, 0);
+    }
   }
   std::size_t number = 0;
   for (auto& [position, label] : labels_) label = ++number;
@@ -109,9 +109,8 @@ void ScriptIndex::number_labels() {
 
 void ScriptIndex::trace_stack_depths() {
   depths_.resize(script_.code.size());
-  std::vector<std::size_t> pending;
-  const auto reach = [&](std::int64_t target, std::int64_t depth) {
-    const auto position = static_cast<std::size_t>(target);
+  std::vector<std::uint32_t> pending;
+  const auto reach = [&](std::uint32_t position, std::uint32_t depth) {
     if (position >= depths_.size() || depths_[position]) return;
     depths_[position] = depth;
     pending.push_back(position);
@@ -121,34 +120,32 @@ void ScriptIndex::trace_stack_depths() {
     const std::optional<Instruction> instruction = decode(pending.back());
     pending.pop_back();
     if (!instruction) continue;
-    const std::int64_t depth =
-        depths_[instruction->position].value_or(0) + stack_growth(*instruction);
-    if (const auto target = instruction->jump_target()) reach(*target, depth);
-    if (instruction->opcode != Opcode::Jmp && instruction->opcode != Opcode::Ret) {
-      reach(static_cast<std::int64_t>(instruction->end()), depth);
+    const std::uint32_t depth = depth_after(*instruction, *depths_[instruction->position()]);
+    if (instruction->is_jump()) reach(instruction->jump_target(), depth);
+    if (instruction->opcode() != Opcode::Jmp && instruction->opcode() != Opcode::Ret) {
+      reach(instruction->end(), depth);
     }
   }
 }
 
-std::optional<ScriptIndex::Instruction> ScriptIndex::decode(std::size_t position) const {
-  const std::span<const std::int32_t> words = std::span(script_.code).subspan(position);
-  if (!is_opcode(words[0])) return std::nullopt;
-  const auto opcode = static_cast<Opcode>(words[0]);
-  if (info(opcode).length() > words.size()) return std::nullopt;
-  return Instruction{position, opcode, words.subspan(1, info(opcode).operands.size())};
+std::optional<Instruction> ScriptIndex::decode(std::uint32_t position) const {
+  if (!is_opcode(script_.code[position])) return std::nullopt;
+  const Instruction instruction(script_.code, position);
+  if (instruction.end() > script_.code.size()) return std::nullopt;
+  return instruction;
 }
 
-std::string_view ScriptIndex::section_at(std::size_t position) const {
+std::string_view ScriptIndex::section_at(std::uint32_t position) const {
   const auto* section = at_or_before(sections_, position);
   return section != nullptr ? section->second : std::string_view();
 }
 
-std::string_view ScriptIndex::function_at(std::int64_t entry) const {
+std::string_view ScriptIndex::function_at(std::uint32_t entry) const {
   const auto found = functions_.find(entry);
   return found != functions_.end() ? found->second : std::string_view();
 }
 
-std::string ScriptIndex::label_at(std::int64_t position) const {
+std::string ScriptIndex::label_at(std::uint32_t position) const {
   const auto found = labels_.find(position);
   return found != labels_.end() ? fmt::format("L{}", found->second) : "";
 }
@@ -159,22 +156,22 @@ std::string_view ScriptIndex::type_name(std::uint32_t id) const {
   return script_.rtti->names.at(found->second->name);
 }
 
-std::string ScriptIndex::global_at(std::int32_t offset) const {
+std::string ScriptIndex::global_at(std::uint32_t offset) const {
   const auto* global = at_or_before(globals_, offset);
   // Without sctoc only exported globals are known, and the place may lie in another one.
   if (global == nullptr || (global->first != offset && !script_.sctoc)) return {};
   return inside(global->second, offset - global->first);
 }
 
-std::string ScriptIndex::local_at(std::size_t position, std::int32_t distance) const {
-  if (position >= depths_.size() || !depths_[position]) return {};
-  const auto here = static_cast<std::int64_t>(position);
+std::string ScriptIndex::local_loaded_by(Instruction load_sp_offset) const {
+  const std::uint32_t position = load_sp_offset.position();
+  const auto* function = at_or_before(functions_, position);
+  if (locals_.empty() || function == nullptr || !depths_[position]) return {};
   // On entry SP is one word above the return address, from which sctoc counts.
-  const std::int64_t offset = kWordSize + depths_[position].value_or(0) - distance;
+  const std::int64_t offset =
+      std::int64_t{kWordSize} + *depths_[position] - load_sp_offset.literal();
 
-  const auto* function = at_or_before(functions_, here);
-  if (function == nullptr || !script_.sctoc) return {};
-  const auto last = locals_.upper_bound(here);
+  const auto last = locals_.upper_bound(position);
   for (auto entry = locals_.lower_bound(function->first); entry != last; ++entry) {
     const ScriptToc::Variable& local = *entry->second;
     if (position < local.scope_end && covers(local, offset)) {
