@@ -31,6 +31,7 @@ add_subdirectory(linker)
 
 if(TARGET ccscript::compiler AND TARGET ccscript::input AND TARGET ccscript::runtime)
   add_subdirectory(compiler/compat)
+  add_subdirectory(compiler/project)
   add_subdirectory(tools)
 endif()
 

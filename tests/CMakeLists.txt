@@ -31,10 +31,10 @@ endfunction()
 
 ccs_add_tests(docs)
 ccs_add_tests(linker ccscript::linker)
-ccs_add_tests(project ccscript::input)
 
 if(TARGET ccscript::compiler AND TARGET ccscript::runtime)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
+ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)
 
 ccs_add_tests(commands)
 add_dependencies(commands_tests ccs agscc)

@@ -8,7 +8,8 @@ ccs_add_library(tools
   compiler_flags.cpp
   console.cpp
   diagnostic_json.cpp
-  loader.cpp)
+  loader.cpp
+  object_folder.cpp)
 set_source_files_properties(command.cpp PROPERTIES
   COMPILE_DEFINITIONS CCS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ccscript_tools
@@ -21,12 +22,24 @@ function(ccs_add_command name)
   target_link_libraries(${name} PRIVATE ccscript::tools fmt::fmt)
 endfunction()
 
+# `ccs build` reuses no object that was made before one of these libraries changed.
+set(object_makers ccscript_compiler ccscript_project ccscript_linker ccscript_input)
+list(TRANSFORM object_makers REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE object_maker_files)
+set(stamp_script ${PROJECT_SOURCE_DIR}/cmake/compiler_stamp.cmake)
+add_custom_command(OUTPUT compiler_stamp.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=compiler_stamp.cpp "-DLIBRARIES=${object_maker_files}"
+          -P ${stamp_script}
+  DEPENDS ${object_makers} ${stamp_script}
+  VERBATIM)
+
 ccs_add_command(ccs
+  compiler_stamp.cpp
+  build_command.cpp
   ccs_main.cpp
   compile_command.cpp
   disasm_command.cpp
   link_command.cpp
   run_command.cpp)
-target_link_libraries(ccs PRIVATE ccscript::runtime)
+target_link_libraries(ccs PRIVATE ccscript::project ccscript::runtime)
 
 ccs_add_command(agscc agscc_main.cpp)

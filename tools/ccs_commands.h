@@ -7,6 +7,7 @@ namespace ccs::tools {
 
 extern const CommandInfo kRunCommand;
 extern const CommandInfo kCompileCommand;
+extern const CommandInfo kBuildCommand;
 extern const CommandInfo kLinkCommand;
 extern const CommandInfo kDisasmCommand;
 

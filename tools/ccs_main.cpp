@@ -7,6 +7,7 @@ int main(int argc, char** argv) {
   const std::array commands = {
       kRunCommand,
       kCompileCommand,
+      kBuildCommand,
       kLinkCommand,
       kDisasmCommand,
   };

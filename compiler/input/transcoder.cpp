@@ -51,7 +51,8 @@ class Conversion {
 
   // Moves text from `input` to `output` until it ends, or up to a character with no conversion.
   void run(std::string_view& input, std::string& output) {
-    char* next = const_cast<char*>(input.data());  // iconv does not write through it.
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): iconv does not write through it.
+    char* next = const_cast<char*>(input.data());
     std::size_t left = input.size();
     bool more = true;
     while (more) more = step(&next, &left, output);

@@ -1,0 +1,76 @@
+// What Game.agf says that matters to scripts, as plain data. All text is UTF-8, every list is in
+// the Editor's order, and an item that has no script name has an empty one.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ccscript/compiler.h"
+#include "ccscript/diagnostic.h"
+
+namespace ccs::project {
+
+struct Item {
+  std::int32_t id = 0;
+  std::string name;
+};
+
+// Something that scripts see as a variable, such as a button or a hotspot.
+struct Entity {
+  std::string type;
+  std::string name;
+
+  bool operator==(const Entity&) const = default;
+};
+
+struct Gui {
+  std::string name;
+  std::vector<Entity> controls;
+};
+
+struct Dialog : Item {
+  std::string script;
+  std::int32_t option_count = 0;
+};
+
+struct GlobalVariable : Entity {
+  std::string dimensions;  // "", "[]" or "[10]".
+  std::string default_value;
+};
+
+struct ListedScript {
+  std::string file;  // From the project's folder, in any letter case.
+  bool is_header = false;
+};
+
+struct Game {
+  std::string path;
+  CompileOptions options;
+  std::string code_page;  // That of the scripts; empty in a Unicode project.
+  Diagnostics warnings;
+
+  std::vector<ListedScript> scripts;
+  std::vector<std::int32_t> rooms;
+  std::vector<std::string> plugins;
+
+  std::vector<Item> cursors;
+  std::vector<Item> fonts;
+  std::vector<Item> characters;
+  std::vector<Item> audio_types;
+  std::vector<Item> audio_clips;
+  std::vector<Item> inventory;
+  std::vector<Item> views;
+  std::vector<Gui> guis;
+  std::vector<GlobalVariable> variables;
+
+  std::vector<Dialog> dialogs;
+  std::string say_function;
+  std::string narrate_function;
+};
+
+// A `code_page` replaces the one that the project names for its scripts.
+Result<Game> read_game(const std::string& path, std::string_view bytes, std::string_view code_page);
+
+}  // namespace ccs::project

@@ -1,0 +1,20 @@
+// The errors and warnings of diagnostics.def, by name.
+#pragma once
+
+#include <string>
+
+#include "ccscript/diagnostic.h"
+
+namespace ccs::project {
+
+enum class Problem {
+#define CCS_DIAGNOSTIC(name, id, severity) name,
+#include "compiler/project/diagnostics.def"
+#undef CCS_DIAGNOSTIC
+};
+
+Diagnostic diagnose(Problem problem, Place place, std::string message);
+
+bool has_errors(const Diagnostics& diagnostics);
+
+}  // namespace ccs::project

@@ -1,0 +1,44 @@
+// The folder that `ccs build` writes to, and its record of what each object there was made from.
+//
+// The record also has a hash of each object, so it need not be written along with them: after an
+// interrupted build, or any other change to an object, the two disagree and the object is rebuilt.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "ccscript/project.h"
+
+namespace ccs::tools {
+
+// Whatever cannot be written throws a Failure.
+class ObjectFolder {
+ public:
+  // `compiler` tells this build of ccs from any other. Objects that another made are not reused.
+  ObjectFolder(std::string path, std::string compiler);
+
+  std::optional<Script> find(const ObjectKey& key) const;
+  void keep(const ObjectKey& key, const Script& script);
+
+  // Writes the record and ScriptModules.lst, and removes the objects that an earlier build made of
+  // scripts that the game no longer has, since the engine would still load them.
+  void finish(const BuildSummary& summary);
+
+ private:
+  struct Entry {
+    std::string made_from;
+    std::string contents;
+  };
+
+  std::string made_from(const ObjectKey& key) const;
+  // The object's bytes, if they are still those that a build wrote.
+  std::optional<std::string> read_unchanged(const std::string& name, const Entry& entry) const;
+  void write(const std::string& name, const std::string& bytes) const;
+
+  std::string path_;  // With a slash at its end.
+  std::string compiler_;
+  std::map<std::string, Entry> record_;
+};
+
+}  // namespace ccs::tools
