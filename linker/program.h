@@ -82,7 +82,7 @@ struct Function : FunctionBounds {
 
 class Program {
  public:
-  explicit Program(DataSpace& space) : space_(space) {}
+  Program(DataSpace& space, TypeTable& types) : space_(space), types_(types) {}
 
   // Offers something of the host's to the modules that are linked later.
   void define(std::string name, const Symbol& symbol) { symbols_.define(std::move(name), symbol); }
@@ -95,9 +95,6 @@ class Program {
   const Function& function(FunctionId id) const { return functions_[id]; }
   std::size_t function_count() const { return functions_.size(); }
 
-  TypeTable& types() { return types_; }
-  const TypeTable& types() const { return types_; }
-
   // Whether some code has a Stack fixup, and so can reach into the frame of any function.
   bool addresses_whole_stack() const { return addresses_whole_stack_; }
 
@@ -105,8 +102,8 @@ class Program {
   friend class Linker;
 
   DataSpace& space_;
+  TypeTable& types_;
   SymbolTable symbols_;
-  TypeTable types_;
   std::vector<std::unique_ptr<Module>> modules_;
   IdVector<FunctionId, Function, std::deque<Function>> functions_;
   bool addresses_whole_stack_ = false;

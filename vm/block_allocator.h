@@ -1,0 +1,138 @@
+// Divides the arena's pages into blocks. Small blocks come from spans of one size class, and a
+// large one gets pages of its own.
+//
+// Scripts can write anywhere in the arena, so all that the allocator relies on lies outside it: a
+// table of pages, and a word of state for every 16 bytes. A free block's state links it to the
+// next free one. A block in use has the kInUse bit, and the rest of its state is the heap's.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "vm/arena.h"
+#include "vm/page_allocator.h"
+#include "vm/virtual_memory.h"
+
+namespace ccs {
+
+class BlockAllocator {
+ public:
+  static constexpr std::uint32_t kGranule = 16;
+  static constexpr std::uint32_t kInUse = 1;
+
+  explicit BlockAllocator(const Arena& arena);
+
+  // A block of zeros, or 0 if memory has run out.
+  Address allocate(std::uint32_t size) {
+    if (size > kLargestSmall) return allocate_large(size);
+    const std::uint8_t size_class = kClassOf[(size + kGranule - 1) / kGranule];
+    const Address block = free_lists_[size_class];
+    if (block == 0) return add_span(size_class) ? allocate(size) : 0;
+    free_lists_[size_class] = state(block);
+    state(block) = kInUse;
+    bytes_in_use_ += kClassSizes[size_class];
+    // Most objects are tiny, and calling memset would cost more than the rest of this function.
+    if (size <= 2 * kGranule) {
+      std::memset(memory_.base + block, 0, kGranule);
+      std::memset(memory_.base + block + kClassSizes[size_class] - kGranule, 0, kGranule);
+    } else {
+      std::memset(memory_.base + block, 0, size);
+    }
+    return block;
+  }
+
+  void free(Address block) {
+    const Page& page = page_of(block);
+    bytes_in_use_ -= page.block_size;
+    if (page.block_size > kLargestSmall) return free_span(block, page.block_size);
+    Address& free_list = free_lists_[kClassOf[page.block_size / kGranule]];
+    state(block) = free_list;
+    free_list = block;
+  }
+
+  // Any address will do: the state is that of the block that starts in the same 16 bytes, or 0.
+  std::uint32_t& state(Address address) const {
+    return states_.as<std::uint32_t>()[(address & memory_.mask) / kGranule];
+  }
+  std::uint32_t size_of(Address block) const { return page_of(block).block_size; }
+
+  // The block in use that a word points into, or 0.
+  Address block_around(Word word) const;
+
+  // The visitor may free the block that it is given.
+  template <typename Visitor>
+  void for_each_block(Visitor visit) {
+    for_each_span([&](Address span, std::uint32_t size, std::uint32_t block_size) {
+      for (Address block = span; block + block_size <= span + size; block += block_size) {
+        if ((state(block) & kInUse) != 0) visit(block);
+      }
+    });
+  }
+
+  // Gives back the spans that have become empty, and puts the free lists in order of address.
+  void tidy();
+
+  // Zeroed pages that hold no blocks, or 0. The size need not be whole pages.
+  Address allocate_pages(std::uint32_t size);
+  void free_pages(Address address, std::uint32_t size);
+
+  // Memory outside the arena that counts against the limit as well.
+  bool charge(std::size_t bytes);
+  void refund(std::size_t bytes);
+
+  std::size_t bytes_in_use() const { return bytes_in_use_ + bytes_charged_; }
+
+ private:
+  static constexpr std::uint32_t kSpanSize = 4 * kPageSize;
+  static constexpr std::uint32_t kLargestSmall = kPageSize;
+  static constexpr std::array<std::uint32_t, 28> kClassSizes = {
+      16,  32,  48,  64,  80,  96,   112,  128,  160,  192,  224,  256,  320,  384,
+      448, 512, 640, 768, 896, 1024, 1168, 1360, 1632, 2048, 2336, 2720, 3264, kLargestSmall};
+
+  // By size in granules.
+  static constexpr auto kClassOf = [] {
+    std::array<std::uint8_t, kLargestSmall / kGranule + 1> classes{};
+    std::uint8_t size_class = 0;
+    for (std::uint32_t granules = 0; granules < classes.size(); ++granules) {
+      if (granules * kGranule > kClassSizes[size_class]) ++size_class;
+      classes[granules] = size_class;
+    }
+    return classes;
+  }();
+
+  struct Page {
+    Address span;
+    std::uint32_t block_size;  // 0 if the page holds no blocks.
+  };
+
+  Page& page_of(Address address) const { return pages_.as<Page>()[address / kPageSize]; }
+
+  template <typename Visitor>
+  void for_each_span(Visitor visit) {
+    for (Address span = first_page_; span < page_allocator_.top();) {
+      const std::uint32_t block_size = page_of(span).block_size;
+      const std::uint32_t size = block_size > kLargestSmall ? block_size : kSpanSize;
+      if (block_size != 0) visit(span, size, block_size);
+      span += block_size != 0 ? size : kPageSize;
+    }
+  }
+
+  Address allocate_large(std::uint32_t size);
+  bool add_span(std::uint8_t size_class);
+  void describe_pages(Address span, std::uint32_t size, std::uint32_t block_size);
+  void free_span(Address span, std::uint32_t size);
+  std::optional<PageAllocator::Run> take_pages(std::uint32_t size);
+
+  Memory memory_;
+  VirtualMemory states_;
+  VirtualMemory pages_;
+  Address first_page_;
+  PageAllocator page_allocator_;
+  std::array<Address, kClassSizes.size()> free_lists_{};
+  std::size_t bytes_in_use_ = 0;
+  std::size_t bytes_charged_ = 0;
+};
+
+}  // namespace ccs

@@ -1,0 +1,53 @@
+#include "vm/environment.h"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "vm/fault.h"
+
+namespace ccs {
+
+Environment::Environment(Limits limits, bool is_utf8, std::function<void()> pin_roots)
+    : arena(limits.memory, limits.stack),
+      memory(arena.memory()),
+      heap(arena, types, std::move(pin_roots)),
+      strings(heap, memory, is_utf8),
+      program(heap, types),
+      loop_limit_(limits.loop_iterations) {}
+
+std::optional<Word> Environment::loop_budget_for(const Function& callee, bool is_far) const {
+  if (!limits_loops() || !callee.may_loop) return std::nullopt;
+  if (callee.ignores_loop_limit) return 0;
+  return is_far ? std::optional(loop_limit_ + 1) : std::nullopt;
+}
+
+void Environment::raise_loop_limit() const {
+  throw Fault{FaultKind::LoopLimit,
+              fmt::format("loops ran more than {} times in one call; if that is meant, declare the "
+                          "function 'noloopcheck'",
+                          loop_limit_)};
+}
+
+void Environment::raise_stack_overflow() const {
+  throw Fault{FaultKind::StackOverflow,
+              fmt::format("calls and their locals need more than the {} KB of the stack",
+                          (arena.stack_end() - Arena::stack_begin()) / 1024)};
+}
+
+void Environment::raise_interrupted() {
+  throw Fault{FaultKind::Interrupted, "the script was interrupted"};
+}
+
+bool guards_dynamic_index(const Function& function, Instruction check_bounds) {
+  const auto follows = [&](Instruction previous, Opcode opcode) {
+    return previous.end() < function.end && function.at(previous.end()).opcode() == opcode &&
+           function.at(previous.end()).reg() == previous.reg();
+  };
+  if (!follows(check_bounds, Opcode::Mul)) return false;
+  const Instruction scale = function.at(check_bounds.end());
+  return follows(scale, Opcode::DynamicBounds) && scale.literal(1) != 0 &&
+         check_bounds.literal(1) == std::numeric_limits<std::int32_t>::max() / scale.literal(1);
+}
+
+}  // namespace ccs

@@ -1,0 +1,84 @@
+// All that the engines share: memory, the program, the host's functions and the limits.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <span>
+
+#include "linker/program.h"
+#include "vm/arena.h"
+#include "vm/heap.h"
+#include "vm/strings.h"
+
+namespace ccs {
+
+// Library functions that a translator knows the meaning of, and need not call.
+enum class Intrinsic { None, IntToFloat, FloatToInt, Sqrt, Length, CharAt };
+
+// A function of the host's. It borrows its arguments, and stops the script by throwing a Fault.
+struct Native {
+  using Code = Word (*)(void* context, Address self, std::span<const Word> arguments);
+
+  Code code;
+  void* context;
+  Intrinsic intrinsic = Intrinsic::None;
+};
+
+struct Limits {
+  std::uint32_t memory = 256U << 20;
+  std::uint32_t stack = 4U << 20;
+  std::uint32_t loop_iterations = 0;  // 0 means any number.
+};
+
+class Environment {
+ public:
+  Environment(Limits limits, bool is_utf8, std::function<void()> pin_roots);
+
+  // A call from the host or from another module may run `loop_iterations` backward JMPs, its near
+  // callees included. What is left of that, plus 1, is a word in the arena, so that translated code
+  // can treat it as a variable. 0 means no limit.
+  bool limits_loops() const { return loop_limit_ != 0; }
+  Address loop_budget() const { return Arena::stack_begin() - kWordSize; }
+  // Nothing if the callee goes on with its caller's budget, or has no use for one.
+  std::optional<Word> loop_budget_for(const Function& callee, bool is_far) const;
+
+  // Says whether the loop may go on.
+  [[gnu::always_inline]] static bool spend_loop_budget(Memory memory, Address budget) {
+    const Word left = memory.load(budget);
+    if (left != 0) memory.store(budget, left - 1);
+    return left != 1;
+  }
+
+  bool has_room(Address frame, std::uint32_t frame_size) const {
+    return std::uint64_t{frame} + frame_size <= arena.stack_end();
+  }
+
+  [[noreturn]] void raise_loop_limit() const;
+  [[noreturn]] void raise_stack_overflow() const;
+  [[noreturn]] static void raise_interrupted();
+
+  Arena arena;
+  Memory memory;
+  TypeTable types;
+  Heap heap;
+  Strings strings;
+  Program program;
+  std::deque<Native> natives;
+
+  // Where the running script's part of the stack ends. It is right whenever the host has control.
+  Address stack_top = Arena::stack_begin();
+  // Any thread may set this. The engines look at it on calls and backward jumps.
+  std::atomic<bool> is_interrupted = false;
+
+ private:
+  std::uint32_t loop_limit_;
+};
+
+// Our compiler checks an index before it scales it, because AGS lets the product wrap. These
+// engines see through the wrap, and leave the check to DYNAMICBOUNDS, which knows the length.
+bool guards_dynamic_index(const Function& function, Instruction check_bounds);
+
+}  // namespace ccs

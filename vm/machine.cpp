@@ -1,0 +1,132 @@
+#include "vm/machine.h"
+
+#include <new>
+#include <unordered_map>
+
+namespace ccs {
+namespace {
+
+// A longer call stack loses its middle.
+constexpr std::size_t kInnermostFramesShown = 12;
+constexpr std::size_t kOutermostFramesShown = 4;
+
+// Each call from a native back into script takes room on the C++ stack.
+constexpr std::size_t kDeepestReentry = 200;
+
+}  // namespace
+
+// Puts the machine back as it was before a call from the host, however that call ends.
+class Machine::Entry {
+ public:
+  explicit Entry(Machine& machine)
+      : machine_(machine),
+        activation_count_(machine.activations_.size()),
+        stack_top_(machine.env_.stack_top),
+        loop_budget_(machine.env_.memory.load(machine.env_.loop_budget())) {
+    ++machine.entry_depth_;
+  }
+  Entry(const Entry&) = delete;
+  Entry& operator=(const Entry&) = delete;
+
+  ~Entry() {
+    std::vector<Activation>& activations = machine_.activations_;
+    for (; activations.size() > activation_count_; activations.pop_back()) {
+      activations.back().executor->unwind(activations.back().base);
+    }
+    Environment& env = machine_.env_;
+    env.stack_top = stack_top_;
+    env.memory.store(env.loop_budget(), loop_budget_);
+    --machine_.entry_depth_;
+  }
+
+ private:
+  Machine& machine_;
+  std::size_t activation_count_;
+  Address stack_top_;
+  Word loop_budget_;
+};
+
+Machine::Machine(Limits limits, bool is_utf8, bool translates)
+    : env_(limits, is_utf8, [this] { pin_roots(); }),
+      reference_(env_, [](const Transfer&) { return false; }),
+      translates_(translates) {}
+
+Result<Word> Machine::call(const Function& function, std::span<const Word> arguments,
+                           Address self) {
+  const Entry entry(*this);
+  try {
+    const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
+    if (env_.is_interrupted) Environment::raise_interrupted();
+    if (!env_.has_room(frame, function.frame_size) || entry_depth_ > kDeepestReentry) {
+      env_.raise_stack_overflow();
+    }
+    for (std::uint32_t i = 0; i < arguments.size(); ++i) {
+      env_.memory.store(argument_address(frame, i), arguments[i]);
+    }
+    env_.memory.store(env_.loop_budget(), env_.loop_budget_for(function, true).value_or(0));
+    return run({&function, frame, self});
+  } catch (const Fault& fault) {
+    // An interrupt stops the outer calls too.
+    if (fault.kind == FaultKind::Interrupted && entry_depth_ == 1) env_.is_interrupted = false;
+    return report(fault);
+  } catch (const std::bad_alloc&) {
+    return report({FaultKind::OutOfMemory, "the system has run out of memory"});
+  }
+}
+
+Word Machine::run(Transfer next) {
+  const std::size_t outer_activations = activations_.size();
+  while (true) {
+    if (next.callee != nullptr) {
+      Executor& executor = reference_;
+      activations_.push_back({&executor, executor.height()});
+      next = executor.start(next);
+      continue;
+    }
+    activations_.pop_back();
+    if (activations_.size() == outer_activations) return next.value;
+    next = activations_.back().executor->resume(next.value);
+  }
+}
+
+Diagnostic Machine::report(const Fault& fault) const {
+  return locate({.id = std::string(id_of(fault.kind)), .message = fault.message});
+}
+
+Diagnostic Machine::locate(Diagnostic diagnostic) const {
+  const std::vector<CodePlace> frames = running_frames();
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    if (i == kInnermostFramesShown && frames.size() > i + kOutermostFramesShown + 1) {
+      const std::size_t omitted = frames.size() - i - kOutermostFramesShown;
+      diagnostic.stack.back().omitted_callers = static_cast<std::uint32_t>(omitted);
+      i += omitted;
+    }
+    const Function& function = *frames[i].function;
+    Place place = function.module->place_at(frames[i].position);
+    diagnostic.stack.push_back({function.name(), place.file, place.line});
+    if (i == 0) diagnostic.place = std::move(place);
+  }
+  return diagnostic;
+}
+
+std::vector<CodePlace> Machine::running_frames() const {
+  std::vector<CodePlace> frames;
+  std::unordered_map<const Executor*, std::size_t> heights;  // Of the frames not yet listed.
+  for (auto activation = activations_.rbegin(); activation != activations_.rend(); ++activation) {
+    const Executor* executor = activation->executor;
+    std::size_t& height = heights.try_emplace(executor, executor->height()).first->second;
+    executor->list_frames(activation->base, height, frames);
+    height = activation->base;
+  }
+  return frames;
+}
+
+void Machine::pin_roots() {
+  // Locals are packed, so a handle can start at any byte.
+  for (Address at = Arena::stack_begin(); at + kWordSize <= env_.stack_top; ++at) {
+    env_.heap.pin(env_.memory.load(at));
+  }
+  reference_.pin_roots();
+}
+
+}  // namespace ccs

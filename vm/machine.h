@@ -1,0 +1,51 @@
+// Runs calls from the host. It passes control between the engines, turns a fault into a diagnostic
+// with its call stack, and tells the heap what the running frames hold.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "ccscript/diagnostic.h"
+#include "vm/environment.h"
+#include "vm/executor.h"
+#include "vm/fault.h"
+#include "vm/reference.h"
+
+namespace ccs {
+
+class Machine {
+ public:
+  // Without `translates`, everything runs on the reference engine.
+  Machine(Limits limits, bool is_utf8, bool translates);
+
+  Environment& environment() { return env_; }
+
+  // A native may call this in turn. After an error, the machine is ready for the next call.
+  Result<Word> call(const Function& function, std::span<const Word> arguments, Address self = 0);
+
+  // Gives a diagnostic the place and the call stack of the running script.
+  Diagnostic locate(Diagnostic diagnostic) const;
+
+ private:
+  // Frames that follow each other on one engine.
+  struct Activation {
+    Executor* executor;
+    std::size_t base;  // The engine's height below them.
+  };
+
+  class Entry;
+
+  Word run(Transfer next);
+  Diagnostic report(const Fault& fault) const;
+  std::vector<CodePlace> running_frames() const;
+  void pin_roots();
+
+  Environment env_;
+  Reference reference_;
+  bool translates_;
+  std::vector<Activation> activations_;
+  std::size_t entry_depth_ = 0;  // Calls from the host that have not returned.
+};
+
+}  // namespace ccs
