@@ -18,7 +18,9 @@ if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 include(cmake/targets.cmake)
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(fmt REQUIRED)
+find_package(utf8proc REQUIRED)
 
 # Dependencies run one way:
 #   headers <- support <- compiler
@@ -28,6 +30,8 @@ add_subdirectory(headers)
 add_subdirectory(support)
 add_subdirectory(compiler/input)
 add_subdirectory(linker)
+add_subdirectory(vm)
+add_subdirectory(runtime)
 
 if(TARGET ccscript::compiler AND TARGET ccscript::input AND TARGET ccscript::runtime)
   add_subdirectory(compiler/compat)

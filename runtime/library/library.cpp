@@ -1,0 +1,59 @@
+#include "runtime/library/library.h"
+
+namespace ccs {
+
+Library::Library(Machine& machine, Options options)
+    : env(machine.environment()),
+      machine_(machine),
+      options_(std::move(options)),
+      random_state_(options_.random_seed) {
+  define_core(*this);
+  define_maths(*this);
+  define_string_methods(*this);
+  define_collections(*this);
+  define_sorting(*this);
+}
+
+void Library::display(std::string_view line) const {
+  if (options_.display) options_.display(line);
+}
+
+void Library::warn(std::string message) const {
+  if (!options_.warn) return;
+  options_.warn(machine_.locate(
+      {Severity::Warning, std::string(id_of(FaultKind::InvalidArgument)), std::move(message)}));
+}
+
+void Library::reject(std::string message) {
+  throw Fault{FaultKind::InvalidArgument, std::move(message)};
+}
+
+// SplitMix64: its whole state is one number, and it gives the same sequence on every platform.
+std::uint32_t Library::random_bits() {
+  std::uint64_t bits = random_state_ += 0x9E3779B97F4A7C15;
+  bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EB;
+  return static_cast<std::uint32_t>((bits ^ (bits >> 31)) >> 32);
+}
+
+Object Library::new_string_array(std::size_t count,
+                                 const std::function<std::string_view(std::size_t)>& item) const {
+  const Retained array(env.heap, env.heap.new_array(TypeId::HandleArray,
+                                                    static_cast<std::int32_t>(count), kWordSize));
+  for (Word i = 0; i < count; ++i) {
+    env.heap.store_handle(array.address() + i * kWordSize, env.strings.create(item(i)));
+  }
+  return {array.address()};
+}
+
+std::span<std::uint8_t> Library::array_bytes(Object array) const {
+  if (array.address == 0) raise_null_pointer();
+  return env.memory.range(array.address, env.heap.header(array.address).size);
+}
+
+std::uint32_t Library::add_native(Native::Code code, Intrinsic intrinsic) {
+  env.natives.push_back({code, this, intrinsic});
+  return static_cast<std::uint32_t>(env.natives.size() - 1);
+}
+
+}  // namespace ccs

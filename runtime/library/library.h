@@ -1,0 +1,152 @@
+// The standard library: the host's side of what headers/script/ declares.
+//
+// A library function is a plain C++ function, and define<f>("Name^N") makes the glue from its
+// signature. Parameters of these types take the next argument:
+//
+//   int32_t, float, Object, string_view and Text (any text; null is a fault)
+//
+// and these take none: Library&, This (which makes it a method), and Rest (the "..." arguments).
+// Names have a ^N exactly where AGS's do, since that decides whether a script can replace them.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include "vm/machine.h"
+
+namespace ccs {
+
+// A managed object, or null.
+struct Object {
+  Address address;
+};
+struct This {
+  Address address;
+};
+using Rest = std::span<const Word>;
+
+class Library {
+ public:
+  struct Options {
+    std::function<void(std::string_view)> display;
+    std::function<void(const Diagnostic&)> warn;
+    std::uint64_t random_seed;
+  };
+
+  // Offers the whole library to the modules that the machine links later.
+  Library(Machine& machine, Options options);
+  Library(const Library&) = delete;
+  Library& operator=(const Library&) = delete;
+
+  // `Ags3Code` serves the modules that were compiled for AGS 3.
+  template <auto Code, auto Ags3Code = nullptr>
+  void define(std::string_view name, Intrinsic intrinsic = Intrinsic::None) {
+    Symbol symbol = Glue<Code>::describe();
+    symbol.value = add_native(Glue<Code>::call, intrinsic);
+    if constexpr (!std::is_null_pointer_v<decltype(Ags3Code)>) {
+      symbol.ags3_value = add_native(Glue<Ags3Code>::call, intrinsic);
+    }
+    env.program.define(std::string(name), symbol);
+  }
+
+  void display(std::string_view line) const;
+  // For an argument that AGS complains of without stopping the game.
+  void warn(std::string message) const;
+  [[noreturn]] static void reject(std::string message);
+
+  std::uint32_t random_bits();
+
+  // Text that is being put together must not outgrow the memory limit either.
+  void check_text_size(std::size_t size) const {
+    if (size >= env.arena.size()) env.heap.raise_out_of_memory(size);
+  }
+  // For loops that can take more than linear time.
+  void check_interrupt() const {
+    if (env.is_interrupted) Environment::raise_interrupted();
+  }
+
+  // An array of `count` Strings, where item(i) gives the text of each.
+  Object new_string_array(std::size_t count,
+                          const std::function<std::string_view(std::size_t)>& item) const;
+  // Null is a fault.
+  std::span<std::uint8_t> array_bytes(Object array) const;
+
+  Environment& env;
+  // Reused by functions that build text, to spare them an allocation.
+  std::string scratch;
+
+ private:
+  template <auto Code, typename Signature = decltype(Code)>
+  struct Glue;
+
+  std::uint32_t add_native(Native::Code code, Intrinsic intrinsic);
+
+  template <typename T>
+  T take(Address self, Rest& arguments) {
+    if constexpr (std::is_same_v<T, Library&>) {
+      return *this;
+    } else if constexpr (std::is_same_v<T, This>) {
+      return This{self};
+    } else if constexpr (std::is_same_v<T, Rest>) {
+      return arguments;
+    } else {
+      const Word word = arguments.front();
+      arguments = arguments.subspan(1);
+      return convert(word, std::type_identity<T>());
+    }
+  }
+  static std::int32_t convert(Word word, std::type_identity<std::int32_t>) { return as_int(word); }
+  static float convert(Word word, std::type_identity<float>) { return as_float(word); }
+  static Object convert(Word word, std::type_identity<Object>) { return {word}; }
+  Text convert(Word word, std::type_identity<Text>) const { return env.strings.text_at(word); }
+  std::string_view convert(Word word, std::type_identity<std::string_view>) const {
+    return env.strings.bytes_at(word);
+  }
+
+  const Machine& machine_;
+  Options options_;
+  std::uint64_t random_state_;
+};
+
+template <auto Code, typename Return, typename... Parameters>
+struct Library::Glue<Code, Return (*)(Parameters...)> {
+  template <typename T>
+  static constexpr std::uint32_t kCountOf = (0U + ... + (std::is_same_v<T, Parameters> ? 1U : 0U));
+
+  static Symbol describe() {
+    constexpr std::uint32_t kUncounted = kCountOf<Library&> + kCountOf<This> + kCountOf<Rest>;
+    return {.kind = Symbol::Kind::HostFunction,
+            .value = 0,
+            .arity = {sizeof...(Parameters) - kUncounted, kCountOf<Rest> != 0},
+            .is_method = kCountOf<This> != 0};
+  }
+
+  static Word call(void* context, [[maybe_unused]] Address self, [[maybe_unused]] Rest arguments) {
+    [[maybe_unused]] auto& library = *static_cast<Library*>(context);
+    // Braces evaluate from left to right.
+    std::tuple<Parameters...> values{library.take<Parameters>(self, arguments)...};
+    if constexpr (std::is_void_v<Return>) {
+      std::apply(Code, values);
+      return 0;
+    } else if constexpr (std::is_same_v<Return, Object>) {
+      return std::apply(Code, values).address;
+    } else {
+      return to_word(std::apply(Code, values));
+    }
+  }
+};
+
+// The parts of the library, a file each.
+void define_core(Library& library);
+void define_maths(Library& library);
+void define_string_methods(Library& library);
+void define_collections(Library& library);
+void define_sorting(Library& library);
+
+}  // namespace ccs

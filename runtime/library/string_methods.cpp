@@ -1,0 +1,272 @@
+// The members of String. Indices count characters.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "runtime/library/format.h"
+#include "runtime/library/library.h"
+#include "runtime/library/text.h"
+
+namespace ccs {
+namespace {
+
+constexpr std::int32_t kCaseInsensitive = 0, kCaseSensitive = 1;
+constexpr std::int32_t kNotFound = -1;
+
+Text text_of(const Library& library, This self) {
+  return library.env.strings.text_at(self.address);
+}
+
+template <typename TextOrBytes>
+Object create(Library& library, TextOrBytes text) {
+  return {library.env.strings.create(text)};
+}
+
+// Up to `count` characters, from a valid index on.
+Text slice(Library& library, This self, std::uint32_t index, std::uint32_t count) {
+  Strings& strings = library.env.strings;
+  const Text text = text_of(library, self);
+  count = std::min(count, text.length - index);
+  const std::size_t begin = strings.offset_of(self.address, text, index);
+  const std::size_t end = strings.offset_of(self.address, text, index + count);
+  return {text.bytes.substr(begin, end - begin), count};
+}
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kSpace = " \t\n\v\f\r";
+  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
+  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+}
+
+// Attributes.
+
+std::int32_t length_of(Library& library, This self) {
+  return as_int(library.env.heap.header(self.address).length);
+}
+
+std::int32_t char_at(Library& library, This self, std::int32_t index) {
+  return as_int(library.env.strings.char_at(self.address, to_word(index)));
+}
+
+// Like atoi on a 64-bit system, which AGS uses: too large a number wraps.
+std::int32_t to_int(Library& library, This self) {
+  return static_cast<std::int32_t>(std::strtoll(text_of(library, self).bytes.data(), nullptr, 10));
+}
+
+float to_float(Library& library, This self) {
+  return static_cast<float>(std::strtod(text_of(library, self).bytes.data(), nullptr));
+}
+
+bool is_null_or_empty(Library& library, Object string) {
+  return string.address == 0 || library.env.strings.bytes_at(string.address).empty();
+}
+
+// Making new text.
+
+Object format(Library& library, std::string_view pattern, Rest arguments) {
+  return create(library, format_text(library, pattern, arguments));
+}
+
+Object copy(Library& library, This self) { return create(library, text_of(library, self)); }
+
+Object append(Library& library, This self, Text tail) {
+  return {library.env.strings.concatenate(text_of(library, self), tail)};
+}
+
+Object append_char(Library& library, This self, std::int32_t code) {
+  std::string tail;
+  append_character(tail, code, library.env.strings.is_utf8());
+  return append(library, self, tail[0] == '\0' ? Text{"", 0} : Text{tail, 1});
+}
+
+template <LetterCase Case>
+Object in_case(Library& library, This self) {
+  library.scratch.clear();
+  append_in_case(library.scratch, text_of(library, self).bytes, Case,
+                 library.env.strings.is_utf8());
+  return create(library, std::string_view(library.scratch));
+}
+
+Object substring(Library& library, This self, std::int32_t index, std::int32_t count) {
+  const std::uint32_t length = text_of(library, self).length;
+  if (count < 0) Library::reject(fmt::format("String.Substring: the length {} is negative", count));
+  if (to_word(index) > length) {
+    Library::reject(fmt::format(
+        "String.Substring: index {} is outside the text, which has {} characters", index, length));
+  }
+  return create(library, slice(library, self, to_word(index), to_word(count)));
+}
+
+Object truncate_to(Library& library, This self, std::int32_t count) {
+  if (count < 0) Library::reject(fmt::format("String.Truncate: the length {} is negative", count));
+  if (to_word(count) >= text_of(library, self).length) return {self.address};
+  return create(library, slice(library, self, 0, to_word(count)));
+}
+
+Object trim(Library& library, This self) {
+  const std::string_view text = text_of(library, self).bytes;
+  const std::string_view kept = trimmed(text);
+  return kept.size() == text.size() ? Object{self.address} : create(library, kept);
+}
+
+Object replace_char_at(Library& library, This self, std::int32_t index, std::int32_t code) {
+  const std::uint32_t length = text_of(library, self).length;
+  if (to_word(index) >= length) {
+    Library::reject(
+        fmt::format("String.ReplaceCharAt: index {} is outside the text, which has {} characters",
+                    index, length));
+  }
+  std::string& out = library.scratch;
+  out = slice(library, self, 0, to_word(index)).bytes;
+  append_character(out, code, library.env.strings.is_utf8());
+  out += slice(library, self, to_word(index) + 1, length).bytes;
+  return create(library, std::string_view(out.c_str()));  // The character 0 ends the text.
+}
+
+Object replace(Library& library, This self, std::string_view old_text, std::string_view new_text,
+               std::int32_t style) {
+  const std::string_view text = text_of(library, self).bytes;
+  if (text.empty()) return {self.address};
+  if (old_text.empty()) Library::reject("String.Replace: the text to look for is empty");
+
+  const Comparer comparer(library, style);
+  std::string& out = library.scratch;
+  out.clear();
+  std::string_view rest = text;
+  while (const auto match = comparer.find(rest, old_text)) {
+    library.check_text_size(out.size() + match->offset + new_text.size());
+    out.append(rest.substr(0, match->offset)).append(new_text);
+    rest.remove_prefix(match->offset + match->size);
+  }
+  if (rest.size() == text.size()) return {self.address};
+  return create(library, std::string_view(out.append(rest)));
+}
+
+Object join(Library& library, Object array, std::string_view separator) {
+  std::string& out = library.scratch;
+  out.clear();
+  const auto items = array.address != 0 ? library.array_bytes(array) : std::span<std::uint8_t>();
+  for (std::size_t offset = 0; offset + kWordSize <= items.size(); offset += kWordSize) {
+    if (offset > 0) out += separator;
+    if (const auto item = read_unaligned<Address>(&items[offset])) {
+      out += library.env.strings.bytes_at(item);
+    }
+    library.check_text_size(out.size());
+  }
+  return create(library, std::string_view(out));
+}
+
+// Cuts text into the pieces that Split keeps, one at a time.
+class Splitter {
+ public:
+  Splitter(const Library& library, std::string_view text, std::string_view separator,
+           std::int32_t options)
+      : comparer_(library, kCaseSensitive), rest_(text), separator_(separator), options_(options) {}
+
+  std::optional<std::string_view> next() {
+    constexpr std::int32_t kRemoveEmpty = 1, kTrim = 2;
+    while (!is_done_) {
+      const auto match = separator_.empty() ? std::nullopt : comparer_.find(rest_, separator_);
+      std::string_view piece = rest_.substr(0, match ? match->offset : rest_.size());
+      if (match) rest_.remove_prefix(match->offset + match->size);
+      is_done_ = !match;
+      if ((options_ & kTrim) != 0) piece = trimmed(piece);
+      if (!piece.empty() || (options_ & kRemoveEmpty) == 0) return piece;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  Comparer comparer_;
+  std::string_view rest_;
+  std::string_view separator_;
+  std::int32_t options_;
+  bool is_done_ = false;
+};
+
+Object split(Library& library, This self, std::string_view separator, std::int32_t options) {
+  Splitter splitter(library, text_of(library, self).bytes, separator, options);
+  std::size_t count = 0;
+  for (Splitter counter = splitter; counter.next();) ++count;
+  return library.new_string_array(count, [&](std::size_t) { return splitter.next().value_or(""); });
+}
+
+// Comparing and searching.
+
+std::int32_t compare_to(Library& library, This self, std::string_view other, std::int32_t style) {
+  return Comparer(library, style).compare(text_of(library, self).bytes, other);
+}
+
+bool starts_with(Library& library, This self, std::string_view prefix, std::int32_t style) {
+  return Comparer(library, style).match_start(text_of(library, self).bytes, prefix).has_value();
+}
+
+bool ends_with(Library& library, This self, Text suffix, std::int32_t style) {
+  const std::uint32_t length = text_of(library, self).length;
+  if (suffix.length > length) return false;
+  const Text tail = slice(library, self, length - suffix.length, suffix.length);
+  return Comparer(library, style).compare(tail.bytes, suffix.bytes) == 0;
+}
+
+std::int32_t index_in_range(Library& library, This self, std::string_view needle,
+                            std::int32_t style, std::int32_t index, std::int32_t count) {
+  const std::uint32_t length = text_of(library, self).length;
+  if ((index != 0 && to_word(index) >= length) || count < 0) {
+    library.warn(fmt::format(
+        "String.IndexOf: {} characters from index {} are no part of the text, which has {}", count,
+        index, length));
+    return kNotFound;
+  }
+  if (needle.empty()) return kNotFound;
+
+  const Text part = slice(library, self, to_word(index), count == 0 ? length : to_word(count));
+  // Unlike the other members, this one takes every style but 0 to match case.
+  const Comparer comparer(library, style != 0 ? kCaseSensitive : kCaseInsensitive);
+  const auto match = comparer.find(part.bytes, needle);
+  if (!match) return kNotFound;
+  if (part.is_one_byte_each()) return index + static_cast<std::int32_t>(match->offset);
+  return index + as_int(library.env.strings.measure(part.bytes.substr(0, match->offset)).length);
+}
+
+std::int32_t index_of(Library& library, This self, std::string_view needle) {
+  return index_in_range(library, self, needle, kCaseInsensitive, 0, 0);
+}
+
+std::int32_t index_of_in_ags3(Library& library, This self, std::string_view needle) {
+  if (needle.empty() && !text_of(library, self).bytes.empty()) return 0;
+  return index_of(library, self, needle);
+}
+
+}  // namespace
+
+void define_string_methods(Library& library) {
+  library.define<length_of>("String::get_Length", Intrinsic::Length);
+  library.define<char_at>("String::geti_Chars", Intrinsic::CharAt);
+  library.define<to_int>("String::get_AsInt");
+  library.define<to_float>("String::get_AsFloat");
+  library.define<is_null_or_empty>("String::IsNullOrEmpty^1");
+
+  library.define<format>("String::Format^101");
+  library.define<copy>("String::Copy^0");
+  library.define<append>("String::Append^1");
+  library.define<append_char>("String::AppendChar^1");
+  library.define<in_case<LetterCase::Lower>>("String::LowerCase^0");
+  library.define<in_case<LetterCase::Upper>>("String::UpperCase^0");
+  library.define<substring>("String::Substring^2");
+  library.define<truncate_to>("String::Truncate^1");
+  library.define<trim>("String::Trim^0");
+  library.define<replace_char_at>("String::ReplaceCharAt^2");
+  library.define<replace>("String::Replace^3");
+  library.define<join>("String::Join^2");
+  library.define<split>("String::Split^2");
+
+  library.define<compare_to>("String::CompareTo^2");
+  library.define<starts_with>("String::StartsWith^2");
+  library.define<ends_with>("String::EndsWith^2");
+  library.define<index_of, index_of_in_ags3>("String::Contains^1");
+  library.define<index_of, index_of_in_ags3>("String::IndexOf^1");
+  library.define<index_in_range>("String::IndexOf^4");
+}
+
+}  // namespace ccs
