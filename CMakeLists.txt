@@ -28,6 +28,7 @@ find_package(utf8proc REQUIRED)
 # and tools use both chains.
 add_subdirectory(headers)
 add_subdirectory(support)
+add_subdirectory(compiler)
 add_subdirectory(compiler/input)
 add_subdirectory(linker)
 add_subdirectory(vm)

@@ -34,8 +34,8 @@ struct LineOrigin {
 struct SourceFile {
   std::string path;  // For messages. Nothing is read from it.
   std::string text;  // UTF-8, with any line ends. It stops at a NUL or a Ctrl-Z.
-  // What objects call the file, in sections and as the location of its types. If empty, the last
-  // part of `path`, so that a header is the same header however it is reached.
+  // What objects call the file, in sections and as the location of its types. If empty, the file
+  // name without its extension, so that a header is the same header however it is reached.
   std::string name{};
   std::vector<LineOrigin> origins{};  // For generated text, in order of `first_line`.
 };
@@ -70,7 +70,7 @@ struct CompileOptions {
   bool standard_headers = true;  // Turn off to give an API header, such as agsdefns.sh, instead.
   bool export_all = true;        // Off, a function needs `export` as a variable does.
   bool line_numbers = true;
-  bool strip = false;  // Leaves out sctoc, and rtti with the instructions that need it.
+  bool strip = false;  // Leaves out sctoc, and also rtti unless an instruction refers to it.
 
   bool allow_open_comment = false;  // A comment that never ends is then a warning.
   bool warnings_are_errors = false;

@@ -1,0 +1,91 @@
+// Collects the diagnostics of one file, and applies the options that concern warnings.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ccscript/compiler.h"
+#include "compiler/base/features.h"
+#include "compiler/base/source.h"
+
+namespace ccs::compiler {
+
+enum class Problem : std::uint8_t {
+#define CCS_DIAGNOSTIC(name, id, severity) name,
+#include "compiler/diagnostics.def"
+#undef CCS_DIAGNOSTIC
+};
+
+// Adds notes to the diagnostic just reported. It is false if that one was dropped.
+class Report {
+ public:
+  explicit Report(Diagnostic* diagnostic = nullptr) : diagnostic_(diagnostic) {}
+  explicit operator bool() const { return diagnostic_ != nullptr; }
+
+  // Points at a related place, unless that is no place in a file.
+  template <typename... Args>
+  Report note(Location location, fmt::format_string<Args...> message, Args&&... args) const {
+    if (location.source != nullptr) add_note(location, message, fmt::make_format_args(args...));
+    return *this;
+  }
+
+  template <typename... Args>
+  Report hint(fmt::format_string<Args...> message, Args&&... args) const {
+    add_note({}, message, fmt::make_format_args(args...));
+    return *this;
+  }
+
+ private:
+  void add_note(Location location, fmt::string_view message, fmt::format_args args) const;
+
+  Diagnostic* diagnostic_;
+};
+
+class Reporter {
+ public:
+  Reporter(const CompileOptions& options, const Source& source)
+      : options_(options), source_(source) {}
+
+  const CompileOptions& options() const { return options_; }
+  bool has(Feature feature) const { return compiler::has(options_.dialect, feature); }
+  // Reports a feature that the dialect lacks, and says whether the dialect has it.
+  bool require(Feature feature, Range range) { return has(feature) || refuse(feature, range); }
+
+  template <typename... Args>
+  Report report(Problem problem, Range range, fmt::format_string<Args...> message, Args&&... args) {
+    return add(problem, {&source_, range}, message, fmt::make_format_args(args...));
+  }
+  template <typename... Args>
+  Report report(Problem problem, Location location, fmt::format_string<Args...> message,
+                Args&&... args) {
+    return add(problem, location, message, fmt::make_format_args(args...));
+  }
+
+  // For text that the user does not own, or in which an error has left gaps.
+  void silence_warnings() { warnings_silenced_ = true; }
+  std::size_t error_count() const { return error_count_; }
+
+  // In source order.
+  Diagnostics take();
+
+ private:
+  struct Entry {
+    std::uint32_t offset;
+    Diagnostic diagnostic;
+  };
+
+  bool refuse(Feature feature, Range range);
+  Report add(Problem problem, Location location, fmt::string_view message, fmt::format_args args);
+
+  const CompileOptions& options_;
+  const Source& source_;
+  std::vector<Entry> entries_;
+  std::size_t error_count_ = 0;
+  std::size_t warning_count_ = 0;
+  bool warnings_silenced_ = false;
+};
+
+}  // namespace ccs::compiler

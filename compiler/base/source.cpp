@@ -1,0 +1,78 @@
+#include "compiler/base/source.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/base/limits.h"
+
+namespace ccs::compiler {
+namespace {
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+constexpr char kControlZ = '\x1A';
+
+// Messages neither quote a longer line nor count its characters, as one line can be the whole file.
+constexpr std::uint32_t kLongestQuotedLine = 8192;
+
+// "Tween" for "modules/Tween.asc", as AGS's stand-alone compiler has it.
+std::string bare_name(std::string_view path) {
+  path.remove_prefix(path.find_last_of("/\\") + 1);
+  return std::string(path.substr(0, path.rfind('.')));
+}
+
+std::uint32_t count_characters(std::string_view utf8) {
+  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
+  return static_cast<std::uint32_t>(std::ranges::count_if(utf8, starts_character));
+}
+
+}  // namespace
+
+Source::Source(SourceFile file) : file_(std::move(file)) {
+  if (file_.name.empty()) file_.name = bare_name(file_.path);
+  std::ranges::stable_sort(file_.origins, {}, &LineOrigin::first_line);
+
+  std::string& text = file_.text;
+  text.resize(std::min({text.size(), text.find('\0'), text.find(kControlZ)}));
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  too_large_ = text.size() > kMaxFileSize;
+  if (too_large_) text.clear();
+
+  line_starts_.push_back(0);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) {
+      line_starts_.push_back(to_u32(i + 1));
+    }
+  }
+}
+
+Line Source::line_at(std::uint32_t offset) const {
+  const auto next = std::ranges::upper_bound(line_starts_, offset);
+  Line line{.range = {next[-1], next != line_starts_.end() ? *next : to_u32(text().size())},
+            .number = static_cast<std::uint32_t>(next - line_starts_.begin())};
+
+  const auto later =
+      std::ranges::upper_bound(file_.origins, line.number, {}, &LineOrigin::first_line);
+  if (later != file_.origins.begin()) {
+    line.origin = &later[-1];
+    line.number += line.origin->line - line.origin->first_line;
+  }
+  return line;
+}
+
+Place Source::place(Range range) const {
+  const Line line = line_at(range.begin);
+  Place place{.file = line.origin != nullptr ? line.origin->path : path(), .line = line.number};
+  if (line.range.end - line.range.begin > kLongestQuotedLine) {
+    place.column = range.begin - line.range.begin + 1;
+    return place;
+  }
+  std::string_view whole = text(line.range);
+  whole = whole.substr(0, whole.find_first_of("\r\n"));
+  const std::string_view before = whole.substr(0, range.begin - line.range.begin);
+  place.column = count_characters(before) + 1;
+  place.length = count_characters(whole.substr(before.size(), range.end - range.begin));
+  place.source_line = whole;
+  return place;
+}
+
+}  // namespace ccs::compiler

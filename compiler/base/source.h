@@ -1,0 +1,58 @@
+// A file's text, and the way from an offset in it to a line and column. Every later pass knows
+// positions only as offsets in this text.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ccscript/compiler.h"
+
+namespace ccs::compiler {
+
+// Byte offsets, from `begin` up to but without `end`.
+struct Range {
+  std::uint32_t begin;
+  std::uint32_t end;
+};
+
+// One line of the text, as messages and objects should name it.
+struct Line {
+  Range range{};  // With its line end.
+  std::uint32_t number = 0;
+  const LineOrigin* origin = nullptr;
+};
+
+class Source {
+ public:
+  explicit Source(SourceFile file);
+
+  const std::string& path() const { return file_.path; }
+  const std::string& name() const { return file_.name; }
+  bool too_large() const { return too_large_; }
+
+  // Empty if the file is too large.
+  std::string_view text() const { return file_.text; }
+  std::string_view text(Range range) const {
+    return text().substr(range.begin, range.end - range.begin);
+  }
+
+  Line line_at(std::uint32_t offset) const;
+  Place place(Range range) const;
+
+ private:
+  SourceFile file_;
+  bool too_large_ = false;
+  std::vector<std::uint32_t> line_starts_;
+};
+
+struct Location {
+  const Source* source = nullptr;  // Null for what the compiler itself declares.
+  Range range{};
+};
+
+// For sizes and positions that the limits keep far below 2^32.
+constexpr std::uint32_t to_u32(std::size_t value) { return static_cast<std::uint32_t>(value); }
+
+}  // namespace ccs::compiler

@@ -1,0 +1,264 @@
+// Calls of functions, methods and constructors, and the matching of arguments to parameters.
+#include <algorithm>
+
+#include "compiler/check/conversions.h"
+#include "compiler/check/expressions.h"
+#include "compiler/check/formats.h"
+#include "compiler/check/members.h"
+#include "compiler/check/scope.h"
+#include "compiler/check/type_names.h"
+#include "support/nearest_name.h"
+
+namespace ccs::compiler {
+namespace {
+
+using checked::Value;
+using Arguments = List<syntax::Item>;
+
+bool is_void(const Arguments& arguments) {
+  if (arguments.size != 1 || arguments.first->label != nullptr) return false;
+  const auto* reference = arguments.first->value->as<syntax::Reference>();
+  return reference != nullptr && reference->name.text() == kVoidType.name;
+}
+
+// Finds the errors within the arguments of a call that cannot be made.
+void check_each(Context& context, const Arguments& arguments) {
+  for (const syntax::Item& argument : arguments) {
+    if (argument.value != nullptr && !is_void(arguments)) check_value(context, *argument.value);
+  }
+}
+
+// Puts each argument in its parameter's place, converted to that one's type.
+class ArgumentMatcher {
+ public:
+  ArgumentMatcher(Context& context, const Function& function, Range call)
+      : context_(context), function_(function), parameters_(function.parameters), call_(call) {}
+
+  std::span<const Value* const> match(const Arguments& arguments) {
+    const bool named = !arguments.empty() && arguments.first->label != nullptr;
+    std::size_t count = named ? 0 : arguments.size;
+    if (is_void(arguments)) {
+      context_.require(Feature::VoidParameters, arguments.first->range);
+      count = 0;
+    } else if (count > 0 && arguments.last->value == nullptr) {
+      context_.require(Feature::NamedArguments, arguments.last->range);
+      --count;  // A comma at the end.
+    }
+    values_ = context_.unit.arena.make_array<const Value*>(std::max(count, parameters_.size()));
+
+    if (named || count > 0) {
+      std::size_t position = 0;
+      for (const syntax::Item& argument : arguments) place(argument, position++, named);
+    }
+    if (count > parameters_.size() && !function_.is_variadic) {
+      const Value* surplus = values_[parameters_.size()];
+      refuse(Problem::ArgumentCount, surplus != nullptr ? surplus->range : call_,
+             "'{}' takes {} argument{}, not {}", function_, parameters_.size(),
+             parameters_.size() == 1 ? "" : "s", count);
+    }
+    fill_in_defaults();
+    for (std::size_t i = 0; i < parameters_.size() && !failed_; ++i) {
+      if (parameters_[i].is_format)
+        check_format(context_, *values_[i], values_.subspan(parameters_.size()));
+    }
+    return values_;
+  }
+
+ private:
+  template <typename... Args>
+  Report refuse(Problem problem, Range range, fmt::format_string<Args...> message, Args&&... args) {
+    if (std::exchange(failed_, true)) return Report();
+    return context_.report(problem, range, message, std::forward<Args>(args)...)
+        .note(function_.location, "it is declared here");
+  }
+
+  void place(const syntax::Item& argument, std::size_t position, bool named) {
+    if (named || argument.value == nullptr) {
+      if (position == 0 || (!named && argument.next != nullptr)) {
+        context_.require(Feature::NamedArguments, argument.range);
+      }
+      if (argument.value == nullptr) return;
+    }
+    const Value* value = check_value(context_, *argument.value);
+    if (named != (argument.label != nullptr)) {
+      refuse(Problem::InvalidArgumentName, argument.range,
+             "name all the arguments of a call, or none");
+    } else if (!named) {
+      values_[position] = converted(value, position);
+    } else if (const std::optional<std::size_t> found = position_of(*argument.label)) {
+      values_[*found] = converted(value, *found);
+    }
+  }
+
+  std::optional<std::size_t> position_of(const syntax::Expression& label) {
+    const auto* reference = label.as<syntax::Reference>();
+    const std::string_view name =
+        reference != nullptr ? reference->name.text() : context_.excerpt(label.range);
+    const auto found = std::ranges::find(parameters_, name, &Parameter::name);
+    const auto position = static_cast<std::size_t>(found - parameters_.begin());
+    if (function_.renamed != nullptr) {
+      refuse(Problem::InvalidArgumentName, label.range,
+             "the declarations of '{}' name a parameter differently, so no argument can be named",
+             function_)
+          .note(function_.renamed->location, "here it is '{}'", function_.renamed->name);
+    } else if (found == parameters_.end()) {
+      NearestName nearest(name);
+      for (const Parameter& parameter : parameters_) nearest.consider(parameter.name);
+      const Report report = refuse(Problem::InvalidArgumentName, label.range,
+                                   "'{}' has no parameter '{}'", function_, name);
+      if (!nearest.best().empty()) report.hint("did you mean '{}'?", nearest.best());
+    } else if (values_[position] != nullptr) {
+      refuse(Problem::InvalidArgumentName, label.range, "'{}' is given twice", name);
+    } else {
+      return position;
+    }
+    return std::nullopt;
+  }
+
+  const Value* converted(const Value* value, std::size_t position) {
+    if (position < parameters_.size()) {
+      return convert(context_, value, *parameters_[position].type, parameters_[position].location);
+    }
+    check_used_as_number(context_, *value);
+    if (value->type->is(TypeKind::Struct) && !context_.has(Feature::LooseOperands)) {
+      context_.report(Problem::TypeMismatch, value->range, "a plain struct cannot be passed");
+      return context_.error(value->range);
+    }
+    return value;
+  }
+
+  void fill_in_defaults() {
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+      if (values_[i] != nullptr) continue;
+      const Parameter* parameter = i < parameters_.size() ? &parameters_[i] : nullptr;
+      if (parameter != nullptr && parameter->has_default) {
+        values_[i] = context_.literal(parameter->default_bits, parameter->type, call_);
+        continue;
+      }
+      values_[i] = context_.error(call_);
+      if (parameter != nullptr && !parameter->name.empty()) {
+        refuse(Problem::ArgumentCount, call_, "'{}' needs an argument for '{}'", function_,
+               parameter->name);
+      } else {
+        refuse(Problem::ArgumentCount, call_, "'{}' needs an argument in position {}", function_,
+               i + 1);
+      }
+    }
+  }
+
+  Context& context_;
+  const Function& function_;
+  std::span<const Parameter> parameters_;
+  Range call_;
+  std::span<const Value*> values_;
+  bool failed_ = false;  // One report about the shape of a call is enough.
+};
+
+checked::Call make_call(Context& context, const Function& function, const Value* object,
+                        const Arguments& arguments, Range range) {
+  if (function.state == Function::State::Prototype) {
+    context.unit.promised_functions.push_back({&function, context.at(range)});
+  }
+  return {&function, object, ArgumentMatcher(context, function, range).match(arguments)};
+}
+
+bool is_constructor(const Context& context, const Function& function) {
+  return context.has(Feature::Constructors) && function.owner != nullptr &&
+         function.name == function.owner->name;
+}
+
+void check_constructor_call(Context& context, const Function& constructor, Range range) {
+  const Function* caller = context.function != nullptr ? context.function->function : nullptr;
+  if (caller != nullptr && is_constructor(context, *caller) && caller->id != constructor.id &&
+      derives_from(*caller->owner, *constructor.owner)) {
+    return;
+  }
+  context
+      .report(Problem::InvalidConstructor, range,
+              "only 'new', or the constructor of a derived struct, can call a constructor")
+      .note(constructor.location, "it is declared here");
+}
+
+// The nearest in the struct and its ancestors.
+const Function* find_constructor(const Context& context, const Type& type) {
+  for (const Type* owner = &type; owner != nullptr; owner = owner->parent) {
+    const Symbol* member = find_own_member(context, *owner, owner->name);
+    const Function* function = member != nullptr ? member->as<Function>() : nullptr;
+    if (function != nullptr && is_constructor(context, *function)) return function;
+  }
+  return nullptr;
+}
+
+// Empty if `new` can make one.
+std::string_view obstacle_to_new(const Context& context, const Type& type, Range range) {
+  const bool loose = context.has(Feature::LooseNew);
+  if (!type.is(TypeKind::Struct) || (!type.is_managed() && !loose))
+    return "is not a managed struct";
+  if (!type.complete || !is_declared_by(context, type.location, range)) return "is not yet defined";
+  if (has_any(type.qualifiers, Qualifier::Builtin)) return "is built in";
+  if (type.size == 0 && !loose) return "has no fields";
+  return {};
+}
+
+}  // namespace
+
+const Value* check_call(Context& context, const syntax::Call& node, Range range) {
+  const syntax::Expression& callee = *node.callee;
+  const Selection selection = is_name(callee) ? select(context, callee) : Selection();
+  const Function* function =
+      selection.symbol != nullptr ? selection.symbol->as<Function>() : nullptr;
+  if (function == nullptr) {
+    if (selection.symbol != nullptr && !selection.symbol->type->is_error()) {
+      context
+          .report(Problem::NotCallable, callee.range, "'{}' is not a function", *selection.symbol)
+          .note(selection.symbol->location, "it is declared here");
+    } else if (!is_name(callee) && !check_value(context, callee)->is_error()) {
+      context.report(Problem::NotCallable, callee.range, "this is not a function");
+    }
+    check_each(context, node.arguments);
+    return context.error(range);
+  }
+  if (is_constructor(context, *function)) check_constructor_call(context, *function, callee.range);
+  // AGS 3 does not look at the object through which a static method is called.
+  const bool needs_object = function->takes_object() || context.has(Feature::ObjectFirst);
+  return context.value(make_call(context, *function, needs_object ? selection.object : nullptr,
+                                 node.arguments, range),
+                       function->type, range);
+}
+
+const Value* check_new(Context& context, const syntax::NewObject& node, Range range) {
+  const Type& type = *resolve_name(context, node.type);
+  const Arguments arguments = node.arguments != nullptr ? *node.arguments : Arguments{};
+  if (const std::string_view obstacle = obstacle_to_new(context, type, range); !obstacle.empty()) {
+    if (!type.is_error()) {
+      context
+          .report(Problem::InvalidNew, range, "'new' cannot make a '{}', as it {}", type, obstacle)
+          .note(type.location, "it is declared here");
+    }
+    check_each(context, arguments);
+    return context.error(range);
+  }
+
+  const checked::Call* call = nullptr;
+  if (const Function* constructor = find_constructor(context, type)) {
+    if (node.arguments == nullptr) {
+      context
+          .report(Problem::InvalidNew, range, "'{}' has a constructor, so 'new' needs parentheses",
+                  type)
+          .note(constructor->location, "it is declared here");
+    } else {
+      call = context.make(make_call(context, *constructor, nullptr, arguments, range));
+    }
+  } else if (!arguments.empty()) {
+    const bool ignored = context.has(Feature::LooseNew);
+    context
+        .report(ignored ? Problem::IgnoredArguments : Problem::InvalidNew,
+                {arguments.first->range.begin, arguments.last->range.end},
+                "'{}' has no constructor to take these arguments", type)
+        .hint("write 'new {}', and then set its fields", type);
+    if (!ignored) check_each(context, arguments);
+  }
+  return context.value(checked::NewObject{call}, type.pointer, range);
+}
+
+}  // namespace ccs::compiler

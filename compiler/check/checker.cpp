@@ -1,0 +1,167 @@
+#include "compiler/check/checker.h"
+
+#include <unordered_set>
+#include <vector>
+
+#include "compiler/check/attributes.h"
+#include "compiler/check/constants.h"
+#include "compiler/check/functions.h"
+#include "compiler/check/globals.h"
+#include "compiler/check/scope.h"
+#include "compiler/check/statements.h"
+#include "compiler/check/structs.h"
+#include "compiler/check/type_names.h"
+
+namespace ccs::compiler {
+namespace {
+
+constexpr Type kArrayOwner{.kind = TypeKind::Struct, .name = "__Builtin_DynamicArray"};
+
+class FileChecker {
+ public:
+  explicit FileChecker(Context& context) : context_(context) {}
+
+  void operator()(const syntax::Invalid& /*definition*/) {}
+
+  void operator()(const syntax::Declaration* declaration) {
+    if (declaration->qualifiers.has(Qualifier::Attribute))
+      return declare_attributes(context_, *declaration, nullptr);
+    check_order(declaration->qualifiers);
+    if (declares_constants(context_, *declaration)) {
+      for (const syntax::Declarator& declarator : declaration->declarators) {
+        declare_global(context_, declarator.name,
+                       make_constant(context_, *declaration, declarator, nullptr));
+      }
+      return;
+    }
+    const Type* type = declared_type(*declaration);
+    for (const syntax::Declarator& declarator : declaration->declarators) {
+      if (!declarator.has_parameters) {
+        declare_variable(context_, type, *declaration, declarator);
+        continue;
+      }
+      const Function& function =
+          declare_function(context_, type, *declaration, declarator, nullptr);
+      if (declaration->body != nullptr) bodies_.emplace_back(&function, declaration);
+    }
+  }
+
+  void operator()(const syntax::Struct& definition) {
+    check_order(definition.qualifiers);
+    declare_struct(context_, definition);
+    declare_after_body(definition.variables);
+  }
+
+  void operator()(const syntax::Enum& definition) {
+    declare_enum(context_, definition);
+    declare_after_body(definition.variables);
+  }
+
+  void operator()(const syntax::Export& definition) { exports_.push_back(&definition); }
+
+  void finish() {
+    for (const auto& [function, declaration] : bodies_) {
+      context_.unit.functions.push_back(check_body(context_, *function, *declaration));
+    }
+    for (const syntax::Export* definition : exports_) {
+      for (const syntax::Declarator& item : definition->names) check_export(context_, item.name);
+    }
+  }
+
+ private:
+  void check_order(const syntax::Qualifiers& qualifiers) {
+    if (qualifiers.out_of_order) context_.require(Feature::AnyQualifierOrder, qualifiers.range);
+  }
+
+  void declare_after_body(const syntax::Declaration* variables) {
+    if (variables == nullptr) return;
+    context_.require(Feature::DeclaratorsAfterBody, variables->declarators.first->name.range);
+    (*this)(variables);
+  }
+
+  const Type* declared_type(const syntax::Declaration& declaration) {
+    // In AGS 3, `import Character cEgo;` is the engine's own object.
+    if (context_.has(Feature::ImportedObjects) && declaration.qualifiers.has(kAnyImport) &&
+        !declaration.type.has_star && !declaration.declarators.first->has_parameters) {
+      const Symbol* named = declaration.type.name.identifier->global;
+      if (named != nullptr && named->kind == SymbolKind::Type && named->type->is_managed() &&
+          !has_any(named->type->qualifiers, Qualifier::Autoptr)) {
+        return named->type;
+      }
+    }
+    return resolve_type(context_, declaration.type, declaration.qualifiers);
+  }
+
+  Context& context_;
+  std::vector<std::pair<const Function*, const syntax::Declaration*>> bodies_;
+  std::vector<const syntax::Export*> exports_;
+};
+
+void check_promises(Context& context, const Unit& unit, std::unordered_set<const void*>& reported) {
+  for (const auto& [function, used_at] : unit.promised_functions) {
+    const Symbol* latest = function->owner != nullptr
+                               ? find_own_member(context, *function->owner, function->name)
+                               : context.unit.names.find(function->name)->global;
+    if (latest->as<Function>()->state != Function::State::Prototype ||
+        !reported.insert(latest).second)
+      continue;
+    context.reporter
+        .report(Problem::UndefinedFunction, latest->location,
+                "'{}' is called, but this script never defines it", *latest)
+        .note(used_at, "it is called here")
+        .hint("if another script defines it, declare it with 'import'");
+  }
+  for (const auto& [type, used_at] : unit.promised_structs) {
+    const Type& latest = context.definition_of(*type);
+    if (latest.complete || !reported.insert(&latest).second) continue;
+    context.reporter
+        .report(Problem::IncompleteType, used_at, "'{}' is used, but never defined", latest)
+        .note(latest.location, "it is only declared ahead, here");
+  }
+}
+
+}  // namespace
+
+void declare_builtins(Unit& unit) {
+  for (const Type* type :
+       {&kCharType, &kFloatType, &kIntType, &kLongType, &kShortType, &kOldStringType, &kVoidType}) {
+    Identifier& name = unit.names.intern(type->name);
+    name.global = unit.arena.make(Symbol{SymbolKind::Type, name.key, type});
+    unit.types.push_back(type == &kOldStringType ? &kTextBufferType : type);
+  }
+  unit.totals.type_count = to_u32(unit.types.size());
+
+  Function getter{
+      {SymbolKind::Function, "get_Length", &kIntType, Qualifier::None, {}, &kArrayOwner}};
+  getter.id = SymbolId{unit.totals.symbol_count++};
+  getter.has_bare_link_name = true;
+  Attribute length{{SymbolKind::Attribute, "Length", &kIntType, Qualifier::Readonly}};
+  length.getter = unit.arena.make(getter);
+  unit.totals.array_length = unit.arena.make(length);
+}
+
+void check_file(Unit& unit, const List<syntax::Definition>& definitions, Reporter& reporter) {
+  Context context(unit, reporter);
+  FileChecker checker(context);
+  for (const syntax::Definition& definition : definitions) std::visit(checker, definition.form);
+  checker.finish();
+}
+
+void check_end_of_script(Unit& unit, Reporter& reporter) {
+  Context context(unit, reporter);
+  std::unordered_set<const void*> reported;
+  for (const Unit* earlier = &unit; earlier != nullptr; earlier = earlier->previous) {
+    check_promises(context, *earlier, reported);
+  }
+  for (const Global* variable : unit.globals) {
+    if (unit.names.find(variable->name)->global_is_used || variable->type->is_error()) continue;
+    const bool imported = variable->first_declared.source != &unit.source;
+    const Report report = context.report(Problem::UnusedVariable, variable->location.range,
+                                         "'{}' is never used", *variable);
+    if (imported)
+      report.hint("a header imports it; for other scripts to reach it, add 'export {};'",
+                  *variable);
+  }
+}
+
+}  // namespace ccs::compiler

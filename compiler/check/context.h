@@ -1,0 +1,104 @@
+// What the parts of the checker share: the unit being filled, the function being checked, and the
+// means to report and to make nodes. The parts themselves are free functions, filed by construct.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "compiler/base/reporter.h"
+#include "compiler/check/unit.h"
+#include "compiler/syntax/tree.h"
+
+namespace ccs::compiler {
+
+// A name that a function has declared, while it is in scope.
+struct Local {
+  const Symbol* symbol;
+  Identifier* name;
+  Local* hidden;  // What the name meant before.
+  std::size_t scope;
+  bool is_used;
+};
+
+// A loop or switch that is being checked.
+struct JumpTarget {
+  enum class Kind : std::uint8_t { Loop, DoLoop, Switch };
+
+  Kind kind;
+  bool is_left = false;  // By a `break` that can be reached.
+};
+
+struct FunctionState {
+  const Function* function = nullptr;
+  std::vector<Local*> locals;  // In order of declaration.
+  std::size_t scope = 0;
+  std::uint32_t variable_count = 0;
+  std::uint64_t frame_size = 0;
+  std::vector<JumpTarget> targets;
+  bool reachable = true;
+  bool warned_unreachable = false;
+};
+
+class Context {
+ public:
+  Context(Unit& checked_unit, Reporter& unit_reporter)
+      : unit(checked_unit), reporter(unit_reporter) {}
+
+  Unit& unit;
+  Reporter& reporter;
+  FunctionState* function = nullptr;  // Null outside a function's body.
+  // Suggestions search every name, so only the first errors get them.
+  int suggestions_left = 50;
+  std::vector<const syntax::Expression*> operator_spine;  // A stack, for check_binary().
+
+  bool has(Feature feature) const { return reporter.has(feature); }
+  bool require(Feature feature, Range range) { return reporter.require(feature, range); }
+
+  template <typename... Args>
+  Report report(Problem problem, Range range, fmt::format_string<Args...> message, Args&&... args) {
+    return reporter.report(problem, range, message, std::forward<Args>(args)...);
+  }
+
+  Location at(Range range) const { return {&unit.source, range}; }
+  // The source text, or "..." if it is too long for a message.
+  std::string_view excerpt(Range range) const;
+
+  template <typename T>
+  T* make(T value) {
+    return unit.arena.make(std::move(value));
+  }
+  const checked::Value* value(const checked::Value::Form& form, const Type* type, Range range);
+  const checked::Value* literal(std::int32_t bits, const Type* type, Range range) {
+    return value(checked::Literal{bits}, type, range);
+  }
+  const checked::Value* error(Range range) { return literal(0, &kErrorType, range); }
+
+  SymbolId new_symbol_id() { return SymbolId{unit.totals.symbol_count++}; }
+  TypeId new_type_id() { return TypeId{++unit.totals.type_count}; }
+
+  // A struct's definition, if it has one by now. Any other type is its own.
+  const Type& definition_of(const Type& type) const;
+  // The struct whose method is being checked, or null.
+  const Type* current_struct() const;
+};
+
+}  // namespace ccs::compiler
+
+// Messages take types and symbols as arguments.
+template <>
+struct fmt::formatter<ccs::compiler::Type> {
+  static constexpr auto parse(format_parse_context& context) { return context.begin(); }
+  static auto format(const ccs::compiler::Type& type, format_context& context) {
+    return fmt::format_to(context.out(), "{}", to_string(type));
+  }
+};
+
+template <std::derived_from<ccs::compiler::Symbol> T>
+struct fmt::formatter<T, char> {
+  static constexpr auto parse(format_parse_context& context) { return context.begin(); }
+  static auto format(const T& symbol, format_context& context) {
+    return fmt::format_to(context.out(), "{}", full_name(symbol));
+  }
+};

@@ -1,0 +1,89 @@
+// One file, checked. A unit sees all the units before it and changes none of them, so a header's is
+// made once and then shared by every script, on any thread.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "compiler/base/layered_map.h"
+#include "compiler/base/names.h"
+#include "compiler/check/checked_tree.h"
+#include "compiler/preprocess/preprocessor.h"
+
+namespace ccs::compiler {
+
+// Members live apart from their struct, since any later file can add an extender to it.
+struct MemberEntry {
+  struct Key {
+    TypeId owner;
+    const char* name;  // Interned.
+
+    bool operator==(const Key&) const = default;
+  };
+  struct Hash {
+    std::size_t operator()(const Key& key) const {
+      constexpr auto kMixer = static_cast<std::size_t>(0x9E3779B97F4A7C15);
+      return (std::hash<const char*>()(key.name) + std::hash<TypeId>()(key.owner) * kMixer) *
+             kMixer;
+    }
+  };
+
+  Key key;
+  const Symbol* symbol;
+};
+
+// What each unit takes over from the one before, and adds to.
+struct Totals {
+  std::uint32_t type_count = 0;
+  std::uint32_t symbol_count = 0;
+  std::uint32_t globals_size = 0;
+  const Type* string_struct = nullptr;  // The one marked `internalstring`.
+  const Type* managed_base = nullptr;
+  const Type* first_managed = nullptr;  // The first managed struct with a body.
+  const Attribute* array_length = nullptr;
+};
+
+// Bytes of the globals that do not start as zeros.
+struct InitialBytes {
+  std::uint32_t offset;
+  std::string bytes;
+};
+
+// A use of what has been declared, and must be defined by the end of the script.
+template <typename T>
+struct Promise {
+  const T* what;
+  Location used_at;
+};
+
+struct Unit {
+  // The first unit has no `before`.
+  Unit(SourceFile file, const Unit* before)
+      : previous(before),
+        source(std::move(file)),
+        names(arena, before != nullptr ? &before->names : nullptr),
+        members(arena, before != nullptr ? &before->members : nullptr),
+        totals(before != nullptr ? before->totals : Totals()) {}
+
+  const Unit* previous;
+  Source source;
+  Arena arena;
+  Names names;
+  LayeredMap<MemberEntry, MemberEntry::Hash> members;
+  Totals totals;
+
+  // The rest is only what this file adds, in source order.
+  std::string module;
+  std::vector<SkippedText> skipped;
+  std::vector<const Type*> types;  // Those with a name.
+  std::vector<const Global*> globals;
+  std::vector<InitialBytes> initial_bytes;
+  std::vector<checked::FunctionBody> functions;
+  std::vector<const Symbol*> exports;
+  std::vector<Promise<Function>> promised_functions;
+  std::vector<Promise<Type>> promised_structs;
+};
+
+}  // namespace ccs::compiler

@@ -1,0 +1,137 @@
+// Runs the passes: preprocess, scan and parse, check, emit. A header stops after checking, and its
+// Unit is kept for the files that follow.
+#include "ccscript/compiler.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "compiler/check/checker.h"
+#include "compiler/emit/object.h"
+#include "compiler/preprocess/predefined.h"
+#include "compiler/standard_headers.h"
+#include "compiler/syntax/parser.h"
+#include "compiler/syntax/scanner.h"
+#include "support/nearest_name.h"
+
+namespace ccs {
+namespace {
+
+using namespace compiler;
+
+// What AGS calls the engine's header, and the module that its types are in.
+constexpr std::string_view kApiHeaderName = "_BuiltInScriptHeader";
+constexpr std::string_view kApiModule = "ags";
+
+void check_disabled_warnings(Reporter& reporter) {
+  for (const std::string& id : reporter.options().disabled_warnings) {
+    if (std::ranges::count(warning_ids(), id) > 0) continue;
+    NearestName nearest(id);
+    for (const std::string_view known : warning_ids()) nearest.consider(known);
+    const Report report =
+        reporter.report(Problem::InvalidOption, Location{}, "there is no warning '{}'", id);
+    if (!nearest.best().empty()) report.hint("did you mean '{}'?", nearest.best());
+  }
+}
+
+// Fills the unit from its source.
+void analyse(Unit& unit, const Version& version, Reporter& reporter) {
+  Preprocessed text = preprocess(unit.source, version, unit.names, unit.arena, reporter);
+  unit.module = std::move(text.module);
+  unit.skipped = std::move(text.skipped);
+  if (!text.complete) return;
+  Arena tree;
+  check_file(unit, parse(text, unit.source, unit.names, tree, reporter), reporter);
+}
+
+}  // namespace
+
+struct Compiler::State {
+  CompileOptions options;
+  Version version{};
+  Diagnostics option_errors;
+  // The first holds what the language and the options declare.
+  std::vector<std::shared_ptr<const Unit>> units;
+  const Unit* failed_header = nullptr;
+
+  explicit State(CompileOptions wanted) : options(std::move(wanted)) {
+    const auto first = std::make_shared<Unit>(SourceFile{}, nullptr);
+    Reporter reporter(options, first->source);
+    define_keywords(first->names, options.dialect);
+    declare_builtins(*first);
+    predefine_macros(first->names, first->arena, reporter);
+    version = tool_version(reporter);
+    check_disabled_warnings(reporter);
+    option_errors = reporter.take();
+    units.push_back(first);
+  }
+
+  Diagnostics add_header(SourceFile file, bool is_api) {
+    if (is_api && file.name.empty()) file.name = kApiHeaderName;
+    const auto unit = std::make_shared<Unit>(std::move(file), units.back().get());
+    Reporter reporter(options, unit->source);
+    if (is_api) reporter.silence_warnings();
+    analyse(*unit, version, reporter);
+    if (is_api && unit->module.empty()) unit->module = kApiModule;
+    if (reporter.error_count() > 0 && failed_header == nullptr) failed_header = unit.get();
+    units.push_back(unit);
+    return reporter.take();
+  }
+};
+
+Compiler::Compiler(CompileOptions options) {
+  auto state = std::make_shared<State>(std::move(options));
+  if (state->options.standard_headers) {
+    for (const auto& [file_name, text] : standard_headers()) {
+      // Only a macro among the options can make one of these fail.
+      const Diagnostics errors =
+          state->add_header({std::string(file_name), std::string(text)}, true);
+      state->option_errors.insert(state->option_errors.end(), errors.begin(), errors.end());
+    }
+  }
+  state_ = std::move(state);
+}
+
+Diagnostics Compiler::add_header(SourceFile header) {
+  const auto next = std::make_shared<State>(*state_);
+  Diagnostics diagnostics = next->add_header(std::move(header), false);
+  state_ = next;
+  return diagnostics;
+}
+
+Diagnostics Compiler::add_api_header(SourceFile header) {
+  const auto next = std::make_shared<State>(*state_);
+  Diagnostics diagnostics = next->add_header(std::move(header), true);
+  state_ = next;
+  return diagnostics;
+}
+
+Result<Script> Compiler::compile(SourceFile script) const {
+  if (!state_->option_errors.empty()) return state_->option_errors;
+  Unit unit(std::move(script), state_->units.back().get());
+  Reporter reporter(state_->options, unit.source);
+  analyse(unit, state_->version, reporter);
+  check_end_of_script(unit, reporter);
+  if (reporter.error_count() > 0) return reporter.take();
+
+  if (const Unit* header = state_->failed_header) {
+    reporter.report(Problem::HeaderFailed, Location{},
+                    "'{}' is not compiled, as the header '{}' has errors", unit.source.path(),
+                    header->source.path());
+    return reporter.take();
+  }
+  Script object = emit_script(unit, reporter);
+  if (reporter.error_count() > 0) return reporter.take();
+  return {std::move(object), reporter.take()};
+}
+
+Result<std::string> Compiler::preprocess(SourceFile script) const {
+  if (!state_->option_errors.empty()) return state_->option_errors;
+  Unit unit(std::move(script), state_->units.back().get());
+  Reporter reporter(state_->options, unit.source);
+  Preprocessed result =
+      compiler::preprocess(unit.source, state_->version, unit.names, unit.arena, reporter);
+  if (reporter.error_count() > 0) return reporter.take();
+  return {std::move(result.text), reporter.take()};
+}
+
+}  // namespace ccs

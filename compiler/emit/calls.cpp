@@ -1,0 +1,153 @@
+// Calls. A near one, of a function in this script, passes its arguments on the stack; a far one, of
+// an import, on the far stack. Either way they go from last to first.
+#include <algorithm>
+
+#include "compiler/emit/emitter.h"
+
+namespace ccs::compiler {
+namespace {
+
+using namespace checked;
+using enum Register;
+
+// One call, from before its first argument until after its return.
+class CallSequence {
+ public:
+  // AGS 3 expects whoever sets OP to restore it, and AGS 4 a method to save it around any call.
+  // Doing both mixes with the code of either.
+  CallSequence(Emitter& emitter, const Function& callee)
+      : emitter_(emitter),
+        code_(emitter.code),
+        callee_(callee),
+        is_near_(emitter.linkage.defines(callee)),
+        saves_this_(callee.takes_object() || emitter.function->takes_object()) {
+    if (saves_this_) code_.push(OP);
+    depth_ = code_.depth();
+  }
+
+  void pass_ax() {
+    if (is_near_) {
+      code_.push(AX);
+    } else {
+      code_.emit(Opcode::PushReal, AX);
+    }
+    ++argument_count_;
+  }
+
+  void pass(std::span<const Value* const> arguments) {
+    for (std::size_t i = arguments.size(); i > 0; --i) {
+      emit_value(emitter_, *arguments[i - 1]);
+      pass_ax();
+    }
+  }
+
+  // The object waits on the stack while the arguments are evaluated.
+  void set_object_aside(Register object) { code_.push(object); }
+  void fetch_object() {
+    if (!is_near_) return code_.pop(MAR);
+    code_.emit(Opcode::LoadSpOffs, code_.depth() - depth_);
+    code_.emit(Opcode::MemRead, MAR);
+  }
+
+  // A method's object is in MAR.
+  void call(Range range) {
+    emitter_.may_fail(range);
+    if (callee_.takes_object()) code_.emit(Opcode::CallObj, MAR);
+    if (is_near_) {
+      code_.load_address(AX, FixupType::Function, static_cast<std::uint32_t>(callee_.id));
+      code_.emit(Opcode::Call, AX);
+    } else {
+      code_.emit(Opcode::NumFuncArgs, argument_count_);
+      code_.load_address(AX, FixupType::Import, emitter_.linkage.import_index(callee_));
+      code_.emit(Opcode::CallExt, AX);
+      if (argument_count_ > 0) code_.emit(Opcode::SubRealStack, argument_count_);
+    }
+    code_.shrink_stack_to(depth_);
+    if (saves_this_) code_.pop(OP);
+  }
+
+ private:
+  Emitter& emitter_;
+  Assembler& code_;
+  const Function& callee_;
+  bool is_near_;
+  bool saves_this_;
+  std::int32_t depth_;
+  std::uint32_t argument_count_ = 0;
+};
+
+// The object of a static member is evaluated all the same. Only AGS 4 minds if it is null.
+void emit_unused_object(Emitter& emitter, const Value* object) {
+  if (object == nullptr) return;
+  if (emitter.has(Feature::ObjectFirst)) {
+    emit_object(emitter, *object);
+  } else {
+    emit_value(emitter, *object);
+  }
+}
+
+// Passes the index, if there is one, and leaves the object in MAR.
+void emit_subject(Emitter& emitter, CallSequence& sequence, const AttributeAccess& access) {
+  const bool takes_object = access.attribute->getter->takes_object();
+  if (takes_object) {
+    emit_object(emitter, *access.object);
+  } else {
+    emit_unused_object(emitter, access.object);
+  }
+  if (access.index == nullptr) return;
+  if (takes_object) emitter.code.push(MAR);
+  emit_value(emitter, *access.index);
+  if (takes_object) emitter.code.pop(MAR);
+  sequence.pass_ax();
+}
+
+// If nothing has effects, the simpler order will do.
+bool object_must_come_first(const Emitter& emitter, const Call& call) {
+  return emitter.has(Feature::ObjectFirst) && !call.arguments.empty() &&
+         (call.object->has_effects || std::ranges::any_of(call.arguments, &Value::has_effects));
+}
+
+}  // namespace
+
+void emit_call(Emitter& emitter, const Call& call, Range range) {
+  CallSequence sequence(emitter, *call.function);
+  if (!call.function->takes_object()) {
+    emit_unused_object(emitter, call.object);
+    sequence.pass(call.arguments);
+  } else if (object_must_come_first(emitter, call)) {
+    emit_object(emitter, *call.object);
+    sequence.set_object_aside(MAR);
+    sequence.pass(call.arguments);
+    sequence.fetch_object();
+  } else {
+    sequence.pass(call.arguments);
+    emit_object(emitter, *call.object);
+  }
+  sequence.call(range);
+}
+
+void emit_constructor(Emitter& emitter, const Call& call, Range range) {
+  // Otherwise AGS frees the object as soon as the constructor has passed `this` to a function.
+  hold_object(emitter.code);
+  CallSequence sequence(emitter, *call.function);
+  sequence.set_object_aside(AX);
+  sequence.pass(call.arguments);
+  sequence.fetch_object();
+  sequence.call(range);
+  unhold_object(emitter.code);
+}
+
+void emit_get(Emitter& emitter, const AttributeAccess& access, Range range) {
+  CallSequence sequence(emitter, *access.attribute->getter);
+  emit_subject(emitter, sequence, access);
+  sequence.call(range);
+}
+
+void emit_set(Emitter& emitter, const AttributeAccess& access, Range range) {
+  CallSequence sequence(emitter, *access.attribute->setter);
+  sequence.pass_ax();
+  emit_subject(emitter, sequence, access);
+  sequence.call(range);
+}
+
+}  // namespace ccs::compiler

@@ -1,0 +1,65 @@
+// From checked trees to bytecode, in the idioms of AGS 4's compiler and with no optimising: the VM
+// translates whatever it is given. An expression leaves its value in AX, and may use any other
+// register but OP, which is `this`.
+//
+// The code must also suit AGS's own VM; docs/compiler.md lists the rules that follow from that.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "compiler/base/features.h"
+#include "compiler/emit/assembler.h"
+#include "compiler/emit/frame.h"
+#include "compiler/emit/linkage.h"
+#include "compiler/emit/reflection.h"
+
+namespace ccs::compiler {
+
+// What the functions of the emitter share.
+struct Emitter {
+  Emitter(Script& script, std::span<const Unit* const> units, const CompileOptions& options)
+      : dialect(options.dialect),
+        code(script, options.line_numbers),
+        linkage(script, units),
+        reflection(units) {}
+
+  Dialect dialect;
+  Assembler code;
+  Linkage linkage;
+  Reflection reflection;
+  Frame frame{code, reflection};
+
+  const Function* function = nullptr;
+  bool needs_rtti = false;
+  std::vector<const checked::Binary*> operator_spine;  // A stack, for long sums.
+
+  bool has(Feature feature) const { return compiler::has(dialect, feature); }
+  // Before a part of an expression that can fail.
+  void may_fail(Range range) {
+    if (has(Feature::ExpressionLines)) code.at(range.begin);
+  }
+};
+
+// In statements.cpp.
+void emit_function(Emitter& emitter, const checked::FunctionBody& body);
+
+// In values.cpp.
+void emit_value(Emitter& emitter, const checked::Value& value);
+
+// In places.cpp.
+void emit_load(Emitter& emitter, const checked::Value& place);
+void emit_assignment(Emitter& emitter, const checked::Assignment& assignment);
+void emit_update(Emitter& emitter, const checked::Update& update, bool value_is_used);
+// MAR gets the address of a struct or array, or of what a handle refers to, which must not be null.
+void emit_object(Emitter& emitter, const checked::Value& object);
+
+// In calls.cpp.
+void emit_call(Emitter& emitter, const checked::Call& call, Range range);
+// The new object is in AX, and stays there.
+void emit_constructor(Emitter& emitter, const checked::Call& call, Range range);
+void emit_get(Emitter& emitter, const checked::AttributeAccess& access, Range range);
+// The value is in AX.
+void emit_set(Emitter& emitter, const checked::AttributeAccess& access, Range range);
+
+}  // namespace ccs::compiler

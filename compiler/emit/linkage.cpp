@@ -1,0 +1,95 @@
+#include "compiler/emit/linkage.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+namespace ccs::compiler {
+namespace {
+
+// "T::f", then '^' for an import or '$' for an export, then the count of parameters.
+std::string link_name(const Function& function, char separator) {
+  constexpr std::size_t kVariadicMark = 100;
+  std::string name = full_name(function, "::");
+  if (function.has_bare_link_name) return name;
+  name += separator;
+  return name +=
+         std::to_string(function.parameters.size() + (function.is_variadic ? kVariadicMark : 0));
+}
+
+}  // namespace
+
+Linkage::Linkage(Script& script, std::span<const Unit* const> units)
+    : script_(script), units_(units), slots_(units.back()->totals.symbol_count) {
+  script.globaldata.resize(units.back()->totals.globals_size);
+  for (const Unit* unit : units) {
+    for (const Global* variable : unit->globals) slot(variable->id) = {variable->offset, true};
+    for (const checked::FunctionBody& body : unit->functions)
+      slot(body.function->id).is_defined = true;
+    for (const auto& [offset, bytes] : unit->initial_bytes) {
+      std::ranges::copy(bytes, script.globaldata.begin() + offset);
+    }
+  }
+}
+
+std::optional<std::uint32_t> Linkage::offset_of(const Global& variable) const {
+  const Slot& found = slot(variable.id);
+  return found.is_defined ? std::optional(found.place) : std::nullopt;
+}
+
+std::uint32_t Linkage::import_index(const Global& variable) {
+  Slot& found = slot(variable.id);
+  if (found.place == kUnplaced) {
+    found.place = to_u32(script_.imports.size());
+    script_.imports.emplace_back(variable.name);
+    imported_variables_.push_back(&variable);
+  }
+  return found.place;
+}
+
+std::uint32_t Linkage::import_index(const Function& function) {
+  Slot& found = slot(function.id);
+  if (found.place == kUnplaced) {
+    found.place = to_u32(script_.imports.size());
+    script_.imports.push_back(link_name(function, '^'));
+  }
+  return found.place;
+}
+
+std::uint32_t Linkage::literal_offset(std::string_view text) {
+  const auto [entry, is_new] = literals_.try_emplace(text, to_u32(script_.strings.size()));
+  if (is_new) script_.strings.append(text).push_back('\0');
+  return entry->second;
+}
+
+void Linkage::add_export(SymbolId id, ExportKind kind, std::string name) {
+  Slot& found = slot(id);
+  if (!found.is_defined || std::exchange(found.is_exported, true)) return;
+  script_.exports.push_back(std::move(name));
+  script_.export_addr.push_back(export_address(kind, found.place));
+}
+
+void Linkage::add_export(const Function& function) {
+  add_export(function.id, ExportKind::Function, link_name(function, '$'));
+}
+
+void Linkage::finish(bool export_all) {
+  for (std::size_t i = 0; i < script_.fixups.size(); ++i) {
+    if (script_.fixuptypes[i] != FixupType::Function) continue;
+    std::int32_t& word = script_.code[script_.fixups[i]];
+    word = static_cast<std::int32_t>(slot(static_cast<SymbolId>(word)).place);
+  }
+  for (const Unit* unit : units_) {
+    for (const Symbol* symbol : unit->exports) {
+      if (const auto* variable = symbol->as<Global>()) {
+        add_export(variable->id, ExportKind::Data, std::string(variable->name));
+      } else {
+        add_export(*symbol->as<Function>());
+      }
+    }
+    if (!export_all) continue;
+    for (const checked::FunctionBody& body : unit->functions) add_export(*body.function);
+  }
+}
+
+}  // namespace ccs::compiler

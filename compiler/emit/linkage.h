@@ -1,0 +1,59 @@
+// An object's tables of imports, exports and literals, and which names it defines itself.
+//
+// A header's code may use an import that the script goes on to define. So the emitter never asks a
+// symbol where it lives, but asks here, by the symbol's id.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "ccscript/script.h"
+#include "compiler/check/unit.h"
+
+namespace ccs::compiler {
+
+class Linkage {
+ public:
+  // The units are in order, and the script's own is the last.
+  Linkage(Script& script, std::span<const Unit* const> units);
+
+  // Nothing if it is imported.
+  std::optional<std::uint32_t> offset_of(const Global& variable) const;
+  bool defines(const Function& function) const { return slot(function.id).is_defined; }
+
+  // Each adds to its table on first use.
+  std::uint32_t import_index(const Global& variable);
+  std::uint32_t import_index(const Function& function);
+  std::uint32_t literal_offset(std::string_view text);
+
+  std::span<const Global* const> imported_variables() const { return imported_variables_; }
+
+  void set_entry(const Function& function, std::uint32_t entry) { slot(function.id).place = entry; }
+  // Once all the code is there. Until then, the word of a function fixup holds a SymbolId.
+  void finish(bool export_all);
+
+ private:
+  static constexpr std::uint32_t kUnplaced = ~0U;
+  struct Slot {
+    std::uint32_t place = kUnplaced;  // An offset in the globals or the code, or an import's index.
+    bool is_defined = false;
+    bool is_exported = false;
+  };
+
+  Slot& slot(SymbolId id) { return slots_[static_cast<std::size_t>(id)]; }
+  const Slot& slot(SymbolId id) const { return slots_[static_cast<std::size_t>(id)]; }
+  void add_export(SymbolId id, ExportKind kind, std::string name);
+  void add_export(const Function& function);
+
+  Script& script_;
+  std::span<const Unit* const> units_;
+  std::vector<Slot> slots_;
+  std::vector<const Global*> imported_variables_;
+  std::unordered_map<std::string_view, std::uint32_t> literals_;
+};
+
+}  // namespace ccs::compiler

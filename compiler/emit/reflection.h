@@ -1,0 +1,50 @@
+// Describes a script's types (rtti), and its variables and functions (sctoc).
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+
+#include "ccscript/script.h"
+#include "compiler/check/unit.h"
+
+namespace ccs::compiler {
+
+class Reflection {
+ public:
+  // Lists the types and globals of all the units. The script's own is the last.
+  explicit Reflection(std::span<const Unit* const> units);
+
+  // A pointer has the id of its struct. A dynamic array is given one when first asked for.
+  std::uint32_t id_of(const Type& type);
+
+  void add_import(const Global& variable, std::uint32_t index);
+
+  // The locals that are added between these two are the function's.
+  void begin_function(const Function& function, std::uint32_t entry);
+  void end_function(std::uint32_t end);
+  // `position` counts from the stack's depth at the function's entry. The result is for
+  // end_local().
+  std::size_t begin_local(const LocalVariable& variable, std::int32_t position,
+                          std::uint32_t begin);
+  void end_local(std::size_t local, std::uint32_t end) { toc_.locals[local].scope_end = end; }
+
+  void move_to(Script& script);
+
+ private:
+  std::uint32_t location_named(std::string_view name);
+  std::uint32_t location_of(Location location) const;
+  void add_type(const Type& type, std::uint32_t location);
+  // Without its offset and name.
+  Rtti::Field describe(const Type& type);
+  ScriptToc::Variable describe(const Symbol& variable, std::int32_t offset, std::uint32_t flags);
+
+  Rtti rtti_;
+  ScriptToc toc_;
+  std::unordered_map<std::string_view, std::uint32_t> locations_;
+  std::unordered_map<const Source*, std::uint32_t> files_;
+  std::unordered_map<std::uint32_t, std::uint32_t> arrays_;  // By the id of the element.
+};
+
+}  // namespace ccs::compiler

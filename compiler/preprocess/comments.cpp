@@ -1,0 +1,149 @@
+#include "compiler/preprocess/comments.h"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/base/names.h"
+
+namespace ccs::compiler {
+namespace {
+
+// No-break spaces and the like, which come with code that is copied from a web page.
+constexpr std::array<std::string_view, 5> kUnusualSpaces = {
+    "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x87", "\xE2\x80\x8B", "\xEF\xBB\xBF"};
+
+constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+constexpr bool is_operator_character(char c) {
+  return std::string_view("+-*/%&|^<>=!:.").find(c) != std::string_view::npos;
+}
+constexpr bool is_hex_digit(char c) {
+  return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+}
+
+bool separates_digits(std::string_view text, std::size_t quote) {
+  if (text[quote] != '\'' || quote + 1 == text.size() || !is_hex_digit(text[quote + 1])) {
+    return false;
+  }
+  std::size_t word = quote;
+  while (word > 0 && is_word_character(text[word - 1])) --word;
+  // The digits before may themselves follow a separator, as in 0x1'ab'cd.
+  return word < quote && (is_digit(text[word]) ||
+                          (word > 1 && text[word - 1] == '\'' && is_hex_digit(text[word - 2])));
+}
+
+struct Literal {
+  std::size_t length;
+  bool closed;
+};
+
+Literal measure_literal(std::string_view text, std::size_t start) {
+  if (separates_digits(text, start)) return {1, true};
+  std::size_t end = start + 1;
+  for (bool escaped = false; end < text.size() && !is_line_end(text[end]); ++end) {
+    if (!escaped && text[end] == text[start]) return {end + 1 - start, true};
+    escaped = !escaped && text[end] == '\\';
+  }
+  return {end - start, false};
+}
+
+class CommentBlanker {
+ public:
+  CommentBlanker(std::string_view text, Reporter& reporter) : text_(text), reporter_(reporter) {}
+
+  std::string run() && {
+    for (std::size_t at = 0; at < text_.size();) {
+      switch (text_[at]) {
+        case '"':
+        case '\'': at = skip_literal(at); break;
+        case '/': at = blank_comment(at); break;
+        case '\t':
+        case '\v':
+        case '\f':
+        case '\r': at = blank(at, at + 1); break;
+        case '\xC2':
+        case '\xE2':
+        case '\xEF': at = blank_unusual_space(at); break;
+        default: ++at;
+      }
+    }
+    return std::move(text_);
+  }
+
+ private:
+  // Each of these returns the position after what it has dealt with.
+  std::size_t blank(std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) {
+      const bool ends_line = text_[i] == '\n' || (text_[i] == '\r' && text_[i + 1] != '\n');
+      text_[i] = ends_line ? '\n' : ' ';
+    }
+    return end;
+  }
+
+  std::size_t skip_literal(std::size_t start) {
+    const auto [length, closed] = measure_literal(text_, start);
+    if (!closed) {
+      reporter_.report(Problem::UnterminatedLiteral, Range{to_u32(start), to_u32(start + length)},
+                       "the line ends before the closing {}", text_[start]);
+    }
+    return start + length;
+  }
+
+  std::size_t blank_unusual_space(std::size_t start) {
+    for (const std::string_view space : kUnusualSpaces) {
+      if (text_.compare(start, space.size(), space) == 0) return blank(start, start + space.size());
+    }
+    return start + 1;
+  }
+
+  std::size_t blank_comment(std::size_t start) {
+    if (text_[start + 1] == '/') {
+      std::size_t end = start;
+      while (end < text_.size() && !is_line_end(text_[end])) ++end;
+      return blank(start, end);
+    }
+    if (text_[start + 1] != '*') return start + 1;
+
+    const std::size_t close = text_.find("*/", start + 2);
+    if (close == std::string::npos) {
+      reporter_.report(reporter_.options().allow_open_comment ? Problem::OpenComment
+                                                              : Problem::UnterminatedComment,
+                       Range{to_u32(start), to_u32(start + 2)},
+                       "this comment is never closed, so it hides the rest of the file");
+      return blank(start, text_.size());
+    }
+    const std::size_t end = blank(start, close + 2);
+    join_across(start, end);
+    return end;
+  }
+
+  // A comment leaves no space in AGS, so `in/**/t` is `int`. Moving the first half up to the second
+  // has that effect, and disturbs no other offset.
+  void join_across(std::size_t begin, std::size_t end) {
+    const auto continues =
+        is_word_character(text_[end]) ? is_word_character : is_operator_character;
+    if (!continues(text_[end])) return;
+    if (std::string_view(text_).substr(begin, end - begin).find('\n') != std::string::npos) return;
+    for (std::size_t moved = 0; begin > 0 && continues(text_[begin - 1]) && moved < kLongestJoin;
+         ++moved) {
+      std::swap(text_[--begin], text_[--end]);
+    }
+  }
+
+  // The bound keeps time linear for a word that is joined over and over.
+  static constexpr std::size_t kLongestJoin = 64;
+
+  std::string text_;
+  Reporter& reporter_;
+};
+
+}  // namespace
+
+std::string blank_comments(std::string_view text, Reporter& reporter) {
+  return CommentBlanker(text, reporter).run();
+}
+
+std::size_t literal_length(std::string_view text, std::size_t start) {
+  return measure_literal(text, start).length;
+}
+
+}  // namespace ccs::compiler

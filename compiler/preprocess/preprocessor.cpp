@@ -1,0 +1,292 @@
+#include "compiler/preprocess/preprocessor.h"
+
+#include <algorithm>
+#include <array>
+
+#include "compiler/base/limits.h"
+#include "compiler/preprocess/comments.h"
+#include "support/nearest_name.h"
+
+namespace ccs::compiler {
+namespace {
+
+constexpr std::array<std::string_view, 14> kDirectives = {
+    "define", "undef", "ifdef",  "ifndef", "ifver",     "ifnver",       "else",
+    "endif",  "error", "module", "region", "endregion", "sectionstart", "sectionend"};
+
+std::string_view trim(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+class Preprocessor {
+ public:
+  Preprocessor(const Source& source, const Version& version, Names& names, Arena& arena,
+               Reporter& reporter)
+      : source_(source),
+        version_(version),
+        names_(names),
+        arena_(arena),
+        reporter_(reporter),
+        text_(blank_comments(source.text(), reporter)) {}
+
+  Preprocessed run() && {
+    out_.text.reserve(text_.size() + text_.size() / 8);
+    for (std::string_view rest = text_; !rest.empty() && out_.complete;) {
+      const std::string_view line = rest.substr(0, rest.find('\n'));
+      const std::string_view content = trim(line);
+      if (content.starts_with('#')) {
+        obey(content);
+      } else if (!skipping() && !content.empty()) {
+        copy_line(line.substr(0, line.find_last_not_of(' ') + 1));
+      }
+      out_.text += '\n';
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    }
+    if (out_.complete) {
+      for (const Conditional& open : conditionals_) {
+        reporter_.report(Problem::UnbalancedConditional, open.range, "this has no #endif");
+      }
+    }
+    return std::move(out_);
+  }
+
+ private:
+  struct Conditional {
+    Range range;
+    bool holds;              // Whether the current branch is the one taken.
+    bool in_skipped_text;    // Then no branch is.
+    std::string_view macro;  // Empty for a test of the version.
+    std::uint32_t branch_begin;
+  };
+
+  Range range_of(std::string_view part) const {
+    const auto begin = static_cast<std::uint32_t>(part.data() - text_.data());
+    return {begin, begin + to_u32(part.size())};
+  }
+
+  bool skipping() const {
+    return !conditionals_.empty() &&
+           (conditionals_.back().in_skipped_text || !conditionals_.back().holds);
+  }
+
+  void obey(std::string_view line) {
+    const std::string_view name = leading_word(line.substr(1));
+    const std::string_view rest = trim(line.substr(1 + name.size()));
+    const Range range = range_of(line);
+    if (name == "ifdef" || name == "ifndef") {
+      open_macro_test(range, rest, name == "ifdef");
+    } else if (name == "ifver" || name == "ifnver") {
+      open_version_test(range, rest, name == "ifver");
+    } else if (name == "else" || name == "endif") {
+      close_branch(range, name);
+    } else if (skipping()) {
+      return;
+    } else if (name == "define") {
+      define(range, rest);
+    } else if (name == "undef") {
+      undefine(range, rest);
+    } else if (name == "error") {
+      reporter_.report(Problem::ErrorDirective, range, "{}", rest.empty() ? line : rest);
+    } else if (name == "module") {
+      reporter_.require(Feature::ModuleDirective, range);
+      if (out_.module.empty()) out_.module = leading_word(rest);
+    } else if (std::ranges::count(kDirectives, name) == 0) {
+      refuse_directive(line.substr(0, 1 + name.size()), rest);
+    }
+  }
+
+  void refuse_directive(std::string_view directive, std::string_view rest) {
+    const Report report = reporter_.report(Problem::UnknownDirective, range_of(directive),
+                                           "there is no directive '{}'", directive);
+    if (directive == "#include") {
+      report.hint("a script sees every header that comes before it, without naming any");
+    } else if (directive == "#if" || directive == "#elif") {
+      report.hint("the only tests are #ifdef, #ifndef, #ifver and #ifnver");
+      // Its #endif is not an error of its own.
+      if (directive == "#if") open(range_of(directive), true, {});
+    } else if (directive == "#" && !rest.empty()) {
+      report.hint("the name must follow the '#' without a space");
+    } else if (report) {
+      NearestName nearest(directive.substr(1));
+      for (const std::string_view known : kDirectives) nearest.consider(known);
+      if (!nearest.best().empty()) report.hint("did you mean '#{}'?", nearest.best());
+    }
+  }
+
+  // Null, after an error, if the text does not start with a name.
+  Identifier* macro_name(Range directive, std::string_view rest) {
+    const std::string_view name = leading_word(rest);
+    if (!name.empty()) return &names_.intern(name);
+    reporter_.report(Problem::InvalidDirective, directive, "expected the name of a macro");
+    return nullptr;
+  }
+
+  void define(Range directive, std::string_view rest) {
+    Identifier* name = macro_name(directive, rest);
+    if (name == nullptr) return;
+    const Range range = range_of(rest.substr(0, name->key.size()));
+    if (is_digit(name->key.front())) {
+      reporter_.report(Problem::InvalidDirective, range, "a name cannot start with a digit");
+    } else if (name->macro != nullptr) {
+      reporter_
+          .report(Problem::MacroRedefined, range, "the macro '{}' is already defined", name->key)
+          .note(name->macro->location, "it is defined here")
+          .hint("put '#undef {}' first to replace it", name->key);
+    } else {
+      const std::string_view text = arena_.copy(trim(rest.substr(name->key.size())));
+      name->macro = arena_.make(MacroDefinition{text, {&source_, range}});
+    }
+  }
+
+  void undefine(Range directive, std::string_view rest) {
+    Identifier* name = macro_name(directive, rest);
+    if (name == nullptr) return;
+    if (name->macro == nullptr) {
+      reporter_.report(Problem::UndefinedMacro, range_of(leading_word(rest)),
+                       "there is no macro '{}' to undefine", name->key);
+    }
+    name->macro = nullptr;
+  }
+
+  void open(Range directive, bool holds, std::string_view macro) {
+    conditionals_.push_back({directive, holds, skipping(), macro, directive.end});
+  }
+
+  void open_macro_test(Range directive, std::string_view rest, bool wanted) {
+    const Identifier* name = macro_name(directive, rest);
+    if (name == nullptr) return open(directive, false, {});
+    open(directive, (name->macro != nullptr) == wanted, name->key);
+  }
+
+  void open_version_test(Range directive, std::string_view rest, bool wanted) {
+    const std::optional<Version> version = parse_version(rest.substr(0, rest.find(' ')));
+    if (!version && !skipping()) {
+      reporter_.report(Problem::InvalidDirective, directive, "expected a version, such as 3.6.1");
+    }
+    open(directive, version && (version_ >= *version) == wanted, {});
+  }
+
+  void close_branch(Range directive, std::string_view name) {
+    if (conditionals_.empty()) {
+      reporter_.report(Problem::UnbalancedConditional, directive,
+                       "this #{} has no #ifdef or #ifver", name);
+      return;
+    }
+    Conditional& last = conditionals_.back();
+    if (!last.holds && !last.in_skipped_text && !last.macro.empty()) {
+      out_.skipped.push_back({{last.branch_begin, directive.begin},
+                              std::string(last.macro),
+                              names_.intern(last.macro).macro == nullptr});
+    }
+    last.holds = !last.holds;
+    last.branch_begin = directive.end;
+    if (name == "endif") conditionals_.pop_back();
+  }
+
+  void start_segment(std::string_view source, bool is_expansion) {
+    out_.segments.push_back({to_u32(out_.text.size()), range_of(source), is_expansion});
+  }
+
+  struct MacroUse {
+    std::size_t position;
+    Identifier* name;  // Null, at the end of the text, if there are no more.
+  };
+
+  MacroUse find_macro(std::string_view text, std::size_t at) {
+    while (at < text.size()) {
+      if (is_word_character(text[at])) {
+        const std::string_view word = leading_word(text.substr(at));
+        if (!is_digit(word.front()) && (at == 0 || text[at - 1] != '.')) {
+          Identifier& name = names_.intern(word);
+          if (name.macro != nullptr && !name.being_expanded) return {at, &name};
+        }
+        at += word.size();
+      } else {
+        at += text[at] == '"' || text[at] == '\'' ? literal_length(text, at) : 1;
+      }
+    }
+    return {text.size(), nullptr};
+  }
+
+  void copy_line(std::string_view line) {
+    for (std::size_t at = 0; at < line.size() && out_.complete;) {
+      const auto [position, name] = find_macro(line, at);
+      start_segment(line.substr(at), false);
+      out_.text += line.substr(at, position - at);
+      if (name == nullptr) return;
+
+      const std::string_view use = line.substr(position, name->key.size());
+      start_segment(use, true);
+      use_ = {range_of(use), expanded_bytes_};
+      expand(*name, 1);
+      at = position + use.size();
+    }
+  }
+
+  void expand(Identifier& macro, std::uint32_t depth) {
+    const std::string_view text = macro.macro->text;
+    expanded_bytes_ += text.size();
+    if (!within_limits(depth)) return;
+    // `a-N` subtracts, also when N is negative.
+    if (out_.text.ends_with('-') && text.size() > 1 && text[0] == '-' && is_digit(text[1])) {
+      out_.text += ' ';
+    }
+    macro.being_expanded = true;
+    for (std::size_t at = 0; at < text.size() && out_.complete;) {
+      const auto [position, name] = find_macro(text, at);
+      out_.text += text.substr(at, position - at);
+      if (name == nullptr) break;
+      expand(*name, depth + 1);
+      at = position + name->key.size();
+    }
+    macro.being_expanded = false;
+  }
+
+  bool within_limits(std::uint32_t depth) {
+    if (depth > kMaxNesting) {
+      reporter_.report(Problem::NestingTooDeep, use_.range, "macros nest more than {} deep here",
+                       kMaxNesting);
+    } else if (expanded_bytes_ - use_.bytes_before > kMaxMacroExpansion) {
+      reporter_.report(Problem::MacroTooLarge, use_.range, "this macro expands to more than {} MiB",
+                       kMaxMacroExpansion / kMebibyte);
+    } else if (text_.size() + expanded_bytes_ > kMaxFileSize) {
+      reporter_.report(Problem::SourceTooLarge, use_.range,
+                       "with its macros expanded, the file is larger than {} MiB",
+                       kMaxFileSize / kMebibyte);
+    } else {
+      return true;
+    }
+    out_.complete = false;
+    return false;
+  }
+
+  const Source& source_;
+  const Version& version_;
+  Names& names_;
+  Arena& arena_;
+  Reporter& reporter_;
+
+  const std::string text_;
+  Preprocessed out_;
+  std::vector<Conditional> conditionals_;
+
+  std::size_t expanded_bytes_ = 0;
+  struct {
+    Range range;
+    std::size_t bytes_before;
+  } use_{};  // The outermost macro being expanded.
+};
+
+}  // namespace
+
+Preprocessed preprocess(const Source& source, const Version& version, Names& names, Arena& arena,
+                        Reporter& reporter) {
+  if (source.too_large()) {
+    reporter.report(Problem::SourceTooLarge, Range{}, "the file is larger than {} MiB",
+                    kMaxFileSize / kMebibyte);
+  }
+  return Preprocessor(source, version, names, arena, reporter).run();
+}
+
+}  // namespace ccs::compiler

@@ -1,0 +1,21 @@
+#include "compiler/syntax/parser.h"
+
+#include "compiler/syntax/braces.h"
+#include "compiler/syntax/grammar.h"
+#include "compiler/syntax/scanner.h"
+#include "compiler/syntax/token_reader.h"
+#include "compiler/syntax/tree_builder.h"
+
+namespace ccs::compiler {
+
+List<syntax::Definition> parse(const Preprocessed& input, const Source& source, Names& names,
+                               Arena& arena, Reporter& reporter) {
+  std::vector<Token> tokens = scan(input, names, arena, reporter);
+  balance_braces(tokens, source, reporter);
+  TokenReader reader(tokens, source, reporter);
+  TreeBuilder builder(tokens, arena, reporter);
+  return ccs_script_parse(reader, builder) == 0 ? builder.definitions()
+                                                : List<syntax::Definition>{};
+}
+
+}  // namespace ccs::compiler

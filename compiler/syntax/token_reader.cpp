@@ -1,0 +1,120 @@
+#include "compiler/syntax/token_reader.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "compiler/syntax/grammar.h"
+
+namespace ccs::compiler {
+namespace {
+
+class Expectations {
+ public:
+  explicit Expectations(const std::vector<std::string_view>& names) : names_(names) {}
+
+  bool include(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
+
+  // Empty if the error lies where a whole declaration or statement should start.
+  std::string describe() const {
+    if (include("'while'") && names_.size() > 1) return "a statement";
+    if (include("a number")) return "an expression";
+    if (include("'export'") || (include("a qualifier") && include("'}'"))) return "a declaration";
+    if (include("a name") && names_.size() > 1) return "a name";
+
+    std::vector<std::string_view> shown;
+    for (const std::string_view name : names_) {
+      // Whatever could continue an expression is seldom what was meant.
+      if (name.starts_with('\'') && name != "'as'" && name != "'?'") shown.push_back(name);
+    }
+    if (shown.empty()) shown = names_;
+    std::string text;
+    for (std::size_t i = 0; i < shown.size(); ++i) {
+      if (i > 0) text += i + 1 == shown.size() ? " or " : ", ";
+      text += shown[i];
+    }
+    return text;
+  }
+
+ private:
+  const std::vector<std::string_view>& names_;
+};
+
+}  // namespace
+
+bool TokenReader::starts_line(std::uint32_t position) const {
+  return position == 0 || source_.line_at(tokens_[position].range.begin).range.begin >
+                              tokens_[position - 1].range.begin;
+}
+
+void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::string_view>& expected) {
+  reporter_.silence_warnings();
+  const Token& found = tokens_[span.begin];
+  const Expectations expectations(expected);
+  const std::string wanted = expectations.describe();
+  // What should have ended a line is missed there, and not where the next line starts.
+  const bool after_end = span.begin > 0 && wanted.starts_with('\'') &&
+                         (starts_line(span.begin) || found.kind == TOKEN_END);
+  lacks_semicolon_ = wanted.find("';'") != std::string::npos && (after_end || found.kind == '}');
+  if (std::exchange(unexpected_, span.begin) == span.begin || found.kind == TOKEN_INVALID) return;
+
+  if (after_end) {
+    const std::uint32_t end = tokens_[span.begin - 1].range.end;
+    reporter_.report(Problem::SyntaxError, Range{end, end}, "expected {} here",
+                     lacks_semicolon_ ? "';'" : wanted);
+  } else if (found.kind == TOKEN_END) {
+    reporter_.report(Problem::SyntaxError, found.range, "expected {}, but the file ends", wanted);
+  } else {
+    const Report report =
+        reporter_.report(Problem::SyntaxError, found.range, "expected {}, not '{:.40}'", wanted,
+                         source_.text(found.range));
+    if (found.kind == '=' && expectations.include("')'")) {
+      report.hint("an assignment is not a value; to compare, write '=='");
+    } else if (found.kind == ';' && wanted == "a statement") {
+      report.hint("there is no empty statement; remove the ';', or write '{{}}'");
+    } else if (found.kind == TOKEN_NAME && found.identifier->key == "as") {
+      report.hint("a cast needs AGS 4");
+    }
+  }
+}
+
+void TokenReader::report_overflow(TokenSpan span) {
+  reporter_.report(Problem::NestingTooDeep, tokens_[span.begin].range,
+                   "this nests too deeply to be parsed");
+  reporter_.silence_warnings();
+}
+
+void TokenReader::skip_broken(TokenSpan span) {
+  const std::uint32_t start = std::min(span.begin, unexpected_);
+  position_ =
+      lacks_semicolon_ && tokens_[start].kind != TOKEN_FOR ? unexpected_ : end_of_construct(start);
+  for (const Token& token : tokens_.subspan(start, position_ - start)) {
+    if (token.kind == TOKEN_NAME || token.kind == TOKEN_TYPE_NAME) {
+      token.identifier->maybe_undeclared = true;
+    }
+  }
+}
+
+std::uint32_t TokenReader::end_of_construct(std::uint32_t start) const {
+  int open_braces = 0;
+  int header_semicolons = 0;  // Those of a `for` end nothing.
+  for (std::uint32_t at = start;; ++at) {
+    const int kind = tokens_[at].kind;
+    if (kind == TOKEN_END || (kind == '}' && open_braces == 0)) return at;
+    if (kind == '{') ++open_braces;
+    if (kind == '}') --open_braces;
+    if (open_braces > 0) continue;
+    if (kind == TOKEN_FOR) header_semicolons = 2;
+    if (kind == '}') header_semicolons = 0;
+    if (kind == ';' && header_semicolons > 0) {
+      --header_semicolons;
+    } else if ((kind == ';' || kind == '}') && at >= unexpected_) {
+      const int next = tokens_[at + 1].kind;
+      const bool goes_on = next == TOKEN_ELSE || (kind == '}' && (next == ';' || next == ',')) ||
+                           (next == TOKEN_WHILE && tokens_[start].kind == TOKEN_DO);
+      if (!goes_on) return at + 1;
+    }
+  }
+}
+
+}  // namespace ccs::compiler
