@@ -266,7 +266,7 @@ class Translator {
         kCommands, [&](const Command& known) { return text.starts_with(known.name()); });
     if (found == kCommands.end()) return unknown_command(text);
 
-    std::string code = expand(*found, std::string_view(text).substr(found->name().size()));
+    std::string code = expand(*found, std::string_view{text}.substr(found->name().size()));
     if (!found->ends_entry_point()) return code;
     is_open_ = false;
     return code.empty() ? "}" : code;

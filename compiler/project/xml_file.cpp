@@ -57,7 +57,7 @@ std::string_view XmlFile::declared_encoding() const { return encoding_in(*docume
 
 Place XmlFile::place_at(std::ptrdiff_t offset) const {
   if (offset < 0) return {source_.path};
-  const auto before = std::string_view(source_.text).substr(0, static_cast<std::size_t>(offset));
+  const auto before = std::string_view{source_.text}.substr(0, static_cast<std::size_t>(offset));
   return {source_.path, 1 + static_cast<std::uint32_t>(std::ranges::count(before, '\n'))};
 }
 
