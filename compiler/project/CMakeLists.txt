@@ -17,4 +17,4 @@ ccs_add_library(project
   xml_file.cpp)
 target_link_libraries(ccscript_project
   PUBLIC ccscript::compiler ccscript::input
-  PRIVATE pugixml::pugixml Threads::Threads utf8proc)
+  PRIVATE pugixml::pugixml Threads::Threads utf8proc::utf8proc)

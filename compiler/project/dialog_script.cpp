@@ -18,6 +18,8 @@
 namespace ccs::project {
 namespace {
 
+constexpr const char* kFileName = "__DialogScripts.asc";
+
 // What an AGS 3 dialog's code can use. The numbers are the engine's: while a request runs, it notes
 // in `stop_dialog_at_end` what the request wants to happen next.
 constexpr std::string_view kAgs3Declarations = R"(#define DIALOG_NONE 0
@@ -326,7 +328,7 @@ class Translator {
   Names characters_;
   Names dialogs_;
 
-  SourceFile script_{"__DialogScripts.asc", ""};
+  SourceFile script_{kFileName, "", kFileName};
   std::uint32_t lines_written_ = 0;
   bool runs_requests_ = false;
 
