@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "linker/symbol_name.h"
+#include "support/paths.h"
 
 namespace ccs {
 namespace {
@@ -13,10 +14,14 @@ std::string file_at(const Script& script, std::uint32_t position) {
   const auto after = std::ranges::upper_bound(script.sections, position, {}, &Section::offset);
   if (after == script.sections.begin()) return script.name;
 
-  // A section has a bare file name, but a script that was compiled just now has its whole path.
+  // A section has a bare file name, often without its extension. The last is the script's own,
+  // whose whole path is known if it was compiled just now.
   const std::string& section = std::prev(after)->name;
-  const std::string_view path = script.name;
-  return path.substr(path.find_last_of("/\\") + 1) == section ? script.name : section;
+  if (section == file_name(script.name)) return script.name;
+  if (script.sections.back().name != with_extension(file_name(script.name), "")) return section;
+  if (after != script.sections.end())
+    return extension_of(section).empty() ? section + ".ash" : section;
+  return extension_of(script.name) == ".o" ? section + ".asc" : script.name;
 }
 
 }  // namespace

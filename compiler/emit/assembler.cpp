@@ -70,14 +70,16 @@ void Assembler::at(std::uint32_t offset) {
 void Assembler::emit_line() {
   line_pending_ = after_label_ = false;
   const std::string& name = line_.origin != nullptr ? line_.origin->path : source_->name();
-  if (script_.sections.empty() || script_.sections.back().name != name) {
+  // A script and its own header have one name, and a section each.
+  if (section_source_ != source_ || script_.sections.back().name != name) {
     script_.sections.push_back({name, position()});
+    section_source_ = source_;
   }
   if (line_numbers_) emit(Opcode::LineNum, line_.number);
 }
 
 void Assembler::finish(const Source& script) {
-  if (script_.sections.empty() || script_.sections.back().name != script.name()) {
+  if (section_source_ != &script || script_.sections.back().name != script.name()) {
     script_.sections.push_back({script.name(), position()});
   }
 }

@@ -68,6 +68,7 @@ class Assembler {
   std::int32_t depth_ = 0;
 
   const Source* source_ = nullptr;
+  const Source* section_source_ = nullptr;
   Line line_;
   bool line_pending_ = false;
   // AGS learns lines by executing LINENUM, so after a label it may hold any line.
