@@ -54,7 +54,7 @@ TEST_F(AgsCompat, FillsTheClassicFields) {
 TEST_F(AgsCompat, MakesWhatTheCompilerMakes) {
   const char* text = "import int far; int near = -3; int f() { return far + near; }";
   const ccs::Compiler compiler({.standard_headers = false});
-  EXPECT_EQ(compile(text).to_script(), *compiler.compile({"Room.asc", text}));
+  EXPECT_EQ(compile(text).to_script(), *compiler.compile({"Room.asc", text, "Room.asc"}));
 }
 
 TEST_F(AgsCompat, HeadersApplyUntilRemoved) {
