@@ -34,8 +34,9 @@ constexpr std::string_view trim(std::string_view text) {
 }
 
 // Nothing unless all of the text is a decimal number that fits.
-inline std::optional<std::int32_t> parse_number(std::string_view text) {
-  std::int32_t value = 0;
+template <typename Number = std::int32_t>
+std::optional<Number> parse_number(std::string_view text) {
+  Number value = 0;
   const char* end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, value);
   if (error != std::errc() || stop != end) return std::nullopt;

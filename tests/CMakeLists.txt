@@ -31,8 +31,6 @@ endfunction()
 
 ccs_add_tests(docs)
 ccs_add_tests(linker ccscript::linker)
-
-if(TARGET ccscript::compiler AND TARGET ccscript::runtime)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
 ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)
 
@@ -51,4 +49,3 @@ endforeach()
 ccs_run_tests(script_runner scripts_tests ScriptRunner.*)
 ccs_run_tests(ags_objects scripts_tests ags_objects.*)
 set_tests_properties(ags_objects PROPERTIES SKIP_REGULAR_EXPRESSION "there are no objects made by")
-endif()

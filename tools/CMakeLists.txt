@@ -16,10 +16,23 @@ target_link_libraries(ccscript_tools
   PUBLIC ccscript::compiler ccscript::input ccscript::linker ccscript::support
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
 
+# A short script spends most of its time in loading shared libraries, so where the toolchain allows,
+# an optimised command needs none but C's.
+include(CheckLinkerFlag)
+set(quick_start_flags -static-libstdc++ -static-libgcc LINKER:--as-needed,--gc-sections)
+check_linker_flag(CXX "${quick_start_flags}" CCS_CAN_START_QUICKLY)
+add_library(ccscript_static_fmt OBJECT static_fmt.cpp)
+ccs_configure_source(ccscript_static_fmt)
+target_link_libraries(ccscript_static_fmt PRIVATE fmt::fmt-header-only)
+
 function(ccs_add_command name)
   add_executable(${name} ${ARGN})
   ccs_configure_source(${name})
   target_link_libraries(${name} PRIVATE ccscript::tools fmt::fmt)
+  if(CCS_CAN_START_QUICKLY AND CMAKE_BUILD_TYPE STREQUAL "Release")
+    target_link_options(${name} PRIVATE ${quick_start_flags})
+    target_link_libraries(${name} PRIVATE ccscript_static_fmt)
+  endif()
 endfunction()
 
 # `ccs build` reuses no object that was made before one of these libraries changed.
@@ -38,6 +51,7 @@ ccs_add_command(ccs
   ccs_main.cpp
   compile_command.cpp
   disasm_command.cpp
+  interrupt_on_signal.cpp
   link_command.cpp
   run_command.cpp)
 target_link_libraries(ccs PRIVATE ccscript::project ccscript::runtime)

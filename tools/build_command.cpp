@@ -74,7 +74,7 @@ class BuildCommand : public Command {
     CompileOptions compile = flags_.applied_to(project.options(), project_warning_ids());
     if (flags_.api_header.empty()) throw no_api_header(compile.dialect);
 
-    BuildOptions options{std::move(compile), read_header(flags_.api_header), {}, jobs_};
+    BuildOptions options{std::move(compile), read_header(flags_.api_header), {}, jobs_.value_or(0)};
     for (const std::string& path : plugin_headers_)
       options.plugin_headers.push_back(read_header(path));
     return options;
@@ -82,7 +82,7 @@ class BuildCommand : public Command {
 
   std::string project_;
   std::string output_;
-  std::uint32_t jobs_ = 0;
+  std::optional<std::uint32_t> jobs_;
   std::vector<std::string> plugin_headers_;
   CompilerFlags flags_;
 };

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
-#include <charconv>
-#include <limits>
 
+#include "support/ascii.h"
 #include "support/nearest_name.h"
 
 namespace ccs::tools {
@@ -157,13 +156,13 @@ void Options::text(const char* names, const char* placeholder, std::string& valu
   add_option(*app_, names, placeholder, help, store)->group(heading_);
 }
 
-void Options::number(const char* names, std::uint32_t& value, const char* help) const {
-  const auto store = [&value, names](const std::string& given) {
-    const char* const end = given.data() + given.size();
-    const auto [stop, error] = std::from_chars(given.data(), end, value);
-    if (error == std::errc() && stop == end) return;
-    throw CLI::ValidationError(fmt::format("{} takes a whole number from 0 to {}, not '{}'", names,
-                                           std::numeric_limits<std::uint32_t>::max(), given));
+void Options::number(const char* names, std::optional<std::uint32_t>& value, const char* help,
+                     std::uint32_t least, std::uint32_t greatest) const {
+  const auto store = [=, &value](const std::string& given) {
+    value = ascii::parse_number<std::uint32_t>(given);
+    if (value && *value >= least && *value <= greatest) return;
+    throw CLI::ValidationError(fmt::format("{} takes a whole number from {} to {}, not '{}'", names,
+                                           least, greatest, given));
   };
   add_option(*app_, names, "N", help, store)->group(heading_);
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,7 +28,8 @@ class Options {
 
   void flag(const char* names, bool& value, const char* help) const;
   void text(const char* names, const char* placeholder, std::string& value, const char* help) const;
-  void number(const char* names, std::uint32_t& value, const char* help) const;
+  void number(const char* names, std::optional<std::uint32_t>& value, const char* help,
+              std::uint32_t least = 0, std::uint32_t greatest = UINT32_MAX) const;
   void choice(const char* names, const std::vector<std::string>& choices, std::string& value,
               const char* help) const;
   // An option that can be given many times, with one value each.

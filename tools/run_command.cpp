@@ -1,10 +1,13 @@
 // ccs run: links scripts and objects, and calls their entry points.
 #include "ccscript/engine.h"
 #include "tools/ccs_commands.h"
+#include "tools/interrupt_on_signal.h"
 #include "tools/loader.h"
 
 namespace ccs::tools {
 namespace {
+
+constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 
 class RunCommand : public Command {
  public:
@@ -13,26 +16,40 @@ class RunCommand : public Command {
     options.choice("--engine", {"interpreter", "reference"}, engine_,
                    "The fast engine (default), or the plain one");
     options.number("--loop-limit", loop_limit_, "Stop a script that loops more often than this");
+    options.number("--memory-limit", megabytes_,
+                   "The memory that scripts may use, in MiB; 256 by default",
+                   EngineOptions::kLeastMemoryLimit / kMegabyte,
+                   EngineOptions::kGreatestMemoryLimit / kMegabyte);
+    options.number("--seed", seed_, "Make Random give the same numbers in every run");
+    options.flag("--bytes", bytes_, "A character is a byte, as in a game with a code page");
     flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
     std::vector<Script> scripts = Loader(console, flags_).load(files_);
-    Engine engine({
-        .kind = engine_ == "reference" ? EngineKind::Reference : EngineKind::Interpreter,
-        .loop_limit = loop_limit_,
-        .display =
-            [&console](std::string_view text) {
-              console.print(text);
-              console.print("\n");
-            },
-        .warn = [&console](const Diagnostic& warning) { console.report(warning); },
-    });
-    return start(engine, console.take(engine.link(std::move(scripts)), ExitStatus::BadInput),
-                 console);
+    Engine engine(engine_options(console));
+    const std::vector<ModuleId> modules =
+        console.take(engine.link(std::move(scripts)), ExitStatus::BadInput);
+    const InterruptOnSignal interrupt(engine);
+    return start(engine, modules, console);
   }
 
  private:
+  EngineOptions engine_options(Console& console) const {
+    EngineOptions options;
+    if (engine_ == "reference") options.kind = EngineKind::Reference;
+    if (bytes_) options.text = TextMode::Bytes;
+    if (megabytes_) options.memory_limit = *megabytes_ * kMegabyte;
+    options.loop_limit = loop_limit_.value_or(0);
+    options.random_seed = seed_;
+    options.display = [&console](std::string_view text) {
+      console.print(text);
+      console.print("\n");
+    };
+    options.warn = [&console](const Diagnostic& warning) { console.report(warning); };
+    return options;
+  }
+
   static ExitStatus start(Engine& engine, const std::vector<ModuleId>& modules, Console& console) {
     const auto call = [&](ModuleId module, std::string_view function) {
       return console.take(engine.call(module, function), ExitStatus::ScriptError);
@@ -56,7 +73,10 @@ class RunCommand : public Command {
 
   std::vector<std::string> files_;
   std::string engine_;
-  std::uint32_t loop_limit_ = 0;
+  std::optional<std::uint32_t> loop_limit_;
+  std::optional<std::uint32_t> megabytes_;
+  std::optional<std::uint32_t> seed_;
+  bool bytes_ = false;
   CompilerFlags flags_;
 };
 

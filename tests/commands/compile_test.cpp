@@ -86,7 +86,7 @@ class Replacing : public CommandTest {
  protected:
   void SetUp() override {
     write("a.o", "previous");
-    write("a.asc", "int big[5000];");
+    write("a.asc", "int big[5000]; export big;");
   }
 
   void expect_nothing_changed() const {
@@ -179,7 +179,7 @@ TEST_F(SavedFiles, PathsMayHaveSpacesAccentsAndCapitals) {
   write("Mon jeu/Scène {1} 100%.ASH", "");
   EXPECT_THAT(shell("ccs compile */*.ASC --depfile -").out, HasSubstr(".ASH:\n"));
   EXPECT_THAT(shell("ccs run */*.ASC"), ran("Mon jeu/Scène {1} 100%.ASC"));
-  EXPECT_THAT(shell("ccs run */*.o"), ran("Scène {1} 100%.ASC"));
+  EXPECT_THAT(shell("ccs run */*.o"), ran("Scène {1} 100%.asc"));
 }
 
 TEST_F(SavedFiles, AModuleBringsItsHeader) {

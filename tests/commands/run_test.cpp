@@ -55,6 +55,8 @@ TEST_F(Calling, ABadCallSaysWhatIsWrong) {
       {"run --loop-limit -1 a.asc", "from 0 to 4294967295, not '-1'"},
       {"run --loop-limit 4294967296 a.asc", "from 0 to 4294967295, not '4294967296'"},
       {"run --loop-limit 10k a.asc", "from 0 to 4294967295, not '10k'"},
+      {"run --memory-limit 0 a.asc", "from 1 to 1024, not '0'"},
+      {"run --memory-limit 1025 a.asc", "from 1 to 1024, not '1025'"},
       {"run -D 9lives a.asc", "'9lives' is not a name"},
       {"run -Wall a.asc", "there is no option '-Wall'"},
       {"run -Wno-unused-varaible a.asc", "did you mean 'unused-variable'?"},
@@ -139,6 +141,36 @@ TEST_F(Running, LoopsAreLimitedOnlyIfAsked) {
   EXPECT_THAT(shell("ccs run --loop-limit 1000 a.asc"), fails(3, "a.asc:2: error["));
 }
 
+TEST_F(Running, AnErrorInAHeaderOrAnObjectNamesTheSourceFile) {
+  write("in/a.ash", "void Fail() { AbortGame(\"no\"); }");
+  write_script("in/a.asc", "Fail();");
+  EXPECT_THAT(shell("ccs run in/a.asc"),
+              fails(3, "  in Fail at a.ash:1\n  in game_start at in/a.asc:2\n"));
+  EXPECT_THAT(shell("ccs compile in/a.asc && ccs run in/a.o"),
+              fails(3, "  in Fail at a.ash:1\n  in game_start at a.asc:2\n"));
+}
+
+TEST_F(Running, EngineSettings) {
+  write_script("big.asc", R"(int a[] = new int[1000000]; Display("%d", a.Length);)");
+  EXPECT_EQ(shell("ccs run --memory-limit 8 big.asc"), printed("1000000\n"));
+  EXPECT_THAT(shell("ccs run --memory-limit 2 big.asc"), fails(3, "big.asc:2: error["));
+
+  write_script("dice.asc", R"(Display("%d %d", Random(30000), Random(30000));)");
+  EXPECT_EQ(shell("ccs run --seed 0 dice.asc"), shell("ccs run --seed 0 dice.asc"));
+  EXPECT_NE(shell("ccs run --seed 0 dice.asc"), shell("ccs run --seed 1 dice.asc"));
+
+  write_script("text.asc", R"(String s = "é"; Display("%d", s.Length);)");
+  EXPECT_EQ(shell("ccs run text.asc && ccs run --bytes text.asc"), printed("1\n2\n"));
+}
+
+TEST_F(Running, CtrlCShowsWhereTheScriptWas) {
+  write_script("a.asc", R"(while (true) Display("still here");)");
+  // A background job ignores the signal unless told otherwise. Output shows that it has started.
+  EXPECT_THAT(shell("mkfifo out; env --default-signal=INT ccs run a.asc >out & "
+                    "{ read -r line; kill -INT $!; cat >/dev/null; } <out; wait $!"),
+              fails(3, "a.asc:2: error[interrupted]"));
+}
+
 TEST_F(Running, StopsWhenOutputCannotBeWritten) {
   write_script("forever.asc", R"(while (true) Display("more");)");
   EXPECT_EQ(shell("(ccs run forever.asc; echo $? >&2) | head -n 1"),
@@ -199,12 +231,12 @@ TEST_F(Disassembling, ShowsSourceLinesAndNames) {
   write("in/a.asc", "int total;\nvoid Add(int amount) {\n  total += amount;\n}\n");
   const auto listing =
       FieldsAre(0,
-                AllOf(HasSubstr("\nAdd:\n"), HasSubstr("; a.asc:3: total += amount;\n"),
+                AllOf(HasSubstr("\nAdd:\n"), HasSubstr("; a:3: total += amount;\n"),
                       HasSubstr("; amount\n"), HasSubstr("; global total\n")),
                 "");
   EXPECT_THAT(shell("ccs disasm in/a.asc"), listing);
   EXPECT_THAT(shell("ccs compile in/a.asc && ccs disasm in/a.o"), listing);
-  EXPECT_THAT(shell("mv in/a.o moved && ccs disasm moved").out, HasSubstr("; a.asc:3\n"));
+  EXPECT_THAT(shell("mv in/a.o moved && ccs disasm moved").out, HasSubstr("; a:3\n"));
   EXPECT_THAT(shell("ccs disasm --strip in/a.asc").out,
               AllOf(HasSubstr("; a global\n"), Not(HasSubstr("; amount"))));
 }

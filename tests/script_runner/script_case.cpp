@@ -105,6 +105,10 @@ ScriptCase::Settings ScriptCase::settings() const {
       settings.compiler.compat_level = parts.at(1);
     } else if (name == "loop-limit") {
       settings.engine.loop_limit = static_cast<std::uint32_t>(std::stoul(parts.at(1)));
+    } else if (name == "memory-limit") {
+      settings.engine.memory_limit = std::stoul(parts.at(1)) << 20;
+    } else if (name == "bytes") {
+      settings.engine.text = TextMode::Bytes;
     } else {
       throw std::runtime_error(fmt::format("{}: there is no option '{}'", path_, name));
     }
@@ -115,9 +119,8 @@ ScriptCase::Settings ScriptCase::settings() const {
 void ScriptCase::record(const Diagnostics& diagnostics, std::string_view stage,
                         Outcome& outcome) const {
   for (const Diagnostic& diagnostic : diagnostics) {
-    // AGS's stand-alone compilers name a section without its extension.
     const std::string file(file_name(diagnostic.place.file));
-    const bool is_own = file == file_name(path_) || file + ".asc" == file_name(path_);
+    const bool is_own = file == file_name(path_);
     const std::string place = fmt::format("{}{}", is_own ? "" : file + ':', diagnostic.place.line);
     if (diagnostic.severity == Severity::Warning) {
       outcome.warnings.push_back(fmt::format("{} {}", place, diagnostic.id));
