@@ -63,7 +63,10 @@ class Build {
 
  private:
   void report(const Diagnostics& diagnostics) {
-    for (const Diagnostic& diagnostic : diagnostics) host_.report(diagnostic);
+    for (const Diagnostic& diagnostic : diagnostics) {
+      // The header's own error is enough, and the summary counts the scripts that it failed.
+      if (diagnostic.id != "header-failed") host_.report(diagnostic);
+    }
     if (has_errors(diagnostics)) summary_.succeeded = false;
   }
 

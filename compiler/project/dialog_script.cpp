@@ -170,11 +170,11 @@ class Translator {
     dialog_ = &dialog;
     place_ = {fmt::format("Dialog {}", dialog.id)};
     entry_points_.clear();
-    is_open_ = false;
+    open_entry_.reset();
 
     write(fmt::format("#define this dialog[{}]", dialog.id));
     continue_as(1);
-    write(fmt::format("function _run_dialog{}(int entryPoint) {{", dialog.id));
+    write(fmt::format("function _run_dialog{}(int entryPoint) {{ int _entered = -1;", dialog.id));
     continue_as(1);
     for (std::string_view rest = dialog.script; !rest.empty();) {
       ++place_.line;
@@ -182,7 +182,7 @@ class Translator {
       write(translate_line(place_.source_line));
     }
     continue_as(std::max(place_.line, 1U));
-    write(fmt::format("{}return RUN_DIALOG_RETURN; }}", is_open_ ? "} " : ""));
+    write(fmt::format("{}return RUN_DIALOG_RETURN; }}", open_entry_ ? "} " : ""));
     write("#undef this");
   }
 
@@ -198,13 +198,13 @@ class Translator {
     const std::string_view text = trim(line.substr(0, line.find("//")));
     if (text.empty()) return {};
     if (line[0] == ' ' || line[0] == '\t') {
-      if (is_open_) return std::string(line);
+      if (open_entry_) return std::string(line);
       return complain(Problem::CodeOutsideEntryPoint,
                       "indented lines are script, which must come after an entry point such as "
                       "'@1' and before the command that ends it");
     }
     if (text[0] == '@') return entry_point(text);
-    if (!is_open_) {
+    if (!open_entry_) {
       return complain(Problem::IgnoredDialogLine,
                       entry_points_.empty()
                           ? "this line is ignored, because it comes before the first entry point"
@@ -229,12 +229,13 @@ class Translator {
                fmt::format("the dialog already has the entry point '{}'", tag));
     }
 
-    const std::string branch = fmt::format("if (entryPoint == {}) {{", number.value_or(-1));
-    // An entry point that was not ended runs on into this one.
-    if (std::exchange(is_open_, true)) {
-      return fmt::format("entryPoint = {}; }} {}", number.value_or(-1), branch);
-    }
-    return is_first ? branch : "else " + branch;
+    const std::int32_t entry = number.value_or(-1);
+    const std::string branch = fmt::format("if (entryPoint == {0}) {{ _entered = {0};", entry);
+    const std::optional<std::int32_t> previous = std::exchange(open_entry_, entry);
+    if (!previous) return is_first ? branch : "else " + branch;
+    // An entry point that was not ended runs on into this one. That is arranged outside its block,
+    // where the compiler cannot find it unreachable after a `return` in script.
+    return fmt::format("}} if (_entered == {}) entryPoint = {}; {}", *previous, entry, branch);
   }
 
   std::string no_such_option(std::int32_t number) const {
@@ -270,7 +271,7 @@ class Translator {
 
     std::string code = expand(*found, std::string_view{text}.substr(found->name().size()));
     if (!found->ends_entry_point()) return code;
-    is_open_ = false;
+    open_entry_.reset();
     return code.empty() ? "}" : code;
   }
 
@@ -336,7 +337,7 @@ class Translator {
   const Dialog* dialog_ = nullptr;
   Place place_;
   std::unordered_set<std::int32_t> entry_points_;
-  bool is_open_ = false;  // Whether an entry point has begun and not ended.
+  std::optional<std::int32_t> open_entry_;  // The entry point that has begun and not ended.
 };
 
 }  // namespace

@@ -35,8 +35,8 @@ TEST_F(Building, WritesObjectsThatRun) {
 }
 
 TEST_F(Building, TakesAFolderAndWritesIntoTheProject) {
-  EXPECT_EQ(shell("ccs build 'my game' --api-header api.sh --ags 4").status, 0);
-  EXPECT_THAT(read("my game/Compiled/Scripts/Greeter.o"), StartsWith("SCOM\x5F"));
+  EXPECT_EQ(shell("ccs build 'my game' --api-header api.sh").status, 0);
+  EXPECT_THAT(read("my game/Compiled/Scripts/Greeter.o"), StartsWith("SCOM\x5A"));
 }
 
 TEST_F(Building, CompilesAgainOnlyWhatChanged) {
@@ -63,6 +63,14 @@ TEST_F(Building, OptionsReplaceTheProjectsLevels) {
       "#ifndef SCRIPT_COMPAT_v340\n#error old\n#endif\n#ifdef SCRIPT_API_v361\n#error new\n#endif");
   EXPECT_EQ(build("--plugin-header plugin.ash").status, 1);
   EXPECT_EQ(build("--plugin-header plugin.ash --api-level v360 --compat-level v340").status, 0);
+}
+
+TEST_F(Building, AnOptionReplacesTheDialect) {
+  write("api.sh", read("api.sh") +
+                      "managed struct Character {}; managed struct Dialog {};"
+                      "managed struct GUI {}; managed struct InventoryItem {};");
+  EXPECT_EQ(build("--ags 4"), printed("2 compiled, 0 failed\n"));
+  EXPECT_THAT(read("out/Greeter.o"), StartsWith("SCOM\x5F"));
 }
 
 TEST_F(Building, WarningOptionsCoverItsOwnWarnings) {

@@ -109,7 +109,8 @@ TEST_F(DialogScript, EachEntryPointEndsWithItsCommandOrRunsOn) {
 }
 
 TEST_F(DialogScript, IndentedLinesAreScriptInWhichThisIsTheDialog) {
-  build("@S\n  if (this.id == 1) {\noption-off 2\n\t}\n  Display(\"this\");\n  return 5;\nreturn");
+  build(
+      "@S\n  if (this.id == 1) {\noption-off 2\n\t}\n  Display(\"this\");\n  return 5;\n@1\nstop");
   EXPECT_THAT(project.messages(), ElementsAre());
   EXPECT_THAT(run(0), ElementsAre("dialog 1 option 2 state 0", "this", "-> 5"));
 }
@@ -174,7 +175,7 @@ TEST_F(DialogScript, EachIsASectionOfItsOwn) {
   Lines names;
   for (const Section& section : project.object("__DialogScripts.o").sections)
     names.push_back(section.name);
-  EXPECT_THAT(names, ElementsAre("Dialog 0", "Dialog 1"));
+  EXPECT_THAT(names, ElementsAre("Dialog 0", "Dialog 1", "__DialogScripts.asc"));
 }
 
 TEST(Ags4Dialog, HasNoneOfTheOldCommands) {
