@@ -29,7 +29,6 @@ std::uint32_t count_characters(std::string_view utf8) {
 
 Source::Source(SourceFile file) : file_(std::move(file)) {
   if (file_.name.empty()) file_.name = bare_name(file_.path);
-  std::ranges::stable_sort(file_.origins, {}, &LineOrigin::first_line);
 
   std::string& text = file_.text;
   text.resize(std::min({text.size(), text.find('\0'), text.find(kControlZ)}));
@@ -42,6 +41,20 @@ Source::Source(SourceFile file) : file_(std::move(file)) {
     if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n')) {
       line_starts_.push_back(to_u32(i + 1));
     }
+  }
+  add_marked_origins();
+  std::ranges::stable_sort(file_.origins, {}, &LineOrigin::first_line);
+}
+
+void Source::add_marked_origins() {
+  if (text().find(kSectionMarker) == std::string_view::npos) return;
+  for (std::size_t line = 1; line < line_starts_.size(); ++line) {
+    std::string_view rest = text({line_starts_[line - 1], line_starts_[line]});
+    rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
+    if (!rest.starts_with(kSectionMarker)) continue;
+    rest.remove_prefix(kSectionMarker.size());
+    file_.origins.push_back(
+        {to_u32(line + 1), std::string(rest.substr(0, rest.find_first_of("\";\r\n"))), 1});
   }
 }
 

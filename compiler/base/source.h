@@ -17,6 +17,9 @@ struct Range {
   std::uint32_t end;
 };
 
+// AGS's preprocessor joins files into one text, with this literal and a name on a line before each.
+inline constexpr std::string_view kSectionMarker = "\"__NEWSCRIPTSTART_";
+
 // One line of the text, as messages and objects should name it.
 struct Line {
   Range range{};  // With its line end.
@@ -42,6 +45,8 @@ class Source {
   Place place(Range range) const;
 
  private:
+  void add_marked_origins();
+
   SourceFile file_;
   bool too_large_ = false;
   std::vector<std::uint32_t> line_starts_;

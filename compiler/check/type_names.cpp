@@ -180,14 +180,15 @@ void check_qualifiers(Context& context, const syntax::Qualifiers& qualifiers, Qu
     return true;
   };
 
+  constexpr Qualifier kGuards = Qualifier::Protected | Qualifier::WriteProtected;
   const Qualifier wrong = without(qualifiers.set, allowed);
   if (wrong != Qualifier::None) {
     context.report(Problem::InvalidQualifier, qualifiers.range, "'{}' does not apply to {}",
                    spelling(wrong), subject);
+  } else if (context.has(Feature::LooseQualifiers)) {
+    refuse_together(kGuards);
   } else if (!refuse_together(kAnyImport)) {
-    const Qualifier guards = Qualifier::Protected | Qualifier::WriteProtected;
-    refuse_together(context.has(Feature::ProtectedAttributes) ? guards
-                                                              : guards | Qualifier::Readonly);
+    refuse_together(kGuards | Qualifier::Readonly);
   }
 }
 

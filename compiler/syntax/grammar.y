@@ -49,7 +49,7 @@ using namespace ccs_tree;
   (whole) = {(count) > 0 ? (parts)[1].begin : (parts)[0].end, (parts)[count].end}
 
 // Goes on after the statement, member or definition that starts at `span`.
-#define RECOVER(span) input.skip_broken(span); yyclearin; yyerrok
+#define RECOVER(span) if (!input.skip_broken(span)) YYABORT; yyclearin; yyerrok
 
 static int ccs_script_lex(CCS_SCRIPT_STYPE* value, TokenSpan* span, TokenReader& input) {
   value->TOKEN_NAME = &input.next(*span);
@@ -319,6 +319,7 @@ statement:
 | IF condition statement ELSE statement         { $$ = tree.statement(If{$2, $3, $5}, @$); }
 | WHILE condition statement                     { $$ = tree.statement(While{$2, $3}, @$); }
 | DO statement WHILE condition ';'              { $$ = tree.statement(Do{$2, $4}, @$); }
+| DO statement error                            { $$ = tree.statement(Invalid{}, @$); RECOVER(@1); }
 | FOR '(' for_start ';' optional_expression ';' optional_action ')' statement
                                                 { $$ = tree.statement(For{$3, $5, $7, $9}, @$); }
 | SWITCH condition '{' statements '}'           { $$ = tree.statement(Switch{$2, $4}, @$); }

@@ -176,6 +176,7 @@ class Scanner {
   }
 
   bool text() {
+    if (spelling().starts_with(kSectionMarker)) return true;  // The Source has dealt with it.
     if (in_text_) {
       reporter_.require(Feature::JoinedLiterals, range());
       tokens_.back().range.end = range().end;

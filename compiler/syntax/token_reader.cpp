@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "compiler/base/limits.h"
 #include "compiler/syntax/grammar.h"
 
 namespace ccs::compiler {
@@ -56,7 +57,8 @@ void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::strin
   const bool after_end = span.begin > 0 && wanted.starts_with('\'') &&
                          (starts_line(span.begin) || found.kind == TOKEN_END);
   lacks_semicolon_ = wanted.find("';'") != std::string::npos && (after_end || found.kind == '}');
-  if (std::exchange(unexpected_, span.begin) == span.begin || found.kind == TOKEN_INVALID) return;
+  repeats_ = std::exchange(unexpected_, span.begin) == span.begin ? repeats_ + 1 : 0;
+  if (repeats_ > 0 || found.kind == TOKEN_INVALID) return;
 
   if (after_end) {
     const std::uint32_t end = tokens_[span.begin - 1].range.end;
@@ -84,7 +86,7 @@ void TokenReader::report_overflow(TokenSpan span) {
   reporter_.silence_warnings();
 }
 
-void TokenReader::skip_broken(TokenSpan span) {
+bool TokenReader::skip_broken(TokenSpan span) {
   const std::uint32_t start = std::min(span.begin, unexpected_);
   position_ =
       lacks_semicolon_ && tokens_[start].kind != TOKEN_FOR ? unexpected_ : end_of_construct(start);
@@ -93,6 +95,7 @@ void TokenReader::skip_broken(TokenSpan span) {
       token.identifier->maybe_undeclared = true;
     }
   }
+  return repeats_ <= kMaxNesting;
 }
 
 std::uint32_t TokenReader::end_of_construct(std::uint32_t start) const {

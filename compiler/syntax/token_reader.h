@@ -29,8 +29,9 @@ class TokenReader {
   void report_unexpected(TokenSpan span, const std::vector<std::string_view>& expected);
   void report_overflow(TokenSpan span);
 
-  // Skips the construct that starts the span, in which the last error was found.
-  void skip_broken(TokenSpan span);
+  // Skips the construct that starts the span, in which the last error was found. False if the
+  // parser keeps failing in one place, and must give up.
+  bool skip_broken(TokenSpan span);
 
  private:
   bool starts_line(std::uint32_t position) const;
@@ -44,6 +45,7 @@ class TokenReader {
   static constexpr std::uint32_t kNoError = ~0U;
   std::uint32_t unexpected_ = kNoError;
   bool lacks_semicolon_ = false;
+  std::uint32_t repeats_ = 0;  // Of errors at that token, one for each construct that it ends.
 };
 
 }  // namespace ccs::compiler
