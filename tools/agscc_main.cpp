@@ -6,6 +6,7 @@
 #include <array>
 
 #include "support/ags_version.h"
+#include "support/files.h"
 #include "support/paths.h"
 #include "tools/command.h"
 #include "tools/compile_job.h"
@@ -104,11 +105,21 @@ class Agscc : public Command {
   }
 
  private:
+  // Each version of AGS has its own agscc, so a build script that calls one names no dialect.
+  Dialect implied_dialect() const {
+    if (is_regular_file(flags_.api_header)) {
+      const Result<std::string> header = read_file(flags_.api_header);
+      if (header && header->find("SCRIPT_API_v4") != std::string::npos) return Dialect::Ags4;
+      if (header && header->find("SCRIPT_API_v3") != std::string::npos) return Dialect::Ags3;
+    }
+    return is_ags3_version(version_) ? Dialect::Ags3 : Dialect::Ags4;
+  }
+
   CompileOptions compile_options() const {
     Features features;
     for (const std::string& setting : features_) features.set(setting);
 
-    CompileOptions options{.dialect = is_ags3_version(version_) ? Dialect::Ags3 : Dialect::Ags4,
+    CompileOptions options{.dialect = implied_dialect(),
                            .version = version_,
                            .left_to_right = features.left_to_right,
                            .old_strings = !features.new_strings,
@@ -146,7 +157,8 @@ constexpr CommandInfo kAgscc = {
     "Off by default:\n"
     "  oldcustomdialogopt      Leave NEW_DIALOGOPTS_API undefined\n"
     "Accepted, with no effect: autoimport, debugrun, noimportoverride.\n\n"
-    "Without --ags, the language is AGS 4's unless --override-version names a version of AGS 3."};
+    "Without --ags, the language is that of agsdefns.sh, else of --override-version, else AGS "
+    "4's."};
 
 }  // namespace
 }  // namespace ccs::tools

@@ -18,7 +18,11 @@ struct Answer {
 // Shows an option as "-o,--output FILE", without CLI11's notes on types and counts.
 class HelpFormatter : public CLI::Formatter {
  public:
-  HelpFormatter() { column_width(28); }
+  HelpFormatter() {
+    column_width(28);
+    label("SUBCOMMAND", "COMMAND");
+    label("Positionals", "Arguments");
+  }
 
   std::string make_option_opts(const CLI::Option* option) const override {
     if (option->get_positional() || option->get_type_name().empty()) return {};
@@ -110,6 +114,9 @@ class Program {
     if (!is_option && command_) return fmt::format("'{}' is one argument too many", argument);
 
     const std::string name = argument.substr(0, argument.find('='));
+    if (is_option && chosen_->get_option_no_throw(name) != nullptr) {
+      return fmt::format("'{}' must come after '{}'", name, chosen_->get_name());
+    }
     NearestName nearest(name);
     for (const CLI::Option* option : chosen_->get_options()) nearest.consider(option->get_name());
     for (const CLI::App* app : chosen_->get_subcommands({})) nearest.consider(app->get_name());
@@ -152,7 +159,11 @@ void Options::flag(const char* names, bool& value, const char* help) const {
 
 void Options::text(const char* names, const char* placeholder, std::string& value,
                    const char* help) const {
-  const auto store = [&value](const std::string& given) { value = given; };
+  const auto store = [&value, names](const std::string& given) {
+    // As from a shell variable that was never set. It would pass for no option at all.
+    if (given.empty()) throw CLI::ValidationError(fmt::format("the value of {} is empty", names));
+    value = given;
+  };
   add_option(*app_, names, placeholder, help, store)->group(heading_);
 }
 

@@ -18,6 +18,9 @@ class CompileCommand : public Command {
   }
 
   ExitStatus run(Console& console) override {
+    if (!job_.preprocess_only && extension_of(job_.script) == ".ash") {
+      throw bad_call("a header has no object of its own; give it with -H before a script");
+    }
     if (job_.output.empty()) {
       job_.output = job_.preprocess_only ? "-" : with_extension(job_.script, ".o");
     }

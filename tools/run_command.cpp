@@ -9,6 +9,13 @@ namespace {
 
 constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 
+// The system keeps only the lowest byte, and 256 failed checks must not look like none.
+ExitStatus exit_status(std::int32_t result_of_main) {
+  constexpr std::int32_t kLowestByte = 0xFF;
+  const bool looks_like_success = result_of_main != 0 && (result_of_main & kLowestByte) == 0;
+  return static_cast<ExitStatus>(looks_like_success ? kLowestByte : result_of_main);
+}
+
 class RunCommand : public Command {
  public:
   void declare(const Options& options) override {
@@ -61,7 +68,7 @@ class RunCommand : public Command {
       started = true;
     }
     for (const ModuleId module : modules) {
-      if (engine.has_function(module, "main")) return static_cast<ExitStatus>(call(module, "main"));
+      if (engine.has_function(module, "main")) return exit_status(call(module, "main"));
     }
     if (!started) {
       console.report(

@@ -258,6 +258,15 @@ TEST_F(Agscc, TheVersionGovernsIfverAndTheDialect) {
             printed("SCOM\x5F"));
 }
 
+TEST_F(Agscc, TheEnginesHeaderTellsTheDialect) {
+  write("a.asc", "");
+  write("3/agsdefns.sh", "#ifdef SCRIPT_API_v360\n#endif");
+  write("4/agsdefns.sh", "#ifdef SCRIPT_API_v360\n#endif\n#ifdef SCRIPT_API_v400\n#endif");
+  EXPECT_EQ(shell("agscc -H 3/agsdefns.sh a.asc && head -c 5 a.o"), printed("SCOM\x5A"));
+  EXPECT_EQ(shell("agscc -H 4/agsdefns.sh --override-version 3.6 a.asc && head -c 5 a.o"),
+            printed("SCOM\x5F"));
+}
+
 TEST_F(Agscc, TellsItsApiVersions) {
   EXPECT_THAT(shell("agscc --tell-api-versions"),
               FieldsAre(0, testing::MatchesRegex("v321, v330, .*, Highest\n"), ""));

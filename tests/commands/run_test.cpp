@@ -62,6 +62,9 @@ TEST_F(Calling, ABadCallSaysWhatIsWrong) {
       {"run -Wno-unused-varaible a.asc", "did you mean 'unused-variable'?"},
       {"run --ags 3 --api-level v400 a.asc", "AGS 3 has no API level 'v400'; its levels are v321"},
       {"run --right-to-left a.asc", "--right-to-left needs --ags 3"},
+      {"--ags 3 run a.asc", "'--ags' must come after 'run'"},
+      {"run --api-header '' a.asc", "the value of --api-header is empty"},
+      {"compile a.ash", "a header has no object of its own"},
       {"compile a.asc b.asc", "'b.asc' is one argument too many"},
   });
   for (const auto& [arguments, message] : cases) {
@@ -97,6 +100,12 @@ TEST_F(Running, CallsEachGameStartAndThenMain) {
     EXPECT_EQ(shell(fmt::format("ccs run --engine {} a.asc b.asc", engine)),
               (Ended{42, "a\nb\nmain\n"}));
   }
+}
+
+TEST_F(Running, OnlyZeroFromMainIsSuccess) {
+  write("a.asc", "int main() { return RESULT; }");
+  EXPECT_EQ(shell("for r in 0 255 256 257 -1; do ccs run -DRESULT=$r a.asc; echo $?; done"),
+            printed("0\n255\n255\n1\n255\n"));
 }
 
 TEST_F(Running, WarnsIfThereIsNothingToRun) {

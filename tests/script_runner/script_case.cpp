@@ -175,7 +175,7 @@ Outcome ScriptCase::run(Compiled compiled, EngineKind engine_kind) const {
 std::string ScriptCase::output_path() const { return with_extension(path_, ".out"); }
 
 std::string ScriptCase::expected_output() const {
-  const std::string lines = as_lines(read_directives(text_, "expect"));
+  std::string lines = as_lines(read_directives(text_, "expect"));
   if (!exists(output_path())) return lines;
   if (!lines.empty()) throw std::runtime_error(path_ + " has both '// expect:' and a .out file");
   return read_text(output_path());
