@@ -46,6 +46,7 @@ class BuildCommand : public Command {
     options.text("-o,--output", "DIR", output_, "Where to write the objects");
     options.number("-j,--jobs", jobs_, "Compile N scripts at once; by default one a processor");
     options.list("--plugin-header", "FILE", plugin_headers_, "The script header of a plugin");
+    options.text("--override-version", "VERSION", version_, "What #ifver compares with");
     flags_.declare_for_project(options);
   }
 
@@ -72,6 +73,7 @@ class BuildCommand : public Command {
       return console.take(decode_source(path, bytes), ExitStatus::BadInput);
     };
     CompileOptions compile = flags_.applied_to(project.options(), project_warning_ids());
+    compile.version = version_;
     if (flags_.api_header.empty()) throw no_api_header(compile.dialect);
 
     BuildOptions options{std::move(compile), read_header(flags_.api_header), {}, jobs_.value_or(0)};
@@ -84,6 +86,7 @@ class BuildCommand : public Command {
   std::string output_;
   std::optional<std::uint32_t> jobs_;
   std::vector<std::string> plugin_headers_;
+  std::string version_;
   CompilerFlags flags_;
 };
 

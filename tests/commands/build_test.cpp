@@ -65,6 +65,12 @@ TEST_F(Building, OptionsReplaceTheProjectsLevels) {
   EXPECT_EQ(build("--plugin-header plugin.ash --api-level v360 --compat-level v340").status, 0);
 }
 
+TEST_F(Building, AnOptionReplacesTheVersion) {
+  write("my game/Greeter.ash", "#ifnver 3.6\nimport void greet();\n#endif");
+  EXPECT_EQ(build().status, 1);
+  EXPECT_EQ(build("--override-version 3.5.1").status, 0);
+}
+
 TEST_F(Building, AnOptionReplacesTheDialect) {
   write("api.sh", read("api.sh") +
                       "managed struct Character {}; managed struct Dialog {};"
