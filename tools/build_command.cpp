@@ -77,8 +77,9 @@ class BuildCommand : public Command {
     if (flags_.api_header.empty()) throw no_api_header(compile.dialect);
 
     BuildOptions options{std::move(compile), read_header(flags_.api_header), {}, jobs_.value_or(0)};
-    for (const std::string& path : plugin_headers_)
+    for (const std::string& path : plugin_headers_) {
       options.plugin_headers.push_back(read_header(path));
+    }
     return options;
   }
 

@@ -18,4 +18,5 @@ ccs_add_library(project
 # The static pugixml comes first, as each shared library adds to the time that `ccs` takes to start.
 target_link_libraries(ccscript_project
   PUBLIC ccscript::compiler ccscript::input
-  PRIVATE $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml> Threads::Threads utf8proc::utf8proc)
+  PRIVATE $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml>
+          Threads::Threads utf8proc::utf8proc)

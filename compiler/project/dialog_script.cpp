@@ -7,8 +7,10 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
+#include <utility>
 
 #include "ccscript/opcodes.h"
 #include "compiler/project/project_diagnostic.h"
@@ -43,50 +45,42 @@ bool _request_leaves_dialog(int request) {
 }
 )";
 
-enum class Argument { None, Number, Option, Dialog, Character };
-
 struct Command {
-  std::string_view usage;  // Its name, and what it takes.
-  std::string_view code;   // {0} and {1} are the arguments.
-  std::array<Argument, 2> arguments{};
-  bool is_ags3_only = false;
+  // Its name and its arguments. Each is a number, but for a CHARACTER and, if wished, a DIALOG.
+  std::string_view usage;
+  std::string_view code;  // {0} and {1} are the arguments.
 
   constexpr std::string_view name() const { return usage.substr(0, usage.find(' ')); }
   constexpr bool ends_entry_point() const { return code.ends_with("}}"); }
 };
 
 // The space after a name is optional, so a name comes before any that it starts with.
-constexpr std::array<Command, 15> kCommands = {{
+constexpr std::array<Command, 7> kCommands = {{
     {"return", "return RUN_DIALOG_RETURN; }}"},
     {"stop", "return RUN_DIALOG_STOP_DIALOG; }}"},
     {"goto-previous", "return RUN_DIALOG_GOTO_PREVIOUS; }}"},
-    {"goto-dialog DIALOG", "return {0}; }}", {Argument::Dialog}},
-    {"option-off-forever OPTION",
-     "this.SetOptionState({0}, eOptionOffForever);",
-     {Argument::Option}},
-    {"option-off OPTION", "this.SetOptionState({0}, eOptionOff);", {Argument::Option}},
-    {"option-on OPTION", "this.SetOptionState({0}, eOptionOn);", {Argument::Option}},
-    {"add-inv NUMBER", "player.AddInventory(inventory[{0}]);", {Argument::Number}, true},
-    {"give-score NUMBER", "GiveScore({0});", {Argument::Number}, true},
-    {"lose-inv NUMBER", "player.LoseInventory(inventory[{0}]);", {Argument::Number}, true},
-    {"new-room NUMBER",
-     "player.ChangeRoom({0}); return RUN_DIALOG_STOP_DIALOG; }}",
-     {Argument::Number},
-     true},
-    {"play-sound NUMBER", "PlaySound({0});", {Argument::Number}, true},
-    {"run-script NUMBER",
-     "if (_request_leaves_dialog({0})) return _after_request;",
-     {Argument::Number},
-     true},
-    {"set-globalint NUMBER VALUE",
-     "SetGlobalInt({0}, {1});",
-     {Argument::Number, Argument::Number},
-     true},
-    {"set-speech-view CHARACTER VIEW",
-     "{0}.SpeechView = {1};",
-     {Argument::Character, Argument::Number},
-     true},
+    {"goto-dialog DIALOG", "return {0}; }}"},
+    {"option-off-forever OPTION", "this.SetOptionState({0}, eOptionOffForever);"},
+    {"option-off OPTION", "this.SetOptionState({0}, eOptionOff);"},
+    {"option-on OPTION", "this.SetOptionState({0}, eOptionOn);"},
 }};
+
+constexpr std::array<Command, 8> kAgs3Commands = {{
+    {"add-inv ITEM", "player.AddInventory(inventory[{0}]);"},
+    {"give-score POINTS", "GiveScore({0});"},
+    {"lose-inv ITEM", "player.LoseInventory(inventory[{0}]);"},
+    {"new-room ROOM", "player.ChangeRoom({0}); return RUN_DIALOG_STOP_DIALOG; }}"},
+    {"play-sound SOUND", "PlaySound({0});"},
+    {"run-script REQUEST", "if (_request_leaves_dialog({0})) return _after_request;"},
+    {"set-globalint INDEX VALUE", "SetGlobalInt({0}, {1});"},
+    {"set-speech-view CHARACTER VIEW", "{0}.SpeechView = {1};"},
+}};
+
+const Command* find_command(std::span<const Command> commands, std::string_view text) {
+  const auto found = std::ranges::find_if(
+      commands, [&](const Command& command) { return text.starts_with(command.name()); });
+  return found == commands.end() ? nullptr : &*found;
+}
 
 // Removes the first piece from `text`, with the separator that ends it, and gives it.
 std::string_view take_until(std::string_view& text, std::string_view separators) {
@@ -174,7 +168,9 @@ class Translator {
 
     write(fmt::format("#define this dialog[{}]", dialog.id));
     continue_as(1);
-    write(fmt::format("function _run_dialog{}(int entryPoint) {{ int _entered = -1;", dialog.id));
+    // The assignment counts as a use, even in a dialog that has no entry points.
+    write(fmt::format("function _run_dialog{}(int entryPoint) {{ int _entered; _entered = -1;",
+                      dialog.id));
     continue_as(1);
     for (std::string_view rest = dialog.script; !rest.empty();) {
       ++place_.line;
@@ -189,8 +185,9 @@ class Translator {
   // Gives the empty line of script that stands for a wrong one.
   std::string complain(Problem problem, std::string message, std::string_view meant = {}) {
     diagnostics_.push_back(diagnose(problem, place_, std::move(message)));
-    if (!meant.empty())
+    if (!meant.empty()) {
       diagnostics_.back().notes.push_back({fmt::format("did you mean '{}'?", meant)});
+    }
     return {};
   }
 
@@ -265,11 +262,18 @@ class Translator {
   std::string command(std::string_view written) {
     std::string text = ascii::lower(written);
     std::erase(text, ';');  // Old dialogs end commands with one.
-    const auto* found = std::ranges::find_if(
-        kCommands, [&](const Command& known) { return text.starts_with(known.name()); });
-    if (found == kCommands.end()) return unknown_command(text);
+    const Command* old = find_command(kAgs3Commands, text);
+    const Command* found = old != nullptr ? old : find_command(kCommands, text);
+    if (found == nullptr) return unknown_command(text);
 
-    std::string code = expand(*found, std::string_view{text}.substr(found->name().size()));
+    std::string code;
+    if (old != nullptr && dialect_ == Dialect::Ags4) {
+      complain(
+          Problem::UnknownDialogCommand,
+          fmt::format("AGS 4 has no '{}'; write an indented line of script instead", old->name()));
+    } else {
+      code = expand(*found, text);
+    }
     if (!found->ends_entry_point()) return code;
     open_entry_.reset();
     return code.empty() ? "}" : code;
@@ -279,6 +283,9 @@ class Translator {
     const std::string_view name = take_word(text);
     NearestName nearest(name);
     for (const Command& known : kCommands) nearest.consider(known.name());
+    if (dialect_ == Dialect::Ags3) {
+      for (const Command& known : kAgs3Commands) nearest.consider(known.name());
+    }
     return complain(Problem::UnknownDialogCommand,
                     fmt::format("'{}' is not a dialog command; speech needs 'who:' before it, and "
                                 "script must be indented",
@@ -286,33 +293,31 @@ class Translator {
                     nearest.best());
   }
 
-  std::string expand(const Command& command, std::string_view rest) {
-    if (command.is_ags3_only && dialect_ == Dialect::Ags4) {
-      return complain(Problem::UnknownDialogCommand,
-                      fmt::format("AGS 4 has no '{}'; write an indented line of script instead",
-                                  command.name()));
-    }
+  std::string expand(const Command& command, std::string_view text) {
+    std::string_view kinds = command.usage.substr(command.name().size());
+    text.remove_prefix(command.name().size());
     std::array<std::string, 2> values;
-    for (std::size_t i = 0; i < values.size() && command.arguments[i] != Argument::None; ++i) {
-      values[i] = argument(command, command.arguments[i], take_word(rest));
-      if (values[i].empty()) return {};
+    for (std::string& value : values) {
+      if (kinds.empty()) break;
+      value = argument(command, take_word(kinds), take_word(text));
+      if (value.empty()) return {};
     }
-    if (!take_word(rest).empty()) return wrong_usage(command);
+    if (!take_word(text).empty()) return wrong_usage(command);
     runs_requests_ = runs_requests_ || command.name() == "run-script";
     return fmt::format(fmt::runtime(command.code), values[0], values[1]);
   }
 
-  std::string argument(const Command& command, Argument kind, std::string_view word) {
+  std::string argument(const Command& command, std::string_view kind, std::string_view word) {
     if (word.empty()) return wrong_usage(command);
     const std::optional<std::int32_t> number = ascii::parse_number(word);
-    if (kind == Argument::Character) {
+    if (kind == "CHARACTER") {
       return look_up(characters_, word, Problem::BadDialogArgument, "character");
     }
-    if (kind == Argument::Dialog && !number) {
+    if (kind == "DIALOG" && !number) {
       return look_up(dialogs_, word, Problem::BadDialogArgument, "dialog");
     }
     if (!number || *number < 0) return wrong_usage(command);
-    if (kind == Argument::Option && (*number < 1 || *number > dialog_->option_count)) {
+    if (kind == "OPTION" && (*number < 1 || *number > dialog_->option_count)) {
       return complain(Problem::BadDialogArgument, no_such_option(*number));
     }
     return std::to_string(*number);

@@ -20,8 +20,9 @@ std::vector<std::string_view> split_tokens(std::string_view text) {
     } else if (text.starts_with("/*")) {
       length = std::min(text.find("*/", 2), text.size()) + 2;
     } else if (text[0] > ' ') {
-      while (length < text.size() && ascii::is_word(text[0]) && ascii::is_word(text[length]))
+      while (length < text.size() && ascii::is_word(text[0]) && ascii::is_word(text[length])) {
         ++length;
+      }
       tokens.push_back(text.substr(0, length));
     }
     text.remove_prefix(std::min(length, text.size()));

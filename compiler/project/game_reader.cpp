@@ -86,8 +86,9 @@ class GameReader {
 
  private:
   void fail(pugi::xml_node node, std::string message) {
-    if (!error_)
+    if (!error_) {
       error_ = diagnose(Problem::DamagedProject, file_.place_of(node), std::move(message));
+    }
   }
 
   std::int32_t number(pugi::xml_node item, const char* name) {
@@ -181,8 +182,11 @@ class GameReader {
 
   void read_files() {
     for (const pugi::xml_node script : list("Scripts", "Script")) {
-      const std::string file = text_of(script, "FileName");
-      if (file.empty()) fail(script, "this <Script> has no <FileName>");
+      const std::string file(ascii::trim(text_of(script, "FileName")));
+      // The name becomes a line of ScriptModules.lst.
+      if (file.empty() || std::ranges::any_of(file, [](unsigned char c) { return c < ' '; })) {
+        fail(script, "this <Script> needs a <FileName> that a file could have");
+      }
       const std::string flag = ascii::lower(ascii::trim(text_of(script, "IsHeader")));
       game_.scripts.push_back({file, flag == "true" || ascii::lower(file).ends_with(".ash")});
       // A script sees its own header, whichever of the pair was written first.

@@ -119,8 +119,9 @@ class ImportChecker {
     }
     NearestName nearest(name);
     for (const auto& entry : exports_) nearest.consider(entry.first);
-    if (!nearest.best().empty())
+    if (!nearest.best().empty()) {
       notes.push_back({fmt::format("did you mean '{}'?", nearest.best())});
+    }
     return notes;
   }
 
@@ -144,8 +145,9 @@ Diagnostics check_imports(const BuildPlan& plan, std::span<const std::optional<S
   }
   Diagnostics warnings;
   for (std::size_t i = 0; i < scripts.size(); ++i) {
-    if (const std::optional<Script>& script = scripts[i])
+    if (const std::optional<Script>& script = scripts[i]) {
       checker.check(plan.units[i], *script, warnings);
+    }
   }
   return warnings;
 }

@@ -35,8 +35,9 @@ class JobQueue {
   // Throws what the job threw.
   T next_result() {
     std::future<T>& result = results_[taken_++];
-    while (result.wait_for(std::chrono::seconds(0)) != std::future_status::ready && run_one())
+    while (result.wait_for(std::chrono::seconds(0)) != std::future_status::ready && run_one()) {
       continue;
+    }
     return result.get();
   }
 

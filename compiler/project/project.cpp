@@ -15,8 +15,9 @@ struct Project::State {
 
 Result<Project> Project::load(const std::string& path, std::string_view encoding) {
   if (!encoding.empty()) {
-    if (const Result<TextEncoder> known = text_encoder(encoding); !known)
+    if (const Result<TextEncoder> known = text_encoder(encoding); !known) {
       return known.diagnostics();
+    }
   }
   std::string file = path;
   if (!list_folder(path).empty()) {

@@ -61,8 +61,9 @@ TEST(Build, SaysAndMakesTheSameWithAnyNumberOfThreads) {
   const auto build_with = [](std::uint32_t jobs) {
     TestProject project;
     project.jobs = jobs;
-    for (int room = 0; room < 40; ++room)
+    for (int room = 0; room < 40; ++room) {
       project.add_room(room, room % 3 == 0 ? "int a" : "int a = 4; export a;");
+    }
     project.build();
     return std::tuple(project.messages(), project.compiled(),
                       project.object("room38.o").globaldata);

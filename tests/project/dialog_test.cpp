@@ -170,11 +170,18 @@ stop)");
   EXPECT_THAT(project.compiled(), ElementsAre("GlobalScript.o"));
 }
 
+TEST_F(DialogScript, MayBeEmpty) {
+  build("");
+  EXPECT_THAT(project.messages(), ElementsAre());
+  EXPECT_THAT(run(0), ElementsAre("-> -1"));
+}
+
 TEST_F(DialogScript, EachIsASectionOfItsOwn) {
   build("@S\nstop");
   Lines names;
-  for (const Section& section : project.object("__DialogScripts.o").sections)
+  for (const Section& section : project.object("__DialogScripts.o").sections) {
     names.push_back(section.name);
+  }
   EXPECT_THAT(names, ElementsAre("Dialog 0", "Dialog 1", "__DialogScripts.asc"));
 }
 

@@ -105,6 +105,9 @@ TEST(GameFile, AValueThatMakesNoSenseIsNamed) {
   project.lists["Rooms"] = xml("UnloadedRoom", xml("Number", "../1"));
   EXPECT_EQ(project.load().diagnostics().at(0).message,
             "this <UnloadedRoom> needs a number as its <Number>, not '../1'");
+  project.lists["Scripts"] = xml("Script", xml("FileName", "two\nlines.asc"));
+  EXPECT_EQ(project.load().diagnostics().at(0).message,
+            "this <Script> needs a <FileName> that a file could have");
   project.lists["Settings"] = xml("DebugMode", "maybe");
   EXPECT_EQ(project.load().diagnostics().at(0).message,
             "<DebugMode> must be True or False, not 'maybe'");

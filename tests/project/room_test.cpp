@@ -39,8 +39,9 @@ TEST(RoomFile, NeverGivesANameThatIsNotOne) {
     bytes[i] = '\xFF';
     const auto names = read_crm_names("r", bytes);
     if (!names) continue;
-    for (const Entity& entity : *names)
+    for (const Entity& entity : *names) {
       EXPECT_THAT(entity.name, testing::AnyOf("oKey", "hDoor")) << i;
+    }
   }
   EXPECT_FALSE(read_crm_names("r", room_file(33, {"a; int b"}, {})));
 }
