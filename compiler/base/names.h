@@ -32,6 +32,7 @@ struct Identifier {
   std::uint16_t qualifier = 0;    // Which one, if it is a qualifier.
   bool being_expanded = false;    // A macro is left alone within its own expansion.
   bool global_is_used = false;    // Whether code or an export has named the global.
+  bool import_is_loose = false;   // Its definition need not match it.
   bool maybe_undeclared = false;  // An error may have cost the name its declaration.
 };
 

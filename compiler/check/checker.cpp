@@ -34,15 +34,12 @@ class FileChecker {
       }
       return;
     }
-    const Type* type = declared_type(*declaration);
-    for (const syntax::Declarator& declarator : declaration->declarators) {
-      if (!declarator.has_parameters) {
-        declare_variable(context_, type, *declaration, declarator);
-        continue;
-      }
-      const Function& function =
-          declare_function(context_, type, *declaration, declarator, nullptr);
-      if (declaration->body != nullptr) bodies_.emplace_back(&function, declaration);
+    const syntax::Name& owner = declaration->declarators.first->owner;
+    if (owner && owner.identifier->global == nullptr && declaration->body != nullptr &&
+        context_.has(Feature::LaterFunctions)) {
+      above_their_struct_.push_back(declaration);
+    } else {
+      declare(*declaration);
     }
   }
 
@@ -60,6 +57,7 @@ class FileChecker {
   void operator()(const syntax::Export& definition) { exports_.push_back(&definition); }
 
   void finish() {
+    for (const syntax::Declaration* method : above_their_struct_) declare(*method);
     for (const auto& [function, declaration] : bodies_) {
       context_.unit.functions.push_back(check_body(context_, *function, *declaration));
     }
@@ -69,6 +67,17 @@ class FileChecker {
   }
 
  private:
+  void declare(const syntax::Declaration& declaration) {
+    const Type* type = declared_type(declaration);
+    for (const syntax::Declarator& declarator : declaration.declarators) {
+      if (!declarator.has_parameters) {
+        declare_variable(context_, type, declaration, declarator);
+        continue;
+      }
+      const Function& function = declare_function(context_, type, declaration, declarator, nullptr);
+      if (declaration.body != nullptr) bodies_.emplace_back(&function, &declaration);
+    }
+  }
   void check_order(const syntax::Qualifiers& qualifiers) {
     if (qualifiers.out_of_order) context_.require(Feature::AnyQualifierOrder, qualifiers.range);
   }
@@ -94,6 +103,7 @@ class FileChecker {
 
   Context& context_;
   std::vector<std::pair<const Function*, const syntax::Declaration*>> bodies_;
+  std::vector<const syntax::Declaration*> above_their_struct_;
   std::vector<const syntax::Export*> exports_;
 };
 

@@ -39,6 +39,8 @@ struct FunctionState {
   std::vector<JumpTarget> targets;
   bool reachable = true;
   bool warned_unreachable = false;
+  bool returns_zero = false;
+  bool returns_other = false;
 };
 
 class Context {

@@ -72,6 +72,11 @@ void merge_parameters(Context& context, const Function& earlier, Function& later
   later.parameters = merged;
 }
 
+bool is_import(const Symbol* symbol) {
+  const Function* function = symbol != nullptr ? symbol->as<Function>() : nullptr;
+  return function != nullptr && function->state == State::Imported;
+}
+
 bool may_repeat(const Context& context, const Function& earlier, const Function& later) {
   if (earlier.state == State::Defined && later.state == State::Defined) return false;
   return context.has(Feature::RepeatedImports) ||
@@ -103,7 +108,7 @@ bool merge(Context& context, const Symbol& earlier_symbol, Function& later,
 void check_form(Context& context, const syntax::Declaration& declaration,
                 const syntax::Declarator& declarator, bool in_struct) {
   const Range range = declarator.name.range;
-  const bool is_import = declaration.qualifiers.has(kAnyImport);
+  const bool imports = declaration.qualifiers.has(kAnyImport);
   const auto refuse = [&](std::string_view message) {
     context.report(Problem::InvalidDeclaration, range, "{}", message);
   };
@@ -114,10 +119,10 @@ void check_form(Context& context, const syntax::Declaration& declaration,
   } else if (in_struct && (declaration.body != nullptr || declarator.owner)) {
     refuse("a method is declared inside its struct, and defined outside it as 'Struct::Method'");
   } else if (declaration.body != nullptr) {
-    if (is_import) refuse("an imported function cannot have a body");
+    if (imports) refuse("an imported function cannot have a body");
   } else if (declaration.no_loop_check) {
     refuse("'noloopcheck' goes on a function's definition");
-  } else if (!is_import) {
+  } else if (!imports) {
     context.require(Feature::Prototypes, range);
   }
 }
@@ -155,6 +160,8 @@ bool find_owner(Context& context, const syntax::Declarator& declarator, Function
   const syntax::Parameter* extender = extender_parameter(declarator);
   if (extender != nullptr) {
     function.owner = extended_struct(context, *extender);
+    declarator.name.identifier->import_is_loose |=
+        function.state == State::Defined && context.has(Feature::ForgottenImports);
     if (declarator.owner) {
       context.report(Problem::InvalidDeclaration, declarator.owner.range,
                      "an extender is named without its struct and '::'");
@@ -203,6 +210,10 @@ const Function& enter_function(Context& context, Function function, const syntax
   const Symbol* earlier = function.owner != nullptr
                               ? find_own_member(context, *function.owner, function.name)
                               : name.identifier->global;
+  if (function.owner == nullptr && name.identifier->import_is_loose && is_import(earlier) &&
+      !find_conflict(*earlier->as<Function>(), function).empty()) {
+    earlier = nullptr;
+  }
   if (earlier == nullptr) function.id = context.new_symbol_id();
   const bool takes_name = earlier == nullptr || merge(context, *earlier, function, name);
   const Function* entered = context.make(function);

@@ -70,7 +70,7 @@ class BodyChecker {
 
     const syntax::If* node = &first;
     add_branch(condition(*node->condition), *node->if_true, range);
-    for (; node->if_false != nullptr && node->if_false->as<syntax::If>() != nullptr;) {
+    while (node->if_false != nullptr && node->if_false->as<syntax::If>() != nullptr) {
       const Range head = node->if_false->range;
       node = node->if_false->as<syntax::If>();
       add_branch(condition(*node->condition), *node->if_true, head);
@@ -184,7 +184,10 @@ class BodyChecker {
   }
 
   void check(const syntax::Return& node, Range range, Statements& out) {
-    append(out, checked::Return{result(node.value, range)}, range);
+    const Value* value = result(node.value, range);
+    (value == nullptr || is_always(false, *value) ? state_.returns_zero : state_.returns_other) =
+        true;
+    append(out, checked::Return{value}, range);
     state_.reachable = false;
   }
 
@@ -227,6 +230,18 @@ class BodyChecker {
     if (unary != nullptr && is_step(unary->op))
       return check_step(context_, *unary, expression.range, false);
 
+    const auto* binary = expression.as<syntax::Binary>();
+    if (in_for && binary != nullptr && binary->left->as<syntax::Binary>() == nullptr &&
+        context_.has(Feature::OperatorsAssignInFor)) {
+      context_
+          .report(Problem::OperatorAssigns, binary->operator_range,
+                  "in this clause of a 'for', AGS 3 takes '{}' as '='", spelling(binary->op))
+          .hint("write '=' if that is meant");
+      return check_assignment(context_,
+                              {Operator::None, binary->operator_range, binary->left, binary->right},
+                              expression.range);
+    }
+
     const Value* value = check_value(context_, expression);
     if (value->is_error() || expression.as<syntax::Assignment>() != nullptr) return value;
     if ((in_for || !starts_with_call(expression)) &&
@@ -235,7 +250,6 @@ class BodyChecker {
     }
     if (!value->has_effects) {
       const Report report = context_.report(Problem::NoEffect, value->range, "this has no effect");
-      const auto* binary = expression.as<syntax::Binary>();
       if (binary != nullptr && binary->op == Operator::Equal) report.hint("to assign, write '='");
     }
     return value;
@@ -339,12 +353,19 @@ class BodyChecker {
   FunctionState& state_;
 };
 
+// Many functions have a result only in form: AGS's `function` is a macro for int, setters are often
+// declared so, and `return 0;` is a common way to leave early.
+bool result_matters(const Context& context, const Function& function,
+                    const syntax::Declaration& declaration) {
+  const bool is_setter = function.owner != nullptr &&
+                         (function.name.starts_with("set_") || function.name.starts_with("seti_"));
+  const bool only_leaves_early = context.function->returns_zero && !context.function->returns_other;
+  return !function.type->is(TypeKind::Void) && !function.type->is_error() && !is_setter &&
+         !only_leaves_early && context.excerpt(declaration.type.name.range) != "function";
+}
+
 void check_end(Context& context, const Function& function, const syntax::Declaration& declaration) {
-  // AGS's `function` is a macro for int, and is the usual way to return nothing.
-  if (!context.function->reachable || function.type->is(TypeKind::Void) ||
-      function.type->is_error() || context.excerpt(declaration.type.name.range) == "function") {
-    return;
-  }
+  if (!context.function->reachable || !result_matters(context, function, declaration)) return;
   const std::uint32_t end = declaration.body->range.end;
   context.report(Problem::MissingReturn, {end - 1, end},
                  "'{}' can end without a 'return', and then gives {}", function,

@@ -266,7 +266,10 @@ void emit_update(Emitter& emitter, const Update& update, bool value_is_used) {
 
   if (value_is_used && update.gives_old_value) code.push(AX);
   code.emit(update.opcode, AX, BX);
-  if (value_is_used && !update.gives_old_value) code.push(AX);
+  if (value_is_used && !update.gives_old_value) {
+    truncate(code, AX, *target.type);
+    code.push(AX);
+  }
   if (address) {
     write(emitter, *address, target);
   } else {

@@ -66,10 +66,13 @@ void predefine_macros(Names& names, Arena& arena, Reporter& reporter) {
   }
 
   const std::span<const std::string_view> levels = api_levels(options.dialect);
-  for (const std::string_view level : levels.first(level_index(options.api_level, reporter) + 1)) {
+  const std::size_t api = level_index(options.api_level, reporter);
+  // A newer one would hide both the old and the new form of a function.
+  const std::size_t compat = std::min(level_index(options.compat_level, reporter), api);
+  for (const std::string_view level : levels.first(api + 1)) {
     define(std::string(kApiMacroPrefix) += level);
   }
-  for (const std::string_view level : levels.subspan(level_index(options.compat_level, reporter))) {
+  for (const std::string_view level : levels.subspan(compat)) {
     define(std::string(kCompatMacroPrefix) += level);
   }
 

@@ -56,7 +56,8 @@ struct CompileOptions {
   // SCRIPT_COMPAT_*, SCRIPT_EXT_*, AGS_NEW_STRINGS, AGS_SUPPORTS_IFVER, UNICODE, LRPRECEDENCE,
   // STRICT_STRINGS and, in dialect 4, STRICT, STRICT_AUDIO and NEW_DIALOGOPTS_API.
   std::vector<Macro> macros{};
-  // Each is one of api_levels(); empty means the newest.
+  // Each is one of api_levels(); empty means the newest. The compatibility level, down to which
+  // deprecated API is kept, never counts as newer than the API level.
   std::string api_level{};
   std::string compat_level{};
   // What #ifver compares with; empty means 3.6.3.13 or 4.0.0.33.
