@@ -91,6 +91,11 @@ void Engine::interrupt() { state_->env.is_interrupted = true; }
 
 std::string Engine::link_map() const { return ccs::link_map(state_->env.program); }
 
+std::string Engine::list_translations(ModuleId module) const {
+  const Module* found = state_->find(module);
+  return found != nullptr ? interpreter::list_translations(*found, state_->env) : "";
+}
+
 std::size_t Engine::count_live_objects() {
   state_->env.heap.collect();
   return state_->env.heap.count_objects();

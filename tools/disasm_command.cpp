@@ -1,4 +1,5 @@
 // ccs disasm: the tables and bytecode of an object, or of a script once it is compiled.
+#include "ccscript/engine.h"
 #include "ccscript/object_file.h"
 #include "tools/ccs_commands.h"
 #include "tools/loader.h"
@@ -10,11 +11,13 @@ class DisasmCommand : public Command {
  public:
   void declare(const Options& options) override {
     options.operands("FILE", files_, kFilesHelp);
+    options.flag("--translated", translated_, "Link the files, and show what the interpreter runs");
     flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
     Loader loader(console, flags_);
+    if (translated_) return list_translations(loader.load(files_), console);
     std::string_view separator;
     for (const Script& script : loader.load(files_)) {
       console.print(std::exchange(separator, "\n"));
@@ -26,7 +29,19 @@ class DisasmCommand : public Command {
   }
 
  private:
+  static ExitStatus list_translations(std::vector<Script> scripts, Console& console) {
+    Engine engine;
+    std::string_view separator;
+    for (const ModuleId module :
+         console.take(engine.link(std::move(scripts)), ExitStatus::BadInput)) {
+      console.print(std::exchange(separator, "\n"));
+      console.print(engine.list_translations(module));
+    }
+    return ExitStatus::Success;
+  }
+
   std::vector<std::string> files_;
+  bool translated_ = false;
   CompilerFlags flags_;
 };
 

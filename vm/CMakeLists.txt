@@ -4,9 +4,36 @@ ccs_add_library(vm
   environment.cpp
   fault.cpp
   heap.cpp
+  interpreter/allocate.cpp
+  interpreter/arrange.cpp
+  interpreter/dispatch.cpp
+  interpreter/interpreter.cpp
+  interpreter/lifetimes.cpp
+  interpreter/listing.cpp
+  interpreter/prepare.cpp
+  interpreter/routine_table.cpp
+  interpreter/select.cpp
+  interpreter/shape_index.cpp
+  interpreter/translation.cpp
+  ir/branches.cpp
+  ir/builder.cpp
+  ir/clean_up.cpp
+  ir/dominators.cpp
+  ir/flow_graph.cpp
+  ir/frame_model.cpp
+  ir/graph.cpp
+  ir/lifter.cpp
+  ir/optimiser.cpp
+  ir/simplify.cpp
   machine.cpp
   page_allocator.cpp
   reference.cpp
   strings.cpp
   virtual_memory.cpp)
 target_link_libraries(ccscript_vm PUBLIC ccscript::linker PRIVATE utf8proc::utf8proc)
+
+option(CCS_PLAIN_DISPATCH "Run the interpreter without computed goto, as other compilers must" OFF)
+set_source_files_properties(interpreter/dispatch.cpp PROPERTIES
+  COMPILE_DEFINITIONS $<$<BOOL:${CCS_PLAIN_DISPATCH}>:CCS_PLAIN_DISPATCH>
+  # GCC would merge the ends of the handlers, and make vector code of the loops over a few slots.
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize;-fno-tree-loop-distribute-patterns>")

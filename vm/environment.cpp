@@ -7,6 +7,22 @@
 #include "vm/fault.h"
 
 namespace ccs {
+namespace {
+
+Word new_object(void* heap, Address, std::span<const Word> arguments) {
+  return static_cast<Heap*>(heap)->new_object(TypeId{arguments[0]}, arguments[1]);
+}
+
+Word new_array(void* heap, Address, std::span<const Word> arguments) {
+  return static_cast<Heap*>(heap)->new_array(TypeId{arguments[0]}, as_int(arguments[1]),
+                                             arguments[2]);
+}
+
+Word copy_string(void* strings, Address, std::span<const Word> arguments) {
+  return static_cast<Strings*>(strings)->copy(arguments[0]);
+}
+
+}  // namespace
 
 Environment::Environment(Limits limits, bool is_utf8, std::function<void()> pin_roots)
     : arena(limits.memory, limits.stack),
@@ -14,6 +30,9 @@ Environment::Environment(Limits limits, bool is_utf8, std::function<void()> pin_
       heap(arena, types, std::move(pin_roots)),
       strings(heap, memory, is_utf8),
       program(heap, types),
+      natives{{"new object", new_object, &heap},
+              {"new array", new_array, &heap},
+              {"new String", copy_string, &strings}},
       loop_limit_(limits.loop_iterations) {}
 
 std::optional<Word> Environment::loop_budget_for(const Function& callee, bool is_far) const {

@@ -7,6 +7,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 
 #include "linker/program.h"
 #include "vm/arena.h"
@@ -22,6 +23,7 @@ enum class Intrinsic { None, IntToFloat, FloatToInt, Sqrt, Length, CharAt };
 struct Native {
   using Code = Word (*)(void* context, Address self, std::span<const Word> arguments);
 
+  std::string name;
   Code code;
   void* context;
   Intrinsic intrinsic = Intrinsic::None;
@@ -35,20 +37,23 @@ struct Limits {
 
 class Environment {
  public:
+  // The first natives allocate, for translated code. They take what the instructions do.
+  static constexpr std::uint32_t kNewObject = 0, kNewArray = 1, kCopyString = 2;
+
   Environment(Limits limits, bool is_utf8, std::function<void()> pin_roots);
 
   // A call from the host or from another module may run `loop_iterations` backward JMPs, its near
   // callees included. What is left of that, plus 1, is a word in the arena, so that translated code
   // can treat it as a variable. 0 means no limit.
   bool limits_loops() const { return loop_limit_ != 0; }
-  Address loop_budget() const { return Arena::stack_begin() - kWordSize; }
+  static constexpr Address loop_budget() { return Arena::stack_begin() - kWordSize; }
   // Nothing if the callee goes on with its caller's budget, or has no use for one.
   std::optional<Word> loop_budget_for(const Function& callee, bool is_far) const;
 
   // Says whether the loop may go on.
-  [[gnu::always_inline]] static bool spend_loop_budget(Memory memory, Address budget) {
-    const Word left = memory.load(budget);
-    if (left != 0) memory.store(budget, left - 1);
+  [[gnu::always_inline]] static bool spend_loop_budget(Memory memory) {
+    const Word left = memory.load(loop_budget());
+    if (left != 0) memory.store(loop_budget(), left - 1);
     return left != 1;
   }
 
@@ -76,6 +81,11 @@ class Environment {
  private:
   std::uint32_t loop_limit_;
 };
+
+// The address of an argument, counted from 0, of the call whose frame starts at `frame`.
+constexpr Address argument_address(Address frame, std::uint32_t index) {
+  return frame - kWordSize * (index + 2);
+}
 
 // Our compiler checks an index before it scales it, because AGS lets the product wrap. These
 // engines see through the wrap, and leave the check to DYNAMICBOUNDS, which knows the length.

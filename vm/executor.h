@@ -25,20 +25,15 @@ struct CodePlace {
 // A call that is handed over, or, without a callee, a return.
 struct Transfer {
   const Function* callee = nullptr;
-  Address frame = 0;
-  Word value = 0;  // The object of a call, or the result of a return.
+  Address frame = 0;  // The callee's. The machine fills it in for a return.
+  Word value = 0;     // The object of a call, or the result of a return.
 };
-
-// The address of an argument, counted from 0, of the call whose frame starts at `frame`.
-constexpr Address argument_address(Address frame, std::uint32_t index) {
-  return frame - kWordSize * (index + 2);
-}
 
 class Executor {
  public:
   // These run until the function that was started returns, or a call has to be handed over.
   virtual Transfer start(const Transfer& call) = 0;
-  virtual Transfer resume(Word result) = 0;
+  virtual Transfer resume(const Transfer& finished) = 0;
 
   // The height of this engine's stack of frames, in units of its own.
   virtual std::size_t height() const = 0;

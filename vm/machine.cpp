@@ -20,6 +20,7 @@ class Machine::Entry {
  public:
   explicit Entry(Machine& machine)
       : machine_(machine),
+        shelving_(machine.interpreter_),
         activation_count_(machine.activations_.size()),
         stack_top_(machine.env_.stack_top),
         loop_budget_(machine.env_.memory.load(machine.env_.loop_budget())) {
@@ -41,6 +42,7 @@ class Machine::Entry {
 
  private:
   Machine& machine_;
+  interpreter::Interpreter::Shelving shelving_;
   std::size_t activation_count_;
   Address stack_top_;
   Word loop_budget_;
@@ -48,7 +50,8 @@ class Machine::Entry {
 
 Machine::Machine(Limits limits, bool is_utf8, bool translates)
     : env_(limits, is_utf8, [this] { pin_roots(); }),
-      reference_(env_, [](const Transfer&) { return false; }),
+      reference_(env_, [this](const Transfer& call) { return interprets(call); }),
+      interpreter_(env_),
       translates_(translates) {}
 
 Result<Word> Machine::call(const Function& function, std::span<const Word> arguments,
@@ -78,14 +81,15 @@ Word Machine::run(Transfer next) {
   const std::size_t outer_activations = activations_.size();
   while (true) {
     if (next.callee != nullptr) {
-      Executor& executor = reference_;
-      activations_.push_back({&executor, executor.height()});
+      Executor& executor = interprets(next) ? static_cast<Executor&>(interpreter_) : reference_;
+      activations_.push_back({&executor, executor.height(), next.frame});
       next = executor.start(next);
       continue;
     }
+    next.frame = activations_.back().frame;
     activations_.pop_back();
     if (activations_.size() == outer_activations) return next.value;
-    next = activations_.back().executor->resume(next.value);
+    next = activations_.back().executor->resume(next);
   }
 }
 
@@ -127,6 +131,7 @@ void Machine::pin_roots() {
     env_.heap.pin(env_.memory.load(at));
   }
   reference_.pin_roots();
+  interpreter_.pin_roots();
 }
 
 }  // namespace ccs

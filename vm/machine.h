@@ -10,6 +10,7 @@
 #include "vm/environment.h"
 #include "vm/executor.h"
 #include "vm/fault.h"
+#include "vm/interpreter/interpreter.h"
 #include "vm/reference.h"
 
 namespace ccs {
@@ -32,10 +33,12 @@ class Machine {
   struct Activation {
     Executor* executor;
     std::size_t base;  // The engine's height below them.
+    Address frame;
   };
 
   class Entry;
 
+  bool interprets(const Transfer& call) { return translates_ && interpreter_.accepts(call); }
   Word run(Transfer next);
   Diagnostic report(const Fault& fault) const;
   std::vector<CodePlace> running_frames() const;
@@ -43,6 +46,7 @@ class Machine {
 
   Environment env_;
   Reference reference_;
+  interpreter::Interpreter interpreter_;
   bool translates_;
   std::vector<Activation> activations_;
   std::size_t entry_depth_ = 0;  // Calls from the host that have not returned.

@@ -12,8 +12,8 @@ Transfer Reference::start(const Transfer& call) {
   return run();
 }
 
-Transfer Reference::resume(Word result) {
-  finish_call(result);
+Transfer Reference::resume(const Transfer& finished) {
+  finish_call(finished.value);
   return run();
 }
 
@@ -186,8 +186,7 @@ bool Reference::takes_jump(Instruction jump) {
   if (jump.jump_target() > jump.position()) return true;
 
   if (env_.is_interrupted) Environment::raise_interrupted();
-  if (is_plain && env_.limits_loops() &&
-      !Environment::spend_loop_budget(memory_, env_.loop_budget())) {
+  if (is_plain && env_.limits_loops() && !Environment::spend_loop_budget(memory_)) {
     env_.raise_loop_limit();
   }
   return true;

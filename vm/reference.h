@@ -20,7 +20,7 @@ class Reference final : public Executor {
       : env_(environment), memory_(environment.memory), hands_over_(std::move(hands_over)) {}
 
   Transfer start(const Transfer& call) override;
-  Transfer resume(Word result) override;
+  Transfer resume(const Transfer& finished) override;
   std::size_t height() const override { return frames_.size(); }
   void unwind(std::size_t height) override;
   void list_frames(std::size_t low, std::size_t high,

@@ -80,6 +80,9 @@ class Engine {
   // For people to read: where each module lies, and what each import resolved to.
   std::string link_map() const;
 
+  // For people to read: what the interpreter makes of each function of the module.
+  std::string list_translations(ModuleId module) const;
+
   // Collects garbage, and counts the managed objects that are left.
   std::size_t count_live_objects();
 

@@ -51,8 +51,8 @@ std::span<std::uint8_t> Library::array_bytes(Object array) const {
   return env.memory.range(array.address, env.heap.header(array.address).size);
 }
 
-std::uint32_t Library::add_native(Native::Code code, Intrinsic intrinsic) {
-  env.natives.push_back({code, this, intrinsic});
+std::uint32_t Library::add_native(std::string_view name, Native::Code code, Intrinsic intrinsic) {
+  env.natives.push_back({std::string(SymbolName(name).bare), code, this, intrinsic});
   return static_cast<std::uint32_t>(env.natives.size() - 1);
 }
 

@@ -48,9 +48,9 @@ class Library {
   template <auto Code, auto Ags3Code = nullptr>
   void define(std::string_view name, Intrinsic intrinsic = Intrinsic::None) {
     Symbol symbol = Glue<Code>::describe();
-    symbol.value = add_native(Glue<Code>::call, intrinsic);
+    symbol.value = add_native(name, Glue<Code>::call, intrinsic);
     if constexpr (!std::is_null_pointer_v<decltype(Ags3Code)>) {
-      symbol.ags3_value = add_native(Glue<Ags3Code>::call, intrinsic);
+      symbol.ags3_value = add_native(name, Glue<Ags3Code>::call, intrinsic);
     }
     env.program.define(std::string(name), symbol);
   }
@@ -85,7 +85,7 @@ class Library {
   template <auto Code, typename Signature = decltype(Code)>
   struct Glue;
 
-  std::uint32_t add_native(Native::Code code, Intrinsic intrinsic);
+  std::uint32_t add_native(std::string_view name, Native::Code code, Intrinsic intrinsic);
 
   template <typename T>
   T take(Address self, Rest& arguments) {

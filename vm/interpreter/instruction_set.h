@@ -1,0 +1,207 @@
+// All the instructions of the interpreter. Adding one takes a line here, and nothing else.
+//
+// A dispatch costs about as much as a dozen loads, so the aim is one instruction for each ordinary
+// statement. The families below are the forms that are common in AGS games. Operands that can be
+// exchanged are listed one way round only.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <initializer_list>
+
+#include "vm/interpreter/shape.h"
+
+namespace ccs::interpreter {
+
+class InstructionSet {
+ public:
+  static constexpr std::size_t kCapacity = 01000;
+
+  constexpr InstructionSet() {
+    add_basics();
+    add_memory_access();
+    add_integer_arithmetic();
+    add_float_arithmetic();
+    add_branches();
+    add_selects();
+    add_sequences();
+  }
+
+  constexpr std::size_t size() const { return size_; }
+  constexpr const Shape& operator[](std::size_t index) const { return shapes_[index]; }
+
+ private:
+  using enum Part;
+
+  static constexpr Shape kSlot{Slot};
+
+  // The four ways to address memory. NonNull also matches an address that needs no check.
+  static constexpr Shape kField{NonNull, kSlot};           // p.x
+  static constexpr Shape kFixed{Index, kSlot};             // a[i].x, for a global array
+  static constexpr Shape kInner{Add, kField, kFixed};      // p.a[i], or a local array
+  static constexpr Shape kDynamic{Element, kSlot, kSlot};  // d[i]
+  static constexpr std::array kAddresses = {kField, kFixed, kInner, kDynamic};
+
+  // An operation on slots alone.
+  static constexpr Shape plain(Part part) {
+    Shape shape{part};
+    for (int i = 0; i < describe(part).operands; ++i) shape.append(kSlot);
+    return shape;
+  }
+  static constexpr Shape word_at(const Shape& address) { return Shape{Load32, address}; }
+
+  constexpr void add(const Shape& shape) { shapes_.at(size_++) = shape; }
+  constexpr void add(Shape first, const Shape& second) {
+    first.append(second);
+    add(first);
+  }
+
+  template <typename... Operands>
+  constexpr void set(Part part, const Operands&... operands) {
+    add(Shape{Part::Set, Shape{part, operands...}});
+  }
+  constexpr void branch(Part comparison, const Shape& a, const Shape& b) {
+    for (const Part jump : {JumpIf, JumpUnless}) add(Shape{jump, Shape{comparison, a, b}});
+  }
+
+  // With these alone, any graph can be selected.
+  constexpr void add_basics() {
+    for (const Part part :
+         {Stop, Jump, Switch, Return, Call, CallRecursive, CallNative, Clear, CountLoop}) {
+      add(plain(part));
+    }
+    add(Shape{Set, kSlot});
+    for (Part part = Frame; part <= SameText; part = static_cast<Part>(number_of(part) + 1)) {
+      if (!ir::is_load(op_of(part))) add(Shape{Set, plain(part)});
+    }
+    for (const Shape& address : kAddresses) {
+      for (const Part load : {Load8, Load16, Load32}) set(load, address);
+      for (const Part store :
+           {Store8, Store16, Store32, StoreHandle, AddTo, SubFrom, FAddTo, FSubFrom, FMulBy}) {
+        add(Shape{store, kSlot, address});
+      }
+    }
+    for (const Part comparison : {Eq, Lt, FLt, FLe}) branch(comparison, kSlot, kSlot);
+  }
+
+  constexpr void add_memory_access() {
+    const Shape sum = plain(Add);
+    const Shape row_and_column{Add, plain(Mul), kSlot};
+    const Shape field = word_at(kField);
+    for (const Shape& address : {Shape{Index, sum}, Shape{Index, row_and_column},
+                                 Shape{Add, kField, Shape{Index, sum}}, Shape{Add, kFixed, kFixed},
+                                 Shape{Element, kSlot, sum}, Shape{Element, kSlot, row_and_column},
+                                 Shape{Element, field, kSlot}, Shape{NonNull, field}}) {
+      add(Shape{Set, address});
+      for (const Part load : {Load8, Load32}) set(load, address);
+      for (const Part store : {Store8, Store32}) add(Shape{store, kSlot, address});
+    }
+    add(Shape{Set, kInner});
+    add(Shape{Store32, kSlot, Shape{NonNull, word_at(kFixed)}});
+    set(Load32, Shape{NonNull, word_at(kFixed)});
+    set(Load32, Shape{NonNull, word_at(kDynamic)});
+    set(CharAt, kField, kSlot);
+
+    for (const Shape& address : kAddresses) {
+      for (const Shape& source : kAddresses) add(Shape{Store32, word_at(source), address});
+      for (const Part op : {Add, Sub, FAdd, FSub, FMul}) add(Shape{Store32, plain(op), address});
+      for (const Part update : {FAddTo, FSubFrom}) add(Shape{update, plain(FMul), address});
+      for (const Part update : {AddTo, FAddTo}) add(Shape{update, field, address});
+    }
+  }
+
+  constexpr void add_memory_operands(Part add_op, Part sub_op, Part mul_op) {
+    for (const Shape& address : kAddresses) {
+      const Shape word = word_at(address);
+      for (const Part op : {add_op, sub_op, mul_op}) {
+        set(op, kSlot, word);
+        set(op, word, word);
+      }
+      set(sub_op, word, kSlot);
+      set(add_op, Shape{mul_op, kSlot, word}, kSlot);
+    }
+  }
+
+  constexpr void add_integer_arithmetic() {
+    add_memory_operands(Add, Sub, Mul);
+    for (const Part inner : {Add, Sub, Mul}) {
+      for (const Part outer : {Add, Sub, Mul, And}) set(outer, plain(inner), kSlot);
+      set(Sub, kSlot, plain(inner));
+      for (const Part outer : {DivBy, ModBy}) set(outer, plain(inner));
+    }
+    for (const Part inner : {DivBy, ModBy, And, Shl, Shr}) set(Add, plain(inner), kSlot);
+    for (const Part inner : {And, Xor, Shl, Shr}) {
+      for (const Part outer : {And, Or, Xor}) set(outer, plain(inner), kSlot);
+    }
+    for (const Part outer : {Shl, Shr}) set(outer, plain(And), kSlot);
+    for (const Part outer : {Shr, Div}) set(outer, plain(Mul), kSlot);
+    const Shape scaled_sum{Add, plain(Mul), kSlot};
+    set(ModBy, scaled_sum);
+    set(And, scaled_sum, kSlot);
+    set(Add, plain(Mul), plain(Mul));
+    add(Shape{Return, plain(Add)});
+    add(Shape{Return, word_at(kField)});
+  }
+
+  constexpr void add_float_arithmetic() {
+    add_memory_operands(FAdd, FSub, FMul);
+    for (const Part inner : {FAdd, FSub, FMul, ToFloat}) {
+      for (const Part outer : {FAdd, FSub, FMul, FDiv}) set(outer, plain(inner), kSlot);
+      for (const Part outer : {FSub, FDiv}) set(outer, kSlot, plain(inner));
+    }
+    const Shape product = plain(FMul);
+    for (const Part outer : {FAdd, FSub}) set(outer, product, product);
+    set(FAdd, Shape{FMul, product, kSlot}, kSlot);
+    for (const Shape& operand : {plain(FAdd), product, word_at(kField), word_at(kFixed)}) {
+      set(Floor, operand);
+    }
+    for (const Shape& operand : {plain(Add), plain(Sub), word_at(kField)}) set(ToFloat, operand);
+  }
+
+  constexpr void add_branches() {
+    for (const Part comparison : {Eq, Lt, Gt}) {
+      for (const Shape& address : kAddresses) {
+        branch(comparison, word_at(address), kSlot);
+        if (comparison != Gt) branch(comparison, word_at(address), word_at(address));
+        if (comparison == Eq) branch(comparison, Shape{Load8, address}, kSlot);
+      }
+      branch(comparison, plain(Add), kSlot);
+    }
+    for (const Part op : {And, ModBy, CharAt, SameText}) branch(Eq, plain(op), kSlot);
+    for (const Part ordering : {FLt, FLe, FGt, FGe}) branch(ordering, word_at(kField), kSlot);
+    for (const Part ordering : {FLt, FGt}) branch(ordering, plain(FAdd), kSlot);
+  }
+
+  constexpr void add_selects() {
+    for (const Shape& condition : {kSlot, plain(Eq), plain(Lt), plain(FLt)}) {
+      if (condition != kSlot) set(Select, condition, kSlot, kSlot);
+      for (const Part op : {Add, Sub}) {
+        set(Select, condition, plain(op), kSlot);
+        set(Select, condition, kSlot, plain(op));
+      }
+    }
+    for (const Shape& address : kAddresses) {
+      for (const Part comparison : {Lt, Gt}) set(comparison, word_at(address), kSlot);
+    }
+  }
+
+  // Two trees in a row: the step and the test of a loop, and the moves where paths meet.
+  constexpr void add_sequences() {
+    const Shape move{Set, kSlot};
+    const Shape step{Set, plain(Add)};
+    for (const Shape& first : {move, step}) {
+      for (const Shape& second : {move, step, plain(Jump)}) add(first, second);
+      for (const Part jump : {JumpIf, JumpUnless}) {
+        for (const Part comparison : {Eq, Lt}) add(first, Shape{jump, plain(comparison)});
+      }
+      for (const Part call : {Call, CallRecursive, CallNative}) add(first, plain(call));
+    }
+  }
+
+  std::array<Shape, kCapacity> shapes_{};
+  std::size_t size_ = 0;
+};
+
+inline constexpr InstructionSet kInstructionSet;
+
+}  // namespace ccs::interpreter

@@ -1,0 +1,162 @@
+#include "vm/interpreter/interpreter.h"
+
+#include "vm/interpreter/shape_index.h"
+
+namespace ccs::interpreter {
+namespace {
+
+// A slot in the null page, through which results enter and leave translated code.
+constexpr Address kResultSlot = Environment::loop_budget() - kWordSize;
+
+// The control stack, in words for each byte of the script stack. A saved slot stands for at least a
+// byte of that stack, so honest code stays below the limit. Other calls are not checked, and can
+// add a return address and the machine's own for each 4 bytes.
+constexpr std::size_t kControlLimit = 2;
+constexpr std::size_t kControlSize = kControlLimit + 2;
+
+// The code that a call from the machine returns to, and the code that resumes a call.
+struct Stubs {
+  CallTail tail;
+  Handler stop;
+  Handler resume;
+  Address result;
+};
+
+std::vector<std::uint8_t> make_stubs() {
+  const auto handler = [](const Shape& shape) {
+    return handler_of(find_instruction(shape).value());
+  };
+  std::vector<std::uint8_t> bytes(sizeof(Stubs));
+  write_unaligned(bytes.data(), Stubs{{0, 0, 0, kResultSlot},
+                                      handler(Shape{Part::Stop}),
+                                      handler(Shape{Part::Return, Shape{Part::Slot}}),
+                                      kResultSlot});
+  return bytes;
+}
+
+}  // namespace
+
+Interpreter::Interpreter(Environment& environment)
+    : env_(environment),
+      routines_(environment),
+      control_stack_(env_.arena.stack_end() * kControlSize * sizeof(Word)),
+      stubs_(make_stubs()),
+      resume_stub_(&stubs_[offsetof(Stubs, resume)]),
+      processor_{environment, bottom(), bottom() + env_.arena.stack_end() * kControlLimit,
+                 &stubs_[offsetof(Stubs, stop)]} {}
+
+bool Interpreter::accepts(const Transfer& call) {
+  return env_.has_room(call.frame, routines_.translated(*call.callee).stack_size);
+}
+
+Transfer Interpreter::start(const Transfer& call) {
+  const Routine& routine = routines_.translated(*call.callee);
+  const Memory memory = env_.memory;
+  memory.store(routine.parameters, call.value);
+  for (std::uint32_t i = 0; i < call.callee->parameter_count; ++i) {
+    memory.store(routine.parameters + (i + 1) * kWordSize,
+                 memory.load(argument_address(call.frame, i)));
+  }
+  write_unaligned(processor_.top, processor_.stop);
+  processor_.top += kReturnAddressWords;
+  processor_.frame = call.frame;
+  return run_from(routine.code.data());
+}
+
+Transfer Interpreter::resume(const Transfer& finished) {
+  env_.memory.store(kResultSlot, finished.value);
+  processor_.frame = finished.frame;
+  return run_from(resume_stub_);
+}
+
+Transfer Interpreter::run_from(CodePointer code) {
+  while (true) {
+    run(processor_, code);
+    const Routine* callee = std::exchange(processor_.callee, nullptr);
+    if (callee == nullptr) return {.value = env_.memory.load(kResultSlot)};
+    if (env_.is_interrupted) Environment::raise_interrupted();
+    if (!accepts({callee->function, processor_.frame})) return hand_over(*callee);
+    code = callee->code.data();
+  }
+}
+
+Transfer Interpreter::hand_over(const Routine& callee) {
+  const Function& function = *callee.function;
+  const Memory memory = env_.memory;
+  if (!env_.has_room(processor_.frame, function.frame_size)) env_.raise_stack_overflow();
+  for (std::uint32_t i = 0; i < function.parameter_count; ++i) {
+    memory.store(argument_address(processor_.frame, i),
+                 memory.load(callee.parameters + (i + 1) * kWordSize));
+  }
+  return {&function, processor_.frame, memory.load(callee.parameters)};
+}
+
+std::size_t Interpreter::height() const {
+  return static_cast<std::size_t>(processor_.top - bottom());
+}
+
+void Interpreter::unwind(std::size_t height) {
+  processor_.top = bottom() + height;
+  processor_.position = nullptr;
+}
+
+template <typename Visitor>
+void Interpreter::for_each_frame(std::size_t low, std::size_t high, Visitor visit) const {
+  for (const Word* top = bottom() + high; top != bottom() + low;) {
+    top -= kReturnAddressWords;
+    const auto return_address = read_unaligned<CodePointer>(top);
+    const std::uint32_t saved_count = CallTail::before(return_address).saved_count;
+    top -= saved_count;
+    if (return_address != processor_.stop) visit(Frame{return_address, {top, saved_count}});
+  }
+}
+
+template <typename Visitor>
+void Interpreter::for_each_live_slot(const Frame& frame, Visitor visit) {
+  const CallTail tail = CallTail::before(frame.return_address);
+  const CodePointer slots = tail.live_slots(frame.return_address);
+  for (std::size_t i = 0; i < tail.live_count; ++i) {
+    visit(read_unaligned<Address>(slots + i * sizeof(Address)));
+  }
+}
+
+void Interpreter::list_frames(std::size_t low, std::size_t high,
+                              std::vector<CodePlace>& places) const {
+  if (processor_.position != nullptr && high == height()) {
+    routines_.list_places(processor_.position, places);
+  }
+  for_each_frame(low, high, [&](const Frame& frame) {
+    routines_.list_places(frame.return_address - 1, places);
+  });
+}
+
+void Interpreter::pin_roots() const {
+  Heap& heap = env_.heap;
+  for_each_frame(0, height(), [&](const Frame& frame) {
+    for (const Word word : frame.saved) heap.pin(word);
+    for_each_live_slot(frame, [&](Address slot) { heap.pin(env_.memory.load(slot)); });
+  });
+  for (const auto& [slot, word] : shelf_) heap.pin(word);
+}
+
+Interpreter::Shelving::Shelving(Interpreter& interpreter)
+    : interpreter_(interpreter),
+      shelf_size_(interpreter.shelf_.size()),
+      shelved_height_(interpreter.shelved_height_) {
+  interpreter.for_each_frame(shelved_height_, interpreter.height(), [&](const Frame& frame) {
+    for_each_live_slot(frame, [&](Address slot) {
+      interpreter.shelf_.emplace_back(slot, interpreter.env_.memory.load(slot));
+    });
+  });
+  interpreter.shelved_height_ = interpreter.height();
+}
+
+Interpreter::Shelving::~Shelving() {
+  auto& shelf = interpreter_.shelf_;
+  for (; shelf.size() > shelf_size_; shelf.pop_back()) {
+    interpreter_.env_.memory.store(shelf.back().first, shelf.back().second);
+  }
+  interpreter_.shelved_height_ = shelved_height_;
+}
+
+}  // namespace ccs::interpreter

@@ -1,0 +1,72 @@
+// The engine that runs translated code. routine.h says how that is laid out.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+#include <vector>
+
+#include "vm/executor.h"
+#include "vm/interpreter/dispatch.h"
+#include "vm/interpreter/routine_table.h"
+#include "vm/virtual_memory.h"
+
+namespace ccs::interpreter {
+
+class Interpreter final : public Executor {
+ public:
+  explicit Interpreter(Environment& environment);
+
+  // Not if the callee cannot be translated. Nor if the stack is nearly full: inlined calls are
+  // not checked one by one, so the reference engine has to find which of them overflows.
+  bool accepts(const Transfer& call);
+
+  Transfer start(const Transfer& call) override;
+  Transfer resume(const Transfer& finished) override;
+  std::size_t height() const override;
+  void unwind(std::size_t height) override;
+  void list_frames(std::size_t low, std::size_t high,
+                   std::vector<CodePlace>& places) const override;
+  void pin_roots() const override;
+
+  // A native that calls back into script can reach any function, and overwrite its slots. So the
+  // slots that the waiting frames need are put on a shelf for as long as this exists.
+  class Shelving {
+   public:
+    explicit Shelving(Interpreter& interpreter);
+    Shelving(const Shelving&) = delete;
+    Shelving& operator=(const Shelving&) = delete;
+    ~Shelving();
+
+   private:
+    Interpreter& interpreter_;
+    std::size_t shelf_size_;
+    std::size_t shelved_height_;
+  };
+
+ private:
+  struct Frame {
+    CodePointer return_address;
+    std::span<const Word> saved;
+  };
+
+  Word* bottom() const { return control_stack_.as<Word>(); }
+  template <typename Visitor>
+  void for_each_frame(std::size_t low, std::size_t high, Visitor visit) const;
+  template <typename Visitor>
+  static void for_each_live_slot(const Frame& frame, Visitor visit);
+
+  Transfer run_from(CodePointer code);
+  Transfer hand_over(const Routine& callee);
+
+  Environment& env_;
+  RoutineTable routines_;
+  VirtualMemory control_stack_;
+  std::vector<std::uint8_t> stubs_;
+  CodePointer resume_stub_;
+  Processor processor_;
+
+  std::vector<std::pair<Address, Word>> shelf_;
+  std::size_t shelved_height_ = 0;
+};
+
+}  // namespace ccs::interpreter

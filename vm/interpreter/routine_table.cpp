@@ -1,0 +1,174 @@
+#include "vm/interpreter/routine_table.h"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "vm/interpreter/dispatch.h"
+#include "vm/interpreter/shape_index.h"
+
+namespace ccs::interpreter {
+
+// Turns operations into bytes, and their operands into addresses.
+class RoutineTable::Encoder {
+ public:
+  Encoder(RoutineTable& table, Routine& routine, const Translation& translation)
+      : table_(table),
+        translation_(translation),
+        parameters_(table.parameters_of(routine)),
+        parameter_count_(routine.function->parameter_count + 1),
+        other_slots_(table.allocate_slots(translation.slot_count - parameter_count_)) {}
+
+  void encode_into(Routine& routine) && {
+    for (const Operation& operation : translation_.operations) encode(operation);
+    for (const Jump& jump : jumps_) {
+      write_unaligned(&code_[jump.offset], starts_[jump.target] - jump.origin);
+    }
+    routine.code = std::move(code_);
+    routine.sites = std::move(sites_);
+    routine.bodies = translation_.graph.bodies;
+  }
+
+ private:
+  struct Jump {
+    std::uint32_t offset;
+    std::uint32_t origin;
+    Word target;
+  };
+
+  std::uint32_t here() const { return static_cast<std::uint32_t>(code_.size()); }
+
+  template <typename T>
+  void put(const T& value) {
+    code_.resize(code_.size() + sizeof value);
+    write_unaligned(&code_[code_.size() - sizeof value], value);
+  }
+
+  void encode(const Operation& operation) {
+    starts_.push_back(here());
+    // An instruction has more bytes than parts, so each part can have a byte stand for it.
+    for (const PartSite& site : operation.sites) sites_.push_back({here() + site.part, site.site});
+    put(handler_of(find_instruction(operation.shape).value()));
+
+    const std::span<const Operand> operands = operation.operands;
+    const bool is_call = operation.call != ir::ValueId::None;
+    const std::size_t count =
+        is_call ? operation.shape.immediates_before(operation.shape.size) : operands.size();
+    for (const Operand operand : operands.first(count)) {
+      if (operand.kind == Operand::Kind::Target) {
+        jumps_.push_back({here(), starts_.back(), operand.value});
+      }
+      put(word_for(operand));
+    }
+    if (is_call) encode_call(operation, operands[count], operands.subspan(count + 1));
+  }
+
+  void encode_call(const Operation& operation, Operand result, std::span<const Operand> arguments) {
+    const Part part = operation.shape[operation.shape.size - 1U];
+    const auto [callee, depth, has_object] = translation_.graph[operation.call].immediates;
+    const auto argument_count = static_cast<std::uint32_t>(arguments.size());
+    const auto live_count = static_cast<std::uint32_t>(operation.live_slots.size());
+
+    CallHead head{
+        nullptr, has_object, argument_count,
+        Word{sizeof(CallHead) + sizeof(CallTail)} + (argument_count + live_count) * kWordSize,
+        depth};
+    CallTail tail{live_count, part == Part::CallRecursive ? live_count : 0, depth,
+                  word_for(result)};
+    if (part == Part::CallNative) {
+      head.callee = &table_.env_.natives[callee];
+      tail.saved_count = argument_count;
+    } else {
+      Routine& routine = table_.routine_of(table_.env_.program.function(FunctionId{callee}));
+      head.callee = &routine;
+      head.destination = table_.parameters_of(routine) + (has_object != 0 ? 0 : kWordSize);
+    }
+    put(head);
+    for (const Operand argument : arguments) put(word_for(argument));
+    for (const Word slot : operation.live_slots) put(word_for({Operand::Kind::Slot, slot}));
+    put(tail);
+  }
+
+  // The handlers do not mask the address of a slot, so each must lie inside the arena.
+  Word word_for(Operand operand) {
+    switch (operand.kind) {
+      case Operand::Kind::Global: return operand.value & table_.env_.memory.mask;
+      case Operand::Kind::Constant: return slot_holding(operand.value);
+      case Operand::Kind::Slot:
+        return operand.value < parameter_count_
+                   ? parameters_ + operand.value * kWordSize
+                   : other_slots_ + (operand.value - parameter_count_) * kWordSize;
+      default: return operand.value;
+    }
+  }
+
+  Address slot_holding(Word constant) {
+    Address& slot = constants_[constant];
+    if (slot == 0) {
+      slot = table_.allocate_slots(1);
+      table_.env_.memory.store(slot, constant);
+    }
+    return slot;
+  }
+
+  RoutineTable& table_;
+  const Translation& translation_;
+  Address parameters_;
+  std::uint32_t parameter_count_;
+  Address other_slots_;
+  std::unordered_map<Word, Address> constants_;
+
+  std::vector<std::uint8_t> code_;
+  std::vector<Routine::SiteMark> sites_;
+  std::vector<std::uint32_t> starts_;  // Of each operation.
+  std::vector<Jump> jumps_;
+};
+
+Routine& RoutineTable::routine_of(const Function& function) {
+  const std::size_t index = number_of(function.id);
+  if (index >= routines_.size()) routines_.resize(index + 1);
+  routines_[index].function = &function;
+  return routines_[index];
+}
+
+void RoutineTable::build(Routine& routine) {
+  try {
+    const Translation translation = translate(*routine.function, env_);
+    Encoder(*this, routine, translation).encode_into(routine);
+    by_code_.emplace(routine.code.data(), &routine);
+    routine.stack_size = translation.graph.stack_size;
+  } catch (const ir::Untranslatable&) {
+    routine.is_refused = true;
+  }
+}
+
+Address RoutineTable::parameters_of(Routine& routine) {
+  if (routine.parameters == 0) {
+    routine.parameters = allocate_slots(routine.function->parameter_count + 1);
+  }
+  return routine.parameters;
+}
+
+Address RoutineTable::allocate_slots(std::size_t count) {
+  if (count > free_slot_count_) {
+    constexpr std::size_t kPerPage = kPageSize / kWordSize;
+    const std::size_t wanted = (count / kPerPage + 1) * kPerPage;
+    const auto block = env_.heap.allocate_data(static_cast<std::uint32_t>(wanted * kWordSize));
+    if (!block) throw ir::Untranslatable{"memory has run out"};
+    free_slots_ = block->address;
+    free_slot_count_ = wanted;
+  }
+  free_slot_count_ -= count;
+  return std::exchange(free_slots_, free_slots_ + static_cast<Address>(count * kWordSize));
+}
+
+void RoutineTable::list_places(CodePointer code, std::vector<CodePlace>& places) const {
+  const auto& [start, routine] = *std::prev(by_code_.upper_bound(code));
+  const auto after = std::ranges::upper_bound(
+      routine->sites, static_cast<std::uint32_t>(code - start), {}, &Routine::SiteMark::offset);
+  for (std::optional site = std::prev(after)->site; site;
+       site = routine->bodies[site->body].caller) {
+    places.push_back({routine->bodies[site->body].function, site->position});
+  }
+}
+
+}  // namespace ccs::interpreter

@@ -1,0 +1,148 @@
+#include <utility>
+
+#include "vm/ir/passes.h"
+
+namespace ccs::ir {
+namespace {
+
+// Values that are to be read as others.
+class Replacements {
+ public:
+  explicit Replacements(const Graph& graph) : by_(graph.nodes.size(), ValueId::None) {}
+
+  void replace(ValueId value, ValueId by) { by_[value] = by; }
+  bool is_replaced(ValueId value) const { return by_[value] != ValueId::None; }
+
+  ValueId resolve(ValueId value) {
+    ValueId last = value;
+    while (is_replaced(last)) last = by_[last];
+    while (value != last) value = std::exchange(by_[value], last);
+    return last;
+  }
+
+  void apply(Graph& graph) {
+    for (const BlockId block : graph.order) {
+      for (const ValueId value : graph[block].nodes) {
+        for (ValueId& operand : graph[value].operands) operand = resolve(operand);
+      }
+    }
+  }
+
+ private:
+  IdVector<ValueId, ValueId> by_;
+};
+
+// Along with the arguments that are passed for them.
+template <typename Predicate>
+void erase_parameters(Graph& graph, BlockId block, Predicate goes) {
+  std::vector<ValueId>& parameters = graph[block].parameters;
+  for (const BlockId predecessor : graph[block].predecessors) {
+    std::vector<ValueId>& arguments = graph.end_of(predecessor).operands;
+    std::size_t kept = 0;
+    for (std::size_t i = 0; i < parameters.size(); ++i) {
+      if (!goes(parameters[i])) arguments[kept++] = arguments[i];
+    }
+    arguments.resize(kept);
+  }
+  std::erase_if(parameters, goes);
+}
+
+// The one value other than itself that a parameter is given, if there is just one.
+ValueId sole_argument(const Graph& graph, BlockId block, std::size_t index,
+                      Replacements& replacements) {
+  ValueId sole = ValueId::None;
+  for (const BlockId predecessor : graph[block].predecessors) {
+    const ValueId argument = replacements.resolve(graph.end_of(predecessor).operands[index]);
+    if (argument == graph[block].parameters[index] || argument == sole) continue;
+    if (sole != ValueId::None) return ValueId::None;
+    sole = argument;
+  }
+  return sole;
+}
+
+// Those of an outer loop only show to be needless once those of the inner loops have gone.
+void remove_needless_parameters(Graph& graph) {
+  Replacements replacements(graph);
+  for (bool has_changed = true; std::exchange(has_changed, false);) {
+    for (auto block = graph.order.rbegin(); *block != BlockId::Entry; ++block) {
+      const std::vector<ValueId>& parameters = graph[*block].parameters;
+      graph.spend_work(1 + parameters.size());
+      bool has_lost_one = false;
+      for (std::size_t i = 0; i < parameters.size(); ++i) {
+        const ValueId sole = sole_argument(graph, *block, i, replacements);
+        if (sole == ValueId::None) continue;
+        replacements.replace(parameters[i], sole);
+        has_changed = has_lost_one = true;
+      }
+      if (!has_lost_one) continue;
+      erase_parameters(graph, *block, [&](ValueId p) { return replacements.is_replaced(p); });
+    }
+  }
+  replacements.apply(graph);
+}
+
+// A block with one predecessor has no parameters left.
+void join_blocks(Graph& graph) {
+  for (const BlockId id : graph.order) {
+    Block& block = graph[id];
+    while (!block.nodes.empty() && graph.end_of(id).op == Op::Jump &&
+           graph[block.successors[0]].predecessors.size() == 1) {
+      const Block next = std::exchange(graph[block.successors[0]], {});
+      block.nodes.pop_back();
+      for (const ValueId value : next.nodes) {
+        graph[value].block = id;
+        block.nodes.push_back(value);
+      }
+      block.successors = next.successors;
+    }
+  }
+  graph.refresh();
+}
+
+void remove_dead_code(Graph& graph) {
+  IdVector<ValueId, bool> is_live(graph.nodes.size());
+  IdVector<ValueId, std::uint32_t> parameter_index(graph.nodes.size());
+  std::vector<ValueId> pending;
+  const auto mark = [&](ValueId value) {
+    if (!is_live[value]) pending.push_back(value);
+    is_live[value] = true;
+  };
+  for (const BlockId block : graph.order) {
+    std::uint32_t index = 0;
+    for (const ValueId parameter : graph[block].parameters) parameter_index[parameter] = index++;
+    for (const ValueId value : graph[block].nodes) {
+      if (is_needed(graph[value].op)) mark(value);
+    }
+  }
+  while (!pending.empty()) {
+    const ValueId value = pending.back();
+    pending.pop_back();
+    const Node& node = graph[value];
+    if (node.op == Op::Parameter) {
+      for (const BlockId predecessor : graph[node.block].predecessors) {
+        mark(graph.end_of(predecessor).operands[parameter_index[value]]);
+      }
+    } else if (node.op != Op::Jump) {
+      for (const ValueId operand : node.operands) mark(operand);
+    }
+  }
+
+  const auto is_dead = [&](ValueId value) { return !is_live[value]; };
+  for (const BlockId block : graph.order) {
+    std::erase_if(graph[block].nodes, is_dead);
+    if (block != BlockId::Entry && !graph[block].parameters.empty()) {
+      erase_parameters(graph, block, is_dead);
+    }
+  }
+}
+
+}  // namespace
+
+void clean_up(Graph& graph) {
+  graph.refresh();
+  remove_needless_parameters(graph);
+  join_blocks(graph);
+  remove_dead_code(graph);
+}
+
+}  // namespace ccs::ir

@@ -1,0 +1,100 @@
+// One function in SSA form, with the functions that were inlined into it.
+//
+// Where paths meet, a block has parameters, and each Jump to it passes arguments. The successors of
+// a Branch have no parameters and no other predecessor, so every edge has a place for moves.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "linker/program.h"
+#include "support/ids.h"
+#include "vm/ir/op.h"
+
+namespace ccs::ir {
+
+enum class ValueId : std::uint32_t { None = ~0U };
+enum class BlockId : std::uint32_t { Entry = 0, None = ~0U };
+enum class InlineId : std::uint32_t { Outermost = 0 };
+
+// The bytecode instruction that a node came from.
+struct Site {
+  InlineId body = InlineId::Outermost;
+  std::uint32_t position = 0;
+};
+
+// One copy of a function's code in the graph.
+struct InlineBody {
+  const Function* function;
+  std::optional<Site> caller;
+};
+
+struct Node {
+  Op op;
+  std::vector<ValueId> operands{};
+  Immediates immediates{};
+  Site site{};
+  BlockId block = BlockId::None;
+};
+
+struct Block {
+  std::vector<ValueId> parameters;
+  std::vector<ValueId> nodes;  // The last one ends the block.
+  std::vector<BlockId> successors;
+  std::vector<BlockId> predecessors;
+};
+
+// Thrown to leave a function to the reference engine.
+struct Untranslatable {
+  const char* reason;
+};
+
+class Graph {
+ public:
+  Node& operator[](ValueId value) { return nodes[value]; }
+  const Node& operator[](ValueId value) const { return nodes[value]; }
+  Block& operator[](BlockId block) { return blocks[block]; }
+  const Block& operator[](BlockId block) const { return blocks[block]; }
+
+  ValueId constant(Word value);
+  ValueId local(std::int32_t offset, std::uint32_t cell);
+  std::optional<Word> as_constant(ValueId value) const {
+    const Node& node = nodes[value];
+    return node.op == Op::Constant ? std::optional(node.immediates[0]) : std::nullopt;
+  }
+
+  ValueId add_parameter(BlockId block);
+  Node& end_of(BlockId block) { return nodes[blocks[block].nodes.back()]; }
+  const Node& end_of(BlockId block) const { return nodes[blocks[block].nodes.back()]; }
+
+  // Brings `order` and the predecessors up to date after edges have changed.
+  void refresh();
+  IdVector<ValueId, std::uint32_t> count_uses() const;
+
+  // Some steps cost more than linear time on contrived code. They count their work, and a function
+  // that needs too much of it for its size is not translated.
+  void allow_work(std::size_t amount) { work_left_ += amount; }
+  void spend_work(std::size_t amount) {
+    if (amount > work_left_) throw Untranslatable{"it would take too long"};
+    work_left_ -= amount;
+  }
+
+  IdVector<ValueId, Node> nodes;
+  IdVector<BlockId, Block> blocks;
+  // The blocks that can be reached. Each comes before its successors, but for the edges that close
+  // loops, and as far as that allows they are in the order of the source.
+  std::vector<BlockId> order;
+  IdVector<InlineId, InlineBody> bodies;
+  // How far the bytecode's frames would reach, those of inlined functions included.
+  std::uint32_t stack_size = 0;
+
+ private:
+  std::unordered_map<Word, ValueId> constants_;
+  std::unordered_map<std::uint64_t, ValueId> locals_;
+  std::size_t work_left_ = 0;
+};
+
+}  // namespace ccs::ir
