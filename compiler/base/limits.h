@@ -19,7 +19,7 @@ inline constexpr std::size_t kMaxMacroExpansion = kMebibyte;
 // Chains of `else if`, and of operators that group to the left, are walked in a loop.
 inline constexpr std::uint32_t kMaxNesting = 500;
 // Entries on the parser's stack, which is on the heap. Parentheses and `else if` count only here.
-inline constexpr std::ptrdiff_t kMaxParserDepth = 250'000;
+inline constexpr std::ptrdiff_t kMaxParserDepth = 400'000;
 
 // Of one type, of a script's globals, and of a function's locals.
 inline constexpr std::uint32_t kMaxDataSize = 128 * kMebibyte;

@@ -95,8 +95,7 @@ void declare_attributes(Context& context, const syntax::Declaration& declaration
   }
 
   const Type* type = resolve_type(context, declaration.type, declaration.qualifiers);
-  if (type->is(TypeKind::Void) || type->is(TypeKind::Struct) ||
-      declaration.type.dynamic_dimensions > 0) {
+  if (type->is(TypeKind::Struct) || declaration.type.dynamic_dimensions > 0) {
     context.report(Problem::InvalidType, declaration.type.range,
                    "an attribute must be a number, text or a pointer");
     type = &kErrorType;

@@ -44,7 +44,7 @@ class ArgumentMatcher {
       context_.require(Feature::NamedArguments, arguments.last->range);
       --count;  // A comma at the end.
     }
-    values_ = context_.unit.arena.make_array<const Value*>(std::max(count, parameters_.size()));
+    values_ = context_.unit.arena.make_array<const Value*>(named ? parameters_.size() : count);
 
     if (named || count > 0) {
       std::size_t position = 0;
@@ -56,11 +56,8 @@ class ArgumentMatcher {
              "'{}' takes {} argument{}, not {}", function_, parameters_.size(),
              parameters_.size() == 1 ? "" : "s", count);
     }
-    fill_in_defaults();
-    for (std::size_t i = 0; i < parameters_.size() && !failed_; ++i) {
-      if (parameters_[i].is_format)
-        check_format(context_, *values_[i], values_.subspan(parameters_.size()));
-    }
+    check_omitted();
+    if (!failed_) check_formats();
     return values_;
   }
 
@@ -73,12 +70,10 @@ class ArgumentMatcher {
   }
 
   void place(const syntax::Item& argument, std::size_t position, bool named) {
-    if (named || argument.value == nullptr) {
-      if (position == 0 || (!named && argument.next != nullptr)) {
-        context_.require(Feature::NamedArguments, argument.range);
-      }
-      if (argument.value == nullptr) return;
+    if (named ? position == 0 : argument.value == nullptr && argument.next != nullptr) {
+      context_.require(Feature::NamedArguments, argument.range);
     }
+    if (argument.value == nullptr) return;
     const Value* value = check_value(context_, *argument.value);
     if (named != (argument.label != nullptr)) {
       refuse(Problem::InvalidArgumentName, argument.range,
@@ -127,15 +122,14 @@ class ArgumentMatcher {
     return value;
   }
 
-  void fill_in_defaults() {
-    for (std::size_t i = 0; i < values_.size(); ++i) {
-      if (values_[i] != nullptr) continue;
+  bool is_given(std::size_t position) const {
+    return position < values_.size() && values_[position] != nullptr;
+  }
+
+  void check_omitted() {
+    for (std::size_t i = 0; i < std::max(values_.size(), parameters_.size()); ++i) {
       const Parameter* parameter = i < parameters_.size() ? &parameters_[i] : nullptr;
-      if (parameter != nullptr && parameter->has_default) {
-        values_[i] = context_.literal(parameter->default_bits, parameter->type, call_);
-        continue;
-      }
-      values_[i] = context_.error(call_);
+      if (is_given(i) || (parameter != nullptr && parameter->has_default)) continue;
       if (parameter != nullptr && !parameter->name.empty()) {
         refuse(Problem::ArgumentCount, call_, "'{}' needs an argument for '{}'", function_,
                parameter->name);
@@ -143,6 +137,13 @@ class ArgumentMatcher {
         refuse(Problem::ArgumentCount, call_, "'{}' needs an argument in position {}", function_,
                i + 1);
       }
+    }
+  }
+
+  void check_formats() {
+    const auto rest = values_.subspan(std::min(values_.size(), parameters_.size()));
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+      if (parameters_[i].is_format && is_given(i)) check_format(context_, *values_[i], rest);
     }
   }
 

@@ -1,5 +1,5 @@
 // The checked tree, which the emitter works from. Names are resolved, conversions are explicit,
-// constants are folded, defaults are filled in, and each operator has its instruction.
+// constants are folded, and each operator has its instruction.
 #pragma once
 
 #include <cstdint>
@@ -51,6 +51,7 @@ struct AttributeAccess {
 struct Call {
   const Function* function;
   const Value* object;  // Null for a plain function, or a static one reached through its type.
+  // By position. Where one is null, or the list ends early, the default applies.
   std::span<const Value* const> arguments;
 };
 // The operand's own value under another type; for a managed struct, a pointer to it.

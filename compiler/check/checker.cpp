@@ -61,9 +61,7 @@ class FileChecker {
     for (const auto& [function, declaration] : bodies_) {
       context_.unit.functions.push_back(check_body(context_, *function, *declaration));
     }
-    for (const syntax::Export* definition : exports_) {
-      for (const syntax::Declarator& item : definition->names) check_export(context_, item.name);
-    }
+    for (const syntax::Export* definition : exports_) check_exports(context_, *definition);
   }
 
  private:

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -37,6 +38,7 @@ struct FunctionState {
   std::uint32_t variable_count = 0;
   std::uint64_t frame_size = 0;
   std::vector<JumpTarget> targets;
+  std::unordered_set<const Identifier*> unknown_names;  // Each is reported once in a function.
   bool reachable = true;
   bool warned_unreachable = false;
   bool returns_zero = false;

@@ -54,6 +54,8 @@ const Value* check_new_array(Context& context, const syntax::NewArray& node, Ran
   const Type* named = resolve_name(context, node.element->name);
   const Type* type = dynamic_array_of(context, named->is_managed() ? named->pointer : named, range,
                                       node.element->dynamic_dimensions + 1);
+  if (named->is(TypeKind::Struct) && !named->is_managed())
+    context.require(Feature::StructArrays, range);
   const Value* size = convert(context, check_value(context, *node.size), kIntType);
   if (size->type != &kIntType && !size->is_error())
     context.require(Feature::AnyArraySize, size->range);

@@ -75,13 +75,31 @@ std::string_view obstacle_to_export(const Context& context, const Symbol& symbol
                                                                   : "is not defined in this script";
   }
   const auto* variable = symbol.as<Global>();
-  if (variable == nullptr) return "is neither a variable nor a function";
+  if (variable == nullptr) return "is neither a global variable nor a function";
   if (variable->has(kAnyImport)) return "is not defined in this script";
   if (variable->type->is(TypeKind::TextBuffer) && !context.has(Feature::TextAssignment))
     return "is an old string";
   if (variable->offset >= kExportOffsetMask)
     return "lies past the first 16 MiB of globals; declare it earlier";
   return {};
+}
+
+void check_export(Context& context, const syntax::Name& name) {
+  const Symbol* symbol =
+      name.identifier->local != nullptr ? name.identifier->local->symbol : name.identifier->global;
+  if (symbol == nullptr) return report_unknown_name(context, name);
+  name.identifier->global_is_used = true;
+  if (!is_usable_at(context, *symbol, name.range)) {
+    report_early_use(context, name, *symbol);
+  } else if (const std::string_view obstacle = obstacle_to_export(context, *symbol);
+             !obstacle.empty()) {
+    context
+        .report(Problem::CannotExport, name.range, "'{}' cannot be exported, as it {}", *symbol,
+                obstacle)
+        .note(symbol->location, "it is declared here");
+  } else {
+    context.unit.exports.push_back(symbol);
+  }
 }
 
 }  // namespace
@@ -111,21 +129,8 @@ void declare_variable(Context& context, const Type* declared,
   if (!variable.has(kAnyImport)) context.unit.globals.push_back(entered);
 }
 
-void check_export(Context& context, const syntax::Name& name) {
-  const Symbol* symbol = name.identifier->global;
-  if (symbol == nullptr) return report_unknown_name(context, name);
-  name.identifier->global_is_used = true;
-  if (!is_usable_at(context, *symbol, name.range)) {
-    report_early_use(context, name, *symbol);
-  } else if (const std::string_view obstacle = obstacle_to_export(context, *symbol);
-             !obstacle.empty()) {
-    context
-        .report(Problem::CannotExport, name.range, "'{}' cannot be exported, as it {}", *symbol,
-                obstacle)
-        .note(symbol->location, "it is declared here");
-  } else {
-    context.unit.exports.push_back(symbol);
-  }
+void check_exports(Context& context, const syntax::Export& exports) {
+  for (const syntax::Declarator& item : exports.names) check_export(context, item.name);
 }
 
 }  // namespace ccs::compiler

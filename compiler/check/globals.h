@@ -10,6 +10,6 @@ void declare_variable(Context& context, const Type* declared,
                       const syntax::Declaration& declaration, const syntax::Declarator& declarator);
 
 // Once all of the file's declarations are known.
-void check_export(Context& context, const syntax::Name& name);
+void check_exports(Context& context, const syntax::Export& exports);
 
 }  // namespace ccs::compiler

@@ -109,9 +109,7 @@ void check_local_declaration(Context& context, const syntax::Declaration& declar
   const Type* declared = resolve_type(context, declaration.type, declaration.qualifiers);
   for (const syntax::Declarator& declarator : declaration.declarators) {
     if (declarator.has_parameters) {
-      context.report(Problem::InvalidDeclaration, declarator.name.range,
-                     "a function cannot be declared inside another");
-      declarator.name.identifier->maybe_undeclared = true;
+      declare_function(context, declared, declaration, declarator, nullptr);
     } else {
       check_variable(context, declared, declaration, declarator, statements);
     }

@@ -117,6 +117,9 @@ void explain(Context& context, const Report& report, const syntax::Name& name, c
 
 void report_unknown_name(Context& context, const syntax::Name& name) {
   if (name.identifier->maybe_undeclared) return;
+  if (context.function != nullptr &&
+      !context.function->unknown_names.insert(name.identifier).second)
+    return;
   const Report report =
       context.report(Problem::UndeclaredName, name.range, "'{}' is not declared", name.text());
   explain(context, report, name, nullptr, [&](NearestName& nearest) {
@@ -129,7 +132,7 @@ void report_unknown_name(Context& context, const syntax::Name& name) {
 }
 
 void report_unknown_type(Context& context, const syntax::Name& name) {
-  if (name.identifier->maybe_undeclared) return;
+  if (std::exchange(name.identifier->maybe_undeclared, true)) return;
   const Report report =
       context.report(Problem::UnknownType, name.range, "there is no type '{}'", name.text());
   explain(context, report, name, nullptr, [&](NearestName& nearest) {

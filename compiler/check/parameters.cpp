@@ -1,6 +1,6 @@
 #include "compiler/check/parameters.h"
 
-#include <vector>
+#include <algorithm>
 
 #include "compiler/base/limits.h"
 #include "compiler/check/constants.h"
@@ -138,6 +138,8 @@ void check_parameters(Context& context, const syntax::Parameter* first, Function
   }
   function.parameters = parameters;
   check_list(context, function);
+  // Every call walks the list, so one that is too long is not kept whole.
+  function.parameters = parameters.first(std::min(count, kMaxParameters + 1));
 }
 
 }  // namespace ccs::compiler

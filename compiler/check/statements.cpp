@@ -4,6 +4,7 @@
 
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"
+#include "compiler/check/globals.h"
 #include "compiler/check/locals.h"
 #include "compiler/check/operators.h"
 #include "compiler/check/scope.h"
@@ -181,6 +182,10 @@ class BodyChecker {
     }
     state_.reachable = false;
     append(out, checked::Continue{}, range);
+  }
+
+  void check(const syntax::Export& node, Range /*range*/, Statements& /*out*/) {
+    check_exports(context_, node);
   }
 
   void check(const syntax::Return& node, Range range, Statements& out) {

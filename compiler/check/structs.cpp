@@ -168,6 +168,7 @@ void declare_field(Context& context, Type& owner, const Type* declared,
   if (type->is_error()) return;
   owner.size += type->size;
   owner.holds_handles |= type->holds_handles;
+  owner.has_dynamic_array |= type->is(TypeKind::DynamicArray);
   if (type->is_block()) owner.depth = std::max(owner.depth, type->depth + 1);
 }
 
@@ -188,6 +189,14 @@ void declare_members(Context& context, Type& owner, const syntax::Declaration& d
     } else {
       declare_field(context, owner, type, declaration, declarator);
     }
+  }
+}
+
+// Leaving a scope then costs nothing for the other fields.
+void link_holders(Type& type) {
+  const Field** link = &type.first_holder;
+  for (Field* field = type.fields.first; field != nullptr; field = field->next) {
+    if (field->type->holds_handles) *std::exchange(link, &field->next_holder) = field;
   }
 }
 
@@ -228,6 +237,7 @@ void declare_struct(Context& context, const syntax::Struct& definition) {
     declare_members(context, type, member);
   type.size = round_to_words(type.size);
   type.complete = true;
+  link_holders(type);
   if (type.is_managed() && context.unit.totals.first_managed == nullptr) {
     context.unit.totals.first_managed = &type;
   }

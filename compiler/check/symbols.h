@@ -54,6 +54,7 @@ struct Field : Symbol {
   static constexpr SymbolKind kKind = SymbolKind::Field;
   std::uint32_t offset = 0;
   Field* next = nullptr;
+  const Field* next_holder = nullptr;
 };
 
 struct Parameter {

@@ -15,13 +15,6 @@ bool nests_too_deeply(Context& context, std::size_t depth, Range range) {
   return true;
 }
 
-bool holds_dynamic_array(const Type& type) {
-  for (const Field& field : type.fields) {
-    if (field.type->is(TypeKind::DynamicArray)) return true;
-  }
-  return false;
-}
-
 const Type* array_of(Context& context, const Type* element, const syntax::Expression& size) {
   const std::optional<std::int32_t> count = check_constant(context, size, kIntType);
   if (!count || element->is_error()) return &kErrorType;
@@ -37,9 +30,7 @@ const Type* array_of(Context& context, const Type* element, const syntax::Expres
     return &kErrorType;
   }
   if (nests_too_deeply(context, element->depth + 1, size.range)) return &kErrorType;
-  if (!context.has(Feature::ArraysOfArrayHolders) && holds_dynamic_array(*element)) {
-    context.require(Feature::ArraysOfArrayHolders, size.range);
-  }
+  if (element->has_dynamic_array) context.require(Feature::ArraysOfArrayHolders, size.range);
   return context.make(Type{.kind = TypeKind::Array,
                            .size = element->size * elements,
                            .element = element,
@@ -117,7 +108,7 @@ const Type* dynamic_array_of(Context& context, const Type* element, Range range,
   }
   if (nests_too_deeply(context, std::size_t{element->depth} + dimensions, range))
     return &kErrorType;
-  if (element->is(TypeKind::Struct)) context.require(Feature::StructArrays, range);
+
   if (dimensions > 1) context.require(Feature::MultipleDimensions, range);
   for (; dimensions > 0; --dimensions) {
     element = context.make(Type{.kind = TypeKind::DynamicArray,

@@ -55,8 +55,10 @@ struct Type {
   Qualifier qualifiers = Qualifier::None;
   bool complete = true;
   const Type* parent = nullptr;
-  const Type* pointer = nullptr;  // The type of a pointer to it.
-  List<Field> fields{};           // Its own only.
+  const Type* pointer = nullptr;        // The type of a pointer to it.
+  List<Field> fields{};                 // Its own only.
+  const Field* first_holder = nullptr;  // Of its own fields that hold handles.
+  bool has_dynamic_array = false;
   Location location{};
 
   bool is(TypeKind wanted) const { return kind == wanted; }

@@ -35,8 +35,13 @@ class CallSequence {
   }
 
   void pass(std::span<const Value* const> arguments) {
-    for (std::size_t i = arguments.size(); i > 0; --i) {
-      emit_value(emitter_, *arguments[i - 1]);
+    for (std::size_t i = std::max(arguments.size(), callee_.parameters.size());
+         i-- > 0 && !code_.full();) {
+      if (i < arguments.size() && arguments[i] != nullptr) {
+        emit_value(emitter_, *arguments[i]);
+      } else {
+        code_.emit(Opcode::LitToReg, AX, callee_.parameters[i].default_bits);
+      }
       pass_ax();
     }
   }
@@ -103,8 +108,11 @@ void emit_subject(Emitter& emitter, CallSequence& sequence, const AttributeAcces
 
 // If nothing has effects, the simpler order will do.
 bool object_must_come_first(const Emitter& emitter, const Call& call) {
+  const auto has_effects = [](const Value* value) {
+    return value != nullptr && value->has_effects;
+  };
   return emitter.has(Feature::ObjectFirst) && !call.arguments.empty() &&
-         (call.object->has_effects || std::ranges::any_of(call.arguments, &Value::has_effects));
+         (call.object->has_effects || std::ranges::any_of(call.arguments, has_effects));
 }
 
 }  // namespace

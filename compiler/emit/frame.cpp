@@ -134,7 +134,6 @@ void Frame::release(Mark mark) {
 // MAR survives.
 void Frame::release_at_mar(const Type& type) {
   if (type.is_handle()) return code_.emit(Opcode::MemZeroPtr);
-  if (code_.full()) return;
 
   if (type.is(TypeKind::Array)) {
     const bool nested = !type.element->is_handle();
@@ -160,11 +159,11 @@ void Frame::release_at_mar(const Type& type) {
 // MAR is at `offset` in the struct, and moves on. AGS cannot step an address backwards.
 void Frame::release_fields(const Type& type, std::uint32_t& offset) {
   if (type.parent != nullptr) release_fields(*type.parent, offset);
-  for (const Field& field : type.fields) {
-    if (!field.type->holds_handles) continue;
-    if (field.offset > offset) code_.emit(Opcode::Add, MAR, field.offset - offset);
-    offset = field.offset;
-    release_at_mar(*field.type);
+  for (const Field* field = type.first_holder; field != nullptr && !code_.full();
+       field = field->next_holder) {
+    if (field->offset > offset) code_.emit(Opcode::Add, MAR, field->offset - offset);
+    offset = field->offset;
+    release_at_mar(*field->type);
   }
 }
 

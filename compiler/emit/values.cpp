@@ -123,7 +123,7 @@ struct ValueEmitter {
 }  // namespace
 
 void emit_value(Emitter& emitter, const Value& value) {
-  std::visit(ValueEmitter{emitter, value}, value.form);
+  if (!emitter.code.full()) std::visit(ValueEmitter{emitter, value}, value.form);
 }
 
 }  // namespace ccs::compiler

@@ -152,6 +152,7 @@ enum_value:
 variables_after_body:
   ';'                                           { $$ = nullptr; }
 | star brackets after_body ';'                  { $$ = tree.declaration({}, {{}, $1, $2, {}}, $3); }
+| error                                         { $$ = nullptr; RECOVER(@1); }
 ;
 
 after_body:
@@ -323,6 +324,7 @@ statement:
 | FOR '(' for_start ';' optional_expression ';' optional_action ')' statement
                                                 { $$ = tree.statement(For{$3, $5, $7, $9}, @$); }
 | SWITCH condition '{' statements '}'           { $$ = tree.statement(Switch{$2, $4}, @$); }
+| EXPORT exports ';'                            { $$ = tree.statement(Export{$2}, @$); }
 | CASE expression ':'                           { $$ = tree.statement(Case{$2}, @$); }
 | DEFAULT ':'                                   { $$ = tree.statement(Case{nullptr}, @$); }
 | FALLTHROUGH ';'                               { $$ = tree.statement(Fallthrough{}, @$); }

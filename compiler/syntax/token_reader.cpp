@@ -21,7 +21,7 @@ class Expectations {
     if (include("'while'") && names_.size() > 1) return "a statement";
     if (include("a number")) return "an expression";
     if (include("'export'") || (include("a qualifier") && include("'}'"))) return "a declaration";
-    if (include("a name") && names_.size() > 1) return "a name";
+    if (include("a name") && names_.size() > 1) return include("';'") ? "';'" : "a name";
 
     std::vector<std::string_view> shown;
     for (const std::string_view name : names_) {

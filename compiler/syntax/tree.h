@@ -216,9 +216,13 @@ struct Return {
   const Expression* value;
 };
 
+struct Export {
+  List<Declarator> names;
+};
+
 struct Statement {
   using Form = std::variant<Invalid, Block, LocalDeclaration, Evaluation, If, While, Do, For,
-                            Switch, Case, Fallthrough, Break, Continue, Return>;
+                            Switch, Case, Fallthrough, Break, Continue, Return, Export>;
   Form form;
   Range range;
   std::uint16_t depth;
@@ -243,9 +247,6 @@ struct Enum {
   Name name;
   List<Declarator> values;
   Declaration* variables;
-};
-struct Export {
-  List<Declarator> names;
 };
 
 struct Definition {
