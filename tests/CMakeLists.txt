@@ -30,6 +30,7 @@ function(ccs_add_tests folder)
 endfunction()
 
 ccs_add_tests(docs)
+ccs_add_tests(compiler ccscript::compiler)
 ccs_add_tests(linker ccscript::linker)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
 ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)

@@ -1,0 +1,91 @@
+// Options, headers and copies of a Compiler.
+#include <gmock/gmock.h>
+
+#include <thread>
+#include <vector>
+
+#include "tests/compiler/compile.h"
+
+namespace ccs::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::string errors_under(const Compiler& compiler, std::string text) {
+  return errors(compiler.compile({"test.asc", std::move(text)}).diagnostics());
+}
+
+TEST(Compiler, RefusesBadOptions) {
+  EXPECT_EQ(errors("", {.api_level = "v999"}), "invalid-option");
+  EXPECT_EQ(errors("", {.dialect = Dialect::Ags3, .compat_level = "v400"}), "invalid-option");
+  EXPECT_EQ(errors("", {.version = "3.x"}), "invalid-option");
+  EXPECT_EQ(errors("", {.macros = {{"A B"}}}), "invalid-option");
+  EXPECT_EQ(errors("", {.macros = {{"A", "1\n2"}}}), "invalid-option");
+  EXPECT_EQ(errors("", {.disabled_warnings = {"syntax-error"}}), "invalid-option");
+}
+
+TEST(Compiler, WarningsCanBeErrorsOrOff) {
+  const char* text = "void f() { int unused; }";
+  EXPECT_EQ(places(text), "1:16+6 unused-variable");
+  EXPECT_FALSE(compile(text, {.warnings_are_errors = true}));
+  EXPECT_EQ(places(text, {.warnings_are_errors = true, .disabled_warnings = {"unused-variable"}}),
+            "");
+}
+
+TEST(Compiler, AfterABadHeaderScriptsAreCheckedButNotCompiled) {
+  Compiler compiler;
+  EXPECT_EQ(errors(compiler.add_header({"a.ash", "import int f(int a b);"})), "syntax-error");
+  EXPECT_EQ(errors_under(compiler, "void g() { f(1); }"), "header-failed");
+  EXPECT_EQ(errors_under(compiler, "void g() { missing(); }"), "undeclared-name");
+}
+
+TEST(Compiler, AScriptLeavesNothingBehind) {
+  Compiler compiler;
+  compiler.add_header({"a.ash", "#define N 1\nmanaged struct Later;\nimport int f();"});
+  const char* script =
+      "#undef N\n#define M 1\nmanaged struct Later { int x; }; struct S { int y; };"
+      "int f() { return 1; } void Move(this Point*) {}";
+  EXPECT_EQ(errors_under(compiler, script), "");
+  EXPECT_EQ(errors_under(compiler, script), "");
+  EXPECT_EQ(errors_under(compiler, "void g(Point* p) { int S = N; p.Move(); }"), "unknown-member");
+  EXPECT_THAT(compiler.compile({"b.asc", "int g() { return f(); }"})->imports, ElementsAre("f^0"));
+}
+
+TEST(Compiler, CopiesGoTheirOwnWays) {
+  Compiler first;
+  first.add_header({"shared.ash", "import int shared;"});
+  Compiler second = first;
+  first.add_header({"a.ash", "import int name;"});
+  second.add_header({"b.ash", "import float name;"});
+  EXPECT_EQ(errors_under(first, "int f() { return shared + name; }"), "");
+  first = Compiler();
+  EXPECT_EQ(errors_under(second, "int f() { return shared + FloatToInt(name); }"), "");
+}
+
+TEST(Compiler, AHeadersCodeUsesWhatTheScriptDefines) {
+  Compiler compiler;
+  compiler.add_header({"a.ash", "import int a; import int g(); int f() { return a + g(); }"});
+  EXPECT_THAT(compiler.compile({"a.asc", "int a; int g() { return 1; }"})->imports, IsEmpty());
+  EXPECT_THAT(compiler.compile({"b.asc", ""})->imports, ElementsAre("a", "g^0"));
+}
+
+TEST(Compiler, ThreadsShareHeaders) {
+  Compiler compiler;
+  compiler.add_header(
+      {"a.ash", "#define N 4\nmanaged struct Node; struct S { String s[N]; }; import S s;"});
+  const SourceFile script{"a.asc",
+                          "managed struct Node { Node* next; }; int Size(this Node*) { return N; }"
+                          "void f() { S local; Node* n = new Node; Display(s.s[n.Size()]); }"};
+  const Script expected = *compiler.compile(script);
+
+  std::vector<std::jthread> threads(4);
+  for (std::jthread& thread : threads) {
+    thread = std::jthread([&] {
+      for (int i = 0; i < 20; ++i) EXPECT_TRUE(*compiler.compile(script) == expected);
+    });
+  }
+}
+
+}  // namespace
+}  // namespace ccs::test
