@@ -35,7 +35,8 @@ struct Engine::State {
                 options.kind != EngineKind::Reference),
         env(machine.environment()),
         library(machine, {std::move(options.display), std::move(options.warn),
-                          options.random_seed ? *options.random_seed : seed_from_clock()}) {}
+                          options.random_seed ? *options.random_seed : seed_from_clock(),
+                          options.library}) {}
 
   const Module* find(ModuleId module) const {
     const auto modules = env.program.modules();

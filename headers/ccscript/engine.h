@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "ccscript/diagnostic.h"
+#include "ccscript/library.h"
 #include "ccscript/script.h"
 
 namespace ccs {
@@ -45,6 +46,7 @@ struct EngineOptions {
   std::uint32_t loop_limit = 0;
   // One seed gives the same random numbers on every platform. If unset, it comes from the clock.
   std::optional<std::uint64_t> random_seed{};
+  LibraryOptions library{};
   // Gets the text of each Display call, without a newline. If unset, the text is dropped.
   std::function<void(std::string_view)> display{};
   // Gets what the library warns of while a script goes on. If unset, warnings are dropped.

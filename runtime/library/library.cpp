@@ -8,10 +8,12 @@ Library::Library(Machine& machine, Options options)
       options_(std::move(options)),
       random_state_(options_.random_seed) {
   define_core(*this);
-  define_maths(*this);
   define_string_methods(*this);
-  define_collections(*this);
-  define_sorting(*this);
+  if (options_.library.maths) define_maths(*this);
+  if (options_.library.collections) {
+    define_collections(*this);
+    define_sorting(*this);
+  }
 }
 
 void Library::display(std::string_view line) const {

@@ -18,6 +18,7 @@
 #include <tuple>
 #include <type_traits>
 
+#include "ccscript/library.h"
 #include "vm/machine.h"
 
 namespace ccs {
@@ -37,6 +38,7 @@ class Library {
     std::function<void(std::string_view)> display;
     std::function<void(const Diagnostic&)> warn;
     std::uint64_t random_seed;
+    LibraryOptions library;
   };
 
   // Offers the whole library to the modules that the machine links later.
