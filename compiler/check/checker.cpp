@@ -29,8 +29,8 @@ class FileChecker {
     check_order(declaration->qualifiers);
     if (declares_constants(context_, *declaration)) {
       for (const syntax::Declarator& declarator : declaration->declarators) {
-        declare_global(context_, declarator.name,
-                       make_constant(context_, *declaration, declarator, nullptr));
+        declare_constant(declarator.name,
+                         *make_constant(context_, *declaration, declarator, nullptr));
       }
       return;
     }
@@ -76,6 +76,14 @@ class FileChecker {
       if (declaration.body != nullptr) bodies_.emplace_back(&function, &declaration);
     }
   }
+  // AGS lets a constant be defined again, which is harmless if its value is the same.
+  void declare_constant(const syntax::Name& name, const Constant& constant) {
+    const Symbol* earlier = name.identifier->global;
+    const Constant* same = earlier != nullptr ? earlier->as<Constant>() : nullptr;
+    if (same == nullptr || same->type != constant.type || same->bits != constant.bits)
+      declare_global(context_, name, &constant);
+  }
+
   void check_order(const syntax::Qualifiers& qualifiers) {
     if (qualifiers.out_of_order) context_.require(Feature::AnyQualifierOrder, qualifiers.range);
   }

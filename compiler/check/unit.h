@@ -23,9 +23,9 @@ struct MemberEntry {
     bool operator==(const Key&) const = default;
   };
   struct Hash {
-    std::size_t operator()(const Key& key) const {
+    std::size_t operator()(const Key& member) const {
       constexpr auto kMixer = static_cast<std::size_t>(0x9E3779B97F4A7C15);
-      return (std::hash<const char*>()(key.name) + std::hash<TypeId>()(key.owner) * kMixer) *
+      return (std::hash<const char*>()(member.name) + std::hash<TypeId>()(member.owner) * kMixer) *
              kMixer;
     }
   };

@@ -33,7 +33,7 @@ TEST(OnlyAgs4, Declarations) {
       "managed builtin struct S { int x; };",
       "readonly import int a;",
       "Point p;",
-      "const int K = 2; int a[K];",
+      "const int K = 2; const int K = 2; int a[K];",
       "int a[2 + 3];",
       "enum E { eA = 1 << 2 };",
       "int a[2] = {1, 2};",

@@ -48,7 +48,7 @@ TEST(Errors, InNames) {
       "void f(int a) { int a; }", "void f() { for (int i;;) { int i; } }", "void f() { int Point; }",
       "void f() { int eSorted; }", "enum E { eA, eA };", "struct S { int x; int x; };",
       "struct A { int x; }; struct B extends A { import void x(); };", "struct Point { int x; };",
-      "void x(this Point*) {}"});
+      "void x(this Point*) {}", "const int K = 1; const int K = 2;"});
   expect_error("conflicting-declaration", {
       "import int a; float a;", "import readonly int a; int a;", "import int f(); void f() {}",
       "import void f(int a); void f() {}", "import void f(int a); void f(float a) {}",
