@@ -9,6 +9,14 @@ target_compile_definitions(ccscript_test_harness PRIVATE CCS_SOURCE_DIR="${PROJE
 target_compile_options(ccscript_test_harness PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 target_link_libraries(ccscript_test_harness PUBLIC ccscript::support fmt::fmt GTest::gmock)
 
+# Helpers for tests that make scripts, from source or from bytecode, and run them.
+add_library(ccscript_test_running STATIC
+  harness/assembler.cpp
+  harness/running.cpp)
+ccs_configure_source(ccscript_test_running)
+target_link_libraries(ccscript_test_running
+  PUBLIC ccscript::compiler ccscript::runtime ccscript_test_harness)
+
 function(ccs_add_test_program name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name} ${sources})
@@ -31,7 +39,8 @@ endfunction()
 
 ccs_add_tests(docs)
 ccs_add_tests(compiler ccscript::compiler)
-ccs_add_tests(linker ccscript::linker)
+ccs_add_tests(linker ccscript::linker ccscript_test_running)
+ccs_add_tests(random ccscript_test_running)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
 ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)
 

@@ -1,0 +1,45 @@
+// What random programs are made of: a fixed prelude, and rules that rewrite symbols as text.
+//
+// In the text of a rule:
+//   $name     is replaced by one of the rules of that symbol, and $block by some statements.
+//   `a b c`   is replaced by one of the words.
+//   @         is a new name, the same all through the rule.
+//   $+name    makes that new name a rule of the symbol, until the enclosing } is written.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace ccs::test {
+
+// What has to hold where a rule is used.
+enum Need : unsigned {
+  kDepth = 1,  // The expression may still grow. Rules without this need lead to an end.
+  kNesting = 2,
+  kLoop = 4,
+  kAgs4 = 8,
+  kRisk = 16,  // A fault is welcome here.
+};
+
+struct Rule {
+  unsigned weight;
+  unsigned needs;
+  std::string text;
+  unsigned cost = 1;  // Roughly the work of running it once.
+};
+
+using Grammar = std::map<std::string_view, std::vector<Rule>>;
+
+// No loop runs its body more often than this.
+inline constexpr unsigned kMostIterations = 4;
+
+const Grammar& grammar();
+
+// The types, globals and functions that the rules use. The script also has `set_up`, which must
+// run first, and `report`, which displays the globals.
+extern const std::string_view kPreludeHeader;
+extern const std::string_view kPreludeScript;
+
+}  // namespace ccs::test

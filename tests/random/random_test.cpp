@@ -1,0 +1,125 @@
+// Runs random programs on both engines, which must agree on all that a host can see.
+//
+//   CCS_RANDOM_SEED=5000 CCS_RANDOM_COUNT=100000 build/release/tests/random_tests
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <map>
+
+#include "tests/harness/running.h"
+#include "tests/random/generator.h"
+#include "tests/random/grammar.h"
+
+namespace ccs::test {
+namespace {
+
+std::uint64_t setting(const char* variable, std::uint64_t otherwise) {
+  const char* text = std::getenv(variable);
+  return text != nullptr ? std::stoull(text) : otherwise;
+}
+
+struct Prelude {
+  explicit Prelude(Dialect dialect) : compiler(standard_compiler(dialect)) {
+    const SourceFile header{"Prelude.ash", std::string(kPreludeHeader)};
+    script = compile_all({header, {"Prelude.asc", std::string(kPreludeScript)}}, compiler).front();
+    compiler.add_header(header);
+  }
+
+  Compiler compiler;
+  Script script;
+};
+
+// Plays the host's part, and writes down what happens. Calls go on after an error, so that what a
+// failed call has left behind is compared too.
+class Host {
+ public:
+  Host(EngineKind kind, EngineOptions options) : engine_(with_host(kind, std::move(options))) {}
+
+  std::string play(const Script& prelude, const std::vector<Script>& scripts) {
+    const ModuleId fixed = link_all(engine_, {prelude});
+    game_ = link_all(engine_, scripts);
+    call(fixed, "set_up");
+    for (const char* entry : {"first", "second"}) {
+      call(game_, entry);
+      call(fixed, "report");
+      log_ += fmt::format("{} objects\n", engine_.count_live_objects());
+    }
+    return log_;
+  }
+
+  const std::map<std::string, int>& endings() const { return endings_; }
+
+ private:
+  EngineOptions with_host(EngineKind kind, EngineOptions options) {
+    options.kind = kind;
+    options.warn = [this](const Diagnostic& warning) { log_ += to_text(warning); };
+    options.display = [this](std::string_view line) {
+      log_.append(line) += '\n';
+      if (line == "collect") engine_.count_live_objects();
+      if (line == "call_back") call(game_, line);
+    };
+    return options;
+  }
+
+  void call(ModuleId module, std::string_view name) {
+    const Result<std::int32_t> result = engine_.call(module, name);
+    log_ += fmt::format("{}: {}\n", name, describe(result));
+    if (module == game_) ++endings_[result ? "no error" : result.diagnostics().front().id];
+  }
+
+  Engine engine_;
+  ModuleId game_{};
+  std::string log_;
+  std::map<std::string, int> endings_;
+};
+
+std::string listing_of(const RandomProgram& program) {
+  std::string text =
+      fmt::format("AGS {}, stack size {}, loop limit {}\n", static_cast<int>(program.dialect),
+                  program.options.stack_size, program.options.loop_limit);
+  for (const SourceFile& file : program.files) text += "==> " + file.path + '\n' + file.text;
+  return text;
+}
+
+class RandomPrograms : public testing::Test {
+ protected:
+  void compare_engines(const RandomProgram& program) {
+    const Prelude& prelude = program.dialect == Dialect::Ags3 ? ags3_ : ags4_;
+    const std::vector<Script> scripts = compile_all(program.files, prelude.compiler);
+    Host reference(EngineKind::Reference, program.options);
+    Host interpreter(EngineKind::Interpreter, program.options);
+    EXPECT_EQ(reference.play(prelude.script, scripts), interpreter.play(prelude.script, scripts));
+    for (const auto& [ending, count] : reference.endings()) endings[ending] += count;
+  }
+
+  std::map<std::string, int> endings;
+
+ private:
+  Prelude ags3_{Dialect::Ags3};
+  Prelude ags4_{Dialect::Ags4};
+};
+
+TEST_F(RandomPrograms, RunAlikeOnBothEngines) {
+  constexpr std::uint64_t kUsualCount = 400;
+  const std::uint64_t first = setting("CCS_RANDOM_SEED", 1);
+  const std::uint64_t count = setting("CCS_RANDOM_COUNT", kUsualCount);
+  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+    const RandomProgram program = random_program(seed);
+    EXPECT_NO_THROW(compare_engines(program));
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);
+  }
+
+  // Programs that all fail at once, or never do, would show little.
+  if (count < kUsualCount) return;
+  for (const auto& [ending, calls] : endings) fmt::print("{:>8} calls: {}\n", calls, ending);
+  EXPECT_GT(endings["no error"], count);
+  for (const char* id :
+       {"null-pointer", "null-string", "index-out-of-range", "division-by-zero", "invalid-argument",
+        "aborted", "stack-overflow", "loop-limit", "out-of-memory"}) {
+    EXPECT_GT(endings[id], 0) << id;
+  }
+}
+
+}  // namespace
+}  // namespace ccs::test
