@@ -2,10 +2,16 @@ ccs_add_library(runtime
   engine.cpp
   library/collections.cpp
   library/core.cpp
+  library/file_object.cpp
+  library/file_system.cpp
   library/format.cpp
   library/library.cpp
   library/maths.cpp
+  library/old_strings.cpp
+  library/operating_system.cpp
+  library/sandbox.cpp
   library/sorting.cpp
   library/string_methods.cpp
+  library/system.cpp
   library/text.cpp)
 target_link_libraries(ccscript_runtime PRIVATE ccscript::vm utf8proc::utf8proc)

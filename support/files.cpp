@@ -147,6 +147,11 @@ bool is_regular_file(const std::string& path) {
   return fs::is_regular_file(native(path), ignored);
 }
 
+bool is_folder(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_directory(native(path), ignored);
+}
+
 bool is_same_file(const std::string& a, const std::string& b) {
   std::error_code ignored;
   return fs::equivalent(native(a), native(b), ignored);

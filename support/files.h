@@ -27,6 +27,7 @@ Result<std::string> read_file(const std::string& path);
 std::vector<std::string> list_folder(const std::string& path);
 
 bool is_regular_file(const std::string& path);
+bool is_folder(const std::string& path);
 
 // Whether both paths exist and lead to one file.
 bool is_same_file(const std::string& a, const std::string& b);

@@ -61,6 +61,11 @@ void Console::report(const Diagnostics& diagnostics) {
   for (const Diagnostic& diagnostic : diagnostics) report(diagnostic);
 }
 
+void Console::log(LogLevel level, std::string_view text) {
+  flush();
+  write_standard_error(format_ == Format::Json ? to_json(level, text) : std::string(text) + '\n');
+}
+
 void Console::show_progress(std::string_view line) {
   if (!on_terminal_ || format_ != Format::Text) return;
   write_standard_error(std::string(kEraseLine).append(line));

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "ccscript/diagnostic.h"
+#include "ccscript/library.h"
 
 namespace ccs::tools {
 
@@ -49,6 +50,8 @@ class Console {
 
   void report(const Diagnostic& diagnostic);
   void report(const Diagnostics& diagnostics);
+  // A line of a script's own, for standard error.
+  void log(LogLevel level, std::string_view text);
 
   // Reports the result's warnings and gives its value, or fails with its errors.
   template <typename T>

@@ -14,6 +14,11 @@ void add_place(Json& json, const Place& place) {
   json["length"] = place.length;
 }
 
+// A file name or a script's own message need not be UTF-8.
+std::string as_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 }  // namespace
 
 std::string to_json(const Diagnostic& diagnostic) {
@@ -38,8 +43,15 @@ std::string to_json(const Diagnostic& diagnostic) {
     entry["line"] = frame.line;
     entry["omitted_callers"] = frame.omitted_callers;
   }
-  // A file name or a script's own message need not be UTF-8.
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  return as_line(json);
+}
+
+std::string to_json(LogLevel level, std::string_view message) {
+  Json json;
+  json["severity"] = "log";
+  json["level"] = static_cast<int>(level);
+  json["message"] = message;
+  return as_line(json);
 }
 
 }  // namespace ccs::tools

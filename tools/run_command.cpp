@@ -1,5 +1,6 @@
 // ccs run: links scripts and objects, and calls their entry points.
 #include "ccscript/engine.h"
+#include "support/files.h"
 #include "tools/ccs_commands.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/loader.h"
@@ -28,11 +29,15 @@ class RunCommand : public Command {
                    EngineOptions::kLeastMemoryLimit / kMegabyte,
                    EngineOptions::kGreatestMemoryLimit / kMegabyte);
     options.number("--seed", seed_, "Make Random give the same numbers in every run");
+    options.text("--files", "DIR", folder_, "The one folder that File may read and write in");
     options.flag("--bytes", bytes_, "A character is a byte, as in a game with a code page");
     flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
+    if (!folder_.empty() && !is_folder(folder_)) {
+      throw bad_call("--files: '" + folder_ + "' is not a folder");
+    }
     std::vector<Script> scripts = Loader(console, flags_).load(files_);
     Engine engine(engine_options(console));
     const std::vector<ModuleId> modules =
@@ -54,6 +59,9 @@ class RunCommand : public Command {
       console.print("\n");
     };
     options.warn = [&console](const Diagnostic& warning) { console.report(warning); };
+    LibraryOptions& library = options.library;
+    library.log = [&console](LogLevel level, std::string_view text) { console.log(level, text); };
+    library.save_game_folder = library.app_data_folder = library.install_folder = folder_;
     return options;
   }
 
@@ -80,6 +88,7 @@ class RunCommand : public Command {
 
   std::vector<std::string> files_;
   std::string engine_;
+  std::string folder_;
   std::optional<std::uint32_t> loop_limit_;
   std::optional<std::uint32_t> megabytes_;
   std::optional<std::uint32_t> seed_;

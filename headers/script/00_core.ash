@@ -14,7 +14,7 @@
 
 enum bool { false = 0, true = 1 };
 
-// Locale-aware styles compare as the plain ones do, since no locale is set.
+// Locale-aware styles compare as the plain ones do.
 enum StringCompareStyle {
   eCaseInsensitive = 0,
   eCaseSensitive = 1,
@@ -59,16 +59,19 @@ internalstring autoptr builtin managed struct String {
   // Not a bool: the index of the first match, ignoring case, or -1.
   import int Contains(const string needle);
 
-#ifdef SCRIPT_API_v400
+#ifdef SCRIPT_EXT_AGS4
   // The first match among `count` characters from `index`, or -1. A count of 0 means all the rest.
   import int IndexOf(const string needle, StringCompareStyle style = eCaseInsensitive,
                      int index = 0, int count = 0);
-  import String Trim();
-  import String[] Split(const string separator, StringSplitOptions options = eStrSplit_None);
-  import static String Join(String items[], const string separator);
 #else
   // The first match, ignoring case, or -1.
   import int IndexOf(const string needle);
+#endif
+
+#ifdef SCRIPT_API_v400
+  import String Trim();
+  import String[] Split(const string separator, StringSplitOptions options = eStrSplit_None);
+  import static String Join(String items[], const string separator);
 #endif
 };
 

@@ -7,6 +7,7 @@
 enum SortStyle { eNonSorted = 0, eSorted = 1 };
 enum SortDirection { eSortNoDirection = 0, eSortAscending = 1, eSortDescending = 2 };
 
+#ifdef SCRIPT_API_v350
 // Maps text to text. Keys ignore case unless asked not to.
 builtin managed struct Dictionary {
   import static Dictionary* Create(SortStyle sortStyle = eNonSorted,
@@ -48,7 +49,9 @@ builtin managed struct Set {
   // Null when the set is empty.
   import String[] GetItemsAsArray();
 };
+#endif
 
+#ifdef SCRIPT_API_v363
 // Sorts dynamic arrays in place.
 builtin struct Utils {
   import static void SortInts(int intArr[], SortDirection direction);
@@ -57,3 +60,4 @@ builtin struct Utils {
   import static void SortStrings(String stringArr[], StringCompareStyle style,
                                  SortDirection direction);
 };
+#endif

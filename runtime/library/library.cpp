@@ -9,11 +9,15 @@ Library::Library(Machine& machine, Options options)
       random_state_(options_.random_seed) {
   define_core(*this);
   define_string_methods(*this);
+  define_old_strings(*this);
   if (options_.library.maths) define_maths(*this);
   if (options_.library.collections) {
     define_collections(*this);
     define_sorting(*this);
   }
+  if (options_.library.date_time) define_date_time(*this);
+  if (options_.library.system) define_system(*this);
+  if (options_.library.file) define_file(*this);
 }
 
 void Library::display(std::string_view line) const {

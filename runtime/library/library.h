@@ -10,13 +10,16 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
 #include <type_traits>
+#include <vector>
 
 #include "ccscript/library.h"
 #include "vm/machine.h"
@@ -31,6 +34,31 @@ struct This {
   Address address;
 };
 using Rest = std::span<const Word>;
+
+// Memory outside the arena, which counts towards the limit for as long as this lives.
+class Charge {
+ public:
+  explicit Charge(Heap& heap) : heap_(heap) {}
+  Charge(const Charge&) = delete;
+  Charge& operator=(const Charge&) = delete;
+  ~Charge() { heap_.refund(bytes_); }
+
+  // This may collect, or raise a fault.
+  void add(std::size_t bytes) {
+    heap_.charge(bytes);
+    bytes_ += bytes;
+  }
+
+ private:
+  Heap& heap_;
+  std::size_t bytes_ = 0;
+};
+
+// The stream of a File, which alone keeps it open.
+struct OpenFile {
+  std::weak_ptr<std::FILE> stream;
+  bool is_written;
+};
 
 class Library {
  public:
@@ -57,6 +85,8 @@ class Library {
     env.program.define(std::string(name), symbol);
   }
 
+  const LibraryOptions& options() const { return options_.library; }
+
   void display(std::string_view line) const;
   // For an argument that AGS complains of without stopping the game.
   void warn(std::string message) const;
@@ -82,6 +112,7 @@ class Library {
   Environment& env;
   // Reused by functions that build text, to spare them an allocation.
   std::string scratch;
+  std::vector<OpenFile> open_files;
 
  private:
   template <auto Code, typename Signature = decltype(Code)>
@@ -144,11 +175,15 @@ struct Library::Glue<Code, Return (*)(Parameters...)> {
   }
 };
 
-// The parts of the library, a file each.
+// The parts of the library.
 void define_core(Library& library);
 void define_maths(Library& library);
 void define_string_methods(Library& library);
 void define_collections(Library& library);
 void define_sorting(Library& library);
+void define_old_strings(Library& library);
+void define_date_time(Library& library);
+void define_system(Library& library);
+void define_file(Library& library);
 
 }  // namespace ccs

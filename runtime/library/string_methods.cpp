@@ -238,6 +238,14 @@ std::int32_t index_of_in_ags3(Library& library, This self, std::string_view need
   return index_of(library, self, needle);
 }
 
+// What the old type `string` has in place of members.
+
+std::int32_t old_contains(Library& library, Object text, std::string_view needle) {
+  return index_of_in_ags3(library, {text.address}, needle);
+}
+
+std::int32_t old_to_int(Library& library, Object text) { return to_int(library, {text.address}); }
+
 }  // namespace
 
 void define_string_methods(Library& library) {
@@ -267,6 +275,9 @@ void define_string_methods(Library& library) {
   library.define<index_of, index_of_in_ags3>("String::Contains^1");
   library.define<index_of, index_of_in_ags3>("String::IndexOf^1");
   library.define<index_in_range>("String::IndexOf^4");
+
+  library.define<old_contains>("StrContains");
+  library.define<old_to_int>("StringToInt");
 }
 
 }  // namespace ccs

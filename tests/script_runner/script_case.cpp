@@ -109,6 +109,8 @@ ScriptCase::Settings ScriptCase::settings() const {
       settings.engine.memory_limit = std::stoul(parts.at(1)) << 20;
     } else if (name == "bytes") {
       settings.engine.text = TextMode::Bytes;
+    } else if (name == "files") {
+      settings.has_folder = true;
     } else {
       throw std::runtime_error(fmt::format("{}: there is no option '{}'", path_, name));
     }
@@ -158,6 +160,12 @@ Outcome ScriptCase::run(Compiled compiled, EngineKind engine_kind) const {
   options.kind = engine_kind;
   options.display = [&](std::string_view text) { outcome.output.append(text).push_back('\n'); };
   options.warn = [&](const Diagnostic& warning) { record({warning}, "runtime", outcome); };
+  std::optional<TemporaryFolder> folder;
+  if (settings().has_folder) {
+    LibraryOptions& library = options.library;
+    library.install_folder = folder.emplace().path();
+    library.save_game_folder = library.app_data_folder = library.install_folder;
+  }
   Engine engine(options);
 
   const Result<std::vector<ModuleId>> modules = engine.link(std::move(compiled.scripts));

@@ -51,6 +51,7 @@ class ScriptCase {
   struct Settings {
     CompileOptions compiler;
     EngineOptions engine;
+    bool has_folder = false;
   };
 
   Settings settings() const;

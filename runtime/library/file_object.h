@@ -1,0 +1,16 @@
+// A File object: reading and writing what has been opened.
+#pragma once
+
+#include <string>
+
+#include "runtime/library/library.h"
+#include "runtime/library/operating_system.h"
+
+namespace ccs {
+
+// The File closes the stream, at the latest when it is disposed of.
+Object new_file(Library& library, os::Stream stream, os::FileMode mode, std::string path);
+
+void define_file_members(Library& library);
+
+}  // namespace ccs
