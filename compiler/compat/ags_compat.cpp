@@ -32,14 +32,6 @@ void append(Diagnostics& all, const Diagnostics& more) {
   all.insert(all.end(), more.begin(), more.end());
 }
 
-// Callers pass text through AGS's preprocessor first, which opens it with an uncounted line that
-// names the file. Here the name is known already.
-void drop_section_marker(SourceFile& source) {
-  if (!source.text.starts_with("\"__NEWSCRIPTSTART_")) return;
-  const std::size_t line_end = source.text.find('\n');
-  source.text.erase(0, line_end == std::string::npos ? line_end : line_end + 1);
-}
-
 class Context {
  public:
   const Settings& settings() const { return settings_; }
@@ -72,10 +64,7 @@ class Context {
   Result<SourceFile> decode(const Text& text) const {
     Result<SourceFile> source =
         decode_source(text.name, text.bytes, settings_.has(SCOPT_UTF8) ? "" : kAnyCodePage);
-    if (source) {
-      source->name = text.name;
-      drop_section_marker(*source);
-    }
+    if (source) source->name = text.name;
     return source;
   }
 
