@@ -250,6 +250,15 @@ TEST_F(Disassembling, ShowsSourceLinesAndNames) {
               AllOf(HasSubstr("; a global\n"), Not(HasSubstr("; amount"))));
 }
 
+TEST_F(Disassembling, ShowsWhatTheInterpreterRuns) {
+  write("a.asc", "int Add(int a, int b) { return a + b; }");
+  EXPECT_THAT(shell("ccs disasm --translated a.asc"),
+              FieldsAre(0, AllOf(HasSubstr("Add"), Not(HasSubstr("LOADSPOFFS"))), ""));
+  write("b.asc", "import int gone; int Get() { return gone; }");
+  EXPECT_EQ(shell("ccs disasm b.asc").status, 0);
+  EXPECT_THAT(shell("ccs disasm --translated b.asc"), fails(2, "[unresolved-import]"));
+}
+
 using Examples = CommandTest;
 
 TEST_F(Examples, RunAsTheirFirstLinesSay) {
