@@ -42,6 +42,7 @@ ccs_add_tests(compiler ccscript::compiler)
 ccs_add_tests(linker ccscript::linker ccscript_test_running)
 ccs_add_tests(random ccscript_test_running)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
+ccs_add_tests(library ccscript::compiler ccscript::runtime)
 ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)
 
 ccs_add_tests(commands)
