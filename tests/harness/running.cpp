@@ -7,12 +7,12 @@
 namespace ccs::test {
 namespace {
 
-[[noreturn]] void fail(const Diagnostics& diagnostics) {
+std::string errors_in(const Diagnostics& diagnostics) {
   std::string text;
   for (const Diagnostic& diagnostic : diagnostics) {
     if (diagnostic.severity == Severity::Error) text += to_text(diagnostic);
   }
-  throw std::runtime_error(text);
+  return text;
 }
 
 struct Outcome {
@@ -50,7 +50,7 @@ std::vector<Script> compile_all(const std::vector<SourceFile>& files, Compiler c
     Result<Script> script = compiler.compile(file);
     if (!script) {
       of_headers.insert(of_headers.end(), script.diagnostics().begin(), script.diagnostics().end());
-      fail(of_headers);
+      throw std::runtime_error(errors_in(of_headers));
     }
     scripts.push_back(*std::move(script));
   }
@@ -63,8 +63,12 @@ Script compile(std::string text, Dialect dialect) {
 
 ModuleId link_all(Engine& engine, std::vector<Script> scripts) {
   const Result<std::vector<ModuleId>> modules = engine.link(std::move(scripts));
-  if (!modules) fail(modules.diagnostics());
+  if (!modules) throw std::runtime_error(errors_in(modules.diagnostics()));
   return modules->back();
+}
+
+std::string link_errors(std::vector<Script> scripts) {
+  return errors_in(Engine().link(std::move(scripts)).diagnostics());
 }
 
 std::string describe(const Result<std::int32_t>& result) {

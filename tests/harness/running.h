@@ -22,6 +22,9 @@ Script compile(std::string text, Dialect dialect = Dialect::Ags4);
 // Gives the last module.
 ModuleId link_all(Engine& engine, std::vector<Script> scripts);
 
+// As users see them. Empty if the scripts link.
+std::string link_errors(std::vector<Script> scripts);
+
 // A result as a number, or an error as users see it.
 std::string describe(const Result<std::int32_t>& result);
 
