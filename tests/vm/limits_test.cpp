@@ -1,0 +1,163 @@
+// The stack, the loop limit, the memory limit and interrupts, each at its edge.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <thread>
+
+#include "tests/harness/assembler.h"
+#include "tests/harness/running.h"
+
+namespace ccs::test {
+namespace {
+
+using testing::HasSubstr;
+
+constexpr std::size_t kMegabyte = 1 << 20;
+
+TEST(Stack, HoldsAFrameThatJustFits) {
+  const auto run_with_frame = [](int size) {
+    return run({assemble(fmt::format("main$0: ADD SP, {0}; SUB SP, {0}; RET", size))},
+               {.stack_size = 4096});
+  };
+  EXPECT_EQ(run_with_frame(4092), "0");
+  EXPECT_THAT(run_with_frame(4093), HasSubstr("[stack-overflow]"));
+}
+
+// The error lists the frames and counts those left out, and run() compares it between engines.
+TEST(Stack, OverflowsAtTheSameCallOnBothEngines) {
+  for (const std::string functions : {
+           "int f(int n) { return f(n + 1) + n; }",
+           "int leaf(int n) { int a[9]; return a[n % 9]; }\nint f(int n) { return f(leaf(n)); }",
+           "int g(int n) { char c; return f(n); }\nint f(int n) { short s[3]; return g(n); }",
+       }) {
+    for (int padding = 1; padding < 40; padding += 3) {
+      const std::string main =
+          fmt::format("\nint main() {{ char pad[{}]; return f(0); }}", padding);
+      EXPECT_THAT(run({compile(functions + main)}, {.stack_size = 4096}),
+                  HasSubstr("[stack-overflow]"));
+    }
+  }
+}
+
+TEST(Stack, IsNotTheHostsOwn) {
+  EXPECT_EQ(run({compile("int f(int n) { return n ? f(n - 1) + 1 : 0; }"
+                         "int main() { return f(200000); }")}),
+            "200000");
+}
+
+// The limit is 10. `near` and `far` loop n times, and far lies in another module.
+bool exceeds_loop_limit(const std::string& main) {
+  const std::string outcome =
+      run(compile_all({{"far.asc",
+                        "void far(int n) { while (n > 0) n--; }"
+                        "void noloopcheck far_unchecked(int n) { while (n > 0) n--; }"},
+                       {"test.asc",
+                        "import void far(int n); import void far_unchecked(int n);"
+                        "void near(int n) { while (n > 0) n--; }"
+                        "void noloopcheck unchecked(int n) { near(n); }" +
+                            main}}),
+          {.loop_limit = 10});
+  return outcome.find("[loop-limit]") != std::string::npos;
+}
+
+TEST(LoopLimit, AllowsExactlyItsNumber) {
+  EXPECT_FALSE(exceeds_loop_limit("void main() { near(10); }"));
+  EXPECT_TRUE(exceeds_loop_limit("void main() { near(11); }"));
+}
+
+TEST(LoopLimit, IsSharedWithinAModule) {
+  EXPECT_FALSE(exceeds_loop_limit("void main() { near(5); near(5); }"));
+  EXPECT_TRUE(exceeds_loop_limit("void main() { near(5); near(6); }"));
+}
+
+TEST(LoopLimit, StartsAnewInAnotherModule) {
+  EXPECT_FALSE(exceeds_loop_limit("void main() { near(5); far(10); far(10); near(5); }"));
+  EXPECT_TRUE(exceeds_loop_limit("void main() { near(5); far(1); near(6); }"));
+  EXPECT_TRUE(exceeds_loop_limit("void main() { far(11); }"));
+}
+
+TEST(LoopLimit, IsLiftedForNearCalleesOnly) {
+  EXPECT_FALSE(exceeds_loop_limit("void main() { unchecked(99); far_unchecked(99); near(10); }"));
+  EXPECT_FALSE(exceeds_loop_limit("void noloopcheck main() { far(10); near(99); }"));
+  EXPECT_TRUE(exceeds_loop_limit("void noloopcheck main() { far(11); }"));
+  EXPECT_TRUE(exceeds_loop_limit("void main() { unchecked(1); near(11); }"));
+}
+
+std::string run_in_a_megabyte(const std::string& body) {
+  return run({compile("managed struct Node { Node* next; int data[50]; }; Node* list;"
+                      "int main() {" +
+                      body + "}")},
+             {.memory_limit = kMegabyte});
+}
+
+TEST(MemoryLimit, StopsAScriptThatKeepsTooMuch) {
+  EXPECT_THAT(run_in_a_megabyte("int a[] = new int[300000];"), HasSubstr("[out-of-memory]"));
+  EXPECT_THAT(run_in_a_megabyte("while (true) { Node* n = new Node; n.next = list; list = n; }"),
+              HasSubstr("[out-of-memory]"));
+}
+
+TEST(MemoryLimit, CountsWhatTheLibraryHolds) {
+  for (const std::string body : {
+           R"(Set* set = Set.Create(); for (int i = 0;; i++) set.Add(String.Format("%900d", i));)",
+           R"(String s = "ab"; while (true) s = s.Replace("a", s);)",
+           R"(Display("%2000000000d", 1);)",
+       }) {
+    Engine engine({.memory_limit = kMegabyte});
+    const ModuleId module = link_all(engine, {compile("void main() {" + body + "}")});
+    EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[out-of-memory]")) << body;
+    EXPECT_EQ(engine.count_live_objects(), 0U);
+  }
+}
+
+TEST(MemoryLimit, IsNotReachedByGarbage) {
+  for (const std::string garbage : {
+           "Node* n = new Node; n.next = n;",
+           "int a[] = new int[i * 5];",
+           R"(Set* set = Set.Create(); set.Add(String.Format("%500d", i));)",
+       }) {
+    EXPECT_EQ(run_in_a_megabyte("for (int i = 0; i < 5000; i++) {" + garbage + "} return 1;"), "1");
+  }
+}
+
+class Interrupt : public testing::TestWithParam<EngineKind> {};
+
+INSTANTIATE_TEST_SUITE_P(Engines, Interrupt,
+                         testing::Values(EngineKind::Reference, EngineKind::Interpreter));
+
+TEST_P(Interrupt, StopsWhateverWouldNotEnd) {
+  for (const std::string endless : {
+           "while (true) {}",
+           "do {} while (true);",
+           "int i; while (true) switch (i) { case 0: case 1: case 2: case 3: continue; }",
+           "branch(100);",
+           "text.IndexOf(needle);",
+       }) {
+    std::atomic<bool> has_started = false;
+    Engine engine({.kind = GetParam(), .display = [&](std::string_view) { has_started = true; }});
+    const ModuleId module = link_all(engine, {compile(R"(
+      int branch(int n) { return n ? branch(n - 1) + branch(n - 1) : 1; }
+      int after() { return branch(3); }
+      void main() {
+        String text = String.Format("%2000000s", ""), needle = String.Format("%1000000s", "x");
+        Display("started");)" + endless + "}")});
+    std::thread interrupter([&] {
+      while (!has_started) std::this_thread::yield();
+      engine.interrupt();
+    });
+    EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[interrupted]")) << endless;
+    interrupter.join();
+    EXPECT_EQ(describe(engine.call(module, "after")), "8");
+  }
+}
+
+TEST_P(Interrupt, WaitsForTheNextCall) {
+  Engine engine({.kind = GetParam()});
+  const ModuleId module = link_all(engine, {compile("int main() { return 1; }")});
+  engine.interrupt();
+  EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[interrupted]"));
+  EXPECT_EQ(describe(engine.call(module, "main")), "1");
+}
+
+}  // namespace
+}  // namespace ccs::test

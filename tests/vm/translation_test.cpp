@@ -1,0 +1,127 @@
+// One property of the interpreter's code for each of its main optimisations, and code that is made
+// to be hard to translate.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "tests/harness/assembler.h"
+#include "tests/harness/running.h"
+
+namespace ccs::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+// The instructions of the function f, which comes last.
+std::string listing_of_f(std::vector<Script> scripts) {
+  const std::string all = '\n' + translations(std::move(scripts));
+  const std::string listing = all.substr(all.find('\n', all.rfind("\nf: ") + 1));
+  EXPECT_THAT(listing, HasSubstr("Return"));
+  return listing;
+}
+
+class Translation : public testing::TestWithParam<Dialect> {
+ protected:
+  static std::string listing(const std::string& text) {
+    return listing_of_f({compile(text, GetParam())});
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Dialects, Translation, testing::Values(Dialect::Ags3, Dialect::Ags4));
+
+TEST_P(Translation, FoldsWhatLocalsMakeConstant) {
+  EXPECT_THAT(listing("int f() { int a = 6; if (a > 1) a *= 7; return a; }"),
+              HasSubstr("0  Return(42)"));
+}
+
+TEST_P(Translation, InlinesAnAccessorOfAnotherModule) {
+  const std::vector<SourceFile> files = {
+      {"a.ash", "managed struct Box { int x; import attribute int X; };"},
+      {"a.asc", "int get_X(this Box*) { return this.x; } void set_X(this Box*, int x) {}"},
+      {"b.asc", "int f(Box* box) { return box.X; }"}};
+  EXPECT_THAT(listing_of_f(compile_all(files, standard_compiler(GetParam()))),
+              Not(HasSubstr("Call")));
+}
+
+TEST_P(Translation, TestsALoopAtItsBottom) {
+  EXPECT_THAT(listing("int f(int n) { int a = 1; for (int i = 0; i < n; i++) a *= 3; return a; }"),
+              AllOf(ContainsRegex("Jump(If|Unless)<"), Not(HasSubstr("Jump<"))));
+}
+
+TEST_P(Translation, MakesAJumpTableOfCloseLabelsOnly) {
+  const auto with_last_label = [](int label) {
+    return listing(fmt::format(
+        "int f(int n) {{ switch (n) {{ case 1: return 5; case 2: return 3; case 4: return 9;"
+        "case {}: return 7; }} return 0; }}",
+        label));
+  };
+  EXPECT_THAT(with_last_label(6), HasSubstr("Switch"));
+  EXPECT_THAT(with_last_label(60000), Not(HasSubstr("Switch")));
+}
+
+TEST_P(Translation, MakesAJumpTableOfElseIfsOnAGlobal) {
+  EXPECT_THAT(listing("int g; int f() { if (g == 1) return 5; else if (g == 2) return 3;"
+                      "else if (g == 3) return 9; else if (g == 5) return 7; return 0; }"),
+              HasSubstr("Switch"));
+}
+
+TEST_P(Translation, DividesByAConstantWithoutADivision) {
+  EXPECT_THAT(listing("int f(int n) { return (n / 7) + (n % 10); }"),
+              Not(ContainsRegex("(Div|Mod)\\(")));
+}
+
+TEST_P(Translation, KeepsALocalStructInSlots) {
+  EXPECT_THAT(listing("struct V { int x, y; }; int dot(this V*) { return this.x * this.y; }"
+                      "int f(int n) { V v; v.x = n; v.y = n + 1; return v.dot(); }"),
+              Not(ContainsRegex("Load|Store|Frame")));
+}
+
+TEST_P(Translation, TurnsASmallIfIntoASelect) {
+  EXPECT_THAT(listing("int f(int a, int b) { if (a < b) a = b; return a; }"),
+              Not(HasSubstr("Jump")));
+}
+
+TEST_P(Translation, NeedsNoCallForTheCommonestLibraryFunctions) {
+  EXPECT_THAT(listing("int f(String s) {"
+                      "return FloatToInt(Maths.Sqrt(IntToFloat(s.Length + s.Chars[1]))); }"),
+              Not(HasSubstr("Call")));
+}
+
+TEST_P(Translation, DoesNotCountReferencesFromLocals) {
+  EXPECT_THAT(listing("int f(Point* p) { Point* q = p; return q.x; }"), Not(HasSubstr("Handle")));
+}
+
+std::string repeated(std::string_view text, int count) {
+  std::string all;
+  for (int i = 0; i < count; ++i) all += fmt::format(fmt::runtime(text), i);
+  return all;
+}
+
+TEST(HardCode, ALoopHasTwoEntries) {
+  EXPECT_EQ(run({assemble(R"(globals 4
+    main$0: LITTOREG MAR, global+0; MEMREAD AX; JZ second
+    first:  ADD BX, 10
+    second: ADD BX, 1; REGTOREG BX, AX; LITTOREG CX, 30; LESSTHAN AX, CX; JNZ first
+            REGTOREG BX, AX; RET)")}),
+            "34");
+}
+
+TEST(HardCode, ManyLocalsAreLiveAcrossManyLoops) {
+  EXPECT_EQ(run({compile("int g = 1; int main() {" + repeated("int v{} = g;", 500) +
+                         repeated("while (v{0} < 2) v{0}++;", 500) + "int sum;" +
+                         repeated("sum += v{};", 500) + "return sum; }")}),
+            "1000");
+}
+
+TEST(HardCode, AFunctionHasEightyParameters) {
+  EXPECT_EQ(run({compile("int f(" + repeated("int p{}, ", 79) +
+                             "int last) { return p1 + p78 + last; } int main() { return f(" +
+                             repeated("{}, ", 79) + "100); }",
+                         Dialect::Ags3)}),
+            "179");
+}
+
+}  // namespace
+}  // namespace ccs::test
