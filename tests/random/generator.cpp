@@ -8,9 +8,9 @@
 
 #include <algorithm>
 #include <array>
-#include <random>
 
 #include "tests/random/grammar.h"
+#include "tests/random/seeds.h"
 
 namespace ccs::test {
 namespace {
@@ -19,22 +19,7 @@ constexpr unsigned kWorkPerFunction = 3000;
 constexpr unsigned kDeepestExpression = 3;
 constexpr unsigned kDeepestNesting = 2;
 constexpr unsigned kSmallStack = 4096;
-
-// The standard distributions differ between libraries; the engine does not.
-class Dice {
- public:
-  explicit Dice(std::uint64_t seed) : bits_(seed) {}
-
-  unsigned below(std::size_t limit) { return static_cast<unsigned>(bits_() % limit); }
-  bool one_in(unsigned count) { return below(count) == 0; }
-  template <typename Items>
-  const auto& pick(const Items& items) {
-    return items[below(items.size())];
-  }
-
- private:
-  std::mt19937_64 bits_;
-};
+constexpr std::array kRisks = {1'000'000U, 400U, 100U, 25U};
 
 // Writes one function, by rewriting symbols until none is left.
 class Writer {
@@ -230,7 +215,7 @@ class Generator {
   explicit Generator(std::uint64_t seed)
       : dice_(seed),
         dialect_(dice_.one_in(2) ? Dialect::Ags3 : Dialect::Ags4),
-        risk_(dice_.pick(std::array{1'000'000U, 400U, 100U, 25U})),
+        risk_(dice_.pick(kRisks)),
         options_(pick_options()) {}
 
   RandomProgram run() && {

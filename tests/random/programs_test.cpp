@@ -1,23 +1,16 @@
 // Runs random programs on both engines, which must agree on all that a host can see.
-//
-//   CCS_RANDOM_SEED=5000 CCS_RANDOM_COUNT=100000 build/release/tests/random_tests
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
 #include <map>
 
 #include "tests/harness/running.h"
 #include "tests/random/generator.h"
 #include "tests/random/grammar.h"
+#include "tests/random/seeds.h"
 
 namespace ccs::test {
 namespace {
-
-std::uint64_t setting(const char* variable, std::uint64_t otherwise) {
-  const char* text = std::getenv(variable);
-  return text != nullptr ? std::stoull(text) : otherwise;
-}
 
 struct Prelude {
   explicit Prelude(Dialect dialect) : compiler(standard_compiler(dialect)) {
@@ -101,19 +94,17 @@ class RandomPrograms : public testing::Test {
 };
 
 TEST_F(RandomPrograms, RunAlikeOnBothEngines) {
-  constexpr std::uint64_t kUsualCount = 400;
-  const std::uint64_t first = setting("CCS_RANDOM_SEED", 1);
-  const std::uint64_t count = setting("CCS_RANDOM_COUNT", kUsualCount);
-  for (std::uint64_t seed = first; seed < first + count; ++seed) {
+  const Seeds seeds(400);
+  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
     const RandomProgram program = random_program(seed);
     EXPECT_NO_THROW(compare_engines(program));
     ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);
   }
 
   // Programs that all fail at once, or never do, would show little.
-  if (count < kUsualCount) return;
+  if (!seeds.are_many) return;
   for (const auto& [ending, calls] : endings) fmt::print("{:>8} calls: {}\n", calls, ending);
-  EXPECT_GT(endings["no error"], count);
+  EXPECT_GT(endings["no error"], seeds.end - seeds.first);
   for (const char* id :
        {"null-pointer", "null-string", "index-out-of-range", "division-by-zero", "invalid-argument",
         "aborted", "stack-overflow", "loop-limit", "out-of-memory"}) {
