@@ -2,6 +2,8 @@
 // means to report and to make nodes. The parts themselves are free functions, filed by construct.
 #pragma once
 
+#include <algorithm>
+#include <concepts>
 #include <cstdint>
 #include <string>
 #include <unordered_set>
@@ -95,7 +97,8 @@ template <>
 struct fmt::formatter<ccs::compiler::Type> {
   static constexpr auto parse(format_parse_context& context) { return context.begin(); }
   static auto format(const ccs::compiler::Type& type, format_context& context) {
-    return fmt::format_to(context.out(), "{}", to_string(type));
+    const std::string text = to_string(type);
+    return std::copy(text.begin(), text.end(), context.out());
   }
 };
 
@@ -103,6 +106,7 @@ template <std::derived_from<ccs::compiler::Symbol> T>
 struct fmt::formatter<T, char> {
   static constexpr auto parse(format_parse_context& context) { return context.begin(); }
   static auto format(const T& symbol, format_context& context) {
-    return fmt::format_to(context.out(), "{}", full_name(symbol));
+    const std::string text = full_name(symbol);
+    return std::copy(text.begin(), text.end(), context.out());
   }
 };

@@ -18,6 +18,7 @@ TEST(Errors, InText) {
   expect_error("unterminated-literal", {
       "void f() {\n Display(\"open);\n}", "int a = 'x;", "#ifdef NO\ndon't\n#endif"});
   expect_error("curly-quote", {"void f() { Display(“it’s”); }", "int a = ‘x’;"});
+  expect_error("unbalanced-brace", {"void f() {", "void f() {} }", "struct S { int x; }; }"});
   expect_error("stray-character", {"int a = 1 @ 2;", "int größe;", "int a\x01;", "int a = 1 – 2;"});
   expect_error("invalid-literal", {
       "int a = 2147483648;", "int a = -2147483649;", "int a = 0x100000000;", "float a = 1e39;",
