@@ -94,9 +94,10 @@ Object time_of(Library& library, std::string_view path) {
 
 template <PathRules Rules>
 Object resolve_path(Library& library, std::string_view path) {
-  std::vector<FilePlace> places = find_places(library, path, Purpose::Read, Rules);
-  std::ranges::stable_partition(places, &FilePlace::is_file);
-  return {library.env.strings.create(places.empty() ? "" : places.front().path)};
+  const std::vector<FilePlace> places = find_places(library, path, Purpose::Read, Rules);
+  if (places.empty()) return {library.env.strings.create("")};
+  const auto file = std::ranges::find_if(places, &FilePlace::is_file);
+  return {library.env.strings.create((file != places.end() ? *file : places.front()).path)};
 }
 
 template <PathRules Rules>

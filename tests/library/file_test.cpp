@@ -104,6 +104,8 @@ TEST_F(Files, APlainPathIsWritableInAgs3Only) {
 
   dialect_ = Dialect::Ags3;
   EXPECT_EQ(first_line_of("asset"), "asset\n");
+  EXPECT_EQ(run(R"(Display(File.ResolvePath("asset")); Display(File.ResolvePath("new"));)"),
+            "$INSTALLDIR$/asset\n$APPDATADIR$/new\n");
   EXPECT_EQ(value_of(R"(File.Delete("asset"))"), "0");
   EXPECT_EQ(value_of(R"(File.Copy("$SAVEGAMEDIR$/own", "asset"))"), "1");
   EXPECT_EQ(first_line_of("asset"), "own\n");
