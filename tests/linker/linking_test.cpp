@@ -153,7 +153,7 @@ TEST(LinkErrors, LeaveNoSymbolAndNoMemoryTaken) {
   EXPECT_EQ(engine.link({large}).diagnostics().at(0).id, "module-too-large");
 }
 
-// Each test damages the record of the type Node.
+// The tests damage the rtti of a script that makes a Node.
 class DamagedRtti : public testing::Test {
  protected:
   Rtti::Type& node() {

@@ -15,7 +15,7 @@ auto is_error(const std::string& id, const std::string& reason) {
 }
 
 TEST(Verifier, RejectsEachFlawOfTheCode) {
-  const std::pair<const char*, const char*> kCases[] = {
+  const std::pair<const char*, const char*> cases[] = {
       {"0", "0 is not an opcode"},
       {"77", "77 is not an opcode"},
       {"-1", "-1 is not an opcode"},
@@ -59,7 +59,7 @@ TEST(Verifier, RejectsEachFlawOfTheCode) {
       {"LITTOREG AX, &main$0; CALLEXT AX", "the target of CALLEXT is not a constant"},
       {"NUMFUNCARGS 1; LITTOREG AX, @Random; CALLEXT AX", "more arguments than were pushed"},
   };
-  for (const auto& [code, reason] : kCases) {
+  for (const auto& [code, reason] : cases) {
     EXPECT_THAT(link_errors({assemble(std::string("main$0: ") + code)}),
                 is_error("invalid-bytecode", reason))
         << code;

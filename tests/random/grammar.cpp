@@ -137,7 +137,7 @@ Grammar object_rules() {
   };
 }
 
-// A statement ends its line, and whatever is declared gets braces around it.
+// Only a `statement` declares anything, as the body of an `if` or a `case` may not.
 Grammar statement_rules() {
   return {
       {"declaration",

@@ -14,14 +14,12 @@
 
 namespace ccs::test {
 
-// What has to hold where a rule is used.
-enum Need : unsigned {
-  kDepth = 1,  // The expression may still grow. Rules without this need lead to an end.
-  kNesting = 2,
-  kLoop = 4,
-  kAgs4 = 8,
-  kRisk = 16,  // A fault is welcome here.
-};
+// The bits of what a rule needs to hold where it is used.
+inline constexpr unsigned kDepth = 1;  // The expression may still grow. Other rules lead to an end.
+inline constexpr unsigned kNesting = 2;  // A block may still be opened.
+inline constexpr unsigned kLoop = 4;
+inline constexpr unsigned kAgs4 = 8;
+inline constexpr unsigned kRisk = 16;  // A fault is welcome here.
 
 struct Rule {
   unsigned weight;

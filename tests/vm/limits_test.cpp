@@ -146,6 +146,7 @@ TEST_P(Interrupt, StopsWhateverWouldNotEnd) {
       engine.interrupt();
     });
     EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[interrupted]")) << endless;
+    has_started = true;  // In case the script failed sooner.
     interrupter.join();
     EXPECT_EQ(describe(engine.call(module, "after")), "8");
   }

@@ -17,7 +17,7 @@ using testing::Not;
 // The instructions of the function f, which comes last.
 std::string listing_of_f(std::vector<Script> scripts) {
   const std::string all = '\n' + translations(std::move(scripts));
-  const std::string listing = all.substr(all.find('\n', all.rfind("\nf: ") + 1));
+  std::string listing = all.substr(all.find('\n', all.rfind("\nf: ") + 1));
   EXPECT_THAT(listing, HasSubstr("Return"));
   return listing;
 }
