@@ -29,6 +29,7 @@ void list_imports(const Module& module, std::string& out) {
 std::string link_map(const Program& program) {
   std::string out;
   for (const auto& module : program.modules()) {
+    if (module == nullptr) continue;
     const Script& script = module->script;
     out += fmt::format("module {} (version {})\n", script.name, script.version);
     out += fmt::format("  code      {} words\n", script.code.size());

@@ -37,8 +37,10 @@ class Linker {
     for (Unit& unit : units_) publish_exports(unit);
     for (Unit& unit : units_) {
       unit.imports = resolve_imports(unit.module->script, unit.map, symbols_, errors_);
-      join_types(unit);
     }
+    if (!errors_.empty()) return std::move(errors_);
+
+    for (Unit& unit : units_) join_types(unit);
     if (!errors_.empty()) return std::move(errors_);
 
     for (Unit& unit : units_) {
@@ -204,6 +206,8 @@ class Linker {
         const std::uint32_t group = first_function_ + groups[number_of(id) - first_function_];
         program_.functions_.add({bounds, id, unit.module.get(), group});
       }
+      unit.module->first_function = unit.first_function;
+      unit.module->function_count = static_cast<std::uint32_t>(unit.map.functions.size());
       unit.module->lines = std::move(unit.map.lines);
       unit.module->script.globaldata = std::vector<std::uint8_t>();  // They live in `data` now.
       program_.modules_.push_back(std::move(unit.module));
@@ -224,6 +228,37 @@ Result<std::size_t> Program::link(std::vector<Script> scripts) {
   Diagnostics errors = Linker(*this).link(std::move(scripts));
   if (!errors.empty()) return errors;
   return first_module;
+}
+
+Diagnostics Program::find_dependents(std::span<const Module* const> modules) const {
+  const auto goes = [&](const Module* module) { return std::ranges::count(modules, module) != 0; };
+  Diagnostics errors;
+  for (const auto& user : modules_) {
+    if (user == nullptr || goes(user.get())) continue;
+    const auto import = std::ranges::find_if(user->imports, [&](const Module::Import& candidate) {
+      return goes(candidate.symbol.owner);
+    });
+    if (import == user->imports.end()) continue;
+    errors.push_back(link_error(LinkError::ModuleInUse, {.file = import->symbol.owner->script.name},
+                                fmt::format("it cannot be removed, as {} imports '{}' from it",
+                                            user->script.name, SymbolName(import->name).bare)));
+  }
+  return errors;
+}
+
+void Program::unlink(std::span<const Module* const> modules) {
+  for (std::unique_ptr<Module>& module : modules_) {
+    if (module == nullptr || std::ranges::count(modules, module.get()) == 0) continue;
+    symbols_.remove(module.get(), module->script.exports);
+    space_.free_data(module->data);
+    for (std::uint32_t i = 0; i < module->function_count; ++i)
+      functions_[module->function_id(i)] = {};
+    module.reset();
+  }
+  // A room is linked last and removed first, so the table does not grow as rooms come and go.
+  std::size_t count = functions_.size();
+  while (count > 0 && function(static_cast<FunctionId>(count - 1)).module == nullptr) --count;
+  functions_.resize(count);
 }
 
 }  // namespace ccs

@@ -63,9 +63,12 @@ struct Module {
   DataSpace::Block data{};  // The globals, and then the literals.
   std::uint32_t globals_size = 0;
   std::uint32_t literals_address = 0;
+  std::uint32_t first_function = 0;
+  std::uint32_t function_count = 0;
   std::vector<Import> imports{};                                       // Without the unused slots.
   std::unordered_map<std::string_view, ExportedFunction> functions{};  // By bare name.
 
+  FunctionId function_id(std::uint32_t index) const { return FunctionId{first_function + index}; }
   Place place_at(std::uint32_t position) const { return ccs::place_at(script, lines, position); }
 };
 
@@ -85,15 +88,22 @@ class Program {
   Program(DataSpace& space, TypeTable& types) : space_(space), types_(types) {}
 
   // Offers something of the host's to the modules that are linked later.
-  void define(std::string name, const Symbol& symbol) { symbols_.define(std::move(name), symbol); }
+  void define(std::string name, const Symbol& symbol) { symbols_.replace(std::move(name), symbol); }
+  std::optional<SymbolTable::Entry> resolve(std::string_view name) const {
+    return symbols_.resolve(name);
+  }
 
   // Gives the index of the first new module, or every error, and then no module has been added.
   Result<std::size_t> link(std::vector<Script> scripts);
 
-  // Modules and functions keep their addresses when more are linked.
+  // The errors that removing these modules would give: others import something of theirs.
+  Diagnostics find_dependents(std::span<const Module* const> modules) const;
+  // The ids of their functions may be given out again.
+  void unlink(std::span<const Module* const> modules);
+
+  // Modules and functions keep their addresses when more are linked. A removed module is null.
   std::span<const std::unique_ptr<Module>> modules() const { return modules_; }
   const Function& function(FunctionId id) const { return functions_[id]; }
-  std::size_t function_count() const { return functions_.size(); }
 
   // Whether some code has a Stack fixup, and so can reach into the frame of any function.
   bool addresses_whole_stack() const { return addresses_whole_stack_; }

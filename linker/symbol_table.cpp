@@ -7,20 +7,41 @@
 namespace ccs {
 
 void SymbolTable::define(std::string name, const Symbol& symbol) {
+  if (symbols_.contains(name)) {
+    hidden_.emplace_back(std::move(name), symbol);
+    return;
+  }
   if (const SymbolName parts(name); parts.suffix.starts_with('$')) {
-    std::string& first = first_export_[std::string(parts.bare)];
-    if (first.empty() || name < first) first = name;
+    exports_[std::string(parts.bare)].insert(name);
   }
   symbols_.emplace(std::move(name), symbol);
 }
 
 void SymbolTable::take_symbols(SymbolTable&& other) {
   symbols_.merge(other.symbols_);
-  first_export_.merge(other.first_export_);
+  exports_.merge(other.exports_);
   // Merging leaves behind the names that both tables have.
-  for (auto& [bare, name] : other.first_export_) {
-    std::string& first = first_export_[bare];
-    if (name < first) first = std::move(name);
+  for (auto& [bare, names] : other.exports_) exports_[bare].merge(names);
+  hidden_.insert(hidden_.end(), other.symbols_.begin(), other.symbols_.end());
+  hidden_.insert(hidden_.end(), other.hidden_.begin(), other.hidden_.end());
+}
+
+void SymbolTable::replace(std::string name, const Symbol& symbol) {
+  symbols_.insert_or_assign(std::move(name), symbol);
+}
+
+void SymbolTable::remove(const Module* owner, std::span<const std::string> names) {
+  for (const std::string& name : names) {
+    const auto found = symbols_.find(name);
+    if (found == symbols_.end() || found->second.owner != owner) continue;
+    symbols_.erase(found);
+    const auto namesakes = exports_.find(std::string(SymbolName(name).bare));
+    if (namesakes == exports_.end()) continue;
+    namesakes->second.erase(name);
+    if (namesakes->second.empty()) exports_.erase(namesakes);
+  }
+  for (auto& [name, symbol] : std::exchange(hidden_, {})) {
+    if (symbol.owner != owner) define(std::move(name), symbol);
   }
 }
 
@@ -35,10 +56,10 @@ std::optional<SymbolTable::Entry> SymbolTable::resolve(std::string_view import) 
   }
   const std::string* first = nullptr;
   for (const SymbolTable* table = this; table != nullptr; table = table->base_) {
-    const auto found = table->first_export_.find(bare);
-    if (found != table->first_export_.end() && (first == nullptr || found->second < *first)) {
-      first = &found->second;
-    }
+    const auto found = table->exports_.find(bare);
+    if (found == table->exports_.end()) continue;
+    const std::string& name = *found->second.begin();
+    if (first == nullptr || name < *first) first = &name;
   }
   return first != nullptr ? find(*first) : std::nullopt;
 }

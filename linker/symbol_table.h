@@ -3,9 +3,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
 #include "linker/symbol_name.h"
 
@@ -20,10 +24,11 @@ struct Symbol {
   std::uint32_t value;  // An address, a FunctionId, or the host's number for its function.
   const Module* owner = nullptr;  // Null for the host.
 
-  // Only host functions have these.
+  // Only host functions have these two.
   Arity arity{};
   bool is_method = false;
-  std::optional<std::uint32_t> ags3_value{};  // Where AGS 3's library behaves differently.
+
+  std::optional<std::uint32_t> ags3_value{};  // What AGS 3's objects get instead.
 };
 
 class SymbolTable {
@@ -39,6 +44,10 @@ class SymbolTable {
   // The first definition of a name stays.
   void define(std::string name, const Symbol& symbol);
   void take_symbols(SymbolTable&& other);
+  // What the host defines takes the place of anything.
+  void replace(std::string name, const Symbol& symbol);
+  // The definitions that the owner's symbols hid come to light.
+  void remove(const Module* owner, std::span<const std::string> names);
 
   // "f^2" is "f^2", else "f$2", else "f". "f" is "f", else the first "f$N" in byte order.
   std::optional<Entry> resolve(std::string_view import) const;
@@ -53,7 +62,8 @@ class SymbolTable {
 
   const SymbolTable* base_;
   std::unordered_map<std::string, Symbol> symbols_;
-  std::unordered_map<std::string, std::string> first_export_;  // From "f" to "f$N".
+  std::vector<std::pair<std::string, Symbol>> hidden_;  // In the order of their definition.
+  std::unordered_map<std::string, std::set<std::string>> exports_;  // From "f" to each "f$N".
 };
 
 }  // namespace ccs

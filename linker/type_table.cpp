@@ -25,9 +25,10 @@ TypeTable::TypeTable() {
   host_type("String");
 }
 
-TypeId TypeTable::host_type(std::string_view name) {
+TypeId TypeTable::host_type(std::string_view name, std::optional<TypeId> parent) {
   const auto [entry, is_new] = by_name_.emplace(fmt::format("ags::{}", name), types_.next_id());
   if (is_new) types_.add({.name = std::string(name)});
+  if (parent) types_[entry->second].parent = parent;
   return entry->second;
 }
 
@@ -49,6 +50,13 @@ bool TypeTable::is_a(TypeId type, TypeId target) const {
   return false;
 }
 
+TypeId TypeTable::find_or_add_variant(TypeId origin, const ManagedType& variant) {
+  const auto [first, last] = variants_.equal_range(origin);
+  const auto found =
+      std::find_if(first, last, [&](const auto& entry) { return types_[entry.second] == variant; });
+  return found != last ? found->second : variants_.emplace(origin, types_.add(variant))->second;
+}
+
 ModuleTypes::ModuleTypes(TypeTable& table, const Rtti& rtti) : table_(table), rtti_(rtti) {
   for (const Rtti::Type& type : rtti.types) locals_.emplace(type.id, Local{&type});
 }
@@ -65,7 +73,8 @@ TypeId ModuleTypes::object_of(std::uint32_t id) {
   local.object =
       table_[joined].handles == handles
           ? joined
-          : table_.types_.add({.name = table_[joined].name, .parent = joined, .handles = handles});
+          : table_.find_or_add_variant(
+                joined, {.name = table_[joined].name, .parent = joined, .handles = handles});
   return *local.object;
 }
 
@@ -79,7 +88,7 @@ TypeId ModuleTypes::array_of(std::uint32_t element_id) {
     array.stride = local.type->size;
     array.handles = handles_of(element_id, 0);
   }
-  local.array = table_.types_.add(std::move(array));
+  local.array = table_.find_or_add_variant(*array.element, array);
   return *local.array;
 }
 
@@ -111,10 +120,10 @@ TypeId ModuleTypes::join(std::uint32_t id, int nesting) {
           ? fmt::format("{}[]", number_of(*joined.element))
           : fmt::format("{}::{}", rtti_.names.at(rtti_.locations[type.location].name), joined.name);
   spend(key.size());
-  const auto [entry, is_new] = table_.by_name_.emplace(key, table_.types_.next_id());
-  if (is_new) {
+  auto entry = table_.by_name_.find(key);
+  if (entry == table_.by_name_.end()) {
     joined.handles = handles_of(id, nesting);
-    table_.types_.add(std::move(joined));
+    entry = table_.by_name_.emplace(key, table_.types_.add(std::move(joined))).first;
   } else if (ManagedType& known = table_.types_[entry->second]; !known.parent) {
     known.parent = joined.parent;  // Only scripts know that String is an Anything.
   }

@@ -33,6 +33,8 @@ struct ManagedType {
   std::optional<TypeId> element{};   // Of an array whose element type is known.
   std::uint32_t stride = 0;          // In an array, `handles` repeats at this distance.
   std::vector<HandleRun> handles{};  // In order, and without overlap.
+
+  bool operator==(const ManagedType&) const = default;
 };
 
 class TypeTable {
@@ -43,7 +45,7 @@ class TypeTable {
   bool contains(TypeId id) const { return types_.contains(id); }
 
   // A type whose objects the host makes. Scripts know it from a header with `#module ags`.
-  TypeId host_type(std::string_view name);
+  TypeId host_type(std::string_view name, std::optional<TypeId> parent = std::nullopt);
 
   // Whether `type` is `target` or derives from it. Arrays follow their elements.
   bool is_a(TypeId type, TypeId target) const;
@@ -51,7 +53,11 @@ class TypeTable {
  private:
   friend class ModuleTypes;
 
+  // An array of `origin`, or another layout of it.
+  TypeId find_or_add_variant(TypeId origin, const ManagedType& variant);
+
   IdVector<TypeId, ManagedType> types_;
+  std::unordered_multimap<TypeId, TypeId> variants_;
   std::unordered_map<std::string, TypeId> by_name_;  // "location::name"
 };
 

@@ -1,5 +1,10 @@
 ccs_add_library(runtime
+  bindings.cpp
+  calls.cpp
+  declarations.cpp
   engine.cpp
+  entities.cpp
+  host.cpp
   library/collections.cpp
   library/core.cpp
   library/file_object.cpp
@@ -13,5 +18,9 @@ ccs_add_library(runtime
   library/sorting.cpp
   library/string_methods.cpp
   library/system.cpp
-  library/text.cpp)
-target_link_libraries(ccscript_runtime PRIVATE ccscript::vm utf8proc::utf8proc)
+  library/text.cpp
+  script_header.cpp
+  values.cpp)
+target_link_libraries(ccscript_runtime
+  PUBLIC ccscript::support
+  PRIVATE ccscript::vm utf8proc::utf8proc)

@@ -1,60 +1,22 @@
 #include "ccscript/engine.h"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-#include <chrono>
-
-#include "runtime/library/library.h"
-#include "vm/machine.h"
+#include "runtime/host.h"
 
 namespace ccs {
-namespace {
 
-#define CCS_DIAGNOSTIC(name, id) constexpr const char* k##name = id;
-#include "runtime/diagnostics.def"
-#undef CCS_DIAGNOSTIC
-
-Limits limits_of(const EngineOptions& options) {
-  const std::size_t memory = std::clamp(options.memory_limit, EngineOptions::kLeastMemoryLimit,
-                                        EngineOptions::kGreatestMemoryLimit);
-  return {.memory = static_cast<std::uint32_t>(memory),
-          .stack = static_cast<std::uint32_t>(std::min(options.stack_size, memory)),
-          .loop_iterations = options.loop_limit};
-}
-
-std::uint64_t seed_from_clock() {
-  return static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
-}
-
-}  // namespace
-
-struct Engine::State {
-  explicit State(EngineOptions options)
-      : machine(limits_of(options), options.text == TextMode::Utf8,
-                options.kind != EngineKind::Reference),
-        env(machine.environment()),
-        library(machine, {std::move(options.display), std::move(options.warn),
-                          options.random_seed ? *options.random_seed : seed_from_clock(),
-                          options.library}) {}
-
-  const Module* find(ModuleId module) const {
-    const auto modules = env.program.modules();
-    return number_of(module) < modules.size() ? modules[number_of(module)].get() : nullptr;
-  }
-
-  Machine machine;
-  Environment& env;
-  Library library;
-};
-
-Engine::Engine(EngineOptions options) : state_(std::make_unique<State>(std::move(options))) {}
+Engine::Engine(EngineOptions options) : host_(std::make_unique<detail::Host>(std::move(options))) {}
 Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
 
+void Engine::bind_name(std::string_view name, const Object& fixed_entity) {
+  detail::bind_entity_name(*host_, name, fixed_entity.anchor().get());
+}
+
+std::string Engine::script_header() const { return host_->declarations.script_header(); }
+
 Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts) {
-  Program& program = state_->env.program;
+  Program& program = host_->env.program;
   const Result<std::size_t> first = program.link(std::move(scripts));
   if (!first) return first.diagnostics();
   std::vector<ModuleId> modules;
@@ -64,42 +26,38 @@ Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts) {
   return modules;
 }
 
+Result<void> Engine::unlink(const std::vector<ModuleId>& modules) {
+  try {
+    std::vector<const Module*> found;
+    found.reserve(modules.size());
+    for (const ModuleId module : modules) found.push_back(&host_->module(number_of(module)));
+    return host_->unlink(found);
+  } catch (const Error& error) {
+    return error.diagnostics();
+  }
+}
+
 bool Engine::has_function(ModuleId module, std::string_view name) const {
-  const Module* found = state_->find(module);
-  return found != nullptr && found->functions.contains(name);
+  const auto modules = host_->env.program.modules();
+  const std::size_t index = number_of(module);
+  return index < modules.size() && modules[index] != nullptr &&
+         modules[index]->functions.contains(name);
 }
 
-Result<std::int32_t> Engine::call(ModuleId module, std::string_view name) {
-  const Module* owner = state_->find(module);
-  const auto error = [&](const char* id, std::string message) {
-    return Diagnostic{
-        Severity::Error, id, std::move(message), {owner != nullptr ? owner->script.name : ""}};
-  };
-  if (!has_function(module, name)) {
-    return error(kNoSuchFunction, fmt::format("the module exports no function '{}'", name));
-  }
-  const Module::ExportedFunction& function = owner->functions.at(name);
-  if (function.arity && function.arity->parameters > 0) {
-    return error(kMissingArguments,
-                 fmt::format("'{}' is called without arguments, but it has parameters", name));
-  }
-  const Result<Word> result = state_->machine.call(state_->env.program.function(function.id), {});
-  if (!result) return result.diagnostics();
-  return as_int(*result);
-}
+void Engine::interrupt() { host_->env.is_interrupted = true; }
 
-void Engine::interrupt() { state_->env.is_interrupted = true; }
-
-std::string Engine::link_map() const { return ccs::link_map(state_->env.program); }
-
-std::string Engine::list_translations(ModuleId module) const {
-  const Module* found = state_->find(module);
-  return found != nullptr ? interpreter::list_translations(*found, state_->env) : "";
-}
+std::vector<HeapUsage> Engine::heap_usage() { return host_->heap_usage(); }
 
 std::size_t Engine::count_live_objects() {
-  state_->env.heap.collect();
-  return state_->env.heap.count_objects();
+  std::size_t count = 0;
+  for (const HeapUsage& usage : heap_usage()) count += usage.objects;
+  return count;
+}
+
+std::string Engine::link_map() const { return ccs::link_map(host_->env.program); }
+
+std::string Engine::list_translations(ModuleId module) const {
+  return interpreter::list_translations(host_->module(number_of(module)), host_->env);
 }
 
 }  // namespace ccs

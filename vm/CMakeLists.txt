@@ -1,6 +1,7 @@
 ccs_add_library(vm
   arena.cpp
   block_allocator.cpp
+  collector.cpp
   environment.cpp
   fault.cpp
   heap.cpp

@@ -14,7 +14,7 @@ constexpr std::uint32_t round_to_pages(std::uint32_t size) {
 BlockAllocator::BlockAllocator(const Arena& arena)
     : memory_(arena.memory()),
       states_((std::size_t{memory_.mask} + 1) / kGranule * sizeof(std::uint32_t)),
-      pages_(arena.size() / kPageSize * sizeof(Page)),
+      pages_((memory_.mask / kPageSize + 1) * sizeof(Page)),
       first_page_(arena.pages_begin()),
       page_allocator_(first_page_, arena.size()) {}
 
@@ -63,6 +63,10 @@ void BlockAllocator::free_pages(Address address, std::uint32_t size) {
   page_allocator_.free(address, round_to_pages(size));
 }
 
+void BlockAllocator::label_pages(Address address, std::uint32_t size, std::uint32_t label) {
+  std::fill_n(&page_of(address), round_to_pages(size) / kPageSize, Page{address, 0, label});
+}
+
 bool BlockAllocator::charge(std::size_t bytes) {
   if (bytes_charged_ + bytes > page_allocator_.free_bytes()) return false;
   bytes_charged_ += bytes;
@@ -95,7 +99,7 @@ bool BlockAllocator::add_span(std::uint8_t size_class) {
 }
 
 void BlockAllocator::describe_pages(Address span, std::uint32_t size, std::uint32_t block_size) {
-  std::fill_n(&page_of(span), size / kPageSize, Page{span, block_size});
+  std::fill_n(&page_of(span), size / kPageSize, Page{span, block_size, 0});
 }
 
 void BlockAllocator::free_span(Address span, std::uint32_t size) {

@@ -56,7 +56,8 @@ class BlockAllocator {
   std::uint32_t& state(Address address) const {
     return states_.as<std::uint32_t>()[(address & memory_.mask) / kGranule];
   }
-  std::uint32_t size_of(Address block) const { return page_of(block).block_size; }
+  // Of the blocks in the page of a masked address. 0 if it holds none.
+  std::uint32_t size_of(Address address) const { return page_of(address).block_size; }
 
   // The block in use that a word points into, or 0.
   Address block_around(Word word) const;
@@ -77,6 +78,12 @@ class BlockAllocator {
   // Zeroed pages that hold no blocks, or 0. The size need not be whole pages.
   Address allocate_pages(std::uint32_t size);
   void free_pages(Address address, std::uint32_t size);
+
+  // Such pages can be given a number, which is 0 for all others. They must then never be freed.
+  void label_pages(Address address, std::uint32_t size, std::uint32_t label);
+  std::uint32_t label_at(Address address) const {
+    return address <= memory_.mask ? page_of(address).label : 0;
+  }
 
   // Memory outside the arena that counts against the limit as well.
   bool charge(std::size_t bytes);
@@ -105,6 +112,7 @@ class BlockAllocator {
   struct Page {
     Address span;
     std::uint32_t block_size;  // 0 if the page holds no blocks.
+    std::uint32_t label;
   };
 
   Page& page_of(Address address) const { return pages_.as<Page>()[address / kPageSize]; }

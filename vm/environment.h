@@ -61,6 +61,11 @@ class Environment {
     return std::uint64_t{frame} + frame_size <= arena.stack_end();
   }
 
+  // The most that an engine keeps for its frames outside the script stack, such as far arguments
+  // that are pending. Only a recursion with more than eight such words for each word of its frame
+  // gets there first, and then the engines may stop it at different depths.
+  std::size_t side_stack_words() const { return std::size_t{2} * arena.stack_end(); }
+
   [[noreturn]] void raise_loop_limit() const;
   [[noreturn]] void raise_stack_overflow() const;
   [[noreturn]] static void raise_interrupted();

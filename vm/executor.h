@@ -5,7 +5,8 @@
 // Between engines, calls have the bytecode's own form: the arguments lie on the script stack, then
 // a word for the return address, and then the callee's frame.
 //
-// A call changes no register but AX. The callee starts with zeros, except for the object in OP.
+// A call changes no register but AX. The callee starts with zeros, and a method with its object
+// in OP. What OP holds in another function is not defined.
 #pragma once
 
 #include <cstddef>

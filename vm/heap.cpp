@@ -3,19 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <climits>
 
 #include "vm/fault.h"
 
 namespace ccs {
-namespace {
-
-// Short-lived objects are reused while they are still in the processor's cache.
-constexpr std::int64_t kLeastSweepInterval = std::int64_t{128} * 1024;
-// A deep stack makes sweeps dear, so it makes them rare as well.
-constexpr std::int64_t kSweepIntervalPerRoot = 8;
-constexpr std::size_t kFirstCycleCollection = std::size_t{4} << 20;
-
-}  // namespace
 
 Heap::Heap(const Arena& arena, const TypeTable& types, std::function<void()> pin_roots)
     : memory_(arena.memory()),
@@ -24,20 +16,18 @@ Heap::Heap(const Arena& arena, const TypeTable& types, std::function<void()> pin
       types_(types),
       pin_roots_(std::move(pin_roots)),
       blocks_(arena),
-      budget_(kLeastSweepInterval),
-      next_cycle_collection_(kFirstCycleCollection) {}
+      handle_places_(memory_.mask / CHAR_BIT + 1) {}
 
 // Host data may give back memory or release objects as it goes, so it goes first.
-Heap::~Heap() {
-  for (HostEntry& entry : host_entries_) entry.data.reset();
-}
+Heap::~Heap() { drop_all_host_data(); }
 
-inline Address Heap::allocate(ObjectHeader header, std::uint64_t size) {
+[[gnu::always_inline]] inline Address Heap::allocate(ObjectHeader header, std::uint64_t size) {
   if (size >= memory_limit_) raise_out_of_memory(size);
   const auto block_size = static_cast<std::uint32_t>(sizeof header + size);
   budget_ -= block_size;
-  if (budget_ < 0) collect_as_needed();
-
+  if (budget_ < 0) [[unlikely]] {
+    collect_as_needed();
+  }
   Address block = blocks_.allocate(block_size);
   if (block == 0) [[unlikely]] {
     collect();
@@ -67,168 +57,103 @@ Address Heap::new_string(std::uint32_t length, std::size_t size) {
   return allocate({TypeId::String, length, static_cast<std::uint32_t>(size)}, size + 1);
 }
 
-Address Heap::new_host_object(TypeId type, std::unique_ptr<HostData> data) {
-  const Address object = allocate({}, 0);
+Address Heap::new_host_object(TypeId type, std::unique_ptr<HostData> data, std::uint32_t size) {
+  const Address object = new_object(type, size) | (size != 0 ? kMortal : 0);
   if (free_host_entries_.empty()) {
-    free_host_entries_.push_back(static_cast<std::uint32_t>(host_entries_.size()));
     host_entries_.emplace_back();
+    free_host_entries_.push_back(static_cast<std::uint32_t>(host_entries_.size() - 1));
   }
   const std::uint32_t index = free_host_entries_.back();
   free_host_entries_.pop_back();
   host_entries_[index] = {object, std::move(data)};
-  memory_.store(block_of(object), ObjectHeader{type, index, 0});
-  blocks_.state(object) |= kHasHostData;
+  memory_.store(block_of(object), ObjectHeader{type, index, size});
+  mark_as_watched(object);
   return object;
 }
 
-const ManagedType& Heap::type_of(Address object) const {
-  const TypeId type = header(object).type;
-  if (!is_object(object) || !types_.contains(type)) raise_not_an_object(object);
-  return types_[type];
+Address Heap::new_fixed_objects(TypeId type, std::uint32_t size,
+                                std::vector<std::unique_ptr<HostData>> data) {
+  const std::uint64_t total = std::max<std::uint64_t>(std::uint64_t{size} * data.size(), 1);
+  const Address first =
+      total < memory_limit_ ? blocks_.allocate_pages(static_cast<Word>(total)) : 0;
+  if (first == 0) raise_out_of_memory(total);
+  fixed_objects_.push_back({first, size, type, std::move(data)});
+  blocks_.label_pages(first, static_cast<Word>(total), static_cast<Word>(fixed_objects_.size()));
+  return first;
 }
 
-HostData* Heap::host_data(Address object) const {
-  const std::uint32_t index = header(object).length;
-  if (index >= host_entries_.size() || host_entries_[index].object != object) return nullptr;
-  return host_entries_[index].data.get();
+HostData* Heap::fixed_data(Address object) const {
+  const std::uint32_t label = blocks_.label_at(object);
+  if (label == 0) return nullptr;
+  const FixedObjects& objects = fixed_objects_[label - 1];
+  const std::uint32_t offset = object - objects.first;
+  const std::uint32_t index = offset / objects.size;
+  return offset % objects.size == 0 && index < objects.data.size() ? objects.data[index].get()
+                                                                   : nullptr;
+}
+
+std::optional<TypeId> Heap::find_type(Address object) const {
+  if (is_object(object) && types_.contains(header(object).type)) return header(object).type;
+  if (fixed_data(object) == nullptr) return std::nullopt;
+  return fixed_objects_[blocks_.label_at(object) - 1].type;
+}
+
+const ManagedType& Heap::type_of(Address object) const {
+  const std::optional<TypeId> type = find_type(object);
+  if (!type) raise_not_an_object(object);
+  return types_[*type];
 }
 
 Address Heap::cast(Address object, TypeId type) const {
-  const TypeId actual = header(object).type;
-  return is_object(object) && types_.contains(actual) && types_.is_a(actual, type) ? object : 0;
+  const std::optional<TypeId> actual = find_type(object);
+  return actual && types_.is_a(*actual, type) ? object : 0;
 }
 
-template <typename Visitor>
-void Heap::for_each_child(Address block, Visitor visit) const {
-  const Address object = object_in(block);
-  const ObjectHeader claimed = header(object);
-  if (!types_.contains(claimed.type)) return;
-  const ManagedType& type = types_[claimed.type];
-  if (type.handles.empty()) return;
+void Heap::kill(Address host_object) {
+  if (!is_object(host_object) || host_data(host_object) == nullptr) return;
+  blocks_.state(host_object) |= kDead;
+  // Its destructor may add entries, and so move this one.
+  const std::unique_ptr<HostData> data = std::move(host_entries_[header(host_object).length].data);
+}
 
-  const std::uint32_t size = std::min(claimed.size, block + blocks_.size_of(block) - object);
-  const std::uint32_t stride = type.stride != 0 ? type.stride : std::max(size, 1U);
-  for (Address element = object; object + size - element >= stride; element += stride) {
-    for (const HandleRun& run : type.handles) {
-      if (run.end() > stride) break;
-      for (std::uint32_t i = 0; i < run.count; ++i) {
-        if (const Address child = memory_.load(element + run.offset + i * kWordSize)) visit(child);
-      }
+void Heap::drop_all_host_data() {
+  for (std::size_t index = 0; index < host_entries_.size(); ++index) {  // NOLINT: it can grow.
+    const std::unique_ptr<HostData> data = std::move(host_entries_[index].data);
+  }
+  std::exchange(watchers_, {}).clear();
+  for (FixedObjects& objects : fixed_objects_) objects.data.clear();
+}
+
+std::unique_ptr<HostData>& Heap::watcher_of(Address object) {
+  if (!is_object(object)) raise_not_an_object(object);
+  mark_as_watched(object);
+  return watchers_[block_of(object)];
+}
+
+void Heap::mark_as_watched(Address object) {
+  std::uint32_t& state = blocks_.state(object);
+  if ((state & kIsWatched) == 0) ++watched_count_;
+  state |= kIsWatched;
+}
+
+void Heap::store_handle(Address place, Address object) {
+  place &= memory_.mask;
+  if (place >= stack_end_) {
+    retain(object);
+    release(memory_.load(place));
+    if (blocks_.size_of(place) == 0) {
+      handle_places_.as<std::uint8_t>()[place / CHAR_BIT] |=
+          static_cast<std::uint8_t>(1U << place % CHAR_BIT);
     }
   }
+  memory_.store(place, object);
 }
 
-void Heap::pin(Word word) {
-  ++roots_seen_;
-  const Address block = blocks_.block_around(word);
-  if (block == 0 || (blocks_.state(block) & kMarked) != 0) return;
-  pinned_.push_back(block);
-  blocks_.state(block) |= kMarked;
-}
-
-void Heap::pin_roots() {
-  roots_seen_ = 0;
-  pin_roots_();
-}
-
-void Heap::unpin_roots() {
-  for (const Address block : pinned_) {
-    std::uint32_t& state = blocks_.state(block);
-    state &= ~kMarked;
-    if (state < kOneReference && (state & kUnclaimed) == 0) {
-      unclaimed_.push_back(block);
-      state |= kUnclaimed;
-    }
-  }
-  pinned_.clear();
-  const auto interval = static_cast<std::int64_t>(roots_seen_) * kSweepIntervalPerRoot;
-  budget_ = is_stressed_ ? -1 : kLeastSweepInterval + interval;
-}
-
-void Heap::sweep() {
-  if (unclaimed_.empty()) return;
-  pin_roots();
-  free_unclaimed();
-  unpin_roots();
-}
-
-void Heap::collect() {
-  pin_roots();
-  free_unclaimed();
-  free_cycles();
-  free_unclaimed();  // What the host data of those cycles held.
-  unpin_roots();
-  blocks_.tidy();
-  next_cycle_collection_ = std::max(kFirstCycleCollection, 2 * blocks_.bytes_in_use());
-}
-
-void Heap::collect_as_needed() {
-  sweep();
-  if (is_stressed_ || blocks_.bytes_in_use() > next_cycle_collection_) collect();
-}
-
-// A pinned object leaves the list too, and comes back when it is unpinned.
-void Heap::free_unclaimed() {
-  while (!unclaimed_.empty()) {
-    const Address block = unclaimed_.back();
-    unclaimed_.pop_back();
-    std::uint32_t& state = blocks_.state(block);
-    state &= ~kUnclaimed;
-    if (state >= kOneReference || (state & kMarked) != 0) continue;
-    for_each_child(block, [&](Address child) { release(child); });
-    destroy(block);
-  }
-}
-
-// With the references between objects taken away, the counts that are left come from globals and
-// from the host. Whatever those objects and the pinned ones lead to is alive.
-void Heap::free_cycles() {
-  const auto for_each_live_child = [&](Address block, auto visit) {
-    for_each_child(block, [&](Address child) {
-      if (std::uint32_t& state = blocks_.state(child); (state & kInUse) != 0) visit(child, state);
-    });
-  };
+void Heap::for_each_object(const std::function<void(const ManagedType&, std::uint32_t)>& visit) {
   blocks_.for_each_block([&](Address block) {
-    for_each_live_child(block, [](Address, std::uint32_t& state) { state -= kOneReference; });
+    visit(types_[find_type(object_in(block)).value_or(TypeId::UntypedObject)],
+          blocks_.size_of(block));
   });
-
-  std::vector<Address> reached = pinned_;
-  const auto reach = [&](Address block, std::uint32_t& state) {
-    if ((state & kMarked) == 0) reached.push_back(block);
-    state |= kMarked;
-  };
-  blocks_.for_each_block([&](Address block) {
-    if (std::uint32_t& state = blocks_.state(block); state >= kOneReference) reach(block, state);
-    while (!reached.empty()) {
-      const Address parent = reached.back();
-      reached.pop_back();
-      for_each_live_child(parent, [&](Address child, std::uint32_t& state) {
-        state += kOneReference;
-        reach(block_of(child), state);
-      });
-    }
-  });
-
-  blocks_.for_each_block([&](Address block) {
-    if ((blocks_.state(block) & kMarked) == 0) return destroy(block);
-    blocks_.state(block) &= ~kMarked;
-  });
-  for (const Address block : pinned_) blocks_.state(block) |= kMarked;
-}
-
-inline void Heap::destroy(Address block) {
-  if ((blocks_.state(block) & kHasHostData) != 0 && host_data(object_in(block)) != nullptr) {
-    const std::uint32_t index = header(object_in(block)).length;
-    host_entries_[index] = {};
-    free_host_entries_.push_back(index);
-  }
-  blocks_.free(block);
-}
-
-std::size_t Heap::count_objects() {
-  std::size_t count = 0;
-  blocks_.for_each_block([&](Address) { ++count; });
-  return count;
 }
 
 void Heap::charge(std::size_t bytes) {
@@ -240,13 +165,32 @@ void Heap::charge(std::size_t bytes) {
 }
 
 std::optional<DataSpace::Block> Heap::allocate_data(std::uint32_t size) {
+  if (const std::optional<Block> block = allocate_data_without_collecting(size)) return block;
+  collect();
+  return allocate_data_without_collecting(size);
+}
+
+std::optional<DataSpace::Block> Heap::allocate_data_without_collecting(std::uint32_t size) {
   const Address address = blocks_.allocate_pages(size);
   if (address == 0) return std::nullopt;
   return Block{address, memory_.range(address, size)};
 }
 
 void Heap::free_data(const Block& block) {
-  blocks_.free_pages(block.address, static_cast<std::uint32_t>(block.bytes.size()));
+  const auto size = static_cast<std::uint32_t>(block.bytes.size());
+  for (Address group = block.address; group < block.address + size; group += CHAR_BIT) {
+    std::uint8_t& bits = handle_places_.as<std::uint8_t>()[group / CHAR_BIT];
+    for (Address place = group; bits != 0; bits >>= 1, ++place) {
+      if ((bits & 1) != 0) release(memory_.load(place));
+    }
+  }
+  blocks_.free_pages(block.address, size);
+}
+
+void Heap::raise_unusable(Address address) const {
+  if (address == 0) raise_null_pointer();
+  throw Fault{FaultKind::DestroyedObject,
+              fmt::format("the {} has been destroyed", type_of(address).name)};
 }
 
 void Heap::raise_out_of_memory(std::uint64_t size) const {

@@ -4,7 +4,7 @@
 // temporaries are not, so passing a pointer around is free. An object at count 0 is listed as
 // unclaimed instead of being freed. Every so often a sweep pins whatever the running frames point
 // into, and frees the other unclaimed objects, and then their children in turn. When the heap has
-// doubled, cycles are collected too.
+// doubled, cycles are collected too. heap.cpp makes objects, and collector.cpp frees them.
 //
 // An object's header lies in the arena just before it, where the engines can read it quickly and
 // a damaged script can overwrite it. Counts and flags lie outside, and can be trusted.
@@ -15,6 +15,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "linker/program.h"
@@ -35,14 +36,22 @@ struct ObjectHeader {
   }
 };
 
-// The part of an object that lives outside the arena, such as the entries of a Dictionary.
+// The part of an object that lives outside the arena, such as the entries of a Dictionary. Its
+// destructor may release and make objects, but must not run script.
 class HostData {
  public:
   virtual ~HostData() = default;
+
+  // The object has been freed, and the destructor will follow. This must not use the heap.
+  virtual void detach() {}
 };
 
 class Heap final : public DataSpace {
  public:
+  // The address of a host object with fields has this bit, which masking drops. It makes the
+  // address negative, so one comparison finds both null and the objects that can be dead.
+  static constexpr Address kMortal = 1U << 31;
+
   // `pin_roots` is asked to call pin() on every word that a running frame holds.
   Heap(const Arena& arena, const TypeTable& types, std::function<void()> pin_roots);
   Heap(const Heap&) = delete;
@@ -54,41 +63,58 @@ class Heap final : public DataSpace {
   Address new_array(TypeId type, std::int32_t length, std::uint32_t element_size);
   // Has room for a NUL after `size` bytes.
   Address new_string(std::uint32_t length, std::size_t size);
-  Address new_host_object(TypeId type, std::unique_ptr<HostData> data);
+  Address new_host_object(TypeId type, std::unique_ptr<HostData> data, std::uint32_t size = 0);
 
+  // Host objects that are never freed. They have no headers, and lie side by side as an array of
+  // structs does. Gives the address of the first.
+  Address new_fixed_objects(TypeId type, std::uint32_t size,
+                            std::vector<std::unique_ptr<HostData>> data);
+
+  // Not true of fixed objects.
   bool is_object(Address address) const {
-    return (blocks_.state(address) & kInUse) != 0 && address == object_in(block_of(address));
+    return (blocks_.state(address) & kInUse) != 0 &&
+           (address & ~kMortal) == object_in(block_of(address));
   }
   ObjectHeader header(Address object) const { return ObjectHeader::of(memory_, object); }
   const ManagedType& type_of(Address object) const;
-  // Null unless this is a host object.
-  HostData* host_data(Address object) const;
-
   // The object, or null if it is not of the type.
   Address cast(Address object, TypeId type) const;
 
+  // Null unless this is a host object that is not dead.
+  HostData* host_data(Address object) const {
+    const std::uint32_t index = header(object).length;
+    const bool has_entry = index < host_entries_.size() && host_entries_[index].object == object;
+    return has_entry ? host_entries_[index].data.get() : fixed_data(object);
+  }
+  // Drops the host data now. The object stays, dead, for as long as anything refers to it.
+  void kill(Address host_object);
+  [[gnu::always_inline]] bool is_dead(Address address) const {
+    return (blocks_.state(address) & (kInUse | kDead)) == (kInUse | kDead);
+  }
+  // What CHECKNULL refuses, and how.
+  [[gnu::always_inline]] bool is_unusable(Address address) const {
+    return as_int(address) <= 0 && (address == 0 || is_dead(address));
+  }
+  [[noreturn]] void raise_unusable(Address address) const;
+
+  // Data that is destroyed along with any object but a fixed one. It must not use the heap.
+  std::unique_ptr<HostData>& watcher_of(Address object);
+
   void retain(Address object) {
-    if (object == 0) return;
     std::uint32_t& state = blocks_.state(object);
-    if ((state & kInUse) == 0) raise_not_an_object(object);
-    state += kOneReference;
+    if ((state & kInUse) != 0) {
+      state += kOneReference;
+    } else if (object != 0 && fixed_data(object) == nullptr) {
+      raise_not_an_object(object);
+    }
   }
   void release(Address object) {
     std::uint32_t& state = blocks_.state(object);
     if ((state & kInUse) == 0 || state < kOneReference) return;
     state -= kOneReference;
-    if (state < kOneReference && (state & kUnclaimed) == 0) {
-      unclaimed_.push_back(block_of(object));
-      state |= kUnclaimed;
-    }
+    if (state < kOneReference) list_as_unclaimed(block_of(object), state);
   }
-  void store_handle(Address place, Address object) {
-    if (place >= stack_end_) {
-      retain(object);
-      release(memory_.load(place));
-    }
-    memory_.store(place, object);
-  }
+  void store_handle(Address place, Address object);
 
   // Keeps what the word may point into alive during the current collection.
   void pin(Word word);
@@ -97,19 +123,28 @@ class Heap final : public DataSpace {
   void sweep();
   // Frees cycles as well.
   void collect();
+  bool is_collecting() const { return is_collecting_; }
+  // Whether a sweep might dispose of something that the host could notice.
+  bool may_dispose() const { return !unclaimed_.empty() && watched_count_ != 0; }
   // For tests: a missed root then shows at once.
   void collect_at_every_allocation() {
     is_stressed_ = true;
     budget_ = -1;
   }
+  // For shutting down. The objects stay, dead.
+  void drop_all_host_data();
 
-  std::size_t count_objects();
+  // Gives the type of each object but the fixed ones, and the bytes that it takes in the arena.
+  void for_each_object(const std::function<void(const ManagedType&, std::uint32_t)>& visit);
 
   // For memory that the host holds on a script's behalf. Charging may collect, or raise a fault.
   void charge(std::size_t bytes);
   void refund(std::size_t bytes) { blocks_.refund(bytes); }
 
   std::optional<Block> allocate_data(std::uint32_t size) override;
+  // For use between a caller and its callee, where the arguments would not be found as roots.
+  std::optional<Block> allocate_data_without_collecting(std::uint32_t size);
+  // Releases the handles that were stored in the block.
   void free_data(const Block& block) override;
   std::uint32_t stack_base() const override { return Arena::stack_begin(); }
 
@@ -117,30 +152,45 @@ class Heap final : public DataSpace {
 
  private:
   // The state of an object's block: these flags, and above them the count.
-  static constexpr std::uint32_t kInUse = BlockAllocator::kInUse, kUnclaimed = 2, kMarked = 4,
-                                 kHasHostData = 8, kOneReference = 16;
+  static constexpr std::uint32_t kInUse = BlockAllocator::kInUse;
+  static constexpr std::uint32_t kUnclaimed = 2;
+  static constexpr std::uint32_t kMarked = 4;
+  static constexpr std::uint32_t kIsWatched = 8;  // It has host data or a watcher.
+  static constexpr std::uint32_t kDead = 16;
+  static constexpr std::uint32_t kOneReference = 32;
+
+  // Short-lived objects are reused while they are still in the processor's cache.
+  static constexpr std::int64_t kLeastSweepInterval = std::int64_t{128} * 1024;
+  static constexpr std::size_t kFirstCycleCollection = std::size_t{4} << 20;
 
   struct HostEntry {
     Address object = 0;
     std::unique_ptr<HostData> data;
   };
+  struct FixedObjects {
+    Address first;
+    std::uint32_t size;
+    TypeId type;
+    std::vector<std::unique_ptr<HostData>> data;
+  };
+  class Collection;
 
   Address block_of(Address object) const {
     return object & memory_.mask & ~(BlockAllocator::kGranule - 1);
   }
   static Address object_in(Address block) { return block + Address{sizeof(ObjectHeader)}; }
 
+  void list_as_unclaimed(Address block, std::uint32_t& state) {
+    if ((state & kUnclaimed) != 0) return;
+    unclaimed_.push_back(block);
+    state |= kUnclaimed;
+  }
+
   Address allocate(ObjectHeader header, std::uint64_t size);
   void collect_as_needed();
-  void free_unclaimed();
-  void free_cycles();
-  void destroy(Address block);
-  void pin_roots();
-  void unpin_roots();
-
-  template <typename Visitor>
-  void for_each_child(Address block, Visitor visit) const;
-
+  void mark_as_watched(Address object);
+  HostData* fixed_data(Address object) const;
+  std::optional<TypeId> find_type(Address object) const;
   [[noreturn]] static void raise_not_an_object(Address address);
 
   Memory memory_;
@@ -149,16 +199,23 @@ class Heap final : public DataSpace {
   const TypeTable& types_;
   std::function<void()> pin_roots_;
   BlockAllocator blocks_;
+  // A bit for each byte of the arena, set where a handle was stored outside an object. Objects
+  // from AGS 3.6 do not say which of their globals are pointers.
+  VirtualMemory handle_places_;
 
   std::vector<Address> unclaimed_;  // Blocks whose count was 0 at some time since the last sweep.
   std::vector<Address> pinned_;
   std::size_t roots_seen_ = 0;
-  std::int64_t budget_;  // The bytes that can be allocated before the next sweep.
-  std::size_t next_cycle_collection_;
+  std::int64_t budget_ = kLeastSweepInterval;  // The bytes to allocate before the next sweep.
+  std::size_t next_cycle_collection_ = kFirstCycleCollection;
+  bool is_collecting_ = false;
   bool is_stressed_ = false;
 
   std::vector<HostEntry> host_entries_;  // A host object has its index as its length.
   std::vector<std::uint32_t> free_host_entries_;
+  std::vector<FixedObjects> fixed_objects_;  // Their pages have the index, plus 1, as their label.
+  std::unordered_map<Address, std::unique_ptr<HostData>> watchers_;  // By block.
+  std::size_t watched_count_ = 0;
 };
 
 // Keeps an object alive while host code allocates more.

@@ -1,7 +1,10 @@
 #include "vm/machine.h"
 
+#include <algorithm>
 #include <new>
 #include <unordered_map>
+
+#include "linker/link_error.h"
 
 namespace ccs {
 namespace {
@@ -54,8 +57,7 @@ Machine::Machine(Limits limits, bool is_utf8, bool translates)
       interpreter_(env_),
       translates_(translates) {}
 
-Result<Word> Machine::call(const Function& function, std::span<const Word> arguments,
-                           Address self) {
+Word Machine::call(const Function& function, std::span<const Word> arguments, Address self) {
   const Entry entry(*this);
   try {
     const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
@@ -69,12 +71,37 @@ Result<Word> Machine::call(const Function& function, std::span<const Word> argum
     env_.memory.store(env_.loop_budget(), env_.loop_budget_for(function, true).value_or(0));
     return run({&function, frame, self});
   } catch (const Fault& fault) {
-    // An interrupt stops the outer calls too.
-    if (fault.kind == FaultKind::Interrupted && entry_depth_ == 1) env_.is_interrupted = false;
-    return report(fault);
+    fail(report(fault));
+  } catch (const Error& error) {
+    // From a native. If it is passing on the error of a call of its own, that has its place.
+    const Diagnostic& cause = error.diagnostics().front();
+    fail(cause.stack.empty() ? locate(cause) : cause);
   } catch (const std::bad_alloc&) {
-    return report({FaultKind::OutOfMemory, "the system has run out of memory"});
+    fail(report({FaultKind::OutOfMemory, "the system has run out of memory"}));
   }
+}
+
+void Machine::fail(Diagnostic error) {
+  // An interrupt stops the outer calls too.
+  if (error.id == id_of(FaultKind::Interrupted) && entry_depth_ == 1) env_.is_interrupted = false;
+  throw Error({std::move(error)});
+}
+
+Diagnostics Machine::unlink(std::span<const Module* const> modules) {
+  Diagnostics errors = env_.program.find_dependents(modules);
+  const std::vector<CodePlace> frames = running_frames();
+  for (const Module* module : modules) {
+    const auto frame =
+        std::ranges::find(frames, module, [](CodePlace p) { return p.function->module; });
+    if (frame == frames.end()) continue;
+    errors.push_back(
+        link_error(LinkError::ModuleInUse, {.file = module->script.name},
+                   "it cannot be removed, as '" + frame->function->name() + "' is running"));
+  }
+  if (!errors.empty()) return errors;
+  for (const Module* module : modules) interpreter_.forget(*module);
+  env_.program.unlink(modules);
+  return {};
 }
 
 Word Machine::run(Transfer next) {

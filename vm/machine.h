@@ -22,9 +22,13 @@ class Machine {
 
   Environment& environment() { return env_; }
 
-  // A native may call this in turn. After an error, the machine is ready for the next call.
-  Result<Word> call(const Function& function, std::span<const Word> arguments, Address self = 0);
+  // Throws Error, after which the machine is ready for the next call. A native may call this.
+  Word call(const Function& function, std::span<const Word> arguments, Address self = 0);
 
+  // Gives the reasons why it cannot, if there are any.
+  Diagnostics unlink(std::span<const Module* const> modules);
+
+  Diagnostic report(const Fault& fault) const;
   // Gives a diagnostic the place and the call stack of the running script.
   Diagnostic locate(Diagnostic diagnostic) const;
 
@@ -39,8 +43,8 @@ class Machine {
   class Entry;
 
   bool interprets(const Transfer& call) { return translates_ && interpreter_.accepts(call); }
+  [[noreturn]] void fail(Diagnostic error);
   Word run(Transfer next);
-  Diagnostic report(const Fault& fault) const;
   std::vector<CodePlace> running_frames() const;
   void pin_roots();
 

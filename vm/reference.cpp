@@ -65,7 +65,7 @@ void Reference::execute(Instruction instruction) {
       move_sp(sp - kWordSize);
       break;
     case Opcode::PushReal:
-      if (!env_.has_room(0, static_cast<Word>(far_stack_.size()))) env_.raise_stack_overflow();
+      if (far_stack_.size() >= env_.side_stack_words()) env_.raise_stack_overflow();
       far_stack_.push_back(a);
       break;
     case Opcode::SubRealStack: far_stack_.resize(far_stack_.size() - n); break;
@@ -127,7 +127,7 @@ void Reference::execute(Instruction instruction) {
 
     // Checks.
     case Opcode::CheckNull:
-      if (mar == 0) raise_null_pointer();
+      if (heap.is_unusable(mar)) heap.raise_unusable(mar);
       break;
     case Opcode::CheckNullReg:
       if (a == 0) raise_null_string();
@@ -160,7 +160,7 @@ void Reference::execute(Instruction instruction) {
     // Calls.
     case Opcode::NumFuncArgs: frames_.back().next_arguments = n; break;
     case Opcode::CallObj:
-      if (a == 0) raise_null_pointer();
+      if (heap.is_unusable(a)) heap.raise_unusable(a);
       reg(Register::OP) = a;
       frames_.back().next_has_object = true;
       break;

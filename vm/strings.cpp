@@ -41,7 +41,7 @@ Character decode_utf8(std::string_view text) {
 
 inline bool Strings::is_string(Address address) const {
   const ObjectHeader header = heap_.header(address);
-  return heap_.is_object(address) && header.type == TypeId::String &&
+  return heap_.is_object(address) && header.type == TypeId::String && address <= memory_.mask &&
          header.size <= memory_.mask - address && header.length <= header.size;
 }
 

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -53,6 +54,18 @@ enum class TextStyle { Plain, Coloured };
 // stack. Every line ends in a newline.
 std::string to_text(const Diagnostic& diagnostic, TextStyle style = TextStyle::Plain);
 
+// Errors as an exception, for where there is no Result to hold them. what() is their text.
+class Error : public std::runtime_error {
+ public:
+  // There must be at least one.
+  explicit Error(Diagnostics errors);
+
+  const Diagnostics& diagnostics() const { return diagnostics_; }
+
+ private:
+  Diagnostics diagnostics_;
+};
+
 // A value, or the errors that prevented it. Warnings can come with either.
 template <typename T>
 class [[nodiscard]] Result {
@@ -64,18 +77,39 @@ class [[nodiscard]] Result {
 
   explicit operator bool() const { return value_.has_value(); }
 
-  // These throw std::bad_optional_access if there is no value.
-  T& operator*() & { return value_.value(); }
-  const T& operator*() const& { return value_.value(); }
-  T operator*() && { return std::move(value_).value(); }
-  T* operator->() { return &value_.value(); }
-  const T* operator->() const { return &value_.value(); }
+  // These throw Error if there is no value.
+  T& operator*() & { return check(), *value_; }
+  const T& operator*() const& { return check(), *value_; }
+  T operator*() && { return check(), *std::move(value_); }
+  T* operator->() { return &**this; }
+  const T* operator->() const { return &**this; }
+
+  // Throws Error if there is no value.
+  void check() const {
+    if (!value_) throw Error(diagnostics_);
+  }
 
   const Diagnostics& diagnostics() const { return diagnostics_; }
 
  private:
   std::optional<T> value_;
   Diagnostics diagnostics_;
+};
+
+// Success, or the errors that prevented it.
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  Result(Diagnostics errors = {}) : errors_(std::move(errors)) {}
+
+  explicit operator bool() const { return errors_.empty(); }
+  void check() const {
+    if (!errors_.empty()) throw Error(errors_);
+  }
+  const Diagnostics& diagnostics() const { return errors_; }
+
+ private:
+  Diagnostics errors_;
 };
 
 }  // namespace ccs

@@ -1,18 +1,25 @@
 // An engine links script modules and runs them. It owns all the memory that they can reach, and
-// shares nothing with other engines. One thread at a time may use it.
+// shares nothing with other engines. One thread at a time may use it. docs/embedding.md is the
+// guide.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <initializer_list>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "ccscript/binding.h"
 #include "ccscript/diagnostic.h"
+#include "ccscript/handles.h"
 #include "ccscript/library.h"
+#include "ccscript/object.h"
 #include "ccscript/script.h"
 
 namespace ccs {
@@ -27,6 +34,15 @@ enum class EngineKind {
 enum class TextMode {
   Utf8,
   Bytes,  // For a game in a Windows code page. Only ASCII letters have case.
+};
+
+// The managed objects of one type.
+struct HeapUsage {
+  std::string type;
+  std::size_t objects = 0;
+  std::size_t bytes = 0;  // In the script's memory.
+
+  bool operator==(const HeapUsage&) const = default;
 };
 
 struct EngineOptions {
@@ -51,6 +67,11 @@ struct EngineOptions {
   std::function<void(std::string_view)> display{};
   // Gets what the library warns of while a script goes on. If unset, warnings are dropped.
   std::function<void(const Diagnostic&)> warn{};
+  // Called as the engine ends, if objects are left once all modules and bindings have gone. Only
+  // references that the host still has can cause that.
+  std::function<void(const std::vector<HeapUsage>&)> report_leaks{};
+  // For tests of bindings. It is very slow, and shows at once an object that is freed too early.
+  bool collects_at_every_allocation = false;
 };
 
 // Names a linked module in the engine that linked it.
@@ -62,35 +83,154 @@ class Engine {
   explicit Engine(EngineOptions options = {});
   Engine(Engine&&) noexcept;
   Engine& operator=(Engine&&) noexcept;
+  // Disposes of all entities. It must not happen during a call.
   ~Engine();
 
-  // Verifies the scripts and links them against each other, the modules linked before and the
-  // standard library. Gives their ids in order, or every error, and then nothing has changed.
+  // Bindings. Modules that are linked afterwards can import them. See binding.h.
+
+  // An exception from the function becomes a script error. An Error keeps its id, and any other is
+  // "host-exception". The function may call back into script.
+  template <typename F>
+  void bind(std::string_view declaration, F callable) {
+    detail::bind_function(*host_, nullptr, declaration,
+                          detail::make_binding(*host_, std::move(callable)));
+  }
+
+  template <typename E>
+  void bind_enum(std::string_view name,
+                 std::initializer_list<std::pair<std::string_view, E>> enumerators) {
+    detail::Enumerators numbers;
+    for (const auto& [text, value] : enumerators) {
+      numbers.emplace_back(text, static_cast<std::int32_t>(value));
+    }
+    detail::bind_enum(*host_, detail::kTypeKey<E>, name, numbers);
+  }
+
+  // `Base`, if given, must have been bound.
+  template <typename T, typename Base = void>
+  TypeBinder<T> bind_type(std::string_view name) {
+    std::optional<detail::Base> base;
+    if constexpr (!std::is_void_v<Base>) {
+      base = {detail::kTypeKey<Base>,
+              [](void* entity) -> void* { return static_cast<Base*>(static_cast<T*>(entity)); }};
+    }
+    detail::bind_type(*host_, detail::kTypeKey<T>, name, base);
+    return TypeBinder<T>(*host_);
+  }
+
+  // A global that starts as 0 or null.
+  template <typename T>
+  Variable<T> bind_variable(std::string_view name, Access access = Access::ReadWrite) {
+    return Variable<T>(
+        detail::bind_variable(*host_, name, detail::Convert<T>::kType, access == Access::ReadOnly));
+  }
+
+  // Fixed entities, as in `character[i]`: a range of them, or of pointers to them. They are never
+  // disposed of, and must outlive the engine. With an empty name, there is no array in script.
+  template <typename T, typename Range>
+  std::vector<Ref<T>> bind_array(std::string_view name, Range& entities,
+                                 Manager<T>* manager = nullptr) {
+    std::vector<void*> pointers;
+    for (auto& entity : entities) {
+      if constexpr (std::is_convertible_v<decltype(entity), T&>) {
+        pointers.push_back(static_cast<T*>(&entity));
+      } else {
+        pointers.push_back(static_cast<T*>(&*entity));
+      }
+    }
+    std::vector<Ref<T>> refs;
+    for (auto& anchor :
+         detail::bind_entities(*host_, name, detail::kTypeKey<T>, pointers, manager)) {
+      refs.emplace_back(Object(std::move(anchor)));
+    }
+    return refs;
+  }
+  // A name for one of those, as in `cEgo`.
+  void bind_name(std::string_view name, const Object& fixed_entity);
+
+  // Declares all bindings, for either dialect. Compile scripts with it after the standard headers.
+  std::string script_header() const;
+
+  // Entities that come and go. These throw Error at the memory limit.
+
+  // The engine owns the entity, and deletes it as its disposal. T may have `serialise()`.
+  template <typename T, typename... Arguments>
+  Ref<T> make(Arguments&&... arguments) {
+    return detail::make<T>(*host_, std::forward<Arguments>(arguments)...);
+  }
+  // An entity has one script object at a time. If it has one already, this gives that.
+  template <typename T>
+  Ref<T> manage(T& entity, Manager<std::type_identity_t<T>>& manager) {
+    return Ref<T>(Object(detail::manage(*host_, &entity, detail::kTypeKey<T>, manager)));
+  }
+
+  // Modules.
+
+  // Verifies the scripts and links them against each other, the modules linked before, the bindings
+  // and the library. Gives their ids in order, or every error, and then nothing has changed.
   Result<std::vector<ModuleId>> link(std::vector<Script> scripts);
+  // Removes modules, and releases what their globals hold. Nothing changes if one is running, or
+  // if a module that stays imports from one.
+  Result<void> unlink(const std::vector<ModuleId>& modules);
 
   // Whether the module exports a function of this name, given without its "$N".
   bool has_function(ModuleId module, std::string_view name) const;
 
-  // Calls a function that takes no arguments, and gives its result. A script error comes with its
-  // place and call stack, and leaves the engine usable.
-  Result<std::int32_t> call(ModuleId module, std::string_view name);
+  // As in AGS, the function may have fewer parameters than the signature. Types are checked if the
+  // module has its sctoc.
+  template <typename Signature>
+  Result<ScriptFunction<Signature>> find_function(ModuleId module, std::string_view name) const {
+    return [&]<typename R, typename... Ps>(std::type_identity<R(Ps...)>) {
+      return look_up<ScriptFunction<Signature>>([&] {
+        return detail::find_function(*host_, static_cast<std::uint32_t>(module), name,
+                                     detail::signature_of<R, Ps...>());
+      });
+    }(std::type_identity<Signature>());
+  }
+
+  // Finds a function and calls it. A script error comes with its place and call stack, and leaves
+  // the engine usable.
+  template <typename R = std::int32_t, typename... Arguments>
+  Result<R> call(ModuleId module, std::string_view name, Arguments&&... arguments) {
+    const auto function = find_function<R(Arguments && ...)>(module, name);
+    if (!function) return function.diagnostics();
+    return (*function)(std::forward<Arguments>(arguments)...);
+  }
+
+  // A global that some module exports. Its type is checked if the module has its sctoc.
+  template <typename T>
+  Result<Variable<T>> find_variable(std::string_view name) const {
+    return look_up<Variable<T>>(
+        [&] { return detail::find_variable(*host_, name, detail::Convert<T>::kType); });
+  }
 
   // Stops the running call with the error "interrupted", or the next one if none is running. Unlike
   // all else, this may be used from any thread, and from a signal handler.
   void interrupt();
 
+  // Looking inside.
+
+  // Frees all garbage, cycles too, and counts what is left, by the name of its type. An entity that
+  // nothing holds is disposed of without this, at the latest when the outermost call returns.
+  std::vector<HeapUsage> heap_usage();
+  std::size_t count_live_objects();
+
   // For people to read: where each module lies, and what each import resolved to.
   std::string link_map() const;
-
   // For people to read: what the interpreter makes of each function of the module.
   std::string list_translations(ModuleId module) const;
 
-  // Collects garbage, and counts the managed objects that are left.
-  std::size_t count_live_objects();
-
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  template <typename Handle, typename Find>
+  static Result<Handle> look_up(Find find) {
+    try {
+      return Handle(find());
+    } catch (const Error& error) {
+      return error.diagnostics();
+    }
+  }
+
+  std::unique_ptr<detail::Host> host_;
 };
 
 }  // namespace ccs

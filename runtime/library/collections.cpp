@@ -127,18 +127,18 @@ Table& table_of(Library& library, This self) {
   return *table;
 }
 
-Object create(Library& library, std::string_view type, std::int32_t sort_style,
+Handle create(Library& library, std::string_view type, std::int32_t sort_style,
               std::int32_t compare_style) {
   return {library.env.heap.new_host_object(
       library.env.types.host_type(type),
       std::make_unique<Table>(library, sort_style, compare_style))};
 }
 
-Object create_dictionary(Library& library, std::int32_t sort_style, std::int32_t compare_style) {
+Handle create_dictionary(Library& library, std::int32_t sort_style, std::int32_t compare_style) {
   return create(library, "Dictionary", sort_style, compare_style);
 }
 
-Object create_set(Library& library, std::int32_t sort_style, std::int32_t compare_style) {
+Handle create_set(Library& library, std::int32_t sort_style, std::int32_t compare_style) {
   return create(library, "Set", sort_style, compare_style);
 }
 
@@ -162,12 +162,12 @@ bool remove_item(Library& library, This self, std::string_view key) {
 
 void clear(Library& library, This self) { table_of(library, self).clear(); }
 
-Object get(Library& library, This self, std::string_view key) {
+Handle get(Library& library, This self, std::string_view key) {
   const Table::Item* item = table_of(library, self).find(key);
   return {item != nullptr ? library.env.strings.create(item->value) : 0};
 }
 
-bool set(Library& library, This self, Object key, Object value) {
+bool set(Library& library, This self, Handle key, Handle value) {
   if (key.address == 0) return false;
   const Strings& strings = library.env.strings;
   if (value.address == 0) {
@@ -178,13 +178,13 @@ bool set(Library& library, This self, Object key, Object value) {
   return true;
 }
 
-bool add(Library& library, This self, Object item) {
+bool add(Library& library, This self, Handle item) {
   return item.address != 0 &&
          table_of(library, self).set(library.env.strings.bytes_at(item.address), "");
 }
 
 template <std::string Table::Item::*Part>
-Object list(Library& library, This self) {
+Handle list(Library& library, This self) {
   const std::vector<const Table::Item*> items = table_of(library, self).list();
   if (items.empty()) return {0};
   return library.new_string_array(

@@ -18,12 +18,12 @@ std::int32_t array_length(Library& library, This array) {
   return as_int(library.env.heap.header(array.address).length);
 }
 
-std::int32_t length_of_array(Library& library, Object array) {
+std::int32_t length_of_array(Library& library, Handle array) {
   if (array.address == 0) raise_null_pointer();
   return array_length(library, {array.address});
 }
 
-Object type_name(Library& library, This object) {
+Handle type_name(Library& library, This object) {
   return {library.env.strings.create(library.env.heap.type_of(object.address).name)};
 }
 

@@ -123,7 +123,7 @@ void close_file(Library& library, This self) {
 bool is_at_end(Library& library, This self) { return file_of(library, self).is_at_end(); }
 bool has_failed(Library& library, This self) { return file_of(library, self).has_failed(); }
 
-Object path_of(Library& library, This self) {
+Handle path_of(Library& library, This self) {
   const File& file = file_of(library, self);
   return {file.is_open() ? library.env.strings.create(file.path()) : 0};
 }
@@ -193,7 +193,7 @@ std::int32_t read_raw_char(Library& library, This self) {
 }
 
 template <auto Move>
-std::int32_t move_bytes(Library& library, This self, Object array, std::int32_t index,
+std::int32_t move_bytes(Library& library, This self, Handle array, std::int32_t index,
                         std::int32_t count) {
   File& file = open_file_of(library, self);
   const std::span<std::uint8_t> bytes = library.array_bytes(array);
@@ -252,18 +252,18 @@ std::string_view read_line(Library& library, File& file, std::size_t limit) {
 }
 
 template <auto Read>
-Object read_back(Library& library, This self) {
+Handle read_back(Library& library, This self) {
   return {library.env.strings.create(Read(library, open_file_of(library, self), SIZE_MAX))};
 }
 
 template <auto Read>
-void read_into(Library& library, This self, Object buffer) {
+void read_into(Library& library, This self, Handle buffer) {
   set_old_string(library, buffer, Read(library, open_file_of(library, self), kOldStringSize));
 }
 
 }  // namespace
 
-Object new_file(Library& library, os::Stream stream, os::FileMode mode, std::string path) {
+Handle new_file(Library& library, os::Stream stream, os::FileMode mode, std::string path) {
   Environment& env = library.env;
   return {env.heap.new_host_object(
       env.types.host_type("File"),

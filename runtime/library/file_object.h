@@ -9,7 +9,7 @@
 namespace ccs {
 
 // The File closes the stream, at the latest when it is disposed of.
-Object new_file(Library& library, os::Stream stream, os::FileMode mode, std::string path);
+Handle new_file(Library& library, os::Stream stream, os::FileMode mode, std::string path);
 
 void define_file_members(Library& library);
 

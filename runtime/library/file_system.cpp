@@ -62,7 +62,7 @@ os::Stream open_stream(const Library& library, const FilePlace& place, os::FileM
 }
 
 template <PathRules Rules>
-Object open_file(Library& library, std::string_view path, std::int32_t mode_number) {
+Handle open_file(Library& library, std::string_view path, std::int32_t mode_number) {
   const auto mode = static_cast<os::FileMode>(mode_number);
   if (mode < os::FileMode::Read || mode > os::FileMode::Append) {
     Library::reject(fmt::format("File.Open: {} is not a FileMode", mode_number));
@@ -86,14 +86,14 @@ bool exists(Library& library, std::string_view path) {
 }
 
 template <PathRules Rules>
-Object time_of(Library& library, std::string_view path) {
+Handle time_of(Library& library, std::string_view path) {
   settle_files(library);
   const auto place = find_file(library, path, Purpose::Read, Rules);
-  return place ? new_date_time(library, std::chrono::seconds(place->entry.changed)) : Object{0};
+  return place ? new_date_time(library, std::chrono::seconds(place->entry.changed)) : Handle{0};
 }
 
 template <PathRules Rules>
-Object resolve_path(Library& library, std::string_view path) {
+Handle resolve_path(Library& library, std::string_view path) {
   const std::vector<FilePlace> places = find_places(library, path, Purpose::Read, Rules);
   if (places.empty()) return {library.env.strings.create("")};
   const auto file = std::ranges::find_if(places, &FilePlace::is_file);
@@ -200,7 +200,7 @@ std::vector<os::Entry> matching_files(Library& library, const std::vector<FilePl
 }
 
 template <PathRules Rules>
-Object list_files(Library& library, std::string_view mask, std::int32_t style,
+Handle list_files(Library& library, std::string_view mask, std::int32_t style,
                   std::int32_t direction) {
   constexpr std::int32_t kUnsorted = 0, kByTime = 2, kDescending = 2;
   settle_files(library);

@@ -111,6 +111,7 @@ class Formatter {
   std::string_view text_of(Word argument) const {
     const Environment& env = library_.env;
     if (argument == 0) return "(null)";
+    argument &= ~Heap::kMortal;
     const bool is_on_stack = argument >= Arena::stack_begin() && argument < env.stack_top;
     const bool is_in_pages = argument >= env.arena.pages_begin() && argument < env.arena.size();
     return is_on_stack || is_in_pages ? env.strings.bytes_at(argument) : "(undefined)";
@@ -147,6 +148,8 @@ class Formatter {
     const int size =
         is_in(kFloatConversions, conversion) ? print(double{as_float(argument)}) : print(argument);
     out_.resize(start + std::min(static_cast<std::size_t>(std::max(size, 0)), room));
+    // The host may have set a locale with a decimal comma.
+    std::replace(out_.begin() + static_cast<std::ptrdiff_t>(start), out_.end(), ',', '.');
   }
 
   Library& library_;

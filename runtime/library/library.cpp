@@ -42,7 +42,7 @@ std::uint32_t Library::random_bits() {
   return static_cast<std::uint32_t>((bits ^ (bits >> 31)) >> 32);
 }
 
-Object Library::new_string_array(std::size_t count,
+Handle Library::new_string_array(std::size_t count,
                                  const std::function<std::string_view(std::size_t)>& item) const {
   const Retained array(env.heap, env.heap.new_array(TypeId::HandleArray,
                                                     static_cast<std::int32_t>(count), kWordSize));
@@ -52,7 +52,7 @@ Object Library::new_string_array(std::size_t count,
   return {array.address()};
 }
 
-std::span<std::uint8_t> Library::array_bytes(Object array) const {
+std::span<std::uint8_t> Library::array_bytes(Handle array) const {
   if (array.address == 0) raise_null_pointer();
   return env.memory.range(array.address, env.heap.header(array.address).size);
 }

@@ -3,7 +3,7 @@
 // A library function is a plain C++ function, and define<f>("Name^N") makes the glue from its
 // signature. Parameters of these types take the next argument:
 //
-//   int32_t, float, Object, string_view and Text (any text; null is a fault)
+//   int32_t, float, Handle, string_view and Text (any text; null is a fault)
 //
 // and these take none: Library&, This (which makes it a method), and Rest (the "..." arguments).
 // Names have a ^N exactly where AGS's do, since that decides whether a script can replace them.
@@ -27,7 +27,7 @@
 namespace ccs {
 
 // A managed object, or null.
-struct Object {
+struct Handle {
   Address address;
 };
 struct This {
@@ -104,10 +104,10 @@ class Library {
   }
 
   // An array of `count` Strings, where item(i) gives the text of each.
-  Object new_string_array(std::size_t count,
+  Handle new_string_array(std::size_t count,
                           const std::function<std::string_view(std::size_t)>& item) const;
   // Null is a fault.
-  std::span<std::uint8_t> array_bytes(Object array) const;
+  std::span<std::uint8_t> array_bytes(Handle array) const;
 
   Environment& env;
   // Reused by functions that build text, to spare them an allocation.
@@ -136,7 +136,7 @@ class Library {
   }
   static std::int32_t convert(Word word, std::type_identity<std::int32_t>) { return as_int(word); }
   static float convert(Word word, std::type_identity<float>) { return as_float(word); }
-  static Object convert(Word word, std::type_identity<Object>) { return {word}; }
+  static Handle convert(Word word, std::type_identity<Handle>) { return {word}; }
   Text convert(Word word, std::type_identity<Text>) const { return env.strings.text_at(word); }
   std::string_view convert(Word word, std::type_identity<std::string_view>) const {
     return env.strings.bytes_at(word);
@@ -167,7 +167,7 @@ struct Library::Glue<Code, Return (*)(Parameters...)> {
     if constexpr (std::is_void_v<Return>) {
       std::apply(Code, values);
       return 0;
-    } else if constexpr (std::is_same_v<Return, Object>) {
+    } else if constexpr (std::is_same_v<Return, Handle>) {
       return std::apply(Code, values).address;
     } else {
       return to_word(std::apply(Code, values));

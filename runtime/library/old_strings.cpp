@@ -12,26 +12,26 @@
 namespace ccs {
 namespace {
 
-std::string_view text_in(const Library& library, Object buffer) {
+std::string_view text_in(const Library& library, Handle buffer) {
   return library.env.strings.bytes_at(buffer.address).substr(0, kOldStringSize - 1);
 }
 
-void append(Library& library, Object buffer, std::string_view tail) {
+void append(Library& library, Handle buffer, std::string_view tail) {
   std::string text(text_in(library, buffer));
   set_old_string(library, buffer, text.append(tail.substr(0, kOldStringSize)));
 }
 
-void format(Library& library, Object buffer, std::string_view pattern, Rest arguments) {
+void format(Library& library, Handle buffer, std::string_view pattern, Rest arguments) {
   set_old_string(library, buffer, format_text(library, pattern, arguments));
 }
 
 template <std::string (*InCase)(std::string_view)>
-void change_case(Library& library, Object buffer) {
+void change_case(Library& library, Handle buffer) {
   set_old_string(library, buffer, InCase(text_in(library, buffer)));
 }
 
 // Setting the character just past the end appends it.
-void set_char_at(Library& library, Object buffer, std::int32_t index, std::int32_t code) {
+void set_char_at(Library& library, Handle buffer, std::int32_t index, std::int32_t code) {
   std::string text(text_in(library, buffer));
   if (to_word(index) > text.size()) {
     Library::reject(fmt::format("StrSetCharAt: index {} is outside the text, which has {} bytes",
@@ -57,7 +57,7 @@ std::int32_t compare_without_case(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-void set_old_string(Library& library, Object buffer, std::string_view text) {
+void set_old_string(Library& library, Handle buffer, std::string_view text) {
   if (buffer.address == 0) raise_null_string();
   text = text.substr(0, kOldStringSize - 1);
   const std::span<std::uint8_t> bytes =

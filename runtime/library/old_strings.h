@@ -11,6 +11,6 @@ namespace ccs {
 inline constexpr std::size_t kOldStringSize = 200;  // With the NUL.
 
 // Cuts the text short if it does not fit. The text may lie in the buffer. Null is a fault.
-void set_old_string(Library& library, Object buffer, std::string_view text);
+void set_old_string(Library& library, Handle buffer, std::string_view text);
 
 }  // namespace ccs

@@ -14,7 +14,7 @@ constexpr std::int32_t kAscending = 1, kDescending = 2;
 
 // Moving handles about within one array changes no count.
 template <typename Less>
-void sort_words(Library& library, Object array, std::int32_t direction, Less less) {
+void sort_words(Library& library, Handle array, std::int32_t direction, Less less) {
   if (direction != kAscending && direction != kDescending) return;
   const std::span<std::uint8_t> bytes = library.array_bytes(array);
   std::vector<Word> words(bytes.size() / kWordSize);
@@ -27,18 +27,18 @@ void sort_words(Library& library, Object array, std::int32_t direction, Less les
   std::memcpy(bytes.data(), words.data(), words.size() * kWordSize);
 }
 
-void sort_ints(Library& library, Object array, std::int32_t direction) {
+void sort_ints(Library& library, Handle array, std::int32_t direction) {
   sort_words(library, array, direction, [](Word a, Word b) { return as_int(a) < as_int(b); });
 }
 
 // A sort needs an order in which NaN has a place too.
-void sort_floats(Library& library, Object array, std::int32_t direction) {
+void sort_floats(Library& library, Handle array, std::int32_t direction) {
   sort_words(library, array, direction, [](Word a, Word b) {
     return as_float(a) < as_float(b) || (std::isnan(as_float(b)) && !std::isnan(as_float(a)));
   });
 }
 
-void sort_strings(Library& library, Object array, std::int32_t style, std::int32_t direction) {
+void sort_strings(Library& library, Handle array, std::int32_t style, std::int32_t direction) {
   const Comparer comparer(library, style);
   const Strings& strings = library.env.strings;
   sort_words(library, array, direction, [&](Address a, Address b) {

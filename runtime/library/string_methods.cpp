@@ -19,7 +19,7 @@ Text text_of(const Library& library, This self) {
 }
 
 template <typename TextOrBytes>
-Object create(Library& library, TextOrBytes text) {
+Handle create(Library& library, TextOrBytes text) {
   return {library.env.strings.create(text)};
 }
 
@@ -58,37 +58,37 @@ float to_float(Library& library, This self) {
   return static_cast<float>(std::strtod(text_of(library, self).bytes.data(), nullptr));
 }
 
-bool is_null_or_empty(Library& library, Object string) {
+bool is_null_or_empty(Library& library, Handle string) {
   return string.address == 0 || library.env.strings.bytes_at(string.address).empty();
 }
 
 // Making new text.
 
-Object format(Library& library, std::string_view pattern, Rest arguments) {
+Handle format(Library& library, std::string_view pattern, Rest arguments) {
   return create(library, format_text(library, pattern, arguments));
 }
 
-Object copy(Library& library, This self) { return create(library, text_of(library, self)); }
+Handle copy(Library& library, This self) { return create(library, text_of(library, self)); }
 
-Object append(Library& library, This self, Text tail) {
+Handle append(Library& library, This self, Text tail) {
   return {library.env.strings.concatenate(text_of(library, self), tail)};
 }
 
-Object append_char(Library& library, This self, std::int32_t code) {
+Handle append_char(Library& library, This self, std::int32_t code) {
   std::string tail;
   append_character(tail, code, library.env.strings.is_utf8());
   return append(library, self, tail[0] == '\0' ? Text{"", 0} : Text{tail, 1});
 }
 
 template <LetterCase Case>
-Object in_case(Library& library, This self) {
+Handle in_case(Library& library, This self) {
   library.scratch.clear();
   append_in_case(library.scratch, text_of(library, self).bytes, Case,
                  library.env.strings.is_utf8());
   return create(library, std::string_view(library.scratch));
 }
 
-Object substring(Library& library, This self, std::int32_t index, std::int32_t count) {
+Handle substring(Library& library, This self, std::int32_t index, std::int32_t count) {
   const std::uint32_t length = text_of(library, self).length;
   if (count < 0) Library::reject(fmt::format("String.Substring: the length {} is negative", count));
   if (to_word(index) > length) {
@@ -98,19 +98,19 @@ Object substring(Library& library, This self, std::int32_t index, std::int32_t c
   return create(library, slice(library, self, to_word(index), to_word(count)));
 }
 
-Object truncate_to(Library& library, This self, std::int32_t count) {
+Handle truncate_to(Library& library, This self, std::int32_t count) {
   if (count < 0) Library::reject(fmt::format("String.Truncate: the length {} is negative", count));
   if (to_word(count) >= text_of(library, self).length) return {self.address};
   return create(library, slice(library, self, 0, to_word(count)));
 }
 
-Object trim(Library& library, This self) {
+Handle trim(Library& library, This self) {
   const std::string_view text = text_of(library, self).bytes;
   const std::string_view kept = trimmed(text);
-  return kept.size() == text.size() ? Object{self.address} : create(library, kept);
+  return kept.size() == text.size() ? Handle{self.address} : create(library, kept);
 }
 
-Object replace_char_at(Library& library, This self, std::int32_t index, std::int32_t code) {
+Handle replace_char_at(Library& library, This self, std::int32_t index, std::int32_t code) {
   const std::uint32_t length = text_of(library, self).length;
   if (to_word(index) >= length) {
     Library::reject(
@@ -124,7 +124,7 @@ Object replace_char_at(Library& library, This self, std::int32_t index, std::int
   return create(library, std::string_view(out.c_str()));  // The character 0 ends the text.
 }
 
-Object replace(Library& library, This self, std::string_view old_text, std::string_view new_text,
+Handle replace(Library& library, This self, std::string_view old_text, std::string_view new_text,
                std::int32_t style) {
   const std::string_view text = text_of(library, self).bytes;
   if (text.empty()) return {self.address};
@@ -143,7 +143,7 @@ Object replace(Library& library, This self, std::string_view old_text, std::stri
   return create(library, std::string_view(out.append(rest)));
 }
 
-Object join(Library& library, Object array, std::string_view separator) {
+Handle join(Library& library, Handle array, std::string_view separator) {
   std::string& out = library.scratch;
   out.clear();
   const auto items = array.address != 0 ? library.array_bytes(array) : std::span<std::uint8_t>();
@@ -185,7 +185,7 @@ class Splitter {
   bool is_done_ = false;
 };
 
-Object split(Library& library, This self, std::string_view separator, std::int32_t options) {
+Handle split(Library& library, This self, std::string_view separator, std::int32_t options) {
   Splitter splitter(library, text_of(library, self).bytes, separator, options);
   std::size_t count = 0;
   for (Splitter counter = splitter; counter.next();) ++count;
@@ -240,11 +240,11 @@ std::int32_t index_of_in_ags3(Library& library, This self, std::string_view need
 
 // What the old type `string` has in place of members.
 
-std::int32_t old_contains(Library& library, Object text, std::string_view needle) {
+std::int32_t old_contains(Library& library, Handle text, std::string_view needle) {
   return index_of_in_ags3(library, {text.address}, needle);
 }
 
-std::int32_t old_to_int(Library& library, Object text) { return to_int(library, {text.address}); }
+std::int32_t old_to_int(Library& library, Handle text) { return to_int(library, {text.address}); }
 
 }  // namespace
 

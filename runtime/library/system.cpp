@@ -20,7 +20,7 @@ struct DateTime {
   std::int32_t raw_time = -1;
 };
 
-Object create(Library& library, const DateTime& fields) {
+Handle create(Library& library, const DateTime& fields) {
   Environment& env = library.env;
   const Address object = env.heap.new_object(env.types.host_type("DateTime"), sizeof fields);
   env.memory.store(object, fields);
@@ -32,12 +32,12 @@ std::int32_t field(Library& library, This self) {
   return library.env.memory.load<std::int32_t>(self.address + Address{Offset});
 }
 
-Object now(Library& library) {
+Handle now(Library& library) {
   const auto time = std::chrono::system_clock::now().time_since_epoch();
   return new_date_time(library, std::chrono::floor<std::chrono::milliseconds>(time));
 }
 
-Object from_raw_time(Library& library, std::int32_t seconds) {
+Handle from_raw_time(Library& library, std::int32_t seconds) {
   return new_date_time(library, std::chrono::seconds(seconds));
 }
 
@@ -45,7 +45,7 @@ constexpr bool is_within(std::int32_t value, std::int32_t least, std::int32_t gr
   return value >= least && value <= greatest;
 }
 
-Object from_date(Library& library, std::int32_t year, std::int32_t month, std::int32_t day,
+Handle from_date(Library& library, std::int32_t year, std::int32_t month, std::int32_t day,
                  std::int32_t hour, std::int32_t minute, std::int32_t second) {
   const bool is_valid = is_within(year, kFirstYear, kLastYear) && is_within(month, 1, 12) &&
                         is_within(day, 1, 31) && is_within(hour, 0, 23) &&
@@ -74,13 +74,13 @@ void write_log(Library& library, std::int32_t level, std::string_view format, Re
       std::string(format_text(library, format, arguments)));
 }
 
-Object locale_name(Library& library) {
+Handle locale_name(Library& library) {
   return {library.env.strings.create(library.options().locale_name.c_str())};
 }
 
 }  // namespace
 
-Object new_date_time(Library& library, std::chrono::milliseconds time) {
+Handle new_date_time(Library& library, std::chrono::milliseconds time) {
   const auto seconds = std::chrono::floor<std::chrono::seconds>(time);
   const bool fits = seconds.count() >= 0 && std::in_range<std::int32_t>(seconds.count());
   const std::optional<std::tm> local = fits ? os::local_time(seconds.count()) : std::nullopt;

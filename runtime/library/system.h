@@ -9,6 +9,6 @@ namespace ccs {
 
 // The time counts from the start of 1970 in UTC. If RawTime cannot hold it, this warns, and the
 // DateTime is the invalid one.
-Object new_date_time(Library& library, std::chrono::milliseconds time);
+Handle new_date_time(Library& library, std::chrono::milliseconds time);
 
 }  // namespace ccs

@@ -19,7 +19,7 @@ Registers registers_for(Processor& processor, CodePointer code) {
 void fail(Processor& processor, Part part, Word a, Word b, Word n) {
   const Environment& env = processor.env;
   switch (part) {
-    case Part::NonNull: raise_null_pointer();
+    case Part::NonNull: env.heap.raise_unusable(a);
     case Part::NonNullString: raise_null_string();
     case Part::Index: raise_index_out_of_range(as_int(a), n);
     case Part::Element: raise_outside_array(env.memory, a, std::int64_t{as_int(b)} * n);

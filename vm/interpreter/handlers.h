@@ -95,6 +95,13 @@ CCS_INLINE Word apply<Part::Frame>(Registers& r, Here, Word, Word) {
   return r.frame;
 }
 template <>
+CCS_INLINE Word apply<Part::NonNull>(Registers& r, Here here, Word address, Word) {
+  if (ir::fails(ir::Op::NonNull, address, 0, here[0])) [[unlikely]] {
+    if (r.env->heap.is_unusable(address)) fail_here<Part::NonNull>(r, here, address);
+  }
+  return address;
+}
+template <>
 CCS_INLINE Word apply<Part::Load8>(Registers& r, Here here, Word address, Word) {
   return r.memory.load<std::uint8_t>(address + here[0]);
 }

@@ -8,12 +8,6 @@ namespace {
 // A slot in the null page, through which results enter and leave translated code.
 constexpr Address kResultSlot = Environment::loop_budget() - kWordSize;
 
-// The control stack, in words for each byte of the script stack. A saved slot stands for at least a
-// byte of that stack, so honest code stays below the limit. Other calls are not checked, and can
-// add a return address and the machine's own for each 4 bytes.
-constexpr std::size_t kControlLimit = 2;
-constexpr std::size_t kControlSize = kControlLimit + 2;
-
 // The code that a call from the machine returns to, and the code that resumes a call.
 struct Stubs {
   CallTail tail;
@@ -39,10 +33,12 @@ std::vector<std::uint8_t> make_stubs() {
 Interpreter::Interpreter(Environment& environment)
     : env_(environment),
       routines_(environment),
-      control_stack_(env_.arena.stack_end() * kControlSize * sizeof(Word)),
+      // Only calls that save slots check the limit. The others are bounded by the script stack, to
+      // which each adds at least 4 bytes, for two return addresses here at most.
+      control_stack_(2 * env_.side_stack_words() * sizeof(Word)),
       stubs_(make_stubs()),
       resume_stub_(&stubs_[offsetof(Stubs, resume)]),
-      processor_{environment, bottom(), bottom() + env_.arena.stack_end() * kControlLimit,
+      processor_{environment, bottom(), bottom() + env_.side_stack_words(),
                  &stubs_[offsetof(Stubs, stop)]} {}
 
 bool Interpreter::accepts(const Transfer& call) {

@@ -20,6 +20,8 @@ class Interpreter final : public Executor {
   // not checked one by one, so the reference engine has to find which of them overflows.
   bool accepts(const Transfer& call);
 
+  void forget(const Module& module) { routines_.forget(module); }
+
   Transfer start(const Transfer& call) override;
   Transfer resume(const Transfer& finished) override;
   std::size_t height() const override;

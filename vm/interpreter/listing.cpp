@@ -1,4 +1,4 @@
-// Prints translated code for people, as in `s2 = Add(s2, Load32<8>(NonNull<1>(s0)))`.
+// Prints translated code for people, as in `s2 = Add(s2, Load32<8>(NonNull(s0)))`.
 #include <fmt/core.h>
 
 #include "vm/interpreter/translation.h"
@@ -55,9 +55,9 @@ class OperationPrinter {
       const std::string destination = next_operand();
       return destination + " = " + tree();
     }
-    if (part == Part::NonNull && operation_.operands[operand_].value == 0) {
-      ++operand_;
-      return tree();
+    if (part == Part::NonNull) {
+      const bool checks = operation_.operands[operand_++].value == ir::kCheckAddress;
+      return checks ? "NonNull(" + tree() + ")" : tree();
     }
     const ir::OpInfo info = describe(part);
     std::string text = std::string(info.name) + operand_list(info.immediates, "<>");
@@ -104,11 +104,9 @@ std::string list_function(const Function& function, const Environment& env) {
 
 std::string list_translations(const Module& module, const Environment& environment) {
   std::string text;
-  for (std::uint32_t id = 0; id < environment.program.function_count(); ++id) {
-    const Function& function = environment.program.function(FunctionId{id});
-    if (function.module != &module) continue;
+  for (std::uint32_t i = 0; i < module.function_count; ++i) {
     if (!text.empty()) text += '\n';
-    text += list_function(function, environment);
+    text += list_function(environment.program.function(module.function_id(i)), environment);
   }
   return text;
 }

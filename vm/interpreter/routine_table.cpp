@@ -13,19 +13,20 @@ class RoutineTable::Encoder {
  public:
   Encoder(RoutineTable& table, Routine& routine, const Translation& translation)
       : table_(table),
+        routine_(routine),
         translation_(translation),
         parameters_(table.parameters_of(routine)),
         parameter_count_(routine.function->parameter_count + 1),
-        other_slots_(table.allocate_slots(translation.slot_count - parameter_count_)) {}
+        other_slots_(table.allocate_slots(routine, translation.slot_count - parameter_count_)) {}
 
-  void encode_into(Routine& routine) && {
-    for (const Operation& operation : translation_.operations) encode(operation);
+  void encode() && {
+    for (const Operation& operation : translation_.operations) encode_operation(operation);
     for (const Jump& jump : jumps_) {
       write_unaligned(&code_[jump.offset], starts_[jump.target] - jump.origin);
     }
-    routine.code = std::move(code_);
-    routine.sites = std::move(sites_);
-    routine.bodies = translation_.graph.bodies;
+    routine_.code = std::move(code_);
+    routine_.sites = std::move(sites_);
+    routine_.bodies = translation_.graph.bodies;
   }
 
  private:
@@ -43,7 +44,7 @@ class RoutineTable::Encoder {
     write_unaligned(&code_[code_.size() - sizeof value], value);
   }
 
-  void encode(const Operation& operation) {
+  void encode_operation(const Operation& operation) {
     starts_.push_back(here());
     // An instruction has more bytes than parts, so each part can have a byte stand for it.
     for (const PartSite& site : operation.sites) sites_.push_back({here() + site.part, site.site});
@@ -104,13 +105,14 @@ class RoutineTable::Encoder {
   Address slot_holding(Word constant) {
     Address& slot = constants_[constant];
     if (slot == 0) {
-      slot = table_.allocate_slots(1);
+      slot = table_.allocate_slots(routine_, 1);
       table_.env_.memory.store(slot, constant);
     }
     return slot;
   }
 
   RoutineTable& table_;
+  Routine& routine_;
   const Translation& translation_;
   Address parameters_;
   std::uint32_t parameter_count_;
@@ -133,7 +135,7 @@ Routine& RoutineTable::routine_of(const Function& function) {
 void RoutineTable::build(Routine& routine) {
   try {
     const Translation translation = translate(*routine.function, env_);
-    Encoder(*this, routine, translation).encode_into(routine);
+    Encoder(*this, routine, translation).encode();
     by_code_.emplace(routine.code.data(), &routine);
     routine.stack_size = translation.graph.stack_size;
   } catch (const ir::Untranslatable&) {
@@ -143,22 +145,36 @@ void RoutineTable::build(Routine& routine) {
 
 Address RoutineTable::parameters_of(Routine& routine) {
   if (routine.parameters == 0) {
-    routine.parameters = allocate_slots(routine.function->parameter_count + 1);
+    routine.parameters = allocate_slots(routine, routine.function->parameter_count + 1);
   }
   return routine.parameters;
 }
 
-Address RoutineTable::allocate_slots(std::size_t count) {
-  if (count > free_slot_count_) {
+Address RoutineTable::allocate_slots(const Routine& routine, std::size_t count) {
+  SlotPool& pool = slot_pools_[routine.function->module];
+  if (count > pool.left) {
     constexpr std::size_t kPerPage = kPageSize / kWordSize;
     const std::size_t wanted = (count / kPerPage + 1) * kPerPage;
-    const auto block = env_.heap.allocate_data(static_cast<std::uint32_t>(wanted * kWordSize));
+    const auto block =
+        env_.heap.allocate_data_without_collecting(static_cast<std::uint32_t>(wanted * kWordSize));
     if (!block) throw ir::Untranslatable{"memory has run out"};
-    free_slots_ = block->address;
-    free_slot_count_ = wanted;
+    pool.blocks.push_back(*block);
+    pool.next = block->address;
+    pool.left = wanted;
   }
-  free_slot_count_ -= count;
-  return std::exchange(free_slots_, free_slots_ + static_cast<Address>(count * kWordSize));
+  pool.left -= count;
+  return std::exchange(pool.next, pool.next + static_cast<Address>(count * kWordSize));
+}
+
+void RoutineTable::forget(const Module& module) {
+  const std::size_t end =
+      std::min<std::size_t>(module.first_function + module.function_count, routines_.size());
+  for (std::size_t index = module.first_function; index < end; ++index) {
+    by_code_.erase(routines_[index].code.data());
+    routines_[index] = {};
+  }
+  for (const DataSpace::Block& block : slot_pools_[&module].blocks) env_.heap.free_data(block);
+  slot_pools_.erase(&module);
 }
 
 void RoutineTable::list_places(CodePointer code, std::vector<CodePlace>& places) const {

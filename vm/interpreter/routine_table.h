@@ -4,6 +4,7 @@
 
 #include <deque>
 #include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "vm/environment.h"
@@ -24,22 +25,30 @@ class RoutineTable {
     return routine;
   }
 
+  // Drops the routines of a module that is about to be unlinked. No other module calls them.
+  void forget(const Module& module);
+
   // Adds the place that this byte of code came from, and the calls that were inlined on the way.
   void list_places(CodePointer code, std::vector<CodePlace>& places) const;
 
  private:
   class Encoder;
 
+  struct SlotPool {
+    std::vector<DataSpace::Block> blocks;
+    Address next = 0;
+    std::size_t left = 0;
+  };
+
   Routine& routine_of(const Function& function);
   void build(Routine& routine);
   Address parameters_of(Routine& routine);
-  Address allocate_slots(std::size_t count);
+  Address allocate_slots(const Routine& routine, std::size_t count);
 
   Environment& env_;
   std::deque<Routine> routines_;  // By FunctionId. Code points to them, so they never move.
   std::map<CodePointer, const Routine*> by_code_;
-  Address free_slots_ = 0;
-  std::size_t free_slot_count_ = 0;
+  std::unordered_map<const Module*, SlotPool> slot_pools_;
 };
 
 }  // namespace ccs::interpreter

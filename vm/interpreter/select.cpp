@@ -258,8 +258,8 @@ class Selector {
     }
     // Targets, and the size of a Switch, are filled in when the blocks are arranged.
     for (std::size_t i = 0; i < describe(part).immediates; ++i) {
-      operands.push_back(
-          {Operand::Kind::Literal, binding.role == Role::Neutral ? 0 : node.immediates[i]});
+      operands.push_back({Operand::Kind::Literal,
+                          binding.role == Role::Neutral ? ir::kCheckNothing : node.immediates[i]});
     }
   }
 

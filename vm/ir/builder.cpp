@@ -95,12 +95,9 @@ std::optional<ValueId> Builder::fold(Node& node) {
   const ValueId b = node.operands.back();
   switch (node.op) {
     case Op::Add: return fold_add(a, b);
-    case Op::NonNull:
-    case Op::NonNullString: {
-      const ValueId base = as_sum(a).base;
-      const bool is_safe = truth_of(a) == true || truth_of(base) == true || is_address(base);
-      return is_safe ? std::optional(a) : std::nullopt;
-    }
+    // That a pointer was good before says nothing now: the host may have destroyed its object.
+    case Op::NonNull: return is_address(as_sum(a).base) ? std::optional(a) : std::nullopt;
+    case Op::NonNullString: return truth_of(a) == true ? std::optional(a) : std::nullopt;
     case Op::Both:
       if (truth_of(a) == true) return emit(Op::Ne, {b, graph_.constant(0)});
       return std::nullopt;
@@ -124,7 +121,9 @@ std::optional<ValueId> Builder::fold_add(ValueId a, ValueId b) {
   const Sum left = as_sum(a);
   if (const std::optional<Word> constant = graph_.as_constant(b)) {
     if (*constant == 0) return a;
-    if (left.offset == 0 || !is_address(left.base)) return std::nullopt;
+    // Going back to the base keeps it alive longer, so for numbers it is only done to end a chain.
+    const bool is_chain = as_sum(left.base).offset != 0;
+    if (left.offset == 0 || !(is_address(left.base) || is_chain)) return std::nullopt;
     return emit(Op::Add, {left.base, graph_.constant(left.offset + *constant)});
   }
   const Sum right = as_sum(b);

@@ -132,7 +132,6 @@ class BodyLifter {
   // Control flow.
 
   void lift_block(const FlowBlock& block) {
-    if (block.begin == function_.end) return leave(constant(0));
     for (next_ = block.begin; next_ != block.end;) {
       const Instruction instruction = function_.at(next_);
       site_ = {body_, next_};
@@ -171,6 +170,7 @@ class BodyLifter {
 
   void arrive_at(std::uint32_t target) {
     graph_.spend_work(state_.frame.size() + state_.far_stack.size());
+    if (flow_[target].begin == function_.end) return leave(constant(0));
     if (loop_starts_[target] == BlockId::None) {
       if (target < index_) throw Untranslatable{"a loop has two entries"};
       return arrivals_[target].push_back({builder_.block(), state_});
@@ -182,7 +182,8 @@ class BodyLifter {
   }
 
   void leave(ValueId result) {
-    State state{std::move(state_.frame)};
+    graph_.spend_work(state_.frame.size());
+    State state{state_.frame};
     state.frame.shrink_to(base_);
     state.registers.fill(constant(0));
     state.registers[number_of(Register::AX)] = result;
@@ -274,7 +275,7 @@ class BodyLifter {
       case Opcode::MemZeroPtr:
       case Opcode::MemZeroPtrNd: frame.write(mar, Access::Handle, constant(0)); break;
 
-      case Opcode::CheckNull: builder_.emit(Op::NonNull, {mar}, {1}); break;
+      case Opcode::CheckNull: builder_.emit(Op::NonNull, {mar}, {kCheckAddress}); break;
       case Opcode::CheckNullReg: builder_.emit(Op::NonNullString, {a}); break;
       case Opcode::CheckBounds: a = check_bounds(instruction, a); break;
       case Opcode::DynamicBounds: mar = check_dynamic_bounds(mar, a); break;
@@ -294,7 +295,7 @@ class BodyLifter {
 
       case Opcode::NumFuncArgs: state_.next_arguments = n; break;
       case Opcode::CallObj:
-        builder_.emit(Op::NonNull, {a}, {1});
+        builder_.emit(Op::NonNull, {a}, {kCheckAddress});
         reg(Register::OP) = a;
         state_.next_has_object = true;
         break;

@@ -44,6 +44,10 @@ inline constexpr std::array kOps = {
 #undef CCS_OP
 };
 
+// The immediates of NonNull.
+inline constexpr Word kCheckAddress = 1;
+inline constexpr Word kCheckNothing = 1U << 31;
+
 using Immediates = std::array<Word, 3>;
 
 constexpr const OpInfo& info(Op op) { return kOps[number_of(op)]; }
@@ -112,7 +116,7 @@ inline bool fails(Op op, Word a, Word b, Word n) {
     case Op::Mod: return b == 0;
     case Op::FDiv: return as_float(b) == 0;
     case Op::Sqrt: return as_float(a) < 0;
-    case Op::NonNull: return a < n;
+    case Op::NonNull: return as_int(a) < as_int(n);  // Or only may, if `a` is negative.
     case Op::NonNullString: return a == 0;
     case Op::Index: return a >= n;
     default: return false;

@@ -1,0 +1,225 @@
+// Offers C++ to script. All is deduced from signatures; docs/embedding.md lists the types.
+//
+// A declaration is a name, or a name with the names and defaults of the parameters, which the
+// generated header then uses: "Walk(x, y, blocking = true)". A mistake in one, or a type that has
+// not been bound, is std::invalid_argument.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "ccscript/detail/convert.h"
+
+namespace ccs {
+
+// As the last parameter of a bound function, makes it variadic. Good only during the call.
+class Varargs {
+ public:
+  Varargs(detail::Host& host, std::span<const detail::Word> words) : host_(&host), words_(words) {}
+
+  std::size_t size() const { return words_.size(); }
+
+  // Values have no tags, so the type is the caller's word. A wrong one is safe, but meaningless.
+  // Throws std::out_of_range past the end.
+  template <typename T>
+  decltype(auto) get(std::size_t index) const {
+    if (index >= size()) throw std::out_of_range("too few arguments");
+    return detail::ConvertOf<T>::from(*host_, words_[index]);
+  }
+
+  // Fills the placeholders with these arguments, as String.Format does.
+  std::string format(std::string_view text) const {
+    return detail::format_words(*host_, text, words_);
+  }
+
+ private:
+  detail::Host* host_;
+  std::span<const detail::Word> words_;
+};
+
+namespace detail {
+
+// The signature of a callable, with the object of a member function as its first parameter.
+template <typename F>
+struct SignatureOf : SignatureOf<decltype(std::function(std::declval<F>()))> {};
+template <typename R, typename... Ps>
+struct SignatureOf<std::function<R(Ps...)>> {
+  using Type = R(Ps...);
+};
+template <typename R, typename C, typename... Ps, bool IsNoexcept>
+struct SignatureOf<R (C::*)(Ps...) noexcept(IsNoexcept)> {
+  using Type = R(C&, Ps...);
+};
+template <typename R, typename C, typename... Ps, bool IsNoexcept>
+struct SignatureOf<R (C::*)(Ps...) const noexcept(IsNoexcept)> {
+  using Type = R(const C&, Ps...);
+};
+
+template <typename R, typename... Ps>
+Signature signature_of() {
+  Signature signature{ConvertOf<R>::kType, {}};
+  const auto add = [&]<typename P>(std::type_identity<P>) {
+    if constexpr (std::same_as<P, Varargs>) {
+      signature.is_variadic = true;
+    } else {
+      signature.parameters.push_back(Convert<P>::kType);
+    }
+  };
+  (add(std::type_identity<std::decay_t<Ps>>()), ...);
+  static_cast<void>(add);
+  return signature;
+}
+
+// `Self` is the bound type for a method, and else void.
+template <typename Self, typename F, typename Signature = typename SignatureOf<F>::Type>
+class Glue;
+
+template <typename Self, typename F, typename R, typename... Ps>
+class Glue<Self, F, R(Ps...)> {
+ public:
+  Glue(Host& host, F callable) : host_(host), callable_(std::move(callable)) {}
+
+  static Binding bind(Host& host, F callable) {
+    static_assert(sizeof...(Ps) >= kObjects, "a method takes its object as its first parameter");
+    Binding binding{call, std::make_shared<Glue>(host, std::move(callable)),
+                    signature_of<R, Ps...>(), kObjects != 0};
+    if (kObjects != 0) binding.signature.parameters.erase(binding.signature.parameters.begin());
+    return binding;
+  }
+
+ private:
+  static constexpr std::size_t kObjects = std::is_void_v<Self> ? 0 : 1;
+
+  static Word call(void* context, Word self, std::span<const Word> arguments) {
+    try {
+      return static_cast<Glue*>(context)->invoke(self, arguments, std::index_sequence_for<Ps...>());
+    } catch (...) {
+      rethrow_as_script_error();
+    }
+  }
+
+  template <std::size_t... Is>
+  Word invoke([[maybe_unused]] Word self, [[maybe_unused]] std::span<const Word> arguments,
+              std::index_sequence<Is...>) {
+    if constexpr (std::is_void_v<R>) {
+      std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(self, arguments)...);
+      return 0;
+    } else {
+      return ConvertOf<R>::to(
+          host_, std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(self, arguments)...));
+    }
+  }
+
+  // The linker has checked how many arguments there are.
+  template <typename P, std::size_t Index>
+  decltype(auto) parameter(Word self, std::span<const Word> arguments) {
+    if constexpr (Index < kObjects) {
+      // A member may come from a base class that script knows nothing of.
+      return Convert<std::conditional_t<std::is_base_of_v<P, Self>, Self, P>>::from(host_, self);
+    } else if constexpr (std::same_as<P, Varargs>) {
+      static_assert(Index + 1 == sizeof...(Ps), "Varargs is the last parameter");
+      return Varargs(host_, arguments.subspan(Index - kObjects));
+    } else {
+      return Convert<P>::from(host_, arguments[Index - kObjects]);
+    }
+  }
+
+  Host& host_;
+  F callable_;
+};
+
+template <typename Self = void, typename F>
+Binding make_binding(Host& host, F callable) {
+  return Glue<Self, F>::bind(host, std::move(callable));
+}
+
+}  // namespace detail
+
+// Whether script may assign to a field or a variable.
+enum class Access { ReadWrite, ReadOnly };
+
+// Gives members to a type, as Engine::bind_type returns it. A method or an accessor is a member
+// function, or any callable that takes a T& or a Ref<T> first.
+template <typename T>
+class TypeBinder {
+ public:
+  explicit TypeBinder(detail::Host& host) : host_(host) {}
+
+  template <typename F>
+  TypeBinder& method(std::string_view declaration, F callable) {
+    detail::bind_function(host_, kKey, declaration,
+                          detail::make_binding<T>(host_, std::move(callable)));
+    return *this;
+  }
+  template <typename F>
+  TypeBinder& static_method(std::string_view declaration, F callable) {
+    detail::bind_function(host_, kKey, declaration,
+                          detail::make_binding(host_, std::move(callable)));
+    return *this;
+  }
+
+  // Without a setter it is read-only. It is indexed if the getter takes an int.
+  template <typename Getter, typename... Setter>
+  requires(!std::is_member_object_pointer_v<Getter>) TypeBinder& attribute(std::string_view name,
+                                                                           Getter getter,
+                                                                           Setter... setter) {
+    return add_attribute<T>(name, std::move(getter), std::move(setter)...);
+  }
+  template <typename Getter, typename... Setter>
+  TypeBinder& static_attribute(std::string_view name, Getter getter, Setter... setter) {
+    return add_attribute<void>(name, std::move(getter), std::move(setter)...);
+  }
+  // An attribute that reads and writes a data member.
+  template <typename Member, typename Owner>
+  requires(!std::is_function_v<Member>) TypeBinder& attribute(std::string_view name,
+                                                              Member Owner::*member,
+                                                              Access access = Access::ReadWrite) {
+    const auto get = [member](const T& self) -> const Member& { return self.*member; };
+    if constexpr (!std::is_const_v<Member>) {
+      const auto set = [member](T& self, Member value) { self.*member = std::move(value); };
+      if (access == Access::ReadWrite) return attribute(name, get, set);
+    }
+    return attribute(name, get);
+  }
+
+  // A number, or a C array of numbers, that script reads and writes directly. `Fields` is a plain
+  // struct, which each script object of this type holds: see Ref::fields. Give all of a type's
+  // fields before its first entity.
+  template <typename Member, typename Fields>
+  TypeBinder& field(std::string_view name, Member Fields::*member,
+                    Access access = Access::ReadWrite) {
+    using Element = std::remove_extent_t<Member>;
+    constexpr detail::ScriptType kType = detail::Convert<Element>::kType;
+    static_assert(std::is_trivially_copyable_v<Fields> && alignof(Fields) <= alignof(int));
+    static_assert(!kType.is_handle() && sizeof(Element) == kType.size(),
+                  "a field is a char, a short, an int, a float or an enum of 4 bytes");
+    const Fields probe{};
+    const auto offset =
+        reinterpret_cast<const char*>(&(probe.*member)) - reinterpret_cast<const char*>(&probe);
+    detail::bind_field(host_, kKey, name,
+                       {kType, static_cast<std::uint32_t>(offset), std::extent_v<Member>,
+                        access == Access::ReadOnly, detail::kTypeKey<Fields>, sizeof(Fields)});
+    return *this;
+  }
+
+ private:
+  static constexpr detail::TypeKey kKey = detail::kTypeKey<T>;
+
+  template <typename Self, typename Getter, typename... Setter>
+  TypeBinder& add_attribute(std::string_view name, Getter getter, Setter... setter) {
+    static_assert(sizeof...(Setter) <= 1);
+    detail::bind_attribute(host_, kKey, name, detail::make_binding<Self>(host_, std::move(getter)),
+                           {detail::make_binding<Self>(host_, std::move(setter))...});
+    return *this;
+  }
+
+  detail::Host& host_;
+};
+
+}  // namespace ccs

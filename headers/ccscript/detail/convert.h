@@ -1,0 +1,222 @@
+// How each C++ type crosses to script and back. docs/embedding.md has the table.
+#pragma once
+
+#include <bit>
+#include <concepts>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "ccscript/detail/core.h"
+#include "ccscript/object.h"
+
+namespace ccs::detail {
+
+using Kind = ScriptType::Kind;
+
+// The manager of the entities that the engine owns. It has no state.
+template <typename T>
+class Owner final : public ccs::Manager<T> {
+ public:
+  static Owner& instance() {
+    static Owner owner;
+    return owner;
+  }
+
+  void dispose(T& entity) override { std::default_delete<T>()(&entity); }
+  std::string serialise(const T& entity) const override {
+    if constexpr (requires { entity.serialise(); }) return entity.serialise();
+    return {};
+  }
+};
+
+template <typename T, typename... Arguments>
+Ref<T> make(Host& host, Arguments&&... arguments) {
+  auto entity = std::make_unique<T>(std::forward<Arguments>(arguments)...);
+  Ref<T> made{Object(manage(host, entity.get(), kTypeKey<T>, Owner<T>::instance()))};
+  static_cast<void>(entity.release());
+  return made;
+}
+
+// Any class without a rule of its own is an entity.
+template <typename T>
+struct Convert {
+  static_assert(std::is_class_v<T>, "this type cannot cross to script");
+  static constexpr ScriptType kType{Kind::Entity, kTypeKey<T>};
+
+  static T& from(Host& host, Word word) {
+    return *static_cast<T*>(entity_at(host, word, kTypeKey<T>));
+  }
+  static Word to(Host& host, const T& entity) { return object_of(host, &entity, kTypeKey<T>); }
+  static Held to(Host& host, T&& entity) {
+    return {host, object_of(host, make<T>(host, std::move(entity)).anchor().get())};
+  }
+};
+
+template <typename T>
+using ConvertOf = Convert<std::decay_t<T>>;
+
+template <>
+struct Convert<void> {
+  static constexpr ScriptType kType{Kind::Void};
+  static void from(Host&, Word) {}
+};
+
+template <>
+struct Convert<bool> {
+  static constexpr ScriptType kType{Kind::Bool};
+  static bool from(Host&, Word word) { return word != 0; }
+  static Word to(Host&, bool value) { return value ? 1 : 0; }
+};
+
+template <std::integral T>
+struct Convert<T> {
+  static constexpr ScriptType kType{sizeof(T) == 1                          ? Kind::Char
+                                    : sizeof(T) == 2 && std::is_signed_v<T> ? Kind::Short
+                                                                            : Kind::Int};
+  static T from(Host&, Word word) { return static_cast<T>(static_cast<std::int32_t>(word)); }
+  static Word to(Host&, T value) {
+    if constexpr (sizeof(T) == 1) return static_cast<unsigned char>(value);
+    return static_cast<Word>(value);
+  }
+};
+
+template <typename T>
+requires std::is_enum_v<T>
+struct Convert<T> {
+  static constexpr ScriptType kType{Kind::Enum, kTypeKey<T>};
+  static T from(Host&, Word word) { return static_cast<T>(static_cast<std::int32_t>(word)); }
+  static Word to(Host&, T value) { return static_cast<Word>(value); }
+};
+
+template <std::floating_point T>
+struct Convert<T> {
+  static constexpr ScriptType kType{Kind::Float};
+  static T from(Host&, Word word) { return std::bit_cast<float>(word); }
+  static Word to(Host&, T value) { return std::bit_cast<Word>(static_cast<float>(value)); }
+};
+
+template <typename T>
+requires std::same_as<T, std::string> || std::same_as<T, std::string_view>
+struct Convert<T> {
+  static constexpr ScriptType kType{Kind::Text};
+  static T from(Host& host, Word word) { return T(text_at(host, word)); }
+  static Held to(Host& host, std::string_view text) { return new_string(host, text); }
+};
+
+template <>
+struct Convert<const char*> {
+  static constexpr ScriptType kType{Kind::Text};
+  static const char* from(Host& host, Word word) { return text_at(host, word).data(); }
+  static Held to(Host& host, const char* text) {
+    return text != nullptr ? new_string(host, text) : Held(host, 0);
+  }
+};
+
+// A String or an array that may be null.
+template <typename T>
+struct Convert<std::optional<T>> {
+  static_assert(Convert<T>::kType.is_handle(), "only a String or an array can be null");
+  static constexpr ScriptType kType =
+      Convert<T>::kType.kind == Kind::Text && Convert<T>::kType.dimensions == 0
+          ? ScriptType{Kind::String}
+          : Convert<T>::kType;
+
+  static std::optional<T> from(Host& host, Word word) {
+    return word != 0 ? std::optional<T>(Convert<T>::from(host, word)) : std::nullopt;
+  }
+  static Held to(Host& host, const std::optional<T>& value) {
+    return value ? Held(host, Convert<T>::to(host, *value)) : Held(host, 0);
+  }
+};
+
+template <typename T>
+requires std::is_class_v<T>
+struct Convert<T*> {
+  static constexpr ScriptType kType{Kind::Entity, kTypeKey<T>};
+  static T* from(Host& host, Word word) {
+    return word != 0 ? static_cast<T*>(entity_at(host, word, kTypeKey<T>)) : nullptr;
+  }
+  static Word to(Host& host, const T* entity) {
+    return entity != nullptr ? object_of(host, entity, kTypeKey<T>) : 0;
+  }
+};
+
+template <>
+struct Convert<Object> {
+  static constexpr ScriptType kType{Kind::Anything};
+  static Object from(Host& host, Word word) { return Object(anchor_at(host, word, nullptr)); }
+  static Word to(Host& host, const Object& object) {
+    return object_of(host, object.anchor().get());
+  }
+};
+
+template <typename T>
+struct Convert<Ref<T>> : Convert<Object> {
+  static constexpr ScriptType kType{Kind::Entity, kTypeKey<T>};
+  static Ref<T> from(Host& host, Word word) {
+    return Ref<T>(Object(anchor_at(host, word, kTypeKey<T>)));
+  }
+};
+
+template <typename Element>
+inline constexpr ScriptType kArrayOf{Convert<Element>::kType.kind, Convert<Element>::kType.key,
+                                     Convert<Element>::kType.dimensions + 1};
+
+// A copy. Null is empty.
+template <typename T>
+struct Convert<std::vector<T>> {
+  static constexpr ScriptType kType = kArrayOf<T>;
+  static constexpr ScriptType kElement = Convert<T>::kType;
+
+  static std::vector<T> from(Host& host, Word word) {
+    const auto [first, count] = elements_of(host, word, kElement);
+    std::vector<T> items;
+    items.reserve(count);
+    for (Word place = first; items.size() < count; place += kElement.size()) {
+      items.push_back(Convert<T>::from(host, load(host, place, kElement)));
+    }
+    return items;
+  }
+  template <typename Items>
+  static Held to(Host& host, const Items& items) {
+    Held array = new_array(host, kElement, items.size());
+    Word place = array;
+    for (const auto& item : items) {
+      store(host, std::exchange(place, place + kElement.size()), kElement,
+            Convert<T>::to(host, item));
+    }
+    return array;
+  }
+};
+
+// From script, the elements themselves. To script, a copy.
+template <typename T>
+struct Convert<std::span<T>> : Convert<std::vector<std::remove_const_t<T>>> {
+  static std::span<T> from(Host& host, Word word) {
+    constexpr ScriptType kElement = ConvertOf<T>::kType;
+    static_assert(std::is_arithmetic_v<T> && sizeof(T) == kElement.size(),
+                  "a span is of char, short, int or float");
+    const auto [first, count] = elements_of(host, word, kElement);
+    return {static_cast<T*>(memory_at(host, first)), count};
+  }
+};
+
+// Whether a value of this type points into the script's memory, and is only good during a call.
+template <typename T>
+inline constexpr bool kBorrows = std::same_as<T, std::string_view> || std::same_as<T, const char*>;
+template <typename T>
+inline constexpr bool kBorrows<std::span<T>> = true;
+template <typename T>
+inline constexpr bool kBorrows<std::optional<T>> = kBorrows<T>;
+template <typename T>
+inline constexpr bool kBorrows<std::vector<T>> = kBorrows<T>;
+template <typename T>
+requires std::is_class_v<T>
+inline constexpr bool kBorrows<T*> = true;
+
+}  // namespace ccs::detail

@@ -1,0 +1,172 @@
+// The plain functions beneath the templates of the embedding API. Nothing in ccs::detail is for
+// hosts to use, and any of it may change. These functions report by throwing Error.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+namespace ccs::detail {
+
+class Host;     // All that an Engine owns.
+struct Anchor;  // What the host's references to one object share.
+struct Link;    // Says whether an engine, or a module of it, still exists.
+
+// A script value: a number, or the handle of an object.
+using Word = std::uint32_t;
+
+using TypeKey = const void*;
+template <typename T>
+inline constexpr char kTypeTag = 0;
+template <typename T>
+inline constexpr TypeKey kTypeKey = &kTypeTag<std::remove_cv_t<T>>;
+
+// The script type that a C++ type crosses as.
+struct ScriptType {
+  enum class Kind { Void, Bool, Char, Short, Int, Enum, Float, Text, String, Entity, Anything };
+
+  Kind kind;
+  TypeKey key = nullptr;  // Of an enum or an entity.
+  std::uint32_t dimensions = 0;
+
+  constexpr bool is_handle() const { return dimensions > 0 || kind > Kind::Float; }
+  constexpr std::uint32_t size() const {
+    return dimensions > 0 ? 4 : kind == Kind::Char ? 1 : kind == Kind::Short ? 2 : 4;
+  }
+};
+
+struct Signature {
+  ScriptType result;
+  std::vector<ScriptType> parameters;
+  bool is_variadic = false;
+};
+
+// Values.
+
+// Keeps an object alive while more values are converted.
+class Held {
+ public:
+  Held(Host& host, Word object);
+  Held(Held&& other) noexcept : host_(other.host_), object_(std::exchange(other.object_, 0)) {}
+  Held& operator=(Held&&) = delete;
+  ~Held();
+
+  operator Word() const { return object_; }
+
+ private:
+  Host* host_;
+  Word object_;
+};
+
+std::string_view text_at(Host& host, Word text);
+Held new_string(Host& host, std::string_view text);
+std::string format_words(Host& host, std::string_view format, std::span<const Word> arguments);
+
+struct Elements {
+  Word first;
+  std::size_t count;
+};
+Held new_array(Host& host, ScriptType element, std::size_t count);
+Elements elements_of(Host& host, Word array, ScriptType element);
+
+void* memory_at(Host& host, Word address);
+Word load(Host& host, Word address, ScriptType type);
+void store(Host& host, Word address, ScriptType type, Word value);
+
+// Entities.
+
+class Manager {
+ public:
+  virtual std::string_view type_name() const { return {}; }
+  virtual void dispose_entity(void* entity) = 0;
+  virtual std::string serialise_entity(const void* entity) const = 0;
+
+ protected:
+  ~Manager() = default;
+};
+
+// The entity of an object that is neither null nor destroyed, as the type asked for.
+void* entity_at(Host& host, Word object, TypeKey type);
+Word object_of(Host& host, const void* entity, TypeKey type);
+
+// Gives the object that the entity has already, if it has one.
+std::shared_ptr<Anchor> manage(Host& host, void* entity, TypeKey type, Manager& manager);
+// Null for null. With a type, the object must be an entity of it.
+std::shared_ptr<Anchor> anchor_at(Host& host, Word object, TypeKey type);
+Word object_of(Host& host, const Anchor* anchor);
+
+// Declarations. A mistake in one is std::invalid_argument.
+
+struct Binding {
+  Word (*code)(void* context, Word self, std::span<const Word> arguments);
+  std::shared_ptr<void> context;
+  Signature signature;  // Without the object of a method.
+  bool is_method;
+};
+
+struct Field {
+  ScriptType type;
+  std::uint32_t offset;
+  std::uint32_t count;  // 0 unless it is an array.
+  bool is_readonly;
+  TypeKey holder;  // The struct that has it, and its size.
+  std::uint32_t holder_size;
+};
+
+struct Base {
+  TypeKey key;
+  void* (*from_derived)(void*);
+};
+
+using Enumerators = std::vector<std::pair<std::string_view, std::int32_t>>;
+
+void bind_enum(Host& host, TypeKey key, std::string_view name, const Enumerators& enumerators);
+void bind_type(Host& host, TypeKey key, std::string_view name, std::optional<Base> base);
+void bind_field(Host& host, TypeKey owner, std::string_view name, const Field& field);
+// A function without an owner is global.
+void bind_function(Host& host, TypeKey owner, std::string_view declaration, Binding binding);
+void bind_attribute(Host& host, TypeKey owner, std::string_view name, Binding getter,
+                    std::optional<Binding> setter);
+std::vector<std::shared_ptr<Anchor>> bind_entities(Host& host, std::string_view name, TypeKey type,
+                                                   std::span<void* const> entities,
+                                                   Manager* manager);
+void bind_entity_name(Host& host, std::string_view name, const Anchor* anchor);
+
+// Called in a catch block of a bound function, with which it stops the script.
+[[noreturn]] void rethrow_as_script_error();
+
+// Functions and variables.
+
+struct Target {
+  std::shared_ptr<const Link> link;
+  Word id;  // Of a function, or the address of a variable.
+};
+
+Host& host_of(const Link* link);
+Target bind_variable(Host& host, std::string_view name, ScriptType type, bool is_readonly);
+Target find_variable(Host& host, std::string_view name, ScriptType type);
+Target find_function(Host& host, std::uint32_t module, std::string_view name,
+                     const Signature& signature);
+
+// While one exists, what loses its last reference is not freed yet.
+class Busy {
+ public:
+  explicit Busy(Host& host);
+  Busy(const Busy&) = delete;
+  Busy& operator=(const Busy&) = delete;
+  ~Busy();
+
+ private:
+  Host& host_;
+};
+
+Word call(Host& host, Word function, std::span<const Word> arguments);
+
+}  // namespace ccs::detail

@@ -1,0 +1,77 @@
+// Script functions and variables, looked up once. A handle is cheap to copy. Once its module or its
+// engine is gone, using it is the error "stale-handle".
+#pragma once
+
+#include <array>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "ccscript/detail/convert.h"
+#include "ccscript/diagnostic.h"
+
+namespace ccs {
+
+template <typename Signature>
+class ScriptFunction;
+
+template <typename R, typename... Parameters>
+class ScriptFunction<R(Parameters...)> {
+  static_assert(!detail::kBorrows<R>, "the result would dangle: use std::string, vector or Ref");
+
+ public:
+  ScriptFunction() = default;
+  explicit ScriptFunction(detail::Target target) : target_(std::move(target)) {}
+
+  // A script error comes with its place and call stack, and leaves the engine usable.
+  Result<R> operator()(Parameters... arguments) const {
+    try {
+      detail::Host& host = detail::host_of(target_.link.get());
+      const detail::Busy busy(host);
+      const auto run = [&](const auto&... converted) {
+        const std::array<detail::Word, sizeof...(Parameters)> words{converted...};
+        return detail::call(host, target_.id, words);
+      };
+      const detail::Word result =
+          run(detail::ConvertOf<Parameters>::to(host, std::forward<Parameters>(arguments))...);
+      if constexpr (std::is_void_v<R>) {
+        return {};
+      } else {
+        return R(detail::Convert<R>::from(host, result));
+      }
+    } catch (const Error& error) {
+      return error.diagnostics();
+    }
+  }
+
+ private:
+  detail::Target target_{};
+};
+
+// A global that lies in the script's memory. Both members throw Error if they fail.
+template <typename T>
+class Variable {
+  static_assert(!detail::kBorrows<T>, "the value would dangle: use std::string, vector or Ref");
+
+ public:
+  Variable() = default;
+  explicit Variable(detail::Target target) : target_(std::move(target)) {}
+
+  T get() const {
+    detail::Host& host = detail::host_of(target_.link.get());
+    return detail::Convert<T>::from(host, detail::load(host, target_.id, kType));
+  }
+
+  void set(const T& value) const {
+    detail::Host& host = detail::host_of(target_.link.get());
+    const detail::Busy busy(host);
+    detail::store(host, target_.id, kType, detail::Convert<T>::to(host, value));
+  }
+
+ private:
+  static constexpr detail::ScriptType kType = detail::Convert<T>::kType;
+
+  detail::Target target_{};
+};
+
+}  // namespace ccs

@@ -1,0 +1,142 @@
+// Enters the host's functions, types and variables in both the linker's table and the declarations.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "runtime/host.h"
+#include "runtime/host_error.h"
+
+namespace ccs::detail {
+namespace {
+
+// As in AGS, the name has no "^N", so that a script can define a function in its place.
+void define_native(Host& host, const std::string& name, Binding binding) {
+  const Signature& signature = binding.signature;
+  host.env.program.define(name, {.kind = Symbol::Kind::HostFunction,
+                                 .value = static_cast<std::uint32_t>(host.env.natives.size()),
+                                 .arity = {static_cast<std::uint32_t>(signature.parameters.size()),
+                                           signature.is_variadic},
+                                 .is_method = binding.is_method});
+  host.env.natives.push_back({name, binding.code, binding.context.get()});
+  host.bound_functions.push_back(std::move(binding.context));
+}
+
+// Binding a name again replaces what it was.
+template <typename Declaration>
+void declare(std::vector<Declaration>& declarations, Declaration declaration) {
+  std::erase_if(declarations, [&](const Declaration& old) { return old.name == declaration.name; });
+  declarations.push_back(std::move(declaration));
+}
+
+bool is_in_library(const Host& host, std::string_view name) {
+  const auto first = host.env.natives.begin();
+  return std::any_of(first, first + static_cast<std::ptrdiff_t>(host.library_natives),
+                     [&](const Native& native) { return native.name == name; });
+}
+
+void require(bool condition, std::string_view name, std::string_view problem) {
+  if (!condition) throw std::invalid_argument(fmt::format("cannot bind '{}': {}", name, problem));
+}
+
+}  // namespace
+
+void bind_enum(Host& host, TypeKey key, std::string_view name, const Enumerators& enumerators) {
+  require(!enumerators.empty(), name, "an enum needs a value");
+  EnumDeclaration declaration{key, checked_name(name), {}};
+  for (const auto& [text, value] : enumerators) {
+    declaration.enumerators.emplace_back(checked_name(text), value);
+  }
+  declare(host.declarations.enums, std::move(declaration));
+}
+
+void bind_type(Host& host, TypeKey key, std::string_view name, std::optional<Base> base) {
+  Declarations& declarations = host.declarations;
+  require(!declarations.types_by_key.contains(key), name, "its class is bound already");
+  require(std::ranges::count(declarations.types, name, &TypeDeclaration::name) == 0, name,
+          "another class has that name");
+  TypeDeclaration type{key, checked_name(name)};
+  if (base) {
+    type.base = &declarations.type(base->key);
+    type.base->is_in_use = true;
+    type.to_base = base->from_derived;
+    host.env.types.host_type(name, host.env.types.host_type(type.base->name));
+  }
+  declarations.types_by_key[key] = &declarations.types.emplace_back(std::move(type));
+}
+
+void bind_field(Host& host, TypeKey owner, std::string_view name, const Field& field) {
+  TypeDeclaration& type = host.declarations.type(owner);
+  require(!type.is_in_use, name, "its type has entities or derived types already");
+  require(type.base == nullptr || field.offset >= type.base->declared_size(), name,
+          "it overlaps the fields of the base type");
+  const auto end_of = [](const Field& f) {
+    return f.offset + f.type.size() * std::max(f.count, 1U);
+  };
+  for (const auto& [other_name, other] : type.fields) {
+    require(end_of(field) <= other.offset || end_of(other) <= field.offset, name,
+            "it overlaps " + other_name);
+  }
+  type.fields.emplace_back(checked_name(name), field);
+  std::ranges::sort(type.fields, {}, [](const auto& entry) { return entry.second.offset; });
+}
+
+void bind_function(Host& host, TypeKey owner, std::string_view declaration, Binding binding) {
+  FunctionDeclaration function(declaration, binding.signature, binding.is_method);
+  if (owner != nullptr) {
+    TypeDeclaration& type = host.declarations.type(owner);
+    define_native(host, type.name + "::" + function.name, std::move(binding));
+    return declare(type.functions, std::move(function));
+  }
+  define_native(host, function.name, std::move(binding));
+  // The standard headers declare the functions of the library, also when the host replaces one.
+  if (!is_in_library(host, function.name))
+    declare(host.declarations.functions, std::move(function));
+}
+
+void bind_attribute(Host& host, TypeKey owner, std::string_view name, Binding getter,
+                    std::optional<Binding> setter) {
+  TypeDeclaration& type = host.declarations.type(owner);
+  const ScriptType value = getter.signature.result;
+  const std::size_t indices = getter.signature.parameters.size();
+  require(indices <= 1 && value.kind != ScriptType::Kind::Void, name,
+          "a getter returns the value, and takes at most an index");
+  require(value.dimensions == 0, name, "an attribute cannot be an array, but it can be indexed");
+  if (setter) {
+    const std::vector<ScriptType>& parameters = setter->signature.parameters;
+    require(parameters.size() == indices + 1 &&
+                parameters.back().is_handle() == value.is_handle() &&
+                (parameters.back().kind == ScriptType::Kind::Float) ==
+                    (value.kind == ScriptType::Kind::Float),
+            name, "the setter takes what the getter takes, and then what it returns");
+  }
+  declare(type.attributes, {checked_name(name), value, indices != 0, !getter.is_method, !setter});
+  const std::string_view indexed = indices != 0 ? "i" : "";
+  define_native(host, fmt::format("{}::get{}_{}", type.name, indexed, name), std::move(getter));
+  if (setter) {
+    define_native(host, fmt::format("{}::set{}_{}", type.name, indexed, name), *std::move(setter));
+  }
+}
+
+Target bind_variable(Host& host, std::string_view name, ScriptType type, bool is_readonly) {
+  declare(host.declarations.variables, {checked_name(name), type, is_readonly});
+  const Address address = host.allocate_global(kWordSize);
+  host.env.program.define(std::string(name), {Symbol::Kind::Variable, address});
+  return {host.link_of(nullptr), address};
+}
+
+void rethrow_as_script_error() {
+  try {
+    throw;
+  } catch (const Error&) {
+    throw;
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& exception) {
+    throw_error(HostError::HostException, exception.what());
+  } catch (...) {
+    throw_error(HostError::HostException, "the host threw something that is no std::exception");
+  }
+}
+
+}  // namespace ccs::detail

@@ -1,0 +1,88 @@
+#include "runtime/declarations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "linker/instruction.h"
+
+namespace ccs {
+namespace {
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_word_character(char c) {
+  return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+  return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+// Removes and gives what stands before the first `separator`, or all.
+std::string_view take_until(std::string_view& text, char separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(part.size() + 1, text.size()));
+  return trimmed(part);
+}
+
+// A number or a name, which is all that dialect 3 takes.
+std::string checked_default(std::string_view text) {
+  if (!std::ranges::all_of(text,
+                           [](char c) { return is_word_character(c) || c == '-' || c == '.'; })) {
+    throw std::invalid_argument(
+        fmt::format("the default '{}' is neither a number nor a name", text));
+  }
+  return std::string(text);
+}
+
+}  // namespace
+
+std::string checked_name(std::string_view text) {
+  if (text.empty() || is_digit(text[0]) || !std::ranges::all_of(text, is_word_character)) {
+    throw std::invalid_argument(fmt::format("'{}' is not a name that script can use", text));
+  }
+  return std::string(text);
+}
+
+FunctionDeclaration::FunctionDeclaration(std::string_view text, const detail::Signature& signature,
+                                         bool has_object)
+    : result(signature.result), is_variadic(signature.is_variadic), is_method(has_object) {
+  const bool names_parameters = text.find('(') != std::string_view::npos;
+  std::string_view rest = text;
+  name = checked_name(take_until(rest, '('));
+  std::string_view list = take_until(rest, ')');
+  for (const detail::ScriptType type : signature.parameters) {
+    if (!names_parameters) {
+      parameters.push_back({type, fmt::format("argument{}", parameters.size() + 1)});
+    } else if (!list.empty()) {
+      std::string_view parameter = take_until(list, ',');
+      parameters.push_back(
+          {type, checked_name(take_until(parameter, '=')), checked_default(trimmed(parameter))});
+    }
+  }
+  if (is_variadic && trimmed(list) == "...") list = {};
+  if (parameters.size() != signature.parameters.size() || !list.empty() || !rest.empty()) {
+    throw std::invalid_argument(fmt::format("'{}' does not name the function's {} parameters", text,
+                                            signature.parameters.size()));
+  }
+}
+
+std::uint32_t TypeDeclaration::fields_size() const {
+  std::uint32_t size = base != nullptr ? base->fields_size() : 0;
+  for (const auto& [field_name, field] : fields) size = std::max(size, field.holder_size);
+  return (size + kWordSize - 1) / kWordSize * kWordSize;
+}
+
+std::uint32_t TypeDeclaration::declared_size() const { return std::max(fields_size(), kWordSize); }
+
+TypeDeclaration& Declarations::type(detail::TypeKey key) const {
+  const auto found = types_by_key.find(key);
+  if (found == types_by_key.end()) {
+    throw std::invalid_argument("a C++ class is used in script, but was not given to bind_type");
+  }
+  return *found->second;
+}
+
+}  // namespace ccs

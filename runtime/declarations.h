@@ -1,0 +1,89 @@
+// What a host has bound, as script sees it. The script header is written from this.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "ccscript/detail/core.h"
+
+namespace ccs {
+
+struct FunctionDeclaration {
+  struct Parameter {
+    detail::ScriptType type;
+    std::string name;
+    std::string default_value{};
+  };
+
+  // From "Name" or "Name(a, b = 1)". Throws std::invalid_argument.
+  FunctionDeclaration(std::string_view text, const detail::Signature& signature, bool has_object);
+
+  std::string name;
+  detail::ScriptType result;
+  std::vector<Parameter> parameters;
+  bool is_variadic;
+  bool is_method;
+};
+
+struct AttributeDeclaration {
+  std::string name;
+  detail::ScriptType type;
+  bool is_indexed;
+  bool is_static;
+  bool is_readonly;
+};
+
+struct TypeDeclaration {
+  detail::TypeKey key;
+  std::string name;
+  const TypeDeclaration* base = nullptr;
+  void* (*to_base)(void*) = nullptr;
+
+  std::vector<std::pair<std::string, detail::Field>> fields{};  // In order of offset.
+  std::vector<AttributeDeclaration> attributes{};
+  std::vector<FunctionDeclaration> functions{};
+  mutable bool is_in_use = false;  // It has entities or derived types, so its size is settled.
+
+  // The bytes that its fields and those of its bases take, in whole words.
+  std::uint32_t fields_size() const;
+  // AGS 3.6 steps through an array of entities by their declared size, so that cannot be 0.
+  std::uint32_t declared_size() const;
+};
+
+struct EnumDeclaration {
+  detail::TypeKey key;
+  std::string name;
+  std::vector<std::pair<std::string, std::int32_t>> enumerators;
+};
+
+struct VariableDeclaration {
+  std::string name;
+  detail::ScriptType type;
+  bool is_readonly = false;
+  // For fixed entities, which dialect 3 imports as the structs themselves: 0 for one by itself,
+  // and else the length of their array.
+  std::optional<std::size_t> fixed_count{};
+};
+
+struct Declarations {
+  // Throws std::invalid_argument if the type has not been bound.
+  TypeDeclaration& type(detail::TypeKey key) const;
+
+  std::string script_header() const;
+
+  std::vector<EnumDeclaration> enums;
+  std::deque<TypeDeclaration> types;  // Bases come first.
+  std::unordered_map<detail::TypeKey, TypeDeclaration*> types_by_key;
+  std::vector<FunctionDeclaration> functions;
+  std::vector<VariableDeclaration> variables;
+};
+
+// Throws std::invalid_argument unless the text is an identifier.
+std::string checked_name(std::string_view text);
+
+}  // namespace ccs

@@ -1,0 +1,105 @@
+#include "runtime/host.h"
+
+#include <algorithm>
+#include <chrono>
+
+#include "runtime/host_error.h"
+
+namespace ccs::detail {
+namespace {
+
+Limits limits_of(const EngineOptions& options) {
+  const std::size_t memory = std::clamp(options.memory_limit, EngineOptions::kLeastMemoryLimit,
+                                        EngineOptions::kGreatestMemoryLimit);
+  return {.memory = static_cast<std::uint32_t>(memory),
+          .stack = static_cast<std::uint32_t>(std::min(options.stack_size, memory)),
+          .loop_iterations = options.loop_limit};
+}
+
+std::uint64_t seed_from_clock() {
+  return static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
+}
+
+}  // namespace
+
+Host::Host(EngineOptions options)
+    : machine(limits_of(options), options.text == TextMode::Utf8,
+              options.kind != EngineKind::Reference),
+      env(machine.environment()),
+      library(machine, {std::move(options.display), std::move(options.warn),
+                        options.random_seed ? *options.random_seed : seed_from_clock(),
+                        std::move(options.library)}),
+      library_natives(env.natives.size()),
+      report_leaks_(std::move(options.report_leaks)) {
+  if (options.collects_at_every_allocation) env.heap.collect_at_every_allocation();
+}
+
+Host::~Host() {
+  ++busy_count;
+  for (const auto& [module, link] : links_) link->host = nullptr;
+  bound_functions.clear();
+  if (report_leaks_) report_leaks();
+  env.heap.drop_all_host_data();
+}
+
+void Host::report_leaks() {
+  std::vector<const Module*> modules;
+  for (const auto& module : env.program.modules()) {
+    if (module != nullptr) modules.push_back(module.get());
+  }
+  unlink(modules);
+  for (const DataSpace::Block& block : global_blocks_) env.heap.free_data(block);
+  if (const std::vector<HeapUsage> left = heap_usage(); !left.empty()) report_leaks_(left);
+}
+
+const Module& Host::module(std::uint32_t id) const {
+  const auto modules = env.program.modules();
+  if (id >= modules.size() || modules[id] == nullptr) {
+    throw_error(HostError::NoSuchModule, "the module has been removed, or is of another engine");
+  }
+  return *modules[id];
+}
+
+const std::shared_ptr<Link>& Host::link_of(const Module* module) {
+  std::shared_ptr<Link>& link = links_[module];
+  if (link == nullptr) link = std::make_shared<Link>(Link{this});
+  return link;
+}
+
+Diagnostics Host::unlink(std::span<const Module* const> modules) {
+  Diagnostics errors = machine.unlink(modules);
+  if (!errors.empty()) return errors;
+  for (const Module* module : modules) {
+    if (const auto link = links_.extract(module)) link.mapped()->host = nullptr;
+  }
+  dispose_of_the_unreferenced();
+  return {};
+}
+
+Address Host::allocate_global(std::uint32_t size) {
+  if (size > global_bytes_left_ || global_blocks_.empty()) {
+    const std::optional<DataSpace::Block> block = env.heap.allocate_data(std::max(size, kPageSize));
+    if (!block) with_faults_as_errors([&] { env.heap.raise_out_of_memory(size); });
+    global_blocks_.push_back(block.value());
+    global_bytes_left_ = static_cast<std::uint32_t>(block->bytes.size());
+  }
+  global_bytes_left_ -= size;
+  return global_blocks_.back().address + global_bytes_left_;
+}
+
+std::vector<HeapUsage> Host::heap_usage() {
+  env.heap.collect();
+  std::map<std::string_view, HeapUsage> by_name;
+  env.heap.for_each_object([&](const ManagedType& type, std::uint32_t bytes) {
+    HeapUsage& usage = by_name[type.name];
+    ++usage.objects;
+    usage.bytes += bytes;
+  });
+  std::vector<HeapUsage> usages;
+  usages.reserve(by_name.size());
+  for (const auto& [name, usage] : by_name)
+    usages.push_back({std::string(name), usage.objects, usage.bytes});
+  return usages;
+}
+
+}  // namespace ccs::detail

@@ -1,0 +1,79 @@
+// All that an Engine owns, and the records that tie the host's handles to it.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "ccscript/engine.h"
+#include "runtime/declarations.h"
+#include "runtime/library/library.h"
+#include "vm/machine.h"
+
+namespace ccs::detail {
+
+struct Link {
+  Host* host;  // Null once the engine or the module is gone.
+};
+
+// It outlives its object for as long as any reference, strong or weak, is left.
+struct Anchor {
+  Host* host;  // Null once the object has been freed or destroyed.
+  Address object = 0;
+
+  // Only for an entity.
+  void* entity = nullptr;
+  const TypeDeclaration* type = nullptr;
+  Manager* manager = nullptr;
+  Address fixed_handle = 0;  // For a fixed entity, a word that holds its handle.
+
+  std::size_t strong_count = 0;
+};
+
+class Host {
+ public:
+  explicit Host(EngineOptions options);
+  Host(const Host&) = delete;
+  Host& operator=(const Host&) = delete;
+  ~Host();
+
+  const Module& module(std::uint32_t id) const;
+  const std::shared_ptr<Link>& link_of(const Module* module);
+  Diagnostics unlink(std::span<const Module* const> modules);
+
+  // Zeroed memory for as long as the engine lives.
+  Address allocate_global(std::uint32_t size);
+
+  // Unless a call or a conversion is under way, whose end then sees to it.
+  void dispose_of_the_unreferenced() {
+    if (busy_count == 0 && env.heap.may_dispose()) env.heap.sweep();
+  }
+
+  std::vector<HeapUsage> heap_usage();
+
+  // First, so that they are still there while the heap disposes of entities.
+  Declarations declarations;
+  // An entity is listed as its own type and as each of its bases.
+  std::map<std::pair<const void*, TypeKey>, Address> objects_by_entity;
+  std::size_t busy_count = 0;
+
+  Machine machine;
+  Environment& env;
+  Library library;
+  std::size_t library_natives;  // How many of the natives are the library's.
+  std::vector<std::shared_ptr<void>> bound_functions;
+
+ private:
+  void report_leaks();
+
+  std::function<void(const std::vector<HeapUsage>&)> report_leaks_;
+  std::unordered_map<const Module*, std::shared_ptr<Link>> links_;  // Null is the engine itself.
+  std::vector<DataSpace::Block> global_blocks_;
+  std::uint32_t global_bytes_left_ = 0;  // At the start of the last of those.
+};
+
+}  // namespace ccs::detail

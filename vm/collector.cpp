@@ -1,0 +1,162 @@
+// The half of the heap that frees objects. Nothing here recurses, so a chain of any length is safe.
+#include <algorithm>
+
+#include "vm/heap.h"
+
+namespace ccs {
+
+// The roots are pinned for as long as this exists.
+class Heap::Collection {
+ public:
+  explicit Collection(Heap& heap) : heap_(heap), blocks_(heap.blocks_) {
+    heap.roots_seen_ = 0;
+    heap.pin_roots_();
+    heap.is_collecting_ = true;
+  }
+  Collection(const Collection&) = delete;
+  Collection& operator=(const Collection&) = delete;
+
+  ~Collection() {
+    for (const Address block : heap_.pinned_) {
+      std::uint32_t& state = blocks_.state(block);
+      state &= ~kMarked;
+      if (state < kOneReference) heap_.list_as_unclaimed(block, state);
+    }
+    heap_.pinned_.clear();
+    // A deep stack makes sweeps dear, so it makes them rare as well.
+    constexpr std::int64_t kIntervalPerRoot = 8;
+    const auto for_roots = static_cast<std::int64_t>(heap_.roots_seen_) * kIntervalPerRoot;
+    heap_.budget_ = heap_.is_stressed_ ? -1 : kLeastSweepInterval + for_roots;
+    heap_.is_collecting_ = false;
+  }
+
+  // A pinned object leaves the list too, and comes back when it is unpinned.
+  void free_unclaimed() {
+    std::vector<Address>& unclaimed = heap_.unclaimed_;
+    do {
+      std::exchange(doomed_, {}).clear();
+      while (!unclaimed.empty()) {
+        const Address block = unclaimed.back();
+        unclaimed.pop_back();
+        std::uint32_t& state = blocks_.state(block);
+        state &= ~kUnclaimed;
+        if (state >= kOneReference || (state & kMarked) != 0) continue;
+        for_each_child(block, [&](Address child) { heap_.release(child); });
+        destroy(block);
+      }
+    } while (!doomed_.empty());
+  }
+
+  // With the references between objects taken away, the counts that are left come from globals and
+  // from the host. Whatever those objects and the pinned ones lead to is alive.
+  void free_cycles() {
+    blocks_.for_each_block([&](Address block) {
+      for_each_live_child(block, [](Address, std::uint32_t& state) { state -= kOneReference; });
+    });
+
+    std::vector<Address> reached = heap_.pinned_;
+    const auto reach = [&](Address block, std::uint32_t& state) {
+      if ((state & kMarked) == 0) reached.push_back(block);
+      state |= kMarked;
+    };
+    blocks_.for_each_block([&](Address block) {
+      if (std::uint32_t& state = blocks_.state(block); state >= kOneReference) reach(block, state);
+      while (!reached.empty()) {
+        const Address parent = reached.back();
+        reached.pop_back();
+        for_each_live_child(parent, [&](Address child, std::uint32_t& state) {
+          state += kOneReference;
+          reach(heap_.block_of(child), state);
+        });
+      }
+    });
+
+    blocks_.for_each_block([&](Address block) {
+      if ((blocks_.state(block) & kMarked) == 0) return destroy(block);
+      blocks_.state(block) &= ~kMarked;
+    });
+    for (const Address block : heap_.pinned_) blocks_.state(block) |= kMarked;
+  }
+
+ private:
+  template <typename Visitor>
+  void for_each_child(Address block, Visitor visit) const {
+    const Address object = object_in(block);
+    const ObjectHeader claimed = heap_.header(object);
+    if (!heap_.types_.contains(claimed.type)) return;
+    const ManagedType& type = heap_.types_[claimed.type];
+    if (type.handles.empty()) return;
+
+    const std::uint32_t size = std::min(claimed.size, block + blocks_.size_of(block) - object);
+    const std::uint32_t stride = type.stride != 0 ? type.stride : std::max(size, 1U);
+    for (Address element = object; object + size - element >= stride; element += stride) {
+      for (const HandleRun& run : type.handles) {
+        if (run.end() > stride) break;
+        for (std::uint32_t i = 0; i < run.count; ++i) {
+          const Address child = heap_.memory_.load(element + run.offset + i * kWordSize);
+          if (child != 0) visit(child);
+        }
+      }
+    }
+  }
+
+  template <typename Visitor>
+  void for_each_live_child(Address block, Visitor visit) const {
+    for_each_child(block, [&](Address child) {
+      if (std::uint32_t& state = blocks_.state(child); (state & kInUse) != 0) visit(child, state);
+    });
+  }
+
+  void destroy(Address block) {
+    if ((blocks_.state(block) & kIsWatched) != 0) doom_host_data(block);
+    blocks_.free(block);
+  }
+
+  // Its destructor may use the heap, so it has to wait until that is in order.
+  void doom_host_data(Address block) {
+    --heap_.watched_count_;
+    heap_.watchers_.erase(block);
+    const std::uint32_t index = heap_.header(object_in(block)).length;
+    std::vector<HostEntry>& entries = heap_.host_entries_;
+    if (index >= entries.size() || heap_.block_of(entries[index].object) != block) return;
+    if (entries[index].data != nullptr) entries[index].data->detach();
+    doomed_.push_back(std::exchange(entries[index], {}).data);
+    heap_.free_host_entries_.push_back(index);
+  }
+
+  Heap& heap_;
+  BlockAllocator& blocks_;
+  std::vector<std::unique_ptr<HostData>> doomed_;
+};
+
+void Heap::pin(Word word) {
+  ++roots_seen_;
+  const Address block = blocks_.block_around(word & ~kMortal);
+  if (block == 0 || (blocks_.state(block) & kMarked) != 0) return;
+  pinned_.push_back(block);
+  blocks_.state(block) |= kMarked;
+}
+
+void Heap::sweep() {
+  if (!is_collecting_ && !unclaimed_.empty()) Collection(*this).free_unclaimed();
+}
+
+void Heap::collect() {
+  if (is_collecting_) return;
+  {
+    Collection collection(*this);
+    collection.free_unclaimed();
+    collection.free_cycles();
+    collection.free_unclaimed();  // What the host data of those cycles held.
+  }
+  blocks_.tidy();
+  next_cycle_collection_ = std::max(kFirstCycleCollection, 2 * blocks_.bytes_in_use());
+}
+
+void Heap::collect_as_needed() {
+  budget_ = kLeastSweepInterval;
+  sweep();
+  if (is_stressed_ || blocks_.bytes_in_use() > next_cycle_collection_) collect();
+}
+
+}  // namespace ccs
