@@ -157,7 +157,7 @@ Number read_character(std::string_view spelling, Range range, Reporter& reporter
   const bool is_empty = reader.at_end();
   std::int32_t value = 0;
   if (const std::optional<char> escaped = reader.at("\\") ? reader.escape() : std::nullopt) {
-    value = std::bit_cast<std::int8_t>(*escaped);
+    value = (*escaped & 0x7F) - (*escaped & 0x80);  // Signed: '\xff' is -1.
   } else if (!is_empty) {
     const std::string bytes = reader.encode(reader.plain_character());
     value =

@@ -41,6 +41,12 @@ class Expectations {
   const std::vector<std::string_view>& names_;
 };
 
+// Whether a token outside all braces is the last of a construct that began with `first`.
+bool ends_construct(int first, int kind, int next) {
+  if (next == TOKEN_ELSE || (next == TOKEN_WHILE && first == TOKEN_DO)) return false;
+  return kind == ';' || (kind == '}' && next != ';' && next != ',');
+}
+
 }  // namespace
 
 bool TokenReader::starts_line(std::uint32_t position) const {
@@ -111,11 +117,9 @@ std::uint32_t TokenReader::end_of_construct(std::uint32_t start) const {
     if (kind == '}') header_semicolons = 0;
     if (kind == ';' && header_semicolons > 0) {
       --header_semicolons;
-    } else if ((kind == ';' || kind == '}') && at >= unexpected_) {
-      const int next = tokens_[at + 1].kind;
-      const bool goes_on = next == TOKEN_ELSE || (kind == '}' && (next == ';' || next == ',')) ||
-                           (next == TOKEN_WHILE && tokens_[start].kind == TOKEN_DO);
-      if (!goes_on) return at + 1;
+    } else if (at >= unexpected_ &&
+               ends_construct(tokens_[start].kind, kind, tokens_[at + 1].kind)) {
+      return at + 1;
     }
   }
 }
