@@ -27,6 +27,20 @@ class Instruction {
     return static_cast<std::uint32_t>(words_[1 + operand]);
   }
 
+  // The register operands, in order, with AX for one that the instruction lacks.
+  Register a() const { return info(opcode()).operands.starts_with('r') ? reg(0) : Register::AX; }
+  Register b() const { return info(opcode()).operands == "rr" ? reg(1) : Register::AX; }
+  std::uint32_t last_literal() const {
+    return static_cast<std::uint32_t>(words_[end() - position_ - 1]);
+  }
+
+  bool moves_sp() const {
+    return (opcode() == Opcode::Add || opcode() == Opcode::Sub) && reg() == Register::SP;
+  }
+  std::int64_t sp_change() const {
+    return opcode() == Opcode::Add ? words_[2] : -std::int64_t{words_[2]};
+  }
+
   bool is_jump() const {
     return opcode() == Opcode::Jmp || opcode() == Opcode::Jz || opcode() == Opcode::Jnz;
   }

@@ -289,7 +289,10 @@ class Verifier {
 
   void apply(Instruction instruction, StackState& state) {
     const std::uint32_t position = instruction.position();
-    if (written_register(instruction) == Register::SP) return move_sp(instruction, state);
+    if (instruction.moves_sp()) return grow(position, state, instruction.sp_change());
+    if (written_register(instruction) == Register::SP) {
+      reject_code(position, "SP is set to a value that is not constant");
+    }
     switch (instruction.opcode()) {
       case Opcode::PushReg: return grow(position, state, kWordSize);
       case Opcode::PopReg: return grow(position, state, -std::int64_t{kWordSize});
@@ -316,15 +319,6 @@ class Verifier {
         break;
       default: break;
     }
-  }
-
-  void move_sp(Instruction instruction, StackState& state) {
-    const Opcode opcode = instruction.opcode();
-    if (opcode != Opcode::Add && opcode != Opcode::Sub) {
-      reject_code(instruction.position(), "SP is set to a value that is not constant");
-    }
-    const std::int64_t bytes = code_[instruction.position() + 2];
-    grow(instruction.position(), state, opcode == Opcode::Add ? bytes : -bytes);
   }
 
   void grow(std::uint32_t position, StackState& state, std::int64_t bytes) {

@@ -19,6 +19,7 @@ ccs_add_library(runtime
   library/string_methods.cpp
   library/system.cpp
   library/text.cpp
+  library/text_table.cpp
   script_header.cpp
   values.cpp)
 target_link_libraries(ccscript_runtime

@@ -24,23 +24,27 @@ class BlockAllocator {
 
   explicit BlockAllocator(const Arena& arena);
 
-  // A block of zeros, or 0 if memory has run out.
-  Address allocate(std::uint32_t size) {
+  // 0 if memory has run out. The block holds anything until it is cleared.
+  [[gnu::always_inline]] Address allocate(std::uint32_t size) {
     if (size > kLargestSmall) return allocate_large(size);
     const std::uint8_t size_class = kClassOf[(size + kGranule - 1) / kGranule];
+    if (free_lists_[size_class] == 0 && !add_span(size_class)) return 0;
     const Address block = free_lists_[size_class];
-    if (block == 0) return add_span(size_class) ? allocate(size) : 0;
     free_lists_[size_class] = state(block);
     state(block) = kInUse;
     bytes_in_use_ += kClassSizes[size_class];
-    // Most objects are tiny, and calling memset would cost more than the rest of this function.
+    return block;
+  }
+
+  // For a block that has just been allocated. A large one is clear already. Most are tiny, and
+  // calling memset would cost more than allocating them.
+  [[gnu::always_inline]] void clear(Address block, std::uint32_t size) const {
     if (size <= 2 * kGranule) {
       std::memset(memory_.base + block, 0, kGranule);
-      std::memset(memory_.base + block + kClassSizes[size_class] - kGranule, 0, kGranule);
-    } else {
+      if (size > kGranule) std::memset(memory_.base + block + kGranule, 0, kGranule);
+    } else if (size <= kLargestSmall) {
       std::memset(memory_.base + block, 0, size);
     }
-    return block;
   }
 
   void free(Address block) {

@@ -11,7 +11,7 @@ namespace ccs {
 
 Heap::Heap(const Arena& arena, const TypeTable& types, std::function<void()> pin_roots)
     : memory_(arena.memory()),
-      stack_end_(arena.pages_begin()),
+      pages_begin_(arena.pages_begin()),
       memory_limit_(arena.size()),
       types_(types),
       pin_roots_(std::move(pin_roots)),
@@ -33,6 +33,11 @@ Heap::~Heap() { drop_all_host_data(); }
     collect();
     block = blocks_.allocate(block_size);
     if (block == 0) raise_out_of_memory(size);
+  }
+  if (header.type == TypeId::String) {
+    memory_.store(block + block_size - 1, '\0');
+  } else {
+    blocks_.clear(block, block_size);
   }
   memory_.store(block, header);
   unclaimed_.push_back(block);
@@ -138,7 +143,7 @@ void Heap::mark_as_watched(Address object) {
 
 void Heap::store_handle(Address place, Address object) {
   place &= memory_.mask;
-  if (place >= stack_end_) {
+  if (place >= pages_begin_) {
     retain(object);
     release(memory_.load(place));
     if (blocks_.size_of(place) == 0) {

@@ -61,7 +61,7 @@ class Heap final : public DataSpace {
   // New objects are zeroed, and have count 0. Each of these may collect, or raise a fault.
   Address new_object(TypeId type, std::uint32_t size);
   Address new_array(TypeId type, std::int32_t length, std::uint32_t element_size);
-  // Has room for a NUL after `size` bytes.
+  // Only the NUL after its `size` bytes is written.
   Address new_string(std::uint32_t length, std::size_t size);
   Address new_host_object(TypeId type, std::unique_ptr<HostData> data, std::uint32_t size = 0);
 
@@ -194,7 +194,7 @@ class Heap final : public DataSpace {
   [[noreturn]] static void raise_not_an_object(Address address);
 
   Memory memory_;
-  Address stack_end_;
+  Address pages_begin_;  // Handles below this lie on the stack.
   std::uint32_t memory_limit_;
   const TypeTable& types_;
   std::function<void()> pin_roots_;

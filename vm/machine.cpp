@@ -106,11 +106,13 @@ Diagnostics Machine::unlink(std::span<const Module* const> modules) {
 
 Word Machine::run(Transfer next) {
   const std::size_t outer_activations = activations_.size();
+  const auto start = [&](auto& executor) {
+    activations_.emplace_back() = {&executor, executor.height(), next.frame};
+    return executor.start(next);
+  };
   while (true) {
     if (next.callee != nullptr) {
-      Executor& executor = interprets(next) ? static_cast<Executor&>(interpreter_) : reference_;
-      activations_.push_back({&executor, executor.height(), next.frame});
-      next = executor.start(next);
+      next = interprets(next) ? start(interpreter_) : start(reference_);
       continue;
     }
     next.frame = activations_.back().frame;

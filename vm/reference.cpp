@@ -43,16 +43,14 @@ Transfer Reference::run() {
 }
 
 void Reference::execute(Instruction instruction) {
-  // The register operands, in order, and the last operand as a literal.
-  const std::string_view operands = info(instruction.opcode()).operands;
-  Word& a = reg(operands.starts_with('r') ? instruction.reg(0) : Register::AX);
-  Word& b = reg(operands == "rr" ? instruction.reg(1) : Register::AX);
-  const Word n =
-      operands.empty() ? 0 : instruction.literal(static_cast<std::uint32_t>(operands.size()) - 1);
+  Word& a = reg(instruction.a());
+  Word& b = reg(instruction.b());
+  const Word n = instruction.last_literal();
   Word& mar = reg(Register::MAR);
   Word& sp = reg(Register::SP);
   Heap& heap = env_.heap;
   env_.stack_top = sp;
+  if (instruction.moves_sp()) return move_sp(sp + static_cast<Word>(instruction.sp_change()));
 
   switch (instruction.opcode()) {
     // Registers and the stacks.
@@ -71,8 +69,8 @@ void Reference::execute(Instruction instruction) {
     case Opcode::SubRealStack: far_stack_.resize(far_stack_.size() - n); break;
 
     // Integers.
-    case Opcode::Add: &a == &sp ? move_sp(sp + n) : void(a += n); break;
-    case Opcode::Sub: &a == &sp ? move_sp(sp - n) : void(a -= n); break;
+    case Opcode::Add: a += n; break;
+    case Opcode::Sub: a -= n; break;
     case Opcode::Mul:
       unwrapped_product_ = std::int64_t{as_int(a)} * as_int(n);
       a *= n;

@@ -3,7 +3,6 @@
 #include <utf8proc.h>
 
 #include <algorithm>
-#include <cstring>
 
 #include "vm/fault.h"
 
@@ -39,22 +38,9 @@ Character decode_utf8(std::string_view text) {
   return size > 0 ? Character{code, static_cast<std::uint32_t>(size)} : Character{bytes[0], 1};
 }
 
-inline bool Strings::is_string(Address address) const {
-  const ObjectHeader header = heap_.header(address);
-  return heap_.is_object(address) && header.type == TypeId::String && address <= memory_.mask &&
-         header.size <= memory_.mask - address && header.length <= header.size;
-}
-
-std::string_view Strings::bytes_at(Address address) const {
+std::string_view Strings::bytes_up_to_nul(Address address) const {
   if (address == 0) raise_null_string();
-  const auto* start = reinterpret_cast<const char*>(memory_.at(address));
-  return {start, is_string(address) ? heap_.header(address).size : std::strlen(start)};
-}
-
-Text Strings::text_at(Address address) const {
-  if (!is_string(address)) return measure(bytes_at(address));
-  const ObjectHeader header = heap_.header(address);
-  return {{reinterpret_cast<const char*>(memory_.at(address)), header.size}, header.length};
+  return reinterpret_cast<const char*>(memory_.at(address));
 }
 
 Text Strings::measure(std::string_view bytes) const {
@@ -66,22 +52,24 @@ Text Strings::measure(std::string_view bytes) const {
   return {bytes, length};
 }
 
-std::size_t Strings::offset_of(Address address, Text text, std::uint32_t index) {
-  if (index >= text.length) return text.bytes.size();
-  if (text.is_one_byte_each()) return index;
-
-  Cursor at = cursor_;
-  if (at.string != address || at.offset > text.bytes.size() || index < at.index / 2) {
-    at = {address};
-  }
+std::size_t Strings::seek(Address address, const Text& text, std::uint32_t index) {
+  auto kept = std::ranges::find(cursors_, address, &Cursor::string);
+  const bool is_known = kept != cursors_.end();
+  const bool is_near = is_known && kept->offset <= text.bytes.size() && index >= kept->index / 2;
+  Cursor at = is_near ? *kept : Cursor{address};
   for (; at.index < index && at.offset < text.bytes.size(); ++at.index) {
     at.offset += decode_utf8(text.bytes.substr(at.offset)).size;
   }
   for (; at.index > index && at.offset > 0; --at.index) {
     at.offset -= last_character_size(text.bytes.substr(0, at.offset));
   }
-  if (is_string(address)) cursor_ = at;  // Other text can change.
+  if (!is_known) kept = cursors_.begin() + next_cursor_++ % cursors_.size();
+  if (is_string(address)) *kept = at;  // Other text can change.
   return at.offset;
+}
+
+void Strings::forget_cursor(Address string) {
+  std::ranges::replace(cursors_, string, Cursor(), &Cursor::string);
 }
 
 Word Strings::char_at(Address address, std::uint32_t index) {
@@ -90,17 +78,6 @@ Word Strings::char_at(Address address, std::uint32_t index) {
   if (rest.empty()) return 0;
   return text.is_one_byte_each() ? static_cast<unsigned char>(rest[0])
                                  : to_word(decode_utf8(rest).code);
-}
-
-Address Strings::concatenate(Text first, Text second) {
-  const Address string =
-      heap_.new_string(first.length + second.length, first.bytes.size() + second.bytes.size());
-  if (string == cursor_.string) cursor_ = {};
-  // A forged address can make the source overlap the new string.
-  auto* out = reinterpret_cast<char*>(memory_.at(string));
-  std::char_traits<char>::move(out, first.bytes.data(), first.bytes.size());
-  std::char_traits<char>::move(out + first.bytes.size(), second.bytes.data(), second.bytes.size());
-  return string;
 }
 
 }  // namespace ccs

@@ -1,7 +1,6 @@
 #include "runtime/library/format.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cstdio>
 #include <limits>
@@ -54,30 +53,44 @@ std::optional<Style> parse_style(std::string_view text) {
 class Formatter {
  public:
   Formatter(Library& library, Rest arguments)
-      : library_(library), out_(library.scratch), arguments_(arguments) {}
+      : library_(library), buffer_(library.scratch), arguments_(arguments) {}
 
   std::string_view run(std::string_view format) {
-    out_.clear();
-    while (!format.empty()) {
-      if (format[0] != '%') {
-        out_.push_back(format[0]);
-        format.remove_prefix(1);
-        continue;
-      }
+    while (true) {
+      char* const start = room_for(format.size());
+      std::size_t plain = 0;
+      for (; plain < format.size() && format[plain] != '%'; ++plain) start[plain] = format[plain];
+      size_ += plain;
+      format.remove_prefix(plain);
+      if (format.empty()) return {buffer_.data(), size_};
+
       std::size_t last = 1;
       while (last < format.size() && is_modifier(format[last])) ++last;
       const std::string_view placeholder = format.substr(0, last + 1);
       format.remove_prefix(placeholder.size());
-      if (!fill(placeholder)) out_.append(placeholder);
+      if (!fill(placeholder)) append(placeholder);
     }
-    return std::string_view(out_).substr(0, end_);
   }
 
  private:
+  // Appending to a std::string a little at a time took half the time of a Format.
+  char* room_for(std::size_t size) {
+    if (size_ + size > buffer_.size()) {
+      library_.check_text_size(size_ + size);
+      buffer_.resize(size_ + size);
+    }
+    return &buffer_[size_];
+  }
+  void append(std::string_view text) { size_ += text.copy(room_for(text.size()), text.size()); }
+  void append_spaces(std::size_t count) {
+    std::fill_n(room_for(count), count, ' ');
+    size_ += count;
+  }
+
   bool fill(std::string_view placeholder) {
     const char conversion = placeholder.back();
     if (placeholder == "%%") {
-      out_.push_back('%');
+      append("%");
       return true;
     }
     if (arguments_.empty() ||
@@ -89,9 +102,12 @@ class Formatter {
 
     if (placeholder == "%d") {
       append_decimal(as_int(argument));
+    } else if (placeholder == "%s") {
+      append(text_of(argument));
     } else if (conversion == 'c') {
-      append_character(out_, as_int(argument), library_.env.strings.is_utf8());
-      if (out_.back() == '\0') end_ = std::min(end_, out_.size() - 1);
+      std::string character;
+      append_character(character, as_int(argument), library_.env.strings.is_utf8());
+      if (character[0] != '\0') append(character);
     } else if (const auto style = parse_style(placeholder.substr(1, placeholder.size() - 2))) {
       conversion == 's' ? append_padded(text_of(argument), *style)
                         : append_number(argument, conversion, *style);
@@ -102,9 +118,9 @@ class Formatter {
   }
 
   void append_decimal(std::int32_t value) {
-    std::array<char, 12> digits{};
-    const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr;
-    out_.append(digits.data(), static_cast<std::size_t>(end - digits.data()));
+    constexpr std::size_t kLongestInt = 11;
+    char* const start = room_for(kLongestInt);
+    size_ += static_cast<std::size_t>(std::to_chars(start, start + kLongestInt, value).ptr - start);
   }
 
   // Values have no tags, so only some numbers can be told from text.
@@ -119,12 +135,12 @@ class Formatter {
 
   void append_padded(std::string_view text, const Style& style) {
     if (style.precision >= 0) text = text.substr(0, static_cast<std::size_t>(style.precision));
-    const std::size_t size = std::max(text.size(), static_cast<std::size_t>(style.width));
-    library_.check_text_size(out_.size() + size);
+    const std::size_t padding =
+        std::max(text.size(), static_cast<std::size_t>(style.width)) - text.size();
     const bool pads_right = is_in(style.flags, '-');
-    if (size > text.size() && !pads_right) out_.append(size - text.size(), ' ');
-    out_.append(text);
-    if (size > text.size() && pads_right) out_.append(size - text.size(), ' ');
+    append_spaces(pads_right ? 0 : padding);
+    append(text);
+    append_spaces(pads_right ? padding : 0);
   }
 
   // The script's own text never reaches printf: the format is built anew from what was parsed.
@@ -137,25 +153,23 @@ class Formatter {
     format += conversion == 'p' ? 'x' : conversion;
 
     constexpr std::size_t kLongestPlainNumber = 64;
-    const std::size_t start = out_.size();
     const std::size_t room =
         kLongestPlainNumber + static_cast<std::size_t>(std::max(style.width, style.precision));
-    library_.check_text_size(start + room);
-    out_.resize(start + room);
+    char* const start = room_for(room);
     const auto print = [&](auto value) {
-      return std::snprintf(&out_[start], room, format.c_str(), style.width, style.precision, value);
+      return std::snprintf(start, room, format.c_str(), style.width, style.precision, value);
     };
-    const int size =
+    const int printed =
         is_in(kFloatConversions, conversion) ? print(double{as_float(argument)}) : print(argument);
-    out_.resize(start + std::min(static_cast<std::size_t>(std::max(size, 0)), room));
-    // The host may have set a locale with a decimal comma.
-    std::replace(out_.begin() + static_cast<std::ptrdiff_t>(start), out_.end(), ',', '.');
+    const std::size_t size = std::min(static_cast<std::size_t>(std::max(printed, 0)), room);
+    std::replace(start, start + size, ',', '.');  // The host may have set a locale with a comma.
+    size_ += size;
   }
 
   Library& library_;
-  std::string& out_;
+  std::string& buffer_;
+  std::size_t size_ = 0;
   Rest arguments_;
-  std::size_t end_ = std::string_view::npos;  // A %c of 0 ends the text.
 };
 
 }  // namespace

@@ -59,6 +59,10 @@ std::int32_t compare_without_case(std::string_view a, std::string_view b) {
 
 void set_old_string(Library& library, Handle buffer, std::string_view text) {
   if (buffer.address == 0) raise_null_string();
+  // AGS 4 lets a String pass for a buffer.
+  if (library.env.strings.is_string(buffer.address)) {
+    Library::reject("a String never changes, so it cannot take the place of a `string`");
+  }
   text = text.substr(0, kOldStringSize - 1);
   const std::span<std::uint8_t> bytes =
       library.env.memory.range(buffer.address, static_cast<std::uint32_t>(text.size() + 1));

@@ -158,5 +158,15 @@ TEST(Verifier, ToleratesWhatAgsEmits) {
   }
 }
 
+TEST(Verifier, ToleratesPathsThatRunOffTheEndWithDifferentStacks) {
+  for (const std::string pushes : {"PUSHREG AX; JZ end; SUB SP, 4", "JZ end; PUSHREAL AX",
+                                   "PUSHREAL AX; JZ end; SUBREALSTACK 1"}) {
+    const Script script =
+        assemble("globals 4; main$0: LITTOREG MAR, global+0; MEMREAD AX;" + pushes + "; end:");
+    EXPECT_EQ(run({script}), "0");
+    EXPECT_THAT(translations({script}), HasSubstr("Return"));
+  }
+}
+
 }  // namespace
 }  // namespace ccs::test

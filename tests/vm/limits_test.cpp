@@ -40,6 +40,14 @@ TEST(Stack, OverflowsAtTheSameCallOnBothEngines) {
   }
 }
 
+TEST(Stack, OverflowsAtTheSameCallWhileArgumentsWait) {
+  EXPECT_THAT(run({compile(R"(
+    int f(int n) { Display("%d%d%d%d%d%d%d%d%d%d%d%d", f(n), 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, n); }
+    int main() { return f(0); })")},
+                  {.stack_size = 1 << 16}),
+              HasSubstr("[stack-overflow]"));
+}
+
 TEST(Stack, IsNotTheHostsOwn) {
   EXPECT_EQ(run({compile("int f(int n) { return n ? f(n - 1) + 1 : 0; }"
                          "int main() { return f(200000); }")}),

@@ -123,5 +123,11 @@ TEST(HardCode, AFunctionHasEightyParameters) {
             "179");
 }
 
+TEST(HardCode, ALongChainOfSumsIsAddedToAnAddress) {
+  EXPECT_EQ(run({assemble("globals 4; main$0: LITTOREG MAR, global+0; MEMREAD AX;" +
+                          repeated("ADD AX, 1;", 100'000) + "ADDREG AX, SP; SUBREG AX, SP; RET")}),
+            "100000");
+}
+
 }  // namespace
 }  // namespace ccs::test

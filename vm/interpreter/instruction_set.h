@@ -15,7 +15,7 @@ namespace ccs::interpreter {
 
 class InstructionSet {
  public:
-  static constexpr std::size_t kCapacity = 01000;
+  static constexpr std::size_t kCapacity = 01100;
 
   constexpr InstructionSet() {
     add_basics();
@@ -24,7 +24,9 @@ class InstructionSet {
     add_float_arithmetic();
     add_branches();
     add_selects();
-    add_sequences();
+    add_loop_sequences();
+    add_call_sequences();
+    add_other_sequences();
   }
 
   constexpr std::size_t size() const { return size_; }
@@ -42,6 +44,9 @@ class InstructionSet {
   static constexpr Shape kDynamic{Element, kSlot, kSlot};  // d[i]
   static constexpr std::array kAddresses = {kField, kFixed, kInner, kDynamic};
 
+  static constexpr Shape kMove{Set, kSlot};
+  static constexpr Shape kStep{Set, Shape{Add, kSlot, kSlot}};
+
   // An operation on slots alone.
   static constexpr Shape plain(Part part) {
     Shape shape{part};
@@ -51,9 +56,10 @@ class InstructionSet {
   static constexpr Shape word_at(const Shape& address) { return Shape{Load32, address}; }
 
   constexpr void add(const Shape& shape) { shapes_.at(size_++) = shape; }
-  constexpr void add(Shape first, const Shape& second) {
+  template <typename... Rest>
+  constexpr void add(Shape first, const Shape& second, const Rest&... rest) {
     first.append(second);
-    add(first);
+    add(first, rest...);
   }
 
   template <typename... Operands>
@@ -137,6 +143,7 @@ class InstructionSet {
     for (const Part outer : {Shr, Div}) set(outer, plain(Mul), kSlot);
     const Shape scaled_sum{Add, plain(Mul), kSlot};
     set(ModBy, scaled_sum);
+    set(DivBy, Shape{Mul, plain(Sub), kSlot});
     set(And, scaled_sum, kSlot);
     set(Add, plain(Mul), plain(Mul));
     add(Shape{Return, plain(Add)});
@@ -152,6 +159,8 @@ class InstructionSet {
     const Shape product = plain(FMul);
     for (const Part outer : {FAdd, FSub}) set(outer, product, product);
     set(FAdd, Shape{FMul, product, kSlot}, kSlot);
+    set(FAdd, Shape{FAdd, product, product}, product);
+    set(FAdd, Shape{FMul, plain(FSub), kSlot}, kSlot);
     for (const Shape& operand : {plain(FAdd), product, word_at(kField), word_at(kFixed)}) {
       set(Floor, operand);
     }
@@ -162,11 +171,13 @@ class InstructionSet {
     for (const Part comparison : {Eq, Lt, Gt}) {
       for (const Shape& address : kAddresses) {
         branch(comparison, word_at(address), kSlot);
-        if (comparison != Gt) branch(comparison, word_at(address), word_at(address));
+        branch(comparison, word_at(address), word_at(address));
         if (comparison == Eq) branch(comparison, Shape{Load8, address}, kSlot);
       }
       branch(comparison, plain(Add), kSlot);
     }
+    branch(Eq, Shape{Load16, kField}, kSlot);
+    branch(Lt, kSlot, plain(Mul));
     for (const Part op : {And, ModBy, CharAt, SameText}) branch(Eq, plain(op), kSlot);
     for (const Part ordering : {FLt, FLe, FGt, FGe}) branch(ordering, word_at(kField), kSlot);
     for (const Part ordering : {FLt, FGt}) branch(ordering, plain(FAdd), kSlot);
@@ -185,16 +196,53 @@ class InstructionSet {
     }
   }
 
-  // Two trees in a row: the step and the test of a loop, and the moves where paths meet.
-  constexpr void add_sequences() {
-    const Shape move{Set, kSlot};
-    const Shape step{Set, plain(Add)};
-    for (const Shape& first : {move, step}) {
-      for (const Shape& second : {move, step, plain(Jump)}) add(first, second);
+  // Trees in a row are joined from the last one back, so each tail of a sequence must be listed
+  // too.
+
+  // The step and the test of a loop, and the moves where paths meet.
+  constexpr void add_loop_sequences() {
+    for (const Shape& first : {kMove, kStep}) {
+      for (const Shape& second : {kMove, kStep, plain(Jump)}) add(first, second);
       for (const Part jump : {JumpIf, JumpUnless}) {
-        for (const Part comparison : {Eq, Lt}) add(first, Shape{jump, plain(comparison)});
+        add(first, Shape{jump, plain(Eq)});
+        add(first, Shape{jump, plain(Lt)});
+        for (const Shape& second : {kMove, kStep}) add(first, second, Shape{jump, plain(Lt)});
       }
-      for (const Part call : {Call, CallRecursive, CallNative}) add(first, plain(call));
+    }
+    for (const Part jump : {JumpIf, JumpUnless}) {
+      add(Shape{CountLoop}, Shape{jump, plain(Lt)});
+      add(Shape{CountLoop}, kStep, Shape{jump, plain(Lt)});
+      add(kStep, Shape{CountLoop}, Shape{jump, plain(Lt)});
+    }
+  }
+
+  // Most of a real game is calls, after a check of the object or a test.
+  constexpr void add_call_sequences() {
+    const Shape check{Set, kField};
+    const Shape check_text{Set, plain(NonNullString)};
+    for (const Part call : {Call, CallRecursive, CallNative}) {
+      for (const Shape& first : {kMove, kStep, check, Shape{Set, word_at(kField)}}) {
+        add(first, plain(call));
+      }
+    }
+    for (const Part jump : {JumpIf, JumpUnless}) add(Shape{jump, plain(Eq)}, plain(CallNative));
+    add(check_text, plain(CallNative));
+    add(check, check_text, plain(CallNative));
+    add(check_text, check, plain(CallNative));
+  }
+
+  constexpr void add_other_sequences() {
+    const Shape load{Set, word_at(kField)};
+    const Shape store{Store32, kSlot, kField};
+    add(load, load);
+    add(store, store);
+    add(kMove, plain(Return));
+    for (const Part first : {JumpIf, JumpUnless}) {
+      for (const Part comparison : {Eq, Lt}) {
+        const Shape test{first, plain(comparison)};
+        for (const Part second : {JumpIf, JumpUnless}) add(test, Shape{second, plain(comparison)});
+        for (const Shape& second : {plain(Return), plain(Jump), kMove, kStep}) add(test, second);
+      }
     }
   }
 

@@ -41,8 +41,15 @@ Interpreter::Interpreter(Environment& environment)
       processor_{environment, bottom(), bottom() + env_.side_stack_words(),
                  &stubs_[offsetof(Stubs, stop)]} {}
 
-bool Interpreter::accepts(const Transfer& call) {
-  return env_.has_room(call.frame, routines_.translated(*call.callee).stack_size);
+[[gnu::always_inline]] inline Transfer Interpreter::run_from(CodePointer code) {
+  while (true) {
+    run(processor_, code);
+    const Routine* callee = std::exchange(processor_.callee, nullptr);
+    if (callee == nullptr) return {.value = env_.memory.load(kResultSlot)};
+    if (env_.is_interrupted) Environment::raise_interrupted();
+    if (!accepts({callee->function, processor_.frame})) return hand_over(*callee);
+    code = callee->code.data();
+  }
 }
 
 Transfer Interpreter::start(const Transfer& call) {
@@ -65,17 +72,6 @@ Transfer Interpreter::resume(const Transfer& finished) {
   return run_from(resume_stub_);
 }
 
-Transfer Interpreter::run_from(CodePointer code) {
-  while (true) {
-    run(processor_, code);
-    const Routine* callee = std::exchange(processor_.callee, nullptr);
-    if (callee == nullptr) return {.value = env_.memory.load(kResultSlot)};
-    if (env_.is_interrupted) Environment::raise_interrupted();
-    if (!accepts({callee->function, processor_.frame})) return hand_over(*callee);
-    code = callee->code.data();
-  }
-}
-
 Transfer Interpreter::hand_over(const Routine& callee) {
   const Function& function = *callee.function;
   const Memory memory = env_.memory;
@@ -85,10 +81,6 @@ Transfer Interpreter::hand_over(const Routine& callee) {
                  memory.load(callee.parameters + (i + 1) * kWordSize));
   }
   return {&function, processor_.frame, memory.load(callee.parameters)};
-}
-
-std::size_t Interpreter::height() const {
-  return static_cast<std::size_t>(processor_.top - bottom());
 }
 
 void Interpreter::unwind(std::size_t height) {
@@ -135,24 +127,19 @@ void Interpreter::pin_roots() const {
   for (const auto& [slot, word] : shelf_) heap.pin(word);
 }
 
-Interpreter::Shelving::Shelving(Interpreter& interpreter)
-    : interpreter_(interpreter),
-      shelf_size_(interpreter.shelf_.size()),
-      shelved_height_(interpreter.shelved_height_) {
-  interpreter.for_each_frame(shelved_height_, interpreter.height(), [&](const Frame& frame) {
-    for_each_live_slot(frame, [&](Address slot) {
-      interpreter.shelf_.emplace_back(slot, interpreter.env_.memory.load(slot));
-    });
+void Interpreter::shelve() {
+  for_each_frame(shelved_height_, height(), [&](const Frame& frame) {
+    for_each_live_slot(frame,
+                       [&](Address slot) { shelf_.emplace_back(slot, env_.memory.load(slot)); });
   });
-  interpreter.shelved_height_ = interpreter.height();
+  shelved_height_ = height();
 }
 
-Interpreter::Shelving::~Shelving() {
-  auto& shelf = interpreter_.shelf_;
-  for (; shelf.size() > shelf_size_; shelf.pop_back()) {
-    interpreter_.env_.memory.store(shelf.back().first, shelf.back().second);
+void Interpreter::unshelve(std::size_t shelf_size, std::size_t shelved_height) {
+  for (; shelf_.size() > shelf_size; shelf_.pop_back()) {
+    env_.memory.store(shelf_.back().first, shelf_.back().second);
   }
-  interpreter_.shelved_height_ = shelved_height_;
+  shelved_height_ = shelved_height;
 }
 
 }  // namespace ccs::interpreter

@@ -18,13 +18,17 @@ class Interpreter final : public Executor {
 
   // Not if the callee cannot be translated. Nor if the stack is nearly full: inlined calls are
   // not checked one by one, so the reference engine has to find which of them overflows.
-  bool accepts(const Transfer& call);
+  bool accepts(const Transfer& call) {
+    return env_.has_room(call.frame, routines_.translated(*call.callee).stack_size);
+  }
 
   void forget(const Module& module) { routines_.forget(module); }
 
   Transfer start(const Transfer& call) override;
   Transfer resume(const Transfer& finished) override;
-  std::size_t height() const override;
+  std::size_t height() const override {
+    return static_cast<std::size_t>(processor_.top - bottom());
+  }
   void unwind(std::size_t height) override;
   void list_frames(std::size_t low, std::size_t high,
                    std::vector<CodePlace>& places) const override;
@@ -34,10 +38,18 @@ class Interpreter final : public Executor {
   // slots that the waiting frames need are put on a shelf for as long as this exists.
   class Shelving {
    public:
-    explicit Shelving(Interpreter& interpreter);
+    explicit Shelving(Interpreter& interpreter)
+        : interpreter_(interpreter),
+          shelf_size_(interpreter.shelf_.size()),
+          shelved_height_(interpreter.shelved_height_) {
+      if (interpreter.height() != shelved_height_) interpreter.shelve();
+    }
     Shelving(const Shelving&) = delete;
     Shelving& operator=(const Shelving&) = delete;
-    ~Shelving();
+    ~Shelving() {
+      if (interpreter_.shelved_height_ != shelved_height_)
+        interpreter_.unshelve(shelf_size_, shelved_height_);
+    }
 
    private:
     Interpreter& interpreter_;
@@ -56,6 +68,9 @@ class Interpreter final : public Executor {
   void for_each_frame(std::size_t low, std::size_t high, Visitor visit) const;
   template <typename Visitor>
   static void for_each_live_slot(const Frame& frame, Visitor visit);
+
+  void shelve();
+  void unshelve(std::size_t shelf_size, std::size_t shelved_height);
 
   Transfer run_from(CodePointer code);
   Transfer hand_over(const Routine& callee);

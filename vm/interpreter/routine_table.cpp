@@ -128,19 +128,22 @@ class RoutineTable::Encoder {
 Routine& RoutineTable::routine_of(const Function& function) {
   const std::size_t index = number_of(function.id);
   if (index >= routines_.size()) routines_.resize(index + 1);
-  routines_[index].function = &function;
-  return routines_[index];
+  if (routines_[index] == nullptr)
+    routines_[index] = std::make_unique<Routine>(Routine{.function = &function});
+  return *routines_[index];
 }
 
-void RoutineTable::build(Routine& routine) {
+const Routine& RoutineTable::build(const Function& function) {
+  Routine& routine = routine_of(function);
   try {
-    const Translation translation = translate(*routine.function, env_);
+    const Translation translation = translate(function, env_);
     Encoder(*this, routine, translation).encode();
     by_code_.emplace(routine.code.data(), &routine);
     routine.stack_size = translation.graph.stack_size;
   } catch (const ir::Untranslatable&) {
     routine.is_refused = true;
   }
+  return routine;
 }
 
 Address RoutineTable::parameters_of(Routine& routine) {
@@ -170,8 +173,8 @@ void RoutineTable::forget(const Module& module) {
   const std::size_t end =
       std::min<std::size_t>(module.first_function + module.function_count, routines_.size());
   for (std::size_t index = module.first_function; index < end; ++index) {
-    by_code_.erase(routines_[index].code.data());
-    routines_[index] = {};
+    if (const std::unique_ptr routine = std::move(routines_[index]))
+      by_code_.erase(routine->code.data());
   }
   for (const DataSpace::Block& block : slot_pools_[&module].blocks) env_.heap.free_data(block);
   slot_pools_.erase(&module);

@@ -2,8 +2,8 @@
 // of any place in translated code.
 #pragma once
 
-#include <deque>
 #include <map>
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -20,9 +20,10 @@ class RoutineTable {
 
   // The routine is ready, unless its function cannot be translated.
   const Routine& translated(const Function& function) {
-    Routine& routine = routine_of(function);
-    if (routine.code.empty() && !routine.is_refused) build(routine);
-    return routine;
+    const std::size_t index = number_of(function.id);
+    const Routine* routine = index < routines_.size() ? routines_[index].get() : nullptr;
+    return routine != nullptr && (!routine->code.empty() || routine->is_refused) ? *routine
+                                                                                 : build(function);
   }
 
   // Drops the routines of a module that is about to be unlinked. No other module calls them.
@@ -41,12 +42,12 @@ class RoutineTable {
   };
 
   Routine& routine_of(const Function& function);
-  void build(Routine& routine);
+  const Routine& build(const Function& function);
   Address parameters_of(Routine& routine);
   Address allocate_slots(const Routine& routine, std::size_t count);
 
   Environment& env_;
-  std::deque<Routine> routines_;  // By FunctionId. Code points to them, so they never move.
+  std::vector<std::unique_ptr<Routine>> routines_;  // By FunctionId.
   std::map<CodePointer, const Routine*> by_code_;
   std::unordered_map<const Module*, SlotPool> slot_pools_;
 };

@@ -33,10 +33,16 @@ struct Binding {
 };
 using Role = Binding::Role;
 
+// What matching has used up so far.
+struct Progress {
+  std::size_t ordered_left = 0;  // How many of the ordered nodes still lie before the instruction.
+  ValueId copied = ValueId::None;  // The last address that was copied, which has one use less.
+};
+
 struct Match {
   Shape shape;
   std::array<Binding, Shape::kMostParts> bindings{};
-  std::size_t ordered_left = 0;  // How many of the ordered nodes still lie before the instruction.
+  Progress progress{};
 };
 
 class Selector {
@@ -133,7 +139,7 @@ class Selector {
     int best_gain = -1;
     const auto try_shapes = [&](Part first_part) {
       for (const Shape& shape : trees_starting_with(root, first_part)) {
-        Match match{shape, {Binding{root_, Role::Root}}, ordered_.size()};
+        Match match{shape, {Binding{root_, Role::Root}}, {ordered_.size()}};
         if (!match_operands(match, 0, operands, false)) continue;
         const int gain = gain_of(match);
         if (gain < best_gain || (gain == best_gain && shape.size >= best.shape.size)) continue;
@@ -187,18 +193,18 @@ class Selector {
 
   bool match_node(Match& match, std::size_t part, ValueId value, std::span<const ValueId> operands,
                   bool is_under_copy) const {
-    const std::size_t ordered_left = match.ordered_left;
-    const std::optional<Role> role = role_for(value, is_under_copy, match.ordered_left);
+    const Progress before = match.progress;
+    const std::optional<Role> role = role_for(value, is_under_copy, match.progress);
     if (role && match_operands(match, part, operands, role == Role::Copied)) {
       match.bindings[part] = {value, *role, is_under_copy};
       return true;
     }
-    match.ordered_left = ordered_left;
+    match.progress = before;
     return false;
   }
 
   // How the node can become part of the root's instruction, if it can.
-  std::optional<Role> role_for(ValueId value, bool is_under_copy, std::size_t& ordered_left) const {
+  std::optional<Role> role_for(ValueId value, bool is_under_copy, Progress& progress) const {
     if (value == root_) return Role::Root;
     const Node& node = graph_[value];
     // A global is better read as a slot. Moving a node past a call would keep its operands alive.
@@ -206,14 +212,18 @@ class Selector {
         facts_[value].calls_before != facts_[root_].calls_before) {
       return std::nullopt;
     }
-    if (is_under_copy || uses_[value] > 1) {
-      const bool may_copy = is_under_copy ? ir::only_computes(node.op) : facts_[value].is_copyable;
-      return may_copy ? std::optional(Role::Copied) : std::nullopt;
+    if (is_under_copy)
+      return ir::only_computes(node.op) ? std::optional(Role::Copied) : std::nullopt;
+    if (uses_[value] > (value == progress.copied ? 2U : 1U)) {
+      if (!facts_[value].is_copyable) return std::nullopt;
+      progress.copied = value;
+      return Role::Copied;
     }
     if (!ir::only_computes(node.op) && !sees_same_memory(value)) return std::nullopt;
     if (ir::can_fault(node.op)) {
-      if (ordered_left == 0 || ordered_[ordered_left - 1] != value) return std::nullopt;
-      --ordered_left;
+      std::size_t& left = progress.ordered_left;
+      if (left == 0 || ordered_[left - 1] != value) return std::nullopt;
+      --left;
     }
     return Role::Absorbed;
   }
@@ -232,7 +242,7 @@ class Selector {
   // Building.
 
   Operation build(const Match& match) {
-    ordered_.resize(match.ordered_left);
+    ordered_.resize(match.progress.ordered_left);
     Operation operation{match.shape};
     for (std::uint32_t part = 0; part < match.shape.size; ++part) {
       const Binding& binding = match.bindings[part];

@@ -1,4 +1,4 @@
-// An instruction of the interpreter is a small tree of IR operations, or two trees in a row. Its
+// An instruction of the interpreter is a small tree of IR operations, or a few trees in a row. Its
 // shape lists their parts in prefix order, and is all that defines it: the selector matches shapes
 // against the IR, and the handlers are generated from them.
 //

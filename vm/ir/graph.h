@@ -79,6 +79,7 @@ class Graph {
   void allow_work(std::size_t amount) { work_left_ += amount; }
   void spend_work(std::size_t amount) {
     if (amount > work_left_) throw Untranslatable{"it would take too long"};
+    if (nodes.size() > kMostNodes) throw Untranslatable{"it is too large"};
     work_left_ -= amount;
   }
 
@@ -92,6 +93,9 @@ class Graph {
   std::uint32_t stack_size = 0;
 
  private:
+  // Bounds the memory of a translation. The largest functions of real games need a tenth of this.
+  static constexpr std::size_t kMostNodes = 200'000;
+
   std::unordered_map<Word, ValueId> constants_;
   std::unordered_map<std::uint64_t, ValueId> locals_;
   std::size_t work_left_ = 0;

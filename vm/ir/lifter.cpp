@@ -224,17 +224,11 @@ class BodyLifter {
   // Instructions that go on to the next one.
 
   void lift_instruction(Instruction instruction) {
-    // The register operands, in order, and the last operand as a literal.
+    if (instruction.moves_sp()) return move_sp(static_cast<std::int32_t>(instruction.sp_change()));
     const Opcode opcode = instruction.opcode();
-    const std::string_view operands = info(opcode).operands;
-    const Register first = operands.starts_with('r') ? instruction.reg(0) : Register::AX;
-    const Word n =
-        operands.empty() ? 0 : instruction.literal(static_cast<std::uint32_t>(operands.size()) - 1);
-    if (first == Register::SP && (opcode == Opcode::Add || opcode == Opcode::Sub)) {
-      return move_sp(opcode == Opcode::Add ? as_int(n) : -as_int(n));
-    }
-    ValueId& a = use(first);
-    ValueId& b = use(operands == "rr" ? instruction.reg(1) : Register::AX);
+    ValueId& a = use(instruction.a());
+    ValueId& b = use(instruction.b());
+    const Word n = instruction.last_literal();
     ValueId& mar = reg(Register::MAR);
     FrameModel& frame = state_.frame;
 
@@ -299,7 +293,7 @@ class BodyLifter {
         reg(Register::OP) = a;
         state_.next_has_object = true;
         break;
-      case Opcode::CallExt: a = lift_native_call(instruction); break;
+      case Opcode::CallExt: reg(Register::AX) = lift_native_call(instruction); break;
 
       default:
         if (const std::optional<Op> op = binary_op(opcode)) a = builder_.emit(*op, {a, b});
@@ -391,12 +385,9 @@ class BodyLifter {
     if (has_object) operands.push_back(reg(Register::OP));
     std::ranges::reverse(operands);
 
-    const ValueId named = reg(call.reg());
     const std::optional<ValueId> value =
         lift_intrinsic(lifting_.env.natives[call.callee()].intrinsic, operands, has_object);
-    reg(Register::AX) =
-        value ? *value : call_native(call.callee(), std::move(operands), has_object);
-    return call.reg() == Register::AX ? reg(Register::AX) : named;
+    return value ? *value : call_native(call.callee(), std::move(operands), has_object);
   }
 
   // The linker has checked the number of arguments, and that a method has its object.

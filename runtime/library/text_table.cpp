@@ -1,0 +1,126 @@
+#include "runtime/library/text_table.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace ccs {
+namespace {
+
+constexpr std::size_t kLeastCapacity = 8;
+
+}  // namespace
+
+TextTable::TextTable(Library& library, std::int32_t sort_style, std::int32_t compare_style)
+    : library_(library),
+      heap_(library.env.heap),
+      comparer_(library, compare_style),
+      is_sorted_(sort_style != 0),
+      compare_style_(compare_style) {
+  heap_.charge(sizeof *this);
+}
+
+TextTable::~TextTable() {
+  clear();
+  heap_.refund(sizeof *this);
+}
+
+const TextTable::Entry* TextTable::find(std::string_view key) const {
+  if (size_ == 0) return nullptr;
+  const Entry& entry = entries_[place_of(key, hash_of(key))];
+  return entry.key != 0 ? &entry : nullptr;
+}
+
+// Whatever can raise a fault comes before the table is changed.
+bool TextTable::set(Address key, Address value) {
+  if (2 * (size_ + 1) > entries_.size()) resize(std::max(kLeastCapacity, 2 * entries_.size()));
+  const Retained new_value(heap_, as_string(value));
+  const std::string_view text = library_.env.strings.bytes_at(key);
+  const std::uint32_t hash = hash_of(text);
+  Entry& entry = entries_[place_of(text, hash)];
+  const bool is_new = entry.key == 0;
+  if (is_new) {
+    entry = {hash, as_string(key), 0, next_age_++};
+    heap_.retain(entry.key);
+    ++size_;
+  }
+  heap_.retain(new_value.address());
+  heap_.release(std::exchange(entry.value, new_value.address()));
+  return is_new;
+}
+
+bool TextTable::remove(std::string_view key) {
+  const Entry* entry = find(key);
+  if (entry == nullptr) return false;
+  heap_.release(entry->key);
+  heap_.release(entry->value);
+  --size_;
+
+  // A search ends at an empty place, so the entries that had to pass this one move up.
+  auto gap = static_cast<std::size_t>(entry - entries_.data());
+  for (std::size_t next = wrap(gap + 1); entries_[next].key != 0; next = wrap(next + 1)) {
+    if (wrap(next - entries_[next].hash) < wrap(next - gap)) continue;
+    entries_[gap] = entries_[next];
+    gap = next;
+  }
+  entries_[gap] = {};
+  return true;
+}
+
+void TextTable::clear() {
+  heap_.refund(entries_.size() * sizeof(Entry));
+  for (const Entry& entry : std::exchange(entries_, {})) {
+    heap_.release(entry.key);
+    heap_.release(entry.value);
+  }
+  size_ = 0;
+}
+
+std::vector<TextTable::Entry> TextTable::list() const {
+  std::vector<Entry> listed;
+  listed.reserve(size_);
+  std::ranges::copy_if(entries_, std::back_inserter(listed), &Entry::key);
+  const Strings& strings = library_.env.strings;
+  std::ranges::stable_sort(listed, [&](const Entry& a, const Entry& b) {
+    if (!is_sorted_) return a.age < b.age;
+    return comparer_.compare(strings.bytes_at(a.key), strings.bytes_at(b.key)) < 0;
+  });
+  return listed;
+}
+
+std::uint32_t TextTable::hash_of(std::string_view key) const {
+  if (comparer_.ignores_case()) {
+    library_.scratch.clear();
+    append_in_case(library_.scratch, key, LetterCase::Lower, library_.env.strings.is_utf8());
+    key = library_.scratch;
+  }
+  return static_cast<std::uint32_t>(std::hash<std::string_view>()(key));
+}
+
+std::size_t TextTable::place_of(std::string_view key, std::uint32_t hash) const {
+  for (std::size_t place = wrap(hash);; place = wrap(place + 1)) {
+    const Entry& entry = entries_[place];
+    if (entry.key == 0) return place;
+    if (entry.hash != hash) continue;
+    const std::string_view other = library_.env.strings.bytes_at(entry.key);
+    if (other == key || comparer_.compare(other, key) == 0) return place;
+  }
+}
+
+void TextTable::resize(std::size_t capacity) {
+  std::vector<Entry> old(capacity);
+  heap_.charge((capacity - entries_.size()) * sizeof(Entry));
+  entries_.swap(old);
+  for (const Entry& entry : old) {
+    if (entry.key == 0) continue;
+    std::size_t place = wrap(entry.hash);
+    while (entries_[place].key != 0) place = wrap(place + 1);
+    entries_[place] = entry;
+  }
+}
+
+Address TextTable::as_string(Address text) const {
+  Strings& strings = library_.env.strings;
+  return strings.is_string(text) ? text : strings.copy(text);
+}
+
+}  // namespace ccs
