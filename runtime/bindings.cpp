@@ -19,14 +19,7 @@ void define_native(Host& host, const std::string& name, Binding binding) {
                                            signature.is_variadic},
                                  .is_method = binding.is_method});
   host.env.natives.push_back({name, binding.code, binding.context.get()});
-  host.bound_functions.push_back(std::move(binding.context));
-}
-
-// Binding a name again replaces what it was.
-template <typename Declaration>
-void declare(std::vector<Declaration>& declarations, Declaration declaration) {
-  std::erase_if(declarations, [&](const Declaration& old) { return old.name == declaration.name; });
-  declarations.push_back(std::move(declaration));
+  host.kept_until_end.push_back(std::move(binding.context));
 }
 
 bool is_in_library(const Host& host, std::string_view name) {
@@ -90,8 +83,9 @@ void bind_function(Host& host, TypeKey owner, std::string_view declaration, Bind
   }
   define_native(host, function.name, std::move(binding));
   // The standard headers declare the functions of the library, also when the host replaces one.
-  if (!is_in_library(host, function.name))
+  if (!is_in_library(host, function.name)) {
     declare(host.declarations.functions, std::move(function));
+  }
 }
 
 void bind_attribute(Host& host, TypeKey owner, std::string_view name, Binding getter,
@@ -121,6 +115,7 @@ void bind_attribute(Host& host, TypeKey owner, std::string_view name, Binding ge
 Target bind_variable(Host& host, std::string_view name, ScriptType type, bool is_readonly) {
   declare(host.declarations.variables, {checked_name(name), type, is_readonly});
   const Address address = host.allocate_global(kWordSize);
+  if (type.is_handle()) host.handle_variables.push_back(address);
   host.env.program.define(std::string(name), {Symbol::Kind::Variable, address});
   return {host.link_of(nullptr), address};
 }

@@ -119,17 +119,22 @@ Target find_variable(Host& host, std::string_view name, ScriptType type) {
   return {host.link_of(&owner), entry->symbol->value};
 }
 
-Busy::Busy(Host& host) : host_(host) { ++host.busy_count; }
+CallScope::CallScope(Host& host) : host_(host) {
+  if (host.disposal_depth != 0) {
+    throw_error(HostError::CallInDisposal, "a manager cannot call script while it disposes");
+  }
+  ++host.call_depth;
+}
 
-Busy::~Busy() {
-  --host_.busy_count;
+CallScope::~CallScope() {
+  if (host_.call_depth == 1 && !host_.kept_until_return.empty()) {
+    std::exchange(host_.kept_until_return, {}).clear();
+  }
+  --host_.call_depth;
   host_.dispose_of_the_unreferenced();
 }
 
 Word call(Host& host, Word function, std::span<const Word> arguments) {
-  if (host.env.heap.is_collecting()) {
-    throw_error(HostError::CallInDisposal, "a manager cannot call script while it disposes");
-  }
   return host.machine.call(host.env.program.function(FunctionId{function}), arguments);
 }
 

@@ -83,6 +83,13 @@ struct Declarations {
   std::vector<VariableDeclaration> variables;
 };
 
+// Binding a name again replaces what it was.
+template <typename Declaration>
+void declare(std::vector<Declaration>& declarations, Declaration declaration) {
+  std::erase_if(declarations, [&](const Declaration& old) { return old.name == declaration.name; });
+  declarations.push_back(std::move(declaration));
+}
+
 // Throws std::invalid_argument unless the text is an identifier.
 std::string checked_name(std::string_view text);
 

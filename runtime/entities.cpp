@@ -32,7 +32,8 @@ void* view_as(const Anchor& anchor, TypeKey key) {
 // The heap's end of an anchor: the host data of an entity, or the watcher of another object.
 class Mooring final : public HostData {
  public:
-  explicit Mooring(const Anchor& initial) : anchor(std::make_shared<Anchor>(initial)) {}
+  explicit Mooring(const Anchor& initial)
+      : anchor(std::make_shared<Anchor>(initial)), host_(*initial.host) {}
   Mooring(const Mooring&) = delete;
   Mooring& operator=(const Mooring&) = delete;
 
@@ -40,27 +41,29 @@ class Mooring final : public HostData {
     detach();
     const bool is_disposable = anchor->object != 0 && anchor->fixed_handle == 0;
     if (anchor->manager != nullptr && is_disposable)
-      anchor->manager->dispose_entity(anchor->entity);
+      host_.dispose(*anchor->manager, anchor->entity);
   }
 
   void attach(Address object) const {
     anchor->object = object;
     for_each_view(anchor->entity, anchor->type, [&](void* entity, const TypeDeclaration& type) {
-      anchor->host->objects_by_entity[{entity, type.key}] = object;
+      host_.objects_by_entity[{entity, type.key}] = object;
       return false;
     });
   }
 
   void detach() override {
-    Host* host = std::exchange(anchor->host, nullptr);
-    if (host == nullptr) return;
+    if (std::exchange(anchor->host, nullptr) == nullptr) return;
     for_each_view(anchor->entity, anchor->type, [&](void* entity, const TypeDeclaration& type) {
-      host->objects_by_entity.erase({entity, type.key});
+      host_.objects_by_entity.erase({entity, type.key});
       return false;
     });
   }
 
   const std::shared_ptr<Anchor> anchor;
+
+ private:
+  Host& host_;
 };
 
 const Mooring* as_mooring(const HostData* data) {
@@ -86,6 +89,14 @@ TypeId heap_type_of(Host& host, const TypeDeclaration& type, const Manager* mana
   return name.empty() || name == type.name ? bound : types.host_type(name, bound);
 }
 
+void require_unmanaged(const Host& host, void* entity, const TypeDeclaration& own_type) {
+  for_each_view(entity, &own_type, [&](void* view, const TypeDeclaration& type) {
+    if (!host.objects_by_entity.contains({view, type.key})) return false;
+    throw std::invalid_argument(
+        fmt::format("this {} has a script object already, as a {}", own_type.name, type.name));
+  });
+}
+
 const Anchor& require_anchor(const Anchor* anchor) {
   if (anchor == nullptr || anchor->host == nullptr) {
     throw_error(HostError::StaleHandle, "the reference is null, or its object is gone");
@@ -102,20 +113,21 @@ void* entity_at(Host& host, Word object, TypeKey type) {
   return entity;
 }
 
-Word object_of(Host& host, const void* entity, TypeKey type) {
+Held object_of(Host& host, const void* entity, TypeKey type) {
   const auto found = host.objects_by_entity.find({entity, type});
   if (found == host.objects_by_entity.end()) {
     throw_error(HostError::UnmanagedEntity,
                 fmt::format("the host passes a {} that it has not given to the engine",
                             host.declarations.type(type).name));
   }
-  return found->second;
+  return {host, found->second};
 }
 
 Word object_of(Host& host, const Anchor* anchor) {
   if (anchor == nullptr || anchor->host == nullptr) return 0;
-  if (anchor->host != &host)
+  if (anchor->host != &host) {
     throw_error(HostError::UnmanagedEntity, "the object is of another engine");
+  }
   return anchor->object;
 }
 
@@ -139,6 +151,7 @@ std::shared_ptr<Anchor> manage(Host& host, void* entity, TypeKey type, Manager& 
     return anchor_at(host, known->second, nullptr);
   }
   const TypeDeclaration& declaration = host.declarations.type(type);
+  require_unmanaged(host, entity, declaration);
   auto owned = std::make_unique<Mooring>(Anchor{&host, 0, entity, &declaration, &manager});
   const Mooring& mooring = *owned;
   const Address object = with_faults_as_errors([&] {
@@ -159,12 +172,7 @@ std::vector<std::shared_ptr<Anchor>> bind_entities(Host& host, std::string_view 
   const Address handles = host.allocate_global(static_cast<Word>(entities.size()) * kWordSize);
   std::vector<std::unique_ptr<HostData>> moorings;
   std::vector<std::shared_ptr<Anchor>> anchors;
-  for (void* entity : entities) {
-    if (host.objects_by_entity.contains({entity, type})) {
-      throw std::invalid_argument(
-          fmt::format("a {} of '{}' has a script object already", declaration.name, name));
-    }
-  }
+  for (void* entity : entities) require_unmanaged(host, entity, declaration);
   for (void* entity : entities) {
     const Address handle = handles + static_cast<Word>(anchors.size()) * kWordSize;
     auto mooring =
@@ -186,8 +194,8 @@ std::vector<std::shared_ptr<Anchor>> bind_entities(Host& host, std::string_view 
   if (!name.empty()) {
     host.env.program.define(
         std::string(name), {.kind = Symbol::Kind::Variable, .value = handles, .ags3_value = first});
-    host.declarations.variables.push_back(
-        {std::string(name), {ScriptType::Kind::Entity, type}, true, entities.size()});
+    declare(host.declarations.variables,
+            {std::string(name), {ScriptType::Kind::Entity, type}, true, entities.size()});
   }
   return anchors;
 }
@@ -196,8 +204,8 @@ void bind_entity_name(Host& host, std::string_view name, const Anchor* anchor) {
   if (anchor == nullptr || anchor->host != &host || anchor->fixed_handle == 0) {
     throw std::invalid_argument(fmt::format("'{}' is not an entity from bind_array", name));
   }
-  host.declarations.variables.push_back(
-      {checked_name(name), {ScriptType::Kind::Entity, anchor->type->key}, true, 0});
+  declare(host.declarations.variables,
+          {checked_name(name), {ScriptType::Kind::Entity, anchor->type->key}, true, 0});
   host.env.program.define(std::string(name), {.kind = Symbol::Kind::Variable,
                                               .value = anchor->fixed_handle,
                                               .ags3_value = anchor->object});
@@ -229,8 +237,9 @@ std::string Object::type_name() const {
 
 std::string Object::serialise() const {
   const detail::Anchor& anchor = detail::require_anchor(anchor_.get());
-  if (anchor.entity == nullptr)
+  if (anchor.entity == nullptr) {
     throw_error(HostError::WrongType, "only an entity can be serialised");
+  }
   return anchor.manager != nullptr ? anchor.manager->serialise_entity(anchor.entity) : "";
 }
 
@@ -238,10 +247,16 @@ std::string Object::serialise() const {
 void Object::destroy() const {
   if (!*this || anchor_->entity == nullptr || anchor_->fixed_handle != 0) return;
   const std::shared_ptr<detail::Anchor> anchor = anchor_;  // The entity may own this reference.
-  const detail::Busy busy(*anchor->host);
-  Heap& heap = anchor->host->env.heap;
+  detail::Host& host = *anchor->host;
+  if (host.call_depth > 1 && anchor->manager->can_wait()) {
+    detail::Manager* manager = std::exchange(anchor->manager, nullptr);
+    host.kept_until_return.emplace_back(
+        anchor->entity, [&host, manager](void* entity) { host.dispose(*manager, entity); });
+  }
+  Heap& heap = host.env.heap;
   for (; anchor->strong_count > 0; --anchor->strong_count) heap.release(anchor->object);
   heap.kill(anchor->object);
+  host.dispose_of_the_unreferenced();
 }
 
 void* Object::find_entity(detail::TypeKey type) const {
@@ -249,7 +264,10 @@ void* Object::find_entity(detail::TypeKey type) const {
 }
 
 void* Object::require_entity(detail::TypeKey type) const {
-  return detail::view_as(detail::require_anchor(anchor_.get()), type);
+  const detail::Anchor& anchor = detail::require_anchor(anchor_.get());
+  void* entity = detail::view_as(anchor, type);
+  if (entity == nullptr) detail::throw_unusable(*anchor.host, anchor.object, type);
+  return entity;
 }
 
 void* Object::require_fields(detail::TypeKey holder, std::size_t size) const {

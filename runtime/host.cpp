@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdint>
 
 #include "runtime/host_error.h"
 
@@ -34,22 +35,31 @@ Host::Host(EngineOptions options)
   if (options.collects_at_every_allocation) env.heap.collect_at_every_allocation();
 }
 
+// Managers may still use references and variables, and even make entities, so links go last.
 Host::~Host() {
-  ++busy_count;
+  is_ending = true;
+  ++disposal_depth;
+  std::exchange(kept_until_return, {}).clear();
+  std::exchange(kept_until_end, {}).clear();
+  if (report_leaks_ || !objects_by_entity.empty()) release_everything();
+  if (report_leaks_) {
+    if (const std::vector<HeapUsage> left = heap_usage(); !left.empty()) report_leaks_(left);
+  }
+  do {
+    env.heap.drop_all_host_data();
+  } while (!objects_by_entity.empty());
   for (const auto& [module, link] : links_) link->host = nullptr;
-  bound_functions.clear();
-  if (report_leaks_) report_leaks();
-  env.heap.drop_all_host_data();
 }
 
-void Host::report_leaks() {
+// This way an entity goes before the entities that it holds, as it would have in the engine's life.
+void Host::release_everything() {
   std::vector<const Module*> modules;
   for (const auto& module : env.program.modules()) {
     if (module != nullptr) modules.push_back(module.get());
   }
   unlink(modules);
-  for (const DataSpace::Block& block : global_blocks_) env.heap.free_data(block);
-  if (const std::vector<HeapUsage> left = heap_usage(); !left.empty()) report_leaks_(left);
+  for (const Address variable : handle_variables) env.heap.store_handle(variable, 0);
+  env.heap.collect();
 }
 
 const Module& Host::module(std::uint32_t id) const {
@@ -77,18 +87,22 @@ Diagnostics Host::unlink(std::span<const Module* const> modules) {
 }
 
 Address Host::allocate_global(std::uint32_t size) {
-  if (size > global_bytes_left_ || global_blocks_.empty()) {
+  if (size > global_bytes_left_) {
     const std::optional<DataSpace::Block> block = env.heap.allocate_data(std::max(size, kPageSize));
     if (!block) with_faults_as_errors([&] { env.heap.raise_out_of_memory(size); });
-    global_blocks_.push_back(block.value());
+    global_block_ = block->address;
     global_bytes_left_ = static_cast<std::uint32_t>(block->bytes.size());
   }
   global_bytes_left_ -= size;
-  return global_blocks_.back().address + global_bytes_left_;
+  return global_block_ + global_bytes_left_;
 }
 
 std::vector<HeapUsage> Host::heap_usage() {
-  env.heap.collect();
+  // What a disposal lets go of may be a cycle itself.
+  for (std::size_t entities = SIZE_MAX; objects_by_entity.size() < entities;) {
+    entities = objects_by_entity.size();
+    env.heap.collect();
+  }
   std::map<std::string_view, HeapUsage> by_name;
   env.heap.for_each_object([&](const ManagedType& type, std::uint32_t bytes) {
     HeapUsage& usage = by_name[type.name];
@@ -97,8 +111,9 @@ std::vector<HeapUsage> Host::heap_usage() {
   });
   std::vector<HeapUsage> usages;
   usages.reserve(by_name.size());
-  for (const auto& [name, usage] : by_name)
+  for (const auto& [name, usage] : by_name) {
     usages.push_back({std::string(name), usage.objects, usage.bytes});
+  }
   return usages;
 }
 

@@ -34,8 +34,12 @@ struct Anchor {
   std::size_t strong_count = 0;
 };
 
+struct AgsPool;
+
 class Host {
  public:
+  static Host& of(Engine& engine) { return *engine.host_; }
+
   explicit Host(EngineOptions options);
   Host(const Host&) = delete;
   Host& operator=(const Host&) = delete;
@@ -48,9 +52,15 @@ class Host {
   // Zeroed memory for as long as the engine lives.
   Address allocate_global(std::uint32_t size);
 
-  // Unless a call or a conversion is under way, whose end then sees to it.
+  // Unless a call or a disposal is under way, whose end then sees to it.
   void dispose_of_the_unreferenced() {
-    if (busy_count == 0 && env.heap.may_dispose()) env.heap.sweep();
+    if (call_depth == 0 && disposal_depth == 0 && env.heap.may_dispose()) env.heap.sweep();
+  }
+
+  void dispose(Manager& manager, void* entity) {
+    ++disposal_depth;
+    manager.dispose_entity(entity);
+    --disposal_depth;
   }
 
   std::vector<HeapUsage> heap_usage();
@@ -59,21 +69,26 @@ class Host {
   Declarations declarations;
   // An entity is listed as its own type and as each of its bases.
   std::map<std::pair<const void*, TypeKey>, Address> objects_by_entity;
-  std::size_t busy_count = 0;
+  std::shared_ptr<AgsPool> ags_pool;  // Null unless ags_compat.h is used.
+  std::size_t call_depth = 0;
+  std::size_t disposal_depth = 0;
+  bool is_ending = false;
 
   Machine machine;
   Environment& env;
   Library library;
-  std::size_t library_natives;  // How many of the natives are the library's.
-  std::vector<std::shared_ptr<void>> bound_functions;
+  std::size_t library_natives;            // How many of the natives are the library's.
+  std::vector<Address> handle_variables;  // Those of the bound variables that can hold an object.
+  std::vector<std::shared_ptr<void>> kept_until_return;  // Of the outermost call.
+  std::vector<std::shared_ptr<void>> kept_until_end;
 
  private:
-  void report_leaks();
+  void release_everything();
 
   std::function<void(const std::vector<HeapUsage>&)> report_leaks_;
   std::unordered_map<const Module*, std::shared_ptr<Link>> links_;  // Null is the engine itself.
-  std::vector<DataSpace::Block> global_blocks_;
-  std::uint32_t global_bytes_left_ = 0;  // At the start of the last of those.
+  Address global_block_ = 0;
+  std::uint32_t global_bytes_left_ = 0;  // At the start of that block.
 };
 
 }  // namespace ccs::detail

@@ -25,8 +25,9 @@ class HeaderWriter {
     }
     for (const TypeDeclaration& type : declarations_.types) write_type(type);
     out_ += '\n';
-    for (const FunctionDeclaration& function : declarations_.functions)
+    for (const FunctionDeclaration& function : declarations_.functions) {
       write_function(function, "import ");
+    }
     for (const VariableDeclaration& variable : declarations_.variables) write_variable(variable);
     return std::move(out_);
   }
@@ -95,8 +96,9 @@ class HeaderWriter {
   void write_fields(const TypeDeclaration& type) {
     std::uint32_t offset = type.base != nullptr ? type.base->declared_size() : 0;
     const auto skip_to = [&](std::uint32_t next) {
-      if (next > offset)
+      if (next > offset) {
         out_ += fmt::format("  protected char reserved{}[{}];\n", offset, next - offset);
+      }
       offset = next;
     };
     for (const auto& [name, field] : type.fields) {

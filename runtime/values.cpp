@@ -79,4 +79,9 @@ void store(Host& host, Word address, ScriptType type, Word value) {
   }
 }
 
+void assign(Host& host, Word address, ScriptType type, Word value) {
+  store(host, address, type, value);
+  host.dispose_of_the_unreferenced();
+}
+
 }  // namespace ccs::detail

@@ -83,7 +83,8 @@ class Engine {
   explicit Engine(EngineOptions options = {});
   Engine(Engine&&) noexcept;
   Engine& operator=(Engine&&) noexcept;
-  // Disposes of all entities. It must not happen during a call.
+  // Disposes of all entities, each before those that it refers to. It must not happen during a
+  // call.
   ~Engine();
 
   // Bindings. Modules that are linked afterwards can import them. See binding.h.
@@ -158,7 +159,8 @@ class Engine {
   Ref<T> make(Arguments&&... arguments) {
     return detail::make<T>(*host_, std::forward<Arguments>(arguments)...);
   }
-  // An entity has one script object at a time. If it has one already, this gives that.
+  // An entity has one script object at a time. If it has one already, this gives that, or throws
+  // std::invalid_argument if that is only of a base of T.
   template <typename T>
   Ref<T> manage(T& entity, Manager<std::type_identity_t<T>>& manager) {
     return Ref<T>(Object(detail::manage(*host_, &entity, detail::kTypeKey<T>, manager)));
@@ -221,6 +223,8 @@ class Engine {
   std::string list_translations(ModuleId module) const;
 
  private:
+  friend class detail::Host;
+
   template <typename Handle, typename Find>
   static Result<Handle> look_up(Find find) {
     try {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <array>
-#include <tuple>
 #include <type_traits>
 #include <utility>
 
@@ -27,7 +26,7 @@ class ScriptFunction<R(Parameters...)> {
   Result<R> operator()(Parameters... arguments) const {
     try {
       detail::Host& host = detail::host_of(target_.link.get());
-      const detail::Busy busy(host);
+      const detail::CallScope scope(host);
       const auto run = [&](const auto&... converted) {
         const std::array<detail::Word, sizeof...(Parameters)> words{converted...};
         return detail::call(host, target_.id, words);
@@ -64,8 +63,7 @@ class Variable {
 
   void set(const T& value) const {
     detail::Host& host = detail::host_of(target_.link.get());
-    const detail::Busy busy(host);
-    detail::store(host, target_.id, kType, detail::Convert<T>::to(host, value));
+    detail::assign(host, target_.id, kType, detail::Convert<T>::to(host, value));
   }
 
  private:

@@ -57,7 +57,7 @@ class Object {
 
   // False for null, for an entity that was destroyed, and once the engine is gone.
   explicit operator bool() const;
-  bool operator==(const Object& other) const { return anchor_ == other.anchor_; }
+  bool operator==(const Object& other) const { return *this ? anchor_ == other.anchor_ : !other; }
 
   // Empty if this is false. For a script's struct, it needs the rtti of dialect 4.
   std::string type_name() const;
@@ -65,7 +65,8 @@ class Object {
   std::string serialise() const;
 
   // Disposes of the entity now. For script, the next use of it is the error "destroyed-object".
-  // Does nothing for a fixed entity, and for what is no entity.
+  // Does nothing for a fixed entity, and for what is no entity. In a callback, an outer function
+  // may still have the entity as a T&, so one from Engine::make is only deleted after that call.
   void destroy() const;
 
   const std::shared_ptr<detail::Anchor>& anchor() const { return anchor_; }

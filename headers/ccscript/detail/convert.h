@@ -27,6 +27,7 @@ class Owner final : public ccs::Manager<T> {
     return owner;
   }
 
+  bool can_wait() const override { return true; }
   void dispose(T& entity) override { std::default_delete<T>()(&entity); }
   std::string serialise(const T& entity) const override {
     if constexpr (requires { entity.serialise(); }) return entity.serialise();
@@ -51,7 +52,7 @@ struct Convert {
   static T& from(Host& host, Word word) {
     return *static_cast<T*>(entity_at(host, word, kTypeKey<T>));
   }
-  static Word to(Host& host, const T& entity) { return object_of(host, &entity, kTypeKey<T>); }
+  static Held to(Host& host, const T& entity) { return object_of(host, &entity, kTypeKey<T>); }
   static Held to(Host& host, T&& entity) {
     return {host, object_of(host, make<T>(host, std::move(entity)).anchor().get())};
   }
@@ -141,8 +142,8 @@ struct Convert<T*> {
   static T* from(Host& host, Word word) {
     return word != 0 ? static_cast<T*>(entity_at(host, word, kTypeKey<T>)) : nullptr;
   }
-  static Word to(Host& host, const T* entity) {
-    return entity != nullptr ? object_of(host, entity, kTypeKey<T>) : 0;
+  static Held to(Host& host, const T* entity) {
+    return entity != nullptr ? object_of(host, entity, kTypeKey<T>) : Held(host, 0);
   }
 };
 

@@ -79,12 +79,16 @@ Elements elements_of(Host& host, Word array, ScriptType element);
 void* memory_at(Host& host, Word address);
 Word load(Host& host, Word address, ScriptType type);
 void store(Host& host, Word address, ScriptType type, Word value);
+// Stores, and disposes of what only the old value held.
+void assign(Host& host, Word address, ScriptType type, Word value);
 
 // Entities.
 
 class Manager {
  public:
   virtual std::string_view type_name() const { return {}; }
+  // Whether disposal may come later than Object::destroy.
+  virtual bool can_wait() const { return false; }
   virtual void dispose_entity(void* entity) = 0;
   virtual std::string serialise_entity(const void* entity) const = 0;
 
@@ -94,7 +98,7 @@ class Manager {
 
 // The entity of an object that is neither null nor destroyed, as the type asked for.
 void* entity_at(Host& host, Word object, TypeKey type);
-Word object_of(Host& host, const void* entity, TypeKey type);
+Held object_of(Host& host, const void* entity, TypeKey type);
 
 // Gives the object that the entity has already, if it has one.
 std::shared_ptr<Anchor> manage(Host& host, void* entity, TypeKey type, Manager& manager);
@@ -155,13 +159,13 @@ Target find_variable(Host& host, std::string_view name, ScriptType type);
 Target find_function(Host& host, std::uint32_t module, std::string_view name,
                      const Signature& signature);
 
-// While one exists, what loses its last reference is not freed yet.
-class Busy {
+// Spans a call and its conversions. What loses its last reference meanwhile can wait for its end.
+class CallScope {
  public:
-  explicit Busy(Host& host);
-  Busy(const Busy&) = delete;
-  Busy& operator=(const Busy&) = delete;
-  ~Busy();
+  explicit CallScope(Host& host);
+  CallScope(const CallScope&) = delete;
+  CallScope& operator=(const CallScope&) = delete;
+  ~CallScope();
 
  private:
   Host& host_;
