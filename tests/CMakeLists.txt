@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(Threads REQUIRED)
 
 # Helpers for any test: files, temporary folders, and where things lie.
 add_library(ccscript_test_harness STATIC
@@ -41,6 +42,7 @@ ccs_add_tests(docs)
 ccs_add_tests(compiler ccscript::compiler)
 ccs_add_tests(linker ccscript::linker ccscript_test_running)
 ccs_add_tests(vm ccscript_test_running)
+ccs_add_tests(runtime ccscript_test_running Threads::Threads)
 ccs_add_tests(random ccscript_test_running)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
 ccs_add_tests(library ccscript::compiler ccscript::runtime)
