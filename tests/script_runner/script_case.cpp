@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <stdexcept>
 
 #include "ccscript/source_text.h"
@@ -160,24 +161,35 @@ Outcome ScriptCase::run(Compiled compiled, EngineKind engine_kind) const {
   options.kind = engine_kind;
   options.display = [&](std::string_view text) { outcome.output.append(text).push_back('\n'); };
   options.warn = [&](const Diagnostic& warning) { record({warning}, "runtime", outcome); };
+  options.report_leaks = [&](const std::vector<HeapUsage>& leaks) {
+    for (const HeapUsage& leak : leaks) {
+      outcome.leaks.push_back(fmt::format("{} {}", leak.objects, leak.type));
+    }
+  };
+  options.collects_at_every_allocation = std::getenv("CCS_STRESS_HEAP") != nullptr;
   std::optional<TemporaryFolder> folder;
   if (settings().has_folder) {
     LibraryOptions& library = options.library;
     library.install_folder = folder.emplace().path();
     library.save_game_folder = library.app_data_folder = library.install_folder;
   }
-  Engine engine(options);
+  {
+    Engine engine(options);
+    run_on(engine, std::move(compiled.scripts), outcome);
+  }
+  return outcome;
+}
 
-  const Result<std::vector<ModuleId>> modules = engine.link(std::move(compiled.scripts));
+void ScriptCase::run_on(Engine& engine, std::vector<Script> scripts, Outcome& outcome) const {
+  const Result<std::vector<ModuleId>> modules = engine.link(std::move(scripts));
   record(modules.diagnostics(), "link", outcome);
-  if (!modules) return outcome;
+  if (!modules) return;
   for (const ModuleId module : *modules) {
     if (!engine.has_function(module, "game_start")) continue;
     record(engine.call(module, "game_start").diagnostics(), "runtime", outcome);
-    if (!outcome.errors.empty()) return outcome;
+    if (!outcome.errors.empty()) return;
   }
   outcome.live_objects = engine.count_live_objects();
-  return outcome;
 }
 
 std::string ScriptCase::output_path() const { return with_extension(path_, ".out"); }
@@ -195,7 +207,7 @@ std::string ScriptCase::differences_in_running(const Outcome& actual) const {
   if (!matches_first_error(errors, actual.errors)) {
     report += difference("errors", as_lines(errors), as_lines(actual.errors));
   }
-  return report;
+  return report + difference("leaks", "", as_lines(actual.leaks));
 }
 
 std::string ScriptCase::differences(const Outcome& actual) const {

@@ -17,7 +17,8 @@ struct Outcome {
   std::vector<std::string> errors{};    // "runtime 7 the-id"
   std::vector<std::string> warnings{};  // "12 the-id"
   std::optional<std::size_t> live_objects{};
-  std::string messages{};  // The diagnostics in full, to show when a test fails.
+  std::vector<std::string> leaks{};  // "2 String", of what outlasted all modules.
+  std::string messages{};            // The diagnostics in full, to show when a test fails.
 };
 
 struct Compiled {
@@ -55,6 +56,7 @@ class ScriptCase {
   };
 
   Settings settings() const;
+  void run_on(Engine& engine, std::vector<Script> scripts, Outcome& outcome) const;
   std::vector<std::string> words_of(std::string_view directive) const;
   std::string output_path() const;
   std::string expected_output() const;
