@@ -1,9 +1,11 @@
 find_package(benchmark REQUIRED)
+find_package(Lua 5.4 REQUIRED)
 
-add_executable(benchmarks benchmarks.cpp synthetic_game.cpp)
+add_executable(benchmarks benchmarks.cpp calls.cpp synthetic_game.cpp)
 ccs_configure_source(benchmarks)
 set_target_properties(benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(benchmarks PRIVATE CCS_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads")
+target_include_directories(benchmarks SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(benchmarks PRIVATE
   ccscript::compiler ccscript::linker ccscript::runtime ccscript::support
-  benchmark::benchmark fmt::fmt)
+  benchmark::benchmark fmt::fmt ${LUA_LIBRARIES})
