@@ -1,4 +1,5 @@
 ccs_add_library(runtime
+  ags_objects.cpp
   bindings.cpp
   calls.cpp
   declarations.cpp

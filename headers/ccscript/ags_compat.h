@@ -1,6 +1,6 @@
-// The compiler under the names that AGS gives it, for code that was written against AGS's. New code
-// should use ccscript/compiler.h, over which this is a thin layer. The library is
-// ccscript::ags_compat.
+// The compiler and managed objects under the names that AGS gives them, for code that was written
+// against AGS's. New code should use ccscript/compiler.h and ccscript/engine.h, over which this is
+// a thin layer. The library is ccscript::ags_compat; managed objects need only ccscript::runtime.
 //
 //   ccRemoveDefaultHeaders();
 //   ccAddDefaultHeader(agsdefns_text, "_BuiltInScriptHeader.ash");
@@ -10,7 +10,7 @@
 //   if (!script) report(cc_get_error().Line, cc_get_error().ErrorString);
 //
 // Each thread has its own headers, options and last error. Text is copied, and a null pointer is
-// taken as empty text. Only std::bad_alloc is ever thrown.
+// taken as empty text. The compiler throws only std::bad_alloc.
 #pragma once
 
 #include <cstdint>
@@ -18,8 +18,19 @@
 #include <string>
 #include <vector>
 
+#include "ccscript/detail/core.h"
 #include "ccscript/diagnostic.h"
 #include "ccscript/script.h"
+
+struct ICCDynamicObject;
+
+namespace ccs {
+class Engine;
+namespace detail {
+std::int32_t register_ags_object(std::int32_t handle, void* object, TypeKey type,
+                                 ICCDynamicObject* manager);
+}  // namespace detail
+}  // namespace ccs
 
 // NOLINTBEGIN(readability-identifier-naming): the names are AGS's.
 
@@ -91,5 +102,55 @@ ccScript* ccCompileText(const char* text, const char* name);
 const ScriptError& cc_get_error();
 bool cc_has_error();
 void cc_clear_error();
+
+// Managed objects.
+
+// Names the engine that this thread's calls below work on. With null, or once that engine is gone,
+// registering throws ccs::Error, and no handle or address is known.
+void ccSetEngine(ccs::Engine* engine);
+
+// A manager, under the rules of ccs::Manager.
+struct ICCDynamicObject {
+  // Called when nothing refers to the object any more. If it gives 0, the object stays registered,
+  // with its fields zeroed, until it is disposed of by `force`: that is, when it is unregistered or
+  // the engine ends.
+  virtual int Dispose(void* address, bool force) = 0;
+  virtual const char* GetType() = 0;
+  // For ccs::Object::serialise. Gives the bytes written or, if they do not fit, minus the number
+  // that it needs.
+  virtual int Serialize(void* address, std::uint8_t* buffer, int bufsize) = 0;
+
+ protected:
+  ~ICCDynamicObject() = default;
+};
+
+struct AGSCCDynamicObject : ICCDynamicObject {
+  virtual ~AGSCCDynamicObject() = default;
+
+  int Dispose(void* /*address*/, bool /*force*/) override { return 0; }
+  // For the host to call as it restores a game. It makes the object from what Serialize wrote, and
+  // gives it to ccRegisterUnserializedObject with this index.
+  virtual void Unserialize(int index, const char* data, int size) = 0;
+};
+
+// Gives a handle above 0, or the one that the object has. T must have been given to
+// Engine::bind_type, and a bound function can then return the pointer. Without a reference, the
+// object lasts until the outermost call of script next returns.
+template <typename T>
+std::int32_t ccRegisterManagedObject(T* object, ICCDynamicObject* manager) {
+  return ccs::detail::register_ags_object(0, object, ccs::detail::kTypeKey<T>, manager);
+}
+// The same, with the handle that it had before. Gives 0 if that is taken.
+template <typename T>
+std::int32_t ccRegisterUnserializedObject(int index, T* object, ICCDynamicObject* manager) {
+  return ccs::detail::register_ags_object(index, object, ccs::detail::kTypeKey<T>, manager);
+}
+// Disposes of the object by force, as ccs::Object::destroy does. Gives 0 if it is not registered.
+int ccUnRegisterManagedObject(const void* object);
+
+// These give the number of references that the host then has; script's are not counted. The null
+// handle gives 0, and one that is unknown, or has no reference to release, -1.
+int ccAddObjectReference(std::int32_t handle);
+int ccReleaseObjectReference(std::int32_t handle);
 
 // NOLINTEND(readability-identifier-naming)

@@ -1,7 +1,9 @@
 // Managed objects: the arrangements of entities and managers, references, and disposal.
+#include <algorithm>
 #include <array>
 #include <stdexcept>
 
+#include "ccscript/ags_compat.h"
 #include "tests/runtime/embedding_test.h"
 
 namespace ccs::test {
@@ -301,6 +303,96 @@ TEST_P(Embedding, ACycleLetsGoOfItsEntity) {
   EXPECT_EQ(call(module, "f"), "");
   EXPECT_EQ(engine().count_live_objects(), 0U);
   EXPECT_EQ(output_, "end 1\n");
+}
+
+// A manager as AGS has them.
+struct Note final : AGSCCDynamicObject {
+  int Dispose(void* /*address*/, bool force) override {
+    log += force ? "forced " : "asked ";
+    return refuses ? 0 : 1;
+  }
+  const char* GetType() override { return "StickyNote"; }
+  int Serialize(void* /*address*/, std::uint8_t* buffer, int bufsize) override {
+    const int size = static_cast<int>(text.size());
+    if (size > bufsize) return -size;
+    std::ranges::copy(text, buffer);
+    return size;
+  }
+  void Unserialize(int index, const char* data, int size) override {
+    text.assign(data, static_cast<std::size_t>(size));
+    ccRegisterUnserializedObject(index, this, this);
+  }
+
+  std::string text = "hello";
+  std::string log;
+  bool refuses = false;
+};
+
+ModuleId link_notes(Engine& engine, Note& note, Dialect dialect) {
+  ccSetEngine(&engine);
+  engine.bind_type<Note>("Note").attribute("Text", &Note::text);
+  engine.bind("Get", [&] { return &note; });
+  return link_all(engine, compile_all({{"host.ash", engine.script_header()}, {"notes.asc", R"(
+    Note* kept;
+    Note* keep() { kept = Get(); return kept; }
+    void show() { Display(kept.Text); }
+    void drop() { kept = null; })"}},
+                                      standard_compiler(dialect)));
+}
+
+TEST_P(Embedding, AnAgsObjectLivesWhileScriptOrTheHostRefersToIt) {
+  Note note;
+  const ModuleId module = link_notes(engine(), note, GetParam().dialect);
+  const std::int32_t handle = ccRegisterManagedObject(&note, &note);
+  EXPECT_GT(handle, 0);
+  EXPECT_EQ(ccRegisterManagedObject(&note, &note), handle);
+  EXPECT_EQ(engine().heap_usage().at(0).type, "StickyNote");
+  EXPECT_EQ(call(module, "keep"), "");
+  EXPECT_EQ(call(module, "show"), "hello\n");
+  EXPECT_EQ(ccReleaseObjectReference(handle), -1);
+  EXPECT_EQ(ccAddObjectReference(handle), 1);
+  EXPECT_EQ(ccAddObjectReference(handle), 2);
+  EXPECT_EQ(call(module, "drop"), "");
+  EXPECT_EQ(ccReleaseObjectReference(handle), 1);
+  EXPECT_EQ(note.log, "");
+  EXPECT_EQ(ccReleaseObjectReference(handle), 0);
+  EXPECT_EQ(note.log, "asked ");
+  EXPECT_EQ(ccAddObjectReference(handle), -1);
+  EXPECT_EQ(ccAddObjectReference(0), 0);
+}
+
+TEST_P(Embedding, AnAgsObjectIsSavedUnregisteredAndRestored) {
+  Note note;
+  note.text.assign(20'000, 'x');
+  const ModuleId module = link_notes(engine(), note, GetParam().dialect);
+  const std::int32_t handle = ccRegisterManagedObject(&note, &note);
+  const std::string saved = engine().call<Object>(module, "keep")->serialise();
+  EXPECT_EQ(saved, note.text);
+  EXPECT_EQ(ccUnRegisterManagedObject(&note), 1);
+  EXPECT_EQ(ccUnRegisterManagedObject(&note), 0);
+  EXPECT_EQ(note.log, "forced ");
+  EXPECT_EQ(call(module, "show"), "destroyed-object");
+
+  note.Unserialize(handle, saved.data(), 2);
+  EXPECT_EQ(call(module, "keep"), "");
+  EXPECT_EQ(call(module, "show"), "xx\n");
+  Note other;
+  EXPECT_EQ(ccRegisterUnserializedObject(handle, &other, &other), 0);
+  EXPECT_EQ(ccAddObjectReference(handle), 1);
+  EXPECT_EQ(end_engine().size(), 1U);
+  EXPECT_EQ(ccReleaseObjectReference(handle), -1);
+  EXPECT_EQ(thrown_by([&] { ccRegisterManagedObject(&note, &note); }), "stale-handle");
+}
+
+TEST_P(Embedding, AnAgsObjectThatRefusesDisposalStays) {
+  Note note;
+  note.refuses = true;
+  const ModuleId module = link_notes(engine(), note, GetParam().dialect);
+  ccRegisterManagedObject(&note, &note);
+  for (const char* function : {"drop", "keep", "drop", "keep"})
+    EXPECT_EQ(call(module, function), "");
+  EXPECT_TRUE(end_engine().empty());
+  EXPECT_EQ(note.log, "asked forced ");
 }
 
 }  // namespace
