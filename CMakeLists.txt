@@ -3,6 +3,7 @@ project(ccscript VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "A compiler, linker and virtual machine for AGS Script")
 
 option(CCS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CCS_BUILD_EXAMPLES "Build the example programs, as the tests also do" OFF)
 option(CCS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(CCS_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -37,6 +38,9 @@ add_subdirectory(vm)
 add_subdirectory(runtime)
 add_subdirectory(tools)
 
+if(CCS_BUILD_EXAMPLES OR CCS_BUILD_TESTS)
+  add_subdirectory(examples)
+endif()
 if(CCS_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

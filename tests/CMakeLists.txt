@@ -49,7 +49,7 @@ ccs_add_tests(library ccscript::compiler ccscript::runtime)
 ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)
 
 ccs_add_tests(commands)
-add_dependencies(commands_tests ccs agscc)
+add_dependencies(commands_tests ccs agscc embed adventure_scripts)
 target_compile_definitions(commands_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
 
 # The tests in scripts/, an area at a time, and the runner's own.

@@ -1,0 +1,5 @@
+add_executable(embed embed/main.cpp)
+ccs_configure_source(embed)
+target_link_libraries(embed PRIVATE ccscript::compiler ccscript::runtime)
+
+add_subdirectory(adventure)

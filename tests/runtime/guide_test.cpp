@@ -1,0 +1,95 @@
+// The samples of docs/embedding.md that are not taken from examples/, and a check that every sample
+// there is code that gets built.
+#include <sstream>
+
+#include "tests/harness/files.h"
+#include "tests/runtime/embedding_test.h"
+
+namespace {
+
+using ccs::test::Embedding;
+
+std::string without_indentation(const std::string& text) {
+  std::string result;
+  std::istringstream lines(text);
+  for (std::string line; std::getline(lines >> std::ws, line);) result += line + '\n';
+  return result;
+}
+
+TEST(Guide, EverySampleIsBuilt) {
+  using namespace ccs::test;
+  std::string built = read_text(source_path("tests/runtime/guide_test.cpp"));
+  for (const std::string& path : find_files(source_path("examples"), ".cpp"))
+    built += read_text(path);
+  built = without_indentation(built);
+
+  const std::string guide = read_text(source_path("docs/embedding.md"));
+  constexpr std::string_view kOpening = "```cpp\n";
+  std::size_t at = guide.find(kOpening);
+  ASSERT_NE(at, std::string::npos);
+  for (; at != std::string::npos; at = guide.find(kOpening, at)) {
+    at += kOpening.size();
+    const std::string sample = guide.substr(at, guide.find("```", at) - at);
+    EXPECT_NE(built.find(without_indentation(sample)), std::string::npos) << sample;
+  }
+}
+
+TEST(Guide, Calling) {
+  ccs::Engine engine;
+  const ccs::ModuleId game = ccs::test::link_all(
+      engine,
+      {ccs::test::compile("int score; export score; int update(float t) { return 1 / score; }")});
+  std::ostringstream log;
+
+  const auto update = *engine.find_function<int(float)>(game, "update");
+  if (const ccs::Result<int> result = update(0.025F); !result) {
+    log << ccs::to_text(result.diagnostics().front());
+  }
+
+  const ccs::Variable<int> score = *engine.find_variable<int>("score");
+  score.set(score.get() + 1);
+
+  EXPECT_NE(log.str().find("division-by-zero"), std::string::npos);
+  EXPECT_EQ(*update(0), 1);
+}
+
+enum class Weather { Dry, Wet };
+
+TEST_P(Embedding, TheGuidesGlobalsWork) {
+  ccs::Engine& engine = this->engine();
+
+  engine.bind_enum<Weather>("Weather", {{"eDry", Weather::Dry}, {"eWet", Weather::Wet}});
+  engine.bind("Grip(speed, weather = eDry)",
+              [](float speed, Weather weather) { return weather == Weather::Dry || speed < 5; });
+  const ccs::Variable<int> lives = engine.bind_variable<int>("lives");
+
+  EXPECT_EQ(run("lives = Grip(9.0) + Grip(9.0, eWet);"), "");
+  EXPECT_EQ(lives.get(), 1);
+}
+
+struct Channel {
+  bool is_in_use = false;
+};
+
+struct Mixer final : ccs::Manager<Channel> {
+  void dispose(Channel& channel) override { channel.is_in_use = false; }
+};
+
+TEST_P(Embedding, TheGuidesManagerWorks) {
+  ccs::Engine& engine = this->engine();
+  Mixer mixer;
+  Channel music;
+
+  engine.bind_type<Channel>("Channel").static_method("Open", [&] {
+    music.is_in_use = true;
+    return engine.manage(music, mixer);
+  });
+
+  const ccs::ModuleId module = link("Channel* c; void open() { c = Channel.Open(); }");
+  EXPECT_EQ(call(module, "open"), "");
+  EXPECT_TRUE(music.is_in_use);
+  engine.unlink({module}).check();
+  EXPECT_FALSE(music.is_in_use);
+}
+
+}  // namespace
