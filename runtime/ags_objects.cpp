@@ -22,7 +22,7 @@ class AgsPool::Record final : public Manager {
       : host_(host), type_(type), manager_(manager) {}
 
   // Keeps the object alive for as long as `keeper` does.
-  void attach(void* entity, std::vector<std::shared_ptr<void>>& keeper) {
+  void attach(void* entity, Kept& keeper) {
     const auto object = std::make_shared<Object>(manage(host_, entity, type_, *this));
     object_ = *object;
     keeper.push_back(object);

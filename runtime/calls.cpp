@@ -69,12 +69,19 @@ void check_signature(const Module& module, std::uint32_t entry, std::string_view
   }
 }
 
+// Out of line, so that a call which does not fail needs no frame for the message.
+[[noreturn, gnu::noinline]] void throw_call_in_disposal() {
+  throw_error(HostError::CallInDisposal, "a manager cannot call script while it disposes");
+}
+
+[[noreturn, gnu::noinline]] void throw_stale_handle() {
+  throw_error(HostError::StaleHandle, "the handle is empty, or its module or engine is gone");
+}
+
 }  // namespace
 
 Host& host_of(const Link* link) {
-  if (link == nullptr || link->host == nullptr) {
-    throw_error(HostError::StaleHandle, "the handle is empty, or its module or engine is gone");
-  }
+  if (link == nullptr || link->host == nullptr) throw_stale_handle();
   return *link->host;
 }
 
@@ -120,16 +127,12 @@ Target find_variable(Host& host, std::string_view name, ScriptType type) {
 }
 
 CallScope::CallScope(Host& host) : host_(host) {
-  if (host.disposal_depth != 0) {
-    throw_error(HostError::CallInDisposal, "a manager cannot call script while it disposes");
-  }
+  if (host.disposal_depth != 0) throw_call_in_disposal();
   ++host.call_depth;
 }
 
 CallScope::~CallScope() {
-  if (host_.call_depth == 1 && !host_.kept_until_return.empty()) {
-    std::exchange(host_.kept_until_return, {}).clear();
-  }
+  if (host_.call_depth == 1 && !host_.kept_until_return.empty()) let_go(host_.kept_until_return);
   --host_.call_depth;
   host_.dispose_of_the_unreferenced();
 }

@@ -23,6 +23,8 @@ std::uint64_t seed_from_clock() {
 
 }  // namespace
 
+void let_go(Kept& kept) { std::exchange(kept, {}).clear(); }
+
 Host::Host(EngineOptions options)
     : machine(limits_of(options), options.text == TextMode::Utf8,
               options.kind != EngineKind::Reference),
@@ -39,8 +41,8 @@ Host::Host(EngineOptions options)
 Host::~Host() {
   is_ending = true;
   ++disposal_depth;
-  std::exchange(kept_until_return, {}).clear();
-  std::exchange(kept_until_end, {}).clear();
+  let_go(kept_until_return);
+  let_go(kept_until_end);
   if (report_leaks_ || !objects_by_entity.empty()) release_everything();
   if (report_leaks_) {
     if (const std::vector<HeapUsage> left = heap_usage(); !left.empty()) report_leaks_(left);

@@ -36,6 +36,11 @@ struct Anchor {
 
 struct AgsPool;
 
+// Anything that only has to stay alive for a time.
+using Kept = std::vector<std::shared_ptr<void>>;
+// Their destructors may keep more.
+void let_go(Kept& kept);
+
 class Host {
  public:
   static Host& of(Engine& engine) { return *engine.host_; }
@@ -79,8 +84,8 @@ class Host {
   Library library;
   std::size_t library_natives;            // How many of the natives are the library's.
   std::vector<Address> handle_variables;  // Those of the bound variables that can hold an object.
-  std::vector<std::shared_ptr<void>> kept_until_return;  // Of the outermost call.
-  std::vector<std::shared_ptr<void>> kept_until_end;
+  Kept kept_until_return;                 // Of the outermost call.
+  Kept kept_until_end;
 
  private:
   void release_everything();
