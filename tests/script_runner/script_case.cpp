@@ -89,6 +89,7 @@ std::vector<std::string> ScriptCase::files() const {
 
 ScriptCase::Settings ScriptCase::settings() const {
   Settings settings;
+  settings.engine.collects_at_every_allocation = std::getenv("CCS_STRESS_HEAP") != nullptr;
   for (const std::string& option : words_of("options")) {
     const std::vector<std::string> parts = split(option, '=');
     const std::string& name = parts.at(0);
@@ -108,6 +109,8 @@ ScriptCase::Settings ScriptCase::settings() const {
       settings.engine.loop_limit = static_cast<std::uint32_t>(std::stoul(parts.at(1)));
     } else if (name == "memory-limit") {
       settings.engine.memory_limit = std::stoul(parts.at(1)) << 20;
+    } else if (name == "large-heap") {
+      settings.engine.collects_at_every_allocation = false;
     } else if (name == "bytes") {
       settings.engine.text = TextMode::Bytes;
     } else if (name == "files") {
@@ -166,7 +169,6 @@ Outcome ScriptCase::run(Compiled compiled, EngineKind engine_kind) const {
       outcome.leaks.push_back(fmt::format("{} {}", leak.objects, leak.type));
     }
   };
-  options.collects_at_every_allocation = std::getenv("CCS_STRESS_HEAP") != nullptr;
   std::optional<TemporaryFolder> folder;
   if (settings().has_folder) {
     LibraryOptions& library = options.library;
