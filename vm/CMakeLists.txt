@@ -23,6 +23,7 @@ ccs_add_library(vm
   ir/flow_graph.cpp
   ir/frame_model.cpp
   ir/graph.cpp
+  ir/hoist.cpp
   ir/lifter.cpp
   ir/optimiser.cpp
   ir/simplify.cpp

@@ -80,7 +80,7 @@ class Heap::Collection {
 
  private:
   template <typename Visitor>
-  void for_each_child(Address block, Visitor visit) const {
+  [[gnu::always_inline]] void for_each_child(Address block, Visitor visit) const {
     const Address object = object_in(block);
     const ObjectHeader claimed = heap_.header(object);
     if (!heap_.types_.contains(claimed.type)) return;

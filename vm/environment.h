@@ -20,6 +20,7 @@ namespace ccs {
 enum class Intrinsic { None, IntToFloat, FloatToInt, Sqrt, Length, CharAt };
 
 // A function of the host's. It borrows its arguments, and stops the script by throwing a Fault.
+// `self` only means something to a method.
 struct Native {
   using Code = Word (*)(void* context, Address self, std::span<const Word> arguments);
 

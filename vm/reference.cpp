@@ -42,6 +42,7 @@ Transfer Reference::run() {
   }
 }
 
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): it is one flat table.
 void Reference::execute(Instruction instruction) {
   Word& a = reg(instruction.a());
   Word& b = reg(instruction.b());

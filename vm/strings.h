@@ -36,7 +36,7 @@ class Strings {
 
   bool is_utf8() const { return is_utf8_; }
 
-  bool is_string(Address address) const {
+  [[gnu::always_inline]] bool is_string(Address address) const {
     const ObjectHeader header = heap_.header(address);
     return heap_.is_object(address) && header.type == TypeId::String &&
            std::uint64_t{address} + header.size <= memory_.mask && header.length <= header.size;
@@ -46,7 +46,7 @@ class Strings {
   std::string_view bytes_at(Address address) const {
     return is_string(address) ? text_of_string(address).bytes : bytes_up_to_nul(address);
   }
-  Text text_at(Address address) const {
+  [[gnu::always_inline]] Text text_at(Address address) const {
     return is_string(address) ? text_of_string(address) : measure(bytes_up_to_nul(address));
   }
   bool equal(Address a, Address b) const { return bytes_at(a) == bytes_at(b); }

@@ -74,7 +74,7 @@ class Formatter {
 
  private:
   // Appending to a std::string a little at a time took half the time of a Format.
-  char* room_for(std::size_t size) {
+  [[gnu::always_inline]] char* room_for(std::size_t size) {
     if (size_ + size > buffer_.size()) {
       library_.check_text_size(size_ + size);
       buffer_.resize(size_ + size);

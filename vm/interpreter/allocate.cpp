@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <utility>
 
 #include "vm/interpreter/lifetimes.h"
 #include "vm/interpreter/translation.h"
@@ -14,6 +15,12 @@ using ir::BlockId;
 using ir::ValueId;
 
 constexpr Word kNoSlot = ~0U;
+
+Operand slot(Word number) { return {Operand::Kind::Slot, number}; }
+
+Operation move(Operand to, Operand from) {
+  return {Shape{Part::Set, Shape{Part::Slot}}, {to, from}};
+}
 
 // Sets of values that are never live at once, and so can share a slot.
 class SlotSharing {
@@ -126,6 +133,7 @@ class Allocator {
         operand = {Operand::Kind::Slot, slot_of(ValueId{operand.value})};
       }
     }
+    protect_recursive_arguments(operations);
     if (operations.back().shape[0] != Part::Jump) return;
     Operation jump = std::move(operations.back());
     operations.pop_back();
@@ -134,13 +142,29 @@ class Allocator {
     operations.push_back(std::move(jump));
   }
 
+  // A call writes its arguments in order, and a recursive one to the slots of this function's own
+  // parameters. One that would be overwritten before it is read is moved out of the way.
+  void protect_recursive_arguments(std::vector<Operation>& operations) {
+    for (Operation& operation : std::exchange(operations, {})) {
+      if (operation.shape[0] == Part::CallRecursive) {
+        const Word first = graph_[operation.call].immediates[2] != 0 ? 0 : 1;
+        Word parameter = first;
+        for (Operand& argument : std::span(operation.operands).subspan(1)) {
+          if (argument.kind == Operand::Kind::Slot && argument.value >= first &&
+              argument.value < parameter) {
+            operations.push_back(move(slot(slot_count_), argument));
+            argument = slot(slot_count_++);
+          }
+          ++parameter;
+        }
+      }
+      operations.push_back(std::move(operation));
+    }
+  }
+
   // The parameters get their arguments all at once, so none is written while it is yet to be read.
   void add_moves(std::vector<Operation>& operations, const std::vector<ValueId>& parameters,
                  const std::vector<Operand>& arguments) {
-    const auto slot = [](Word number) { return Operand{Operand::Kind::Slot, number}; };
-    const auto move = [&](Operand to, Operand from) {
-      operations.push_back({Shape{Part::Set, Shape{Part::Slot}}, {to, from}});
-    };
     std::vector<std::pair<Operand, Operand>> moves;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       const Operand to = slot(slot_of(parameters[i]));
@@ -153,12 +177,12 @@ class Allocator {
                                     [&](const auto& m) { return m.second == candidate.first; });
       });
       if (ready != moves.end()) {
-        move(ready->first, ready->second);
+        operations.push_back(move(ready->first, ready->second));
         moves.erase(ready);
       } else {
         // Only rings are left. A spare slot opens one.
         const Operand spare = slot(slot_count_++);
-        move(spare, moves[0].second);
+        operations.push_back(move(spare, moves[0].second));
         moves[0].second = spare;
       }
     }

@@ -10,7 +10,7 @@
 namespace ccs::interpreter {
 namespace {
 
-Registers registers_for(Processor& processor, CodePointer code) {
+CCS_INLINE Registers registers_for(Processor& processor, CodePointer code) {
   return {code, processor.env.memory, processor.top, processor.frame, &processor.env, &processor};
 }
 
@@ -54,8 +54,9 @@ namespace {
 // clang-format on
 
 // The addresses of labels are only known inside their function. Without a processor, it gives them.
+// It is so large that GCC would stop inlining even the smallest functions into it.
 template <std::size_t Count>
-const Handler* dispatch(Processor* processor, CodePointer code) {
+[[gnu::flatten]] const Handler* dispatch(Processor* processor, CodePointer code) {
   static constexpr std::size_t kCapacity = InstructionSet::kCapacity;
   static const Handler kHandlers[kCapacity] = {CCS_ALL(CCS_ADDRESS)};
   if (processor == nullptr) return kHandlers;

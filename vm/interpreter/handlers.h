@@ -14,6 +14,10 @@
 
 #define CCS_INLINE [[gnu::always_inline]] inline
 
+// One member of a record in the code. GCC would copy a whole record to the C++ stack first.
+#define CCS_READ(start, Record, member) \
+  read_unaligned<decltype(Record::member)>((start) + offsetof(Record, member))
+
 namespace ccs::interpreter {
 
 struct Registers {
@@ -23,6 +27,7 @@ struct Registers {
   Address frame;
   Environment* env;
   Processor* processor;
+  CodePointer loop_start = nullptr;
 
   CCS_INLINE Word slot(Address address) const {
     return read_unaligned<Word>(memory.base + address);
@@ -40,7 +45,8 @@ struct Registers {
 };
 
 // Raises the fault of a part that has failed on these operands and this first immediate.
-[[noreturn, gnu::cold]] void fail(Processor& processor, Part part, Word a, Word b, Word n);
+[[noreturn, gnu::cold, gnu::noinline]] void fail(Processor& processor, Part part, Word a, Word b,
+                                                 Word n);
 
 // The part at `Index` of instruction `Number`.
 template <std::size_t Number, std::size_t Index>
@@ -73,7 +79,24 @@ template <Part Kind>
   fail(*r.processor, Kind, a, b, n);
 }
 
-// Parts with a value.
+// The same value, though the C++ compiler cannot tell, and so cannot optimise its use away.
+template <typename T>
+CCS_INLINE T disguised(T value) {
+#ifdef __GNUC__
+  asm volatile("" : "+r"(value));
+#endif
+  return value;
+}
+
+// Later loads wait for the address of a store, and a multiplication is a good part of that wait. A
+// branch on the commonest sizes is predicted, and takes none of it.
+CCS_INLINE std::uint64_t scale(Word index, Word size) {
+  if (size == sizeof(Word)) [[likely]]
+    return std::uint64_t{disguised(index)} * sizeof(Word);
+  return size == 1 ? disguised(index) : std::uint64_t{index} * size;
+}
+
+// Parts with a value. ops.def says what their operands a and b are.
 
 template <Part Kind>
 CCS_INLINE Word apply(Registers& r, Here here, Word a, Word b) {
@@ -95,43 +118,49 @@ CCS_INLINE Word apply<Part::Frame>(Registers& r, Here, Word, Word) {
   return r.frame;
 }
 template <>
-CCS_INLINE Word apply<Part::NonNull>(Registers& r, Here here, Word address, Word) {
-  if (ir::fails(ir::Op::NonNull, address, 0, here[0])) [[unlikely]] {
-    if (r.env->heap.is_unusable(address)) fail_here<Part::NonNull>(r, here, address);
+CCS_INLINE Word apply<Part::NonNull>(Registers& r, Here here, Word a, Word) {
+  if (ir::fails(ir::Op::NonNull, a, 0, here[0])) [[unlikely]] {
+    if (r.env->heap.is_unusable(a)) fail_here<Part::NonNull>(r, here, a);
   }
-  return address;
+  return a;
 }
 template <>
-CCS_INLINE Word apply<Part::Load8>(Registers& r, Here here, Word address, Word) {
-  return r.memory.load<std::uint8_t>(address + here[0]);
+CCS_INLINE Word apply<Part::Load8>(Registers& r, Here here, Word a, Word) {
+  return r.memory.load<std::uint8_t>(a + here[0]);
 }
 template <>
-CCS_INLINE Word apply<Part::Load16>(Registers& r, Here here, Word address, Word) {
-  return to_word(r.memory.load<std::int16_t>(address + here[0]));
+CCS_INLINE Word apply<Part::Load16>(Registers& r, Here here, Word a, Word) {
+  return to_word(r.memory.load<std::int16_t>(a + here[0]));
 }
 template <>
-CCS_INLINE Word apply<Part::Load32>(Registers& r, Here here, Word address, Word) {
-  return r.memory.load(address + here[0]);
+CCS_INLINE Word apply<Part::Load32>(Registers& r, Here here, Word a, Word) {
+  return r.memory.load(a + here[0]);
 }
 template <>
-CCS_INLINE Word apply<Part::Element>(Registers& r, Here here, Word array, Word index) {
-  const std::uint64_t offset = std::uint64_t{index} * here[0];
-  if (offset >= ObjectHeader::of(r.memory, array).size) [[unlikely]] {
-    fail_here<Part::Element>(r, here, array, index, here[0]);
+CCS_INLINE Word apply<Part::Index>(Registers& r, Here here, Word a, Word) {
+  if (a >= here[0]) [[unlikely]]
+    fail_here<Part::Index>(r, here, a, 0, here[0]);
+  return static_cast<Word>(scale(a, here[1]));
+}
+template <>
+CCS_INLINE Word apply<Part::Element>(Registers& r, Here here, Word a, Word b) {
+  const std::uint64_t offset = scale(b, here[0]);
+  if (offset >= ObjectHeader::of(r.memory, a).size) [[unlikely]] {
+    fail_here<Part::Element>(r, here, a, b, here[0]);
   }
-  return array + static_cast<Word>(offset);
+  return a + static_cast<Word>(offset);
 }
 template <>
-CCS_INLINE Word apply<Part::CharAt>(Registers& r, Here, Word string, Word index) {
-  const ObjectHeader header = ObjectHeader::of(r.memory, string);
-  if (index >= header.length) return 0;
+CCS_INLINE Word apply<Part::CharAt>(Registers& r, Here, Word a, Word b) {
+  const ObjectHeader header = ObjectHeader::of(r.memory, a);
+  if (b >= header.length) return 0;
   if (header.length != header.size) [[unlikely]]
-    return r.env->strings.char_at(string, index);
-  return r.memory.load<std::uint8_t>(string + index);
+    return r.env->strings.char_at(a, b);
+  return r.memory.load<std::uint8_t>(a + b);
 }
 template <>
-CCS_INLINE Word apply<Part::Cast>(Registers& r, Here here, Word object, Word) {
-  return r.env->heap.cast(object, TypeId{here[0]});
+CCS_INLINE Word apply<Part::Cast>(Registers& r, Here here, Word a, Word) {
+  return r.env->heap.cast(a, TypeId{here[0]});
 }
 template <>
 CCS_INLINE Word apply<Part::SameText>(Registers& r, Here here, Word a, Word b) {
@@ -188,47 +217,32 @@ CCS_INLINE void store(Registers& r, Here here, Word value, Address address) {
 
 // Parts that decide which instruction comes next.
 
+// A target is known only once its distance has been loaded, and every load of the next instruction
+// waits for that. So the start of the innermost loop is kept in a register, and the loaded target
+// merely confirms it, in a branch that the processor predicts and runs ahead of.
 CCS_INLINE CodePointer jump(Registers& r, Here here, Word distance) {
+  const CodePointer target = r.ip + as_int(distance);
+  if (as_int(distance) > 0) return target;
   if (r.is_interrupted()) [[unlikely]]
     fail_here<Part::Jump>(r, here);
-  return r.ip + as_int(distance);
+  if (disguised(target) != r.loop_start) [[unlikely]]
+    r.loop_start = disguised(target);
+  return r.loop_start;
 }
 
-// Nearly all lists are this short, and are copied without a loop. All words are read before the
-// first is written, since a recursive call passes its parameters to themselves.
-template <typename Read, typename Write>
-CCS_INLINE bool copy_few(std::uint32_t count, Read read, Write write) {
-  if (count == 0) return true;
-  const Word first = read(0);
-  if (count > 1) {
-    const Word second = read(1);
-    if (count > 2) {
-      if (count > 3) return false;
-      write(2, read(2));
-    }
-    write(1, second);
-  }
-  write(0, first);
-  return true;
+// Nearly all lists are so short that a loop would cost more than their items.
+template <typename Action>
+CCS_INLINE void for_few(std::size_t count, Action action) {
+  if (count == 0) return;
+  action(0);
+  if (count == 1) return;
+  action(1);
+  for (std::size_t i = 2; i < count; ++i) action(i);
 }
 
-CCS_INLINE void push_slots(Registers& r, CodePointer slots, std::uint32_t count) {
-  Word* const words = r.top;
-  const auto read = [&](std::size_t i) { return r.slot(word_at(slots, i)); };
-  const auto write = [&](std::size_t i, Word value) { words[i] = value; };
-  if (!copy_few(count, read, write)) {
-    for (std::size_t i = 0; i < count; ++i) write(i, read(i));
-  }
+CCS_INLINE void push_slots(Registers& r, CodePointer slots, std::size_t count) {
+  for_few(count, [&](std::size_t i) { r.top[i] = r.slot(word_at(slots, i)); });
   r.top += count;
-}
-
-CCS_INLINE void pop_slots(Registers& r, CodePointer slots, std::uint32_t count) {
-  r.top -= count;
-  const auto read = [&](std::size_t i) { return r.top[i]; };
-  const auto write = [&](std::size_t i, Word value) { r.set_slot(word_at(slots, i), value); };
-  if (!copy_few(count, read, write)) {
-    for (std::size_t i = 0; i < count; ++i) write(i, read(i));
-  }
 }
 
 CCS_INLINE void push_return_address(Registers& r, CodePointer address) {
@@ -238,28 +252,24 @@ CCS_INLINE void push_return_address(Registers& r, CodePointer address) {
 
 template <Part Kind>
 CCS_INLINE CodePointer call_routine(Registers& r, Here here) {
-  const auto head = read_unaligned<CallHead>(here.immediates);
-  const CodePointer arguments = here.immediates + sizeof head;
-  const CodePointer return_address = here.immediates + head.size;
+  const CodePointer head = here.immediates;
+  const CodePointer arguments = head + sizeof(CallHead);
+  const std::size_t count = CCS_READ(head, CallHead, argument_count);
   if constexpr (Kind == Part::CallRecursive) {
-    const std::uint32_t count = CallTail::before(return_address).saved_count;
-    if (r.top + count > r.processor->limit) [[unlikely]]
+    const std::size_t live_count = CCS_READ(head, CallHead, live_count);
+    if (r.top + live_count > r.processor->limit) [[unlikely]]
       fail_here<Kind>(r, here);
-    push_slots(r, arguments + head.argument_count * sizeof(Address), count);
+    push_slots(r, arguments + count * sizeof(Address), live_count);
   }
-  push_return_address(r, return_address);
+  push_return_address(r, head + CCS_READ(head, CallHead, size));
 
-  const auto read = [&](std::size_t i) { return r.slot(word_at(arguments, i)); };
-  const auto write = [&](std::size_t i, Word value) {
-    write_unaligned(r.memory.base + head.destination + i * sizeof value, value);
-  };
-  if (!copy_few(head.argument_count, read, write)) {
-    for (std::size_t i = 0; i < head.argument_count; ++i) r.top[i] = read(i);
-    for (std::size_t i = 0; i < head.argument_count; ++i) write(i, r.top[i]);
-  }
+  std::uint8_t* const parameters = r.memory.base + CCS_READ(head, CallHead, destination);
+  for_few(count, [&](std::size_t i) {
+    write_unaligned(parameters + i * sizeof(Word), r.slot(word_at(arguments, i)));
+  });
 
-  const auto& callee = *static_cast<const Routine*>(head.callee);
-  r.frame += head.depth;
+  const auto& callee = *static_cast<const Routine*>(CCS_READ(head, CallHead, callee));
+  r.frame += CCS_READ(head, CallHead, depth);
   if (r.frame + callee.stack_size > r.env->arena.stack_end() || r.is_interrupted()) [[unlikely]] {
     r.processor->callee = &callee;
     return r.processor->stop;
@@ -269,30 +279,34 @@ CCS_INLINE CodePointer call_routine(Registers& r, Here here) {
 
 // The arguments go on the control stack, where a collection finds them.
 CCS_INLINE CodePointer call_native(Registers& r, Here here) {
-  const auto head = read_unaligned<CallHead>(here.immediates);
-  const CodePointer return_address = here.immediates + head.size;
+  const CodePointer head = here.immediates;
+  const CodePointer return_address = head + CCS_READ(head, CallHead, size);
+  const std::size_t count = CCS_READ(head, CallHead, argument_count);
   Word* const words = r.top;
-  push_slots(r, here.immediates + sizeof head, head.argument_count);
+  push_slots(r, head + sizeof(CallHead), count);
   push_return_address(r, return_address);
   r.write_back(nullptr);
   r.top = words;
-  r.env->stack_top = r.frame + head.depth;
+  r.env->stack_top = r.frame + CCS_READ(head, CallHead, depth);
 
-  const auto& native = *static_cast<const Native*>(head.callee);
-  const Word objects = head.destination;
-  const Word result = native.code(native.context, objects != 0 ? words[0] : 0,
-                                  {words + objects, head.argument_count - objects});
-  r.set_slot(CallTail::before(return_address).result, result);
+  const auto& native = *static_cast<const Native*>(CCS_READ(head, CallHead, callee));
+  const Word objects = CCS_READ(head, CallHead, destination);
+  const Word result = native.code(native.context, words[0], {words + objects, count - objects});
+  r.set_slot(CCS_READ(return_address - sizeof(CallTail), CallTail, result), result);
   return return_address;
 }
 
 CCS_INLINE CodePointer return_with(Registers& r, Word result) {
   r.top -= kReturnAddressWords;
   const auto return_address = read_unaligned<CodePointer>(r.top);
-  const CallTail tail = CallTail::before(return_address);
-  r.frame -= tail.depth;
-  if (tail.saved_count != 0) pop_slots(r, tail.live_slots(return_address), tail.saved_count);
-  r.set_slot(tail.result, result);
+  const CodePointer tail = return_address - sizeof(CallTail);
+  r.frame -= CCS_READ(tail, CallTail, depth);
+  if (const std::size_t count = CCS_READ(tail, CallTail, saved_count); count != 0) {
+    const CodePointer slots = tail - count * sizeof(Address);
+    r.top -= count;
+    for_few(count, [&](std::size_t i) { r.set_slot(word_at(slots, i), r.top[i]); });
+  }
+  r.set_slot(CCS_READ(tail, CallTail, result), result);
   return return_address;
 }
 

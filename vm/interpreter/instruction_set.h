@@ -143,6 +143,8 @@ class InstructionSet {
     for (const Part outer : {Shr, Div}) set(outer, plain(Mul), kSlot);
     const Shape scaled_sum{Add, plain(Mul), kSlot};
     set(ModBy, scaled_sum);
+    set(Div, kSlot, plain(Add));
+    set(Sub, kSlot, plain(DivBy));
     set(DivBy, Shape{Mul, plain(Sub), kSlot});
     set(And, scaled_sum, kSlot);
     set(Add, plain(Mul), plain(Mul));
@@ -165,6 +167,7 @@ class InstructionSet {
       set(Floor, operand);
     }
     for (const Shape& operand : {plain(Add), plain(Sub), word_at(kField)}) set(ToFloat, operand);
+    set(Sqrt, Shape{FAdd, product, product});
   }
 
   constexpr void add_branches() {
@@ -178,7 +181,8 @@ class InstructionSet {
     }
     branch(Eq, Shape{Load16, kField}, kSlot);
     branch(Lt, kSlot, plain(Mul));
-    for (const Part op : {And, ModBy, CharAt, SameText}) branch(Eq, plain(op), kSlot);
+    branch(Eq, Shape{CharAt, kField, kSlot}, kSlot);
+    for (const Part op : {And, ModBy, SameText}) branch(Eq, plain(op), kSlot);
     for (const Part ordering : {FLt, FLe, FGt, FGe}) branch(ordering, word_at(kField), kSlot);
     for (const Part ordering : {FLt, FGt}) branch(ordering, plain(FAdd), kSlot);
   }
@@ -210,6 +214,7 @@ class InstructionSet {
       }
     }
     for (const Part jump : {JumpIf, JumpUnless}) {
+      add(kStep, Shape{jump, Shape{Gt, word_at(kField), kSlot}});  // i < a.Length
       add(Shape{CountLoop}, Shape{jump, plain(Lt)});
       add(Shape{CountLoop}, kStep, Shape{jump, plain(Lt)});
       add(kStep, Shape{CountLoop}, Shape{jump, plain(Lt)});

@@ -47,6 +47,7 @@ struct CallHead {
   // For a Routine, where the arguments go. For a Native, how many of them are the object.
   Word destination;
   std::uint32_t argument_count;
+  std::uint32_t live_count;
   std::uint32_t size;   // In bytes, from the head to the return address.
   std::uint32_t depth;  // From the caller's frame to the callee's.
 };

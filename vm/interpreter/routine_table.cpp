@@ -70,7 +70,10 @@ class RoutineTable::Encoder {
     const auto live_count = static_cast<std::uint32_t>(operation.live_slots.size());
 
     CallHead head{
-        nullptr, has_object, argument_count,
+        nullptr,
+        has_object,
+        argument_count,
+        live_count,
         Word{sizeof(CallHead) + sizeof(CallTail)} + (argument_count + live_count) * kWordSize,
         depth};
     CallTail tail{live_count, part == Part::CallRecursive ? live_count : 0, depth,

@@ -39,8 +39,11 @@ const SortedShapes& sorted_shapes() {
 }  // namespace
 
 std::span<const Shape> trees_starting_with(Part root, Part first_operand) {
-  return std::ranges::equal_range(sorted_shapes().trees, std::pair(root, first_operand), {},
-                                  [](const Shape& shape) { return std::pair(shape[0], shape[1]); });
+  const std::vector<Shape>& trees = sorted_shapes().trees;
+  const auto start_of = [](const Shape& shape) { return std::pair(shape[0], shape[1]); };
+  const std::pair wanted(root, first_operand);
+  return {std::ranges::lower_bound(trees, wanted, {}, start_of),
+          std::ranges::upper_bound(trees, wanted, {}, start_of)};
 }
 
 std::optional<std::size_t> find_instruction(const Shape& shape) {

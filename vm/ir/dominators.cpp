@@ -34,7 +34,8 @@ std::vector<std::uint32_t> find_parents(Graph& graph,
 
 }  // namespace
 
-Dominators::Dominators(Graph& graph) : ranges_(graph.blocks.size()), preorder_(graph.order.size()) {
+Dominators::Dominators(Graph& graph)
+    : ranges_(graph.blocks.size()), parents_(graph.blocks.size()), preorder_(graph.order.size()) {
   const std::vector<BlockId>& order = graph.order;
   IdVector<BlockId, std::uint32_t> place_of(graph.blocks.size());
   for (std::uint32_t place = 0; place < order.size(); ++place) place_of[order[place]] = place;
@@ -48,6 +49,7 @@ Dominators::Dominators(Graph& graph) : ranges_(graph.blocks.size()), preorder_(g
     const std::uint32_t first = next_free;
     next_free += sizes[place];
     ranges_[order[place]] = {first, first + 1};
+    parents_[order[place]] = order[parents[place]];
     preorder_[first] = order[place];
   }
 

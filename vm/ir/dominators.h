@@ -16,6 +16,9 @@ class Dominators {
     return ranges_[a].first <= ranges_[b].first && ranges_[b].first < ranges_[a].end;
   }
 
+  // The nearest block that dominates this one, which is not the entry.
+  BlockId parent_of(BlockId block) const { return parents_[block]; }
+
   // Each block is followed at once by all that it dominates.
   const std::vector<BlockId>& preorder() const { return preorder_; }
 
@@ -27,6 +30,7 @@ class Dominators {
   };
 
   IdVector<BlockId, Range> ranges_;
+  IdVector<BlockId, BlockId> parents_;
   std::vector<BlockId> preorder_;
 };
 

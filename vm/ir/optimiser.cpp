@@ -33,6 +33,7 @@ Graph optimise(const Function& function, const Environment& environment, Inlinin
   if (thread_branches(graph)) simplify(graph);
   form_switches(graph);
   form_selects(graph);
+  hoist_invariants(graph);
   return graph;
 }
 

@@ -16,6 +16,9 @@ void simplify(Graph& graph);
 // predecessor branch for itself. Says whether it found one.
 bool thread_branches(Graph& graph);
 
+// Moves arithmetic that is the same in every round of a loop to before the loop.
+void hoist_invariants(Graph& graph);
+
 // Turns a small `if` without effects into a Select, which cannot be mispredicted.
 void form_selects(Graph& graph);
 
