@@ -89,6 +89,14 @@ TypeId heap_type_of(Host& host, const TypeDeclaration& type, const Manager* mana
   return name.empty() || name == type.name ? bound : types.host_type(name, bound);
 }
 
+// An entity may stand for a bitmap, or for one of a few channels. So it brings the next sweep
+// nearer than its small object would, and a long call leaves only a few waiting for their disposal.
+void hasten_sweep(Heap& heap) {
+  constexpr std::size_t kNominalSize = 16 << 10;
+  heap.charge(kNominalSize);
+  heap.refund(kNominalSize);
+}
+
 void require_unmanaged(const Host& host, void* entity, const TypeDeclaration& own_type) {
   for_each_view(entity, &own_type, [&](void* view, const TypeDeclaration& type) {
     if (!host.objects_by_entity.contains({view, type.key})) return false;
@@ -155,6 +163,7 @@ std::shared_ptr<Anchor> manage(Host& host, void* entity, TypeKey type, Manager& 
   auto owned = std::make_unique<Mooring>(Anchor{&host, 0, entity, &declaration, &manager});
   const Mooring& mooring = *owned;
   const Address object = with_faults_as_errors([&] {
+    hasten_sweep(host.env.heap);
     return host.env.heap.new_host_object(heap_type_of(host, declaration, &manager),
                                          std::move(owned), declaration.fields_size());
   });

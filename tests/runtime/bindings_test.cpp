@@ -56,9 +56,10 @@ TEST_P(Embedding, NumbersAndEnumsCross) {
   engine().bind("Char", [](char value) { return value; });
   engine().bind("Short", [](short value) { return value; });
   engine().bind("Wide", [](std::int64_t value) { return value / 2; });
-  EXPECT_EQ(
-      run(R"(Display("%d %d %d %d %d %d", Turn(), Turn(eSouth), Not(4), Char(200), Short(-5), Wide(-8));)"),
-      "-3 0 0 200 -5 -4\n");
+  EXPECT_EQ(run(R"(
+    Display("%d %d %d", Turn(), Turn(eSouth), Not(4));
+    Display("%d %d %d", Char(200), Short(-5), Wide(-8));)"),
+            "-3 0 0\n200 -5 -4\n");
 }
 
 TEST_P(Embedding, TextCrosses) {

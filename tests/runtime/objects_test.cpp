@@ -92,7 +92,8 @@ TEST_P(Embedding, FixedEntitiesHaveFieldsAndAreNeverDisposedOf) {
   EXPECT_EQ(run(R"(
     for (int i = 0; i < 3; i++) character[i].x += character[i].ID;
     Character* c = cEgo;
-    Display("%c %d %d %.1f %d %d", c.layer, cEgo.x, cEgo.path[1], cEgo.zoom, c == character[1], Last() == character[2]);
+    Display("%c %d %d %.1f %d %d", c.layer, cEgo.x, cEgo.path[1], cEgo.zoom,
+            c == character[1], Last() == character[2]);
     c = Last(); c.path[1] = 9;
     int past = 3; character[past].x = 1;)"),
             "a 111 -2 0.5 1 1\nindex-out-of-range");
@@ -208,6 +209,35 @@ TEST_P(Embedding, LocalsAndArgumentsLiveAcrossABlockingCall) {
   EXPECT_EQ(call(module, "main"), "end 0\n1\nend 1\n");
   EXPECT_GE(*engine().call(module, "pending"), 40);
   EXPECT_EQ(output_, "end 0\nend 40\n");
+}
+
+TEST_P(Embedding, ALongCallDoesNotPileUpEntities) {
+  struct Bitmap {
+    std::shared_ptr<int> pixels;
+  };
+  const auto pixels = std::make_shared<int>();
+  std::int64_t most = 0;
+  engine().bind_type<Bitmap>("Bitmap").static_method("Create", [&] {
+    most = std::max<std::int64_t>(most, pixels.use_count());
+    return Bitmap{pixels};
+  });
+  EXPECT_EQ(run("for (int i = 0; i < 1000; i++) { Bitmap* b = Bitmap.Create(); }"), "");
+  EXPECT_LT(most, 16);
+}
+
+TEST_P(Embedding, AnEntityThatDoesNotFitIsDeleted) {
+  struct Huge {
+    char bytes[1 << 20];
+  };
+  engine().bind_type<Sprite>("Sprite").field("bytes", &Huge::bytes);
+  std::vector<Object> kept;
+  const auto fill = [&] {
+    while (kept.size() < 100) kept.push_back(engine().make<Sprite>(output_, 1));
+  };
+  EXPECT_EQ(thrown_by(fill), "out-of-memory");
+  EXPECT_EQ(output_, "end 1\n");
+  kept.pop_back();
+  EXPECT_TRUE(engine().make<Sprite>(output_, 2));
 }
 
 TEST_P(Embedding, ReferencesAreStrongOrWeak) {
