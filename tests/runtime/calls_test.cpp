@@ -1,12 +1,16 @@
 // The fixture, and calls between host and script: handles, callbacks, errors, rooms and threads.
-#include <fmt/core.h>
-
 #include <stdexcept>
 #include <thread>
 
 #include "tests/runtime/embedding_test.h"
 
 namespace ccs::test {
+
+std::ostream& operator<<(std::ostream& stream, const Configuration& configuration) {
+  return stream << "ags" << static_cast<int>(configuration.dialect)
+                << (configuration.kind == EngineKind::Reference ? "_reference" : "_interpreter")
+                << (configuration.is_stressed ? "_stressed" : "");
+}
 
 void Embedding::SetUp() {
   engine_.emplace(
@@ -66,14 +70,8 @@ std::vector<Configuration> all_configurations() {
   return all;
 }
 
-std::string name_of(const testing::TestParamInfo<Configuration>& tested) {
-  const auto [dialect, kind, is_stressed] = tested.param;
-  return fmt::format("ags{}_{}{}", static_cast<int>(dialect),
-                     kind == EngineKind::Reference ? "reference" : "interpreter",
-                     is_stressed ? "_stressed" : "");
-}
-
-INSTANTIATE_TEST_SUITE_P(, Embedding, testing::ValuesIn(all_configurations()), name_of);
+INSTANTIATE_TEST_SUITE_P(, Embedding, testing::ValuesIn(all_configurations()),
+                         testing::PrintToStringParamName());
 
 TEST_P(Embedding, CallsScriptWithTypedArgumentsAndResult) {
   const ModuleId module = link(R"(

@@ -4,7 +4,9 @@
 
 #include <gtest/gtest.h>
 
+#include <functional>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <vector>
 
@@ -17,6 +19,8 @@ struct Configuration {
   EngineKind kind;
   bool is_stressed;
 };
+
+std::ostream& operator<<(std::ostream& stream, const Configuration& configuration);
 
 class Embedding : public testing::TestWithParam<Configuration> {
  protected:
