@@ -7,5 +7,5 @@ set_target_properties(benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CUR
 target_compile_definitions(benchmarks PRIVATE CCS_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads")
 target_include_directories(benchmarks SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(benchmarks PRIVATE
-  ccscript::compiler ccscript::linker ccscript::runtime ccscript::support
+  ccscript::compiler ccscript::linker ccscript::runtime ccscript::support ccscript::vm
   benchmark::benchmark fmt::fmt ${LUA_LIBRARIES})

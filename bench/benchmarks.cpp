@@ -9,6 +9,8 @@
 #include "bench/synthetic_game.h"
 #include "ccscript/engine.h"
 #include "ccscript/object_file.h"
+#include "compiler/syntax/scanner.h"
+#include "runtime/library/library.h"
 #include "support/files.h"
 
 namespace ccs::bench {
@@ -16,6 +18,7 @@ namespace {
 
 constexpr std::size_t kSmallGame = 10;  // Modules.
 constexpr std::size_t kLargeGame = 10 * kSmallGame;
+constexpr std::int64_t kFewRounds = 100'000;
 
 // A stage that fails is not worth timing.
 template <typename T>
@@ -77,6 +80,54 @@ void time_linking(benchmark::State& state) {
   }
 }
 
+void time_scanning(benchmark::State& state) {
+  std::string text;
+  for (const SourceFile& file : game_for(state)) text += file.text;
+  const CompileOptions options;
+  const compiler::Source source({"game.asc", text});
+  for ([[maybe_unused]] const auto iteration : state) {
+    compiler::Arena arena;
+    compiler::Names names(arena, nullptr);
+    compiler::Reporter reporter(options, source);
+    compiler::define_keywords(names, options.dialect);
+    benchmark::DoNotOptimize(
+        scan(preprocess(source, {}, names, arena, reporter), names, arena, reporter));
+  }
+}
+
+void time_translating(benchmark::State& state) {
+  const std::vector<Script> scripts = compile_all(game_for(state));
+  for ([[maybe_unused]] const auto iteration : state) {
+    state.PauseTiming();
+    Machine machine({}, true, true);
+    const Library library(machine, {});
+    Environment& env = machine.environment();
+    checked(env.program.link(scripts));
+    state.ResumeTiming();
+    for (const auto& module : env.program.modules()) {
+      for (std::uint32_t i = 0; i < module->function_count; ++i) {
+        interpreter::translate(env.program.function(module->function_id(i)), env);
+      }
+    }
+  }
+}
+
+// Runs the statement as many times as the benchmark's argument says.
+void time_statement(benchmark::State& state, std::string_view statement) {
+  Engine engine;
+  const ModuleId module = checked(engine.link(compile_all({{"loop.asc", fmt::format(R"(
+    managed struct Link {{ Link* next; }};
+    Link* kept;
+    int total;
+    int descend(int depth) {{ return depth == 0 ? 0 : descend(depth - 1) + 1; }}
+    void run(int rounds) {{ for (int i = 0; i < rounds; i++) {{ {} }} }})",
+                                                                                    statement)}})))
+                              .front();
+  const auto run = checked(engine.find_function<void(int)>(module, "run"));
+  for ([[maybe_unused]] const auto iteration : state) run(static_cast<int>(state.range(0))).check();
+  state.SetItemsProcessed(state.iterations() * state.range(0));
+}
+
 void time_workload(benchmark::State& state, const std::string& name, EngineKind kind) {
   const std::string folder = fmt::format("{}/{}/", CCS_WORKLOADS, name);
   std::vector<SourceFile> files;
@@ -100,12 +151,24 @@ void time_workload(benchmark::State& state, const std::string& name, EngineKind 
 void register_benchmarks() {
   benchmark::RegisterBenchmark("start_up", time_start_up)->Unit(benchmark::kMillisecond);
   for (const auto& [name, function] :
-       {std::pair{"compile", &time_compiling}, std::pair{"load", &time_loading},
-        std::pair{"link", &time_linking}}) {
+       {std::pair{"scan", &time_scanning}, std::pair{"compile", &time_compiling},
+        std::pair{"load", &time_loading}, std::pair{"link", &time_linking},
+        std::pair{"translate", &time_translating}}) {
     benchmark::RegisterBenchmark(name, function)
         ->ArgName("modules")
         ->Arg(kSmallGame)
         ->Arg(kLargeGame)
+        ->Unit(benchmark::kMillisecond);
+  }
+
+  for (const auto& [name, statement] :
+       {std::pair{"dispatch", "total = total ^ i;"}, std::pair{"recurse", "total += descend(8);"},
+        std::pair{"allocate",
+                  "Link* link = new Link; if (i > 0) link.next = kept; kept = link;"}}) {
+    benchmark::RegisterBenchmark(name, time_statement, statement)
+        ->ArgName("rounds")
+        ->Arg(kFewRounds)
+        ->Arg(10 * kFewRounds)
         ->Unit(benchmark::kMillisecond);
   }
 

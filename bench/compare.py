@@ -7,12 +7,15 @@ engine's geometric mean relative to the first engine's. Every run's output is ch
 import argparse
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
+
+import chart
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
 CCS_ENGINES = ("interpreter", "reference")
@@ -37,13 +40,18 @@ def target(text: str) -> Target:
     return Target(engine, rival, float(limit))
 
 
-def command(engine: str, ccs: str, workload: Path, scratch: Path) -> list[str]:
+def peer(text: str) -> tuple[str, list[str]]:
+    name, words = text.split("=", 1)
+    return name, shlex.split(words)
+
+
+def command(engine: str, args: argparse.Namespace, workload: Path, scratch: Path) -> list[str]:
     main = workload / workload.name
     if engine in CCS_ENGINES:
         scripts = [*workload.glob("lib.asc"), main.with_suffix(".asc")]
-        return [ccs, "run", "--engine", engine, *map(str, scripts)]
-    if engine in LUA_COMMANDS:
-        return [*LUA_COMMANDS[engine], str(main.with_suffix(".lua"))]
+        return [args.ccs, "run", "--engine", engine, *map(str, scripts)]
+    if engine in args.lua_commands:
+        return [*args.lua_commands[engine], str(main.with_suffix(".lua"))]
     program = str(scratch / workload.name)
     subprocess.run(["cc", "-O2", main.with_suffix(".c"), "-lm", "-o", program], check=True)
     return [program]
@@ -64,15 +72,15 @@ def print_row(title: str, cells: list[str]) -> None:
     print(f"{title:14}" + "".join(f"{cell:>13}" for cell in cells), flush=True)
 
 
-def measure(ccs: str, workloads: list[Path], engines: list[str], runs: int) -> Times:
-    times: Times = {engine: [] for engine in engines}
+def measure(args: argparse.Namespace) -> Times:
+    times: Times = {engine: [] for engine in args.engines}
     print_row("seconds", list(times))
     with tempfile.TemporaryDirectory() as scratch:
-        for workload in workloads:
+        for workload in (WORKLOADS / name for name in args.workloads):
             expected = (workload / f"{workload.name}.out").read_bytes()
-            commands = [command(engine, ccs, workload, Path(scratch)) for engine in times]
+            commands = [command(engine, args, workload, Path(scratch)) for engine in times]
             # The engines take turns, so that a busy moment does not fall on one alone.
-            rounds = [[cpu_seconds(argv, expected) for argv in commands] for _ in range(runs)]
+            rounds = [[cpu_seconds(argv, expected) for argv in commands] for _ in range(args.runs)]
             for column, seconds in zip(times.values(), zip(*rounds)):
                 column.append(min(seconds))
             print_row(workload.name, [f"{column[-1]:.3f}" for column in times.values()])
@@ -97,10 +105,19 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("workloads", nargs="*", help="names in bench/workloads; default all")
     parser.add_argument(
         "--engines",
-        default="interpreter,lua,luajit-off,luajit",
+        default="lua,interpreter,luajit-off,luajit",
         type=lambda text: text.split(","),
         help=f"any of {','.join(ENGINES)}; default %(default)s",
     )
+    parser.add_argument(
+        "--peer",
+        action="append",
+        default=[],
+        type=peer,
+        metavar="NAME=COMMAND",
+        help="another engine that runs the Lua ports, as in luau='/opt/luau -O2'",
+    )
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="draw the table as an SVG")
     parser.add_argument("--runs", type=int, default=3, help="default %(default)s")
     for option, what in (("--need", "the geometric mean"), ("--worst", "every workload")):
         parser.add_argument(
@@ -113,16 +130,21 @@ def parse_arguments() -> argparse.Namespace:
         )
     args = parser.parse_intermixed_args()
 
-    known_workloads = sorted(folder.name for folder in WORKLOADS.iterdir())
+    args.lua_commands = LUA_COMMANDS | dict(args.peer)
+    args.engines += [name for name, _ in args.peer if name not in args.engines]
+    port = "c" if "c" in args.engines else "lua"
+    known_workloads = sorted(file.stem for file in WORKLOADS.glob(f"*/*.{port}"))
     args.workloads = args.workloads or known_workloads
     compared = [name for goal in args.need + args.worst for name in (goal.engine, goal.rival)]
     for given, known in (
         (args.workloads, known_workloads),
-        (args.engines, ENGINES),
+        (args.engines, [*ENGINES, *dict(args.peer)]),
         (compared, args.engines),
     ):
         for name in set(given) - set(known):
             parser.error(f"'{name}' is not one of {', '.join(known)}")
+    if args.chart and len(args.engines) < 2:
+        parser.error("--chart needs two engines")
     if args.runs < 1:
         parser.error("--runs must be at least 1")
     return args
@@ -131,7 +153,9 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> int:
     args = parse_arguments()
     try:
-        times = measure(args.ccs, [WORKLOADS / n for n in args.workloads], args.engines, args.runs)
+        times = measure(args)
+        if args.chart:
+            args.chart.write_text(chart.draw(args.workloads, times, args.engines[0]))
     except (OSError, subprocess.CalledProcessError) as error:
         sys.exit(str(error))
     verdicts = [is_met(goal, times, on_each=False) for goal in args.need]

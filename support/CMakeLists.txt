@@ -1,1 +1,1 @@
-ccs_add_library(support diagnostic_text.cpp files.cpp nearest_name.cpp paths.cpp)
+ccs_add_library(support diagnostic_text.cpp files.cpp nearest_name.cpp paths.cpp result.cpp)

@@ -106,16 +106,7 @@ class Printer {
   std::string out_;
 };
 
-std::string text_of_all(const Diagnostics& diagnostics) {
-  std::string text;
-  for (const Diagnostic& diagnostic : diagnostics) text += to_text(diagnostic);
-  return text;
-}
-
 }  // namespace
-
-Error::Error(Diagnostics errors)
-    : std::runtime_error(text_of_all(errors)), diagnostics_(std::move(errors)) {}
 
 std::string to_text(const Diagnostic& diagnostic, TextStyle style) {
   return Printer(style).print(diagnostic);

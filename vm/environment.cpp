@@ -35,12 +35,6 @@ Environment::Environment(Limits limits, bool is_utf8, std::function<void()> pin_
               {"new String", copy_string, &strings}},
       loop_limit_(limits.loop_iterations) {}
 
-std::optional<Word> Environment::loop_budget_for(const Function& callee, bool is_far) const {
-  if (!limits_loops() || !callee.may_loop) return std::nullopt;
-  if (callee.ignores_loop_limit) return 0;
-  return is_far ? std::optional(loop_limit_ + 1) : std::nullopt;
-}
-
 void Environment::raise_loop_limit() const {
   throw Fault{FaultKind::LoopLimit,
               fmt::format("loops ran more than {} times in one call; if that is meant, declare the "

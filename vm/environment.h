@@ -49,7 +49,11 @@ class Environment {
   bool limits_loops() const { return loop_limit_ != 0; }
   static constexpr Address loop_budget() { return Arena::stack_begin() - kWordSize; }
   // Nothing if the callee goes on with its caller's budget, or has no use for one.
-  std::optional<Word> loop_budget_for(const Function& callee, bool is_far) const;
+  std::optional<Word> loop_budget_for(const Function& callee, bool is_far) const {
+    if (!limits_loops() || !callee.may_loop) return std::nullopt;
+    if (callee.ignores_loop_limit) return 0;
+    return is_far ? std::optional(loop_limit_ + 1) : std::nullopt;
+  }
 
   // Says whether the loop may go on.
   [[gnu::always_inline]] static bool spend_loop_budget(Memory memory) {

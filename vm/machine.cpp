@@ -21,7 +21,7 @@ constexpr std::size_t kDeepestReentry = 200;
 // Puts the machine back as it was before a call from the host, however that call ends.
 class Machine::Entry {
  public:
-  explicit Entry(Machine& machine)
+  [[gnu::always_inline]] explicit Entry(Machine& machine)
       : machine_(machine),
         shelving_(machine.interpreter_),
         activation_count_(machine.activations_.size()),
@@ -32,7 +32,7 @@ class Machine::Entry {
   Entry(const Entry&) = delete;
   Entry& operator=(const Entry&) = delete;
 
-  ~Entry() {
+  [[gnu::always_inline]] ~Entry() {
     std::vector<Activation>& activations = machine_.activations_;
     for (; activations.size() > activation_count_; activations.pop_back()) {
       activations.back().executor->unwind(activations.back().base);
@@ -57,6 +57,32 @@ Machine::Machine(Limits limits, bool is_utf8, bool translates)
       interpreter_(env_),
       translates_(translates) {}
 
+// Most calls start and end on the interpreter, so that much is inline.
+[[gnu::always_inline]] inline Transfer Machine::start(const Transfer& call) {
+  if (interprets(call)) {
+    activations_.emplace_back(&interpreter_, interpreter_.height(), call.frame);
+    return interpreter_.start(call);
+  }
+  activations_.emplace_back(&reference_, reference_.height(), call.frame);
+  return reference_.start(call);
+}
+
+// Passes control between the engines until the activation that asked for `call` has returned.
+Word Machine::run_handed_over(Transfer call) {
+  const std::size_t count = activations_.size();
+  for (Transfer next = call;;) {
+    if (next.callee != nullptr) {
+      next = start(next);
+    } else if (activations_.size() > count) {
+      next.frame = activations_.back().frame;
+      activations_.pop_back();
+      next = activations_.back().executor->resume(next);
+    } else {
+      return next.value;
+    }
+  }
+}
+
 Word Machine::call(const Function& function, std::span<const Word> arguments, Address self) {
   const Entry entry(*this);
   try {
@@ -69,7 +95,10 @@ Word Machine::call(const Function& function, std::span<const Word> arguments, Ad
       env_.memory.store(argument_address(frame, i), arguments[i]);
     }
     env_.memory.store(env_.loop_budget(), env_.loop_budget_for(function, true).value_or(0));
-    return run({&function, frame, self});
+    const Transfer next = start({&function, frame, self});
+    const Word result = next.callee != nullptr ? run_handed_over(next) : next.value;
+    activations_.pop_back();
+    return result;
   } catch (const Fault& fault) {
     fail(report(fault));
   } catch (const Error& error) {
@@ -102,24 +131,6 @@ Diagnostics Machine::unlink(std::span<const Module* const> modules) {
   for (const Module* module : modules) interpreter_.forget(*module);
   env_.program.unlink(modules);
   return {};
-}
-
-Word Machine::run(Transfer next) {
-  const std::size_t outer_activations = activations_.size();
-  const auto start = [&](auto& executor) {
-    activations_.emplace_back() = {&executor, executor.height(), next.frame};
-    return executor.start(next);
-  };
-  while (true) {
-    if (next.callee != nullptr) {
-      next = interprets(next) ? start(interpreter_) : start(reference_);
-      continue;
-    }
-    next.frame = activations_.back().frame;
-    activations_.pop_back();
-    if (activations_.size() == outer_activations) return next.value;
-    next = activations_.back().executor->resume(next);
-  }
 }
 
 Diagnostic Machine::report(const Fault& fault) const {

@@ -35,6 +35,9 @@ class Machine {
  private:
   // Frames that follow each other on one engine.
   struct Activation {
+    Activation(Executor* engine, std::size_t height, Address start)
+        : executor(engine), base(height), frame(start) {}
+
     Executor* executor;
     std::size_t base;  // The engine's height below them.
     Address frame;
@@ -44,7 +47,8 @@ class Machine {
 
   bool interprets(const Transfer& call) { return translates_ && interpreter_.accepts(call); }
   [[noreturn]] void fail(Diagnostic error);
-  Word run(Transfer next);
+  Transfer start(const Transfer& call);
+  Word run_handed_over(Transfer call);
   std::vector<CodePlace> running_frames() const;
   void pin_roots();
 

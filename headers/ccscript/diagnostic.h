@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -66,50 +67,59 @@ class Error : public std::runtime_error {
   Diagnostics diagnostics_;
 };
 
+template <typename T>
+class Result;
+
+// Success, or the errors that prevented it.
+template <>
+class [[nodiscard]] Result<void> {
+ public:
+  Result() = default;
+  Result(Diagnostics errors);
+
+  explicit operator bool() const { return diagnostics_ == nullptr; }
+  // Throws Error unless this is a success.
+  void check() const {
+    if (!*this) raise();
+  }
+  const Diagnostics& diagnostics() const;
+
+ private:
+  template <typename T>
+  friend class Result;
+
+  [[noreturn]] void raise() const;
+
+  // Null if there are none, so that a call that succeeds pays nothing for them.
+  std::shared_ptr<const Diagnostics> diagnostics_;
+};
+
 // A value, or the errors that prevented it. Warnings can come with either.
 template <typename T>
 class [[nodiscard]] Result {
  public:
-  Result(T value, Diagnostics warnings = {})
-      : value_(std::move(value)), diagnostics_(std::move(warnings)) {}
-  Result(Diagnostics errors) : diagnostics_(std::move(errors)) {}
-  Result(Diagnostic error) { diagnostics_.push_back(std::move(error)); }
+  Result(T value) : value_(std::move(value)) {}
+  Result(T value, Diagnostics warnings) : value_(std::move(value)), status_(std::move(warnings)) {}
+  Result(Diagnostics errors) : status_(std::move(errors)) {}
+  Result(Diagnostic error) : status_(Diagnostics{std::move(error)}) {}
 
   explicit operator bool() const { return value_.has_value(); }
 
   // These throw Error if there is no value.
+  void check() const {
+    if (!value_) status_.raise();
+  }
   T& operator*() & { return check(), *value_; }
   const T& operator*() const& { return check(), *value_; }
   T operator*() && { return check(), *std::move(value_); }
   T* operator->() { return &**this; }
   const T* operator->() const { return &**this; }
 
-  // Throws Error if there is no value.
-  void check() const {
-    if (!value_) throw Error(diagnostics_);
-  }
-
-  const Diagnostics& diagnostics() const { return diagnostics_; }
+  const Diagnostics& diagnostics() const { return status_.diagnostics(); }
 
  private:
   std::optional<T> value_;
-  Diagnostics diagnostics_;
-};
-
-// Success, or the errors that prevented it.
-template <>
-class [[nodiscard]] Result<void> {
- public:
-  Result(Diagnostics errors = {}) : errors_(std::move(errors)) {}
-
-  explicit operator bool() const { return errors_.empty(); }
-  void check() const {
-    if (!errors_.empty()) throw Error(errors_);
-  }
-  const Diagnostics& diagnostics() const { return errors_; }
-
- private:
-  Diagnostics errors_;
+  Result<void> status_;
 };
 
 }  // namespace ccs

@@ -5,9 +5,6 @@
 namespace ccs::interpreter {
 namespace {
 
-// A slot in the null page, through which results enter and leave translated code.
-constexpr Address kResultSlot = Environment::loop_budget() - kWordSize;
-
 // The code that a call from the machine returns to, and the code that resumes a call.
 struct Stubs {
   CallTail tail;
@@ -21,10 +18,10 @@ std::vector<std::uint8_t> make_stubs() {
     return handler_of(find_instruction(shape).value());
   };
   std::vector<std::uint8_t> bytes(sizeof(Stubs));
-  write_unaligned(bytes.data(), Stubs{{0, 0, 0, kResultSlot},
+  write_unaligned(bytes.data(), Stubs{{0, 0, 0, Interpreter::kResultSlot},
                                       handler(Shape{Part::Stop}),
                                       handler(Shape{Part::Return, Shape{Part::Slot}}),
-                                      kResultSlot});
+                                      Interpreter::kResultSlot});
   return bytes;
 }
 
@@ -41,35 +38,20 @@ Interpreter::Interpreter(Environment& environment)
       processor_{environment, bottom(), bottom() + env_.side_stack_words(),
                  &stubs_[offsetof(Stubs, stop)]} {}
 
-[[gnu::always_inline]] inline Transfer Interpreter::run_from(CodePointer code) {
-  while (true) {
-    run(processor_, code);
-    const Routine* callee = std::exchange(processor_.callee, nullptr);
-    if (callee == nullptr) return {.value = env_.memory.load(kResultSlot)};
-    if (env_.is_interrupted) Environment::raise_interrupted();
-    if (!accepts({callee->function, processor_.frame})) return hand_over(*callee);
-    code = callee->code.data();
-  }
-}
-
-Transfer Interpreter::start(const Transfer& call) {
-  const Routine& routine = routines_.translated(*call.callee);
-  const Memory memory = env_.memory;
-  memory.store(routine.parameters, call.value);
-  for (std::uint32_t i = 0; i < call.callee->parameter_count; ++i) {
-    memory.store(routine.parameters + (i + 1) * kWordSize,
-                 memory.load(argument_address(call.frame, i)));
-  }
-  write_unaligned(processor_.top, processor_.stop);
-  processor_.top += kReturnAddressWords;
-  processor_.frame = call.frame;
-  return run_from(routine.code.data());
-}
-
 Transfer Interpreter::resume(const Transfer& finished) {
   env_.memory.store(kResultSlot, finished.value);
   processor_.frame = finished.frame;
   return run_from(resume_stub_);
+}
+
+// The loop has stopped at a call that it could not make by itself.
+Transfer Interpreter::complete_call() {
+  while (const Routine* callee = std::exchange(processor_.callee, nullptr)) {
+    if (env_.is_interrupted) Environment::raise_interrupted();
+    if (!accepts({callee->function, processor_.frame})) return hand_over(*callee);
+    run(processor_, callee->code.data());
+  }
+  return {.value = env_.memory.load(kResultSlot)};
 }
 
 Transfer Interpreter::hand_over(const Routine& callee) {

@@ -14,6 +14,9 @@ namespace ccs::interpreter {
 
 class Interpreter final : public Executor {
  public:
+  // A slot in the null page, through which results enter and leave translated code.
+  static constexpr Address kResultSlot = Environment::loop_budget() - kWordSize;
+
   explicit Interpreter(Environment& environment);
 
   // Not if the callee cannot be translated. Nor if the stack is nearly full: inlined calls are
@@ -24,7 +27,20 @@ class Interpreter final : public Executor {
 
   void forget(const Module& module) { routines_.forget(module); }
 
-  Transfer start(const Transfer& call) override;
+  // Inline, as it is most of a call from the host.
+  [[gnu::always_inline]] Transfer start(const Transfer& call) override {
+    const Routine& routine = routines_.translated(*call.callee);
+    const Memory memory = env_.memory;
+    memory.store(routine.parameters, call.value);
+    for (std::uint32_t i = 0, count = call.callee->parameter_count; i < count; ++i) {
+      memory.store(routine.parameters + (i + 1) * kWordSize,
+                   memory.load(argument_address(call.frame, i)));
+    }
+    write_unaligned(processor_.top, processor_.stop);
+    processor_.top += kReturnAddressWords;
+    processor_.frame = call.frame;
+    return run_from(routine.code.data());
+  }
   Transfer resume(const Transfer& finished) override;
   std::size_t height() const override {
     return static_cast<std::size_t>(processor_.top - bottom());
@@ -72,7 +88,12 @@ class Interpreter final : public Executor {
   void shelve();
   void unshelve(std::size_t shelf_size, std::size_t shelved_height);
 
-  Transfer run_from(CodePointer code);
+  [[gnu::always_inline]] Transfer run_from(CodePointer code) {
+    run(processor_, code);
+    if (processor_.callee != nullptr) return complete_call();
+    return {.value = env_.memory.load(kResultSlot)};
+  }
+  Transfer complete_call();
   Transfer hand_over(const Routine& callee);
 
   Environment& env_;
