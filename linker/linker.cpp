@@ -204,7 +204,8 @@ class Linker {
       for (const FunctionBounds& bounds : unit.map.functions) {
         const FunctionId id = program_.functions_.next_id();
         const std::uint32_t group = first_function_ + groups[number_of(id) - first_function_];
-        program_.functions_.add({bounds, id, unit.module.get(), group});
+        program_.functions_.add(
+            std::make_unique<Function>(Function{bounds, id, unit.module.get(), group}));
       }
       unit.module->first_function = unit.first_function;
       unit.module->function_count = static_cast<std::uint32_t>(unit.map.functions.size());
@@ -257,7 +258,7 @@ void Program::unlink(std::span<const Module* const> modules) {
   }
   // A room is linked last and removed first, so the table does not grow as rooms come and go.
   std::size_t count = functions_.size();
-  while (count > 0 && function(static_cast<FunctionId>(count - 1)).module == nullptr) --count;
+  while (count > 0 && functions_[static_cast<FunctionId>(count - 1)] == nullptr) --count;
   functions_.resize(count);
 }
 

@@ -8,7 +8,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <span>
@@ -103,7 +102,7 @@ class Program {
 
   // Modules and functions keep their addresses when more are linked. A removed module is null.
   std::span<const std::unique_ptr<Module>> modules() const { return modules_; }
-  const Function& function(FunctionId id) const { return functions_[id]; }
+  const Function& function(FunctionId id) const { return *functions_[id]; }
 
   // Whether some code has a Stack fixup, and so can reach into the frame of any function.
   bool addresses_whole_stack() const { return addresses_whole_stack_; }
@@ -115,7 +114,7 @@ class Program {
   TypeTable& types_;
   SymbolTable symbols_;
   std::vector<std::unique_ptr<Module>> modules_;
-  IdVector<FunctionId, Function, std::deque<Function>> functions_;
+  IdVector<FunctionId, std::unique_ptr<Function>> functions_;  // Null once removed.
   bool addresses_whole_stack_ = false;
 };
 

@@ -138,7 +138,7 @@ CallScope::~CallScope() {
 }
 
 Word call(Host& host, Word function, std::span<const Word> arguments) {
-  return host.machine.call(host.env.program.function(FunctionId{function}), arguments);
+  return host.machine.call(FunctionId{function}, arguments);
 }
 
 }  // namespace ccs::detail

@@ -15,8 +15,10 @@ constexpr std::underlying_type_t<Id> number_of(Id id) {
 }
 
 // A vector that is indexed by one kind of id.
-template <typename Id, typename T, typename Storage = std::vector<T>>
+template <typename Id, typename T>
 class IdVector {
+  using Storage = std::vector<T>;
+
  public:
   IdVector() = default;
   explicit IdVector(std::size_t size, const T& value = T()) : items_(size, value) {}

@@ -34,6 +34,10 @@ ccs_add_library(vm
   virtual_memory.cpp)
 target_link_libraries(ccscript_vm PUBLIC ccscript::linker PRIVATE utf8proc::utf8proc)
 
+# A call from the host copies a few arguments, for which memcpy takes longer than a loop.
+set_source_files_properties(machine.cpp PROPERTIES
+  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+
 option(CCS_PLAIN_DISPATCH "Run the interpreter without computed goto, as other compilers must" OFF)
 set_source_files_properties(interpreter/dispatch.cpp PROPERTIES
   COMPILE_DEFINITIONS $<$<BOOL:${CCS_PLAIN_DISPATCH}>:CCS_PLAIN_DISPATCH>

@@ -1,6 +1,7 @@
 #include "vm/machine.h"
 
 #include <algorithm>
+#include <exception>
 #include <new>
 #include <unordered_map>
 
@@ -18,35 +19,28 @@ constexpr std::size_t kDeepestReentry = 200;
 
 }  // namespace
 
-// Puts the machine back as it was before a call from the host, however that call ends.
-class Machine::Entry {
+// Puts aside what the waiting frames need while a native calls back into script.
+class Machine::Reentry {
  public:
-  [[gnu::always_inline]] explicit Entry(Machine& machine)
+  explicit Reentry(Machine& machine)
       : machine_(machine),
         shelving_(machine.interpreter_),
-        activation_count_(machine.activations_.size()),
         stack_top_(machine.env_.stack_top),
-        loop_budget_(machine.env_.memory.load(machine.env_.loop_budget())) {
-    ++machine.entry_depth_;
+        loop_budget_(machine.env_.memory.load(Environment::loop_budget())) {
+    ++machine.reentries_;
   }
-  Entry(const Entry&) = delete;
-  Entry& operator=(const Entry&) = delete;
+  Reentry(const Reentry&) = delete;
+  Reentry& operator=(const Reentry&) = delete;
 
-  [[gnu::always_inline]] ~Entry() {
-    std::vector<Activation>& activations = machine_.activations_;
-    for (; activations.size() > activation_count_; activations.pop_back()) {
-      activations.back().executor->unwind(activations.back().base);
-    }
-    Environment& env = machine_.env_;
-    env.stack_top = stack_top_;
-    env.memory.store(env.loop_budget(), loop_budget_);
-    --machine_.entry_depth_;
+  ~Reentry() {
+    machine_.env_.stack_top = stack_top_;
+    machine_.env_.memory.store(Environment::loop_budget(), loop_budget_);
+    --machine_.reentries_;
   }
 
  private:
   Machine& machine_;
   interpreter::Interpreter::Shelving shelving_;
-  std::size_t activation_count_;
   Address stack_top_;
   Word loop_budget_;
 };
@@ -57,20 +51,16 @@ Machine::Machine(Limits limits, bool is_utf8, bool translates)
       interpreter_(env_),
       translates_(translates) {}
 
-// Most calls start and end on the interpreter, so that much is inline.
-[[gnu::always_inline]] inline Transfer Machine::start(const Transfer& call) {
-  if (interprets(call)) {
-    activations_.emplace_back(&interpreter_, interpreter_.height(), call.frame);
-    return interpreter_.start(call);
-  }
-  activations_.emplace_back(&reference_, reference_.height(), call.frame);
-  return reference_.start(call);
+Transfer Machine::start(const Transfer& call) {
+  Executor& executor = interprets(call) ? static_cast<Executor&>(interpreter_) : reference_;
+  activations_.push_back({&executor, executor.height(), call.frame});
+  return executor.start(call);
 }
 
-// Passes control between the engines until the activation that asked for `call` has returned.
-Word Machine::run_handed_over(Transfer call) {
+// Passes control between the engines until the innermost activation returns.
+Word Machine::run(Transfer next) {
   const std::size_t count = activations_.size();
-  for (Transfer next = call;;) {
+  while (true) {
     if (next.callee != nullptr) {
       next = start(next);
     } else if (activations_.size() > count) {
@@ -83,37 +73,90 @@ Word Machine::run_handed_over(Transfer call) {
   }
 }
 
-Word Machine::call(const Function& function, std::span<const Word> arguments, Address self) {
-  const Entry entry(*this);
+// Hosts make many short calls, so this is inline, and the interpreter gets its arguments directly.
+[[gnu::always_inline]] inline Word Machine::enter(FunctionId id, std::span<const Word> arguments) {
+  const std::size_t outer_activations = activations_.size();
   try {
     const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
     if (env_.is_interrupted) Environment::raise_interrupted();
-    if (!env_.has_room(frame, function.frame_size) || entry_depth_ > kDeepestReentry) {
-      env_.raise_stack_overflow();
+    if (env_.limits_loops()) {
+      env_.memory.store(Environment::loop_budget(),
+                        env_.loop_budget_for(env_.program.function(id), true).value_or(0));
     }
-    for (std::uint32_t i = 0; i < arguments.size(); ++i) {
-      env_.memory.store(argument_address(frame, i), arguments[i]);
+    const interpreter::Routine* routine =
+        translates_ ? interpreter_.routine_for(id, frame) : nullptr;
+    Transfer next;
+    if (routine != nullptr) {
+      const Activation activation{&interpreter_, interpreter_.height(), frame};
+      activations_.push_back(activation);
+      next = interpreter_.start(*routine, frame, arguments);
+    } else {
+      next = start(push_arguments(env_.program.function(id), frame, arguments));
     }
-    env_.memory.store(env_.loop_budget(), env_.loop_budget_for(function, true).value_or(0));
-    const Transfer next = start({&function, frame, self});
-    const Word result = next.callee != nullptr ? run_handed_over(next) : next.value;
+    const Word result = next.callee != nullptr ? run(next) : next.value;
     activations_.pop_back();
     return result;
-  } catch (const Fault& fault) {
-    fail(report(fault));
-  } catch (const Error& error) {
-    // From a native. If it is passing on the error of a call of its own, that has its place.
-    const Diagnostic& cause = error.diagnostics().front();
-    fail(cause.stack.empty() ? locate(cause) : cause);
-  } catch (const std::bad_alloc&) {
-    fail(report({FaultKind::OutOfMemory, "the system has run out of memory"}));
+  } catch (...) {
+    unwind_and_rethrow(outer_activations);
   }
 }
 
-void Machine::fail(Diagnostic error) {
-  // An interrupt stops the outer calls too.
-  if (error.id == id_of(FaultKind::Interrupted) && entry_depth_ == 1) env_.is_interrupted = false;
-  throw Error({std::move(error)});
+Word Machine::call(FunctionId function, std::span<const Word> arguments) {
+  if (!activations_.empty()) return reenter(function, arguments);
+  const Word result = enter(function, arguments);
+  env_.stack_top = Arena::stack_begin();
+  return result;
+}
+
+[[gnu::noinline]] Word Machine::reenter(FunctionId function, std::span<const Word> arguments) {
+  if (reentries_ == kDeepestReentry) {
+    throw Error(
+        {report({FaultKind::StackOverflow, "the host has called back into script too deeply"})});
+  }
+  const Reentry reentry(*this);
+  return enter(function, arguments);
+}
+
+Transfer Machine::push_arguments(const Function& function, Address frame,
+                                 std::span<const Word> arguments) const {
+  if (!env_.has_room(frame, function.frame_size)) env_.raise_stack_overflow();
+  for (std::uint32_t i = 0; i < arguments.size(); ++i)
+    env_.memory.store(argument_address(frame, i), arguments[i]);
+  return {&function, frame};
+}
+
+// The frames are still there to be listed, and go afterwards.
+void Machine::unwind_and_rethrow(std::size_t activation_count) {
+  std::exception_ptr outcome;
+  try {
+    throw Error({describe_current_exception()});
+  } catch (const Error& error) {
+    // An interrupt stops the outer calls too.
+    const bool was_interrupted = error.diagnostics().front().id == id_of(FaultKind::Interrupted);
+    if (was_interrupted && activation_count == 0) env_.is_interrupted = false;
+    outcome = std::current_exception();
+  } catch (...) {
+    outcome = std::current_exception();  // The host's own, from one of its callbacks.
+  }
+  for (; activations_.size() > activation_count; activations_.pop_back()) {
+    activations_.back().executor->unwind(activations_.back().base);
+  }
+  if (activation_count == 0) env_.stack_top = Arena::stack_begin();
+  std::rethrow_exception(outcome);
+}
+
+Diagnostic Machine::describe_current_exception() const {
+  try {
+    throw;
+  } catch (const Fault& fault) {
+    return report(fault);
+  } catch (const Error& error) {
+    // From a native. If it is passing on the error of a call of its own, that has its place.
+    const Diagnostic& cause = error.diagnostics().front();
+    return cause.stack.empty() ? locate(cause) : cause;
+  } catch (const std::bad_alloc&) {
+    return report({FaultKind::OutOfMemory, "the system has run out of memory"});
+  }
 }
 
 Diagnostics Machine::unlink(std::span<const Module* const> modules) {

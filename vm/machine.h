@@ -23,7 +23,7 @@ class Machine {
   Environment& environment() { return env_; }
 
   // Throws Error, after which the machine is ready for the next call. A native may call this.
-  Word call(const Function& function, std::span<const Word> arguments, Address self = 0);
+  Word call(FunctionId function, std::span<const Word> arguments);
 
   // Gives the reasons why it cannot, if there are any.
   Diagnostics unlink(std::span<const Module* const> modules);
@@ -35,20 +35,24 @@ class Machine {
  private:
   // Frames that follow each other on one engine.
   struct Activation {
-    Activation(Executor* engine, std::size_t height, Address start)
-        : executor(engine), base(height), frame(start) {}
-
     Executor* executor;
     std::size_t base;  // The engine's height below them.
     Address frame;
   };
 
-  class Entry;
+  class Reentry;
 
-  bool interprets(const Transfer& call) { return translates_ && interpreter_.accepts(call); }
-  [[noreturn]] void fail(Diagnostic error);
+  bool interprets(const Transfer& call) {
+    return translates_ && interpreter_.routine_for(call.callee->id, call.frame) != nullptr;
+  }
+  Word enter(FunctionId id, std::span<const Word> arguments);
+  Word reenter(FunctionId function, std::span<const Word> arguments);
+  Transfer push_arguments(const Function& function, Address frame,
+                          std::span<const Word> arguments) const;
   Transfer start(const Transfer& call);
-  Word run_handed_over(Transfer call);
+  Word run(Transfer next);
+  [[noreturn]] void unwind_and_rethrow(std::size_t activation_count);
+  Diagnostic describe_current_exception() const;
   std::vector<CodePlace> running_frames() const;
   void pin_roots();
 
@@ -57,7 +61,7 @@ class Machine {
   interpreter::Interpreter interpreter_;
   bool translates_;
   std::vector<Activation> activations_;
-  std::size_t entry_depth_ = 0;  // Calls from the host that have not returned.
+  std::size_t reentries_ = 0;
 };
 
 }  // namespace ccs

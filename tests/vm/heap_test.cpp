@@ -171,7 +171,7 @@ TEST(Heap, FreesNothingInUseWhenItCollectsAtEveryAllocation) {
 
     ASSERT_TRUE(env.program.link({compile(kPrecariousObjects)}));
     const FunctionId main = env.program.modules()[0]->functions.at("main").id;
-    EXPECT_NO_THROW(machine.call(env.program.function(main), {}));
+    EXPECT_NO_THROW(machine.call(main, {}));
     EXPECT_EQ(output, "6|4|5|54321 21|41-31-21|21+321|");
   }
 }

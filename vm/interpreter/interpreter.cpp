@@ -38,6 +38,17 @@ Interpreter::Interpreter(Environment& environment)
       processor_{environment, bottom(), bottom() + env_.side_stack_words(),
                  &stubs_[offsetof(Stubs, stop)]} {}
 
+Transfer Interpreter::start(const Transfer& call) {
+  const Routine& routine = routines_.translated(call.callee->id);
+  const Memory memory = env_.memory;
+  memory.store(routine.parameters, call.value);
+  for (std::uint32_t i = 0; i < call.callee->parameter_count; ++i) {
+    memory.store(routine.parameters + (i + 1) * kWordSize,
+                 memory.load(argument_address(call.frame, i)));
+  }
+  return start(routine, call.frame, {});
+}
+
 Transfer Interpreter::resume(const Transfer& finished) {
   env_.memory.store(kResultSlot, finished.value);
   processor_.frame = finished.frame;
@@ -48,7 +59,7 @@ Transfer Interpreter::resume(const Transfer& finished) {
 Transfer Interpreter::complete_call() {
   while (const Routine* callee = std::exchange(processor_.callee, nullptr)) {
     if (env_.is_interrupted) Environment::raise_interrupted();
-    if (!accepts({callee->function, processor_.frame})) return hand_over(*callee);
+    if (routine_for(callee->function->id, processor_.frame) == nullptr) return hand_over(*callee);
     run(processor_, callee->code.data());
   }
   return {.value = env_.memory.load(kResultSlot)};

@@ -1,6 +1,7 @@
 // The engine that runs translated code. routine.h says how that is laid out.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -19,28 +20,29 @@ class Interpreter final : public Executor {
 
   explicit Interpreter(Environment& environment);
 
-  // Not if the callee cannot be translated. Nor if the stack is nearly full: inlined calls are
+  // Null if the function cannot be translated. Also if the stack is nearly full: inlined calls are
   // not checked one by one, so the reference engine has to find which of them overflows.
-  bool accepts(const Transfer& call) {
-    return env_.has_room(call.frame, routines_.translated(*call.callee).stack_size);
+  const Routine* routine_for(FunctionId function, Address frame) {
+    const Routine& routine = routines_.translated(function);
+    return env_.has_room(frame, routine.stack_size) ? &routine : nullptr;
+  }
+
+  // As in the bytecode, surplus arguments are dropped, and missing ones can be anything.
+  [[gnu::always_inline]] Transfer start(const Routine& routine, Address frame,
+                                        std::span<const Word> arguments) {
+    std::uint8_t* const slots = env_.memory.base + routine.parameters + kWordSize;
+    const std::size_t count =
+        std::min<std::size_t>(routine.function->parameter_count, arguments.size());
+    for (std::size_t i = 0; i < count; ++i) write_unaligned(slots + i * kWordSize, arguments[i]);
+    write_unaligned(processor_.top, processor_.stop);
+    processor_.top += kReturnAddressWords;
+    processor_.frame = frame;
+    return run_from(routine.code.data());
   }
 
   void forget(const Module& module) { routines_.forget(module); }
 
-  // Inline, as it is most of a call from the host.
-  [[gnu::always_inline]] Transfer start(const Transfer& call) override {
-    const Routine& routine = routines_.translated(*call.callee);
-    const Memory memory = env_.memory;
-    memory.store(routine.parameters, call.value);
-    for (std::uint32_t i = 0, count = call.callee->parameter_count; i < count; ++i) {
-      memory.store(routine.parameters + (i + 1) * kWordSize,
-                   memory.load(argument_address(call.frame, i)));
-    }
-    write_unaligned(processor_.top, processor_.stop);
-    processor_.top += kReturnAddressWords;
-    processor_.frame = call.frame;
-    return run_from(routine.code.data());
-  }
+  Transfer start(const Transfer& call) override;
   Transfer resume(const Transfer& finished) override;
   std::size_t height() const override {
     return static_cast<std::size_t>(processor_.top - bottom());

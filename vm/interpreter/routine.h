@@ -35,7 +35,7 @@ struct Routine {
   std::vector<std::uint8_t> code{};
 
   const Function* function = nullptr;
-  bool is_refused = false;
+  bool was_translated = false;  // Or that has been tried.
   std::vector<SiteMark> sites{};
   IdVector<ir::InlineId, ir::InlineBody> bodies{};
 };

@@ -144,8 +144,9 @@ const Routine& RoutineTable::build(const Function& function) {
     by_code_.emplace(routine.code.data(), &routine);
     routine.stack_size = translation.graph.stack_size;
   } catch (const ir::Untranslatable&) {
-    routine.is_refused = true;
+    // It stays not ready, and so goes to the reference engine.
   }
+  routine.was_translated = true;
   return routine;
 }
 

@@ -19,11 +19,11 @@ class RoutineTable {
   explicit RoutineTable(Environment& environment) : env_(environment) {}
 
   // The routine is ready, unless its function cannot be translated.
-  const Routine& translated(const Function& function) {
-    const std::size_t index = number_of(function.id);
+  const Routine& translated(FunctionId function) {
+    const std::size_t index = number_of(function);
     const Routine* routine = index < routines_.size() ? routines_[index].get() : nullptr;
-    return routine != nullptr && (!routine->code.empty() || routine->is_refused) ? *routine
-                                                                                 : build(function);
+    return routine != nullptr && routine->was_translated ? *routine
+                                                         : build(env_.program.function(function));
   }
 
   // Drops the routines of a module that is about to be unlinked. No other module calls them.
