@@ -148,9 +148,12 @@ class Linker {
 
   void patch_code(Unit& unit) {
     std::vector<std::int32_t>& code = unit.module->script.code;
-    for (std::uint32_t position = 0; position < code.size(); ++position) {
-      if (unit.map.fixups[position] == FixupType::None) continue;
+    std::vector<FixupType>& pending = unit.map.fixups;
+    for (const std::uint32_t position : unit.module->script.fixups) {
+      // The list may name a word twice, and has the fixups of the globals too.
+      if (position >= pending.size() || pending[position] == FixupType::None) continue;
       code[position] = static_cast<std::int32_t>(fixed_up(unit, position));
+      pending[position] = FixupType::None;
     }
   }
 

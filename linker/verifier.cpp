@@ -64,7 +64,7 @@ class Verifier {
 
  private:
   // Flags for each word of code.
-  static constexpr std::uint8_t kInstruction = 1, kLabel = 2, kEntry = 4, kTakesFixup = 8;
+  static constexpr std::uint8_t kInstruction = 1, kLabel = 2, kTakesFixup = 4;
   static constexpr std::uint32_t kNotReached = ~0U;
 
   [[noreturn]] void reject(LinkError error, const std::string& reason) const {
@@ -93,7 +93,6 @@ class Verifier {
     }
     flags_.resize(code_.size());
     map_.fixups.resize(code_.size());
-    label_states_.resize(code_.size(), kNotReached);
   }
 
   // The first pass looks at each instruction by itself, whether it can be reached or not.
@@ -135,7 +134,7 @@ class Verifier {
         if (!has(instruction.literal(), kInstruction)) {
           reject_code(position, "THISBASE does not name the entry of its function");
         }
-        flags_[instruction.literal()] |= kEntry;
+        entries_.push_back(instruction.literal());
         break;
       case Opcode::NewUserObject2:
       case Opcode::NewArray2:
@@ -158,7 +157,8 @@ class Verifier {
       }
       if (type == FixupType::DataData) continue;
       map_.fixups[position] = type;
-      if (type == FixupType::Function) flags_[static_cast<std::size_t>(code_[position])] |= kEntry;
+      if (type == FixupType::Function)
+        entries_.push_back(static_cast<std::uint32_t>(code_[position]));
     }
   }
 
@@ -193,7 +193,7 @@ class Verifier {
       const ExportKind kind = export_kind(script_.export_addr[i]);
       const std::uint32_t offset = export_offset(script_.export_addr[i]);
       if (kind == ExportKind::Function && has(offset, kInstruction)) {
-        flags_[offset] |= kEntry;
+        entries_.push_back(offset);
       } else if (kind != ExportKind::Data || offset > script_.globaldata.size()) {
         reject(LinkError::InvalidExport,
                fmt::format("the export '{}' leads to neither a function nor a global",
@@ -203,8 +203,9 @@ class Verifier {
   }
 
   void find_functions() {
-    for (std::uint32_t position = 0; position < code_.size(); ++position) {
-      if (!has(position, kEntry)) continue;
+    std::ranges::sort(entries_);
+    entries_.erase(std::unique(entries_.begin(), entries_.end()), entries_.end());
+    for (const std::uint32_t position : entries_) {
       if (!map_.functions.empty()) map_.functions.back().end = position;
       map_.functions.push_back(
           {.entry = position, .end = static_cast<std::uint32_t>(code_.size())});
@@ -217,21 +218,23 @@ class Verifier {
 
   void trace_function() {
     states_.clear();
+    label_states_.assign(function().end - function().entry, kNotReached);
     reach(function().entry, StackState());
     while (!pending_.empty()) {
       const std::uint32_t label = pending_.back();
       pending_.pop_back();
-      trace_from(label, states_[label_states_[label]]);
+      trace_from(label, states_[label_states_[label - function().entry]]);
     }
   }
 
   void reach(std::uint32_t label, const StackState& state) {
     if (label == function().end) return;
-    if (label_states_[label] == kNotReached) {
-      label_states_[label] = static_cast<std::uint32_t>(states_.size());
+    std::uint32_t& known = label_states_[label - function().entry];
+    if (known == kNotReached) {
+      known = static_cast<std::uint32_t>(states_.size());
       states_.push_back(state);
       pending_.push_back(label);
-    } else if (states_[label_states_[label]] != state) {
+    } else if (states_[known] != state) {
       reject_code(label, "the paths that meet here disagree about the stack");
     }
   }
@@ -341,10 +344,11 @@ class Verifier {
   std::span<const std::int32_t> code_;
   CodeMap map_;
   std::vector<std::uint8_t> flags_;
+  std::vector<std::uint32_t> entries_;  // Of functions, each as often as it is named.
 
   std::uint32_t current_ = 0;                // The function being traced.
   std::vector<StackState> states_;           // Of its labels.
-  std::vector<std::uint32_t> label_states_;  // For each word of code, an index in `states_`.
+  std::vector<std::uint32_t> label_states_;  // For each word of it, an index in `states_`.
   std::vector<std::uint32_t> pending_;       // Labels that were reached, and not traced yet.
 };
 

@@ -152,6 +152,12 @@ bool is_folder(const std::string& path) {
   return fs::is_directory(native(path), ignored);
 }
 
+std::string canonical_path(const std::string& path) {
+  std::error_code error;
+  const std::u8string canonical = fs::canonical(native(path), error).u8string();
+  return error ? path : std::string(canonical.begin(), canonical.end());
+}
+
 bool is_same_file(const std::string& a, const std::string& b) {
   std::error_code ignored;
   return fs::equivalent(native(a), native(b), ignored);

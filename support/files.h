@@ -29,6 +29,9 @@ std::vector<std::string> list_folder(const std::string& path);
 bool is_regular_file(const std::string& path);
 bool is_folder(const std::string& path);
 
+// One spelling for all the paths that lead to a file.
+std::string canonical_path(const std::string& path);
+
 // Whether both paths exist and lead to one file.
 bool is_same_file(const std::string& a, const std::string& b);
 

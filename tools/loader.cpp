@@ -53,9 +53,7 @@ std::vector<Script> Loader::load(const std::vector<std::string>& paths) {
 }
 
 void Loader::add_header(const std::string& path) {
-  const auto is_this_file = [&](const std::string& added) { return is_same_file(added, path); };
-  if (is_this_file(api_header_) || std::ranges::any_of(headers_, is_this_file)) return;
-  headers_.push_back(path);
+  if (is_same_file(api_header_, path) || !headers_.insert(canonical_path(path)).second) return;
   Compiler& target = compiler();
   note(target.add_header(decode(path, read(path))));
 }

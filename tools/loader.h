@@ -7,6 +7,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -58,7 +59,7 @@ class Loader {
   std::string api_header_;
   std::string encoding_;
   std::optional<Compiler> compiler_;  // Made when first needed: objects alone need none.
-  std::vector<std::string> headers_;
+  std::set<std::string> headers_;     // Canonical paths.
   std::vector<std::string> files_read_;
   std::map<std::string, std::string, std::less<>> texts_;  // By file name.
   bool has_errors_ = false;

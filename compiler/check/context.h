@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "compiler/base/reporter.h"
+#include "compiler/check/effects.h"
 #include "compiler/check/unit.h"
 #include "compiler/syntax/tree.h"
 
@@ -75,7 +76,10 @@ class Context {
   T* make(T value) {
     return unit.arena.make(std::move(value));
   }
-  const checked::Value* value(const checked::Value::Form& form, const Type* type, Range range);
+  template <typename Form>
+  const checked::Value* value(const Form& form, const Type* type, Range range) {
+    return make(checked::Value{form, type, range, checked::HasEffects()(form)});
+  }
   const checked::Value* literal(std::int32_t bits, const Type* type, Range range) {
     return value(checked::Literal{bits}, type, range);
   }

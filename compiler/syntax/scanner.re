@@ -143,7 +143,10 @@ class Scanner {
   // Each of these adds the token that was matched, and returns true.
   bool add(int kind) {
     finish_text();
-    tokens_.push_back({kind, range(), {}});
+    // Filled in place: copying a token that was just written stalls the processor.
+    Token& token = tokens_.emplace_back();
+    token.kind = kind;
+    token.range = range();
     return true;
   }
 

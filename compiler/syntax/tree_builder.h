@@ -128,7 +128,7 @@ class TreeBuilder {
   bool too_deep(std::uint32_t depth, Range range);
 
   std::uint32_t add_link(Link link) {
-    chain_.push_back(link);
+    chain_.emplace_back() = link;
     return to_u32(chain_.size() - 1);
   }
   bool binds_before(Operator earlier, Operator later) const;
