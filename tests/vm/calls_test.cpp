@@ -32,7 +32,7 @@ TEST_P(HostCalls, NeedAFunctionWithoutParameters) {
   EXPECT_THAT(call("variable"), HasSubstr("[no-such-function]"));
   EXPECT_THAT(call("f"), HasSubstr("[missing-arguments]"));
   module = ModuleId{7};
-  EXPECT_THAT(call("f"), HasSubstr("[no-such-function]"));
+  EXPECT_THAT(call("f"), HasSubstr("[no-such-module]"));
 }
 
 TEST_P(HostCalls, GoOnAfterAnErrorAndLeakNothing) {

@@ -13,6 +13,12 @@
 namespace ccs::test {
 namespace {
 
+std::size_t count_objects(Heap& heap) {
+  std::size_t count = 0;
+  heap.for_each_object([&](const ManagedType&, std::uint32_t) { ++count; });
+  return count;
+}
+
 // Arrays of handles, which some globals and some frames hold. Each change is made both to a heap
 // and to a plain graph.
 class HeapModel : public testing::TestWithParam<unsigned> {
@@ -104,7 +110,7 @@ TEST_P(HeapModel, KeepsExactlyWhatCanBeReached) {
     step % 100 == 0 ? heap().collect() : heap().sweep();
     ASSERT_NO_FATAL_FAILURE(expect_all_intact()) << "step " << step;
     if (step % 100 == 0) {
-      ASSERT_EQ(heap().count_objects(), reachable().size()) << "step " << step;
+      ASSERT_EQ(count_objects(heap()), reachable().size()) << "step " << step;
     }
   }
 }
