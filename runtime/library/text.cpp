@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include <algorithm>
 #include <array>
 
 namespace ccs {
@@ -35,14 +36,23 @@ void append_character(std::string& text, std::int32_t code, bool is_utf8) {
 
 void append_in_case(std::string& out, std::string_view text, LetterCase letter_case, bool is_utf8) {
   const bool lowers = letter_case == LetterCase::Lower;
+  const auto is_single = [&](unsigned char byte) { return byte < kFirstNonAscii || !is_utf8; };
   while (!text.empty()) {
-    const auto [code, size] = is_utf8 ? decode_utf8(text) : Character{first_byte(text), 1};
+    const auto run = std::ranges::find_if_not(text, is_single) - text.begin();
+    out.append(text.data(), static_cast<std::size_t>(run));
+    std::transform(out.end() - run, out.end(), out.end() - run, [lowers](char c) {
+      return static_cast<char>(lowers ? ascii_lower(c) : ascii_upper(c));
+    });
+    text.remove_prefix(static_cast<std::size_t>(run));
+    if (text.empty()) break;
+
+    const auto [code, size] = decode_utf8(text);
+    // utf8proc would make a capital of the sharp s, which ordinary German text does not use.
+    constexpr std::int32_t kSharpS = 0xDF;
+    const std::int32_t upper = code == kSharpS ? code : utf8proc_toupper(code);
     if (size == 1) {
-      out.push_back(static_cast<char>(lowers ? ascii_lower(code) : ascii_upper(code)));
+      out.push_back(text[0]);
     } else {
-      // utf8proc would make a capital of the sharp s, which ordinary German text does not use.
-      constexpr std::int32_t kSharpS = 0xDF;
-      const std::int32_t upper = code == kSharpS ? code : utf8proc_toupper(code);
       append_character(out, lowers ? utf8proc_tolower(code) : upper, is_utf8);
     }
     text.remove_prefix(size);
@@ -61,6 +71,17 @@ inline std::int32_t Comparer::take(std::string_view& text) const {
 }
 
 std::int32_t Comparer::compare(std::string_view a, std::string_view b) const {
+  // A plain loop gets past the ASCII that the two have in common.
+  std::size_t same = 0;
+  for (const std::size_t most = std::min(a.size(), b.size()); same < most; ++same) {
+    const auto from_a = static_cast<unsigned char>(a[same]);
+    const auto from_b = static_cast<unsigned char>(b[same]);
+    const bool is_alike =
+        from_a == from_b || (ignores_case_ && ascii_lower(from_a) == ascii_lower(from_b));
+    if (!is_alike || from_a >= kFirstNonAscii) break;
+  }
+  a.remove_prefix(same);
+  b.remove_prefix(same);
   while (!a.empty() || !b.empty()) {
     const std::int32_t from_a = a.empty() ? 0 : take(a);
     const std::int32_t from_b = b.empty() ? 0 : take(b);

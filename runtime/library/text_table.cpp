@@ -8,6 +8,23 @@ namespace {
 
 constexpr std::size_t kLeastCapacity = 8;
 
+// Eight bytes at a time, with `ignored_bits` set in each such word.
+std::uint32_t hash_bytes(std::string_view bytes, std::uint64_t ignored_bits) {
+  std::uint64_t hash = bytes.size();
+  const auto mix = [&](std::uint64_t word) {
+    hash = (hash ^ (word | ignored_bits)) * 0x9E3779B97F4A7C15;
+    hash ^= hash >> 32;
+  };
+  for (; bytes.size() >= sizeof hash; bytes.remove_prefix(sizeof hash)) {
+    mix(read_unaligned<std::uint64_t>(bytes.data()));
+  }
+  std::uint64_t last = 0;
+  for (const char byte : bytes) last = last << 8 | static_cast<unsigned char>(byte);
+  mix(last);
+  mix(0);  // The table uses the low bits, which the high bytes have not reached yet.
+  return static_cast<std::uint32_t>(hash);
+}
+
 }  // namespace
 
 TextTable::TextTable(Library& library, std::int32_t sort_style, std::int32_t compare_style)
@@ -87,13 +104,15 @@ std::vector<TextTable::Entry> TextTable::list() const {
   return listed;
 }
 
+// Setting the bit that tells the cases of ASCII apart spares most keys a copy in lower case.
 std::uint32_t TextTable::hash_of(std::string_view key) const {
-  if (comparer_.ignores_case()) {
+  if (!comparer_.ignores_case()) return hash_bytes(key, 0);
+  if (!library_.env.strings.measure(key).is_one_byte_each()) {
     library_.scratch.clear();
-    append_in_case(library_.scratch, key, LetterCase::Lower, library_.env.strings.is_utf8());
+    append_in_case(library_.scratch, key, LetterCase::Lower, true);
     key = library_.scratch;
   }
-  return static_cast<std::uint32_t>(std::hash<std::string_view>()(key));
+  return hash_bytes(key, 0x2020202020202020);
 }
 
 std::size_t TextTable::place_of(std::string_view key, std::uint32_t hash) const {
