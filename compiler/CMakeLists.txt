@@ -38,6 +38,7 @@ ccs_add_library(compiler
   ${BISON_grammar_OUTPUTS}
   ${generated}/syntax/scanner.cpp
   syntax/braces.cpp
+  syntax/likely_causes.cpp
   syntax/literals.cpp
   syntax/parser.cpp
   syntax/token_reader.cpp

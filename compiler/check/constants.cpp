@@ -103,8 +103,12 @@ const Value* check_constant(Context& context, const syntax::Expression& expressi
   }
   const Value* value = check_value(context, expression);
   if (value->is_error() || value->as<Literal>() != nullptr) return value;
-  context.report(Problem::NotConstant, expression.range,
-                 "this must be a number that is known when compiling");
+  const Report report = context.report(Problem::NotConstant, expression.range,
+                                       "this must be a number that is known when compiling");
+  if (value->is_place() && !context.has(Feature::Constants)) {
+    report.hint(
+        "constants need AGS 4; in AGS 3, 'const' makes a variable, so use #define or an enum");
+  }
   return context.error(expression.range);
 }
 

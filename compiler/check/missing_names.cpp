@@ -101,6 +101,9 @@ bool explain_hidden(const Context& context, const Report& report, std::string_vi
   return false;
 }
 
+// Too many names are one letter away from a short keyword.
+bool is_long_keyword(const Identifier& name) { return name.token != 0 && name.key.size() > 3; }
+
 // `offer` shows the candidates to a NearestName.
 template <typename Offer>
 void explain(Context& context, const Report& report, const syntax::Name& name, const Type* owner,
@@ -124,7 +127,8 @@ void report_unknown_name(Context& context, const syntax::Name& name) {
       context.report(Problem::UndeclaredName, name.range, "'{}' is not declared", name.text());
   explain(context, report, name, nullptr, [&](NearestName& nearest) {
     context.unit.names.for_each([&](const Identifier& known) {
-      if (known.global != nullptr || known.local != nullptr || known.macro != nullptr) {
+      if (known.global != nullptr || known.local != nullptr || known.macro != nullptr ||
+          is_long_keyword(known)) {
         nearest.consider(known.key);
       }
     });
@@ -138,7 +142,7 @@ void report_unknown_type(Context& context, const syntax::Name& name) {
   explain(context, report, name, nullptr, [&](NearestName& nearest) {
     context.unit.names.for_each([&](const Identifier& known) {
       const bool is_type = known.global != nullptr && known.global->kind == SymbolKind::Type;
-      if (is_type || known.macro != nullptr) nearest.consider(known.key);
+      if (is_type || known.macro != nullptr || is_long_keyword(known)) nearest.consider(known.key);
     });
   });
 }

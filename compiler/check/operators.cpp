@@ -1,6 +1,8 @@
 #include "compiler/check/operators.h"
 
+#include <algorithm>
 #include <array>
+#include <limits>
 #include <vector>
 
 #include "compiler/check/constants.h"
@@ -185,6 +187,70 @@ const Type* common_type(const Context& context, const Type& a, const Type& b) {
   return converts(context, a, b) ? &b : nullptr;
 }
 
+const Value* check_choice(Context& context, const syntax::Conditional& node, Range range) {
+  if (node.condition->as<syntax::Conditional>() == nullptr) {
+    context.require(Feature::NewOperators, {node.condition->range.end, node.if_false->range.begin});
+  }
+  const syntax::Conditional* before = chained_before(node);
+  const Value* condition = before != nullptr ? check_choice(context, *before, node.condition->range)
+                                             : check_value(context, *node.condition);
+  const Value* if_true = as_string_object(
+      context, node.if_true != nullptr ? check_value(context, *node.if_true) : condition);
+  const Value* if_false = as_string_object(context, check_value(context, *node.if_false));
+  if (condition->is_error() || if_true->is_error() || if_false->is_error())
+    return context.error(range);
+
+  if (condition->type->is_block() && !condition->type->is_raw_text()) {
+    context.report(Problem::InvalidCondition, condition->range, "'{}' cannot be a condition",
+                   *condition->type);
+    return context.error(range);
+  }
+  const Type* type = common_type(context, *if_true->type, *if_false->type);
+  if (type == nullptr) {
+    context.report(Problem::TypeMismatch, {if_true->range.begin, if_false->range.end},
+                   "the two results have no type in common: '{}' and '{}'", *if_true->type,
+                   *if_false->type);
+    return context.error(range);
+  }
+  if (condition->as<Literal>() != nullptr) {
+    if (const auto* chosen = (is_zero(*condition) ? if_false : if_true)->as<Literal>()) {
+      return context.literal(chosen->bits, type, range);
+    }
+  }
+  if (node.if_true == nullptr) {
+    return context.value(checked::Binary{Opcode::Jnz, if_true, if_false}, type, range);
+  }
+  return context.value(checked::Conditional{condition, if_true, if_false}, type, range);
+}
+
+// `warned` if a warning about grouping already covers the operations outside parentheses.
+const Value* check_operations(Context& context, const syntax::Expression& whole, bool warned) {
+  // A long sum nests to the left, so that side is walked in a loop.
+  std::vector<const syntax::Expression*>& spine = context.operator_spine;
+  const std::size_t outer = spine.size();
+  const syntax::Expression* first = &whole;
+  std::size_t enclosed = std::numeric_limits<std::size_t>::max();  // Where parentheses start.
+  while (const auto* node = first->as<syntax::Binary>()) {
+    if (first->parenthesized) enclosed = std::min(enclosed, spine.size());
+    spine.push_back(first);
+    first = node->left;
+  }
+
+  const Value* result = check_value(context, *first);
+  while (spine.size() > outer) {
+    const syntax::Expression& expression = *spine.back();
+    spine.pop_back();
+    const syntax::Binary& node = *expression.as<syntax::Binary>();
+    const bool covered = (warned && spine.size() < enclosed) || check_grouping(context, node);
+    const bool continues =
+        !node.right->parenthesized && node.right->as<syntax::Binary>() != nullptr;
+    const Value* right = continues ? check_operations(context, *node.right, covered)
+                                   : check_value(context, *node.right);
+    result = apply(context, node, result, right, expression.range);
+  }
+  return result;
+}
+
 }  // namespace
 
 std::optional<Opcode> choose_opcode(Context& context, Operator op, const Value& left,
@@ -218,24 +284,7 @@ std::optional<Opcode> choose_opcode(Context& context, Operator op, const Value& 
 }
 
 const Value* check_binary(Context& context, const syntax::Expression& whole) {
-  // A long sum nests to the left, so that side is walked in a loop.
-  std::vector<const syntax::Expression*>& spine = context.operator_spine;
-  const std::size_t outer = spine.size();
-  const syntax::Expression* first = &whole;
-  while (const auto* node = first->as<syntax::Binary>()) {
-    spine.push_back(first);
-    first = node->left;
-  }
-
-  const Value* result = check_value(context, *first);
-  while (spine.size() > outer) {
-    const syntax::Expression& expression = *spine.back();
-    spine.pop_back();
-    const syntax::Binary& node = *expression.as<syntax::Binary>();
-    check_grouping(context, node);
-    result = apply(context, node, result, check_value(context, *node.right), expression.range);
-  }
-  return result;
+  return check_operations(context, whole, false);
 }
 
 const Value* check_prefix(Context& context, const syntax::Unary& node, Range range) {
@@ -274,38 +323,8 @@ const Value* check_prefix(Context& context, const syntax::Unary& node, Range ran
 }
 
 const Value* check_conditional(Context& context, const syntax::Conditional& node, Range range) {
-  if (node.condition->as<syntax::Conditional>() == nullptr) {
-    context.require(Feature::NewOperators, {node.condition->range.end, node.if_false->range.begin});
-  }
   check_grouping(context, node);
-  const Value* condition = check_value(context, *node.condition);
-  const Value* if_true = as_string_object(
-      context, node.if_true != nullptr ? check_value(context, *node.if_true) : condition);
-  const Value* if_false = as_string_object(context, check_value(context, *node.if_false));
-  if (condition->is_error() || if_true->is_error() || if_false->is_error())
-    return context.error(range);
-
-  if (condition->type->is_block() && !condition->type->is_raw_text()) {
-    context.report(Problem::InvalidCondition, condition->range, "'{}' cannot be a condition",
-                   *condition->type);
-    return context.error(range);
-  }
-  const Type* type = common_type(context, *if_true->type, *if_false->type);
-  if (type == nullptr) {
-    context.report(Problem::TypeMismatch, {if_true->range.begin, if_false->range.end},
-                   "the two results have no type in common: '{}' and '{}'", *if_true->type,
-                   *if_false->type);
-    return context.error(range);
-  }
-  if (condition->as<Literal>() != nullptr) {
-    if (const auto* chosen = (is_zero(*condition) ? if_false : if_true)->as<Literal>()) {
-      return context.literal(chosen->bits, type, range);
-    }
-  }
-  if (node.if_true == nullptr) {
-    return context.value(checked::Binary{Opcode::Jnz, if_true, if_false}, type, range);
-  }
-  return context.value(checked::Conditional{condition, if_true, if_false}, type, range);
+  return check_choice(context, node, range);
 }
 
 }  // namespace ccs::compiler

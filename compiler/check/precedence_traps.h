@@ -6,8 +6,13 @@
 
 namespace ccs::compiler {
 
-void check_grouping(Context& context, const syntax::Binary& node);
+// True if it warns. The warning then covers the operations in the right operand too.
+bool check_grouping(Context& context, const syntax::Binary& node);
 void check_grouping(Context& context, const syntax::Unary& negation, Range range);
+// For the last `?:` of a chain, on behalf of them all.
 void check_grouping(Context& context, const syntax::Conditional& node);
+
+// The `?:` that is this one's condition for want of parentheses, or null.
+const syntax::Conditional* chained_before(const syntax::Conditional& node);
 
 }  // namespace ccs::compiler

@@ -261,9 +261,11 @@ void declare_enum(Context& context, const syntax::Enum& definition) {
     if (item.initializer != nullptr) {
       value = check_constant(context, *item.initializer, kIntType).value_or(1);
     } else if (value == std::numeric_limits<std::int32_t>::max()) {
-      context.report(Problem::InvalidConstant, item.name.range,
-                     "the value of '{}' does not fit in an int", item.name.text());
-      value = 1;
+      if (context.has(Feature::CheckedConstants)) {
+        context.report(Problem::InvalidConstant, item.name.range,
+                       "the value of '{}' does not fit in an int", item.name.text());
+      }
+      value = std::numeric_limits<std::int32_t>::min();
     } else {
       ++value;
     }

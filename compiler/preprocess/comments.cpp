@@ -109,7 +109,10 @@ class CommentBlanker {
                                                               : Problem::UnterminatedComment,
                        Range{to_u32(start), to_u32(start + 2)},
                        "this comment is never closed, so it hides the rest of the file");
-      return blank(start, text_.size());
+      blank(start, text_.size());
+      // An open quote makes an invalid token, after which the parser does not miss what is hidden.
+      if (!reporter_.options().allow_open_comment) text_[start] = '"';
+      return text_.size();
     }
     const std::size_t end = blank(start, close + 2);
     join_across(start, end);

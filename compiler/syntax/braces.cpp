@@ -9,6 +9,8 @@
 namespace ccs::compiler {
 namespace {
 
+constexpr std::size_t kLongestHead = 200;
+
 bool braces_balance(std::span<const Token> tokens) {
   std::ptrdiff_t open = 0;
   for (const Token& token : tokens) {
@@ -20,7 +22,6 @@ bool braces_balance(std::span<const Token> tokens) {
 
 // Whether the tokens start a struct, an enum, or a function with its body. None can be nested.
 bool starts_definition(std::span<const Token> tokens) {
-  constexpr std::size_t kLongestHead = 200;
   const auto rest = tokens.first(std::min(tokens.size(), kLongestHead));
   auto at = std::ranges::find_if(rest, [](const Token& t) { return t.kind != TOKEN_QUALIFIER; });
   if (at == rest.end()) return false;
@@ -30,6 +31,19 @@ bool starts_definition(std::span<const Token> tokens) {
     return t.kind == ';' || t.kind == '{' || t.kind == '}' || t.kind == '.';
   });
   return at != rest.end() && at->kind == '{' && at[-1].kind == ')';
+}
+
+// Whether the tokens are the head of a function that is not imported, up to its ')'.
+bool is_function_head(std::span<const Token> tokens) {
+  if (tokens.empty() || tokens.size() > kLongestHead || tokens.back().kind != ')') return false;
+  auto at = tokens.begin();
+  for (; at->kind == TOKEN_QUALIFIER; ++at) {
+    if (at->identifier->key.ends_with("import")) return false;
+  }
+  if (at->kind != TOKEN_TYPE_NAME) return false;
+  return std::find_if(at, tokens.end() - 1, [](const Token& t) {
+           return t.kind == '(' || t.kind == '=' || t.kind == '.';
+         })->kind == '(';
 }
 
 class BraceMender {
@@ -45,8 +59,13 @@ class BraceMender {
                              (follows_statement() && starts_definition(tokens.subspan(i))))) {
         close_all(token);
       }
+      if (open_.empty()) watch_for_head(tokens.subspan(i));
       if (token.kind == '}' && open_.empty()) {
-        drop_spare(token);
+        if (bare_head_end_) {
+          open_body(*bare_head_end_, token);
+        } else {
+          drop_spare(token);
+        }
         continue;
       }
       if (token.kind == '{') open_.push_back(token.range);
@@ -96,6 +115,30 @@ class BraceMender {
     last_end_.reset();
   }
 
+  // Notes a function's head that neither a body nor a ';' follows.
+  void watch_for_head(std::span<const Token> rest) {
+    const int next = rest.front().kind;
+    if (mended_.empty() || follows_statement()) {
+      statement_start_ = mended_.size();
+      if (starts_definition(rest)) bare_head_end_.reset();
+    } else if (!bare_head_end_ && next != '{' && next != ';' && next != ',' && next != ')' &&
+               is_function_head(std::span(mended_).subspan(statement_start_))) {
+      bare_head_end_ = mended_.size();
+    }
+  }
+
+  void open_body(std::size_t position, const Token& closing) {
+    const std::uint32_t end = mended_[position - 1].range.end;
+    if (!explained_) {
+      reporter_.report(Problem::UnbalancedBrace, Range{end, end}, "expected '{{' here")
+          .note({&source_, closing.range}, "the function ends here");
+    }
+    mended_.insert(mended_.begin() + static_cast<std::ptrdiff_t>(position), {'{', {end, end}, {}});
+    last_end_ = mended_.size();
+    mended_.push_back(closing);
+    bare_head_end_.reset();
+  }
+
   // The statements before it are put back into the function that they fell out of.
   void drop_spare(const Token& brace) {
     const Report report = explained_ ? Report()
@@ -114,8 +157,10 @@ class BraceMender {
   bool explained_ = false;
   std::vector<Token> mended_;
   std::vector<Range> open_;
-  std::optional<Range> suspect_;         // The first '{' whose '}' is indented less than it.
-  std::optional<std::size_t> last_end_;  // The last '}' that closed an outermost '{'.
+  std::optional<Range> suspect_;              // The first '{' whose '}' is indented less than it.
+  std::optional<std::size_t> last_end_;       // The last '}' that closed an outermost '{'.
+  std::size_t statement_start_ = 0;           // Of the last one outside all braces.
+  std::optional<std::size_t> bare_head_end_;  // Where a function's '{' may be missing.
 };
 
 }  // namespace

@@ -9,7 +9,7 @@
 
 namespace ccs::compiler {
 
-// Adds and removes closing braces until they balance, and reports each place.
+// Adds and removes braces until they balance, and reports each place.
 void balance_braces(std::vector<Token>& tokens, const Source& source, Reporter& reporter);
 
 }  // namespace ccs::compiler

@@ -12,7 +12,7 @@ List<syntax::Definition> parse(const Preprocessed& input, const Source& source, 
                                Arena& arena, Reporter& reporter) {
   std::vector<Token> tokens = scan(input, names, arena, reporter);
   balance_braces(tokens, source, reporter);
-  TokenReader reader(tokens, source, reporter);
+  TokenReader reader(tokens, source, names, reporter);
   TreeBuilder builder(tokens, arena, reporter);
   return ccs_script_parse(reader, builder) == 0 ? builder.definitions()
                                                 : List<syntax::Definition>{};

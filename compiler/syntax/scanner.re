@@ -66,7 +66,7 @@ class Scanner {
       letter (letter | [0-9])*    { return word(); }
       integer                     { return number(read_integer); }
       float                       { return number(read_float); }
-      "'" in_char* "'"            { return number(read_character); }
+      "'" in_char* "'"            { return character(); }
       ["] in_text* ["]            { return text(); }
 
       [(){}[\],;.:?]              { return add(*start_); }
@@ -175,6 +175,14 @@ class Scanner {
   bool number(syntax::Number (*read)(std::string_view, Range, Reporter&)) {
     add(TOKEN_NUMBER);
     tokens_.back().number = read(spelling(), tokens_.back().range, reporter_);
+    return true;
+  }
+
+  // A bad one may have been meant as text, so it is given no type.
+  bool character() {
+    const std::size_t errors = reporter_.error_count();
+    number(read_character);
+    if (reporter_.error_count() > errors) tokens_.back().kind = TOKEN_INVALID;
     return true;
   }
 

@@ -44,6 +44,7 @@ class Expectations {
 // Whether a token outside all braces is the last of a construct that began with `first`.
 bool ends_construct(int first, int kind, int next) {
   if (next == TOKEN_ELSE || (next == TOKEN_WHILE && first == TOKEN_DO)) return false;
+  if (next == ']' || next == ')') return false;  // A stray ';', as from a macro.
   return kind == ';' || (kind == '}' && next != ';' && next != ',');
 }
 
@@ -66,23 +67,31 @@ void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::strin
   repeats_ = std::exchange(unexpected_, span.begin) == span.begin ? repeats_ + 1 : 0;
   if (repeats_ > 0 || found.kind == TOKEN_INVALID) return;
 
+  Report report;
   if (after_end) {
     const std::uint32_t end = tokens_[span.begin - 1].range.end;
-    reporter_.report(Problem::SyntaxError, Range{end, end}, "expected {} here",
-                     lacks_semicolon_ ? "';'" : wanted);
+    report = reporter_.report(Problem::SyntaxError, Range{end, end}, "expected {} here",
+                              lacks_semicolon_ ? "';'" : wanted);
   } else if (found.kind == TOKEN_END) {
     reporter_.report(Problem::SyntaxError, found.range, "expected {}, but the file ends", wanted);
+  } else if ((wanted == "a declaration" || wanted == "a name") &&
+             causes_.is_statement(span.begin)) {
+    reporter_.report(Problem::SyntaxError, found.range,
+                     "expected a declaration; statements belong in a function");
   } else {
-    const Report report =
-        reporter_.report(Problem::SyntaxError, found.range, "expected {}, not '{:.40}'", wanted,
-                         source_.text(found.range));
-    if (found.kind == '=' && expectations.include("')'")) {
-      report.hint("an assignment is not a value; to compare, write '=='");
-    } else if (found.kind == ';' && wanted == "a statement") {
-      report.hint("there is no empty statement; remove the ';', or write '{{}}'");
-    } else if (found.kind == TOKEN_NAME && found.identifier->key == "as") {
-      report.hint("a cast needs AGS 4");
-    }
+    report = reporter_.report(Problem::SyntaxError, found.range, "expected {}, not {}", wanted,
+                              causes_.describe_token(span.begin));
+  }
+  if (!report || causes_.blame_keyword(report, span.begin) || after_end ||
+      causes_.blame_macro(report, span.begin)) {
+    return;
+  }
+  if (found.kind == '=' && expectations.include("')'")) {
+    report.hint("an assignment is not a value; to compare, write '=='");
+  } else if (found.kind == ';' && wanted == "a statement") {
+    report.hint("there is no empty statement; remove the ';', or write '{{}}'");
+  } else if (found.kind == TOKEN_NAME && found.identifier->key == "as") {
+    report.hint("a cast needs AGS 4");
   }
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "compiler/base/reporter.h"
+#include "compiler/syntax/likely_causes.h"
 #include "compiler/syntax/token.h"
 
 namespace ccs::compiler {
@@ -16,8 +17,9 @@ namespace ccs::compiler {
 class TokenReader {
  public:
   // The braces among the tokens must balance.
-  TokenReader(std::span<const Token> tokens, const Source& source, Reporter& reporter)
-      : tokens_(tokens), source_(source), reporter_(reporter) {}
+  TokenReader(std::span<const Token> tokens, const Source& source, const Names& names,
+              Reporter& reporter)
+      : tokens_(tokens), source_(source), reporter_(reporter), causes_(tokens, source, names) {}
 
   const Token& next(TokenSpan& span) {
     span = {position_, position_ + 1};
@@ -40,6 +42,7 @@ class TokenReader {
   std::span<const Token> tokens_;
   const Source& source_;
   Reporter& reporter_;
+  LikelyCauses causes_;
   std::uint32_t position_ = 0;
 
   static constexpr std::uint32_t kNoError = ~0U;

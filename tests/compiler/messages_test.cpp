@@ -70,8 +70,54 @@ TEST(Messages, OfferTheParenthesesForATrap) {
   EXPECT_THAT(division, HasSubstr("AGS 3 reads this as a / (2 * 3)"));
   EXPECT_THAT(division, HasSubstr("write (a / 2) * 3"));
   EXPECT_THAT(messages("int f(int a) { return a ? 1 : a > 2 ? 3 : 4; }"),
-              HasSubstr("write (a > 2 ? 3 : 4)"));
+              HasSubstr("write a ? 1 : (a > 2 ? 3 : 4)"));
   EXPECT_THAT(messages("int f(float x) { return x < 1.0; }"), HasSubstr("(x < 1.0) != 0"));
+}
+
+TEST(Messages, OfferTheParenthesesForAWholeChain) {
+  const auto said = [](const std::string& value, const CompileOptions& options) {
+    return messages("int f(int a, int b, int c, float x) { return " + value + "; }", options);
+  };
+  EXPECT_THAT(said("a/b*c*a", kAgs3), HasSubstr("write ((a/b)*c)*a\n"));
+  EXPECT_THAT(said("a%b/c*a", kAgs3), HasSubstr("write ((a%b)/c)*a\n"));
+  EXPECT_THAT(said("a?1:b?2:c?3:4", {}), HasSubstr("write a?1:(b?2:(c?3:4))\n"));
+  EXPECT_THAT(said("(x<1.0)+1", {}), HasSubstr("with 0: (x<1.0) != 0\n"));
+}
+
+TEST(Messages, SuggestAKeyword) {
+  for (const auto& [statement, keyword] : {std::pair{"If (a == 1) {}", "if"},
+                                           {"if (a) {} Else {}", "else"},
+                                           {"if (a) {} elseif (a) {}", "else if"},
+                                           {"whlie (1)\n{}", "while"},
+                                           {"retrun 1;", "return"},
+                                           {"retrun a;", "return"},
+                                           {"Return;", "return"},
+                                           {"String s = NULL;", "null"}}) {
+    EXPECT_THAT(messages(std::string("int f(int a) { ") + statement + " }"),
+                HasSubstr(std::string("did you mean '") + keyword + "'?"));
+  }
+  EXPECT_THAT(messages("Struct S { int x; };"), HasSubstr("did you mean 'struct'?"));
+  EXPECT_THAT(messages("void f(int id) { id = 1 2; }"), Not(HasSubstr("did you mean")));
+}
+
+TEST(Messages, BlameTheMacro) {
+  const std::string semicolon = messages("#define N 5;\nint a[N];");
+  EXPECT_THAT(semicolon, HasSubstr("expected ',' or ']', not ';'"));
+  EXPECT_THAT(semicolon, HasSubstr("1:9: note: this comes from the macro 'N'"));
+  EXPECT_THAT(semicolon, HasSubstr("does not end with ';'"));
+  EXPECT_THAT(messages("#define N = 5\nint a[N];"), HasSubstr("takes no '='"));
+  EXPECT_THAT(messages("#define X(a) a+1\nint b = X(2);"), HasSubstr("take no parameters"));
+}
+
+TEST(Messages, SayWhereStatementsBelong) {
+  for (const char* text : {"Display(\"x\");", "int a; a = 3;", "if (1) {}"}) {
+    EXPECT_THAT(messages(text), HasSubstr("statements belong in a function"));
+  }
+  EXPECT_THAT(messages("game_start() {}"), Not(HasSubstr("statements belong")));
+}
+
+TEST(Messages, SayThatAgs3HasNoConstants) {
+  EXPECT_THAT(messages("const int K = 3; int v[K];", kAgs3), HasSubstr("constants need AGS 4"));
 }
 
 TEST(Messages, NameTheOriginOfGeneratedText) {
