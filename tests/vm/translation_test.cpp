@@ -50,6 +50,12 @@ TEST_P(Translation, TestsALoopAtItsBottom) {
               AllOf(ContainsRegex("Jump(If|Unless)<"), Not(HasSubstr("Jump<"))));
 }
 
+TEST_P(Translation, MovesWhatDoesNotChangeOutOfALoop) {
+  const std::string code = listing(
+      "int f(int n, int k) { int a = 0; for (int i = 0; i < n; i++) a += k << 3; return a; }");
+  EXPECT_LT(code.rfind("Shl"), code.find("Jump"));
+}
+
 TEST_P(Translation, MakesAJumpTableOfCloseLabelsOnly) {
   const auto with_last_label = [](int label) {
     return listing(fmt::format(
@@ -59,6 +65,12 @@ TEST_P(Translation, MakesAJumpTableOfCloseLabelsOnly) {
   };
   EXPECT_THAT(with_last_label(6), HasSubstr("Switch"));
   EXPECT_THAT(with_last_label(60000), Not(HasSubstr("Switch")));
+}
+
+TEST_P(Translation, MovesWhatDoesNotChangeOutOfALoop) {
+  const std::string code = listing(
+      "int f(int n, int k) { int a = 0; for (int i = 0; i < n; i++) a += k << 3; return a; }");
+  EXPECT_LT(code.rfind("Shl"), code.find("Jump"));
 }
 
 TEST_P(Translation, MakesAJumpTableOfElseIfsOnAGlobal) {
