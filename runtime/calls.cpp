@@ -38,13 +38,19 @@ DeclaredType declared_type(const Script& script, std::uint32_t id, std::uint32_t
   return {name == "float" ? Sort::Float : Sort::Integer, type->size, name};
 }
 
+std::string describe(ScriptType type) {
+  if (sort_of(type) == Sort::Handle) return "a String, a pointer or an array";
+  return sort_of(type) == Sort::Float ? "a float"
+                                      : fmt::format("an integer of {} bits", type.size() * 8);
+}
+
 void check_type(const Module& module, std::string_view what, DeclaredType declared, ScriptType used,
                 bool must_match_size = false) {
   if (declared.sort == Sort::Unknown || sort_of(used) == Sort::Unknown) return;
   if (declared.sort == sort_of(used) && (!must_match_size || declared.size == used.size())) return;
   throw_error(
       HostError::WrongType,
-      fmt::format("{} is of type {}, which is not what the host takes it for", what, declared.name),
+      fmt::format("{} is of type {}, but the host expects {}", what, declared.name, describe(used)),
       module.script.name);
 }
 
@@ -100,10 +106,11 @@ Target find_function(Host& host, std::uint32_t module, std::string_view name,
   }
   const auto [id, arity] = found->second;
   if (arity && arity->parameters > signature.parameters.size()) {
-    throw_error(HostError::MissingArguments,
-                fmt::format("'{}' has {} parameters, but the host passes {}", name,
-                            arity->parameters, signature.parameters.size()),
-                owner.script.name);
+    throw_error(
+        HostError::MissingArguments,
+        fmt::format("'{}' needs {} {}, but is called with {}", name, arity->parameters,
+                    arity->parameters == 1 ? "argument" : "arguments", signature.parameters.size()),
+        owner.script.name);
   }
   check_signature(owner, host.env.program.function(id).entry, name, signature);
   return {host.link_of(&owner), number_of(id)};

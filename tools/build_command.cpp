@@ -72,8 +72,9 @@ class BuildCommand : public Command {
       const std::string bytes = console.take(read_file(path), ExitStatus::BadInput);
       return console.take(decode_source(path, bytes), ExitStatus::BadInput);
     };
-    CompileOptions compile = flags_.applied_to(project.options(), project_warning_ids());
+    CompileOptions compile = project.options();
     compile.version = version_;
+    compile = flags_.applied_to(std::move(compile), project_warning_ids());
     if (flags_.api_header.empty()) throw no_api_header(compile.dialect);
 
     BuildOptions options{std::move(compile), read_header(flags_.api_header), {}, jobs_.value_or(0)};

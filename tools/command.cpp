@@ -123,6 +123,7 @@ class Program {
     std::string message =
         fmt::format("there is no {} '{}'", is_option ? "option" : "command", name);
     if (!nearest.best().empty()) message += fmt::format("; did you mean '{}'?", nearest.best());
+    if (!is_option && name.ends_with(".asc")) message += fmt::format("; try 'run {}'", name);
     return message;
   }
 

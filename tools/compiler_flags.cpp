@@ -93,6 +93,12 @@ CompileOptions CompilerFlags::applied_to(CompileOptions base,
   std::vector<std::string_view> ids(warning_ids().begin(), warning_ids().end());
   ids.insert(ids.end(), more_warnings.begin(), more_warnings.end());
   for (const std::string& setting : warnings) apply_warning(setting, ids, base);
+  if (!base.version.empty()) {
+    // The compiler would report a wrong one with every script.
+    const Result<Script> probe =
+        Compiler({.version = base.version, .standard_headers = false}).compile({});
+    if (!probe) throw bad_call(probe.diagnostics().front().message);
+  }
   if (strip) base.strip = true;
   if (old_strings) base.old_strings = true;
   if (right_to_left) {

@@ -182,9 +182,30 @@ class Translator {
     write("#undef this");
   }
 
-  // Gives the empty line of script that stands for a wrong one.
-  std::string complain(Problem problem, std::string message, std::string_view meant = {}) {
-    diagnostics_.push_back(diagnose(problem, place_, std::move(message)));
+  // Commands are read in lower case. This finds a word of one in the line, as the author wrote it.
+  std::string_view as_written(std::string_view word) const {
+    const std::string_view line = place_.source_line;
+    const std::size_t start = ascii::lower(line).find(ascii::lower(word));
+    return start != std::string::npos && !word.empty() ? line.substr(start, word.size())
+                                                       : trim(line);
+  }
+
+  // Underlines the culprit, or else the whole line. Gives the empty line of script that stands for
+  // a wrong one.
+  std::string complain(Problem problem, std::string message, std::string_view meant = {},
+                       std::string_view culprit = {}) {
+    const auto characters_in = [](std::string_view utf8) {
+      return static_cast<std::uint32_t>(
+          std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; }));
+    };
+    const std::string_view part = as_written(culprit);
+    Place place = place_;
+    place.column =
+        1 + characters_in(
+                std::string_view(place_.source_line)
+                    .substr(0, static_cast<std::size_t>(part.data() - place_.source_line.data())));
+    place.length = characters_in(part);
+    diagnostics_.push_back(diagnose(problem, std::move(place), std::move(message)));
     if (!meant.empty()) {
       diagnostics_.back().notes.push_back({fmt::format("did you mean '{}'?", meant)});
     }
@@ -256,7 +277,8 @@ class Translator {
     if (const auto found = names.find(key); found != names.end()) return found->second;
     NearestName nearest(key);
     for (const auto& known : names) nearest.consider(known.first);
-    return complain(problem, fmt::format("the game has no {} '{}'", kind, name), nearest.best());
+    return complain(problem, fmt::format("the game has no {} '{}'", kind, as_written(name)),
+                    nearest.best(), name);
   }
 
   std::string command(std::string_view written) {
@@ -289,8 +311,8 @@ class Translator {
     return complain(Problem::UnknownDialogCommand,
                     fmt::format("'{}' is not a dialog command; speech needs 'who:' before it, and "
                                 "script must be indented",
-                                name),
-                    nearest.best());
+                                as_written(name)),
+                    nearest.best(), name);
   }
 
   std::string expand(const Command& command, std::string_view text) {

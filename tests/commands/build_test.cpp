@@ -69,6 +69,7 @@ TEST_F(Building, AnOptionReplacesTheVersion) {
   write("my game/Greeter.ash", "#ifnver 3.6\nimport void greet();\n#endif");
   EXPECT_EQ(build().status, 1);
   EXPECT_EQ(build("--override-version 3.5.1").status, 0);
+  EXPECT_EQ(build("--override-version abc").status, 2);
 }
 
 TEST_F(Building, AnOptionReplacesTheDialect) {

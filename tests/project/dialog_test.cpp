@@ -166,6 +166,8 @@ stop)");
                           "Dialog 1:13 [bad-dialog-argument]", HasSubstr("Dialog 1:12 ")));
   EXPECT_EQ(project.diagnostics()[1].notes.at(0).message, "did you mean 'guard'?");
   EXPECT_EQ(project.diagnostics()[2].notes.at(0).message, "did you mean 'option-on'?");
+  EXPECT_EQ(project.diagnostics()[1].place.column, 1);
+  EXPECT_EQ(project.diagnostics()[1].place.length, 5);
   EXPECT_EQ(project.diagnostics().back().place.column, 12);
   EXPECT_THAT(project.compiled(), ElementsAre("GlobalScript.o"));
 }

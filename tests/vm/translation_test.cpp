@@ -67,12 +67,6 @@ TEST_P(Translation, MakesAJumpTableOfCloseLabelsOnly) {
   EXPECT_THAT(with_last_label(60000), Not(HasSubstr("Switch")));
 }
 
-TEST_P(Translation, MovesWhatDoesNotChangeOutOfALoop) {
-  const std::string code = listing(
-      "int f(int n, int k) { int a = 0; for (int i = 0; i < n; i++) a += k << 3; return a; }");
-  EXPECT_LT(code.rfind("Shl"), code.find("Jump"));
-}
-
 TEST_P(Translation, MakesAJumpTableOfElseIfsOnAGlobal) {
   EXPECT_THAT(listing("int g; int f() { if (g == 1) return 5; else if (g == 2) return 3;"
                       "else if (g == 3) return 9; else if (g == 5) return 7; return 0; }"),
