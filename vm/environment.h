@@ -31,6 +31,9 @@ struct Native {
 };
 
 struct Limits {
+  // Each call from a native back into script takes room on the C++ stack.
+  static constexpr std::size_t kDeepestReentry = 200;
+
   std::uint32_t memory = 256U << 20;
   std::uint32_t stack = 4U << 20;
   std::uint32_t loop_iterations = 0;  // 0 means any number.

@@ -14,9 +14,6 @@ namespace {
 constexpr std::size_t kInnermostFramesShown = 12;
 constexpr std::size_t kOutermostFramesShown = 4;
 
-// Each call from a native back into script takes room on the C++ stack.
-constexpr std::size_t kDeepestReentry = 200;
-
 }  // namespace
 
 // Puts aside what the waiting frames need while a native calls back into script.
@@ -109,7 +106,7 @@ Word Machine::call(FunctionId function, std::span<const Word> arguments) {
 }
 
 [[gnu::noinline]] Word Machine::reenter(FunctionId function, std::span<const Word> arguments) {
-  if (reentries_ == kDeepestReentry) {
+  if (reentries_ == Limits::kDeepestReentry) {
     throw Error(
         {report({FaultKind::StackOverflow, "the host has called back into script too deeply"})});
   }

@@ -1,9 +1,14 @@
 #include "vm/interpreter/interpreter.h"
 
 #include "vm/interpreter/shape_index.h"
+#include "vm/ir/lifter.h"
 
 namespace ccs::interpreter {
 namespace {
+
+// Each native that is waiting for a callback has its arguments on the control stack.
+constexpr std::size_t kWordsForNatives =
+    (Limits::kDeepestReentry + 1) * (ir::kMostArguments + kReturnAddressWords);
 
 // The code that a call from the machine returns to, and the code that resumes a call.
 struct Stubs {
@@ -32,7 +37,7 @@ Interpreter::Interpreter(Environment& environment)
       routines_(environment),
       // Only calls that save slots check the limit. The others are bounded by the script stack, to
       // which each adds at least 4 bytes, for two return addresses here at most.
-      control_stack_(2 * env_.side_stack_words() * sizeof(Word)),
+      control_stack_((2 * env_.side_stack_words() + kWordsForNatives) * sizeof(Word)),
       stubs_(make_stubs()),
       resume_stub_(&stubs_[offsetof(Stubs, resume)]),
       processor_{environment, bottom(), bottom() + env_.side_stack_words(),
