@@ -76,7 +76,7 @@ class Formatter {
   }
 
  private:
-  // Appending to a std::string a little at a time took half the time of a Format.
+  // Appending to a std::string a character at a time would store its size each time.
   [[gnu::always_inline]] char* room_for(std::size_t size) {
     if (size_ + size > buffer_.size()) {
       library_.check_text_size(size_ + size);
@@ -149,7 +149,7 @@ class Formatter {
     append_fill(pads_right ? padding : 0, ' ');
   }
 
-  // The usual styles, such as %03d and %.2f, in a fifth of printf's time. Says whether it was one.
+  // The usual styles, such as %03d and %.2f, for which printf is slow. Says whether it was one.
   bool append_plain_number(Word argument, char conversion, const Style& style) {
     constexpr int kDefaultPrecision = 6;
     const bool pads_with_zeros = style.flags == "0";

@@ -93,7 +93,7 @@ class Graph {
   std::uint32_t stack_size = 0;
 
  private:
-  // Bounds the memory of a translation. The largest functions of real games need a tenth of this.
+  // Bounds the memory that one translation can take.
   static constexpr std::size_t kMostNodes = 200'000;
 
   std::unordered_map<Word, ValueId> constants_;
