@@ -133,13 +133,13 @@ Target find_variable(Host& host, std::string_view name, ScriptType type) {
   return {host.link_of(&owner), entry->symbol->value};
 }
 
-CallScope::CallScope(Host& host) : host_(host) {
-  if (host.disposal_depth != 0) throw_call_in_disposal();
-  ++host.call_depth;
+CallScope::CallScope(const Link* link) : host_(host_of(link)) {
+  if (host_.disposal_depth != 0) throw_call_in_disposal();
+  ++host_.call_depth;
 }
 
 CallScope::~CallScope() {
-  if (host_.call_depth == 1 && !host_.kept_until_return.empty()) let_go(host_.kept_until_return);
+  if (!host_.kept_until_return.empty() && host_.call_depth == 1) let_go(host_.kept_until_return);
   --host_.call_depth;
   host_.dispose_of_the_unreferenced();
 }

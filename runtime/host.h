@@ -59,7 +59,8 @@ class Host {
 
   // Unless a call or a disposal is under way, whose end then sees to it.
   void dispose_of_the_unreferenced() {
-    if (call_depth == 0 && disposal_depth == 0 && env.heap.may_dispose()) env.heap.sweep();
+    Heap& heap = machine.environment().heap;
+    if (heap.may_dispose() && call_depth == 0 && disposal_depth == 0) heap.sweep();
   }
 
   void dispose(Manager& manager, void* entity) {

@@ -25,8 +25,8 @@ class ScriptFunction<R(Parameters...)> {
   // A script error comes with its place and call stack, and leaves the engine usable.
   Result<R> operator()(Parameters... arguments) const {
     try {
-      detail::Host& host = detail::host_of(target_.link.get());
-      const detail::CallScope scope(host);
+      const detail::CallScope scope(target_.link.get());
+      detail::Host& host = scope.host();
       const auto run = [&](const auto&... converted) {
         const std::array<detail::Word, sizeof...(Parameters)> words{converted...};
         return detail::call(host, target_.id, words);

@@ -162,10 +162,12 @@ Target find_function(Host& host, std::uint32_t module, std::string_view name,
 // Spans a call and its conversions. What loses its last reference meanwhile can wait for its end.
 class CallScope {
  public:
-  explicit CallScope(Host& host);
+  explicit CallScope(const Link* link);
   CallScope(const CallScope&) = delete;
   CallScope& operator=(const CallScope&) = delete;
   ~CallScope();
+
+  Host& host() const { return host_; }
 
  private:
   Host& host_;
