@@ -6,14 +6,10 @@
 #include <stdexcept>
 
 #include "linker/instruction.h"
+#include "support/ascii.h"
 
 namespace ccs {
 namespace {
-
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_word_character(char c) {
-  return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-}
 
 std::string_view trimmed(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
@@ -30,7 +26,7 @@ std::string_view take_until(std::string_view& text, char separator) {
 // A number or a name, which is all that dialect 3 takes.
 std::string checked_default(std::string_view text) {
   if (!std::ranges::all_of(text,
-                           [](char c) { return is_word_character(c) || c == '-' || c == '.'; })) {
+                           [](char c) { return ascii::is_word(c) || c == '-' || c == '.'; })) {
     throw std::invalid_argument(
         fmt::format("the default '{}' is neither a number nor a name", text));
   }
@@ -40,7 +36,7 @@ std::string checked_default(std::string_view text) {
 }  // namespace
 
 std::string checked_name(std::string_view text) {
-  if (text.empty() || is_digit(text[0]) || !std::ranges::all_of(text, is_word_character)) {
+  if (text.empty() || ascii::is_digit(text[0]) || !std::ranges::all_of(text, ascii::is_word)) {
     throw std::invalid_argument(fmt::format("'{}' is not a name that script can use", text));
   }
   return std::string(text);

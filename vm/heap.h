@@ -123,7 +123,6 @@ class Heap final : public DataSpace {
   void sweep();
   // Frees cycles as well.
   void collect();
-  bool is_collecting() const { return is_collecting_; }
   // Whether a sweep might dispose of something that the host could notice.
   bool may_dispose() const { return !unclaimed_.empty() && watched_count_ != 0; }
   // For tests: a missed root then shows at once.

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "runtime/library/text.h"
+#include "support/ascii.h"
 
 namespace ccs {
 namespace {
@@ -20,9 +21,8 @@ constexpr std::string_view kOtherConversions = "dsciouxXp";
 constexpr bool is_in(std::string_view set, char c) {
   return std::ranges::find(set, c) != set.end();
 }
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_modifier(char c) {
-  return c <= '9' && (is_digit(c) || c == '.' || is_in(kFlags, c));
+  return c <= '9' && (ascii::is_digit(c) || c == '.' || is_in(kFlags, c));
 }
 
 // What stands between the % and the conversion.
@@ -35,7 +35,7 @@ struct Style {
 int take_number(std::string_view& text) {
   constexpr std::int64_t kLargest = std::numeric_limits<int>::max();
   std::int64_t number = 0;
-  for (; !text.empty() && is_digit(text[0]); text.remove_prefix(1)) {
+  for (; !text.empty() && ascii::is_digit(text[0]); text.remove_prefix(1)) {
     number = std::min(number * 10 + (text[0] - '0'), kLargest);
   }
   return static_cast<int>(number);

@@ -27,7 +27,6 @@ enum class Part : std::uint8_t {
   Stop,           // Leaves the dispatch loop.
 };
 
-constexpr bool is_op(Part part) { return part < Part::Slot; }
 constexpr ir::Op op_of(Part part) { return static_cast<ir::Op>(part); }
 constexpr Part part_of(ir::Op op) { return static_cast<Part>(op); }
 constexpr bool is_call(Part part) {
