@@ -8,6 +8,7 @@
 
 #include "compiler/base/layered_map.h"
 #include "compiler/base/source.h"
+#include "support/ascii.h"
 
 namespace ccs::compiler {
 
@@ -56,15 +57,10 @@ class Names {
   LayeredMap<Identifier, std::hash<std::string_view>> map_;
 };
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
-constexpr bool is_word_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || is_digit(c) || c == '_';
-}
-
 // The letters, digits and underscores at the start of the text.
 constexpr std::string_view leading_word(std::string_view text) {
   std::size_t length = 0;
-  while (length < text.size() && is_word_character(text[length])) ++length;
+  while (length < text.size() && ascii::is_word(text[length])) ++length;
   return text.substr(0, length);
 }
 

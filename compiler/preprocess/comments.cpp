@@ -4,6 +4,7 @@
 #include <array>
 
 #include "compiler/base/names.h"
+#include "support/ascii.h"
 
 namespace ccs::compiler {
 namespace {
@@ -17,7 +18,7 @@ constexpr bool is_operator_character(char c) {
   return std::string_view("+-*/%&|^<>=!:.").find(c) != std::string_view::npos;
 }
 constexpr bool is_hex_digit(char c) {
-  return is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
+  return ascii::is_digit(c) || (c >= 'a' && c <= 'f') || (c >= 'A' && c <= 'F');
 }
 
 bool separates_digits(std::string_view text, std::size_t quote) {
@@ -25,9 +26,9 @@ bool separates_digits(std::string_view text, std::size_t quote) {
     return false;
   }
   std::size_t word = quote;
-  while (word > 0 && is_word_character(text[word - 1])) --word;
+  while (word > 0 && ascii::is_word(text[word - 1])) --word;
   // The digits before may themselves follow a separator, as in 0x1'ab'cd.
-  return word < quote && (is_digit(text[word]) ||
+  return word < quote && (ascii::is_digit(text[word]) ||
                           (word > 1 && text[word - 1] == '\'' && is_hex_digit(text[word - 2])));
 }
 
@@ -122,8 +123,7 @@ class CommentBlanker {
   // A comment leaves no space in AGS, so `in/**/t` is `int`. Moving the first half up to the second
   // has that effect, and disturbs no other offset.
   void join_across(std::size_t begin, std::size_t end) {
-    const auto continues =
-        is_word_character(text_[end]) ? is_word_character : is_operator_character;
+    const auto continues = ascii::is_word(text_[end]) ? ascii::is_word : is_operator_character;
     if (!continues(text_[end])) return;
     if (std::string_view(text_).substr(begin, end - begin).find('\n') != std::string::npos) return;
     for (std::size_t moved = 0; begin > 0 && continues(text_[begin - 1]) && moved < kLongestJoin;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include "support/ascii.h"
 
 namespace ccs {
 namespace {
@@ -77,7 +78,7 @@ void predefine_macros(Names& names, Arena& arena, Reporter& reporter) {
   }
 
   for (const auto& [name, text] : options.macros) {
-    if (name.empty() || is_digit(name.front()) || leading_word(name) != name) {
+    if (name.empty() || ascii::is_digit(name.front()) || leading_word(name) != name) {
       reporter.report(Problem::InvalidOption, Location{}, "'{}' cannot be the name of a macro",
                       name);
     } else if (text.find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos) {

@@ -5,6 +5,7 @@
 
 #include "compiler/base/limits.h"
 #include "compiler/preprocess/comments.h"
+#include "support/ascii.h"
 #include "support/nearest_name.h"
 
 namespace ccs::compiler {
@@ -126,7 +127,7 @@ class Preprocessor {
     Identifier* name = macro_name(directive, rest);
     if (name == nullptr) return;
     const Range range = range_of(rest.substr(0, name->key.size()));
-    if (is_digit(name->key.front())) {
+    if (ascii::is_digit(name->key.front())) {
       reporter_.report(Problem::InvalidDirective, range, "a name cannot start with a digit");
     } else if (name->macro != nullptr) {
       reporter_
@@ -195,9 +196,9 @@ class Preprocessor {
 
   MacroUse find_macro(std::string_view text, std::size_t at) {
     while (at < text.size()) {
-      if (is_word_character(text[at])) {
+      if (ascii::is_word(text[at])) {
         const std::string_view word = leading_word(text.substr(at));
-        if (!is_digit(word.front()) && (at == 0 || text[at - 1] != '.')) {
+        if (!ascii::is_digit(word.front()) && (at == 0 || text[at - 1] != '.')) {
           Identifier& name = names_.intern(word);
           if (name.macro != nullptr && !name.being_expanded) return {at, &name};
         }
@@ -229,7 +230,7 @@ class Preprocessor {
     expanded_bytes_ += text.size();
     if (!within_limits(depth)) return;
     // `a-N` subtracts, also when N is negative.
-    if (out_.text.ends_with('-') && text.size() > 1 && text[0] == '-' && is_digit(text[1])) {
+    if (out_.text.ends_with('-') && text.size() > 1 && text[0] == '-' && ascii::is_digit(text[1])) {
       out_.text += ' ';
     }
     macro.being_expanded = true;
