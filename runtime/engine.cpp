@@ -44,7 +44,7 @@ bool Engine::has_function(ModuleId module, std::string_view name) const {
          modules[index]->functions.contains(name);
 }
 
-void Engine::interrupt() { host_->env.is_interrupted = true; }
+void Engine::interrupt() { host_->env.interrupts.request(Interrupt::Host); }
 
 std::vector<HeapUsage> Engine::heap_usage() { return host_->heap_usage(); }
 

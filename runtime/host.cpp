@@ -14,7 +14,8 @@ Limits limits_of(const EngineOptions& options) {
                                         EngineOptions::kGreatestMemoryLimit);
   return {.memory = static_cast<std::uint32_t>(memory),
           .stack = static_cast<std::uint32_t>(std::min(options.stack_size, memory)),
-          .loop_iterations = options.loop_limit};
+          .loop_iterations = options.loop_limit,
+          .time = options.time_limit};
 }
 
 std::uint64_t seed_from_clock() {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 
 #include "support/ascii.h"
 #include "support/nearest_name.h"
@@ -177,6 +178,21 @@ void Options::number(const char* names, std::optional<std::uint32_t>& value, con
                                            least, greatest, given));
   };
   add_option(*app_, names, "N", help, store)->group(heading_);
+}
+
+void Options::seconds(const char* names, std::chrono::nanoseconds& value, const char* help) const {
+  const auto store = [=, &value](const std::string& given) {
+    constexpr double kMost = 1e9;
+    double number = -1;
+    const char* const end = given.data() + given.size();
+    const bool is_number = std::from_chars(given.data(), end, number).ptr == end;
+    if (!is_number || !(number >= 0 && number <= kMost)) {
+      throw CLI::ValidationError(fmt::format(
+          "{} takes seconds from 0 to {:.0f}, such as 5 or 0.25, not '{}'", names, kMost, given));
+    }
+    value = std::chrono::ceil<std::chrono::nanoseconds>(std::chrono::duration<double>(number));
+  };
+  add_option(*app_, names, "SECONDS", help, store)->group(heading_);
 }
 
 void Options::choice(const char* names, const std::vector<std::string>& choices, std::string& value,

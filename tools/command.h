@@ -2,6 +2,7 @@
 // compile, and a program declares the options of only the command that was asked for.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -30,6 +31,8 @@ class Options {
   void text(const char* names, const char* placeholder, std::string& value, const char* help) const;
   void number(const char* names, std::optional<std::uint32_t>& value, const char* help,
               std::uint32_t least = 0, std::uint32_t greatest = UINT32_MAX) const;
+  // Not negative, and perhaps with a fraction.
+  void seconds(const char* names, std::chrono::nanoseconds& value, const char* help) const;
   void choice(const char* names, const std::vector<std::string>& choices, std::string& value,
               const char* help) const;
   // An option that can be given many times, with one value each.

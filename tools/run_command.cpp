@@ -24,6 +24,7 @@ class RunCommand : public Command {
     options.choice("--engine", {"interpreter", "reference"}, engine_,
                    "The fast engine (default), or the plain one");
     options.number("--loop-limit", loop_limit_, "Stop a script that loops more often than this");
+    options.seconds("--time-limit", time_limit_, "Stop a call that takes longer than this");
     options.number("--memory-limit", megabytes_,
                    "The memory that scripts may use, in MiB; 256 by default",
                    EngineOptions::kLeastMemoryLimit / kMegabyte,
@@ -53,6 +54,7 @@ class RunCommand : public Command {
     if (bytes_) options.text = TextMode::Bytes;
     if (megabytes_) options.memory_limit = *megabytes_ * kMegabyte;
     options.loop_limit = loop_limit_.value_or(0);
+    options.time_limit = time_limit_;
     options.random_seed = seed_;
     options.display = [&console](std::string_view text) {
       console.print(text);
@@ -90,6 +92,7 @@ class RunCommand : public Command {
   std::string engine_;
   std::string folder_;
   std::optional<std::uint32_t> loop_limit_;
+  std::chrono::nanoseconds time_limit_{};
   std::optional<std::uint32_t> megabytes_;
   std::optional<std::uint32_t> seed_;
   bool bytes_ = false;

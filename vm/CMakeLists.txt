@@ -1,3 +1,5 @@
+find_package(Threads REQUIRED)
+
 ccs_add_library(vm
   arena.cpp
   block_allocator.cpp
@@ -31,8 +33,9 @@ ccs_add_library(vm
   page_allocator.cpp
   reference.cpp
   strings.cpp
-  virtual_memory.cpp)
-target_link_libraries(ccscript_vm PUBLIC ccscript::linker PRIVATE utf8proc::utf8proc)
+  virtual_memory.cpp
+  watchdog.cpp)
+target_link_libraries(ccscript_vm PUBLIC ccscript::linker PRIVATE Threads::Threads utf8proc::utf8proc)
 
 # A call from the host copies a few arguments, for which memcpy takes longer than a loop.
 set_source_files_properties(machine.cpp PROPERTIES

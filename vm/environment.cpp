@@ -33,6 +33,7 @@ Environment::Environment(Limits limits, bool is_utf8, std::function<void()> pin_
       natives{{"new object", new_object, &heap},
               {"new array", new_array, &heap},
               {"new String", copy_string, &strings}},
+      time_limit(limits.time),
       loop_limit_(limits.loop_iterations) {}
 
 void Environment::raise_loop_limit() const {
@@ -48,8 +49,13 @@ void Environment::raise_stack_overflow() const {
                           (arena.stack_end() - Arena::stack_begin()) / 1024)};
 }
 
-void Environment::raise_interrupted() {
-  throw Fault{FaultKind::Interrupted, "the script was interrupted"};
+void Environment::raise_interrupted() const {
+  if (interrupts.has(Interrupt::Host)) {
+    throw Fault{FaultKind::Interrupted, "the script was interrupted"};
+  }
+  throw Fault{FaultKind::TimeLimit,
+              fmt::format("the script ran for longer than its limit of {:g} s",
+                          std::chrono::duration<double>(time_limit).count())};
 }
 
 bool guards_dynamic_index(const Function& function, Instruction check_bounds) {

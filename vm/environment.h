@@ -1,7 +1,7 @@
 // All that the engines share: memory, the program, the host's functions and the limits.
 #pragma once
 
-#include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -12,6 +12,7 @@
 #include "linker/program.h"
 #include "vm/arena.h"
 #include "vm/heap.h"
+#include "vm/interrupts.h"
 #include "vm/strings.h"
 
 namespace ccs {
@@ -37,6 +38,7 @@ struct Limits {
   std::uint32_t memory = 256U << 20;
   std::uint32_t stack = 4U << 20;
   std::uint32_t loop_iterations = 0;  // 0 means any number.
+  std::chrono::nanoseconds time{};    // For each outermost call. 0 means any.
 };
 
 class Environment {
@@ -76,7 +78,10 @@ class Environment {
 
   [[noreturn]] void raise_loop_limit() const;
   [[noreturn]] void raise_stack_overflow() const;
-  [[noreturn]] static void raise_interrupted();
+  [[noreturn]] void raise_interrupted() const;
+  void check_interrupts() const {
+    if (interrupts.any()) raise_interrupted();
+  }
 
   Arena arena;
   Memory memory;
@@ -88,8 +93,8 @@ class Environment {
 
   // Where the running script's part of the stack ends. It is right whenever the host has control.
   Address stack_top = Arena::stack_begin();
-  // Any thread may set this. The engines look at it on calls and backward jumps.
-  std::atomic<bool> is_interrupted = false;
+  Interrupts interrupts;
+  const std::chrono::nanoseconds time_limit;
 
  private:
   std::uint32_t loop_limit_;

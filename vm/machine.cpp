@@ -75,7 +75,7 @@ Word Machine::run(Transfer next) {
   const std::size_t outer_activations = activations_.size();
   try {
     const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
-    if (env_.is_interrupted) Environment::raise_interrupted();
+    env_.check_interrupts();
     if (env_.limits_loops()) {
       env_.memory.store(Environment::loop_budget(),
                         env_.loop_budget_for(env_.program.function(id), true).value_or(0));
@@ -100,9 +100,16 @@ Word Machine::run(Transfer next) {
 
 Word Machine::call(FunctionId function, std::span<const Word> arguments) {
   if (!activations_.empty()) return reenter(function, arguments);
-  const Word result = enter(function, arguments);
+  const Word result = env_.time_limit.count() == 0 ? enter(function, arguments)
+                                                   : enter_in_time(function, arguments);
   env_.stack_top = Arena::stack_begin();
   return result;
+}
+
+[[gnu::noinline]] Word Machine::enter_in_time(FunctionId function,
+                                              std::span<const Word> arguments) {
+  const Watchdog::Alarm alarm(watchdog_, Interrupt::TimeLimit, env_.time_limit);
+  return enter(function, arguments);
 }
 
 [[gnu::noinline]] Word Machine::reenter(FunctionId function, std::span<const Word> arguments) {
@@ -130,7 +137,7 @@ void Machine::unwind_and_rethrow(std::size_t activation_count) {
   } catch (const Error& error) {
     // An interrupt stops the outer calls too.
     const bool was_interrupted = error.diagnostics().front().id == id_of(FaultKind::Interrupted);
-    if (was_interrupted && activation_count == 0) env_.is_interrupted = false;
+    if (was_interrupted && activation_count == 0) env_.interrupts.withdraw(Interrupt::Host);
     outcome = std::current_exception();
   } catch (...) {
     outcome = std::current_exception();  // The host's own, from one of its callbacks.

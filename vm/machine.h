@@ -12,6 +12,7 @@
 #include "vm/fault.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/reference.h"
+#include "vm/watchdog.h"
 
 namespace ccs {
 
@@ -46,6 +47,7 @@ class Machine {
     return translates_ && interpreter_.routine_for(call.callee->id, call.frame) != nullptr;
   }
   Word enter(FunctionId id, std::span<const Word> arguments);
+  Word enter_in_time(FunctionId function, std::span<const Word> arguments);
   Word reenter(FunctionId function, std::span<const Word> arguments);
   Transfer push_arguments(const Function& function, Address frame,
                           std::span<const Word> arguments) const;
@@ -57,6 +59,7 @@ class Machine {
   void pin_roots();
 
   Environment env_;
+  Watchdog watchdog_{env_.interrupts};
   Reference reference_;
   interpreter::Interpreter interpreter_;
   bool translates_;

@@ -184,7 +184,7 @@ bool Reference::takes_jump(Instruction jump) {
   if (!is_plain && (reg(Register::AX) == 0) != (jump.opcode() == Opcode::Jz)) return false;
   if (jump.jump_target() > jump.position()) return true;
 
-  if (env_.is_interrupted) Environment::raise_interrupted();
+  env_.check_interrupts();
   if (is_plain && env_.limits_loops() && !Environment::spend_loop_budget(memory_)) {
     env_.raise_loop_limit();
   }
@@ -197,7 +197,7 @@ Transfer Reference::prepare_call(Instruction instruction) {
   const std::span<const Word> arguments = is_far ? take_far_arguments() : std::span<const Word>();
   const Address sp = reg(Register::SP);
   const Address frame = sp + static_cast<Word>(arguments.size_bytes()) + kWordSize;
-  if (env_.is_interrupted) Environment::raise_interrupted();
+  env_.check_interrupts();
   if (!env_.has_room(frame, callee.frame_size)) env_.raise_stack_overflow();
 
   for (std::uint32_t i = 0; i < arguments.size(); ++i) {

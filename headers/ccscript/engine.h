@@ -3,6 +3,7 @@
 // guide.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -60,6 +61,9 @@ struct EngineOptions {
   // Loop iterations allowed in one call from the host or from another module, outside
   // `noloopcheck` functions. 0 means no limit; AGS uses 150,000.
   std::uint32_t loop_limit = 0;
+  // How long a call from the host may take, with the host functions and further calls within it. No
+  // script can lift this limit. 0 means none; any other gives the engine a thread that keeps time.
+  std::chrono::nanoseconds time_limit{};
   // One seed gives the same random numbers on every platform. If unset, it comes from the clock.
   std::optional<std::uint64_t> random_seed{};
   LibraryOptions library{};

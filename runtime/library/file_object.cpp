@@ -246,7 +246,7 @@ std::string_view read_line(Library& library, File& file, std::size_t limit) {
     if (c == '\r' || c == '\n') break;
     line += c;
     library.check_text_size(line.size());
-    library.check_interrupt();
+    library.env.check_interrupts();
   }
   return line.c_str();
 }

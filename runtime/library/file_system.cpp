@@ -117,7 +117,7 @@ bool copy_file(Library& library, const FilePlace& from, const FilePlace& to) {
   std::vector<char> chunk(kChunkSize);
   while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), source.get())) {
     if (!check(library, to, std::fwrite(chunk.data(), 1, size, target.get()) == size)) return false;
-    library.check_interrupt();
+    library.env.check_interrupts();
   }
   return check(library, from, std::ferror(source.get()) == 0) &&
          check(library, to, std::fflush(target.get()) == 0);
@@ -184,7 +184,7 @@ std::vector<os::Entry> matching_files(Library& library, const std::vector<FilePl
     if (!place.folder) continue;
     const std::string mask = in_lower_case(library, place.entry.name);
     place.folder->for_each_name([&](const std::string& name) {
-      library.check_interrupt();
+      library.env.check_interrupts();
       std::string key = in_lower_case(library, name);
       if (!matches(key, mask, library.env.strings.is_utf8())) return;
       os::Entry entry = place.folder->look_at(name);

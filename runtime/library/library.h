@@ -98,10 +98,6 @@ class Library {
   void check_text_size(std::size_t size) const {
     if (size >= env.arena.size()) env.heap.raise_out_of_memory(size);
   }
-  // For loops that can take more than linear time.
-  void check_interrupt() const {
-    if (env.is_interrupted) Environment::raise_interrupted();
-  }
 
   // An array of `count` Strings, where item(i) gives the text of each.
   Handle new_string_array(std::size_t count,
@@ -161,7 +157,10 @@ struct Library::Glue<Code, Return (*)(Parameters...)> {
   }
 
   static Word call(void* context, [[maybe_unused]] Address self, [[maybe_unused]] Rest arguments) {
-    [[maybe_unused]] auto& library = *static_cast<Library*>(context);
+    auto& library = *static_cast<Library*>(context);
+    // A function without loops can still make thousands of slow calls. A library function that can
+    // take more than linear time checks again as it goes.
+    library.env.check_interrupts();
     // Braces evaluate from left to right.
     std::tuple<Parameters...> values{library.take<Parameters>(self, arguments)...};
     if constexpr (std::is_void_v<Return>) {

@@ -21,7 +21,7 @@ void sort_words(Library& library, Handle array, std::int32_t direction, Less les
   if (words.empty()) return;
   std::memcpy(words.data(), bytes.data(), words.size() * kWordSize);
   std::ranges::stable_sort(words, [&](Word a, Word b) {
-    library.check_interrupt();
+    library.env.check_interrupts();
     return direction == kAscending ? less(a, b) : less(b, a);
   });
   std::memcpy(bytes.data(), words.data(), words.size() * kWordSize);

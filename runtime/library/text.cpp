@@ -112,7 +112,7 @@ std::optional<Comparer::Match> Comparer::find(std::string_view text,
       continue;
     }
     if (const auto size = match_start(rest, needle)) return Match{text.size() - rest.size(), *size};
-    library_.check_interrupt();
+    library_.env.check_interrupts();
     take(rest);
   }
   return std::nullopt;

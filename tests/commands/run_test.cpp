@@ -54,6 +54,9 @@ TEST_F(Calling, ABadCallSaysWhatIsWrong) {
       {"run --ags 5 a.asc", "--ags takes 3 or 4, not '5'"},
       {"run --loop-limit -1 a.asc", "from 0 to 4294967295, not '-1'"},
       {"run --loop-limit 4294967296 a.asc", "from 0 to 4294967295, not '4294967296'"},
+      {"run --time-limit 5s a.asc", "such as 5 or 0.25, not '5s'"},
+      {"run --time-limit -1 a.asc", "such as 5 or 0.25, not '-1'"},
+      {"run --time-limit nan a.asc", "such as 5 or 0.25, not 'nan'"},
       {"run --loop-limit 10k a.asc", "from 0 to 4294967295, not '10k'"},
       {"run --memory-limit 0 a.asc", "from 1 to 1024, not '0'"},
       {"run --memory-limit 1025 a.asc", "from 1 to 1024, not '1025'"},
@@ -178,6 +181,13 @@ TEST_F(Running, CtrlCShowsWhereTheScriptWas) {
   EXPECT_THAT(shell("mkfifo out; env --default-signal=INT ccs run a.asc >out & "
                     "{ read -r line; kill -INT $!; cat >/dev/null; } <out; wait $!"),
               fails(3, "a.asc:2: error[interrupted]"));
+}
+
+TEST_F(Running, NothingLiftsTheTimeLimit) {
+  write("a.asc", "void noloopcheck game_start() {\n  while (true) {}\n}");
+  EXPECT_THAT(
+      shell("ccs run --time-limit 0.25 a.asc"),
+      fails(3, "a.asc:2: error[time-limit]: the script ran for longer than its limit of 0.25 s"));
 }
 
 TEST_F(Running, StopsWhenOutputCannotBeWritten) {

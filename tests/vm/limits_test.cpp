@@ -1,9 +1,6 @@
-// The stack, the loop limit, the memory limit and interrupts, each at its edge.
+// The stack, the loop limit and the memory limit, each at its edge.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
-
-#include <atomic>
-#include <thread>
 
 #include "tests/harness/assembler.h"
 #include "tests/harness/running.h"
@@ -126,46 +123,6 @@ TEST(MemoryLimit, IsNotReachedByGarbage) {
        }) {
     EXPECT_EQ(run_in_a_megabyte("for (int i = 0; i < 5000; i++) {" + garbage + "} return 1;"), "1");
   }
-}
-
-class Interrupt : public testing::TestWithParam<EngineKind> {};
-
-INSTANTIATE_TEST_SUITE_P(Engines, Interrupt,
-                         testing::Values(EngineKind::Reference, EngineKind::Interpreter));
-
-TEST_P(Interrupt, StopsWhateverWouldNotEnd) {
-  for (const std::string endless : {
-           "while (true) {}",
-           "do {} while (true);",
-           "int i; while (true) switch (i) { case 0: case 1: case 2: case 3: continue; }",
-           "branch(100);",
-           "text.IndexOf(needle);",
-       }) {
-    std::atomic<bool> has_started = false;
-    Engine engine({.kind = GetParam(), .display = [&](std::string_view) { has_started = true; }});
-    const ModuleId module = link_all(engine, {compile(R"(
-      int branch(int n) { return n ? branch(n - 1) + branch(n - 1) : 1; }
-      int after() { return branch(3); }
-      void main() {
-        String text = String.Format("%2000000s", ""), needle = String.Format("%1000000s", "x");
-        Display("started");)" + endless + "}")});
-    std::thread interrupter([&] {
-      while (!has_started) std::this_thread::yield();
-      engine.interrupt();
-    });
-    EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[interrupted]")) << endless;
-    has_started = true;  // In case the script failed sooner.
-    interrupter.join();
-    EXPECT_EQ(describe(engine.call(module, "after")), "8");
-  }
-}
-
-TEST_P(Interrupt, WaitsForTheNextCall) {
-  Engine engine({.kind = GetParam()});
-  const ModuleId module = link_all(engine, {compile("int main() { return 1; }")});
-  engine.interrupt();
-  EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[interrupted]"));
-  EXPECT_EQ(describe(engine.call(module, "main")), "1");
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ void fail(Processor& processor, Part part, Word a, Word b, Word n) {
     case Part::Sqrt: raise_negative_root(as_float(a));
     case Part::CountLoop: env.raise_loop_limit();
     case Part::CallRecursive: env.raise_stack_overflow();
-    case Part::Jump: Environment::raise_interrupted();
+    case Part::Jump: env.raise_interrupted();
     default: raise_division_by_zero();
   }
 }

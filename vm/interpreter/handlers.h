@@ -35,9 +35,7 @@ struct Registers {
   CCS_INLINE void set_slot(Address address, Word value) const {
     write_unaligned(memory.base + address, value);
   }
-  CCS_INLINE bool is_interrupted() const {
-    return env->is_interrupted.load(std::memory_order_relaxed);
-  }
+  CCS_INLINE bool is_interrupted() const { return env->interrupts.any(); }
   CCS_INLINE void write_back(CodePointer position) const {
     processor->top = top;
     processor->position = position;

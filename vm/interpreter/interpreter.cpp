@@ -63,7 +63,7 @@ Transfer Interpreter::resume(const Transfer& finished) {
 // The loop has stopped at a call that it could not make by itself.
 Transfer Interpreter::complete_call() {
   while (const Routine* callee = std::exchange(processor_.callee, nullptr)) {
-    if (env_.is_interrupted) Environment::raise_interrupted();
+    env_.check_interrupts();
     if (routine_for(callee->function->id, processor_.frame) == nullptr) return hand_over(*callee);
     run(processor_, callee->code.data());
   }

@@ -1,0 +1,102 @@
+// Another thread stops a script: one of the host's, or the one that keeps the time limit.
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <thread>
+
+#include "tests/harness/running.h"
+#include "vm/watchdog.h"
+
+namespace ccs::test {
+namespace {
+
+using namespace std::chrono_literals;
+using testing::HasSubstr;
+
+class Stopping : public testing::TestWithParam<EngineKind> {};
+
+INSTANTIATE_TEST_SUITE_P(Engines, Stopping,
+                         testing::Values(EngineKind::Reference, EngineKind::Interpreter));
+
+TEST_P(Stopping, AnInterruptStopsWhateverWouldNotEnd) {
+  for (const std::string endless : {
+           "while (true) {}",
+           "do {} while (true);",
+           "int i; while (true) switch (i) { case 0: case 1: case 2: case 3: continue; }",
+           "branch(100);",
+           "text.IndexOf(needle);",
+       }) {
+    std::atomic<bool> has_started = false;
+    Engine engine({.kind = GetParam(), .display = [&](std::string_view) { has_started = true; }});
+    const ModuleId module = link_all(engine, {compile(R"(
+      int branch(int n) { return n ? branch(n - 1) + branch(n - 1) : 1; }
+      int after() { return branch(3); }
+      void main() {
+        String text = String.Format("%2000000s", ""), needle = String.Format("%1000000s", "x");
+        Display("started");)" + endless + "}")});
+    std::thread interrupter([&] {
+      while (!has_started) std::this_thread::yield();
+      engine.interrupt();
+    });
+    EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[interrupted]")) << endless;
+    has_started = true;  // In case the script failed sooner.
+    interrupter.join();
+    EXPECT_EQ(describe(engine.call(module, "after")), "8");
+  }
+}
+
+TEST_P(Stopping, AnInterruptWaitsForTheNextCall) {
+  Engine engine({.kind = GetParam()});
+  const ModuleId module = link_all(engine, {compile("int main() { return 1; }")});
+  engine.interrupt();
+  EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[interrupted]"));
+  EXPECT_EQ(describe(engine.call(module, "main")), "1");
+}
+
+TEST_P(Stopping, TheTimeLimitHoldsForEachCall) {
+  Engine engine({.kind = GetParam(), .time_limit = 20ms});
+  const ModuleId module = link_all(engine, {compile(R"(
+    void noloopcheck spin(int held[]) { while (true) {} }
+    void main() { spin(new int[9]); })")});
+  for (int i = 0; i < 3; ++i) {
+    EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[time-limit]"));
+    EXPECT_EQ(engine.count_live_objects(), 0U);
+  }
+}
+
+TEST_P(Stopping, TheTimeLimitOutlastsAHostThatIgnoresIt) {
+  Engine engine({.kind = GetParam(), .time_limit = 20ms});
+  ModuleId module{};
+  engine.bind("Try", [&] { EXPECT_FALSE(engine.call(module, "spin")); });
+  module = link_all(engine, {compile(R"(
+    import void Try();
+    void spin() { while (true) {} }
+    void main() { while (true) Try(); })")});
+  EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[time-limit]"));
+}
+
+TEST_P(Stopping, AFarTimeLimitNeitherComesNorDelaysTheEnd) {
+  Engine engine({.kind = GetParam(), .time_limit = std::chrono::nanoseconds::max()});
+  const ModuleId module =
+      link_all(engine, {compile("int main() { int i; while (i < 100000) i++; return i; }")});
+  EXPECT_EQ(describe(engine.call(module, "main")), "100000");
+}
+
+TEST(Watchdog, KeepsEachAlarmApartAndWithdrawsOnlyItsOwn) {
+  Interrupts interrupts;
+  Watchdog watchdog(interrupts);
+  {
+    const Watchdog::Alarm late(watchdog, Interrupt::Host, 1h);
+    const Watchdog::Alarm soon(watchdog, Interrupt::TimeLimit, 1ms);
+    while (!interrupts.any()) std::this_thread::yield();
+    EXPECT_FALSE(interrupts.has(Interrupt::Host));
+  }
+  EXPECT_FALSE(interrupts.any());
+
+  interrupts.request(Interrupt::Host);
+  { const Watchdog::Alarm alarm(watchdog, Interrupt::TimeLimit, 0s); }
+  EXPECT_TRUE(interrupts.has(Interrupt::Host));
+}
+
+}  // namespace
+}  // namespace ccs::test
