@@ -43,10 +43,13 @@ ccs_add_tests(compiler ccscript::compiler)
 ccs_add_tests(linker ccscript::linker ccscript_test_running)
 ccs_add_tests(vm ccscript_test_running)
 ccs_add_tests(runtime ccscript_test_running Threads::Threads)
+ccs_add_tests(threads ccscript_test_running Threads::Threads)
 ccs_add_tests(random ccscript_test_running)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
 ccs_add_tests(library ccscript::compiler ccscript::runtime)
 ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)
+
+add_subdirectory(fuzz)
 
 ccs_add_tests(commands)
 add_dependencies(commands_tests ccs agscc embed adventure_scripts)

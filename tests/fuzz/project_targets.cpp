@@ -1,0 +1,92 @@
+// The files of the AGS Editor.
+#include "ccscript/source_text.h"
+#include "compiler/project/dialog_script.h"
+#include "compiler/project/generated_code.h"
+#include "compiler/project/project_diagnostic.h"
+#include "compiler/project/room_names.h"
+#include "tests/fuzz/targets.h"
+#include "tests/harness/files.h"
+#include "tests/project/binary_files.h"
+
+namespace ccs::test::fuzz {
+namespace {
+
+bool run_room(std::string_view bytes) {
+  const auto names = bytes.starts_with('<') ? project::read_xml_names("data.xml", bytes)
+                                            : project::read_crm_names("room1.crm", bytes);
+  if (names) project::room_header(1, *names, Dialect::Ags4);
+  return examine(names);
+}
+
+Inputs test_rooms() {
+  Inputs rooms = {"<Room><Objects><RoomObject><Name>oKey</Name></RoomObject></Objects></Room>"};
+  for (const int format : {17, 24, 28, 31, 33, 36306}) {
+    rooms.push_back(room_file(static_cast<std::uint16_t>(format), {"oKey", ""}, {"", "hDoor"}));
+  }
+  return rooms;
+}
+
+bool run_script_module(std::string_view bytes) {
+  return examine(read_script_module("fuzz.scm", bytes));
+}
+
+Inputs test_script_modules() {
+  Inputs modules;
+  for (const std::uint32_t code_page : {0U, 932U, 1200U, 1251U, 65001U}) {
+    modules.push_back(module_file("import int f();", "int f() { return 1; } // é", code_page));
+  }
+  return modules;
+}
+
+// What is generated is compiled too, as its errors have to find their way back to the dialog.
+bool generate_and_compile(const project::Game& game, Dialect dialect) {
+  Diagnostics problems;
+  const SourceFile dialogs = project::dialog_script(game, dialect, problems);
+  examine(true, problems);
+
+  CompileOptions options = game.options;
+  options.dialect = dialect;
+  options.standard_headers = false;
+  Compiler compiler(options);
+  examine(true, compiler.add_header(project::game_header(game, dialect)));
+  examine(true, compiler.add_header(project::variables_header(game)));
+  examine(compiler.compile(project::variables_script(game)));
+  examine(compiler.compile(dialogs));
+  return !project::has_errors(problems);
+}
+
+Inputs test_games() { return {read_text(source_path("tests/fuzz/Game.agf"))}; }
+
+const project::Game& test_game() {
+  static const project::Game kSample = *project::read_game("Game.agf", test_games().front(), "");
+  return kSample;
+}
+
+bool run_game(std::string_view bytes) {
+  const Result<project::Game> game = project::read_game("Game.agf", bytes, "");
+  return examine(game) && generate_and_compile(*game, game->options.dialect);
+}
+
+bool run_dialog(std::string_view bytes) {
+  project::Game game = test_game();
+  game.dialogs.back().script.clear();
+  game.dialogs.front().script = bytes;
+  return generate_and_compile(game, bytes.size() % 2 == 0 ? Dialect::Ags3 : Dialect::Ags4);
+}
+
+Inputs test_dialogs() {
+  Inputs scripts;
+  for (const project::Dialog& dialog : test_game().dialogs) {
+    scripts.insert(scripts.end(), {dialog.script, dialog.script + '\n'});  // One for each dialect.
+  }
+  return scripts;
+}
+
+}  // namespace
+
+const Target kRoom = {"crm", run_room, test_rooms};
+const Target kScriptModule = {"scm", run_script_module, test_script_modules};
+const Target kDialog = {"dialog", run_dialog, test_dialogs};
+const Target kGame = {"agf", run_game, test_games};
+
+}  // namespace ccs::test::fuzz

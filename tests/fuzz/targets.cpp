@@ -1,0 +1,43 @@
+#include "tests/fuzz/targets.h"
+
+#include <stdexcept>
+
+#include "tests/harness/files.h"
+
+namespace ccs::test::fuzz {
+
+void require(bool holds, std::string_view promise) {
+  if (!holds) throw std::logic_error("it is not true that " + std::string(promise));
+}
+
+bool examine(bool succeeded, const Diagnostics& diagnostics) {
+  bool has_error = false;
+  for (const Diagnostic& diagnostic : diagnostics) {
+    require(!diagnostic.id.empty() && to_text(diagnostic).ends_with('\n'),
+            "a diagnostic has an id and a text");
+    has_error = has_error || diagnostic.severity == Severity::Error;
+  }
+  require(succeeded || has_error, "a failure comes with an error");
+  return succeeded;
+}
+
+EngineOptions tight_limits(EngineKind kind) {
+  return {.kind = kind,
+          .memory_limit = EngineOptions::kLeastMemoryLimit,
+          .stack_size = 1 << 14,
+          .loop_limit = 500,
+          .time_limit = std::chrono::milliseconds(100),
+          .random_seed = 1};
+}
+
+Inputs test_sources() {
+  constexpr std::size_t kLongest = 4000;
+  Inputs sources;
+  for (const std::string& path : find_files(source_path("tests/scripts"), ".asc")) {
+    std::string text = read_text(path);
+    if (text.size() <= kLongest) sources.push_back(std::move(text));
+  }
+  return sources;
+}
+
+}  // namespace ccs::test::fuzz
