@@ -1,0 +1,107 @@
+// Saves an engine's state, restores it also after the scripts have changed, and reloads modules
+// with their state. docs/saves.md has the rules and the format.
+//
+// A save holds no code: the host binds and links as usual, and then restores. Modules match by
+// Script::name. Nothing here may be called while a script is running, though tasks may be waiting.
+// Callbacks may use references and make entities, but must not call script, link or unlink. An
+// exception from one passes to the caller, and before `committed` nothing has changed.
+#pragma once
+
+#include <functional>
+#include <iosfwd>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ccscript/engine.h"
+
+namespace ccs {
+
+// What the host puts into a save, and gets back from it.
+struct HostState {
+  std::string bytes{};
+  // Saved with all that they lead to, also if no script refers to them. They come back in this
+  // order, with null for one that could not be restored.
+  std::vector<Object> objects{};
+};
+
+// How entities of one type come back from the bytes that Manager::serialise gave.
+struct EntityRestorer {
+  // Makes the entity, with Engine::make or Engine::manage. Null, if the bytes will not do, is
+  // reported as a loss. If the restore does not go on, the entity is disposed of again.
+  std::function<Object(std::string_view bytes)> unserialise;
+  // For an entity that holds objects. The first lists them for a save. The second gets them back
+  // once all objects exist, so entities may refer to each other in a circle.
+  std::function<std::vector<Object>(const Object& entity)> list_references{};
+  std::function<void(const Object& entity, std::vector<Object> references)> set_references{};
+};
+
+// `type` is what Object::type_name gives. This replaces the type's restorer, or, without
+// `unserialise`, removes it. Fixed entities need none: they are there already.
+void set_restorer(Engine& engine, std::string_view type, EntityRestorer restorer);
+
+struct RestoreReport {
+  // A warning for each thing that is dropped or cannot be converted.
+  Diagnostics losses;
+  // Empty for a reload.
+  HostState host;
+  // The script errors of the hooks. The state has been restored all the same.
+  Diagnostics hook_errors;
+};
+
+struct RestoreOptions {
+  // From an old name to the new one. A plain name is that of a module, a global, a struct, a
+  // function or a fixed entity. "Struct::field" and "module::global" name just one, by the old
+  // name of its owner. A global moves to another module if its new name is "module::global".
+  std::map<std::string, std::string> renames{};
+  // Decides whether to go on, before anything has changed. If unset, it goes on only if there are
+  // no losses. Not going on is the error "restore-declined", which the losses follow.
+  std::function<bool(const RestoreReport&)> accept{};
+  // Called once the state is in place and before the hooks, for the host to take over its own.
+  std::function<void(const RestoreReport&)> committed{};
+  // The function without parameters that is then called in each module that has one, or in each
+  // reloaded one. It cannot wait.
+  std::string hook = "on_restore";
+};
+
+// The stream must be binary. The engine is not changed.
+Result<void> save(Engine& engine, std::ostream& stream, const HostState& host = {});
+// The file gets the whole save or stays as it was. The path is UTF-8.
+Result<void> save(Engine& engine, const std::string& path, const HostState& host = {});
+
+// Replaces the state of all linked modules, the bound variables, Random and the waiting tasks. If
+// it fails, nothing has changed. It reads no further than the save's end. Objects that the host
+// held before stay as they are, apart from the restored ones.
+Result<RestoreReport> restore(Engine& engine, std::istream& stream,
+                              const RestoreOptions& options = {});
+Result<RestoreReport> restore(Engine& engine, const std::string& path,
+                              const RestoreOptions& options = {});
+
+struct ModuleVersion {
+  ModuleId module;
+  Script script;
+};
+
+// Gives modules new code, and converts the state as a restore does. Modules that share a struct
+// which has changed must be reloaded together. If it fails, the old code goes on running. Otherwise
+// ModuleIds, entities and the host's references stay good, and handles to the functions and
+// variables of these modules go stale.
+Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions,
+                             const RestoreOptions& options = {});
+
+// What a host needs to know before it links, such as which room was loaded.
+struct SaveSummary {
+  std::vector<std::string> modules;
+  std::string host_bytes;
+};
+
+// These check the whole save as restore() does, and need no engine.
+Result<SaveSummary> summarise_save(std::istream& stream);
+// All that the save holds. `describe_entity` may put an entity's bytes into words.
+using DescribeEntity =
+    std::function<std::optional<std::string>(std::string_view type, std::string_view bytes)>;
+Result<std::string> save_as_json(std::istream& stream, const DescribeEntity& describe_entity = {});
+
+}  // namespace ccs
