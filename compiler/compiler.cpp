@@ -33,9 +33,30 @@ void check_disabled_warnings(Reporter& reporter) {
   }
 }
 
+// Whether `test` holds for the source of the unit, or of one before it.
+template <typename Test>
+bool any_source(const Unit& last, Test test) {
+  for (const Unit* unit = &last; unit != nullptr; unit = unit->previous) {
+    if (test(unit->source)) return true;
+  }
+  return false;
+}
+
+Preprocessed preprocess_unit(Unit& unit, const Version& version, Reporter& reporter) {
+  // A header may have included this very file.
+  if (any_source(unit, [&](const Source& source) { return source.includes(unit.source.path()); })) {
+    return {};
+  }
+  const auto has_read = [&](const std::string& path) {
+    return any_source(
+        unit, [&](const Source& source) { return source.path() == path || source.includes(path); });
+  };
+  return preprocess(unit.source, version, unit.names, unit.arena, has_read, reporter);
+}
+
 // Fills the unit from its source.
 void analyse(Unit& unit, const Version& version, Reporter& reporter) {
-  Preprocessed text = preprocess(unit.source, version, unit.names, unit.arena, reporter);
+  Preprocessed text = preprocess_unit(unit, version, reporter);
   unit.module = std::move(text.module);
   unit.skipped = std::move(text.skipped);
   if (!text.complete) return;
@@ -128,8 +149,7 @@ Result<std::string> Compiler::preprocess(SourceFile script) const {
   if (!state_->option_errors.empty()) return state_->option_errors;
   Unit unit(std::move(script), state_->units.back().get());
   Reporter reporter(state_->options, unit.source);
-  Preprocessed result =
-      compiler::preprocess(unit.source, state_->version, unit.names, unit.arena, reporter);
+  Preprocessed result = preprocess_unit(unit, state_->version, reporter);
   if (reporter.error_count() > 0) return reporter.take();
   return {std::move(result.text), reporter.take()};
 }

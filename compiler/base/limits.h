@@ -8,12 +8,15 @@ namespace ccs::compiler {
 
 inline constexpr std::uint32_t kMebibyte = 1024 * 1024;
 
-// Of one file, before and after its macros are expanded.
+// Of one file with those that it includes, before and after its macros are expanded.
 inline constexpr std::size_t kMaxFileSize = std::size_t{32} * kMebibyte;
 inline constexpr std::size_t kMaxTokens = 8'000'000;
 inline constexpr std::size_t kMaxNameLength = 1000;
 // All the macro text that one use of a macro brings in.
 inline constexpr std::size_t kMaxMacroExpansion = kMebibyte;
+inline constexpr std::size_t kMaxIncludeDepth = 100;
+// Directives obeyed for one header or script. Each costs a read, also of a file that is skipped.
+inline constexpr std::size_t kMaxIncludes = 10'000;
 
 // Of expressions, statements, macros and types, each on its own. The passes recurse this deep.
 // Chains of `else if`, and of operators that group to the left, are walked in a loop.

@@ -1,6 +1,7 @@
 #include "compiler/base/source.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "compiler/base/limits.h"
@@ -70,6 +71,51 @@ Line Source::line_at(std::uint32_t offset) const {
     line.number += line.origin->line - line.origin->first_line;
   }
   return line;
+}
+
+Source Source::take_text() {
+  return std::exchange(*this, Source({.path = path(), .text = {}, .name = name()}));
+}
+
+std::uint32_t Source::append(const Source& file, Range lines) {
+  if (line_starts_.back() != text().size()) {
+    file_.text += '\n';
+    line_starts_.push_back(to_u32(text().size()));
+  }
+  const auto first = std::ranges::lower_bound(file.line_starts_, lines.begin);
+  const auto end = std::ranges::upper_bound(file.line_starts_, lines.end);
+  const auto first_number = static_cast<std::uint32_t>(first - file.line_starts_.begin()) + 1;
+  const auto last_number = static_cast<std::uint32_t>(end - file.line_starts_.begin());
+  const std::uint32_t new_number = to_u32(line_starts_.size());
+
+  // Only a file that is whole and alone needs no origin.
+  const Line line = file.line_at(lines.begin);
+  if (line.origin != nullptr || !text().empty() || lines.end != file.text().size()) {
+    file_.origins.push_back(
+        {new_number, line.origin ? line.origin->path : file.path(), line.number});
+  }
+  const std::vector<LineOrigin>& origins = file.file_.origins;
+  for (auto later = std::ranges::upper_bound(origins, first_number, {}, &LineOrigin::first_line);
+       later != origins.end() && later->first_line <= last_number; ++later) {
+    file_.origins.push_back(
+        {later->first_line - first_number + new_number, later->path, later->line});
+  }
+
+  const std::uint32_t start = to_u32(text().size());
+  std::transform(first + 1, end, std::back_inserter(line_starts_),
+                 [&](std::uint32_t offset) { return offset - lines.begin + start; });
+  file_.text += file.text(lines);
+  return start;
+}
+
+void Source::set_home(const std::string& included_path, std::string home) {
+  homes_[included_path] = std::move(home);
+}
+
+const std::string* Source::home_at(std::uint32_t offset) const {
+  const LineOrigin* origin = homes_.empty() ? nullptr : line_at(offset).origin;
+  const auto found = origin != nullptr ? homes_.find(origin->path) : homes_.end();
+  return found != homes_.end() ? &found->second : nullptr;
 }
 
 Place Source::place(Range range) const {

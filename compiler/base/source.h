@@ -1,8 +1,10 @@
 // A file's text, and the way from an offset in it to a line and column. Every later pass knows
-// positions only as offsets in this text.
+// positions only as offsets in this text. The preprocessor splices included files into it, so
+// offsets are always in the order of reading.
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -44,12 +46,24 @@ class Source {
   Line line_at(std::uint32_t offset) const;
   Place place(Range range) const;
 
+  // Gives the text away, as a source of its own.
+  Source take_text();
+  // Adds whole lines of a file, which keep their path and numbers. Returns where they start.
+  std::uint32_t append(const Source& file, Range lines);
+
+  // The structs of an included file have its `home`, so that all who include it share them.
+  void set_home(const std::string& included_path, std::string home);
+  bool includes(const std::string& path) const { return homes_.contains(path); }
+  // Null outside included files.
+  const std::string* home_at(std::uint32_t offset) const;
+
  private:
   void add_marked_origins();
 
   SourceFile file_;
   bool too_large_ = false;
   std::vector<std::uint32_t> line_starts_;
+  std::map<std::string, std::string> homes_;
 };
 
 struct Location {

@@ -4,6 +4,16 @@
 #include <vector>
 
 namespace ccs::compiler {
+namespace {
+
+// Two scripts share a struct if its name and this agree.
+const std::string& home_of(const Type& type, const Unit& unit) {
+  if (const std::string* included = unit.source.home_at(type.location.range.begin))
+    return *included;
+  return unit.module.empty() ? unit.source.name() : unit.module;
+}
+
+}  // namespace
 
 // A type's id is also its index.
 Reflection::Reflection(std::span<const Unit* const> units) {
@@ -18,8 +28,7 @@ Reflection::Reflection(std::span<const Unit* const> units) {
   }
   rtti_.types.resize(latest.size());
   for (const auto& [type, unit] : std::span(latest).subspan(1)) {
-    const std::string& home = unit->module.empty() ? unit->source.name() : unit->module;
-    add_type(*type, type->is(TypeKind::Struct) ? location_named(home) : 0);
+    add_type(*type, type->is(TypeKind::Struct) ? location_named(home_of(*type, *unit)) : 0);
   }
 
   for (const Unit* unit : units) {

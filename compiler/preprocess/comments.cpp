@@ -49,7 +49,8 @@ Literal measure_literal(std::string_view text, std::size_t start) {
 
 class CommentBlanker {
  public:
-  CommentBlanker(std::string_view text, Reporter& reporter) : text_(text), reporter_(reporter) {}
+  CommentBlanker(const Source& source, Reporter& reporter)
+      : source_(source), text_(source.text()), reporter_(reporter) {}
 
   std::string run() && {
     for (std::size_t at = 0; at < text_.size();) {
@@ -71,6 +72,10 @@ class CommentBlanker {
   }
 
  private:
+  Location locate(std::size_t start, std::size_t length) const {
+    return {&source_, {to_u32(start), to_u32(start + length)}};
+  }
+
   // Each of these returns the position after what it has dealt with.
   std::size_t blank(std::size_t begin, std::size_t end) {
     for (std::size_t i = begin; i < end; ++i) {
@@ -83,7 +88,7 @@ class CommentBlanker {
   std::size_t skip_literal(std::size_t start) {
     const auto [length, closed] = measure_literal(text_, start);
     if (!closed) {
-      reporter_.report(Problem::UnterminatedLiteral, Range{to_u32(start), to_u32(start + length)},
+      reporter_.report(Problem::UnterminatedLiteral, locate(start, length),
                        "the line ends before the closing {}", text_[start]);
     }
     return start + length;
@@ -108,7 +113,7 @@ class CommentBlanker {
     if (close == std::string::npos) {
       reporter_.report(reporter_.options().allow_open_comment ? Problem::OpenComment
                                                               : Problem::UnterminatedComment,
-                       Range{to_u32(start), to_u32(start + 2)},
+                       locate(start, 2),
                        "this comment is never closed, so it hides the rest of the file");
       blank(start, text_.size());
       // An open quote makes an invalid token, after which the parser does not miss what is hidden.
@@ -135,14 +140,15 @@ class CommentBlanker {
   // The bound keeps time linear for a word that is joined over and over.
   static constexpr std::size_t kLongestJoin = 64;
 
+  const Source& source_;
   std::string text_;
   Reporter& reporter_;
 };
 
 }  // namespace
 
-std::string blank_comments(std::string_view text, Reporter& reporter) {
-  return CommentBlanker(text, reporter).run();
+std::string blank_comments(const Source& source, Reporter& reporter) {
+  return CommentBlanker(source, reporter).run();
 }
 
 std::size_t literal_length(std::string_view text, std::size_t start) {

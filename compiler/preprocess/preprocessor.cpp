@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
+#include <utility>
 
 #include "compiler/base/limits.h"
 #include "compiler/preprocess/comments.h"
@@ -22,37 +24,33 @@ std::string_view trim(std::string_view text) {
 
 class Preprocessor {
  public:
-  Preprocessor(const Source& source, const Version& version, Names& names, Arena& arena,
-               Reporter& reporter)
+  Preprocessor(Source& source, const Version& version, Names& names, Arena& arena,
+               const std::function<bool(const std::string&)>& has_read, Reporter& reporter)
       : source_(source),
         version_(version),
         names_(names),
         arena_(arena),
-        reporter_(reporter),
-        text_(blank_comments(source.text(), reporter)) {}
+        has_read_(has_read),
+        reporter_(reporter) {}
 
   Preprocessed run() && {
-    out_.text.reserve(text_.size() + text_.size() / 8);
-    for (std::string_view rest = text_; !rest.empty() && out_.complete;) {
-      const std::string_view line = rest.substr(0, rest.find('\n'));
-      const std::string_view content = trim(line);
-      if (content.starts_with('#')) {
-        obey(content);
-      } else if (!skipping() && !content.empty()) {
-        copy_line(line.substr(0, line.find_last_not_of(' ') + 1));
-      }
-      out_.text += '\n';
-      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
-    }
-    if (out_.complete) {
-      for (const Conditional& open : conditionals_) {
-        reporter_.report(Problem::UnbalancedConditional, open.range, "this has no #endif");
-      }
-    }
+    const std::string text = blank_comments(source_, reporter_);
+    out_.text.reserve(text.size() + text.size() / 8);
+    read(source_.take_text(), text);
     return std::move(out_);
   }
 
  private:
+  // The file being read. It is added to the source in parts, each up to its next #include.
+  struct OpenFile {
+    const Source* source = nullptr;
+    std::size_t depth = 0;
+    std::size_t outer_conditionals = 0;
+    bool names_module = false;
+    std::string_view part{};
+    std::uint32_t part_offset = 0;  // In the source.
+  };
+
   struct Conditional {
     Range range;
     bool holds;              // Whether the current branch is the one taken.
@@ -61,9 +59,43 @@ class Preprocessor {
     std::uint32_t branch_begin;
   };
 
-  Range range_of(std::string_view part) const {
-    const auto begin = static_cast<std::uint32_t>(part.data() - text_.data());
-    return {begin, begin + to_u32(part.size())};
+  // `text` is the file's, without its comments.
+  void read(const Source& file, std::string_view text) {
+    read_bytes_ += text.size();
+    const OpenFile outer = std::exchange(file_, {&file, file_.depth + 1, conditionals_.size()});
+    for (std::size_t at = 0; at < text.size() && out_.complete; at += file_.part.size()) {
+      const std::size_t directive = std::min(text.find("#include", at), text.size());
+      const std::size_t end = std::min(text.find('\n', directive), text.size() - 1) + 1;
+      file_.part = text.substr(at, end - at);
+      file_.part_offset = source_.append(file, {to_u32(at), to_u32(end)});
+      read_lines(file_.part);
+    }
+    for (; conditionals_.size() > file_.outer_conditionals; conditionals_.pop_back()) {
+      if (!out_.complete) continue;
+      reporter_.report(Problem::UnbalancedConditional, conditionals_.back().range,
+                       "this has no #endif");
+    }
+    file_ = outer;
+  }
+
+  void read_lines(std::string_view rest) {
+    while (!rest.empty() && out_.complete) {
+      const std::string_view line = rest.substr(0, rest.find('\n'));
+      const std::string_view content = trim(line);
+      const bool is_directive = content.starts_with('#');
+      if (!is_directive && !skipping() && !content.empty()) {
+        copy_line(line.substr(0, line.find_last_not_of(' ') + 1));
+      }
+      out_.text += '\n';
+      if (is_directive) obey(content);
+      rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    }
+  }
+
+  Range range_of(std::string_view words) const {
+    const auto begin =
+        file_.part_offset + static_cast<std::uint32_t>(words.data() - file_.part.data());
+    return {begin, begin + to_u32(words.size())};
   }
 
   bool skipping() const {
@@ -91,10 +123,66 @@ class Preprocessor {
       reporter_.report(Problem::ErrorDirective, range, "{}", rest.empty() ? line : rest);
     } else if (name == "module") {
       reporter_.require(Feature::ModuleDirective, range);
-      if (out_.module.empty()) out_.module = leading_word(rest);
+      name_module(leading_word(rest));
+    } else if (name == "include" && reporter_.options().resolve_include) {
+      include(range, rest);
     } else if (std::ranges::count(kDirectives, name) == 0) {
       refuse_directive(line.substr(0, 1 + name.size()), rest);
     }
+  }
+
+  void name_module(std::string_view name) {
+    if (name.empty() || std::exchange(file_.names_module, true)) return;
+    if (file_.depth == 1) {
+      out_.module = name;
+    } else {
+      source_.set_home(file_.source->path(), std::string(name));
+    }
+  }
+
+  void include(Range directive, std::string_view quoted) {
+    if (quoted.size() < 3 || quoted.front() != '"' || quoted.find('"', 1) != quoted.size() - 1) {
+      reporter_.report(Problem::InvalidDirective, directive,
+                       "expected a file's name in quotes, as in #include \"items.ash\"");
+      return;
+    }
+    // Without the file, whatever it declares would be reported as missing.
+    out_.complete = false;
+    const std::optional<Source> file = resolve(quoted);
+    if (!file) return;
+    if (has_read_(file->path())) {
+      out_.complete = true;
+    } else if (file_.depth > kMaxIncludeDepth) {
+      reporter_.report(Problem::NestingTooDeep, directive,
+                       "files include each other more than {} deep", kMaxIncludeDepth);
+    } else if (file->too_large() || read_bytes_ + file->text().size() > kMaxFileSize) {
+      reporter_.report(Problem::SourceTooLarge, directive,
+                       "with what it includes, the file is larger than {} MiB",
+                       kMaxFileSize / kMebibyte);
+    } else {
+      out_.complete = true;
+      source_.set_home(file->path(), file->name());
+      read(*file, blank_comments(*file, reporter_));
+    }
+  }
+
+  std::optional<Source> resolve(std::string_view quoted) {
+    if (++include_count_ > kMaxIncludes) {
+      reporter_.report(Problem::SourceTooLarge, range_of(quoted),
+                       "a file can have at most {} #include directives", kMaxIncludes);
+      return std::nullopt;
+    }
+    const std::string name(quoted.substr(1, quoted.size() - 2));
+    Result<SourceFile> file = reporter_.options().resolve_include(name, file_.source->path());
+    if (file) return Source(*std::move(file));
+
+    const Diagnostics& reasons = file.diagnostics();
+    const Diagnostic reason =
+        reasons.empty() ? Diagnostic{.id = {}, .message = "it was refused"} : reasons.front();
+    const Report report = reporter_.report(Problem::CannotInclude, range_of(quoted),
+                                           "cannot include '{}': {}", name, reason.message);
+    for (const Note& note : reason.notes) report.hint("{}", note.message);
+    return std::nullopt;
   }
 
   void refuse_directive(std::string_view directive, std::string_view rest) {
@@ -111,6 +199,7 @@ class Preprocessor {
     } else if (report) {
       NearestName nearest(directive.substr(1));
       for (const std::string_view known : kDirectives) nearest.consider(known);
+      if (reporter_.options().resolve_include) nearest.consider("include");
       if (!nearest.best().empty()) report.hint("did you mean '#{}'?", nearest.best());
     }
   }
@@ -169,7 +258,7 @@ class Preprocessor {
   }
 
   void close_branch(Range directive, std::string_view name) {
-    if (conditionals_.empty()) {
+    if (conditionals_.size() == file_.outer_conditionals) {
       reporter_.report(Problem::UnbalancedConditional, directive,
                        "this #{} has no #ifdef or #ifver", name);
       return;
@@ -251,7 +340,7 @@ class Preprocessor {
     } else if (expanded_bytes_ - use_.bytes_before > kMaxMacroExpansion) {
       reporter_.report(Problem::MacroTooLarge, use_.range, "this macro expands to more than {} MiB",
                        kMaxMacroExpansion / kMebibyte);
-    } else if (text_.size() + expanded_bytes_ > kMaxFileSize) {
+    } else if (read_bytes_ + expanded_bytes_ > kMaxFileSize) {
       reporter_.report(Problem::SourceTooLarge, use_.range,
                        "with its macros expanded, the file is larger than {} MiB",
                        kMaxFileSize / kMebibyte);
@@ -262,16 +351,19 @@ class Preprocessor {
     return false;
   }
 
-  const Source& source_;
+  Source& source_;
   const Version& version_;
   Names& names_;
   Arena& arena_;
+  const std::function<bool(const std::string&)>& has_read_;
   Reporter& reporter_;
 
-  const std::string text_;
+  OpenFile file_;
   Preprocessed out_;
   std::vector<Conditional> conditionals_;
 
+  std::size_t include_count_ = 0;
+  std::size_t read_bytes_ = 0;
   std::size_t expanded_bytes_ = 0;
   struct {
     Range range;
@@ -281,13 +373,14 @@ class Preprocessor {
 
 }  // namespace
 
-Preprocessed preprocess(const Source& source, const Version& version, Names& names, Arena& arena,
+Preprocessed preprocess(Source& source, const Version& version, Names& names, Arena& arena,
+                        const std::function<bool(const std::string&)>& has_read,
                         Reporter& reporter) {
   if (source.too_large()) {
     reporter.report(Problem::SourceTooLarge, Range{}, "the file is larger than {} MiB",
                     kMaxFileSize / kMebibyte);
   }
-  return Preprocessor(source, version, names, arena, reporter).run();
+  return Preprocessor(source, version, names, arena, has_read, reporter).run();
 }
 
 }  // namespace ccs::compiler

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -35,8 +36,10 @@ struct Preprocessed {
   bool complete = true;  // False if a limit cut it short.
 };
 
-// Macros are found in `names`, and the file's own are left there, allocated in `arena`.
-Preprocessed preprocess(const Source& source, const Version& version, Names& names, Arena& arena,
+// Macros are found in `names`, and the file's own are left there, allocated in `arena`. Files
+// are included into `source`, but for those whose path `has_read` knows.
+Preprocessed preprocess(Source& source, const Version& version, Names& names, Arena& arena,
+                        const std::function<bool(const std::string&)>& has_read,
                         Reporter& reporter);
 
 }  // namespace ccs::compiler

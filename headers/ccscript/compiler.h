@@ -49,6 +49,13 @@ struct Macro {
 // be called from several threads at once.
 using TextEncoder = std::function<std::optional<std::string>(std::string_view utf8)>;
 
+// Finds and reads the file for `#include "name"` in the file whose path is `includer`. A file is
+// known by the path that it is given here: one that was included before, or is a header or the
+// script itself, is skipped. An error's message and notes are reported at the directive. It may be
+// called from several threads at once.
+using IncludeResolver =
+    std::function<Result<SourceFile>(const std::string& name, const std::string& includer)>;
+
 struct CompileOptions {
   Dialect dialect = Dialect::Ags4;
 
@@ -76,6 +83,9 @@ struct CompileOptions {
   bool allow_open_comment = false;  // A comment that never ends is then a warning.
   bool warnings_are_errors = false;
   std::vector<std::string> disabled_warnings{};  // Each is one of warning_ids().
+
+  // If this is empty, #include is an error, as it is in AGS.
+  IncludeResolver resolve_include{};
 };
 
 // The script API levels of a dialect, oldest first: "v321", "v330" and so on.
@@ -103,6 +113,7 @@ class Compiler {
   Result<Script> compile(SourceFile script) const;
 
   // The script without comments and directives, and with its macros expanded, line for line.
+  // The lines of an included file follow its directive's.
   Result<std::string> preprocess(SourceFile script) const;
 
  private:
