@@ -1,1 +1,7 @@
-ccs_add_library(support diagnostic_text.cpp files.cpp nearest_name.cpp paths.cpp result.cpp)
+ccs_add_library(support
+  diagnostic_text.cpp
+  files.cpp
+  nearest_name.cpp
+  paths.cpp
+  result.cpp
+  version.cpp)

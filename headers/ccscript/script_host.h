@@ -1,0 +1,148 @@
+// What a game puts between its main loop and its scripts: it loads entries in the order of their
+// dependencies, calls their lifecycle, reloads them, and delivers events and messages. The library
+// is ccscript::modules, which needs no compiler. docs/modules.md is the guide.
+//
+//   ccs::ScriptHost host(engine, {.report = print});
+//   ccs::ScriptTree tree({.data_paths = {"game"}});
+//   host.load(tree);
+//   host.start();
+//   while (playing) host.frame();
+//   host.stop();
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ccscript/bus.h"
+#include "ccscript/engine.h"
+#include "ccscript/entries.h"
+#include "ccscript/game_objects.h"
+
+namespace ccs {
+
+namespace modules {
+class Runner;
+}
+
+struct LogRecord {
+  double time = 0;
+  Place place;
+  std::string_view text;
+};
+
+struct ScriptHostOptions {
+  // Gets each error and warning as it arises, also those that a Result gives as well.
+  std::function<void(const Diagnostic&)> report{};
+  // Gets what scripts write with Log.
+  std::function<void(const LogRecord&)> log{};
+  // In seconds, for events and the log. If unset, the real time since the host was made.
+  std::function<double()> clock{};
+  // The most events and messages that can wait for the next frame.
+  std::size_t queue_limit = 16384;
+};
+
+enum class EntryState {
+  Loaded,    // Not started yet. An executor stays so.
+  Starting,  // One of its first phases is waiting.
+  Running,
+  Paused,
+  Disabled,
+  Blocked,  // By a required dependency.
+  Failed,
+  Stopped,
+};
+
+// How far an entry has come.
+enum class EntryStage { Discovery, Dependencies, Compile, Link, Start, Run };
+
+enum class DependencyStatus { Ok, Missing, TooOld, TooNew, Failed, Circular };
+
+// As script sees them: "Running", "TooOld".
+std::string_view to_string(EntryState state);
+std::string_view to_string(EntryStage stage);
+std::string_view to_string(DependencyStatus status);
+
+struct EntryInfo {
+  Manifest manifest;
+  EntryState state = EntryState::Loaded;
+  EntryStage stage = EntryStage::Discovery;
+  std::uint32_t generation = 0;  // 1 once it is loaded, and one more after each reload.
+  std::optional<ModuleId> module{};
+  std::vector<DependencyStatus> dependencies{};  // Parallel to those of the manifest.
+  Diagnostics errors{};  // Why it is blocked or has failed, or why its last reload did.
+};
+
+// An object of an executor's class, which belongs to a game object.
+struct ExecutorInstance {
+  Object object;
+  Object context;       // A ScriptContext, for methods that take one.
+  std::string address;  // Of its mailbox, as in "enemy#7".
+};
+
+class ScriptHost {
+ public:
+  // Binds the script API of this layer, and Wait. The engine must outlive the host and stay where
+  // it is, and can have only one.
+  explicit ScriptHost(Engine& engine, ScriptHostOptions options = {});
+  ScriptHost(const ScriptHost&) = delete;
+  ScriptHost& operator=(const ScriptHost&) = delete;
+  // Calls no script: stop() does.
+  ~ScriptHost();
+
+  Bus& bus();
+  GameObjects& objects();
+
+  // A system is called in each frame that is not paused, by layer and then as they were added:
+  // before Update if its layer is below 0, and else after it. Fails for a name that is taken.
+  Result<void> add_system(std::string name, int layer, std::function<void()> system,
+                          std::string owner = {});
+  // Starts it, with its name as the owner. It is shut down by stop(), or when the host ends.
+  Result<Language*> add_language(std::string name, std::unique_ptr<Language> language);
+  // Removes its systems, factories, listeners, mailboxes and events, also those in the queue.
+  void remove_owner(std::string_view owner);
+
+  // Discovers, compiles and links, and runs nothing. Bind and declare first. A failure lists every
+  // error, and the entries without one are loaded all the same. The source must stay while the host
+  // is used.
+  Result<void> load(EntrySource& source);
+
+  // The main loop. An error stops only its entry, and goes to `report`. These throw
+  // std::logic_error if they are called from a script, a listener or a system.
+  void start();
+  void frame();
+  void stop();
+
+  // From a script, a listener or a system, these succeed, and take effect after the current phase.
+  void pause();
+  void resume();
+  void reset();
+  Result<void> enable(std::string_view id, bool is_enabled = true);
+  // Also reloads the entries that see a header which has changed with it. Their state is kept. If
+  // one of them fails, all go on as they were.
+  Result<void> reload(std::string_view id);
+  // These also load the entries that have appeared, and stop those that are gone. refresh() reloads
+  // only those whose files have changed.
+  Result<void> reload_all();
+  Result<void> refresh();
+
+  // In load order.
+  std::vector<EntryInfo> entries() const;
+  std::optional<EntryInfo> find_entry(std::string_view id) const;
+  bool is_paused() const;
+  // 0 until the first frame, which is 1.
+  std::uint32_t frame_index() const;
+
+  // Gives the game object's instance of the executor, which is made the first time.
+  Result<ExecutorInstance> instantiate(std::string_view executor, GameObjectId object);
+
+ private:
+  std::shared_ptr<modules::Runner> runner_;
+};
+
+}  // namespace ccs

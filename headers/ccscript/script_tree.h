@@ -1,0 +1,50 @@
+// Finds the entries in Scripts folders, and compiles them. The library is ccscript::script_tree,
+// which brings the compiler with it. docs/modules.md has the rules.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ccscript/compiler.h"
+#include "ccscript/entries.h"
+
+namespace ccs {
+
+// The folders that the variable CCS_SCRIPT_ROOTS lists.
+std::vector<std::string> script_roots_from_environment();
+
+struct ScriptTreeOptions {
+  // The Scripts folder of each is searched one level deep, if it has one.
+  std::vector<std::string> data_paths{};
+  // Then these, at any depth: each itself if it is named Scripts, and else its Scripts folder.
+  std::vector<std::string> roots = script_roots_from_environment();
+  // If not empty, an entry whose field `host` names only other hosts is passed over.
+  std::string host{};
+
+  CompileOptions compile{};           // The tree sets `resolve_include`.
+  std::vector<SourceFile> headers{};  // For every entry, after the bindings.
+  std::string encoding{};             // As decode_source() takes it.
+};
+
+class ScriptTree final : public EntrySource {
+ public:
+  explicit ScriptTree(ScriptTreeOptions options = {});
+  ~ScriptTree() override;
+
+  std::vector<Manifest> discover(Diagnostics& problems) override;
+  CompiledEntry compile(const Manifest& entry, std::span<const Manifest* const> dependencies,
+                        const std::string& host_header) override;
+  std::uint64_t stamp(const std::string& path) override;
+
+  // For reloading on save: call it a few times a second, and ScriptHost::refresh() when it is true.
+  // It is once files have changed and then stayed the same from one call to the next, so that none
+  // is read half written. The first call only takes note of them.
+  bool poll_changes();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ccs
