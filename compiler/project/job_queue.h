@@ -27,7 +27,7 @@ class JobQueue {
           while (!stop.stop_requested() && run_one()) continue;
         });
       }
-    } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch)
+    } catch (const std::system_error&) {
       // The threads that did start will do.
     }
   }
