@@ -50,6 +50,33 @@ bool TypeTable::is_a(TypeId type, TypeId target) const {
   return false;
 }
 
+std::vector<std::string> TypeTable::lineage_of(TypeId type) const {
+  std::vector<std::string> lineage;
+  std::optional<TypeId> next = type;
+  for (int steps = 0; next && steps < kDeepestNesting; ++steps, next = types_[*next].parent) {
+    const auto entry = std::ranges::find_if(by_name_, [&](auto& e) { return e.second == *next; });
+    if (entry != by_name_.end()) lineage.push_back(entry->first);
+  }
+  return lineage;
+}
+
+TypeId TypeTable::find_or_add(const std::vector<std::string>& lineage, std::uint32_t stride,
+                              std::vector<HandleRun> handles) {
+  std::optional<TypeId> named;
+  for (auto key = lineage.rbegin(); key != lineage.rend(); ++key) {
+    const auto [entry, is_new] = by_name_.emplace(*key, types_.next_id());
+    if (is_new) types_.add({.name = key->substr(key->rfind(':') + 1), .parent = named});
+    named = entry->second;
+  }
+  const TypeId array = handles.empty() ? TypeId::PlainArray : TypeId::HandleArray;
+  const TypeId origin = stride != 0 ? array : named.value_or(TypeId::UntypedObject);
+  const ManagedType& known = types_[origin];
+  if (known.handles == handles && (handles.empty() || known.stride == stride)) return origin;
+  return find_or_add_variant(
+      origin,
+      {.name = known.name, .parent = origin, .stride = stride, .handles = std::move(handles)});
+}
+
 TypeId TypeTable::find_or_add_variant(TypeId origin, const ManagedType& variant) {
   const auto [first, last] = variants_.equal_range(origin);
   const auto found =

@@ -47,6 +47,12 @@ class TypeTable {
   // A type whose objects the host makes. Scripts know it from a header with `#module ags`.
   TypeId host_type(std::string_view name, std::optional<TypeId> parent = std::nullopt);
 
+  // A type can outlive the module that described it, and a save then has only these two. The
+  // lineage is "location::name" for the type and for each of its ancestors.
+  std::vector<std::string> lineage_of(TypeId type) const;
+  TypeId find_or_add(const std::vector<std::string>& lineage, std::uint32_t stride,
+                     std::vector<HandleRun> handles);
+
   // Whether `type` is `target` or derives from it. Arrays follow their elements.
   bool is_a(TypeId type, TypeId target) const;
 

@@ -153,6 +153,18 @@ std::shared_ptr<Anchor> anchor_at(Host& host, Word object, TypeKey type) {
   });
 }
 
+void redirect_references(Host& host, Address from, Address to) {
+  Heap& heap = host.env.heap;
+  std::unique_ptr<HostData> watcher = std::move(heap.watcher_of(from));
+  Anchor& anchor = *as_mooring(watcher.get())->anchor;
+  anchor.object = to;
+  for (std::size_t i = 0; i < anchor.strong_count; ++i) {
+    heap.retain(to);
+    heap.release(from);
+  }
+  heap.watcher_of(to) = std::move(watcher);
+}
+
 std::shared_ptr<Anchor> manage(Host& host, void* entity, TypeKey type, Manager& manager) {
   if (const auto known = host.objects_by_entity.find({entity, type});
       known != host.objects_by_entity.end()) {

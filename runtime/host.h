@@ -35,6 +35,10 @@ struct Anchor {
 };
 
 struct AgsPool;
+struct Restorers;
+
+// Makes the host's references to an object that is no entity refer to another in its place.
+void redirect_references(Host& host, Address from, Address to);
 
 // Anything that only has to stay alive for a time.
 using Kept = std::vector<std::shared_ptr<void>>;
@@ -87,6 +91,7 @@ class Host {
   std::vector<Address> handle_variables;  // Those of the bound variables that can hold an object.
   Kept kept_until_return;                 // Of the outermost call.
   Kept kept_until_end;
+  std::shared_ptr<Restorers> restorers;  // Null unless saves.h has been given some.
 
  private:
   void release_everything();

@@ -161,6 +161,45 @@ void Heap::for_each_object(const std::function<void(const ManagedType&, std::uin
   });
 }
 
+Address Heap::object_around(Word word) const {
+  if (const Address block = blocks_.block_around(word & ~kMortal); block != 0) {
+    return object_in(block) | (word & kMortal);
+  }
+  const std::uint32_t label = blocks_.label_at(word);
+  if (label == 0) return 0;
+  const FixedObjects& objects = fixed_objects_[label - 1];
+  const Address object = word - (word - objects.first) % objects.size;
+  return fixed_data(object) != nullptr ? object : 0;
+}
+
+std::vector<Address> Heap::fixed_objects() const {
+  std::vector<Address> all;
+  for (const FixedObjects& objects : fixed_objects_) {
+    for (Word i = 0; i < objects.data.size(); ++i) all.push_back(objects.first + i * objects.size);
+  }
+  return all;
+}
+
+std::vector<Address> Heap::watched_objects() const {
+  std::vector<Address> all;
+  for (const auto& [block, watcher] : watchers_) {
+    if (watcher != nullptr) all.push_back(object_in(block));
+  }
+  return all;
+}
+
+std::vector<Address> Heap::handle_places_in(const Block& block) const {
+  std::vector<Address> places;
+  const auto size = static_cast<std::uint32_t>(block.bytes.size());
+  for (Address group = block.address; group < block.address + size; group += CHAR_BIT) {
+    std::uint8_t bits = handle_places_.as<std::uint8_t>()[group / CHAR_BIT];
+    for (Address place = group; bits != 0; bits >>= 1, ++place) {
+      if ((bits & 1) != 0) places.push_back(place);
+    }
+  }
+  return places;
+}
+
 void Heap::charge(std::size_t bytes) {
   budget_ -= static_cast<std::int64_t>(bytes);
   if (budget_ < 0) collect_as_needed();
@@ -182,14 +221,11 @@ std::optional<DataSpace::Block> Heap::allocate_data_without_collecting(std::uint
 }
 
 void Heap::free_data(const Block& block) {
-  const auto size = static_cast<std::uint32_t>(block.bytes.size());
-  for (Address group = block.address; group < block.address + size; group += CHAR_BIT) {
-    std::uint8_t& bits = handle_places_.as<std::uint8_t>()[group / CHAR_BIT];
-    for (Address place = group; bits != 0; bits >>= 1, ++place) {
-      if ((bits & 1) != 0) release(memory_.load(place));
-    }
+  for (const Address place : handle_places_in(block)) {
+    release(memory_.load(place));
+    handle_places_.as<std::uint8_t>()[place / CHAR_BIT] = 0;
   }
-  blocks_.free_pages(block.address, size);
+  blocks_.free_pages(block.address, static_cast<std::uint32_t>(block.bytes.size()));
 }
 
 void Heap::raise_unusable(Address address) const {

@@ -136,6 +136,37 @@ class Heap final : public DataSpace {
   // Gives the type of each object but the fixed ones, and the bytes that it takes in the arena.
   void for_each_object(const std::function<void(const ManagedType&, std::uint32_t)>& visit);
 
+  // For saves.
+
+  // Nothing is freed while one of these exists, so new objects need no roots.
+  class Pause {
+   public:
+    explicit Pause(Heap& heap) : heap_(heap), was_collecting_(heap.is_collecting_) {
+      heap.is_collecting_ = true;
+    }
+    Pause(const Pause&) = delete;
+    Pause& operator=(const Pause&) = delete;
+    ~Pause() { heap_.is_collecting_ = was_collecting_; }
+
+   private:
+    Heap& heap_;
+    bool was_collecting_;
+  };
+
+  std::size_t bytes_in_use() const { return blocks_.bytes_in_use(); }
+  // The size that an object can have at most, whatever its header says.
+  std::uint32_t capacity_of(Address object) const {
+    return blocks_.size_of(block_of(object)) - std::uint32_t{sizeof(ObjectHeader)};
+  }
+  // The object, fixed or not, that a word points into, or null.
+  Address object_around(Word word) const;
+  // In the order in which they were made.
+  std::vector<Address> fixed_objects() const;
+  // Those that have a watcher.
+  std::vector<Address> watched_objects() const;
+  // Where handles have been stored in a block of data, in order.
+  std::vector<Address> handle_places_in(const Block& block) const;
+
   // For memory that the host holds on a script's behalf. Charging may collect, or raise a fault.
   void charge(std::size_t bytes);
   void refund(std::size_t bytes) { blocks_.refund(bytes); }

@@ -24,6 +24,7 @@ class File final : public HostData {
   File(Heap& heap, os::Stream stream, os::FileMode mode, std::string path)
       : stream_(std::move(stream)), mode_(mode), path_(std::move(path)), charge_(heap) {
     charge_.add(sizeof *this + path_.size());
+    if (!is_open()) return;
     note(std::fseek(stream_.get(), 0, SEEK_END) == 0);
     size_ = position_ = std::max(std::ftell(stream_.get()), 0L);
     if (mode == os::FileMode::Read) seek(0);
@@ -268,6 +269,16 @@ Handle new_file(Library& library, os::Stream stream, os::FileMode mode, std::str
   return {env.heap.new_host_object(
       env.types.host_type("File"),
       std::make_unique<File>(env.heap, std::move(stream), mode, std::move(path)))};
+}
+
+std::optional<FileState> file_state(const HostData& data) {
+  const auto* file = dynamic_cast<const File*>(&data);
+  if (file == nullptr) return std::nullopt;
+  return FileState{file->path(), file->is_open()};
+}
+
+Handle new_closed_file(Library& library, std::string path) {
+  return new_file(library, nullptr, os::FileMode::Read, std::move(path));
 }
 
 void define_file_members(Library& library) {

@@ -93,6 +93,7 @@ class Library {
   [[noreturn]] static void reject(std::string message);
 
   std::uint32_t random_bits();
+  std::uint64_t& random_state() { return random_state_; }
 
   // Text that is being put together must not outgrow the memory limit either.
   void check_text_size(std::size_t size) const {
