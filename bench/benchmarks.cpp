@@ -105,9 +105,7 @@ void time_translating(benchmark::State& state) {
     checked(env.program.link(scripts));
     state.ResumeTiming();
     for (const auto& module : env.program.modules()) {
-      for (std::uint32_t i = 0; i < module->function_count; ++i) {
-        interpreter::translate(env.program.function(module->function_id(i)), env);
-      }
+      for (const Function& function : module->bodies) interpreter::translate(function, env);
     }
   }
 }

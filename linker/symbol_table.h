@@ -24,9 +24,10 @@ struct Symbol {
   std::uint32_t value;  // An address, a FunctionId, or the host's number for its function.
   const Module* owner = nullptr;  // Null for the host.
 
-  // Only host functions have these two.
+  // Only host functions have these three.
   Arity arity{};
   bool is_method = false;
+  bool yields = false;  // It may suspend its caller, or have a script function run in its place.
 
   std::optional<std::uint32_t> ags3_value{};  // What AGS 3's objects get instead.
 };

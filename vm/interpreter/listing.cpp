@@ -104,9 +104,9 @@ std::string list_function(const Function& function, const Environment& env) {
 
 std::string list_translations(const Module& module, const Environment& environment) {
   std::string text;
-  for (std::uint32_t i = 0; i < module.function_count; ++i) {
+  for (const Function& function : module.bodies) {
     if (!text.empty()) text += '\n';
-    text += list_function(environment.program.function(module.function_id(i)), environment);
+    text += list_function(function, environment);
   }
   return text;
 }

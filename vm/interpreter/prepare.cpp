@@ -132,7 +132,7 @@ class Preparer {
   }
 
   bool is_on_one_line(ir::Site a, ir::Site b) const {
-    const LineTable& lines = graph_.bodies[a.body].function->module->lines;
+    const LineTable& lines = graph_.bodies[a.body].function->module->map.lines;
     return a.body == b.body && line_at(lines, a.position) == line_at(lines, b.position);
   }
 

@@ -175,7 +175,7 @@ Address RoutineTable::allocate_slots(const Routine& routine, std::size_t count) 
 
 void RoutineTable::forget(const Module& module) {
   const std::size_t end =
-      std::min<std::size_t>(module.first_function + module.function_count, routines_.size());
+      std::min<std::size_t>(module.first_function + module.bodies.size(), routines_.size());
   for (std::size_t index = module.first_function; index < end; ++index) {
     if (const std::unique_ptr routine = std::move(routines_[index]))
       by_code_.erase(routine->code.data());
