@@ -21,7 +21,9 @@ ccs_add_library(runtime
   library/system.cpp
   library/text.cpp
   library/text_table.cpp
+  scheduler.cpp
   script_header.cpp
+  tasks.cpp
   values.cpp)
 target_link_libraries(ccscript_runtime
   PUBLIC ccscript::support

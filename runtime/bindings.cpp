@@ -17,8 +17,10 @@ void define_native(Host& host, const std::string& name, Binding binding) {
                                  .value = static_cast<std::uint32_t>(host.env.natives.size()),
                                  .arity = {static_cast<std::uint32_t>(signature.parameters.size()),
                                            signature.is_variadic},
-                                 .is_method = binding.is_method});
-  host.env.natives.push_back({name, binding.code, binding.context.get()});
+                                 .is_method = binding.is_method,
+                                 .yields = binding.may_suspend});
+  host.env.natives.push_back({name, binding.code, binding.context.get(), kind_of(signature.result),
+                              Intrinsic::None, binding.may_suspend});
   host.kept_until_end.push_back(std::move(binding.context));
 }
 

@@ -10,20 +10,11 @@
 namespace ccs::detail {
 namespace {
 
-// What two types must have in common for a value to pass from one to the other unharmed.
-enum class Sort { Unknown, Integer, Float, Handle };
-
 struct DeclaredType {
-  Sort sort = Sort::Unknown;
+  ValueKind kind = ValueKind::None;  // Also if it is not known.
   std::uint32_t size = 0;
   std::string_view name{};
 };
-
-Sort sort_of(ScriptType type) {
-  if (type.kind == ScriptType::Kind::Void) return Sort::Unknown;
-  if (type.is_handle()) return Sort::Handle;
-  return type.kind == ScriptType::Kind::Float ? Sort::Float : Sort::Integer;
-}
 
 DeclaredType declared_type(const Script& script, std::uint32_t id, std::uint32_t field_flags) {
   if (!script.rtti) return {};
@@ -32,26 +23,26 @@ DeclaredType declared_type(const Script& script, std::uint32_t id, std::uint32_t
   const std::string_view name = script.rtti->names.at(type->name);
   if ((field_flags & Rtti::Field::kPointer) != 0 || (type->flags & Rtti::Type::kManaged) != 0 ||
       name.ends_with("string")) {
-    return {Sort::Handle, kWordSize, name};
+    return {ValueKind::Handle, kWordSize, name};
   }
   if (name == "void") return {};
-  return {name == "float" ? Sort::Float : Sort::Integer, type->size, name};
+  return {name == "float" ? ValueKind::Float : ValueKind::Integer, type->size, name};
 }
 
-std::string describe(ScriptType type) {
-  if (sort_of(type) == Sort::Handle) return "a String, a pointer or an array";
-  return sort_of(type) == Sort::Float ? "a float"
-                                      : fmt::format("an integer of {} bits", type.size() * 8);
+std::string describe_exactly(ScriptType type) {
+  const std::string text(describe(kind_of(type)));
+  return kind_of(type) == ValueKind::Integer ? fmt::format("{} of {} bits", text, type.size() * 8)
+                                             : text;
 }
 
 void check_type(const Module& module, std::string_view what, DeclaredType declared, ScriptType used,
                 bool must_match_size = false) {
-  if (declared.sort == Sort::Unknown || sort_of(used) == Sort::Unknown) return;
-  if (declared.sort == sort_of(used) && (!must_match_size || declared.size == used.size())) return;
-  throw_error(
-      HostError::WrongType,
-      fmt::format("{} is of type {}, but the host expects {}", what, declared.name, describe(used)),
-      module.script.name);
+  if (declared.kind == ValueKind::None || kind_of(used) == ValueKind::None) return;
+  if (declared.kind == kind_of(used) && (!must_match_size || declared.size == used.size())) return;
+  throw_error(HostError::WrongType,
+              fmt::format("{} is of type {}, but the host expects {}", what, declared.name,
+                          describe_exactly(used)),
+              module.script.name);
 }
 
 void check_signature(const Module& module, std::uint32_t entry, std::string_view name,
@@ -84,7 +75,19 @@ void check_signature(const Module& module, std::uint32_t entry, std::string_view
   throw_error(HostError::StaleHandle, "the handle is empty, or its module or engine is gone");
 }
 
+// A method takes its object on trust.
+[[gnu::noinline]] Address checked_object(const Host& host, Address object) {
+  const Heap& heap = host.env.heap;
+  if (heap.is_unusable(object)) with_faults_as_errors([&] { heap.raise_unusable(object); });
+  return object;
+}
+
 }  // namespace
+
+std::string_view describe(ValueKind kind) {
+  if (kind == ValueKind::Handle) return "a String, a pointer or an array";
+  return kind == ValueKind::Float ? "a float" : "an integer";
+}
 
 Host& host_of(const Link* link) {
   if (link == nullptr || link->host == nullptr) throw_stale_handle();
@@ -116,10 +119,22 @@ Target find_function(Host& host, std::uint32_t module, std::string_view name,
   return {host.link_of(&owner), number_of(id)};
 }
 
-Target find_variable(Host& host, std::string_view name, ScriptType type) {
-  const auto entry = host.env.program.resolve(name);
+Target find_method(Host& host, std::uint32_t module, std::string_view name,
+                   const Signature& signature) {
+  Target target = find_function(host, module, name, signature);
+  target.is_method = true;
+  return target;
+}
+
+Target find_variable(Host& host, std::optional<std::uint32_t> module, std::string_view name,
+                     ScriptType type) {
+  SymbolTable own_exports;
+  if (module) host.module(*module).publish_exports(own_exports);
+  const auto entry = module ? own_exports.resolve(name) : host.env.program.resolve(name);
   if (!entry || entry->symbol->kind != Symbol::Kind::Variable || entry->symbol->owner == nullptr) {
-    throw_error(HostError::NoSuchVariable, fmt::format("no module exports a variable '{}'", name));
+    throw_error(HostError::NoSuchVariable,
+                fmt::format("{} variable '{}'",
+                            module ? "the module exports no" : "no module exports a", name));
   }
   const Module& owner = *entry->symbol->owner;
   if (const std::optional<ScriptToc>& toc = owner.script.sctoc) {
@@ -133,7 +148,9 @@ Target find_variable(Host& host, std::string_view name, ScriptType type) {
   return {host.link_of(&owner), entry->symbol->value};
 }
 
-CallScope::CallScope(const Link* link) : host_(host_of(link)) {
+CallScope::CallScope(const Link* link) : CallScope(host_of(link)) {}
+
+CallScope::CallScope(Host& host) : host_(host) {
   if (host_.disposal_depth != 0) throw_call_in_disposal();
   ++host_.call_depth;
 }
@@ -144,8 +161,18 @@ CallScope::~CallScope() {
   host_.dispose_of_the_unreferenced();
 }
 
-Word call(Host& host, Word function, std::span<const Word> arguments) {
-  return host.machine.call(FunctionId{function}, arguments);
+Word call(Host& host, const Target& function, std::span<const Word> arguments) {
+  const FunctionId id{function.id};
+  if (!function.is_method) return host.machine.call(id, arguments);
+  return host.machine.call(id, arguments.subspan(1), checked_object(host, arguments[0]));
+}
+
+Progress<Word> start(Host& host, const Target& function, std::span<const Word> arguments,
+                     std::uint64_t handles) {
+  const FunctionId id{function.id};
+  if (!function.is_method) return host.machine.start(id, arguments, 0, handles);
+  return host.machine.start(id, arguments.subspan(1), checked_object(host, arguments[0]),
+                            handles >> 1);
 }
 
 }  // namespace ccs::detail

@@ -3,6 +3,20 @@
 #include "runtime/host.h"
 
 namespace ccs {
+namespace {
+
+Result<std::vector<ModuleId>> link_into(Program& program, std::vector<Script> scripts,
+                                        const std::optional<ModuleList>& scope) {
+  const Result<std::size_t> first = program.link(std::move(scripts), scope);
+  if (!first) return first.diagnostics();
+  std::vector<ModuleId> modules;
+  for (std::size_t index = *first; index < program.modules().size(); ++index) {
+    modules.push_back(static_cast<ModuleId>(index));
+  }
+  return modules;
+}
+
+}  // namespace
 
 Engine::Engine(EngineOptions options) : host_(std::make_unique<detail::Host>(std::move(options))) {}
 Engine::Engine(Engine&&) noexcept = default;
@@ -16,14 +30,19 @@ void Engine::bind_name(std::string_view name, const Object& fixed_entity) {
 std::string Engine::script_header() const { return host_->declarations.script_header(); }
 
 Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts) {
-  Program& program = host_->env.program;
-  const Result<std::size_t> first = program.link(std::move(scripts));
-  if (!first) return first.diagnostics();
-  std::vector<ModuleId> modules;
-  for (std::size_t index = *first; index < program.modules().size(); ++index) {
-    modules.push_back(static_cast<ModuleId>(index));
+  return link_into(host_->env.program, std::move(scripts), std::nullopt);
+}
+
+Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts, const Scope& scope) {
+  try {
+    ModuleList visible;
+    for (const ModuleId module : scope.modules) {
+      visible.push_back(host_->module(number_of(module)).index);
+    }
+    return link_into(host_->env.program, std::move(scripts), visible);
+  } catch (const Error& error) {
+    return error.diagnostics();
   }
-  return modules;
 }
 
 Result<void> Engine::unlink(const std::vector<ModuleId>& modules) {
@@ -42,6 +61,16 @@ bool Engine::has_function(ModuleId module, std::string_view name) const {
   const std::size_t index = number_of(module);
   return index < modules.size() && modules[index] != nullptr &&
          modules[index]->functions.contains(name);
+}
+
+std::vector<StackFrame> Engine::call_stack() const {
+  return Machine::call_stack(host_->machine.running_frames());
+}
+
+std::optional<ModuleId> Engine::calling_module() const {
+  const std::vector<CodePlace> frames = host_->machine.running_frames();
+  if (frames.empty()) return std::nullopt;
+  return ModuleId{frames[0].function->module->index};
 }
 
 void Engine::interrupt() { host_->env.interrupts.request(Interrupt::Host); }

@@ -15,7 +15,8 @@ Limits limits_of(const EngineOptions& options) {
   return {.memory = static_cast<std::uint32_t>(memory),
           .stack = static_cast<std::uint32_t>(std::min(options.stack_size, memory)),
           .loop_iterations = options.loop_limit,
-          .time = options.time_limit};
+          .time = options.time_limit,
+          .time_slice = options.time_slice};
 }
 
 std::uint64_t seed_from_clock() {
@@ -56,6 +57,7 @@ Host::~Host() {
 
 // This way an entity goes before the entities that it holds, as it would have in the engine's life.
 void Host::release_everything() {
+  for (const TaskId id : machine.tasks().ids()) machine.tasks().remove(*machine.tasks().find(id));
   std::vector<const Module*> modules;
   for (const auto& module : env.program.modules()) {
     if (module != nullptr) modules.push_back(module.get());
@@ -82,11 +84,18 @@ const std::shared_ptr<Link>& Host::link_of(const Module* module) {
 Diagnostics Host::unlink(std::span<const Module* const> modules) {
   Diagnostics errors = machine.unlink(modules);
   if (!errors.empty()) return errors;
-  for (const Module* module : modules) {
-    if (const auto link = links_.extract(module)) link.mapped()->host = nullptr;
-  }
+  for (const Module* module : modules) cut_link(module);
   dispose_of_the_unreferenced();
   return {};
+}
+
+void Host::replace(Replacement replacement) {
+  for (const auto& module : replacement.modules()) cut_link(&this->module(module->index));
+  machine.replace(std::move(replacement));
+}
+
+void Host::cut_link(const Module* module) {
+  if (const auto link = links_.extract(module)) link.mapped()->host = nullptr;
 }
 
 Address Host::allocate_global(std::uint32_t size) {

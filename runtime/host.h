@@ -45,6 +45,14 @@ using Kept = std::vector<std::shared_ptr<void>>;
 // Their destructors may keep more.
 void let_go(Kept& kept);
 
+constexpr ValueKind kind_of(ScriptType type) {
+  if (type.is_handle()) return ValueKind::Handle;
+  if (type.kind == ScriptType::Kind::Void) return ValueKind::None;
+  return type.kind == ScriptType::Kind::Float ? ValueKind::Float : ValueKind::Integer;
+}
+// As in "the host expects a float".
+std::string_view describe(ValueKind kind);
+
 class Host {
  public:
   static Host& of(Engine& engine) { return *engine.host_; }
@@ -57,6 +65,8 @@ class Host {
   const Module& module(std::uint32_t id) const;
   const std::shared_ptr<Link>& link_of(const Module* module);
   Diagnostics unlink(std::span<const Module* const> modules);
+  // See Machine::replace. Handles into the old versions go stale.
+  void replace(Replacement replacement);
 
   // Zeroed memory for as long as the engine lives.
   Address allocate_global(std::uint32_t size);
@@ -95,6 +105,7 @@ class Host {
 
  private:
   void release_everything();
+  void cut_link(const Module* module);
 
   std::function<void(const std::vector<HeapUsage>&)> report_leaks_;
   std::unordered_map<const Module*, std::shared_ptr<Link>> links_;  // Null is the engine itself.

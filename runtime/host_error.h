@@ -16,16 +16,20 @@ enum class HostError {
 #undef CCS_DIAGNOSTIC
 };
 
-[[noreturn]] inline void throw_error(HostError error, std::string message, std::string file = {}) {
+inline Diagnostic host_error(HostError error, std::string message, std::string file = {}) {
   static constexpr std::array kIds = {
 #define CCS_DIAGNOSTIC(name, id) id,
 #include "runtime/diagnostics.def"
 #undef CCS_DIAGNOSTIC
   };
-  throw Error({{Severity::Error,
-                kIds[static_cast<std::size_t>(error)],
-                std::move(message),
-                {std::move(file)}}});
+  return {Severity::Error,
+          kIds[static_cast<std::size_t>(error)],
+          std::move(message),
+          {std::move(file)}};
+}
+
+[[noreturn]] inline void throw_error(HostError error, std::string message, std::string file = {}) {
+  throw Error({host_error(error, std::move(message), std::move(file))});
 }
 
 // Hosts know nothing of Fault, so it becomes an Error wherever the host's code could catch it.

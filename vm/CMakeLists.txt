@@ -18,6 +18,7 @@ ccs_add_library(vm
   interpreter/select.cpp
   interpreter/shape_index.cpp
   interpreter/translation.cpp
+  interpreter/waiting_frames.cpp
   ir/branches.cpp
   ir/builder.cpp
   ir/clean_up.cpp
@@ -29,16 +30,20 @@ ccs_add_library(vm
   ir/lifter.cpp
   ir/optimiser.cpp
   ir/simplify.cpp
+  live_registers.cpp
   machine.cpp
   page_allocator.cpp
   reference.cpp
+  reference_frames.cpp
   strings.cpp
+  suspension.cpp
+  task.cpp
   virtual_memory.cpp
   watchdog.cpp)
 target_link_libraries(ccscript_vm PUBLIC ccscript::linker PRIVATE Threads::Threads utf8proc::utf8proc)
 
 # A call from the host copies a few arguments, for which memcpy takes longer than a loop.
-set_source_files_properties(machine.cpp PROPERTIES
+set_source_files_properties(machine.cpp suspension.cpp PROPERTIES
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
 
 option(CCS_PLAIN_DISPATCH "Run the interpreter without computed goto, as other compilers must" OFF)

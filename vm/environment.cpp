@@ -4,8 +4,6 @@
 
 #include <limits>
 
-#include "vm/fault.h"
-
 namespace ccs {
 namespace {
 
@@ -30,11 +28,13 @@ Environment::Environment(Limits limits, bool is_utf8, std::function<void()> pin_
       heap(arena, types, std::move(pin_roots)),
       strings(heap, memory, is_utf8),
       program(heap, types),
-      natives{{"new object", new_object, &heap},
-              {"new array", new_array, &heap},
-              {"new String", copy_string, &strings}},
+      natives{{"new object", new_object, &heap, ValueKind::Handle},
+              {"new array", new_array, &heap, ValueKind::Handle},
+              {"new String", copy_string, &strings, ValueKind::Handle}},
       time_limit(limits.time),
-      loop_limit_(limits.loop_iterations) {}
+      loop_limit_(limits.loop_iterations),
+      time_slice_(limits.time_slice),
+      has_time_slices_(time_slice_.steps != 0 || time_slice_.time.count() > 0) {}
 
 void Environment::raise_loop_limit() const {
   throw Fault{FaultKind::LoopLimit,
@@ -43,11 +43,13 @@ void Environment::raise_loop_limit() const {
                           loop_limit_)};
 }
 
-void Environment::raise_stack_overflow() const {
-  throw Fault{FaultKind::StackOverflow,
-              fmt::format("calls and their locals need more than the {} KB of the stack",
-                          (arena.stack_end() - Arena::stack_begin()) / 1024)};
+Fault Environment::stack_overflow() const {
+  return Fault{FaultKind::StackOverflow,
+               fmt::format("calls and their locals need more than the {} KB of the stack",
+                           (arena.stack_end() - Arena::stack_begin()) / 1024)};
 }
+
+void Environment::raise_stack_overflow() const { throw stack_overflow(); }
 
 void Environment::raise_interrupted() const {
   if (interrupts.has(Interrupt::Host)) {

@@ -9,8 +9,10 @@
 #include <span>
 #include <string>
 
+#include "ccscript/tasks.h"
 #include "linker/program.h"
 #include "vm/arena.h"
+#include "vm/fault.h"
 #include "vm/heap.h"
 #include "vm/interrupts.h"
 #include "vm/strings.h"
@@ -20,6 +22,8 @@ namespace ccs {
 // Library functions that a translator knows the meaning of, and need not call.
 enum class Intrinsic { None, IntToFloat, FloatToInt, Sqrt, Length, CharAt };
 
+enum class ValueKind { None, Integer, Float, Handle };
+
 // A function of the host's. It borrows its arguments, and stops the script by throwing a Fault.
 // `self` only means something to a method.
 struct Native {
@@ -28,8 +32,13 @@ struct Native {
   std::string name;
   Code code;
   void* context;
+  ValueKind result;
   Intrinsic intrinsic = Intrinsic::None;
+  bool yields = false;  // It may ask the machine for a detour.
 };
+
+// What a native has asked for. Its caller's engine then stops, with the frame still in the call.
+enum class Detour : std::uint8_t { None, Suspend, Call };
 
 struct Limits {
   // Each call from a native back into script takes room on the C++ stack.
@@ -39,12 +48,15 @@ struct Limits {
   std::uint32_t stack = 4U << 20;
   std::uint32_t loop_iterations = 0;  // 0 means any number.
   std::chrono::nanoseconds time{};    // For each outermost call. 0 means any.
+  TimeSlice time_slice{};
 };
 
 class Environment {
  public:
   // The first natives allocate, for translated code. They take what the instructions do.
   static constexpr std::uint32_t kNewObject = 0, kNewArray = 1, kCopyString = 2;
+  // The machine adds this one, for when the step budget has been spent.
+  static constexpr std::uint32_t kCheckSlice = 3;
 
   Environment(Limits limits, bool is_utf8, std::function<void()> pin_roots);
 
@@ -57,14 +69,24 @@ class Environment {
   std::optional<Word> loop_budget_for(const Function& callee, bool is_far) const {
     if (!limits_loops() || !callee.may_loop) return std::nullopt;
     if (callee.ignores_loop_limit) return 0;
-    return is_far ? std::optional(loop_limit_ + 1) : std::nullopt;
+    return is_far ? std::optional(full_loop_budget()) : std::nullopt;
   }
+  Word full_loop_budget() const { return loop_limit_ + 1; }
 
   // Says whether the loop may go on.
   [[gnu::always_inline]] static bool spend_loop_budget(Memory memory) {
     const Word left = memory.load(loop_budget());
     if (left != 0) memory.store(loop_budget(), left - 1);
     return left != 1;
+  }
+
+  // With time slices, each backward jump and each entry of a recursive function counts down the
+  // word at step_budget(), and calls kCheckSlice if that gives 0.
+  bool has_time_slices() const { return has_time_slices_; }
+  const TimeSlice& time_slice() const { return time_slice_; }
+  static constexpr Address step_budget() { return loop_budget() - kWordSize; }
+  bool may_suspend_in(const Function& function) const {
+    return function.may_yield || has_time_slices_;
   }
 
   bool has_room(Address frame, std::uint32_t frame_size) const {
@@ -77,6 +99,7 @@ class Environment {
   std::size_t side_stack_words() const { return std::size_t{2} * arena.stack_end(); }
 
   [[noreturn]] void raise_loop_limit() const;
+  Fault stack_overflow() const;
   [[noreturn]] void raise_stack_overflow() const;
   [[noreturn]] void raise_interrupted() const;
   void check_interrupts() const {
@@ -94,10 +117,13 @@ class Environment {
   // Where the running script's part of the stack ends. It is right whenever the host has control.
   Address stack_top = Arena::stack_begin();
   Interrupts interrupts;
+  Detour detour = Detour::None;
   const std::chrono::nanoseconds time_limit;
 
  private:
   std::uint32_t loop_limit_;
+  TimeSlice time_slice_;
+  bool has_time_slices_;
 };
 
 // The address of an argument, counted from 0, of the call whose frame starts at `frame`.

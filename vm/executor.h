@@ -32,9 +32,12 @@ struct Transfer {
 
 class Executor {
  public:
-  // These run until the function that was started returns, or a call has to be handed over.
+  // These run until the function that was started returns, a call has to be handed over, or a
+  // native asks for a detour.
   virtual Transfer start(const Transfer& call) = 0;
   virtual Transfer resume(const Transfer& finished) = 0;
+  // After a detour, with the stack's top as the native had it.
+  virtual Transfer proceed(Word result) = 0;
 
   // The height of this engine's stack of frames, in units of its own.
   virtual std::size_t height() const = 0;

@@ -169,6 +169,7 @@ class Heap final : public DataSpace {
 
   // For memory that the host holds on a script's behalf. Charging may collect, or raise a fault.
   void charge(std::size_t bytes);
+  bool charge_if_there_is_room(std::size_t bytes) { return blocks_.charge(bytes); }
   void refund(std::size_t bytes) { blocks_.refund(bytes); }
 
   std::optional<Block> allocate_data(std::uint32_t size) override;

@@ -16,81 +16,112 @@ constexpr std::size_t kOutermostFramesShown = 4;
 
 }  // namespace
 
-// Puts aside what the waiting frames need while a native calls back into script.
-class Machine::Reentry {
- public:
-  explicit Reentry(Machine& machine)
-      : machine_(machine),
-        shelving_(machine.interpreter_),
-        stack_top_(machine.env_.stack_top),
-        loop_budget_(machine.env_.memory.load(Environment::loop_budget())) {
-    ++machine.reentries_;
+Machine::Reentry::Reentry(Machine& machine)
+    : machine_(machine),
+      context_(machine.context_),
+      detour_(machine.env_.detour),
+      stack_top_(machine.env_.stack_top),
+      loop_budget_(machine.env_.memory.load(Environment::loop_budget())),
+      step_budget_(machine.env_.memory.load(Environment::step_budget())) {
+  if (machine.reentries_ == Limits::kDeepestReentry) {
+    throw Error({machine.report(
+        {FaultKind::StackOverflow, "the host has called back into script too deeply"})});
   }
-  Reentry(const Reentry&) = delete;
-  Reentry& operator=(const Reentry&) = delete;
+  shelf_ = machine.interpreter_.shelve();
+  machine.context_.is_task = false;
+  machine.env_.detour = Detour::None;
+  ++machine.reentries_;
+}
 
-  ~Reentry() {
-    machine_.env_.stack_top = stack_top_;
-    machine_.env_.memory.store(Environment::loop_budget(), loop_budget_);
-    --machine_.reentries_;
-  }
-
- private:
-  Machine& machine_;
-  interpreter::Interpreter::Shelving shelving_;
-  Address stack_top_;
-  Word loop_budget_;
-};
+Machine::Reentry::~Reentry() {
+  Environment& env = machine_.env_;
+  machine_.interpreter_.unshelve(shelf_);
+  machine_.context_ = context_;
+  env.detour = detour_;
+  env.stack_top = stack_top_;
+  env.memory.store(Environment::loop_budget(), loop_budget_);
+  env.memory.store(Environment::step_budget(), step_budget_);
+  --machine_.reentries_;
+}
 
 Machine::Machine(Limits limits, bool is_utf8, bool translates)
     : env_(limits, is_utf8, [this] { pin_roots(); }),
       reference_(env_, [this](const Transfer& call) { return interprets(call); }),
       interpreter_(env_),
-      translates_(translates) {}
+      translates_(translates),
+      tasks_(env_.heap) {
+  env_.natives.push_back({"end of time slice", check_slice, this, ValueKind::None, {}, true});
+}
 
-Transfer Machine::start(const Transfer& call) {
+Transfer Machine::activate(const Transfer& call) {
   Executor& executor = interprets(call) ? static_cast<Executor&>(interpreter_) : reference_;
   activations_.push_back({&executor, executor.height(), call.frame});
   return executor.start(call);
 }
 
-// Passes control between the engines until the innermost activation returns.
-Word Machine::run(Transfer next) {
-  const std::size_t count = activations_.size();
+Transfer Machine::finish_activation(Word result) {
+  const Address frame = activations_.back().frame;
+  activations_.pop_back();
+  Executor& caller = *activations_.back().executor;
+  if (substitutions_.empty() || substitutions_.back().activation != activations_.size()) {
+    return caller.resume({.frame = frame, .value = result});
+  }
+  end_substitution();
+  env_.memory.clear(env_.stack_top, frame - env_.stack_top);
+  return caller.proceed(result);
+}
+
+void Machine::call_instead(const Function& function, Address object,
+                           std::span<const Word> arguments) {
+  env_.check_interrupts();
+  if (interpreter_.is_full()) env_.raise_stack_overflow();
+  const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
+  substitute_ = push_arguments(function, frame, arguments, object);
+  env_.detour = Detour::Call;
+}
+
+// The function can be any, so the waiting frames are as exposed as in a callback.
+Transfer Machine::begin_substitution() {
+  env_.detour = Detour::None;
+  substitutions_.push_back({activations_.size(), interpreter_.shelf_mark(), env_.stack_top,
+                            env_.memory.load(Environment::loop_budget())});
+  interpreter_.shelve();
+  if (const std::optional<Word> budget = env_.loop_budget_for(*substitute_.callee, true)) {
+    env_.memory.store(Environment::loop_budget(), *budget);
+  }
+  return activate(Transfer(substitute_));
+}
+
+void Machine::end_substitution() {
+  const Substitution& ended = substitutions_.back();
+  interpreter_.unshelve(ended.shelf);
+  env_.stack_top = ended.stack_top;
+  env_.memory.store(Environment::loop_budget(), ended.loop_budget);
+  substitutions_.pop_back();
+}
+
+// Passes control between the engines until the call from the host returns or is suspended.
+Word Machine::run(Transfer next, std::size_t outer_activations) {
   while (true) {
     if (next.callee != nullptr) {
-      next = start(next);
-    } else if (activations_.size() > count) {
-      next.frame = activations_.back().frame;
-      activations_.pop_back();
-      next = activations_.back().executor->resume(next);
+      next = activate(next);
+    } else if (env_.detour == Detour::Call) {
+      next = begin_substitution();
+    } else if (env_.detour == Detour::None && activations_.size() > outer_activations + 1) {
+      next = finish_activation(next.value);
     } else {
       return next.value;
     }
   }
 }
 
-// Hosts make many short calls, so this is inline, and the interpreter gets its arguments directly.
-[[gnu::always_inline]] inline Word Machine::enter(FunctionId id, std::span<const Word> arguments) {
+[[gnu::always_inline]] inline Word Machine::enter(FunctionId id, std::span<const Word> arguments,
+                                                  Address object) {
   const std::size_t outer_activations = activations_.size();
   try {
-    const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
-    env_.check_interrupts();
-    if (env_.limits_loops()) {
-      env_.memory.store(Environment::loop_budget(),
-                        env_.loop_budget_for(env_.program.function(id), true).value_or(0));
-    }
-    const interpreter::Routine* routine =
-        translates_ ? interpreter_.routine_for(id, frame) : nullptr;
-    Transfer next;
-    if (routine != nullptr) {
-      const Activation activation{&interpreter_, interpreter_.height(), frame};
-      activations_.push_back(activation);
-      next = interpreter_.start(*routine, frame, arguments);
-    } else {
-      next = start(push_arguments(env_.program.function(id), frame, arguments));
-    }
-    const Word result = next.callee != nullptr ? run(next) : next.value;
+    const Transfer next = begin(id, arguments, object);
+    const bool has_returned = next.callee == nullptr && env_.detour == Detour::None;
+    const Word result = has_returned ? next.value : run(next, outer_activations);
     activations_.pop_back();
     return result;
   } catch (...) {
@@ -98,35 +129,32 @@ Word Machine::run(Transfer next) {
   }
 }
 
-Word Machine::call(FunctionId function, std::span<const Word> arguments) {
-  if (!activations_.empty()) return reenter(function, arguments);
-  const Word result = env_.time_limit.count() == 0 ? enter(function, arguments)
-                                                   : enter_in_time(function, arguments);
+Word Machine::call(FunctionId function, std::span<const Word> arguments, Address object) {
+  if (is_running()) return reenter(function, arguments, object);
+  const Word result = env_.time_limit.count() == 0 ? enter(function, arguments, object)
+                                                   : enter_in_time(function, arguments, object);
   env_.stack_top = Arena::stack_begin();
   return result;
 }
 
-[[gnu::noinline]] Word Machine::enter_in_time(FunctionId function,
-                                              std::span<const Word> arguments) {
+[[gnu::noinline]] Word Machine::enter_in_time(FunctionId function, std::span<const Word> arguments,
+                                              Address object) {
   const Watchdog::Alarm alarm(watchdog_, Interrupt::TimeLimit, env_.time_limit);
-  return enter(function, arguments);
+  return enter(function, arguments, object);
 }
 
-[[gnu::noinline]] Word Machine::reenter(FunctionId function, std::span<const Word> arguments) {
-  if (reentries_ == Limits::kDeepestReentry) {
-    throw Error(
-        {report({FaultKind::StackOverflow, "the host has called back into script too deeply"})});
-  }
+[[gnu::noinline]] Word Machine::reenter(FunctionId function, std::span<const Word> arguments,
+                                        Address object) {
   const Reentry reentry(*this);
-  return enter(function, arguments);
+  return enter(function, arguments, object);
 }
 
 Transfer Machine::push_arguments(const Function& function, Address frame,
-                                 std::span<const Word> arguments) const {
+                                 std::span<const Word> arguments, Address object) const {
   if (!env_.has_room(frame, function.frame_size)) env_.raise_stack_overflow();
   for (std::uint32_t i = 0; i < arguments.size(); ++i)
     env_.memory.store(argument_address(frame, i), arguments[i]);
-  return {&function, frame};
+  return {&function, frame, object};
 }
 
 // The frames are still there to be listed, and go afterwards.
@@ -141,6 +169,10 @@ void Machine::unwind_and_rethrow(std::size_t activation_count) {
     outcome = std::current_exception();
   } catch (...) {
     outcome = std::current_exception();  // The host's own, from one of its callbacks.
+  }
+  env_.detour = Detour::None;
+  while (!substitutions_.empty() && substitutions_.back().activation > activation_count) {
+    end_substitution();
   }
   for (; activations_.size() > activation_count; activations_.pop_back()) {
     activations_.back().executor->unwind(activations_.back().base);
@@ -165,19 +197,36 @@ Diagnostic Machine::describe_current_exception() const {
 
 Diagnostics Machine::unlink(std::span<const Module* const> modules) {
   Diagnostics errors = env_.program.find_dependents(modules);
-  const std::vector<CodePlace> frames = running_frames();
+  std::unordered_map<const Module*, std::string> obstacles;
+  const auto note = [&](const Function& function, std::string_view state) {
+    if (obstacles.contains(function.module)) return;
+    obstacles[function.module] = "'" + function.name() + "' is " + std::string(state);
+  };
+  for (const CodePlace& frame : running_frames()) note(*frame.function, "running");
+  for (const TaskId id : tasks_.ids()) {
+    for (const CanonicalFrame& frame : describe(*tasks_.find(id)).frames) {
+      note(*frame.function, "suspended");
+    }
+  }
   for (const Module* module : modules) {
-    const auto frame =
-        std::ranges::find(frames, module, [](CodePlace p) { return p.function->module; });
-    if (frame == frames.end()) continue;
-    errors.push_back(
-        link_error(LinkError::ModuleInUse, {.file = module->script.name},
-                   "it cannot be removed, as '" + frame->function->name() + "' is running"));
+    if (!obstacles.contains(module)) continue;
+    errors.push_back(link_error(LinkError::ModuleInUse, {.file = module->script.name},
+                                "it cannot be removed, as " + obstacles[module]));
   }
   if (!errors.empty()) return errors;
   for (const Module* module : modules) interpreter_.forget(*module);
+  reference_.forget_functions();
   env_.program.unlink(modules);
   return {};
+}
+
+// Any translation may have inlined the old code, or rely on what it cannot call.
+void Machine::replace(Replacement replacement) {
+  for (const auto& module : env_.program.modules()) {
+    if (module != nullptr) interpreter_.forget(*module);
+  }
+  reference_.forget_functions();
+  std::move(replacement).commit();
 }
 
 Diagnostic Machine::report(const Fault& fault) const {
@@ -186,18 +235,25 @@ Diagnostic Machine::report(const Fault& fault) const {
 
 Diagnostic Machine::locate(Diagnostic diagnostic) const {
   const std::vector<CodePlace> frames = running_frames();
+  if (frames.empty()) return diagnostic;
+  diagnostic.place = frames[0].function->module->place_at(frames[0].position);
+  diagnostic.stack = call_stack(frames);
+  return diagnostic;
+}
+
+std::vector<StackFrame> Machine::call_stack(std::span<const CodePlace> frames) {
+  std::vector<StackFrame> stack;
   for (std::size_t i = 0; i < frames.size(); ++i) {
     if (i == kInnermostFramesShown && frames.size() > i + kOutermostFramesShown + 1) {
       const std::size_t omitted = frames.size() - i - kOutermostFramesShown;
-      diagnostic.stack.back().omitted_callers = static_cast<std::uint32_t>(omitted);
+      stack.back().omitted_callers = static_cast<std::uint32_t>(omitted);
       i += omitted;
     }
     const Function& function = *frames[i].function;
     Place place = function.module->place_at(frames[i].position);
-    diagnostic.stack.push_back({function.name(), place.file, place.line});
-    if (i == 0) diagnostic.place = std::move(place);
+    stack.push_back({function.name(), std::move(place.file), place.line});
   }
-  return diagnostic;
+  return stack;
 }
 
 std::vector<CodePlace> Machine::running_frames() const {
@@ -213,10 +269,11 @@ std::vector<CodePlace> Machine::running_frames() const {
 }
 
 void Machine::pin_roots() {
-  // Locals are packed, so a handle can start at any byte.
-  for (Address at = Arena::stack_begin(); at + kWordSize <= env_.stack_top; ++at) {
-    env_.heap.pin(env_.memory.load(at));
-  }
+  const auto pin = [&](Word word) { env_.heap.pin(word); };
+  tasks_.count_references();
+  for_each_word_in({env_.memory.at(Arena::stack_begin()), env_.stack_top - Arena::stack_begin()},
+                   pin);
+  for_each_word_in(stack_aside_, pin);
   reference_.pin_roots();
   interpreter_.pin_roots();
 }

@@ -1,5 +1,6 @@
 // Runs calls from the host. It passes control between the engines, turns a fault into a diagnostic
-// with its call stack, and tells the heap what the running frames hold.
+// with its call stack, and tells the heap what the running frames hold. machine.cpp runs calls, and
+// suspension.cpp makes tasks of them.
 #pragma once
 
 #include <cstddef>
@@ -7,11 +8,15 @@
 #include <vector>
 
 #include "ccscript/diagnostic.h"
+#include "ccscript/tasks.h"
+#include "vm/canonical_task.h"
 #include "vm/environment.h"
 #include "vm/executor.h"
 #include "vm/fault.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/reference.h"
+#include "vm/task.h"
+#include "vm/time_slice.h"
 #include "vm/watchdog.h"
 
 namespace ccs {
@@ -22,41 +27,99 @@ class Machine {
   Machine(Limits limits, bool is_utf8, bool translates);
 
   Environment& environment() { return env_; }
+  bool is_running() const { return !activations_.empty(); }
 
-  // Throws Error, after which the machine is ready for the next call. A native may call this.
-  Word call(FunctionId function, std::span<const Word> arguments);
+  // These throw Error, after which the machine is ready for the next call. A native may use them.
+  Word call(FunctionId function, std::span<const Word> arguments, Address object = 0);
+  Progress<Word> start(FunctionId function, std::span<const Word> arguments, Address object,
+                       std::uint64_t handle_arguments);
+  Progress<Word> resume(Task& suspended, Word result);
+
+  // For a native that yields. What these ask for happens when it returns. They raise faults.
+  TaskId suspend(ValueKind awaited);
+  // The function's result becomes the native's. The native must not allocate after this.
+  void call_instead(const Function& function, Address object, std::span<const Word> arguments);
+
+  // Removing a suspended task from the table cancels it.
+  TaskTable& tasks() { return tasks_; }
+  CanonicalTask describe(const Task& suspended) const;
+  TaskInfo inspect(const Task& suspended) const;
+  // Makes a suspended task, whose frames run on the reference engine. No other task may have the
+  // id. Each position must be one that can be reached, a call but for that of a preempted frame,
+  // and the far stack and `next_arguments` must be as the verifier finds them there. This neither
+  // collects nor raises a fault, so the task counts towards the memory limit only if there is room.
+  void adopt(TaskId id, const CanonicalTask& task);
 
   // Gives the reasons why it cannot, if there are any.
   Diagnostics unlink(std::span<const Module* const> modules);
+  // Nothing may be running or suspended: describe the tasks and cancel them, and adopt them after.
+  void replace(Replacement replacement);
+
+  // Innermost first. A long call stack loses its middle.
+  std::vector<CodePlace> running_frames() const;
+  static std::vector<StackFrame> call_stack(std::span<const CodePlace> frames);
 
   Diagnostic report(const Fault& fault) const;
   // Gives a diagnostic the place and the call stack of the running script.
   Diagnostic locate(Diagnostic diagnostic) const;
 
  private:
-  // Frames that follow each other on one engine.
-  struct Activation {
-    Executor* executor;
-    std::size_t base;  // The engine's height below them.
-    Address frame;
+  // The innermost call from the host.
+  struct Context {
+    bool is_task = false;
+    Task* task = nullptr;  // Once it has been suspended.
+    SliceMeter slice{};
   };
 
-  class Reentry;
+  // Puts aside what the waiting frames need while a native calls back into script.
+  class Reentry {
+   public:
+    explicit Reentry(Machine& machine);
+    Reentry(const Reentry&) = delete;
+    Reentry& operator=(const Reentry&) = delete;
+    ~Reentry();
+
+   private:
+    Machine& machine_;
+    interpreter::Interpreter::ShelfMark shelf_;
+    Context context_;
+    Detour detour_;
+    Address stack_top_;
+    Word loop_budget_;
+    Word step_budget_;
+  };
+
+  class StackAside;
 
   bool interprets(const Transfer& call) {
     return translates_ && interpreter_.routine_for(call.callee->id, call.frame) != nullptr;
   }
-  Word enter(FunctionId id, std::span<const Word> arguments);
-  Word enter_in_time(FunctionId function, std::span<const Word> arguments);
-  Word reenter(FunctionId function, std::span<const Word> arguments);
-  Transfer push_arguments(const Function& function, Address frame,
-                          std::span<const Word> arguments) const;
-  Transfer start(const Transfer& call);
-  Word run(Transfer next);
+  Transfer begin(FunctionId id, std::span<const Word> arguments, Address object);
+  Word enter(FunctionId id, std::span<const Word> arguments, Address object);
+  Word enter_in_time(FunctionId function, std::span<const Word> arguments, Address object);
+  Word reenter(FunctionId function, std::span<const Word> arguments, Address object);
+  Transfer push_arguments(const Function& function, Address frame, std::span<const Word> arguments,
+                          Address object) const;
+  Transfer activate(const Transfer& call);
+  Transfer finish_activation(Word result);
+  Transfer begin_substitution();
+  void end_substitution();
+  Word run(Transfer next, std::size_t outer_activations);
   [[noreturn]] void unwind_and_rethrow(std::size_t activation_count);
   Diagnostic describe_current_exception() const;
-  std::vector<CodePlace> running_frames() const;
   void pin_roots();
+
+  template <typename Begin>
+  Progress<Word> run_task(Task* task, Begin begin);
+  template <typename Begin>
+  Progress<Word> run_task_on_empty_stack(Task* task, Begin begin);
+  template <typename Begin>
+  Progress<Word> run_task_with_care(Task* task, Begin begin);
+  Heights heights() const;
+  void put_away(Task& task, const Heights& start);
+  void bring_back(Task& task, const Heights& start);
+  static Word check_slice(void* machine, Address, std::span<const Word>);
+  const Native* native_awaited_by(const CanonicalTask& task) const;
 
   Environment env_;
   Watchdog watchdog_{env_.interrupts};
@@ -64,7 +127,31 @@ class Machine {
   interpreter::Interpreter interpreter_;
   bool translates_;
   std::vector<Activation> activations_;
+  std::vector<Substitution> substitutions_;
+  Transfer substitute_;  // While the detour is a Call.
+  Context context_;
   std::size_t reentries_ = 0;
+  TaskTable tasks_;
+  std::vector<std::uint8_t> stack_aside_;
 };
+
+// Hosts make many short calls, so this is inline, and the interpreter gets its arguments directly.
+[[gnu::always_inline]] inline Transfer Machine::begin(FunctionId id,
+                                                      std::span<const Word> arguments,
+                                                      Address object) {
+  const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
+  env_.check_interrupts();
+  if (env_.limits_loops()) {
+    env_.memory.store(Environment::loop_budget(),
+                      env_.loop_budget_for(env_.program.function(id), true).value_or(0));
+  }
+  const interpreter::Routine* routine = translates_ ? interpreter_.routine_for(id, frame) : nullptr;
+  if (routine == nullptr) {
+    return activate(push_arguments(env_.program.function(id), frame, arguments, object));
+  }
+  const Activation activation{&interpreter_, interpreter_.height(), frame};
+  activations_.push_back(activation);
+  return interpreter_.start(*routine, frame, arguments, object);
+}
 
 }  // namespace ccs

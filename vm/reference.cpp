@@ -9,7 +9,7 @@ namespace ccs {
 Transfer Reference::start(const Transfer& call) {
   enter(call);
   frames_.back().was_started = true;
-  return run();
+  return is_preempted_at_entry() ? Transfer() : run();
 }
 
 Transfer Reference::resume(const Transfer& finished) {
@@ -17,6 +17,12 @@ Transfer Reference::resume(const Transfer& finished) {
   return run();
 }
 
+Transfer Reference::proceed(Word result) {
+  if (!std::exchange(frames_.back().is_preempted, false)) finish_call(result);
+  return run();
+}
+
+// NOLINTNEXTLINE(readability-function-cognitive-complexity): it is one flat table.
 Transfer Reference::run() {
   while (true) {
     const Frame& frame = frames_.back();
@@ -33,10 +39,13 @@ Transfer Reference::run() {
       const Transfer call = prepare_call(instruction);
       if (hands_over_(call)) return call;
       enter(call);
+      if (is_preempted_at_entry()) return {};
     } else if (instruction.is_jump() && takes_jump(instruction)) {
       frames_.back().position = instruction.jump_target();
+      if (instruction.jump_target() <= instruction.position() && is_preempted_at_step()) return {};
     } else {
       execute(instruction);
+      if (env_.detour != Detour::None) return {};
       frames_.back().position = instruction.end();
     }
   }
@@ -191,6 +200,21 @@ bool Reference::takes_jump(Instruction jump) {
   return true;
 }
 
+bool Reference::is_preempted_at_step() {
+  if (!env_.has_time_slices()) return false;
+  const Word left = memory_.load(Environment::step_budget()) - 1;
+  memory_.store(Environment::step_budget(), left);
+  if (left != 0) return false;
+  env_.stack_top = reg(Register::SP);
+  const Native& check = env_.natives[Environment::kCheckSlice];
+  check.code(check.context, 0, {});
+  return frames_.back().is_preempted = env_.detour != Detour::None;
+}
+
+bool Reference::is_preempted_at_entry() {
+  return frames_.back().function->is_recursive && is_preempted_at_step();
+}
+
 Transfer Reference::prepare_call(Instruction instruction) {
   const Function& callee = env_.program.function(FunctionId{instruction.callee()});
   const bool is_far = instruction.opcode() == Opcode::CallAs;
@@ -265,12 +289,6 @@ void Reference::check_dynamic_bounds(Word offset) {
   const Address array = reg(Register::MAR);
   if (exact < 0 || exact >= env_.heap.header(array).size)
     raise_outside_array(memory_, array, exact);
-}
-
-void Reference::unwind(std::size_t height) {
-  if (height == frames_.size()) return;
-  far_stack_.resize(frames_[height].far_base);
-  frames_.resize(height);
 }
 
 void Reference::list_frames(std::size_t low, std::size_t high,

@@ -6,28 +6,18 @@
 #include <array>
 #include <functional>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
+#include "vm/canonical_task.h"
 #include "vm/environment.h"
 #include "vm/executor.h"
+#include "vm/live_registers.h"
 
 namespace ccs {
 
 class Reference final : public Executor {
  public:
-  // `hands_over` says which calls another engine should get.
-  Reference(Environment& environment, std::function<bool(const Transfer&)> hands_over)
-      : env_(environment), memory_(environment.memory), hands_over_(std::move(hands_over)) {}
-
-  Transfer start(const Transfer& call) override;
-  Transfer resume(const Transfer& finished) override;
-  std::size_t height() const override { return frames_.size(); }
-  void unwind(std::size_t height) override;
-  void list_frames(std::size_t low, std::size_t high,
-                   std::vector<CodePlace>& places) const override;
-  void pin_roots() const override;
-
- private:
   struct Frame {
     const Function* function;
     std::uint32_t position;  // Of the instruction that is running.
@@ -36,14 +26,72 @@ class Reference final : public Executor {
     std::optional<std::uint32_t> next_arguments{};
     std::optional<Word> own_loop_budget{};  // While a callee has another.
     bool next_has_object = false;
-    bool was_started = false;  // By the machine, and not by the frame below.
+    bool was_started = false;   // By the machine, and not by the frame below.
+    bool is_preempted = false;  // Its instruction has yet to run.
   };
+
+  // Those of a suspended task.
+  struct Frames {
+    std::vector<Frame> frames;
+    std::vector<Word> far_stack;
+
+    std::size_t height() const { return frames.size(); }
+    std::size_t size_bytes() const {
+      return frames.size() * sizeof(Frame) + far_stack.size() * sizeof(Word);
+    }
+    template <typename Visitor>
+    void for_each_word(Visitor visit) const {
+      for (const Word argument : far_stack) visit(argument);
+      for (const Frame& frame : frames) {
+        for (const Word value : frame.registers) visit(value);
+      }
+    }
+    void describe(std::size_t low, std::size_t high, CanonicalTask& task) const;
+  };
+
+  // `hands_over` says which calls another engine should get.
+  Reference(Environment& environment, std::function<bool(const Transfer&)> hands_over)
+      : env_(environment), memory_(environment.memory), hands_over_(std::move(hands_over)) {}
+
+  Transfer start(const Transfer& call) override;
+  Transfer resume(const Transfer& finished) override;
+  Transfer proceed(Word result) override;
+  std::size_t height() const override { return frames_.size(); }
+  void unwind(std::size_t height) override {
+    if (height == frames_.size()) return;
+    far_stack_.resize(frames_[height].far_base);
+    frames_.resize(height);
+  }
+  void list_frames(std::size_t low, std::size_t high,
+                   std::vector<CodePlace>& places) const override;
+  void pin_roots() const override;
+
+  // Copies the frames above a height.
+  void copy_frames(std::size_t low, Frames& copy) {
+    copy.frames.clear();
+    copy.far_stack.clear();
+    if (low != height()) add_frames(low, copy);
+  }
+  void push_frames(const Frames& frames) {
+    if (frames.height() != 0) push_some_frames(frames);
+  }
+  // Gives the loop budget of the last frame as well. Each starts with a full one.
+  Frames frames_for(const CanonicalTask& task, Word& loop_budget) const;
+
+  // For when functions are about to be removed.
+  void forget_functions() { live_registers_.clear(); }
+
+ private:
+  void add_frames(std::size_t low, Frames& copy);
+  void push_some_frames(const Frames& frames);
 
   Word& reg(Register name) { return frames_.back().registers[static_cast<std::size_t>(name)]; }
 
   Transfer run();
   void execute(Instruction instruction);
   bool takes_jump(Instruction jump);
+  bool is_preempted_at_step();
+  bool is_preempted_at_entry();
 
   Transfer prepare_call(Instruction instruction);
   void enter(const Transfer& call);
@@ -61,6 +109,7 @@ class Reference final : public Executor {
   std::function<bool(const Transfer&)> hands_over_;
   std::vector<Frame> frames_;
   std::vector<Word> far_stack_;
+  std::unordered_map<const Function*, LiveRegisters> live_registers_;
   std::int64_t unwrapped_product_ = 0;  // Of the last MUL.
 };
 

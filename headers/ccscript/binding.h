@@ -43,6 +43,23 @@ class Varargs {
   std::span<const detail::Word> words_;
 };
 
+// A bound function that takes a Caller& first, or after its object, may suspend its script. That is
+// no parameter in script. Good only during the call.
+class Caller {
+ public:
+  Caller(detail::Host& host, detail::ScriptType result) : host_(host), result_(result) {}
+  Caller(const Caller&) = delete;
+  Caller& operator=(const Caller&) = delete;
+
+  // The script waits once the function has returned, and gets its result from Engine::resume
+  // instead. Throws the Error "cannot-suspend" unless the innermost call from the host is a task.
+  TaskId suspend() { return detail::suspend(host_, result_); }
+
+ private:
+  detail::Host& host_;
+  detail::ScriptType result_;
+};
+
 namespace detail {
 
 // The signature of a callable, with the object of a member function as its first parameter.
@@ -67,7 +84,7 @@ Signature signature_of() {
   const auto add = [&]<typename P>(std::type_identity<P>) {
     if constexpr (std::same_as<P, Varargs>) {
       signature.is_variadic = true;
-    } else {
+    } else if constexpr (!std::same_as<P, Caller>) {
       signature.parameters.push_back(Convert<P>::kType);
     }
   };
@@ -88,13 +105,14 @@ class Glue<Self, F, R(Ps...)> {
   static Binding bind(Host& host, F callable) {
     static_assert(sizeof...(Ps) >= kObjects, "a method takes its object as its first parameter");
     Binding binding{call, std::make_shared<Glue>(host, std::move(callable)),
-                    signature_of<R, Ps...>(), kObjects != 0};
+                    signature_of<R, Ps...>(), kObjects != 0, kCallers != 0};
     if (kObjects != 0) binding.signature.parameters.erase(binding.signature.parameters.begin());
     return binding;
   }
 
  private:
   static constexpr std::size_t kObjects = std::is_void_v<Self> ? 0 : 1;
+  static constexpr std::size_t kCallers = (0 + ... + std::same_as<std::decay_t<Ps>, Caller>);
 
   static Word call(void* context, Word self, std::span<const Word> arguments) {
     try {
@@ -107,26 +125,30 @@ class Glue<Self, F, R(Ps...)> {
   template <std::size_t... Is>
   Word invoke([[maybe_unused]] Word self, [[maybe_unused]] std::span<const Word> arguments,
               std::index_sequence<Is...>) {
+    [[maybe_unused]] Caller caller(host_, ConvertOf<R>::kType);
     if constexpr (std::is_void_v<R>) {
-      std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(self, arguments)...);
+      std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(self, caller, arguments)...);
       return 0;
     } else {
-      return ConvertOf<R>::to(
-          host_, std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(self, arguments)...));
+      return ConvertOf<R>::to(host_, std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(
+                                                                self, caller, arguments)...));
     }
   }
 
   // The linker has checked how many arguments there are.
   template <typename P, std::size_t Index>
-  decltype(auto) parameter(Word self, std::span<const Word> arguments) {
+  decltype(auto) parameter(Word self, Caller& caller, std::span<const Word> arguments) {
     if constexpr (Index < kObjects) {
       // A member may come from a base class that script knows nothing of.
       return Convert<std::conditional_t<std::is_base_of_v<P, Self>, Self, P>>::from(host_, self);
+    } else if constexpr (std::same_as<P, Caller>) {
+      static_assert(Index == kObjects, "Caller comes before the parameters that script passes");
+      return caller;
     } else if constexpr (std::same_as<P, Varargs>) {
       static_assert(Index + 1 == sizeof...(Ps), "Varargs is the last parameter");
-      return Varargs(host_, arguments.subspan(Index - kObjects));
+      return Varargs(host_, arguments.subspan(Index - kObjects - kCallers));
     } else {
-      return Convert<P>::from(host_, arguments[Index - kObjects]);
+      return Convert<P>::from(host_, arguments[Index - kObjects - kCallers]);
     }
   }
 

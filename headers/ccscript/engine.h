@@ -22,6 +22,7 @@
 #include "ccscript/library.h"
 #include "ccscript/object.h"
 #include "ccscript/script.h"
+#include "ccscript/tasks.h"
 
 namespace ccs {
 
@@ -64,6 +65,9 @@ struct EngineOptions {
   // How long a call from the host may take, with the host functions and further calls within it. No
   // script can lift this limit. 0 means none; any other gives the engine a thread that keeps time.
   std::chrono::nanoseconds time_limit{};
+  // With either of its bounds, tasks are preempted. That costs two instructions in each loop, and
+  // keeps the scripts of this engine out of the JIT.
+  TimeSlice time_slice{};
   // One seed gives the same random numbers on every platform. If unset, it comes from the clock.
   std::optional<std::uint64_t> random_seed{};
   LibraryOptions library{};
@@ -80,6 +84,11 @@ struct EngineOptions {
 
 // Names a linked module in the engine that linked it.
 enum class ModuleId : std::uint32_t {};
+
+// What private modules see besides each other, the bindings and the public modules.
+struct Scope {
+  std::vector<ModuleId> modules;  // If several export a name, the first counts.
+};
 
 class Engine {
  public:
@@ -175,8 +184,11 @@ class Engine {
   // Verifies the scripts and links them against each other, the modules linked before, the bindings
   // and the library. Gives their ids in order, or every error, and then nothing has changed.
   Result<std::vector<ModuleId>> link(std::vector<Script> scripts);
-  // Removes modules, and releases what their globals hold. Nothing changes if one is running, or
-  // if a module that stays imports from one.
+  // Links them as private modules, whose exports are seen only by those that have them in their
+  // scope. So rooms, or unrelated mods, can use the same names.
+  Result<std::vector<ModuleId>> link(std::vector<Script> scripts, const Scope& scope);
+  // Removes modules, and releases what their globals hold. Nothing changes if one is running or
+  // suspended, or if a module that stays imports from one.
   Result<void> unlink(const std::vector<ModuleId>& modules);
 
   // Whether the module exports a function of this name, given without its "$N".
@@ -194,6 +206,18 @@ class Engine {
     }(std::type_identity<Signature>());
   }
 
+  // For "Struct::method". The first parameter of the signature is the object, a managed one.
+  template <typename Signature>
+  Result<ScriptFunction<Signature>> find_method(ModuleId module, std::string_view name) const {
+    return [&]<typename R, typename Self, typename... Ps>(std::type_identity<R(Self, Ps...)>) {
+      static_assert(detail::ConvertOf<Self>::kType.is_handle(), "the object comes first");
+      return look_up<ScriptFunction<Signature>>([&] {
+        return detail::find_method(*host_, static_cast<std::uint32_t>(module), name,
+                                   detail::signature_of<R, Ps...>());
+      });
+    }(std::type_identity<Signature>());
+  }
+
   // Finds a function and calls it. A script error comes with its place and call stack, and leaves
   // the engine usable.
   template <typename R = std::int32_t, typename... Arguments>
@@ -203,12 +227,64 @@ class Engine {
     return (*function)(std::forward<Arguments>(arguments)...);
   }
 
-  // A global that some module exports. Its type is checked if the module has its sctoc.
+  // A global that some public module exports, or the given module. Its type is checked if the
+  // module has its sctoc.
   template <typename T>
   Result<Variable<T>> find_variable(std::string_view name) const {
     return look_up<Variable<T>>(
-        [&] { return detail::find_variable(*host_, name, detail::Convert<T>::kType); });
+        [&] { return detail::find_variable(*host_, {}, name, detail::Convert<T>::kType); });
   }
+  template <typename T>
+  Result<Variable<T>> find_variable(ModuleId module, std::string_view name) const {
+    return look_up<Variable<T>>([&] {
+      return detail::find_variable(*host_, static_cast<std::uint32_t>(module), name,
+                                   detail::Convert<T>::kType);
+    });
+  }
+
+  // Tasks. See tasks.h. All of these may be used in a bound function too.
+
+  // Finds a function and calls it as a task.
+  template <typename R = std::int32_t, typename... Arguments>
+  Result<Progress<R>> start(ModuleId module, std::string_view name, Arguments&&... arguments) {
+    const auto function = find_function<R(Arguments && ...)>(module, name);
+    if (!function) return function.diagnostics();
+    return function->start(std::forward<Arguments>(arguments)...);
+  }
+
+  // Runs a suspended task until it ends or is suspended again. The value is what the function that
+  // it waits in returns: 0 or null, if there is none. After a script error the task is gone; after
+  // "no-such-task" or "wrong-type" nothing has changed.
+  template <typename R = std::int32_t, typename... Value>
+  Result<Progress<R>> resume(TaskId task, Value&&... value) {
+    static_assert(sizeof...(Value) <= 1 && !detail::kBorrows<R>);
+    try {
+      const detail::CallScope scope(*host_);
+      if constexpr (sizeof...(Value) == 0) {
+        return detail::progress_as<R>(
+            *host_, detail::resume(*host_, task, 0, detail::Convert<void>::kType));
+      } else {
+        return detail::progress_as<R>(
+            *host_,
+            detail::resume(*host_, task,
+                           detail::ConvertOf<Value>::to(*host_, std::forward<Value>(value))...,
+                           detail::ConvertOf<Value>::kType...));
+      }
+    } catch (const Error& error) {
+      return error.diagnostics();
+    }
+  }
+
+  // Ends a suspended task, and releases all that it held.
+  Result<void> cancel(TaskId task);
+  bool is_suspended(TaskId task) const;
+  // Those that are suspended, oldest first.
+  std::vector<TaskInfo> tasks() const;
+
+  // For a bound function: where the script is, innermost call first, and the module of that call.
+  // Empty if no script is running.
+  std::vector<StackFrame> call_stack() const;
+  std::optional<ModuleId> calling_module() const;
 
   // Stops the running call with the error "interrupted", or the next one if none is running. Unlike
   // all else, this may be used from any thread, and from a signal handler.

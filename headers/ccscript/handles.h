@@ -3,6 +3,8 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -22,28 +24,50 @@ class ScriptFunction<R(Parameters...)> {
   ScriptFunction() = default;
   explicit ScriptFunction(detail::Target target) : target_(std::move(target)) {}
 
-  // A script error comes with its place and call stack, and leaves the engine usable.
+  // A script error comes with its place and call stack, and leaves the engine usable. If the script
+  // tries to wait, that is the error "cannot-suspend".
   Result<R> operator()(Parameters... arguments) const {
-    try {
-      const detail::CallScope scope(target_.link.get());
-      detail::Host& host = scope.host();
-      const auto run = [&](const auto&... converted) {
-        const std::array<detail::Word, sizeof...(Parameters)> words{converted...};
-        return detail::call(host, target_.id, words);
-      };
-      const detail::Word result =
-          run(detail::ConvertOf<Parameters>::to(host, std::forward<Parameters>(arguments))...);
+    const auto call = [&](detail::Host& host, std::span<const detail::Word> words) -> Result<R> {
+      const detail::Word result = detail::call(host, target_, words);
       if constexpr (std::is_void_v<R>) {
         return {};
       } else {
         return R(detail::Convert<R>::from(host, result));
       }
+    };
+    return run(call, std::forward<Parameters>(arguments)...);
+  }
+
+  // Calls it as a task: see tasks.h.
+  Result<Progress<R>> start(Parameters... arguments) const {
+    const auto call = [&](detail::Host& host,
+                          std::span<const detail::Word> words) -> Result<Progress<R>> {
+      std::uint64_t handles = 0;
+      [[maybe_unused]] std::uint64_t bit = 1;
+      ((handles |= detail::ConvertOf<Parameters>::kType.is_handle() ? bit : 0, bit <<= 1), ...);
+      return detail::progress_as<R>(host, detail::start(host, target_, words, handles));
+    };
+    return run(call, std::forward<Parameters>(arguments)...);
+  }
+
+ private:
+  template <typename Call>
+  auto run(const Call& call, Parameters&&... arguments) const
+      -> std::invoke_result_t<Call, detail::Host&, std::span<const detail::Word>> {
+    try {
+      const detail::CallScope scope(target_.link.get());
+      detail::Host& host = scope.host();
+      const auto call_with = [&](const auto&... converted) {
+        const std::array<detail::Word, sizeof...(Parameters)> words{converted...};
+        return call(host, words);
+      };
+      return call_with(
+          detail::ConvertOf<Parameters>::to(host, std::forward<Parameters>(arguments))...);
     } catch (const Error& error) {
       return error.diagnostics();
     }
   }
 
- private:
   detail::Target target_{};
 };
 

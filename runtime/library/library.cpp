@@ -57,8 +57,11 @@ std::span<std::uint8_t> Library::array_bytes(Handle array) const {
   return env.memory.range(array.address, env.heap.header(array.address).size);
 }
 
-std::uint32_t Library::add_native(std::string_view name, Native::Code code, Intrinsic intrinsic) {
-  env.natives.push_back({std::string(SymbolName(name).bare), code, this, intrinsic});
+std::uint32_t Library::add_native(std::string_view name, Native native, Intrinsic intrinsic) {
+  native.name = SymbolName(name).bare;
+  native.context = this;
+  native.intrinsic = intrinsic;
+  env.natives.push_back(std::move(native));
   return static_cast<std::uint32_t>(env.natives.size() - 1);
 }
 

@@ -5,7 +5,8 @@
 //
 //   int32_t, float, Handle, string_view and Text (any text; null is a fault)
 //
-// and these take none: Library&, This (which makes it a method), and Rest (the "..." arguments).
+// and these take none: Library&, Machine& (which makes it yield), This (which makes it a method),
+// and Rest (the "..." arguments).
 // Names have a ^N exactly where AGS's do, since that decides whether a script can replace them.
 #pragma once
 
@@ -78,9 +79,9 @@ class Library {
   template <auto Code, auto Ags3Code = nullptr>
   void define(std::string_view name, Intrinsic intrinsic = Intrinsic::None) {
     Symbol symbol = Glue<Code>::describe();
-    symbol.value = add_native(name, Glue<Code>::call, intrinsic);
+    symbol.value = add_native(name, Glue<Code>::native(), intrinsic);
     if constexpr (!std::is_null_pointer_v<decltype(Ags3Code)>) {
-      symbol.ags3_value = add_native(name, Glue<Ags3Code>::call, intrinsic);
+      symbol.ags3_value = add_native(name, Glue<Ags3Code>::native(), intrinsic);
     }
     env.program.define(std::string(name), symbol);
   }
@@ -115,12 +116,14 @@ class Library {
   template <auto Code, typename Signature = decltype(Code)>
   struct Glue;
 
-  std::uint32_t add_native(std::string_view name, Native::Code code, Intrinsic intrinsic);
+  std::uint32_t add_native(std::string_view name, Native native, Intrinsic intrinsic);
 
   template <typename T>
   T take(Address self, Rest& arguments) {
     if constexpr (std::is_same_v<T, Library&>) {
       return *this;
+    } else if constexpr (std::is_same_v<T, Machine&>) {
+      return machine_;
     } else if constexpr (std::is_same_v<T, This>) {
       return This{self};
     } else if constexpr (std::is_same_v<T, Rest>) {
@@ -139,7 +142,7 @@ class Library {
     return env.strings.bytes_at(word);
   }
 
-  const Machine& machine_;
+  Machine& machine_;
   Options options_;
   std::uint64_t random_state_;
 };
@@ -150,11 +153,21 @@ struct Library::Glue<Code, Return (*)(Parameters...)> {
   static constexpr std::uint32_t kCountOf = (0U + ... + (std::is_same_v<T, Parameters> ? 1U : 0U));
 
   static Symbol describe() {
-    constexpr std::uint32_t kUncounted = kCountOf<Library&> + kCountOf<This> + kCountOf<Rest>;
+    constexpr std::uint32_t kUncounted =
+        kCountOf<Library&> + kCountOf<Machine&> + kCountOf<This> + kCountOf<Rest>;
     return {.kind = Symbol::Kind::HostFunction,
             .value = 0,
             .arity = {sizeof...(Parameters) - kUncounted, kCountOf<Rest> != 0},
-            .is_method = kCountOf<This> != 0};
+            .is_method = kCountOf<This> != 0,
+            .yields = kCountOf<Machine&> != 0};
+  }
+
+  static Native native() {
+    constexpr ValueKind kResult = std::is_void_v<Return>           ? ValueKind::None
+                                  : std::is_same_v<Return, Handle> ? ValueKind::Handle
+                                  : std::is_same_v<Return, float>  ? ValueKind::Float
+                                                                   : ValueKind::Integer;
+    return {{}, call, nullptr, kResult, Intrinsic::None, kCountOf<Machine&> != 0};
   }
 
   static Word call(void* context, [[maybe_unused]] Address self, [[maybe_unused]] Rest arguments) {

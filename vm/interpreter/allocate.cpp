@@ -124,8 +124,40 @@ class Allocator {
     }
   }
 
+  // A KeepAlive gives its map to the call before it.
+  void attach_frame_maps(std::vector<Operation>& operations) {
+    Operation* call = nullptr;
+    for (Operation& operation : operations) {
+      if (is_call(operation.shape[0])) call = &operation;
+      if (operation.shape[0] != Part::KeepAlive) continue;
+      const ir::Node& keeper = graph_[operation.call];
+      if (keeper.immediates[0] == 0) continue;
+      if (call == nullptr) throw ir::Untranslatable{"a frame map has lost its call"};
+      call->frame_map = keeper.immediates[0] - 1;
+      std::unordered_map<Word, Word> live;
+      for (Word i = 0; i < call->live_slots.size(); ++i) live[call->live_slots[i]] = i;
+      for (const ValueId value : keeper.operands) call->sources.push_back(source_of(value, live));
+    }
+  }
+
+  ValueSource source_of(ValueId value, const std::unordered_map<Word, Word>& live) {
+    using Kind = ValueSource::Kind;
+    if (const std::optional<Word> constant = graph_.as_constant(value)) {
+      return {Kind::Constant, *constant};
+    }
+    // The address of a local is worked out where it is used, and so after the call.
+    const ir::Node& node = graph_[value];
+    if (node.op == ir::Op::Add && graph_[node.operands[0]].op == ir::Op::Frame) {
+      if (const auto offset = graph_.as_constant(node.operands[1])) return {Kind::InFrame, *offset};
+    }
+    const auto found = live.find(slot_of(value));
+    if (found == live.end()) throw ir::Untranslatable{"a value of a frame map is not live"};
+    return {Kind::LiveSlot, found->second};
+  }
+
   void rewrite(BlockId block) {
     std::vector<Operation>& operations = code_[block];
+    attach_frame_maps(operations);
     std::erase_if(operations, [](const Operation& o) { return o.shape[0] == Part::KeepAlive; });
     for (Operation& operation : operations) {
       for (Operand& operand : operation.operands) {

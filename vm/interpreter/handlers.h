@@ -290,6 +290,10 @@ CCS_INLINE CodePointer call_native(Registers& r, Here here) {
   const auto& native = *static_cast<const Native*>(CCS_READ(head, CallHead, callee));
   const Word objects = CCS_READ(head, CallHead, destination);
   const Word result = native.code(native.context, words[0], {words + objects, count - objects});
+  if (r.env->detour != Detour::None) [[unlikely]] {
+    r.top = r.processor->top;
+    return r.processor->stop;
+  }
   r.set_slot(CCS_READ(return_address - sizeof(CallTail), CallTail, result), result);
   return return_address;
 }

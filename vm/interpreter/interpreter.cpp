@@ -46,18 +46,27 @@ Interpreter::Interpreter(Environment& environment)
 Transfer Interpreter::start(const Transfer& call) {
   const Routine& routine = routines_.translated(call.callee->id);
   const Memory memory = env_.memory;
-  memory.store(routine.parameters, call.value);
   for (std::uint32_t i = 0; i < call.callee->parameter_count; ++i) {
     memory.store(routine.parameters + (i + 1) * kWordSize,
                  memory.load(argument_address(call.frame, i)));
   }
-  return start(routine, call.frame, {});
+  return start(routine, call.frame, {}, call.value);
 }
 
 Transfer Interpreter::resume(const Transfer& finished) {
   env_.memory.store(kResultSlot, finished.value);
   processor_.frame = finished.frame;
   return run_from(resume_stub_);
+}
+
+Transfer Interpreter::proceed(Word result) {
+  processor_.top -= kReturnAddressWords;
+  const auto return_address = read_unaligned<CodePointer>(processor_.top);
+  const CallTail tail = CallTail::before(return_address);
+  processor_.top -= tail.saved_count;
+  processor_.frame = env_.stack_top - tail.depth;
+  env_.memory.store(tail.result, result);
+  return run_from(return_address);
 }
 
 // The loop has stopped at a call that it could not make by itself.
@@ -86,58 +95,24 @@ void Interpreter::unwind(std::size_t height) {
   processor_.position = nullptr;
 }
 
-template <typename Visitor>
-void Interpreter::for_each_frame(std::size_t low, std::size_t high, Visitor visit) const {
-  for (const Word* top = bottom() + high; top != bottom() + low;) {
-    top -= kReturnAddressWords;
-    const auto return_address = read_unaligned<CodePointer>(top);
-    const std::uint32_t saved_count = CallTail::before(return_address).saved_count;
-    top -= saved_count;
-    if (return_address != processor_.stop) visit(Frame{return_address, {top, saved_count}});
-  }
-}
-
-template <typename Visitor>
-void Interpreter::for_each_live_slot(const Frame& frame, Visitor visit) {
-  const CallTail tail = CallTail::before(frame.return_address);
-  const CodePointer slots = tail.live_slots(frame.return_address);
-  for (std::size_t i = 0; i < tail.live_count; ++i) {
-    visit(read_unaligned<Address>(slots + i * sizeof(Address)));
-  }
-}
-
 void Interpreter::list_frames(std::size_t low, std::size_t high,
                               std::vector<CodePlace>& places) const {
   if (processor_.position != nullptr && high == height()) {
     routines_.list_places(processor_.position, places);
   }
-  for_each_frame(low, high, [&](const Frame& frame) {
+  for_each_frame({bottom() + low, bottom() + high}, [&](const Frame& frame) {
+    if (frame.return_address == processor_.stop) return;
     routines_.list_places(frame.return_address - 1, places);
   });
 }
 
 void Interpreter::pin_roots() const {
   Heap& heap = env_.heap;
-  for_each_frame(0, height(), [&](const Frame& frame) {
+  for_each_frame({bottom(), processor_.top}, [&](const Frame& frame) {
     for (const Word word : frame.saved) heap.pin(word);
     for_each_live_slot(frame, [&](Address slot) { heap.pin(env_.memory.load(slot)); });
   });
   for (const auto& [slot, word] : shelf_) heap.pin(word);
-}
-
-void Interpreter::shelve() {
-  for_each_frame(shelved_height_, height(), [&](const Frame& frame) {
-    for_each_live_slot(frame,
-                       [&](Address slot) { shelf_.emplace_back(slot, env_.memory.load(slot)); });
-  });
-  shelved_height_ = height();
-}
-
-void Interpreter::unshelve(std::size_t shelf_size, std::size_t shelved_height) {
-  for (; shelf_.size() > shelf_size; shelf_.pop_back()) {
-    env_.memory.store(shelf_.back().first, shelf_.back().second);
-  }
-  shelved_height_ = shelved_height;
 }
 
 }  // namespace ccs::interpreter

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "vm/canonical_task.h"
 #include "vm/executor.h"
 #include "vm/interpreter/dispatch.h"
 #include "vm/interpreter/routine_table.h"
@@ -16,7 +17,7 @@ namespace ccs::interpreter {
 class Interpreter final : public Executor {
  public:
   // A slot in the null page, through which results enter and leave translated code.
-  static constexpr Address kResultSlot = Environment::loop_budget() - kWordSize;
+  static constexpr Address kResultSlot = Environment::step_budget() - kWordSize;
 
   explicit Interpreter(Environment& environment);
 
@@ -29,8 +30,9 @@ class Interpreter final : public Executor {
 
   // As in the bytecode, surplus arguments are dropped, and missing ones can be anything.
   [[gnu::always_inline]] Transfer start(const Routine& routine, Address frame,
-                                        std::span<const Word> arguments) {
+                                        std::span<const Word> arguments, Address object) {
     std::uint8_t* const slots = env_.memory.base + routine.parameters + kWordSize;
+    write_unaligned(slots - kWordSize, object);
     const std::size_t count =
         std::min<std::size_t>(routine.function->parameter_count, arguments.size());
     for (std::size_t i = 0; i < count; ++i) write_unaligned(slots + i * kWordSize, arguments[i]);
@@ -44,6 +46,7 @@ class Interpreter final : public Executor {
 
   Transfer start(const Transfer& call) override;
   Transfer resume(const Transfer& finished) override;
+  Transfer proceed(Word result) override;
   std::size_t height() const override {
     return static_cast<std::size_t>(processor_.top - bottom());
   }
@@ -53,42 +56,96 @@ class Interpreter final : public Executor {
   void pin_roots() const override;
 
   // A native that calls back into script can reach any function, and overwrite its slots. So the
-  // slots that the waiting frames need are put on a shelf for as long as this exists.
-  class Shelving {
-   public:
-    explicit Shelving(Interpreter& interpreter)
-        : interpreter_(interpreter),
-          shelf_size_(interpreter.shelf_.size()),
-          shelved_height_(interpreter.shelved_height_) {
-      if (interpreter.height() != shelved_height_) interpreter.shelve();
-    }
-    Shelving(const Shelving&) = delete;
-    Shelving& operator=(const Shelving&) = delete;
-    ~Shelving() {
-      if (interpreter_.shelved_height_ != shelved_height_)
-        interpreter_.unshelve(shelf_size_, shelved_height_);
-    }
+  // slots that the waiting frames need are put on a shelf meanwhile.
+  using Shelf = std::vector<std::pair<Address, Word>>;
+  struct ShelfMark {
+    std::size_t size = 0;    // Of the shelf.
+    std::size_t height = 0;  // Of the frames whose slots are on it.
 
-   private:
-    Interpreter& interpreter_;
-    std::size_t shelf_size_;
-    std::size_t shelved_height_;
+    ShelfMark operator+(ShelfMark other) const {
+      return {size + other.size, height + other.height};
+    }
+    ShelfMark operator-(ShelfMark other) const {
+      return {size - other.size, height - other.height};
+    }
+  };
+  ShelfMark shelf_mark() const { return {shelf_.size(), shelved_height_}; }
+  // Gives the mark from before, up to which unshelve() puts the slots back.
+  ShelfMark shelve();
+  void unshelve(ShelfMark mark);
+
+  // Those of a suspended task.
+  struct Frames {
+    std::vector<Word> control;
+    Shelf slots;        // Of all the frames.
+    ShelfMark shelved;  // How many of them were on the shelf already.
+
+    std::size_t height() const { return control.size(); }
+    std::size_t size_bytes() const {
+      return control.size() * sizeof(Word) + slots.size() * sizeof(Shelf::value_type);
+    }
+    template <typename Visitor>
+    void for_each_word(Visitor visit) const {
+      for (const auto& [slot, word] : slots) visit(word);
+      for_each_frame(control, [&](const Frame& frame) {
+        for (const Word word : frame.saved) visit(word);
+      });
+    }
   };
 
+  // All below a task is shelved, so a mark says where it starts.
+  void copy_frames(ShelfMark start, Frames& frames) const;
+  void drop_frames(ShelfMark start) {
+    shelf_.resize(start.size);
+    shelved_height_ = start.height;
+    processor_.top = bottom() + start.height;
+  }
+  void push_frames(const Frames& frames);
+  bool has_room_for(const Frames& frames) const {
+    return height() == 0 || height() + frames.height() <= env_.side_stack_words();
+  }
+  bool is_full() const { return height() + shelf_.size() > env_.side_stack_words(); }
+
+  // The frames of one activation, and the address of the first.
+  struct FrameRange {
+    std::size_t low;
+    std::size_t high;
+    Address frame;
+  };
+  // Adds them to the task. The ranges must come in order, and share `slots_read`.
+  void describe(const Frames& frames, const FrameRange& range, std::size_t& slots_read,
+                CanonicalTask& task) const;
+
  private:
+  // One that has been called by the machine lies on a frame that returns to the Stop instruction,
+  // and holds nothing.
   struct Frame {
     CodePointer return_address;
     std::span<const Word> saved;
   };
 
   Word* bottom() const { return control_stack_.as<Word>(); }
-  template <typename Visitor>
-  void for_each_frame(std::size_t low, std::size_t high, Visitor visit) const;
-  template <typename Visitor>
-  static void for_each_live_slot(const Frame& frame, Visitor visit);
 
-  void shelve();
-  void unshelve(std::size_t shelf_size, std::size_t shelved_height);
+  // Innermost first.
+  template <typename Visitor>
+  static void for_each_frame(std::span<const Word> control, Visitor visit) {
+    for (const Word* top = control.data() + control.size(); top != control.data();) {
+      top -= kReturnAddressWords;
+      const auto return_address = read_unaligned<CodePointer>(top);
+      const std::uint32_t saved_count = CallTail::before(return_address).saved_count;
+      top -= saved_count;
+      visit(Frame{return_address, {top, saved_count}});
+    }
+  }
+  template <typename Visitor>
+  static void for_each_live_slot(const Frame& frame, Visitor visit) {
+    const CallTail tail = CallTail::before(frame.return_address);
+    const CodePointer slots = tail.live_slots(frame.return_address);
+    for (std::size_t i = 0; i < tail.live_count; ++i) {
+      visit(read_unaligned<Address>(slots + i * sizeof(Address)));
+    }
+  }
+  void add_live_slots(std::size_t low, Shelf& shelf) const;
 
   [[gnu::always_inline]] Transfer run_from(CodePointer code) {
     run(processor_, code);
@@ -105,7 +162,7 @@ class Interpreter final : public Executor {
   CodePointer resume_stub_;
   Processor processor_;
 
-  std::vector<std::pair<Address, Word>> shelf_;
+  Shelf shelf_;
   std::size_t shelved_height_ = 0;
 };
 

@@ -20,6 +20,26 @@ using CodePointer = const std::uint8_t*;
 // What an instruction starts with.
 using Handler = const void*;
 
+// Where a value of a FrameMap is while its call lasts.
+struct ValueSource {
+  enum class Kind : std::uint8_t {
+    Constant,
+    InFrame,   // The address this far into the frame.
+    LiveSlot,  // The live slot with this index.
+  };
+
+  Kind kind;
+  Word value;
+};
+
+// For a call in which the task may be suspended.
+struct FrameRecord {
+  std::uint32_t return_offset;
+  bool saves_slots;
+  ir::FrameMap map;
+  std::vector<ValueSource> sources;
+};
+
 struct Routine {
   // No stack is this large, so the check for room also catches a routine that is not ready.
   static constexpr std::uint32_t kNotReady = 1U << 31;
@@ -37,6 +57,7 @@ struct Routine {
   const Function* function = nullptr;
   bool was_translated = false;  // Or that has been tried.
   std::vector<SiteMark> sites{};
+  std::vector<FrameRecord> records{};  // In the order of the code.
   IdVector<ir::InlineId, ir::InlineBody> bodies{};
 };
 

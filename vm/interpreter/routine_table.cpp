@@ -1,6 +1,7 @@
 #include "vm/interpreter/routine_table.h"
 
 #include <algorithm>
+#include <stdexcept>
 #include <unordered_map>
 
 #include "vm/interpreter/dispatch.h"
@@ -26,6 +27,7 @@ class RoutineTable::Encoder {
     }
     routine_.code = std::move(code_);
     routine_.sites = std::move(sites_);
+    routine_.records = std::move(records_);
     routine_.bodies = translation_.graph.bodies;
   }
 
@@ -90,6 +92,10 @@ class RoutineTable::Encoder {
     for (const Operand argument : arguments) put(word_for(argument));
     for (const Word slot : operation.live_slots) put(word_for({Operand::Kind::Slot, slot}));
     put(tail);
+    if (operation.frame_map) {
+      records_.push_back({here(), part == Part::CallRecursive,
+                          translation_.graph.frame_maps[*operation.frame_map], operation.sources});
+    }
   }
 
   // The handlers do not mask the address of a slot, so each must lie inside the arena.
@@ -124,6 +130,7 @@ class RoutineTable::Encoder {
 
   std::vector<std::uint8_t> code_;
   std::vector<Routine::SiteMark> sites_;
+  std::vector<FrameRecord> records_;
   std::vector<std::uint32_t> starts_;  // Of each operation.
   std::vector<Jump> jumps_;
 };
@@ -182,6 +189,17 @@ void RoutineTable::forget(const Module& module) {
   }
   for (const DataSpace::Block& block : slot_pools_[&module].blocks) env_.heap.free_data(block);
   slot_pools_.erase(&module);
+}
+
+const FrameRecord& RoutineTable::record_before(CodePointer return_address) const {
+  const auto& [start, routine] = *std::prev(by_code_.lower_bound(return_address));
+  const auto offset = static_cast<std::uint32_t>(return_address - start);
+  const auto record =
+      std::ranges::lower_bound(routine->records, offset, {}, &FrameRecord::return_offset);
+  if (record == routine->records.end() || record->return_offset != offset) {
+    throw std::logic_error("a native that does not yield has suspended its caller");
+  }
+  return *record;
 }
 
 void RoutineTable::list_places(CodePointer code, std::vector<CodePlace>& places) const {

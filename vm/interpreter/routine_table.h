@@ -31,6 +31,8 @@ class RoutineTable {
 
   // Adds the place that this byte of code came from, and the calls that were inlined on the way.
   void list_places(CodePointer code, std::vector<CodePlace>& places) const;
+  // For the return address of a call in which a task has been suspended.
+  const FrameRecord& record_before(CodePointer return_address) const;
 
  private:
   class Encoder;

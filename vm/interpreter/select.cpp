@@ -103,6 +103,7 @@ class Selector {
       case Op::KeepAlive: {
         Operation operation{Shape{part_of(node.op)}, {}, {{0, node.site}}};
         for (const ValueId value : node.operands) operation.operands.push_back(use(value));
+        if (node.op == Op::KeepAlive) operation.call = root_;
         return operation;
       }
       case Op::CountLoop: return {Shape{Part::CountLoop}, {}, {{0, node.site}}};

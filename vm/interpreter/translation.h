@@ -3,10 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "vm/environment.h"
+#include "vm/interpreter/routine.h"
 #include "vm/interpreter/shape.h"
 #include "vm/ir/graph.h"
 
@@ -44,8 +46,10 @@ struct Operation {
   std::vector<Operand> operands{};
   std::vector<PartSite> sites{};
 
-  ir::ValueId call = ir::ValueId::None;
-  std::vector<Word> live_slots{};  // Those that are needed after the call.
+  ir::ValueId call = ir::ValueId::None;  // Or the KeepAlive.
+  std::vector<Word> live_slots{};        // Those that are needed after the call.
+  std::optional<std::size_t> frame_map{};
+  std::vector<ValueSource> sources{};
 };
 
 // For each block that can be reached. The last operation leads to the block's successors.

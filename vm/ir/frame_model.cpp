@@ -132,6 +132,14 @@ std::vector<ValueId> FrameModel::handles() const {
   return values;
 }
 
+void FrameModel::describe(std::int32_t end, FrameMap& map, std::vector<ValueId>& values) const {
+  for (const Piece& piece : pieces_) {
+    if (piece.value == ValueId::None || piece.offset >= end) continue;
+    map.pieces.push_back({piece.offset, piece.size});
+    values.push_back(piece.value);
+  }
+}
+
 void FrameModel::add_values(std::vector<ValueId*>& values) {
   if (unallocated_) throw Untranslatable{"it jumps while a local is half made"};
   for (Piece& piece : pieces_) {

@@ -66,6 +66,9 @@ class FrameModel {
   // scope, even if they are never read again.
   std::vector<ValueId> handles() const;
 
+  // Adds the pieces below an offset that are not in memory, and their values.
+  void describe(std::int32_t end, FrameMap& map, std::vector<ValueId>& values) const;
+
   // For joining paths. The other model must have the same cells.
   void add_values(std::vector<ValueId*>& values);
   void join(const FrameModel& other);

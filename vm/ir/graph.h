@@ -12,6 +12,7 @@
 
 #include "linker/program.h"
 #include "support/ids.h"
+#include "vm/ir/frame_map.h"
 #include "vm/ir/op.h"
 
 namespace ccs::ir {
@@ -89,6 +90,7 @@ class Graph {
   // loops, and as far as that allows they are in the order of the source.
   std::vector<BlockId> order;
   IdVector<InlineId, InlineBody> bodies;
+  std::vector<FrameMap> frame_maps;
   // How far the bytecode's frames would reach, those of inlined functions included.
   std::uint32_t stack_size = 0;
 

@@ -113,6 +113,8 @@ class BodyLifter {
 
   // Gives the paths that return, with the result in AX.
   std::vector<Path> run() {
+    site_ = {body_, function_.entry};
+    if (function_.is_recursive) count_step(function_.entry);
     arrive_at(0);
     for (index_ = 0; index_ < flow_.size(); ++index_) {
       if (arrivals_[index_].empty()) continue;
@@ -175,6 +177,7 @@ class BodyLifter {
       if (target < index_) throw Untranslatable{"a loop has two entries"};
       return arrivals_[target].push_back({builder_.block(), state_});
     }
+    count_step(flow_[target].begin);
     arrivals_[target].front().state.frame.join(state_.frame);
     std::vector<ValueId> arguments;
     for (const ValueId* value : state_.values()) arguments.push_back(*value);
@@ -219,6 +222,63 @@ class BodyLifter {
     }
     builder_.move_to(block);
     return joined;
+  }
+
+  // Suspension.
+
+  // The task may be preempted here, and then goes on at the position.
+  void count_step(std::uint32_t position) {
+    if (!lifting_.env.has_time_slices()) return;
+    builder_.set_site(site_);
+    const ValueId budget = constant(Environment::step_budget());
+    const ValueId left = builder_.emit(Op::Sub, {builder_.emit(Op::Load32, {budget}), constant(1)});
+    builder_.emit(Op::Store32, {left, budget});
+    const std::array blocks = {graph_.blocks.add({}), graph_.blocks.add({}), graph_.blocks.add({})};
+    const auto [if_spent, if_not, after] = blocks;
+    builder_.branch(left, if_not, if_spent);
+    builder_.move_to(if_not);
+    builder_.jump(after);
+
+    builder_.move_to(if_spent);
+    const std::int32_t top = state_.frame.top();
+    builder_.emit(Op::CallNative, {}, {Environment::kCheckSlice, to_word(top)});
+    map_frames(top, {&function_, position, top, live_registers().before(position)});
+    builder_.jump(after);
+    builder_.move_to(after);
+  }
+
+  const LiveRegisters& live_registers() const {
+    if (!live_registers_) live_registers_.emplace(function_);
+    return *live_registers_;
+  }
+
+  FrameMap::Body body_in_call() const {
+    return {&function_, site_.position, sp_at_call_,
+            live_registers().across(function_.at(site_.position))};
+  }
+
+  // For the call that has just been emitted. The stack from `end` on is its callee's to describe.
+  void map_frames(std::int32_t end, const FrameMap::Body& innermost) {
+    FrameMap map;
+    std::vector<ValueId> values;
+    state_.frame.describe(end, map, values);
+    add_bodies(innermost, map, values);
+    graph_.spend_work(values.size());
+    graph_.frame_maps.push_back(std::move(map));
+    builder_.emit(Op::KeepAlive, std::move(values), {static_cast<Word>(graph_.frame_maps.size())});
+  }
+
+  void add_bodies(FrameMap::Body body, FrameMap& map, std::vector<ValueId>& values) const {
+    if (caller_ != nullptr) caller_->add_bodies(caller_->body_in_call(), map, values);
+    if (state_.next_has_object) body.registers.set(static_cast<std::size_t>(Register::OP));
+    for (std::size_t i = 0; i < state_.registers.size(); ++i) {
+      if (body.registers[i]) values.push_back(state_.registers[i]);
+    }
+    values.insert(values.end(), state_.far_stack.begin(), state_.far_stack.end());
+    body.far_depth = static_cast<std::uint32_t>(state_.far_stack.size());
+    body.next_arguments = state_.next_arguments;
+    body.next_has_object = state_.next_has_object;
+    map.bodies.push_back(body);
   }
 
   // Instructions that go on to the next one.
@@ -410,18 +470,27 @@ class BodyLifter {
   }
 
   ValueId call_native(std::uint32_t native, std::vector<ValueId> operands, bool has_object) {
-    return emit_call(Op::CallNative, native, std::move(operands), has_object);
+    const ValueId result = emit_call(Op::CallNative, native, std::move(operands), has_object);
+    sp_at_call_ = state_.frame.top();
+    if (lifting_.env.natives[native].yields) {
+      map_frames(sp_at_call_, body_in_call());
+    } else {
+      keep_handles_alive();
+    }
+    return result;
   }
 
   ValueId emit_call(Op op, Word callee, std::vector<ValueId> operands, bool has_object) {
     if (operands.size() > kMostArguments) throw Untranslatable{"a call has too many arguments"};
-    const ValueId result = builder_.emit(
-        op, std::move(operands), {callee, to_word(state_.frame.top()), to_word(has_object)});
     graph_.spend_work(state_.frame.size());
+    return builder_.emit(op, std::move(operands),
+                         {callee, to_word(state_.frame.top()), to_word(has_object)});
+  }
+
+  void keep_handles_alive() {
     if (std::vector<ValueId> handles = state_.frame.handles(); !handles.empty()) {
       builder_.emit(Op::KeepAlive, std::move(handles));
     }
-    return result;
   }
 
   // Says whether the callee can return.
@@ -431,7 +500,7 @@ class BodyLifter {
     const bool is_far = call.opcode() == Opcode::CallAs;
     const bool has_object = std::exchange(state_.next_has_object, false);
 
-    const std::int32_t top = state_.frame.top();
+    const std::int32_t top = sp_at_call_ = state_.frame.top();
     const CellId cell = cell_made_at(call.position());
     if (is_far) {
       for (const ValueId argument : take_far_arguments()) state_.frame.push(argument, cell);
@@ -465,7 +534,14 @@ class BodyLifter {
       const std::int32_t offset = as_int(argument_address(to_word(frame.top()), i));
       operands.push_back(frame.read(frame.address_at(offset), Access::Word));
     }
-    return emit_call(Op::Call, number_of(callee.id), std::move(operands), has_object);
+    const ValueId result =
+        emit_call(Op::Call, number_of(callee.id), std::move(operands), has_object);
+    if (lifting_.env.may_suspend_in(callee)) {
+      map_frames(frame.top() - kWord * as_int(callee.parameter_count + 1), body_in_call());
+    } else {
+      keep_handles_alive();
+    }
+    return result;
   }
 
   // A recursive function is inlined into itself once, which halves its calls.
@@ -524,6 +600,8 @@ class BodyLifter {
   std::uint32_t next_ = 0;  // The position after `site_`.
   State state_;
   ValueId sp_ = ValueId::None;
+  std::int32_t sp_at_call_ = 0;
+  mutable std::optional<LiveRegisters> live_registers_;
   Scaled scaled_;
 };
 

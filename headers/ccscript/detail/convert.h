@@ -207,6 +207,16 @@ struct Convert<std::span<T>> : Convert<std::vector<std::remove_const_t<T>>> {
   }
 };
 
+template <typename R>
+Progress<R> progress_as(Host& host, const Progress<Word>& raw) {
+  Progress<R> progress;
+  static_cast<Progress<void>&>(progress) = raw;
+  if constexpr (!std::is_void_v<R>) {
+    if (raw.is_finished()) progress.result = Convert<R>::from(host, raw.result);
+  }
+  return progress;
+}
+
 // Whether a value of this type points into the script's memory, and is only good during a call.
 template <typename T>
 inline constexpr bool kBorrows = std::same_as<T, std::string_view> || std::same_as<T, const char*>;

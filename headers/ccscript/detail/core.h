@@ -13,6 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "ccscript/tasks.h"
+
 namespace ccs::detail {
 
 class Host;     // All that an Engine owns.
@@ -113,6 +115,7 @@ struct Binding {
   std::shared_ptr<void> context;
   Signature signature;  // Without the object of a method.
   bool is_method;
+  bool may_suspend = false;
 };
 
 struct Field {
@@ -150,19 +153,25 @@ void bind_entity_name(Host& host, std::string_view name, const Anchor* anchor);
 
 struct Target {
   std::shared_ptr<const Link> link;
-  Word id;  // Of a function, or the address of a variable.
+  Word id;                 // Of a function, or the address of a variable.
+  bool is_method = false;  // Its first argument is its object.
 };
 
 Host& host_of(const Link* link);
 Target bind_variable(Host& host, std::string_view name, ScriptType type, bool is_readonly);
-Target find_variable(Host& host, std::string_view name, ScriptType type);
+// Without a module, it is among the public ones.
+Target find_variable(Host& host, std::optional<std::uint32_t> module, std::string_view name,
+                     ScriptType type);
 Target find_function(Host& host, std::uint32_t module, std::string_view name,
                      const Signature& signature);
+Target find_method(Host& host, std::uint32_t module, std::string_view name,
+                   const Signature& signature);
 
 // Spans a call and its conversions. What loses its last reference meanwhile can wait for its end.
 class CallScope {
  public:
   explicit CallScope(const Link* link);
+  explicit CallScope(Host& host);
   CallScope(const CallScope&) = delete;
   CallScope& operator=(const CallScope&) = delete;
   ~CallScope();
@@ -173,6 +182,16 @@ class CallScope {
   Host& host_;
 };
 
-Word call(Host& host, Word function, std::span<const Word> arguments);
+Word call(Host& host, const Target& function, std::span<const Word> arguments);
+
+// Tasks.
+
+// Bit k of `handles` says that argument k is one.
+Progress<Word> start(Host& host, const Target& function, std::span<const Word> arguments,
+                     std::uint64_t handles);
+// A result of type Void is 0 or null, and suits any task.
+Progress<Word> resume(Host& host, TaskId task, Word result, ScriptType type);
+// Only in a binding that may suspend. `result` is what that returns.
+TaskId suspend(Host& host, ScriptType result);
 
 }  // namespace ccs::detail

@@ -1,0 +1,47 @@
+// Lets tasks wait for frames. A host with a scheme of its own can use Engine::resume instead.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "ccscript/diagnostic.h"
+#include "ccscript/tasks.h"
+
+namespace ccs {
+
+class Engine;
+
+class Scheduler {
+ public:
+  using Listener = std::function<void(TaskId, const Result<Progress<std::int32_t>>&)>;
+
+  // Binds `void Wait(int frames)`, which returns at once for 0. The engine must not be moved or
+  // destroyed while this is in use.
+  explicit Scheduler(Engine& engine);
+
+  // For other functions that take some frames, and for a task that was preempted at its start. A
+  // task that is cancelled meanwhile is passed over.
+  void resume_after(TaskId task, std::uint32_t frames);
+  // For a task that the host resumes by itself before it is due.
+  void forget(TaskId task);
+
+  // Lets frames pass, and resumes each task that is due once, in the order in which they fell due.
+  // The listener hears how far each has got. One that is preempted is due in the next frame.
+  void advance(const Listener& listener, std::uint32_t frames = 1);
+
+  // Who waits for how long, to store with a save.
+  std::string serialise() const;
+  // Replaces all plans, or changes nothing if the text is not from serialise().
+  Result<void> unserialise(std::string_view text);
+
+ private:
+  struct Plans;
+
+  Engine* engine_;
+  std::shared_ptr<Plans> plans_;  // Shared with the binding.
+};
+
+}  // namespace ccs

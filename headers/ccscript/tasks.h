@@ -1,0 +1,49 @@
+// A task is a call that may be suspended: by a bound function that takes a Caller, or because its
+// time slice has run out. ScriptFunction::start begins one, and Engine::resume goes on with it. Any
+// number can wait while other scripts run. No threads are involved.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "ccscript/diagnostic.h"
+
+namespace ccs {
+
+// Names a task from its first suspension to its end, also across a save. None is used twice.
+enum class TaskId : std::uint64_t { None };
+
+template <typename R>
+struct Progress;
+
+// How far a task has got.
+template <>
+struct Progress<void> {
+  TaskId task = TaskId::None;  // None if it has finished.
+  bool is_preempted = false;   // Its time slice ran out, so no bound function knows of it.
+
+  bool is_finished() const { return task == TaskId::None; }
+};
+
+template <typename R>
+struct Progress : Progress<void> {
+  R result{};  // Once it has finished.
+};
+
+// How long a task may run each time before it is preempted. 0 means no bound. A step is about one
+// iteration of a loop or one call of a recursive function, and the time is looked at between steps.
+// Steps alone give the same slices in every run on one kind of engine.
+struct TimeSlice {
+  std::uint64_t steps = 0;
+  std::chrono::nanoseconds time{};
+};
+
+struct TaskInfo {
+  TaskId id;
+  std::string waits_in;           // The bound function. Empty if the task was preempted.
+  std::vector<StackFrame> stack;  // Innermost call first.
+};
+
+}  // namespace ccs
