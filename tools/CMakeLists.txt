@@ -51,6 +51,7 @@ ccs_add_command(ccs
   ccs_main.cpp
   compile_command.cpp
   disasm_command.cpp
+  game_loop.cpp
   interrupt_on_signal.cpp
   link_command.cpp
   run_command.cpp)

@@ -2,6 +2,7 @@
 #include "ccscript/engine.h"
 #include "support/files.h"
 #include "tools/ccs_commands.h"
+#include "tools/game_loop.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/loader.h"
 
@@ -23,8 +24,10 @@ class RunCommand : public Command {
     options.operands("FILE", files_, kFilesHelp);
     options.choice("--engine", {"interpreter", "reference"}, engine_,
                    "The fast engine (default), or the plain one");
+    options.number("--frames", frames_,
+                   "Run this many frames, with repeatedly_execute and its kin");
     options.number("--loop-limit", loop_limit_, "Stop a script that loops more often than this");
-    options.seconds("--time-limit", time_limit_, "Stop a call that takes longer than this");
+    options.seconds("--time-limit", time_limit_, "Stop scripts that run for longer than this");
     options.number("--memory-limit", megabytes_,
                    "The memory that scripts may use, in MiB; 256 by default",
                    EngineOptions::kLeastMemoryLimit / kMegabyte,
@@ -41,10 +44,10 @@ class RunCommand : public Command {
     }
     std::vector<Script> scripts = Loader(console, flags_).load(files_);
     Engine engine(engine_options(console));
-    const std::vector<ModuleId> modules =
-        console.take(engine.link(std::move(scripts)), ExitStatus::BadInput);
+    GameLoop loop(engine);
+    loop.set_modules(console.take(engine.link(std::move(scripts)), ExitStatus::BadInput));
     const InterruptOnSignal interrupt(engine);
-    return start(engine, modules, console);
+    return play(loop, console);
   }
 
  private:
@@ -67,30 +70,25 @@ class RunCommand : public Command {
     return options;
   }
 
-  static ExitStatus start(Engine& engine, const std::vector<ModuleId>& modules, Console& console) {
-    const auto call = [&](ModuleId module, std::string_view function) {
-      return console.take(engine.call(module, function), ExitStatus::ScriptError);
-    };
-    bool started = false;
-    for (const ModuleId module : modules) {
-      if (!engine.has_function(module, "game_start")) continue;
-      call(module, "game_start");
-      started = true;
+  ExitStatus play(GameLoop& loop, Console& console) const {
+    if (!loop.queue_start() && !(frames_ && loop.has_frame_functions())) {
+      Diagnostic warning{Severity::Warning, kNothingToRun,
+                         "nothing was run: no script has a function 'game_start' or 'main'"};
+      if (loop.has_frame_functions()) warning.notes.push_back({"frames run only with --frames N"});
+      console.report(warning);
     }
-    for (const ModuleId module : modules) {
-      if (engine.has_function(module, "main")) return exit_status(call(module, "main"));
+    try {
+      loop.run(frames_, time_limit_);
+    } catch (const Error& error) {
+      throw Failure{ExitStatus::ScriptError, error.diagnostics()};
     }
-    if (!started) {
-      console.report(
-          Diagnostic{Severity::Warning, kNothingToRun,
-                     "nothing was run: no script has a function 'game_start' or 'main'"});
-    }
-    return ExitStatus::Success;
+    return exit_status(loop.result_of_main().value_or(0));
   }
 
   std::vector<std::string> files_;
   std::string engine_;
   std::string folder_;
+  std::optional<std::uint32_t> frames_;
   std::optional<std::uint32_t> loop_limit_;
   std::chrono::nanoseconds time_limit_{};
   std::optional<std::uint32_t> megabytes_;

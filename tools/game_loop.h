@@ -1,0 +1,60 @@
+// Calls the entry points of scripts as AGS would, and lets frames pass.
+//
+// Blocking calls (game_start, main, repeatedly_execute) stand in a queue, and each begins only once
+// the one before it has finished. The calls that run in every frame cannot wait.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "ccscript/engine.h"
+#include "ccscript/scheduler.h"
+
+namespace ccs::tools {
+
+class GameLoop {
+ public:
+  // Binds Wait, so it must be made before the modules are linked.
+  explicit GameLoop(Engine& engine) : engine_(engine), scheduler_(engine) {}
+
+  void set_modules(std::vector<ModuleId> modules) { modules_ = std::move(modules); }
+  // Queues game_start of each module, and then the first main. Says whether there is any.
+  bool queue_start();
+  bool has_frame_functions() const;
+
+  // With a number, runs just so many frames. Without, runs until the queue is empty, and frames
+  // pass without any call. A script error is thrown as an Error. So is the end of the time limit,
+  // which the engine applies only to each stretch between two waits.
+  void run(std::optional<std::uint32_t> frames, std::chrono::nanoseconds time_limit);
+
+  // Once main has returned.
+  std::optional<std::int32_t> result_of_main() const { return result_of_main_; }
+
+ private:
+  struct Call {
+    ModuleId module;
+    std::string_view function;
+  };
+
+  std::vector<Call> calls_of(std::string_view function) const;
+  void run_frames(std::uint32_t count);
+  void advance(std::uint32_t frames);
+  void check_time() const;
+  void work_off_queue();
+  void note(const Progress<std::int32_t>& progress);
+
+  Engine& engine_;
+  Scheduler scheduler_;
+  std::vector<ModuleId> modules_;
+  std::chrono::steady_clock::time_point began_;
+  std::chrono::nanoseconds time_limit_{};
+  std::deque<Call> queue_;
+  TaskId waiting_ = TaskId::None;  // The task of the first call in the queue, once it has begun.
+  std::optional<std::int32_t> result_of_main_;
+};
+
+}  // namespace ccs::tools
