@@ -84,14 +84,14 @@ void time_scanning(benchmark::State& state) {
   std::string text;
   for (const SourceFile& file : game_for(state)) text += file.text;
   const CompileOptions options;
-  const compiler::Source source({"game.asc", text});
+  compiler::Source source({"game.asc", text});
   for ([[maybe_unused]] const auto iteration : state) {
     compiler::Arena arena;
     compiler::Names names(arena, nullptr);
     compiler::Reporter reporter(options, source);
     compiler::define_keywords(names, options.dialect);
     benchmark::DoNotOptimize(
-        scan(preprocess(source, {}, names, arena, reporter), names, arena, reporter));
+        scan(preprocess(source, {}, names, arena, {}, reporter), names, arena, reporter));
   }
 }
 

@@ -1,5 +1,6 @@
 // Times calls between host and script, each way, beside the same calls through Lua 5.4's C API.
-// Each iteration makes a batch of calls of add(total, 1), and checks the total.
+// Each iteration makes a batch of calls of add(total, 1), and checks the total. Suspending is timed
+// likewise: the script passes its total to the host, which resumes it with one more.
 #include <benchmark/benchmark.h>
 
 #include <lua.hpp>
@@ -52,6 +53,30 @@ void time_host_to_script(benchmark::State& state) {
   });
 }
 
+void time_suspension(benchmark::State& state) {
+  Engine engine;
+  int passed = 0;
+  engine.bind("Pass", [&](Caller& caller, int total) {
+    passed = total;
+    caller.suspend();
+    return 0;
+  });
+  const ModuleId module = engine
+                              .link({*Compiler().compile({"tasks.asc", R"(
+    import int Pass(int total);
+    void run() {
+      int total = 0;
+      while (true) total = Pass(total);
+    })"})})
+                              ->front();
+  const TaskId task = engine.start(module, "run")->task;
+  time_batches(state, [&] {
+    passed = 0;
+    for (int i = 0; i < kCalls; ++i) engine.resume(task, passed + 1).check();
+    return passed;
+  });
+}
+
 using Lua = std::unique_ptr<lua_State, decltype(&lua_close)>;
 
 // Lua at its best: no function is looked up by name. These two lie on its stack.
@@ -100,11 +125,39 @@ void time_host_to_lua(benchmark::State& state) {
   });
 }
 
+void time_lua_coroutine(benchmark::State& state) {
+  const Lua lua = start_lua();
+  luaL_openlibs(lua.get());
+  lua_State* const coroutine = lua_newthread(lua.get());
+  luaL_loadstring(coroutine, R"(
+    local pass, total = coroutine.yield, 0
+    while true do total = pass(total) end)");
+  const auto resume = [&](int arguments) {
+    int results = 0;
+    if (lua_resume(coroutine, lua.get(), arguments, &results) != LUA_YIELD)
+      throw std::runtime_error(lua_tostring(coroutine, -1));
+    const lua_Integer passed = lua_tointeger(coroutine, -1);
+    lua_pop(coroutine, 1);
+    return passed;
+  };
+  resume(0);
+  time_batches(state, [&] {
+    lua_Integer passed = 0;
+    for (int i = 0; i < kCalls; ++i) {
+      lua_pushinteger(coroutine, passed + 1);
+      passed = resume(1);
+    }
+    return passed;
+  });
+}
+
 // NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): the macro makes them.
 BENCHMARK(time_script_to_host)->Name("script_to_host/ccs");
 BENCHMARK(time_lua_to_host)->Name("script_to_host/lua");
 BENCHMARK(time_host_to_script)->Name("host_to_script/ccs");
 BENCHMARK(time_host_to_lua)->Name("host_to_script/lua");
+BENCHMARK(time_suspension)->Name("suspend_and_resume/ccs");
+BENCHMARK(time_lua_coroutine)->Name("suspend_and_resume/lua");
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "runtime/host.h"
 #include "tests/harness/running.h"
 #include "tests/random/generator.h"
 #include "tests/random/grammar.h"
@@ -43,6 +44,10 @@ class Host {
 
   const std::map<std::string, int>& endings() const { return endings_; }
 
+  // After so many slices, a task goes on from its canonical form. Never, if this is 0.
+  int slices_before_adoption = 0;
+  int slices = 0;
+
  private:
   EngineOptions with_host(EngineKind kind, EngineOptions options) {
     options.kind = kind;
@@ -55,8 +60,25 @@ class Host {
     return options;
   }
 
+  Result<std::int32_t> run_in_slices(ModuleId module, std::string_view name) {
+    Result<Progress<std::int32_t>> progress = engine_.start(module, name);
+    while (progress && !progress->is_finished()) {
+      ++slices;
+      if (slices_before_adoption != 0 && slices % slices_before_adoption == 0) {
+        Machine& machine = detail::Host::of(engine_).machine;
+        Task& task = *machine.tasks().find(progress->task);
+        const CanonicalTask canonical = machine.describe(task);
+        machine.tasks().remove(task);
+        machine.adopt(progress->task, canonical);
+        engine_.count_live_objects();
+      }
+      progress = engine_.resume(progress->task);
+    }
+    return progress ? Result(progress->result) : progress.diagnostics();
+  }
+
   void call(ModuleId module, std::string_view name) {
-    const Result<std::int32_t> result = engine_.call(module, name);
+    const Result<std::int32_t> result = run_in_slices(module, name);
     log_ += fmt::format("{}: {}\n", name, describe(result));
     if (module == game_) ++endings_[result ? "no error" : result.diagnostics().front().id];
   }
@@ -86,6 +108,21 @@ class RandomPrograms : public testing::Test {
     for (const auto& [ending, count] : reference.endings()) endings[ending] += count;
   }
 
+  // Gives the number of slices.
+  int compare_with_slices(RandomProgram program, std::uint64_t seed) {
+    const Prelude& prelude = program.dialect == Dialect::Ags3 ? ags3_ : ags4_;
+    const std::vector<Script> scripts = compile_all(program.files, prelude.compiler);
+    const std::string whole =
+        Host(EngineKind::Interpreter, program.options).play(prelude.script, scripts);
+    program.options.time_slice.steps = 1 + seed % 7;
+    Host sliced(seed % 5 == 0 ? EngineKind::Reference : EngineKind::Interpreter, program.options);
+    // Adoption refills the loop budget.
+    if (program.options.loop_limit == 0)
+      sliced.slices_before_adoption = static_cast<int>(seed % 11);
+    EXPECT_EQ(sliced.play(prelude.script, scripts), whole);
+    return sliced.slices;
+  }
+
   std::map<std::string, int> endings;
 
  private:
@@ -110,6 +147,17 @@ TEST_F(RandomPrograms, RunAlikeOnBothEngines) {
         "aborted", "stack-overflow", "loop-limit", "out-of-memory"}) {
     EXPECT_GT(endings[id], 0) << id;
   }
+}
+
+TEST_F(RandomPrograms, RunAlikeInTimeSlices) {
+  const Seeds seeds(200);
+  std::uint64_t slices = 0;
+  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
+    const RandomProgram program = random_program(seed);
+    EXPECT_NO_THROW(slices += static_cast<std::uint64_t>(compare_with_slices(program, seed)));
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);
+  }
+  EXPECT_TRUE(!seeds.are_many || slices > seeds.end - seeds.first) << slices;
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
-// The samples of docs/embedding.md that are not taken from examples/, and a check that every sample
-// there is code that gets built.
+// The samples of docs/embedding.md and tasks.md that are not taken from examples/, and a check that
+// every sample there is code that gets built.
 #include <sstream>
 
+#include "ccscript/scheduler.h"
 #include "tests/harness/files.h"
 #include "tests/runtime/embedding_test.h"
 
@@ -23,7 +24,8 @@ TEST(Guide, EverySampleIsBuilt) {
     built += read_text(path);
   built = without_indentation(built);
 
-  const std::string guide = read_text(source_path("docs/embedding.md"));
+  const std::string guide =
+      read_text(source_path("docs/embedding.md")) + read_text(source_path("docs/tasks.md"));
   constexpr std::string_view kOpening = "```cpp\n";
   std::size_t at = guide.find(kOpening);
   ASSERT_NE(at, std::string::npos);
@@ -51,6 +53,53 @@ TEST(Guide, Calling) {
 
   EXPECT_NE(log.str().find("division-by-zero"), std::string::npos);
   EXPECT_EQ(*update(0), 1);
+}
+
+TEST(Guide, Asking) {
+  ccs::Engine engine({.time_slice = {.time = std::chrono::milliseconds(2)}});
+  std::ostringstream screen;
+  const auto read_answer = [] { return "Roger"; };
+
+  ccs::TaskId asking{};
+  engine.bind("Ask(question)", [&](ccs::Caller& caller, std::string_view question) {
+    screen << question;
+    asking = caller.suspend();
+    return std::string();
+  });
+
+  const ccs::ModuleId game = ccs::test::link_all(
+      engine,
+      ccs::test::compile_all({{"host.ash", engine.script_header()},
+                              {"game.asc", R"(int interview() { return Ask("Name?").Length; })"}}));
+
+  ccs::Progress<int> progress = *engine.start(game, "interview");
+  while (!progress.is_finished()) progress = *engine.resume(asking, read_answer());
+
+  EXPECT_EQ(screen.str(), "Name?");
+  EXPECT_EQ(progress.result, 5);
+}
+
+TEST(Guide, Saying) {
+  ccs::Engine engine;
+  std::ostringstream screen;
+
+  ccs::Scheduler scheduler(engine);
+  engine.bind("Say(text)", [&](ccs::Caller& caller, std::string_view text) {
+    screen << text;
+    scheduler.resume_after(caller.suspend(), 40);
+  });
+
+  const ccs::ModuleId game = ccs::test::link_all(
+      engine, ccs::test::compile_all({{"host.ash", engine.script_header()},
+                                      {"game.asc", R"(void talk() { Say("A"); Say("B"); })"}}));
+  engine.start(game, "talk").check();
+  for (int frame = 0; frame < 40; ++frame) {
+    EXPECT_EQ(screen.str(), "A");
+    scheduler.advance([&](ccs::TaskId, const ccs::Result<ccs::Progress<int>>& progress) {
+      if (!progress) screen << ccs::to_text(progress.diagnostics().front());
+    });
+  }
+  EXPECT_EQ(screen.str(), "AB");
 }
 
 enum class Weather { Dry, Wet };
