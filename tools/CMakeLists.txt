@@ -8,6 +8,7 @@ ccs_add_library(tools
   compiler_flags.cpp
   console.cpp
   diagnostic_json.cpp
+  engine_flags.cpp
   loader.cpp
   object_folder.cpp)
 set_source_files_properties(command.cpp PROPERTIES

@@ -1,0 +1,48 @@
+#include "tools/engine_flags.h"
+
+#include "support/files.h"
+
+namespace ccs::tools {
+namespace {
+
+constexpr std::size_t kMegabyte = std::size_t{1} << 20;
+
+}  // namespace
+
+void EngineFlags::declare(const Options& options) {
+  options.choice("--engine", {"interpreter", "reference"}, engine_,
+                 "The fast engine (default), or the plain one");
+  options.number("--loop-limit", loop_limit_, "Stop a script that loops more often than this");
+  options.seconds("--time-limit", time_limit_, "Stop scripts that run for longer than this");
+  options.number("--memory-limit", megabytes_,
+                 "The memory that scripts may use, in MiB; 256 by default",
+                 EngineOptions::kLeastMemoryLimit / kMegabyte,
+                 EngineOptions::kGreatestMemoryLimit / kMegabyte);
+  options.number("--seed", seed_, "Make Random give the same numbers in every run");
+  options.text("--files", "DIR", folder_, "The one folder that File may read and write in");
+  options.flag("--bytes", bytes_, "A character is a byte, as in a game with a code page");
+}
+
+EngineOptions EngineFlags::engine_options(Console& console) const {
+  if (!folder_.empty() && !is_folder(folder_)) {
+    throw bad_call("--files: '" + folder_ + "' is not a folder");
+  }
+  EngineOptions options;
+  if (engine_ == "reference") options.kind = EngineKind::Reference;
+  if (bytes_) options.text = TextMode::Bytes;
+  if (megabytes_) options.memory_limit = *megabytes_ * kMegabyte;
+  options.loop_limit = loop_limit_.value_or(0);
+  options.time_limit = time_limit_;
+  options.random_seed = seed_;
+  options.display = [&console](std::string_view text) {
+    console.print(text);
+    console.print("\n");
+  };
+  options.warn = [&console](const Diagnostic& warning) { console.report(warning); };
+  LibraryOptions& library = options.library;
+  library.log = [&console](LogLevel level, std::string_view text) { console.log(level, text); };
+  library.save_game_folder = library.app_data_folder = library.install_folder = folder_;
+  return options;
+}
+
+}  // namespace ccs::tools

@@ -1,0 +1,32 @@
+// The options that every command has for the engine that it runs scripts on.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "ccscript/engine.h"
+#include "tools/command.h"
+
+namespace ccs::tools {
+
+class EngineFlags {
+ public:
+  void declare(const Options& options);
+
+  // Output, warnings and the log go to the console. Throws a Failure for a bad --files.
+  EngineOptions engine_options(Console& console) const;
+  std::chrono::nanoseconds time_limit() const { return time_limit_; }
+
+ private:
+  std::string engine_;
+  std::string folder_;
+  std::optional<std::uint32_t> loop_limit_;
+  std::chrono::nanoseconds time_limit_{};
+  std::optional<std::uint32_t> megabytes_;
+  std::optional<std::uint32_t> seed_;
+  bool bytes_ = false;
+};
+
+}  // namespace ccs::tools
