@@ -51,6 +51,7 @@ ccs_add_library(compiler
   check/constants.cpp
   check/context.cpp
   check/conversions.cpp
+  check/delegates.cpp
   check/expressions.cpp
   check/formats.cpp
   check/functions.cpp

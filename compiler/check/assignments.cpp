@@ -95,9 +95,11 @@ const Value* assign(Context& context, const Value* target, const Value* value, R
 const Value* check_assignment(Context& context, const syntax::Assignment& node, Range range) {
   if (recover_declaration(context, *node.target)) return context.error(range);
   const Value* target = check_target(context, *node.target);
-  const Value* value = check_value(context, *node.value);
-  if (node.op == Operator::None) return assign(context, target, value, range);
+  if (node.op == Operator::None) {
+    return assign(context, target, check_convertible(context, *node.value), range);
+  }
 
+  const Value* value = check_value(context, *node.value);
   if (node.op == Operator::Modulo) context.require(Feature::NewOperators, node.operator_range);
   const std::optional<Opcode> opcode =
       choose_opcode(context, node.op, *target, *value, node.operator_range);

@@ -2,8 +2,10 @@
 #include <algorithm>
 
 #include "compiler/check/conversions.h"
+#include "compiler/check/delegates.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/formats.h"
+#include "compiler/check/functions.h"
 #include "compiler/check/members.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/type_names.h"
@@ -24,7 +26,8 @@ bool is_void(const Arguments& arguments) {
 // Finds the errors within the arguments of a call that cannot be made.
 void check_each(Context& context, const Arguments& arguments) {
   for (const syntax::Item& argument : arguments) {
-    if (argument.value != nullptr && !is_void(arguments)) check_value(context, *argument.value);
+    if (argument.value != nullptr && !is_void(arguments))
+      check_convertible(context, *argument.value);
   }
 }
 
@@ -74,7 +77,7 @@ class ArgumentMatcher {
       context_.require(Feature::NamedArguments, argument.range);
     }
     if (argument.value == nullptr) return;
-    const Value* value = check_value(context_, *argument.value);
+    const Value* value = check_convertible(context_, *argument.value);
     if (named != (argument.label != nullptr)) {
       refuse(Problem::InvalidArgumentName, argument.range,
              "name all the arguments of a call, or none");
@@ -114,6 +117,7 @@ class ArgumentMatcher {
     if (position < parameters_.size()) {
       return convert(context_, value, *parameters_[position].type, parameters_[position].location);
     }
+    value = use_function(context_, value, false);
     check_used_as_number(context_, *value);
     if (value->type->is(TypeKind::Struct) && !context_.has(Feature::LooseOperands)) {
       context_.report(Problem::TypeMismatch, value->range, "a plain struct cannot be passed");
@@ -157,15 +161,38 @@ class ArgumentMatcher {
 
 checked::Call make_call(Context& context, const Function& function, const Value* object,
                         const Arguments& arguments, Range range) {
-  if (function.state == Function::State::Prototype) {
-    context.unit.promised_functions.push_back({&function, context.at(range)});
-  }
+  note_use(context, function, range);
   return {&function, object, ArgumentMatcher(context, function, range).match(arguments)};
 }
 
-bool is_constructor(const Context& context, const Function& function) {
-  return context.has(Feature::Constructors) && function.owner != nullptr &&
-         function.name == function.owner->name;
+// For what is called and is no function. Anything but a delegate is an error.
+const Value* check_delegate(Context& context, const syntax::Expression& callee,
+                            const Selection& selection) {
+  if (!is_name(callee)) {
+    const Value* value = check_value(context, callee);
+    if (value->is_error() || value->type->is_delegate()) return value;
+    context.report(Problem::NotCallable, callee.range, "this is not a function");
+  } else if (const Symbol* symbol = selection.symbol;
+             symbol != nullptr && !symbol->type->is_error()) {
+    if (symbol->type->is_delegate()) return value_of(context, selection, callee.range);
+    context.report(Problem::NotCallable, callee.range, "'{}' is not a function", *symbol)
+        .note(symbol->location, "it is declared here");
+  }
+  return context.error(callee.range);
+}
+
+const Value* call_delegate(Context& context, const Value* delegate, const Arguments& arguments,
+                           Range range) {
+  if (delegate->is_error()) {
+    check_each(context, arguments);
+    return context.error(range);
+  }
+  const Function& signature = *delegate->type->element->signature;
+  Function* caller = context.make(*context.unit.totals.delegates.call);
+  caller->parameters = signature.parameters;
+  return context.value(
+      checked::Call{caller, delegate, ArgumentMatcher(context, signature, range).match(arguments)},
+      signature.type, range);
 }
 
 void check_constructor_call(Context& context, const Function& constructor, Range range) {
@@ -196,6 +223,7 @@ std::string_view obstacle_to_new(const Context& context, const Type& type, Range
   if (!type.is(TypeKind::Struct) || (!type.is_managed() && !loose))
     return "is not a managed struct";
   if (!type.complete || !is_declared_by(context, type.location, range)) return "is not yet defined";
+  if (type.signature != nullptr) return "is a delegate; assign a function's name instead";
   if (has_any(type.qualifiers, Qualifier::Builtin)) return "is built in";
   if (type.size == 0 && !loose) return "has no fields";
   return {};
@@ -209,15 +237,8 @@ const Value* check_call(Context& context, const syntax::Call& node, Range range)
   const Function* function =
       selection.symbol != nullptr ? selection.symbol->as<Function>() : nullptr;
   if (function == nullptr) {
-    if (selection.symbol != nullptr && !selection.symbol->type->is_error()) {
-      context
-          .report(Problem::NotCallable, callee.range, "'{}' is not a function", *selection.symbol)
-          .note(selection.symbol->location, "it is declared here");
-    } else if (!is_name(callee) && !check_value(context, callee)->is_error()) {
-      context.report(Problem::NotCallable, callee.range, "this is not a function");
-    }
-    check_each(context, node.arguments);
-    return context.error(range);
+    return call_delegate(context, check_delegate(context, callee, selection), node.arguments,
+                         range);
   }
   if (is_constructor(context, *function)) check_constructor_call(context, *function, callee.range);
   // AGS 3 does not look at the object through which a static method is called.

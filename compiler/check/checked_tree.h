@@ -54,6 +54,11 @@ struct Call {
   // By position. Where one is null, or the list ends early, the default applies.
   std::span<const Value* const> arguments;
 };
+// A function that is named and not called. Its value is a new delegate.
+struct FunctionReference {
+  const Function* function;
+  const Value* object;  // As in a Call.
+};
 // The operand's own value under another type; for a managed struct, a pointer to it.
 struct Retyped {
   const Value* operand;
@@ -98,8 +103,8 @@ struct Update {
 
 struct Value {
   using Form = std::variant<Literal, Text, GlobalPlace, LocalPlace, ThisPlace, FieldPlace,
-                            ElementPlace, AttributeAccess, Call, Retyped, Unary, Binary,
-                            Conditional, Downcast, NewObject, NewArray, Assignment, Update>;
+                            ElementPlace, AttributeAccess, Call, FunctionReference, Retyped, Unary,
+                            Binary, Conditional, Downcast, NewObject, NewArray, Assignment, Update>;
   Form form;
   const Type* type;
   Range range;

@@ -5,6 +5,7 @@
 
 #include "compiler/check/attributes.h"
 #include "compiler/check/constants.h"
+#include "compiler/check/delegates.h"
 #include "compiler/check/functions.h"
 #include "compiler/check/globals.h"
 #include "compiler/check/scope.h"
@@ -52,6 +53,10 @@ class FileChecker {
   void operator()(const syntax::Enum& definition) {
     declare_enum(context_, definition);
     declare_after_body(definition.variables);
+  }
+
+  void operator()(const syntax::Delegate& definition) {
+    declare_delegate(context_, *definition.signature);
   }
 
   void operator()(const syntax::Export& definition) { exports_.push_back(&definition); }
@@ -154,6 +159,7 @@ void declare_builtins(Unit& unit) {
   Attribute length{{SymbolKind::Attribute, "Length", &kIntType, Qualifier::Readonly}};
   length.getter = unit.arena.make(getter);
   unit.totals.array_length = unit.arena.make(length);
+  declare_delegate_functions(unit);
 }
 
 void check_file(Unit& unit, const List<syntax::Definition>& definitions, Reporter& reporter) {

@@ -1,5 +1,7 @@
 #include "compiler/check/conversions.h"
 
+#include "compiler/check/delegates.h"
+
 namespace ccs::compiler {
 namespace {
 
@@ -29,6 +31,8 @@ void hint_at_conversion(const Report& report, const Value& value, const Type& to
   } else if (from.is(TypeKind::Integer) && to.is_handle() && literal != nullptr &&
              literal->bits == 0) {
     report.hint("write 'null'");
+  } else if (to.is_delegate() && value.as<checked::Call>() != nullptr) {
+    report.hint("to name the function and not call it, leave out the parentheses");
   } else if (from.is_number() && to.is_text()) {
     report.hint("convert it with String.Format()");
   }
@@ -66,6 +70,10 @@ bool converts(const Context& context, const Type& from, const Type& to) {
              (loose_text && (from.is_string_object() || from.is(TypeKind::Null)));
     case TypeKind::TextBuffer: return from.is_text();
     case TypeKind::Pointer:
+      if (from.is_delegate() || to.is_delegate()) {
+        return from.is(TypeKind::Null) ||
+               (from.is_delegate() && to.is_delegate() && find_mismatch(context, from, to).empty());
+      }
       return from.is(TypeKind::Null) || (from.is_raw_text() && to.is_string_object()) ||
              (from.is(TypeKind::Pointer) &&
               derives_from(context.definition_of(*from.element), *to.element));
@@ -77,8 +85,10 @@ bool converts(const Context& context, const Type& from, const Type& to) {
 }
 
 const Value* convert(Context& context, const Value* value, const Type& to, Location wanted_by) {
+  value = use_function(context, value, to.is_delegate() || to.is_error());
   const Type& from = *value->type;
   if (!converts(context, from, to)) {
+    if (from.is_delegate() && to.is_delegate()) return report_mismatch(context, *value, to);
     const Report report =
         from.is(TypeKind::Void)
             ? context.report(Problem::TypeMismatch, value->range,

@@ -13,6 +13,7 @@ struct HasEffects {
 
   bool operator()(const FieldPlace& node) const { return in(node.object); }
   bool operator()(const ElementPlace& node) const { return in(node.array, node.index); }
+  bool operator()(const FunctionReference& node) const { return in(node.object); }
   bool operator()(const Retyped& node) const { return in(node.operand); }
   bool operator()(const Unary& node) const { return in(node.operand); }
   bool operator()(const Binary& node) const { return in(node.left, node.right); }

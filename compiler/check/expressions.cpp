@@ -1,6 +1,7 @@
 #include "compiler/check/expressions.h"
 
 #include "compiler/check/conversions.h"
+#include "compiler/check/delegates.h"
 #include "compiler/check/type_names.h"
 
 namespace ccs::compiler {
@@ -28,11 +29,12 @@ const Value* check_this(Context& context, Range range) {
 }
 
 const Value* check_cast(Context& context, const syntax::Cast& node, Range range) {
-  const Value* operand = check_value(context, *node.operand);
+  const Value* operand = check_convertible(context, *node.operand);
   const Type* type = dynamic_array_of(context, resolve_type(context, *node.type), node.type->range,
                                       node.type->dynamic_dimensions);
   if (operand->is_error() || type->is_error()) return context.literal(0, type, range);
-  if (converts(context, *operand->type, *type)) {
+  if (converts(context, *operand->type, *type) || operand->type->is_delegate() ||
+      type->is_delegate()) {
     const Value* converted = convert(context, operand, *type);
     if (const auto* literal = converted->as<checked::Literal>()) {
       return context.literal(literal->bits, type, range);
@@ -129,11 +131,15 @@ struct Checker {
 }  // namespace
 
 const Value* check_place(Context& context, const syntax::Expression& expression) {
-  return std::visit(Checker{context, expression}, expression.form);
+  return use_function(context, std::visit(Checker{context, expression}, expression.form), false);
 }
 
 const Value* check_value(Context& context, const syntax::Expression& expression) {
-  const Value* value = check_place(context, expression);
+  return use_function(context, check_convertible(context, expression), false);
+}
+
+const Value* check_convertible(Context& context, const syntax::Expression& expression) {
+  const Value* value = std::visit(Checker{context, expression}, expression.form);
   if (!value->type->is_managed()) return value;
   return context.value(checked::Retyped{value}, value->type->pointer, value->range);
 }

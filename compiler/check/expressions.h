@@ -9,6 +9,9 @@ namespace ccs::compiler {
 const checked::Value* check_value(Context& context, const syntax::Expression& expression);
 // The same without that conversion: for a target, or for what stands before '.' or '['.
 const checked::Value* check_place(Context& context, const syntax::Expression& expression);
+// As check_value(), but a function's name passes too. The caller must give the result to convert()
+// or to use_function(), which decide whether a delegate is wanted.
+const checked::Value* check_convertible(Context& context, const syntax::Expression& expression);
 
 // One function for each kind of expression; check_place() chooses. `whole` holds the node.
 

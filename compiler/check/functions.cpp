@@ -127,18 +127,8 @@ void check_form(Context& context, const syntax::Declaration& declaration,
   }
 }
 
-const Type* result_type(Context& context, const Type* declared, const syntax::TypeName& written) {
-  const Type* type = dynamic_array_of(context, declared, written.range, written.dynamic_dimensions);
-  if (!type->is(TypeKind::Struct)) return type;
-  context
-      .report(Problem::InvalidType, written.range, "'{}' is not managed, so it cannot be returned",
-              *type)
-      .note(type->location, "it is declared here");
-  return &kErrorType;
-}
-
 void check_constructor(Context& context, const Function& function, bool is_extender) {
-  if (!context.has(Feature::Constructors) || function.name != function.owner->name) return;
+  if (!is_constructor(context, function)) return;
   std::string_view rule;
   if (is_extender) {
     rule = "be an extender";
@@ -182,6 +172,27 @@ bool find_owner(Context& context, const syntax::Declarator& declarator, Function
 }
 
 }  // namespace
+
+const Type* result_type(Context& context, const Type* declared, const syntax::TypeName& written) {
+  const Type* type = dynamic_array_of(context, declared, written.range, written.dynamic_dimensions);
+  if (!type->is(TypeKind::Struct)) return type;
+  context
+      .report(Problem::InvalidType, written.range, "'{}' is not managed, so it cannot be returned",
+              *type)
+      .note(type->location, "it is declared here");
+  return &kErrorType;
+}
+
+void note_use(Context& context, const Function& function, Range range) {
+  if (function.state == State::Prototype) {
+    context.unit.promised_functions.push_back({&function, context.at(range)});
+  }
+}
+
+bool is_constructor(const Context& context, const Function& function) {
+  return context.has(Feature::Constructors) && function.owner != nullptr &&
+         function.name == function.owner->name;
+}
 
 const syntax::Parameter* extender_parameter(const syntax::Declarator& declarator) {
   const syntax::Parameter* first = declarator.parameters.first;
@@ -234,6 +245,7 @@ const Function& declare_function(Context& context, const Type* result,
                    : function.has(kAnyImport) || !context.has(Feature::Prototypes)
                        ? State::Imported
                        : State::Prototype;
+  function.is_untyped = context.excerpt(declaration.type.name.range) == "function";
   const bool has_place = enclosing != nullptr || find_owner(context, declarator, function);
   check_parameters(
       context,

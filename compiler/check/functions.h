@@ -14,6 +14,14 @@ const Function& declare_function(Context& context, const Type* result,
 // Makes it the meaning of its name, after checking it against any earlier declaration.
 const Function& enter_function(Context& context, Function function, const syntax::Name& name);
 
+// `declared` is `written` without its brackets.
+const Type* result_type(Context& context, const Type* declared, const syntax::TypeName& written);
+
+// Code needs the function, so a prototype must be defined by the end of the script.
+void note_use(Context& context, const Function& function, Range range);
+
+bool is_constructor(const Context& context, const Function& function);
+
 // The `this T*` or `static T` of an extender, or null.
 const syntax::Parameter* extender_parameter(const syntax::Declarator& declarator);
 // The struct that it names; null after an error.

@@ -32,7 +32,7 @@ void reserve_frame(Context& context, const LocalVariable& variable) {
 
 const Value* check_initial_value(Context& context, const LocalVariable& variable,
                                  const syntax::Expression& initializer) {
-  const Value* value = check_value(context, initializer);
+  const Value* value = check_convertible(context, initializer);
   const Type& type = *variable.type;
   if (type.is(TypeKind::TextBuffer)) {
     context.require(Feature::TextAssignment, initializer.range);

@@ -1,6 +1,7 @@
 #include "compiler/check/members.h"
 
 #include "compiler/check/conversions.h"
+#include "compiler/check/delegates.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/missing_names.h"
 #include "compiler/check/scope.h"
@@ -112,6 +113,30 @@ Selection select_length(Context& context, const Value* array, const syntax::Name
   return {};
 }
 
+// What stands before '.' or '['.
+const Value* check_prefix_of_path(Context& context, const syntax::Expression& expression) {
+  if (expression.as<syntax::Call>() != nullptr)
+    context.require(Feature::CallChains, expression.range);
+  return check_place(context, expression);
+}
+
+void check_constant_index(Context& context, const Type& array, const Value& index) {
+  const auto* literal = index.as<checked::Literal>();
+  if (literal == nullptr || index.is_error()) return;
+  const Problem problem =
+      context.has(Feature::CheckedConstants) ? Problem::InvalidIndex : Problem::CertainFailure;
+  if (literal->bits < 0) {
+    context.report(problem, index.range, "the index {} is negative", literal->bits);
+  } else if (array.is(TypeKind::Array) &&
+             static_cast<std::uint32_t>(literal->bits) >= array.count) {
+    context.report(problem, index.range,
+                   "the index {} is past the last element of '{}', which is {}", literal->bits,
+                   array, array.count - 1);
+  }
+}
+
+}  // namespace
+
 const Value* value_of(Context& context, const Selection& selection, Range range) {
   const auto& [symbol, object] = selection;
   if (symbol == nullptr || symbol->type->is_error()) return context.error(range);
@@ -140,30 +165,6 @@ const Value* value_of(Context& context, const Selection& selection, Range range)
   return context.error(range);
 }
 
-// What stands before '.' or '['.
-const Value* check_prefix_of_path(Context& context, const syntax::Expression& expression) {
-  if (expression.as<syntax::Call>() != nullptr)
-    context.require(Feature::CallChains, expression.range);
-  return check_place(context, expression);
-}
-
-void check_constant_index(Context& context, const Type& array, const Value& index) {
-  const auto* literal = index.as<checked::Literal>();
-  if (literal == nullptr || index.is_error()) return;
-  const Problem problem =
-      context.has(Feature::CheckedConstants) ? Problem::InvalidIndex : Problem::CertainFailure;
-  if (literal->bits < 0) {
-    context.report(problem, index.range, "the index {} is negative", literal->bits);
-  } else if (array.is(TypeKind::Array) &&
-             static_cast<std::uint32_t>(literal->bits) >= array.count) {
-    context.report(problem, index.range,
-                   "the index {} is past the last element of '{}', which is {}", literal->bits,
-                   array, array.count - 1);
-  }
-}
-
-}  // namespace
-
 Selection select(Context& context, const syntax::Expression& expression) {
   const auto* member = expression.as<syntax::Member>();
   if (member == nullptr) return select_name(context, expression.as<syntax::Reference>()->name);
@@ -185,7 +186,11 @@ Selection select(Context& context, const syntax::Expression& expression) {
 }
 
 const Value* check_name(Context& context, const syntax::Expression& whole) {
-  return value_of(context, select(context, whole), whole.range);
+  const auto [symbol, object] = select(context, whole);
+  if (symbol != nullptr && symbol->kind == SymbolKind::Function && !symbol->type->is_error()) {
+    return refer_to_function(context, *symbol->as<Function>(), object, whole.range);
+  }
+  return value_of(context, {symbol, object}, whole.range);
 }
 
 const Value* check_index(Context& context, const syntax::Index& node, Range range) {

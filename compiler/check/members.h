@@ -18,6 +18,9 @@ inline bool is_name(const syntax::Expression& expression) {
 // The expression must be a name. Using it is what marks a variable as used.
 Selection select(Context& context, const syntax::Expression& expression);
 
+// What is selected, as a value. A function is an error here; check_name() takes one.
+const checked::Value* value_of(Context& context, const Selection& selection, Range range);
+
 inline bool is_this(const checked::Value* object) {
   return object != nullptr && object->as<checked::ThisPlace>() != nullptr;
 }

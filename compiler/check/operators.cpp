@@ -7,6 +7,7 @@
 
 #include "compiler/check/constants.h"
 #include "compiler/check/conversions.h"
+#include "compiler/check/delegates.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/precedence_traps.h"
 
@@ -50,7 +51,8 @@ bool addresses_compare(const Context& context, const Type& a, const Type& b) {
   const auto is_address = [](const Type& type) { return type.is_handle() || type.is_raw_text(); };
   if (a.is(TypeKind::Null)) return b.is(TypeKind::Null) || is_address(b);
   if (b.is(TypeKind::Null)) return is_address(a);
-  if (a.kind != b.kind || a.is_text() || b.is_text()) return false;
+  if (a.kind != b.kind || a.is_text() || b.is_text() || a.is_delegate() || b.is_delegate())
+    return false;
   if (a.is(TypeKind::Array)) {
     return context.has(Feature::LooseOperands) && same_type(*a.element, *b.element);
   }
@@ -126,8 +128,25 @@ const Value* apply_logical(Context& context, Operator op, const Value* left, con
                        &kIntType, range);
 }
 
+bool delegates_compare(const Context& context, Operator op, const Type& a, const Type& b) {
+  return is_equality(op) && a.is_delegate() && b.is_delegate() &&
+         (converts(context, a, b) || converts(context, b, a));
+}
+
 const Value* apply(Context& context, const syntax::Binary& node, const Value* left,
                    const Value* right, Range range) {
+  // A function's name stands for a delegate only where it is compared with one.
+  const auto takes_function = [&](const Value& other) {
+    return is_equality(node.op) &&
+           (other.is_error() || (other.type->is_delegate() && !is_function(other)));
+  };
+  const bool right_takes_function = takes_function(*right);
+  right = use_function(context, right, takes_function(*left));
+  left = use_function(context, left, right_takes_function);
+  if (delegates_compare(context, node.op, *left->type, *right->type)) {
+    const Value* equal = compare_delegates(context, left, right, range);
+    return node.op == Operator::Equal ? equal : logical_not(context, equal, range);
+  }
   if (is_logical(node.op)) return apply_logical(context, node.op, left, right, range);
   const std::optional<Opcode> opcode =
       choose_opcode(context, node.op, *left, *right, node.operator_range);
@@ -194,9 +213,15 @@ const Value* check_choice(Context& context, const syntax::Conditional& node, Ran
   const syntax::Conditional* before = chained_before(node);
   const Value* condition = before != nullptr ? check_choice(context, *before, node.condition->range)
                                              : check_value(context, *node.condition);
-  const Value* if_true = as_string_object(
-      context, node.if_true != nullptr ? check_value(context, *node.if_true) : condition);
-  const Value* if_false = as_string_object(context, check_value(context, *node.if_false));
+  const Value* if_true =
+      node.if_true != nullptr ? check_convertible(context, *node.if_true) : condition;
+  const Value* if_false = check_convertible(context, *node.if_false);
+  const auto may_be_delegate = [](const Value* value) {
+    return value->type->is_delegate() || value->type->is(TypeKind::Null) || value->is_error();
+  };
+  const bool chooses_delegate = may_be_delegate(if_true) && may_be_delegate(if_false);
+  if_true = as_string_object(context, use_function(context, if_true, chooses_delegate));
+  if_false = as_string_object(context, use_function(context, if_false, chooses_delegate));
   if (condition->is_error() || if_true->is_error() || if_false->is_error())
     return context.error(range);
 
@@ -236,7 +261,7 @@ const Value* check_operations(Context& context, const syntax::Expression& whole,
     first = node->left;
   }
 
-  const Value* result = check_value(context, *first);
+  const Value* result = check_convertible(context, *first);
   while (spine.size() > outer) {
     const syntax::Expression& expression = *spine.back();
     spine.pop_back();
@@ -245,7 +270,7 @@ const Value* check_operations(Context& context, const syntax::Expression& whole,
     const bool continues =
         !node.right->parenthesized && node.right->as<syntax::Binary>() != nullptr;
     const Value* right = continues ? check_operations(context, *node.right, covered)
-                                   : check_value(context, *node.right);
+                                   : check_convertible(context, *node.right);
     result = apply(context, node, result, right, expression.range);
   }
   return result;

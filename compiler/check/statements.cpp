@@ -334,7 +334,7 @@ class BodyChecker {
       }
       return nullptr;
     }
-    const Value* value = check_value(context_, *expression);
+    const Value* value = check_convertible(context_, *expression);
     if (type.is(TypeKind::Void)) {
       context_
           .report(Problem::InvalidReturn, value->range, "'{}' is void, so it cannot return a value",
@@ -360,17 +360,16 @@ class BodyChecker {
 
 // Many functions have a result only in form: AGS's `function` is a macro for int, setters are often
 // declared so, and `return 0;` is a common way to leave early.
-bool result_matters(const Context& context, const Function& function,
-                    const syntax::Declaration& declaration) {
+bool result_matters(const Context& context, const Function& function) {
   const bool is_setter = function.owner != nullptr &&
                          (function.name.starts_with("set_") || function.name.starts_with("seti_"));
   const bool only_leaves_early = context.function->returns_zero && !context.function->returns_other;
   return !function.type->is(TypeKind::Void) && !function.type->is_error() && !is_setter &&
-         !only_leaves_early && context.excerpt(declaration.type.name.range) != "function";
+         !only_leaves_early && !function.is_untyped;
 }
 
 void check_end(Context& context, const Function& function, const syntax::Declaration& declaration) {
-  if (!context.function->reachable || !result_matters(context, function, declaration)) return;
+  if (!context.function->reachable || !result_matters(context, function)) return;
   const std::uint32_t end = declaration.body->range.end;
   context.report(Problem::MissingReturn, {end - 1, end},
                  "'{}' can end without a 'return', and then gives {}", function,

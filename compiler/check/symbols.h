@@ -78,6 +78,7 @@ struct Function : Symbol {
   bool is_variadic = false;
   bool has_bare_link_name = false;  // It is imported without its count of parameters.
   bool is_implied = false;          // Only an attribute has declared it so far.
+  bool is_untyped = false;          // It is declared with `function`, as if it had no result.
   // Two declarations that name a parameter differently. Then arguments cannot be named.
   const Parameter* renamed = nullptr;
 

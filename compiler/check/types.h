@@ -15,6 +15,7 @@
 namespace ccs::compiler {
 
 struct Field;
+struct Function;
 
 // What rtti calls the type. Only types with a name have one.
 enum class TypeId : std::uint32_t { None = 0 };
@@ -60,6 +61,8 @@ struct Type {
   const Field* first_holder = nullptr;  // Of its own fields that hold handles.
   bool has_dynamic_array = false;
   Location location{};
+  // A delegate type is a managed struct with no members, and this is what its calls look like.
+  const Function* signature = nullptr;
 
   bool is(TypeKind wanted) const { return kind == wanted; }
   bool is_error() const { return is(TypeKind::Error); }
@@ -79,6 +82,7 @@ struct Type {
   bool is_string_object() const {
     return is(TypeKind::Pointer) && has_any(element->qualifiers, Qualifier::InternalString);
   }
+  bool is_delegate() const { return is(TypeKind::Pointer) && element->signature != nullptr; }
   bool is_text() const { return is_raw_text() || is_string_object(); }
 };
 

@@ -34,6 +34,13 @@ struct MemberEntry {
   const Symbol* symbol;
 };
 
+// The library functions behind delegates. Only a script that uses one imports it.
+struct DelegateFunctions {
+  const Function* make;
+  const Function* call;
+  const Function* equal;
+};
+
 // What each unit takes over from the one before, and adds to.
 struct Totals {
   std::uint32_t type_count = 0;
@@ -43,6 +50,7 @@ struct Totals {
   const Type* managed_base = nullptr;
   const Type* first_managed = nullptr;  // The first managed struct with a body.
   const Attribute* array_length = nullptr;
+  DelegateFunctions delegates{};
 };
 
 // Bytes of the globals that do not start as zeros.

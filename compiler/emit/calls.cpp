@@ -10,6 +10,14 @@ namespace {
 using namespace checked;
 using enum Register;
 
+void load_function(Emitter& emitter, const Function& function) {
+  if (emitter.linkage.defines(function)) {
+    emitter.code.load_address(AX, FixupType::Function, static_cast<std::uint32_t>(function.id));
+  } else {
+    emitter.code.load_address(AX, FixupType::Import, emitter.linkage.import_index(function));
+  }
+}
+
 // One call, from before its first argument until after its return.
 class CallSequence {
  public:
@@ -59,11 +67,11 @@ class CallSequence {
     emitter_.may_fail(range);
     if (callee_.takes_object()) code_.emit(Opcode::CallObj, MAR);
     if (is_near_) {
-      code_.load_address(AX, FixupType::Function, static_cast<std::uint32_t>(callee_.id));
+      load_function(emitter_, callee_);
       code_.emit(Opcode::Call, AX);
     } else {
       code_.emit(Opcode::NumFuncArgs, argument_count_);
-      code_.load_address(AX, FixupType::Import, emitter_.linkage.import_index(callee_));
+      load_function(emitter_, callee_);
       code_.emit(Opcode::CallExt, AX);
       if (argument_count_ > 0) code_.emit(Opcode::SubRealStack, argument_count_);
     }
@@ -131,6 +139,21 @@ void emit_call(Emitter& emitter, const Call& call, Range range) {
     sequence.pass(call.arguments);
     emit_object(emitter, *call.object);
   }
+  sequence.call(range);
+}
+
+void emit_delegate(Emitter& emitter, const FunctionReference& reference, Range range) {
+  CallSequence sequence(emitter, emitter.make_delegate);
+  if (reference.function->takes_object()) {
+    emit_object(emitter, *reference.object);
+    emitter.code.emit(Opcode::RegToReg, MAR, AX);
+  } else {
+    emit_unused_object(emitter, reference.object);
+    emitter.code.emit(Opcode::LitToReg, AX, 0);
+  }
+  sequence.pass_ax();
+  load_function(emitter, *reference.function);
+  sequence.pass_ax();
   sequence.call(range);
 }
 

@@ -20,11 +20,13 @@ namespace ccs::compiler {
 struct Emitter {
   Emitter(Script& script, std::span<const Unit* const> units, const CompileOptions& options)
       : dialect(options.dialect),
+        make_delegate(*units.back()->totals.delegates.make),
         code(script, options.line_numbers),
         linkage(script, units),
         reflection(units) {}
 
   Dialect dialect;
+  const Function& make_delegate;
   Assembler code;
   Linkage linkage;
   Reflection reflection;
@@ -56,6 +58,7 @@ void emit_object(Emitter& emitter, const checked::Value& object);
 
 // In calls.cpp.
 void emit_call(Emitter& emitter, const checked::Call& call, Range range);
+void emit_delegate(Emitter& emitter, const checked::FunctionReference& reference, Range range);
 // The new object is in AX, and stays there.
 void emit_constructor(Emitter& emitter, const checked::Call& call, Range range);
 void emit_get(Emitter& emitter, const checked::AttributeAccess& access, Range range);

@@ -50,6 +50,9 @@ struct ValueEmitter {
 
   void operator()(const AttributeAccess& node) const { emit_get(emitter, node, whole.range); }
   void operator()(const Call& node) const { emit_call(emitter, node, whole.range); }
+  void operator()(const FunctionReference& node) const {
+    emit_delegate(emitter, node, whole.range);
+  }
   void operator()(const Retyped& node) const { emit_value(emitter, *node.operand); }
 
   void operator()(const Unary& node) const {

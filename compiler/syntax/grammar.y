@@ -73,6 +73,7 @@ static void ccs_script_error(const TokenSpan* span, TokenReader& input, TreeBuil
   FOR "'for'"  IF "'if'"  NEW "'new'"  NOLOOPCHECK "'noloopcheck'"  NULL "'null'"  RETURN "'return'"
   STRUCT "'struct'"  SWITCH "'switch'"  THIS "'this'"  WHILE "'while'"  SCOPE "'::'"
   ELLIPSIS "'...'"
+  DELEGATE "'delegate'"  // The scanner tells it from the name.
   INVALID  // The scanner has reported it.
 
 // An `else` belongs to the nearest `if`.
@@ -117,6 +118,8 @@ definition:
     { $$ = tree.definition(Struct{$1, $3, $4, true, $6, tree.declared_as($8, $1, $3)}); }
 | qualifiers ENUM name '{' enum_body '}' variables_after_body
     { $$ = tree.definition(Enum{$1, $3, $5, tree.declared_as($7, $1, $3)}); }
+| DELEGATE head function ';'
+    { $2->declarators = list_of($3); $$ = tree.definition(Delegate{$2}); }
 | EXPORT exports ';'                            { $$ = tree.definition(Export{$2}); }
 | error                                         { $$ = tree.definition(Invalid{}); RECOVER(@1); }
 ;

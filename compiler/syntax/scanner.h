@@ -12,8 +12,8 @@ namespace ccs::compiler {
 // lack one. This marks them, and the names of the built-in types.
 void define_keywords(Names& names, Dialect dialect);
 
-// The last token marks the end of the file. A name after `struct` or `enum` is the name of a type
-// from there on, in later files too. The text of literals goes in `arena`.
+// The last token marks the end of the file. The name of a struct, enum or delegate is the name of a
+// type from its declaration on, in later files too. The text of literals goes in `arena`.
 std::vector<Token> scan(const Preprocessed& input, Names& names, Arena& arena, Reporter& reporter);
 
 }  // namespace ccs::compiler

@@ -69,7 +69,8 @@ class Scanner {
       "'" in_char* "'"            { return character(); }
       ["] in_text* ["]            { return text(); }
 
-      [(){}[\],;.:?]              { return add(*start_); }
+      "("                         { find_delegate(); return add('('); }
+      [){}[\],;.:?]               { return add(*start_); }
       "::"                        { return add(TOKEN_SCOPE); }
       "..."                       { return add(TOKEN_ELLIPSIS); }
       "*"                         { return add('*', Operator::Multiply); }
@@ -170,6 +171,26 @@ class Scanner {
     add(name.token != 0 ? name.token : int{TOKEN_NAME});
     tokens_.back().identifier = &name;
     return true;
+  }
+
+  bool previous_is_name(std::size_t back) const {
+    return previous_kind(back) == TOKEN_NAME || previous_kind(back) == TOKEN_TYPE_NAME;
+  }
+
+  // Before a '('. `delegate` is a keyword only in `delegate Result Name(`, which AGS never accepts.
+  void find_delegate() {
+    if (!previous_is_name(1)) return;
+    std::size_t back = 2;
+    while (previous_kind(back) == ']' && previous_kind(back + 1) == '[') back += 2;
+    if (previous_kind(back) == '*') ++back;
+    if (!previous_is_name(back++)) return;
+    while (previous_kind(back) == TOKEN_QUALIFIER) ++back;
+    if (!previous_is_name(back)) return;
+
+    Token& keyword = tokens_[tokens_.size() - back];
+    if (keyword.identifier->key != "delegate") return;
+    keyword.kind = TOKEN_DELEGATE;
+    tokens_.back().identifier->token = TOKEN_TYPE_NAME;
   }
 
   bool number(syntax::Number (*read)(std::string_view, Range, Reporter&)) {

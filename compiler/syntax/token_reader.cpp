@@ -90,6 +90,9 @@ void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::strin
     report.hint("an assignment is not a value; to compare, write '=='");
   } else if (found.kind == ';' && wanted == "a statement") {
     report.hint("there is no empty statement; remove the ';', or write '{{}}'");
+  } else if (found.kind == TOKEN_DELEGATE) {
+    report.hint(
+        "a delegate type is declared outside structs and functions, with no word before it");
   } else if (found.kind == TOKEN_NAME && found.identifier->key == "as") {
     report.hint("a cast needs AGS 4");
   }

@@ -248,9 +248,12 @@ struct Enum {
   List<Declarator> values;
   Declaration* variables;
 };
+struct Delegate {
+  const Declaration* signature;  // As of one function, which has the type's name.
+};
 
 struct Definition {
-  using Form = std::variant<Invalid, const Declaration*, Struct, Enum, Export>;
+  using Form = std::variant<Invalid, const Declaration*, Struct, Enum, Delegate, Export>;
   Form form;
   Definition* next;
 };
