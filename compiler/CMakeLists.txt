@@ -26,6 +26,7 @@ add_custom_command(
 
 ccs_add_library(compiler
   compiler.cpp
+  console_compiler.cpp
   ${generated}/standard_headers.cpp
 
   base/reporter.cpp
@@ -38,6 +39,7 @@ ccs_add_library(compiler
   ${BISON_grammar_OUTPUTS}
   ${generated}/syntax/scanner.cpp
   syntax/braces.cpp
+  syntax/console_input.cpp
   syntax/likely_causes.cpp
   syntax/literals.cpp
   syntax/parser.cpp
@@ -48,6 +50,7 @@ ccs_add_library(compiler
   check/attributes.cpp
   check/calls.cpp
   check/checker.cpp
+  check/console_checker.cpp
   check/constants.cpp
   check/context.cpp
   check/conversions.cpp
@@ -64,6 +67,7 @@ ccs_add_library(compiler
   check/parameters.cpp
   check/precedence_traps.cpp
   check/scope.cpp
+  check/show_value.cpp
   check/statements.cpp
   check/structs.cpp
   check/type_names.cpp

@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "compiler/check/checker.h"
+#include "compiler/compiler_state.h"
 #include "compiler/emit/object.h"
 #include "compiler/preprocess/predefined.h"
 #include "compiler/standard_headers.h"
+#include "compiler/syntax/console_input.h"
 #include "compiler/syntax/parser.h"
 #include "compiler/syntax/scanner.h"
 #include "support/nearest_name.h"
@@ -42,7 +44,33 @@ bool any_source(const Unit& last, Test test) {
   return false;
 }
 
-Preprocessed preprocess_unit(Unit& unit, const Version& version, Reporter& reporter) {
+}  // namespace
+
+Compiler::State::State(CompileOptions wanted) : options(std::move(wanted)) {
+  const auto first = std::make_shared<Unit>(SourceFile{}, nullptr);
+  Reporter reporter(options, first->source);
+  define_keywords(first->names, options.dialect);
+  declare_builtins(*first);
+  predefine_macros(first->names, first->arena, reporter);
+  version = tool_version(reporter);
+  check_disabled_warnings(reporter);
+  option_errors = reporter.take();
+  units.push_back(first);
+}
+
+Diagnostics Compiler::State::add_header(SourceFile file, bool is_api) {
+  if (is_api && file.name.empty()) file.name = kApiHeaderName;
+  const auto unit = std::make_shared<Unit>(std::move(file), units.back().get());
+  Reporter reporter(options, unit->source);
+  if (is_api) reporter.silence_warnings();
+  analyse(*unit, reporter);
+  if (is_api && unit->module.empty()) unit->module = kApiModule;
+  if (reporter.error_count() > 0 && failed_header == nullptr) failed_header = unit.get();
+  units.push_back(unit);
+  return reporter.take();
+}
+
+Preprocessed Compiler::State::preprocess(Unit& unit, Reporter& reporter) const {
   // A header may have included this very file.
   if (any_source(unit, [&](const Source& source) { return source.includes(unit.source.path()); })) {
     return {};
@@ -51,53 +79,33 @@ Preprocessed preprocess_unit(Unit& unit, const Version& version, Reporter& repor
     return any_source(
         unit, [&](const Source& source) { return source.path() == path || source.includes(path); });
   };
-  return preprocess(unit.source, version, unit.names, unit.arena, has_read, reporter);
+  return compiler::preprocess(unit.source, version, unit.names, unit.arena, has_read, reporter);
 }
 
-// Fills the unit from its source.
-void analyse(Unit& unit, const Version& version, Reporter& reporter) {
-  Preprocessed text = preprocess_unit(unit, version, reporter);
+void Compiler::State::analyse(Unit& unit, Reporter& reporter) const {
+  Preprocessed text = preprocess(unit, reporter);
   unit.module = std::move(text.module);
   unit.skipped = std::move(text.skipped);
+  unit.changes_macros = text.changes_macros;
   if (!text.complete) return;
   Arena tree;
-  check_file(unit, parse(text, unit.source, unit.names, tree, reporter), reporter);
+  std::vector<Token> tokens = scan(text, unit.names, tree, reporter);
+  if (unit.console) tokens = mark_statements(tokens);
+  check_file(unit, parse(std::move(tokens), unit.source, unit.names, tree, reporter), reporter);
 }
 
-}  // namespace
-
-struct Compiler::State {
-  CompileOptions options;
-  Version version{};
-  Diagnostics option_errors;
-  // The first holds what the language and the options declare.
-  std::vector<std::shared_ptr<const Unit>> units;
-  const Unit* failed_header = nullptr;
-
-  explicit State(CompileOptions wanted) : options(std::move(wanted)) {
-    const auto first = std::make_shared<Unit>(SourceFile{}, nullptr);
-    Reporter reporter(options, first->source);
-    define_keywords(first->names, options.dialect);
-    declare_builtins(*first);
-    predefine_macros(first->names, first->arena, reporter);
-    version = tool_version(reporter);
-    check_disabled_warnings(reporter);
-    option_errors = reporter.take();
-    units.push_back(first);
-  }
-
-  Diagnostics add_header(SourceFile file, bool is_api) {
-    if (is_api && file.name.empty()) file.name = kApiHeaderName;
-    const auto unit = std::make_shared<Unit>(std::move(file), units.back().get());
-    Reporter reporter(options, unit->source);
-    if (is_api) reporter.silence_warnings();
-    analyse(*unit, version, reporter);
-    if (is_api && unit->module.empty()) unit->module = kApiModule;
-    if (reporter.error_count() > 0 && failed_header == nullptr) failed_header = unit.get();
-    units.push_back(unit);
+Result<Script> Compiler::State::emit(const Unit& unit, Reporter& reporter) const {
+  if (reporter.error_count() > 0) return reporter.take();
+  if (failed_header != nullptr) {
+    reporter.report(Problem::HeaderFailed, Location{},
+                    "'{}' is not compiled, as the header '{}' has errors", unit.source.path(),
+                    failed_header->source.path());
     return reporter.take();
   }
-};
+  Script object = emit_script(unit, reporter);
+  if (reporter.error_count() > 0) return reporter.take();
+  return {std::move(object), reporter.take()};
+}
 
 Compiler::Compiler(CompileOptions options) {
   auto state = std::make_shared<State>(std::move(options));
@@ -130,26 +138,16 @@ Result<Script> Compiler::compile(SourceFile script) const {
   if (!state_->option_errors.empty()) return state_->option_errors;
   Unit unit(std::move(script), state_->units.back().get());
   Reporter reporter(state_->options, unit.source);
-  analyse(unit, state_->version, reporter);
+  state_->analyse(unit, reporter);
   check_end_of_script(unit, reporter);
-  if (reporter.error_count() > 0) return reporter.take();
-
-  if (const Unit* header = state_->failed_header) {
-    reporter.report(Problem::HeaderFailed, Location{},
-                    "'{}' is not compiled, as the header '{}' has errors", unit.source.path(),
-                    header->source.path());
-    return reporter.take();
-  }
-  Script object = emit_script(unit, reporter);
-  if (reporter.error_count() > 0) return reporter.take();
-  return {std::move(object), reporter.take()};
+  return state_->emit(unit, reporter);
 }
 
 Result<std::string> Compiler::preprocess(SourceFile script) const {
   if (!state_->option_errors.empty()) return state_->option_errors;
   Unit unit(std::move(script), state_->units.back().get());
   Reporter reporter(state_->options, unit.source);
-  Preprocessed result = preprocess_unit(unit, state_->version, reporter);
+  Preprocessed result = state_->preprocess(unit, reporter);
   if (reporter.error_count() > 0) return reporter.take();
   return {std::move(result.text), reporter.take()};
 }

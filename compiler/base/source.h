@@ -43,6 +43,10 @@ class Source {
     return text().substr(range.begin, range.end - range.begin);
   }
 
+  // What an earlier input at a console has declared can be declared again.
+  void allow_replacing() { is_replaceable_ = true; }
+  bool is_replaceable() const { return is_replaceable_; }
+
   Line line_at(std::uint32_t offset) const;
   Place place(Range range) const;
 
@@ -62,6 +66,7 @@ class Source {
 
   SourceFile file_;
   bool too_large_ = false;
+  bool is_replaceable_ = false;
   std::vector<std::uint32_t> line_starts_;
   std::map<std::string, std::string> homes_;
 };
@@ -69,6 +74,8 @@ class Source {
 struct Location {
   const Source* source = nullptr;  // Null for what the compiler itself declares.
   Range range{};
+
+  bool is_replaceable() const { return source != nullptr && source->is_replaceable(); }
 };
 
 // For sizes and positions that the limits keep far below 2^32.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compiler/check/attributes.h"
+#include "compiler/check/console_checker.h"
 #include "compiler/check/constants.h"
 #include "compiler/check/delegates.h"
 #include "compiler/check/functions.h"
@@ -23,6 +24,8 @@ class FileChecker {
   explicit FileChecker(Context& context) : context_(context) {}
 
   void operator()(const syntax::Invalid& /*definition*/) {}
+
+  void operator()(const syntax::Statement* /*statement*/) {}  // Only a console has these.
 
   void operator()(const syntax::Declaration* declaration) {
     if (declaration->qualifiers.has(Qualifier::Attribute))
@@ -165,7 +168,12 @@ void declare_builtins(Unit& unit) {
 void check_file(Unit& unit, const List<syntax::Definition>& definitions, Reporter& reporter) {
   Context context(unit, reporter);
   FileChecker checker(context);
-  for (const syntax::Definition& definition : definitions) std::visit(checker, definition.form);
+  const auto declare = [&](const syntax::Definition::Form& form) { std::visit(checker, form); };
+  if (unit.console) {
+    check_console_input(context, definitions, declare);
+  } else {
+    for (const syntax::Definition& definition : definitions) declare(definition.form);
+  }
   checker.finish();
 }
 

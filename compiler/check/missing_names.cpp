@@ -81,7 +81,7 @@ bool explain_hidden(const Context& context, const Report& report, std::string_vi
     });
     if (!mentions) continue;
     Reporter ignored(context.reporter.options(), unit->source);
-    const std::string text = blank_comments(unit->source, ignored);
+    const std::string text = blank_comments(unit->source, ignored).text;
     const auto found = DeclarationFinder(name, owner).search(text, unit->skipped);
     if (!found) continue;
 

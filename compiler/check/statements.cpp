@@ -43,6 +43,16 @@ class BodyChecker {
     return block;
   }
 
+  void add(const syntax::Statement& statement, Statements& out) {
+    if (state_.reachable) {
+      state_.warned_unreachable = false;
+    } else if (statement.as<syntax::Break>() == nullptr &&
+               !std::exchange(state_.warned_unreachable, true)) {
+      context_.report(Problem::UnreachableCode, statement.range, "this can never be reached");
+    }
+    std::visit([&](const auto& node) { check(node, statement.range, out); }, statement.form);
+  }
+
   // One overload for each kind of statement. Each appends to `out`.
 
   void check(const syntax::Invalid& /*node*/, Range /*range*/, Statements& /*out*/) {}
@@ -199,16 +209,6 @@ class BodyChecker {
  private:
   void append(Statements& out, const checked::Statement::Form& form, Range range) {
     out.append(context_.make(checked::Statement{form, range, nullptr}));
-  }
-
-  void add(const syntax::Statement& statement, Statements& out) {
-    if (state_.reachable) {
-      state_.warned_unreachable = false;
-    } else if (statement.as<syntax::Break>() == nullptr &&
-               !std::exchange(state_.warned_unreachable, true)) {
-      context_.report(Problem::UnreachableCode, statement.range, "this can never be reached");
-    }
-    std::visit([&](const auto& node) { check(node, statement.range, out); }, statement.form);
   }
 
   checked::Block body(const syntax::Statement& statement) {
@@ -377,6 +377,10 @@ void check_end(Context& context, const Function& function, const syntax::Declara
 }
 
 }  // namespace
+
+void check_statement(Context& context, const syntax::Statement& statement, Statements& out) {
+  BodyChecker(context, *context.function).add(statement, out);
+}
 
 checked::FunctionBody check_body(Context& context, const Function& function,
                                  const syntax::Declaration& declaration) {

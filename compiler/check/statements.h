@@ -10,4 +10,8 @@ namespace ccs::compiler {
 checked::FunctionBody check_body(Context& context, const Function& function,
                                  const syntax::Declaration& declaration);
 
+// Appends to `out`. It needs a current function.
+void check_statement(Context& context, const syntax::Statement& statement,
+                     List<checked::Statement>& out);
+
 }  // namespace ccs::compiler

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -66,6 +67,13 @@ struct Promise {
   Location used_at;
 };
 
+// What is special about a unit that was typed at a console.
+struct ConsoleInput {
+  std::uint32_t serial;  // Ends the link names of what it defines, as names can be declared again.
+  bool declares = false;
+  bool replaces = false;
+};
+
 struct Unit {
   // The first unit has no `before`.
   Unit(SourceFile file, const Unit* before)
@@ -75,6 +83,9 @@ struct Unit {
         members(arena, before != nullptr ? &before->members : nullptr),
         totals(before != nullptr ? before->totals : Totals()) {}
 
+  // An earlier input at a console. Unlike a header, it is a module of its own.
+  bool is_linked() const { return source.is_replaceable(); }
+
   const Unit* previous;
   Source source;
   Arena arena;
@@ -83,6 +94,8 @@ struct Unit {
   Totals totals;
 
   // The rest is only what this file adds, in source order.
+  std::optional<ConsoleInput> console;
+  bool changes_macros = false;
   std::string module;
   std::vector<SkippedText> skipped;
   std::vector<const Type*> types;  // Those with a name.

@@ -17,12 +17,42 @@ std::string link_name(const Function& function, char separator) {
          std::to_string(function.parameters.size() + (function.is_variadic ? kVariadicMark : 0));
 }
 
+std::string suffix_of(const Unit& input) { return fmt::format("#{}", input.console->serial); }
+
+template <typename Test>
+bool defines_any(const Unit& unit, const Test& test) {
+  return std::ranges::any_of(unit.globals,
+                             [&](const Global* variable) { return test(*variable); }) ||
+         std::ranges::any_of(unit.functions, [&](const checked::FunctionBody& body) {
+           return test(*body.function);
+         });
+}
+
 }  // namespace
+
+// Says which earlier input at a console defines the symbol, if any does. An `import` that was typed
+// after the definition is a new symbol, and so is found by its name.
+template <typename T>
+std::string Linkage::console_suffix(const T& symbol) const {
+  if (!units_.back()->console) return {};
+  const auto is_same = [&](const auto& other) { return other.id == symbol.id; };
+  const auto is_namesake = [&](const Symbol& other) {
+    return other.kind == symbol.kind && other.name == symbol.name && other.owner == nullptr &&
+           symbol.owner == nullptr;
+  };
+  const Unit* namesake = nullptr;
+  for (const Unit* unit = units_.back()->previous; unit->is_linked(); unit = unit->previous) {
+    if (defines_any(*unit, is_same)) return suffix_of(*unit);
+    if (namesake == nullptr && defines_any(*unit, is_namesake)) namesake = unit;
+  }
+  return namesake != nullptr ? suffix_of(*namesake) : std::string();
+}
 
 Linkage::Linkage(Script& script, std::span<const Unit* const> units)
     : script_(script), units_(units), slots_(units.back()->totals.symbol_count) {
   script.globaldata.resize(units.back()->totals.globals_size);
   for (const Unit* unit : units) {
+    if (unit->is_linked()) continue;
     for (const Global* variable : unit->globals) slot(variable->id) = {variable->offset, true};
     for (const checked::FunctionBody& body : unit->functions)
       slot(body.function->id).is_defined = true;
@@ -41,7 +71,7 @@ std::uint32_t Linkage::import_index(const Global& variable) {
   Slot& found = slot(variable.id);
   if (found.place == kUnplaced) {
     found.place = to_u32(script_.imports.size());
-    script_.imports.emplace_back(variable.name);
+    script_.imports.push_back(std::string(variable.name) + console_suffix(variable));
     imported_variables_.push_back(&variable);
   }
   return found.place;
@@ -51,7 +81,7 @@ std::uint32_t Linkage::import_index(const Function& function) {
   Slot& found = slot(function.id);
   if (found.place == kUnplaced) {
     found.place = to_u32(script_.imports.size());
-    script_.imports.push_back(link_name(function, '^'));
+    script_.imports.push_back(link_name(function, '^') + console_suffix(function));
   }
   return found.place;
 }
@@ -69,8 +99,16 @@ void Linkage::add_export(SymbolId id, ExportKind kind, std::string name) {
   script_.export_addr.push_back(export_address(kind, found.place));
 }
 
-void Linkage::add_export(const Function& function) {
-  add_export(function.id, ExportKind::Function, link_name(function, '$'));
+void Linkage::add_export(const Function& function, const std::string& suffix) {
+  add_export(function.id, ExportKind::Function, link_name(function, '$') + suffix);
+}
+
+void Linkage::export_console_input(const Unit& input) {
+  const std::string suffix = suffix_of(input);
+  for (const Global* variable : input.globals) {
+    add_export(variable->id, ExportKind::Data, std::string(variable->name) + suffix);
+  }
+  for (const checked::FunctionBody& body : input.functions) add_export(*body.function, suffix);
 }
 
 void Linkage::finish(bool export_all) {
@@ -79,6 +117,7 @@ void Linkage::finish(bool export_all) {
     std::int32_t& word = script_.code[script_.fixups[i]];
     word = static_cast<std::int32_t>(slot(static_cast<SymbolId>(word)).place);
   }
+  if (units_.back()->console) return export_console_input(*units_.back());
   for (const Unit* unit : units_) {
     for (const Symbol* symbol : unit->exports) {
       if (const auto* variable = symbol->as<Global>()) {

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -47,7 +48,10 @@ class Linkage {
   Slot& slot(SymbolId id) { return slots_[static_cast<std::size_t>(id)]; }
   const Slot& slot(SymbolId id) const { return slots_[static_cast<std::size_t>(id)]; }
   void add_export(SymbolId id, ExportKind kind, std::string name);
-  void add_export(const Function& function);
+  void add_export(const Function& function, const std::string& suffix = {});
+  void export_console_input(const Unit& input);
+  template <typename T>
+  std::string console_suffix(const T& symbol) const;
 
   Script& script_;
   std::span<const Unit* const> units_;

@@ -18,6 +18,7 @@ Script emit_script(const Unit& script, Reporter& reporter) {
   object.version = options.dialect == Dialect::Ags3 ? kAgs3ObjectVersion : kAgs4ObjectVersion;
   Emitter emitter(object, units, options);
   for (const Unit* unit : units) {
+    if (unit->is_linked()) continue;
     for (const checked::FunctionBody& body : unit->functions) {
       emit_function(emitter, body);
       if (!emitter.code.full()) continue;

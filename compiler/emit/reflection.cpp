@@ -32,6 +32,7 @@ Reflection::Reflection(std::span<const Unit* const> units) {
   }
 
   for (const Unit* unit : units) {
+    if (unit->is_linked()) continue;
     for (const Global* variable : unit->globals) {
       toc_.globals.push_back(describe(*variable, static_cast<std::int32_t>(variable->offset), 0));
     }

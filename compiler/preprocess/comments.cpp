@@ -52,7 +52,7 @@ class CommentBlanker {
   CommentBlanker(const Source& source, Reporter& reporter)
       : source_(source), text_(source.text()), reporter_(reporter) {}
 
-  std::string run() && {
+  Blanked run() && {
     for (std::size_t at = 0; at < text_.size();) {
       switch (text_[at]) {
         case '"':
@@ -68,7 +68,7 @@ class CommentBlanker {
         default: ++at;
       }
     }
-    return std::move(text_);
+    return {std::move(text_), ends_in_comment_};
   }
 
  private:
@@ -116,6 +116,7 @@ class CommentBlanker {
                        locate(start, 2),
                        "this comment is never closed, so it hides the rest of the file");
       blank(start, text_.size());
+      ends_in_comment_ = true;
       // An open quote makes an invalid token, after which the parser does not miss what is hidden.
       if (!reporter_.options().allow_open_comment) text_[start] = '"';
       return text_.size();
@@ -143,11 +144,12 @@ class CommentBlanker {
   const Source& source_;
   std::string text_;
   Reporter& reporter_;
+  bool ends_in_comment_ = false;
 };
 
 }  // namespace
 
-std::string blank_comments(const Source& source, Reporter& reporter) {
+Blanked blank_comments(const Source& source, Reporter& reporter) {
   return CommentBlanker(source, reporter).run();
 }
 

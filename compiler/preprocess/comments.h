@@ -8,9 +8,14 @@
 
 namespace ccs::compiler {
 
+struct Blanked {
+  std::string text;
+  bool ends_in_comment;
+};
+
 // The text with spaces in place of its comments and of unusual white space, so that an offset in
 // the result is one in the text. Reports comments and quotes that are never closed.
-std::string blank_comments(const Source& source, Reporter& reporter);
+Blanked blank_comments(const Source& source, Reporter& reporter);
 
 // The length of the literal that opens at `start`, up to its line's end if it is not closed. It is
 // 1 for a quote between digits, as in 1'000.

@@ -34,7 +34,8 @@ class Preprocessor {
         reporter_(reporter) {}
 
   Preprocessed run() && {
-    const std::string text = blank_comments(source_, reporter_);
+    const auto [text, ends_in_comment] = blank_comments(source_, reporter_);
+    out_.ends_open = ends_in_comment;
     out_.text.reserve(text.size() + text.size() / 8);
     read(source_.take_text(), text);
     return std::move(out_);
@@ -72,6 +73,7 @@ class Preprocessor {
     }
     for (; conditionals_.size() > file_.outer_conditionals; conditionals_.pop_back()) {
       if (!out_.complete) continue;
+      out_.ends_open = true;
       reporter_.report(Problem::UnbalancedConditional, conditionals_.back().range,
                        "this has no #endif");
     }
@@ -117,8 +119,10 @@ class Preprocessor {
       return;
     } else if (name == "define") {
       define(range, rest);
+      out_.changes_macros = true;
     } else if (name == "undef") {
       undefine(range, rest);
+      out_.changes_macros = true;
     } else if (name == "error") {
       reporter_.report(Problem::ErrorDirective, range, "{}", rest.empty() ? line : rest);
     } else if (name == "module") {
@@ -162,7 +166,7 @@ class Preprocessor {
     } else {
       out_.complete = true;
       source_.set_home(file->path(), file->name());
-      read(*file, blank_comments(*file, reporter_));
+      read(*file, blank_comments(*file, reporter_).text);
     }
   }
 
@@ -218,7 +222,7 @@ class Preprocessor {
     const Range range = range_of(rest.substr(0, name->key.size()));
     if (ascii::is_digit(name->key.front())) {
       reporter_.report(Problem::InvalidDirective, range, "a name cannot start with a digit");
-    } else if (name->macro != nullptr) {
+    } else if (name->macro != nullptr && !name->macro->location.is_replaceable()) {
       reporter_
           .report(Problem::MacroRedefined, range, "the macro '{}' is already defined", name->key)
           .note(name->macro->location, "it is defined here")

@@ -32,8 +32,10 @@ struct Preprocessed {
   std::string text;  // Line for line with the source.
   std::vector<Segment> segments;
   std::vector<SkippedText> skipped;
-  std::string module;    // From #module.
-  bool complete = true;  // False if a limit cut it short.
+  std::string module;      // From #module.
+  bool complete = true;    // False if a limit cut it short.
+  bool ends_open = false;  // Within a comment or a conditional.
+  bool changes_macros = false;
 };
 
 // Macros are found in `names`, and the file's own are left there, allocated in `arena`. Files

@@ -74,6 +74,7 @@ static void ccs_script_error(const TokenSpan* span, TokenReader& input, TreeBuil
   STRUCT "'struct'"  SWITCH "'switch'"  THIS "'this'"  WHILE "'while'"  SCOPE "'::'"
   ELLIPSIS "'...'"
   DELEGATE "'delegate'"  // The scanner tells it from the name.
+  STATEMENT  // Stands before each statement that is typed at a console.
   INVALID  // The scanner has reported it.
 
 // An `else` belongs to the nearest `if`.
@@ -121,6 +122,7 @@ definition:
 | DELEGATE head function ';'
     { $2->declarators = list_of($3); $$ = tree.definition(Delegate{$2}); }
 | EXPORT exports ';'                            { $$ = tree.definition(Export{$2}); }
+| STATEMENT statement                           { $$ = tree.definition($2); }
 | error                                         { $$ = tree.definition(Invalid{}); RECOVER(@1); }
 ;
 

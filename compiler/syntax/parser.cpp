@@ -2,15 +2,13 @@
 
 #include "compiler/syntax/braces.h"
 #include "compiler/syntax/grammar.h"
-#include "compiler/syntax/scanner.h"
 #include "compiler/syntax/token_reader.h"
 #include "compiler/syntax/tree_builder.h"
 
 namespace ccs::compiler {
 
-List<syntax::Definition> parse(const Preprocessed& input, const Source& source, Names& names,
+List<syntax::Definition> parse(std::vector<Token> tokens, const Source& source, Names& names,
                                Arena& arena, Reporter& reporter) {
-  std::vector<Token> tokens = scan(input, names, arena, reporter);
   balance_braces(tokens, source, reporter);
   TokenReader reader(tokens, source, names, reporter);
   TreeBuilder builder(tokens, arena, reporter);

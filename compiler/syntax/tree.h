@@ -252,8 +252,10 @@ struct Delegate {
   const Declaration* signature;  // As of one function, which has the type's name.
 };
 
+// Only a console has statements here.
 struct Definition {
-  using Form = std::variant<Invalid, const Declaration*, Struct, Enum, Delegate, Export>;
+  using Form =
+      std::variant<Invalid, const Declaration*, Struct, Enum, Delegate, Export, const Statement*>;
   Form form;
   Definition* next;
 };

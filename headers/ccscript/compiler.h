@@ -117,6 +117,8 @@ class Compiler {
   Result<std::string> preprocess(SourceFile script) const;
 
  private:
+  friend class ConsoleCompiler;
+
   struct State;
   std::shared_ptr<const State> state_;
 };

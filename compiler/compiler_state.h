@@ -1,0 +1,31 @@
+// What a Compiler holds, and the passes that take a further file through it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "ccscript/compiler.h"
+#include "compiler/check/unit.h"
+
+namespace ccs {
+
+struct Compiler::State {
+  explicit State(CompileOptions wanted);
+
+  Diagnostics add_header(SourceFile file, bool is_api);
+
+  compiler::Preprocessed preprocess(compiler::Unit& unit, compiler::Reporter& reporter) const;
+  // Fills the unit from its source.
+  void analyse(compiler::Unit& unit, compiler::Reporter& reporter) const;
+  // Gives all that has been reported, and the object unless any of that is an error.
+  Result<Script> emit(const compiler::Unit& unit, compiler::Reporter& reporter) const;
+
+  CompileOptions options;
+  compiler::Version version{};
+  Diagnostics option_errors;
+  // The first holds what the language and the options declare.
+  std::vector<std::shared_ptr<const compiler::Unit>> units;
+  const compiler::Unit* failed_header = nullptr;
+};
+
+}  // namespace ccs
