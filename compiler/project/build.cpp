@@ -133,7 +133,11 @@ class Build {
     for (std::size_t done = 0; const StaleUnit& stale : stale_) {
       host_.progress(stale.key, done++, stale_.size());
       Result<Script> script = queue.next_result();
-      report(script.diagnostics());
+      Diagnostics diagnostics = script.diagnostics();
+      if (plan_.units[stale.index].kind == UnitKind::Dialogs) {
+        for (Diagnostic& diagnostic : diagnostics) quote_dialog_lines(game_, diagnostic);
+      }
+      report(diagnostics);
       if (script && stale.is_sound) {
         host_.keep(stale.key, *script);
         scripts_[stale.index] = *std::move(script);

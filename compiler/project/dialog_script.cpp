@@ -122,6 +122,29 @@ std::string speech_literal(std::string_view speech) {
   return literal + (escaped ? "\\\"" : "\"");
 }
 
+std::string file_of(const Dialog& dialog) { return fmt::format("Dialog {}", dialog.id); }
+
+// `part` lies within the place's line.
+void underline(Place& place, std::string_view part) {
+  const auto characters_in = [](std::string_view utf8) {
+    return static_cast<std::uint32_t>(
+        std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; }));
+  };
+  place.column = 1 + characters_in({place.source_line.data(), part.data()});
+  place.length = characters_in(part);
+}
+
+void quote_own_line(const Game& game, Place& place) {
+  const auto dialog = std::ranges::find(game.dialogs, place.file, file_of);
+  if (dialog == game.dialogs.end()) return;
+  std::string_view rest = dialog->script;
+  std::string_view line;
+  for (std::uint32_t number = 0; number < place.line; ++number) line = take_until(rest, "\n");
+  if (line == place.source_line) return;
+  place.source_line = line;
+  underline(place, trim(place.source_line));
+}
+
 // What a name in lower case stands for in script.
 using Names = std::unordered_map<std::string, std::string>;
 
@@ -162,7 +185,7 @@ class Translator {
 
   void translate(const Dialog& dialog) {
     dialog_ = &dialog;
-    place_ = {fmt::format("Dialog {}", dialog.id)};
+    place_ = {file_of(dialog)};
     entry_points_.clear();
     open_entry_.reset();
 
@@ -194,18 +217,8 @@ class Translator {
   // a wrong one.
   std::string complain(Problem problem, std::string message, std::string_view meant = {},
                        std::string_view culprit = {}) {
-    const auto characters_in = [](std::string_view utf8) {
-      return static_cast<std::uint32_t>(
-          std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; }));
-    };
-    const std::string_view part = as_written(culprit);
-    Place place = place_;
-    place.column =
-        1 + characters_in(
-                std::string_view(place_.source_line)
-                    .substr(0, static_cast<std::size_t>(part.data() - place_.source_line.data())));
-    place.length = characters_in(part);
-    diagnostics_.push_back(diagnose(problem, std::move(place), std::move(message)));
+    underline(place_, as_written(culprit));
+    diagnostics_.push_back(diagnose(problem, place_, std::move(message)));
     if (!meant.empty()) {
       diagnostics_.back().notes.push_back({fmt::format("did you mean '{}'?", meant)});
     }
@@ -371,6 +384,11 @@ class Translator {
 
 SourceFile dialog_script(const Game& game, Dialect dialect, Diagnostics& diagnostics) {
   return Translator(game, dialect, diagnostics).translate();
+}
+
+void quote_dialog_lines(const Game& game, Diagnostic& diagnostic) {
+  quote_own_line(game, diagnostic.place);
+  for (Note& note : diagnostic.notes) quote_own_line(game, note.place);
 }
 
 // Added to the object, not to the text, where it would confuse the errors of an unfinished script.

@@ -172,6 +172,16 @@ stop)");
   EXPECT_THAT(project.compiled(), ElementsAre("GlobalScript.o"));
 }
 
+TEST_F(DialogScript, AnErrorInGeneratedCodeQuotesTheAuthorsLine) {
+  project.api_header += "\n#define GiveScore Missing\n";
+  build("@S\ngive-score 5\nstop");
+  ASSERT_THAT(project.messages(), ElementsAre("Dialog 1:2 [undeclared-name]"));
+  const Place& place = project.diagnostics().front().place;
+  EXPECT_EQ(place.source_line, "give-score 5");
+  EXPECT_EQ(place.column, 1);
+  EXPECT_EQ(place.length, 12);
+}
+
 TEST_F(DialogScript, MayBeEmpty) {
   build("");
   EXPECT_THAT(project.messages(), ElementsAre());
