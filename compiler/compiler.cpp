@@ -35,6 +35,15 @@ void check_disabled_warnings(Reporter& reporter) {
   }
 }
 
+// An engine's header has no mistakes of the user's, so one error says all there is to say.
+void blame_choice_of_file(Diagnostics& errors, std::size_t count) {
+  errors.resize(1);
+  errors.front().notes.push_back({fmt::format(
+      "this file was given as the engine's header, and has {} error{}; is it the right file, and "
+      "for this version of AGS?",
+      count, count == 1 ? "" : "s")});
+}
+
 // Whether `test` holds for the source of the unit, or of one before it.
 template <typename Test>
 bool any_source(const Unit& last, Test test) {
@@ -67,7 +76,12 @@ Diagnostics Compiler::State::add_header(SourceFile file, bool is_api) {
   if (is_api && unit->module.empty()) unit->module = kApiModule;
   if (reporter.error_count() > 0 && failed_header == nullptr) failed_header = unit.get();
   units.push_back(unit);
-  return reporter.take();
+  Diagnostics diagnostics = reporter.take();
+  if (is_api && reporter.error_count() > 0) {
+    lacks_api = true;
+    blame_choice_of_file(diagnostics, reporter.error_count());
+  }
+  return diagnostics;
 }
 
 Preprocessed Compiler::State::preprocess(Unit& unit, Reporter& reporter) const {
@@ -83,6 +97,7 @@ Preprocessed Compiler::State::preprocess(Unit& unit, Reporter& reporter) const {
 }
 
 void Compiler::State::analyse(Unit& unit, Reporter& reporter) const {
+  if (lacks_api) return;
   Preprocessed text = preprocess(unit, reporter);
   unit.module = std::move(text.module);
   unit.skipped = std::move(text.skipped);

@@ -26,6 +26,7 @@ struct Compiler::State {
   // The first holds what the language and the options declare.
   std::vector<std::shared_ptr<const compiler::Unit>> units;
   const compiler::Unit* failed_header = nullptr;
+  bool lacks_api = false;  // Then no other file is worth checking.
 };
 
 }  // namespace ccs

@@ -85,6 +85,7 @@ Compiler& Loader::compiler() {
   if (compiler_) return *compiler_;
   Compiler& made = compiler_.emplace(options_);
   if (!api_header_.empty()) note(made.add_api_header(decode(api_header_, read(api_header_))));
+  if (has_errors_) throw Failure{ExitStatus::CompileError};
   return made;
 }
 

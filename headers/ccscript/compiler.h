@@ -106,7 +106,7 @@ class Compiler {
   // no script.
   Diagnostics add_header(SourceFile header);
   // The same, for the engine's own header. AGS's objects call it "_BuiltInScriptHeader", and it
-  // gives no warnings.
+  // gives no warnings and at most one error, after which no other file is checked.
   Diagnostics add_api_header(SourceFile header);
 
   // Reports every independent error of the script, in source order. The Script's name is the path.

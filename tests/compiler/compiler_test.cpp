@@ -40,6 +40,15 @@ TEST(Compiler, AfterABadHeaderScriptsAreCheckedButNotCompiled) {
   EXPECT_EQ(errors_under(compiler, "void g() { missing(); }"), "undeclared-name");
 }
 
+TEST(Compiler, AWrongApiHeaderIsOneError) {
+  Compiler compiler({.standard_headers = false});
+  const Diagnostics found = compiler.add_api_header({"Game.agf", repeat("<Game>$</Game>;\n", 50)});
+  EXPECT_EQ(found.size(), 1U);
+  EXPECT_THAT(messages(found), testing::HasSubstr("is it the right file"));
+  EXPECT_THAT(compiler.add_header({"a.ash", "import String name;"}), IsEmpty());
+  EXPECT_EQ(errors_under(compiler, "function f() { Display(name); }"), "header-failed");
+}
+
 TEST(Compiler, AScriptLeavesNothingBehind) {
   Compiler compiler;
   compiler.add_header({"a.ash", "#define N 1\nmanaged struct Later;\nimport int f();"});
