@@ -67,17 +67,19 @@ Compiler::State::State(CompileOptions wanted) : options(std::move(wanted)) {
   units.push_back(first);
 }
 
-Diagnostics Compiler::State::add_header(SourceFile file, bool is_api) {
+Diagnostics Compiler::State::add_header(SourceFile file, HeaderKind kind) {
+  const bool is_api = kind != HeaderKind::Plain;
   if (is_api && file.name.empty()) file.name = kApiHeaderName;
   const auto unit = std::make_shared<Unit>(std::move(file), units.back().get());
   Reporter reporter(options, unit->source);
+  unit->is_standard_header = kind == HeaderKind::Standard;
   if (is_api) reporter.silence_warnings();
   analyse(*unit, reporter);
   if (is_api && unit->module.empty()) unit->module = kApiModule;
   if (reporter.error_count() > 0 && failed_header == nullptr) failed_header = unit.get();
   units.push_back(unit);
   Diagnostics diagnostics = reporter.take();
-  if (is_api && reporter.error_count() > 0) {
+  if (kind == HeaderKind::Api && reporter.error_count() > 0) {
     lacks_api = true;
     blame_choice_of_file(diagnostics, reporter.error_count());
   }
@@ -127,8 +129,8 @@ Compiler::Compiler(CompileOptions options) {
   if (state->options.standard_headers) {
     for (const auto& [file_name, text] : standard_headers()) {
       // Only a macro among the options can make one of these fail.
-      const Diagnostics errors =
-          state->add_header({std::string(file_name), std::string(text)}, true);
+      const Diagnostics errors = state->add_header({std::string(file_name), std::string(text)},
+                                                   State::HeaderKind::Standard);
       state->option_errors.insert(state->option_errors.end(), errors.begin(), errors.end());
     }
   }
@@ -137,14 +139,14 @@ Compiler::Compiler(CompileOptions options) {
 
 Diagnostics Compiler::add_header(SourceFile header) {
   const auto next = std::make_shared<State>(*state_);
-  Diagnostics diagnostics = next->add_header(std::move(header), false);
+  Diagnostics diagnostics = next->add_header(std::move(header), State::HeaderKind::Plain);
   state_ = next;
   return diagnostics;
 }
 
 Diagnostics Compiler::add_api_header(SourceFile header) {
   const auto next = std::make_shared<State>(*state_);
-  Diagnostics diagnostics = next->add_header(std::move(header), true);
+  Diagnostics diagnostics = next->add_header(std::move(header), State::HeaderKind::Api);
   state_ = next;
   return diagnostics;
 }

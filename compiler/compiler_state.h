@@ -10,9 +10,11 @@
 namespace ccs {
 
 struct Compiler::State {
+  enum class HeaderKind { Standard, Api, Plain };
+
   explicit State(CompileOptions wanted);
 
-  Diagnostics add_header(SourceFile file, bool is_api);
+  Diagnostics add_header(SourceFile file, HeaderKind kind);
 
   compiler::Preprocessed preprocess(compiler::Unit& unit, compiler::Reporter& reporter) const;
   // Fills the unit from its source.

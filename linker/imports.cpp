@@ -24,6 +24,11 @@ std::string owner_of(const Symbol& symbol) {
   return symbol.owner != nullptr ? symbol.owner->script.name : "the host";
 }
 
+// No variable has a count of parameters, or is a member.
+bool names_function(std::string_view import) {
+  return import.find_first_of("^:") != std::string_view::npos;
+}
+
 class ImportResolver {
  public:
   ImportResolver(const Script& script, const CodeMap& map, const SymbolTable& symbols,
@@ -66,7 +71,8 @@ class ImportResolver {
     if (!entry) return report_unresolved(*slot, place_of(position));
 
     const bool is_variable = entry->symbol->kind == Symbol::Kind::Variable;
-    if (is_variable != is_called_at(script_, position)) return;
+    if (is_variable != (is_called_at(script_, position) || names_function(script_.imports[*slot])))
+      return;
     report(*slot, LinkError::MismatchedImport, place_of(position),
            fmt::format("'{}' is used as a {}, but {} defines it as a {}", name_of(*slot),
                        is_variable ? "function" : "variable", owner_of(*entry->symbol),

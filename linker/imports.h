@@ -18,6 +18,10 @@ using ResolvedImports = std::vector<std::optional<SymbolTable::Entry>>;
 ResolvedImports resolve_imports(const Script& script, const CodeMap& map,
                                 const SymbolTable& symbols, Diagnostics& errors);
 
+// A function that is named and not called is for a delegate. Its word is then a FunctionId, or the
+// host's number for it with this bit.
+inline constexpr std::uint32_t kHostFunctionMark = 1U << 31;
+
 // Whether the import that is named at this word of code is called there.
 bool is_called_at(const Script& script, std::uint32_t position);
 

@@ -33,12 +33,15 @@ void fill_data(Module& module) {
 
 std::uint32_t patch_import(Module& module, std::uint32_t position) {
   const Symbol& symbol = module.import_at(position).symbol;
+  std::uint32_t mark = 0;
   if (is_called_at(module.script, position)) {
     const bool is_script = symbol.kind == Symbol::Kind::ScriptFunction;
     module.code[position + 1] = number_of(is_script ? Opcode::CallAs : Opcode::CallExt);
+  } else if (symbol.kind == Symbol::Kind::HostFunction) {
+    mark = kHostFunctionMark;
   }
   const bool is_ags3 = module.script.version < kAgs4ObjectVersion;
-  return is_ags3 ? symbol.ags3_value.value_or(symbol.value) : symbol.value;
+  return mark | (is_ags3 ? symbol.ags3_value.value_or(symbol.value) : symbol.value);
 }
 
 }  // namespace

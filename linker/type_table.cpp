@@ -23,6 +23,7 @@ TypeTable::TypeTable() {
   types_.add({.name = "DynamicArray"});
   types_.add({.name = "DynamicArray", .stride = kWordSize, .handles = {{0, 1}}});
   host_type("String");
+  types_.add({.name = "Delegate", .handles = {{kWordSize, 1}}});
 }
 
 TypeId TypeTable::host_type(std::string_view name, std::optional<TypeId> parent) {

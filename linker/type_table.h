@@ -16,7 +16,7 @@
 namespace ccs {
 
 // Every table starts with these.
-enum class TypeId : std::uint32_t { UntypedObject, PlainArray, HandleArray, String };
+enum class TypeId : std::uint32_t { UntypedObject, PlainArray, HandleArray, String, Delegate };
 
 // Handles that lie side by side.
 struct HandleRun {

@@ -3,6 +3,8 @@ ccs_add_library(runtime
   bindings.cpp
   calls.cpp
   declarations.cpp
+  delegate_handles.cpp
+  delegates.cpp
   engine.cpp
   entities.cpp
   host.cpp

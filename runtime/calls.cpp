@@ -164,6 +164,7 @@ CallScope::~CallScope() {
 Word call(Host& host, const Target& function, std::span<const Word> arguments) {
   const FunctionId id{function.id};
   if (!function.is_method) return host.machine.call(id, arguments);
+  if (function.id == Target::kCallsDelegate) return host.delegates.call(arguments);
   return host.machine.call(id, arguments.subspan(1), checked_object(host, arguments[0]));
 }
 
@@ -171,6 +172,7 @@ Progress<Word> start(Host& host, const Target& function, std::span<const Word> a
                      std::uint64_t handles) {
   const FunctionId id{function.id};
   if (!function.is_method) return host.machine.start(id, arguments, 0, handles);
+  if (function.id == Target::kCallsDelegate) return host.delegates.start(arguments, handles);
   return host.machine.start(id, arguments.subspan(1), checked_object(host, arguments[0]),
                             handles >> 1);
 }

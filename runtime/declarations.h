@@ -61,6 +61,12 @@ struct EnumDeclaration {
   std::vector<std::pair<std::string, std::int32_t>> enumerators;
 };
 
+struct DelegateDeclaration {
+  detail::TypeKey key;
+  std::string name;
+  detail::Signature signature;
+};
+
 struct VariableDeclaration {
   std::string name;
   detail::ScriptType type;
@@ -79,6 +85,7 @@ struct Declarations {
   std::vector<EnumDeclaration> enums;
   std::deque<TypeDeclaration> types;  // Bases come first.
   std::unordered_map<detail::TypeKey, TypeDeclaration*> types_by_key;
+  std::vector<DelegateDeclaration> delegates;  // Those that were given a name.
   std::vector<FunctionDeclaration> functions;
   std::vector<VariableDeclaration> variables;
 };

@@ -11,6 +11,7 @@
 
 #include "ccscript/engine.h"
 #include "runtime/declarations.h"
+#include "runtime/delegates.h"
 #include "runtime/library/library.h"
 #include "vm/machine.h"
 
@@ -97,6 +98,7 @@ class Host {
   Machine machine;
   Environment& env;
   Library library;
+  Delegates delegates{*this};
   std::size_t library_natives;            // How many of the natives are the library's.
   std::vector<Address> handle_variables;  // Those of the bound variables that can hold an object.
   Kept kept_until_return;                 // Of the outermost call.

@@ -2,7 +2,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
+#include "ccscript/delegate.h"
 #include "runtime/declarations.h"
 
 namespace ccs {
@@ -23,18 +25,20 @@ class HeaderWriter {
     for (const TypeDeclaration& type : declarations_.types) {
       out_ += fmt::format("builtin managed struct {};\n", type.name);
     }
+    const std::size_t place_of_delegates = out_.size();
+    for (const DelegateDeclaration& delegate : declarations_.delegates) declare_delegate(delegate);
     for (const TypeDeclaration& type : declarations_.types) write_type(type);
     out_ += '\n';
     for (const FunctionDeclaration& function : declarations_.functions) {
       write_function(function, "import ");
     }
     for (const VariableDeclaration& variable : declarations_.variables) write_variable(variable);
-    return std::move(out_);
+    return std::move(out_.insert(place_of_delegates, delegates_));
   }
 
  private:
   // Without the brackets of an array, whose place depends on what is declared.
-  std::string name_of(ScriptType type) const {
+  std::string name_of(ScriptType type) {
     switch (type.kind) {
       case Kind::Void: return "void";
       case Kind::Bool: return "bool";
@@ -46,6 +50,7 @@ class HeaderWriter {
       case Kind::String: return "String";
       case Kind::Entity: return declarations_.type(type.key).name + '*';
       case Kind::Anything: return "Anything*";
+      case Kind::Delegate: return declare_delegate(delegate_of(type));
       case Kind::Enum: break;
     }
     const auto found = std::ranges::find(declarations_.enums, type.key, &EnumDeclaration::key);
@@ -58,12 +63,55 @@ class HeaderWriter {
     return brackets;
   }
 
-  static bool needs_dialect_4(ScriptType type) {
-    return type.kind == Kind::Anything || type.dimensions > 1;
+  bool needs_dialect_4(ScriptType type) const {
+    return type.kind == Kind::Anything || type.dimensions > 1 ||
+           (type.kind == Kind::Delegate && needs_dialect_4(delegate_of(type).signature));
+  }
+
+  bool needs_dialect_4(const detail::Signature& signature) const {
+    return needs_dialect_4(signature.result) ||
+           std::ranges::any_of(signature.parameters,
+                               [&](ScriptType type) { return needs_dialect_4(type); });
+  }
+
+  static std::string guarded(bool is_for_dialect_4, const std::string& line) {
+    return is_for_dialect_4 ? "#ifdef SCRIPT_EXT_AGS4\n" + line + "\n#endif\n" : line + '\n';
   }
 
   void write_line(bool is_for_dialect_4, const std::string& line) {
-    out_ += is_for_dialect_4 ? "#ifdef SCRIPT_EXT_AGS4\n" + line + "\n#endif\n" : line + '\n';
+    out_ += guarded(is_for_dialect_4, line);
+  }
+
+  // Without a name, unless the host has given it one.
+  DelegateDeclaration delegate_of(ScriptType type) const {
+    const auto named =
+        std::ranges::find(declarations_.delegates, type.key, &DelegateDeclaration::key);
+    if (named != declarations_.delegates.end()) return *named;
+    return {type.key, {}, static_cast<const detail::DelegateType*>(type.key)->signature()};
+  }
+
+  // Gives its name. It is declared when it is first mentioned, and so after those that it mentions.
+  std::string declare_delegate(const DelegateDeclaration& delegate) {
+    const detail::Signature& signature = delegate.signature;
+    std::string made_up_name = "Delegate";
+    const auto mention = [&](ScriptType type) {
+      std::string name = name_of(type);
+      made_up_name += '_' + name.substr(0, name.find('*'));
+      for (std::uint32_t i = 0; i < type.dimensions; ++i) made_up_name += "Array";
+      return name;
+    };
+    const std::string result = mention(signature.result) + brackets_of(signature.result);
+    std::string list;
+    for (std::size_t number = 0; const ScriptType type : signature.parameters) {
+      list += fmt::format("{}{} argument{}{}", list.empty() ? "" : ", ", mention(type), ++number,
+                          brackets_of(type));
+    }
+    std::string name = delegate.name.empty() ? made_up_name : delegate.name;
+    if (delegate_names_.insert(name).second) {
+      delegates_ += guarded(needs_dialect_4(signature),
+                            fmt::format("delegate {} {}({});", result, name, list));
+    }
+    return name;
   }
 
   void write_enum(const EnumDeclaration& declaration) {
@@ -143,6 +191,8 @@ class HeaderWriter {
 
   const Declarations& declarations_;
   std::string out_;
+  std::string delegates_;
+  std::set<std::string> delegate_names_;
 };
 
 }  // namespace

@@ -27,7 +27,8 @@ struct Identifier {
 
   const MacroDefinition* macro = nullptr;
   const Symbol* global = nullptr;
-  Local* local = nullptr;  // The innermost one, while a function is being checked.
+  const Symbol* fallback = nullptr;  // What it means if it means nothing else.
+  Local* local = nullptr;            // The innermost one, while a function is being checked.
 
   std::uint16_t token = 0;        // The kind of token it is, if a keyword or the name of a type.
   std::uint16_t qualifier = 0;    // Which one, if it is a qualifier.

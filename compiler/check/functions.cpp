@@ -229,7 +229,11 @@ const Function& enter_function(Context& context, Function function, const syntax
   const bool takes_name = earlier == nullptr || merge(context, *earlier, function, name);
   const Function* entered = context.make(function);
   if (takes_name && function.owner != nullptr) set_member(context, entered);
-  if (takes_name && function.owner == nullptr) name.identifier->global = entered;
+  if (takes_name && function.owner == nullptr) {
+    // The standard headers offer so what only some hosts have, and leave its name free.
+    const bool is_fallback = context.unit.is_standard_header && function.has(Qualifier::TryImport);
+    (is_fallback ? name.identifier->fallback : name.identifier->global) = entered;
+  }
   return *entered;
 }
 

@@ -88,8 +88,8 @@ Selection select_name(Context& context, const syntax::Name& name) {
     }
   }
   if (member == nullptr) {
-    report_unknown_name(context, name);
-    return {};
+    if (identifier.fallback == nullptr) report_unknown_name(context, name);
+    return {identifier.fallback};
   }
   context.require(Feature::ImplicitThis, name.range);
   const Value* self = context.function->function->takes_object()

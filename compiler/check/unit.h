@@ -95,6 +95,7 @@ struct Unit {
 
   // The rest is only what this file adds, in source order.
   std::optional<ConsoleInput> console;
+  bool is_standard_header = false;
   bool changes_macros = false;
   std::string module;
   std::vector<SkippedText> skipped;

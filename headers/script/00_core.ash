@@ -90,3 +90,6 @@ managed struct Point {
 import void Display(__format const string message, ...);
 // Stops the script with an error.
 import void AbortGame(__format const string message, ...);
+
+// Lets frames pass, where the host has a scheduler. Any other declaration of the name takes its place.
+_tryimport void Wait(int waitLoops);

@@ -40,6 +40,24 @@ TEST(Compiler, AfterABadHeaderScriptsAreCheckedButNotCompiled) {
   EXPECT_EQ(errors_under(compiler, "void g() { missing(); }"), "undeclared-name");
 }
 
+TEST(Compiler, WaitIsDeclaredUnlessTheNameIsTaken) {
+  for (const Dialect dialect : {Dialect::Ags3, Dialect::Ags4}) {
+    const CompileOptions options{.dialect = dialect};
+    EXPECT_THAT(compile("void f() { Wait(1); }", options)->imports, ElementsAre("Wait^1"));
+    EXPECT_EQ(errors("void f() { Wait(); }", options), "argument-count");
+    for (const char* text :
+         {"import void Wait(int frames); void f() { Wait(1); }",
+          "import function Wait(int, int); int f() { return Wait(1, 2); }",
+          "float Wait() { return 1.0; } float f() { return Wait(); }",
+          "int Wait; void f() { Wait = 1; }", "enum Verb { Wait }; int f() { return Wait; }",
+          "struct Wait { int n; }; Wait w;", "int f(int Wait) { return Wait; }"}) {
+      EXPECT_EQ(errors(text, options), "") << text;
+    }
+  }
+  EXPECT_THAT(compile("struct S { int Wait; int f(); }; int S::f() { return Wait; }")->imports,
+              IsEmpty());
+}
+
 TEST(Compiler, AWrongApiHeaderIsOneError) {
   Compiler compiler({.standard_headers = false});
   const Diagnostics found = compiler.add_api_header({"Game.agf", repeat("<Game>$</Game>;\n", 50)});

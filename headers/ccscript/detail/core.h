@@ -32,10 +32,23 @@ inline constexpr TypeKey kTypeKey = &kTypeTag<std::remove_cv_t<T>>;
 
 // The script type that a C++ type crosses as.
 struct ScriptType {
-  enum class Kind { Void, Bool, Char, Short, Int, Enum, Float, Text, String, Entity, Anything };
+  enum class Kind {
+    Void,
+    Bool,
+    Char,
+    Short,
+    Int,
+    Enum,
+    Float,
+    Text,
+    String,
+    Entity,
+    Anything,
+    Delegate
+  };
 
   Kind kind;
-  TypeKey key = nullptr;  // Of an enum or an entity.
+  TypeKey key = nullptr;  // Of an enum, an entity or a delegate.
   std::uint32_t dimensions = 0;
 
   constexpr bool is_handle() const { return dimensions > 0 || kind > Kind::Float; }
@@ -152,6 +165,8 @@ void bind_entity_name(Host& host, std::string_view name, const Anchor* anchor);
 // Functions and variables.
 
 struct Target {
+  static constexpr Word kCallsDelegate = ~Word{0};  // As the id of a method.
+
   std::shared_ptr<const Link> link;
   Word id;                 // Of a function, or the address of a variable.
   bool is_method = false;  // Its first argument is its object.

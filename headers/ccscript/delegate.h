@@ -1,0 +1,97 @@
+// A script's delegate in the host's hands: a function, or a method with its object.
+//
+//   engine.bind("OnClick(handler)", [&](ccs::Delegate<void(int, int)> handler) { click = handler;
+//   }); click(x, y).check();
+//
+// It crosses to script and back as any other type does, and script_header() declares a delegate
+// type for each signature. It keeps its object alive, but not its module.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "ccscript/engine.h"
+
+namespace ccs {
+namespace detail {
+
+// The key of a ScriptType of the kind Delegate points to one of these, unless it has been bound.
+struct DelegateType {
+  Signature (*signature)();
+};
+template <typename R, typename... Ps>
+inline constexpr DelegateType kDelegateType{signature_of<R, Ps...>};
+
+void bind_delegate(Engine& engine, TypeKey key, std::string_view name, Signature signature);
+
+bool is_delegate(const Object& object);
+Object delegate_at(Host& host, Word delegate);
+bool are_equal_delegates(const Object& a, const Object& b);
+std::optional<ModuleId> module_of_delegate(const Object& delegate);
+Object object_of_delegate(const Object& delegate);
+// A function whose first argument is the delegate to call. It is empty for null.
+Target caller_of_delegate(const Object& delegate);
+
+}  // namespace detail
+
+template <typename Signature>
+class Delegate;
+
+template <typename R, typename... Parameters>
+class Delegate<R(Parameters...)> : public Object {
+ public:
+  Delegate() = default;
+  Delegate(std::nullptr_t) {}
+  // Null unless the object is a delegate. That it has this signature is the caller's word: a wrong
+  // one is safe, but meaningless.
+  explicit Delegate(Object object)
+      : Object(detail::is_delegate(object) ? std::move(object) : Object()) {}
+
+  // These fail as those of a ScriptFunction do. Null is the error "stale-handle". After a reload
+  // they call the function of the same name; if that is gone or has another signature, or if its
+  // module is gone, that is "stale-delegate".
+  Result<R> operator()(Parameters... arguments) const {
+    return caller()(*this, std::forward<Parameters>(arguments)...);
+  }
+  Result<Progress<R>> start(Parameters... arguments) const {
+    return caller().start(*this, std::forward<Parameters>(arguments)...);
+  }
+
+  // Nothing for null, for a function of the host's, and once the module is gone.
+  std::optional<ModuleId> module() const { return detail::module_of_delegate(*this); }
+  // Null unless it holds a method.
+  Object object() const { return detail::object_of_delegate(*this); }
+
+  // Whether both have the same function and object, as in script.
+  bool operator==(const Delegate& other) const { return detail::are_equal_delegates(*this, other); }
+
+ private:
+  auto caller() const {
+    return ScriptFunction<R(const Object&, Parameters...)>(detail::caller_of_delegate(*this));
+  }
+};
+
+namespace detail {
+
+template <typename R, typename... Ps>
+struct Convert<Delegate<R(Ps...)>> : Convert<Object> {
+  static constexpr ScriptType kType{Kind::Delegate, &kDelegateType<R, Ps...>};
+  static Delegate<R(Ps...)> from(Host& host, Word word) {
+    return Delegate<R(Ps...)>(delegate_at(host, word));
+  }
+};
+
+}  // namespace detail
+
+// Gives the signature a name in script_header(). Without one it is named after its types, as
+// Delegate_void_int. Scripts can pass delegates of their own types in either case.
+template <typename Signature>
+void bind_delegate(Engine& engine, std::string_view name) {
+  [&]<typename R, typename... Ps>(std::type_identity<R(Ps...)>) {
+    detail::bind_delegate(engine, &detail::kDelegateType<R, Ps...>, name,
+                          detail::signature_of<R, Ps...>());
+  }(std::type_identity<Signature>());
+}
+
+}  // namespace ccs

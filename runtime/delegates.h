@@ -1,0 +1,86 @@
+// A delegate is an ordinary managed object of two words, so that cycles through it are collected:
+// an index into this table, and the handle of its method's object. Script can overwrite both, so
+// each call checks them.
+//
+// The table names functions, and never keeps a module alive. An entry finds its function again
+// whenever the module that it last saw has been replaced.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+
+#include "ccscript/detail/core.h"
+#include "vm/environment.h"
+
+namespace ccs {
+
+// The function of a delegate, in the terms in which a save has it.
+struct DelegateTarget {
+  static constexpr std::uint32_t kGone = ~0U;  // No module has this id.
+
+  std::optional<std::uint32_t> module;  // Nothing for a function of the host's.
+  std::string module_name;
+  std::string function;
+  std::string signature;  // Empty if the module has no sctoc.
+};
+
+class Delegates {
+ public:
+  // Offers the functions that compiled delegates import.
+  explicit Delegates(detail::Host& host);
+  Delegates(const Delegates&) = delete;
+  Delegates& operator=(const Delegates&) = delete;
+
+  // For the first word of a delegate. Null if it is no index.
+  const DelegateTarget* find(Word index) const;
+  // Whether the function exists is only asked when it is called.
+  Word index_of(const DelegateTarget& target);
+  bool is_gone(const DelegateTarget& target) const;
+
+  bool is_delegate(Address object) const;
+  Word index_in(Address delegate) const;
+  Address object_in(Address delegate) const;
+  bool are_equal(Address a, Address b) const;
+
+  // From the host, whose first argument is the delegate. These throw Error.
+  Word call(std::span<const Word> arguments);
+  Progress<Word> start(std::span<const Word> arguments, std::uint64_t handles);
+
+ private:
+  struct Entry {
+    DelegateTarget target;
+    std::shared_ptr<const detail::Link> link{};  // The rest is good for as long as this is.
+    Word code = 0;                               // What the linker gives for the function.
+    const Function* function = nullptr;          // Null for the host's.
+    Symbol symbol{};                             // Only for the host's.
+  };
+  struct Callee {
+    const Function* function;  // One of these two is null.
+    const Native* native;
+    Address object;
+  };
+
+  Address make(Word code, Address object);
+  Word index_of_code(Word code);
+  Word enter_host_function(Word code);
+  void attach(Entry& entry, const Function& function);
+  void attach(Entry& entry, const Symbol& symbol, Word code);
+  void resolve(Entry& entry);
+  Callee open(Address delegate, std::size_t argument_count);
+  Word call_native(const Callee& callee, std::span<const Word> arguments) const;
+
+  detail::Host& host_;
+  Environment& env_;
+  std::deque<Entry> entries_;
+  std::map<std::tuple<std::optional<std::uint32_t>, std::string, std::string>, Word> by_target_;
+  std::unordered_map<Word, Word> by_code_;  // A hint: the ids of functions are used again.
+};
+
+}  // namespace ccs
