@@ -54,6 +54,8 @@ class Program {
   void define(std::string name, const Symbol& symbol) {
     host_symbols_.replace(std::move(name), symbol);
   }
+  // No module may import it.
+  void undefine(const std::string& name) { host_symbols_.remove(nullptr, {&name, 1}); }
   // Among the symbols of the host and of the public modules.
   std::optional<SymbolTable::Entry> resolve(std::string_view name) const {
     return public_symbols_.resolve(name);

@@ -1,5 +1,6 @@
 ccs_add_library(runtime
   ags_objects.cpp
+  binding_owner.cpp
   bindings.cpp
   calls.cpp
   declarations.cpp

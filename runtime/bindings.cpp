@@ -4,24 +4,71 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "runtime/binding_owner.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 
 namespace ccs::detail {
 namespace {
 
+void require(bool condition, std::string_view name, std::string_view problem) {
+  if (!condition) throw std::invalid_argument(fmt::format("cannot bind '{}': {}", name, problem));
+}
+
+// What an owner replaced could not come back when the owner goes.
+void require_free(const Host& host, std::string_view name) {
+  if (host.binding_owner == nullptr) return;
+  require(!host.env.program.resolve(name) && host.declarations.find_type(name) == nullptr &&
+              std::ranges::count(host.declarations.enums, name, &EnumDeclaration::name) == 0,
+          name, "the name is taken");
+}
+
+TypeDeclaration& type_to_extend(const Host& host, TypeKey key, std::string_view member) {
+  TypeDeclaration& type = host.declarations.type(key);
+  require(type.owner == host.binding_owner, member, "its type is another's");
+  return type;
+}
+
+void define(Host& host, const std::string& name, const Symbol& symbol,
+            std::shared_ptr<void> context = {}) {
+  host.env.program.define(name, symbol);
+  if (host.binding_owner != nullptr) {
+    host.binding_owner->add_symbol(name, symbol, std::move(context));
+  } else if (context != nullptr) {
+    host.kept_until_end.push_back(std::move(context));
+  }
+}
+
+std::uint32_t take_last(std::vector<std::uint32_t>& slots) {
+  const std::uint32_t last = slots.back();
+  slots.pop_back();
+  return last;
+}
+
+std::uint32_t allocate_native(Host& host) {
+  if (!host.free_natives.empty()) return take_last(host.free_natives);
+  host.env.natives.emplace_back();
+  return static_cast<std::uint32_t>(host.env.natives.size() - 1);
+}
+
 // As in AGS, the name has no "^N", so that a script can define a function in its place.
 void define_native(Host& host, const std::string& name, Binding binding) {
+  require_free(host, name);
   const Signature& signature = binding.signature;
-  host.env.program.define(name, {.kind = Symbol::Kind::HostFunction,
-                                 .value = static_cast<std::uint32_t>(host.env.natives.size()),
-                                 .arity = {static_cast<std::uint32_t>(signature.parameters.size()),
-                                           signature.is_variadic},
-                                 .is_method = binding.is_method,
-                                 .yields = binding.may_suspend});
-  host.env.natives.push_back({name, binding.code, binding.context.get(), kind_of(signature.result),
-                              Intrinsic::None, binding.may_suspend});
-  host.kept_until_end.push_back(std::move(binding.context));
+  const std::uint32_t slot = allocate_native(host);
+  host.env.natives[slot] = {name,
+                            binding.code,
+                            binding.context.get(),
+                            kind_of(signature.result),
+                            Intrinsic::None,
+                            binding.may_suspend};
+  define(host, name,
+         {.kind = Symbol::Kind::HostFunction,
+          .value = slot,
+          .arity = {static_cast<std::uint32_t>(signature.parameters.size()), signature.is_variadic},
+          .is_method = binding.is_method,
+          .yields = binding.may_suspend},
+         std::move(binding.context));
 }
 
 bool is_in_library(const Host& host, std::string_view name) {
@@ -30,15 +77,12 @@ bool is_in_library(const Host& host, std::string_view name) {
                      [&](const Native& native) { return native.name == name; });
 }
 
-void require(bool condition, std::string_view name, std::string_view problem) {
-  if (!condition) throw std::invalid_argument(fmt::format("cannot bind '{}': {}", name, problem));
-}
-
 }  // namespace
 
 void bind_enum(Host& host, TypeKey key, std::string_view name, const Enumerators& enumerators) {
   require(!enumerators.empty(), name, "an enum needs a value");
-  EnumDeclaration declaration{key, checked_name(name), {}};
+  require_free(host, name);
+  EnumDeclaration declaration{key, checked_name(name), {}, host.binding_owner};
   for (const auto& [text, value] : enumerators) {
     declaration.enumerators.emplace_back(checked_name(text), value);
   }
@@ -48,9 +92,9 @@ void bind_enum(Host& host, TypeKey key, std::string_view name, const Enumerators
 void bind_type(Host& host, TypeKey key, std::string_view name, std::optional<Base> base) {
   Declarations& declarations = host.declarations;
   require(!declarations.types_by_key.contains(key), name, "its class is bound already");
-  require(std::ranges::count(declarations.types, name, &TypeDeclaration::name) == 0, name,
-          "another class has that name");
-  TypeDeclaration type{key, checked_name(name)};
+  require(declarations.find_type(name) == nullptr, name, "another class has that name");
+  require_free(host, name);
+  TypeDeclaration type{key, checked_name(name), host.binding_owner};
   if (base) {
     type.base = &declarations.type(base->key);
     type.base->is_in_use = true;
@@ -61,8 +105,12 @@ void bind_type(Host& host, TypeKey key, std::string_view name, std::optional<Bas
 }
 
 void bind_field(Host& host, TypeKey owner, std::string_view name, const Field& field) {
-  TypeDeclaration& type = host.declarations.type(owner);
+  TypeDeclaration& type = type_to_extend(host, owner, name);
   require(!type.is_in_use, name, "its type has entities or derived types already");
+  // An owner's header is written without the others, so it cannot know their sizes.
+  for (const TypeDeclaration* base = type.base; base != nullptr; base = base->base) {
+    require(type.owner == nullptr || base->owner == type.owner, name, "its type extends another's");
+  }
   require(type.base == nullptr || field.offset >= type.base->declared_size(), name,
           "it overlaps the fields of the base type");
   const auto end_of = [](const Field& f) {
@@ -78,8 +126,9 @@ void bind_field(Host& host, TypeKey owner, std::string_view name, const Field& f
 
 void bind_function(Host& host, TypeKey owner, std::string_view declaration, Binding binding) {
   FunctionDeclaration function(declaration, binding.signature, binding.is_method);
+  function.owner = host.binding_owner;
   if (owner != nullptr) {
-    TypeDeclaration& type = host.declarations.type(owner);
+    TypeDeclaration& type = type_to_extend(host, owner, function.name);
     define_native(host, type.name + "::" + function.name, std::move(binding));
     return declare(type.functions, std::move(function));
   }
@@ -92,7 +141,7 @@ void bind_function(Host& host, TypeKey owner, std::string_view declaration, Bind
 
 void bind_attribute(Host& host, TypeKey owner, std::string_view name, Binding getter,
                     std::optional<Binding> setter) {
-  TypeDeclaration& type = host.declarations.type(owner);
+  TypeDeclaration& type = type_to_extend(host, owner, name);
   const ScriptType value = getter.signature.result;
   const std::size_t indices = getter.signature.parameters.size();
   require(indices <= 1 && value.kind != ScriptType::Kind::Void, name,
@@ -115,10 +164,13 @@ void bind_attribute(Host& host, TypeKey owner, std::string_view name, Binding ge
 }
 
 Target bind_variable(Host& host, std::string_view name, ScriptType type, bool is_readonly) {
-  declare(host.declarations.variables, {checked_name(name), type, is_readonly});
-  const Address address = host.allocate_global(kWordSize);
+  require_free(host, name);
+  declare(host.declarations.variables,
+          {checked_name(name), type, is_readonly, std::nullopt, host.binding_owner});
+  const Address address = host.free_variables.empty() ? host.allocate_global(kWordSize)
+                                                      : take_last(host.free_variables);
   if (type.is_handle()) host.handle_variables.push_back(address);
-  host.env.program.define(std::string(name), {Symbol::Kind::Variable, address});
+  define(host, std::string(name), {Symbol::Kind::Variable, address});
   return {host.link_of(nullptr), address};
 }
 

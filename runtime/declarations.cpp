@@ -81,4 +81,9 @@ TypeDeclaration& Declarations::type(detail::TypeKey key) const {
   return *found->second;
 }
 
+const TypeDeclaration* Declarations::find_type(std::string_view name) const {
+  const auto found = std::ranges::find(types, name, &TypeDeclaration::name);
+  return found != types.end() ? &*found : nullptr;
+}
+
 }  // namespace ccs

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
+#include <list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +12,8 @@
 #include "ccscript/detail/core.h"
 
 namespace ccs {
+
+class BindingOwner;  // An `owner` of null is the host.
 
 struct FunctionDeclaration {
   struct Parameter {
@@ -28,6 +30,7 @@ struct FunctionDeclaration {
   std::vector<Parameter> parameters;
   bool is_variadic;
   bool is_method;
+  const BindingOwner* owner = nullptr;
 };
 
 struct AttributeDeclaration {
@@ -41,6 +44,8 @@ struct AttributeDeclaration {
 struct TypeDeclaration {
   detail::TypeKey key;
   std::string name;
+  const BindingOwner* owner = nullptr;
+  std::vector<detail::TypeKey> aliases{};  // The keys that other libraries have for it.
   const TypeDeclaration* base = nullptr;
   void* (*to_base)(void*) = nullptr;
 
@@ -59,12 +64,14 @@ struct EnumDeclaration {
   detail::TypeKey key;
   std::string name;
   std::vector<std::pair<std::string, std::int32_t>> enumerators;
+  const BindingOwner* owner = nullptr;
 };
 
 struct DelegateDeclaration {
   detail::TypeKey key;
   std::string name;
   detail::Signature signature;
+  const BindingOwner* owner = nullptr;
 };
 
 struct VariableDeclaration {
@@ -74,16 +81,20 @@ struct VariableDeclaration {
   // For fixed entities, which dialect 3 imports as the structs themselves: 0 for one by itself,
   // and else the length of their array.
   std::optional<std::size_t> fixed_count{};
+  const BindingOwner* owner = nullptr;
 };
 
 struct Declarations {
   // Throws std::invalid_argument if the type has not been bound.
   TypeDeclaration& type(detail::TypeKey key) const;
+  // Null if there is none.
+  const TypeDeclaration* find_type(std::string_view name) const;
 
-  std::string script_header() const;
+  // Of all bindings, or only of an owner's.
+  std::string script_header(const BindingOwner* owner = nullptr) const;
 
   std::vector<EnumDeclaration> enums;
-  std::deque<TypeDeclaration> types;  // Bases come first.
+  std::list<TypeDeclaration> types;  // Bases come first.
   std::unordered_map<detail::TypeKey, TypeDeclaration*> types_by_key;
   std::vector<DelegateDeclaration> delegates;  // Those that were given a name.
   std::vector<FunctionDeclaration> functions;

@@ -6,7 +6,9 @@
 namespace ccs::detail {
 
 void bind_delegate(Engine& engine, TypeKey key, std::string_view name, Signature signature) {
-  declare(Host::of(engine).declarations.delegates, {key, checked_name(name), std::move(signature)});
+  Host& host = Host::of(engine);
+  declare(host.declarations.delegates,
+          {key, checked_name(name), std::move(signature), host.binding_owner});
 }
 
 bool is_delegate(const Object& object) {

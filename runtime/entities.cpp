@@ -1,6 +1,7 @@
 // The host's entities, and its references to them and to other objects.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <stdexcept>
 #include <typeinfo>
 
@@ -23,7 +24,7 @@ void for_each_view(void* entity, const TypeDeclaration* type, Visitor visit) {
 void* view_as(const Anchor& anchor, TypeKey key) {
   void* found = nullptr;
   for_each_view(anchor.entity, anchor.type, [&](void* entity, const TypeDeclaration& type) {
-    if (type.key == key) found = entity;
+    if (type.key == key || std::ranges::count(type.aliases, key) != 0) found = entity;
     return found != nullptr;
   });
   return found;
@@ -121,8 +122,26 @@ void* entity_at(Host& host, Word object, TypeKey type) {
   return entity;
 }
 
+void* find_entity(const Anchor* anchor, TypeKey type) {
+  return anchor != nullptr && anchor->host != nullptr ? view_as(*anchor, type) : nullptr;
+}
+
+void* fields_of(const Anchor* given, TypeKey holder, std::size_t size) {
+  const Anchor& anchor = require_anchor(given);
+  for (const TypeDeclaration* type = anchor.type; type != nullptr; type = type->base) {
+    for (const auto& [name, field] : type->fields) {
+      if (field.holder == holder && field.holder_size == size) {
+        return anchor.host->env.memory.at(anchor.object);
+      }
+    }
+  }
+  const std::string name =
+      with_faults_as_errors([&] { return anchor.host->env.heap.type_of(anchor.object).name; });
+  throw_error(HostError::WrongType, "these are not the fields of a " + name);
+}
+
 Held object_of(Host& host, const void* entity, TypeKey type) {
-  const auto found = host.objects_by_entity.find({entity, type});
+  const auto found = host.objects_by_entity.find({entity, host.declarations.type(type).key});
   if (found == host.objects_by_entity.end()) {
     throw_error(HostError::UnmanagedEntity,
                 fmt::format("the host passes a {} that it has not given to the engine",
@@ -166,11 +185,11 @@ void redirect_references(Host& host, Address from, Address to) {
 }
 
 std::shared_ptr<Anchor> manage(Host& host, void* entity, TypeKey type, Manager& manager) {
-  if (const auto known = host.objects_by_entity.find({entity, type});
+  const TypeDeclaration& declaration = host.declarations.type(type);
+  if (const auto known = host.objects_by_entity.find({entity, declaration.key});
       known != host.objects_by_entity.end()) {
     return anchor_at(host, known->second, nullptr);
   }
-  const TypeDeclaration& declaration = host.declarations.type(type);
   require_unmanaged(host, entity, declaration);
   auto owned = std::make_unique<Mooring>(Anchor{&host, 0, entity, &declaration, &manager});
   const Mooring& mooring = *owned;
@@ -281,7 +300,7 @@ void Object::destroy() const {
 }
 
 void* Object::find_entity(detail::TypeKey type) const {
-  return *this ? detail::view_as(*anchor_, type) : nullptr;
+  return detail::find_entity(anchor_.get(), type);
 }
 
 void* Object::require_entity(detail::TypeKey type) const {
@@ -292,15 +311,7 @@ void* Object::require_entity(detail::TypeKey type) const {
 }
 
 void* Object::require_fields(detail::TypeKey holder, std::size_t size) const {
-  const detail::Anchor& anchor = detail::require_anchor(anchor_.get());
-  for (const TypeDeclaration* type = anchor.type; type != nullptr; type = type->base) {
-    for (const auto& [name, field] : type->fields) {
-      if (field.holder == holder && field.holder_size == size) {
-        return anchor.host->env.memory.at(anchor.object);
-      }
-    }
-  }
-  throw_error(HostError::WrongType, "these are not the fields of a " + type_name());
+  return detail::fields_of(anchor_.get(), holder, size);
 }
 
 }  // namespace ccs

@@ -46,6 +46,7 @@ Host::~Host() {
   let_go(kept_until_return);
   let_go(kept_until_end);
   if (report_leaks_ || !objects_by_entity.empty()) release_everything();
+  while (!kept_beyond_modules.empty()) kept_beyond_modules.pop_back();
   if (report_leaks_) {
     if (const std::vector<HeapUsage> left = heap_usage(); !left.empty()) report_leaks_(left);
   }

@@ -38,6 +38,10 @@ struct Anchor {
 struct AgsPool;
 struct Restorers;
 
+// For Object, and for the references of packages. The first gives null where the second throws.
+void* find_entity(const Anchor* anchor, TypeKey type);
+void* fields_of(const Anchor* anchor, TypeKey holder, std::size_t size);
+
 // Makes the host's references to an object that is no entity refer to another in its place.
 void redirect_references(Host& host, Address from, Address to);
 
@@ -103,6 +107,10 @@ class Host {
   std::vector<Address> handle_variables;  // Those of the bound variables that can hold an object.
   Kept kept_until_return;                 // Of the outermost call.
   Kept kept_until_end;
+  Kept kept_beyond_modules;  // Ends when no script holds anything any more, the latest first.
+  BindingOwner* binding_owner = nullptr;    // Of what is bound now. Null is the host.
+  std::vector<std::uint32_t> free_natives;  // What owners have given back.
+  std::vector<Address> free_variables;
   std::shared_ptr<Restorers> restorers;  // Null unless saves.h has been given some.
 
  private:

@@ -15,28 +15,40 @@ using Kind = ScriptType::Kind;
 
 class HeaderWriter {
  public:
-  explicit HeaderWriter(const Declarations& declarations) : declarations_(declarations) {}
+  HeaderWriter(const Declarations& declarations, const BindingOwner* owner)
+      : declarations_(declarations), owner_(owner) {}
 
   std::string write() && {
     out_ =
         "// Generated from the host's bindings.\n\n#ifdef SCRIPT_EXT_AGS4\n#module ags\n#endif\n";
-    for (const EnumDeclaration& declaration : declarations_.enums) write_enum(declaration);
+    for (const auto* declaration : chosen(declarations_.enums)) write_enum(*declaration);
     out_ += '\n';
-    for (const TypeDeclaration& type : declarations_.types) {
-      out_ += fmt::format("builtin managed struct {};\n", type.name);
+    for (const auto* type : chosen(declarations_.types)) {
+      out_ += fmt::format("builtin managed struct {};\n", type->name);
     }
     const std::size_t place_of_delegates = out_.size();
-    for (const DelegateDeclaration& delegate : declarations_.delegates) declare_delegate(delegate);
-    for (const TypeDeclaration& type : declarations_.types) write_type(type);
+    for (const auto* delegate : chosen(declarations_.delegates)) declare_delegate(*delegate);
+    for (const auto* type : chosen(declarations_.types)) write_type(*type);
     out_ += '\n';
-    for (const FunctionDeclaration& function : declarations_.functions) {
-      write_function(function, "import ");
+    for (const auto* function : chosen(declarations_.functions)) {
+      write_function(*function, "import ");
     }
-    for (const VariableDeclaration& variable : declarations_.variables) write_variable(variable);
+    for (const auto* variable : chosen(declarations_.variables)) write_variable(*variable);
     return std::move(out_.insert(place_of_delegates, delegates_));
   }
 
  private:
+  bool includes(const BindingOwner* owner) const { return owner_ == nullptr || owner == owner_; }
+
+  template <typename List>
+  std::vector<const typename List::value_type*> chosen(const List& all) const {
+    std::vector<const typename List::value_type*> some;
+    for (const auto& declaration : all) {
+      if (includes(declaration.owner)) some.push_back(&declaration);
+    }
+    return some;
+  }
+
   // Without the brackets of an array, whose place depends on what is declared.
   std::string name_of(ScriptType type) {
     switch (type.kind) {
@@ -54,7 +66,7 @@ class HeaderWriter {
       case Kind::Enum: break;
     }
     const auto found = std::ranges::find(declarations_.enums, type.key, &EnumDeclaration::key);
-    return found != declarations_.enums.end() ? found->name : "int";
+    return found != declarations_.enums.end() && includes(found->owner) ? found->name : "int";
   }
 
   static std::string brackets_of(ScriptType type) {
@@ -190,6 +202,7 @@ class HeaderWriter {
   }
 
   const Declarations& declarations_;
+  const BindingOwner* owner_;
   std::string out_;
   std::string delegates_;
   std::set<std::string> delegate_names_;
@@ -197,6 +210,8 @@ class HeaderWriter {
 
 }  // namespace
 
-std::string Declarations::script_header() const { return HeaderWriter(*this).write(); }
+std::string Declarations::script_header(const BindingOwner* owner) const {
+  return HeaderWriter(*this, owner).write();
+}
 
 }  // namespace ccs

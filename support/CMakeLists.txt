@@ -4,4 +4,5 @@ ccs_add_library(support
   nearest_name.cpp
   paths.cpp
   result.cpp
+  sha256.cpp
   version.cpp)

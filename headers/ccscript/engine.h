@@ -16,6 +16,7 @@
 #include <utility>
 #include <vector>
 
+#include "ccscript/binder.h"
 #include "ccscript/binding.h"
 #include "ccscript/diagnostic.h"
 #include "ccscript/handles.h"
@@ -90,7 +91,7 @@ struct Scope {
   std::vector<ModuleId> modules;  // If several export a name, the first counts.
 };
 
-class Engine {
+class Engine : public Binder<Engine> {
  public:
   // Throws std::bad_alloc if the system has no room for the memory limit.
   explicit Engine(EngineOptions options = {});
@@ -100,44 +101,8 @@ class Engine {
   // call.
   ~Engine();
 
-  // Bindings. Modules that are linked afterwards can import them. See binding.h.
-
-  // An exception from the function becomes a script error. An Error keeps its id, and any other is
-  // "host-exception". The function may call back into script.
-  template <typename F>
-  void bind(std::string_view declaration, F callable) {
-    detail::bind_function(*host_, nullptr, declaration,
-                          detail::make_binding(*host_, std::move(callable)));
-  }
-
-  template <typename E>
-  void bind_enum(std::string_view name,
-                 std::initializer_list<std::pair<std::string_view, E>> enumerators) {
-    detail::Enumerators numbers;
-    for (const auto& [text, value] : enumerators) {
-      numbers.emplace_back(text, static_cast<std::int32_t>(value));
-    }
-    detail::bind_enum(*host_, detail::kTypeKey<E>, name, numbers);
-  }
-
-  // `Base`, if given, must have been bound.
-  template <typename T, typename Base = void>
-  TypeBinder<T> bind_type(std::string_view name) {
-    std::optional<detail::Base> base;
-    if constexpr (!std::is_void_v<Base>) {
-      base = {detail::kTypeKey<Base>,
-              [](void* entity) -> void* { return static_cast<Base*>(static_cast<T*>(entity)); }};
-    }
-    detail::bind_type(*host_, detail::kTypeKey<T>, name, base);
-    return TypeBinder<T>(*host_);
-  }
-
-  // A global that starts as 0 or null.
-  template <typename T>
-  Variable<T> bind_variable(std::string_view name, Access access = Access::ReadWrite) {
-    return Variable<T>(
-        detail::bind_variable(*host_, name, detail::Convert<T>::kType, access == Access::ReadOnly));
-  }
+  // Bindings. Modules that are linked afterwards can import them. binder.h has bind, bind_enum,
+  // bind_type and bind_variable, and make and manage for entities that come and go.
 
   // Fixed entities, as in `character[i]`: a range of them, or of pointers to them. They are never
   // disposed of, and must outlive the engine. With an empty name, there is no array in script.
@@ -164,20 +129,6 @@ class Engine {
 
   // Declares all bindings, for either dialect. Compile scripts with it after the standard headers.
   std::string script_header() const;
-
-  // Entities that come and go. These throw Error at the memory limit.
-
-  // The engine owns the entity, and deletes it as its disposal. T may have `serialise()`.
-  template <typename T, typename... Arguments>
-  Ref<T> make(Arguments&&... arguments) {
-    return detail::make<T>(*host_, std::forward<Arguments>(arguments)...);
-  }
-  // An entity has one script object at a time. If it has one already, this gives that, or throws
-  // std::invalid_argument if that is only of a base of T.
-  template <typename T>
-  Ref<T> manage(T& entity, Manager<std::type_identity_t<T>>& manager) {
-    return Ref<T>(Object(detail::manage(*host_, &entity, detail::kTypeKey<T>, manager)));
-  }
 
   // Modules.
 
@@ -303,6 +254,7 @@ class Engine {
   std::string list_translations(ModuleId module) const;
 
  private:
+  friend class Binder<Engine>;
   friend class detail::Host;
 
   template <typename Handle, typename Find>

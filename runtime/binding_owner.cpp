@@ -1,0 +1,106 @@
+#include "runtime/binding_owner.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+#include "runtime/host.h"
+
+namespace ccs {
+
+BindingOwner::Recording::Recording(detail::Host& host, BindingOwner* owner)
+    : host_(host), previous_(std::exchange(host.binding_owner, owner)) {}
+
+BindingOwner::Recording::~Recording() { host_.binding_owner = previous_; }
+
+BindingOwner::~BindingOwner() {
+  if (host_.is_ending) return;
+  // In reverse, so that the next to bind the same things gets the same slots.
+  for (; !symbols_.empty(); symbols_.pop_back()) remove_symbol(symbols_.back());
+  remove_declarations();
+  host_.dispose_of_the_unreferenced();
+}
+
+void BindingOwner::add_symbol(std::string name, const Symbol& symbol,
+                              std::shared_ptr<void> context) {
+  symbols_.push_back({std::move(name), symbol, std::move(context)});
+}
+
+void BindingOwner::add_alias(detail::TypeKey key, const TypeDeclaration& type) {
+  TypeDeclaration& target = host_.declarations.type(type.key);
+  if (host_.declarations.types_by_key.emplace(key, &target).first->second != &target) {
+    throw std::invalid_argument(
+        fmt::format("the class of '{}' is another type already", type.name));
+  }
+  if (key == type.key) return;
+  target.aliases.push_back(key);
+  aliases_.push_back(key);
+}
+
+std::string BindingOwner::script_header() const { return host_.declarations.script_header(this); }
+
+std::vector<std::string> BindingOwner::list_users() const {
+  std::vector<std::string> users;
+  for (const auto& module : host_.env.program.modules()) {
+    if (module == nullptr) continue;
+    const auto import = std::ranges::find_if(module->imports, [&](const Module::Import& used) {
+      return std::ranges::any_of(symbols_,
+                                 [&](const OwnSymbol& own) { return own.is(used.symbol); });
+    });
+    if (import == module->imports.end()) continue;
+    users.push_back(
+        fmt::format("the module {} imports '{}'", module->script.name, import->resolved_name));
+  }
+  for (const TypeDeclaration& type : host_.declarations.types) {
+    if (type.owner == this || type.base == nullptr || type.base->owner != this) continue;
+    users.push_back(fmt::format("the type {} extends {}", type.name, type.base->name));
+  }
+  return users;
+}
+
+std::vector<std::shared_ptr<detail::Anchor>> BindingOwner::find_entities() const {
+  std::vector<std::shared_ptr<detail::Anchor>> anchors;
+  for (const auto& [view, object] : host_.objects_by_entity) {
+    if (host_.declarations.type(view.second).owner != this) continue;
+    anchors.push_back(detail::anchor_at(host_, object, nullptr));
+  }
+  return anchors;
+}
+
+void BindingOwner::remove_symbol(const OwnSymbol& own) {
+  Environment& env = host_.env;
+  // The host may have bound the name again.
+  const auto current = env.program.resolve(own.name);
+  if (current && own.is(*current->symbol)) env.program.undefine(own.name);
+
+  const std::uint32_t slot = own.symbol.value;
+  if (own.symbol.kind == Symbol::Kind::HostFunction) {
+    env.natives[slot] = {};
+    host_.free_natives.push_back(slot);
+    return;
+  }
+  if (std::erase(host_.handle_variables, slot) != 0) env.heap.store_handle(slot, 0);
+  env.memory.store(slot, Word{0});
+  host_.free_variables.push_back(slot);
+}
+
+void BindingOwner::remove_declarations() {
+  Declarations& declarations = host_.declarations;
+  for (const detail::TypeKey key : aliases_) {
+    // Services are in one program, so several may have the same alias.
+    std::vector<detail::TypeKey>& aliases = declarations.type(key).aliases;
+    aliases.erase(std::ranges::find(aliases, key));
+    if (std::ranges::count(aliases, key) == 0) declarations.types_by_key.erase(key);
+  }
+  const auto is_own = [&](const auto& declaration) { return declaration.owner == this; };
+  std::erase_if(declarations.types_by_key,
+                [&](const auto& entry) { return is_own(*entry.second); });
+  std::erase_if(declarations.types, is_own);
+  std::erase_if(declarations.enums, is_own);
+  std::erase_if(declarations.delegates, is_own);
+  std::erase_if(declarations.functions, is_own);
+  std::erase_if(declarations.variables, is_own);
+}
+
+}  // namespace ccs

@@ -1,0 +1,69 @@
+// Bindings that can be taken away again. Whatever is bound during a Recording belongs to its owner,
+// whoever makes the call, and may only add: it cannot take a name, or a type, of another's.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "ccscript/detail/core.h"
+#include "linker/symbol_table.h"
+
+namespace ccs {
+
+struct TypeDeclaration;
+
+class BindingOwner {
+ public:
+  class Recording {
+   public:
+    // Null is the host itself.
+    Recording(detail::Host& host, BindingOwner* owner);
+    Recording(const Recording&) = delete;
+    Recording& operator=(const Recording&) = delete;
+    ~Recording();
+
+   private:
+    detail::Host& host_;
+    BindingOwner* previous_;
+  };
+
+  explicit BindingOwner(detail::Host& host) : host_(host) {}
+  BindingOwner(const BindingOwner&) = delete;
+  BindingOwner& operator=(const BindingOwner&) = delete;
+  // Unbinds all. Unless the engine is ending, it must have no users and no entities.
+  ~BindingOwner();
+
+  // `context` is what a function needs to stay alive.
+  void add_symbol(std::string name, const Symbol& symbol, std::shared_ptr<void> context = {});
+  // Another key for a type. Each library has keys of its own. Throws std::invalid_argument.
+  void add_alias(detail::TypeKey key, const TypeDeclaration& type);
+
+  // Declares only these bindings. Throws std::invalid_argument if they use an unknown class.
+  std::string script_header() const;
+  // The modules that import from it and the types that extend its own, a line each.
+  std::vector<std::string> list_users() const;
+  std::vector<std::shared_ptr<detail::Anchor>> find_entities() const;
+
+ private:
+  struct OwnSymbol {
+    std::string name;
+    Symbol symbol;
+    std::shared_ptr<void> context;
+
+    bool is(const Symbol& other) const {
+      return other.kind == symbol.kind && other.value == symbol.value;
+    }
+  };
+
+  void remove_symbol(const OwnSymbol& own);
+  void remove_declarations();
+
+  detail::Host& host_;
+  std::vector<OwnSymbol> symbols_;
+  std::vector<detail::TypeKey> aliases_;
+};
+
+}  // namespace ccs
