@@ -83,3 +83,7 @@ ccs_add_library(compiler
   emit/statements.cpp
   emit/values.cpp)
 target_link_libraries(ccscript_compiler PRIVATE ccscript::support)
+
+# Generated code defines macros freely, and is not for the linter.
+set_source_files_properties(${BISON_grammar_OUTPUTS} ${generated}/syntax/scanner.cpp
+  ${generated}/standard_headers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -11,7 +11,7 @@
 namespace ccs {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
+std::string_view without_spaces(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
   return text.substr(0, text.find_last_not_of(' ') + 1);
 }
@@ -20,7 +20,7 @@ std::string_view trimmed(std::string_view text) {
 std::string_view take_until(std::string_view& text, char separator) {
   const std::string_view part = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(part.size() + 1, text.size()));
-  return trimmed(part);
+  return without_spaces(part);
 }
 
 // A number or a name, which is all that dialect 3 takes.
@@ -54,11 +54,11 @@ FunctionDeclaration::FunctionDeclaration(std::string_view text, const detail::Si
       parameters.push_back({type, fmt::format("argument{}", parameters.size() + 1)});
     } else if (!list.empty()) {
       std::string_view parameter = take_until(list, ',');
-      parameters.push_back(
-          {type, checked_name(take_until(parameter, '=')), checked_default(trimmed(parameter))});
+      parameters.push_back({type, checked_name(take_until(parameter, '=')),
+                            checked_default(without_spaces(parameter))});
     }
   }
-  if (is_variadic && trimmed(list) == "...") list = {};
+  if (is_variadic && without_spaces(list) == "...") list = {};
   if (parameters.size() != signature.parameters.size() || !list.empty() || !rest.empty()) {
     throw std::invalid_argument(fmt::format("'{}' does not name the function's {} parameters", text,
                                             signature.parameters.size()));

@@ -46,6 +46,9 @@ add_custom_command(OUTPUT compiler_stamp.cpp
   DEPENDS ${object_makers} ${stamp_script}
   VERBATIM)
 
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/compiler_stamp.cpp PROPERTIES
+  SKIP_UNITY_BUILD_INCLUSION ON)
+
 ccs_add_command(ccs
   compiler_stamp.cpp
   build_command.cpp

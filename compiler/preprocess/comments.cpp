@@ -32,12 +32,12 @@ bool separates_digits(std::string_view text, std::size_t quote) {
                           (word > 1 && text[word - 1] == '\'' && is_hex_digit(text[word - 2])));
 }
 
-struct Literal {
+struct LiteralExtent {
   std::size_t length;
   bool closed;
 };
 
-Literal measure_literal(std::string_view text, std::size_t start) {
+LiteralExtent measure_literal(std::string_view text, std::size_t start) {
   if (separates_digits(text, start)) return {1, true};
   std::size_t end = start + 1;
   for (bool escaped = false; end < text.size() && !is_line_end(text[end]); ++end) {

@@ -28,6 +28,7 @@ class TreeBuilder;
 namespace ccs_tree {
 using namespace ccs::compiler;
 using namespace ccs::compiler::syntax;
+using syntax::Parameter;  // The checker has one too.
 }  // namespace ccs_tree
 }
 

@@ -16,12 +16,12 @@ std::string_view text_in(const Library& library, Handle buffer) {
   return library.env.strings.bytes_at(buffer.address).substr(0, kOldStringSize - 1);
 }
 
-void append(Library& library, Handle buffer, std::string_view tail) {
+void old_append(Library& library, Handle buffer, std::string_view tail) {
   std::string text(text_in(library, buffer));
   set_old_string(library, buffer, text.append(tail.substr(0, kOldStringSize)));
 }
 
-void format(Library& library, Handle buffer, std::string_view pattern, Rest arguments) {
+void old_format(Library& library, Handle buffer, std::string_view pattern, Rest arguments) {
   set_old_string(library, buffer, format_text(library, pattern, arguments));
 }
 
@@ -40,11 +40,11 @@ void set_char_at(Library& library, Handle buffer, std::int32_t index, std::int32
   set_old_string(library, buffer, text.replace(to_word(index), 1, 1, static_cast<char>(code)));
 }
 
-std::int32_t char_at(std::string_view text, std::int32_t index) {
+std::int32_t old_char_at(std::string_view text, std::int32_t index) {
   return to_word(index) < text.size() ? static_cast<signed char>(text[to_word(index)]) : 0;
 }
 
-std::int32_t length_of(std::string_view text) { return static_cast<std::int32_t>(text.size()); }
+std::int32_t old_length_of(std::string_view text) { return static_cast<std::int32_t>(text.size()); }
 
 std::int32_t compare(std::string_view a, std::string_view b) {
   if (a == b) return 0;
@@ -72,13 +72,13 @@ void set_old_string(Library& library, Handle buffer, std::string_view text) {
 
 void define_old_strings(Library& library) {
   library.define<set_old_string>("StrCopy");
-  library.define<append>("StrCat");
-  library.define<format>("StrFormat");
+  library.define<old_append>("StrCat");
+  library.define<old_format>("StrFormat");
   library.define<change_case<ascii::lower>>("StrToLowerCase");
   library.define<change_case<ascii::upper>>("StrToUpperCase");
   library.define<set_char_at>("StrSetCharAt");
-  library.define<char_at>("StrGetCharAt");
-  library.define<length_of>("StrLen");
+  library.define<old_char_at>("StrGetCharAt");
+  library.define<old_length_of>("StrLen");
   library.define<compare>("StrComp");
   library.define<compare_without_case>("StrCaseComp");
 }

@@ -13,10 +13,7 @@
 namespace ccs {
 namespace {
 
-using Kind = os::Entry::Kind;
-
 constexpr std::size_t kLongestPath = 1024;
-constexpr std::int32_t kCaseInsensitive = 0;
 
 // Thrown for a path that scripts may not use.
 struct Refusal {
@@ -94,7 +91,7 @@ std::vector<std::string> split_path(std::string_view path, Purpose purpose) {
 os::Entry find_in_any_case(const Library& library, const os::Folder& folder,
                            const std::string& name) {
   os::Entry exact = folder.look_at(name);
-  if (exact.kind != Kind::Missing) return exact;
+  if (exact.kind != os::Entry::Kind::Missing) return exact;
   const Comparer comparer(library, kCaseInsensitive);
   std::string best;
   folder.for_each_name([&](const std::string& other) {
@@ -106,8 +103,10 @@ os::Entry find_in_any_case(const Library& library, const os::Folder& folder,
 // The folder that the place names, if it is one.
 std::optional<os::Folder> enter(const FilePlace& place, Purpose purpose) {
   if (!place.folder) return std::nullopt;
-  if (place.entry.kind != Kind::Folder && purpose != Purpose::Create) return std::nullopt;
-  if (place.entry.kind == Kind::Missing && !place.folder->make_folder(place.entry.name)) {
+  if (place.entry.kind != os::Entry::Kind::Folder && purpose != Purpose::Create)
+    return std::nullopt;
+  if (place.entry.kind == os::Entry::Kind::Missing &&
+      !place.folder->make_folder(place.entry.name)) {
     throw Refusal{last_system_error()};
   }
   std::optional<os::Folder> folder = place.folder->enter(place.entry.name);
@@ -120,12 +119,12 @@ FilePlace walk(const Library& library, const Root& root, const std::vector<std::
   const std::optional<os::Folder> top = os::Folder::open(library.options().*root.folder);
   if (!top) throw Refusal{fmt::format("the folder for {} cannot be opened", root.token)};
 
-  FilePlace place{std::nullopt, {"", Kind::Folder}, std::string(root.token)};
+  FilePlace place{std::nullopt, {"", os::Entry::Kind::Folder}, std::string(root.token)};
   for (const std::string& name : names) {
     place.folder = &name == &names.front() ? top : enter(place, purpose);
     place.entry = place.folder ? find_in_any_case(library, *place.folder, name) : os::Entry{name};
     place.path += '/' + place.entry.name;
-    if (place.entry.kind == Kind::Other) {
+    if (place.entry.kind == os::Entry::Kind::Other) {
       throw Refusal{fmt::format("'{}' is a link, a device or a pipe", place.entry.name)};
     }
   }

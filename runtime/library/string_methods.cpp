@@ -11,7 +11,6 @@
 namespace ccs {
 namespace {
 
-constexpr std::int32_t kCaseInsensitive = 0, kCaseSensitive = 1;
 constexpr std::int32_t kNotFound = -1;
 
 Text text_of(const Library& library, This self) {

@@ -17,6 +17,8 @@ void append_character(std::string& text, std::int32_t code, bool is_utf8);
 enum class LetterCase { Lower, Upper };
 void append_in_case(std::string& out, std::string_view text, LetterCase letter_case, bool is_utf8);
 
+inline constexpr std::int32_t kCaseInsensitive = 0, kCaseSensitive = 1;
+
 // Compares in the way that a script's StringCompareStyle asks for.
 class Comparer {
  public:

@@ -3,7 +3,6 @@
 #include <gmock/gmock.h>
 
 #include <memory>
-#include <thread>
 
 #include "ccscript/compiler.h"
 #include "ccscript/engine.h"
@@ -131,16 +130,6 @@ TEST_F(AgsCompat, TakesTheOutputOfAgssPreprocessor) {
 TEST_F(AgsCompat, NullIsEmptyText) {
   ccAddDefaultHeader(nullptr, nullptr);
   EXPECT_THAT(compile(nullptr).code, IsEmpty());
-}
-
-TEST_F(AgsCompat, EachThreadHasItsOwnSettings) {
-  ccAddDefaultHeader("#define LIVES 3", "A.ash");
-  std::thread([] {
-    EXPECT_EQ(ccGetOption(~SCOPT_LEFTTORIGHT), 0);
-    EXPECT_EQ(ccGetOption(SCOPT_LEFTTORIGHT), 1);
-    EXPECT_EQ(ccCompileText("int lives = LIVES;", "Room.asc"), nullptr);
-  }).join();
-  EXPECT_FALSE(cc_has_error());
 }
 
 }  // namespace

@@ -8,6 +8,8 @@
 
 namespace ccs::test {
 
+inline const CompileOptions kAgs3{.dialect = Dialect::Ags3};
+
 Result<Script> compile(std::string_view text, const CompileOptions& options = {});
 
 // The ids of the errors, with spaces between them. Empty if there are none.

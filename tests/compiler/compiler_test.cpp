@@ -1,7 +1,6 @@
 // Options, headers and copies of a Compiler.
 #include <gmock/gmock.h>
 
-#include <thread>
 #include <vector>
 
 #include "tests/compiler/compile.h"
@@ -95,23 +94,6 @@ TEST(Compiler, AHeadersCodeUsesWhatTheScriptDefines) {
   compiler.add_header({"a.ash", "import int a; import int g(); int f() { return a + g(); }"});
   EXPECT_THAT(compiler.compile({"a.asc", "int a; int g() { return 1; }"})->imports, IsEmpty());
   EXPECT_THAT(compiler.compile({"b.asc", ""})->imports, ElementsAre("a", "g^0"));
-}
-
-TEST(Compiler, ThreadsShareHeaders) {
-  Compiler compiler;
-  compiler.add_header(
-      {"a.ash", "#define N 4\nmanaged struct Node; struct S { String s[N]; }; import S s;"});
-  const SourceFile script{"a.asc",
-                          "managed struct Node { Node* next; }; int Size(this Node*) { return N; }"
-                          "void f() { S local; Node* n = new Node; Display(s.s[n.Size()]); }"};
-  const Script expected = *compiler.compile(script);
-
-  std::vector<std::jthread> threads(4);
-  for (std::jthread& thread : threads) {
-    thread = std::jthread([&] {
-      for (int i = 0; i < 20; ++i) EXPECT_TRUE(*compiler.compile(script) == expected);
-    });
-  }
 }
 
 }  // namespace

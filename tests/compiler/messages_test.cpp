@@ -9,8 +9,6 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-const CompileOptions kAgs3{.dialect = Dialect::Ags3};
-
 TEST(Messages, ShowTheRangeTheDeclarationAndTheFix) {
   EXPECT_EQ(messages("void Wait(float seconds) {}\nvoid f(int n) { Wait(n + 1); }"),
             "test.asc:2:22: error[type-mismatch]: expected 'float', not 'int'\n"

@@ -12,8 +12,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-const CompileOptions kAgs3{.dialect = Dialect::Ags3};
-
 // As in "LITTOREG AX 1; RET; ".
 std::string listing(const Script& script) {
   constexpr std::array kRegisters = {"R0", "SP", "MAR", "AX", "BX", "CX", "OP", "DX"};

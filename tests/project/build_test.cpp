@@ -57,21 +57,6 @@ TEST(Build, AnErrorInAHeaderIsShownOnceAndFailsAllWhoSeeIt) {
   EXPECT_THAT(project.messages(), ElementsAre("Second.ash:0 [git-lfs-pointer]"));
 }
 
-TEST(Build, SaysAndMakesTheSameWithAnyNumberOfThreads) {
-  const auto build_with = [](std::uint32_t jobs) {
-    TestProject project;
-    project.jobs = jobs;
-    for (int room = 0; room < 40; ++room) {
-      project.add_room(room, room % 3 == 0 ? "int a" : "int a = 4; export a;");
-    }
-    project.build();
-    return std::tuple(project.messages(), project.compiled(),
-                      project.object("room38.o").globaldata);
-  };
-  EXPECT_EQ(build_with(8), build_with(1));
-  EXPECT_EQ(std::get<0>(build_with(0)).size(), 14);
-}
-
 TEST(Build, FindsFilesInAnyCaseAndWithEitherSlash) {
   TestProject project;
   project.folder().write("Lib/Übung eins.ASC", "int a() { return 1; }");

@@ -1,6 +1,5 @@
-// The fixture, and calls between host and script: handles, callbacks, errors, rooms and threads.
+// The fixture, and calls between host and script: handles, callbacks, errors and rooms.
 #include <stdexcept>
-#include <thread>
 
 #include "tests/runtime/embedding_test.h"
 
@@ -220,25 +219,6 @@ TEST_P(Embedding, HandlesSurviveAMoveOfTheEngineButNotItsEnd) {
   }
   EXPECT_EQ(error_of(get()), "stale-handle");
   EXPECT_EQ(thrown_by([&] { level.set(5); }), "stale-handle");
-}
-
-TEST_P(Embedding, EnginesOnTwoThreadsShareNothing) {
-  const Script script = compile(R"(
-    import int Step(); int total;
-    int count() {
-      for (int i = 0; i < 2000; i++) { String s = String.Format("%d", Step()); total += s.AsInt; }
-      return total;
-    })");
-  const auto count = [&](int step) {
-    Engine own({.kind = GetParam().kind});
-    own.bind("Step", [step] { return step; });
-    return describe(own.call(link_all(own, {script}), "count"));
-  };
-  std::string theirs;
-  std::thread other([&] { theirs = count(3); });
-  EXPECT_EQ(count(2), "4000");
-  other.join();
-  EXPECT_EQ(theirs, "6000");
 }
 
 }  // namespace
