@@ -30,7 +30,15 @@ Result<std::size_t> Program::link(std::vector<Script> scripts,
     linker.add(std::move(scripts[i]), batch[i], scope, scope ? batch : ModuleList());
   }
   if (Diagnostics errors = linker.link(); !errors.empty()) return errors;
-  linker.commit();
+  try {
+    linker.commit();
+  } catch (const std::bad_alloc&) {
+    for (; modules_.size() > first; modules_.pop_back()) {
+      if (!scope) public_symbols_.remove(modules_.back().get(), modules_.back()->script.exports);
+      remove_module(modules_.back());
+    }
+    throw;
+  }
   return first;
 }
 

@@ -7,7 +7,8 @@
 namespace ccs {
 namespace {
 
-constexpr int kDeepestNesting = 256;
+// The compiler allows 500 ancestors, and in the eldest a field that nests 500 deep.
+constexpr int kDeepestNesting = 1024;
 
 // Arrays of structs that hold arrays of structs multiply, so a small rtti can ask for any amount.
 constexpr std::size_t kMostWork = std::size_t{1} << 22;
@@ -35,7 +36,7 @@ TypeId TypeTable::host_type(std::string_view name, std::optional<TypeId> parent)
 
 bool TypeTable::is_a(TypeId type, TypeId target) const {
   // Modules that contradict each other can make a ring of parents.
-  for (std::size_t steps = 0; steps < types_.size(); ++steps) {
+  for (int steps = 0; steps <= kDeepestNesting; ++steps) {
     if (type == target) return true;
     const ManagedType& from = types_[type];
     const ManagedType& to = types_[target];
@@ -98,6 +99,7 @@ TypeId ModuleTypes::object_of(std::uint32_t id) {
   if (local.object) return *local.object;
   const TypeId joined = join(id, 0);
   const std::vector<HandleRun>& handles = handles_of(id, 0);
+  spend(table_.variants_.count(joined));
   local.object =
       table_[joined].handles == handles
           ? joined
@@ -116,6 +118,7 @@ TypeId ModuleTypes::array_of(std::uint32_t element_id) {
     array.stride = local.type->size;
     array.handles = handles_of(element_id, 0);
   }
+  spend(table_.variants_.count(*array.element));
   local.array = table_.find_or_add_variant(*array.element, array);
   return *local.array;
 }

@@ -73,6 +73,8 @@ std::optional<ModuleId> Engine::calling_module() const {
   return ModuleId{frames[0].function->module->index};
 }
 
+void Engine::set_time_limit(std::chrono::nanoseconds limit) { host_->env.time_limit = limit; }
+
 void Engine::interrupt() { host_->env.interrupts.request(Interrupt::Host); }
 
 std::vector<HeapUsage> Engine::heap_usage() { return host_->heap_usage(); }

@@ -198,7 +198,13 @@ std::shared_ptr<Anchor> manage(Host& host, void* entity, TypeKey type, Manager& 
     return host.env.heap.new_host_object(heap_type_of(host, declaration, &manager),
                                          std::move(owned), declaration.fields_size());
   });
-  mooring.attach(object);
+  try {
+    mooring.attach(object);
+  } catch (const std::bad_alloc&) {
+    mooring.anchor->manager = nullptr;  // The entity is still the caller's.
+    host.env.heap.kill(object);
+    throw;
+  }
   return mooring.anchor;
 }
 

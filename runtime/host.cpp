@@ -19,6 +19,15 @@ Limits limits_of(const EngineOptions& options) {
           .time_slice = options.time_slice};
 }
 
+template <typename Action>
+void if_memory_allows(Action action) {
+  try {
+    action();
+  } catch (const std::bad_alloc&) {
+    // The engine is ending. Entities are still disposed of, though in no particular order.
+  }
+}
+
 std::uint64_t seed_from_clock() {
   return static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
 }
@@ -45,11 +54,14 @@ Host::~Host() {
   ++disposal_depth;
   let_go(kept_until_return);
   let_go(kept_until_end);
-  if (report_leaks_ || !objects_by_entity.empty()) release_everything();
+  if_memory_allows([&] {
+    if (report_leaks_ || !objects_by_entity.empty()) release_everything();
+  });
   while (!kept_beyond_modules.empty()) kept_beyond_modules.pop_back();
-  if (report_leaks_) {
+  if_memory_allows([&] {
+    if (!report_leaks_) return;
     if (const std::vector<HeapUsage> left = heap_usage(); !left.empty()) report_leaks_(left);
-  }
+  });
   do {
     env.heap.drop_all_host_data();
   } while (!objects_by_entity.empty());

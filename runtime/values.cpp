@@ -26,6 +26,7 @@ Held new_string(Host& host, std::string_view text) {
 }
 
 std::string format_words(Host& host, std::string_view format, std::span<const Word> arguments) {
+  const Library::Work work(host.library);
   return std::string(
       with_faults_as_errors([&] { return format_text(host.library, format, arguments); }));
 }

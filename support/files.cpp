@@ -66,11 +66,15 @@ Diagnostic cannot_write_output() {
           .message = "cannot write to standard output: " + last_error().message()};
 }
 
+// An empty view may have a null pointer, which fwrite must not be given.
+bool write_all(std::FILE* file, std::string_view bytes) {
+  return bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
+}
+
 // A full disk often shows only when the file is closed.
 std::error_code write_and_close(File file, std::string_view bytes) {
-  const bool written = file != nullptr &&
-                       std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-                       std::fclose(file.release()) == 0;
+  const bool written =
+      file != nullptr && write_all(file.get(), bytes) && std::fclose(file.release()) == 0;
   return written ? std::error_code() : last_error();
 }
 
@@ -164,7 +168,7 @@ bool is_same_file(const std::string& a, const std::string& b) {
 }
 
 std::optional<Diagnostic> write_standard_output(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) == bytes.size()) return std::nullopt;
+  if (write_all(stdout, bytes)) return std::nullopt;
   return cannot_write_output();
 }
 

@@ -1,7 +1,5 @@
 #include "tools/game_loop.h"
 
-#include <fmt/core.h>
-
 #include <array>
 
 namespace ccs::tools {
@@ -40,7 +38,6 @@ void GameLoop::run(std::optional<std::uint32_t> frames, std::chrono::nanoseconds
   work_off_queue();
   if (frames) return run_frames(*frames);
   while (!queue_.empty()) {
-    check_time();
     advance(UINT32_MAX);
   }
 }
@@ -55,8 +52,10 @@ void GameLoop::run_frames(std::uint32_t count) {
   }
   const bool has_work = !repeated.empty() || !always.empty();
   for (; count > 0 && (has_work || !queue_.empty()); --count) {
-    check_time();
-    for (const ScriptFunction<void()>& function : always) function().check();
+    for (const ScriptFunction<void()>& function : always) {
+      check_time();
+      function().check();
+    }
     if (queue_.empty()) {
       queue_.assign(repeated.begin(), repeated.end());
       work_off_queue();
@@ -67,16 +66,18 @@ void GameLoop::run_frames(std::uint32_t count) {
 }
 
 void GameLoop::advance(std::uint32_t frames) {
+  check_time();
   scheduler_.advance(
       [this](TaskId, const Result<Progress<std::int32_t>>& progress) { note(*progress); }, frames);
   work_off_queue();
 }
 
+// The next call gets what is left.
 void GameLoop::check_time() const {
-  if (time_limit_.count() == 0 || std::chrono::steady_clock::now() - began_ < time_limit_) return;
-  Diagnostic error{Severity::Error, "time-limit",
-                   fmt::format("the scripts ran for longer than their limit of {:g} s",
-                               std::chrono::duration<double>(time_limit_).count())};
+  if (time_limit_.count() == 0) return;
+  const std::chrono::nanoseconds rest = time_limit_ - (std::chrono::steady_clock::now() - began_);
+  if (rest.count() > 0) return engine_.set_time_limit(rest);
+  Diagnostic error{Severity::Error, "time-limit", "the script has run past its time limit"};
   if (const std::vector<TaskInfo> tasks = engine_.tasks(); !tasks.empty()) {
     error.stack = tasks.front().stack;
     error.place = {error.stack.front().file, error.stack.front().line};
@@ -86,6 +87,7 @@ void GameLoop::check_time() const {
 
 void GameLoop::work_off_queue() {
   while (!queue_.empty() && waiting_ == TaskId::None) {
+    check_time();
     const auto [module, function] = queue_.front();
     note(function == kMain ? *engine_.start(module, function)
                            : Progress<std::int32_t>{*engine_.start<void>(module, function)});

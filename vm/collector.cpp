@@ -8,7 +8,8 @@ namespace ccs {
 // The roots are pinned for as long as this exists.
 class Heap::Collection {
  public:
-  explicit Collection(Heap& heap) : heap_(heap), blocks_(heap.blocks_) {
+  // By delegating, this gets the destructor to run if pinning throws.
+  explicit Collection(Heap& heap) : Collection(heap, heap.blocks_) {
     heap.roots_seen_ = 0;
     heap.pin_roots_();
     heap.is_collecting_ = true;
@@ -34,7 +35,7 @@ class Heap::Collection {
   void free_unclaimed() {
     std::vector<Address>& unclaimed = heap_.unclaimed_;
     do {
-      std::exchange(doomed_, {}).clear();
+      destroy_doomed_host_data();
       while (!unclaimed.empty()) {
         const Address block = unclaimed.back();
         unclaimed.pop_back();
@@ -44,17 +45,20 @@ class Heap::Collection {
         for_each_child(block, [&](Address child) { heap_.release(child); });
         destroy(block);
       }
-    } while (!doomed_.empty());
+    } while (!heap_.doomed_host_entries_.empty());
   }
 
   // With the references between objects taken away, the counts that are left come from globals and
   // from the host. Whatever those objects and the pinned ones lead to is alive.
   void free_cycles() {
+    // Nothing may fail while the counts are wrong.
+    std::vector<Address> reached = heap_.pinned_;
+    reached.reserve(blocks_.bytes_in_use() / BlockAllocator::kGranule);
+
     blocks_.for_each_block([&](Address block) {
       for_each_live_child(block, [](Address, std::uint32_t& state) { state -= kOneReference; });
     });
 
-    std::vector<Address> reached = heap_.pinned_;
     const auto reach = [&](Address block, std::uint32_t& state) {
       if ((state & kMarked) == 0) reached.push_back(block);
       state |= kMarked;
@@ -79,6 +83,8 @@ class Heap::Collection {
   }
 
  private:
+  Collection(Heap& heap, BlockAllocator& blocks) : heap_(heap), blocks_(blocks) {}
+
   template <typename Visitor>
   [[gnu::always_inline]] void for_each_child(Address block, Visitor visit) const {
     const Address object = object_in(block);
@@ -116,17 +122,25 @@ class Heap::Collection {
   void doom_host_data(Address block) {
     --heap_.watched_count_;
     heap_.watchers_.erase(block);
-    const std::uint32_t index = heap_.header(object_in(block)).length;
+    const std::uint32_t index = heap_.host_index_of(block);
     std::vector<HostEntry>& entries = heap_.host_entries_;
     if (index >= entries.size() || heap_.block_of(entries[index].object) != block) return;
     if (entries[index].data != nullptr) entries[index].data->detach();
-    doomed_.push_back(std::exchange(entries[index], {}).data);
-    heap_.free_host_entries_.push_back(index);
+    entries[index].object = 0;
+    heap_.doomed_host_entries_.push_back(index);
+  }
+
+  void destroy_doomed_host_data() {
+    std::vector<std::uint32_t>& doomed = heap_.doomed_host_entries_;
+    for (std::size_t i = 0; i < doomed.size(); ++i) {  // NOLINT: a destructor can move the list.
+      const std::unique_ptr<HostData> data = std::move(heap_.host_entries_[doomed[i]].data);
+      heap_.free_host_entries_.push_back(doomed[i]);
+    }
+    doomed.clear();
   }
 
   Heap& heap_;
   BlockAllocator& blocks_;
-  std::vector<std::unique_ptr<HostData>> doomed_;
 };
 
 void Heap::pin(Word word) {
@@ -138,7 +152,12 @@ void Heap::pin(Word word) {
 }
 
 void Heap::sweep() {
-  if (!is_collecting_ && !unclaimed_.empty()) Collection(*this).free_unclaimed();
+  if (is_collecting_ || unclaimed_.empty()) return;
+  try {
+    Collection(*this).free_unclaimed();
+  } catch (const std::bad_alloc&) {
+    // The roots could not be pinned, so the objects wait for the next sweep.
+  }
 }
 
 void Heap::collect() {

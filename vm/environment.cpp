@@ -55,9 +55,7 @@ void Environment::raise_interrupted() const {
   if (interrupts.has(Interrupt::Host)) {
     throw Fault{FaultKind::Interrupted, "the script was interrupted"};
   }
-  throw Fault{FaultKind::TimeLimit,
-              fmt::format("the script ran for longer than its limit of {:g} s",
-                          std::chrono::duration<double>(time_limit).count())};
+  throw Fault{FaultKind::TimeLimit, "the script has run past its time limit"};
 }
 
 bool guards_dynamic_index(const Function& function, Instruction check_bounds) {

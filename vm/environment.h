@@ -118,7 +118,7 @@ class Environment {
   Address stack_top = Arena::stack_begin();
   Interrupts interrupts;
   Detour detour = Detour::None;
-  const std::chrono::nanoseconds time_limit;
+  std::chrono::nanoseconds time_limit;
 
  private:
   std::uint32_t loop_limit_;

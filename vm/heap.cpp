@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <climits>
 
 #include "vm/fault.h"
@@ -16,7 +17,8 @@ Heap::Heap(const Arena& arena, const TypeTable& types, std::function<void()> pin
       types_(types),
       pin_roots_(std::move(pin_roots)),
       blocks_(arena),
-      handle_places_(memory_.mask / CHAR_BIT + 1) {}
+      handle_places_(memory_.mask / CHAR_BIT + 1),
+      host_indices_((memory_.mask / BlockAllocator::kGranule + 1) * sizeof(std::uint32_t)) {}
 
 // Host data may give back memory or release objects as it goes, so it goes first.
 Heap::~Heap() { drop_all_host_data(); }
@@ -65,13 +67,16 @@ Address Heap::new_string(std::uint32_t length, std::size_t size) {
 Address Heap::new_host_object(TypeId type, std::unique_ptr<HostData> data, std::uint32_t size) {
   const Address object = new_object(type, size) | (size != 0 ? kMortal : 0);
   if (free_host_entries_.empty()) {
+    const std::size_t room = std::bit_ceil(host_entries_.size() + 1);
+    free_host_entries_.reserve(room);
+    doomed_host_entries_.reserve(room);
     host_entries_.emplace_back();
     free_host_entries_.push_back(static_cast<std::uint32_t>(host_entries_.size() - 1));
   }
   const std::uint32_t index = free_host_entries_.back();
   free_host_entries_.pop_back();
   host_entries_[index] = {object, std::move(data)};
-  memory_.store(block_of(object), ObjectHeader{type, index, size});
+  host_index_of(object) = index;
   mark_as_watched(object);
   return object;
 }
@@ -118,7 +123,7 @@ void Heap::kill(Address host_object) {
   if (!is_object(host_object) || host_data(host_object) == nullptr) return;
   blocks_.state(host_object) |= kDead;
   // Its destructor may add entries, and so move this one.
-  const std::unique_ptr<HostData> data = std::move(host_entries_[header(host_object).length].data);
+  const std::unique_ptr<HostData> data = std::move(host_entries_[host_index_of(host_object)].data);
 }
 
 void Heap::drop_all_host_data() {

@@ -14,6 +14,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <new>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -82,7 +83,7 @@ class Heap final : public DataSpace {
 
   // Null unless this is a host object that is not dead.
   HostData* host_data(Address object) const {
-    const std::uint32_t index = header(object).length;
+    const std::uint32_t index = host_index_of(object);
     const bool has_entry = index < host_entries_.size() && host_entries_[index].object == object;
     return has_entry ? host_entries_[index].data.get() : fixed_data(object);
   }
@@ -119,7 +120,7 @@ class Heap final : public DataSpace {
   // Keeps what the word may point into alive during the current collection.
   void pin(Word word);
 
-  // Frees what has no count and is not pinned.
+  // Frees what has no count and is not pinned. Destructors call this, so it never throws.
   void sweep();
   // Frees cycles as well.
   void collect();
@@ -213,8 +214,16 @@ class Heap final : public DataSpace {
 
   void list_as_unclaimed(Address block, std::uint32_t& state) {
     if ((state & kUnclaimed) != 0) return;
-    unclaimed_.push_back(block);
-    state |= kUnclaimed;
+    try {
+      unclaimed_.push_back(block);
+      state |= kUnclaimed;
+    } catch (const std::bad_alloc&) {
+      // A release must not fail. The next collection of cycles finds the object.
+    }
+  }
+
+  std::uint32_t& host_index_of(Address object) const {
+    return host_indices_.as<std::uint32_t>()[block_of(object) / BlockAllocator::kGranule];
   }
 
   Address allocate(ObjectHeader header, std::uint64_t size);
@@ -242,8 +251,11 @@ class Heap final : public DataSpace {
   bool is_collecting_ = false;
   bool is_stressed_ = false;
 
-  std::vector<HostEntry> host_entries_;  // A host object has its index as its length.
+  std::vector<HostEntry> host_entries_;
+  VirtualMemory host_indices_;  // By block. It means nothing unless that entry names the object.
+  // These two have room for every entry, so that freeing needs no memory.
   std::vector<std::uint32_t> free_host_entries_;
+  std::vector<std::uint32_t> doomed_host_entries_;
   std::vector<FixedObjects> fixed_objects_;  // Their pages have the index, plus 1, as their label.
   std::unordered_map<Address, std::unique_ptr<HostData>> watchers_;  // By block.
   std::size_t watched_count_ = 0;

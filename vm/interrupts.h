@@ -1,5 +1,5 @@
 // Requests that the running script stop. They share a byte, so that the engines test for all of
-// them with one load, on calls and backward jumps.
+// them with one load: on calls, on backward jumps, and before any step that can take long.
 #pragma once
 
 #include <atomic>

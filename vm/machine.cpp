@@ -139,7 +139,7 @@ Word Machine::call(FunctionId function, std::span<const Word> arguments, Address
 
 [[gnu::noinline]] Word Machine::enter_in_time(FunctionId function, std::span<const Word> arguments,
                                               Address object) {
-  const Watchdog::Alarm alarm(watchdog_, Interrupt::TimeLimit, env_.time_limit);
+  const Watchdog::Alarm alarm(watchdog_, env_.time_limit);
   return enter(function, arguments, object);
 }
 

@@ -1,6 +1,7 @@
 #include "vm/page_allocator.h"
 
 #include <algorithm>
+#include <new>
 
 namespace ccs {
 
@@ -39,9 +40,13 @@ void PageAllocator::free(Address address, std::uint32_t size) {
 }
 
 void PageAllocator::add_hole(Address address, std::uint32_t size) {
-  holes_.emplace(address, size);
-  holes_by_size_.emplace(size, address);
-  bytes_in_holes_ += size;
+  try {
+    holes_.emplace(address, size);
+    holes_by_size_.emplace(size, address);
+    bytes_in_holes_ += size;
+  } catch (const std::bad_alloc&) {
+    holes_.erase(address);  // Freeing must not fail, so these pages are never used again.
+  }
 }
 
 void PageAllocator::remove_hole(Address address, std::uint32_t size) {

@@ -60,6 +60,7 @@ void Reference::execute(Instruction instruction) {
   Word& sp = reg(Register::SP);
   Heap& heap = env_.heap;
   env_.stack_top = sp;
+  env_.check_interrupts();
   if (instruction.moves_sp()) return move_sp(sp + static_cast<Word>(instruction.sp_change()));
 
   switch (instruction.opcode()) {

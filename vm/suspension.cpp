@@ -148,7 +148,7 @@ template <typename Begin>
 template <typename Begin>
 [[gnu::noinline]] Progress<Word> Machine::run_task_with_care(Task* task, Begin begin) {
   if (!is_running()) {
-    const Watchdog::Alarm alarm(watchdog_, Interrupt::TimeLimit, env_.time_limit);
+    const Watchdog::Alarm alarm(watchdog_, env_.time_limit);
     return run_task_on_empty_stack(task, begin);
   }
   const Reentry reentry(*this);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <condition_variable>
-#include <map>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -38,9 +37,9 @@ class Watchdog::Thread {
 
   // Hosts make many short calls. The thread sleeps on through those, until the deadline of the
   // first, so they make no system call.
-  void set(Interrupt reason, Clock::time_point deadline) {
+  void set(Clock::time_point deadline) {
     const std::lock_guard lock(mutex_);
-    deadlines_[reason] = deadline;
+    deadline_ = deadline;
     if (deadline >= wakes_at_) return;
     wakes_at_ = deadline;
     changed_.notify_one();
@@ -54,20 +53,11 @@ class Watchdog::Thread {
         changed_.wait(lock);
       } else if (Clock::now() < wakes_at_) {
         changed_.wait_until(lock, Clock::time_point(wakes_at_));
+      } else if (Clock::now() < deadline_) {
+        wakes_at_ = deadline_;
       } else {
-        ring();
-      }
-    }
-  }
-
-  void ring() {
-    const Clock::time_point now = Clock::now();
-    wakes_at_ = kNever;
-    for (const auto& [reason, deadline] : deadlines_) {
-      if (deadline <= now) {
-        interrupts_.request(reason);
-      } else {
-        wakes_at_ = std::min(wakes_at_, deadline);
+        interrupts_.request(Interrupt::TimeLimit);
+        wakes_at_ = kNever;
       }
     }
   }
@@ -75,7 +65,7 @@ class Watchdog::Thread {
   Interrupts& interrupts_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::map<Interrupt, Clock::time_point> deadlines_;
+  Clock::time_point deadline_ = kNever;
   Clock::time_point wakes_at_ = kNever;
   bool is_ending_ = false;
   std::thread thread_{[this] { watch(); }};  // Last, as it uses the others.
@@ -84,21 +74,24 @@ class Watchdog::Thread {
 Watchdog::Watchdog(Interrupts& interrupts) : interrupts_(interrupts) {}
 Watchdog::~Watchdog() = default;
 
-Watchdog::Alarm::Alarm(Watchdog& watchdog, Interrupt reason, std::chrono::nanoseconds delay)
-    : watchdog_(watchdog), reason_(reason) {
+Watchdog::Alarm::Alarm(Watchdog& watchdog, std::chrono::nanoseconds delay) : watchdog_(watchdog) {
   try {
     if (!watchdog.thread_) watchdog.thread_ = std::make_unique<Thread>(watchdog.interrupts_);
-    watchdog.thread_->set(reason, Clock::now() + std::min(delay, kLongestDelay));
   } catch (const std::exception& cause) {
     throw Error(
         {{.id = std::string(id_of(FaultKind::OutOfMemory)),
           .message = std::string("cannot start the thread that keeps time: ") + cause.what()}});
   }
+  if (delay.count() < 0) {
+    watchdog.interrupts_.request(Interrupt::TimeLimit);
+  } else {
+    watchdog.thread_->set(Clock::now() + std::min(delay, kLongestDelay));
+  }
 }
 
 Watchdog::Alarm::~Alarm() {
-  watchdog_.thread_->set(reason_, kNever);
-  if (watchdog_.interrupts_.has(reason_)) watchdog_.interrupts_.withdraw(reason_);
+  watchdog_.thread_->set(kNever);
+  watchdog_.interrupts_.withdraw(Interrupt::TimeLimit);
 }
 
 }  // namespace ccs

@@ -1,5 +1,5 @@
-// Turns deadlines into interrupts, so that running scripts never read the clock. It has a thread,
-// from the first alarm on, which sleeps until the earliest deadline.
+// Turns the time limit into an interrupt, so that running scripts never read the clock. It has a
+// thread, from the first alarm on, which sleeps until the deadline.
 #pragma once
 
 #include <chrono>
@@ -11,19 +11,17 @@ namespace ccs {
 
 class Watchdog {
  public:
-  // Requests the interrupt once the time has passed, and withdraws it as it ends. There may be one
-  // alarm for each reason at a time.
+  // Requests the interrupt once the time has passed, and withdraws it as it ends. One at a time.
   class Alarm {
    public:
     // Throws Error if the system cannot start the thread.
-    Alarm(Watchdog& watchdog, Interrupt reason, std::chrono::nanoseconds delay);
+    Alarm(Watchdog& watchdog, std::chrono::nanoseconds delay);
     Alarm(const Alarm&) = delete;
     Alarm& operator=(const Alarm&) = delete;
     ~Alarm();
 
    private:
     Watchdog& watchdog_;
-    Interrupt reason_;
   };
 
   explicit Watchdog(Interrupts& interrupts);

@@ -237,6 +237,10 @@ class Engine : public Binder<Engine> {
   std::vector<StackFrame> call_stack() const;
   std::optional<ModuleId> calling_module() const;
 
+  // Replaces EngineOptions::time_limit, from the next outermost call on. A negative limit is one
+  // that has been used up.
+  void set_time_limit(std::chrono::nanoseconds limit);
+
   // Stops the running call with the error "interrupted", or the next one if none is running. Unlike
   // all else, this may be used from any thread, and from a signal handler.
   void interrupt();

@@ -73,7 +73,9 @@ bool add(Library& library, This self, Handle item) {
 
 template <Address TextTable::Entry::*Part>
 Handle list(Library& library, This self) {
-  const std::vector<TextTable::Entry> entries = table_of(library, self).list();
+  const TextTable& table = table_of(library, self);
+  library.need_working_memory(table.size() * sizeof(TextTable::Entry) * 3 / 2);  // With the sort's.
+  const std::vector<TextTable::Entry> entries = table.list();
   if (entries.empty()) return {0};
   Heap& heap = library.env.heap;
   const Address array =

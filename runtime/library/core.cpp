@@ -6,12 +6,11 @@ namespace ccs {
 namespace {
 
 void display(Library& library, std::string_view format, Rest arguments) {
-  // The host may call back into script, which would reuse the scratch text.
-  library.display(std::string(format_text(library, format, arguments)));
+  library.display(format_message(library, format, arguments));
 }
 
 void abort_game(Library& library, std::string_view format, Rest arguments) {
-  throw Fault{FaultKind::Aborted, std::string(format_text(library, format, arguments))};
+  throw Fault{FaultKind::Aborted, format_message(library, format, arguments)};
 }
 
 std::int32_t array_length(Library& library, This array) {

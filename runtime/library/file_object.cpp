@@ -231,7 +231,7 @@ std::string_view read_string(Library& library, File& file, std::size_t limit) {
   }
   // The length comes from the file, so no more is set aside than the file really holds.
   const std::size_t size = std::min<std::size_t>(claimed, file.bytes_left());
-  library.check_text_size(size);
+  library.need_working_memory(size);
   library.scratch.assign(size, '\0');
   file.read(library.scratch.data(), size);
   return library.scratch.c_str();
@@ -246,7 +246,7 @@ std::string_view read_line(Library& library, File& file, std::size_t limit) {
     if (c == '\r' && file.read_char().value_or('\n') != '\n') file.seek(file.position() - 1);
     if (c == '\r' || c == '\n') break;
     line += c;
-    library.check_text_size(line.size());
+    library.need_working_memory(line.size());
     library.env.check_interrupts();
   }
   return line.c_str();

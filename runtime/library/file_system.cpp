@@ -141,10 +141,8 @@ bool transfer(Library& library, std::string_view old_path, std::string_view new_
 
 // Listing.
 
-std::string in_lower_case(const Library& library, std::string_view text) {
-  std::string lower;
-  append_in_case(lower, text, LetterCase::Lower, library.env.strings.is_utf8());
-  return lower;
+std::string in_lower_case(Library& library, std::string_view text) {
+  return std::string(change_case(library, text, LetterCase::Lower));
 }
 
 // In a mask, ? is one character and * is any number. Only the latest * ever has to take more.

@@ -1,5 +1,7 @@
 #include "runtime/library/format.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -14,6 +16,8 @@ namespace ccs {
 namespace {
 
 constexpr std::size_t kLongestPlainNumber = 64;  // Without a width or a precision.
+// printf takes several times as many bytes for itself, and cannot be interrupted.
+constexpr int kGreatestPrecision = 10'000;
 constexpr std::string_view kFlags = "#+- 0";
 constexpr std::string_view kFloatConversions = "eEfFgGaA";
 constexpr std::string_view kOtherConversions = "dsciouxXp";
@@ -79,7 +83,7 @@ class Formatter {
   // Appending to a std::string a character at a time would store its size each time.
   [[gnu::always_inline]] char* room_for(std::size_t size) {
     if (size_ + size > buffer_.size()) {
-      library_.check_text_size(size_ + size);
+      library_.need_working_memory(size_ + size);
       buffer_.resize(size_ + size);
     }
     return &buffer_[size_];
@@ -181,6 +185,10 @@ class Formatter {
 
   // The script's own text never reaches printf: the format is built anew from what was parsed.
   void append_with_printf(Word argument, char conversion, const Style& style) {
+    if (style.precision > kGreatestPrecision) {
+      Library::reject(fmt::format("the precision of a number can be {} at most, not {}",
+                                  kGreatestPrecision, style.precision));
+    }
     std::string format = conversion == 'p' ? "%#" : "%";
     for (const char flag : kFlags) {
       if (is_in(style.flags, flag)) format += flag;
@@ -211,6 +219,12 @@ class Formatter {
 
 std::string_view format_text(Library& library, std::string_view format, Rest arguments) {
   return Formatter(library, arguments).run(format);
+}
+
+std::string format_message(Library& library, std::string_view format, Rest arguments) {
+  const std::string_view text = format_text(library, format, arguments);
+  library.need_working_memory(2 * text.size());
+  return std::string(text);
 }
 
 }  // namespace ccs

@@ -34,6 +34,16 @@ void Library::reject(std::string message) {
   throw Fault{FaultKind::InvalidArgument, std::move(message)};
 }
 
+void Library::charge_working_memory(std::size_t bytes) {
+  env.heap.charge(bytes - working_memory_);
+  working_memory_ = bytes;
+}
+
+void Library::release_working_memory() {
+  std::string().swap(scratch);
+  env.heap.refund(std::exchange(working_memory_, 0));
+}
+
 // SplitMix64: its whole state is one number, and it gives the same sequence on every platform.
 std::uint32_t Library::random_bits() {
   std::uint64_t bits = random_state_ += 0x9E3779B97F4A7C15;

@@ -8,6 +8,8 @@
 // and these take none: Library&, Machine& (which makes it yield), This (which makes it a method),
 // and Rest (the "..." arguments).
 // Names have a ^N exactly where AGS's do, since that decides whether a script can replace them.
+//
+// A function that can take more than linear time calls env.check_interrupts() as it goes.
 #pragma once
 
 #include <cstdint>
@@ -96,10 +98,23 @@ class Library {
   std::uint32_t random_bits();
   std::uint64_t& random_state() { return random_state_; }
 
-  // Text that is being put together must not outgrow the memory limit either.
-  void check_text_size(std::size_t size) const {
-    if (size >= env.arena.size()) env.heap.raise_out_of_memory(size);
+  // The running function is about to hold this much outside the arena, its scratch text included.
+  // That counts towards the memory limit until its Work ends. This may collect, or raise a fault.
+  void need_working_memory(std::size_t bytes) {
+    if (bytes > kFreeWorkingMemory + working_memory_) charge_working_memory(bytes);
   }
+  class Work {
+   public:
+    explicit Work(Library& library) : library_(library) {}
+    Work(const Work&) = delete;
+    Work& operator=(const Work&) = delete;
+    ~Work() {
+      if (library_.working_memory_ != 0) library_.release_working_memory();
+    }
+
+   private:
+    Library& library_;
+  };
 
   // An array of `count` Strings, where item(i) gives the text of each.
   Handle new_string_array(std::size_t count,
@@ -113,10 +128,16 @@ class Library {
   std::vector<OpenFile> open_files;
 
  private:
+  // A script can still display its last words when the heap is full.
+  static constexpr std::size_t kFreeWorkingMemory = 64 << 10;
+
   template <auto Code, typename Signature = decltype(Code)>
   struct Glue;
 
   std::uint32_t add_native(std::string_view name, Native native, Intrinsic intrinsic);
+
+  void charge_working_memory(std::size_t bytes);
+  void release_working_memory();
 
   template <typename T>
   T take(Address self, Rest& arguments) {
@@ -145,6 +166,7 @@ class Library {
   Machine& machine_;
   Options options_;
   std::uint64_t random_state_;
+  std::size_t working_memory_ = 0;  // What has been charged.
 };
 
 template <auto Code, typename Return, typename... Parameters>
@@ -172,9 +194,7 @@ struct Library::Glue<Code, Return (*)(Parameters...)> {
 
   static Word call(void* context, [[maybe_unused]] Address self, [[maybe_unused]] Rest arguments) {
     auto& library = *static_cast<Library*>(context);
-    // A function without loops can still make thousands of slow calls. A library function that can
-    // take more than linear time checks again as it goes.
-    library.env.check_interrupts();
+    const Work work(library);
     // Braces evaluate from left to right.
     std::tuple<Parameters...> values{library.take<Parameters>(self, arguments)...};
     if constexpr (std::is_void_v<Return>) {

@@ -26,7 +26,7 @@ void old_format(Library& library, Handle buffer, std::string_view pattern, Rest 
 }
 
 template <std::string (*InCase)(std::string_view)>
-void change_case(Library& library, Handle buffer) {
+void change_old_case(Library& library, Handle buffer) {
   set_old_string(library, buffer, InCase(text_in(library, buffer)));
 }
 
@@ -51,7 +51,8 @@ std::int32_t compare(std::string_view a, std::string_view b) {
   return a < b ? -1 : 1;
 }
 
-std::int32_t compare_without_case(std::string_view a, std::string_view b) {
+std::int32_t compare_without_case(Library& library, std::string_view a, std::string_view b) {
+  library.need_working_memory(a.size() + b.size());
   return compare(ascii::lower(a), ascii::lower(b));
 }
 
@@ -74,8 +75,8 @@ void define_old_strings(Library& library) {
   library.define<set_old_string>("StrCopy");
   library.define<old_append>("StrCat");
   library.define<old_format>("StrFormat");
-  library.define<change_case<ascii::lower>>("StrToLowerCase");
-  library.define<change_case<ascii::upper>>("StrToUpperCase");
+  library.define<change_old_case<ascii::lower>>("StrToLowerCase");
+  library.define<change_old_case<ascii::upper>>("StrToUpperCase");
   library.define<set_char_at>("StrSetCharAt");
   library.define<old_char_at>("StrGetCharAt");
   library.define<old_length_of>("StrLen");

@@ -17,6 +17,7 @@ template <typename Less>
 void sort_words(Library& library, Handle array, std::int32_t direction, Less less) {
   if (direction != kAscending && direction != kDescending) return;
   const std::span<std::uint8_t> bytes = library.array_bytes(array);
+  library.need_working_memory(bytes.size() * 3 / 2);  // The sort takes half as much again.
   std::vector<Word> words(bytes.size() / kWordSize);
   if (words.empty()) return;
   std::memcpy(words.data(), bytes.data(), words.size() * kWordSize);

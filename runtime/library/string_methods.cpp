@@ -81,10 +81,7 @@ Handle append_char(Library& library, This self, std::int32_t code) {
 
 template <LetterCase Case>
 Handle in_case(Library& library, This self) {
-  library.scratch.clear();
-  append_in_case(library.scratch, text_of(library, self).bytes, Case,
-                 library.env.strings.is_utf8());
-  return create(library, std::string_view(library.scratch));
+  return create(library, change_case(library, text_of(library, self).bytes, Case));
 }
 
 Handle substring(Library& library, This self, std::int32_t index, std::int32_t count) {
@@ -116,6 +113,7 @@ Handle replace_char_at(Library& library, This self, std::int32_t index, std::int
         fmt::format("String.ReplaceCharAt: index {} is outside the text, which has {} characters",
                     index, length));
   }
+  library.need_working_memory(text_of(library, self).bytes.size());
   std::string& out = library.scratch;
   out = slice(library, self, 0, to_word(index)).bytes;
   append_character(out, code, library.env.strings.is_utf8());
@@ -134,11 +132,12 @@ Handle replace(Library& library, This self, std::string_view old_text, std::stri
   out.clear();
   std::string_view rest = text;
   while (const auto match = comparer.find(rest, old_text)) {
-    library.check_text_size(out.size() + match->offset + new_text.size());
+    library.need_working_memory(out.size() + match->offset + new_text.size());
     out.append(rest.substr(0, match->offset)).append(new_text);
     rest.remove_prefix(match->offset + match->size);
   }
   if (rest.size() == text.size()) return {self.address};
+  library.need_working_memory(out.size() + rest.size());
   return create(library, std::string_view(out.append(rest)));
 }
 
@@ -147,11 +146,11 @@ Handle join(Library& library, Handle array, std::string_view separator) {
   out.clear();
   const auto items = array.address != 0 ? library.array_bytes(array) : std::span<std::uint8_t>();
   for (std::size_t offset = 0; offset + kWordSize <= items.size(); offset += kWordSize) {
+    const auto item = read_unaligned<Address>(&items[offset]);
+    const std::string_view text = item != 0 ? library.env.strings.bytes_at(item) : "";
+    library.need_working_memory(out.size() + separator.size() + text.size());
     if (offset > 0) out += separator;
-    if (const auto item = read_unaligned<Address>(&items[offset])) {
-      out += library.env.strings.bytes_at(item);
-    }
-    library.check_text_size(out.size());
+    out += text;
   }
   return create(library, std::string_view(out));
 }

@@ -69,9 +69,8 @@ Handle from_date(Library& library, std::int32_t year, std::int32_t month, std::i
 void write_log(Library& library, std::int32_t level, std::string_view format, Rest arguments) {
   const auto& log = library.options().log;
   if (!log) return;
-  // The host may call back into script, which would reuse the scratch text.
   log(std::clamp(static_cast<LogLevel>(level), LogLevel::Alert, LogLevel::Debug),
-      std::string(format_text(library, format, arguments)));
+      format_message(library, format, arguments));
 }
 
 Handle locale_name(Library& library) {

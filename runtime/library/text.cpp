@@ -34,7 +34,11 @@ void append_character(std::string& text, std::int32_t code, bool is_utf8) {
   text.append(bytes.begin(), bytes.begin() + size);
 }
 
-void append_in_case(std::string& out, std::string_view text, LetterCase letter_case, bool is_utf8) {
+std::string_view change_case(Library& library, std::string_view text, LetterCase letter_case) {
+  library.need_working_memory(text.size());
+  std::string& out = library.scratch;
+  out.clear();
+  const bool is_utf8 = library.env.strings.is_utf8();
   const bool lowers = letter_case == LetterCase::Lower;
   const auto is_single = [&](unsigned char byte) { return byte < kFirstNonAscii || !is_utf8; };
   while (!text.empty()) {
@@ -46,6 +50,7 @@ void append_in_case(std::string& out, std::string_view text, LetterCase letter_c
     text.remove_prefix(static_cast<std::size_t>(run));
     if (text.empty()) break;
 
+    library.env.check_interrupts();
     const auto [code, size] = decode_utf8(text);
     // utf8proc would make a capital of the sharp s, which ordinary German text does not use.
     constexpr std::int32_t kSharpS = 0xDF;
@@ -57,6 +62,7 @@ void append_in_case(std::string& out, std::string_view text, LetterCase letter_c
     }
     text.remove_prefix(size);
   }
+  return out;
 }
 
 inline std::int32_t Comparer::take(std::string_view& text) const {
@@ -111,8 +117,8 @@ std::optional<Comparer::Match> Comparer::find(std::string_view text,
       rest.remove_prefix(1);
       continue;
     }
-    if (const auto size = match_start(rest, needle)) return Match{text.size() - rest.size(), *size};
     library_.env.check_interrupts();
+    if (const auto size = match_start(rest, needle)) return Match{text.size() - rest.size(), *size};
     take(rest);
   }
   return std::nullopt;

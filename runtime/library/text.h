@@ -15,7 +15,8 @@ namespace ccs {
 void append_character(std::string& text, std::int32_t code, bool is_utf8);
 
 enum class LetterCase { Lower, Upper };
-void append_in_case(std::string& out, std::string_view text, LetterCase letter_case, bool is_utf8);
+// The result lies in the library's scratch text.
+std::string_view change_case(Library& library, std::string_view text, LetterCase letter_case);
 
 inline constexpr std::int32_t kCaseInsensitive = 0, kCaseSensitive = 1;
 

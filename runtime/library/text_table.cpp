@@ -99,6 +99,7 @@ std::vector<TextTable::Entry> TextTable::list() const {
   const Strings& strings = library_.env.strings;
   std::ranges::stable_sort(listed, [&](const Entry& a, const Entry& b) {
     if (!is_sorted_) return a.age < b.age;
+    library_.env.check_interrupts();
     return comparer_.compare(strings.bytes_at(a.key), strings.bytes_at(b.key)) < 0;
   });
   return listed;
@@ -108,9 +109,7 @@ std::vector<TextTable::Entry> TextTable::list() const {
 std::uint32_t TextTable::hash_of(std::string_view key) const {
   if (!comparer_.ignores_case()) return hash_bytes(key, 0);
   if (!library_.env.strings.measure(key).is_one_byte_each()) {
-    library_.scratch.clear();
-    append_in_case(library_.scratch, key, LetterCase::Lower, true);
-    key = library_.scratch;
+    key = change_case(library_, key, LetterCase::Lower);
   }
   return hash_bytes(key, 0x2020202020202020);
 }
@@ -126,9 +125,15 @@ std::size_t TextTable::place_of(std::string_view key, std::uint32_t hash) const 
 }
 
 void TextTable::resize(std::size_t capacity) {
-  std::vector<Entry> old(capacity);
-  heap_.charge((capacity - entries_.size()) * sizeof(Entry));
-  entries_.swap(old);
+  const std::size_t added = (capacity - entries_.size()) * sizeof(Entry);
+  heap_.charge(added);
+  std::vector<Entry> old;
+  try {
+    old = std::exchange(entries_, std::vector<Entry>(capacity));
+  } catch (const std::bad_alloc&) {
+    heap_.refund(added);
+    throw;
+  }
   for (const Entry& entry : old) {
     if (entry.key == 0) continue;
     std::size_t place = wrap(entry.hash);

@@ -185,9 +185,8 @@ TEST_F(Running, CtrlCShowsWhereTheScriptWas) {
 
 TEST_F(Running, NothingLiftsTheTimeLimit) {
   write("a.asc", "void noloopcheck game_start() {\n  while (true) {}\n}");
-  EXPECT_THAT(
-      shell("ccs run --time-limit 0.25 a.asc"),
-      fails(3, "a.asc:2: error[time-limit]: the script ran for longer than its limit of 0.25 s"));
+  EXPECT_THAT(shell("ccs run --time-limit 0.25 a.asc"),
+              fails(3, "a.asc:2: error[time-limit]: the script has run past its time limit"));
 }
 
 TEST_F(Running, StopsWhenOutputCannotBeWritten) {

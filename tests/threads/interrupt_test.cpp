@@ -5,7 +5,6 @@
 #include <thread>
 
 #include "tests/harness/running.h"
-#include "vm/watchdog.h"
 
 namespace ccs::test {
 namespace {
@@ -82,20 +81,33 @@ TEST_P(Stopping, AFarTimeLimitNeitherComesNorDelaysTheEnd) {
   EXPECT_EQ(describe(engine.call(module, "main")), "100000");
 }
 
-TEST(Watchdog, KeepsEachAlarmApartAndWithdrawsOnlyItsOwn) {
-  Interrupts interrupts;
-  Watchdog watchdog(interrupts);
-  {
-    const Watchdog::Alarm late(watchdog, Interrupt::Host, 1h);
-    const Watchdog::Alarm soon(watchdog, Interrupt::TimeLimit, 1ms);
-    while (!interrupts.any()) std::this_thread::yield();
-    EXPECT_FALSE(interrupts.has(Interrupt::Host));
-  }
-  EXPECT_FALSE(interrupts.any());
+TEST_P(Stopping, ATimeLimitThatIsUsedUpLetsNothingRun) {
+  Engine engine({.kind = GetParam()});
+  const ModuleId module = link_all(engine, {compile("int calls; int main() { return ++calls; }")});
+  engine.set_time_limit(-1ns);
+  EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[time-limit]"));
+  engine.set_time_limit(0ns);
+  EXPECT_EQ(describe(engine.call(module, "main")), "1");
+}
 
-  interrupts.request(Interrupt::Host);
-  { const Watchdog::Alarm alarm(watchdog, Interrupt::TimeLimit, 0s); }
-  EXPECT_TRUE(interrupts.has(Interrupt::Host));
+// Code without loops or calls can still have thousands of steps that each pass over all memory.
+TEST_P(Stopping, ComesBeforeEachStepThatCanBeSlow) {
+  for (const std::string step : {
+           "result = (a == b);",
+           "result = a.Chars[2];",
+           "result = a.IndexOf(b);",
+           "held = new int[1000];",
+           "int many[1000]; result = many[result];",
+           "Stop();",
+       }) {
+    Engine engine({.kind = GetParam()});
+    engine.bind("Stop", [&] { engine.interrupt(); });
+    const ModuleId module = link_all(engine, {compile(R"(
+      import void Stop(); String a, b; int result, held[];
+      void main() { a = "äöü"; b = "äöo"; Stop(); )" + step +
+                                                      "}")});
+    EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[interrupted]")) << step;
+  }
 }
 
 }  // namespace

@@ -90,7 +90,7 @@ TEST(LoopLimit, IsLiftedForNearCalleesOnly) {
 }
 
 std::string run_in_a_megabyte(const std::string& body) {
-  return run({compile("managed struct Node { Node* next; int data[50]; }; Node* list;"
+  return run({compile("managed struct Node { Node* next; int data[50]; };"
                       "int main() {" +
                       body + "}")},
              {.memory_limit = kMegabyte});
@@ -98,8 +98,9 @@ std::string run_in_a_megabyte(const std::string& body) {
 
 TEST(MemoryLimit, StopsAScriptThatKeepsTooMuch) {
   EXPECT_THAT(run_in_a_megabyte("int a[] = new int[300000];"), HasSubstr("[out-of-memory]"));
-  EXPECT_THAT(run_in_a_megabyte("while (true) { Node* n = new Node; n.next = list; list = n; }"),
-              HasSubstr("[out-of-memory]"));
+  EXPECT_THAT(
+      run_in_a_megabyte("Node* all; while (true) { Node* n = new Node; n.next = all; all = n; }"),
+      HasSubstr("[out-of-memory]"));
 }
 
 TEST(MemoryLimit, CountsWhatTheLibraryHolds) {
@@ -107,12 +108,31 @@ TEST(MemoryLimit, CountsWhatTheLibraryHolds) {
            R"(Set* set = Set.Create(); for (int i = 0;; i++) set.Add(String.Format("%900d", i));)",
            R"(String s = "ab"; while (true) s = s.Replace("a", s);)",
            R"(Display("%2000000000d", 1);)",
+           // The result would fit, but not beside the text from which it is copied.
+           R"(String.Format("%500000d", 1);)",
+           R"(int a[] = new int[100000]; Utils.SortInts(a, eSortAscending);)",
        }) {
     Engine engine({.memory_limit = kMegabyte});
     const ModuleId module = link_all(engine, {compile("void main() {" + body + "}")});
     EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[out-of-memory]")) << body;
     EXPECT_EQ(engine.count_live_objects(), 0U);
   }
+}
+
+TEST(MemoryLimit, GetsBackTheLibrarysWorkingMemory) {
+  EXPECT_EQ(run_in_a_megabyte(R"(String.Format("%300000d", 1); char a[] = new char[700000];
+                                 return a.Length;)"),
+            "700000");
+}
+
+TEST(MemoryLimit, CountsTranslatedCode) {
+  std::string source = "int n; int fill() { char a[] = new char[600000]; return 1; } void big() {";
+  for (int i = 0; i < 5000; ++i) source += "Random(n);";
+  Engine engine({.memory_limit = kMegabyte});
+  const ModuleId module = link_all(engine, {compile(source + "}")});
+  EXPECT_EQ(describe(engine.call(module, "fill")), "1");
+  EXPECT_EQ(describe(engine.call(module, "big")), "0");
+  EXPECT_THAT(describe(engine.call(module, "fill")), HasSubstr("[out-of-memory]"));
 }
 
 TEST(MemoryLimit, IsNotReachedByGarbage) {

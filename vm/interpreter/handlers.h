@@ -77,6 +77,12 @@ template <Part Kind>
   fail(*r.processor, Kind, a, b, n);
 }
 
+// Before whatever can take long. Code without loops can still have thousands of such steps.
+CCS_INLINE void stop_if_interrupted(Registers& r, Here here) {
+  if (r.is_interrupted()) [[unlikely]]
+    fail_here<Part::Jump>(r, here);
+}
+
 // The same value, though the C++ compiler cannot tell, and so cannot optimise its use away.
 template <typename T>
 CCS_INLINE T disguised(T value) {
@@ -149,11 +155,13 @@ CCS_INLINE Word apply<Part::Element>(Registers& r, Here here, Word a, Word b) {
   return a + static_cast<Word>(offset);
 }
 template <>
-CCS_INLINE Word apply<Part::CharAt>(Registers& r, Here, Word a, Word b) {
+CCS_INLINE Word apply<Part::CharAt>(Registers& r, Here here, Word a, Word b) {
   const ObjectHeader header = ObjectHeader::of(r.memory, a);
   if (b >= header.length) return 0;
-  if (header.length != header.size) [[unlikely]]
+  if (header.length != header.size) [[unlikely]] {
+    stop_if_interrupted(r, here);
     return r.env->strings.char_at(a, b);
+  }
   return r.memory.load<std::uint8_t>(a + b);
 }
 template <>
@@ -164,6 +172,7 @@ template <>
 CCS_INLINE Word apply<Part::SameText>(Registers& r, Here here, Word a, Word b) {
   if (a == 0 || b == 0) [[unlikely]]
     fail_here<Part::NonNullString>(r, here);
+  stop_if_interrupted(r, here);
   return to_word(r.env->strings.equal(a, b));
 }
 
@@ -221,8 +230,7 @@ CCS_INLINE void store(Registers& r, Here here, Word value, Address address) {
 CCS_INLINE CodePointer jump(Registers& r, Here here, Word distance) {
   const CodePointer target = r.ip + as_int(distance);
   if (as_int(distance) > 0) return target;
-  if (r.is_interrupted()) [[unlikely]]
-    fail_here<Part::Jump>(r, here);
+  stop_if_interrupted(r, here);
   if (disguised(target) != r.loop_start) [[unlikely]]
     r.loop_start = disguised(target);
   return r.loop_start;
@@ -277,6 +285,7 @@ CCS_INLINE CodePointer call_routine(Registers& r, Here here) {
 
 // The arguments go on the control stack, where a collection finds them.
 CCS_INLINE CodePointer call_native(Registers& r, Here here) {
+  stop_if_interrupted(r, here);
   const CodePointer head = here.immediates;
   const CodePointer return_address = head + CCS_READ(head, CallHead, size);
   const std::size_t count = CCS_READ(head, CallHead, argument_count);
@@ -343,6 +352,7 @@ CCS_INLINE CodePointer execute(Registers& r) {
   } else if constexpr (kPart == Part::CountLoop) {
     if (!Environment::spend_loop_budget(r.memory)) fail_here<kPart>(r, here);
   } else if constexpr (kPart == Part::Clear) {
+    stop_if_interrupted(r, here);
     r.write_back(here.position);
     Memory{r.memory}.clear(evaluate<Number, Index + 1>(r), here[0]);
   } else {

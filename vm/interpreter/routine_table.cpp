@@ -25,6 +25,9 @@ class RoutineTable::Encoder {
     for (const Jump& jump : jumps_) {
       write_unaligned(&code_[jump.offset], starts_[jump.target] - jump.origin);
     }
+    table_.charge(*routine_.function,
+                  code_.capacity() + sites_.capacity() * sizeof(Routine::SiteMark) +
+                      translation_.graph.bodies.size() * sizeof(ir::InlineBody));
     routine_.code = std::move(code_);
     routine_.sites = std::move(sites_);
     routine_.records = std::move(records_);
@@ -157,6 +160,12 @@ const Routine& RoutineTable::build(const Function& function) {
   return routine;
 }
 
+void RoutineTable::charge(const Function& function, std::size_t bytes) {
+  SlotPool& pool = slot_pools_[function.module];
+  if (!env_.heap.charge_if_there_is_room(bytes)) throw ir::Untranslatable{"memory has run out"};
+  pool.bytes_of_code += bytes;
+}
+
 Address RoutineTable::parameters_of(Routine& routine) {
   if (routine.parameters == 0) {
     routine.parameters = allocate_slots(routine, routine.function->parameter_count + 1);
@@ -187,8 +196,10 @@ void RoutineTable::forget(const Module& module) {
     if (const std::unique_ptr routine = std::move(routines_[index]))
       by_code_.erase(routine->code.data());
   }
-  for (const DataSpace::Block& block : slot_pools_[&module].blocks) env_.heap.free_data(block);
-  slot_pools_.erase(&module);
+  if (const auto pool = slot_pools_.extract(&module)) {
+    for (const DataSpace::Block& block : pool.mapped().blocks) env_.heap.free_data(block);
+    env_.heap.refund(pool.mapped().bytes_of_code);
+  }
 }
 
 const FrameRecord& RoutineTable::record_before(CodePointer return_address) const {

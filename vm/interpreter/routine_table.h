@@ -41,10 +41,12 @@ class RoutineTable {
     std::vector<DataSpace::Block> blocks;
     Address next = 0;
     std::size_t left = 0;
+    std::size_t bytes_of_code = 0;  // They count towards the memory limit too.
   };
 
   Routine& routine_of(const Function& function);
   const Routine& build(const Function& function);
+  void charge(const Function& function, std::size_t bytes);
   Address parameters_of(Routine& routine);
   Address allocate_slots(const Routine& routine, std::size_t count);
 

@@ -18,6 +18,9 @@ using ir::ValueId;
 // Up to this many accesses each work out their address anew, rather than spend a dispatch on it.
 constexpr std::uint32_t kMostCopies = 3;
 
+// Seeking a character in long UTF-8 text looks for an interrupt first.
+constexpr bool can_stop_script(Op op) { return ir::is_needed(op) || op == Op::CharAt; }
+
 struct Binding {
   enum class Role {
     Root,
@@ -250,7 +253,7 @@ class Selector {
       if (binding.role == Role::Absorbed) facts_[binding.value].is_absorbed = true;
       if (binding.role == Role::Copied && !binding.is_under_copy) --uses_[binding.value];
       if (binding.role != Role::Leaf && binding.role != Role::Neutral &&
-          ir::is_needed(graph_[binding.value].op)) {
+          can_stop_script(graph_[binding.value].op)) {
         operation.sites.push_back({part, graph_[binding.value].site});
       }
       add_immediates(operation, match.shape[part], binding);
