@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
 find_package(Threads REQUIRED)
 
 # Helpers for any test: files, temporary folders, and where things lie.
@@ -46,6 +47,8 @@ ccs_add_tests(runtime ccscript_test_running Threads::Threads)
 ccs_add_tests(threads ccscript::ags_compat ccscript::project ccscript_test_running Threads::Threads)
 target_sources(threads_tests PRIVATE project/binary_files.cpp project/test_project.cpp)
 ccs_add_tests(random ccscript_test_running)
+ccs_add_tests(properties ccscript_test_running rapidcheck)
+ccs_add_tests(allocation ccscript_test_running)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
 ccs_add_tests(library ccscript::compiler ccscript::runtime)
 ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)

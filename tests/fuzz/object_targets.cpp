@@ -1,4 +1,6 @@
 // Object files: reading them, and running what the verifier lets through.
+#include <algorithm>
+
 #include "ccscript/object_file.h"
 #include "tests/fuzz/targets.h"
 #include "tests/harness/running.h"
@@ -22,14 +24,65 @@ bool run_object(std::string_view bytes) {
   return !engine.link_map().empty();
 }
 
+// Scripts get entities, text and arrays to pass to the host, and a way back in.
+class StandInHost {
+ public:
+  explicit StandInHost(EngineKind kind = EngineKind::Interpreter) : engine(tight_limits(kind)) {
+    engine.bind_type<Thing>("Thing")
+        .field("x", &Position::x)
+        .attribute("Name", &Thing::name)
+        .static_method("Create", [this] { return engine.make<Thing>(); })
+        .method("Hold", [](Thing& thing, Object object) { thing.held = std::move(object); })
+        .method("Delete", [](const Ref<Thing>& thing) { thing.destroy(); });
+    engine.bind_array<Thing>("things", fixed_);
+    engine.bind("Reversed", [](std::vector<std::string> texts) {
+      std::ranges::reverse(texts);
+      return texts;
+    });
+    engine.bind("CallBack", [this] { return *engine.call(module, "called_back"); });
+  }
+
+ private:
+  struct Position {
+    int x;
+  };
+  struct Thing {
+    std::string name;
+    Object held;
+  };
+  std::array<Thing, 2> fixed_;
+
+ public:
+  Engine engine;
+  ModuleId module{};
+};
+
+constexpr const char* kUsesTheHost = R"(
+  Thing* kept;
+  int called_back() { kept.Delete(); return things[1].x; }
+  void game_start() {
+    String texts[] = new String[2];
+    texts[0] = "one";
+    texts[1] = things[0].Name;
+    kept = Thing.Create();
+    kept.Hold(Thing.Create());
+    things[1].Hold(kept);
+    texts = Reversed(texts);
+    kept.Name = texts[1];
+    kept.x = texts.Length;
+    things[0].x = CallBack();
+  })";
+
 // The second call shows that the engine works on, whatever the first has done to it.
 template <EngineKind Kind>
 bool load_then_run(std::string_view bytes) {
   const Result<Script> script = read_object(bytes, "fuzz.o");
   if (!script) return false;
-  Engine engine(tight_limits(Kind));
+  StandInHost host(Kind);
+  Engine& engine = host.engine;
   const Result<std::vector<ModuleId>> modules = engine.link({*script});
   if (!modules) return false;
+  host.module = modules->front();
   const bool has_run = examine(engine.call(modules->front(), "game_start"));
   engine.heap_usage();
   if (!has_run) examine(engine.call(modules->front(), "game_start"));
@@ -40,7 +93,9 @@ bool load_then_run(std::string_view bytes) {
 // A table of contents would draw most of the mutations, and running does not use it.
 template <bool KeepsContents>
 Inputs test_objects() {
-  Inputs objects;
+  Compiler with_host = standard_compiler();
+  with_host.add_header({"host.ash", StandInHost().engine.script_header()});
+  Inputs objects = {write_object(*with_host.compile({"seed.asc", kUsesTheHost}))};
   for (const std::string& source : test_sources()) {
     for (const Dialect dialect : {Dialect::Ags3, Dialect::Ags4}) {
       Result<Script> script = standard_compiler(dialect).compile({"seed.asc", source});

@@ -1,17 +1,12 @@
 // Damages our own compiled test scripts, and loads and runs them. Whatever the damage, the host
 // must get a result or a diagnostic.
-#include <fmt/core.h>
-#include <gtest/gtest.h>
-
-#include <chrono>
-#include <future>
 #include <map>
 
 #include "ccscript/object_file.h"
 #include "ccscript/opcodes.h"
 #include "tests/harness/files.h"
 #include "tests/harness/running.h"
-#include "tests/random/seeds.h"
+#include "tests/properties/property.h"
 
 namespace ccs::test {
 namespace {
@@ -30,34 +25,34 @@ std::vector<Script> sound_scripts() {
 }
 
 // Most random changes only show that the verifier works. These mostly get past it.
-void damage_instruction(Script& script, Dice& dice) {
+void damage_instruction(Script& script) {
   std::vector<std::size_t> starts;
   for (std::size_t at = 0; at < script.code.size(); at += info(Opcode{script.code[at]}).length()) {
     starts.push_back(at);
   }
-  std::int32_t* const words = &script.code[dice.pick(starts)];
+  std::int32_t* const words = &script.code[any_of(starts)];
   const std::string_view operands = info(Opcode{words[0]}).operands;
-  if (operands.empty() || dice.one_in(3)) {
+  if (operands.empty() || one_in(3)) {
     do {
-      words[0] = static_cast<std::int32_t>(1 + dice.below(kOpcodes.size() - 1));
+      words[0] = static_cast<std::int32_t>(1 + any_below(kOpcodes.size() - 1));
     } while (info(Opcode{words[0]}).operands.size() != operands.size());
     return;
   }
-  const unsigned index = dice.below(operands.size());
+  const unsigned index = any_below(operands.size());
   const auto old = static_cast<std::uint32_t>(words[1 + index]);
   const std::array others = {old + 4, old - 4, old - 8,     old + 1,     0 - old,
-                             0U,      0xFFFFU, 0x7FFFFFFFU, 0x80000000U, dice.below(1 << 21),
+                             0U,      0xFFFFU, 0x7FFFFFFFU, 0x80000000U, any_below(1 << 21),
                              ~0U};
-  words[1 + index] = static_cast<std::int32_t>(operands[index] == 'r' ? dice.below(kRegisterCount)
-                                                                      : dice.pick(others));
+  words[1 + index] = static_cast<std::int32_t>(operands[index] == 'r' ? any_below(kRegisterCount)
+                                                                      : any_of(others));
 }
 
-std::string damaged_object(Script script, Dice& dice) {
-  for (unsigned left = dice.below(4); left > 0; --left) damage_instruction(script, dice);
+std::string damaged_object(Script script) {
+  for (unsigned left = any_below(4); left > 0; --left) damage_instruction(script);
   script.sctoc.reset();  // It would draw most of the damage, and only gives names.
   std::string bytes = write_object(script);
-  for (unsigned left = dice.below(3); left > 0; --left) {
-    dice.pick(bytes) ^= static_cast<char>(1 << dice.below(8));
+  for (unsigned left = any_below(3); left > 0; --left) {
+    any_of(bytes) ^= static_cast<char>(1 << any_below(8));
   }
   return bytes;
 }
@@ -70,35 +65,27 @@ std::string ending_of(const std::string& bytes, EngineKind kind) {
                  .memory_limit = 2 << 20,
                  .stack_size = 1 << 14,
                  .loop_limit = 2000,
+                 .time_limit = std::chrono::milliseconds(20),
                  .random_seed = 1});
   const Result<std::vector<ModuleId>> modules = engine.link({*script});
   if (!modules) return modules.diagnostics().at(0).id;
-
-  // The loop limit does not stop every loop.
-  auto call =
-      std::async(std::launch::async, [&] { return engine.call(modules->at(0), "game_start"); });
-  if (call.wait_for(std::chrono::milliseconds(20)) == std::future_status::timeout) {
-    engine.interrupt();
-  }
-  const Result<std::int32_t> result = call.get();
+  const Result<std::int32_t> result = engine.call(modules->at(0), "game_start");
   engine.count_live_objects();
   return result ? "no error" : result.diagnostics().at(0).id;
 }
 
 TEST(DamagedObjects, NeverCrashOrHangTheHost) {
   const std::vector<Script> scripts = sound_scripts();
-  const Seeds seeds(1500);
   std::map<std::string, int> endings;
-  // A crash leaves no room for a report, so a run that starts at a given seed names each.
-  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
-    if (seeds.first != 1) fmt::print(stderr, "seed {}\r", seed);
-    Dice dice(seed);
-    const std::string bytes = damaged_object(dice.pick(scripts), dice);
-    for (const EngineKind kind : {EngineKind::Reference, EngineKind::Interpreter}) {
-      ASSERT_NO_THROW(++endings[ending_of(bytes, kind)]) << "seed " << seed;
+  expect_property([&] {
+    // A crash cannot be shrunk, so each case may as well be many.
+    for (int i = 0; i < 15; ++i) {
+      const std::string bytes = damaged_object(any_of(scripts));
+      for (const EngineKind kind : {EngineKind::Reference, EngineKind::Interpreter}) {
+        ++endings[ending_of(bytes, kind)];
+      }
     }
-  }
-  if (!seeds.are_many) return;
+  });
   for (const char* id : {"no error", "invalid-bytecode", "invalid-fixup", "invalid-address",
                          "null-pointer", "index-out-of-range"}) {
     EXPECT_GT(endings[id], 0) << id;

@@ -1,0 +1,183 @@
+// The system runs out of memory at each allocation in turn. The host must get std::bad_alloc or the
+// error "out-of-memory", nothing may leak, and the engine must work on. This is a program of its
+// own, as it replaces operator new.
+#include <gmock/gmock.h>
+
+#include <cstdlib>
+#include <new>
+
+#include "ccscript/object_file.h"
+#include "tests/harness/running.h"
+
+namespace {
+
+struct Allocations {
+  std::int64_t live = 0;
+  std::int64_t until_failure = -1;  // Negative if none is to fail, or one has.
+};
+// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): for operator new.
+constinit Allocations allocations;
+
+void* allocate_or_null(std::size_t size) {
+  if (allocations.until_failure-- == 0) return nullptr;
+  ++allocations.live;
+  return std::malloc(size);
+}
+
+void deallocate(void* memory) {
+  if (memory != nullptr) --allocations.live;
+  std::free(memory);
+}
+
+}  // namespace
+
+void* operator new(std::size_t size) {
+  void* memory = allocate_or_null(size);
+  return memory != nullptr ? memory : throw std::bad_alloc();
+}
+void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
+  return allocate_or_null(size);
+}
+void operator delete(void* memory) noexcept { deallocate(memory); }
+void operator delete(void* memory, std::size_t) noexcept { deallocate(memory); }
+
+namespace ccs::test {
+namespace {
+
+// Fails one of the allocations of an action.
+class Shortage {
+ public:
+  explicit Shortage(std::int64_t earlier_allocations) : earlier_(earlier_allocations) {}
+
+  template <typename Action>
+  void strike(Action action) {
+    allocations.until_failure = earlier_;
+    try {
+      action();
+    } catch (const std::bad_alloc&) {
+      EXPECT_LT(allocations.until_failure, 0);
+    } catch (const Error& error) {
+      EXPECT_EQ(error.diagnostics().front().id, "out-of-memory") << error.what();
+    }
+    has_struck_ = std::exchange(allocations.until_failure, -1) < 0;
+  }
+
+  bool has_struck() const { return has_struck_; }
+
+ private:
+  std::int64_t earlier_;
+  bool has_struck_ = false;
+};
+
+// Repeats a trial until its action makes too few allocations for the shortage to strike.
+template <typename Trial>
+void fail_each_allocation(Trial trial) {
+  Shortage never(INT64_MAX);
+  trial(never);  // Whatever is made on first use stays.
+  for (std::int64_t earlier = 0; !testing::Test::HasFailure(); ++earlier) {
+    const std::int64_t live = allocations.live;
+    Shortage shortage(earlier);
+    trial(shortage);
+    EXPECT_EQ(allocations.live - live, 0) << "after " << earlier << " allocations";
+    if (shortage.has_struck()) continue;
+    EXPECT_GT(earlier, 0);
+    return;
+  }
+}
+
+constexpr const char* kScript = R"(
+  builtin managed struct Token {};
+  import Token* NewToken();
+  managed struct Ring { Ring* next; Token* token; };
+
+  int main() {
+    Ring* ring = new Ring;
+    ring.next = ring;
+    ring.token = NewToken();
+    Set* set = Set.Create(eSorted);
+    set.Add(String.Format("%70000d", NewToken() != null));
+    int large[] = new int[40000];
+    String items[] = set.GetItemsAsArray();
+    return items[0].Length + large.Length;
+  })";
+constexpr std::string_view kResult = "110000";
+
+const Script& sample() {
+  static const Script kSample = compile(std::string("#module ags\n") + kScript);
+  return kSample;
+}
+
+TEST(NoMemory, WhileCompiling) {
+  fail_each_allocation([](Shortage& shortage) {
+    Compiler compiler = standard_compiler();
+    shortage.strike([&] {
+      compiler.add_header({"a.ash", "#define TWICE 2 *\nenum Size { eSmall = TWICE 4 };"});
+      compiler.compile({"a.asc", kScript}).check();
+    });
+  });
+}
+
+TEST(NoMemory, WhileWritingAndReadingAnObject) {
+  fail_each_allocation([](Shortage& shortage) {
+    shortage.strike([] { read_object(write_object(sample()), "a.o").check(); });
+  });
+}
+
+TEST(NoMemory, WhileMakingAnEngine) {
+  fail_each_allocation([](Shortage& shortage) {
+    shortage.strike([] { const Engine engine({.memory_limit = 0}); });
+  });
+}
+
+struct Token {
+  std::vector<int> contents = std::vector<int>(1);
+};
+
+class NoMemoryInAnEngine : public testing::TestWithParam<EngineKind> {
+ protected:
+  static std::unique_ptr<Engine> make_engine() {
+    auto engine = std::make_unique<Engine>(EngineOptions{.kind = GetParam(), .memory_limit = 0});
+    engine->bind_type<Token>("Token");
+    engine->bind("NewToken", [&owner = *engine] { return owner.make<Token>(); });
+    return engine;
+  }
+
+  static void expect_working(Engine& engine, ModuleId module) {
+    EXPECT_EQ(describe(engine.call(module, "main")), kResult);
+    EXPECT_EQ(engine.count_live_objects(), 0U);
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Engines, NoMemoryInAnEngine,
+                         testing::Values(EngineKind::Reference, EngineKind::Interpreter));
+
+TEST_P(NoMemoryInAnEngine, WhileLinking) {
+  fail_each_allocation([](Shortage& shortage) {
+    const std::unique_ptr engine = make_engine();
+    shortage.strike([&] { engine->link({sample()}).check(); });
+    expect_working(*engine, link_all(*engine, {sample()}));
+  });
+}
+
+TEST_P(NoMemoryInAnEngine, WhileRunningAndCollecting) {
+  fail_each_allocation([](Shortage& shortage) {
+    const std::unique_ptr engine = make_engine();
+    const ModuleId module = link_all(*engine, {sample()});
+    shortage.strike([&] {
+      engine->call(module, "main").check();
+      engine->heap_usage();
+    });
+    expect_working(*engine, module);
+  });
+}
+
+TEST_P(NoMemoryInAnEngine, WhileEnding) {
+  fail_each_allocation([](Shortage& shortage) {
+    std::unique_ptr engine = make_engine();
+    engine->call(link_all(*engine, {sample()}), "main").check();
+    shortage.strike([&] { engine.reset(); });
+  });
+}
+
+}  // namespace
+}  // namespace ccs::test
