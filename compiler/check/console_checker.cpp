@@ -12,7 +12,7 @@
 namespace ccs::compiler {
 namespace {
 
-using Declare = std::function<void(const syntax::Definition::Form&)>;
+using DeclareAction = std::function<void(const syntax::Definition::Form&)>;
 
 // An assignment or a step has a value too, but is typed for its effect.
 const syntax::Expression* shown_expression(const syntax::Statement& statement) {
@@ -39,7 +39,7 @@ bool is_final(const Symbol& symbol) {
 
 class ConsoleChecker {
  public:
-  ConsoleChecker(Context& context, const Declare& declare)
+  ConsoleChecker(Context& context, const DeclareAction& declare)
       : context_(context), declare_(declare), shower_(context) {
     Function entry{{SymbolKind::Function, ConsoleCompiler::kEntry, &kVoidType, Qualifier::None,
                     context.at({})}};
@@ -163,7 +163,7 @@ class ConsoleChecker {
   }
 
   Context& context_;
-  const Declare& declare_;
+  const DeclareAction& declare_;
   ValueShower shower_;
   FunctionState state_;
   checked::Block body_{};
@@ -172,7 +172,7 @@ class ConsoleChecker {
 }  // namespace
 
 void check_console_input(Context& context, const List<syntax::Definition>& definitions,
-                         const Declare& declare) {
+                         const DeclareAction& declare) {
   ConsoleChecker checker(context, declare);
   for (const syntax::Definition& definition : definitions) checker.check(definition.form);
   checker.finish();

@@ -13,7 +13,7 @@ bool is_any(int kind, std::initializer_list<int> kinds) {
   return std::ranges::count(kinds, kind) > 0;
 }
 
-bool starts_definition(std::span<const Token> tokens) {
+bool is_definition(std::span<const Token> tokens) {
   switch (tokens[0].kind) {
     case TOKEN_TYPE_NAME: return tokens[1].kind != '.';
     case TOKEN_NAME: return tokens[1].kind == TOKEN_NAME;  // It is meant as a type.
@@ -26,7 +26,7 @@ bool starts_definition(std::span<const Token> tokens) {
 // The first definition or statement of some tokens, which hold more than the end of the file.
 class Item {
  public:
-  explicit Item(std::span<const Token> tokens) : is_statement_(!starts_definition(tokens)) {
+  explicit Item(std::span<const Token> tokens) : is_statement_(!is_definition(tokens)) {
     while (!is_closed_ && tokens[size_].kind != TOKEN_END) {
       pass(tokens[size_], tokens[size_ + 1].kind);
       last_ = tokens[size_++].kind;
