@@ -24,6 +24,8 @@ struct Target {
 };
 
 extern const Target kSource;
+extern const Target kInclude;
+extern const Target kConsole;
 extern const Target kFormat;
 extern const Target kObject;
 extern const Target kRunReference;
@@ -34,8 +36,8 @@ extern const Target kDialog;
 extern const Target kGame;
 
 inline constexpr std::array kTargets = {
-    &kSource, &kFormat,       &kObject, &kRunReference, &kRunInterpreter,
-    &kRoom,   &kScriptModule, &kDialog, &kGame,
+    &kSource,       &kFormat, &kObject, &kRunReference, &kRunInterpreter, &kRoom,
+    &kScriptModule, &kDialog, &kGame,   &kInclude,      &kConsole,
 };
 
 // For targets.
