@@ -9,6 +9,7 @@
 #include "compiler/project/dialog_script.h"
 #include "compiler/project/file_finder.h"
 #include "compiler/project/generated_code.h"
+#include "compiler/project/limits.h"
 #include "compiler/project/project_diagnostic.h"
 #include "compiler/project/room_names.h"
 #include "support/files.h"
@@ -67,6 +68,18 @@ class Planner {
         Unit{kind, std::move(object), std::move(script), plan_.headers.size()});
   }
 
+  Result<std::string> read_within_limit(const std::string& path) {
+    constexpr std::size_t kMostBytes = kMaxScriptMebibytes << 20;
+    if (script_bytes_ <= kMostBytes) {
+      Result<std::string> bytes = read_file(path);
+      if (bytes) script_bytes_ += bytes->size();
+      if (script_bytes_ <= kMostBytes) return bytes;
+    }
+    return diagnose(
+        Problem::ProjectTooLarge, {path},
+        fmt::format("the project's scripts take more than {} MiB", kMaxScriptMebibytes));
+  }
+
   Input read_script(const std::string& listed) {
     const std::optional<std::string> path = finder_.find(listed);
     // Objects get the listed name, so that they do not depend on how the file is spelt.
@@ -77,7 +90,7 @@ class Planner {
                    "the project lists this file, but it does not exist; it counts as empty"));
       return input;
     }
-    const Result<std::string> bytes = read_file(*path);
+    const Result<std::string> bytes = read_within_limit(*path);
     Result<SourceFile> source =
         bytes ? decode_source(*path, *bytes, game_.code_page) : bytes.diagnostics();
     if (source) input.file.text = std::move(source->text);
@@ -111,6 +124,10 @@ class Planner {
     // AGS 4 gives each room a folder, but its first versions did not.
     const bool has_folder = game_.options.dialect == Dialect::Ags4 && !finder_.find(stem + ".asc");
     Input script = read_script((has_folder ? folder : "") + stem + ".asc");
+    if (makers_.contains(stem + ".o")) {  // That is an error, and no reason to read a room again.
+      add_unit(UnitKind::Room, stem + ".o", std::move(script));
+      return;
+    }
 
     const Result<std::vector<Entity>> names = has_folder
                                                   ? read_names(folder + "data.xml", read_xml_names)
@@ -144,6 +161,7 @@ class Planner {
   Dialect dialect_;
   FileFinder finder_;
   BuildPlan plan_;
+  std::size_t script_bytes_ = 0;
   std::unordered_map<std::string, std::string> makers_;  // The script that makes each object.
 };
 

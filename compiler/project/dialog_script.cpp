@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "ccscript/opcodes.h"
+#include "compiler/project/limits.h"
 #include "compiler/project/project_diagnostic.h"
 #include "support/ascii.h"
 #include "support/nearest_name.h"
@@ -289,7 +290,9 @@ class Translator {
     const std::string key = ascii::lower(name);
     if (const auto found = names.find(key); found != names.end()) return found->second;
     NearestName nearest(key);
-    for (const auto& known : names) nearest.consider(known.first);
+    if (diagnostics_.size() < kMaxHints) {
+      for (const auto& known : names) nearest.consider(known.first);
+    }
     return complain(problem, fmt::format("the game has no {} '{}'", kind, as_written(name)),
                     nearest.best(), name);
   }

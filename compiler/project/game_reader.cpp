@@ -8,6 +8,7 @@
 
 #include "ccscript/source_text.h"
 #include "compiler/project/game.h"
+#include "compiler/project/limits.h"
 #include "compiler/project/xml_file.h"
 #include "support/ascii.h"
 
@@ -191,9 +192,14 @@ class GameReader {
       game_.scripts.push_back({file, flag == "true" || ascii::lower(file).ends_with(".ash")});
       // A script sees its own header, whichever of the pair was written first.
       const pugi::xml_node half = script.parent();
-      if (!half.previous_sibling("ScriptAndHeader_Script").child("Script").empty()) {
+      if (game_.scripts.size() > 1 &&
+          !half.previous_sibling("ScriptAndHeader_Script").child("Script").empty()) {
         std::iter_swap(game_.scripts.rbegin(), game_.scripts.rbegin() + 1);
       }
+    }
+    if (game_.scripts.size() > kMaxListedFiles) {
+      error_ = diagnose(Problem::ProjectTooLarge, {game_.path},
+                        fmt::format("it lists more than {} scripts and headers", kMaxListedFiles));
     }
     for (const pugi::xml_node room : list("Rooms", "UnloadedRoom")) {
       game_.rooms.push_back(number(room, "Number"));

@@ -11,6 +11,7 @@
 
 #include "ccscript/opcodes.h"
 #include "compiler/project/engine_names.h"
+#include "compiler/project/limits.h"
 #include "compiler/project/project_diagnostic.h"
 #include "support/nearest_name.h"
 
@@ -78,11 +79,14 @@ class ImportChecker {
       if (name.empty() || is_exported(import) || engine_.has(name) || room.has(name)) continue;
       if (!reported_.insert(import).second) continue;
 
+      const bool is_detailed = warnings.size() < kMaxHints;
+      Place place =
+          is_detailed ? place_of_use(script, unit.script.file, i) : Place{unit.script.file.path};
       Diagnostic& warning = warnings.emplace_back(
-          diagnose(Problem::UndefinedImport, place_of_use(script, unit.script.file, i),
+          diagnose(Problem::UndefinedImport, std::move(place),
                    fmt::format("'{}' is imported, but nothing defines it, so the {} will not load",
                                name, unit.kind == UnitKind::Room ? "room" : "game")));
-      warning.notes = hints(import);
+      if (is_detailed) warning.notes = hints(import);
     }
   }
 

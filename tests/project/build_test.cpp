@@ -3,6 +3,7 @@
 
 #include <cstdio>
 
+#include "compiler/project/limits.h"
 #include "tests/project/binary_files.h"
 #include "tests/project/test_project.h"
 
@@ -55,6 +56,25 @@ TEST(Build, AnErrorInAHeaderIsShownOnceAndFailsAllWhoSeeIt) {
   project.folder().write("Second.ash", kLfsPointer);
   EXPECT_EQ(project.build().failed, 3);
   EXPECT_THAT(project.messages(), ElementsAre("Second.ash:0 [git-lfs-pointer]"));
+}
+
+TEST(Build, RefusesAProjectThatListsOneFileOverAndOver) {
+  const auto listing = [](std::size_t times) {
+    std::string list;
+    for (; times > 0; --times) list += xml("Script", xml("FileName", "a.ash"));
+    return list;
+  };
+  TestProject project;
+  project.lists["Scripts"] = listing(ccs::project::kMaxListedFiles);
+  EXPECT_TRUE(project.load());
+  project.lists["Scripts"] = listing(ccs::project::kMaxListedFiles + 1);
+  EXPECT_THAT(summarise(project.load().diagnostics()),
+              ElementsAre("Game.agf:0 [project-too-large]"));
+
+  project.folder().write("a.ash", std::string(1 << 20, ' '));
+  project.lists["Scripts"] = listing(ccs::project::kMaxScriptMebibytes + 1);
+  EXPECT_FALSE(project.build().succeeded);
+  EXPECT_THAT(project.messages(), ElementsAre("a.ash:0 [project-too-large]"));
 }
 
 TEST(Build, FindsFilesInAnyCaseAndWithEitherSlash) {

@@ -1,0 +1,16 @@
+// The limits that keep a build's time and memory bounded for any project. docs/safety.md lists
+// them.
+#pragma once
+
+#include <cstddef>
+
+namespace ccs::project {
+
+// Scripts and headers. Each header adds a layer to the scopes of all that follow it.
+inline constexpr std::size_t kMaxListedFiles = 4000;
+// Of all scripts together. A project can list one large file over and over.
+inline constexpr std::size_t kMaxScriptMebibytes = 256;
+// A hint takes a search through a whole script, or through all the names of the game.
+inline constexpr std::size_t kMaxHints = 100;
+
+}  // namespace ccs::project
