@@ -168,8 +168,8 @@ Word call(Host& host, const Target& function, std::span<const Word> arguments) {
   return host.machine.call(id, arguments.subspan(1), checked_object(host, arguments[0]));
 }
 
-Progress<Word> start(Host& host, const Target& function, std::span<const Word> arguments,
-                     std::uint64_t handles) {
+RawProgress start(Host& host, const Target& function, std::span<const Word> arguments,
+                  std::uint64_t handles) {
   const FunctionId id{function.id};
   if (!function.is_method) return host.machine.start(id, arguments, 0, handles);
   if (function.id == Target::kCallsDelegate) return host.delegates.start(arguments, handles);

@@ -137,10 +137,10 @@ Word Delegates::call(std::span<const Word> arguments) {
   return host_.machine.call(callee.function->id, arguments.subspan(1), callee.object);
 }
 
-Progress<Word> Delegates::start(std::span<const Word> arguments, std::uint64_t handles) {
+detail::RawProgress Delegates::start(std::span<const Word> arguments, std::uint64_t handles) {
   const Callee callee =
       with_faults_as_errors([&] { return open(arguments[0], arguments.size() - 1); });
-  if (callee.native != nullptr) return {{}, call_native(callee, arguments.subspan(1))};
+  if (callee.native != nullptr) return {{}, call_native(callee, arguments.subspan(1)), 0};
   return host_.machine.start(callee.function->id, arguments.subspan(1), callee.object,
                              handles >> 1U);
 }

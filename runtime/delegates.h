@@ -51,7 +51,7 @@ class Delegates {
 
   // From the host, whose first argument is the delegate. These throw Error.
   Word call(std::span<const Word> arguments);
-  Progress<Word> start(std::span<const Word> arguments, std::uint64_t handles);
+  detail::RawProgress start(std::span<const Word> arguments, std::uint64_t handles);
 
  private:
   struct Entry {

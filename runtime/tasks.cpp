@@ -29,11 +29,11 @@ Task& suspended_task(detail::Host& host, TaskId id) {
 
 }  // namespace
 
-TaskId detail::suspend(Host& host, ScriptType result) {
+TaskId detail::suspend(Host& host, const ScriptType& result) {
   return with_faults_as_errors([&] { return host.machine.suspend(kind_of(result)); });
 }
 
-Progress<Word> detail::resume(Host& host, TaskId task, Word result, ScriptType type) {
+detail::RawProgress detail::resume(Host& host, TaskId task, Word result, const ScriptType& type) {
   Task& suspended = suspended_task(host, task);
   const ValueKind given = kind_of(type);
   if (suspended.awaited == ValueKind::None) {

@@ -44,7 +44,7 @@ target_link_libraries(ccscript_vm PUBLIC ccscript::linker PRIVATE Threads::Threa
 
 # A call from the host copies a few arguments, for which memcpy takes longer than a loop.
 set_source_files_properties(machine.cpp suspension.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns>)
+  COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns;-fno-tree-vectorize>")
 
 option(CCS_PLAIN_DISPATCH "Run the interpreter without computed goto, as other compilers must" OFF)
 set_source_files_properties(interpreter/dispatch.cpp PROPERTIES

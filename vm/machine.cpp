@@ -259,7 +259,8 @@ std::vector<StackFrame> Machine::call_stack(std::span<const CodePlace> frames) {
 std::vector<CodePlace> Machine::running_frames() const {
   std::vector<CodePlace> frames;
   std::unordered_map<const Executor*, std::size_t> heights;  // Of the frames not yet listed.
-  for (auto activation = activations_.rbegin(); activation != activations_.rend(); ++activation) {
+  for (const Activation* activation = activations_.end(); activation != activations_.begin();) {
+    --activation;
     const Executor* executor = activation->executor;
     std::size_t& height = heights.try_emplace(executor, executor->height()).first->second;
     executor->list_frames(activation->base, height, frames);

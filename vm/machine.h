@@ -31,9 +31,9 @@ class Machine {
 
   // These throw Error, after which the machine is ready for the next call. A native may use them.
   Word call(FunctionId function, std::span<const Word> arguments, Address object = 0);
-  Progress<Word> start(FunctionId function, std::span<const Word> arguments, Address object,
-                       std::uint64_t handle_arguments);
-  Progress<Word> resume(Task& suspended, Word result);
+  detail::RawProgress start(FunctionId function, std::span<const Word> arguments, Address object,
+                            std::uint64_t handle_arguments);
+  detail::RawProgress resume(Task& suspended, Word result);
 
   // For a native that yields. What these ask for happens when it returns. They raise faults.
   TaskId suspend(ValueKind awaited);
@@ -110,12 +110,13 @@ class Machine {
   void pin_roots();
 
   template <typename Begin>
-  Progress<Word> run_task(Task* task, Begin begin);
+  detail::RawProgress run_task(Task* task, Begin begin);
   template <typename Begin>
-  Progress<Word> run_task_on_empty_stack(Task* task, Begin begin);
+  detail::RawProgress run_task_on_empty_stack(Task* task, const Heights& start, Begin begin);
   template <typename Begin>
-  Progress<Word> run_task_with_care(Task* task, Begin begin);
-  Heights heights() const;
+  detail::RawProgress run_task_with_care(Task* task, Begin begin);
+  void copy_activations(Task& task, const Heights& start);
+  void push_activations(const Task& task, const Heights& start);
   void put_away(Task& task, const Heights& start);
   void bring_back(Task& task, const Heights& start);
   static Word check_slice(void* machine, Address, std::span<const Word>);
@@ -126,8 +127,8 @@ class Machine {
   Reference reference_;
   interpreter::Interpreter interpreter_;
   bool translates_;
-  std::vector<Activation> activations_;
-  std::vector<Substitution> substitutions_;
+  Stack<Activation> activations_;
+  Stack<Substitution> substitutions_;
   Transfer substitute_;  // While the detour is a Call.
   Context context_;
   std::size_t reentries_ = 0;
@@ -149,8 +150,7 @@ class Machine {
   if (routine == nullptr) {
     return activate(push_arguments(env_.program.function(id), frame, arguments, object));
   }
-  const Activation activation{&interpreter_, interpreter_.height(), frame};
-  activations_.push_back(activation);
+  activations_.push_back({&interpreter_, interpreter_.height(), frame});
   return interpreter_.start(*routine, frame, arguments, object);
 }
 

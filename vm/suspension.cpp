@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "vm/machine.h"
@@ -12,8 +13,15 @@ namespace {
 
 using ShelfMark = interpreter::Interpreter::ShelfMark;
 
-// What a task takes besides its frames: its record, and the bookkeeping of its allocations.
-constexpr std::size_t kBytesPerTask = sizeof(Task) + 128;
+[[gnu::always_inline]] inline std::size_t size_of(const Task& task) {
+  constexpr std::size_t kForAllocations = 128;
+  const std::size_t size =
+      sizeof task + kForAllocations + task.stack.size() + task.translated.size_bytes();
+  return task.is_simple
+             ? size
+             : size + task.bytecode.size_bytes() + task.activations.size() * sizeof(Activation) +
+                   task.substitutions.size() * sizeof(Substitution);
+}
 
 std::vector<CodePlace> places_of(const CanonicalTask& task) {
   std::vector<CodePlace> places;
@@ -51,45 +59,24 @@ class Machine::StackAside {
   std::span<std::uint8_t> stack_;
 };
 
-[[gnu::always_inline]] inline Heights Machine::heights() const {
-  return {activations_.size(), substitutions_.size(), reference_.height(),
-          interpreter_.shelf_mark()};
-}
-
-// Whatever can fail comes before the frames go, so that the error has its call stack.
-[[gnu::always_inline]] inline void Machine::put_away(Task& task, const Heights& start) {
-  const std::size_t stack_size = env_.stack_top - Arena::stack_begin();
+// With the frames of the reference engine, which only some tasks have.
+[[gnu::noinline]] void Machine::copy_activations(Task& task, const Heights& start) {
   task.activations.clear();
-  for (Activation activation : std::span(activations_).subspan(start.activations)) {
+  for (Activation activation : activations_.from(start.activations)) {
     activation.base -=
         activation.executor == &reference_ ? start.reference : start.interpreter.height;
     task.activations.push_back(activation);
   }
   task.substitutions.clear();
-  for (Substitution substitution : std::span(substitutions_).subspan(start.substitutions)) {
+  for (Substitution substitution : substitutions_.from(start.substitutions)) {
     substitution.activation -= start.activations;
     substitution.shelf = substitution.shelf - start.interpreter;
     task.substitutions.push_back(substitution);
   }
-  interpreter_.copy_frames(start.interpreter, task.translated);
   reference_.copy_frames(start.reference, task.bytecode);
-  task.stack.resize(stack_size);
-  std::copy_n(env_.memory.at(Arena::stack_begin()), stack_size, task.stack.data());
-  task.loop_budget = env_.memory.load(Environment::loop_budget());
-  tasks_.charge(task, kBytesPerTask + stack_size + task.translated.size_bytes() +
-                          task.bytecode.size_bytes() +
-                          task.activations.size() * sizeof(Activation) +
-                          task.substitutions.size() * sizeof(Substitution));
-  tasks_.mark_as_suspended(task);
-
-  interpreter_.drop_frames(start.interpreter);
-  reference_.unwind(start.reference);
-  activations_.resize(start.activations);
-  substitutions_.resize(start.substitutions);
-  env_.detour = Detour::None;
 }
 
-[[gnu::always_inline]] inline void Machine::bring_back(Task& task, const Heights& start) {
+[[gnu::noinline]] void Machine::push_activations(const Task& task, const Heights& start) {
   for (Activation activation : task.activations) {
     activation.base +=
         activation.executor == &reference_ ? start.reference : start.interpreter.height;
@@ -100,10 +87,41 @@ class Machine::StackAside {
     substitution.shelf = substitution.shelf + start.interpreter;
     substitutions_.push_back(substitution);
   }
-  std::ranges::copy(task.stack, env_.memory.at(Arena::stack_begin()));
-  env_.stack_top = Arena::stack_begin() + static_cast<Word>(task.stack.size());
-  interpreter_.push_frames(task.translated);
   reference_.push_frames(task.bytecode);
+}
+
+// Whatever can fail comes before the frames go, so that the error has its call stack.
+[[gnu::always_inline]] inline void Machine::put_away(Task& task, const Heights& start) {
+  const bool is_simple =
+      activations_.size() == start.activations + 1 && activations_.back().executor == &interpreter_;
+  if (!is_simple || !task.is_simple) copy_activations(task, start);
+  task.is_simple = is_simple;
+  interpreter_.copy_frames(start.interpreter, task.translated);
+  const std::size_t stack_size = env_.stack_top - Arena::stack_begin();
+  task.stack.shrink_to(0);
+  std::memcpy(task.stack.extend(stack_size), env_.memory.base + Arena::stack_begin(), stack_size);
+  task.loop_budget = env_.memory.load(Environment::loop_budget());
+  tasks_.charge(task, size_of(task));
+  tasks_.mark_as_suspended(task);
+
+  interpreter_.drop_frames(start.interpreter);
+  activations_.shrink_to(start.activations);
+  if (!is_simple) {
+    reference_.unwind(start.reference);
+    substitutions_.shrink_to(start.substitutions);
+  }
+  env_.detour = Detour::None;
+}
+
+[[gnu::always_inline]] inline void Machine::bring_back(Task& task, const Heights& start) {
+  std::memcpy(env_.memory.base + Arena::stack_begin(), task.stack.begin(), task.stack.size());
+  env_.stack_top = Arena::stack_begin() + static_cast<Word>(task.stack.size());
+  if (task.is_simple) {
+    activations_.push_back({&interpreter_, start.interpreter.height, task.activations[0].frame});
+  } else {
+    push_activations(task, start);
+  }
+  interpreter_.push_frames(task.translated);
   // As in AGS, a loop that waits is not a loop that hangs.
   const bool is_refilled = task.loop_budget != 0 && !task.is_preempted;
   env_.memory.store(Environment::loop_budget(),
@@ -111,9 +129,8 @@ class Machine::StackAside {
 }
 
 template <typename Begin>
-[[gnu::always_inline]] inline Progress<Word> Machine::run_task_on_empty_stack(Task* task,
-                                                                              Begin begin) {
-  const Heights start = heights();
+[[gnu::always_inline]] inline detail::RawProgress Machine::run_task_on_empty_stack(
+    Task* task, const Heights& start, Begin begin) {
   context_.is_task = true;
   context_.task = task;
   if (env_.has_time_slices()) {
@@ -124,15 +141,17 @@ template <typename Begin>
     return std::exchange(context_.task, nullptr);
   };
 
-  Progress<Word> progress;
+  TaskId id = TaskId::None;
+  bool is_preempted = false;
+  Word result = 0;
   try {
     const Transfer next = begin(start);
     const bool is_done = next.callee == nullptr && env_.detour == Detour::Suspend;
-    progress.result = is_done ? 0 : run(next, start.activations);
+    result = is_done ? 0 : run(next, start.activations);
     if (env_.detour == Detour::Suspend) {
       put_away(*context_.task, start);
-      progress.task = context_.task->id;
-      progress.is_preempted = leave()->is_preempted;
+      id = context_.task->id;
+      is_preempted = leave()->is_preempted;
     } else {
       activations_.pop_back();
       if (Task* finished = leave()) tasks_.remove(*finished);
@@ -142,41 +161,45 @@ template <typename Begin>
     unwind_and_rethrow(start.activations);
   }
   env_.stack_top = Arena::stack_begin();
-  return progress;
+  return {id, result, to_word(is_preempted)};
 }
 
 template <typename Begin>
-[[gnu::noinline]] Progress<Word> Machine::run_task_with_care(Task* task, Begin begin) {
+[[gnu::noinline]] detail::RawProgress Machine::run_task_with_care(Task* task, Begin begin) {
   if (!is_running()) {
     const Watchdog::Alarm alarm(watchdog_, env_.time_limit);
-    return run_task_on_empty_stack(task, begin);
+    return run_task_on_empty_stack(task, {}, begin);
   }
   const Reentry reentry(*this);
   const StackAside aside(*this);
-  return run_task_on_empty_stack(task, begin);
+  const Heights start{activations_.size(), substitutions_.size(), reference_.height(),
+                      interpreter_.shelf_mark()};
+  return run_task_on_empty_stack(task, start, begin);
 }
 
 template <typename Begin>
-[[gnu::always_inline]] inline Progress<Word> Machine::run_task(Task* task, Begin begin) {
+[[gnu::always_inline]] inline detail::RawProgress Machine::run_task(Task* task, Begin begin) {
   const bool is_plain = !is_running() && env_.time_limit.count() == 0;
-  return is_plain ? run_task_on_empty_stack(task, begin) : run_task_with_care(task, begin);
+  return is_plain ? run_task_on_empty_stack(task, {}, begin) : run_task_with_care(task, begin);
 }
 
-Progress<Word> Machine::start(FunctionId function, std::span<const Word> arguments, Address object,
-                              std::uint64_t handle_arguments) {
-  const Progress<Word> progress =
+detail::RawProgress Machine::start(FunctionId function, std::span<const Word> arguments,
+                                   Address object, std::uint64_t handle_arguments) {
+  const detail::RawProgress progress =
       run_task(nullptr, [&](const Heights&) { return begin(function, arguments, object); });
-  if (!progress.is_finished()) tasks_.find(progress.task)->handle_arguments = handle_arguments;
+  if (progress.task != TaskId::None)
+    tasks_.find(progress.task)->handle_arguments = handle_arguments;
   return progress;
 }
 
-Progress<Word> Machine::resume(Task& suspended, Word result) {
+[[gnu::flatten]] detail::RawProgress Machine::resume(Task& suspended, Word result) {
   return run_task(&suspended, [&](const Heights& start) {
     if (!interpreter_.has_room_for(suspended.translated)) env_.raise_stack_overflow();
     tasks_.mark_as_running(suspended);
     bring_back(suspended, start);
     env_.check_interrupts();
-    return activations_.back().executor->proceed(result);
+    return suspended.is_simple ? interpreter_.proceed(result)
+                               : activations_.back().executor->proceed(result);
   });
 }
 
@@ -208,7 +231,10 @@ Word Machine::check_slice(void* machine, Address, std::span<const Word>) {
 }
 
 CanonicalTask Machine::describe(const Task& suspended) const {
-  CanonicalTask task{{}, suspended.stack, suspended.is_preempted, suspended.handle_arguments};
+  CanonicalTask task{{},
+                     {suspended.stack.begin(), suspended.stack.end()},
+                     suspended.is_preempted,
+                     suspended.handle_arguments};
   // From the top, as an activation ends where the next one of its engine begins.
   std::vector<std::size_t> ends(suspended.activations.size());
   std::size_t reference_end = suspended.bytecode.height();
@@ -219,13 +245,17 @@ CanonicalTask Machine::describe(const Task& suspended) const {
                             activation.base);
   }
 
-  std::size_t shelf_read = 0;
+  std::vector<std::size_t> shelf_marks;
+  shelf_marks.reserve(suspended.substitutions.size());
+  for (const Substitution& call : suspended.substitutions) shelf_marks.push_back(call.shelf.size);
+  const std::vector<Word> slot_values = suspended.translated.slot_values(shelf_marks);
+  std::span<const Word> unread = slot_values;
   for (std::size_t i = 0; i < ends.size(); ++i) {
     const auto& [executor, base, frame] = suspended.activations[i];
     if (executor == &reference_) {
       suspended.bytecode.describe(base, ends[i], task);
     } else {
-      interpreter_.describe(suspended.translated, {base, ends[i], frame}, shelf_read, task);
+      interpreter_.describe(suspended.translated, {base, ends[i], frame}, unread, task);
     }
   }
   return task;
@@ -250,13 +280,16 @@ void Machine::adopt(TaskId id, const CanonicalTask& task) {
                task.handle_arguments};
   adopted.activations = {{&reference_, 0, Arena::stack_begin()}};
   adopted.bytecode = reference_.frames_for(task, adopted.loop_budget);
-  adopted.stack = task.stack;
-  adopted.stack.resize(
-      std::min<std::size_t>(task.stack.size(), env_.arena.stack_end() - Arena::stack_begin()));
+  // It is never empty, as the host's call has a return address.
+  const auto stack_size = std::clamp<std::size_t>(task.stack.size(), kWordSize,
+                                                  env_.arena.stack_end() - Arena::stack_begin());
+  std::vector<std::uint8_t> stack = task.stack;
+  stack.resize(stack_size);
+  std::ranges::copy(stack, adopted.stack.extend(stack_size));
 
   Task& added = tasks_.add(id) = std::move(adopted);
   tasks_.mark_as_suspended(added);
-  const std::size_t bytes = kBytesPerTask + added.stack.size() + added.bytecode.size_bytes();
+  const std::size_t bytes = size_of(added);
   if (env_.heap.charge_if_there_is_room(bytes)) added.bytes_charged = bytes;
 }
 

@@ -35,7 +35,7 @@ void TaskTable::count_references() {
       task.counted.push_back(object);
       heap_.retain(object);
     };
-    for_each_word_in(task.stack, count);
+    for_each_word_in(task.stack.from(0), count);
     task.translated.for_each_word(count);
     task.bytecode.for_each_word(count);
     task.uncounted_index = kCounted;

@@ -14,6 +14,7 @@
 #include "vm/executor.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/reference.h"
+#include "vm/stack.h"
 
 namespace ccs {
 
@@ -48,11 +49,12 @@ struct Task {
   std::uint64_t handle_arguments = 0;
 
   // Heights count from where the task began.
+  bool is_simple = false;  // It is one activation, of the interpreter.
   std::vector<Activation> activations{};
   std::vector<Substitution> substitutions{};
   interpreter::Interpreter::Frames translated{};
   Reference::Frames bytecode{};
-  std::vector<std::uint8_t> stack{};
+  Stack<std::uint8_t> stack{};
   Word loop_budget = 0;
 
   // The table's own.
@@ -83,12 +85,12 @@ class TaskTable {
     task.bytes_charged = bytes;
   }
 
-  void mark_as_suspended(Task& task) {
+  [[gnu::always_inline]] void mark_as_suspended(Task& task) {
     task.uncounted_index = uncounted_.size();
     uncounted_.push_back(&task);
     task.is_suspended = true;
   }
-  void mark_as_running(Task& task) {
+  [[gnu::always_inline]] void mark_as_running(Task& task) {
     task.is_suspended = false;
     if (task.uncounted_index == kCounted) return release_references(task);
     uncounted_.back()->uncounted_index = task.uncounted_index;
@@ -108,7 +110,7 @@ class TaskTable {
 
   Heap& heap_;
   std::unordered_map<TaskId, Task> tasks_;
-  std::vector<Task*> uncounted_;
+  Stack<Task*> uncounted_;
 };
 
 // Locals are packed, so a handle can start at any byte of the stack.

@@ -47,7 +47,7 @@ class Varargs {
 // no parameter in script. Good only during the call.
 class Caller {
  public:
-  Caller(detail::Host& host, detail::ScriptType result) : host_(host), result_(result) {}
+  Caller(detail::Host& host, const detail::ScriptType& result) : host_(host), result_(result) {}
   Caller(const Caller&) = delete;
   Caller& operator=(const Caller&) = delete;
 
@@ -57,7 +57,7 @@ class Caller {
 
  private:
   detail::Host& host_;
-  detail::ScriptType result_;
+  const detail::ScriptType& result_;
 };
 
 namespace detail {

@@ -46,4 +46,14 @@ struct TaskInfo {
   std::vector<StackFrame> stack;  // Innermost call first.
 };
 
+namespace detail {
+
+// A Progress before its result is converted. It is returned in two registers.
+struct RawProgress {
+  TaskId task;
+  std::uint32_t result;
+  std::uint32_t is_preempted;
+};
+
+}  // namespace detail
 }  // namespace ccs

@@ -10,6 +10,7 @@
 #include "vm/executor.h"
 #include "vm/interpreter/dispatch.h"
 #include "vm/interpreter/routine_table.h"
+#include "vm/stack.h"
 #include "vm/virtual_memory.h"
 
 namespace ccs::interpreter {
@@ -57,7 +58,11 @@ class Interpreter final : public Executor {
 
   // A native that calls back into script can reach any function, and overwrite its slots. So the
   // slots that the waiting frames need are put on a shelf meanwhile.
-  using Shelf = std::vector<std::pair<Address, Word>>;
+  struct ShelvedSlot {
+    Address slot;
+    Word word;
+  };
+  using Shelf = Stack<ShelvedSlot>;
   struct ShelfMark {
     std::size_t size = 0;    // Of the shelf.
     std::size_t height = 0;  // Of the frames whose slots are on it.
@@ -76,31 +81,55 @@ class Interpreter final : public Executor {
 
   // Those of a suspended task.
   struct Frames {
-    std::vector<Word> control;
+    Stack<Word> control;
     Shelf slots;        // Of all the frames.
     ShelfMark shelved;  // How many of them were on the shelf already.
 
     std::size_t height() const { return control.size(); }
     std::size_t size_bytes() const {
-      return control.size() * sizeof(Word) + slots.size() * sizeof(Shelf::value_type);
+      return control.size() * sizeof(Word) + slots.size() * sizeof(ShelvedSlot);
     }
     template <typename Visitor>
     void for_each_word(Visitor visit) const {
       for (const auto& [slot, word] : slots) visit(word);
-      for_each_frame(control, [&](const Frame& frame) {
+      for_each_frame(control.from(0), [&](const Frame& frame) {
         for (const Word word : frame.saved) visit(word);
       });
     }
+    // In the order of the frames, given the sizes that the shelf had before each shelve().
+    std::vector<Word> slot_values(std::span<const std::size_t> shelf_marks) const;
   };
 
   // All below a task is shelved, so a mark says where it starts.
-  void copy_frames(ShelfMark start, Frames& frames) const;
+  [[gnu::always_inline]] void copy_frames(ShelfMark start, Frames& frames) const {
+    const std::span<const Word> control{bottom() + start.height, processor_.top};
+    frames.control.shrink_to(0);
+    Word* copy = frames.control.extend(control.size());
+    for (const Word word : control) *copy++ = word;
+    frames.shelved = shelf_mark() - start;
+    frames.slots.shrink_to(0);
+    for (const ShelvedSlot entry : shelf_.from(start.size)) frames.slots.push_back(entry);
+    add_live_slots(shelved_height_, frames.slots);
+  }
   void drop_frames(ShelfMark start) {
-    shelf_.resize(start.size);
+    shelf_.shrink_to(start.size);
     shelved_height_ = start.height;
     processor_.top = bottom() + start.height;
   }
-  void push_frames(const Frames& frames);
+  [[gnu::always_inline]] void push_frames(const Frames& frames) {
+    for (std::size_t i = 0; i < frames.shelved.size; ++i) shelf_.push_back(frames.slots[i]);
+    for (const auto [slot, word] : frames.slots.from(frames.shelved.size)) {
+      write_unaligned(env_.memory.base + slot, word);
+    }
+    shelved_height_ += frames.shelved.height;
+    if (frames.control.empty()) return;
+    // The last return address is read next, and a load that spans two stores has to wait for them.
+    const Word* const last = frames.control.end() - kReturnAddressWords;
+    Word* top = processor_.top;
+    for (const Word* from = frames.control.begin(); from != last;) *top++ = *from++;
+    write_unaligned(top, read_unaligned<CodePointer>(last));
+    processor_.top = top + kReturnAddressWords;
+  }
   bool has_room_for(const Frames& frames) const {
     return height() == 0 || height() + frames.height() <= env_.side_stack_words();
   }
@@ -112,8 +141,8 @@ class Interpreter final : public Executor {
     std::size_t high;
     Address frame;
   };
-  // Adds them to the task. The ranges must come in order, and share `slots_read`.
-  void describe(const Frames& frames, const FrameRange& range, std::size_t& slots_read,
+  // Adds them to the task. The ranges must come in order, and each takes its part of `slot_values`.
+  void describe(const Frames& frames, const FrameRange& range, std::span<const Word>& slot_values,
                 CanonicalTask& task) const;
 
  private:
@@ -128,7 +157,7 @@ class Interpreter final : public Executor {
 
   // Innermost first.
   template <typename Visitor>
-  static void for_each_frame(std::span<const Word> control, Visitor visit) {
+  [[gnu::always_inline]] static void for_each_frame(std::span<const Word> control, Visitor visit) {
     for (const Word* top = control.data() + control.size(); top != control.data();) {
       top -= kReturnAddressWords;
       const auto return_address = read_unaligned<CodePointer>(top);
@@ -138,14 +167,22 @@ class Interpreter final : public Executor {
     }
   }
   template <typename Visitor>
-  static void for_each_live_slot(const Frame& frame, Visitor visit) {
+  [[gnu::always_inline]] static void for_each_live_slot(const Frame& frame, Visitor visit) {
     const CallTail tail = CallTail::before(frame.return_address);
     const CodePointer slots = tail.live_slots(frame.return_address);
     for (std::size_t i = 0; i < tail.live_count; ++i) {
       visit(read_unaligned<Address>(slots + i * sizeof(Address)));
     }
   }
-  void add_live_slots(std::size_t low, Shelf& shelf) const;
+  [[gnu::always_inline]] void add_live_slots(std::size_t low, Shelf& shelf) const {
+    const std::uint8_t* const memory = env_.memory.base;
+    for_each_frame({bottom() + low, processor_.top}, [&](const Frame& frame) {
+      ShelvedSlot* entry = shelf.extend(CallTail::before(frame.return_address).live_count);
+      for_each_live_slot(frame, [&](Address slot) {
+        *entry++ = {slot, read_unaligned<Word>(memory + slot)};
+      });
+    });
+  }
 
   [[gnu::always_inline]] Transfer run_from(CodePointer code) {
     run(processor_, code);

@@ -1,5 +1,5 @@
-// What the interpreter does with frames that wait: shelves their slots, moves them in and out of a
-// task, and turns them back into the bytecode's.
+// What the interpreter does with frames that wait: shelves their slots, and turns them back into
+// the bytecode's.
 #include <algorithm>
 #include <cstring>
 
@@ -52,16 +52,6 @@ class FrameReader {
 
 }  // namespace
 
-// The shelf is in the order of the frames, which can only be walked from the top.
-void Interpreter::add_live_slots(std::size_t low, Shelf& shelf) const {
-  const std::size_t first = shelf.size();
-  for_each_frame({bottom() + low, processor_.top}, [&](const Frame& frame) {
-    for_each_live_slot(frame,
-                       [&](Address slot) { shelf.emplace_back(slot, env_.memory.load(slot)); });
-  });
-  std::reverse(shelf.begin() + static_cast<std::ptrdiff_t>(first), shelf.end());
-}
-
 Interpreter::ShelfMark Interpreter::shelve() {
   const ShelfMark mark = shelf_mark();
   if (height() != shelved_height_) add_live_slots(shelved_height_, shelf_);
@@ -71,32 +61,27 @@ Interpreter::ShelfMark Interpreter::shelve() {
 
 void Interpreter::unshelve(ShelfMark mark) {
   for (; shelf_.size() > mark.size; shelf_.pop_back()) {
-    env_.memory.store(shelf_.back().first, shelf_.back().second);
+    env_.memory.store(shelf_.back().slot, shelf_.back().word);
   }
   shelved_height_ = mark.height;
 }
 
-void Interpreter::copy_frames(ShelfMark start, Frames& frames) const {
-  frames.control.resize(height() - start.height);
-  std::copy_n(bottom() + start.height, frames.control.size(), frames.control.data());
-  frames.shelved = shelf_mark() - start;
-  frames.slots.clear();
-  for (const auto& entry : std::span(shelf_).subspan(start.size)) frames.slots.push_back(entry);
-  add_live_slots(shelved_height_, frames.slots);
+// Each shelve() has walked its frames from the top.
+std::vector<Word> Interpreter::Frames::slot_values(std::span<const std::size_t> shelf_marks) const {
+  std::vector<Word> values;
+  const auto add_up_to = [&](std::size_t end) {
+    for (const std::size_t begin = values.size(); end > begin;) values.push_back(slots[--end].word);
+  };
+  for (const std::size_t mark : shelf_marks) add_up_to(mark);
+  add_up_to(shelved.size);
+  add_up_to(slots.size());
+  return values;
 }
 
-void Interpreter::push_frames(const Frames& frames) {
-  const std::span slots(frames.slots);
-  for (const auto& entry : slots.first(frames.shelved.size)) shelf_.push_back(entry);
-  for (const auto& [slot, word] : slots.subspan(frames.shelved.size)) env_.memory.store(slot, word);
-  shelved_height_ += frames.shelved.height;
-  processor_.top = std::ranges::copy(frames.control, processor_.top).out;
-}
-
-void Interpreter::describe(const Frames& frames, const FrameRange& range, std::size_t& slots_read,
-                           CanonicalTask& task) const {
+void Interpreter::describe(const Frames& frames, const FrameRange& range,
+                           std::span<const Word>& slot_values, CanonicalTask& task) const {
   std::vector<Frame> innermost_first;
-  for_each_frame(std::span(frames.control).subspan(range.low, range.high - range.low),
+  for_each_frame(frames.control.from(range.low).first(range.high - range.low),
                  [&](const Frame& frame) { innermost_first.push_back(frame); });
 
   Address address = range.frame;
@@ -104,11 +89,10 @@ void Interpreter::describe(const Frames& frames, const FrameRange& range, std::s
     if (frame->return_address == processor_.stop) continue;
     const CallTail tail = CallTail::before(frame->return_address);
     const FrameRecord& record = routines_.record_before(frame->return_address);
-    std::vector<Word> values(tail.live_count);
-    for (std::size_t i = values.size(); i-- > 0; ++slots_read) {
-      values[i] = record.saves_slots ? frame->saved[i] : frames.slots[slots_read].second;
-    }
-    FrameReader(record, values, address).add_to(task);
+    const std::span<const Word> shelved = slot_values.first(tail.live_count);
+    slot_values = slot_values.subspan(tail.live_count);
+    const std::vector<Word> values(shelved.rbegin(), shelved.rend());
+    FrameReader(record, record.saves_slots ? frame->saved : values, address).add_to(task);
     address += tail.depth;
   }
 }

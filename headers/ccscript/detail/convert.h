@@ -208,11 +208,12 @@ struct Convert<std::span<T>> : Convert<std::vector<std::remove_const_t<T>>> {
 };
 
 template <typename R>
-Progress<R> progress_as(Host& host, const Progress<Word>& raw) {
+Progress<R> progress_as(Host& host, const RawProgress& raw) {
   Progress<R> progress;
-  static_cast<Progress<void>&>(progress) = raw;
+  progress.task = raw.task;
+  progress.is_preempted = raw.is_preempted != 0;
   if constexpr (!std::is_void_v<R>) {
-    if (raw.is_finished()) progress.result = Convert<R>::from(host, raw.result);
+    if (progress.is_finished()) progress.result = Convert<R>::from(host, raw.result);
   }
   return progress;
 }

@@ -202,11 +202,11 @@ Word call(Host& host, const Target& function, std::span<const Word> arguments);
 // Tasks.
 
 // Bit k of `handles` says that argument k is one.
-Progress<Word> start(Host& host, const Target& function, std::span<const Word> arguments,
-                     std::uint64_t handles);
+RawProgress start(Host& host, const Target& function, std::span<const Word> arguments,
+                  std::uint64_t handles);
 // A result of type Void is 0 or null, and suits any task.
-Progress<Word> resume(Host& host, TaskId task, Word result, ScriptType type);
+RawProgress resume(Host& host, TaskId task, Word result, const ScriptType& type);
 // Only in a binding that may suspend. `result` is what that returns.
-TaskId suspend(Host& host, ScriptType result);
+TaskId suspend(Host& host, const ScriptType& result);
 
 }  // namespace ccs::detail
