@@ -146,12 +146,18 @@ TypeId ModuleTypes::join(std::uint32_t id, int nesting) {
   if (is_array && type.base_id != 0) joined.element = join(type.base_id, nesting + 1);
 
   // The name of an array type does not say which of two structs of one name it holds.
-  const std::string key =
+  std::string key =
       joined.element
           ? fmt::format("{}[]", number_of(*joined.element))
           : fmt::format("{}::{}", rtti_.names.at(rtti_.locations[type.location].name), joined.name);
   spend(key.size());
   auto entry = table_.by_name_.find(key);
+  // A reload can give a struct another base, and it is then another type.
+  if (entry != table_.by_name_.end() && joined.parent &&
+      table_[entry->second].parent.value_or(*joined.parent) != joined.parent) {
+    key.insert(0, fmt::format("{}<", number_of(*joined.parent)));
+    entry = table_.by_name_.find(key);
+  }
   if (entry == table_.by_name_.end()) {
     joined.handles = handles_of(id, nesting);
     entry = table_.by_name_.emplace(key, table_.types_.add(std::move(joined))).first;

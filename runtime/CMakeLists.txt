@@ -1,3 +1,6 @@
+find_package(nlohmann_json REQUIRED)
+find_package(xxHash REQUIRED)
+
 ccs_add_library(runtime
   ags_objects.cpp
   binding_owner.cpp
@@ -24,10 +27,32 @@ ccs_add_library(runtime
   library/system.cpp
   library/text.cpp
   library/text_table.cpp
+  saves/bytes.cpp
+  saves/capture.cpp
+  saves/catalog.cpp
+  saves/conversion.cpp
+  saves/format.cpp
+  saves/frame_analysis.cpp
+  saves/frame_maps.cpp
+  saves/function_identity.cpp
+  saves/host_objects.cpp
+  saves/json.cpp
+  saves/layout.cpp
+  saves/matching.cpp
+  saves/module_layouts.cpp
+  saves/object_builder.cpp
+  saves/object_writer.cpp
+  saves/restoration.cpp
+  saves/saves.cpp
+  saves/shapes.cpp
+  saves/shared_structs.cpp
+  saves/targets.cpp
+  saves/task_builder.cpp
+  saves/task_writer.cpp
   scheduler.cpp
   script_header.cpp
   tasks.cpp
   values.cpp)
 target_link_libraries(ccscript_runtime
   PUBLIC ccscript::support
-  PRIVATE ccscript::vm utf8proc::utf8proc)
+  PRIVATE ccscript::vm nlohmann_json::nlohmann_json utf8proc::utf8proc xxHash::xxhash)

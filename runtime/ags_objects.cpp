@@ -1,19 +1,28 @@
 // The managed objects of ags_compat.h. Each is an entity whose manager is its record in the pool.
+#include "runtime/ags_objects.h"
+
+#include <algorithm>
 #include <map>
 #include <stdexcept>
 #include <unordered_map>
 
 #include "ccscript/ags_compat.h"
-#include "runtime/host.h"
+#include "runtime/saves/restorers.h"
 
 namespace ccs::detail {
 
 struct AgsPool {
   class Record;
 
+  // Until its restore is committed, an unserialised object has its handle negated.
   std::map<std::int32_t, Record> records;
   std::unordered_map<const void*, std::int32_t> handles;
   std::int32_t last_handle = 0;
+  std::int32_t expected = 0;       // The handle in the save, of the next to be unserialised.
+  std::int32_t unserialising = 0;  // The same, while its manager is at work.
+
+  std::int32_t new_handle();
+  void renumber(const void* entity, std::int32_t handle);
 };
 
 class AgsPool::Record final : public Manager {
@@ -31,6 +40,14 @@ class AgsPool::Record final : public Manager {
   int add_reference() {
     held_ = object_.lock();
     return ++references_;
+  }
+
+  Object object() const { return object_.lock(); }
+  int references() const { return references_; }
+  // Nothing is freed during a restore, so this is not the end of the record.
+  void set_references(int count) {
+    references_ = count;
+    held_ = count != 0 ? object() : Object();
   }
 
   // This and destroy() may be the end of the record.
@@ -57,7 +74,7 @@ class AgsPool::Record final : public Manager {
     AgsPool& pool = *host_.ags_pool;
     auto handle = pool.handles.extract(entity);
     auto self = pool.records.extract(handle.mapped());
-    const bool force = is_forced_ || host_.is_ending || references_ != 0;
+    const bool force = is_forced_ || host_.is_ending || references_ != 0 || self.key() < 0;
     if (manager_.Dispose(entity, force) != 0 || force || pool.handles.contains(entity)) return;
     try {
       attach(entity, host_.kept_until_end);
@@ -95,6 +112,19 @@ class AgsPool::Record final : public Manager {
   bool is_forced_ = false;
 };
 
+std::int32_t AgsPool::new_handle() {
+  do {
+    last_handle = last_handle % INT32_MAX + 1;
+  } while (records.contains(last_handle) || records.contains(-last_handle));
+  return last_handle;
+}
+
+void AgsPool::renumber(const void* entity, std::int32_t handle) {
+  auto record = records.extract(std::exchange(handles.at(entity), handle));
+  record.key() = handle;
+  records.insert(std::move(record));
+}
+
 namespace {
 
 std::shared_ptr<const Link>& engine_of_thread() {
@@ -126,19 +156,52 @@ std::int32_t register_ags_object(std::int32_t handle, void* object, TypeKey type
   if (host.objects_by_entity.contains({object, type})) {
     throw std::invalid_argument("the object has another manager already");
   }
-  if (pool.records.contains(handle)) return 0;
-  while (handle == 0 || pool.records.contains(handle)) {
-    handle = pool.last_handle = pool.last_handle % INT32_MAX + 1;
-  }
+  if (handle == 0) handle = pool.new_handle();
+  const std::int32_t key = handle == pool.unserialising ? -handle : handle;
+  if (pool.records.contains(key)) return 0;
 
-  const auto record = pool.records.try_emplace(handle, host, type, *manager).first;
+  const auto record = pool.records.try_emplace(key, host, type, *manager).first;
   try {
     record->second.attach(object, host.kept_until_return);
   } catch (...) {
     pool.records.erase(record);
     throw;
   }
-  return pool.handles[object] = handle;
+  pool.handles[object] = key;
+  return handle;
+}
+
+AgsEntry ags_entry_of(const Host& host, const void* entity) {
+  if (host.ags_pool == nullptr || !host.ags_pool->handles.contains(entity)) return {};
+  const std::int32_t handle = host.ags_pool->handles.at(entity);
+  return {std::max(handle, 0), host.ags_pool->records.at(handle).references(), entity};
+}
+
+std::vector<Address> ags_objects_with_references(const Host& host) {
+  std::vector<Address> objects;
+  if (host.ags_pool == nullptr) return objects;
+  for (const auto& [handle, record] : host.ags_pool->records) {
+    if (record.references() != 0) objects.push_back(record.object().anchor()->object);
+  }
+  return objects;
+}
+
+void expect_ags_handle(Host& host, std::int32_t handle) {
+  if (host.ags_pool != nullptr) host.ags_pool->expected = std::max(handle, 0);
+}
+
+void take_over_ags_objects(Host& host, const std::vector<AgsEntry>& restored) {
+  if (host.ags_pool == nullptr) return;
+  AgsPool& pool = *host.ags_pool;
+  for (auto& [handle, record] : pool.records) record.set_references(0);
+  for (const auto& [handle, references, entity] : restored) {
+    if (handle <= 0 || !pool.handles.contains(entity)) continue;
+    if (const auto older = pool.records.find(handle); older != pool.records.end()) {
+      pool.renumber(older->second.object().anchor()->entity, pool.new_handle());
+    }
+    pool.renumber(entity, handle);
+    pool.records.at(handle).set_references(std::clamp(references, 0, INT32_MAX / 2));
+  }
 }
 
 }  // namespace ccs::detail
@@ -151,6 +214,21 @@ void ccSetEngine(ccs::Engine* engine) {
   ccs::detail::Host& host = ccs::detail::Host::of(*engine);
   if (host.ags_pool == nullptr) host.ags_pool = std::make_shared<AgsPool>();
   ccs::detail::engine_of_thread() = host.link_of(nullptr);
+}
+
+void ccAddObjectReader(const char* type, AGSCCDynamicObject* reader) {
+  ccs::detail::Host& host = ccs::detail::host_of(ccs::detail::engine_of_thread().get());
+  const auto unserialise = [&pool = *host.ags_pool, reader](std::string_view bytes) {
+    const std::int32_t handle = pool.expected != 0 ? pool.expected : pool.new_handle();
+    if (pool.records.contains(-handle)) return ccs::Object();
+    pool.unserialising = handle;
+    const std::shared_ptr<void> until_done(nullptr, [&](void*) { pool.unserialising = 0; });
+    reader->Unserialize(handle, bytes.data(), static_cast<int>(bytes.size()));
+    return pool.records.contains(-handle) ? pool.records.at(-handle).object() : ccs::Object();
+  };
+  ccs::detail::Restorers::set(
+      host, type != nullptr ? type : "",
+      reader != nullptr ? ccs::EntityRestorer{unserialise} : ccs::EntityRestorer());
 }
 
 int ccUnRegisterManagedObject(const void* object) {

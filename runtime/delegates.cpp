@@ -20,29 +20,6 @@ std::string type_text(const Rtti& rtti, std::uint32_t id, std::uint32_t field_fl
   return (field_flags & Rtti::Field::kArray) != 0 ? text + "[]" : text;
 }
 
-// "void(Event, int)".
-std::string signature_of(const Function& function) {
-  const Script& script = function.module->script;
-  if (!script.sctoc || !script.rtti) return {};
-  const ScriptToc& toc = *script.sctoc;
-  const auto found = std::ranges::find_if(toc.functions, [&](const ScriptToc::Function& listed) {
-    return listed.scope_begin == function.entry &&
-           (listed.flags & ScriptToc::Function::kImported) == 0;
-  });
-  if (found == toc.functions.end()) return {};
-
-  std::string parameters;
-  const std::size_t end =
-      std::min(std::size_t{found->first_parameter} + found->parameter_count, toc.parameters.size());
-  for (std::size_t i = found->first_parameter; i < end; ++i) {
-    if (!parameters.empty()) parameters += ", ";
-    parameters += type_text(*script.rtti, toc.parameters[i].type_id, toc.parameters[i].flags);
-  }
-  return fmt::format("{}({})",
-                     type_text(*script.rtti, found->return_type_id, found->return_field_flags),
-                     parameters);
-}
-
 const Function* find_by_name(const Program& program, const Module& module,
                              const std::string& name) {
   if (const auto exported = module.functions.find(name); exported != module.functions.end()) {
@@ -68,6 +45,28 @@ bool is_current(const std::shared_ptr<const detail::Link>& link) {
 
 }  // namespace
 
+std::string signature_of(const Function& function) {
+  const Script& script = function.module->script;
+  if (!script.sctoc || !script.rtti) return {};
+  const ScriptToc& toc = *script.sctoc;
+  const auto found = std::ranges::find_if(toc.functions, [&](const ScriptToc::Function& listed) {
+    return listed.scope_begin == function.entry &&
+           (listed.flags & ScriptToc::Function::kImported) == 0;
+  });
+  if (found == toc.functions.end()) return {};
+
+  std::string parameters;
+  const std::size_t end =
+      std::min(std::size_t{found->first_parameter} + found->parameter_count, toc.parameters.size());
+  for (std::size_t i = found->first_parameter; i < end; ++i) {
+    if (!parameters.empty()) parameters += ", ";
+    parameters += type_text(*script.rtti, toc.parameters[i].type_id, toc.parameters[i].flags);
+  }
+  return fmt::format("{}({})",
+                     type_text(*script.rtti, found->return_type_id, found->return_field_flags),
+                     parameters);
+}
+
 Delegates::Delegates(detail::Host& host) : host_(host), env_(host.env) {
   using Arguments = std::span<const Word>;
   const auto define = [&](std::string_view name, Arity arity, ValueKind result, Native::Code code) {
@@ -85,15 +84,16 @@ Delegates::Delegates(detail::Host& host) : host_(host), env_(host.env) {
   define("Equal", {2}, ValueKind::Integer, [](void* self, Address, Arguments arguments) -> Word {
     return static_cast<Delegates*>(self)->are_equal(arguments[0], arguments[1]) ? 1 : 0;
   });
-  // Its result can be of any kind, and as a handle it is sure to be kept alive.
-  define("Call", {0, true}, ValueKind::Handle,
-         [](void* self, Address delegate, Arguments arguments) -> Word {
-           Delegates& delegates = *static_cast<Delegates*>(self);
-           const auto [function, native, object] = delegates.open(delegate, arguments.size());
-           if (native != nullptr) return native->code(native->context, object, arguments);
-           delegates.host_.machine.call_instead(*function, object, arguments);
-           return 0;
-         });
+  const Native::Code invoke = [](void* self, Address delegate, Arguments arguments) -> Word {
+    Delegates& delegates = *static_cast<Delegates*>(self);
+    const auto [function, native, object] = delegates.open(delegate, arguments.size());
+    if (native != nullptr) return native->code(native->context, object, arguments);
+    delegates.host_.machine.call_instead(*function, object, arguments);
+    return 0;
+  };
+  // A save must see from the code whether a result that is still pending is a handle.
+  define("Call", {0, true}, ValueKind::Integer, invoke);
+  define("CallForObject", {0, true}, ValueKind::Handle, invoke);
 }
 
 const DelegateTarget* Delegates::find(Word index) const {
@@ -157,7 +157,10 @@ Word Delegates::call_native(const Callee& callee, std::span<const Word> argument
 }
 
 Address Delegates::make(Word code, Address object) {
-  const Word index = index_of_code(code);
+  return make_with(index_of_code(code), object);
+}
+
+Address Delegates::make_with(Word index, Address object) const {
   const Retained retained(env_.heap, object);
   const Address delegate = env_.heap.new_object(TypeId::Delegate, 2 * kWordSize);
   env_.memory.store(delegate, index);

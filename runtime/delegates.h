@@ -31,6 +31,9 @@ struct DelegateTarget {
   std::string signature;  // Empty if the module has no sctoc.
 };
 
+// "void(Event, int)", or empty if the module has no sctoc.
+std::string signature_of(const Function& function);
+
 class Delegates {
  public:
   // Offers the functions that compiled delegates import.
@@ -44,6 +47,7 @@ class Delegates {
   Word index_of(const DelegateTarget& target);
   bool is_gone(const DelegateTarget& target) const;
 
+  Address make_with(Word index, Address object) const;
   bool is_delegate(Address object) const;
   Word index_in(Address delegate) const;
   Address object_in(Address delegate) const;

@@ -71,35 +71,45 @@ bool write_all(std::FILE* file, std::string_view bytes) {
   return bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
 }
 
+bool flush_to_disk(std::FILE* file) {
+#ifdef _WIN32
+  return std::fflush(file) == 0 && _commit(_fileno(file)) == 0;
+#else
+  return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+#endif
+}
+
 // A full disk often shows only when the file is closed.
-std::error_code write_and_close(File file, std::string_view bytes) {
-  const bool written =
-      file != nullptr && write_all(file.get(), bytes) && std::fclose(file.release()) == 0;
+std::error_code write_and_close(File file, std::string_view bytes, Durability durability) {
+  const bool written = file != nullptr && write_all(file.get(), bytes) &&
+                       (durability == Durability::Cached || flush_to_disk(file.get())) &&
+                       std::fclose(file.release()) == 0;
   return written ? std::error_code() : last_error();
 }
 
 std::error_code write_beside_and_rename(const fs::path& target, std::string_view bytes,
-                                        fs::file_status previous) {
+                                        fs::file_status previous, Durability durability) {
   const fs::path draft =
       target.parent_path() / fmt::format(".ccs-{:08x}.tmp", std::random_device()());
   File file = open(draft, "wbx");
   if (!file) return last_error();
 
   std::error_code ignored;
-  std::error_code error = write_and_close(std::move(file), bytes);
+  std::error_code error = write_and_close(std::move(file), bytes, durability);
   if (!error && fs::exists(previous)) fs::permissions(draft, previous.permissions(), ignored);
   if (!error) fs::rename(draft, target, error);
   if (error) fs::remove(draft, ignored);
   return error;
 }
 
-std::error_code replace(const fs::path& path, std::string_view bytes) {
+std::error_code replace(const fs::path& path, std::string_view bytes, Durability durability) {
   std::error_code error;
   const fs::file_status previous = fs::status(path, error);
-  if (!fs::exists(previous)) return write_beside_and_rename(path, bytes, previous);
-  if (!fs::is_regular_file(previous)) return write_and_close(open(path, "wb"), bytes);
+  if (!fs::exists(previous)) return write_beside_and_rename(path, bytes, previous, durability);
+  if (!fs::is_regular_file(previous))
+    return write_and_close(open(path, "wb"), bytes, Durability::Cached);
   const fs::path target = fs::canonical(path, error);
-  return error ? error : write_beside_and_rename(target, bytes, previous);
+  return error ? error : write_beside_and_rename(target, bytes, previous, durability);
 }
 
 }  // namespace
@@ -119,8 +129,9 @@ Result<std::string> read_file(const std::string& path) {
   return bytes;
 }
 
-std::optional<Diagnostic> replace_file(const std::string& path, std::string_view bytes) {
-  return cannot("write the file", path, replace(native(path), bytes));
+std::optional<Diagnostic> replace_file(const std::string& path, std::string_view bytes,
+                                       Durability durability) {
+  return cannot("write the file", path, replace(native(path), bytes, durability));
 }
 
 std::optional<Diagnostic> make_folders(const std::string& path) {

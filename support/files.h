@@ -14,10 +14,14 @@ namespace ccs {
 
 Result<std::string> read_file(const std::string& path);
 
+// Whether a file must outlast a loss of power, which takes far longer.
+enum class Durability { Cached, OnDisk };
+
 // Gives the file these contents, or leaves it as it was and gives the error. No reader ever sees
 // half a file. A link is followed, and a device or a pipe is simply written to.
 [[nodiscard]] std::optional<Diagnostic> replace_file(const std::string& path,
-                                                     std::string_view bytes);
+                                                     std::string_view bytes,
+                                                     Durability durability = Durability::Cached);
 
 // Makes the folder and those that lead to it, unless they exist.
 [[nodiscard]] std::optional<Diagnostic> make_folders(const std::string& path);

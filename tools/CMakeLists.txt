@@ -56,9 +56,11 @@ ccs_add_command(ccs
   compile_command.cpp
   disasm_command.cpp
   game_loop.cpp
+  inspect_command.cpp
   interrupt_on_signal.cpp
   link_command.cpp
-  run_command.cpp)
-target_link_libraries(ccs PRIVATE ccscript::project ccscript::runtime)
+  run_command.cpp
+  save_flags.cpp)
+target_link_libraries(ccs PRIVATE ccscript::project ccscript::runtime nlohmann_json::nlohmann_json)
 
 ccs_add_command(agscc agscc_main.cpp)

@@ -10,5 +10,6 @@ extern const CommandInfo kCompileCommand;
 extern const CommandInfo kBuildCommand;
 extern const CommandInfo kLinkCommand;
 extern const CommandInfo kDisasmCommand;
+extern const CommandInfo kInspectCommand;
 
 }  // namespace ccs::tools

@@ -1,6 +1,11 @@
 #include "tools/game_loop.h"
 
+#include <algorithm>
 #include <array>
+#include <iomanip>
+#include <sstream>
+
+#include "support/ids.h"
 
 namespace ccs::tools {
 namespace {
@@ -10,8 +15,17 @@ constexpr std::string_view kMain = "main";
 constexpr std::string_view kRepeatedly = "repeatedly_execute";
 constexpr std::array<std::string_view, 2> kAlways = {"repeatedly_execute_always",
                                                      "late_repeatedly_execute_always"};
+constexpr std::array kBlocking = {kGameStart, kMain, kRepeatedly};
+constexpr std::string_view kStateMark = "ccs-run-1";
 
 }  // namespace
+
+Result<std::vector<ModuleId>> GameLoop::link(std::vector<Script> scripts) {
+  for (const Script& script : scripts) names_.push_back(script.name);
+  Result<std::vector<ModuleId>> linked = engine_.link(std::move(scripts));
+  if (linked) modules_ = *linked;
+  return linked;
+}
 
 std::vector<GameLoop::Call> GameLoop::calls_of(std::string_view function) const {
   std::vector<Call> calls;
@@ -23,8 +37,58 @@ std::vector<GameLoop::Call> GameLoop::calls_of(std::string_view function) const 
 
 bool GameLoop::queue_start() {
   for (const Call& call : calls_of(kGameStart)) queue_.push_back(call);
-  if (const std::vector<Call> mains = calls_of(kMain); !mains.empty()) queue_.push_back(mains[0]);
+  queue_main();
   return !queue_.empty();
+}
+
+void GameLoop::queue_main() {
+  if (const std::vector<Call> mains = calls_of(kMain); !mains.empty()) queue_.push_back(mains[0]);
+}
+
+std::string GameLoop::serialise() const {
+  std::ostringstream text;
+  text << kStateMark << ' ' << number_of(waiting_) << ' ' << std::quoted(scheduler_.serialise());
+  for (const auto& [module, function] : queue_) {
+    const auto place =
+        static_cast<std::size_t>(std::ranges::find(modules_, module) - modules_.begin());
+    text << ' ' << function << ' ' << std::quoted(names_[place]);
+  }
+  return text.str();
+}
+
+void GameLoop::unserialise(std::string_view text,
+                           const std::map<std::string, std::string>& renamed_modules) {
+  std::istringstream words{std::string(text)};
+  std::string mark;
+  std::uint64_t task = 0;
+  std::string plans;
+  words >> mark >> task >> std::quoted(plans);
+  const bool is_ours = mark == kStateMark && scheduler_.unserialise(plans);
+
+  bool has_begun_main = false;
+  std::string name;
+  for (std::string module; is_ours && words >> name >> std::quoted(module); task = 0) {
+    const auto* function = std::ranges::find(kBlocking, name);
+    if (function == kBlocking.end()) break;
+    has_begun_main |= task != 0 && *function == kMain;
+    if (engine_.is_suspended(TaskId{task})) {
+      waiting_ = TaskId{task};
+    } else if (task != 0 || *function == kMain) {
+      continue;
+    }
+    const auto renamed = renamed_modules.find(module);
+    const auto place =
+        std::ranges::find(names_, renamed != renamed_modules.end() ? renamed->second : module);
+    const bool is_linked = place != names_.end();
+    const ModuleId id =
+        is_linked ? modules_[static_cast<std::size_t>(place - names_.begin())] : modules_.front();
+    if (task != 0 || (is_linked && engine_.has_function(id, *function)))
+      queue_.push_back({id, *function});
+  }
+  if (!has_begun_main) queue_main();
+  for (const TaskInfo& other : engine_.tasks()) {
+    if (other.id != waiting_) engine_.cancel(other.id).check();
+  }
 }
 
 bool GameLoop::has_frame_functions() const {
@@ -38,7 +102,7 @@ void GameLoop::run(std::optional<std::uint32_t> frames, std::chrono::nanoseconds
   work_off_queue();
   if (frames) return run_frames(*frames);
   while (!queue_.empty()) {
-    advance(UINT32_MAX);
+    if (!advance(UINT32_MAX)) return;  // Only a forged save has a task that waits for nothing.
   }
 }
 
@@ -65,11 +129,16 @@ void GameLoop::run_frames(std::uint32_t count) {
   }
 }
 
-void GameLoop::advance(std::uint32_t frames) {
+bool GameLoop::advance(std::uint32_t frames) {
   check_time();
-  scheduler_.advance(
-      [this](TaskId, const Result<Progress<std::int32_t>>& progress) { note(*progress); }, frames);
+  bool was_any_due = false;
+  const auto on_progress = [&](TaskId, const Result<Progress<std::int32_t>>& progress) {
+    was_any_due = true;
+    note(*progress);
+  };
+  scheduler_.advance(on_progress, frames);
   work_off_queue();
+  return was_any_due;
 }
 
 // The next call gets what is left.

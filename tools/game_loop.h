@@ -7,7 +7,9 @@
 #include <chrono>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,7 +23,10 @@ class GameLoop {
   // Binds Wait, so it must be made before the modules are linked.
   explicit GameLoop(Engine& engine) : engine_(engine), scheduler_(engine) {}
 
-  void set_modules(std::vector<ModuleId> modules) { modules_ = std::move(modules); }
+  // Only once.
+  Result<std::vector<ModuleId>> link(std::vector<Script> scripts);
+  const std::vector<std::string>& module_names() const { return names_; }
+
   // Queues game_start of each module, and then the first main. Says whether there is any.
   bool queue_start();
   bool has_frame_functions() const;
@@ -30,6 +35,13 @@ class GameLoop {
   // pass without any call. A script error is thrown as an Error. So is the end of the time limit,
   // which the engine applies only to each stretch between two waits.
   void run(std::optional<std::uint32_t> frames, std::chrono::nanoseconds time_limit);
+
+  // The queue and who waits for how long, to store with a save.
+  std::string serialise() const;
+  // In place of queue_start(), once the engine has been restored. What was waiting goes on, and
+  // then main is called, unless that was it. Tasks of any other host are cancelled.
+  void unserialise(std::string_view text,
+                   const std::map<std::string, std::string>& renamed_modules);
 
   // Once main has returned.
   std::optional<std::int32_t> result_of_main() const { return result_of_main_; }
@@ -41,8 +53,10 @@ class GameLoop {
   };
 
   std::vector<Call> calls_of(std::string_view function) const;
+  void queue_main();
   void run_frames(std::uint32_t count);
-  void advance(std::uint32_t frames);
+  // Says whether any task was due.
+  bool advance(std::uint32_t frames);
   void check_time() const;
   void work_off_queue();
   void note(const Progress<std::int32_t>& progress);
@@ -50,6 +64,7 @@ class GameLoop {
   Engine& engine_;
   Scheduler scheduler_;
   std::vector<ModuleId> modules_;
+  std::vector<std::string> names_;
   std::chrono::steady_clock::time_point began_;
   std::chrono::nanoseconds time_limit_{};
   std::deque<Call> queue_;

@@ -5,6 +5,7 @@
 #include "tools/game_loop.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/loader.h"
+#include "tools/save_flags.h"
 
 namespace ccs::tools {
 namespace {
@@ -22,38 +23,46 @@ class RunCommand : public Command {
     options.operands("FILE", files_, kFilesHelp);
     options.number("--frames", frames_,
                    "Run this many frames, with repeatedly_execute and its kin");
+    saves_.declare(options);
     engine_flags_.declare(options);
     flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
     const EngineOptions options = engine_flags_.engine_options(console);
-    std::vector<Script> scripts = Loader(console, flags_).load(files_);
+    Loader loader(console, flags_);
+    std::vector<Script> scripts = loader.load(files_);
+    saves_.check(loader.files_read());
     Engine engine(options);
     GameLoop loop(engine);
-    loop.set_modules(console.take(engine.link(std::move(scripts)), ExitStatus::BadInput));
+    console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
     const InterruptOnSignal interrupt(engine);
-    return play(loop, console);
-  }
-
- private:
-  ExitStatus play(GameLoop& loop, Console& console) const {
-    if (!loop.queue_start() && !(frames_ && loop.has_frame_functions())) {
-      Diagnostic warning{Severity::Warning, kNothingToRun,
-                         "nothing was run: no script has a function 'game_start' or 'main'"};
-      if (loop.has_frame_functions()) warning.notes.push_back({"frames run only with --frames N"});
-      console.report(warning);
+    if (saves_.restores()) {
+      saves_.restore(engine, loop, console);
+    } else {
+      queue_start(loop, console);
     }
     try {
       loop.run(frames_, engine_flags_.time_limit());
     } catch (const Error& error) {
       throw Failure{ExitStatus::ScriptError, error.diagnostics()};
     }
+    saves_.save(engine, loop);
     return exit_status(loop.result_of_main().value_or(0));
+  }
+
+ private:
+  void queue_start(GameLoop& loop, Console& console) const {
+    if (loop.queue_start() || (frames_ && loop.has_frame_functions())) return;
+    Diagnostic warning{Severity::Warning, kNothingToRun,
+                       "nothing was run: no script has a function 'game_start' or 'main'"};
+    if (loop.has_frame_functions()) warning.notes.push_back({"frames run only with --frames N"});
+    console.report(warning);
   }
 
   std::vector<std::string> files_;
   std::optional<std::uint32_t> frames_;
+  SaveFlags saves_;
   EngineFlags engine_flags_;
   CompilerFlags flags_;
 };

@@ -188,7 +188,9 @@ const Value* call_delegate(Context& context, const Value* delegate, const Argume
     return context.error(range);
   }
   const Function& signature = *delegate->type->element->signature;
-  Function* caller = context.make(*context.unit.totals.delegates.call);
+  const DelegateFunctions& builtin = context.unit.totals.delegates;
+  const bool gives_address = signature.type->is_handle() || signature.type->is_text();
+  Function* caller = context.make(gives_address ? *builtin.call_for_object : *builtin.call);
   caller->parameters = signature.parameters;
   return context.value(
       checked::Call{caller, delegate, ArgumentMatcher(context, signature, range).match(arguments)},

@@ -82,6 +82,7 @@ void declare_delegate_functions(Unit& first_unit) {
   };
   first_unit.totals.delegates = {.make = declare("Make", Qualifier::Static),
                                  .call = declare("Call", Qualifier::None),
+                                 .call_for_object = declare("CallForObject", Qualifier::None),
                                  .equal = declare("Equal", Qualifier::Static)};
 }
 

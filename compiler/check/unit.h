@@ -39,6 +39,7 @@ struct MemberEntry {
 struct DelegateFunctions {
   const Function* make;
   const Function* call;
+  const Function* call_for_object;
   const Function* equal;
 };
 

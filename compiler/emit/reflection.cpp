@@ -13,6 +13,19 @@ const std::string& home_of(const Type& type, const Unit& unit) {
   return unit.module.empty() ? unit.source.name() : unit.module;
 }
 
+// The records have only the product of an array's dimensions, but a save must know its rows. So
+// "[2,3]" follows the name, where no record leads and AGS never looks.
+std::uint32_t add_name(NameTable& names, std::string_view name, const Type& type) {
+  const std::uint32_t offset = names.add(name);
+  if (!type.is(TypeKind::Array) || !type.element->is(TypeKind::Array)) return offset;
+  std::string dimensions;
+  for (const Type* array = &type; array->is(TypeKind::Array); array = array->element) {
+    dimensions += (array == &type ? '[' : ',') + std::to_string(array->count);
+  }
+  names.add(dimensions + ']');
+  return offset;
+}
+
 }  // namespace
 
 // A type's id is also its index.
@@ -64,7 +77,7 @@ void Reflection::add_type(const Type& type, std::uint32_t location) {
   for (const Field& field : type.fields) {
     Rtti::Field described = describe(*field.type);
     described.offset = field.offset;
-    described.name = rtti_.names.add(field.name);
+    described.name = add_name(rtti_.names, field.name, *field.type);
     rtti_.fields.push_back(described);
   }
 }
@@ -110,7 +123,7 @@ ScriptToc::Variable Reflection::describe(const Symbol& variable, std::int32_t of
                                          std::uint32_t flags) {
   const Rtti::Field field = describe(*variable.type);
   return {.offset = offset,
-          .name = toc_.names.add(variable.name),
+          .name = add_name(toc_.names, variable.name, *variable.type),
           .location = location_of(variable.location),
           .flags = flags,
           .type_id = field.type_id,

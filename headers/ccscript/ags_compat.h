@@ -128,8 +128,8 @@ struct AGSCCDynamicObject : ICCDynamicObject {
   virtual ~AGSCCDynamicObject() = default;
 
   int Dispose(void* /*address*/, bool /*force*/) override { return 0; }
-  // For the host to call as it restores a game. It makes the object from what Serialize wrote, and
-  // gives it to ccRegisterUnserializedObject with this index.
+  // Makes an object from what Serialize wrote, and gives it to ccRegisterUnserializedObject with
+  // this index. See ccAddObjectReader.
   virtual void Unserialize(int index, const char* data, int size) = 0;
 };
 
@@ -145,6 +145,10 @@ template <typename T>
 std::int32_t ccRegisterUnserializedObject(int index, T* object, ICCDynamicObject* manager) {
   return ccs::detail::register_ags_object(index, object, ccs::detail::kTypeKey<T>, manager);
 }
+// Has ccs::restore call the reader's Unserialize for each object whose GetType gave this name. The
+// objects get the handles and references that they had in the save, and all other references are
+// dropped. The reader must outlive the engine, or be replaced by null.
+void ccAddObjectReader(const char* type, AGSCCDynamicObject* reader);
 // Disposes of the object by force, as ccs::Object::destroy does. Gives 0 if it is not registered.
 int ccUnRegisterManagedObject(const void* object);
 

@@ -4,7 +4,8 @@
 // A save holds no code: the host binds and links as usual, and then restores. Modules match by
 // Script::name. Nothing here may be called while a script is running, though tasks may be waiting.
 // Callbacks may use references and make entities, but must not call script, link or unlink. An
-// exception from one passes to the caller, and before `committed` nothing has changed.
+// Error from one becomes the result, and any other exception passes to the caller. Either way
+// nothing has changed, unless it came from `set_references` or `committed`.
 #pragma once
 
 #include <functional>
@@ -33,7 +34,7 @@ struct EntityRestorer {
   // reported as a loss. If the restore does not go on, the entity is disposed of again.
   std::function<Object(std::string_view bytes)> unserialise;
   // For an entity that holds objects. The first lists them for a save. The second gets them back
-  // once all objects exist, so entities may refer to each other in a circle.
+  // once the restore has gone through, so entities may refer to each other in a circle.
   std::function<std::vector<Object>(const Object& entity)> list_references{};
   std::function<void(const Object& entity, std::vector<Object> references)> set_references{};
 };
@@ -44,11 +45,13 @@ void set_restorer(Engine& engine, std::string_view type, EntityRestorer restorer
 
 struct RestoreReport {
   // A warning for each thing that is dropped or cannot be converted.
-  Diagnostics losses;
+  Diagnostics losses{};
+  // The waiting tasks that cannot go on. They are among the losses.
+  std::vector<TaskId> dropped_tasks{};
   // Empty for a reload.
-  HostState host;
+  HostState host{};
   // The script errors of the hooks. The state has been restored all the same.
-  Diagnostics hook_errors;
+  Diagnostics hook_errors{};
 };
 
 struct RestoreOptions {
@@ -82,12 +85,13 @@ Result<RestoreReport> restore(Engine& engine, const std::string& path,
 struct ModuleVersion {
   ModuleId module;
   Script script;
+  std::optional<Scope> scope{};  // For a private module that is to see other modules than before.
 };
 
 // Gives modules new code, and converts the state as a restore does. Modules that share a struct
 // which has changed must be reloaded together. If it fails, the old code goes on running. Otherwise
 // ModuleIds, entities and the host's references stay good, and handles to the functions and
-// variables of these modules go stale.
+// variables of these modules go stale. Naming a module twice is std::invalid_argument.
 Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions,
                              const RestoreOptions& options = {});
 
@@ -97,7 +101,7 @@ struct SaveSummary {
   std::string host_bytes;
 };
 
-// These check the whole save as restore() does, and need no engine.
+// These need no engine. They refuse a save that is truncated, damaged or newer.
 Result<SaveSummary> summarise_save(std::istream& stream);
 // All that the save holds. `describe_entity` may put an entity's bytes into words.
 using DescribeEntity =

@@ -1,0 +1,22 @@
+// Takes a snapshot of an engine in which no script is running.
+#pragma once
+
+#include <vector>
+
+#include "ccscript/saves.h"
+#include "runtime/host.h"
+#include "runtime/saves/snapshot.h"
+
+namespace ccs::saves {
+
+// These throw Error or a Fault. Nothing may be freed meanwhile.
+
+Snapshot capture_for_save(detail::Host& host, const HostState& state);
+
+struct LiveSnapshot {
+  Snapshot snapshot;  // Its `host_objects` are all that the host refers to, but for entities.
+  std::vector<Address> addresses;  // By id, less 1. Null for what is not in the heap yet.
+};
+LiveSnapshot capture_for_reload(detail::Host& host);
+
+}  // namespace ccs::saves

@@ -1,0 +1,261 @@
+#include "runtime/saves/catalog.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace ccs::saves {
+
+using enum Layout::Kind;
+
+std::uint64_t fingerprint_of(const Module& module) {
+  const Script& script = module.script;
+  Buffer text;
+  const auto add = [&](const auto& list) {
+    const auto bytes = std::as_bytes(std::span(list));
+    text.put(static_cast<Word>(bytes.size()));
+    text.put({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  };
+  std::vector<std::int32_t> code = script.code;
+  for (const LineMark& mark : module.map.lines) code[mark.position + 1] = 0;
+  add(code);
+  text.put(module.globals_size);
+  add(script.globaldata);
+  add(script.strings);
+  add(script.fixups);
+  add(script.fixuptypes);
+  add(script.export_addr);
+  for (const std::string& name : script.imports) add(name);
+  for (const std::string& name : script.exports) add(name);
+  return hash_of(text.bytes());
+}
+
+std::vector<std::uint32_t> text_pointers_of(const Module& module) {
+  std::vector<std::uint32_t> offsets;
+  for (std::size_t i = 0; i < module.script.fixups.size(); ++i) {
+    if (module.script.fixuptypes[i] == FixupType::DataData)
+      offsets.push_back(module.script.fixups[i]);
+  }
+  return offsets;
+}
+
+std::vector<const Module*> modules_of(const Program& program) {
+  std::vector<const Module*> modules;
+  for (const auto& module : program.modules()) {
+    if (module != nullptr) modules.push_back(module.get());
+  }
+  return modules;
+}
+
+Catalog::Catalog(detail::Host& host, std::vector<const Module*> modules, Layouts& layouts)
+    : host_(host),
+      modules_(std::move(modules)),
+      layouts_(layouts),
+      first_layout_(layouts.size()),
+      types_(modules_.size()) {
+  for (std::uint32_t module = 0; module < modules_.size(); ++module) {
+    numbers_[modules_[module]->index] = module;
+    if (has_names(*modules_[module])) {
+      add_named_globals(module);
+    } else {
+      add_nameless_globals(module);
+    }
+  }
+  add_bound_variables();
+}
+
+std::uint32_t Catalog::place_of(const Module* module) const {
+  return module != nullptr ? numbers_.at(module->index) : kHost;
+}
+
+ModuleLayouts* Catalog::types_of(std::uint32_t module) {
+  if (module >= modules_.size()) return nullptr;
+  const std::optional<Rtti>& rtti = modules_[module]->script.rtti;
+  if (types_[module] == nullptr && rtti) {
+    types_[module] = std::make_unique<ModuleLayouts>(*rtti, module, layouts_, host_.env.types);
+  }
+  return types_[module].get();
+}
+
+void Catalog::add_named_globals(std::uint32_t module) {
+  const Module& owner = *modules_[module];
+  const ScriptToc& toc = owner.script.sctoc.value();
+  std::vector<ScriptToc::Variable> own;
+  std::ranges::copy_if(toc.globals, std::back_inserter(own), [&](const ScriptToc::Variable& v) {
+    return (v.flags & ScriptToc::Variable::kImported) == 0 &&
+           to_word(v.offset) <= owner.globals_size;
+  });
+  std::ranges::stable_sort(own, {}, &ScriptToc::Variable::offset);
+
+  std::uint32_t end = 0;
+  for (const ScriptToc::Variable& variable : own) {
+    const auto next =
+        std::ranges::upper_bound(own, variable.offset, {}, &ScriptToc::Variable::offset);
+    const Word offset = to_word(variable.offset);
+    const Word room = (next != own.end() ? to_word(next->offset) : owner.globals_size) - offset;
+    const LayoutId layout =
+        types_of(module)->describe({variable.type_id, variable.field_flags, variable.element_count,
+                                    dimensions_after(toc.names, variable.name), room});
+    const std::uint32_t size = layouts_[layout].size;
+    if (size > room || (size != 0 && offset < end)) continue;
+    end = std::max(end, offset + size);
+    add({module, std::string(toc.names.at(variable.name)), layout, owner.data.address + offset});
+  }
+}
+
+// Only a global that has held a handle is known as one. The others are null, and need no care.
+void Catalog::add_nameless_globals(std::uint32_t module) {
+  const Module& owner = *modules_[module];
+  std::vector<HandleRun> runs;
+  for (const Address place : host_.env.heap.handle_places_in(owner.data)) {
+    const std::uint32_t offset = place - owner.data.address;
+    if (runs.empty() || runs.back().end() < offset) runs.push_back({offset, 0});
+    if (runs.back().end() == offset) ++runs.back().count;
+  }
+  add({module, "", layouts_.add_opaque(owner.globals_size, runs), owner.data.address});
+}
+
+void Catalog::add_bound_variables() {
+  for (const VariableDeclaration& variable : host_.declarations.variables) {
+    const auto entry = host_.env.program.resolve(variable.name);
+    if (!entry || entry->symbol->kind != Symbol::Kind::Variable || variable.fixed_count == 0U) {
+      continue;
+    }
+    LayoutId layout = layout_of(variable.type);
+    if (variable.fixed_count) {
+      layout = layouts_.add_array(layout, static_cast<Word>(*variable.fixed_count));
+    }
+    add({kHost, variable.name, layout, entry->symbol->value, variable.fixed_count.has_value()});
+  }
+}
+
+void Catalog::add(Global global) {
+  const auto index = static_cast<std::uint32_t>(globals_.size());
+  if (!globals_by_name_.emplace(std::pair(global.module, global.name), index).second) return;
+  if (layouts_[global.layout].size != 0) {
+    globals_by_address_.emplace(global.address, index);
+  } else {
+    empty_globals_.emplace(global.address, index);
+  }
+  globals_.push_back(std::move(global));
+}
+
+std::uint32_t Catalog::find_global(std::uint32_t module, const std::string& name) const {
+  const auto found = globals_by_name_.find({module, name});
+  return found != globals_by_name_.end() ? found->second : kNone;
+}
+
+std::uint32_t Catalog::global_around(Address address) const {
+  if (auto entry = globals_by_address_.upper_bound(address); entry != globals_by_address_.begin()) {
+    const Global& global = globals_[(--entry)->second];
+    if (address - global.address < layouts_[global.layout].size) return entry->second;
+  }
+  return empty_global_at(address);
+}
+
+std::uint32_t Catalog::empty_global_at(Address address) const {
+  const auto found = empty_globals_.find(address);
+  return found != empty_globals_.end() ? found->second : kNone;
+}
+
+const Catalog::FunctionIndex& Catalog::functions_of(std::uint32_t module) {
+  const auto [entry, is_new] = functions_.try_emplace(module);
+  FunctionIndex& index = entry->second;
+  const Module& owner = *modules_[module];
+  if (!is_new || !has_names(owner)) return index;
+  const ScriptToc& toc = owner.script.sctoc.value();
+  for (const ScriptToc::Function& declaration : toc.functions) {
+    if ((declaration.flags & ScriptToc::Function::kImported) != 0) continue;
+    index.declarations.emplace(declaration.scope_begin, &declaration);
+  }
+  for (const Function& function : owner.bodies) {
+    const auto found = index.declarations.find(function.entry);
+    if (found == index.declarations.end()) continue;
+    index.by_name.emplace(toc.names.at(found->second->name), &function);
+  }
+  return index;
+}
+
+const ScriptToc::Function* Catalog::declaration_of(const Function& function) {
+  const FunctionIndex& index = functions_of(place_of(function.module));
+  const auto found = index.declarations.find(function.entry);
+  return found != index.declarations.end() ? found->second : nullptr;
+}
+
+std::string Catalog::name_of(const Function& function) {
+  const ScriptToc::Function* declaration = declaration_of(function);
+  if (declaration == nullptr) return function.name();
+  return std::string(function.module->script.sctoc.value().names.at(declaration->name));
+}
+
+const Function* Catalog::find_function(std::uint32_t module, const std::string& name) {
+  const FunctionIndex& index = functions_of(module);
+  const auto found = index.by_name.find(name);
+  return found != index.by_name.end() ? found->second : nullptr;
+}
+
+LayoutId Catalog::owner_of(std::uint32_t module, std::string_view function) {
+  const std::size_t end = function.find("::");
+  if (types_of(module) == nullptr || end == std::string_view::npos) return LayoutId::AnyHandle;
+  return types_of(module)->find_element(function.substr(0, end)).value_or(LayoutId::AnyHandle);
+}
+
+LayoutId Catalog::layout_of(detail::ScriptType type) {
+  using Sort = detail::ScriptType::Kind;
+  if (std::exchange(type.dimensions, 0) > 0) {
+    return layouts_.add({.kind = DynamicArray, .module = kHost, .element = layout_of(type)});
+  }
+  if (type.kind == Sort::Anything) return LayoutId::AnyHandle;
+  if (type.is_handle()) {
+    const auto bound = host_.declarations.types_by_key.find(type.key);
+    const bool is_bound = bound != host_.declarations.types_by_key.end();
+    const LayoutId body = layouts_.add({.kind = Struct,
+                                        .size = 0,
+                                        .name = is_bound ? bound->second->name : "String",
+                                        .module = kHost});
+    return layouts_.add({.kind = Pointer, .module = kHost, .element = body});
+  }
+  if (type.kind == Sort::Float)
+    return layouts_.add({.kind = Float, .name = "float", .module = kHost});
+  const char* name = type.size() == 1 ? "char" : type.size() == 2 ? "short" : "int";
+  return layouts_.add({.kind = Integer, .size = type.size(), .name = name, .module = kHost});
+}
+
+LayoutId Catalog::fields_of(const TypeDeclaration& type) {
+  if (const auto known = entity_fields_.find(&type); known != entity_fields_.end()) {
+    return known->second;
+  }
+  Layout layout{.kind = Struct, .size = type.fields_size(), .name = type.name, .module = kHost};
+  if (type.base != nullptr) layout.fields = layouts_[fields_of(*type.base)].fields;
+  for (const auto& [name, field] : type.fields) {
+    const LayoutId one = layout_of(field.type);
+    layout.fields.push_back(
+        {name, field.offset, field.count == 0 ? one : layouts_.add_array(one, field.count)});
+  }
+  return entity_fields_[&type] = layouts_.add(std::move(layout));
+}
+
+std::vector<std::pair<std::string, Address>> Catalog::fixed_entities() const {
+  std::vector<std::pair<std::string, Address>> names;
+  std::vector<std::pair<std::string, Address>> places;
+  for (const VariableDeclaration& variable : host_.declarations.variables) {
+    const auto entry = host_.env.program.resolve(variable.name);
+    if (!variable.fixed_count || !entry || entry->symbol->kind != Symbol::Kind::Variable) continue;
+    const auto entity = [&](Word i) {
+      return host_.env.memory.load(entry->symbol->value + i * kWordSize);
+    };
+    if (variable.fixed_count == 0U) names.emplace_back(variable.name, entity(0));
+    for (Word i = 0; i < variable.fixed_count; ++i) {
+      places.emplace_back(fmt::format("{}[{}]", variable.name, i), entity(i));
+    }
+  }
+  names.insert(names.end(), places.begin(), places.end());
+  std::map<std::string, std::uint32_t> counts;
+  for (const Address entity : host_.env.heap.fixed_objects()) {
+    const std::string& type = host_.env.heap.type_of(entity).name;
+    names.emplace_back(fmt::format("{}#{}", type, counts[type]++), entity);
+  }
+  return names;
+}
+
+}  // namespace ccs::saves

@@ -1,0 +1,102 @@
+// What a program has, by name: its modules with their variables, types and functions, and what the
+// host has bound. For a reload, it is the program as it will be.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "runtime/host.h"
+#include "runtime/saves/module_layouts.h"
+#include "runtime/saves/snapshot.h"
+
+namespace ccs::saves {
+
+struct Global {
+  std::uint32_t module;
+  std::string name;
+  LayoutId layout;
+  Address address;
+  bool is_constant = false;  // The handles of fixed entities, as in `character[]`.
+};
+
+inline bool has_names(const Module& module) { return module.script.rtti && module.script.sctoc; }
+
+// Of all but the line numbers and the names.
+std::uint64_t fingerprint_of(const Module& module);
+
+// The offsets of the globals in which AGS 3.6 keeps the address of an old-style string.
+std::vector<std::uint32_t> text_pointers_of(const Module& module);
+
+// Without those that have been removed.
+std::vector<const Module*> modules_of(const Program& program);
+
+class Catalog {
+ public:
+  // A module's number is its place in `modules`. Types are added to `layouts` as they are needed.
+  Catalog(detail::Host& host, std::vector<const Module*> modules, Layouts& layouts);
+
+  detail::Host& host() const { return host_; }
+  Layouts& layouts() const { return layouts_; }
+  const std::vector<const Module*>& modules() const { return modules_; }
+  // Also of the module that it replaces. Null is the host.
+  std::uint32_t place_of(const Module* module) const;
+  // Null for a module without rtti, and for the host.
+  ModuleLayouts* types_of(std::uint32_t module);
+  // Also null for a layout that was in the table before.
+  ModuleLayouts* describer_of(LayoutId layout) {
+    return number_of(layout) >= first_layout_ ? types_of(layouts_[layout].module) : nullptr;
+  }
+
+  const std::vector<Global>& globals() const { return globals_; }
+  // These give an index in globals(), or kNone.
+  std::uint32_t find_global(std::uint32_t module, const std::string& name) const;
+  std::uint32_t global_around(Address address) const;
+  // An empty struct takes no room, and so shares its address with the next global.
+  std::uint32_t empty_global_at(Address address) const;
+
+  // Null without names.
+  const ScriptToc::Function* declaration_of(const Function& function);
+  std::string name_of(const Function& function);
+  const Function* find_function(std::uint32_t module, const std::string& name);
+  // For "Struct::method", `this`: the struct as an array would hold it. Else AnyHandle.
+  LayoutId owner_of(std::uint32_t module, std::string_view function);
+
+  LayoutId fields_of(const TypeDeclaration& type);
+  // With all its names, as in "cEgo", "character[0]" and "Character#0", in that order.
+  std::vector<std::pair<std::string, Address>> fixed_entities() const;
+
+ private:
+  struct FunctionIndex {
+    std::unordered_map<std::uint32_t, const ScriptToc::Function*> declarations;  // By entry.
+    std::unordered_map<std::string_view, const Function*> by_name;
+  };
+
+  void add_named_globals(std::uint32_t module);
+  void add_nameless_globals(std::uint32_t module);
+  void add_bound_variables();
+  void add(Global global);
+  LayoutId layout_of(detail::ScriptType type);
+  const FunctionIndex& functions_of(std::uint32_t module);
+
+  detail::Host& host_;
+  std::vector<const Module*> modules_;
+  Layouts& layouts_;
+  std::uint32_t first_layout_;
+  std::unordered_map<std::uint32_t, std::uint32_t> numbers_;  // By Module::index.
+  std::vector<std::unique_ptr<ModuleLayouts>> types_;
+  std::unordered_map<std::uint32_t, FunctionIndex> functions_;
+  std::vector<Global> globals_;
+  std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> globals_by_name_;
+  std::map<Address, std::uint32_t> globals_by_address_;
+  std::unordered_map<Address, std::uint32_t> empty_globals_;
+  std::unordered_map<const TypeDeclaration*, LayoutId> entity_fields_;
+};
+
+}  // namespace ccs::saves

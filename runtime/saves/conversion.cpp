@@ -1,0 +1,143 @@
+#include "runtime/saves/conversion.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string_view>
+#include <unordered_map>
+
+namespace ccs::saves {
+namespace {
+
+using enum Layout::Kind;
+using Action = Plan::Step::Action;
+
+void add_copy(Plan& plan, std::uint32_t from, std::uint32_t to, std::uint32_t size) {
+  if (!plan.steps.empty()) {
+    Plan::Step& last = plan.steps.back();
+    if (last.action == Action::Copy && last.from + last.count == from &&
+        last.to + last.count == to) {
+      last.count += size;
+      return;
+    }
+  }
+  plan.steps.push_back({Action::Copy, from, to, size});
+}
+
+void add_repeat(Plan& plan, const Plan& inner, std::uint32_t count, std::uint32_t from,
+                std::uint32_t to) {
+  if (!inner.steps.empty()) plan.steps.push_back({Action::Repeat, from, to, count, {}, &inner});
+}
+
+}  // namespace
+
+const Plan& Converter::plan(LayoutId from, LayoutId to, Subject subject) {
+  if (layouts_[from].is(Struct) && layouts_[to].is(Struct) &&
+      layouts_[from].name == layouts_[to].name && layouts_[from].handle_count != 0) {
+    return plan_struct(from, to);
+  }
+  Plan& made = new_plan(from, to);
+  add(made, {from, to, &subjects_.emplace_back(std::move(subject))}, 0, 0);
+  return made;
+}
+
+Plan& Converter::new_plan(LayoutId from, LayoutId to) {
+  return plans_.emplace_back(Plan{layouts_[from].size, layouts_[to].size});
+}
+
+const Plan& Converter::plan_struct(LayoutId from, LayoutId to) {
+  const Plan*& known = struct_plans_[{from, to}];
+  if (known != nullptr) return *known;
+  Plan& made = new_plan(from, to);
+  std::unordered_map<std::string_view, const Layout::Field*> unfilled;
+  for (const Layout::Field& field : layouts_[to].fields) unfilled.emplace(field.name, &field);
+  for (const Layout::Field& field : layouts_[from].fields) {
+    const Subject& subject = subjects_.emplace_back(
+        Subject{fmt::format("the field '{}.{}'", layouts_[from].name, field.name)});
+    if (const auto same = unfilled.extract(field.name)) {
+      add(made, {field.layout, same.mapped()->layout, &subject}, field.offset,
+          same.mapped()->offset);
+    } else {
+      losses_.add(Problem::StateDropped, subject.words + " no longer exists");
+    }
+  }
+  return *(known = &made);
+}
+
+void Converter::add(Plan& plan, Holder value, std::uint32_t from, std::uint32_t to) {
+  const Layout& was = layouts_[value.from];
+  const Layout& is = layouts_[value.to];
+  if (was.size == 0) return;
+  const bool are_alike = layouts_.are_alike(value.from, value.to);
+  if (are_alike && was.handle_count == 0) {
+    add_copy(plan, from, to, was.size);
+  } else if (was.is_handle() && is.is_handle()) {
+    plan.steps.push_back({Action::Handle, from, to, 0, value});
+  } else if (was.is_number() && is.is_number()) {
+    plan.steps.push_back({Action::Number, from, to, 0, value});
+  } else if (was.is(FixedArray) && is.is(FixedArray)) {
+    add_array(plan, value, from, to);
+  } else if (was.is(Struct) && is.is(Struct) && was.name == is.name) {
+    add_repeat(plan, plan_struct(value.from, value.to), 1, from, to);
+  } else if (was.is(Opaque) && are_alike) {
+    add_copy(plan, from, to, was.size);
+    for (const Layout::Field& field : was.fields) {
+      add(plan, {field.layout, field.layout, value.subject}, from + field.offset,
+          to + field.offset);
+    }
+  } else {
+    report_mismatch(value);
+  }
+}
+
+void Converter::add_array(Plan& plan, Holder value, std::uint32_t from, std::uint32_t to) {
+  const Layout& was = layouts_[value.from];
+  const Layout& is = layouts_[value.to];
+  const bool lacks_rows = was.name == kUnknownRows || is.name == kUnknownRows;
+  if ((lacks_rows && was.count != is.count) ||
+      layouts_[was.element].is(FixedArray) != layouts_[is.element].is(FixedArray)) {
+    return report_mismatch(value);
+  }
+  if (is.count < was.count) {
+    losses_.add(Problem::StateDropped,
+                fmt::format("{} has shrunk from {} to {} elements", value.subject->words, was.count,
+                            is.count),
+                value.subject->module);
+  }
+  Plan& inner = new_plan(was.element, is.element);
+  add(inner, {was.element, is.element, value.subject}, 0, 0);
+  add_repeat(plan, inner, std::min(was.count, is.count), from, to);
+}
+
+void Converter::report_mismatch(Holder value) {
+  losses_.add(Problem::StateNotConverted,
+              fmt::format("{} was '{}' and is now '{}'", value.subject->words,
+                          layouts_.spell(value.from), layouts_.spell(value.to)),
+              value.subject->module);
+}
+
+double load_number(const Layout& layout, const std::uint8_t* place) {
+  if (layout.is(Float)) return read_unaligned<float>(place);
+  if (layout.size == 1) return *place;
+  return layout.size == 2 ? read_unaligned<std::int16_t>(place)
+                          : read_unaligned<std::int32_t>(place);
+}
+
+// A number goes into another type if that holds it exactly.
+void Converter::convert_number(Holder value, const std::uint8_t* from, std::uint8_t* to) {
+  const Layout& is = layouts_[value.to];
+  const double number = load_number(layouts_[value.from], from);
+  std::array<std::uint8_t, kWordSize> bytes{};
+  if (is.is(Float)) {
+    write_unaligned(bytes.data(), static_cast<float>(number));
+  } else if (std::abs(number) <= INT32_MAX || number == INT32_MIN) {
+    write_unaligned(bytes.data(), static_cast<std::int32_t>(number));
+  }
+  if (load_number(is, bytes.data()) == number) return void(std::memcpy(to, bytes.data(), is.size));
+  losses_.add(Problem::StateNotConverted,
+              fmt::format("{} was '{}', and '{}' cannot hold its value", value.subject->words,
+                          layouts_.spell(value.from), is.name),
+              value.subject->module);
+}
+
+}  // namespace ccs::saves

@@ -1,0 +1,115 @@
+#include "runtime/saves/frame_maps.h"
+
+#include <algorithm>
+
+namespace ccs::saves {
+
+std::span<const ScriptToc::Variable> locals_of(const Function& function,
+                                               const ScriptToc::Function& declaration) {
+  const std::span all(function.module->script.sctoc.value().locals);
+  const auto rest = all.subspan(std::min<std::size_t>(declaration.first_local, all.size()));
+  return rest.first(std::min<std::size_t>(declaration.local_count, rest.size()));
+}
+
+Declared declared_type(const Function& function, const ScriptToc::Variable& local) {
+  return {local.type_id, local.field_flags, local.element_count,
+          dimensions_after(function.module->script.sctoc.value().names, local.name)};
+}
+
+FrameMaps::FrameMaps(Catalog& catalog) : catalog_(catalog), env_(catalog.host().env) {
+  for (const Module* module : catalog.modules()) {
+    for (const std::uint32_t offset : text_pointers_of(*module)) {
+      text_pointers_.insert(module->data.address + offset);
+    }
+  }
+}
+
+const FrameMap& FrameMaps::find(const Function& function, std::uint32_t position,
+                                const std::vector<bool>& address_parameters) {
+  const auto [entry, is_new] = maps_.try_emplace({&function, position, address_parameters});
+  FrameMap& map = entry->second;
+  if (!is_new) return map;
+
+  // The first analysis only finds the callees.
+  if (!summaries_.contains(&function)) {
+    summaries_[&function];
+    unsummarised_.push_back(&function);
+    summarise_callees();
+  }
+  const FrameAnalysis analysis = analyse(function, address_parameters);
+  const FrameState state = analysis.state_before(position).value();
+  map.depth = state.depth;
+  for (const Value& value : state.registers) map.words.push_back(value.is_address());
+  for (const Value& value : state.far_stack) map.words.push_back(value.is_address());
+  for (const auto& [offset, value] : state.stack) {
+    if (value.is_address() && offset < state.depth) map.stack[offset] = LayoutId::AnyHandle;
+  }
+  const bool has_names = catalog_.declaration_of(function) != nullptr;
+  if (has_names) add_locals(function, position, map);
+  // AGS's sctoc has the wrong length for an array of several dimensions, so this is always asked.
+  if (const auto released = analysis.find_released(state, position)) {
+    for (const std::int32_t offset : *released) map.stack.emplace(offset, LayoutId::AnyHandle);
+  } else if (!has_names) {
+    map.doubtful = state.blocks;
+  }
+  return map;
+}
+
+FrameAnalysis FrameMaps::analyse(const Function& function, std::vector<bool> address_parameters) {
+  const auto oracle = [this, &function](Instruction call) { return gives_address(function, call); };
+  return {function, {std::move(address_parameters), oracle, &text_pointers_}};
+}
+
+void FrameMaps::add_locals(const Function& function, std::uint32_t position, FrameMap& map) {
+  ModuleLayouts& types = *catalog_.types_of(catalog_.place_of(function.module));
+  std::map<std::int64_t, const ScriptToc::Variable*> in_scope;
+  for (const ScriptToc::Variable& local : locals_of(function, *catalog_.declaration_of(function))) {
+    // The sctoc counts from the return address.
+    const std::int64_t offset = std::int64_t{local.offset} - kWordSize;
+    const bool is_there =
+        offset < 0 || (local.scope_begin <= position && position < local.scope_end);
+    if (is_there && offset < map.depth && offset > INT32_MIN) in_scope[offset] = &local;
+  }
+  for (auto entry = in_scope.begin(); entry != in_scope.end(); ++entry) {
+    const auto [offset, local] = *entry;
+    const std::int64_t end =
+        std::next(entry) != in_scope.end() ? std::next(entry)->first : map.depth;
+    const LayoutId layout = types.describe(declared_type(function, *local));
+    // In `int n = i || p` the paths of a number and an address meet.
+    if (catalog_.layouts()[layout].is_number()) map.stack.erase(static_cast<std::int32_t>(offset));
+    if (catalog_.layouts()[layout].size > 2 * env_.arena.stack_end()) continue;
+    for (const Slot& slot : catalog_.layouts().slots_of(layout)) {
+      const std::int64_t place = offset + slot.offset;
+      if (place + kWordSize <= end) map.stack[static_cast<std::int32_t>(place)] = slot.layout;
+    }
+  }
+}
+
+bool FrameMaps::gives_address(const Function& caller, Instruction call) {
+  if (call.opcode() == Opcode::CallExt)
+    return env_.natives[call.callee()].result == ValueKind::Handle;
+  const Function& callee = env_.program.function(FunctionId{call.callee()});
+  if (const ScriptToc::Function* declaration = catalog_.declaration_of(callee)) {
+    const Layout& result = catalog_.layouts()[catalog_.types_of(catalog_.place_of(callee.module))
+                                                  ->describe({declaration->return_type_id,
+                                                              declaration->return_field_flags})];
+    return result.is_handle() || result.is(Layout::Kind::Text);
+  }
+  const auto [entry, is_new] = summaries_.try_emplace(&callee);
+  if (is_new) unsummarised_.push_back(&callee);
+  entry->second.callers.insert(&caller);
+  return entry->second.gives_address;
+}
+
+void FrameMaps::summarise_callees() {
+  while (!unsummarised_.empty()) {
+    const Function& function = *unsummarised_.back();
+    unsummarised_.pop_back();
+    if (!analyse(function, {}).returns_address()) continue;
+    Summary& summary = summaries_[&function];
+    if (std::exchange(summary.gives_address, true)) continue;
+    unsummarised_.insert(unsummarised_.end(), summary.callers.begin(), summary.callers.end());
+  }
+}
+
+}  // namespace ccs::saves

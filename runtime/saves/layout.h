@@ -1,0 +1,111 @@
+// A layout is a script type as memory holds it. A save describes its state in layouts, and a
+// restore adds those of the running program to the same table, so any two can be compared.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "linker/type_table.h"
+
+namespace ccs::saves {
+
+// Every table starts with a pointer to who knows what.
+enum class LayoutId : std::uint32_t { AnyHandle };
+
+// The name of a fixed array that has several dimensions, but does not say which.
+inline constexpr std::string_view kUnknownRows = "?";
+
+struct Layout {
+  enum class Kind : std::uint32_t {
+    Integer,
+    Float,
+    Text,    // The buffer of an old-style string.
+    Struct,  // By value, or as the body of an object.
+    Opaque,  // Bytes without names. Its fields only say where the handles are.
+    FixedArray,
+    Pointer,
+    DynamicArray,
+  };
+  struct Field {
+    std::string name;
+    std::uint32_t offset = 0;
+    LayoutId layout{};
+  };
+
+  Kind kind = Kind::Pointer;
+  std::uint32_t size = kWordSize;
+  std::string name{};
+  std::uint32_t module = 0;  // Whose rtti has the name.
+  std::string location{};    // The header or script that declares a struct.
+  std::vector<std::string> ancestors{};
+  std::vector<Field> fields{};  // The inherited ones too. In order, and without overlap.
+  // What a fixed array holds, or a pointer leads to, if that is known. For a dynamic array it is
+  // the innermost element, as rtti does not tell `int[]` from `int[][]`.
+  LayoutId element{};
+  std::uint32_t count = 0;  // Of a fixed array.
+
+  // Layouts::add works these out.
+  std::uint32_t handle_count = 0;
+  std::uint32_t depth = 0;
+
+  bool is(Kind wanted) const { return kind == wanted; }
+  bool is_number() const { return is(Kind::Integer) || is(Kind::Float); }
+  bool is_handle() const { return is(Kind::Pointer) || is(Kind::DynamicArray); }
+  bool is_a(std::string_view type) const;
+};
+
+// A handle within a layout.
+struct Slot {
+  std::uint32_t offset;
+  LayoutId layout;
+};
+
+class Layouts {
+ public:
+  // Bounds the recursion over what is held by value.
+  static constexpr std::uint32_t kDeepest = 300;
+
+  Layouts();
+
+  // What it holds by value must have been added. What a handle leads to may follow.
+  LayoutId add(Layout layout);
+  LayoutId add_array(LayoutId element, std::uint32_t count);
+  // Handles that do not lie within the size are left out.
+  LayoutId add_opaque(std::uint32_t size, const std::vector<HandleRun>& handles);
+
+  // References stay good as more are added.
+  Layout& operator[](LayoutId id) { return layouts_[number_of(id)]; }
+  const Layout& operator[](LayoutId id) const { return layouts_[number_of(id)]; }
+  std::uint32_t size() const { return static_cast<std::uint32_t>(layouts_.size()); }
+  bool contains(LayoutId id) const { return number_of(id) < size(); }
+
+  // As a script would spell it.
+  std::string spell(LayoutId id) const;
+  std::vector<Slot> slots_of(LayoutId id) const;
+  // The element of a dynamic array, and anything else itself.
+  LayoutId innermost(LayoutId id) const;
+
+  // Whether the same bytes mean the same in both. Of what handles lead to, only the name counts.
+  bool are_alike(LayoutId a, LayoutId b);
+  // The name of a type that differs, in these or in all that their handles lead to.
+  std::optional<std::string> find_difference(LayoutId a, LayoutId b);
+  // Where a place in `from` lies in `to`, by the names of fields.
+  std::optional<std::uint32_t> map_offset(LayoutId from, LayoutId to, std::uint32_t offset);
+
+ private:
+  using Pair = std::pair<LayoutId, LayoutId>;
+
+  void add_slots(LayoutId id, std::uint32_t offset, std::vector<Slot>& slots) const;
+  bool compare(const Layout& a, const Layout& b);
+
+  std::deque<Layout> layouts_;
+  std::map<Pair, bool> alike_;
+};
+
+}  // namespace ccs::saves

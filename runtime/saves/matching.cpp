@@ -1,0 +1,248 @@
+#include "runtime/saves/matching.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "support/ascii.h"
+
+namespace ccs::saves {
+namespace {
+
+constexpr std::string_view kOf = "::";
+
+// Renames names that must differ from each other. A host goes on declaring a rename long after its
+// saves have the new name, and the old one may since have been given to something else. So a name
+// stays if its new one is taken.
+template <typename Items, typename NameOf>
+void rename_all(Items& items, NameOf name_of, const Renames& renames,
+                const std::vector<std::string>& prefixes) {
+  const auto find = [&](const std::string& name) -> const std::string* {
+    for (const std::string& prefix : prefixes) {
+      if (const auto found = renames.find(prefix + name); found != renames.end())
+        return &found->second;
+    }
+    return nullptr;
+  };
+  if (renames.empty()) return;
+  std::set<std::string> taken;
+  for (auto& item : items) {
+    if (find(std::invoke(name_of, item)) == nullptr) taken.insert(std::invoke(name_of, item));
+  }
+  for (auto& item : items) {
+    std::string& name = std::invoke(name_of, item);
+    if (const std::string* next = find(name); next != nullptr && !taken.contains(*next))
+      name = *next;
+  }
+}
+
+void rename_all(std::vector<std::string>& names, const Renames& renames,
+                const std::vector<std::string>& prefixes = {""}) {
+  rename_all(names, std::identity(), renames, prefixes);
+}
+
+}  // namespace
+
+void Matching::rename_types(Snapshot& snapshot, const Renames& renames) {
+  if (renames.empty()) return;
+  Layouts& layouts = snapshot.layouts;
+  std::map<std::string, std::string> structs;
+  for (Word i = 0; i < layouts.size(); ++i) {
+    const Layout& layout = layouts[LayoutId{i}];
+    if (layout.is(Layout::Kind::Struct)) structs.emplace(layout.name, layout.name);
+    for (const std::string& ancestor : layout.ancestors) structs.emplace(ancestor, ancestor);
+  }
+  for (const ObjectType& type : snapshot.types) {
+    for (const std::string& key : type.lineage) {
+      structs.emplace(ObjectType::name_in(key), ObjectType::name_in(key));
+    }
+  }
+  rename_all(structs, &decltype(structs)::value_type::second, renames, {""});
+
+  for (Word i = 0; i < layouts.size(); ++i) {
+    Layout& layout = layouts[LayoutId{i}];
+    if (!layout.is(Layout::Kind::Struct)) continue;
+    std::vector<std::string> owners{layout.name + std::string(kOf)};
+    for (std::string& ancestor : layout.ancestors) {
+      owners.push_back(ancestor + std::string(kOf));
+      ancestor = structs[ancestor];
+    }
+    layout.name = structs[layout.name];
+    rename_all(layout.fields, &Layout::Field::name, renames, owners);
+  }
+  for (ObjectType& type : snapshot.types) {
+    for (std::string& key : type.lineage) {
+      const std::string name(ObjectType::name_in(key));
+      key.replace(key.size() - name.size(), name.size(), structs[name]);
+    }
+  }
+}
+
+Matching::Matching(const Snapshot& snapshot, Catalog& catalog, const Renames& renames,
+                   Modules modules, Losses& losses)
+    : snapshot_(snapshot), catalog_(catalog), renames_(renames) {
+  match_modules(modules);
+  for (std::uint32_t i = 0; i < modules_.size(); ++i) {
+    const SavedModule& saved = snapshot.modules[i];
+    if (!is_verbatim(i)) continue;
+    const Module& now = *catalog.modules()[modules_[i].value()];
+    if (fingerprint_of(now) == saved.fingerprint) continue;
+    fail(Problem::NamelessModuleChanged,
+         fmt::format("the module has changed, and {} no names in it (no sctoc), so its state can "
+                     "only be restored into the very same object file",
+                     saved.has_names ? "it now has" : "it had"),
+         now.script.name);
+  }
+  match_variables(losses);
+}
+
+// Modules of one name match in the order in which they were linked.
+void Matching::match_modules(Modules how) {
+  std::vector<std::string> names;
+  for (const SavedModule& saved : snapshot_.modules) names.push_back(saved.name);
+  rename_all(names, renames_);
+  std::multimap<std::string_view, std::uint32_t> unmatched;
+  for (const Module* module : catalog_.modules()) {
+    unmatched.emplace(module->script.name, catalog_.place_of(module));
+  }
+  for (const std::string& name : names) {
+    std::optional<std::uint32_t> match;
+    if (how == Modules::InOrder) {
+      match = static_cast<std::uint32_t>(modules_.size());
+    } else if (unmatched.contains(name)) {
+      match = unmatched.extract(unmatched.lower_bound(name)).mapped();
+    }
+    modules_.push_back(match);
+  }
+}
+
+bool Matching::is_verbatim(std::uint32_t saved) const {
+  const std::optional<std::uint32_t> now = module(saved);
+  return now && !(snapshot_.modules[saved].has_names && has_names(*catalog_.modules()[*now]));
+}
+
+void Matching::match_variables(Losses& losses) {
+  const std::vector<SavedVariable>& all = snapshot_.variables;
+  std::set<std::uint32_t> filled;
+  for (auto first = all.begin(); first != all.end();) {
+    const std::uint32_t owner = first->module;
+    const std::string owner_name = owner != kHost ? snapshot_.modules[owner].name : "";
+    std::vector<std::string> names;
+    for (auto next = first; next != all.end() && next->module == owner; ++next) {
+      names.push_back(next->name);
+    }
+    rename_all(names, renames_, {owner_name + std::string(kOf), ""});
+    for (const std::string& name : names) {
+      const SavedVariable& variable = *first++;
+      std::optional<Destination>& found = variables_.emplace_back(find(variable, name));
+      if (found && found->global != kNone && !filled.insert(found->global).second) found.reset();
+      if (found || snapshot_.layouts[variable.layout].size == 0) continue;
+      const Subject subject = subject_of(variable);
+      losses.add(
+          Problem::StateDropped,
+          owner == kHost || module(owner)
+              ? subject.words + " no longer exists"
+              : fmt::format("the module is not linked, so {} cannot be restored", subject.words),
+          subject.module);
+    }
+  }
+}
+
+std::optional<Destination> Matching::find(const SavedVariable& variable,
+                                          const std::string& name) const {
+  const std::optional<std::uint32_t> owner =
+      variable.module == kHost ? kHost : module(variable.module);
+  if (is_verbatim(variable.module)) {
+    const Module& now = *catalog_.modules()[owner.value()];
+    expect(variable.offset + std::uint64_t{snapshot_.layouts[variable.layout].size} <=
+               now.globals_size,
+           "a variable lies outside its module");
+    return Destination{now.data.address + variable.offset, variable.layout, *owner, kNone, false};
+  }
+  std::uint32_t index = find_global(owner, name);
+  if (index == kNone) index = find_global(owner, variable.name);  // The rename is another module's.
+  if (index == kNone) return std::nullopt;
+  const Global& global = catalog_.globals()[index];
+  return Destination{global.address, global.layout, global.module, index, global.is_constant};
+}
+
+std::uint32_t Matching::find_global(std::optional<std::uint32_t> module,
+                                    const std::string& name) const {
+  const std::size_t split = name.rfind(kOf);
+  if (split == std::string::npos) {
+    return module && !name.empty() ? catalog_.find_global(*module, name) : kNone;
+  }
+  for (const Module* other : catalog_.modules()) {
+    if (other->script.name != std::string_view(name).substr(0, split)) continue;
+    return find_global(catalog_.place_of(other), name.substr(split + kOf.size()));
+  }
+  return kNone;
+}
+
+std::optional<LayoutId> Matching::type(LayoutId saved) const {
+  const Layout& layout = snapshot_.layouts[saved];
+  const bool is_pointer = layout.is(Layout::Kind::Pointer);
+  const Layout& named = is_pointer ? snapshot_.layouts[layout.element] : layout;
+  if (ModuleLayouts* types = catalog_.types_of(module(named.module).value_or(kHost))) {
+    const auto found = is_pointer ? types->find_element(named.name) : types->find(named.name);
+    if (found && snapshot_.layouts[*found].kind == layout.kind) return found;
+  }
+  if (!named.is(Layout::Kind::Struct) || named.module == kHost || is_verbatim(named.module)) {
+    return std::nullopt;
+  }
+  return find_elsewhere(named, is_pointer);
+}
+
+// The module that described the struct is gone or has lost it, but others may share its header.
+std::optional<LayoutId> Matching::find_elsewhere(const Layout& named, bool is_pointer) const {
+  for (std::uint32_t module = 0; module < catalog_.modules().size(); ++module) {
+    ModuleLayouts* types = catalog_.types_of(module);
+    const std::optional<LayoutId> body = types != nullptr ? types->find(named.name) : std::nullopt;
+    if (!body || snapshot_.layouts[*body].location != named.location) continue;
+    return is_pointer ? types->find_element(named.name) : body;
+  }
+  return std::nullopt;
+}
+
+const Function* Matching::function(std::uint32_t module, const std::string& saved_name) const {
+  const Function* renamed = catalog_.find_function(module, new_name(saved_name));
+  return renamed != nullptr ? renamed : catalog_.find_function(module, saved_name);
+}
+
+std::string Matching::with_new_names(std::string_view text) const {
+  std::string renamed;
+  while (!text.empty()) {
+    const auto length =
+        static_cast<std::size_t>(std::ranges::find_if_not(text, ascii::is_word) - text.begin());
+    const std::string word(text.substr(0, std::max<std::size_t>(length, 1)));
+    renamed += new_name(word);
+    text.remove_prefix(word.size());
+  }
+  return renamed;
+}
+
+std::string Matching::new_name(const std::string& name) const {
+  const auto renamed = [&](const std::string& key, const std::string& otherwise) {
+    const auto found = renames_.find(key);
+    return found != renames_.end() ? found->second : otherwise;
+  };
+  const std::size_t split = name.find(kOf);
+  if (split == std::string::npos) return renamed(name, name);
+  const std::string owner = name.substr(0, split);
+  return fmt::format("{}::{}", renamed(owner, owner),
+                     renamed(name, name.substr(split + kOf.size())));
+}
+
+const std::string& Matching::name_of_module(std::uint32_t saved) const {
+  const std::optional<std::uint32_t> now = module(saved);
+  return now ? catalog_.modules()[*now]->script.name : snapshot_.modules[saved].name;
+}
+
+Subject Matching::subject_of(const SavedVariable& variable) const {
+  if (variable.module == kHost) return {fmt::format("the host's variable '{}'", variable.name)};
+  return {variable.name.empty() ? "its globals" : fmt::format("the global '{}'", variable.name),
+          name_of_module(variable.module)};
+}
+
+}  // namespace ccs::saves

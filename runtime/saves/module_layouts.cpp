@@ -1,0 +1,224 @@
+#include "runtime/saves/module_layouts.h"
+
+#include <algorithm>
+
+#include "support/ascii.h"
+
+namespace ccs::saves {
+namespace {
+
+using enum Layout::Kind;
+
+constexpr std::uint32_t kLargestSize = 1U << 30;
+constexpr std::size_t kMostDimensions = 32;
+
+bool has(const Rtti::Type* type, std::uint32_t flag) {
+  return type != nullptr && (type->flags & flag) != 0;
+}
+
+Layout::Kind kind_of(const Rtti::Type& type, std::string_view name) {
+  if (has(&type, Rtti::Type::kStruct)) return Struct;
+  if (name == "string") return Text;
+  if (name == "float" && type.size == kWordSize) return Float;
+  return type.size == 1 || type.size == 2 || type.size == kWordSize ? Integer : Opaque;
+}
+
+// Innermost first. Empty unless they multiply to the count.
+std::vector<std::uint32_t> parse_dimensions(std::string_view text, std::uint32_t count) {
+  std::vector<std::uint32_t> dimensions;
+  while (text.size() > 1 && dimensions.size() < kMostDimensions) {
+    text.remove_prefix(1);
+    const std::string_view digits = text.substr(0, text.find_first_of(",]"));
+    const std::uint32_t dimension = ascii::parse_number<std::uint32_t>(digits).value_or(0);
+    if (dimension == 0 || count % dimension != 0) return {};
+    count /= dimension;
+    dimensions.insert(dimensions.begin(), dimension);
+    text.remove_prefix(digits.size());
+  }
+  return count == 1 ? dimensions : std::vector<std::uint32_t>();
+}
+
+}  // namespace
+
+std::string_view dimensions_after(const NameTable& names, std::uint32_t name) {
+  const std::string_view next =
+      names.at(name + static_cast<std::uint32_t>(names.at(name).size()) + 1);
+  return next.starts_with('[') ? next : "";
+}
+
+ModuleLayouts::ModuleLayouts(const Rtti& rtti, std::uint32_t module, Layouts& layouts,
+                             TypeTable& heap_types)
+    : rtti_(rtti), module_(module), layouts_(layouts), heap_types_(heap_types, rtti) {
+  for (const Rtti::Type& type : rtti.types) {
+    types_.emplace(type.id, &type);
+    if (!has(&type, Rtti::Type::kArray)) ids_by_name_.emplace(rtti.names.at(type.name), type.id);
+  }
+}
+
+LayoutId ModuleLayouts::describe(const Declared& declared) {
+  const LayoutId layout = declared_layout(declared, 0);
+  resolve_handles();
+  return layout;
+}
+
+std::optional<LayoutId> ModuleLayouts::find(std::string_view name) {
+  const auto id = ids_by_name_.find(name);
+  if (id == ids_by_name_.end()) return std::nullopt;
+  const LayoutId layout = value(id->second, 0);
+  resolve_handles();
+  return layout;
+}
+
+std::optional<LayoutId> ModuleLayouts::find_element(std::string_view name) {
+  const auto id = ids_by_name_.find(name);
+  return id != ids_by_name_.end() ? std::optional(element_with_id(id->second)) : std::nullopt;
+}
+
+LayoutId ModuleLayouts::dynamic_array_of(LayoutId element) {
+  return describe({ids_[element], Rtti::Field::kPointer | Rtti::Field::kArray});
+}
+
+std::optional<TypeId> ModuleLayouts::object_type(LayoutId body) try {
+  return heap_types_.object_of(ids_[body]);
+} catch (const InvalidRtti&) {
+  return std::nullopt;
+}
+
+std::optional<TypeId> ModuleLayouts::array_type(LayoutId element, std::uint32_t nesting) try {
+  std::uint32_t id = ids_[element];
+  for (; nesting > 0; --nesting) {
+    const auto array = std::ranges::find_if(rtti_.types, [&](const Rtti::Type& type) {
+      return has(&type, Rtti::Type::kArray) && type.base_id == id;
+    });
+    if (array == rtti_.types.end()) return std::nullopt;
+    id = array->id;
+  }
+  return heap_types_.array_of(id);
+} catch (const InvalidRtti&) {
+  return std::nullopt;
+}
+
+const Rtti::Type* ModuleLayouts::type_with_id(std::uint32_t id) const {
+  const auto found = types_.find(id);
+  return found != types_.end() ? found->second : nullptr;
+}
+
+LayoutId ModuleLayouts::declared_layout(const Declared& declared, std::uint32_t depth) {
+  const bool is_array = (declared.flags & Rtti::Field::kArray) != 0;
+  if ((declared.flags & Rtti::Field::kPointer) != 0) {
+    return add_handle(is_array ? DynamicArray : Pointer, declared.type_id);
+  }
+  const LayoutId one = element(declared.type_id, depth);
+  return is_array ? fixed_array(one, declared) : one;
+}
+
+LayoutId ModuleLayouts::fixed_array(LayoutId element, const Declared& declared) {
+  const std::uint32_t stride = std::max(layouts_[element].size, 1U);
+  const std::uint32_t most = declared.room.value_or(kLargestSize) / stride;
+  // A struct ends on a whole word, so there may be a little room to spare.
+  const bool has_rows =
+      declared.room && layouts_[element].size != 0 &&
+      *declared.room >= std::uint64_t{declared.element_count} * stride + kWordSize;
+  const std::uint32_t count =
+      has_rows || (declared.element_count > most && layouts_[element].size != 0)
+          ? most
+          : declared.element_count;
+  const std::vector<std::uint32_t> dimensions = parse_dimensions(declared.dimensions, count);
+  if (dimensions.empty()) {
+    const LayoutId array = layouts_.add_array(element, count);
+    if (count != declared.element_count) layouts_[array].name = kUnknownRows;
+    return array;
+  }
+  for (const std::uint32_t dimension : dimensions) element = layouts_.add_array(element, dimension);
+  return element;
+}
+
+LayoutId ModuleLayouts::element(std::uint32_t id, std::uint32_t depth) {
+  const Rtti::Type* type = type_with_id(id);
+  if (!has(type, Rtti::Type::kArray)) {
+    return has(type, Rtti::Type::kManaged) ? add_handle(Pointer, id) : value(id, depth);
+  }
+  for (std::uint32_t i = 0; i < Layouts::kDeepest && has(type, Rtti::Type::kArray); ++i) {
+    id = type->base_id;
+    type = type_with_id(id);
+  }
+  return add_handle(DynamicArray, has(type, Rtti::Type::kArray) ? 0 : id);
+}
+
+LayoutId ModuleLayouts::add_handle(Layout::Kind kind, std::uint32_t id) {
+  if (has(type_with_id(id), Rtti::Type::kArray)) return element(id, 0);
+  const auto [entry, is_new] = handles_.try_emplace({kind, id});
+  if (is_new) {
+    entry->second = layouts_.add({.kind = kind, .module = module_});
+    ids_[entry->second] = id;
+    unresolved_.emplace_back(entry->second, id);
+  }
+  return entry->second;
+}
+
+void ModuleLayouts::resolve_handles() {
+  while (!unresolved_.empty()) {
+    const auto [handle, id] = unresolved_.back();
+    unresolved_.pop_back();
+    if (layouts_[handle].is(DynamicArray)) {
+      layouts_[handle].element = element(id, 0);
+    } else if (const LayoutId body = value(id, 0); layouts_[body].is(Struct)) {
+      layouts_[handle].element = body;
+    }
+  }
+}
+
+LayoutId ModuleLayouts::value(std::uint32_t id, std::uint32_t depth) {
+  if (const auto known = values_.find(id); known != values_.end()) return known->second;
+  const Rtti::Type* type = type_with_id(id);
+  Layout layout{.kind = Opaque, .size = 0, .module = module_};
+  if (type != nullptr && type->size <= kLargestSize && depth < Layouts::kDeepest) {
+    layout.name = rtti_.names.at(type->name);
+    layout.kind = kind_of(*type, layout.name);
+    layout.size = type->size;
+  }
+  if (layout.is(Struct)) {
+    values_[id] = layouts_.add_opaque(0, {});  // For a struct that claims to hold itself.
+    add_fields(layout, *type, depth + 1);
+  }
+  const LayoutId added = layouts_.add(std::move(layout));
+  ids_[added] = id;
+  return values_[id] = added;
+}
+
+void ModuleLayouts::add_fields(Layout& layout, const Rtti::Type& type, std::uint32_t depth) {
+  if (type.location < rtti_.locations.size()) {
+    layout.location = rtti_.names.at(rtti_.locations[type.location].name);
+  }
+  std::uint32_t end = 0;
+  const auto add = [&](Layout::Field field) {
+    const Layout& held = layouts_[field.layout];
+    if (field.offset < end || field.offset + std::uint64_t{held.size} > layout.size ||
+        held.depth + kMostDimensions + 2 >= Layouts::kDeepest) {
+      return;
+    }
+    end = field.offset + held.size;
+    layout.fields.push_back(std::move(field));
+  };
+
+  if (type.parent_id != 0) {
+    const Layout& parent = layouts_[value(type.parent_id, depth)];
+    layout.ancestors = parent.ancestors;
+    layout.ancestors.insert(layout.ancestors.begin(), parent.name);
+    layout.ancestors.resize(std::min<std::size_t>(layout.ancestors.size(), Layouts::kDeepest));
+    std::ranges::for_each(parent.fields, add);
+  }
+  if (std::size_t{type.first_field} + type.field_count > rtti_.fields.size()) return;
+  const auto first = rtti_.fields.begin() + type.first_field;
+  std::vector<Rtti::Field> own(first, first + type.field_count);
+  std::ranges::stable_sort(own, {}, &Rtti::Field::offset);
+  for (std::size_t i = 0; i < own.size() && own[i].offset <= type.size; ++i) {
+    const Rtti::Field& field = own[i];
+    const std::uint32_t next = std::min(i + 1 < own.size() ? own[i + 1].offset : ~0U, type.size);
+    const Declared declared{field.type_id, field.flags, field.element_count,
+                            dimensions_after(rtti_.names, field.name), next - field.offset};
+    add({std::string(rtti_.names.at(field.name)), field.offset, declared_layout(declared, depth)});
+  }
+}
+
+}  // namespace ccs::saves

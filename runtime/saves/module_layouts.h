@@ -1,0 +1,70 @@
+// Reads the types of one module from its rtti, as they are asked for. The linker has not checked
+// most of it, so what contradicts itself is left out or taken as opaque.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "ccscript/reflection.h"
+#include "runtime/saves/layout.h"
+
+namespace ccs::saves {
+
+// A field, a variable, a parameter or a result, as rtti and sctoc all describe it.
+struct Declared {
+  std::uint32_t type_id;
+  std::uint32_t flags;
+  std::uint32_t element_count = 0;
+  std::string_view dimensions{};
+  // The bytes up to whatever follows it. Only these show how long AGS's `int a[2,3]` is.
+  std::optional<std::uint32_t> room{};
+};
+
+// Our compiler follows the name of `int a[2,3]` with "[2,3]", of which AGS knows nothing.
+std::string_view dimensions_after(const NameTable& names, std::uint32_t name);
+
+class ModuleLayouts {
+ public:
+  ModuleLayouts(const Rtti& rtti, std::uint32_t module, Layouts& layouts, TypeTable& heap_types);
+
+  LayoutId describe(const Declared& declared);
+  // A struct itself, or a number.
+  std::optional<LayoutId> find(std::string_view name);
+  // The same, as an array would hold it: a pointer if it is managed.
+  std::optional<LayoutId> find_element(std::string_view name);
+  LayoutId element_with_id(std::uint32_t type_id) { return describe({type_id, 0}); }
+  LayoutId dynamic_array_of(LayoutId element);
+
+  // What the module's `new` gives for these. `nesting` counts the arrays within an array.
+  std::optional<TypeId> object_type(LayoutId body);
+  std::optional<TypeId> array_type(LayoutId element, std::uint32_t nesting);
+
+ private:
+  const Rtti::Type* type_with_id(std::uint32_t id) const;
+  LayoutId declared_layout(const Declared& declared, std::uint32_t depth);
+  LayoutId fixed_array(LayoutId element, const Declared& declared);
+  LayoutId value(std::uint32_t id, std::uint32_t depth);
+  LayoutId element(std::uint32_t id, std::uint32_t depth);
+  LayoutId add_handle(Layout::Kind kind, std::uint32_t id);
+  void add_fields(Layout& layout, const Rtti::Type& type, std::uint32_t depth);
+  void resolve_handles();
+
+  const Rtti& rtti_;
+  std::uint32_t module_;
+  Layouts& layouts_;
+  ModuleTypes heap_types_;
+  std::unordered_map<std::uint32_t, const Rtti::Type*> types_;
+  std::unordered_map<std::string_view, std::uint32_t> ids_by_name_;
+  std::unordered_map<std::uint32_t, LayoutId> values_;
+  std::map<std::pair<Layout::Kind, std::uint32_t>, LayoutId> handles_;
+  // The rtti type of a value, or of what a pointer leads to.
+  std::unordered_map<LayoutId, std::uint32_t> ids_;
+  // Handles wait here for their elements, so that a long chain of types needs no deep recursion.
+  std::vector<std::pair<LayoutId, std::uint32_t>> unresolved_;
+};
+
+}  // namespace ccs::saves

@@ -1,0 +1,61 @@
+// The errors and losses of diagnostics.def.
+#pragma once
+
+#include <array>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "ccscript/diagnostic.h"
+
+namespace ccs::saves {
+
+enum class Problem {
+#define CCS_DIAGNOSTIC(name, id) name,
+#include "runtime/saves/diagnostics.def"
+#undef CCS_DIAGNOSTIC
+};
+
+inline Diagnostic diagnose(Severity severity, Problem problem, std::string message,
+                           std::string module = {}) {
+  static constexpr std::array kIds = {
+#define CCS_DIAGNOSTIC(name, id) id,
+#include "runtime/saves/diagnostics.def"
+#undef CCS_DIAGNOSTIC
+  };
+  return {
+      severity, kIds[static_cast<std::size_t>(problem)], std::move(message), {std::move(module)}};
+}
+
+[[noreturn]] inline void fail(Problem problem, std::string message, std::string module = {}) {
+  throw Error({diagnose(Severity::Error, problem, std::move(message), std::move(module))});
+}
+
+[[noreturn, gnu::noinline]] inline void fail_as_damaged(const char* reason) {
+  fail(Problem::DamagedSave, std::string("the save is damaged: ") + reason);
+}
+
+// For what a save says of itself. A checksum is no proof against a save that was made up.
+inline void expect(bool holds, const char* otherwise) {
+  if (!holds) [[unlikely]] {
+    fail_as_damaged(otherwise);
+  }
+}
+
+// Each loss is listed once, however many objects it befalls.
+class Losses {
+ public:
+  void add(Problem problem, std::string message, const std::string& module = {}) {
+    if (!seen_.emplace(module, message).second) return;
+    list_.push_back(diagnose(Severity::Warning, problem, std::move(message), module));
+  }
+
+  const Diagnostics& list() const { return list_; }
+
+ private:
+  std::set<std::pair<std::string, std::string>> seen_;
+  Diagnostics list_;
+};
+
+}  // namespace ccs::saves

@@ -1,0 +1,107 @@
+#include "runtime/saves/restoration.h"
+
+#include <algorithm>
+
+namespace ccs::saves {
+
+Restoration::Restoration(const Snapshot& snapshot,
+                         std::optional<std::span<const Address>> originals, Catalog& catalog,
+                         const Renames& renames)
+    : snapshot_(snapshot),
+      catalog_(catalog),
+      host_(catalog.host()),
+      is_reload_(originals.has_value()),
+      matching_(snapshot, catalog, renames,
+                originals ? Matching::Modules::InOrder : Matching::Modules::ByName, losses_),
+      converter_(catalog.layouts(), losses_),
+      objects_(snapshot, originals.value_or(std::span<const Address>()), catalog, matching_,
+               converter_, losses_) {
+  // Variables come first, as an array becomes what the first handle to it asks for.
+  build_variables();
+  objects_.fill_all();
+
+  const Subject host{"the host"};
+  for (const ObjectId id : snapshot.permanent) objects_.object_for(id, {.subject = &host});
+  for (const ObjectId id : snapshot.host_objects)
+    host_objects_.push_back(objects_.object_for(id, {.subject = &host}));
+  objects_.fill_all();
+
+  tasks_ = build_tasks(snapshot, catalog, matching_, objects_, losses_);
+  objects_.fill_all();
+}
+
+void Restoration::build_variables() {
+  for (const Module* module : catalog_.modules()) {
+    images_.push_back({module->data.address, std::vector<std::uint8_t>(module->globals_size)});
+    module->initialise_globals(images_.back().bytes);
+  }
+  for (std::uint32_t i = 0; i < snapshot_.variables.size(); ++i) {
+    const std::optional<Destination>& destination = matching_.variable(i);
+    if (destination && !destination->is_constant)
+      build_variable(snapshot_.variables[i], *destination);
+  }
+}
+
+void Restoration::build_variable(const SavedVariable& saved, const Destination& destination) {
+  const Plan& plan = converter_.plan(saved.layout, destination.layout, matching_.subject_of(saved));
+  const bool is_bound = destination.module == kHost;
+  if (is_bound) {
+    const ByteSpan now = host_.env.memory.range(destination.address, plan.to_size);
+    images_.push_back({destination.address, {now.begin(), now.end()}});
+  }
+  Image& image = is_bound ? images_.back() : images_[destination.module];
+  // AGS 3.6 keeps the address of an old-style string beside it, and that must stay this engine's.
+  std::vector<std::pair<std::uint32_t, Word>> text_pointers;
+  if (destination.global == kNone) {
+    for (const std::uint32_t offset : text_pointers_of(*catalog_.modules()[destination.module])) {
+      text_pointers.emplace_back(offset, read_unaligned<Word>(&image.bytes[offset]));
+    }
+  }
+  const auto note = [&](ObjectId id, const Holder& holder, std::uint8_t* at) {
+    const Address place = image.address + static_cast<Word>(at - image.bytes.data());
+    write_unaligned(at, Word{0});
+    if (is_bound) bound_handles_.push_back(place);
+    if (const Address object = objects_.object_for(id, holder))
+      handles_.emplace_back(place, object);
+  };
+  converter_.run(plan, 1, snapshot_.data.at(saved.position),
+                 image.bytes.data() + (destination.address - image.address), note);
+  for (const auto& [offset, address] : text_pointers)
+    write_unaligned(&image.bytes[offset], address);
+}
+
+RestoreReport Restoration::report() const {
+  RestoreReport report{.losses = losses_.list(), .dropped_tasks = tasks_.dropped};
+  if (is_reload_) return report;
+  report.host.bytes = snapshot_.host_bytes;
+  for (const Address object : host_objects_)
+    report.host.objects.push_back(objects_.reference_to(object));
+  return report;
+}
+
+void Restoration::commit(std::optional<Replacement> replacement) {
+  TaskTable& tasks = host_.machine.tasks();
+  for (const TaskId id : tasks.ids()) tasks.remove(*tasks.find(id));
+  if (replacement) host_.replace(*std::move(replacement));
+  write_variables();
+  objects_.commit();
+  for (const auto& [saved, task] : tasks_.ready) {
+    host_.machine.adopt(saved->id, task);
+    tasks.find(saved->id)->awaited = saved->awaited;  // A call of a delegate does not show it.
+  }
+  tasks.last_id = std::max(tasks.last_id, snapshot_.last_task);
+  host_.library.random_state() = snapshot_.random_state;
+}
+
+void Restoration::write_variables() {
+  Heap& heap = host_.env.heap;
+  for (const Module* module : catalog_.modules()) {
+    for (const Address place : heap.handle_places_in(module->data)) heap.store_handle(place, 0);
+  }
+  for (const Address place : bound_handles_) heap.store_handle(place, 0);
+  for (const Image& image : images_)
+    std::ranges::copy(image.bytes, host_.env.memory.at(image.address));
+  for (const auto& [place, object] : handles_) heap.store_handle(place, object);
+}
+
+}  // namespace ccs::saves

@@ -1,0 +1,225 @@
+// The public functions. A save is a snapshot that is encoded, a restore decodes one and makes it
+// the engine's state, and a reload takes one and restores it into the new code at once.
+#include "ccscript/saves.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <istream>
+#include <ostream>
+#include <sstream>
+
+#include "runtime/host_error.h"
+#include "runtime/saves/capture.h"
+#include "runtime/saves/format.h"
+#include "runtime/saves/restoration.h"
+#include "runtime/saves/restorers.h"
+#include "runtime/saves/shared_structs.h"
+#include "support/files.h"
+
+namespace ccs {
+namespace saves {
+namespace {
+
+using detail::Host;
+
+// While this exists nothing is freed, and the host's callbacks cannot call script.
+class Standstill {
+ public:
+  explicit Standstill(Host& host) : host_(host), pause_(host.env.heap) { ++host.disposal_depth; }
+  Standstill(const Standstill&) = delete;
+  Standstill& operator=(const Standstill&) = delete;
+  ~Standstill() { --host_.disposal_depth; }
+
+ private:
+  Host& host_;
+  Heap::Pause pause_;
+};
+
+// Disposes of the entities of whichever state has been given up, also of those in cycles.
+void clean_up(Host& host) {
+  detail::let_go(host.kept_until_return);
+  if (!host.objects_by_entity.empty()) host.env.heap.collect();
+  host.dispose_of_the_unreferenced();
+}
+
+void require_idle(const Host& host, std::string_view action) {
+  if (host.call_depth == 0 && host.disposal_depth == 0) return;
+  fail(Problem::EngineBusy,
+       fmt::format("the engine cannot {} while a script is running: let that return or wait first",
+                   action));
+}
+
+template <typename T, typename Action>
+Result<T> as_result(Action action) {
+  try {
+    return with_faults_as_errors(action);
+  } catch (const Error& error) {
+    return error.diagnostics();
+  }
+}
+
+template <typename Write>
+Result<void> save_with(Engine& engine, const HostState& state, Write write) {
+  return as_result<void>([&] {
+    Host& host = Host::of(engine);
+    require_idle(host, "be saved");
+    const Standstill standstill(host);
+    Snapshot snapshot = capture_for_save(host, state);
+    write(as_text(encode(snapshot)));
+    return Result<void>();
+  });
+}
+
+RestoreReport decide_and_commit(Restoration& restoration, std::optional<Replacement> replacement,
+                                const RestoreOptions& options) {
+  RestoreReport report = restoration.report();
+  if (options.accept ? !options.accept(report) : !report.losses.empty()) {
+    report.losses.insert(
+        report.losses.begin(),
+        diagnose(Severity::Error, Problem::RestoreDeclined,
+                 options.accept ? "the host has decided not to go on"
+                                : "nothing was changed, as some of the state would be lost"));
+    throw Error(std::move(report.losses));
+  }
+  restoration.commit(std::move(replacement));
+  restoration.connect_entities();
+  return report;
+}
+
+// `change` gives the report once it has committed.
+template <typename Change>
+RestoreReport change_state(Engine& engine, const RestoreOptions& options,
+                           const std::vector<ModuleId>& hooked, Change change) {
+  Host& host = Host::of(engine);
+  // Both states have to fit at once.
+  constexpr std::size_t kShareWorthCollecting = 8;
+  if (host.env.heap.bytes_in_use() > host.env.arena.size() / kShareWorthCollecting)
+    host.env.heap.collect();
+
+  RestoreReport report;
+  try {
+    const Standstill standstill(host);
+    report = change();
+  } catch (...) {
+    clean_up(host);
+    throw;
+  }
+  clean_up(host);
+
+  if (options.committed) options.committed(report);
+  for (const ModuleId module : hooked) {
+    if (!engine.has_function(module, options.hook)) continue;
+    const Result<void> called = engine.call<void>(module, options.hook);
+    std::ranges::copy(called.diagnostics(), std::back_inserter(report.hook_errors));
+  }
+  return report;
+}
+
+Diagnostics in_file(Diagnostics errors, const std::string& path) {
+  if (errors.front().place.file.empty()) errors.front().place.file = path;
+  return errors;
+}
+
+}  // namespace
+}  // namespace saves
+
+void set_restorer(Engine& engine, std::string_view type, EntityRestorer restorer) {
+  detail::Restorers::set(detail::Host::of(engine), std::string(type), std::move(restorer));
+}
+
+Result<void> save(Engine& engine, std::ostream& stream, const HostState& host) {
+  using namespace saves;
+  return save_with(engine, host, [&](std::string_view bytes) {
+    if (!stream.write(bytes.data(), std::ssize(bytes)).flush()) {
+      fail(Problem::CannotSave, "the stream did not take the whole save");
+    }
+  });
+}
+
+Result<void> save(Engine& engine, const std::string& path, const HostState& host) {
+  using namespace saves;
+  return save_with(engine, host, [&](std::string_view bytes) {
+    if (std::optional<Diagnostic> error = replace_file(path, bytes, Durability::OnDisk))
+      throw Error({*std::move(error)});
+  });
+}
+
+Result<RestoreReport> restore(Engine& engine, std::istream& stream, const RestoreOptions& options) {
+  using namespace saves;
+  return as_result<RestoreReport>([&] {
+    detail::Host& host = detail::Host::of(engine);
+    require_idle(host, "be restored");
+    Snapshot snapshot = decode(stream);
+    const std::vector<const Module*> modules = modules_of(host.env.program);
+    std::vector<ModuleId> ids;
+    for (const Module* module : modules) ids.push_back(ModuleId{module->index});
+
+    return change_state(engine, options, ids, [&] {
+      Matching::rename_types(snapshot, options.renames);
+      Catalog catalog(host, modules, snapshot.layouts);
+      Restoration restoration(snapshot, std::nullopt, catalog, options.renames);
+      return decide_and_commit(restoration, std::nullopt, options);
+    });
+  });
+}
+
+Result<RestoreReport> restore(Engine& engine, const std::string& path,
+                              const RestoreOptions& options) {
+  using namespace saves;
+  Result<std::string> bytes = read_file(path);
+  if (!bytes) return bytes.diagnostics();
+  std::istringstream stream(*std::move(bytes));
+  Result<RestoreReport> report = restore(engine, stream, options);
+  return report ? std::move(report) : in_file(report.diagnostics(), path);
+}
+
+Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions,
+                             const RestoreOptions& options) {
+  using namespace saves;
+  return as_result<RestoreReport>([&] {
+    detail::Host& host = detail::Host::of(engine);
+    require_idle(host, "reload a module");
+    std::vector<ModuleId> ids;
+    std::vector<NewVersion> scripts;
+    for (ModuleVersion& version : versions) {
+      const Module& old = host.module(number_of(version.module));
+      if (std::ranges::count(ids, version.module) != 0) {
+        throw std::invalid_argument(fmt::format("{} is given twice", old.script.name));
+      }
+      ids.push_back(version.module);
+      scripts.push_back({old.index, std::move(version.script)});
+      if (!version.scope) continue;
+      ModuleList& visible = scripts.back().scope.emplace();
+      for (const ModuleId module : version.scope->modules)
+        visible.push_back(host.module(number_of(module)).index);
+    }
+    std::ranges::sort(ids);
+
+    return change_state(engine, options, ids, [&] {
+      Replacement replacement = *host.env.program.prepare_replacement(std::move(scripts));
+      LiveSnapshot live = capture_for_reload(host);
+      std::vector<const Module*> modules = modules_of(host.env.program);
+      for (const auto& version : replacement.modules()) {
+        *std::ranges::find(modules, version->index, &Module::index) = version.get();
+      }
+      Matching::rename_types(live.snapshot, options.renames);
+      Catalog catalog(host, std::move(modules), live.snapshot.layouts);
+      check_shared_structs(catalog, replacement);
+      Restoration restoration(live.snapshot, live.addresses, catalog, options.renames);
+      return decide_and_commit(restoration, std::move(replacement), options);
+    });
+  });
+}
+
+Result<SaveSummary> summarise_save(std::istream& stream) {
+  using namespace saves;
+  return as_result<SaveSummary>([&] {
+    Snapshot snapshot = decode(stream);
+    SaveSummary summary{{}, std::move(snapshot.host_bytes)};
+    for (SavedModule& module : snapshot.modules) summary.modules.push_back(std::move(module.name));
+    return summary;
+  });
+}
+
+}  // namespace ccs

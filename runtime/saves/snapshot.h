@@ -1,0 +1,213 @@
+// An engine's state as plain data: what a save holds, and what a reload converts. It has no
+// addresses but those within the script stack. docs/saves.md gives its bytes.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ccscript/tasks.h"
+#include "runtime/saves/bytes.h"
+#include "runtime/saves/layout.h"
+#include "vm/environment.h"
+
+namespace ccs::saves {
+
+// In place of a module's index, for what the host has bound.
+inline constexpr std::uint32_t kHost = ~0U;
+inline constexpr std::uint32_t kNone = ~0U;
+
+// Objects count from 1, and 0 is null. Saved bytes have these in place of handles.
+using ObjectId = Word;
+
+struct SavedModule {
+  std::string name;
+  std::uint64_t fingerprint = 0;
+  bool has_names = false;
+};
+
+// A module without names has one, which is opaque.
+struct SavedVariable {
+  std::uint32_t module = 0;
+  std::string name;
+  LayoutId layout{};
+  std::uint32_t offset = 0;    // In the module's globals.
+  std::uint32_t position = 0;  // Of its value in the save.
+};
+
+struct ObjectType {
+  enum class Kind : std::uint32_t {
+    Struct,
+    Array,
+    String,
+    Table,  // A Dictionary or a Set.
+    File,
+    Delegate,
+    Entity,
+    FixedEntity,
+    DeadEntity,
+  };
+
+  Kind kind = Kind::Struct;
+  LayoutId layout{};          // Of a struct, an element, or the fields of an entity.
+  std::uint32_t nesting = 0;  // Of the arrays within an array.
+  bool is_typed = false;      // The heap knows the type by name, as it does in dialect 4.
+  // For a type that no module describes: see TypeTable::lineage_of.
+  std::vector<std::string> lineage{};
+
+  bool has_layout() const { return kind == Kind::Struct || kind == Kind::Array; }
+  std::string spell(const Layouts& layouts) const {
+    if (kind == Kind::Array) return layouts.spell(layout) + "[]";
+    if (kind == Kind::Delegate) return "delegate";
+    return kind == Kind::Struct && lineage.empty() ? layouts.spell(layout) : name();
+  }
+
+  static std::string_view name_in(std::string_view key) { return key.substr(key.rfind(':') + 1); }
+  std::string name() const { return std::string(lineage.empty() ? "?" : name_in(lineage.front())); }
+};
+
+// What a delegate calls.
+struct Callee {
+  static constexpr std::uint32_t kUnlinked = kHost - 1;
+
+  std::uint32_t module = 0;
+  std::string module_name;
+  std::string function;
+  std::string signature;
+};
+
+// Something outside a function's code that the code relies on.
+struct Use {
+  std::uint32_t variable = kNone;  // The index of a global,
+  std::string function{};          // or the name of a callee,
+  LayoutId layout{};               // or just a type.
+};
+
+struct SavedFunction {
+  std::uint32_t module = 0;
+  std::string name;
+  std::uint32_t index = 0;  // Among the functions of its module.
+  std::uint64_t code_hash = 0;
+  std::vector<Use> uses{};
+};
+
+struct SavedFrame {
+  std::uint32_t function = 0;
+  std::uint32_t instruction = 0;  // Counted without those that only mark a place.
+  std::uint32_t line = 0;         // Only to be shown.
+  std::vector<Word> words{};      // The registers, and then the far arguments.
+};
+
+// A word of a task that holds an address.
+struct Relocation {
+  std::uint32_t frame = kNone;  // kNone for the stack,
+  std::uint32_t place = 0;      // where this is an offset in bytes. Else it indexes `words`.
+  std::uint32_t variable = kNone;
+  ObjectId object = 0;       // Unless it points into a variable.
+  std::uint32_t offset = 0;  // Within either.
+};
+
+struct SavedTask {
+  TaskId id{};
+  bool is_preempted = false;
+  ValueKind awaited = ValueKind::None;
+  std::uint64_t handle_arguments = 0;
+  std::vector<std::uint8_t> stack{};
+  std::vector<SavedFrame> frames{};
+  std::vector<Relocation> relocations{};
+};
+
+struct ObjectRecord {
+  static constexpr std::uint32_t kHeadSize = 2 * kWordSize;
+
+  std::uint32_t type;
+  ByteSpan body;
+};
+
+struct Snapshot {
+  std::uint32_t object_count() const { return static_cast<std::uint32_t>(records.size()); }
+  [[gnu::always_inline]] ObjectRecord record_of(ObjectId id) const {
+    expect(id - 1 < records.size(), "a handle leads to no object");
+    const std::uint8_t* head = data.at(records[id - 1]);
+    return {read_unaligned<Word>(head),
+            {head + ObjectRecord::kHeadSize, read_unaligned<Word>(head + kWordSize)}};
+  }
+
+  Buffer data;  // Room for the header, the values of the variables, and the objects' records.
+  std::vector<std::uint32_t> records{};  // Where each begins.
+
+  Layouts layouts{};
+  std::vector<SavedModule> modules{};
+  std::vector<SavedVariable> variables{};
+  std::vector<ObjectType> types{};
+  std::vector<Callee> callees{};
+  std::vector<SavedFunction> functions{};
+  std::vector<SavedTask> tasks{};
+  TaskId last_task{};
+  std::uint64_t random_state = 0;
+  std::vector<ObjectId> permanent{};  // These are restored even if nothing leads to them.
+  std::vector<ObjectId> host_objects{};
+  std::string host_bytes{};
+};
+
+// The bodies that are more than the object's own bytes. Reading one checks its sizes.
+
+struct ArrayBody {
+  ArrayBody(ByteSpan body, std::uint32_t stride) : length(Cursor(body).word()) {
+    elements = body.subspan(kWordSize);
+    expect(std::uint64_t{length} * stride == elements.size() && as_int(length) >= 0,
+           "an array has the wrong size");
+  }
+
+  std::uint32_t length;
+  ByteSpan elements;
+};
+
+struct TableBody {
+  explicit TableBody(ByteSpan body) {
+    Cursor cursor(body);
+    sort_style = as_int(cursor.word());
+    compare_style = as_int(cursor.word());
+    while (!cursor.rest().empty()) {
+      const ObjectId key = cursor.word();
+      entries.emplace_back(key, cursor.word());
+    }
+  }
+
+  std::int32_t sort_style;
+  std::int32_t compare_style;
+  std::vector<std::pair<ObjectId, ObjectId>> entries;  // A Set has no values.
+};
+
+struct DelegateBody {
+  DelegateBody(ByteSpan body, const Snapshot& snapshot) {
+    Cursor cursor(body);
+    const Word index = cursor.word();
+    expect(index < snapshot.callees.size(), "a delegate has no function");
+    callee = &snapshot.callees[index];
+    object = cursor.word();
+  }
+
+  const Callee* callee;
+  ObjectId object;
+};
+
+struct EntityBody {
+  EntityBody(ByteSpan body, std::uint32_t fields_size) {
+    Cursor cursor(body);
+    fields = cursor.take(fields_size);
+    ags_handle = cursor.word();
+    ags_references = cursor.word();
+    for (Word count = cursor.word(); count > 0; --count) references.push_back(cursor.word());
+    bytes = as_text(cursor.rest());
+  }
+
+  ByteSpan fields;
+  Word ags_handle;  // These two are 0 unless it is an object of ags_compat.h.
+  Word ags_references;
+  std::vector<ObjectId> references;
+  std::string_view bytes;  // The manager's, or the name of a fixed entity.
+};
+
+}  // namespace ccs::saves

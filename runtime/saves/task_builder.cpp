@@ -1,0 +1,208 @@
+#include "runtime/saves/task_builder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "runtime/saves/frame_analysis.h"
+#include "runtime/saves/function_identity.h"
+
+namespace ccs::saves {
+namespace {
+
+// Why a task cannot go on.
+struct Obstacle {
+  std::string reason;
+};
+
+class TaskBuilder {
+ public:
+  TaskBuilder(const Snapshot& snapshot, Catalog& catalog, const Matching& matching,
+              ObjectBuilder& objects)
+      : snapshot_(snapshot), catalog_(catalog), matching_(matching), objects_(objects) {}
+
+  // Throws an Obstacle.
+  CanonicalTask build(const SavedTask& saved) {
+    CanonicalTask task{{}, saved.stack, saved.is_preempted, saved.handle_arguments};
+    std::uint64_t sp = Arena::stack_begin();
+    for (const SavedFrame& frame : saved.frames) {
+      const bool is_last = &frame == &saved.frames.back();
+      task.frames.push_back(build_frame(frame, is_last && saved.is_preempted, sp));
+    }
+    expect(sp == Arena::stack_begin() + saved.stack.size(), "a task's stack has the wrong size");
+    for (const Relocation& relocation : saved.relocations)
+      put(relocation, address_for(relocation), task);
+    return task;
+  }
+
+ private:
+  struct Counterpart {
+    const Function* function = nullptr;  // Null if there is an obstacle.
+    std::string obstacle{};
+    std::vector<std::uint32_t> instructions{};
+    std::optional<FrameAnalysis> analysis{};
+    std::map<std::uint32_t, FrameState> states{};
+  };
+
+  // `sp` is the caller's, and becomes this frame's.
+  CanonicalFrame build_frame(const SavedFrame& saved, bool is_preempted, std::uint64_t& sp) {
+    Counterpart& now = counterpart_of(saved.function);
+    if (now.function == nullptr) throw Obstacle{now.obstacle};
+    expect(saved.instruction < now.instructions.size(), "a task waits outside its function");
+    const std::uint32_t position = now.instructions[saved.instruction];
+    const FrameState& state = state_at(now, position);
+
+    CanonicalFrame frame{
+        now.function, position, {}, {saved.words.begin() + kRegisterCount, saved.words.end()}};
+    std::copy_n(saved.words.begin(), kRegisterCount, frame.registers.begin());
+    const Opcode opcode = now.function->at(position).opcode();
+    expect(is_preempted || opcode == Opcode::Call || opcode == Opcode::CallAs ||
+               opcode == Opcode::CallExt,
+           "a task waits in something that is no call");
+    if (is_preempted || opcode == Opcode::Call) frame.next_arguments = state.next_arguments;
+    frame.next_has_object = is_preempted && state.next_has_object;
+
+    const Word own_sp = frame.registers[static_cast<std::size_t>(Register::SP)];
+    expect(frame.far_stack.size() == state.far_stack.size() &&
+               own_sp >= sp + kWordSize + to_word(state.depth),
+           "a task's frame does not fit its code");
+    if (!catalog_.host().env.has_room(own_sp - to_word(state.depth), now.function->frame_size)) {
+      throw Obstacle{"this engine's stack is too small for it"};
+    }
+    sp = own_sp;
+    return frame;
+  }
+
+  static const FrameState& state_at(Counterpart& now, std::uint32_t position) {
+    if (const auto known = now.states.find(position); known != now.states.end())
+      return known->second;
+    if (!now.analysis) now.analysis.emplace(*now.function, FrameAnalysis::Surroundings());
+    std::optional<FrameState> state = now.analysis->state_before(position);
+    if (!state) fail_as_damaged("a task waits where its code never gets");
+    return now.states[position] = *std::move(state);
+  }
+
+  Counterpart& counterpart_of(std::uint32_t index) {
+    const auto [entry, is_new] = counterparts_.try_emplace(index);
+    if (!is_new) return entry->second;
+    try {
+      entry->second.function = &find_unchanged(snapshot_.functions[index]);
+      entry->second.instructions = instructions_of(*entry->second.function);
+    } catch (Obstacle& obstacle) {
+      entry->second.obstacle = std::move(obstacle.reason);
+    }
+    return entry->second;
+  }
+
+  const Function& find_unchanged(const SavedFunction& saved) {
+    const std::optional<std::uint32_t> module = matching_.module(saved.module);
+    if (!module) {
+      throw Obstacle{fmt::format("{}, the module of '{}', is not linked",
+                                 snapshot_.modules[saved.module].name, saved.name)};
+    }
+    if (matching_.is_verbatim(saved.module)) {
+      const std::vector<Function>& all = catalog_.modules()[*module]->bodies;
+      expect(saved.index < all.size(), "a task waits in a function that its module lacks");
+      return all[saved.index];
+    }
+    const Function* function = matching_.function(*module, saved.name);
+    if (function == nullptr) throw Obstacle{fmt::format("'{}' no longer exists", saved.name)};
+    compare(saved, identify(catalog_, *function));
+    return *function;
+  }
+
+  // A type that has changed may change the code too, and is the better explanation.
+  void compare(const SavedFunction& was, const SavedFunction& is) {
+    const bool uses_the_same = std::ranges::equal(
+        was.uses, is.uses, [&](const Use& a, const Use& b) { return is_same(a, b); });
+    for (std::size_t i = 0; uses_the_same && i < was.uses.size(); ++i) {
+      if (!same_types_.emplace(was.uses[i].layout, is.uses[i].layout).second) continue;
+      if (const auto type =
+              catalog_.layouts().find_difference(was.uses[i].layout, is.uses[i].layout)) {
+        same_types_.erase({was.uses[i].layout, is.uses[i].layout});
+        throw Obstacle{fmt::format("'{}' uses a '{}', and that type has changed", was.name, *type)};
+      }
+    }
+    if (!uses_the_same || was.code_hash != is.code_hash)
+      throw Obstacle{fmt::format("'{}' has changed", was.name)};
+  }
+
+  bool is_same(const Use& was, const Use& is) const {
+    if (was.variable == kNone) {
+      return is.variable == kNone &&
+             (was.function == is.function || matching_.new_name(was.function) == is.function);
+    }
+    const std::optional<Destination>& variable = matching_.variable(was.variable);
+    return variable && variable->global == is.variable;
+  }
+
+  Address address_for(const Relocation& relocation) {
+    if (relocation.variable == kNone) return address_in_object(relocation);
+    expect(relocation.variable < snapshot_.variables.size(), "a task points into no variable");
+    const SavedVariable& saved = snapshot_.variables[relocation.variable];
+    const std::optional<Destination>& now = matching_.variable(relocation.variable);
+    const auto offset =
+        now ? catalog_.layouts().map_offset(saved.layout, now->layout, relocation.offset)
+            : std::nullopt;
+    if (!now || !offset) {
+      throw Obstacle{
+          fmt::format("it is working on {}, which has changed", matching_.subject_of(saved).words)};
+    }
+    return now->address + *offset;
+  }
+
+  Address address_in_object(const Relocation& relocation) {
+    const Address object = objects_.object_for(relocation.object, {.subject = &subject_});
+    const auto offset =
+        object != 0 ? objects_.map_offset(relocation.object, relocation.offset) : std::nullopt;
+    if (!offset) throw Obstacle{"it holds an object that has changed or is lost"};
+    return object + *offset;
+  }
+
+  static void put(const Relocation& relocation, Address address, CanonicalTask& task) {
+    constexpr const char* kOutside = "a task has an address outside its frames";
+    if (relocation.frame == kNone) {
+      expect(relocation.place + std::uint64_t{kWordSize} <= task.stack.size(), kOutside);
+      return write_unaligned(&task.stack[relocation.place], address);
+    }
+    expect(relocation.frame < task.frames.size() &&
+               relocation.place != to_word(number_of(Register::SP)),
+           kOutside);
+    CanonicalFrame& frame = task.frames[relocation.frame];
+    expect(relocation.place < kRegisterCount + frame.far_stack.size(), kOutside);
+    const bool is_register = relocation.place < kRegisterCount;
+    (is_register ? frame.registers[relocation.place]
+                 : frame.far_stack[relocation.place - kRegisterCount]) = address;
+  }
+
+  const Snapshot& snapshot_;
+  Catalog& catalog_;
+  const Matching& matching_;
+  ObjectBuilder& objects_;
+  Subject subject_{"a waiting script"};
+  std::map<std::uint32_t, Counterpart> counterparts_;
+  std::set<std::pair<LayoutId, LayoutId>> same_types_;
+};
+
+}  // namespace
+
+BuiltTasks build_tasks(const Snapshot& snapshot, Catalog& catalog, const Matching& matching,
+                       ObjectBuilder& objects, Losses& losses) {
+  BuiltTasks built;
+  TaskBuilder builder(snapshot, catalog, matching, objects);
+  for (const SavedTask& saved : snapshot.tasks) {
+    try {
+      built.ready.emplace_back(&saved, builder.build(saved));
+    } catch (const Obstacle& obstacle) {
+      const SavedFunction& outermost = snapshot.functions[saved.frames.front().function];
+      built.dropped.push_back(saved.id);
+      losses.add(Problem::TaskDropped,
+                 fmt::format("the script that was waiting in '{}' cannot go on: {}", outermost.name,
+                             obstacle.reason),
+                 matching.name_of_module(outermost.module));
+    }
+  }
+  return built;
+}
+
+}  // namespace ccs::saves

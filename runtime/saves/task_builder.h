@@ -1,0 +1,22 @@
+// Makes a snapshot's tasks ready for the machine to adopt. A task goes on only if each function on
+// its stack is unchanged, with all the types that it uses. The machine trusts the depths of a
+// frame's stacks, so those are checked against the code.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "runtime/saves/object_builder.h"
+#include "vm/canonical_task.h"
+
+namespace ccs::saves {
+
+struct BuiltTasks {
+  std::vector<std::pair<const SavedTask*, CanonicalTask>> ready;
+  std::vector<TaskId> dropped;  // These are reported.
+};
+
+BuiltTasks build_tasks(const Snapshot& snapshot, Catalog& catalog, const Matching& matching,
+                       ObjectBuilder& objects, Losses& losses);
+
+}  // namespace ccs::saves

@@ -1,0 +1,234 @@
+// ccs inspect: what a save or an object holds. Either is first described as JSON, and the text for
+// people is written from that, so the two cannot disagree.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <nlohmann/json.hpp>
+#include <sstream>
+
+#include "ccscript/object_file.h"
+#include "ccscript/saves.h"
+#include "support/files.h"
+#include "tools/ccs_commands.h"
+
+namespace ccs::tools {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string dump(const Json& json, int indent = -1) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+// Objects.
+
+std::string spell_type(const Script& script, std::uint32_t id, std::uint32_t flags,
+                       std::uint32_t count = 0) {
+  if (!script.rtti) return "?";
+  const auto type = std::ranges::find(script.rtti->types, id, &Rtti::Type::id);
+  if (type == script.rtti->types.end()) return "?";
+  std::string name(script.rtti->names.at(type->name));
+  const bool is_pointer =
+      (type->flags & (Rtti::Type::kManaged | Rtti::Type::kArray)) == Rtti::Type::kManaged;
+  if (is_pointer && name != "String") name += '*';
+  if ((flags & Rtti::Field::kArray) == 0) return name;
+  return (flags & Rtti::Field::kPointer) != 0 ? name + "[]" : fmt::format("{}[{}]", name, count);
+}
+
+template <typename Record>
+std::span<const Record> part_of(const std::vector<Record>& all, std::size_t first,
+                                std::size_t count) {
+  const auto rest = std::span(all).subspan(std::min(first, all.size()));
+  return rest.first(std::min(count, rest.size()));
+}
+
+Json describe_structs(const Script& script, const Rtti& rtti) {
+  Json structs = Json::array();
+  for (const Rtti::Type& type : rtti.types) {
+    if (type.field_count == 0) continue;
+    Json fields = Json::array();
+    for (const Rtti::Field& field : part_of(rtti.fields, type.first_field, type.field_count)) {
+      fields.push_back(
+          {{"name", rtti.names.at(field.name)},
+           {"type", spell_type(script, field.type_id, field.flags, field.element_count)},
+           {"offset", field.offset}});
+    }
+    structs.push_back(
+        {{"name", rtti.names.at(type.name)}, {"size", type.size}, {"fields", std::move(fields)}});
+  }
+  return structs;
+}
+
+void describe_names(const Script& script, const ScriptToc& toc, Json& all) {
+  for (const ScriptToc::Variable& global : toc.globals) {
+    if ((global.flags & ScriptToc::Variable::kImported) != 0) continue;
+    all["globals"].push_back(
+        {{"name", toc.names.at(global.name)},
+         {"type", spell_type(script, global.type_id, global.field_flags, global.element_count)},
+         {"offset", global.offset}});
+  }
+  for (const ScriptToc::Function& function : toc.functions) {
+    if ((function.flags & ScriptToc::Function::kImported) != 0) continue;
+    Json parameters = Json::array();
+    for (const auto& parameter :
+         part_of(toc.parameters, function.first_parameter, function.parameter_count)) {
+      parameters.push_back({{"name", toc.names.at(parameter.name)},
+                            {"type", spell_type(script, parameter.type_id, parameter.flags)}});
+    }
+    all["functions"].push_back(
+        {{"name", toc.names.at(function.name)},
+         {"type", spell_type(script, function.return_type_id, function.return_field_flags)},
+         {"parameters", std::move(parameters)}});
+  }
+}
+
+Json describe_object(const Script& script, std::size_t size) {
+  Json all = {{"kind", "object"},
+              {"version", script.version},
+              {"size", size},
+              {"code_words", script.code.size()},
+              {"global_bytes", script.globaldata.size()},
+              {"literal_bytes", script.strings.size()},
+              {"has_names", script.rtti && script.sctoc}};
+  for (const char* list : {"sections", "imports", "exports", "globals", "functions", "structs"})
+    all[list] = Json::array();
+  for (const Section& section : script.sections) all["sections"].push_back(section.name);
+  for (const std::string& name : script.imports) {
+    if (!name.empty()) all["imports"].push_back(name);
+  }
+  all["exports"] = script.exports;
+  if (script.sctoc) describe_names(script, *script.sctoc, all);
+  if (script.rtti) all["structs"] = describe_structs(script, *script.rtti);
+  return all;
+}
+
+// Text.
+
+// A name from a file must not move the cursor.
+std::string plain(const Json& value) {
+  const std::string text = dump(value);
+  return value.is_string() ? text.substr(1, text.size() - 2) : text;
+}
+
+template <typename Show>
+std::string join(const Json& items, Show show) {
+  std::string text;
+  for (const auto& item : items.items())
+    text += (text.empty() ? "" : ", ") + show(item.key(), item.value());
+  return text;
+}
+
+std::string show_value(const Json& value) {
+  if (value.is_array())
+    return '[' + join(value, [](auto&, const Json& item) { return show_value(item); }) + ']';
+  if (!value.is_object()) return dump(value);
+  if (value.contains("#")) return '#' + dump(value["#"]);
+  return '{' +
+         join(value, [](const std::string& key,
+                        const Json& item) { return plain(key) + ": " + show_value(item); }) +
+         '}';
+}
+
+std::string show_declaration(const Json& item) {
+  return plain(item["type"]) + ' ' + plain(item["name"]);
+}
+
+std::string show_declarations(const Json& items) {
+  return join(items, [](auto&, const Json& item) { return show_declaration(item); });
+}
+
+std::string show_variable(const Json& item) {
+  return (item["name"] == "" ? "globals" : show_declaration(item)) + " = " +
+         show_value(item["value"]);
+}
+
+template <typename Show>
+void print_section(Console& console, std::string_view heading, const Json& items, Show show) {
+  if (!items.empty()) console.print(fmt::format("\n{}\n", heading));
+  for (const Json& item : items) console.print(fmt::format("  {}\n", show(item)));
+}
+
+constexpr std::string_view kNoNames = "no names, so a save restores only into the very same object";
+
+void print_object(Console& console, const Json& all) {
+  console.print(fmt::format("{} words of code, {} bytes of globals, {} bytes of literals\n",
+                            plain(all["code_words"]), plain(all["global_bytes"]),
+                            plain(all["literal_bytes"])));
+  if (all["has_names"] == false) console.print(fmt::format("it has {}\n", kNoNames));
+  for (const char* list : {"sections", "imports", "exports"})
+    print_section(console, list, all[list], plain);
+  print_section(console, "globals", all["globals"], show_declaration);
+  print_section(console, "functions", all["functions"], [](const Json& function) {
+    return fmt::format("{}({})", show_declaration(function),
+                       show_declarations(function["parameters"]));
+  });
+  print_section(console, "structs", all["structs"], [](const Json& type) {
+    return fmt::format("{} {{{}}}", plain(type["name"]), show_declarations(type["fields"]));
+  });
+}
+
+void print_save(Console& console, const Json& all) {
+  for (const Json& module : all["modules"]) {
+    console.print(fmt::format("\nmodule {}{}\n", plain(module["name"]),
+                              module["has_names"] == true ? "" : fmt::format(" ({})", kNoNames)));
+    for (const Json& global : module["globals"])
+      console.print(fmt::format("  {}\n", show_variable(global)));
+  }
+  print_section(console, "bound variables", all["bound_variables"], show_variable);
+  print_section(console, "objects", all["objects"], [](const Json& object) {
+    return fmt::format("#{} {} = {}", plain(object["id"]), plain(object["type"]),
+                       show_value(object["value"]));
+  });
+  print_section(console, "objects of the host", all["host"]["objects"], show_value);
+  print_section(console, "waiting scripts", all["tasks"], [](const Json& task) {
+    return plain(task["id"]) + ": " + join(task["stack"], [](auto&, const Json& frame) {
+             return fmt::format("in {} ({}:{})", plain(frame["function"]), plain(frame["module"]),
+                                plain(frame["line"]));
+           });
+  });
+}
+
+class InspectCommand : public Command {
+ public:
+  void declare(const Options& options) override {
+    options.operand("FILE", path_, "A save or an object");
+    options.flag("--json", as_json_, "Print JSON");
+  }
+
+  ExitStatus run(Console& console) override {
+    const Json all = describe(console, console.take(read_file(path_), ExitStatus::BadInput));
+    if (as_json_) {
+      console.print(dump(all, 2) + '\n');
+      return ExitStatus::Success;
+    }
+    console.print(fmt::format("{}: {} of version {}, {} bytes\n", path_, plain(all["kind"]),
+                              plain(all["version"]), plain(all["size"])));
+    (all["kind"] == "save" ? print_save : print_object)(console, all);
+    return ExitStatus::Success;
+  }
+
+ private:
+  Json describe(Console& console, const std::string& bytes) const {
+    if (bytes.starts_with("SCOM")) {
+      return describe_object(console.take(read_object(bytes, path_), ExitStatus::BadInput),
+                             bytes.size());
+    }
+    std::istringstream stream(bytes);
+    const Result<std::string> json = save_as_json(stream);
+    if (json) return Json::parse(*json);
+    Diagnostics errors = json.diagnostics();
+    errors.front().place.file = path_;
+    if (errors.front().id == "not-a-save") errors.front().notes.push_back({"nor is it an object"});
+    throw Failure{ExitStatus::BadInput, std::move(errors)};
+  }
+
+  std::string path_;
+  bool as_json_ = false;
+};
+
+}  // namespace
+
+const CommandInfo kInspectCommand = {"inspect", "Print what a save or an object holds",
+                                     make_command<InspectCommand>};
+
+}  // namespace ccs::tools

@@ -1,0 +1,100 @@
+#include "tools/save_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "support/files.h"
+#include "support/paths.h"
+
+namespace ccs::tools {
+namespace {
+
+using Renames = std::map<std::string, std::string>;
+
+std::string stem_of(std::string_view path) { return with_extension(file_name(path), ""); }
+
+// A module is named by its path, but it is still the same in another folder, or once compiled.
+void rename_moved_modules(const std::vector<std::string>& saved, std::vector<std::string> linked,
+                          Renames& renames) {
+  std::vector<std::string> missing;
+  for (const std::string& name : saved) {
+    const auto renamed = renames.find(name);
+    if (std::erase(linked, renamed != renames.end() ? renamed->second : name) == 0)
+      missing.push_back(name);
+  }
+  for (const std::string& name : missing) {
+    const auto renamed = renames.find(std::string(file_name(name)));
+    const auto match = std::ranges::find(
+        linked, stem_of(renamed != renames.end() ? renamed->second : name), stem_of);
+    if (match == linked.end()) continue;
+    renames[name] = *match;
+    linked.erase(match);
+  }
+}
+
+}  // namespace
+
+void SaveFlags::declare(const Options& options) {
+  options.text("--save", "FILE", save_path_, "Save the state when the run ends");
+  options.text("--restore", "FILE", restore_path_, "Restore a save in place of calling game_start");
+  options.list(
+      "--rename", "OLD=NEW", renames_,
+      "With --restore: a module, global, struct, Struct::field or function has a new name");
+}
+
+void SaveFlags::check(const std::vector<std::string>& inputs) const {
+  if (!parse_renames().empty() && !restores()) throw bad_call("--rename needs --restore");
+  for (const std::string& input : inputs) {
+    if (!is_same_file(save_path_, input)) continue;
+    throw Failure{
+        ExitStatus::BadInput,
+        {{Severity::Error, kOutputIsInput, "the save would overwrite this input", {input}}}};
+  }
+}
+
+Renames SaveFlags::parse_renames() const {
+  Renames renames;
+  for (const std::string& rename : renames_) {
+    const std::size_t split = rename.find('=');
+    if (split == 0 || split == std::string::npos || split + 1 == rename.size()) {
+      throw bad_call(fmt::format("--rename: '{}' is not of the form OLD=NEW", rename));
+    }
+    renames[rename.substr(0, split)] = rename.substr(split + 1);
+  }
+  return renames;
+}
+
+void SaveFlags::restore(Engine& engine, GameLoop& loop, Console& console) const {
+  std::istringstream stream(console.take(read_file(restore_path_), ExitStatus::BadInput));
+  const auto take = [&]<typename T>(Result<T> result) {
+    if (result) return *std::move(result);
+    Diagnostics errors = result.diagnostics();
+    if (errors.front().place.file.empty()) errors.front().place.file = restore_path_;
+    throw Failure{ExitStatus::BadInput, std::move(errors)};
+  };
+
+  RestoreOptions options{.renames = parse_renames()};
+  rename_moved_modules(take(summarise_save(stream)).modules, loop.module_names(), options.renames);
+  options.accept = [&](const RestoreReport& report) {
+    for (Diagnostic loss : report.losses) {
+      if (loss.place.file.empty()) loss.place.file = restore_path_;
+      console.report(loss);
+    }
+    return true;
+  };
+  options.committed = [&](const RestoreReport& report) {
+    loop.unserialise(report.host.bytes, options.renames);
+  };
+  const RestoreReport report = take(ccs::restore(engine, stream.seekg(0), options));
+  if (!report.hook_errors.empty()) throw Failure{ExitStatus::ScriptError, report.hook_errors};
+}
+
+void SaveFlags::save(Engine& engine, const GameLoop& loop) const {
+  if (save_path_.empty()) return;
+  const Result<void> saved = ccs::save(engine, save_path_, {loop.serialise()});
+  if (!saved) throw Failure{ExitStatus::BadInput, saved.diagnostics()};
+}
+
+}  // namespace ccs::tools
