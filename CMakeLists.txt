@@ -26,7 +26,7 @@ find_package(utf8proc REQUIRED)
 # Dependencies run one way:
 #   headers <- support <- compiler
 #   headers <- support <- linker <- vm <- runtime
-# and tools use both chains.
+# and tools use both chains, as does script_tree, which compiles for runtime/modules.
 add_subdirectory(headers)
 add_subdirectory(support)
 add_subdirectory(compiler)
@@ -36,6 +36,7 @@ add_subdirectory(compiler/project)
 add_subdirectory(linker)
 add_subdirectory(vm)
 add_subdirectory(runtime)
+add_subdirectory(runtime/modules)
 add_subdirectory(tools)
 
 if(CCS_BUILD_EXAMPLES OR CCS_BUILD_TESTS)

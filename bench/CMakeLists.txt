@@ -9,3 +9,10 @@ target_include_directories(benchmarks SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(benchmarks PRIVATE
   ccscript::compiler ccscript::linker ccscript::runtime ccscript::support ccscript::vm
   benchmark::benchmark fmt::fmt ${LUA_LIBRARIES})
+
+# A program of its own, as it replaces operator new.
+add_executable(module_benchmarks modules.cpp ../tests/harness/allocations.cpp ../tests/harness/files.cpp)
+ccs_configure_source(module_benchmarks)
+set_target_properties(module_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(module_benchmarks PRIVATE CCS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(module_benchmarks PRIVATE ccscript::script_tree benchmark::benchmark fmt::fmt)

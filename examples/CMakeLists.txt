@@ -3,3 +3,8 @@ ccs_configure_source(embed)
 target_link_libraries(embed PRIVATE ccscript::compiler ccscript::runtime)
 
 add_subdirectory(adventure)
+
+find_package(Lua 5.4)
+if(LUA_FOUND)
+  add_subdirectory(lua_bridge)
+endif()

@@ -185,6 +185,18 @@ class HeaderWriter {
     if (function.is_variadic) list += list.empty() ? "..." : ", ...";
     write_line(is_for_dialect_4, fmt::format("{}{}{} {}({});", start, name_of(function.result),
                                              brackets_of(function.result), function.name, list));
+    write_for_dialect_3(function, start);
+  }
+
+  // An object that can be left out need not keep the function from dialect 3.
+  void write_for_dialect_3(FunctionDeclaration function, std::string_view start) {
+    if (function.parameters.empty()) return;
+    auto& [type, name, default_value] = function.parameters.back();
+    if (type.kind != Kind::Anything || default_value != "0") return;
+    type = {Kind::Int};
+    out_ += "#ifndef SCRIPT_EXT_AGS4\n";
+    write_function(function, start);
+    out_ += "#endif\n";
   }
 
   void write_variable(const VariableDeclaration& variable) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <bit>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -165,6 +166,13 @@ bool is_regular_file(const std::string& path) {
 bool is_folder(const std::string& path) {
   std::error_code ignored;
   return fs::is_directory(native(path), ignored);
+}
+
+std::uint64_t change_stamp(const std::string& path) {
+  std::error_code error;
+  const auto time = fs::last_write_time(native(path), error).time_since_epoch().count();
+  const std::uint64_t size = error ? 0 : fs::file_size(native(path), error);
+  return error ? 0 : static_cast<std::uint64_t>(time) ^ std::rotl(size, 32);
 }
 
 std::string canonical_path(const std::string& path) {

@@ -2,6 +2,7 @@
 // need. Paths are UTF-8 on every system.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <optional>
 #include <string>
@@ -32,6 +33,9 @@ std::vector<std::string> list_folder(const std::string& path);
 
 bool is_regular_file(const std::string& path);
 bool is_folder(const std::string& path);
+
+// A number that changes with a file's size or its time of change. 0 if there is no such file.
+std::uint64_t change_stamp(const std::string& path);
 
 // One spelling for all the paths that lead to a file.
 std::string canonical_path(const std::string& path);

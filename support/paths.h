@@ -15,4 +15,10 @@ std::string extension_of(std::string_view path);
 
 std::string with_extension(std::string_view path, std::string_view extension);
 
+bool is_absolute(std::string_view path);
+
+// `name` as seen from `folder`, with slashes, and with no "." or ".." that can be done without.
+// The current folder is the empty path.
+std::string join_paths(std::string_view folder, std::string_view name);
+
 }  // namespace ccs

@@ -52,12 +52,18 @@ ccs_add_tests(allocation ccscript_test_running)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
 ccs_add_tests(library ccscript::compiler ccscript::runtime)
 ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)
+ccs_add_tests(modules ccscript::script_tree)
+target_sources(modules_tests PRIVATE harness/allocations.cpp)
 
 add_subdirectory(fuzz)
 
 ccs_add_tests(commands)
 add_dependencies(commands_tests ccs agscc embed adventure_scripts)
 target_compile_definitions(commands_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+if(TARGET lua_bridge)
+  add_dependencies(commands_tests lua_bridge)
+  set_source_files_properties(commands/host_test.cpp PROPERTIES COMPILE_DEFINITIONS CCS_HAS_LUA_BRIDGE)
+endif()
 
 # The tests in scripts/, an area at a time, and the runner's own.
 ccs_add_test_program(scripts_tests script_runner

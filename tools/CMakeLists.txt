@@ -56,11 +56,14 @@ ccs_add_command(ccs
   compile_command.cpp
   disasm_command.cpp
   game_loop.cpp
+  host_command.cpp
+  host_setup.cpp
   inspect_command.cpp
   interrupt_on_signal.cpp
   link_command.cpp
   run_command.cpp
   save_flags.cpp)
-target_link_libraries(ccs PRIVATE ccscript::project ccscript::runtime nlohmann_json::nlohmann_json)
+target_link_libraries(ccs PRIVATE
+  ccscript::project ccscript::runtime ccscript::script_tree nlohmann_json::nlohmann_json)
 
 ccs_add_command(agscc agscc_main.cpp)

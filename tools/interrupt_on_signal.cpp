@@ -2,21 +2,26 @@
 
 #include <atomic>
 #include <csignal>
+#include <thread>
 
 namespace ccs::tools {
 namespace {
 
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): a handler has no other way.
+// NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): a handler has no other way.
 std::atomic<Engine*> running_engine;
+std::atomic<bool> was_signalled;
+// NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 void interrupt(int /*signal*/) {
   std::signal(SIGINT, SIG_DFL);
+  was_signalled = true;
   if (Engine* engine = running_engine.load()) engine->interrupt();
 }
 
 }  // namespace
 
-InterruptOnSignal::InterruptOnSignal(Engine& engine) {
+InterruptOnSignal::InterruptOnSignal(Engine& engine) : engine_(engine) {
+  was_signalled = false;
   running_engine = &engine;
   previous_handler_ = std::signal(SIGINT, SIG_IGN);
   // A job in the background was told to ignore the signal.
@@ -26,6 +31,14 @@ InterruptOnSignal::InterruptOnSignal(Engine& engine) {
 InterruptOnSignal::~InterruptOnSignal() {
   std::signal(SIGINT, previous_handler_);
   running_engine = nullptr;
+}
+
+bool InterruptOnSignal::has_come() { return was_signalled; }
+
+void InterruptOnSignal::sleep_until(std::chrono::steady_clock::time_point time) const {
+  running_engine = nullptr;
+  std::this_thread::sleep_until(time);
+  running_engine = &engine_;
 }
 
 }  // namespace ccs::tools

@@ -23,6 +23,7 @@
 #include "ccscript/engine.h"
 #include "ccscript/entries.h"
 #include "ccscript/game_objects.h"
+#include "ccscript/saves.h"
 
 namespace ccs {
 
@@ -37,7 +38,7 @@ struct LogRecord {
 };
 
 struct ScriptHostOptions {
-  // Gets each error and warning as it arises, also those that a Result gives as well.
+  // Gets the errors and warnings of entries and callbacks as they arise. It must not throw.
   std::function<void(const Diagnostic&)> report{};
   // Gets what scripts write with Log.
   std::function<void(const LogRecord&)> log{};
@@ -85,6 +86,11 @@ struct ExecutorInstance {
   std::string address;  // Of its mailbox, as in "enemy#7".
 };
 
+struct MethodName {
+  ModuleId module;
+  std::string name;  // As Engine::find_method takes it.
+};
+
 class ScriptHost {
  public:
   // Binds the script API of this layer, and Wait. The engine must outlive the host and stay where
@@ -102,7 +108,7 @@ class ScriptHost {
   // before Update if its layer is below 0, and else after it. Fails for a name that is taken.
   Result<void> add_system(std::string name, int layer, std::function<void()> system,
                           std::string owner = {});
-  // Starts it, with its name as the owner. It is shut down by stop(), or when the host ends.
+  // Starts it, with its name as the owner. It is shut down and deleted by stop(), or with the host.
   Result<Language*> add_language(std::string name, std::unique_ptr<Language> language);
   // Removes its systems, factories, listeners, mailboxes and events, also those in the queue.
   void remove_owner(std::string_view owner);
@@ -118,7 +124,7 @@ class ScriptHost {
   void frame();
   void stop();
 
-  // From a script, a listener or a system, these succeed, and take effect after the current phase.
+  // From a script, a listener or a system, these take effect later in the frame, between calls.
   void pause();
   void resume();
   void reset();
@@ -140,8 +146,24 @@ class ScriptHost {
 
   // Gives the game object's instance of the executor, which is made the first time.
   Result<ExecutorInstance> instantiate(std::string_view executor, GameObjectId object);
+  // A method of the entry's class, with which the host drives instances. The signature starts with
+  // the object. It must be found again when the generation of an entry has changed.
+  template <typename Signature>
+  Result<ScriptFunction<Signature>> find_method(std::string_view id, std::string_view name) const {
+    const Result<MethodName> method = locate_method(id, name);
+    if (!method) return method.diagnostics();
+    return engine_.find_method<Signature>(method->module, method->name);
+  }
+
+  // As those of saves.h, with the state of this layer besides. Load before restoring, which takes
+  // the place of start(). These throw as start() does.
+  Result<void> save(std::ostream& stream, const HostState& own = {});
+  Result<RestoreReport> restore(std::istream& stream, const RestoreOptions& options = {});
 
  private:
+  Result<MethodName> locate_method(std::string_view id, std::string_view name) const;
+
+  Engine& engine_;
   std::shared_ptr<modules::Runner> runner_;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,9 +23,10 @@ struct ScriptTreeOptions {
   // If not empty, an entry whose field `host` names only other hosts is passed over.
   std::string host{};
 
-  CompileOptions compile{};           // The tree sets `resolve_include`.
-  std::vector<SourceFile> headers{};  // For every entry, after the bindings.
-  std::string encoding{};             // As decode_source() takes it.
+  CompileOptions compile{};                // The tree sets `resolve_include`.
+  std::optional<SourceFile> api_header{};  // In place of the standard headers.
+  std::vector<SourceFile> headers{};       // For every entry, after the bindings.
+  std::string encoding{};                  // As decode_source() takes it.
 };
 
 class ScriptTree final : public EntrySource {

@@ -34,10 +34,11 @@ extern const Target kRoom;
 extern const Target kScriptModule;
 extern const Target kDialog;
 extern const Target kGame;
+extern const Target kMetadata;
 
 inline constexpr std::array kTargets = {
     &kSource,       &kFormat, &kObject, &kRunReference, &kRunInterpreter, &kRoom,
-    &kScriptModule, &kDialog, &kGame,   &kInclude,      &kConsole,
+    &kScriptModule, &kDialog, &kGame,   &kInclude,      &kConsole,        &kMetadata,
 };
 
 // For targets.

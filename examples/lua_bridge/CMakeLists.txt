@@ -1,0 +1,5 @@
+add_executable(lua_bridge lua_language.cpp main.cpp)
+ccs_configure_source(lua_bridge)
+target_include_directories(lua_bridge SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
+target_compile_definitions(lua_bridge PRIVATE EXAMPLE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(lua_bridge PRIVATE ccscript::script_tree ${LUA_LIBRARIES})

@@ -1,0 +1,311 @@
+#include "runtime/events/event_bus.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/events/problems.h"
+
+namespace ccs::modules {
+namespace {
+
+// The host keeps these outside the scripts' memory limit, so each needs a bound of its own.
+constexpr int kDeepestDelivery = 32;
+constexpr std::size_t kMostQueuedBytes = std::size_t{64} << 20;
+constexpr std::size_t kMostTopics = 4096;
+constexpr std::size_t kLongestTopic = 1024;
+
+constexpr std::array<std::string_view, 4> kTypeNames = {"an int", "a float", "a bool", "a String"};
+
+std::optional<EventValue> convert(EventValue value, const EventValue& wanted) {
+  if (value.index() == wanted.index()) return value;
+  const auto* number = std::get_if<std::int32_t>(&value);
+  if (number != nullptr && std::holds_alternative<float>(wanted))
+    return static_cast<float>(*number);
+  if (number != nullptr && std::holds_alternative<bool>(wanted)) return *number != 0;
+  return std::nullopt;
+}
+
+std::size_t text_size(const EventBus::Queued& item) {
+  if (const auto* letter = std::get_if<EventBus::Letter>(&item)) {
+    return letter->message.topic.size() + letter->message.text.size();
+  }
+  std::size_t size = 0;
+  for (const Event::Field& field : std::get<Event>(item).fields) {
+    if (const auto* text = std::get_if<std::string>(&field.value)) size += text->size();
+  }
+  return size;
+}
+
+const auto kKey = [](const auto& pair) -> const std::string& { return pair.first; };
+
+}  // namespace
+
+Result<void> EventBus::declare(Event prototype, std::string owner) {
+  if (events_.contains(prototype.name)) {
+    return failure(
+        error(kNameTaken, fmt::format("there is an event '{}' already", prototype.name)));
+  }
+  if (Result<void> bound = catching([&] { services_.on_declare(prototype); }); !bound) return bound;
+  const std::string name = prototype.name;
+  events_.emplace(name, Declared{std::move(prototype), std::move(owner)});
+  return {};
+}
+
+const Event* EventBus::find_event(std::string_view name) const {
+  const auto found = events_.find(name);
+  return found != events_.end() ? &found->second.prototype : nullptr;
+}
+
+std::vector<std::string> EventBus::event_names() const {
+  std::vector<std::string> names(events_.size());
+  std::ranges::transform(events_, names.begin(), kKey);
+  return names;
+}
+
+Result<Event> EventBus::conform(Event event, Misfits misfits) const {
+  const Event* prototype = find_event(event.name);
+  if (prototype == nullptr) return no_such_event(event.name);
+  Event whole = *prototype;
+  whole.time = event.time;
+  for (auto& [name, value] : event.fields) {
+    const auto field = std::ranges::find(whole.fields, name, &Event::Field::name);
+    if (field == whole.fields.end()) {
+      if (misfits == Misfits::Drop) continue;
+      return suggesting(error(kInvalidEvent, fmt::format("{} has no field '{}'", event.name, name)),
+                        name, whole.fields, &Event::Field::name);
+    }
+    const std::string_view given = kTypeNames[value.index()];
+    if (std::optional<EventValue> converted = convert(std::move(value), field->value)) {
+      field->value = *std::move(converted);
+    } else if (misfits == Misfits::Refuse) {
+      return error(kInvalidEvent, fmt::format("{}.{} is {}, not {}", event.name, name,
+                                              kTypeNames[field->value.index()], given));
+    }
+  }
+  return whole;
+}
+
+Result<void> EventBus::fire(Event event, Delivery delivery) {
+  event.time = services_.clock();
+  Result<Event> whole = conform(std::move(event), Misfits::Refuse);
+  if (!whole) return whole.diagnostics();
+  if (delivery == Delivery::NextFrame) return enqueue(*std::move(whole));
+  if (depth_ >= kDeepestDelivery) {
+    return failure(
+        error(kEventsTooDeep, fmt::format("{} is fired at once from within {} other deliveries",
+                                          whole->name, kDeepestDelivery)));
+  }
+  deliver(*whole);
+  return {};
+}
+
+Result<ListenerId> EventBus::listen(std::string_view event,
+                                    std::function<void(const Event&)> callback, std::string owner) {
+  const auto declared = events_.find(event);
+  if (declared == events_.end()) return no_such_event(event);
+  const ListenerId id = add({declared->first, std::move(owner), std::move(callback)});
+  declared->second.listeners.insert(id);
+  return id;
+}
+
+Result<ListenerId> EventBus::open_mailbox(std::string address,
+                                          std::function<void(const Message&)> callback,
+                                          std::string owner) {
+  if (mailboxes_.contains(address)) {
+    return error(kNameTaken, fmt::format("there is a mailbox '{}' already", address));
+  }
+  const ListenerId id = add({address, std::move(owner), {}, std::move(callback)});
+  mailboxes_.emplace(std::move(address), id);
+  return id;
+}
+
+Result<void> EventBus::subscribe(std::string_view address, std::string_view topic) {
+  Listener* mailbox = find_mailbox(address);
+  if (mailbox == nullptr) return failure(no_such_address(address));
+  if (mailbox->topics.contains(topic)) return {};
+  if (mailbox->topics.size() == kMostTopics || topic.size() > kLongestTopic) {
+    return failure(error(kHostLimit, fmt::format("a mailbox can have {} topics of {} bytes each",
+                                                 kMostTopics, kLongestTopic)));
+  }
+  mailbox->topics.emplace(topic);
+  subscribers_[std::string(topic)].insert(mailboxes_.find(address)->second);
+  return {};
+}
+
+void EventBus::unsubscribe(std::string_view address, std::string_view topic) {
+  Listener* mailbox = find_mailbox(address);
+  const auto subscribers = subscribers_.find(topic);
+  if (mailbox == nullptr || subscribers == subscribers_.end()) return;
+  mailbox->topics.erase(subscribers->first);
+  subscribers->second.erase(mailboxes_.find(address)->second);
+  if (subscribers->second.empty()) subscribers_.erase(subscribers);
+}
+
+Result<void> EventBus::publish(Message message) {
+  return enqueue(Letter{std::nullopt, std::move(message)});
+}
+
+Result<void> EventBus::send(std::string address, Message message) {
+  if (!mailboxes_.contains(address)) return failure(no_such_address(address));
+  return enqueue(Letter{std::move(address), std::move(message)});
+}
+
+bool EventBus::remove(ListenerId listener) {
+  const auto found = listeners_.find(listener);
+  if (found == listeners_.end()) return false;
+  const std::shared_ptr<Listener> removed = found->second;
+  if (const auto mailbox = mailboxes_.find(removed->name);
+      mailbox != mailboxes_.end() && mailbox->second == listener) {
+    for (const std::string& topic : topics_of(removed->name)) unsubscribe(removed->name, topic);
+    mailboxes_.erase(mailbox);
+  } else {
+    events_.at(removed->name).listeners.erase(listener);
+  }
+  listeners_.erase(found);
+  return true;
+}
+
+void EventBus::remove_owner(std::string_view owner) {
+  Ids going;
+  for (const auto& [id, listener] : listeners_) {
+    if (listener->owner == owner) going.insert(id);
+  }
+  for (const auto& [name, declared] : events_) {
+    if (declared.owner == owner) going.insert(declared.listeners.begin(), declared.listeners.end());
+  }
+  for (const ListenerId id : going) remove(id);
+  std::erase_if(events_, [&](const auto& declared) { return declared.second.owner == owner; });
+
+  // A batch that is being delivered cannot shrink, but an event without a name goes to nobody.
+  for (Queued& item : batch_) {
+    auto* event = std::get_if<Event>(&item);
+    if (event != nullptr && !events_.contains(event->name)) event->name.clear();
+  }
+  replace_queue(std::exchange(queue_, {}));
+}
+
+void EventBus::clear() {
+  while (!listeners_.empty()) remove(listeners_.begin()->first);
+  replace_queue({});
+}
+
+void EventBus::close_batch() {
+  batch_.clear();
+  batch_.swap(queue_);
+  queued_bytes_ = 0;
+}
+
+void EventBus::deliver_batch() {
+  for (const Queued& item : batch_) {
+    std::visit([this](const auto& content) { deliver(content); }, item);
+  }
+  batch_.clear();
+}
+
+std::vector<std::string> EventBus::topics_of(std::string_view address) const {
+  const Listener* mailbox = find_mailbox(address);
+  if (mailbox == nullptr) return {};
+  return {mailbox->topics.begin(), mailbox->topics.end()};
+}
+
+void EventBus::write_queue(ArchiveWriter& archive) const {
+  archive.number(queue_.size());
+  for (const Queued& item : queue_) {
+    archive.number(item.index());
+    if (const auto* letter = std::get_if<Letter>(&item)) {
+      archive.number(letter->address ? 1 : 0);
+      if (letter->address) archive.text(*letter->address);
+      archive.message(letter->message);
+    } else {
+      archive.event(std::get<Event>(item));
+    }
+  }
+}
+
+std::vector<EventBus::Queued> EventBus::read_queue(ArchiveReader& archive) {
+  return archive.list([&]() -> Queued {
+    if (!archive.flag()) return archive.event();
+    return Letter{archive.flag() ? std::optional(archive.text()) : std::nullopt, archive.message()};
+  });
+}
+
+// Events that are no longer declared are dropped.
+void EventBus::replace_queue(std::vector<Queued> queue) {
+  queue_.clear();
+  queued_bytes_ = 0;
+  for (Queued& item : queue) {
+    if (auto* event = std::get_if<Event>(&item)) {
+      Result<Event> whole = conform(std::move(*event), Misfits::Drop);
+      if (!whole) continue;
+      item = *std::move(whole);
+    }
+    queued_bytes_ += text_size(item);
+    queue_.push_back(std::move(item));
+  }
+}
+
+ListenerId EventBus::add(Listener listener) {
+  const ListenerId id{++last_id_};
+  listeners_.emplace(id, std::make_shared<Listener>(std::move(listener)));
+  return id;
+}
+
+EventBus::Listener* EventBus::find_mailbox(std::string_view address) const {
+  const auto found = mailboxes_.find(address);
+  return found != mailboxes_.end() ? listeners_.at(found->second).get() : nullptr;
+}
+
+Diagnostic EventBus::no_such_event(std::string_view name) const {
+  return suggesting(error(kNoSuchEvent, fmt::format("there is no event '{}'", name)), name, events_,
+                    kKey);
+}
+
+Diagnostic EventBus::no_such_address(std::string_view address) const {
+  return error(kNoSuchAddress, fmt::format("no entry or instance has the address '{}'", address));
+}
+
+Result<void> EventBus::enqueue(Queued item) {
+  const std::size_t size = text_size(item);
+  if (queue_.size() >= services_.queue_limit || queued_bytes_ + size > kMostQueuedBytes) {
+    return failure(error(
+        kQueueFull, fmt::format("the queue is full: {} events and messages, or {} MiB of text, "
+                                "can wait for the next frame",
+                                services_.queue_limit, kMostQueuedBytes >> 20)));
+  }
+  queued_bytes_ += size;
+  queue_.push_back(std::move(item));
+  return {};
+}
+
+void EventBus::deliver(const Event& event) {
+  const auto declared = events_.find(event.name);
+  if (declared == events_.end()) return;
+  notify(declared->second.listeners, [&](const Listener& listener) { listener.on_event(event); });
+}
+
+void EventBus::deliver(const Letter& letter) {
+  const auto hand_over = [&](const Listener& mailbox) { mailbox.on_message(letter.message); };
+  if (letter.address) {
+    const auto mailbox = mailboxes_.find(*letter.address);
+    if (mailbox != mailboxes_.end()) notify({mailbox->second}, hand_over);
+  } else if (const auto found = subscribers_.find(letter.message.topic);
+             found != subscribers_.end()) {
+    notify(found->second, hand_over);
+  }
+}
+
+void EventBus::notify(const Ids& listeners, const std::function<void(const Listener&)>& call) {
+  for (const ListenerId id : std::vector(listeners.begin(), listeners.end())) {
+    const auto found = listeners_.find(id);
+    if (found == listeners_.end()) continue;
+    const std::shared_ptr<Listener> listener = found->second;  // It may remove itself.
+    ++depth_;
+    const Result<void> result = catching([&] { call(*listener); });
+    --depth_;
+    if (!result) services_.report(result.diagnostics());
+  }
+}
+
+}  // namespace ccs::modules

@@ -1,0 +1,69 @@
+// The script's side of events: the structs Event and Events, and a struct for each declared event.
+//
+//   DoorOpened* e = DoorOpened.Create();  e.Room = 3;  e.Fire();
+//   int handle = DoorOpened.Listen(OnDoor);  Events.Unlisten(handle);
+//
+// Script has handles of its own for its listeners, so that it cannot remove the host's, and so that
+// they mean the same after a restore.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "ccscript/delegate.h"
+#include "runtime/events/event_bus.h"
+
+namespace ccs::modules {
+
+using EventCallback = Delegate<void(const Object&)>;
+
+class ScriptEvents {
+ public:
+  struct Services {
+    // Whether the callback's entry is in a state to be called, and the call.
+    std::function<bool(const EventCallback&)> may_call;
+    std::function<void(const EventCallback&, const Object& event)> call;
+    // Tells the running script's author of a failure, and says whether it was a success.
+    std::function<bool(const Result<void>&)> succeeds;
+  };
+  struct Listener {
+    std::string event;
+    EventCallback callback;
+    ListenerId id{};
+  };
+  struct Saved {
+    std::int32_t last_handle;
+    std::map<std::int32_t, Listener> listeners;
+  };
+
+  ScriptEvents(Engine& engine, EventBus& bus, Services services);
+
+  // Throws Error for a name that script cannot use.
+  void bind_struct(const Event& prototype);
+
+  void remove_if(const std::function<bool(const EventCallback&)>& is_removed);
+
+  void write(ArchiveWriter& archive) const;
+  static Saved read(ArchiveReader& archive);
+  void adopt(Saved saved);
+
+ private:
+  void bind_field(detail::TypeKey type, std::size_t index, const Event::Field& field);
+  Object new_object(Event event) const;
+  Object restore_object(std::string_view bytes) const;
+  std::int32_t listen(std::string_view event, EventCallback callback);
+  void attach(std::int32_t handle, Listener listener);
+  bool unlisten(std::int32_t handle);
+
+  Engine& engine_;
+  EventBus& bus_;
+  Services services_;
+  std::map<std::string, detail::TypeKey, std::less<>> types_;
+  std::map<std::int32_t, Listener> listeners_;
+  std::int32_t last_handle_ = 0;
+};
+
+}  // namespace ccs::modules

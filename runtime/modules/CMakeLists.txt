@@ -1,0 +1,30 @@
+# Runs entries, and needs no compiler.
+ccs_add_library(modules
+  ../events/archive.cpp
+  ../events/event_bus.cpp
+  ../events/script_events.cpp
+  actors.cpp
+  handlers.cpp
+  lifecycle.cpp
+  load_order.cpp
+  loader.cpp
+  manifest.cpp
+  message_api.cpp
+  metadata.cpp
+  object_api.cpp
+  object_register.cpp
+  roster.cpp
+  runner.cpp
+  runtime_api.cpp
+  saving.cpp
+  script_host.cpp)
+target_link_libraries(ccscript_modules PUBLIC ccscript::runtime PRIVATE ccscript::vm)
+
+# Finds entries in folders, and compiles them.
+ccs_add_library(script_tree
+  tree/discovery.cpp
+  tree/entry_sources.cpp
+  tree/script_tree.cpp)
+target_link_libraries(ccscript_script_tree
+  PUBLIC ccscript::compiler ccscript::modules
+  PRIVATE ccscript::input)

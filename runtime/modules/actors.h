@@ -1,0 +1,58 @@
+// Gives entries and executor instances their contexts and mailboxes, and hands them their messages.
+// A message does not wait for a phase, which may be waiting for it, but only for the message
+// before.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "runtime/events/event_bus.h"
+#include "runtime/modules/lifecycle.h"
+
+namespace ccs::modules {
+
+class Actors {
+ public:
+  using ByAddress = std::map<std::string, std::shared_ptr<Actor>, std::less<>>;
+
+  Actors(Engine& engine, EventBus& bus, Lifecycle& lifecycle, std::size_t queue_limit)
+      : engine_(engine), bus_(bus), lifecycle_(lifecycle), queue_limit_(queue_limit) {}
+
+  // For the entry itself, or for its instance on a game object. It is subscribed to the topics of
+  // the manifest. Throws Error if its address is taken.
+  std::shared_ptr<Actor> open(Entry& entry, GameObjectId game_object = {});
+  // Gives the one that there is, or makes it. Throws Error.
+  std::shared_ptr<Actor> instantiate(Entry& executor, GameObjectId game_object);
+  void close(std::span<const std::shared_ptr<Actor>> actors);
+
+  const ByAddress& all() const { return actors_; }
+  std::shared_ptr<Actor> find(std::string_view address) const;
+  std::vector<std::shared_ptr<Actor>> of(const Entry& entry) const;
+  std::vector<std::shared_ptr<Actor>> of(GameObjectId game_object) const;
+
+  // For when the topics in its manifest have changed.
+  void resubscribe(const Actor& actor, const std::vector<std::string>& old_topics);
+
+  void hold(const std::shared_ptr<Actor>& actor, Message message);
+  // Hands over what was held for those that are free again.
+  void deliver_held();
+
+ private:
+  void receive(const std::shared_ptr<Actor>& actor, const Message& message);
+  void hand_over(const std::shared_ptr<Actor>& actor, Message message);
+
+  Engine& engine_;
+  EventBus& bus_;
+  Lifecycle& lifecycle_;
+  std::size_t queue_limit_;
+  ByAddress actors_;
+  std::multimap<GameObjectId, std::shared_ptr<Actor>> instances_;
+  std::vector<std::shared_ptr<Actor>> holding_;
+};
+
+}  // namespace ccs::modules

@@ -1,0 +1,146 @@
+// What the host knows of one entry while it runs.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "ccscript/script_host.h"
+
+namespace ccs::modules {
+
+// Of several that are due, an entry gets the first.
+enum class Phase : std::uint8_t {
+  OnPostProcess,
+  OnDisable,
+  OnLoad,
+  Awake,
+  OnEnable,
+  Start,
+  OnPostLoad,
+  OnReset,
+  OnPause,
+  OnResume,
+  Update,
+  OnDestroy,
+};
+
+inline constexpr std::array<std::string_view, 12> kPhaseNames = {
+    "OnPostProcess", "OnDisable", "OnLoad",  "Awake",    "OnEnable", "Start",
+    "OnPostLoad",    "OnReset",   "OnPause", "OnResume", "Update",   "OnDestroy"};
+inline constexpr std::string_view kOnMessage = "OnMessage";
+
+class Phases {
+ public:
+  constexpr Phases() = default;
+  constexpr explicit Phases(std::uint32_t bits) : bits_(bits) {}
+  constexpr Phases(std::initializer_list<Phase> phases) {
+    for (const Phase phase : phases) add(phase);
+  }
+
+  constexpr bool has(Phase phase) const { return (bits_ & bit(phase)) != 0; }
+  constexpr void add(Phase phase) { bits_ |= bit(phase); }
+  constexpr void remove(Phase phase) { bits_ &= ~bit(phase); }
+  constexpr Phases operator&(Phases other) const { return Phases(bits_ & other.bits_); }
+  constexpr std::uint32_t bits() const { return bits_; }
+
+  constexpr std::optional<Phase> first() const {
+    if (bits_ == 0) return std::nullopt;
+    return static_cast<Phase>(std::countr_zero(bits_));
+  }
+
+ private:
+  static constexpr std::uint32_t bit(Phase phase) { return 1U << static_cast<unsigned>(phase); }
+
+  std::uint32_t bits_ = 0;
+};
+
+// A function, a method of the entry's class, or neither.
+template <typename... Parameters>
+struct Handler {
+  std::optional<ScriptFunction<void(const Parameters&...)>> function;
+  std::optional<ScriptFunction<void(const Object&, const Parameters&...)>> method;
+
+  explicit operator bool() const { return function || method; }
+
+  Result<Progress<void>> start(const Object& self, const Parameters&... arguments) const {
+    if (method) return method->start(self, arguments...);
+    if (function) return function->start(arguments...);
+    return Progress<void>();
+  }
+};
+
+struct Handlers {
+  std::array<Handler<Object>, kPhaseNames.size()> phases;
+  Handler<Object, Object> on_message;
+};
+
+struct Entry;
+
+// What has a context and a mailbox: an entry, or an instance of an executor.
+struct Actor {
+  Entry* entry = nullptr;  // Null once the actor is gone.
+  std::string address{};
+  GameObjectId game_object{};  // Of an instance.
+  Object context{};
+  Object self{};  // The object of the class, once it has been made.
+  ListenerId mailbox{};
+  bool is_reading = false;     // Its OnMessage is running or waiting.
+  std::deque<Message> held{};  // What has come meanwhile.
+};
+
+// What came of compiling an entry, besides its code.
+struct Provenance {
+  std::vector<SourceStamp> sources;
+  std::vector<Entry*> visible;       // Its dependencies and theirs, in load order.
+  std::vector<std::string> classes;  // Its class, and the ancestors of that.
+};
+
+struct Entry {
+  struct Edge {
+    Entry* target;
+    DependencyStatus status;  // As far as the manifests show it.
+    std::string circle;
+  };
+
+  bool is_sound() const { return errors.empty() && blockers.empty(); }
+  bool is_active() const { return module && is_enabled && !is_stopped && is_sound(); }
+  Diagnostics problems() const {
+    Diagnostics all = errors;
+    all.insert(all.end(), blockers.begin(), blockers.end());
+    all.insert(all.end(), reload_errors.begin(), reload_errors.end());
+    return all;
+  }
+
+  Manifest manifest;
+  std::size_t position = 0;   // In load order.
+  std::vector<Edge> edges{};  // Parallel to the manifest's dependencies.
+  bool is_gone = false;       // Its files are, but it is still linked.
+
+  std::optional<ModuleId> module{};
+  std::uint32_t generation = 0;
+  Provenance provenance{};
+  Handlers handlers{};
+  std::shared_ptr<Actor> actor{};  // Once it is linked.
+
+  EntryStage stage = EntryStage::Discovery;
+  Diagnostics errors{};         // Why it has failed.
+  Diagnostics blockers{};       // Why it is blocked.
+  Diagnostics reload_errors{};  // Why it runs old code.
+
+  bool is_enabled = true;
+  bool is_stopped = false;
+  Phases due{};
+  std::optional<Phase> phase{};  // The latest to begin.
+  bool is_in_phase = false;      // That is running or waiting.
+};
+
+}  // namespace ccs::modules

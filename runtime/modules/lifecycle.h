@@ -1,0 +1,83 @@
+// Calls the phases of entries, and keeps track of those that wait.
+//
+// Nothing is called the moment it is asked for. An entry has a set of phases that are due, and a
+// sweep calls one phase for all the entries that are free and have it next. So each phase runs for
+// all before the next begins, and an entry that waits, is blocked or has failed catches up later.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+
+#include "ccscript/scheduler.h"
+#include "runtime/events/event_bus.h"
+#include "runtime/modules/roster.h"
+
+namespace ccs::modules {
+
+// Whose a task is.
+struct Waiter {
+  enum class Kind { Phase, Message, Callback };
+
+  Kind kind;
+  std::shared_ptr<Actor> actor;  // Null for a callback that is no entry's.
+};
+
+class Lifecycle {
+ public:
+  Lifecycle(Engine& engine, Roster& roster, Reporter report)
+      : engine_(engine), roster_(roster), report_(std::move(report)), scheduler_(engine) {}
+
+  // These only make phases due.
+  void begin_anew(Entry& entry) const;
+  static void set_enabled(Entry& entry, bool is_enabled);
+  void set_paused(bool is_paused);
+  void reset();
+
+  void start() { is_started_ = true; }
+  // Calls all that is due, but for Update.
+  void catch_up();
+  void resume_tasks();
+  void update();
+  void sweep(Phase phase);
+  // Cancels what they wait for, and calls OnDisable and OnDestroy. They are in load order.
+  void tear_down(std::span<Entry* const> entries);
+
+  // Takes note of how a call went: an error fails its entry, and a task is waited for.
+  void track(const Result<Progress<void>>& call, const Waiter& waiter);
+  // The object of the entry's class.
+  Result<Object> new_instance(const Entry& entry) const;
+  // Cancels the tasks of actors that are gone, and of entries that have failed.
+  void cancel_orphans();
+  // Takes note of the tasks that the host has finished, or a reload has dropped. No script may be
+  // running.
+  void forget_ended_tasks();
+  // An entry that has got through Start goes on, whatever becomes of its dependencies.
+  void update_blockers();
+
+  bool is_started() const { return is_started_; }
+  bool is_paused() const { return is_paused_; }
+  EntryState state_of(const Entry& entry) const;
+
+  // For saves.
+  Scheduler& scheduler() { return scheduler_; }
+  const std::map<TaskId, Waiter>& waiters() const { return waiters_; }
+  void adopt(bool is_paused, std::map<TaskId, Waiter> waiters);
+
+ private:
+  void call(Entry& entry, Phase phase);
+  void hurry(const Entry& entry);
+  void finish(const Waiter& waiter, const Diagnostics& errors);
+  void cancel_if(const std::function<bool(const Actor&)>& is_cancelled);
+
+  Engine& engine_;
+  Roster& roster_;
+  Reporter report_;
+  Scheduler scheduler_;
+  std::map<TaskId, Waiter> waiters_;
+  bool is_started_ = false;
+  bool is_paused_ = false;
+};
+
+}  // namespace ccs::modules

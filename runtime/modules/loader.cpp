@@ -1,0 +1,382 @@
+#include "runtime/modules/loader.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "ccscript/saves.h"
+#include "runtime/modules/handlers.h"
+#include "runtime/modules/problems.h"
+
+namespace ccs::modules {
+namespace {
+
+using Group = std::vector<Entry*>;
+
+struct Build {
+  Script script;
+  Provenance provenance;
+
+  // Of two that export one name, the one that was loaded later counts.
+  Scope scope() const {
+    Scope seen;
+    for (const Entry* entry : provenance.visible) seen.modules.push_back(*entry->module);
+    std::ranges::reverse(seen.modules);
+    return seen;
+  }
+};
+
+Diagnostics errors_among(Diagnostics diagnostics) {
+  std::erase_if(diagnostics, std::not_fn(is_error));
+  return diagnostics;
+}
+
+std::string text_of(const Diagnostics& diagnostics) {
+  std::string text;
+  for (const Diagnostic& diagnostic : diagnostics) text += to_text(diagnostic);
+  return text;
+}
+
+}  // namespace
+
+class Loader::Update : Parts {
+ public:
+  Update(const Parts& parts, EntrySource& source, const Selection& selection)
+      : Parts(parts), source_(source), selection_(selection), header_(engine.script_header()) {}
+
+  Diagnostics run() && {
+    discover();
+    link_the_unlinked();
+    const std::vector<Group> groups = select_groups();
+    for (const Group& group : groups) reload(group);
+    lifecycle.update_blockers();
+    if (!groups.empty()) link_the_unlinked();
+    report_the_unlinked();
+    remove_the_gone();
+    return std::move(errors_);
+  }
+
+ private:
+  bool is_selected(const Entry& entry) const {
+    return selection_.kind != Selection::Kind::One || entry.manifest.id == selection_.id;
+  }
+
+  void fail(const Diagnostics& diagnostics) {
+    report(diagnostics);
+    append(errors_, errors_among(diagnostics));
+  }
+
+  void discover() {
+    Diagnostics problems;
+    std::vector<Manifest> found = source_.discover(problems);
+    fail(problems);
+    const Group known(roster.in_order().begin(), roster.in_order().end());
+    for (Entry* entry : known) {
+      entry->is_gone = true;
+      if (!entry->module) old_problems_[entry] = text_of(entry->problems());
+    }
+    for (Manifest& manifest : found) {
+      Entry* entry = identify(manifest, known);
+      if (entry == nullptr) {
+        roster.add(std::move(manifest));
+      } else {
+        entry->is_gone = false;
+        (entry->module ? manifests_[entry] : entry->manifest) = std::move(manifest);
+      }
+    }
+    for (const Entry* entry : known) {
+      if (entry->is_gone && !entry->module) roster.erase(*entry);
+    }
+    roster.sort();
+  }
+
+  // A slip in its metadata can hide an entry's id, which must not end the entry.
+  Entry* identify(Manifest& manifest, const Group& known) const {
+    if (Entry* entry = roster.find(manifest.id); entry != nullptr || manifest.errors.empty()) {
+      return entry;
+    }
+    for (Entry* entry : known) {
+      if (entry->manifest.path != manifest.path) continue;
+      manifest.id = entry->manifest.id;
+      return entry;
+    }
+    return nullptr;
+  }
+
+  // `partners` are being compiled too.
+  Result<Build> build(const Entry& entry, const Group& partners) {
+    Provenance provenance{.sources = {}, .visible = roster.visible_to(entry), .classes = {}};
+    std::vector<const Manifest*> dependencies;
+    for (const Entry* dependency : provenance.visible)
+      dependencies.push_back(&dependency->manifest);
+    CompiledEntry compiled = source_.compile(entry.manifest, dependencies, header_);
+    if (!compiled.script) return compiled.diagnostics;
+
+    provenance.sources = std::move(compiled.sources);
+    provenance.classes = find_classes(entry.manifest, *compiled.script);
+    Diagnostics errors = check_handlers(entry.manifest, *compiled.script);
+    append(errors, check_agreement(entry, provenance, partners));
+    if (!errors.empty()) return errors;
+    compiled.script->name = entry.manifest.id;
+    return {Build{*std::move(compiled.script), std::move(provenance)}, compiled.diagnostics};
+  }
+
+  // New code must not see a header that is newer than the running code behind it.
+  Diagnostics check_agreement(const Entry& entry, const Provenance& provenance,
+                              const Group& partners) {
+    for (const Entry* dependency : provenance.visible) {
+      if (is_fresh_.contains(dependency) || std::ranges::count(partners, dependency) != 0) continue;
+      for (const std::string& path : changed_files(*dependency)) {
+        if (std::ranges::count(provenance.sources, path, &SourceStamp::path) == 0) continue;
+        return {
+            error(kEntryBlocked,
+                  fmt::format("'{}' is blocked: '{}' has changed, and '{}' has not been reloaded",
+                              entry.manifest.id, path, dependency->manifest.id),
+                  {entry.manifest.path})};
+      }
+    }
+    return {};
+  }
+
+  std::vector<std::string> changed_files(const Entry& entry) {
+    std::vector<std::string> changed;
+    if (is_fresh_.contains(&entry)) return changed;
+    for (const auto& [path, stamp] : entry.provenance.sources) {
+      const auto [now, is_new] = stamps_.try_emplace(path);
+      if (is_new) now->second = source_.stamp(path);
+      if (now->second != stamp) changed.push_back(path);
+    }
+    return changed;
+  }
+
+  void link_the_unlinked() {
+    for (Entry* entry : roster.in_order()) {
+      if (entry->module) continue;
+      entry->errors = entry->manifest.errors;
+      entry->blockers.clear();
+      entry->stage = EntryStage::Discovery;
+      if (!entry->errors.empty()) continue;
+      entry->stage = EntryStage::Dependencies;
+      entry->blockers = explain_dependencies(*entry, true);
+      if (entry->blockers.empty()) entry->errors = catching([&] { link(*entry); }).diagnostics();
+    }
+  }
+
+  void link(Entry& entry) {
+    entry.stage = EntryStage::Compile;
+    Result<Build> built = build(entry, {});
+    std::vector<Script> scripts;
+    scripts.push_back(std::move(built->script));
+    entry.stage = EntryStage::Link;
+    const std::vector<ModuleId> modules = *engine.link(std::move(scripts), built->scope());
+    const Result<void> opened = catching([&] { entry.actor = actors.open(entry); });
+    if (!opened) engine.unlink(modules).check();
+    opened.check();
+
+    roster.set_module(entry, modules.front());
+    lifecycle.begin_anew(entry);
+    report(built.diagnostics());
+    const Diagnostics errors = install(entry, std::move(built->provenance));
+    if (!errors.empty()) throw Error(errors);
+  }
+
+  // What follows for new code, first or reloaded. Gives the errors that fail the entry.
+  Diagnostics install(Entry& entry, Provenance provenance) {
+    ++entry.generation;
+    entry.provenance = std::move(provenance);
+    is_fresh_.insert(&entry);
+    report(explain_dependencies(entry, false));
+    return rebind(entry);
+  }
+
+  Diagnostics rebind(Entry& entry) {
+    Result<Handlers> handlers = find_handlers(engine, entry);
+    entry.handlers = handlers ? *handlers : Handlers();
+    fail(handlers.diagnostics());
+    return handlers.diagnostics();
+  }
+
+  // An entry that is broken just as it was is not reported again, unless it was asked for.
+  void report_the_unlinked() {
+    for (Entry* entry : roster.in_order()) {
+      if (entry->module) continue;
+      const Diagnostics problems = entry->problems();
+      const bool is_asked_for = selection_.kind != Selection::Kind::Changed && is_selected(*entry);
+      if (is_asked_for || old_problems_[entry] != text_of(errors_among(problems))) report(problems);
+      entry->errors = errors_among(entry->errors);
+      if (is_selected(*entry)) append(errors_, errors_among(problems));
+    }
+  }
+
+  bool is_wanted(Entry& entry, bool has_changed_files) {
+    if (is_fresh_.contains(&entry)) return false;
+    if (selection_.kind != Selection::Kind::Changed) return is_selected(entry);
+    const Manifest& found = manifests_.at(&entry);
+    std::vector<Entry*> seen = entry.provenance.visible;
+    std::ranges::sort(seen, {}, &Entry::position);
+    return has_changed_files || !entry.reload_errors.empty() || !found.errors.empty() ||
+           found.path != entry.manifest.path || seen != roster.visible_to(entry);
+  }
+
+  std::vector<Group> select_groups() {
+    std::map<std::string, Group> readers;  // Of each changed file.
+    Group wanted;
+    for (Entry* entry : roster.in_order()) {
+      if (!manifests_.contains(entry)) continue;
+      const std::vector<std::string> changed = changed_files(*entry);
+      for (const std::string& path : changed) readers[path].push_back(entry);
+      if (is_wanted(*entry, !changed.empty())) wanted.push_back(entry);
+    }
+    std::vector<Group> groups;
+    std::set<Entry*> grouped;
+    for (Entry* first : wanted) {
+      if (!grouped.insert(first).second) continue;
+      Group& group = groups.emplace_back(Group{first});
+      for (std::size_t i = 0; i < group.size(); ++i) {
+        for (const std::string& path : changed_files(*group[i])) {
+          for (Entry* reader : std::exchange(readers[path], {})) {
+            if (grouped.insert(reader).second) group.push_back(reader);
+          }
+        }
+      }
+      std::ranges::sort(group, {}, &Entry::position);
+    }
+    return groups;
+  }
+
+  // Puts the manifests that were found in place of those in use, or back again.
+  void swap_manifests(const Group& group) {
+    bool differs = false;
+    for (Entry* entry : group) {
+      differs = differs || entry->manifest.block != manifests_.at(entry).block;
+      std::swap(entry->manifest, manifests_.at(entry));
+    }
+    if (differs) roster.sort();
+  }
+
+  Result<Build> rebuild(const Entry& entry, const Group& group) {
+    if (!entry.manifest.errors.empty()) return entry.manifest.errors;
+    // A dependency that has stopped with an error is still there to link to.
+    for (std::size_t i = 0; i < entry.edges.size(); ++i) {
+      const Entry::Edge& edge = entry.edges[i];
+      const bool is_there = edge.status == DependencyStatus::Ok && edge.target->module;
+      if (!is_there && entry.manifest.dependencies[i].is_required) {
+        return explain_dependencies(entry, true);
+      }
+    }
+    return build(entry, group);
+  }
+
+  Result<std::vector<Provenance>> replace_code(const Group& group) {
+    Diagnostics diagnostics;
+    std::vector<ModuleVersion> versions;
+    std::vector<Provenance> provenances;
+    for (const Entry* entry : group) {
+      Result<Build> built = rebuild(*entry, group);
+      // A mistake in a header would else come once for each entry that sees it.
+      for (const Diagnostic& diagnostic : built.diagnostics()) {
+        if (std::ranges::count(diagnostics, to_text(diagnostic),
+                               [](auto& d) { return to_text(d); }) == 0) {
+          diagnostics.push_back(diagnostic);
+        }
+      }
+      if (!built) continue;
+      versions.push_back({*entry->module, std::move(built->script), built->scope()});
+      provenances.push_back(std::move(built->provenance));
+    }
+    if (versions.size() < group.size()) return diagnostics;
+
+    const Result<RestoreReport> reloaded = ccs::reload(
+        engine, std::move(versions), {.accept = [](const RestoreReport&) { return true; }});
+    if (!reloaded) return reloaded.diagnostics();
+    append(diagnostics, reloaded->losses);
+    append(diagnostics, reloaded->hook_errors);
+    return {std::move(provenances), diagnostics};
+  }
+
+  void reload(const Group& group) {
+    swap_manifests(group);
+    Result<std::vector<Provenance>> replaced = replace_code(group);
+    fail(replaced.diagnostics());
+    if (!replaced) {
+      swap_manifests(group);
+      for (Entry* entry : group) entry->reload_errors = errors_among(replaced.diagnostics());
+      return;
+    }
+    lifecycle.forget_ended_tasks();
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      Entry& entry = *group[i];
+      entry.reload_errors.clear();
+      entry.errors = install(entry, std::move((*replaced)[i]));
+      entry.due.add(Phase::OnPostLoad);
+      follow_manifest(entry, manifests_.at(&entry));
+    }
+    // The methods that other classes inherit from these have moved.
+    for (Entry* heir : roster.in_order()) {
+      const auto is_in_group = [&](const Entry* seen) {
+        return std::ranges::count(group, seen) != 0;
+      };
+      if (!heir->provenance.classes.empty() &&
+          std::ranges::any_of(heir->provenance.visible, is_in_group)) {
+        append(heir->errors, rebind(*heir));
+      }
+    }
+  }
+
+  void follow_manifest(Entry& entry, const Manifest& old) {
+    const Manifest& manifest = entry.manifest;
+    if (manifest.is_enabled != old.is_enabled) Lifecycle::set_enabled(entry, manifest.is_enabled);
+    for (const std::shared_ptr<Actor>& actor : actors.of(entry)) {
+      if (manifest.class_name != old.class_name) actor->self = nullptr;
+      fail(catching([&] { actors.resubscribe(*actor, old.topics); }).diagnostics());
+    }
+  }
+
+  void remove_the_gone() {
+    Group entries(roster.in_order().rbegin(), roster.in_order().rend());
+    bool has_removed = false;
+    for (Entry* entry : entries) {
+      if (!entry->is_gone || !is_selected(*entry)) continue;
+      const Result<void> removed = catching([&] { remove(*entry); });
+      has_removed = has_removed || removed;
+      if (!removed) entry->reload_errors = removed.diagnostics();
+      fail(removed.diagnostics());
+    }
+    if (has_removed) roster.sort();
+  }
+
+  void remove(Entry& entry) {
+    const auto refusal = [&](const char* id, std::string_view reason) {
+      return Error({error(
+          id, fmt::format("'{}' is gone, but its old code goes on{}", entry.manifest.id, reason),
+          {entry.manifest.path})});
+    };
+    if (selection_.kind == Selection::Kind::One) throw refusal(kNoSuchEntry, "");
+    for (const Entry* other : roster.in_order()) {
+      if (std::ranges::count(other->provenance.visible, &entry) == 0) continue;
+      throw refusal(kEntryInUse, fmt::format(", as '{}' depends on it", other->manifest.id));
+    }
+    lifecycle.tear_down(Group{&entry});
+    release(entry);
+    engine.unlink({*entry.module}).check();
+    roster.erase(entry);
+  }
+
+  EntrySource& source_;
+  const Selection& selection_;
+  const std::string header_;
+  std::map<const Entry*, Manifest> manifests_;        // Those that were found for linked entries.
+  std::map<const Entry*, std::string> old_problems_;  // Of those that were not linked.
+  std::set<const Entry*> is_fresh_;                   // Compiled in this update.
+  std::map<std::string, std::uint64_t> stamps_;
+  Diagnostics errors_;
+};
+
+Diagnostics Loader::update(const Selection& selection) {
+  return source_ != nullptr ? Update(parts_, *source_, selection).run() : Diagnostics();
+}
+
+}  // namespace ccs::modules

@@ -1,0 +1,12 @@
+// The ids of diagnostics.def, by name.
+#pragma once
+
+#include "runtime/events/problems.h"
+
+namespace ccs::modules {
+
+#define CCS_DIAGNOSTIC(name, id) inline constexpr const char* k##name = id;
+#include "runtime/modules/diagnostics.def"
+#undef CCS_DIAGNOSTIC
+
+}  // namespace ccs::modules

@@ -1,0 +1,33 @@
+// Walks Scripts folders for their entries.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ccscript/script_tree.h"
+
+namespace ccs::modules {
+
+struct ScriptsFolder {
+  std::string parent;  // No source may lie outside this. Empty for the current folder.
+  bool is_recursive;
+
+  std::string path() const;
+};
+
+// Data paths come first. A root without such a folder adds a warning.
+std::vector<ScriptsFolder> find_scripts_folders(const ScriptTreeOptions& options,
+                                                Diagnostics& problems);
+
+struct FoundEntry {
+  Manifest manifest;
+  std::string parent;  // Of its Scripts folder.
+};
+
+// By folder, and then by name. Of several with one id, the first is given, with an error.
+std::vector<FoundEntry> find_entries(const ScriptTreeOptions& options, Diagnostics& problems);
+
+// The scripts and headers in the folder, at any depth.
+std::vector<std::string> find_sources(const ScriptsFolder& folder);
+
+}  // namespace ccs::modules

@@ -1,0 +1,133 @@
+// ccs host, and the examples of script modules.
+#include "tests/commands/command_test.h"
+
+namespace ccs::test {
+namespace {
+
+using testing::_;
+using testing::AllOf;
+using testing::FieldsAre;
+using testing::HasSubstr;
+
+class Host : public CommandTest {
+ protected:
+  Host() {
+    write("game/Scripts/core/script.asc", R"([runtime name="The core" version="1.2.0"]
+      int n;
+      void Start(ScriptContext* ctx) { Wait(2); Display("start"); }
+      void Update(ScriptContext* ctx) { Display("update %d", ++n); }
+      void OnDestroy(ScriptContext* ctx) { Display("end"); })");
+  }
+};
+
+TEST_F(Host, RunsFramesOrElseUntilAllHaveStarted) {
+  EXPECT_EQ(shell("ccs host game --frames 3"), printed("start\nupdate 1\nupdate 2\nend\n"));
+  EXPECT_EQ(shell("ccs host game/Scripts --frames 0"), printed("end\n"));
+  EXPECT_EQ(shell("cd game/Scripts && ccs host ."), printed("start\nupdate 1\nend\n"));
+}
+
+TEST_F(Host, AddsTheRootsOfTheEnvironmentAndDataPaths) {
+  write("mod/Scripts/x/y.asc", "[runtime] void Start(ScriptContext* c) { Log(\"%s\", c.Id); }");
+  EXPECT_THAT(shell("CCS_SCRIPT_ROOTS=mod ccs host game"),
+              FieldsAre(0, _, testing::MatchesRegex(R"(\[[0-9.]+\] mod/Scripts/x/y.asc:1: x.y.)")));
+  EXPECT_THAT(shell("ccs host game --data mod"), FieldsAre(0, _, ""));
+}
+
+TEST_F(Host, RunsTheOthersBesideABrokenEntry) {
+  write("game/Scripts/bad.asc", "[runtime]\noops");
+  EXPECT_THAT(shell("ccs host game"), FieldsAre(1, HasSubstr("update 1"), HasSubstr("bad.asc:2")));
+  write("game/Scripts/bad.asc", "[runtime]\nvoid Start(ScriptContext* c) { AbortGame(\"no\"); }");
+  EXPECT_THAT(shell("ccs host game"), FieldsAre(3, HasSubstr("update 1"), HasSubstr("bad.asc:2")));
+}
+
+TEST_F(Host, ListsAndValidatesWithoutRunning) {
+  EXPECT_EQ(shell("ccs host game --validate"), printed("1 valid, 0 with problems\n"));
+  write("game/Scripts/app.asc", "[runtime.depends required=\"core>=2\"]");
+  EXPECT_THAT(shell("ccs host game --validate"),
+              FieldsAre(1, "1 valid, 1 with problems\n", HasSubstr("too old")));
+  EXPECT_THAT(shell("ccs host game --list"),
+              FieldsAre(0,
+                        AllOf(HasSubstr("app   0.0.0     runtime   Blocked"),
+                              HasSubstr("  required core>=2: TooOld\n"),
+                              HasSubstr("Loaded    The core  (game/Scripts/core/script.asc)\n")),
+                        _));
+}
+
+TEST_F(Host, RecordsASelfTest) {
+  const auto self_test = [&](const std::string& root) {
+    const int status = shell("ccs host " + root + " --self-test result.json").status;
+    return std::to_string(status) + read("result.json");
+  };
+  EXPECT_EQ(self_test("game"),
+            "0{\"status\":\"ok\",\"stage\":\"done\",\"message\":\"entries checked: 1\"}\n");
+  EXPECT_THAT(self_test("nowhere"), HasSubstr(R"(2{"status":"failed","stage":"discovery")"));
+  write("game/Scripts/bad.asc", "[runtime] oops");
+  EXPECT_THAT(self_test("game"),
+              HasSubstr(R"(1{"status":"failed","stage":"compile","message":"game/)"));
+  write("game/Scripts/bad.asc",
+        R"([runtime] void Awake(ScriptContext* c) { AbortGame("a \"b\""); })");
+  EXPECT_THAT(self_test("game"), AllOf(HasSubstr(R"("stage":"start")"), HasSubstr(R"(a \"b\")")));
+}
+
+TEST_F(Host, OffersEventsAndGameObjectsToScriptsAlone) {
+  write("solo/Scripts/rat.asc", R"([executor class="Rat"] managed struct Rat { int n; };
+    void OnMessage(this Rat*, ScriptMessage* m, ScriptContext* c) { Display(c.Object.Name); })");
+  write("solo/Scripts/a.asc", R"([runtime]
+    void Show(Event* e) { Display(e.EventName); }
+    void Start(ScriptContext* c) {
+      Signal.Listen(Show); Door.Listen(Show);
+      Signal.Create().Fire();
+      Door* door = Door.Create(); door.Who = "me"; door.FireImmediate();
+      Display("%d", (GameObject.Create("Marker", "m", 3, 4).Interface as GameMarker).Y);
+      Display("%d", GameObject.Find("World").Destroy());
+      Message.Send(c, GameObject.Create("rat", "Remy").Address, "squeak");
+    })");
+  EXPECT_EQ(shell("ccs host solo --event 'Door(int Room, String Who)'"),
+            printed("Door\n4\n0\nSignal\nRemy\n"));
+  EXPECT_THAT(shell("ccs host solo --event 'Door(long Room)'"), fails(2, "--event"));
+}
+
+TEST_F(Host, KeepsItsNamesFromPlainScripts) {
+  write("a.asc", "int Log, Message, Event, Runtime; int main() { return Log + 5; }");
+  EXPECT_EQ(shell("ccs run a.asc").status, 5);
+}
+
+TEST_F(Host, SavesAndRestores) {
+  EXPECT_EQ(shell("ccs host game --frames 1 --save s"), printed("end\n"));
+  EXPECT_EQ(shell("ccs host game --frames 1 --restore s --save s"),
+            printed("start\nupdate 1\nend\n"));
+  EXPECT_EQ(shell("ccs host game --frames 1 --restore s"), printed("update 2\nend\n"));
+}
+
+// The pipe closes once the new code has spoken, which ends the command.
+TEST_F(Host, ReloadsWhatIsSavedWhileItWatches) {
+  write("new.asc",
+        "[runtime] int n; void Update(ScriptContext* c) { Display(\"new %d %d\", n > 0, "
+        "c.Generation); }");
+  EXPECT_THAT(shell("ccs host game --watch --frames 4000 | "
+                    "{ read -r start; read -r update; mv new.asc game/Scripts/core/script.asc; "
+                    "grep -m1 new; }"),
+              FieldsAre(0, "new 1 2\n", HasSubstr("reloaded 'core', generation 2")));
+}
+
+TEST_F(Host, PlaysTheExampleGame) {
+  EXPECT_EQ(shell(R"(ccs host "$SOURCE/examples/quest" --frames 40)"),
+            printed("hero enters the cellar.\n"
+                    "  Quest 1: Rid the cellar of rats (+10, so 10 gold)\n"
+                    "  quest_log says: Well done!\n"
+                    "The hero retires with 10 gold.\n"));
+}
+
+#ifdef CCS_HAS_LUA_BRIDGE
+TEST_F(Host, PassesAnEventBetweenThreeLanguages) {
+  EXPECT_EQ(shell("lua_bridge"), printed("AGS Script gets ball 1 from Lua\n"
+                                         "C++ gets ball 2 from AGS Script\n"
+                                         "Lua gets ball 3 from C++\n"
+                                         "AGS Script gets ball 4 from Lua\n"
+                                         "C++ gets ball 5 from AGS Script\n"
+                                         "Lua gets ball 6 from C++\n"));
+}
+#endif
+
+}  // namespace
+}  // namespace ccs::test

@@ -1,0 +1,273 @@
+// ccs host: runs, watches, lists or checks the entries of a Scripts folder.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+#include <sstream>
+
+#include "ccscript/script_host.h"
+#include "ccscript/script_tree.h"
+#include "ccscript/source_text.h"
+#include "support/ascii.h"
+#include "support/files.h"
+#include "support/paths.h"
+#include "tools/ccs_commands.h"
+#include "tools/compiler_flags.h"
+#include "tools/diagnostic_json.h"
+#include "tools/engine_flags.h"
+#include "tools/host_setup.h"
+#include "tools/interrupt_on_signal.h"
+
+namespace ccs::tools {
+namespace {
+
+constexpr std::chrono::milliseconds kFrameTime{25};  // AGS's default speed.
+constexpr std::uint32_t kFramesPerPoll = 4;
+constexpr std::uint32_t kLongestSelfTest = 100'000;  // In frames.
+
+bool is_starting(const ScriptHost& host) {
+  return std::ranges::count(host.entries(), EntryState::Starting, &EntryInfo::state) != 0;
+}
+
+std::string describe_entry(const EntryInfo& entry, std::size_t id_width) {
+  const Manifest& manifest = entry.manifest;
+  std::string text = fmt::format("{:{}}  {:8}  {:8}  {:8}  {}  ({})\n", manifest.id, id_width,
+                                 manifest.version, manifest.is_executor ? "executor" : "runtime",
+                                 to_string(entry.state), manifest.name, manifest.path);
+  for (std::size_t i = 0; i < entry.dependencies.size(); ++i) {
+    const Manifest::Dependency& dependency = manifest.dependencies[i];
+    text += fmt::format("  {} {}{}: {}\n", dependency.is_required ? "required" : "optional",
+                        dependency.id, dependency.versions, to_string(entry.dependencies[i]));
+  }
+  for (const Diagnostic& error : entry.errors) text += fmt::format("  error: {}\n", error.message);
+  return text;
+}
+
+// The file of --self-test. It is written at each stage, so that it also tells of a run that hangs
+// or is killed.
+class SelfTest {
+ public:
+  SelfTest(Console& console, std::string path) : console_(console), path_(std::move(path)) {}
+
+  void enter(std::string_view stage) { write("running", stage, {}); }
+
+  void fail(std::string_view stage, const Diagnostic& error) {
+    const std::string text = to_text(error);
+    write("failed", stage, std::string_view(text).substr(0, text.find('\n')));
+  }
+
+  // Says whether it has passed.
+  bool conclude(const ScriptHost& host, const Diagnostics& errors) {
+    const std::vector<EntryInfo> entries = host.entries();
+    for (const EntryInfo& entry : entries) {
+      if (entry.errors.empty()) continue;
+      fail(ascii::lower(to_string(entry.stage)), entry.errors.front());
+      return false;
+    }
+    const auto waiting = std::ranges::find(entries, EntryState::Starting, &EntryInfo::state);
+    if (!errors.empty()) {
+      fail(host.frame_index() == 0 ? "discovery" : "run", errors.front());
+    } else if (waiting != entries.end()) {
+      write("failed", "start", fmt::format("'{}' has not finished starting", waiting->manifest.id));
+    } else {
+      write("ok", "done", fmt::format("entries checked: {}", entries.size()));
+    }
+    return errors.empty() && waiting == entries.end();
+  }
+
+ private:
+  void write(std::string_view status, std::string_view stage, std::string_view message) {
+    if (path_.empty()) return;
+    console_.write(path_, to_json({{"status", status}, {"stage", stage}, {"message", message}}));
+  }
+
+  Console& console_;
+  std::string path_;
+};
+
+class HostCommand : public Command {
+ public:
+  void declare(const Options& options) override {
+    options.operand("DIR", root_, "A folder that has Scripts in it, or that folder itself");
+    options.number("--frames", frames_, "Run this many frames, and stop");
+    options.flag("--watch", watches_, "Run at 40 frames a second, and reload what is saved");
+    options.flag("--list", lists_, "Print the entries in load order, and run nothing");
+    options.flag("--validate", validates_, "Compile and link everything, and run nothing");
+    options.text("--self-test", "FILE", self_test_,
+                 "Check start-up, and write status, stage and message there as JSON");
+    options.list("--data", "DIR", data_paths_, "Also search DIR/Scripts, one level deep");
+    declare_event_option(options, events_);
+    options.text("--restore", "FILE", restore_, "Go on from a save, in place of starting");
+    options.text("--save", "FILE", save_, "Save after the last frame");
+    engine_flags_.declare(options);
+    compiler_flags_.declare(options);
+  }
+
+  ExitStatus run(Console& console) override {
+    SelfTest self_test(console, self_test_);
+    self_test.enter("discovery");
+    try {
+      return run(console, self_test);
+    } catch (const Failure& failure) {
+      if (!failure.diagnostics.empty()) self_test.fail("discovery", failure.diagnostics.front());
+      throw;
+    }
+  }
+
+ private:
+  ExitStatus run(Console& console, SelfTest& self_test) const {
+    ScriptTree tree(tree_options(console));
+    Engine engine(engine_flags_.engine_options(console));
+    Diagnostics first_error;
+    ScriptHostOptions options = host_options(console);
+    options.report = [&](const Diagnostic& diagnostic) {
+      console.report(diagnostic);
+      if (diagnostic.severity == Severity::Error && first_error.empty()) first_error = {diagnostic};
+    };
+    ScriptHost host(engine, std::move(options));
+    furnish(engine, host, events_);
+
+    if (watches_) tree.poll_changes();
+    const bool is_loaded = static_cast<bool>(host.load(tree));
+    if (lists_) list(host, console);
+    if (validates_) console.print(summary(host));
+    bool has_passed = true;
+    if (!lists_ && !validates_) {
+      self_test.enter("start");
+      const InterruptOnSignal interrupt(engine);
+      play(host, tree, interrupt, console);
+      has_passed = self_test.conclude(host, first_error);
+      if (!save_.empty()) save(host, console);
+      host.stop();
+    }
+    if (has_passed) has_passed = self_test.conclude(host, first_error);
+
+    if (validates_ || !self_test_.empty()) {
+      return has_passed ? ExitStatus::Success : ExitStatus::CompileError;
+    }
+    if (lists_) return ExitStatus::Success;
+    // While watching, an error that has been mended no longer counts.
+    const ExitStatus status = exit_status_of(host);
+    if (status != ExitStatus::Success || watches_ || first_error.empty()) return status;
+    return is_loaded ? ExitStatus::ScriptError : ExitStatus::CompileError;
+  }
+
+  ScriptTreeOptions tree_options(Console& console) const {
+    if (!is_folder(root_)) throw bad_call(fmt::format("'{}' is not a folder", root_));
+    if (!is_folder(join_paths(root_, "Scripts")) && file_name(canonical_path(root_)) != "Scripts") {
+      throw Failure{ExitStatus::CompileError,
+                    bad_call(fmt::format("'{}' has no folder Scripts", root_)).diagnostics};
+    }
+    ScriptTreeOptions options{.data_paths = data_paths_,
+                              .compile = compiler_flags_.applied_to(),
+                              .encoding = compiler_flags_.encoding};
+    options.roots.insert(options.roots.begin(), root_);
+    if (const std::string& path = compiler_flags_.api_header; !path.empty()) {
+      const std::string bytes = console.take(read_file(path), ExitStatus::BadInput);
+      options.api_header =
+          console.take(decode_source(path, bytes, options.encoding), ExitStatus::BadInput);
+    }
+    return options;
+  }
+
+  void play(ScriptHost& host, ScriptTree& tree, const InterruptOnSignal& interrupt,
+            Console& console) const {
+    if (host.entries().empty()) {
+      console.report(
+          Diagnostic{Severity::Warning, kNothingToRun,
+                     "there are no entries: each is a folder with script.asc, or an .asc "
+                     "file with metadata such as [runtime]"});
+    }
+    add_executor_factories(host);
+    if (restore_.empty()) {
+      host.start();
+    } else {
+      restore(host, console);
+    }
+    auto next_frame = std::chrono::steady_clock::now();
+    for (std::uint32_t done = 0; goes_on(host, done) && !InterruptOnSignal::has_come(); ++done) {
+      if (watches_ && done % kFramesPerPoll == 0 && tree.poll_changes()) refresh(host, console);
+      host.frame();
+      if (!watches_) continue;
+      console.flush();
+      next_frame = std::max(next_frame + kFrameTime, std::chrono::steady_clock::now());
+      interrupt.sleep_until(next_frame);
+    }
+  }
+
+  bool goes_on(const ScriptHost& host, std::uint32_t frames_done) const {
+    if (frames_) return frames_done < *frames_;
+    if (!self_test_.empty() && frames_done == kLongestSelfTest) return false;
+    return watches_ || frames_done == 0 || is_starting(host);
+  }
+
+  static void refresh(ScriptHost& host, Console& console) {
+    const std::vector<EntryInfo> before = host.entries();
+    static_cast<void>(host.refresh());  // The host has reported its errors.
+    add_executor_factories(host);
+    for (const EntryInfo& entry : host.entries()) {
+      const auto old = std::ranges::find(
+          before, entry.manifest.id,
+          [](const EntryInfo& info) -> auto& { return info.manifest.id; });
+      if (entry.generation == (old != before.end() ? old->generation : 0)) continue;
+      console.log(LogLevel::Info, fmt::format("{} '{}', generation {}",
+                                              entry.generation == 1 ? "loaded" : "reloaded",
+                                              entry.manifest.id, entry.generation));
+    }
+  }
+
+  void restore(ScriptHost& host, Console& console) const {
+    std::istringstream stream(console.take(read_file(restore_), ExitStatus::BadInput));
+    const auto accept = [&console](const RestoreReport& report) {
+      console.report(report.losses);
+      return true;
+    };
+    const RestoreReport report =
+        console.take(host.restore(stream, {.accept = accept}), ExitStatus::BadInput);
+    if (!report.hook_errors.empty()) throw Failure{ExitStatus::ScriptError, report.hook_errors};
+  }
+
+  void save(ScriptHost& host, Console& console) const {
+    std::ostringstream stream;
+    const Result<void> saved = host.save(stream);
+    if (!saved) throw Failure{ExitStatus::BadInput, saved.diagnostics()};
+    console.write(save_, stream.view());
+  }
+
+  static void list(const ScriptHost& host, Console& console) {
+    const std::vector<EntryInfo> entries = host.entries();
+    std::size_t width = 1;
+    for (const EntryInfo& entry : entries) width = std::max(width, entry.manifest.id.size());
+    for (const EntryInfo& entry : entries) console.print(describe_entry(entry, width));
+  }
+
+  static std::string summary(const ScriptHost& host) {
+    const std::vector<EntryInfo> entries = host.entries();
+    const auto valid =
+        std::ranges::count_if(entries, [](auto& entry) { return entry.errors.empty(); });
+    return fmt::format("{} valid, {} with problems\n", valid, std::ssize(entries) - valid);
+  }
+
+  std::string root_;
+  std::optional<std::uint32_t> frames_;
+  bool watches_ = false;
+  bool lists_ = false;
+  bool validates_ = false;
+  std::string self_test_;
+  std::vector<std::string> data_paths_;
+  std::vector<std::string> events_;
+  std::string restore_;
+  std::string save_;
+  EngineFlags engine_flags_;
+  CompilerFlags compiler_flags_;
+};
+
+}  // namespace
+
+const CommandInfo kHostCommand = {
+    "host", "Run the script modules of a Scripts folder", make_command<HostCommand>,
+    "Also runs the roots that CCS_SCRIPT_ROOTS lists. Without --frames or --watch, it runs one\n"
+    "frame, and more while an entry is still starting. One broken entry does not stop the others,\n"
+    "but the exit status is then 1, or 3 after a script error."};
+
+}  // namespace ccs::tools
