@@ -25,7 +25,7 @@ find_package(utf8proc REQUIRED)
 
 # Dependencies run one way:
 #   headers <- support <- compiler
-#   headers <- support <- linker <- vm <- runtime
+#   headers <- support <- linker <- vm <- vm/jit <- runtime
 # and tools use both chains, as does script_tree, which compiles for runtime/modules.
 add_subdirectory(headers)
 add_subdirectory(support)
@@ -35,6 +35,7 @@ add_subdirectory(compiler/compat)
 add_subdirectory(compiler/project)
 add_subdirectory(linker)
 add_subdirectory(vm)
+add_subdirectory(vm/jit)
 add_subdirectory(runtime)
 add_subdirectory(runtime/modules)
 add_subdirectory(tools)

@@ -172,8 +172,9 @@ void register_benchmarks() {
 
   std::vector<std::string> workloads = list_folder(CCS_WORKLOADS);
   std::ranges::sort(workloads);
-  for (const auto& [engine, kind] : {std::pair{"interpreter", EngineKind::Interpreter},
-                                     std::pair{"reference", EngineKind::Reference}}) {
+  for (const auto& [engine, kind] :
+       {std::pair{"tiered", EngineKind::Tiered}, std::pair{"interpreter", EngineKind::Interpreter},
+        std::pair{"reference", EngineKind::Reference}}) {
     for (const std::string& workload : workloads) {
       const std::string name = fmt::format("{}/{}", engine, workload);
       benchmark::RegisterBenchmark(name.c_str(), time_workload, workload, kind)

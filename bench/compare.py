@@ -18,7 +18,7 @@ from statistics import geometric_mean
 import chart
 
 WORKLOADS = Path(__file__).resolve().parent / "workloads"
-CCS_ENGINES = ("interpreter", "reference")
+CCS_ENGINES = ("tiered", "jit", "interpreter", "reference")
 LUA_COMMANDS = {"lua": ["lua5.4"], "luajit-off": ["luajit", "-joff"], "luajit": ["luajit"]}
 ENGINES = (*CCS_ENGINES, *LUA_COMMANDS, "c")
 
@@ -105,7 +105,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("workloads", nargs="*", help="names in bench/workloads; default all")
     parser.add_argument(
         "--engines",
-        default="lua,interpreter,luajit-off,luajit",
+        default="lua,tiered,interpreter,luajit-off,luajit",
         type=lambda text: text.split(","),
         help=f"any of {','.join(ENGINES)}; default %(default)s",
     )

@@ -1,6 +1,8 @@
 #include "ccscript/engine.h"
 
 #include "runtime/host.h"
+#include "runtime/host_error.h"
+#include "vm/jit/jit.h"
 
 namespace ccs {
 namespace {
@@ -17,6 +19,12 @@ Result<std::vector<ModuleId>> link_into(Program& program, std::vector<Script> sc
 }
 
 }  // namespace
+
+Result<void> check_jit() {
+  const char* obstacle = jit::find_obstacle();
+  if (obstacle == nullptr) return {};
+  return Diagnostics{host_error(HostError::NoJit, std::string("there is no JIT: ") + obstacle)};
+}
 
 Engine::Engine(EngineOptions options) : host_(std::make_unique<detail::Host>(std::move(options))) {}
 Engine::Engine(Engine&&) noexcept = default;
@@ -86,6 +94,11 @@ std::size_t Engine::count_live_objects() {
 }
 
 std::string Engine::link_map() const { return ccs::link_map(host_->env.program); }
+
+Result<std::string> Engine::list_native_code(ModuleId module) const {
+  if (const Result<void> jit = check_jit(); !jit) return jit.diagnostics();
+  return jit::list_native_code(host_->module(number_of(module)), host_->env);
+}
 
 std::string Engine::list_translations(ModuleId module) const {
   return interpreter::list_translations(host_->module(number_of(module)), host_->env);

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "runtime/host_error.h"
+#include "vm/jit/jit.h"
 
 namespace ccs::detail {
 namespace {
@@ -28,6 +29,18 @@ void if_memory_allows(Action action) {
   }
 }
 
+void plug_in_jit(Machine& machine, const EngineOptions& options) {
+  if (options.kind != EngineKind::Tiered && options.kind != EngineKind::Jit) return;
+  if (options.kind == EngineKind::Jit) {
+    if (const Result<void> jit = check_jit(); !jit) throw Error(jit.diagnostics());
+  }
+  const std::uint32_t threshold = options.kind == EngineKind::Jit ? 0 : options.jit_threshold;
+  if (auto accelerator =
+          jit::make_accelerator(machine.environment(), {threshold, options.writes_perf_map})) {
+    machine.accelerate(std::move(accelerator), threshold);
+  }
+}
+
 std::uint64_t seed_from_clock() {
   return static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
 }
@@ -45,6 +58,7 @@ Host::Host(EngineOptions options)
                         std::move(options.library)}),
       library_natives(env.natives.size()),
       report_leaks_(std::move(options.report_leaks)) {
+  plug_in_jit(machine, options);
   if (options.collects_at_every_allocation) env.heap.collect_at_every_allocation();
 }
 

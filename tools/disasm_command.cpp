@@ -12,12 +12,13 @@ class DisasmCommand : public Command {
   void declare(const Options& options) override {
     options.operands("FILE", files_, kFilesHelp);
     options.flag("--translated", translated_, "Link the files, and show what the interpreter runs");
+    options.flag("--native", native_, "Link the files, and show the machine code of the JIT");
     flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
     Loader loader(console, flags_);
-    if (translated_) return list_translations(loader.load(files_), console);
+    if (translated_ || native_) return list_translations(loader.load(files_), console);
     std::string_view separator;
     for (const Script& script : loader.load(files_)) {
       console.print(std::exchange(separator, "\n"));
@@ -29,19 +30,22 @@ class DisasmCommand : public Command {
   }
 
  private:
-  static ExitStatus list_translations(std::vector<Script> scripts, Console& console) {
+  ExitStatus list_translations(std::vector<Script> scripts, Console& console) const {
     Engine engine;
     std::string_view separator;
     for (const ModuleId module :
          console.take(engine.link(std::move(scripts)), ExitStatus::BadInput)) {
       console.print(std::exchange(separator, "\n"));
-      console.print(engine.list_translations(module));
+      if (translated_) console.print(engine.list_translations(module));
+      if (native_)
+        console.print(console.take(engine.list_native_code(module), ExitStatus::BadInput));
     }
     return ExitStatus::Success;
   }
 
   std::vector<std::string> files_;
   bool translated_ = false;
+  bool native_ = false;
   CompilerFlags flags_;
 };
 

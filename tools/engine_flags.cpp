@@ -10,8 +10,10 @@ constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 }  // namespace
 
 void EngineFlags::declare(const Options& options) {
-  options.choice("--engine", {"interpreter", "reference"}, engine_,
-                 "The fast engine (default), or the plain one");
+  options.choice("--engine", {"tiered", "jit", "interpreter", "reference"}, engine_,
+                 "Make native code of what gets hot (default), of all, or of nothing; or run the "
+                 "bytecode as it stands");
+  options.flag("--perf-map", writes_perf_map_, "Tell Linux's perf the names of native code");
   options.number("--loop-limit", loop_limit_, "Stop a script that loops more often than this");
   options.seconds("--time-limit", time_limit_, "Stop scripts that run for longer than this");
   options.number("--memory-limit", megabytes_,
@@ -28,7 +30,15 @@ EngineOptions EngineFlags::engine_options(Console& console) const {
     throw bad_call("--files: '" + folder_ + "' is not a folder");
   }
   EngineOptions options;
+  if (engine_ == "jit") {
+    if (const Result<void> jit = check_jit(); !jit) {
+      throw Failure{ExitStatus::BadInput, jit.diagnostics()};
+    }
+    options.kind = EngineKind::Jit;
+  }
+  if (engine_ == "interpreter") options.kind = EngineKind::Interpreter;
   if (engine_ == "reference") options.kind = EngineKind::Reference;
+  options.writes_perf_map = writes_perf_map_;
   if (bytes_) options.text = TextMode::Bytes;
   if (megabytes_) options.memory_limit = *megabytes_ * kMegabyte;
   options.loop_limit = loop_limit_.value_or(0);

@@ -15,7 +15,8 @@ class EngineFlags {
  public:
   void declare(const Options& options);
 
-  // Output, warnings and the log go to the console. Throws a Failure for a bad --files.
+  // Output, warnings and the log go to the console. Throws a Failure for a bad --files, and
+  // for --engine jit where there is none.
   EngineOptions engine_options(Console& console) const;
   std::chrono::nanoseconds time_limit() const { return time_limit_; }
 
@@ -26,6 +27,7 @@ class EngineFlags {
   std::chrono::nanoseconds time_limit_{};
   std::optional<std::uint32_t> megabytes_;
   std::optional<std::uint32_t> seed_;
+  bool writes_perf_map_ = false;
   bool bytes_ = false;
 };
 

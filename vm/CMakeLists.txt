@@ -19,16 +19,23 @@ ccs_add_library(vm
   interpreter/shape_index.cpp
   interpreter/translation.cpp
   interpreter/waiting_frames.cpp
+  ir/access.cpp
   ir/branches.cpp
   ir/builder.cpp
   ir/clean_up.cpp
   ir/dominators.cpp
+  ir/faults.cpp
   ir/flow_graph.cpp
   ir/frame_model.cpp
   ir/graph.cpp
   ir/hoist.cpp
   ir/lifter.cpp
+  ir/loop_effects.cpp
+  ir/loop_entry.cpp
+  ir/loops.cpp
   ir/optimiser.cpp
+  ir/ranges.cpp
+  ir/redundancy.cpp
   ir/simplify.cpp
   live_registers.cpp
   machine.cpp

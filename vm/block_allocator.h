@@ -17,6 +17,10 @@
 
 namespace ccs {
 
+namespace jit {
+struct HeapLayout;
+}
+
 class BlockAllocator {
  public:
   static constexpr std::uint32_t kGranule = 16;
@@ -27,7 +31,7 @@ class BlockAllocator {
   // 0 if memory has run out. The block holds anything until it is cleared.
   [[gnu::always_inline]] Address allocate(std::uint32_t size) {
     if (size > kLargestSmall) return allocate_large(size);
-    const std::uint8_t size_class = kClassOf[(size + kGranule - 1) / kGranule];
+    const std::uint8_t size_class = class_of(size);
     if (free_lists_[size_class] == 0 && !add_span(size_class)) return 0;
     const Address block = free_lists_[size_class];
     free_lists_[size_class] = state(block);
@@ -96,6 +100,8 @@ class BlockAllocator {
   std::size_t bytes_in_use() const { return bytes_in_use_ + bytes_charged_; }
 
  private:
+  friend struct jit::HeapLayout;
+
   static constexpr std::uint32_t kSpanSize = 4 * kPageSize;
   static constexpr std::uint32_t kLargestSmall = kPageSize;
   static constexpr std::array<std::uint32_t, 28> kClassSizes = {
@@ -112,6 +118,10 @@ class BlockAllocator {
     }
     return classes;
   }();
+
+  static std::uint8_t class_of(std::uint32_t size) {
+    return kClassOf[(size + kGranule - 1) / kGranule];
+  }
 
   struct Page {
     Address span;

@@ -1,5 +1,6 @@
 // The half of the heap that frees objects. Nothing here recurses, so a chain of any length is safe.
 #include <algorithm>
+#include <new>
 
 #include "vm/heap.h"
 
@@ -33,12 +34,10 @@ class Heap::Collection {
 
   // A pinned object leaves the list too, and comes back when it is unpinned.
   void free_unclaimed() {
-    std::vector<Address>& unclaimed = heap_.unclaimed_;
     do {
       destroy_doomed_host_data();
-      while (!unclaimed.empty()) {
-        const Address block = unclaimed.back();
-        unclaimed.pop_back();
+      while (heap_.has_unclaimed()) {
+        const Address block = *--heap_.unclaimed_end_;
         std::uint32_t& state = blocks_.state(block);
         state &= ~kUnclaimed;
         if (state >= kOneReference || (state & kMarked) != 0) continue;
@@ -152,7 +151,7 @@ void Heap::pin(Word word) {
 }
 
 void Heap::sweep() {
-  if (is_collecting_ || unclaimed_.empty()) return;
+  if (is_collecting_ || !has_unclaimed()) return;
   try {
     Collection(*this).free_unclaimed();
   } catch (const std::bad_alloc&) {

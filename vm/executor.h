@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "linker/program.h"
+#include "vm/ir/graph.h"
 #include "vm/word.h"
 
 namespace ccs {
@@ -22,6 +23,14 @@ struct CodePlace {
   const Function* function;
   std::uint32_t position;
 };
+
+// Adds the place of a site, and those of the calls that were inlined on the way to it.
+inline void add_places(ir::Site site, const IdVector<ir::InlineId, ir::InlineBody>& bodies,
+                       std::vector<CodePlace>& places) {
+  for (std::optional at = site; at; at = bodies[at->body].caller) {
+    places.push_back({bodies[at->body].function, at->position});
+  }
+}
 
 // A call that is handed over, or, without a callee, a return.
 struct Transfer {

@@ -18,6 +18,8 @@ Heap::Heap(const Arena& arena, const TypeTable& types, std::function<void()> pin
       pin_roots_(std::move(pin_roots)),
       blocks_(arena),
       handle_places_(memory_.mask / CHAR_BIT + 1),
+      unclaimed_(arena.size() / BlockAllocator::kGranule * sizeof(Address)),
+      unclaimed_end_(unclaimed_.as<Address>()),
       host_indices_((memory_.mask / BlockAllocator::kGranule + 1) * sizeof(std::uint32_t)) {}
 
 // Host data may give back memory or release objects as it goes, so it goes first.
@@ -42,7 +44,7 @@ Heap::~Heap() { drop_all_host_data(); }
     blocks_.clear(block, block_size);
   }
   memory_.store(block, header);
-  unclaimed_.push_back(block);
+  *unclaimed_end_++ = block;
   blocks_.state(block) = kInUse | kUnclaimed;
   return object_in(block);
 }

@@ -14,7 +14,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <new>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -125,7 +124,7 @@ class Heap final : public DataSpace {
   // Frees cycles as well.
   void collect();
   // Whether a sweep might dispose of something that the host could notice.
-  bool may_dispose() const { return !unclaimed_.empty() && watched_count_ != 0; }
+  bool may_dispose() const { return has_unclaimed() && watched_count_ != 0; }
   // For tests: a missed root then shows at once.
   void collect_at_every_allocation() {
     is_stressed_ = true;
@@ -183,6 +182,9 @@ class Heap final : public DataSpace {
   [[noreturn]] void raise_out_of_memory(std::uint64_t size) const;
 
  private:
+  // Native code does the common cases of allocate() and store_handle() by itself.
+  friend struct jit::HeapLayout;
+
   // The state of an object's block: these flags, and above them the count.
   static constexpr std::uint32_t kInUse = BlockAllocator::kInUse;
   static constexpr std::uint32_t kUnclaimed = 2;
@@ -212,14 +214,11 @@ class Heap final : public DataSpace {
   }
   static Address object_in(Address block) { return block + Address{sizeof(ObjectHeader)}; }
 
+  bool has_unclaimed() const { return unclaimed_end_ != unclaimed_.as<Address>(); }
   void list_as_unclaimed(Address block, std::uint32_t& state) {
     if ((state & kUnclaimed) != 0) return;
-    try {
-      unclaimed_.push_back(block);
-      state |= kUnclaimed;
-    } catch (const std::bad_alloc&) {
-      // A release must not fail. The next collection of cycles finds the object.
-    }
+    *unclaimed_end_++ = block;
+    state |= kUnclaimed;
   }
 
   std::uint32_t& host_index_of(Address object) const {
@@ -243,7 +242,9 @@ class Heap final : public DataSpace {
   // from AGS 3.6 do not say which of their globals are pointers.
   VirtualMemory handle_places_;
 
-  std::vector<Address> unclaimed_;  // Blocks whose count was 0 at some time since the last sweep.
+  // Blocks whose count was 0 at some time since the last sweep. There is room for every block.
+  VirtualMemory unclaimed_;
+  Address* unclaimed_end_;
   std::vector<Address> pinned_;
   std::size_t roots_seen_ = 0;
   std::int64_t budget_ = kLeastSweepInterval;  // The bytes to allocate before the next sweep.

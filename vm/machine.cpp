@@ -4,6 +4,7 @@
 #include <exception>
 #include <new>
 #include <unordered_map>
+#include <utility>
 
 #include "linker/link_error.h"
 
@@ -53,10 +54,25 @@ Machine::Machine(Limits limits, bool is_utf8, bool translates)
   env_.natives.push_back({"end of time slice", check_slice, this, ValueKind::None, {}, true});
 }
 
+void Machine::accelerate(std::unique_ptr<Accelerator> accelerator, std::uint32_t threshold) {
+  accelerator_ = std::move(accelerator);
+  interpreter_.offer_hot_calls(threshold, [this](const Entrance& entrance, Address frame) {
+    if (!may_be_preempted() && accelerator_->accepts(entrance, frame)) entrance_ = &entrance;
+    return entrance_ != nullptr;
+  });
+}
+
+Executor& Machine::executor_for(const Transfer& call) {
+  if (accelerates(call)) return *accelerator_;
+  if (interprets(call)) return interpreter_;
+  return reference_;
+}
+
 Transfer Machine::activate(const Transfer& call) {
-  Executor& executor = interprets(call) ? static_cast<Executor&>(interpreter_) : reference_;
+  const Entrance* entrance = std::exchange(entrance_, nullptr);
+  Executor& executor = entrance != nullptr ? *accelerator_ : executor_for(call);
   activations_.push_back({&executor, executor.height(), call.frame});
-  return executor.start(call);
+  return entrance != nullptr ? accelerator_->start_at(*entrance, call.frame) : executor.start(call);
 }
 
 Transfer Machine::finish_activation(Word result) {
@@ -214,16 +230,21 @@ Diagnostics Machine::unlink(std::span<const Module* const> modules) {
                                 "it cannot be removed, as " + obstacles[module]));
   }
   if (!errors.empty()) return errors;
-  for (const Module* module : modules) interpreter_.forget(*module);
+  for (const Module* module : modules) forget(*module);
   reference_.forget_functions();
   env_.program.unlink(modules);
   return {};
 }
 
+void Machine::forget(const Module& module) {
+  interpreter_.forget(module);
+  if (accelerator_ != nullptr) accelerator_->forget(module);
+}
+
 // Any translation may have inlined the old code, or rely on what it cannot call.
 void Machine::replace(Replacement replacement) {
   for (const auto& module : env_.program.modules()) {
-    if (module != nullptr) interpreter_.forget(*module);
+    if (module != nullptr) forget(*module);
   }
   reference_.forget_functions();
   std::move(replacement).commit();
@@ -277,6 +298,7 @@ void Machine::pin_roots() {
   for_each_word_in(stack_aside_, pin);
   reference_.pin_roots();
   interpreter_.pin_roots();
+  if (accelerator_ != nullptr) accelerator_->pin_roots();
 }
 
 }  // namespace ccs

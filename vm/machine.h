@@ -4,11 +4,13 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <vector>
 
 #include "ccscript/diagnostic.h"
 #include "ccscript/tasks.h"
+#include "vm/accelerator.h"
 #include "vm/canonical_task.h"
 #include "vm/environment.h"
 #include "vm/executor.h"
@@ -25,6 +27,10 @@ class Machine {
  public:
   // Without `translates`, everything runs on the reference engine.
   Machine(Limits limits, bool is_utf8, bool translates);
+
+  // Before the first call. A function is hot once it has been called `threshold` times, or one of
+  // its loops has run as often.
+  void accelerate(std::unique_ptr<Accelerator> accelerator, std::uint32_t threshold);
 
   Environment& environment() { return env_; }
   bool is_running() const { return !activations_.empty(); }
@@ -94,6 +100,12 @@ class Machine {
   bool interprets(const Transfer& call) {
     return translates_ && interpreter_.routine_for(call.callee->id, call.frame) != nullptr;
   }
+  bool may_be_preempted() const { return context_.is_task && env_.has_time_slices(); }
+  bool accelerates(const Transfer& call) const {
+    return accelerator_ != nullptr && !may_be_preempted() && accelerator_->takes(call);
+  }
+  Executor& executor_for(const Transfer& call);
+  void forget(const Module& module);
   Transfer begin(FunctionId id, std::span<const Word> arguments, Address object);
   Word enter(FunctionId id, std::span<const Word> arguments, Address object);
   Word enter_in_time(FunctionId function, std::span<const Word> arguments, Address object);
@@ -127,6 +139,8 @@ class Machine {
   Reference reference_;
   interpreter::Interpreter interpreter_;
   bool translates_;
+  std::unique_ptr<Accelerator> accelerator_;
+  const Entrance* entrance_ = nullptr;  // While the interpreter hands over a call from there.
   Stack<Activation> activations_;
   Stack<Substitution> substitutions_;
   Transfer substitute_;  // While the detour is a Call.
@@ -147,7 +161,7 @@ class Machine {
                       env_.loop_budget_for(env_.program.function(id), true).value_or(0));
   }
   const interpreter::Routine* routine = translates_ ? interpreter_.routine_for(id, frame) : nullptr;
-  if (routine == nullptr) {
+  if (routine == nullptr || routine->is_accelerated) {
     return activate(push_arguments(env_.program.function(id), frame, arguments, object));
   }
   activations_.push_back({&interpreter_, interpreter_.height(), frame});

@@ -29,9 +29,14 @@ namespace ccs {
 
 // How bytecode is executed. All kinds give the same results and the same errors.
 enum class EngineKind {
-  Interpreter,  // Translates each function when it is first called. The fast one.
+  Tiered,       // Starts in the interpreter, and compiles what gets hot, if there is a JIT.
+  Jit,          // Compiles each function to native code at its first call.
+  Interpreter,  // Translates each function at its first call, and makes no native code.
   Reference,    // Runs the bytecode as it stands. The definition of what is right.
 };
+
+// Fails with "no-jit" if this build, processor or system cannot run native code, and says which.
+Result<void> check_jit();
 
 // What the library takes a character to be.
 enum class TextMode {
@@ -52,7 +57,11 @@ struct EngineOptions {
   static constexpr std::size_t kLeastMemoryLimit = std::size_t{1} << 20;
   static constexpr std::size_t kGreatestMemoryLimit = std::size_t{1} << 30;
 
-  EngineKind kind = EngineKind::Interpreter;
+  EngineKind kind = EngineKind::Tiered;
+  // For a tiered engine: after how many calls, or rounds of one loop, a function is compiled.
+  std::uint32_t jit_threshold = 1000;
+  // Names each compiled function in /tmp/perf-PID.map, for Linux's `perf`.
+  bool writes_perf_map = false;
   TextMode text = TextMode::Utf8;
   // In bytes, for the stack, globals, literals and managed objects together. It is brought into the
   // range above. The system is asked for the addresses at once, and for memory as it gets used.
@@ -93,7 +102,8 @@ struct Scope {
 
 class Engine : public Binder<Engine> {
  public:
-  // Throws std::bad_alloc if the system has no room for the memory limit.
+  // Throws std::bad_alloc if the system has no room for the memory limit, and Error if the kind is
+  // Jit and check_jit() fails.
   explicit Engine(EngineOptions options = {});
   Engine(Engine&&) noexcept;
   Engine& operator=(Engine&&) noexcept;
@@ -256,6 +266,8 @@ class Engine : public Binder<Engine> {
   std::string link_map() const;
   // For people to read: what the interpreter makes of each function of the module.
   std::string list_translations(ModuleId module) const;
+  // Likewise, what the JIT does. It fails as check_jit() does.
+  Result<std::string> list_native_code(ModuleId module) const;
 
  private:
   friend class Binder<Engine>;

@@ -7,6 +7,7 @@
 #include <new>
 
 #include "ccscript/object_file.h"
+#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
 
 namespace {
@@ -148,8 +149,7 @@ class NoMemoryInAnEngine : public testing::TestWithParam<EngineKind> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Engines, NoMemoryInAnEngine,
-                         testing::Values(EngineKind::Reference, EngineKind::Interpreter));
+INSTANTIATE_TEST_SUITE_P(Engines, NoMemoryInAnEngine, testing::ValuesIn(all_engines()));
 
 TEST_P(NoMemoryInAnEngine, WhileLinking) {
   fail_each_allocation([](Shortage& shortage) {

@@ -100,10 +100,27 @@ TEST_F(Running, CallsEachGameStartAndThenMain) {
   write("a.asc",
         R"(int main() { Display("main"); return 42; } void game_start() { Display("a"); })");
   write_script("b.asc", R"(Display("b");)");
-  for (const char* engine : {"interpreter", "reference"}) {
+  for (const char* engine : {"tiered", "interpreter", "reference"}) {
     EXPECT_EQ(shell(fmt::format("ccs run --engine {} a.asc b.asc", engine)),
               (Ended{42, "a\nb\nmain\n"}));
   }
+}
+
+TEST_F(Running, WithoutAJitOnlyAskingForItIsAnError) {
+  write_script("a.asc", R"(int n = 0; while (n < 5000) n++; Display("%d", n);)");
+  EXPECT_EQ(shell("ccs_without_jit run a.asc"), printed("5000\n"));
+  EXPECT_THAT(shell("ccs_without_jit run --engine jit a.asc"), fails(2, "error[no-jit]"));
+  EXPECT_THAT(shell("ccs_without_jit disasm --native a.asc"), fails(2, "this build has none"));
+}
+
+TEST_F(Running, ShowsAndNamesNativeCode) {
+  write_script("a.asc", R"(Display("a");)");
+  if (shell("ccs run --engine jit a.asc").err.find("[no-jit]") != std::string::npos) GTEST_SKIP();
+  EXPECT_THAT(shell("ccs disasm --native a.asc").out, testing::StartsWith("game_start: "));
+  EXPECT_THAT(shell("ccs run --engine jit --perf-map a.asc & wait; "
+                    "cat /tmp/perf-$!.map; rm /tmp/perf-$!.map")
+                  .out,
+              testing::ContainsRegex("\n[0-9a-f]+ [0-9a-f]+ game_start \\[a.asc]\n"));
 }
 
 TEST_F(Running, OnlyZeroFromMainIsSuccess) {

@@ -90,6 +90,12 @@ bool load_then_run(std::string_view bytes) {
   return has_run;
 }
 
+// The second starts native code in the middle of loops, too.
+bool load_then_run_natively(std::string_view bytes) {
+  if (check_jit()) load_then_run<EngineKind::Jit>(bytes);
+  return load_then_run<EngineKind::Tiered>(bytes);
+}
+
 // A table of contents would draw most of the mutations, and running does not use it.
 template <bool KeepsContents>
 Inputs test_objects() {
@@ -114,5 +120,6 @@ const Target kRunReference = {"run-reference", load_then_run<EngineKind::Referen
                               test_objects<false>};
 const Target kRunInterpreter = {"run-interpreter", load_then_run<EngineKind::Interpreter>,
                                 test_objects<false>};
+const Target kRunJit = {"run-jit", load_then_run_natively, test_objects<false>};
 
 }  // namespace ccs::test::fuzz

@@ -23,6 +23,7 @@ bool examine(bool succeeded, const Diagnostics& diagnostics) {
 
 EngineOptions tight_limits(EngineKind kind) {
   return {.kind = kind,
+          .jit_threshold = 2,
           .memory_limit = EngineOptions::kLeastMemoryLimit,
           .stack_size = 1 << 14,
           .loop_limit = 500,

@@ -30,6 +30,7 @@ extern const Target kFormat;
 extern const Target kObject;
 extern const Target kRunReference;
 extern const Target kRunInterpreter;
+extern const Target kRunJit;
 extern const Target kRoom;
 extern const Target kScriptModule;
 extern const Target kDialog;
@@ -37,7 +38,7 @@ extern const Target kGame;
 extern const Target kMetadata;
 
 inline constexpr std::array kTargets = {
-    &kSource,       &kFormat, &kObject, &kRunReference, &kRunInterpreter, &kRoom,
+    &kSource,       &kFormat, &kObject, &kRunReference, &kRunInterpreter, &kRunJit,   &kRoom,
     &kScriptModule, &kDialog, &kGame,   &kInclude,      &kConsole,        &kMetadata,
 };
 

@@ -1,5 +1,7 @@
 #include "tests/harness/running.h"
 
+#include "tests/harness/engines.h"
+
 #include <fmt/core.h>
 
 #include <stdexcept>
@@ -24,9 +26,8 @@ struct Outcome {
 
 Outcome run_on(EngineKind kind, const std::vector<Script>& scripts, EngineOptions options) {
   std::string output;
-  options.kind = kind;
   options.display = [&](std::string_view line) { output.append(line) += '\n'; };
-  Engine engine(std::move(options));
+  Engine engine(on_engine(kind, std::move(options)));
   const std::string result = describe(engine.call(link_all(engine, scripts), "main"));
   return {output + result, engine.count_live_objects()};
 }
@@ -75,14 +76,16 @@ std::string describe(const Result<std::int32_t>& result) {
   return result ? std::to_string(*result) : to_text(result.diagnostics().front());
 }
 
-std::string run(const std::vector<Script>& scripts, EngineOptions options) {
+std::string run(const std::vector<Script>& scripts, const EngineOptions& options) {
   const Outcome expected = run_on(EngineKind::Reference, scripts, options);
-  const Outcome actual = run_on(EngineKind::Interpreter, scripts, std::move(options));
-  if (actual != expected) {
+  for (const EngineKind kind : all_engines()) {
+    if (kind == EngineKind::Reference) continue;
+    const Outcome actual = run_on(kind, scripts, options);
+    if (actual == expected) continue;
     throw std::runtime_error(fmt::format(
-        "the reference engine leaves {} objects, and gives:\n{}\nthe interpreter leaves {}, and "
+        "the reference engine leaves {} objects, and gives:\n{}\nthe {} engine leaves {}, and "
         "gives:\n{}",
-        expected.live_objects, expected.text, actual.live_objects, actual.text));
+        expected.live_objects, expected.text, name_of(kind), actual.live_objects, actual.text));
   }
   return expected.text;
 }

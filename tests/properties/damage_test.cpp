@@ -4,6 +4,7 @@
 
 #include "ccscript/object_file.h"
 #include "ccscript/opcodes.h"
+#include "tests/harness/engines.h"
 #include "tests/harness/files.h"
 #include "tests/harness/running.h"
 #include "tests/properties/property.h"
@@ -62,6 +63,7 @@ std::string ending_of(const std::string& bytes, EngineKind kind) {
   const Result<Script> script = read_object(bytes, "damaged.o");
   if (!script) return script.diagnostics().at(0).id;
   Engine engine({.kind = kind,
+                 .jit_threshold = kTinyThreshold,
                  .memory_limit = 2 << 20,
                  .stack_size = 1 << 14,
                  .loop_limit = 2000,
@@ -81,7 +83,7 @@ TEST(DamagedObjects, NeverCrashOrHangTheHost) {
     // A crash cannot be shrunk, so each case may as well be many.
     for (int i = 0; i < 15; ++i) {
       const std::string bytes = damaged_object(any_of(scripts));
-      for (const EngineKind kind : {EngineKind::Reference, EngineKind::Interpreter}) {
+      for (const EngineKind kind : all_engines()) {
         ++endings[ending_of(bytes, kind)];
       }
     }

@@ -1,10 +1,11 @@
-// Runs random programs on both engines, which must agree on all that a host can see.
+// Runs random programs on all engines, which must agree on all that a host can see.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <map>
 
 #include "runtime/host.h"
+#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
 #include "tests/random/generator.h"
 #include "tests/random/grammar.h"
@@ -50,14 +51,13 @@ class Host {
 
  private:
   EngineOptions with_host(EngineKind kind, EngineOptions options) {
-    options.kind = kind;
     options.warn = [this](const Diagnostic& warning) { log_ += to_text(warning); };
     options.display = [this](std::string_view line) {
       log_.append(line) += '\n';
       if (line == "collect") engine_.count_live_objects();
       if (line == "call_back") call(game_, line);
     };
-    return options;
+    return on_engine(kind, std::move(options));
   }
 
   Result<std::int32_t> run_in_slices(ModuleId module, std::string_view name) {
@@ -103,8 +103,12 @@ class RandomPrograms : public testing::Test {
     const Prelude& prelude = program.dialect == Dialect::Ags3 ? ags3_ : ags4_;
     const std::vector<Script> scripts = compile_all(program.files, prelude.compiler);
     Host reference(EngineKind::Reference, program.options);
-    Host interpreter(EngineKind::Interpreter, program.options);
-    EXPECT_EQ(reference.play(prelude.script, scripts), interpreter.play(prelude.script, scripts));
+    const std::string expected = reference.play(prelude.script, scripts);
+    for (const EngineKind kind : all_engines()) {
+      if (kind == EngineKind::Reference) continue;
+      EXPECT_EQ(expected, Host(kind, program.options).play(prelude.script, scripts))
+          << name_of(kind);
+    }
     for (const auto& [ending, count] : reference.endings()) endings[ending] += count;
   }
 
@@ -115,7 +119,7 @@ class RandomPrograms : public testing::Test {
     const std::string whole =
         Host(EngineKind::Interpreter, program.options).play(prelude.script, scripts);
     program.options.time_slice.steps = 1 + seed % 7;
-    Host sliced(seed % 5 == 0 ? EngineKind::Reference : EngineKind::Interpreter, program.options);
+    Host sliced(seed % 5 == 0 ? EngineKind::Reference : EngineKind::Tiered, program.options);
     // Adoption refills the loop budget.
     if (program.options.loop_limit == 0)
       sliced.slices_before_adoption = static_cast<int>(seed % 11);
@@ -130,7 +134,7 @@ class RandomPrograms : public testing::Test {
   Prelude ags4_{Dialect::Ags4};
 };
 
-TEST_F(RandomPrograms, RunAlikeOnBothEngines) {
+TEST_F(RandomPrograms, RunAlikeOnAllEngines) {
   const Seeds seeds(400);
   for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
     const RandomProgram program = random_program(seed);

@@ -1,19 +1,20 @@
 // The fixture, and calls between host and script: handles, callbacks, errors and rooms.
 #include <stdexcept>
 
+#include "tests/harness/engines.h"
 #include "tests/runtime/embedding_test.h"
 
 namespace ccs::test {
 
 std::ostream& operator<<(std::ostream& stream, const Configuration& configuration) {
-  return stream << "ags" << static_cast<int>(configuration.dialect)
-                << (configuration.kind == EngineKind::Reference ? "_reference" : "_interpreter")
-                << (configuration.is_stressed ? "_stressed" : "");
+  return stream << "ags" << static_cast<int>(configuration.dialect) << '_'
+                << name_of(configuration.kind) << (configuration.is_stressed ? "_stressed" : "");
 }
 
 void Embedding::SetUp() {
   engine_.emplace(
       EngineOptions{.kind = GetParam().kind,
+                    .jit_threshold = kTinyThreshold,
                     .memory_limit = std::size_t{8} << 20,
                     .display = [this](std::string_view line) { output_.append(line) += '\n'; },
                     .report_leaks = [this](const std::vector<HeapUsage>& left) { leaks_ = left; },
@@ -62,7 +63,7 @@ namespace {
 std::vector<Configuration> all_configurations() {
   std::vector<Configuration> all;
   for (const Dialect dialect : {Dialect::Ags3, Dialect::Ags4}) {
-    for (const EngineKind kind : {EngineKind::Reference, EngineKind::Interpreter}) {
+    for (const EngineKind kind : all_engines()) {
       for (const bool is_stressed : {false, true}) all.push_back({dialect, kind, is_stressed});
     }
   }

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "ccscript/scheduler.h"
+#include "tests/harness/engines.h"
 #include "tests/runtime/embedding_test.h"
 
 namespace ccs::test {
@@ -239,7 +240,7 @@ TEST_P(Embedding, TheSchedulerResumesTasksAsTheyFallDue) {
 class Tasks : public testing::TestWithParam<EngineKind> {
  protected:
   TaskId start(const std::string& text, EngineOptions options) {
-    options.kind = GetParam();
+    options = on_engine(GetParam(), std::move(options));
     bind_ask(engine_.emplace(std::move(options)));
     module_ = link_all(*engine_, {compile("import int Ask();" + text)});
     return engine_->start(module_, "main")->task;
@@ -249,8 +250,7 @@ class Tasks : public testing::TestWithParam<EngineKind> {
   ModuleId module_{};
 };
 
-INSTANTIATE_TEST_SUITE_P(OnEachEngine, Tasks,
-                         testing::Values(EngineKind::Interpreter, EngineKind::Reference));
+INSTANTIATE_TEST_SUITE_P(OnEachEngine, Tasks, testing::ValuesIn(all_engines()));
 
 TEST_P(Tasks, ALoopIsPreemptedAfterItsSteps) {
   const TaskId task = start(R"(

@@ -9,18 +9,12 @@
 
 #include "ccscript/object_file.h"
 #include "support/paths.h"
+#include "tests/harness/engines.h"
 #include "tests/harness/files.h"
 #include "tests/script_runner/script_case.h"
 
 namespace ccs::test {
 namespace {
-
-struct NamedEngine {
-  EngineKind kind;
-  const char* name;
-};
-constexpr std::array kEngines = {NamedEngine{EngineKind::Reference, "reference"},
-                                 NamedEngine{EngineKind::Interpreter, "interpreter"}};
 
 // What AGS's own compilers made of the scripts. It is not part of the repository.
 std::string ags_objects_folder() { return source_path("../shared/conformance/objects"); }
@@ -42,9 +36,9 @@ void check_script(const ScriptCase& test, Dialect dialect) {
   std::optional<std::size_t> live_objects;
   if (!has_global_pointers(in_memory.scripts)) live_objects = 0;
 
-  for (const auto [kind, engine] : kEngines) {
+  for (const EngineKind kind : all_engines()) {
     for (const Compiled* compiled : {&in_memory, &from_files}) {
-      const std::string how = fmt::format("{}, on the {} engine{}\n", test.path(), engine,
+      const std::string how = fmt::format("{}, on the {} engine{}\n", test.path(), name_of(kind),
                                           compiled == &from_files ? ", from object files" : "");
       const Outcome outcome = test.run(*compiled, kind);
       const std::string differences = test.differences(outcome);
@@ -65,10 +59,10 @@ void check_ags_objects(const ScriptCase& test, const std::string& folder) {
     compiled.scripts.push_back(load_object(bytes, path));
     EXPECT_TRUE(write_object(compiled.scripts.back()) == bytes) << path << " changes if rewritten";
   }
-  for (const auto [kind, engine] : kEngines) {
+  for (const EngineKind kind : all_engines()) {
     const Outcome outcome = test.run(compiled, kind);
     const std::string differences = test.differences_in_running(outcome);
-    ASSERT_TRUE(differences.empty()) << folder << ", on the " << engine << " engine\n"
+    ASSERT_TRUE(differences.empty()) << folder << ", on the " << name_of(kind) << " engine\n"
                                      << differences << outcome.messages;
   }
 }

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <thread>
 
+#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
 
 namespace ccs::test {
@@ -14,8 +15,7 @@ using testing::HasSubstr;
 
 class Stopping : public testing::TestWithParam<EngineKind> {};
 
-INSTANTIATE_TEST_SUITE_P(Engines, Stopping,
-                         testing::Values(EngineKind::Reference, EngineKind::Interpreter));
+INSTANTIATE_TEST_SUITE_P(Engines, Stopping, testing::ValuesIn(all_engines()));
 
 TEST_P(Stopping, AnInterruptStopsWhateverWouldNotEnd) {
   for (const std::string endless : {

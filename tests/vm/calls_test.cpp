@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/harness/assembler.h"
+#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
 
 namespace ccs::test {
@@ -18,13 +19,14 @@ class HostCalls : public testing::TestWithParam<EngineKind> {
 
   std::vector<std::string> inner_results;
   ModuleId module{};
-  Engine engine{{.kind = GetParam(), .loop_limit = 100, .display = [this](std::string_view name) {
-                   inner_results.push_back(call(name));
-                 }}};
+  Engine engine{
+      {.kind = GetParam(),
+       .jit_threshold = kTinyThreshold,
+       .loop_limit = 100,
+       .display = [this](std::string_view name) { inner_results.push_back(call(name)); }}};
 };
 
-INSTANTIATE_TEST_SUITE_P(Engines, HostCalls,
-                         testing::Values(EngineKind::Reference, EngineKind::Interpreter));
+INSTANTIATE_TEST_SUITE_P(Engines, HostCalls, testing::ValuesIn(all_engines()));
 
 TEST_P(HostCalls, NeedAFunctionWithoutParameters) {
   link("int variable; export variable; void f(int a) {}");

@@ -71,9 +71,10 @@ class SlotSharing {
 
 class Allocator {
  public:
-  Allocator(ir::Graph& graph, BlockCode& code)
+  Allocator(ir::Graph& graph, BlockCode& code, std::vector<Entrance>& entrances)
       : graph_(graph),
         code_(code),
+        entrances_(entrances),
         lifetimes_(find_lifetimes(graph, code)),
         sharing_(lifetimes_),
         slots_(graph.nodes.size(), kNoSlot) {}
@@ -106,10 +107,12 @@ class Allocator {
 
   void list_live_slots() {
     std::map<std::uint32_t, Operation*> calls;  // By the time at which they read.
+    std::map<std::uint32_t, Entrance*> entrances;
     std::uint32_t now = 0;
     for (const BlockId block : graph_.order) {
       for (Operation& operation : code_[block]) {
         if (is_call(operation.shape[0])) calls.emplace_hint(calls.end(), now, &operation);
+        if (operation.shape[0] == Part::Warm) entrances[now] = &entrances_[operation.entrance];
         now += 2;
       }
     }
@@ -118,6 +121,12 @@ class Allocator {
         for (auto call = calls.lower_bound(span.begin);
              call != calls.end() && call->first + 1 < span.end; ++call) {
           call->second->live_slots.push_back(slot_of(value));
+          graph_.spend_work(1);
+        }
+        for (auto at = entrances.lower_bound(span.begin);
+             at != entrances.end() && at->first < span.end; ++at) {
+          at->second->values.push_back(value);
+          at->second->slots.push_back(slot_of(value));
           graph_.spend_work(1);
         }
       }
@@ -222,6 +231,7 @@ class Allocator {
 
   ir::Graph& graph_;
   BlockCode& code_;
+  std::vector<Entrance>& entrances_;
   Lifetimes lifetimes_;
   SlotSharing sharing_;
   IdVector<ValueId, Word> slots_;
@@ -230,8 +240,8 @@ class Allocator {
 
 }  // namespace
 
-std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code) {
-  return Allocator(graph, code).run();
+std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code, std::vector<Entrance>& entrances) {
+  return Allocator(graph, code, entrances).run();
 }
 
 }  // namespace ccs::interpreter

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "vm/interpreter/handlers.h"
+#include "vm/ir/faults.h"
 
 namespace ccs::interpreter {
 namespace {
@@ -17,18 +18,7 @@ CCS_INLINE Registers registers_for(Processor& processor, CodePointer code) {
 }  // namespace
 
 void fail(Processor& processor, Part part, Word a, Word b, Word n) {
-  const Environment& env = processor.env;
-  switch (part) {
-    case Part::NonNull: env.heap.raise_unusable(a);
-    case Part::NonNullString: raise_null_string();
-    case Part::Index: raise_index_out_of_range(as_int(a), n);
-    case Part::Element: raise_outside_array(env.memory, a, std::int64_t{as_int(b)} * n);
-    case Part::Sqrt: raise_negative_root(as_float(a));
-    case Part::CountLoop: env.raise_loop_limit();
-    case Part::CallRecursive: env.raise_stack_overflow();
-    case Part::Jump: env.raise_interrupted();
-    default: raise_division_by_zero();
-  }
+  ir::raise_fault(processor.env, part == Part::CallRecursive ? ir::Op::Call : op_of(part), a, b, n);
 }
 
 #if defined(__GNUC__) && !defined(CCS_PLAIN_DISPATCH)

@@ -22,6 +22,9 @@ struct Processor {
   // Set if the loop stopped at a call that it could not make by itself: the callee is not ready,
   // the stack is too full for it, or there is an interrupt. The call is made up to its last step.
   const Routine* callee = nullptr;
+  // Set as well if that routine has begun, and has stopped at a spot that has become hot.
+  WarmSpot* hot_spot = nullptr;
+  CodePointer after_hot_spot = nullptr;
   // Set if the innermost frame is not in a call, but at this part of an instruction.
   CodePointer position = nullptr;
 };

@@ -321,6 +321,19 @@ CCS_INLINE CodePointer return_with(Registers& r, Word result) {
   return return_address;
 }
 
+CCS_INLINE CodePointer warm(Registers& r, Here here) {
+  auto* const spot = static_cast<WarmSpot*>(read_unaligned<void*>(here.immediates));
+  const CodePointer next = here.immediates + sizeof(void*);
+  if (spot->countdown != 0) [[likely]] {
+    --spot->countdown;
+    return next;
+  }
+  r.processor->callee = spot->routine;
+  r.processor->hot_spot = spot;
+  r.processor->after_hot_spot = next;
+  return r.processor->stop;
+}
+
 // Runs the trees of an instruction from the one at `Index` on. Gives the next instruction.
 template <std::size_t Number, std::size_t Index = 0>
 CCS_INLINE CodePointer execute(Registers& r) {
@@ -345,6 +358,8 @@ CCS_INLINE CodePointer execute(Registers& r) {
     return call_native(r, here);
   } else if constexpr (is_call(kPart)) {
     return call_routine<kPart>(r, here);
+  } else if constexpr (kPart == Part::Warm) {
+    return warm(r, here);
   } else if constexpr (kPart == Part::Stop) {
     r.write_back(nullptr);
     r.processor->frame = r.frame;

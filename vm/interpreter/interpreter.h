@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
 #include <utility>
 #include <vector>
 
@@ -41,6 +42,14 @@ class Interpreter final : public Executor {
     processor_.top += kReturnAddressWords;
     processor_.frame = frame;
     return run_from(routine.code.data());
+  }
+
+  // Once an entrance has been passed `threshold` times, the call is offered there, with its frame.
+  // If the offer is accepted, the call is handed over as it stands.
+  using Offer = std::function<bool(const Entrance&, Address)>;
+  void offer_hot_calls(std::uint32_t threshold, Offer offer) {
+    routines_.hot_threshold = threshold;
+    offer_ = std::move(offer);
   }
 
   void forget(const Module& module) { routines_.forget(module); }
@@ -190,6 +199,7 @@ class Interpreter final : public Executor {
     return {.value = env_.memory.load(kResultSlot)};
   }
   Transfer complete_call();
+  bool offer(WarmSpot& spot);
   Transfer hand_over(const Routine& callee);
 
   Environment& env_;
@@ -198,6 +208,7 @@ class Interpreter final : public Executor {
   std::vector<std::uint8_t> stubs_;
   CodePointer resume_stub_;
   Processor processor_;
+  Offer offer_;
 
   Shelf shelf_;
   std::size_t shelved_height_ = 0;

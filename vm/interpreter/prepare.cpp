@@ -128,12 +128,7 @@ class Preparer {
     }
     // Null has no elements, so Element finds it too. No other fault may come between the two.
     ValueId& last = graph_[block_].nodes[last_check_.value()];
-    if (last == check && is_on_one_line(graph_[check].site, node.site)) last = ValueId::None;
-  }
-
-  bool is_on_one_line(ir::Site a, ir::Site b) const {
-    const LineTable& lines = graph_.bodies[a.body].function->module->map.lines;
-    return a.body == b.body && line_at(lines, a.position) == line_at(lines, b.position);
+    if (last == check && graph_.is_on_one_line(graph_[check].site, node.site)) last = ValueId::None;
   }
 
   ir::Graph& graph_;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "linker/program.h"
+#include "vm/accelerator.h"
 #include "vm/arena.h"
 #include "vm/ir/graph.h"
 
@@ -40,6 +41,16 @@ struct FrameRecord {
   std::vector<ValueSource> sources;
 };
 
+struct Routine;
+
+// An entrance to native code, and how often it is passed before it counts as hot.
+struct WarmSpot {
+  Routine* routine;
+  Entrance entrance;
+  std::uint32_t countdown;
+  bool was_put_off = false;
+};
+
 struct Routine {
   // No stack is this large, so the check for room also catches a routine that is not ready.
   static constexpr std::uint32_t kNotReady = 1U << 31;
@@ -55,7 +66,9 @@ struct Routine {
   std::vector<std::uint8_t> code{};
 
   const Function* function = nullptr;
-  bool was_translated = false;  // Or that has been tried.
+  bool was_translated = false;    // Or that has been tried.
+  bool is_accelerated = false;    // Native code has taken it over from its entry.
+  std::vector<WarmSpot> spots{};  // If there are any, the first is the entry.
   std::vector<SiteMark> sites{};
   std::vector<FrameRecord> records{};  // In the order of the code.
   IdVector<ir::InlineId, ir::InlineBody> bodies{};

@@ -21,6 +21,10 @@ class RoutineTable::Encoder {
         other_slots_(table.allocate_slots(routine, translation.slot_count - parameter_count_)) {}
 
   void encode() && {
+    for (Entrance entrance : translation_.entrances) {
+      for (Address& slot : entrance.slots) slot = word_for({Operand::Kind::Slot, slot});
+      routine_.spots.push_back({&routine_, std::move(entrance), *table_.hot_threshold});
+    }
     for (const Operation& operation : translation_.operations) encode_operation(operation);
     for (const Jump& jump : jumps_) {
       write_unaligned(&code_[jump.offset], starts_[jump.target] - jump.origin);
@@ -54,6 +58,7 @@ class RoutineTable::Encoder {
     // An instruction has more bytes than parts, so each part can have a byte stand for it.
     for (const PartSite& site : operation.sites) sites_.push_back({here() + site.part, site.site});
     put(handler_of(find_instruction(operation.shape).value()));
+    if (operation.shape[0] == Part::Warm) return put<void*>(&routine_.spots[operation.entrance]);
 
     const std::span<const Operand> operands = operation.operands;
     const bool is_call = operation.call != ir::ValueId::None;
@@ -149,7 +154,7 @@ Routine& RoutineTable::routine_of(const Function& function) {
 const Routine& RoutineTable::build(const Function& function) {
   Routine& routine = routine_of(function);
   try {
-    const Translation translation = translate(function, env_);
+    const Translation translation = translate(function, env_, hot_threshold);
     Encoder(*this, routine, translation).encode();
     by_code_.emplace(routine.code.data(), &routine);
     routine.stack_size = translation.graph.stack_size;
@@ -217,10 +222,7 @@ void RoutineTable::list_places(CodePointer code, std::vector<CodePlace>& places)
   const auto& [start, routine] = *std::prev(by_code_.upper_bound(code));
   const auto after = std::ranges::upper_bound(
       routine->sites, static_cast<std::uint32_t>(code - start), {}, &Routine::SiteMark::offset);
-  for (std::optional site = std::prev(after)->site; site;
-       site = routine->bodies[site->body].caller) {
-    places.push_back({routine->bodies[site->body].function, site->position});
-  }
+  add_places(std::prev(after)->site, routine->bodies, places);
 }
 
 }  // namespace ccs::interpreter

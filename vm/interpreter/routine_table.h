@@ -34,6 +34,10 @@ class RoutineTable {
   // For the return address of a call in which a task has been suspended.
   const FrameRecord& record_before(CodePointer return_address) const;
 
+  // If set, the routines that are translated from now on stop at a spot once they have passed it
+  // this many times.
+  std::optional<std::uint32_t> hot_threshold;
+
  private:
   class Encoder;
 

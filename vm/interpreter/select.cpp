@@ -123,9 +123,8 @@ class Selector {
 
   Operation select_call(const Node& node) {
     Part part = part_of(node.op);
-    if (node.op == Op::Call &&
-        program_.function(FunctionId{node.immediates[0]}).recursion_group ==
-            graph_.bodies[ir::InlineId::Outermost].function->recursion_group) {
+    if (node.op == Op::Call && program_.function(FunctionId{node.immediates[0]}).recursion_group ==
+                                   graph_.function().recursion_group) {
       part = Part::CallRecursive;
     }
     Operation call{

@@ -24,6 +24,7 @@ enum class Part : std::uint8_t {
   JumpIf,         // Goes n bytes from the start of the instruction, unless a is 0.
   JumpUnless,     // The same, if a is 0.
   CallRecursive,  // A Call that may come back to this function, and so saves its slots.
+  Warm,           // Counts down the WarmSpot whose address follows, and stops when it is hot.
   Stop,           // Leaves the dispatch loop.
 };
 
@@ -47,6 +48,7 @@ constexpr ir::OpInfo describe(Part part) {
     case Part::CallRecursive: return {"CallRecursive", 0, 0, OpKind::Calls};
     case Part::CallNative: return {"CallNative", 0, 0, OpKind::Calls};
     case Part::KeepAlive: return {"KeepAlive", 0, 0, OpKind::Holds};
+    case Part::Warm: return {"Warm", 0, 0, OpKind::Holds};
     case Part::Stop: return {"Stop", 0, 0, OpKind::Ends};
     default: return ir::info(op_of(part));
   }

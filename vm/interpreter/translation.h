@@ -50,6 +50,7 @@ struct Operation {
   std::vector<Word> live_slots{};        // Those that are needed after the call.
   std::optional<std::size_t> frame_map{};
   std::vector<ValueSource> sources{};
+  std::size_t entrance = 0;  // For a Warm.
 };
 
 // For each block that can be reached. The last operation leads to the block's successors.
@@ -61,8 +62,13 @@ void prepare_for_selection(ir::Graph& graph);
 // Covers the nodes with as few instructions as it can find.
 BlockCode select_instructions(const ir::Graph& graph, const Program& program);
 
-// Gives the number of slots. The first are those of the entry's parameters.
-std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code);
+// Starts the entry and each loop with a Warm, and gives their entrances, yet without values. It
+// adds none if the function is so short that changing engines would take longer, unless `is_eager`.
+std::vector<Entrance> add_warm_spots(ir::Graph& graph, BlockCode& code, bool is_eager);
+
+// Gives the number of slots. The first are those of the entry's parameters. The entrances get their
+// values, and the numbers of their slots.
+std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code, std::vector<Entrance>& entrances);
 
 // Puts the blocks in a row, with as few jumps as it can, and joins neighbouring instructions.
 std::vector<Operation> arrange(const ir::Graph& graph, BlockCode code);
@@ -71,10 +77,12 @@ struct Translation {
   ir::Graph graph;
   std::uint32_t slot_count;
   std::vector<Operation> operations;
+  std::vector<Entrance> entrances;
 };
 
-// All of the above. Throws ir::Untranslatable.
-Translation translate(const Function& function, const Environment& environment);
+// All of the above. There are warm spots only with a threshold. Throws ir::Untranslatable.
+Translation translate(const Function& function, const Environment& environment,
+                      std::optional<std::uint32_t> hot_threshold = std::nullopt);
 
 // For people to read: the translation of each function of a module.
 std::string list_translations(const Module& module, const Environment& environment);

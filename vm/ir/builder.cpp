@@ -18,6 +18,23 @@ bool has_exact_reciprocal(float value) {
 
 }  // namespace
 
+Word hash_of(const Node& node) {
+  constexpr Word kScatter = 0x9E3779B1;
+  Word hash = number_of(node.op) + (node.immediates[0] + node.immediates[1]) * kScatter;
+  for (const ValueId value : node.operands) hash = (hash * kScatter ^ number_of(value)) * kScatter;
+  return hash;
+}
+
+bool computes_alike(const Node& a, const Node& b) {
+  return a.op == b.op && a.operands == b.operands && a.immediates == b.immediates;
+}
+
+// Granlund and Montgomery's division by multiplication.
+Immediates reciprocal_of(Word divisor) {
+  const Word shift = 31 + static_cast<Word>(std::bit_width(divisor - 1));
+  return {static_cast<Word>((std::uint64_t{1} << shift) / divisor + 1), shift, divisor};
+}
+
 void Builder::move_to(BlockId block) {
   block_ = block;
   first_reusable_ = graph_.nodes.next_id();
@@ -33,12 +50,9 @@ ValueId Builder::emit(Op op, std::vector<ValueId> operands, Immediates immediate
   }
 
   ValueId& recent = recent_like(node);
-  if (recent != ValueId::None && recent >= first_reusable_) {
-    const Node& other = graph_[recent];
-    if (other.op == node.op && other.operands == node.operands &&
-        other.immediates == node.immediates) {
-      return recent;
-    }
+  if (recent != ValueId::None && recent >= first_reusable_ &&
+      computes_alike(graph_[recent], node)) {
+    return recent;
   }
   if (op == Op::NonNull || op == Op::NonNullString) learn_nonzero(node.operands[0]);
   recent = append(std::move(node));
@@ -157,13 +171,9 @@ std::optional<ValueId> Builder::fold_with_constant(Op op, ValueId a, Word b) {
   }
 }
 
-// Granlund and Montgomery's division by multiplication.
 std::optional<ValueId> Builder::fold_division(Op op, ValueId a, Word divisor) {
   if (as_int(divisor) < 2) return std::nullopt;
-  const Word shift = 31 + static_cast<Word>(std::bit_width(divisor - 1));
-  const auto multiplier = static_cast<Word>((std::uint64_t{1} << shift) / divisor + 1);
-  return op == Op::Div ? emit(Op::DivBy, {a}, {multiplier, shift})
-                       : emit(Op::ModBy, {a}, {multiplier, shift, divisor});
+  return emit(op == Op::Div ? Op::DivBy : Op::ModBy, {a}, reciprocal_of(divisor));
 }
 
 std::optional<ValueId> Builder::fold_zero_test(Op op, ValueId a) {
@@ -215,11 +225,6 @@ ValueId Builder::append(Node node) {
   return value;
 }
 
-ValueId& Builder::recent_like(const Node& node) {
-  constexpr Word kScatter = 0x9E3779B1;
-  Word hash = number_of(node.op) + (node.immediates[0] + node.immediates[1]) * kScatter;
-  for (const ValueId value : node.operands) hash = (hash ^ number_of(value)) * kScatter;
-  return recent_[hash >> 24];
-}
+ValueId& Builder::recent_like(const Node& node) { return recent_[hash_of(node) >> 24]; }
 
 }  // namespace ccs::ir

@@ -12,6 +12,13 @@
 
 namespace ccs::ir {
 
+// For nodes that only compute.
+Word hash_of(const Node& node);
+bool computes_alike(const Node& a, const Node& b);
+
+// The immediates of a ModBy, and of a DivBy, for a divisor from 2 to the greatest int.
+Immediates reciprocal_of(Word divisor);
+
 class Builder {
  public:
   // With dominators, what is learnt in one block holds in others too. Blocks must then be built in

@@ -19,6 +19,11 @@ ValueId Graph::local(std::int32_t offset, std::uint32_t cell) {
   return entry->second;
 }
 
+bool Graph::is_on_one_line(Site a, Site b) const {
+  const LineTable& lines = bodies[a.body].function->module->map.lines;
+  return a.body == b.body && line_at(lines, a.position) == line_at(lines, b.position);
+}
+
 ValueId Graph::add_parameter(BlockId block) {
   const ValueId parameter = nodes.add({.op = Op::Parameter, .block = block});
   blocks[block].parameters.push_back(parameter);

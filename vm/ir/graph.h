@@ -67,6 +67,9 @@ class Graph {
     return node.op == Op::Constant ? std::optional(node.immediates[0]) : std::nullopt;
   }
 
+  const Function& function() const { return *bodies[InlineId::Outermost].function; }
+  bool is_on_one_line(Site a, Site b) const;
+
   ValueId add_parameter(BlockId block);
   Node& end_of(BlockId block) { return nodes[blocks[block].nodes.back()]; }
   const Node& end_of(BlockId block) const { return nodes[blocks[block].nodes.back()]; }

@@ -453,16 +453,18 @@ class BodyLifter {
   // The linker has checked the number of arguments, and that a method has its object.
   std::optional<ValueId> lift_intrinsic(Intrinsic intrinsic, const std::vector<ValueId>& operands,
                                         bool has_object) {
-    constexpr Word kRoundDown = 0;
+    constexpr std::array kByDirection = {Op::Floor, Op::Round, Op::Ceil};
     constexpr Word kLength =
         static_cast<Word>(offsetof(ObjectHeader, length) - sizeof(ObjectHeader));
     const std::size_t first = has_object ? 1 : 0;
     switch (intrinsic) {
       case Intrinsic::IntToFloat: return builder_.emit(Op::ToFloat, {operands[first]});
       case Intrinsic::Sqrt: return builder_.emit(Op::Sqrt, {operands[first]});
-      case Intrinsic::FloatToInt:
-        if (graph_.as_constant(operands[first + 1]) != kRoundDown) return std::nullopt;
-        return builder_.emit(Op::Floor, {operands[first]});
+      case Intrinsic::FloatToInt: {
+        const std::optional<Word> direction = graph_.as_constant(operands[first + 1]);
+        if (!direction || *direction >= kByDirection.size()) return std::nullopt;
+        return builder_.emit(kByDirection[*direction], {operands[first]});
+      }
       case Intrinsic::Length: return builder_.emit(Op::Load32, {operands[0]}, {kLength});
       case Intrinsic::CharAt: return builder_.emit(Op::CharAt, {operands[0], operands[1]});
       default: return std::nullopt;
@@ -544,8 +546,10 @@ class BodyLifter {
     return result;
   }
 
-  // A recursive function is inlined into itself once, which halves its calls.
+  // A recursive function is inlined into itself once, which halves its calls. A loop stays out of a
+  // function that may yield, where the JIT could not have it.
   bool should_inline(const Function& callee) const {
+    if (graph_.function().may_yield && callee.may_loop && !callee.may_yield) return false;
     int depth = 0;
     int copies = 0;
     bool is_hot = callee.recursion_group == function_.recursion_group;

@@ -48,6 +48,9 @@ inline constexpr std::array kOps = {
 inline constexpr Word kCheckAddress = 1;
 inline constexpr Word kCheckNothing = 1U << 31;
 
+// Adding 0.5 itself would carry the float just below it up to 1.
+inline constexpr float kNearlyHalf = 0.49999997F;
+
 using Immediates = std::array<Word, 3>;
 
 constexpr const OpInfo& info(Op op) { return kOps[number_of(op)]; }
@@ -158,6 +161,9 @@ inline bool fails(Op op, Word a, Word b, Word n) {
     case Op::FGe: return float_truth(as_float(a) >= as_float(b));
     case Op::Sqrt: return to_word(std::sqrt(as_float(a)));
     case Op::ToFloat: return to_word(static_cast<float>(as_int(a)));
+    case Op::Round:
+      return to_word(truncate_to_int(as_float(a) + std::copysign(kNearlyHalf, as_float(a))));
+    case Op::Ceil: return 0 - to_word(floor_to_int(-as_float(a)));
     case Op::Floor: return to_word(floor_to_int(as_float(a)));
     case Op::Index: return a * m;
     default: return a;

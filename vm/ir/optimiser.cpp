@@ -50,4 +50,14 @@ Graph optimised_graph(const Function& function, const Environment& environment) 
   }
 }
 
+// A value that is no longer loaded may turn out a constant, or an address that is known.
+void optimise_for_registers(Graph& graph) {
+  add_preheaders(graph);
+  remove_redundancy(graph);
+  simplify(graph);
+  hoist_invariants(graph);
+  hoist_loads(graph);
+  remove_redundancy(graph);
+}
+
 }  // namespace ccs::ir

@@ -9,4 +9,7 @@ namespace ccs::ir {
 // Throws Untranslatable for code that no compiler emits, or that would take too long.
 Graph optimised_graph(const Function& function, const Environment& environment);
 
+// Goes on from there, for a translator that keeps values in registers. Each loop gets a preheader.
+void optimise_for_registers(Graph& graph);
+
 }  // namespace ccs::ir

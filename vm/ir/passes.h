@@ -1,6 +1,8 @@
 // Passes over the graph. Each leaves its order and predecessors up to date.
 #pragma once
 
+#include <span>
+
 #include "vm/ir/graph.h"
 
 namespace ccs::ir {
@@ -24,5 +26,22 @@ void form_selects(Graph& graph);
 
 // Turns a chain of comparisons of one value with constants that lie close together into a Switch.
 void form_switches(Graph& graph);
+
+// The remaining passes only pay where values are in registers. For the interpreter, a global is as
+// near as a slot, and a value with two uses costs a dispatch.
+
+// Makes the function start at the header of a loop. The entry's parameters then stand for `given`,
+// which must include all that is live there.
+void start_at_loop(Graph& graph, BlockId header, std::span<const ValueId> given);
+
+// Leaves each loop with one edge that leads into it. The two passes below need that.
+void add_preheaders(Graph& graph);
+
+// Drops arithmetic, checks and loads that have been done on every path, and loads of what has just
+// been stored.
+void remove_redundancy(Graph& graph);
+
+// Like hoist_invariants, for loads from memory that the loop does not change.
+void hoist_loads(Graph& graph);
 
 }  // namespace ccs::ir

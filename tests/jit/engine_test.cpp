@@ -1,0 +1,197 @@
+// When the JIT takes over, and that what a host can see stays the same.
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <fstream>
+#include <sstream>
+
+#include "tests/harness/running.h"
+
+namespace ccs::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+// Learns from the perf map what has been compiled.
+class Jit : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!check_jit()) GTEST_SKIP() << "there is no JIT";
+  }
+  void TearDown() override { std::remove(map_path_.c_str()); }
+
+  static EngineOptions watched(EngineKind kind = EngineKind::Tiered) {
+    return {.kind = kind, .jit_threshold = 100, .writes_perf_map = true};
+  }
+
+  std::vector<std::string> compiled() const {
+    std::vector<std::string> names;
+    std::ifstream map(map_path_);
+    for (std::string start, size, name;
+         map >> start >> size && std::getline(map >> std::ws, name);) {
+      if (name != "ccscript thunks") names.push_back(name.substr(0, name.find(" [")));
+    }
+    return names;
+  }
+
+ private:
+  std::string map_path_ = fmt::format("/tmp/perf-{}.map", getpid());
+};
+
+constexpr const char* kSum =
+    "int Sum(int n) { int sum = 0; for (int i = 0; i < n; i++) sum += i; return sum; }";
+
+// The bytes of the mappings without a file that have these permissions.
+std::size_t mapped_bytes(std::string_view permissions) {
+  std::size_t bytes = 0;
+  std::ifstream maps("/proc/self/maps");
+  for (std::string line; std::getline(maps, line);) {
+    std::istringstream fields(line);
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    std::string found;
+    char dash = 0;
+    fields >> std::hex >> begin >> dash >> end >> found;
+    if (found == permissions && line.find_first_of("/[") == std::string::npos) bytes += end - begin;
+  }
+  return bytes;
+}
+
+TEST_F(Jit, LeavesColdCodeAlone) {
+  Engine engine(watched());
+  EXPECT_EQ(*engine.call(link_all(engine, {compile(kSum)}), "Sum", 50), 1225);
+  EXPECT_THAT(compiled(), IsEmpty());
+}
+
+TEST_F(Jit, CompilesAFunctionThatIsCalledOften) {
+  Engine engine(watched());
+  const ModuleId module = link_all(engine, {compile(kSum)});
+  for (int call = 0; call < 200; ++call) ASSERT_EQ(*engine.call(module, "Sum", 5), 10);
+  EXPECT_THAT(compiled(), ElementsAre("Sum"));
+}
+
+TEST_F(Jit, TakesOverALongLoopInItsFirstCall) {
+  Engine engine(watched());
+  EXPECT_EQ(*engine.call(link_all(engine, {compile(kSum)}), "Sum", 1000), 499'500);
+  EXPECT_THAT(compiled(), ElementsAre("Sum, from a loop"));
+}
+
+TEST_F(Jit, WhenForcedCompilesAtTheFirstCall) {
+  Engine engine(watched(EngineKind::Jit));
+  const ModuleId module = link_all(engine, {compile("int One() { return 1; } void Unused() {}")});
+  EXPECT_EQ(*engine.call(module, "One"), 1);
+  EXPECT_THAT(compiled(), ElementsAre("One"));
+}
+
+TEST_F(Jit, IsNotUsedByTheInterpreter) {
+  Engine engine(watched(EngineKind::Interpreter));
+  EXPECT_EQ(*engine.call(link_all(engine, {compile(kSum)}), "Sum", 1000), 499'500);
+  EXPECT_THAT(compiled(), IsEmpty());
+}
+
+TEST_F(Jit, RunsTheLoopsThatAWaitingFunctionCalls) {
+  Engine engine(watched());
+  engine.bind("void Pause()", [](Caller& caller) { caller.suspend(); });
+  const ModuleId module = link_all(
+      engine,
+      {compile(std::string(kSum) + "import void Pause(); int f() { Pause(); return Sum(1000); }")});
+  EXPECT_EQ(engine.resume(engine.start(module, "f")->task)->result, 499'500);
+  EXPECT_THAT(compiled(), ElementsAre("Sum, from a loop"));
+}
+
+TEST_F(Jit, LeavesATaskWithTimeSlicesToTheInterpreter) {
+  EngineOptions options = watched(EngineKind::Jit);
+  options.time_slice.steps = 600;
+  Engine engine(options);
+  const ModuleId module = link_all(engine, {compile(kSum)});
+  EXPECT_EQ(*engine.call(module, "Sum", 1000), 499'500);
+  EXPECT_THAT(compiled(), ElementsAre("Sum"));
+  const Progress<std::int32_t> first = *engine.start(module, "Sum", 1000);
+  ASSERT_TRUE(first.is_preempted);
+  EXPECT_EQ(engine.resume(first.task)->result, 499'500);
+}
+
+TEST_F(Jit, FreesCodeWithItsModuleAndNeverLeavesItWritable) {
+  Engine engine(watched(EngineKind::Jit));
+  EXPECT_EQ(*engine.call(link_all(engine, {compile("int One() { return 1; }")}), "One"), 1);
+  const std::size_t before = mapped_bytes("r-xp");
+  const ModuleId module = link_all(engine, {compile(kSum)});
+  EXPECT_EQ(*engine.call(module, "Sum", 4), 6);
+  EXPECT_GT(mapped_bytes("r-xp"), before);
+  EXPECT_EQ(mapped_bytes("rwxp"), 0U);
+  ASSERT_TRUE(engine.unlink({module}));
+  EXPECT_EQ(mapped_bytes("r-xp"), before);
+
+  // The next module gets the same function ids.
+  EXPECT_EQ(*engine.call(link_all(engine, {compile("int Sum(int n) { return -n; }")}), "Sum", 4),
+            -4);
+}
+
+TEST_F(Jit, MakesNoMoreCodeThanTheMemoryLimitAllows) {
+  constexpr int kFunctions = 400;
+  std::string text;
+  for (int i = 0; i < kFunctions; ++i) text += fmt::format("int f{0}() {{ return {0}; }}\n", i);
+  EngineOptions options = watched(EngineKind::Jit);
+  options.memory_limit = EngineOptions::kLeastMemoryLimit;
+  Engine engine(options);
+  const std::size_t before = mapped_bytes("r-xp");
+  const ModuleId module = link_all(engine, {compile(text)});
+  for (int i = 0; i < kFunctions; ++i) ASSERT_EQ(*engine.call(module, fmt::format("f{}", i)), i);
+  EXPECT_THAT(compiled(), testing::Contains("f0"));
+  EXPECT_LT(mapped_bytes("r-xp") - before, options.memory_limit);
+}
+
+TEST_F(Jit, PassesOnAnExceptionOfTheHost) {
+  Engine engine(watched(EngineKind::Jit));
+  engine.bind("void Fail()", [] { throw std::runtime_error("no"); });
+  const ModuleId module =
+      link_all(engine, {compile("import void Fail();\n"
+                                "int Down(int n) { if (n == 0) Fail();\n"
+                                "  if (n < 0) return 7; return Down(n - 1) + 1; }")});
+  const Diagnostic error = engine.call(module, "Down", 5).diagnostics().at(0);
+  EXPECT_EQ(error.id, "host-exception");
+  EXPECT_EQ(error.stack.size(), 6U);
+  EXPECT_EQ(*engine.call(module, "Down", -1), 7);
+}
+
+// For the rest of this process, mprotect refuses to make anything executable.
+bool deny_executable_memory() {
+  std::array<sock_filter, 6> rules = {{
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
+      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_mprotect, 0, 3),
+      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args[2])),
+      BPF_JUMP(BPF_JMP | BPF_JSET | BPF_K, PROT_EXEC, 0, 1),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EACCES),
+      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+  }};
+  const sock_fprog filter{rules.size(), rules.data()};
+  return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+         prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0;
+}
+
+TEST_F(Jit, WhereExecutableMemoryIsDeniedIsOnlyAnErrorIfAskedFor) {
+  const auto try_both = [] {
+    if (!deny_executable_memory()) std::_Exit(1);
+    Engine tiered;
+    fmt::print(stderr, "{}\n", *tiered.call(link_all(tiered, {compile(kSum)}), "Sum", 5000));
+    try {
+      const Engine forced({.kind = EngineKind::Jit});
+    } catch (const Error& error) {
+      fmt::print(stderr, "{}", to_text(error.diagnostics().front()));
+    }
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(try_both(), testing::ExitedWithCode(0),
+              "12497500\n.*no-jit.*the system denies executable memory");
+}
+
+}  // namespace
+}  // namespace ccs::test

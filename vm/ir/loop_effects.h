@@ -1,0 +1,28 @@
+// What a loop may do to memory in any of its rounds.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "vm/ir/access.h"
+#include "vm/ir/loops.h"
+
+namespace ccs::ir {
+
+// The bytes that a node of the kind Writes may change.
+MemoryAccess written_by(const Graph& graph, const Node& node);
+
+struct LoopEffects {
+  LoopEffects(Graph& graph, const Loops& loops, const Loop& loop);
+
+  bool may_change(const MemoryAccess& access) const {
+    return has_calls || std::ranges::any_of(writes, [&](const MemoryAccess& write) {
+             return may_overlap(write, access);
+           });
+  }
+
+  bool has_calls = false;  // Or so many writes that it is not worth listing them.
+  std::vector<MemoryAccess> writes;
+};
+
+}  // namespace ccs::ir

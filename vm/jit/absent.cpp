@@ -1,0 +1,11 @@
+#include "vm/jit/jit.h"
+
+namespace ccs::jit {
+
+std::unique_ptr<Accelerator> make_accelerator(Environment&, Options) { return nullptr; }
+
+const char* find_obstacle() { return "this build has none"; }
+
+std::string list_native_code(const Module&, Environment&) { return {}; }
+
+}  // namespace ccs::jit

@@ -1,0 +1,73 @@
+// Holds the native code of each function, compiles it on request, and finds the way through its
+// frames. The code counts towards the memory limit.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "vm/jit/compile.h"
+#include "vm/jit/executable.h"
+#include "vm/jit/jit.h"
+
+namespace ccs::jit {
+
+// A function, compiled from its entry or from one of its loops.
+struct Unit {
+  Unit(Compiled compiled, std::size_t colour);
+
+  // The call that returns to this place.
+  const FrameMap::Stop& stop_at(CodePointer return_address) const;
+  std::span<const FrameMap::Root> roots_at(const FrameMap::Stop& stop) const;
+
+  Executable code;
+  FrameMap frames;
+  IdVector<ir::InlineId, ir::InlineBody> bodies;
+  std::uint32_t stack_size;
+};
+
+class CodeTable {
+ public:
+  // Throws ir::Untranslatable if the system denies executable memory.
+  CodeTable(Exchange& exchange, const void* stack_limit, Options options);
+  CodeTable(const CodeTable&) = delete;
+  CodeTable& operator=(const CodeTable&) = delete;
+
+  const Thunks& thunks() const { return thunks_; }
+
+  // These give null if there is no such code.
+  const Unit* find(const Function& function) const;
+  const Unit* compiled(const Function& function, const Entrance* loop = nullptr);
+
+  // Compiles the function once native code has called it often enough.
+  void count_hand_over(const Function& function);
+
+  void forget(const Module& module);
+  const Unit& unit_around(CodePointer place) const;
+
+  std::string listing_of(const Function& function);
+
+ private:
+  struct Record {
+    Callee callee;
+    std::uint32_t hand_overs = 0;
+    const Unit* whole = nullptr;
+    std::map<ir::BlockId, std::unique_ptr<Unit>> units{};  // Null where compiling has failed.
+    std::size_t bytes_charged = 0;
+  };
+
+  Record& record_of(const Function& function);
+  std::unique_ptr<Unit> build(Record& record, const Entrance* loop);
+
+  Environment& env_;
+  Options options_;
+  std::optional<Executable> thunk_code_;
+  Thunks thunks_;
+  Surroundings surroundings_;
+  std::vector<std::unique_ptr<Record>> records_;  // By FunctionId.
+  std::map<CodePointer, const Unit*> by_code_;
+};
+
+}  // namespace ccs::jit

@@ -1,0 +1,19 @@
+// From a function's bytecode to its machine code.
+#pragma once
+
+#include "vm/accelerator.h"
+#include "vm/jit/backend.h"
+
+namespace ccs::jit {
+
+struct Compiled {
+  MachineCode code;
+  IdVector<ir::InlineId, ir::InlineBody> bodies;
+  std::uint32_t stack_size;  // Of the script stack.
+};
+
+// From a loop, if one is given. Throws ir::Untranslatable.
+Compiled compile(const Function& function, const Entrance* loop, const Surroundings& surroundings,
+                 Listing listing = Listing::Off);
+
+}  // namespace ccs::jit

@@ -1,0 +1,208 @@
+// The engine that runs native code. exchange.h says how control passes to it and back.
+#include "vm/jit/jit.h"
+
+#include <bit>
+#include <new>
+#include <stdexcept>
+
+#include "vm/ir/faults.h"
+#include "vm/jit/code_table.h"
+
+namespace ccs::jit {
+namespace {
+
+// A native frame is seldom more than a few times the script's. A recursion that fills the native
+// stack all the same goes on in the interpreter.
+constexpr std::size_t kNativeBytesPerStackByte = 8;
+// Past the limit lie at most two frames, and perhaps that of a signal handler.
+constexpr std::size_t kStackReserve = 2 * kLargestFrame + 128 * 1024;
+
+// All that takes time or memory to set up.
+struct Workings {
+  Workings(Environment& env, Options options)
+      : stack(kStackReserve + kNativeBytesPerStackByte * env.arena.stack_end()),
+        exchange{&env, bottom()},
+        table(exchange, limit(), options) {}
+
+  std::uint8_t* bottom() const { return stack.as<std::uint8_t>() + stack.size(); }
+  std::uint8_t* limit() const { return stack.as<std::uint8_t>() + kStackReserve; }
+
+  VirtualMemory stack;
+  Exchange exchange;
+  CodeTable table;
+};
+
+class NativeEngine final : public Accelerator {
+ public:
+  NativeEngine(Environment& environment, Options options) : env_(environment), options_(options) {}
+
+  bool accepts(const Entrance& entrance, Address frame) override {
+    return is_set_up() && can_run(unit_for(entrance), frame);
+  }
+
+  bool takes(const Transfer& call) const override {
+    return workings_ != nullptr && can_run(table().find(*call.callee), call.frame);
+  }
+
+  void forget(const Module& module) override {
+    if (workings_ != nullptr) table().forget(module);
+  }
+
+  Transfer start_at(const Entrance& entrance, Address frame) override {
+    for (std::size_t i = 0; i < entrance.slots.size(); ++i) {
+      exchange().arguments[i] = env_.memory.load(entrance.slots[i]);
+    }
+    return run(unit_for(entrance)->code.start(), frame);
+  }
+
+  Transfer start(const Transfer& call) override {
+    exchange().arguments[0] = call.value;
+    for (std::uint32_t i = 0; i < call.callee->parameter_count; ++i) {
+      exchange().arguments[i + 1] = env_.memory.load(argument_address(call.frame, i));
+    }
+    return run(table().find(*call.callee)->code.start(), call.frame);
+  }
+
+  Transfer resume(const Transfer& finished) override {
+    exchange().arguments[0] = finished.value;
+    return run(table().thunks().resume, finished.frame);
+  }
+
+  Transfer proceed(Word) override {
+    throw std::logic_error("a native that does not yield has asked for a detour");
+  }
+
+  std::size_t height() const override {
+    return workings_ != nullptr ? static_cast<std::size_t>(workings_->bottom() - exchange().top)
+                                : 0;
+  }
+
+  void unwind(std::size_t height) override { exchange().top = workings_->bottom() - height; }
+
+  void list_frames(std::size_t low, std::size_t high,
+                   std::vector<CodePlace>& places) const override {
+    for_each_frame(low, high, [&](const Unit& unit, const FrameMap::Stop& stop, CodePointer) {
+      add_places(stop.site, unit.bodies, places);
+    });
+  }
+
+  void pin_roots() const override {
+    const auto base = static_cast<Word>(reinterpret_cast<std::uintptr_t>(env_.memory.base));
+    for_each_frame(
+        0, height(), [&](const Unit& unit, const FrameMap::Stop& stop, CodePointer frame) {
+          for (const FrameMap::Root root : unit.roots_at(stop)) {
+            env_.heap.pin(read_unaligned<Word>(frame + root.offset) - (root.is_pointer ? base : 0));
+          }
+        });
+  }
+
+ private:
+  Exchange& exchange() const { return workings_->exchange; }
+  CodeTable& table() const { return workings_->table; }
+
+  const Unit* unit_for(const Entrance& entrance) const {
+    const bool is_loop = entrance.block != ir::BlockId::Entry;
+    return table().compiled(*entrance.function, is_loop ? &entrance : nullptr);
+  }
+
+  bool is_set_up() {
+    if (std::exchange(has_tried_, true) || backend::find_lack() != nullptr) {
+      return workings_ != nullptr;
+    }
+    try {
+      workings_ = std::make_unique<Workings>(env_, options_);
+      return true;
+    } catch (const ir::Untranslatable&) {
+      return false;
+    } catch (const std::bad_alloc&) {
+      return false;
+    }
+  }
+
+  // It must not say yes to a call that the code would then hand over for lack of room.
+  bool can_run(const Unit* unit, Address frame) const {
+    return unit != nullptr && env_.has_room(frame, unit->stack_size) &&
+           exchange().top - sizeof(CodePointer) >= workings_->limit();
+  }
+
+  Transfer run(CodePointer code, Address frame) {
+    exchange().frame = env_.memory.base + frame;
+    const Outcome outcome = std::bit_cast<Thunks::Enter>(table().thunks().enter)(code);
+    if (outcome.exit == Exit::Returned) [[likely]] {
+      return {.value = outcome.value};
+    }
+    if (outcome.exit == Exit::HandedOver) return hand_over();
+    if (outcome.exit == Exit::Faulted) raise_fault();
+    std::rethrow_exception(std::exchange(exchange().failure, nullptr));
+  }
+
+  // If the callee is hot by now, the machine brings the call straight back.
+  Transfer hand_over() {
+    const Function& function = *exchange().callee->function;
+    const auto frame = static_cast<Address>(exchange().frame - env_.memory.base);
+    env_.check_interrupts();
+    if (!env_.has_room(frame, function.frame_size)) env_.raise_stack_overflow();
+    for (std::uint32_t i = 0; i < function.parameter_count; ++i) {
+      env_.memory.store(argument_address(frame, i), exchange().arguments[i + 1]);
+    }
+    table().count_hand_over(function);
+    return {&function, frame, exchange().arguments[0]};
+  }
+
+  [[noreturn]] void raise_fault() const {
+    const auto place = read_unaligned<CodePointer>(exchange().top);
+    const FrameMap::Stop& stop = table().unit_around(place).stop_at(place);
+    ir::raise_fault(env_, stop.op, exchange().arguments[0], exchange().arguments[1],
+                    stop.immediate);
+  }
+
+  // Innermost first.
+  template <typename Visitor>
+  void for_each_frame(std::size_t low, std::size_t high, Visitor visit) const {
+    const Unit* unit = nullptr;
+    while (high > low) {
+      const std::uint8_t* top = workings_->bottom() - high;
+      const auto return_address = read_unaligned<CodePointer>(top);
+      high -= sizeof return_address;
+      if (return_address == table().thunks().finish) continue;
+      if (unit == nullptr || !unit->code.contains(return_address)) {
+        unit = &table().unit_around(return_address);
+      }
+      visit(*unit, unit->stop_at(return_address), top + sizeof return_address);
+      high -= unit->frames.size;
+    }
+  }
+
+  Environment& env_;
+  Options options_;
+  bool has_tried_ = false;
+  std::unique_ptr<Workings> workings_;
+};
+
+}  // namespace
+
+std::unique_ptr<Accelerator> make_accelerator(Environment& environment, Options options) {
+  return std::make_unique<NativeEngine>(environment, options);
+}
+
+const char* find_obstacle() {
+  if (const char* lack = backend::find_lack()) return lack;
+  try {
+    const Executable trial(std::array<std::uint8_t, 1>{}, 0);
+    return nullptr;
+  } catch (const ir::Untranslatable& refusal) {
+    return refusal.reason;
+  }
+}
+
+std::string list_native_code(const Module& module, Environment& environment) {
+  Workings workings(environment, {});
+  std::string text;
+  for (const Function& function : module.bodies) {
+    if (!text.empty()) text += '\n';
+    text += workings.table.listing_of(function);
+  }
+  return text;
+}
+
+}  // namespace ccs::jit

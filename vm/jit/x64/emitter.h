@@ -1,0 +1,127 @@
+// Writes the machine code of one function: its blocks, then the paths that are seldom taken, then
+// its constants. emitter.cpp has the frame, moves, jumps and calls, emit_arithmetic.cpp the
+// numbers, and emit_memory.cpp the arena and the heap.
+//
+// A frame holds the arguments for natives, and above them the slots.
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "vm/jit/heap_layout.h"
+#include "vm/jit/x64/conventions.h"
+
+namespace ccs::jit::x64 {
+
+class Emitter {
+ public:
+  Emitter(const Lowered& function, const Surroundings& surroundings, Start start, Listing listing);
+
+  MachineCode run() &&;
+
+ private:
+  using Label = asmjit::Label;
+  using Operand = asmjit::Operand;
+  using Condition = x86::CondCode;
+
+  // A path out of line. It raises the instruction's fault, unless it has a way back.
+  struct Detour {
+    const Instruction* instruction;
+    Label start;
+    Label back{};
+  };
+
+  static x86::Gpd gp(Location location) { return x86::gpd(location.number); }
+  static x86::Gpd gp(const Input& input) { return gp(input.at); }
+  static x86::Xmm xmm(Location location) { return x86::xmm(location.number - kBankSize); }
+  static x86::Xmm xmm(const Input& input) { return xmm(input.at); }
+
+  // emitter.cpp
+  void emit_prologue();
+  void emit_block(ir::BlockId block);
+  void emit(const Instruction& instruction);
+  void emit_detour(const Detour& detour);
+  void emit_fault(const Instruction& check);
+  void emit_constants();
+  void comment_on(const Instruction& instruction);
+
+  void emit_jump(const Instruction& jump);
+  void emit_branch(const Instruction& branch);
+  void emit_switch(const Instruction& choice);
+  void find_destinations();
+  void go_to(ir::BlockId block);
+
+  void emit_call(const Instruction& call);
+  void emit_native_call(const Instruction& call);
+  void emit_helper_call(const Instruction& call);
+  void call_helper(const Instruction& call, std::uint64_t helper, std::size_t word_count = 0);
+  void note_stop(const Instruction& instruction);
+  void note_roots(const Instruction& call, std::size_t word_count);
+
+  Label fault_of(const Instruction& check);
+  Detour detour_of(const Instruction& instruction);
+  void move(const Move& move);
+  void store_word(x86::Mem place, Location from);
+  void take_result(const Instruction& call);
+  Operand operand(Location location);
+  Operand float_operand(Location location);
+  x86::Mem slot(Word number, Type type = Type::Word) const;
+  x86::Mem constant(std::uint64_t value, std::uint32_t size = sizeof(std::uint64_t));
+  x86::Mem pointer_to(const void* place) { return constant(address_of(place)); }
+  x86::Mem in_environment(const void* member, std::uint32_t size) const;
+
+  // emit_arithmetic.cpp
+  void emit_binary(x86::Inst::Id id, const Instruction& instruction);
+  void emit_add(const Instruction& add);
+  void emit_multiply(const Instruction& multiply);
+  void emit_shift(const Instruction& shift);
+  void emit_division(const Instruction& division);
+  void emit_constant_division(const Instruction& division);
+  void emit_power_of_two_division(const Instruction& division);
+  void emit_select(const Instruction& select);
+  void emit_float_select(const Instruction& select);
+  void emit_float_arithmetic(const Instruction& instruction);
+  void emit_rounding(const Instruction& rounding);
+  Condition compare(const Instruction& instruction);
+
+  // emit_memory.cpp
+  void emit_access(const Instruction& access);
+  void emit_null_check(const Instruction& check);
+  void emit_element(const Instruction& element);
+  void emit_array_size(const Instruction& instruction);
+  void emit_char_at(const Instruction& instruction);
+  void emit_count_loop(const Instruction& instruction);
+  void emit_allocate(const Instruction& call);
+  void emit_store_handle(const Instruction& store);
+  void require_counted_place(x86::Gpd place, x86::Gpd spare, Label otherwise);
+  void release(x86::Gpd object, x86::Gpd spare);
+  void list_as_unclaimed(x86::Gpd block);
+  void mask(x86::Gpd to, x86::Gpd address, Word offset = 0);
+  void clear(x86::Mem start, Word size);
+
+  const Lowered& function_;
+  const ir::Graph& graph_;
+  const Surroundings& around_;
+  const HeapLayout heap_;
+  const Start start_;
+  const Listing listing_;
+  Assembly assembly_;
+  x86::Assembler& a_;
+
+  FrameMap frames_;
+  std::int32_t first_slot_;
+  Label entry_;
+  Label refusal_;  // Hands the call over, before there is a frame.
+  IdVector<ir::BlockId, ir::BlockId> destinations_;  // Where a jump to each block really goes.
+  IdVector<ir::BlockId, Label> labels_;
+  std::vector<Detour> detours_;
+  std::map<std::uint64_t, Label> constants_;
+  std::vector<std::pair<Label, ir::BlockId>> tables_;  // Of the blocks that end in a Switch.
+
+  ir::BlockId block_ = ir::BlockId::None;
+  ir::BlockId next_block_ = ir::BlockId::None;
+  std::string last_comment_;
+};
+
+}  // namespace ccs::jit::x64
