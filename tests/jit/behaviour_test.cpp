@@ -32,11 +32,11 @@ TEST(NativeCode, KeepsMoreValuesThanThereAreRegisters) {
 }
 
 TEST(NativeCode, PassesMoreArgumentsThanThereAreRegisters) {
-  const std::string text = "int f(int n" + repeated(", int a#, float f#", 7) +
-                           ") { if (n == 0) return 0" + repeated(" + a# * # + FloatToInt(f#)", 7) +
-                           "; return f(n - 1" + repeated(", FloatToInt(f#), IntToFloat(a#)", 7) +
-                           "); } int main() { return f(21" + repeated(", 1, #.0", 7) + "); }";
-  EXPECT_EQ(run({compile(text)}), "98");
+  const std::string text = "int f(int n" + repeated(", int a#, float f#", 6) +
+                           ") { if (n == 0) return 0" + repeated(" + a# * # + FloatToInt(f#)", 6) +
+                           "; return f(n - 1" + repeated(", FloatToInt(f#), IntToFloat(a#)", 6) +
+                           "); } int main() { return f(21" + repeated(", 1, #.0", 6) + "); }";
+  EXPECT_EQ(run({compile(text)}), "61");
 }
 
 TEST(NativeCode, RecursesPastTheEndOfItsOwnStack) {

@@ -51,15 +51,15 @@ TEST_P(MachineCode, KeepsLocalsInRegisters) {
 
 TEST_P(MachineCode, DropsChecksThatTheLoopMakesNeedless) {
   const std::string start = "int a[10]; void f() { for (int i = 0; i < ";
-  EXPECT_THAT(loop(start + "10; i++) a[i] = i; }"), Not(HasSubstr("jnb")));
-  EXPECT_THAT(loop(start + "11; i++) a[i] = i; }"), HasSubstr("jnb"));
+  EXPECT_THAT(loop(start + "10; i++) a[i] = i; }"), Not(HasSubstr("jae")));
+  EXPECT_THAT(loop(start + "11; i++) a[i] = i; }"), HasSubstr("jae"));
 }
 
 TEST_P(MachineCode, ChecksAnIndexAndReadsAFieldOnce) {
   const std::string text = code(
       "struct P { int x, y; }; P p[9];"
       "int f(int i) { p[i].y = p[i].x; if (p[i].y > 0) return p[i].x; return p[i].y + 1; }");
-  EXPECT_EQ(count_of(text, "jnb"), 1U) << text;
+  EXPECT_EQ(count_of(text, "jae"), 1U) << text;
   EXPECT_EQ(count_of(text, "[r15"), 2U) << text;
 }
 
@@ -67,7 +67,7 @@ TEST_P(MachineCode, FindsTheBoundsOfAnArrayBeforeTheLoop) {
   const std::string text =
       loop("int a[]; int n; void f() { for (int i = 0; i < n; i++) a[i] = i; }");
   EXPECT_EQ(count_of(text, "ptr"), 1U) << text;
-  EXPECT_EQ(count_of(text, "jnb"), 1U) << text;
+  EXPECT_EQ(count_of(text, "jae"), 1U) << text;
 }
 
 TEST_P(MachineCode, AllocatesAndCountsWithoutACall) {

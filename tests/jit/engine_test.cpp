@@ -99,7 +99,7 @@ TEST_F(Jit, IsNotUsedByTheInterpreter) {
 
 TEST_F(Jit, RunsTheLoopsThatAWaitingFunctionCalls) {
   Engine engine(watched());
-  engine.bind("void Pause()", [](Caller& caller) { caller.suspend(); });
+  engine.bind("Pause", [](Caller& caller) { caller.suspend(); });
   const ModuleId module = link_all(
       engine,
       {compile(std::string(kSum) + "import void Pause(); int f() { Pause(); return Sum(1000); }")});
@@ -151,7 +151,7 @@ TEST_F(Jit, MakesNoMoreCodeThanTheMemoryLimitAllows) {
 
 TEST_F(Jit, PassesOnAnExceptionOfTheHost) {
   Engine engine(watched(EngineKind::Jit));
-  engine.bind("void Fail()", [] { throw std::runtime_error("no"); });
+  engine.bind("Fail", [] { throw std::runtime_error("no"); });
   const ModuleId module =
       link_all(engine, {compile("import void Fail();\n"
                                 "int Down(int n) { if (n == 0) Fail();\n"
