@@ -70,6 +70,12 @@ TEST_P(MachineCode, FindsTheBoundsOfAnArrayBeforeTheLoop) {
   EXPECT_EQ(count_of(text, "jae"), 1U) << text;
 }
 
+TEST_P(MachineCode, CarriesAGlobalFromOneRoundToTheNext) {
+  const std::string text =
+      loop("int seed; void f(int n) { for (int i = 0; i < n; i++) seed = seed * 77 + i; }");
+  EXPECT_EQ(count_of(text, "ptr"), 1U) << text;
+}
+
 TEST_P(MachineCode, AllocatesAndCountsWithoutACall) {
   EXPECT_THAT(code("managed struct V { int x; }; V *kept; void f() { kept = new V; }"),
               Not(HasSubstr("call")));

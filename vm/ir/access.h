@@ -22,6 +22,8 @@ struct MemoryAccess {
   // The header of an object does not change.
   bool is_in_header() const { return root == Root::Pointer && offset < 0 && index_count == 0; }
 
+  bool operator==(const MemoryAccess&) const = default;
+
   Root root = Root::Zero;
   ValueId root_value = ValueId::None;  // Of an Element or a Pointer.
   std::uint32_t element_size = 0;      // Of an Element.

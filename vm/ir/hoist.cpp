@@ -55,7 +55,9 @@ void hoist_invariants(Graph& graph) {
 
 // Addresses are masked, so a load may pass the checks that stand before it. The handle of an array
 // is worth taking from any branch, since its bounds can then be worked out before the loop as well.
+// So is anything in a small loop, which has registers to spare.
 void hoist_loads(Graph& graph) {
+  constexpr std::size_t kMostBlocksInSmallLoop = 12;
   const Dominators dominators(graph);
   const Loops loops(graph);
   IdVector<ValueId, bool> is_array(graph.nodes.size());
@@ -68,11 +70,13 @@ void hoist_loads(Graph& graph) {
     if (loop.depth == 0) continue;
     const LoopEffects effects(graph, loops, loop);
     if (effects.has_calls) continue;
+    const bool is_small = loops.blocks_of(loop).size() <= kMostBlocksInSmallLoop;
     const BlockId end = graph[loop.header].predecessors.back();
     hoist_from(graph, dominators, loops.blocks_of(loop), preheader_of(graph, loop),
                [&](ValueId value) {
                  const Node& node = graph[value];
-                 if (!is_array[value] && !dominators.dominates(node.block, end)) return false;
+                 if (!is_small && !is_array[value] && !dominators.dominates(node.block, end))
+                   return false;
                  return is_load(node.op) ? !effects.may_change(access_of(graph, node))
                                          : kind_of(node.op) == OpKind::Pure;
                });

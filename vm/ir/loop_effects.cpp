@@ -15,7 +15,7 @@ LoopEffects::LoopEffects(Graph& graph, const Loops& loops, const Loop& loop) {
     graph.spend_work(graph[block].nodes.size());
     for (const ValueId value : graph[block].nodes) {
       const Node& node = graph[value];
-      if (kind_of(node.op) == OpKind::Writes) writes.push_back(written_by(graph, node));
+      if (kind_of(node.op) == OpKind::Writes) writes.push_back({value, written_by(graph, node)});
       has_calls = kind_of(node.op) == OpKind::Calls || writes.size() > kMostWrites;
       if (has_calls) return;
     }

@@ -13,16 +13,21 @@ namespace ccs::ir {
 MemoryAccess written_by(const Graph& graph, const Node& node);
 
 struct LoopEffects {
+  struct Write {
+    ValueId node;
+    MemoryAccess access;
+  };
+
   LoopEffects(Graph& graph, const Loops& loops, const Loop& loop);
 
   bool may_change(const MemoryAccess& access) const {
-    return has_calls || std::ranges::any_of(writes, [&](const MemoryAccess& write) {
-             return may_overlap(write, access);
+    return has_calls || std::ranges::any_of(writes, [&](const Write& write) {
+             return may_overlap(write.access, access);
            });
   }
 
   bool has_calls = false;  // Or so many writes that it is not worth listing them.
-  std::vector<MemoryAccess> writes;
+  std::vector<Write> writes;
 };
 
 }  // namespace ccs::ir

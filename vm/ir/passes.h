@@ -38,7 +38,7 @@ void start_at_loop(Graph& graph, BlockId header, std::span<const ValueId> given)
 void add_preheaders(Graph& graph);
 
 // Drops arithmetic, checks and loads that have been done on every path, and loads of what has just
-// been stored.
+// been stored, also in the last round of a loop.
 void remove_redundancy(Graph& graph);
 
 // Like hoist_invariants, for loads from memory that the loop does not change.

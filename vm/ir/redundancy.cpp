@@ -38,7 +38,8 @@ class Eliminator {
         dominators_(graph),
         loops_(graph),
         replacements_(graph),
-        facts_after_(graph.blocks.size()) {}
+        facts_after_(graph.blocks.size()),
+        carried_(loops_.size()) {}
 
   void run() {
     for (const BlockId block : loops_.order()) {
@@ -46,12 +47,18 @@ class Eliminator {
       std::vector<ValueId> nodes = std::move(graph_[block].nodes);
       std::erase_if(nodes, [&](ValueId value) { return is_redundant(value); });
       graph_[block].nodes = std::move(nodes);
+      if (closes_loop(block)) {
+        for (const Fact& fact : carried_[loops_.innermost(graph_[block].successors[0])]) {
+          pass_on(block, fact, facts_);
+        }
+      }
       facts_after_[block] = facts_;
     }
   }
 
  private:
   static constexpr std::size_t kMostFacts = 32;
+  static constexpr std::size_t kMostCarried = 4;
 
   struct Computed {
     ValueId value;
@@ -67,6 +74,7 @@ class Eliminator {
       std::erase_if(facts_, [&](const Fact& fact) {
         return fact.op == Op::NonNull ? effects.has_calls : effects.may_change(fact.access);
       });
+      if (!effects.has_calls) carry_variables(block, effects);
     } else if (predecessors.size() > 1 && graph_.end_of(predecessors.front()).op == Op::Jump) {
       graph_.spend_work(predecessors.size());
       Facts merged;
@@ -75,6 +83,47 @@ class Eliminator {
       }
       facts_ = std::move(merged);
     }
+  }
+
+  bool closes_loop(BlockId block) const {
+    const std::vector<BlockId>& next = graph_[block].successors;
+    return !next.empty() && loops_.place_of(next[0]) <= loops_.place_of(block);
+  }
+
+  // A global or a field that the loop assigns to becomes a parameter, so that no round has to wait
+  // for the store of the last. The stores stay, as a fault must find them done.
+  void carry_variables(BlockId header, const LoopEffects& effects) {
+    const Loop& loop = loops_.around(header);
+    Facts& carried = carried_[loops_.innermost(header)];
+    for (const LoopEffects::Write& write : effects.writes) {
+      const Node& store = graph_[write.node];
+      if (store.op != Op::Store32 || carried.size() == kMostCarried) continue;
+      const ValueId address = replacements_.resolve(store.operands[1]);
+      Fact fact{Op::Load32, address, store.immediates[0], ValueId::None, write.access};
+      const auto is_alias = [&](const LoopEffects::Write& other) {
+        return other.access != write.access && may_overlap(other.access, write.access);
+      };
+      if (loops_.contains(loop, graph_[address].block) || find_fact(carried, fact) != nullptr ||
+          std::ranges::any_of(effects.writes, is_alias)) {
+        continue;
+      }
+      const BlockId preheader = preheader_of(graph_, loop);
+      pass_on(preheader, fact, facts_after_[preheader]);
+      fact.value = graph_.add_parameter(header);
+      carried.push_back(fact);
+      learn(fact);
+    }
+  }
+
+  // Gives the Jump that ends the block one more argument.
+  void pass_on(BlockId block, const Fact& wanted, const Facts& known) {
+    const Fact* fact = find_fact(known, wanted);
+    const ValueId value =
+        fact != nullptr
+            ? fact->value
+            : graph_.nodes.add({Op::Load32, {wanted.address}, {wanted.offset}, {}, block});
+    if (fact == nullptr) graph_[block].nodes.insert(graph_[block].nodes.end() - 1, value);
+    graph_.end_of(block).operands.push_back(value);
   }
 
   // Says whether all paths know the value. Where they differ, it becomes a parameter.
@@ -157,6 +206,7 @@ class Eliminator {
   std::uint32_t calls_ = 0;
   Facts facts_;
   IdVector<BlockId, Facts> facts_after_;
+  IdVector<LoopId, Facts> carried_;  // In the order of their parameters.
 };
 
 }  // namespace

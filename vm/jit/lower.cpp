@@ -116,8 +116,7 @@ void Lowering::lower_node(const Node& node) {
     case Op::Store16: return lower_access(Code::Store16, node);
     case Op::Store32: return lower_access(Code::Store32, node);
     case Op::Clear: return lower_clear(node);
-    case Op::StoreHandle:
-      return append({Code::StoreHandle, {anywhere(a), in_register(masked(b, node.immediates[0]))}});
+    case Op::StoreHandle: return lower_handle_store(node);
     case Op::CharAt: return define({Code::CharAt, {in_register(masked(a, 0)), in_register(b)}});
     case Op::Cast: return define({Code::CallHelper, {as_it_is(a), constant(node.immediates[0])}});
     case Op::SameText: return define({Code::CallHelper, as_they_are(node)});
@@ -198,7 +197,16 @@ void Lowering::lower_call(const Node& node) {
 Instruction Lowering::comparing(Code code, ValueId condition) {
   const Node& node = graph_[condition];
   Instruction instruction{code};
-  if (ir::is_float_ordering(node.op)) {
+  const bool is_zero_test =
+      (node.op == Op::Eq || node.op == Op::Ne) && graph_.as_constant(node.operands[1]) == 0U;
+  const Node& tested = is_zero_test ? graph_[node.operands[0]] : node;
+  if (tested.op == Op::ModBy && std::has_single_bit(tested.immediates[2])) {
+    // Whether a remainder is 0 does not depend on its sign.
+    const TempId bits =
+        compute({Code::And, {in_register(tested.operands[0]), constant(tested.immediates[2] - 1)}});
+    instruction.condition = is_zero_test ? node.op : Op::Ne;
+    instruction.inputs = {in_register(bits), constant(0)};
+  } else if (ir::is_float_ordering(node.op)) {
     const bool is_turned = node.op == Op::FLt || node.op == Op::FLe;
     instruction.condition = is_turned ? *ir::mirror_of(node.op) : node.op;
     instruction.inputs = {in_register(node.operands[is_turned ? 1 : 0], Type::Float),

@@ -71,6 +71,13 @@ void Lowering::lower_access(Code code, const Node& node) {
   append(std::move(access));
 }
 
+// Handles on the stack are not counted.
+void Lowering::lower_handle_store(const Node& node) {
+  if (ir::access_of(graph_, node).root == Root::Frame) return lower_access(Code::Store32, node);
+  append({Code::StoreHandle,
+          {anywhere(node.operands[0]), in_register(masked(node.operands[1], node.immediates[0]))}});
+}
+
 void Lowering::lower_clear(const Node& node) {
   const Word size = node.immediates[0];
   const ir::MemoryAccess access = ir::access_of(graph_, node);

@@ -55,6 +55,7 @@ class Lowering {
 
   // lower_memory.cpp
   void lower_access(Code code, const ir::Node& node);
+  void lower_handle_store(const ir::Node& node);
   void lower_clear(const ir::Node& node);
   void lower_index(const ir::Node& node);
   void lower_element(const ir::Node& node);
