@@ -5,33 +5,18 @@
 #include <utility>
 
 #include "compiler/base/limits.h"
+#include "support/diagnostic_kind.h"
 
 namespace ccs {
 namespace {
 
-struct ProblemInfo {
-  std::string_view id;
-  Severity severity;
-};
-
 constexpr std::array kProblems = {
-#define CCS_DIAGNOSTIC(name, id, severity) ProblemInfo{id, Severity::severity},
+#define CCS_DIAGNOSTIC(name, id, severity) DiagnosticKind{id, Severity::severity},
 #include "compiler/diagnostics.def"
 #undef CCS_DIAGNOSTIC
 };
 
-constexpr auto kWarningIds = [] {
-  std::array<std::string_view,
-             std::ranges::count(kProblems, Severity::Warning, &ProblemInfo::severity)>
-      ids{};
-  std::size_t count = 0;
-  for (const ProblemInfo& problem : kProblems) {
-    if (problem.severity == Severity::Warning) ids[count++] = problem.id;
-  }
-  return ids;
-}();
-
-const ProblemInfo& describe(compiler::Problem problem) {
+const DiagnosticKind& describe(compiler::Problem problem) {
   return kProblems[static_cast<std::size_t>(problem)];
 }
 
@@ -41,7 +26,7 @@ Place place_of(compiler::Location location) {
 
 }  // namespace
 
-std::span<const std::string_view> warning_ids() { return kWarningIds; }
+std::span<const std::string_view> warning_ids() { return kWarningIdsOf<kProblems>; }
 
 namespace compiler {
 

@@ -4,37 +4,23 @@
 #include <array>
 
 #include "ccscript/project.h"
+#include "support/diagnostic_kind.h"
 
 namespace ccs {
 namespace {
 
-struct ProblemInfo {
-  std::string_view id;
-  Severity severity;
-};
-
 constexpr std::array kProblems = {
-#define CCS_DIAGNOSTIC(name, id, severity) ProblemInfo{id, Severity::severity},
+#define CCS_DIAGNOSTIC(name, id, severity) DiagnosticKind{id, Severity::severity},
 #include "compiler/project/diagnostics.def"
 #undef CCS_DIAGNOSTIC
 };
 
-constexpr auto kWarningIds = [] {
-  std::array<std::string_view,
-             std::ranges::count(kProblems, Severity::Warning, &ProblemInfo::severity)>
-      ids;
-  for (std::size_t count = 0; const ProblemInfo& problem : kProblems) {
-    if (problem.severity == Severity::Warning) ids[count++] = problem.id;
-  }
-  return ids;
-}();
-
 }  // namespace
 
-std::span<const std::string_view> project_warning_ids() { return kWarningIds; }
+std::span<const std::string_view> project_warning_ids() { return kWarningIdsOf<kProblems>; }
 
 Diagnostic project::diagnose(Problem problem, Place place, std::string message) {
-  const ProblemInfo& info = kProblems[static_cast<std::size_t>(problem)];
+  const DiagnosticKind& info = kProblems[static_cast<std::size_t>(problem)];
   return {info.severity, std::string(info.id), std::move(message), std::move(place)};
 }
 

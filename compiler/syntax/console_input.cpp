@@ -146,7 +146,8 @@ std::vector<Token> mark_statements(std::span<const Token> tokens) {
     tokens = tokens.subspan(item.size());
     if (own.front().kind == ';') continue;
 
-    if (item.is_statement()) add_at(TOKEN_STATEMENT, own.front().range.begin);
+    if (item.is_statement() && own.front().kind != '}')
+      add_at(TOKEN_STATEMENT, own.front().range.begin);
     marked.insert(marked.end(), own.begin(), own.end());
     if (item.lacks_semicolon()) add_at(';', own.back().range.end);
   }

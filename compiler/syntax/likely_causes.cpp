@@ -50,9 +50,11 @@ std::uint32_t LikelyCauses::statement_start(std::uint32_t position) const {
 }
 
 std::string LikelyCauses::describe_token(std::uint32_t position) const {
-  const Token& token = tokens_[position];
-  return macro_of(token) != nullptr ? describe_expanded(token)
-                                    : fmt::format("'{:.40}'", source_.text(token.range));
+  // What a console adds has no text: a mark before each statement, and the last ';'.
+  const Token& token = tokens_[tokens_[position].kind == TOKEN_STATEMENT ? position + 1 : position];
+  return macro_of(token) != nullptr || token.kind == ';'
+             ? describe_expanded(token)
+             : fmt::format("'{:.40}'", source_.text(token.range));
 }
 
 bool LikelyCauses::blame_macro(const Report& report, std::uint32_t position) const {
