@@ -8,7 +8,7 @@ namespace {
 
 using testing::HasSubstr;
 
-const std::string kDeclarations = R"(
+constexpr const char* kDeclarations = R"(
 managed struct Base { int n; import void Method(int n); protected import void Hidden(int n); };
 managed struct Derived extends Base { int m; };
 struct Plain { int n; import void Method(int n); };
@@ -25,7 +25,7 @@ Handler h; Mapper m; Base* base; Plain plain;
 )";
 
 std::string in_function(const std::string& statements) {
-  return kDeclarations + "void f() { " + statements + " }";
+  return kDeclarations + ("void f() { " + statements) + " }";
 }
 
 void expect_error(const char* id, std::initializer_list<std::string> scripts) {
