@@ -58,7 +58,7 @@ target_sources(modules_tests PRIVATE harness/allocations.cpp)
 
 add_subdirectory(fuzz)
 
-ccs_add_tests(commands)
+ccs_add_tests(commands ccscript::repl)
 add_dependencies(commands_tests ccs agscc embed adventure_scripts)
 target_compile_definitions(commands_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
 if(TARGET lua_bridge)

@@ -49,6 +49,11 @@ add_custom_command(OUTPUT compiler_stamp.cpp
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/compiler_stamp.cpp PROPERTIES
   SKIP_UNITY_BUILD_INCLUSION ON)
 
+ccs_add_library(repl
+  repl/repl.cpp
+  repl/value_text.cpp)
+target_link_libraries(ccscript_repl PUBLIC ccscript::modules ccscript::tools)
+
 ccs_add_command(ccs
   compiler_stamp.cpp
   build_command.cpp
@@ -61,9 +66,24 @@ ccs_add_command(ccs
   inspect_command.cpp
   interrupt_on_signal.cpp
   link_command.cpp
+  repl/line_reader.cpp
+  repl/repl_command.cpp
   run_command.cpp
   save_flags.cpp)
 target_link_libraries(ccs PRIVATE
-  ccscript::project ccscript::runtime ccscript::script_tree nlohmann_json::nlohmann_json)
+  ccscript::project ccscript::repl ccscript::runtime ccscript::script_tree nlohmann_json::nlohmann_json)
+
+# The console loads libedit when it needs it, by the name that a link would record.
+find_path(CCS_LIBEDIT_INCLUDE_DIR histedit.h)
+find_library(CCS_LIBEDIT_LIBRARY edit)
+if(CCS_LIBEDIT_INCLUDE_DIR AND CCS_LIBEDIT_LIBRARY)
+  file(REAL_PATH ${CCS_LIBEDIT_LIBRARY} libedit_file)
+  cmake_path(GET libedit_file FILENAME libedit_name)
+  string(REGEX REPLACE "(\\.so\\.[0-9]+).*" "\\1" libedit_name ${libedit_name})
+  set_source_files_properties(repl/line_reader.cpp PROPERTIES
+    COMPILE_DEFINITIONS CCS_LIBEDIT="${libedit_name}")
+  target_include_directories(ccs SYSTEM PRIVATE ${CCS_LIBEDIT_INCLUDE_DIR})
+  target_link_libraries(ccs PRIVATE ${CMAKE_DL_LIBS})
+endif()
 
 ccs_add_command(agscc agscc_main.cpp)

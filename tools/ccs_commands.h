@@ -12,5 +12,6 @@ extern const CommandInfo kBuildCommand;
 extern const CommandInfo kLinkCommand;
 extern const CommandInfo kDisasmCommand;
 extern const CommandInfo kInspectCommand;
+extern const CommandInfo kReplCommand;
 
 }  // namespace ccs::tools

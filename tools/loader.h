@@ -38,6 +38,9 @@ class Loader {
   std::string compile(const std::string& path, OwnHeader own_header);
   std::string preprocess(const std::string& path, OwnHeader own_header);
 
+  // With the headers so far.
+  Compiler& compiler();
+
   const std::vector<std::string>& files_read() const { return files_read_; }
 
   // The text of a section of the script that was loaded from `path`: as it was compiled or, for an
@@ -45,7 +48,6 @@ class Loader {
   std::string find_source(const std::string& path, std::string_view section) const;
 
  private:
-  Compiler& compiler();
   std::string read(const std::string& path);
   SourceFile decode(const std::string& path, std::string_view bytes);
   SourceFile open_script(const std::string& path, std::string_view bytes, OwnHeader own_header);

@@ -32,7 +32,8 @@ TEST_F(Calling, TheManualHasEveryOption) {
   const std::string manual =
       read_text(source_path("docs/commands.md")) + read_text(source_path("docs/projects.md"));
   std::istringstream options(
-      shell("for c in 'ccs run' 'ccs host' 'ccs compile' 'ccs build' 'ccs link' 'ccs disasm' "
+      shell("for c in 'ccs run' 'ccs host' 'ccs compile' 'ccs build' 'ccs link' 'ccs repl' 'ccs "
+            "disasm' "
             "agscc; do "
             "$c --help; done | sed -n 's/^  \\(-[^ ]*\\).*/\\1/p' | tr , ' '")
           .out);
