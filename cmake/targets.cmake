@@ -22,3 +22,13 @@ function(ccs_add_library name)
   ccs_configure_source(ccscript_${name})
   target_link_libraries(ccscript_${name} PUBLIC ccscript::headers PRIVATE fmt::fmt)
 endfunction()
+
+# A build without the JIT differs in one object, so linking again is enough to test it.
+function(ccs_link_without_jit program)
+  get_target_property(libraries ${program} LINK_LIBRARIES)
+  add_executable(${program}_without_jit $<TARGET_OBJECTS:${program}>)
+  target_link_libraries(${program}_without_jit PRIVATE ccscript_no_jit ${libraries})
+  set_target_properties(${program}_without_jit PROPERTIES
+    LINKER_LANGUAGE CXX
+    RUNTIME_OUTPUT_DIRECTORY $<TARGET_PROPERTY:${program},RUNTIME_OUTPUT_DIRECTORY>)
+endfunction()

@@ -78,16 +78,6 @@ ccs_run_tests(script_runner scripts_tests ScriptRunner.*)
 ccs_run_tests(ags_objects scripts_tests ags_objects.*)
 set_tests_properties(ags_objects PROPERTIES SKIP_REGULAR_EXPRESSION "there are no objects made by")
 
-# A build without the JIT differs in one object, so linking again is enough to test it.
-function(ccs_link_without_jit program)
-  get_target_property(libraries ${program} LINK_LIBRARIES)
-  add_executable(${program}_without_jit $<TARGET_OBJECTS:${program}>)
-  target_link_libraries(${program}_without_jit PRIVATE ccscript_no_jit ${libraries})
-  set_target_properties(${program}_without_jit PROPERTIES
-    LINKER_LANGUAGE CXX
-    RUNTIME_OUTPUT_DIRECTORY $<TARGET_PROPERTY:${program},RUNTIME_OUTPUT_DIRECTORY>)
-endfunction()
-ccs_link_without_jit(ccs)
 add_dependencies(commands_tests ccs_without_jit)
 ccs_link_without_jit(scripts_tests)
 ccs_run_tests(scripts_without_jit scripts_tests_without_jit -ags_objects.*)

@@ -86,4 +86,8 @@ if(CCS_LIBEDIT_INCLUDE_DIR AND CCS_LIBEDIT_LIBRARY)
   target_link_libraries(ccs PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
+if(CCS_BUILD_TESTS)
+  ccs_link_without_jit(ccs)
+endif()
+
 ccs_add_command(agscc agscc_main.cpp)
