@@ -12,7 +12,6 @@ namespace {
 
 // The host keeps these outside the scripts' memory limit, so each needs a bound of its own.
 constexpr int kDeepestDelivery = 32;
-constexpr std::size_t kMostQueuedBytes = std::size_t{64} << 20;
 constexpr std::size_t kMostTopics = 4096;
 constexpr std::size_t kLongestTopic = 1024;
 
@@ -27,20 +26,24 @@ std::optional<EventValue> convert(EventValue value, const EventValue& wanted) {
   return std::nullopt;
 }
 
-std::size_t text_size(const EventBus::Queued& item) {
-  if (const auto* letter = std::get_if<EventBus::Letter>(&item)) {
-    return letter->message.topic.size() + letter->message.text.size();
-  }
-  std::size_t size = 0;
-  for (const Event::Field& field : std::get<Event>(item).fields) {
-    if (const auto* text = std::get_if<std::string>(&field.value)) size += text->size();
-  }
-  return size;
+std::size_t queued_size(const EventBus::Queued& item) {
+  const auto* letter = std::get_if<EventBus::Letter>(&item);
+  return letter != nullptr ? text_size(letter->message) : text_size(std::get<Event>(item));
 }
 
 const auto kKey = [](const auto& pair) -> const std::string& { return pair.first; };
 
 }  // namespace
+
+std::size_t text_size(const Event& event) {
+  std::size_t size = 0;
+  for (const Event::Field& field : event.fields) {
+    if (const auto* text = std::get_if<std::string>(&field.value)) size += text->size();
+  }
+  return size;
+}
+
+std::size_t text_size(const Message& message) { return message.topic.size() + message.text.size(); }
 
 Result<void> EventBus::declare(Event prototype, std::string owner) {
   if (events_.contains(prototype.name)) {
@@ -241,7 +244,7 @@ void EventBus::replace_queue(std::vector<Queued> queue) {
       if (!whole) continue;
       item = *std::move(whole);
     }
-    queued_bytes_ += text_size(item);
+    queued_bytes_ += queued_size(item);
     queue_.push_back(std::move(item));
   }
 }
@@ -267,7 +270,7 @@ Diagnostic EventBus::no_such_address(std::string_view address) const {
 }
 
 Result<void> EventBus::enqueue(Queued item) {
-  const std::size_t size = text_size(item);
+  const std::size_t size = queued_size(item);
   if (queue_.size() >= services_.queue_limit || queued_bytes_ + size > kMostQueuedBytes) {
     return failure(error(
         kQueueFull, fmt::format("the queue is full: {} events and messages, or {} MiB of text, "

@@ -20,6 +20,11 @@ namespace ccs::modules {
 
 using Reporter = std::function<void(const Diagnostics&)>;
 
+inline constexpr std::size_t kMostQueuedBytes = std::size_t{64} << 20;
+
+std::size_t text_size(const Event& event);
+std::size_t text_size(const Message& message);
+
 class EventBus final : public Bus {
  public:
   struct Services {

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "ccscript/saves.h"
+#include "runtime/events/charge.h"
 #include "runtime/events/problems.h"
 #include "runtime/host.h"
 #include "support/ascii.h"
@@ -21,6 +22,7 @@ constexpr const char* kOwnerOfListeners = "<scripts>";
 // The entity of every event's struct. Each listener gets a copy of its own.
 struct ScriptEvent {
   Event event;
+  Charge charge;
 
   std::string serialise() const { return ArchiveWriter().event(event).bytes; }
 };
@@ -126,8 +128,9 @@ void ScriptEvents::bind_field(detail::TypeKey type, std::size_t index, const Eve
     const auto get = [index](const ScriptEvent& self) {
       return std::get<T>(self.event.fields.at(index).value);
     };
-    const auto set = [index](ScriptEvent& self, T value) {
+    const auto set = [this, index](ScriptEvent& self, T value) {
       std::get<T>(self.event.fields.at(index).value) = std::move(value);
+      self.charge = charge_for(engine_, text_size(self.event));
     };
     detail::bind_attribute(host, type, field.name, detail::make_binding<ScriptEvent>(host, get),
                            detail::make_binding<ScriptEvent>(host, set));
@@ -137,7 +140,8 @@ void ScriptEvents::bind_field(detail::TypeKey type, std::size_t index, const Eve
 
 Object ScriptEvents::new_object(Event event) const {
   const detail::TypeKey type = types_.at(event.name);
-  auto entity = std::make_unique<ScriptEvent>(ScriptEvent{std::move(event)});
+  Charge charge = charge_for(engine_, text_size(event));
+  auto entity = std::make_unique<ScriptEvent>(ScriptEvent{std::move(event), std::move(charge)});
   Object object(detail::manage(detail::Host::of(engine_), entity.get(), type,
                                detail::Owner<ScriptEvent>::instance()));
   static_cast<void>(entity.release());

@@ -1,6 +1,7 @@
 # Runs entries, and needs no compiler.
 ccs_add_library(modules
   ../events/archive.cpp
+  ../events/charge.cpp
   ../events/event_bus.cpp
   ../events/script_events.cpp
   actors.cpp

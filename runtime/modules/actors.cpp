@@ -18,6 +18,8 @@ std::string address_of(const Entry& entry, GameObjectId game_object) {
   return fmt::format("{}#{}", entry.manifest.id, static_cast<std::int32_t>(game_object));
 }
 
+std::size_t held_size(const Message& message) { return sizeof(Message) + text_size(message); }
+
 bool takes_messages(const Actor& actor) {
   const Entry* entry = actor.entry;
   return entry != nullptr && entry->is_active() && entry->handlers.on_message;
@@ -60,6 +62,14 @@ void Actors::close(std::span<const std::shared_ptr<Actor>> actors) {
   if (!actors.empty()) lifecycle_.cancel_orphans();
 }
 
+std::vector<const Actor*> Actors::all() const {
+  std::vector<const Actor*> found;
+  found.reserve(actors_.size());
+  for (const auto& [address, actor] : actors_) found.push_back(actor.get());
+  std::ranges::sort(found, {}, &Actor::mailbox);
+  return found;
+}
+
 std::shared_ptr<Actor> Actors::find(std::string_view address) const {
   const auto found = actors_.find(address);
   return found != actors_.end() ? found->second : nullptr;
@@ -95,6 +105,7 @@ void Actors::resubscribe(const Actor& actor, const std::vector<std::string>& old
 
 void Actors::hold(const std::shared_ptr<Actor>& actor, Message message) {
   if (actor->held.empty()) holding_.push_back(actor);
+  held_bytes_ += held_size(message);
   actor->held.push_back(std::move(message));
 }
 
@@ -109,6 +120,10 @@ void Actors::deliver_held() {
     }
   }
   std::erase_if(holding_, [](const auto& actor) { return actor->held.empty(); });
+  held_bytes_ = 0;
+  for (const std::shared_ptr<Actor>& actor : holding_) {
+    for (const Message& message : actor->held) held_bytes_ += held_size(message);
+  }
 }
 
 void Actors::receive(const std::shared_ptr<Actor>& actor, const Message& message) {
@@ -119,13 +134,12 @@ void Actors::receive(const std::shared_ptr<Actor>& actor, const Message& message
     }
   } else if (!actor->is_reading) {
     hand_over(actor, message);
-  } else if (actor->held.size() < queue_limit_) {
+  } else if (actor->held.size() < queue_limit_ && held_bytes_ < kMostQueuedBytes) {
     hold(actor, message);
   } else {
-    throw Error({as_warning(
-        error(kQueueFull,
-              fmt::format("a message '{}' is dropped, as {} wait for OnMessage of '{}' already",
-                          message.topic, queue_limit_, actor->address)))});
+    throw Error({as_warning(error(
+        kQueueFull, fmt::format("a message '{}' is dropped, as too many wait for OnMessage of '{}'",
+                                message.topic, actor->address)))});
   }
 }
 
@@ -137,7 +151,8 @@ void Actors::hand_over(const std::shared_ptr<Actor>& actor, Message message) {
   Object object;
   const Result<void> made = catching([&] {
     if (handler.method && !actor->self) actor->self = *lifecycle_.new_instance(*actor->entry);
-    object = engine_.make<ScriptMessage>(ScriptMessage{std::move(message)});
+    Charge charge = charge_for(engine_, text_size(message));
+    object = engine_.make<ScriptMessage>(ScriptMessage{std::move(message), std::move(charge)});
   });
   actor->is_reading = true;
   lifecycle_.track(made ? handler.start(Object(actor->self), object, context) : made.diagnostics(),

@@ -18,8 +18,6 @@ namespace ccs::modules {
 
 class Actors {
  public:
-  using ByAddress = std::map<std::string, std::shared_ptr<Actor>, std::less<>>;
-
   Actors(Engine& engine, EventBus& bus, Lifecycle& lifecycle, std::size_t queue_limit)
       : engine_(engine), bus_(bus), lifecycle_(lifecycle), queue_limit_(queue_limit) {}
 
@@ -30,7 +28,8 @@ class Actors {
   std::shared_ptr<Actor> instantiate(Entry& executor, GameObjectId game_object);
   void close(std::span<const std::shared_ptr<Actor>> actors);
 
-  const ByAddress& all() const { return actors_; }
+  // In the order in which they get what is published.
+  std::vector<const Actor*> all() const;
   std::shared_ptr<Actor> find(std::string_view address) const;
   std::vector<std::shared_ptr<Actor>> of(const Entry& entry) const;
   std::vector<std::shared_ptr<Actor>> of(GameObjectId game_object) const;
@@ -50,9 +49,10 @@ class Actors {
   EventBus& bus_;
   Lifecycle& lifecycle_;
   std::size_t queue_limit_;
-  ByAddress actors_;
+  std::map<std::string, std::shared_ptr<Actor>, std::less<>> actors_;  // By address.
   std::multimap<GameObjectId, std::shared_ptr<Actor>> instances_;
   std::vector<std::shared_ptr<Actor>> holding_;
+  std::size_t held_bytes_ = 0;  // Counted afresh in each frame.
 };
 
 }  // namespace ccs::modules

@@ -6,6 +6,7 @@
 
 #include "ccscript/game_objects.h"
 #include "runtime/events/archive.h"
+#include "runtime/events/charge.h"
 
 namespace ccs::modules {
 
@@ -34,6 +35,7 @@ struct ScriptDependency {
 
 struct ScriptMessage {
   Message message;
+  Charge charge{};
 
   std::string serialise() const { return ArchiveWriter().message(message).bytes; }
 };

@@ -128,7 +128,7 @@ class Loader::Update : Parts {
   Diagnostics check_agreement(const Entry& entry, const Provenance& provenance,
                               const Group& partners) {
     for (const Entry* dependency : provenance.visible) {
-      if (is_fresh_.contains(dependency) || std::ranges::count(partners, dependency) != 0) continue;
+      if (fresh_.contains(dependency) || std::ranges::count(partners, dependency) != 0) continue;
       for (const std::string& path : changed_files(*dependency)) {
         if (std::ranges::count(provenance.sources, path, &SourceStamp::path) == 0) continue;
         return {
@@ -143,7 +143,7 @@ class Loader::Update : Parts {
 
   std::vector<std::string> changed_files(const Entry& entry) {
     std::vector<std::string> changed;
-    if (is_fresh_.contains(&entry)) return changed;
+    if (fresh_.contains(&entry)) return changed;
     for (const auto& [path, stamp] : entry.provenance.sources) {
       const auto [now, is_new] = stamps_.try_emplace(path);
       if (is_new) now->second = source_.stamp(path);
@@ -187,7 +187,7 @@ class Loader::Update : Parts {
   Diagnostics install(Entry& entry, Provenance provenance) {
     ++entry.generation;
     entry.provenance = std::move(provenance);
-    is_fresh_.insert(&entry);
+    fresh_.insert(&entry);
     report(explain_dependencies(entry, false));
     return rebind(entry);
   }
@@ -212,7 +212,7 @@ class Loader::Update : Parts {
   }
 
   bool is_wanted(Entry& entry, bool has_changed_files) {
-    if (is_fresh_.contains(&entry)) return false;
+    if (fresh_.contains(&entry)) return false;
     if (selection_.kind != Selection::Kind::Changed) return is_selected(entry);
     const Manifest& found = manifests_.at(&entry);
     std::vector<Entry*> seen = entry.provenance.visible;
@@ -370,7 +370,7 @@ class Loader::Update : Parts {
   const std::string header_;
   std::map<const Entry*, Manifest> manifests_;        // Those that were found for linked entries.
   std::map<const Entry*, std::string> old_problems_;  // Of those that were not linked.
-  std::set<const Entry*> is_fresh_;                   // Compiled in this update.
+  std::set<const Entry*> fresh_;                      // Compiled in this update.
   std::map<std::string, std::uint64_t> stamps_;
   Diagnostics errors_;
 };

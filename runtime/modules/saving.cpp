@@ -67,11 +67,12 @@ void write_entries(ArchiveWriter& archive, const Runner& runner) {
     archive.number(entry->stage == EntryStage::Run ? 1 : 0).number(entry->due.bits());
     archive.number(static_cast<std::uint64_t>(entry->phase.value_or(Phase::OnLoad)));
   }
-  archive.number(runner.actors.all().size());
-  for (const auto& [address, actor] : runner.actors.all()) {
+  const std::vector<const Actor*> actors = runner.actors.all();
+  archive.number(actors.size());
+  for (const Actor* actor : actors) {
     archive.text(actor->entry->manifest.id).number(static_cast<std::uint32_t>(actor->game_object));
     archive.object(actor->context).object(actor->self);
-    write_texts(archive, runner.bus.topics_of(address));
+    write_texts(archive, runner.bus.topics_of(actor->address));
     write_texts(archive, actor->entry->manifest.topics);
     archive.number(actor->held.size());
     for (const Message& message : actor->held) archive.message(message);

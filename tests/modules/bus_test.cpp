@@ -135,6 +135,25 @@ TEST_F(Events, DoNotReachAnEntryThatIsDisabledFailedOrGone) {
   EXPECT_EQ(game_.said(), (Lines{"disabled", "waiting", "waiting"}));
 }
 
+TEST_F(Events, AndMessagesThatScriptHoldsCountAgainstItsMemory) {
+  const std::string hoarder = R"([runtime] Anything* kept[]; int n; String text;
+    void Start(ScriptContext* c) {
+      kept = new Anything[100];
+      for (text = "x"; text.Length < 100000; n = 0) text = text.Append(text);
+    })";
+  write("event.asc", hoarder + R"(void Update(ScriptContext* c) {
+    Note* e = Note.Create(); e.Text = text; kept[n++] = e; })");
+  write("message.asc",
+        hoarder + R"(void Update(ScriptContext* c) { Message.Send(c, c.Id, "", text); }
+    void OnMessage(ScriptMessage* m, ScriptContext* c) { kept[n++] = m; })");
+  Game game(tree_options(), {.memory_limit = std::size_t{4} << 20});
+  EXPECT_TRUE(game.host.bus().declare({"Note", {{"Text", ""}}}));
+  game.start();
+  game.frames(50);
+  EXPECT_EQ(game.states(), (Lines{"event:Failed", "message:Failed"}));
+  EXPECT_THAT(game.problems(), has("[out-of-memory]"));
+}
+
 TEST_F(Events, GoWithTheirOwner) {
   EXPECT_TRUE(bus_.declare({"Key"}, "package"));
   const auto note = [this](const Event& event) { game_.lines.push_back(event.name); };

@@ -1,8 +1,6 @@
 // The phases, the context, Runtime and systems.
 #include <fmt/core.h>
 
-#include <stdexcept>
-
 #include "tests/harness/allocations.h"
 #include "tests/modules/host_test.h"
 
@@ -58,13 +56,16 @@ TEST_F(Lifecycle, CallsTheMethodsOfOneObjectOfTheClass) {
 TEST_F(Lifecycle, WorksInDialect3) {
   write("a.asc", R"([runtime class="A"] [runtime.messages topics="t"]
     managed struct A { int n; import void Start(ScriptContext* c); };
-    void A::Start(ScriptContext* c) { Message.Publish(c, "t", c.Name); }
+    void OnPing(Ping* e) { Display("%d", e.N); }
+    void A::Start(ScriptContext* c) { Ping.Listen(OnPing); Message.Publish(c, "t", c.Name); }
     function OnMessage(ScriptMessage* m, ScriptContext* c) { Display(m.Text); })");
   Game game({.roots = {folder_.path()}, .compile = {.dialect = Dialect::Ags3}});
+  EXPECT_TRUE(game.host.bus().declare({"Ping", {{"N", 3}}}));
   game.start();
+  EXPECT_TRUE(game.host.bus().fire({"Ping"}));
   game.frames(1);
   EXPECT_EQ(game.problems(), "");
-  EXPECT_EQ(game.said(), Lines{"a"});
+  EXPECT_EQ(game.said(), (Lines{"a", "3"}));
 }
 
 TEST_F(Lifecycle, ShowsTheRightSignature) {

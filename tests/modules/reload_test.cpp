@@ -35,7 +35,8 @@ TEST_F(Reload, KeepsStateAndRaisesTheGeneration) {
   write_counter("b", "b");
   game_.start();
   EXPECT_EQ(next_frame(), (Lines{"a 1/1", "b 1/1"}));
-  write_counter("a", "A", "int added = 5; export added;" + tracing({"OnLoad", "Start", "OnPostLoad"}));
+  write_counter("a", "A",
+                "int added = 5; export added;" + tracing({"OnLoad", "Start", "OnPostLoad"}));
   write_counter("b", "B");
   EXPECT_TRUE(host_.reload("a"));
   EXPECT_EQ(next_frame(), (Lines{"a.OnPostLoad", "A 2/2", "b 2/1"}));
@@ -177,7 +178,7 @@ TEST_F(Reload, KeepsObjectsListenersAndWaitingPhases) {
   write_version("after", "Renamed");
   EXPECT_TRUE(host_.reload("a") && bus_.fire({"Ping"}));
   EXPECT_EQ(next_frame(), Lines{"8"});
-  game_.problems();
+  EXPECT_THAT(game_.problems(), has("warning"));
 }
 
 TEST_F(Reload, IsDueOnceChangedFilesHaveSettled) {
