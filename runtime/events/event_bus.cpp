@@ -17,13 +17,19 @@ constexpr std::size_t kLongestTopic = 1024;
 
 constexpr std::array<std::string_view, 4> kTypeNames = {"an int", "a float", "a bool", "a String"};
 
-std::optional<EventValue> convert(EventValue value, const EventValue& wanted) {
-  if (value.index() == wanted.index()) return value;
+// The field keeps its type. False if the value does not suit that.
+bool assign(EventValue& field, const EventValue& value) {
   const auto* number = std::get_if<std::int32_t>(&value);
-  if (number != nullptr && std::holds_alternative<float>(wanted))
-    return static_cast<float>(*number);
-  if (number != nullptr && std::holds_alternative<bool>(wanted)) return *number != 0;
-  return std::nullopt;
+  if (value.index() == field.index()) {
+    field = value;
+  } else if (number != nullptr && std::holds_alternative<float>(field)) {
+    std::get<float>(field) = static_cast<float>(*number);
+  } else if (number != nullptr && std::holds_alternative<bool>(field)) {
+    std::get<bool>(field) = *number != 0;
+  } else {
+    return false;
+  }
+  return true;
 }
 
 std::size_t queued_size(const EventBus::Queued& item) {
@@ -67,24 +73,22 @@ std::vector<std::string> EventBus::event_names() const {
   return names;
 }
 
-Result<Event> EventBus::conform(Event event, Misfits misfits) const {
+Result<Event> EventBus::conform(const Event& event, Misfits misfits) const {
   const Event* prototype = find_event(event.name);
   if (prototype == nullptr) return no_such_event(event.name);
   Event whole = *prototype;
   whole.time = event.time;
-  for (auto& [name, value] : event.fields) {
+  for (const auto& [name, value] : event.fields) {
     const auto field = std::ranges::find(whole.fields, name, &Event::Field::name);
     if (field == whole.fields.end()) {
       if (misfits == Misfits::Drop) continue;
       return suggesting(error(kInvalidEvent, fmt::format("{} has no field '{}'", event.name, name)),
                         name, whole.fields, &Event::Field::name);
     }
-    const std::string_view given = kTypeNames[value.index()];
-    if (std::optional<EventValue> converted = convert(std::move(value), field->value)) {
-      field->value = *std::move(converted);
-    } else if (misfits == Misfits::Refuse) {
-      return error(kInvalidEvent, fmt::format("{}.{} is {}, not {}", event.name, name,
-                                              kTypeNames[field->value.index()], given));
+    if (!assign(field->value, value) && misfits == Misfits::Refuse) {
+      return error(kInvalidEvent,
+                   fmt::format("{}.{} is {}, not {}", event.name, name,
+                               kTypeNames[field->value.index()], kTypeNames[value.index()]));
     }
   }
   return whole;
@@ -92,7 +96,7 @@ Result<Event> EventBus::conform(Event event, Misfits misfits) const {
 
 Result<void> EventBus::fire(Event event, Delivery delivery) {
   event.time = services_.clock();
-  Result<Event> whole = conform(std::move(event), Misfits::Refuse);
+  Result<Event> whole = conform(event, Misfits::Refuse);
   if (!whole) return whole.diagnostics();
   if (delivery == Delivery::NextFrame) return enqueue(*std::move(whole));
   if (depth_ >= kDeepestDelivery) {
@@ -240,7 +244,7 @@ void EventBus::replace_queue(std::vector<Queued> queue) {
   queued_bytes_ = 0;
   for (Queued& item : queue) {
     if (auto* event = std::get_if<Event>(&item)) {
-      Result<Event> whole = conform(std::move(*event), Misfits::Drop);
+      Result<Event> whole = conform(*event, Misfits::Drop);
       if (!whole) continue;
       item = *std::move(whole);
     }

@@ -67,7 +67,7 @@ class EventBus final : public Bus {
 
   // The event as its declaration has it. Fields that do not fit are an error, or are dropped.
   enum class Misfits { Refuse, Drop };
-  Result<Event> conform(Event event, Misfits misfits) const;
+  Result<Event> conform(const Event& event, Misfits misfits) const;
 
   std::vector<std::string> topics_of(std::string_view address) const;
   void write_queue(ArchiveWriter& archive) const;

@@ -79,6 +79,8 @@ struct Handler {
 };
 
 struct Handlers {
+  const Handler<Object>& of(Phase phase) const { return phases[static_cast<std::size_t>(phase)]; }
+
   std::array<Handler<Object>, kPhaseNames.size()> phases;
   Handler<Object, Object> on_message;
 };
@@ -120,27 +122,27 @@ struct Entry {
     return all;
   }
 
+  // What each frame looks at comes first, so that many entries fit in the processor's cache.
+  Phases due{};
+  std::optional<Phase> phase{};  // The latest to begin.
+  bool is_in_phase = false;      // That is running or waiting.
+  bool is_enabled = true;
+  bool is_stopped = false;
+  std::optional<ModuleId> module{};
+  std::shared_ptr<Actor> actor{};  // Once it is linked.
+  Diagnostics errors{};            // Why it has failed.
+  Diagnostics blockers{};          // Why it is blocked.
+  Handlers handlers{};
+
   Manifest manifest;
   std::size_t position = 0;   // In load order.
   std::vector<Edge> edges{};  // Parallel to the manifest's dependencies.
   bool is_gone = false;       // Its files are, but it is still linked.
 
-  std::optional<ModuleId> module{};
+  EntryStage stage = EntryStage::Discovery;
   std::uint32_t generation = 0;
   Provenance provenance{};
-  Handlers handlers{};
-  std::shared_ptr<Actor> actor{};  // Once it is linked.
-
-  EntryStage stage = EntryStage::Discovery;
-  Diagnostics errors{};         // Why it has failed.
-  Diagnostics blockers{};       // Why it is blocked.
   Diagnostics reload_errors{};  // Why it runs old code.
-
-  bool is_enabled = true;
-  bool is_stopped = false;
-  Phases due{};
-  std::optional<Phase> phase{};  // The latest to begin.
-  bool is_in_phase = false;      // That is running or waiting.
 };
 
 }  // namespace ccs::modules

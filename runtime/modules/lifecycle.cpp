@@ -98,7 +98,7 @@ void Lifecycle::resume_tasks() {
 void Lifecycle::update() {
   for (Entry* entry : roster_.in_order()) {
     if (!entry->is_enabled || entry->due.first() || !is_free(*entry)) continue;
-    entry->due.add(Phase::OnPostProcess);
+    if (entry->handlers.of(Phase::OnPostProcess)) entry->due.add(Phase::OnPostProcess);
     call(*entry, Phase::Update);
   }
 }
@@ -157,14 +157,15 @@ void Lifecycle::hurry(const Entry& entry) {
 
 void Lifecycle::call(Entry& entry, Phase phase) {
   entry.due.remove(phase);
-  const Handler<Object>& handler = entry.handlers.phases[static_cast<std::size_t>(phase)];
+  const Handler<Object>& handler = entry.handlers.of(phase);
   if (!handler && phase != Phase::OnLoad && phase != Phase::Start) return;
 
   entry.phase = phase;
   entry.is_in_phase = true;
   Actor& actor = *entry.actor;
   const Waiter waiter{Waiter::Kind::Phase, entry.actor};
-  if (!entry.provenance.classes.empty() && !actor.self) {
+  if (!actor.self &&
+      (handler.method || (phase == Phase::OnLoad && !entry.provenance.classes.empty()))) {
     const Result<Object> self = new_instance(entry);
     if (!self) return finish(waiter, self.diagnostics());
     actor.self = *self;

@@ -51,7 +51,7 @@ class Loader::Update : Parts {
     discover();
     link_the_unlinked();
     const std::vector<Group> groups = select_groups();
-    for (const Group& group : groups) reload(group);
+    reload(groups);
     lifecycle.update_blockers();
     if (!groups.empty()) link_the_unlinked();
     report_the_unlinked();
@@ -106,8 +106,7 @@ class Loader::Update : Parts {
     return nullptr;
   }
 
-  // `partners` are being compiled too.
-  Result<Build> build(const Entry& entry, const Group& partners) {
+  Result<Build> build(const Entry& entry) {
     Provenance provenance{.sources = {}, .visible = roster.visible_to(entry), .classes = {}};
     std::vector<const Manifest*> dependencies;
     for (const Entry* dependency : provenance.visible)
@@ -118,17 +117,15 @@ class Loader::Update : Parts {
     provenance.sources = std::move(compiled.sources);
     provenance.classes = find_classes(entry.manifest, *compiled.script);
     Diagnostics errors = check_handlers(entry.manifest, *compiled.script);
-    append(errors, check_agreement(entry, provenance, partners));
+    append(errors, check_agreement(entry, provenance));
     if (!errors.empty()) return errors;
     compiled.script->name = entry.manifest.id;
     return {Build{*std::move(compiled.script), std::move(provenance)}, compiled.diagnostics};
   }
 
   // New code must not see a header that is newer than the running code behind it.
-  Diagnostics check_agreement(const Entry& entry, const Provenance& provenance,
-                              const Group& partners) {
+  Diagnostics check_agreement(const Entry& entry, const Provenance& provenance) {
     for (const Entry* dependency : provenance.visible) {
-      if (fresh_.contains(dependency) || std::ranges::count(partners, dependency) != 0) continue;
       for (const std::string& path : changed_files(*dependency)) {
         if (std::ranges::count(provenance.sources, path, &SourceStamp::path) == 0) continue;
         return {
@@ -167,7 +164,7 @@ class Loader::Update : Parts {
 
   void link(Entry& entry) {
     entry.stage = EntryStage::Compile;
-    Result<Build> built = build(entry, {});
+    Result<Build> built = build(entry);
     std::vector<Script> scripts;
     scripts.push_back(std::move(built->script));
     entry.stage = EntryStage::Link;
@@ -242,7 +239,6 @@ class Loader::Update : Parts {
           }
         }
       }
-      std::ranges::sort(group, {}, &Entry::position);
     }
     return groups;
   }
@@ -257,7 +253,7 @@ class Loader::Update : Parts {
     if (differs) roster.sort();
   }
 
-  Result<Build> rebuild(const Entry& entry, const Group& group) {
+  Result<Build> rebuild(const Entry& entry) {
     if (!entry.manifest.errors.empty()) return entry.manifest.errors;
     // A dependency that has stopped with an error is still there to link to.
     for (std::size_t i = 0; i < entry.edges.size(); ++i) {
@@ -267,21 +263,19 @@ class Loader::Update : Parts {
         return explain_dependencies(entry, true);
       }
     }
-    return build(entry, group);
+    return build(entry);
   }
 
   Result<std::vector<Provenance>> replace_code(const Group& group) {
     Diagnostics diagnostics;
+    std::set<std::string> texts;
     std::vector<ModuleVersion> versions;
     std::vector<Provenance> provenances;
     for (const Entry* entry : group) {
-      Result<Build> built = rebuild(*entry, group);
+      Result<Build> built = rebuild(*entry);
       // A mistake in a header would else come once for each entry that sees it.
       for (const Diagnostic& diagnostic : built.diagnostics()) {
-        if (std::ranges::count(diagnostics, to_text(diagnostic),
-                               [](auto& d) { return to_text(d); }) == 0) {
-          diagnostics.push_back(diagnostic);
-        }
+        if (texts.insert(to_text(diagnostic)).second) diagnostics.push_back(diagnostic);
       }
       if (!built) continue;
       versions.push_back({*entry->module, std::move(built->script), built->scope()});
@@ -297,32 +291,45 @@ class Loader::Update : Parts {
     return {std::move(provenances), diagnostics};
   }
 
-  void reload(const Group& group) {
-    swap_manifests(group);
-    Result<std::vector<Provenance>> replaced = replace_code(group);
-    fail(replaced.diagnostics());
-    if (!replaced) {
-      swap_manifests(group);
-      for (Entry* entry : group) entry->reload_errors = errors_among(replaced.diagnostics());
-      return;
+  // A reload converts the whole state, so all groups are tried at once. Halving finds those that
+  // fail.
+  void reload(std::span<const Group> groups) {
+    Group entries;
+    for (const Group& group : groups) entries.insert(entries.end(), group.begin(), group.end());
+    if (entries.empty()) return;
+    std::ranges::sort(entries, {}, &Entry::position);
+    swap_manifests(entries);
+    fresh_.insert(entries.begin(), entries.end());
+    Result<std::vector<Provenance>> replaced = replace_code(entries);
+    if (replaced || groups.size() == 1) fail(replaced.diagnostics());
+    if (replaced) return take_over(entries, *std::move(replaced));
+
+    swap_manifests(entries);
+    for (Entry* entry : entries) {
+      fresh_.erase(entry);
+      if (groups.size() == 1) entry->reload_errors = errors_among(replaced.diagnostics());
     }
+    if (groups.size() == 1) return;
+    reload(groups.first(groups.size() / 2));
+    reload(groups.subspan(groups.size() / 2));
+  }
+
+  void take_over(const Group& group, std::vector<Provenance> provenances) {
     lifecycle.forget_ended_tasks();
     for (std::size_t i = 0; i < group.size(); ++i) {
       Entry& entry = *group[i];
       entry.reload_errors.clear();
-      entry.errors = install(entry, std::move((*replaced)[i]));
+      entry.errors = install(entry, std::move(provenances[i]));
       entry.due.add(Phase::OnPostLoad);
       follow_manifest(entry, manifests_.at(&entry));
     }
     // The methods that other classes inherit from these have moved.
+    const auto is_fresh = [&](const Entry* entry) { return fresh_.contains(entry); };
     for (Entry* heir : roster.in_order()) {
-      const auto is_in_group = [&](const Entry* seen) {
-        return std::ranges::count(group, seen) != 0;
-      };
-      if (!heir->provenance.classes.empty() &&
-          std::ranges::any_of(heir->provenance.visible, is_in_group)) {
-        append(heir->errors, rebind(*heir));
-      }
+      const Provenance& provenance = heir->provenance;
+      if (provenance.classes.empty() || std::ranges::none_of(provenance.visible, is_fresh))
+        continue;
+      append(heir->errors, rebind(*heir));
     }
   }
 

@@ -27,7 +27,8 @@ std::string describe_problem(const Entry::Edge& edge) {
 }  // namespace
 
 Entry& Roster::add(Manifest manifest) {
-  Entry& entry = *entries_.emplace_back(std::make_unique<Entry>(Entry{std::move(manifest)}));
+  Entry& entry =
+      *entries_.emplace_back(std::make_unique<Entry>(Entry{.manifest = std::move(manifest)}));
   by_id_[entry.manifest.id] = &entry;
   return entry;
 }

@@ -67,6 +67,15 @@ TEST_F(Reload, ThatFailsLeavesTheOldCodeRunning) {
   EXPECT_EQ(generations(), Generations{1});
 }
 
+TEST_F(Reload, OfAllGoesOnPastThoseThatFail) {
+  for (const char* id : {"a", "b", "c", "d", "e"}) write_counter(id, id);
+  game_.start();
+  write("d.asc", "[runtime] int x = y;");
+  EXPECT_EQ(host_.reload_all().diagnostics().size(), 1);
+  EXPECT_THAT(game_.problems(), has("d.asc:1"));
+  EXPECT_EQ(generations(), (Generations{2, 2, 2, 1, 2}));
+}
+
 TEST_F(Reload, OfAHeaderTakesAllThatSeeItOrNone) {
   write("core.ash", "managed struct Box { int size; }; import Box* box;\n#define WORD \"old\"");
   write("core.asc",
