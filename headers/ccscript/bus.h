@@ -52,6 +52,7 @@ class Bus {
  public:
   // Declares the event, and a struct of its name for the scripts that are compiled afterwards. The
   // values give the fields their types and defaults. Fails for a name that is taken or unusable.
+  // Removing its owner does not unbind the struct, unless that is a package.
   virtual Result<void> declare(Event prototype, std::string owner = {}) = 0;
   // Null if there is none. Good until its owner is removed.
   virtual const Event* find_event(std::string_view name) const = 0;
