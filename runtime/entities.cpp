@@ -126,17 +126,17 @@ void* find_entity(const Anchor* anchor, TypeKey type) {
   return anchor != nullptr && anchor->host != nullptr ? view_as(*anchor, type) : nullptr;
 }
 
-void* fields_of(const Anchor* given, TypeKey holder, std::size_t size) {
-  const Anchor& anchor = require_anchor(given);
-  for (const TypeDeclaration* type = anchor.type; type != nullptr; type = type->base) {
+void* fields_of(const Anchor* anchor, TypeKey holder, std::size_t size) {
+  for (const TypeDeclaration* type = require_anchor(anchor).type; type != nullptr;
+       type = type->base) {
     for (const auto& [name, field] : type->fields) {
       if (field.holder == holder && field.holder_size == size) {
-        return anchor.host->env.memory.at(anchor.object);
+        return anchor->host->env.memory.at(anchor->object);
       }
     }
   }
   const std::string name =
-      with_faults_as_errors([&] { return anchor.host->env.heap.type_of(anchor.object).name; });
+      with_faults_as_errors([&] { return anchor->host->env.heap.type_of(anchor->object).name; });
   throw_error(HostError::WrongType, "these are not the fields of a " + name);
 }
 

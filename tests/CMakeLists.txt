@@ -50,6 +50,7 @@ target_sources(threads_tests PRIVATE project/binary_files.cpp project/test_proje
 ccs_add_tests(random ccscript_test_running)
 ccs_add_tests(properties ccscript_test_running rapidcheck)
 ccs_add_tests(allocation ccscript_test_running)
+target_sources(allocation_tests PRIVATE harness/allocations.cpp)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
 ccs_add_tests(library ccscript::compiler ccscript::runtime)
 ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)

@@ -27,7 +27,7 @@ std::string hexadecimal(ByteSpan bytes) {
 Json json_number(const Layout& layout, const std::uint8_t* place) {
   const double number = load_number(layout, place);
   if (!layout.is(Layout::Kind::Float)) return static_cast<std::int32_t>(number);
-  const std::string shortest = fmt::format("{}", static_cast<float>(number));
+  std::string shortest = fmt::format("{}", static_cast<float>(number));
   if (!std::isfinite(number)) return shortest;
   return Json::parse(shortest).get<double>();
 }

@@ -1,46 +1,13 @@
 // The system runs out of memory at each allocation in turn. The host must get std::bad_alloc or the
-// error "out-of-memory", nothing may leak, and the engine must work on. This is a program of its
-// own, as it replaces operator new.
+// error "out-of-memory", nothing may leak, and the engine must work on.
 #include <gmock/gmock.h>
 
-#include <cstdlib>
 #include <new>
 
 #include "ccscript/object_file.h"
+#include "tests/harness/allocations.h"
 #include "tests/harness/engines.h"
 #include "tests/harness/running.h"
-
-namespace {
-
-struct Allocations {
-  std::int64_t live = 0;
-  std::int64_t until_failure = -1;  // Negative if none is to fail, or one has.
-};
-// NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): for operator new.
-constinit Allocations allocations;
-
-void* allocate_or_null(std::size_t size) {
-  if (allocations.until_failure-- == 0) return nullptr;
-  ++allocations.live;
-  return std::malloc(size);
-}
-
-void deallocate(void* memory) {
-  if (memory != nullptr) --allocations.live;
-  std::free(memory);
-}
-
-}  // namespace
-
-void* operator new(std::size_t size) {
-  void* memory = allocate_or_null(size);
-  return memory != nullptr ? memory : throw std::bad_alloc();
-}
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-  return allocate_or_null(size);
-}
-void operator delete(void* memory) noexcept { deallocate(memory); }
-void operator delete(void* memory, std::size_t) noexcept { deallocate(memory); }
 
 namespace ccs::test {
 namespace {
@@ -48,40 +15,42 @@ namespace {
 // Fails one of the allocations of an action.
 class Shortage {
  public:
-  explicit Shortage(std::int64_t earlier_allocations) : earlier_(earlier_allocations) {}
+  explicit Shortage(std::size_t earlier_allocations) : earlier_(earlier_allocations) {}
 
   template <typename Action>
   void strike(Action action) {
-    allocations.until_failure = earlier_;
+    const std::size_t failing = count_allocations() + earlier_;
+    fail_allocation(failing);
     try {
       action();
     } catch (const std::bad_alloc&) {
-      EXPECT_LT(allocations.until_failure, 0);
+      EXPECT_GT(count_allocations(), failing);
     } catch (const Error& error) {
       EXPECT_EQ(error.diagnostics().front().id, "out-of-memory") << error.what();
     }
-    has_struck_ = std::exchange(allocations.until_failure, -1) < 0;
+    fail_allocation(kNoAllocation);
+    has_struck_ = count_allocations() > failing;
   }
 
   bool has_struck() const { return has_struck_; }
 
  private:
-  std::int64_t earlier_;
+  std::size_t earlier_;
   bool has_struck_ = false;
 };
 
 // Repeats a trial until its action makes too few allocations for the shortage to strike.
 template <typename Trial>
 void fail_each_allocation(Trial trial) {
-  Shortage never(INT64_MAX);
+  Shortage never(INT32_MAX);
   trial(never);  // Whatever is made on first use stays.
-  for (std::int64_t earlier = 0; !testing::Test::HasFailure(); ++earlier) {
-    const std::int64_t live = allocations.live;
+  for (std::size_t earlier = 0; !testing::Test::HasFailure(); ++earlier) {
+    const std::int64_t live = count_live_allocations();
     Shortage shortage(earlier);
     trial(shortage);
-    EXPECT_EQ(allocations.live - live, 0) << "after " << earlier << " allocations";
+    EXPECT_EQ(count_live_allocations() - live, 0) << "after " << earlier << " allocations";
     if (shortage.has_struck()) continue;
-    EXPECT_GT(earlier, 0);
+    EXPECT_GT(earlier, 0U);
     return;
   }
 }

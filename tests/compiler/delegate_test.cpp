@@ -24,7 +24,7 @@ import void Take(Handler handler);
 Handler h; Mapper m; Base* base; Plain plain;
 )";
 
-std::string in_function(const std::string& statements) {
+std::string with_declarations(const std::string& statements) {
   return kDeclarations + ("void f() { " + statements) + " }";
 }
 
@@ -37,7 +37,7 @@ void expect_error(const char* id, std::initializer_list<std::string> scripts) {
 }
 
 void expect_error_in_function(const char* id, std::initializer_list<const char*> bodies) {
-  for (const char* body : bodies) expect_error(id, {in_function(body)});
+  for (const char* body : bodies) expect_error(id, {with_declarations(body)});
 }
 
 TEST(Delegates, TheSignatureMustFit) {
@@ -53,13 +53,14 @@ TEST(Delegates, TheSignatureMustFit) {
 }
 
 TEST(Delegates, AMismatchShowsTheRightSignature) {
-  const std::string text = messages(in_function("h = TakesFloat;"));
+  const std::string text = messages(with_declarations("h = TakesFloat;"));
   EXPECT_THAT(
       text,
       HasSubstr("'TakesFloat' does not fit 'Handler': it takes 'float' as parameter 1, not 'int'"));
   EXPECT_THAT(text, HasSubstr("'Handler' needs 'void TakesFloat(int)'"));
-  EXPECT_THAT(messages(in_function("h = Fits(1);")), HasSubstr("leave out the parentheses"));
-  EXPECT_THAT(messages(in_function("h();")), HasSubstr("'Handler' needs an argument for 'n'"));
+  EXPECT_THAT(messages(with_declarations("h = Fits(1);")), HasSubstr("leave out the parentheses"));
+  EXPECT_THAT(messages(with_declarations("h();")),
+              HasSubstr("'Handler' needs an argument for 'n'"));
 }
 
 TEST(Delegates, SomeFunctionsCannotBeHeld) {
@@ -70,7 +71,7 @@ TEST(Delegates, SomeFunctionsCannotBeHeld) {
             "invalid-delegate");
   EXPECT_EQ(errors("delegate void A(); void later(); void f() { A a = later; a(); }"),
             "undefined-function");
-  EXPECT_EQ(errors(in_function("h = base.Hidden;"), {.dialect = Dialect::Ags3}),
+  EXPECT_EQ(errors(with_declarations("h = base.Hidden;"), {.dialect = Dialect::Ags3}),
             "inaccessible-member");
 }
 
@@ -80,8 +81,8 @@ TEST(Delegates, ElsewhereAFunctionIsStillNoValue) {
       {"int n = Returns;", "if (Returns) {}", "if (Returns == 1) {}", "if (Returns == null) {}",
        "Fits;", "if (plain.Method == 1) {}", "Display(\"%d\", Returns);", "Fits(Returns);",
        "int n = 1 + Returns;", "base = Returns;", "Fits = h;", "h += Fits;"});
-  EXPECT_EQ(errors(in_function("if (Fits == Fits) {}")), "not-a-value not-a-value");
-  EXPECT_EQ(errors(in_function("int n = base ? Returns : 1;")), "not-a-value");
+  EXPECT_EQ(errors(with_declarations("if (Fits == Fits) {}")), "not-a-value not-a-value");
+  EXPECT_EQ(errors(with_declarations("int n = base ? Returns : 1;")), "not-a-value");
 }
 
 TEST(Delegates, DeclarationsAreChecked) {
@@ -98,8 +99,8 @@ TEST(Delegates, DeclarationsAreChecked) {
 }
 
 TEST(Delegates, OnlyAScriptThatMakesOrCallsOneImportsAnything) {
-  EXPECT_THAT(compile(in_function("h = null;"))->imports, testing::IsEmpty());
-  EXPECT_THAT(compile(in_function("h = Fits; h(1);"))->imports,
+  EXPECT_THAT(compile(with_declarations("h = null;"))->imports, testing::IsEmpty());
+  EXPECT_THAT(compile(with_declarations("h = Fits; h(1);"))->imports,
               testing::UnorderedElementsAre("Fits^1", "__Builtin_Delegate::Make",
                                             "__Builtin_Delegate::Call"));
 }
