@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 find_package(Lua 5.4 REQUIRED)
 
-add_executable(benchmarks benchmarks.cpp calls.cpp synthetic_game.cpp)
+add_executable(benchmarks benchmarks.cpp calls.cpp saves.cpp synthetic_game.cpp)
 ccs_configure_source(benchmarks)
 set_target_properties(benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(benchmarks PRIVATE CCS_WORKLOADS="${CMAKE_CURRENT_SOURCE_DIR}/workloads")

@@ -38,7 +38,7 @@ class RunCommand : public Command {
     console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
     const InterruptOnSignal interrupt(engine);
     if (saves_.restores()) {
-      saves_.restore(engine, loop, console);
+      saves_.restore(engine, loop, console, flags_.applied_to({}).warnings_are_errors);
     } else {
       queue_start(loop, console);
     }

@@ -66,7 +66,8 @@ Renames SaveFlags::parse_renames() const {
   return renames;
 }
 
-void SaveFlags::restore(Engine& engine, GameLoop& loop, Console& console) const {
+void SaveFlags::restore(Engine& engine, GameLoop& loop, Console& console,
+                        bool warnings_are_errors) const {
   std::istringstream stream(console.take(read_file(restore_path_), ExitStatus::BadInput));
   const auto take = [&]<typename T>(Result<T> result) {
     if (result) return *std::move(result);
@@ -84,6 +85,7 @@ void SaveFlags::restore(Engine& engine, GameLoop& loop, Console& console) const 
     }
     return true;
   };
+  if (warnings_are_errors) options.accept = nullptr;
   options.committed = [&](const RestoreReport& report) {
     loop.unserialise(report.host.bytes, options.renames);
   };

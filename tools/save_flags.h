@@ -17,8 +17,8 @@ class SaveFlags {
   void check(const std::vector<std::string>& inputs) const;
 
   bool restores() const { return !restore_path_.empty(); }
-  // It goes on despite losses, and prints them as warnings.
-  void restore(Engine& engine, GameLoop& loop, Console& console) const;
+  // Losses are printed as warnings. If those are errors, it declines.
+  void restore(Engine& engine, GameLoop& loop, Console& console, bool warnings_are_errors) const;
   // Does nothing without --save.
   void save(Engine& engine, const GameLoop& loop) const;
 

@@ -13,10 +13,17 @@ const std::string& home_of(const Type& type, const Unit& unit) {
   return unit.module.empty() ? unit.source.name() : unit.module;
 }
 
-// The records have only the product of an array's dimensions, but a save must know its rows. So
-// "[2,3]" follows the name, where no record leads and AGS never looks.
+// A save must know the rows of an array and the signature of a delegate, for which the records have
+// no room. So "[2,3]" or "(int) void" follows the name, where no record leads and AGS never looks.
 std::uint32_t add_name(NameTable& names, std::string_view name, const Type& type) {
   const std::uint32_t offset = names.add(name);
+  if (type.signature != nullptr) {
+    std::string parameters;
+    for (const Parameter& parameter : type.signature->parameters) {
+      parameters += (parameters.empty() ? "" : ", ") + to_string(*parameter.type);
+    }
+    names.add('(' + parameters + ") " + to_string(*type.signature->type));
+  }
   if (!type.is(TypeKind::Array) || !type.element->is(TypeKind::Array)) return offset;
   std::string dimensions;
   for (const Type* array = &type; array->is(TypeKind::Array); array = array->element) {
@@ -64,7 +71,7 @@ std::uint32_t Reflection::location_of(Location location) const {
 
 void Reflection::add_type(const Type& type, std::uint32_t location) {
   const Rtti::Type entry{.id = id_of(type),
-                         .name = rtti_.names.add(type.name),
+                         .name = add_name(rtti_.names, type.name, type),
                          .location = location,
                          .parent_id = type.parent != nullptr ? id_of(*type.parent) : 0,
                          .flags = (type.is(TypeKind::Struct) ? Rtti::Type::kStruct : 0) |

@@ -1,7 +1,7 @@
 # The game links no compiler. The build asks it for its script header, and compiles against that.
 set(objects_folder ${CMAKE_CURRENT_BINARY_DIR})
 
-add_executable(adventure game.cpp main.cpp)
+add_executable(adventure game.cpp main.cpp saving.cpp)
 ccs_configure_source(adventure)
 target_compile_definitions(adventure PRIVATE OBJECTS_FOLDER="${objects_folder}")
 target_link_libraries(adventure PRIVATE ccscript::runtime)

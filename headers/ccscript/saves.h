@@ -3,9 +3,10 @@
 //
 // A save holds no code: the host binds and links as usual, and then restores. Modules match by
 // Script::name. Nothing here may be called while a script is running, though tasks may be waiting.
-// Callbacks may use references and make entities, but must not call script, link or unlink. An
-// Error from one becomes the result, and any other exception passes to the caller. Either way
-// nothing has changed, unless it came from `set_references` or `committed`.
+// Callbacks may use references and make entities, but only `committed` may call script, link or
+// unlink. An Error from one becomes the result, and any other exception passes to the caller.
+// Either way nothing has changed, unless it came from `committed`, or from `set_references`, which
+// must not throw.
 #pragma once
 
 #include <functional>
@@ -50,7 +51,7 @@ struct RestoreReport {
   std::vector<TaskId> dropped_tasks{};
   // Empty for a reload.
   HostState host{};
-  // The script errors of the hooks. The state has been restored all the same.
+  // The errors of `committed` and of the hooks. The state has been restored all the same.
   Diagnostics hook_errors{};
 };
 
@@ -103,7 +104,8 @@ struct SaveSummary {
 
 // These need no engine. They refuse a save that is truncated, damaged or newer.
 Result<SaveSummary> summarise_save(std::istream& stream);
-// All that the save holds. `describe_entity` may put an entity's bytes into words.
+// All that the save holds, with a line for each object. `describe_entity` may put an entity's bytes
+// into words.
 using DescribeEntity =
     std::function<std::optional<std::string>(std::string_view type, std::string_view bytes)>;
 Result<std::string> save_as_json(std::istream& stream, const DescribeEntity& describe_entity = {});

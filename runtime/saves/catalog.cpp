@@ -95,7 +95,7 @@ void Catalog::add_named_globals(std::uint32_t module) {
     const Word room = (next != own.end() ? to_word(next->offset) : owner.globals_size) - offset;
     const LayoutId layout =
         types_of(module)->describe({variable.type_id, variable.field_flags, variable.element_count,
-                                    dimensions_after(toc.names, variable.name), room});
+                                    note_after(toc.names, variable.name), room});
     const std::uint32_t size = layouts_[layout].size;
     if (size > room || (size != 0 && offset < end)) continue;
     end = std::max(end, offset + size);

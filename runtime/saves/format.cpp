@@ -34,8 +34,8 @@ concept Is = std::same_as<std::remove_const_t<T>, Record>;
 
 auto members(Is<Layout::Field> auto& x) { return std::tie(x.name, x.offset, x.layout); }
 auto members(Is<Layout> auto& x) {
-  return std::tie(x.kind, x.size, x.name, x.module, x.location, x.ancestors, x.fields, x.element,
-                  x.count);
+  return std::tie(x.kind, x.size, x.name, x.module, x.location, x.signature, x.ancestors, x.fields,
+                  x.element, x.count);
 }
 auto members(Is<SavedModule> auto& x) { return std::tie(x.name, x.fingerprint, x.has_names); }
 auto members(Is<SavedVariable> auto& x) {

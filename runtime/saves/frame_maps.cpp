@@ -13,7 +13,7 @@ std::span<const ScriptToc::Variable> locals_of(const Function& function,
 
 Declared declared_type(const Function& function, const ScriptToc::Variable& local) {
   return {local.type_id, local.field_flags, local.element_count,
-          dimensions_after(function.module->script.sctoc.value().names, local.name)};
+          note_after(function.module->script.sctoc.value().names, local.name)};
 }
 
 FrameMaps::FrameMaps(Catalog& catalog) : catalog_(catalog), env_(catalog.host().env) {

@@ -64,22 +64,49 @@ class Identifier {
   }
 
   void add_global(Address address, Instruction load) {
-    const std::uint32_t index = has_names(module_) ? global_loaded_by(load, address) : kNone;
+    const std::uint32_t index = has_names(module_) ? catalog_.global_around(address) : kNone;
     if (index == kNone) return code_.put(address - module_.data.address);
-    code_.put(address - catalog_.globals()[index].address);
-    uses_.push_back({index, {}, catalog_.globals()[index].layout});
+    const Global& global = catalog_.globals()[index];
+    // An empty struct shares its address with whichever global follows, and has no state to follow.
+    if (catalog_.empty_global_at(address) != kNone) {
+      const Layout& owner = catalog_.layouts()[owner_of_method_called_on(load)];
+      const Layout& layout = catalog_.layouts()[global.layout];
+      const Layout& item =
+          layout.is(Layout::Kind::FixedArray) ? catalog_.layouts()[layout.element] : layout;
+      if (owner.size == 0 && (item.size == 0 || !item.is_a(owner.name))) return;
+    }
+    code_.put(address - global.address);
+    uses_.push_back({index, {}, global.layout});
   }
 
-  // An empty struct shares its address with the next global, but only its methods can be called.
-  std::uint32_t global_loaded_by(Instruction load, Address address) const {
-    const std::uint32_t empty = catalog_.empty_global_at(address);
-    const std::uint32_t other = catalog_.global_around(address);
-    const std::uint32_t next = number_at(instructions_, load.end());
-    if (empty == kNone || next == instructions_.size()) return other;
-    const Opcode opcode = function_.at(instructions_[next]).opcode();
-    const Layout& layout = catalog_.layouts()[catalog_.globals()[other].layout];
-    const bool is_object = opcode == Opcode::CallObj || opcode == Opcode::PushReg;
-    return is_object && (layout.is_number() || layout.is_handle()) ? empty : other;
+  // The address goes to CALLOBJ at once, or waits on the stack while the arguments are worked out.
+  LayoutId owner_of_method_called_on(Instruction load) const {
+    bool is_at_hand = true;
+    bool is_object = false;
+    std::int64_t depth = 0;  // Above where it would wait.
+    Instruction previous = load;
+    for (const std::uint32_t position :
+         std::span(instructions_).subspan(number_at(instructions_, load.end()))) {
+      const Instruction next(module_.script.code, position);
+      const Opcode opcode = next.opcode();
+      if (is_object && (opcode == Opcode::Call || opcode == Opcode::CallExt)) {
+        return catalog_.owner_of(place_, opcode == Opcode::Call
+                                             ? catalog_.name_of(module_.function_at(next.callee()))
+                                             : module_.import_at(position - 1).name);
+      }
+      is_object |= is_at_hand && opcode == Opcode::CallObj;
+      depth += next.moves_sp() ? next.sp_change() : 0;
+      depth += opcode == Opcode::PushReg ? kWordSize : 0;
+      depth -= opcode == Opcode::PopReg ? kWordSize : 0;
+      const bool is_fetched = opcode == Opcode::MemRead &&
+                              previous.opcode() == Opcode::LoadSpOffs &&
+                              previous.literal() == depth;
+      is_at_hand = is_fetched || (opcode == Opcode::PopReg && depth == 0) ||
+                   (opcode == Opcode::PushReg && is_at_hand);
+      if (!is_object && !is_at_hand && depth <= 0) break;
+      previous = next;
+    }
+    return LayoutId::AnyHandle;
   }
 
   // Before a reload is committed, the symbol may still be that of the old version.

@@ -18,6 +18,10 @@ using Kind = ObjectType::Kind;
 // A longer String is listed once, among the objects, however many handles lead to it.
 constexpr std::size_t kLongestInPlace = 200;
 
+std::string to_json_text(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
 std::string hexadecimal(ByteSpan bytes) {
   std::string text;
   for (const std::uint8_t byte : bytes) text += fmt::format("{:02x}", byte);
@@ -37,7 +41,22 @@ class Describer {
   Describer(const Snapshot& snapshot, const DescribeEntity& describe_entity)
       : snapshot_(snapshot), layouts_(snapshot.layouts), describe_entity_(describe_entity) {}
 
-  Json describe() const {
+  // There may be millions of objects, so they become text one by one.
+  std::string describe() const {
+    std::string text = to_json_text(all_but_objects());
+    text.back() = ',';
+    text += "\n\"objects\":[";
+    for (ObjectId id = 1; id <= snapshot_.object_count(); ++id) {
+      if (is_shown_in_place(snapshot_.record_of(id))) continue;
+      text += text.back() == '[' ? "\n" : ",\n";
+      text += to_json_text(object(id));
+    }
+    text += "]}";
+    return text;
+  }
+
+ private:
+  Json all_but_objects() const {
     Json all;
     all["kind"] = "save";
     all["version"] = kFormatVersion;
@@ -56,10 +75,6 @@ class Describer {
     }
     all["modules"] = std::move(modules);
     all["bound_variables"] = std::move(bound);
-    Json& objects = all["objects"] = Json::array();
-    for (ObjectId id = 1; id <= snapshot_.object_count(); ++id) {
-      if (!is_shown_in_place(snapshot_.record_of(id))) objects.push_back(object(id));
-    }
     Json& tasks = all["tasks"] = Json::array();
     for (const SavedTask& saved : snapshot_.tasks) tasks.push_back(task(saved));
     all["random_state"] = fmt::format("{:016x}", snapshot_.random_state);
@@ -68,7 +83,6 @@ class Describer {
     return all;
   }
 
- private:
   bool is_shown_in_place(ObjectRecord record) const {
     return snapshot_.types[record.type].kind == Kind::String &&
            record.body.size() <= kLongestInPlace;
@@ -186,9 +200,7 @@ class Describer {
 
 Result<std::string> save_as_json(std::istream& stream, const DescribeEntity& describe_entity) try {
   const saves::Snapshot snapshot = saves::decode(stream);
-  return saves::Describer(snapshot, describe_entity)
-      .describe()
-      .dump(-1, ' ', false, saves::Json::error_handler_t::replace);
+  return saves::Describer(snapshot, describe_entity).describe();
 } catch (const Error& error) {
   return error.diagnostics();
 }

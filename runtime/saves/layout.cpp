@@ -54,7 +54,10 @@ std::string Layouts::spell(LayoutId id) const {
   const Layout& type = (*this)[innermost(id)];
   const std::string& name = type.is(Pointer) ? (*this)[type.element].name : type.name;
   if (name.empty()) return "?" + counts;
-  return name + (type.is(Pointer) && name != "String" ? "*" : "") + counts;
+  return name +
+         (type.is(Pointer) && name != "String" && (*this)[type.element].signature.empty() ? "*"
+                                                                                          : "") +
+         counts;
 }
 
 std::vector<Slot> Layouts::slots_of(LayoutId id) const {
@@ -95,7 +98,9 @@ bool Layouts::compare(const Layout& a, const Layout& b) {
     return first.is(Struct) ? second.is(Struct) && first.name == second.name
                             : are_alike(a.element, b.element);
   }
-  if (a.is(Struct) && (a.name != b.name || a.ancestors != b.ancestors)) return false;
+  if (a.is(Struct) &&
+      (a.name != b.name || a.signature != b.signature || a.ancestors != b.ancestors))
+    return false;
   return std::ranges::equal(a.fields, b.fields, [&](const auto& one, const auto& other) {
     return one.name == other.name && one.offset == other.offset &&
            are_alike(one.layout, other.layout);

@@ -43,6 +43,7 @@ struct Layout {
   std::string name{};
   std::uint32_t module = 0;  // Whose rtti has the name.
   std::string location{};    // The header or script that declares a struct.
+  std::string signature{};   // Of a delegate, which rtti has as a struct.
   std::vector<std::string> ancestors{};
   std::vector<Field> fields{};  // The inherited ones too. In order, and without overlap.
   // What a fixed array holds, or a pointer leads to, if that is known. For a dynamic array it is

@@ -12,6 +12,25 @@ namespace {
 
 constexpr std::string_view kOf = "::";
 
+// A member's new name may be given with its struct.
+std::string without_owner(const std::string& name) {
+  return name.substr(name.find_last_of(":.") + 1);
+}
+
+// For a list of types, such as a signature.
+template <typename Rename>
+std::string rename_words(std::string_view text, Rename rename) {
+  std::string renamed;
+  while (!text.empty()) {
+    const auto length = std::ranges::find_if_not(text, ascii::is_word) - text.begin();
+    const std::string word(
+        text.substr(0, std::max<std::size_t>(static_cast<std::size_t>(length), 1)));
+    renamed += rename(word);
+    text.remove_prefix(word.size());
+  }
+  return renamed;
+}
+
 // Renames names that must differ from each other. A host goes on declaring a rename long after its
 // saves have the new name, and the old one may since have been given to something else. So a name
 // stays if its new one is taken.
@@ -59,17 +78,23 @@ void Matching::rename_types(Snapshot& snapshot, const Renames& renames) {
     }
   }
   rename_all(structs, &decltype(structs)::value_type::second, renames, {""});
+  Renames members = renames;
+  for (auto& [old_name, name] : members) name = without_owner(name);
 
   for (Word i = 0; i < layouts.size(); ++i) {
     Layout& layout = layouts[LayoutId{i}];
     if (!layout.is(Layout::Kind::Struct)) continue;
-    std::vector<std::string> owners{layout.name + std::string(kOf)};
-    for (std::string& ancestor : layout.ancestors) {
-      owners.push_back(ancestor + std::string(kOf));
-      ancestor = structs[ancestor];
-    }
-    layout.name = structs[layout.name];
-    rename_all(layout.fields, &Layout::Field::name, renames, owners);
+    std::vector<std::string> owners;
+    const auto rename = [&](std::string& name) {
+      owners.insert(owners.end(), {name + std::string(kOf), name + '.'});
+      name = structs[name];
+    };
+    rename(layout.name);
+    std::ranges::for_each(layout.ancestors, rename);
+    rename_all(layout.fields, &Layout::Field::name, members, owners);
+    layout.signature = rename_words(layout.signature, [&](const std::string& word) {
+      return renames.contains(word) ? renames.at(word) : word;
+    });
   }
   for (ObjectType& type : snapshot.types) {
     for (std::string& key : type.lineage) {
@@ -211,15 +236,7 @@ const Function* Matching::function(std::uint32_t module, const std::string& save
 }
 
 std::string Matching::with_new_names(std::string_view text) const {
-  std::string renamed;
-  while (!text.empty()) {
-    const auto length =
-        static_cast<std::size_t>(std::ranges::find_if_not(text, ascii::is_word) - text.begin());
-    const std::string word(text.substr(0, std::max<std::size_t>(length, 1)));
-    renamed += new_name(word);
-    text.remove_prefix(word.size());
-  }
-  return renamed;
+  return rename_words(text, [&](const std::string& word) { return new_name(word); });
 }
 
 std::string Matching::new_name(const std::string& name) const {
@@ -230,8 +247,7 @@ std::string Matching::new_name(const std::string& name) const {
   const std::size_t split = name.find(kOf);
   if (split == std::string::npos) return renamed(name, name);
   const std::string owner = name.substr(0, split);
-  return fmt::format("{}::{}", renamed(owner, owner),
-                     renamed(name, name.substr(split + kOf.size())));
+  return fmt::format("{}::{}", renamed(owner, owner), without_owner(renamed(name, name)));
 }
 
 const std::string& Matching::name_of_module(std::uint32_t saved) const {

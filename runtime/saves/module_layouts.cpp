@@ -40,10 +40,10 @@ std::vector<std::uint32_t> parse_dimensions(std::string_view text, std::uint32_t
 
 }  // namespace
 
-std::string_view dimensions_after(const NameTable& names, std::uint32_t name) {
+std::string_view note_after(const NameTable& names, std::uint32_t name) {
   const std::string_view next =
       names.at(name + static_cast<std::uint32_t>(names.at(name).size()) + 1);
-  return next.starts_with('[') ? next : "";
+  return next.starts_with('[') || next.starts_with('(') ? next : "";
 }
 
 ModuleLayouts::ModuleLayouts(const Rtti& rtti, std::uint32_t module, Layouts& layouts,
@@ -190,6 +190,7 @@ void ModuleLayouts::add_fields(Layout& layout, const Rtti::Type& type, std::uint
   if (type.location < rtti_.locations.size()) {
     layout.location = rtti_.names.at(rtti_.locations[type.location].name);
   }
+  layout.signature = note_after(rtti_.names, type.name);
   std::uint32_t end = 0;
   const auto add = [&](Layout::Field field) {
     const Layout& held = layouts_[field.layout];
@@ -216,7 +217,7 @@ void ModuleLayouts::add_fields(Layout& layout, const Rtti::Type& type, std::uint
     const Rtti::Field& field = own[i];
     const std::uint32_t next = std::min(i + 1 < own.size() ? own[i + 1].offset : ~0U, type.size);
     const Declared declared{field.type_id, field.flags, field.element_count,
-                            dimensions_after(rtti_.names, field.name), next - field.offset};
+                            note_after(rtti_.names, field.name), next - field.offset};
     add({std::string(rtti_.names.at(field.name)), field.offset, declared_layout(declared, depth)});
   }
 }

@@ -24,8 +24,9 @@ struct Declared {
   std::optional<std::uint32_t> room{};
 };
 
-// Our compiler follows the name of `int a[2,3]` with "[2,3]", of which AGS knows nothing.
-std::string_view dimensions_after(const NameTable& names, std::uint32_t name);
+// Our compiler follows some names with an entry of which AGS knows nothing: "[2,3]" for an array
+// of rows, and "(int, String) void" for a delegate. Empty if there is none.
+std::string_view note_after(const NameTable& names, std::uint32_t name);
 
 class ModuleLayouts {
  public:

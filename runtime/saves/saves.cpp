@@ -107,7 +107,11 @@ RestoreReport change_state(Engine& engine, const RestoreOptions& options,
   }
   clean_up(host);
 
-  if (options.committed) options.committed(report);
+  try {
+    if (options.committed) options.committed(report);
+  } catch (const Error& error) {
+    report.hook_errors = error.diagnostics();
+  }
   for (const ModuleId module : hooked) {
     if (!engine.has_function(module, options.hook)) continue;
     const Result<void> called = engine.call<void>(module, options.hook);

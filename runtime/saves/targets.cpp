@@ -126,9 +126,10 @@ TypeId Targets::heap_type(const Target& target) {
 
 bool Targets::check(const Target& target, const Holder& holder) {
   if (accepts(target, holder)) return true;
+  const std::string& signature = layouts_[layouts_[holder.to].element].signature;
   losses_.add(Problem::StateNotConverted,
               fmt::format("{} is now '{}', and cannot hold its '{}'", holder.subject->words,
-                          layouts_.spell(holder.to), target.saved->spell(layouts_)),
+                          layouts_.spell(holder.to) + signature, target.saved->spell(layouts_)),
               holder.subject->module);
   return false;
 }
@@ -142,8 +143,12 @@ bool Targets::accepts(const Target& target, const Holder& holder) {
   const bool is_same_slot = layouts_.are_alike(holder.from, holder.to);
   if (!saved.has_layout() || layouts_[target.layout].is(Opaque)) {
     // Nothing converts an opaque object, so all that the handle shows of it must be as it was.
-    if (is_same_slot)
-      return !saved.has_layout() || !layouts_.find_difference(holder.from, holder.to);
+    if (is_same_slot && wanted.signature != layouts_[layouts_[holder.from].element].signature)
+      return false;
+    if (is_same_slot) {
+      return !saved.has_layout() || wanted.size == 0 ||
+             !layouts_.find_difference(holder.from, holder.to);
+    }
     return slot.is(Pointer) && (!saved.has_layout() || wanted.size == 0) &&
            std::ranges::count(saved.lineage, wanted.name, ObjectType::name_in) != 0;
   }

@@ -31,6 +31,7 @@ extern const Target kObject;
 extern const Target kRunReference;
 extern const Target kRunInterpreter;
 extern const Target kRunJit;
+extern const Target kSave;
 extern const Target kRoom;
 extern const Target kScriptModule;
 extern const Target kDialog;
@@ -39,7 +40,7 @@ extern const Target kMetadata;
 
 inline constexpr std::array kTargets = {
     &kSource,       &kFormat, &kObject, &kRunReference, &kRunInterpreter, &kRunJit,   &kRoom,
-    &kScriptModule, &kDialog, &kGame,   &kInclude,      &kConsole,        &kMetadata,
+    &kScriptModule, &kDialog, &kGame,   &kInclude,      &kConsole,        &kMetadata, &kSave,
 };
 
 // For targets.

@@ -3,7 +3,10 @@
 #include <gtest/gtest.h>
 
 #include <map>
+#include <optional>
+#include <sstream>
 
+#include "ccscript/saves.h"
 #include "runtime/host.h"
 #include "tests/harness/engines.h"
 #include "tests/harness/running.h"
@@ -29,16 +32,20 @@ struct Prelude {
 // failed call has left behind is compared too.
 class Host {
  public:
-  Host(EngineKind kind, EngineOptions options) : engine_(with_host(kind, std::move(options))) {}
+  Host(EngineKind kind, EngineOptions options)
+      : options_(with_host(kind, std::move(options))), engine_(options_) {}
 
   std::string play(const Script& prelude, const std::vector<Script>& scripts) {
-    const ModuleId fixed = link_all(engine_, {prelude});
-    game_ = link_all(engine_, scripts);
+    prelude_ = &prelude;
+    scripts_ = &scripts;
+    const ModuleId fixed = link_all(*engine_, {prelude});
+    game_ = link_all(*engine_, scripts);
     call(fixed, "set_up");
     for (const char* entry : {"first", "second"}) {
       call(game_, entry);
+      if (dice_for_saves) carry_over();
       call(fixed, "report");
-      log_ += fmt::format("{} objects\n", engine_.count_live_objects());
+      log_ += fmt::format("{} objects\n", engine_->count_live_objects());
     }
     return log_;
   }
@@ -48,31 +55,58 @@ class Host {
   // After so many slices, a task goes on from its canonical form. Never, if this is 0.
   int slices_before_adoption = 0;
   int slices = 0;
+  // With these, the state moves on between calls, and after some of the slices.
+  std::optional<Dice> dice_for_saves;
+  unsigned tasks_saved = 0;
 
  private:
   EngineOptions with_host(EngineKind kind, EngineOptions options) {
     options.warn = [this](const Diagnostic& warning) { log_ += to_text(warning); };
     options.display = [this](std::string_view line) {
       log_.append(line) += '\n';
-      if (line == "collect") engine_.count_live_objects();
-      if (line == "call_back") call(game_, line);
+      if (line == "collect") engine_->count_live_objects();
+      if (line != "call_back") return;
+      ++depth_;
+      call(game_, line);
+      --depth_;
     };
     return on_engine(kind, std::move(options));
   }
 
+  // By a reload, or by a save into an engine of either kind in which all has other addresses.
+  void carry_over() {
+    if (dice_for_saves->one_in(4)) return reload(*engine_, {{game_, scripts_->back()}}).check();
+    std::stringstream stream;
+    save(*engine_, stream).check();
+    options_.kind = dice_for_saves->one_in(2) ? EngineKind::Reference : EngineKind::Interpreter;
+    ++*options_.random_seed;
+    engine_.emplace(options_);
+    if (++saves_ % 2 != 0) detail::Host::of(*engine_).allocate_global(kWordSize);
+    link_all(*engine_, {*prelude_});
+    link_all(*engine_, *scripts_);
+    restore(*engine_, stream).check();
+  }
+
   Result<std::int32_t> run_in_slices(ModuleId module, std::string_view name) {
-    Result<Progress<std::int32_t>> progress = engine_.start(module, name);
+    Result<Progress<std::int32_t>> progress = engine_->start(module, name);
     while (progress && !progress->is_finished()) {
       ++slices;
       if (slices_before_adoption != 0 && slices % slices_before_adoption == 0) {
-        Machine& machine = detail::Host::of(engine_).machine;
+        Machine& machine = detail::Host::of(*engine_).machine;
         Task& task = *machine.tasks().find(progress->task);
         const CanonicalTask canonical = machine.describe(task);
         machine.tasks().remove(task);
         machine.adopt(progress->task, canonical);
-        engine_.count_live_objects();
+        engine_->count_live_objects();
       }
-      progress = engine_.resume(progress->task);
+      // Ever more rarely, as some programs have thousands of slices. A save refills the loop
+      // budget.
+      if (dice_for_saves && depth_ == 0 && options_.loop_limit == 0 &&
+          dice_for_saves->one_in(2U << tasks_saved / 2)) {
+        ++tasks_saved;
+        carry_over();
+      }
+      progress = engine_->resume(progress->task);
     }
     return progress ? Result(progress->result) : progress.diagnostics();
   }
@@ -83,7 +117,12 @@ class Host {
     if (module == game_) ++endings_[result ? "no error" : result.diagnostics().front().id];
   }
 
-  Engine engine_;
+  EngineOptions options_;
+  std::optional<Engine> engine_;
+  const Script* prelude_ = nullptr;
+  const std::vector<Script>* scripts_ = nullptr;
+  int depth_ = 0;  // Of calls back into script.
+  int saves_ = 0;
   ModuleId game_{};
   std::string log_;
   std::map<std::string, int> endings_;
@@ -127,6 +166,24 @@ class RandomPrograms : public testing::Test {
     return sliced.slices;
   }
 
+  // Gives the number of tasks that were saved.
+  unsigned compare_with_saves(RandomProgram program, std::uint64_t seed) {
+    const Prelude& prelude = program.dialect == Dialect::Ags3 ? ags3_ : ags4_;
+    std::vector<Script> scripts = compile_all(program.files, prelude.compiler);
+    Script first = prelude.script;
+    if (seed % 3 == 0) {
+      first.sctoc.reset();
+      for (Script& script : scripts) script.sctoc.reset();
+    }
+    program.options.random_seed = seed;
+    const std::string whole = Host(EngineKind::Interpreter, program.options).play(first, scripts);
+    program.options.time_slice.steps = 1 + seed % 7;
+    Host saved(seed % 5 == 0 ? EngineKind::Reference : EngineKind::Interpreter, program.options);
+    saved.dice_for_saves.emplace(seed);
+    EXPECT_EQ(saved.play(first, scripts), whole);
+    return saved.tasks_saved;
+  }
+
   std::map<std::string, int> endings;
 
  private:
@@ -162,6 +219,18 @@ TEST_F(RandomPrograms, RunAlikeInTimeSlices) {
     ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);
   }
   EXPECT_TRUE(!seeds.are_many || slices > seeds.end - seeds.first) << slices;
+}
+
+TEST_F(RandomPrograms, RunAlikeWhenSavedAtRandomPoints) {
+  const Seeds seeds(200);
+  std::uint64_t tasks = 0;
+  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
+    const RandomProgram program = random_program(seed);
+    EXPECT_NO_THROW(tasks += compare_with_saves(program, seed));
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);
+  }
+  fmt::print("{} saves of a task\n", tasks);
+  EXPECT_TRUE(!seeds.are_many || tasks > seeds.end - seeds.first);
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 // The burning match, or null.
 import Flame* flame;
+// In yards.
+import int ship_distance;
 
 // Null if there is no such item.
 import Item* FindItem(String name);
