@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "ccscript/engine.h"
+#include "runtime/host.h"
 #include "runtime/host_error.h"
 #include "support/ids.h"
 
@@ -37,25 +38,36 @@ struct Scheduler::Plans {
     auto operator<=>(const Plan&) const = default;
   };
 
-  void add(TaskId task, std::uint32_t frames) {
-    heap.push_back({frame + std::max(frames, 1U), made++, task});
+  void add(TaskId id, std::uint32_t frames) {
+    heap.push_back({frame + std::max(frames, 1U), ++made, id});
     std::ranges::push_heap(heap, std::greater());
+    if (Task* task = tasks->find(id)) task->plan = made;
+  }
+
+  bool holds(const Plan& plan) const {
+    const Task* task = tasks->find(plan.task);
+    return task != nullptr && task->is_suspended && (task->plan == 0 || task->plan == plan.order);
   }
 
   std::optional<TaskId> take_one_that_is_due() {
-    if (heap.empty() || heap.front().due > frame) return std::nullopt;
-    const TaskId task = heap.front().task;
-    std::ranges::pop_heap(heap, std::greater());
-    heap.pop_back();
-    return task;
+    while (!heap.empty() && heap.front().due <= frame) {
+      const Plan plan = heap.front();
+      std::ranges::pop_heap(heap, std::greater());
+      heap.pop_back();
+      if (holds(plan)) return plan.task;
+    }
+    return std::nullopt;
   }
 
-  std::vector<Plan> heap;
+  TaskTable* tasks;
+  std::vector<Plan> heap{};
   std::uint64_t frame = 0;
-  std::uint64_t made = 0;
+  std::uint64_t made = Task::kUnplanned;
 };
 
-Scheduler::Scheduler(Engine& engine) : engine_(&engine), plans_(std::make_shared<Plans>()) {
+Scheduler::Scheduler(Engine& engine)
+    : engine_(&engine),
+      plans_(std::make_shared<Plans>(Plans{&detail::Host::of(engine).machine.tasks()})) {
   engine.bind("Wait(frames)", [plans = plans_](Caller& caller, std::int32_t frames) {
     if (frames < 0) {
       throw Error({{Severity::Error, std::string(id_of(FaultKind::InvalidArgument)),
@@ -67,15 +79,9 @@ Scheduler::Scheduler(Engine& engine) : engine_(&engine), plans_(std::make_shared
 
 void Scheduler::resume_after(TaskId task, std::uint32_t frames) { plans_->add(task, frames); }
 
-void Scheduler::forget(TaskId task) {
-  std::erase_if(plans_->heap, [&](const Plans::Plan& plan) { return plan.task == task; });
-  std::ranges::make_heap(plans_->heap, std::greater());
-}
-
 void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
   plans_->frame += frames;
   while (const std::optional<TaskId> task = plans_->take_one_that_is_due()) {
-    if (!engine_->is_suspended(*task)) continue;
     const Result<Progress<std::int32_t>> progress = engine_->resume(*task);
     if (progress && progress->is_preempted) plans_->add(*task, 1);
     listener(*task, progress);
@@ -87,14 +93,14 @@ std::string Scheduler::serialise() const {
   std::ranges::sort(plans);
   std::string text;
   for (const auto& [due, order, task] : plans) {
-    if (!engine_->is_suspended(task)) continue;
+    if (!plans_->holds({due, order, task})) continue;
     text += fmt::format("{}:{};", number_of(task), due - std::min(due, plans_->frame));
   }
   return text;
 }
 
 Result<void> Scheduler::unserialise(std::string_view text) {
-  Plans plans;
+  std::vector<std::pair<TaskId, std::uint32_t>> waits;
   while (!text.empty()) {
     const auto task = take_number<std::uint64_t>(text, ':');
     const auto frames = take_number<std::uint32_t>(text, ';');
@@ -102,9 +108,10 @@ Result<void> Scheduler::unserialise(std::string_view text) {
       return Diagnostics{
           host_error(HostError::InvalidSchedule, "the text is not the state of a scheduler")};
     }
-    plans.add(TaskId{*task}, *frames);
+    waits.emplace_back(TaskId{*task}, *frames);
   }
-  *plans_ = std::move(plans);
+  plans_->heap.clear();
+  for (const auto& [task, frames] : waits) plans_->add(task, frames);
   return {};
 }
 

@@ -57,6 +57,10 @@ struct Task {
   Stack<std::uint8_t> stack{};
   Word loop_budget = 0;
 
+  // For a scheduler: which of its plans is meant for this wait. 0 allows any, as after a restore.
+  static constexpr std::uint64_t kUnplanned = 1;
+  std::uint64_t plan = 0;
+
   // The table's own.
   std::size_t bytes_charged = 0;
   std::size_t uncounted_index = 0;
@@ -92,6 +96,7 @@ class TaskTable {
   }
   [[gnu::always_inline]] void mark_as_running(Task& task) {
     task.is_suspended = false;
+    task.plan = Task::kUnplanned;
     if (task.uncounted_index == kCounted) return release_references(task);
     uncounted_.back()->uncounted_index = task.uncounted_index;
     uncounted_[task.uncounted_index] = uncounted_.back();

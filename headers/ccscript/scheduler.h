@@ -22,14 +22,13 @@ class Scheduler {
   // destroyed while this is in use.
   explicit Scheduler(Engine& engine);
 
-  // For other functions that take some frames, and for a task that was preempted at its start. A
-  // task that is cancelled meanwhile is passed over.
+  // For other functions that take some frames, and for a task that was preempted at its start. This
+  // replaces what was planned for the task, and lapses if the host resumes or cancels it meanwhile.
   void resume_after(TaskId task, std::uint32_t frames);
-  // For a task that the host resumes by itself before it is due.
-  void forget(TaskId task);
 
   // Lets frames pass, and resumes each task that is due once, in the order in which they fell due.
-  // The listener hears how far each has got. One that is preempted is due in the next frame.
+  // The listener hears how far each has got, and its result if that is an integer. One that is
+  // preempted is due in the next frame.
   void advance(const Listener& listener, std::uint32_t frames = 1);
 
   // Who waits for how long, to store with a save.

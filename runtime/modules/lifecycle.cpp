@@ -142,7 +142,6 @@ void Lifecycle::hurry(const Entry& entry) {
   const auto [task, waiter] = *found;
   waiters_.erase(found);
   for (int waits = 0; waits < kMostWaitsInTeardown; ++waits) {
-    scheduler_.forget(task);
     const Result<Progress<void>> progress = engine_.resume<void>(task);
     if (!progress || progress->is_finished()) return finish(waiter, progress.diagnostics());
   }
