@@ -53,6 +53,22 @@ TEST_F(Lifecycle, CallsTheMethodsOfOneObjectOfTheClass) {
   EXPECT_EQ(game_.said(), (Lines{"21", "22"}));
 }
 
+TEST_F(Lifecycle, TakesAClassWithoutFieldsThatMayGainSome) {
+  write("a.asc", R"([runtime class=A]
+    managed struct A { import static void Start(ScriptContext* c); import void Update(ScriptContext* c); };
+    static void A::Start(ScriptContext* c) { Display("start"); }
+    void A::Update(ScriptContext* c) { Display("update"); })");
+  game_.start();
+  game_.frames(1);
+  write("a.asc", R"([runtime class=A]
+    managed struct A { String s; int n[100]; import void Update(ScriptContext* c); };
+    void A::Update(ScriptContext* c) { Display("%d %d", s == null, ++n[99]); })");
+  EXPECT_TRUE(host_.reload("a"));
+  EXPECT_THAT(game_.problems(), testing::Not(has("error")));
+  game_.frames(2);
+  EXPECT_EQ(game_.said(), (Lines{"start", "update", "1 1", "1 2"}));
+}
+
 TEST_F(Lifecycle, WorksInDialect3) {
   write("a.asc", R"([runtime class="A"] [runtime.messages topics="t"]
     managed struct A { int n; import void Start(ScriptContext* c); };

@@ -20,21 +20,29 @@ using namespace modules;
 
 namespace {
 
-// Only script can make a script's struct, and run its constructor.
-SourceFile with_new_instance(SourceFile root, const Manifest& entry) {
+// Only script can make a script's struct, and run its constructor. `new` refuses a struct that has
+// only methods, so an heir with a field stands in for that.
+constexpr std::string_view kMakeClass = "{0}* {1}() {{ return new {0}(); }}\n";
+constexpr std::string_view kMakeHeir =
+    "managed struct __Fieldless extends {0} {{ int __field; }}; "
+    "{0}* {1}() {{ return new __Fieldless(); }}\n";
+
+SourceFile with_new_instance(SourceFile root, const Manifest& entry, std::string_view pattern) {
   const auto line = static_cast<std::uint32_t>(std::ranges::count(root.text, '\n')) + 1;
   root.origins.push_back({line, entry.path, place_of_field(entry, "class").line});
-  root.text += fmt::format("{0}* {1}() {{ return new {0}(); }}\n", entry.class_name,
-                           EntrySource::kNewInstance);
+  root.text += fmt::format(fmt::runtime(pattern), entry.class_name, EntrySource::kNewInstance);
   return root;
 }
 
 Result<Script> compile_entry(const Compiler& compiler, const SourceFile& root,
                              const Manifest& entry) {
   if (entry.class_name.empty()) return compiler.compile(root);
-  Result<Script> script = compiler.compile(with_new_instance(root, entry));
+  Result<Script> script = compiler.compile(with_new_instance(root, entry, kMakeClass));
   if (script) return script;
   if (Result<Script> without_class = compiler.compile(root); !without_class) return without_class;
+  if (Result<Script> by_heir = compiler.compile(with_new_instance(root, entry, kMakeHeir))) {
+    return by_heir;
+  }
 
   Diagnostic problem = error(
       kInvalidClass,
