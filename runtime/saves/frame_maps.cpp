@@ -3,6 +3,19 @@
 #include <algorithm>
 
 namespace ccs::saves {
+namespace {
+
+// AGS 3.6 forgets to release some handles of a local struct, such as the inherited ones. Only its
+// compiler declares a local by copying SP.
+bool is_from_ags36(const Function& function) {
+  for (std::uint32_t at = function.entry; at < function.end; at = function.at(at).end()) {
+    const Instruction instruction = function.at(at);
+    if (instruction.opcode() == Opcode::RegToReg && instruction.reg() == Register::SP) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 std::span<const ScriptToc::Variable> locals_of(const Function& function,
                                                const ScriptToc::Function& declaration) {
@@ -47,11 +60,11 @@ const FrameMap& FrameMaps::find(const Function& function, std::uint32_t position
   const bool has_names = catalog_.declaration_of(function) != nullptr;
   if (has_names) add_locals(function, position, map);
   // AGS's sctoc has the wrong length for an array of several dimensions, so this is always asked.
-  if (const auto released = analysis.find_released(state, position)) {
+  const auto released = analysis.find_released(state, position);
+  if (released) {
     for (const std::int32_t offset : *released) map.stack.emplace(offset, LayoutId::AnyHandle);
-  } else if (!has_names) {
-    map.doubtful = state.blocks;
   }
+  if (!has_names && (!released || is_from_ags36(function))) map.doubtful = state.blocks;
   return map;
 }
 

@@ -19,7 +19,7 @@ struct FrameMap {
   // By offset in the frame, with the declared type where there is one.
   std::map<std::int32_t, LayoutId> stack{};
   std::vector<bool> words{};  // For the registers, and then the far arguments.
-  // The sizes of the arrays and structs that may hold more handles: it has no names, and no return.
+  // The sizes of the arrays and structs that may hold more handles than the code shows.
   std::map<std::int32_t, std::uint32_t> doubtful{};
 };
 

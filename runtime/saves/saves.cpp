@@ -209,7 +209,7 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
       }
       Matching::rename_types(live.snapshot, options.renames);
       Catalog catalog(host, std::move(modules), live.snapshot.layouts);
-      check_shared_structs(catalog, replacement);
+      check_shared_types(catalog, replacement);
       Restoration restoration(live.snapshot, live.addresses, catalog, options.renames);
       return decide_and_commit(restoration, std::move(replacement), options);
     });

@@ -29,9 +29,46 @@ std::vector<LayoutId> find_changed_structs(Catalog& catalog, const Module& versi
   return changed;
 }
 
-}  // namespace
+// An array may have grown. Without names there is nothing to compare.
+bool keeps_its_type(Catalog& before, Catalog& after, const Module::Import& import) {
+  const std::uint32_t owner = after.place_of(import.symbol.owner);
+  const std::string name(SymbolName(import.name).bare);
+  if (import.symbol.kind == Symbol::Kind::ScriptFunction) {
+    const Function* was = before.find_function(owner, name);
+    const Function* is = after.find_function(owner, name);
+    return was == nullptr || is == nullptr || signature_of(*was) == signature_of(*is);
+  }
+  const std::uint32_t old_index = before.find_global(owner, name);
+  const std::uint32_t index = after.find_global(owner, name);
+  if (old_index == kNone || index == kNone) return true;
+  Layouts& layouts = after.layouts();
+  const LayoutId was = before.globals()[old_index].layout;
+  const LayoutId is = after.globals()[index].layout;
+  const bool has_grown =
+      layouts[was].is(Layout::Kind::FixedArray) && layouts[is].count > layouts[was].count;
+  return has_grown ? layouts.are_alike(layouts[was].element, layouts[is].element)
+                   : layouts.are_alike(was, is);
+}
 
-void check_shared_structs(Catalog& catalog, const Replacement& replacement) {
+void check_imports(Catalog& after) {
+  Catalog before(after.host(), modules_of(after.host().env.program), after.layouts());
+  const auto stays = [&](const Module* module) {
+    return module == nullptr || after.modules()[after.place_of(module)] == module;
+  };
+  for (const Module* user : before.modules()) {
+    for (const Module::Import& import : user->imports) {
+      if (!stays(user) || stays(import.symbol.owner) || keeps_its_type(before, after, import))
+        continue;
+      fail(Problem::StaleImport,
+           fmt::format("the type of '{}' has changed, but {} imports it with the old one: reload "
+                       "them together",
+                       SymbolName(import.name).bare, user->script.name),
+           import.symbol.owner->script.name);
+    }
+  }
+}
+
+void check_structs(Catalog& catalog, const Replacement& replacement) {
   Layouts& layouts = catalog.layouts();
   for (const auto& version : replacement.modules()) {
     const std::vector<LayoutId> changed = find_changed_structs(catalog, *version);
@@ -54,6 +91,13 @@ void check_shared_structs(Catalog& catalog, const Replacement& replacement) {
       }
     }
   }
+}
+
+}  // namespace
+
+void check_shared_types(Catalog& catalog, const Replacement& replacement) {
+  check_structs(catalog, replacement);
+  check_imports(catalog);
 }
 
 }  // namespace ccs::saves

@@ -1,5 +1,5 @@
-// A struct from a header is compiled into each module that has the header. If only some of them
-// are reloaded after it has changed, the others would misread the converted objects.
+// The types of structs and imports are compiled into each module that uses them. If only some of
+// those are reloaded after a change, the others would misread what they get.
 #pragma once
 
 #include "runtime/saves/catalog.h"
@@ -7,6 +7,6 @@
 namespace ccs::saves {
 
 // The catalog has the new versions. Throws Error.
-void check_shared_structs(Catalog& catalog, const Replacement& replacement);
+void check_shared_types(Catalog& catalog, const Replacement& replacement);
 
 }  // namespace ccs::saves

@@ -88,9 +88,10 @@ class TaskWriter {
         const Word word = read_unaligned<Word>(&frame[to_word(at)]);
         if (word == 0 || env_.heap.object_around(word) != word || map.stack.contains(at)) continue;
         fail(Problem::CannotSave,
-             fmt::format("'{}' is waiting and never returns, and without names in its object file "
-                         "there is no telling whether its local arrays and structs hold pointers",
-                         function.name()),
+             fmt::format(
+                 "'{}' is waiting with a local array or struct that seems to hold a pointer, and "
+                 "without names in its object file there is no telling",
+                 function.name()),
              function.module->script.name);
       }
     }

@@ -73,12 +73,13 @@ class Host {
     return on_engine(kind, std::move(options));
   }
 
-  // By a reload, or by a save into an engine of either kind in which all has other addresses.
+  // By a reload, or by a save into an engine of any kind in which all has other addresses.
   void carry_over() {
     if (dice_for_saves->one_in(4)) return reload(*engine_, {{game_, scripts_->back()}}).check();
     std::stringstream stream;
     save(*engine_, stream).check();
-    options_.kind = dice_for_saves->one_in(2) ? EngineKind::Reference : EngineKind::Interpreter;
+    const auto kinds = all_engines();
+    options_ = on_engine(dice_for_saves->pick(kinds), options_);
     ++*options_.random_seed;
     engine_.emplace(options_);
     if (++saves_ % 2 != 0) detail::Host::of(*engine_).allocate_global(kWordSize);

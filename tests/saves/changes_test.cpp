@@ -356,6 +356,22 @@ TEST(Reload, ModulesThatShareAChangedStructGoTogether) {
   EXPECT_EQ(game.run("show"), "3\n");
 }
 
+TEST(Reload, AnExportKeepsItsTypeWhileOthersImportIt) {
+  Game game;
+  game.link(
+      {{"lib.asc", "int list[2]; export list; int Twice(int n) { return 2 * n; }"},
+       {"user.asc",
+        "import int list[2]; import int Twice(int n); int use() { return Twice(list[1]); }"}});
+  const auto reload_as = [&](const std::string& list, const std::string& number) {
+    return game.reload(
+        {{"lib.asc", list + "; export list; int Twice(" + number + " n) { return 0; }"}});
+  };
+  EXPECT_EQ(reload_as("int list[2]", "float"), "stale-import");
+  EXPECT_EQ(reload_as("float list[2]", "int"), "stale-import");
+  EXPECT_EQ(reload_as("int list[1]", "int"), "stale-import");
+  EXPECT_EQ(reload_as("int list[3]", "int"), "");
+}
+
 TEST(Reload, EntitiesStayAndTheHostsReferencesFollowTheirObjects) {
   Game game(R"(managed struct Box { int n; Lamp* lamp; };  managed struct Crate { Box* box; };
                Crate* crate; export crate;
