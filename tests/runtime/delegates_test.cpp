@@ -1,7 +1,10 @@
 // Delegates between script and the host, when modules go, and in code that no compiler emits.
 #include <gmock/gmock.h>
 
+#include <sstream>
+
 #include "ccscript/delegate.h"
+#include "ccscript/saves.h"
 #include "ccscript/scheduler.h"
 #include "tests/harness/assembler.h"
 #include "tests/runtime/embedding_test.h"
@@ -121,6 +124,37 @@ TEST_P(Embedding, ACallThroughADelegateCanWait) {
   EXPECT_THAT(results, testing::ElementsAre(108, 2));
   EXPECT_EQ(error_of(scale.get()(1)), "cannot-suspend");
   EXPECT_EQ(error_of(pause.get().start(1)), "cannot-suspend");
+}
+
+TEST_P(Embedding, ADelegateFollowsItsFunctionByName) {
+  Scale held;
+  engine().bind("Keep", [&](const Scale& scale) { held = scale; });
+  const std::string rest = R"(
+    delegate int Own(int n);
+    Own own;
+    void main() { Display("%d", own(5)); })";
+  const ModuleId module =
+      link("int Grow(int n) { return n + 1; }" + rest + "void Hold() { own = Grow; Keep(own); }");
+  call(module, "Hold");
+  std::stringstream saved;
+  save(engine(), saved).check();
+
+  const auto reload_with = [&](const std::string& functions) {
+    reload(engine(), {{module, compile(functions + rest)}}).check();
+    return call(module, "main");
+  };
+  EXPECT_EQ(reload_with("int First(int n) { return 0; } int Grow(int n) { return n * 10; }"),
+            "50\n");
+  EXPECT_EQ(*held(2), 20);
+  EXPECT_EQ(reload_with("int Grow(float n) { return 0; }"), "stale-delegate");
+  EXPECT_THAT(held(2).diagnostics().front().message,
+              HasSubstr("was 'int(int)' and is now 'int(float)'"));
+  EXPECT_EQ(reload_with(""), "stale-delegate");
+  EXPECT_EQ(reload_with("int Grow(int n) { return -n; } void Clear() { own = null; }"), "-5\n");
+
+  call(module, "Clear");
+  restore(engine(), saved).check();
+  EXPECT_EQ(call(module, "main"), "-5\n");
 }
 
 TEST_P(Embedding, ForgedDelegatesAreErrors) {
