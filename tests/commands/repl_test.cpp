@@ -92,6 +92,11 @@ if (true) Display("last"))"),
             printed("-2\n3\nmore\nonce\nlast\n"));
 }
 
+TEST_F(Repl, LinesCanEndInAnyWay) {
+  EXPECT_THAT(type("1\r2\r\n3\n\r\nmissing"),
+              FieldsAre(0, "1\n2\n3\n", HasSubstr("<console>:5:1:")));
+}
+
 TEST_F(Repl, AnErrorLosesNothing) {
   const Ended ended = type(R"(int n = 5
 int zero

@@ -30,15 +30,19 @@ class PlainReader final : public LineReader {
       std::fflush(stdout);
     }
     line.clear();
-    for (int c = std::getchar(); c != '\n'; c = std::getchar()) {
+    int c = std::getchar();
+    if (c == '\n' && ended_in_cr_) c = std::getchar();
+    for (; c != '\n' && c != '\r'; c = std::getchar()) {
       if (c == EOF) return line.empty() ? Outcome::End : Outcome::Line;
       line += static_cast<char>(c);
     }
+    ended_in_cr_ = c == '\r';
     return Outcome::Line;
   }
 
  private:
   bool shows_prompts_;
+  bool ended_in_cr_ = false;  // Waiting to see if an LF follows would hold the line up.
 };
 
 #ifdef CCS_LIBEDIT
