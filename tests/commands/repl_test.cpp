@@ -153,6 +153,7 @@ TEST_F(Repl, LoadsScriptsWithTheirHeaders) {
   EXPECT_THAT(type(":load bad.asc\nCount()", "--load 'my bag.asc'"),
               FieldsAre(0, "4\n", HasSubstr("bad.asc:2:22: error[undeclared-name]")));
   EXPECT_THAT(type(":load absent.asc"), fails(0, "absent.asc"));
+  EXPECT_THAT(type(":load bag.o"), fails(0, "neither a script nor a header"));
 }
 
 TEST_F(Repl, FiresEventsAndLetsFramesPass) {

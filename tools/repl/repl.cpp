@@ -132,7 +132,7 @@ void Repl::fire(std::string_view argument) {
 }
 
 void Repl::load(const std::string& path) {
-  const std::string_view extension = extension_of(path);
+  const std::string extension = extension_of(path);
   if (extension == ".o" || extension == ".scm") {
     return options_.report(bad_command(fmt::format("'{}' is neither a script nor a header", path)));
   }
