@@ -75,7 +75,8 @@ Delegates::Delegates(detail::Host& host) : host_(host), env_(host.env) {
     env_.program.define(full_name, {.kind = Symbol::Kind::HostFunction,
                                     .value = static_cast<std::uint32_t>(env_.natives.size()),
                                     .arity = arity,
-                                    .is_method = is_call});
+                                    .is_method = is_call,
+                                    .yields = is_call});
     env_.natives.push_back({full_name, code, this, result, Intrinsic::None, is_call});
   };
   define("Make", {2}, ValueKind::Handle, [](void* self, Address, Arguments arguments) -> Word {

@@ -89,6 +89,7 @@ TEST(Include, WhatOpensInAFileClosesThere) {
 TEST(Include, AMissingFileIsTheOnlyError) {
   const CompileOptions options = with_files({{"a", "#include \"b\""}});
   const char* text = "#include \"a\"\nFromB b;";
+  EXPECT_EQ(errors(text, options), "cannot-include");
   EXPECT_EQ(places(text, options), "1:10+3 cannot-include");
   EXPECT_THAT(messages(text, options), HasSubstr("cannot include 'b': no {such} file"));
   EXPECT_THAT(messages(text, options), HasSubstr("from a"));

@@ -140,19 +140,23 @@ TEST_P(Embedding, ADelegateFollowsItsFunctionByName) {
   save(engine(), saved).check();
 
   const auto reload_with = [&](const std::string& functions) {
-    reload(engine(), {{module, compile(functions + rest)}}).check();
+    reload(engine(), {{module, compile(functions + rest)}},
+           {.accept = [](const RestoreReport&) { return true; }})
+        .check();
     return call(module, "main");
   };
   EXPECT_EQ(reload_with("int First(int n) { return 0; } int Grow(int n) { return n * 10; }"),
             "50\n");
   EXPECT_EQ(*held(2), 20);
-  EXPECT_EQ(reload_with("int Grow(float n) { return 0; }"), "stale-delegate");
+  // The reload drops the script's delegate, and cannot drop the host's.
+  EXPECT_EQ(reload_with("int Grow(float n) { return 0; }"), "null-pointer");
   EXPECT_THAT(held(2).diagnostics().front().message,
               HasSubstr("was 'int(int)' and is now 'int(float)'"));
-  EXPECT_EQ(reload_with(""), "stale-delegate");
-  EXPECT_EQ(reload_with("int Grow(int n) { return -n; } void Clear() { own = null; }"), "-5\n");
+  EXPECT_EQ(reload_with(""), "null-pointer");
+  EXPECT_EQ(error_of(held(2)), "stale-delegate");
+  EXPECT_EQ(reload_with("int Grow(int n) { return -n; }"), "null-pointer");
+  EXPECT_EQ(*held(2), -2);
 
-  call(module, "Clear");
   restore(engine(), saved).check();
   EXPECT_EQ(call(module, "main"), "-5\n");
 }
