@@ -19,6 +19,7 @@ ccs_add_library(vm
   interpreter/shape_index.cpp
   interpreter/translation.cpp
   interpreter/waiting_frames.cpp
+  interpreter/warming.cpp
   ir/access.cpp
   ir/branches.cpp
   ir/builder.cpp

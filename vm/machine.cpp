@@ -71,13 +71,17 @@ Executor& Machine::executor_for(const Transfer& call) {
 Transfer Machine::activate(const Transfer& call) {
   const Entrance* entrance = std::exchange(entrance_, nullptr);
   Executor& executor = entrance != nullptr ? *accelerator_ : executor_for(call);
-  activations_.push_back({&executor, executor.height(), call.frame});
+  activations_.push_back({&executor, executor.height(), call.frame, entrance});
   return entrance != nullptr ? accelerator_->start_at(*entrance, call.frame) : executor.start(call);
 }
 
 Transfer Machine::finish_activation(Word result) {
   const Address frame = activations_.back().frame;
+  const Entrance* entrance = activations_.back().entrance;
   activations_.pop_back();
+  if (entrance != nullptr && entrance->function->may_yield) {
+    return interpreter_.go_on_from(*entrance->exits[result], frame);
+  }
   Executor& caller = *activations_.back().executor;
   if (substitutions_.empty() || substitutions_.back().activation != activations_.size()) {
     return caller.resume({.frame = frame, .value = result});

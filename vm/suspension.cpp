@@ -251,7 +251,7 @@ CanonicalTask Machine::describe(const Task& suspended) const {
   const std::vector<Word> slot_values = suspended.translated.slot_values(shelf_marks);
   std::span<const Word> unread = slot_values;
   for (std::size_t i = 0; i < ends.size(); ++i) {
-    const auto& [executor, base, frame] = suspended.activations[i];
+    const auto& [executor, base, frame, entrance] = suspended.activations[i];
     if (executor == &reference_) {
       suspended.bytecode.describe(base, ends[i], task);
     } else {

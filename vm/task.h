@@ -23,6 +23,7 @@ struct Activation {
   Executor* executor;
   std::size_t base;  // The engine's height below them.
   Address frame;
+  const Entrance* entrance = nullptr;  // If they are native code that took over a running call.
 };
 
 // A script function that runs in place of a native, and what the native's caller needs back.

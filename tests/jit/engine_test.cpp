@@ -97,14 +97,45 @@ TEST_F(Jit, IsNotUsedByTheInterpreter) {
   EXPECT_THAT(compiled(), IsEmpty());
 }
 
-TEST_F(Jit, RunsTheLoopsThatAWaitingFunctionCalls) {
+TEST_F(Jit, RunsALoopThatIsInlinedIntoAWaitingFunction) {
   Engine engine(watched());
   engine.bind("Pause", [](Caller& caller) { caller.suspend(); });
   const ModuleId module = link_all(
       engine,
       {compile(std::string(kSum) + "import void Pause(); int f() { Pause(); return Sum(1000); }")});
   EXPECT_EQ(engine.resume(engine.start(module, "f")->task)->result, 499'500);
-  EXPECT_THAT(compiled(), ElementsAre("Sum, from a loop"));
+  EXPECT_THAT(compiled(), ElementsAre("f, from a loop"));
+}
+
+TEST_F(Jit, HandsALoopBackToTheInterpreterToWait) {
+  const Script script = compile(R"(
+    import int Pause(String so_far);
+    int f() {
+      String text = "";
+      char marks[4];
+      float half = 0.0;
+      for (int i = 1; i <= 3000; i++) {
+        half += 0.5;
+        marks[i & 3] = i / 1000;
+        if (i % 1000 == 0) text = text.Append(String.Format("%d,", Pause(text) + marks[0]));
+      }
+      return FloatToInt(half) + text.Length;
+    })");
+  Engine engine(watched());
+  std::vector<std::string> seen;
+  engine.bind("Pause", [&](Caller& caller, std::string_view so_far) {
+    seen.emplace_back(so_far);
+    caller.suspend();
+    return 0;
+  });
+  Progress<std::int32_t> progress = *engine.start(link_all(engine, {script}), "f");
+  while (!progress.is_finished()) {
+    engine.count_live_objects();
+    progress = *engine.resume(progress.task, 10);
+  }
+  EXPECT_EQ(progress.result, 1509);
+  EXPECT_THAT(seen, ElementsAre("", "11,", "11,12,"));
+  EXPECT_THAT(compiled(), ElementsAre("f, from a loop"));
 }
 
 TEST_F(Jit, LeavesATaskWithTimeSlicesToTheInterpreter) {

@@ -50,6 +50,14 @@ class Host {
     return log_;
   }
 
+  // It never does, but the engines have to reckon with it.
+  void let_display_yield() {
+    Environment& env = detail::Host::of(engine_).env;
+    Symbol display = *env.program.resolve("Display")->symbol;
+    display.yields = env.natives[display.value].yields = true;
+    env.program.define("Display", display);
+  }
+
   const std::map<std::string, int>& endings() const { return endings_; }
 
   // After so many slices, a task goes on from its canonical form. Never, if this is 0.
@@ -152,6 +160,15 @@ class RandomPrograms : public testing::Test {
     for (const auto& [ending, count] : reference.endings()) endings[ending] += count;
   }
 
+  void compare_with_yielding(const RandomProgram& program) {
+    const Prelude& prelude = program.dialect == Dialect::Ags3 ? ags3_ : ags4_;
+    const std::vector<Script> scripts = compile_all(program.files, prelude.compiler);
+    Host tiered(EngineKind::Tiered, program.options);
+    tiered.let_display_yield();
+    EXPECT_EQ(Host(EngineKind::Reference, program.options).play(prelude.script, scripts),
+              tiered.play(prelude.script, scripts));
+  }
+
   // Gives the number of slices.
   int compare_with_slices(RandomProgram program, std::uint64_t seed) {
     const Prelude& prelude = program.dialect == Dialect::Ags3 ? ags3_ : ags4_;
@@ -191,6 +208,15 @@ class RandomPrograms : public testing::Test {
   Prelude ags3_{Dialect::Ags3};
   Prelude ags4_{Dialect::Ags4};
 };
+
+TEST_F(RandomPrograms, RunAlikeIfNativeCodeStopsShortOfEachDisplay) {
+  const Seeds seeds(150);
+  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
+    const RandomProgram program = random_program(seed);
+    EXPECT_NO_THROW(compare_with_yielding(program));
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);
+  }
+}
 
 TEST_F(RandomPrograms, RunAlikeOnAllEngines) {
   const Seeds seeds(400);

@@ -24,7 +24,6 @@ struct Processor {
   const Routine* callee = nullptr;
   // Set as well if that routine has begun, and has stopped at a spot that has become hot.
   WarmSpot* hot_spot = nullptr;
-  CodePointer after_hot_spot = nullptr;
   // Set if the innermost frame is not in a call, but at this part of an instruction.
   CodePointer position = nullptr;
 };

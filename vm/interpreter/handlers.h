@@ -323,14 +323,12 @@ CCS_INLINE CodePointer return_with(Registers& r, Word result) {
 
 CCS_INLINE CodePointer warm(Registers& r, Here here) {
   auto* const spot = static_cast<WarmSpot*>(read_unaligned<void*>(here.immediates));
-  const CodePointer next = here.immediates + sizeof(void*);
   if (spot->countdown != 0) [[likely]] {
     --spot->countdown;
-    return next;
+    return here.immediates + sizeof(void*);
   }
   r.processor->callee = spot->routine;
   r.processor->hot_spot = spot;
-  r.processor->after_hot_spot = next;
   return r.processor->stop;
 }
 

@@ -69,12 +69,17 @@ Transfer Interpreter::proceed(Word result) {
   return run_from(return_address);
 }
 
+Transfer Interpreter::go_on_from(const Entrance& exit, Address frame) {
+  processor_.frame = frame;
+  return run_from(exit.interpreted_code);
+}
+
 // The loop has stopped at a call that it could not make by itself.
 Transfer Interpreter::complete_call() {
   while (const Routine* callee = std::exchange(processor_.callee, nullptr)) {
     if (WarmSpot* spot = std::exchange(processor_.hot_spot, nullptr)) {
       if (offer(*spot)) return {callee->function, processor_.frame};
-      run(processor_, processor_.after_hot_spot);
+      run(processor_, spot->entrance.interpreted_code);
       continue;
     }
     env_.check_interrupts();
@@ -82,29 +87,6 @@ Transfer Interpreter::complete_call() {
     run(processor_, callee->code.data());
   }
   return {.value = env_.memory.load(kResultSlot)};
-}
-
-// A loop is compiled apart from its function. If the function is being called again and again, the
-// next call will do, unless the loop turns out to be long.
-bool Interpreter::offer(WarmSpot& spot) {
-  constexpr std::uint32_t kPatience = 8;
-  constexpr std::uint32_t kPassesBetweenOffers = 1000;
-  const std::uint32_t threshold = *routines_.hot_threshold;
-  WarmSpot& entry = spot.routine->spots.front();
-  const bool was_called_before = threshold - entry.countdown > 1;
-  if (&spot != &entry) {
-    entry.countdown = 0;
-    if (was_called_before && !std::exchange(spot.was_put_off, true)) {
-      spot.countdown = std::min(threshold, UINT32_MAX / kPatience) * kPatience;
-      return false;
-    }
-  }
-  if (!offer_(spot.entrance, processor_.frame)) {
-    spot.countdown = kPassesBetweenOffers;
-    return false;
-  }
-  if (&spot == &entry) spot.routine->is_accelerated = true;
-  return true;
 }
 
 Transfer Interpreter::hand_over(const Routine& callee) {

@@ -52,6 +52,9 @@ class Interpreter final : public Executor {
     offer_ = std::move(offer);
   }
 
+  // Takes back a call that native code has brought to an exit.
+  Transfer go_on_from(const Entrance& exit, Address frame);
+
   void forget(const Module& module) { routines_.forget(module); }
 
   Transfer start(const Transfer& call) override;
@@ -200,6 +203,7 @@ class Interpreter final : public Executor {
   }
   Transfer complete_call();
   bool offer(WarmSpot& spot);
+  bool waits_for_next_call(WarmSpot& loop) const;
   Transfer hand_over(const Routine& callee);
 
   Environment& env_;

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "linker/program.h"
-#include "vm/accelerator.h"
 #include "vm/arena.h"
+#include "vm/entrance.h"
 #include "vm/ir/graph.h"
 
 namespace ccs::interpreter {
@@ -68,7 +68,7 @@ struct Routine {
   const Function* function = nullptr;
   bool was_translated = false;    // Or that has been tried.
   bool is_accelerated = false;    // Native code has taken it over from its entry.
-  std::vector<WarmSpot> spots{};  // If there are any, the first is the entry.
+  std::vector<WarmSpot> spots{};  // The first is the entry, unless the function may yield.
   std::vector<SiteMark> sites{};
   std::vector<FrameRecord> records{};  // In the order of the code.
   IdVector<ir::InlineId, ir::InlineBody> bodies{};

@@ -21,10 +21,7 @@ class RoutineTable::Encoder {
         other_slots_(table.allocate_slots(routine, translation.slot_count - parameter_count_)) {}
 
   void encode() && {
-    for (Entrance entrance : translation_.entrances) {
-      for (Address& slot : entrance.slots) slot = word_for({Operand::Kind::Slot, slot});
-      routine_.spots.push_back({&routine_, std::move(entrance), *table_.hot_threshold});
-    }
+    add_spots();
     for (const Operation& operation : translation_.operations) encode_operation(operation);
     for (const Jump& jump : jumps_) {
       write_unaligned(&code_[jump.offset], starts_[jump.target] - jump.origin);
@@ -33,6 +30,9 @@ class RoutineTable::Encoder {
                   code_.capacity() + sites_.capacity() * sizeof(Routine::SiteMark) +
                       translation_.graph.bodies.size() * sizeof(ir::InlineBody));
     routine_.code = std::move(code_);
+    for (std::size_t i = 0; i < after_spots_.size(); ++i) {
+      routine_.spots[i].entrance.interpreted_code = &routine_.code[after_spots_[i]];
+    }
     routine_.sites = std::move(sites_);
     routine_.records = std::move(records_);
     routine_.bodies = translation_.graph.bodies;
@@ -53,12 +53,31 @@ class RoutineTable::Encoder {
     write_unaligned(&code_[code_.size() - sizeof value], value);
   }
 
+  // An attempt that ran out of memory may have left some.
+  void add_spots() {
+    routine_.spots.clear();
+    const std::vector<Entrance>& entrances = translation_.entrances;
+    for (const Entrance& entrance : entrances) {
+      routine_.spots.push_back({&routine_, entrance, *table_.hot_threshold});
+    }
+    for (WarmSpot& spot : routine_.spots) {
+      for (Address& slot : spot.entrance.slots) slot = word_for({Operand::Kind::Slot, slot});
+      for (const Entrance*& exit : spot.entrance.exits) {
+        exit = &routine_.spots[static_cast<std::size_t>(exit - entrances.data())].entrance;
+      }
+    }
+    after_spots_.resize(entrances.size());
+  }
+
   void encode_operation(const Operation& operation) {
     starts_.push_back(here());
     // An instruction has more bytes than parts, so each part can have a byte stand for it.
     for (const PartSite& site : operation.sites) sites_.push_back({here() + site.part, site.site});
     put(handler_of(find_instruction(operation.shape).value()));
-    if (operation.shape[0] == Part::Warm) return put<void*>(&routine_.spots[operation.entrance]);
+    if (operation.shape[0] == Part::Warm) {
+      put<void*>(&routine_.spots[operation.entrance]);
+      after_spots_[operation.entrance] = here();
+    }
 
     const std::span<const Operand> operands = operation.operands;
     const bool is_call = operation.call != ir::ValueId::None;
@@ -140,6 +159,7 @@ class RoutineTable::Encoder {
   std::vector<Routine::SiteMark> sites_;
   std::vector<FrameRecord> records_;
   std::vector<std::uint32_t> starts_;  // Of each operation.
+  std::vector<std::uint32_t> after_spots_;
   std::vector<Jump> jumps_;
 };
 

@@ -62,9 +62,10 @@ void prepare_for_selection(ir::Graph& graph);
 // Covers the nodes with as few instructions as it can find.
 BlockCode select_instructions(const ir::Graph& graph, const Program& program);
 
-// Starts the entry and each loop with a Warm, and gives their entrances, yet without values. It
-// adds none if the function is so short that changing engines would take longer, unless `is_eager`.
-std::vector<Entrance> add_warm_spots(ir::Graph& graph, BlockCode& code, bool is_eager);
+// Starts some blocks with a Warm, and gives their entrances, yet without values. With `is_eager`,
+// even a function that is too short to be worth a change of engines gets one.
+std::vector<Entrance> add_warm_spots(ir::Graph& graph, BlockCode& code,
+                                     const Environment& environment, bool is_eager);
 
 // Gives the number of slots. The first are those of the entry's parameters. The entrances get their
 // values, and the numbers of their slots.
@@ -77,7 +78,7 @@ struct Translation {
   ir::Graph graph;
   std::uint32_t slot_count;
   std::vector<Operation> operations;
-  std::vector<Entrance> entrances;
+  std::vector<Entrance> entrances;  // Their exits point to others among them.
 };
 
 // All of the above. There are warm spots only with a threshold. Throws ir::Untranslatable.

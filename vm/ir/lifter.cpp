@@ -546,10 +546,8 @@ class BodyLifter {
     return result;
   }
 
-  // A recursive function is inlined into itself once, which halves its calls. A loop stays out of a
-  // function that may yield, where the JIT could not have it.
+  // A recursive function is inlined into itself once, which halves its calls.
   bool should_inline(const Function& callee) const {
-    if (graph_.function().may_yield && callee.may_loop && !callee.may_yield) return false;
     int depth = 0;
     int copies = 0;
     bool is_hot = callee.recursion_group == function_.recursion_group;

@@ -14,27 +14,33 @@ namespace {
 
 class LoopEntry {
  public:
-  LoopEntry(Graph& graph, BlockId header)
-      : graph_(graph), loops_(graph), header_(header), copies_(graph.nodes.size(), ValueId::None) {
-    for (LoopId id = loops_.innermost(header); id != LoopId::None; id = loops_[id].parent) {
+  LoopEntry(Graph& graph, const Entrance& entrance)
+      : graph_(graph),
+        loops_(graph),
+        entrance_(entrance),
+        copies_(graph.nodes.size(), ValueId::None) {
+    for (LoopId id = loops_.innermost(entrance.block); id != LoopId::None; id = loops_[id].parent) {
       nest_.push_back(&loops_[id]);
+    }
+    for (Word index = 0; index < entrance.exits.size(); ++index) {
+      exit_indices_[entrance.exits[index]->block] = index;
     }
     find_needs();
   }
 
-  void run(std::span<const ValueId> given) {
+  void run() {
     graph_[BlockId::Entry] = {};
     frame_ = append(BlockId::Entry, {Op::Frame});
-    for (const ValueId value : given) {
+    for (const ValueId value : entrance_.values) {
       const ValueId parameter = graph_.add_parameter(BlockId::Entry);
       if (copies_.contains(value)) copies_[value] = parameter;
     }
-    std::vector<ValueId> arguments = copies_of(needs_[header_]);
+    std::vector<ValueId> arguments = copies_of(needs_[entrance_.block]);
     if (std::ranges::count(arguments, ValueId::None) != 0) {
       throw Untranslatable{"a value of the loop is missing"};
     }
     append(BlockId::Entry, {Op::Jump, std::move(arguments)});
-    const BlockId start = meeting_place(header_, 0);
+    const BlockId start = meeting_place(entrance_.block, 0);
     graph_[BlockId::Entry].successors = {start};
     while (!pending_.empty()) {
       const Copy copy = std::move(pending_.back());
@@ -107,6 +113,9 @@ class LoopEntry {
     for (std::size_t i = 0; i < copy.values.size(); ++i) {
       copies_[needs_[copy.original][i]] = copy.values[i];
     }
+    if (const auto exit = exit_indices_.find(copy.original); exit != exit_indices_.end()) {
+      return leave(copy, exit->second);
+    }
     for (const ValueId value : original.nodes) {
       Node node = graph_[value];
       if (node.op == Op::Jump) {
@@ -123,6 +132,18 @@ class LoopEntry {
     graph_[copy.block].successors = std::move(successors);
   }
 
+  void leave(const Copy& copy, Word index) {
+    const Entrance& exit = *entrance_.exits[index];
+    for (std::size_t i = 0; i < exit.values.size(); ++i) {
+      const ValueId value = exit.values[i];
+      const bool is_live = graph_[value].block == exit.block || graph_[value].op == Op::Frame ||
+                           std::ranges::binary_search(live_in_[exit.block], value);
+      if (!is_live) throw Untranslatable{"a value of an exit is missing"};
+      append(copy.block, {Op::Store32, copies_of({value, graph_.constant(exit.slots[i])})});
+    }
+    append(copy.block, {Op::Return, {graph_.constant(index)}});
+  }
+
   // The copies are made in the order of the originals, which is that of the source.
   std::vector<BlockId> copy_branches(std::vector<BlockId> branches, std::size_t level) {
     std::map<BlockId, BlockId> copied;
@@ -137,7 +158,8 @@ class LoopEntry {
 
   Graph& graph_;
   Loops loops_;
-  BlockId header_;
+  const Entrance& entrance_;
+  std::map<BlockId, Word> exit_indices_;
   std::vector<const Loop*> nest_;  // By level. The last is the function.
   IdVector<BlockId, std::vector<ValueId>> live_in_;
   IdVector<BlockId, std::vector<ValueId>> needs_;  // The parameters, and then those.
@@ -149,8 +171,8 @@ class LoopEntry {
 
 }  // namespace
 
-void start_at_loop(Graph& graph, BlockId header, std::span<const ValueId> given) {
-  LoopEntry(graph, header).run(given);
+void start_at_loop(Graph& graph, const Entrance& loop) {
+  LoopEntry(graph, loop).run();
   clean_up(graph);
 }
 

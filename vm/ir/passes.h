@@ -1,8 +1,7 @@
 // Passes over the graph. Each leaves its order and predecessors up to date.
 #pragma once
 
-#include <span>
-
+#include "vm/entrance.h"
 #include "vm/ir/graph.h"
 
 namespace ccs::ir {
@@ -30,9 +29,9 @@ void form_switches(Graph& graph);
 // The remaining passes only pay where values are in registers. For the interpreter, a global is as
 // near as a slot, and a value with two uses costs a dispatch.
 
-// Makes the function start at the header of a loop. The entry's parameters then stand for `given`,
-// which must include all that is live there.
-void start_at_loop(Graph& graph, BlockId header, std::span<const ValueId> given);
+// Makes the function start at the header of a loop, and return at its exits. The entry's parameters
+// then stand for the values of the entrance.
+void start_at_loop(Graph& graph, const Entrance& loop);
 
 // Leaves each loop with one edge that leads into it. The two passes below need that.
 void add_preheaders(Graph& graph);

@@ -8,13 +8,15 @@ namespace ccs::jit {
 Compiled compile(const Function& function, const Entrance* loop, const Surroundings& surroundings,
                  Listing listing) {
   constexpr std::size_t kWorkPerNode = 400;
-  if (function.may_yield) throw ir::Untranslatable{"it may be suspended"};
+  if (function.may_yield && loop == nullptr) {
+    throw ir::Untranslatable{"it may be suspended, though its hot loops are"};
+  }
   if (loop != nullptr && loop->values.size() > Exchange::kMostArguments) {
     throw ir::Untranslatable{"its loop has too many live values"};
   }
   ir::Graph graph = ir::optimised_graph(function, surroundings.env);
   graph.allow_work(kWorkPerNode * graph.nodes.size());
-  if (loop != nullptr) ir::start_at_loop(graph, loop->block, loop->values);
+  if (loop != nullptr) ir::start_at_loop(graph, *loop);
   ir::optimise_for_registers(graph);
 
   Lowered lowered = lower(std::move(graph), surroundings.env, backend::registers());
