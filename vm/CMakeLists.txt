@@ -7,6 +7,7 @@ ccs_add_library(vm
   environment.cpp
   fault.cpp
   heap.cpp
+  interpreter/adoption.cpp
   interpreter/allocate.cpp
   interpreter/arrange.cpp
   interpreter/dispatch.cpp

@@ -50,7 +50,7 @@ class Machine {
   TaskTable& tasks() { return tasks_; }
   CanonicalTask describe(const Task& suspended) const;
   TaskInfo inspect(const Task& suspended) const;
-  // Makes a suspended task, whose frames run on the reference engine. No other task may have the
+  // Makes a suspended task, on the reference engine if need be. No other task may have the
   // id. Each position must be one that can be reached, a call but for that of a preempted frame,
   // and the far stack and `next_arguments` must be as the verifier finds them there. This neither
   // collects nor raises a fault, so the task counts towards the memory limit only if there is room.

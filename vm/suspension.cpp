@@ -146,8 +146,8 @@ template <typename Begin>
   Word result = 0;
   try {
     const Transfer next = begin(start);
-    const bool is_done = next.callee == nullptr && env_.detour == Detour::Suspend;
-    result = is_done ? 0 : run(next, start.activations);
+    const bool waits_at_once = next.callee == nullptr && env_.detour == Detour::Suspend;
+    result = waits_at_once ? 0 : run(next, start.activations);
     if (env_.detour == Detour::Suspend) {
       put_away(*context_.task, start);
       id = context_.task->id;
@@ -280,12 +280,17 @@ void Machine::adopt(TaskId id, const CanonicalTask& task) {
                task.handle_arguments};
   adopted.activations = {{&reference_, 0, Arena::stack_begin()}};
   adopted.bytecode = reference_.frames_for(task, adopted.loop_budget);
-  // It is never empty, as the host's call has a return address.
-  const auto stack_size = std::clamp<std::size_t>(task.stack.size(), kWordSize,
-                                                  env_.arena.stack_end() - Arena::stack_begin());
   std::vector<std::uint8_t> stack = task.stack;
-  stack.resize(stack_size);
-  std::ranges::copy(stack, adopted.stack.extend(stack_size));
+  if (auto translated = translates_ ? interpreter_.adopt(task) : std::nullopt) {
+    adopted.activations = {{&interpreter_, 0, translated->frame}};
+    adopted.bytecode = {};
+    adopted.translated = std::move(translated->frames);
+    stack = std::move(translated->stack);
+  }
+  // It is never empty, as the host's call has a return address.
+  stack.resize(std::clamp<std::size_t>(stack.size(), kWordSize,
+                                       env_.arena.stack_end() - Arena::stack_begin()));
+  std::ranges::copy(stack, adopted.stack.extend(stack.size()));
 
   Task& added = tasks_.add(id) = std::move(adopted);
   tasks_.mark_as_suspended(added);

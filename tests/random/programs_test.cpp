@@ -60,6 +60,13 @@ class Host {
 
   const std::map<std::string, int>& endings() const { return endings_; }
 
+  void wait_in_display() {
+    engine_->bind("Display", [this](Caller& caller, std::string_view text, Varargs values) {
+      display(values.format(text));
+      caller.suspend();
+    });
+  }
+
   // After so many slices, a task goes on from its canonical form. Never, if this is 0.
   int slices_before_adoption = 0;
   int slices = 0;
@@ -70,15 +77,17 @@ class Host {
  private:
   EngineOptions with_host(EngineKind kind, EngineOptions options) {
     options.warn = [this](const Diagnostic& warning) { log_ += to_text(warning); };
-    options.display = [this](std::string_view line) {
-      log_.append(line) += '\n';
-      if (line == "collect") engine_->count_live_objects();
-      if (line != "call_back") return;
-      ++depth_;
-      call(game_, line);
-      --depth_;
-    };
+    options.display = [this](std::string_view line) { display(line); };
     return on_engine(kind, std::move(options));
+  }
+
+  void display(std::string_view line) {
+    log_.append(line) += '\n';
+    if (line == "collect") engine_->count_live_objects();
+    if (line != "call_back") return;
+    ++depth_;
+    call(game_, line);
+    --depth_;
   }
 
   // By a reload, or by a save into an engine of any kind in which all has other addresses.
@@ -175,11 +184,13 @@ class RandomPrograms : public testing::Test {
     const std::vector<Script> scripts = compile_all(program.files, prelude.compiler);
     const std::string whole =
         Host(EngineKind::Interpreter, program.options).play(prelude.script, scripts);
-    program.options.time_slice.steps = 1 + seed % 7;
+    // Waiting refills the loop budget, and so does adoption.
+    const bool has_loop_limit = program.options.loop_limit != 0;
+    const bool waits = !has_loop_limit && seed % 2 == 0;
+    if (!waits) program.options.time_slice.steps = 1 + seed % 7;
     Host sliced(seed % 5 == 0 ? EngineKind::Reference : EngineKind::Tiered, program.options);
-    // Adoption refills the loop budget.
-    if (program.options.loop_limit == 0)
-      sliced.slices_before_adoption = static_cast<int>(seed % 11);
+    if (waits) sliced.wait_in_display();
+    if (!has_loop_limit) sliced.slices_before_adoption = static_cast<int>(seed % 11);
     EXPECT_EQ(sliced.play(prelude.script, scripts), whole);
     return sliced.slices;
   }
@@ -237,7 +248,7 @@ TEST_F(RandomPrograms, RunAlikeOnAllEngines) {
   }
 }
 
-TEST_F(RandomPrograms, RunAlikeInTimeSlices) {
+TEST_F(RandomPrograms, RunAlikeInSlices) {
   const Seeds seeds(200);
   std::uint64_t slices = 0;
   for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "ccscript/scheduler.h"
+#include "runtime/host.h"
 #include "tests/harness/engines.h"
 #include "tests/runtime/embedding_test.h"
 
@@ -229,12 +230,51 @@ TEST_P(Embedding, TheSchedulerResumesTasksAsTheyFallDue) {
 
   engine().cancel(tasks[2]).check();
   const std::string state = scheduler.serialise();
-  scheduler.forget(tasks[0]);
+  scheduler.resume_after(tasks[0], 100);
   EXPECT_EQ(error_of(scheduler.unserialise("3:x")), "invalid-schedule");
   scheduler.unserialise(state).check();
   scheduler.advance(note, 2);
   EXPECT_THAT(ended, ElementsAre(tasks[1], tasks[0]));
   EXPECT_EQ(error_of(engine().start(module, "nap", -1)), "invalid-argument");
+}
+
+TEST_P(Embedding, APlanLapsesWhenTheHostResumesItsTask) {
+  Scheduler scheduler(engine());
+  bind_ask(engine());
+  const ModuleId module = link("void main() { Wait(1); Ask(); Display(\"asked\"); }");
+  const TaskId task = engine().start(module, "main")->task;
+  engine().resume(task).check();
+  scheduler.advance([](TaskId, const Result<Progress<int>>&) { ADD_FAILURE(); });
+  EXPECT_EQ(engine().tasks().front().waits_in, "Ask");
+}
+
+TEST_P(Embedding, AnAdoptedTaskGoesOnInTranslatedCode) {
+  bind_ask(engine());
+  const ModuleId module = link(R"(
+    int descend(int depth) { if (depth == 0) return Ask(); return depth + descend(depth - 1) * 2; }
+    int main(int scale) {
+      int numbers[50];
+      String text = "";
+      for (int i = 0; i < 3; i++) {
+        numbers[i] = scale * scale + descend(3);
+        text = String.Format("%s%d ", text, numbers[i]);
+      }
+      Display("%s", text);
+      return numbers[0];
+    })");
+  Machine& machine = detail::Host::of(engine()).machine;
+  Progress<int> progress = *engine().start(module, "main", 10);
+  for (int answer = 0; !progress.is_finished(); ++answer) {
+    const CanonicalTask canonical = machine.describe(*machine.tasks().find(progress.task));
+    engine().cancel(engine().start(module, "main", 77)->task).check();
+    machine.tasks().remove(*machine.tasks().find(progress.task));
+    machine.adopt(progress.task, canonical);
+    EXPECT_EQ(machine.tasks().find(progress.task)->bytecode.height() != 0,
+              GetParam().kind == EngineKind::Reference);
+    progress = *engine().resume(progress.task, answer);
+  }
+  EXPECT_EQ(output_, "111 119 127 \n");
+  EXPECT_EQ(progress.result, 111);
 }
 
 class Tasks : public testing::TestWithParam<EngineKind> {

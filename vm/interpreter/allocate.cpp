@@ -120,7 +120,7 @@ class Allocator {
       for (const TimeSpan& span : lifetimes_[value]) {
         for (auto call = calls.lower_bound(span.begin);
              call != calls.end() && call->first + 1 < span.end; ++call) {
-          call->second->live_slots.push_back(slot_of(value));
+          add_live_slot(*call->second, value);
           graph_.spend_work(1);
         }
         for (auto at = entrances.lower_bound(span.begin);
@@ -131,6 +131,20 @@ class Allocator {
         }
       }
     }
+  }
+
+  void add_live_slot(Operation& call, ValueId value) {
+    if (const std::optional<Word> offset = offset_in_frame(value)) {
+      call.frame_slots.push_back({static_cast<Word>(call.live_slots.size()), *offset});
+    }
+    call.live_slots.push_back(slot_of(value));
+  }
+
+  std::optional<Word> offset_in_frame(ValueId value) const {
+    const ir::Node& node = graph_[value];
+    if (node.op == ir::Op::Frame) return 0;
+    if (node.op != ir::Op::Add || graph_[node.operands[0]].op != ir::Op::Frame) return std::nullopt;
+    return graph_.as_constant(node.operands[1]);
   }
 
   // A KeepAlive gives its map to the call before it.
@@ -155,10 +169,7 @@ class Allocator {
       return {Kind::Constant, *constant};
     }
     // The address of a local is worked out where it is used, and so after the call.
-    const ir::Node& node = graph_[value];
-    if (node.op == ir::Op::Add && graph_[node.operands[0]].op == ir::Op::Frame) {
-      if (const auto offset = graph_.as_constant(node.operands[1])) return {Kind::InFrame, *offset};
-    }
+    if (const std::optional<Word> offset = offset_in_frame(value)) return {Kind::InFrame, *offset};
     const auto found = live.find(slot_of(value));
     if (found == live.end()) throw ir::Untranslatable{"a value of a frame map is not live"};
     return {Kind::LiveSlot, found->second};

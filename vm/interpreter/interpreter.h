@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -156,6 +157,14 @@ class Interpreter final : public Executor {
   // Adds them to the task. The ranges must come in order, and each takes its part of `slot_values`.
   void describe(const Frames& frames, const FrameRange& range, std::span<const Word>& slot_values,
                 CanonicalTask& task) const;
+
+  // The opposite, for a task that is one activation. It cannot always be done.
+  struct Adoption {
+    Address frame;
+    std::vector<std::uint8_t> stack;
+    Frames frames{};
+  };
+  std::optional<Adoption> adopt(const CanonicalTask& task);
 
  private:
   // One that has been called by the machine lies on a frame that returns to the Stop instruction,

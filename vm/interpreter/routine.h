@@ -33,12 +33,19 @@ struct ValueSource {
   Word value;
 };
 
+// The live slot with this index holds the address that lies this far into the frame.
+struct FrameSlot {
+  Word index;
+  Word offset;
+};
+
 // For a call in which the task may be suspended.
 struct FrameRecord {
   std::uint32_t return_offset;
   bool saves_slots;
   ir::FrameMap map;
   std::vector<ValueSource> sources;
+  std::vector<FrameSlot> frame_slots;
 };
 
 struct Routine;

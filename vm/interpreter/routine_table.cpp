@@ -121,7 +121,8 @@ class RoutineTable::Encoder {
     put(tail);
     if (operation.frame_map) {
       records_.push_back({here(), part == Part::CallRecursive,
-                          translation_.graph.frame_maps[*operation.frame_map], operation.sources});
+                          translation_.graph.frame_maps[*operation.frame_map], operation.sources,
+                          operation.frame_slots});
     }
   }
 

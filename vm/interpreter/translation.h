@@ -50,6 +50,7 @@ struct Operation {
   std::vector<Word> live_slots{};        // Those that are needed after the call.
   std::optional<std::size_t> frame_map{};
   std::vector<ValueSource> sources{};
+  std::vector<FrameSlot> frame_slots{};
   std::size_t entrance = 0;  // For a Warm.
 };
 

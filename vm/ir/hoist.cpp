@@ -38,15 +38,35 @@ void hoist_from(Graph& graph, const Dominators& dominators, std::span<const Bloc
   }
 }
 
+// A restored task could not fill in a value that was worked out before such a loop.
+IdVector<BlockId, bool> find_headers_of_loops_that_wait(Graph& graph) {
+  IdVector<BlockId, bool> waits(graph.blocks.size());
+  if (graph.frame_maps.empty()) return waits;
+  const auto has_map = [&](ValueId value) {
+    return graph[value].op == Op::KeepAlive && graph[value].immediates[0] != 0;
+  };
+  const Loops loops(graph);
+  for (const BlockId block : graph.order) {
+    if (std::ranges::none_of(graph[block].nodes, has_map)) continue;
+    for (const Loop* loop = &loops.around(block); loop->depth != 0 && !waits[loop->header];
+         loop = &loops[loop->parent]) {
+      waits[loop->header] = true;
+    }
+  }
+  return waits;
+}
+
 }  // namespace
 
 // Only the spine is looked at, so nothing is done in vain more often than the loop ends at once.
 void hoist_invariants(Graph& graph) {
   const Dominators dominators(graph);
+  const IdVector<BlockId, bool> waits = find_headers_of_loops_that_wait(graph);
   // Inner loops first, so that what leaves one can go on to leave the next.
   for (auto start = graph.order.rbegin(); start != graph.order.rend(); ++start) {
     const std::vector<BlockId>& predecessors = graph[*start].predecessors;
     if (predecessors.empty() || !dominators.dominates(*start, predecessors.back())) continue;
+    if (waits[*start]) continue;
     hoist_from(graph, dominators, spine_of(dominators, *start, predecessors.back()),
                dominators.parent_of(*start),
                [&](ValueId value) { return kind_of(graph[value].op) == OpKind::Pure; });

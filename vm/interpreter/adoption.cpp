@@ -1,0 +1,119 @@
+// Turns the bytecode's frames into translated ones, so that a restored task runs as fast as before.
+// That works if each call has a record whose map accounts for all the slots that are live there.
+#include <algorithm>
+#include <cstring>
+#include <unordered_map>
+
+#include "vm/interpreter/interpreter.h"
+
+namespace ccs::interpreter {
+namespace {
+
+// Each frame searches the records of its routine.
+constexpr std::size_t kMostFrames = 1000;
+
+bool is_at(const ir::FrameMap::Body& body, const CanonicalFrame& frame) {
+  return body.function == frame.function && body.position == frame.position &&
+         body.far_depth == frame.far_stack.size();
+}
+
+const FrameRecord* find_record(const Routine& routine, std::span<const CanonicalFrame> frames) {
+  const auto found = std::ranges::find_if(routine.records, [&](const FrameRecord& record) {
+    const std::size_t count = record.map.bodies.size();
+    return count <= frames.size() &&
+           std::ranges::equal(record.map.bodies, frames.first(count), is_at);
+  });
+  return found != routine.records.end() ? &*found : nullptr;
+}
+
+// The values of the live slots. Those that come from the stack are taken out of it, where they
+// would keep objects alive for too long.
+std::optional<std::vector<Word>> take_live_values(const FrameRecord& record, std::size_t count,
+                                                  std::span<const CanonicalFrame> frames,
+                                                  Address frame, std::span<std::uint8_t> stack) {
+  std::vector<std::optional<Word>> known(count);
+  auto source = record.sources.begin();
+  const auto learn = [&](Word value) {
+    if (source->kind == ValueSource::Kind::LiveSlot) known[source->value] = value;
+    ++source;
+  };
+  for (const ir::FrameMap::Piece& piece : record.map.pieces) {
+    const std::size_t at = frame + to_word(piece.offset) - Arena::stack_begin();
+    if (at + piece.size > stack.size()) return std::nullopt;
+    Word value = 0;
+    std::memcpy(&value, &stack[at], piece.size);
+    std::memset(&stack[at], 0, piece.size);
+    // A `char` or a `short` has only part of a value that other code may use whole.
+    if (piece.size < kWordSize && source->kind == ValueSource::Kind::LiveSlot) return std::nullopt;
+    learn(value);
+  }
+  for (std::size_t b = 0; b < record.map.bodies.size(); ++b) {
+    for (std::size_t i = 0; i < frames[b].registers.size(); ++i) {
+      if (record.map.bodies[b].registers[i]) learn(frames[b].registers[i]);
+    }
+    for (const Word argument : frames[b].far_stack) learn(argument);
+  }
+  for (const auto [index, offset] : record.frame_slots) known[index] = frame + offset;
+
+  std::vector<Word> values;
+  for (const std::optional<Word> value : known) {
+    if (!value) return std::nullopt;
+    values.push_back(*value);
+  }
+  return values;
+}
+
+}  // namespace
+
+std::optional<Interpreter::Adoption> Interpreter::adopt(const CanonicalTask& task) {
+  if (task.is_preempted || task.frames.size() > kMostFrames) return std::nullopt;
+  struct Call {
+    const Routine* routine;
+    const FrameRecord* record;
+    std::span<const CanonicalFrame> frames;
+    CodePointer return_address;
+  };
+  std::vector<Call> calls;
+  std::uint64_t depth = 0;
+  for (std::span rest(task.frames); !rest.empty();) {
+    const Routine& routine = routines_.translated(rest.front().function->id);
+    const FrameRecord* record = find_record(routine, rest);
+    if (record == nullptr) return std::nullopt;
+    calls.push_back({&routine, record, rest, routine.code.data() + record->return_offset});
+    depth += CallTail::before(calls.back().return_address).depth;
+    const ir::FrameMap::Body& last = record->map.bodies.back();
+    rest = rest.subspan(record->map.bodies.size());
+    // A function that a native has called in its place would need an activation of its own.
+    if (rest.empty() != (last.function->at(last.position).opcode() == Opcode::CallExt)) {
+      return std::nullopt;
+    }
+  }
+  if (depth + kWordSize > task.stack.size()) return std::nullopt;
+
+  Adoption made{Arena::stack_begin() + static_cast<Word>(task.stack.size() - depth), task.stack};
+  Stack<Word>& control = made.frames.control;
+  write_unaligned(control.extend(kReturnAddressWords), processor_.stop);
+  std::unordered_map<Address, Word> slots;  // In a recursion, the innermost frame has them.
+  Address frame = made.frame;
+  for (const auto& [routine, record, frames, return_address] : calls) {
+    const CallTail tail = CallTail::before(return_address);
+    const auto values = take_live_values(*record, tail.live_count, frames, frame, made.stack);
+    if (!values || !env_.has_room(frame, routine->stack_size)) return std::nullopt;
+    auto value = values->begin();
+    for_each_live_slot({return_address, {}}, [&](Address slot) { slots[slot] = *value++; });
+    for (std::size_t i = 0; i < tail.saved_count; ++i) {
+      control.push_back(record->saves_slots ? (*values)[i] : 0);
+    }
+    write_unaligned(control.extend(kReturnAddressWords), return_address);
+    frame += tail.depth;
+  }
+  if (control.size() > env_.side_stack_words()) return std::nullopt;
+  for_each_frame(control.from(0), [&](const Frame& waiting) {
+    for_each_live_slot(waiting, [&](Address slot) {
+      made.frames.slots.push_back({slot, slots[slot]});
+    });
+  });
+  return made;
+}
+
+}  // namespace ccs::interpreter
