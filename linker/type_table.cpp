@@ -7,7 +7,7 @@
 namespace ccs {
 namespace {
 
-// The compiler allows 500 ancestors, and in the eldest a field that nests 500 deep.
+// Well above the 500 levels of ancestors, fields and dimensions that our compiler allows.
 constexpr int kDeepestNesting = 1024;
 
 // Arrays of structs that hold arrays of structs multiply, so a small rtti can ask for any amount.

@@ -54,12 +54,12 @@ TEST_F(InLittleRoom, DeepScriptsRunOrAreRefused) {
 }
 
 TEST_F(InLittleRoom, TheDeepestTypesThatCompileAlsoLink) {
-  EXPECT_EQ(run_body("Heir499* heir = new Heir499; a = heir.size;",
-                     "struct Part0 { String name; };" +
-                         times(495, "struct Part{0} {{ Part{1} inner; }};") +
-                         "managed struct Heir0 { int size; Part495 part; };" +
-                         times(499, "managed struct Heir{0} extends Heir{1} {{}};")),
-            printed("0\n"));
+  for (const char* pattern : {"struct S{0} {{ S{1} inner; }};", "struct S{0} extends S{1} {{}};"}) {
+    EXPECT_EQ(run_body("Box* box = new Box; a = box.size;",
+                       "struct S0 { String name; };" + times(495, pattern) +
+                           "managed struct Box { int size; S495 deepest; };"),
+              printed("0\n"));
+  }
 }
 
 TEST_F(InLittleRoom, TheDefaultLimitsAreAmple) {

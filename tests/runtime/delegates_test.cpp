@@ -61,7 +61,7 @@ TEST_P(Embedding, TheHeaderDeclaresDelegates) {
   engine().bind_type<Door>("Door").attribute("Knocks", &Door::knocks);
   bind_delegate<int(int)>(engine(), "Scale");
   engine().bind("Visit", [&](const Visitor& visit) {
-    return *visit(engine().make<Door>(3).get(), "knock", {7});
+    return *visit(engine().make<Door>(Door{3}).get(), "knock", {7});
   });
   engine().bind("Relay", [](const Delegate<Scale(Scale)>& relay, const Scale& scale) {
     return *relay(scale);
