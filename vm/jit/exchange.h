@@ -58,9 +58,9 @@ struct Thunks {
   CodePointer enter;
   CodePointer
       resume;  // For `enter`: returns the first argument from the call that was handed over.
-  CodePointer finish;  // Where the code that `enter` called returns to.
+  CodePointer
+      finish;  // Where the code that `enter` called returns to. Any Outcome can leave there.
   CodePointer hand_over;
-  CodePointer call_helper;
   CodePointer fault;
   CodePointer check_usable;
 };

@@ -6,6 +6,7 @@
 
 #include <array>
 #include <cstdint>
+#include <type_traits>
 #include <vector>
 
 #include "vm/jit/backend.h"
@@ -28,6 +29,15 @@ inline constexpr std::array<unsigned, 8> kArgumentRegisters = {
 
 inline std::uint64_t address_of(const void* place) {
   return reinterpret_cast<std::uintptr_t>(place);
+}
+
+// Where thunks and calls of helpers have the Exchange. It holds no argument, and helpers keep it.
+inline constexpr x86::Gpq kExchange = x86::rbx;
+
+template <typename T>
+x86::Mem in_exchange(const Exchange& exchange, const T& member) {
+  const auto offset = static_cast<std::int32_t>(address_of(&member) - address_of(&exchange));
+  return x86::ptr(kExchange, offset, std::is_pointer_v<T> ? sizeof(void*) : sizeof(Word));
 }
 
 // An assembler, and the buffer that it writes to.

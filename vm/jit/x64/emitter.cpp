@@ -57,6 +57,11 @@ MachineCode Emitter::run() && {
     a_.mov(rax, address_of(&around_.callee(graph_.function().id)));
     a_.jmp(pointer_to(around_.thunks.hand_over));
   }
+  if (failure_.isValid()) {
+    a_.bind(failure_);
+    a_.mov(rsp, rbp);
+    a_.jmp(pointer_to(around_.thunks.finish));
+  }
   emit_constants();
   return {assembly_.bytes(), std::move(frames_), assembly_.listing()};
 }
@@ -359,10 +364,24 @@ void Emitter::emit_helper_call(const Instruction& call) {
   call_helper(call, reinterpret_cast<std::uintptr_t>(helper_for(graph_[call.origin].op)));
 }
 
+// It runs on the C++ stack. The native stack gets a return address all the same, for the frame map.
 void Emitter::call_helper(const Instruction& call, std::uint64_t helper, std::size_t word_count) {
-  a_.mov(rax, helper);
-  a_.call(pointer_to(around_.thunks.call_helper));
+  const Exchange& exchange = around_.exchange;
+  const Label after = a_.newLabel();
+  if (!failure_.isValid()) failure_ = a_.newLabel();
+  a_.lea(rbp, x86::ptr(rsp, -std::int32_t{sizeof(CodePointer)}));
+  a_.lea(rax, x86::ptr(after));
+  a_.mov(x86::ptr(rbp), rax);
+  a_.mov(kExchange, address_of(&exchange));
+  a_.mov(in_exchange(exchange, exchange.top), rbp);
+  a_.mov(rdi, kExchange);
+  a_.mov(rsp, in_exchange(exchange, exchange.host_stack));
+  a_.call(constant(helper));
+  a_.bind(after);
   note_roots(call, word_count);
+  a_.test(rax, rax);
+  a_.js(failure_);
+  a_.lea(rsp, x86::ptr(rbp, sizeof(CodePointer)));
   take_result(call);
 }
 

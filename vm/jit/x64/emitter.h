@@ -113,6 +113,7 @@ class Emitter {
   std::int32_t first_slot_;
   Label entry_;
   Label refusal_;  // Hands the call over, before there is a frame.
+  Label failure_;  // Leaves after a helper has failed. It is made with the first call of one.
   IdVector<ir::BlockId, ir::BlockId> destinations_;  // Where a jump to each block really goes.
   IdVector<ir::BlockId, Label> labels_;
   std::vector<Detour> detours_;

@@ -14,9 +14,6 @@ using namespace x86::regs;
 // System V has the callee keep these.
 constexpr std::array kHostRegisters = {rbx, rbp, r12, r13, r14, r15};
 
-// Where a thunk has the Exchange. It holds no argument, and helpers keep it.
-constexpr x86::Gpq kExchange = rbx;
-
 class ThunkWriter {
  public:
   ThunkWriter(x86::Assembler& assembler, const Exchange& exchange)
@@ -75,22 +72,6 @@ class ThunkWriter {
     return start;
   }
 
-  // rax is the helper, and all its arguments but the first are in place.
-  Label call_helper() {
-    const Label start = begin();
-    find_exchange();
-    a_.mov(rdi, kExchange);
-    a_.mov(rbp, rsp);
-    a_.mov(field(exchange_.top), rsp);
-    a_.mov(rsp, field(exchange_.host_stack));
-    a_.call(rax);
-    a_.mov(rsp, rbp);
-    a_.test(rax, rax);
-    a_.js(leave_);
-    a_.ret();
-    return start;
-  }
-
   // eax and edx are the operands of the check.
   Label fault() {
     const Label start = begin();
@@ -138,8 +119,7 @@ class ThunkWriter {
 
   template <typename T>
   x86::Mem field(const T& member) const {
-    const auto offset = static_cast<std::int32_t>(address_of(&member) - address_of(&exchange_));
-    return x86::ptr(kExchange, offset, std::is_pointer_v<T> ? sizeof(void*) : sizeof(Word));
+    return in_exchange(exchange_, member);
   }
 
   void leave(Exit exit) {
@@ -164,14 +144,12 @@ Thunks backend::make_thunks(
   const asmjit::Label finish = writer.finish();
   const asmjit::Label resume = writer.resume();
   const asmjit::Label hand_over = writer.hand_over();
-  const asmjit::Label call_helper = writer.call_helper();
   const asmjit::Label fault = writer.fault();
   const asmjit::Label check_usable = writer.check_usable(fault);
 
   const CodePointer code = install(assembly.bytes());
   const auto at = [&](asmjit::Label label) { return code + assembly.offset_of(label); };
-  return {at(enter),       at(resume), at(finish),      at(hand_over),
-          at(call_helper), at(fault),  at(check_usable)};
+  return {at(enter), at(resume), at(finish), at(hand_over), at(fault), at(check_usable)};
 }
 
 }  // namespace ccs::jit
