@@ -5,6 +5,7 @@ project(ccscript VERSION 0.1.0 LANGUAGES CXX
 option(CCS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CCS_BUILD_EXAMPLES "Build the example programs, as the tests also do" OFF)
 option(CCS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
+option(CCS_INSTALL "Make the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
 option(CCS_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -18,6 +19,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   endif()
 endif()
 
+include(cmake/ccscript_packages.cmake)
 include(cmake/targets.cmake)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(fmt REQUIRED)
@@ -38,7 +40,12 @@ add_subdirectory(vm)
 add_subdirectory(vm/jit)
 add_subdirectory(runtime)
 add_subdirectory(runtime/modules)
+add_subdirectory(runtime/packages)
 add_subdirectory(tools)
+
+if(CCS_INSTALL)
+  include(cmake/install.cmake)
+endif()
 
 if(CCS_BUILD_EXAMPLES OR CCS_BUILD_TESTS)
   add_subdirectory(examples)

@@ -55,4 +55,5 @@ ccs_add_library(runtime
   values.cpp)
 target_link_libraries(ccscript_runtime
   PUBLIC ccscript::support
-  PRIVATE ccscript::jit ccscript::vm nlohmann_json::nlohmann_json utf8proc::utf8proc xxHash::xxhash)
+  PRIVATE ccscript::jit ccscript::vm utf8proc::utf8proc
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:xxHash::xxhash>)

@@ -14,6 +14,7 @@
 #ifdef _WIN32
 #include <fcntl.h>
 #include <io.h>
+#include <windows.h>
 #else
 #include <unistd.h>
 #endif
@@ -198,6 +199,13 @@ std::optional<Diagnostic> flush_standard_output() {
 
 #ifdef _WIN32
 
+std::string program_path() {
+  std::wstring path(32768, L'\0');
+  path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
+  const std::u8string text = fs::path(path).u8string();
+  return {text.begin(), text.end()};
+}
+
 // Only Windows Terminal is sure to have escape sequences switched on.
 bool is_terminal(std::FILE* stream) {
   return _isatty(_fileno(stream)) != 0 && std::getenv("WT_SESSION") != nullptr;
@@ -206,6 +214,11 @@ bool is_terminal(std::FILE* stream) {
 void prepare_standard_streams() { _setmode(_fileno(stdout), _O_BINARY); }
 
 #else
+
+std::string program_path() {
+  std::error_code ignored;
+  return fs::read_symlink("/proc/self/exe", ignored).string();
+}
 
 bool is_terminal(std::FILE* stream) {
   const char* terminal = std::getenv("TERM");

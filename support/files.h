@@ -37,6 +37,9 @@ bool is_folder(const std::string& path);
 // A number that changes with a file's size or its time of change. 0 if there is no such file.
 std::uint64_t change_stamp(const std::string& path);
 
+// Of the running program's own file. Empty if the system does not tell.
+std::string program_path();
+
 // One spelling for all the paths that lead to a file.
 std::string canonical_path(const std::string& path);
 

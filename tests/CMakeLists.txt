@@ -58,11 +58,21 @@ ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)
 ccs_add_tests(modules ccscript::script_tree)
 target_sources(modules_tests PRIVATE harness/allocations.cpp)
 
+ccs_add_tests(packages ccscript::compiler ccscript::vm)
+add_subdirectory(packages/libraries)
+add_dependencies(packages_tests ccs_packages)
+ccs_link_services(packages_tests kit_service)
+target_compile_definitions(packages_tests PRIVATE
+  CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}" CCS_TEST_PACKAGES_DIR="$<TARGET_FILE_DIR:plain>")
+
 add_subdirectory(fuzz)
 
 ccs_add_tests(commands ccscript::repl)
 add_dependencies(commands_tests ccs agscc embed adventure_scripts)
+add_dependencies(commands_tests ccs-player ccs_packages ccscript_ags_compat)
 target_compile_definitions(commands_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+set_source_files_properties(commands/packages_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS CCS_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 if(TARGET lua_bridge)
   add_dependencies(commands_tests lua_bridge)
   set_source_files_properties(commands/host_test.cpp PROPERTIES COMPILE_DEFINITIONS CCS_HAS_LUA_BRIDGE)

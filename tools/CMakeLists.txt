@@ -1,21 +1,31 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
-# What the commands have in common.
-ccs_add_library(tools
+# What all commands have in common, and what those add that compile and those that run scripts.
+ccs_add_library(console
   command.cpp
-  compile_job.cpp
-  compiler_flags.cpp
   console.cpp
-  diagnostic_json.cpp
-  engine_flags.cpp
-  loader.cpp
-  object_folder.cpp)
+  diagnostic_json.cpp)
 set_source_files_properties(command.cpp PROPERTIES
   COMPILE_DEFINITIONS CCS_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ccscript_tools
-  PUBLIC ccscript::compiler ccscript::input ccscript::linker ccscript::support
+target_link_libraries(ccscript_console
+  PUBLIC ccscript::support
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+ccs_add_library(tools
+  compile_job.cpp
+  compiler_flags.cpp
+  loader.cpp
+  object_folder.cpp)
+target_link_libraries(ccscript_tools
+  PUBLIC ccscript::compiler ccscript::console ccscript::input ccscript::linker)
+
+ccs_add_library(playing
+  engine_flags.cpp
+  host_setup.cpp
+  interrupt_on_signal.cpp
+  package_flags.cpp)
+target_link_libraries(ccscript_playing PUBLIC ccscript::console ccscript::packages)
 
 # A short script spends most of its time in loading shared libraries, so where the toolchain allows,
 # an optimised command needs none but C's.
@@ -29,7 +39,7 @@ target_link_libraries(ccscript_static_fmt PRIVATE fmt::fmt-header-only)
 function(ccs_add_command name)
   add_executable(${name} ${ARGN})
   ccs_configure_source(${name})
-  target_link_libraries(${name} PRIVATE ccscript::tools fmt::fmt)
+  target_link_libraries(${name} PRIVATE fmt::fmt)
   if(CCS_CAN_START_QUICKLY AND CMAKE_BUILD_TYPE STREQUAL "Release")
     target_link_options(${name} PRIVATE ${quick_start_flags})
     target_link_libraries(${name} PRIVATE ccscript_static_fmt)
@@ -60,18 +70,21 @@ ccs_add_command(ccs
   ccs_main.cpp
   compile_command.cpp
   disasm_command.cpp
+  export_command.cpp
   game_loop.cpp
   host_command.cpp
-  host_setup.cpp
   inspect_command.cpp
-  interrupt_on_signal.cpp
   link_command.cpp
+  packages_command.cpp
   repl/line_reader.cpp
   repl/repl_command.cpp
   run_command.cpp
-  save_flags.cpp)
+  save_flags.cpp
+  tree_flags.cpp)
 target_link_libraries(ccs PRIVATE
-  ccscript::project ccscript::repl ccscript::runtime ccscript::script_tree nlohmann_json::nlohmann_json)
+  ccscript::playing ccscript::project ccscript::repl ccscript::script_tree ccscript::tools
+  nlohmann_json::nlohmann_json)
+ccs_link_services(ccs)
 
 # The console loads libedit when it needs it, by the name that a link would record.
 find_path(CCS_LIBEDIT_INCLUDE_DIR histedit.h)
@@ -91,3 +104,8 @@ if(CCS_BUILD_TESTS)
 endif()
 
 ccs_add_command(agscc agscc_main.cpp)
+target_link_libraries(agscc PRIVATE ccscript::tools)
+
+ccs_add_command(ccs-player player_main.cpp)
+target_link_libraries(ccs-player PRIVATE ccscript::playing)
+ccs_link_services(ccs-player)

@@ -13,5 +13,7 @@ extern const CommandInfo kLinkCommand;
 extern const CommandInfo kDisasmCommand;
 extern const CommandInfo kInspectCommand;
 extern const CommandInfo kReplCommand;
+extern const CommandInfo kPackagesCommand;
+extern const CommandInfo kExportCommand;
 
 }  // namespace ccs::tools

@@ -2,6 +2,7 @@
 #include "support/paths.h"
 #include "tools/ccs_commands.h"
 #include "tools/compile_job.h"
+#include "tools/package_flags.h"
 
 namespace ccs::tools {
 namespace {
@@ -15,6 +16,7 @@ class CompileCommand : public Command {
     options.flag("-E", job_.preprocess_only, "Only preprocess, by default to standard output");
     options.text("--depfile", "FILE", job_.depfile, "Also write a Make rule of the files read");
     flags_.declare(options);
+    package_flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
@@ -25,6 +27,7 @@ class CompileCommand : public Command {
       job_.output = job_.preprocess_only ? "-" : with_extension(job_.script, ".o");
     }
     Loader loader(console, flags_);
+    loader.add_packages(package_flags_.headers(console));
     job_.run(loader, console);
     return ExitStatus::Success;
   }
@@ -32,6 +35,7 @@ class CompileCommand : public Command {
  private:
   CompileJob job_;
   CompilerFlags flags_;
+  PackageFlags package_flags_;
 };
 
 }  // namespace

@@ -114,8 +114,9 @@ void GameLoop::run_frames(std::uint32_t count) {
       always.push_back(*engine_.find_function<void()>(call.module, name));
     }
   }
-  const bool has_work = !repeated.empty() || !always.empty();
+  const bool has_work = begin_frame_ || !repeated.empty() || !always.empty();
   for (; count > 0 && (has_work || !queue_.empty()); --count) {
+    if (begin_frame_) begin_frame_();
     for (const ScriptFunction<void()>& function : always) {
       check_time();
       function().check();

@@ -7,6 +7,7 @@
 #include <chrono>
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -30,6 +31,8 @@ class GameLoop {
   // Queues game_start of each module, and then the first main. Says whether there is any.
   bool queue_start();
   bool has_frame_functions() const;
+  // The action comes first in each frame of run(frames).
+  void begin_frames_with(std::function<void()> action) { begin_frame_ = std::move(action); }
 
   // With a number, runs just so many frames. Without, runs until the queue is empty, and frames
   // pass without any call. A script error is thrown as an Error. So is the end of the time limit,
@@ -63,6 +66,7 @@ class GameLoop {
 
   Engine& engine_;
   Scheduler scheduler_;
+  std::function<void()> begin_frame_;
   std::vector<ModuleId> modules_;
   std::vector<std::string> names_;
   std::chrono::steady_clock::time_point began_;

@@ -7,16 +7,15 @@
 
 #include "ccscript/script_host.h"
 #include "ccscript/script_tree.h"
-#include "ccscript/source_text.h"
 #include "support/ascii.h"
 #include "support/files.h"
-#include "support/paths.h"
 #include "tools/ccs_commands.h"
-#include "tools/compiler_flags.h"
 #include "tools/diagnostic_json.h"
 #include "tools/engine_flags.h"
 #include "tools/host_setup.h"
 #include "tools/interrupt_on_signal.h"
+#include "tools/package_flags.h"
+#include "tools/tree_flags.h"
 
 namespace ccs::tools {
 namespace {
@@ -24,10 +23,6 @@ namespace {
 constexpr std::chrono::milliseconds kFrameTime{25};  // AGS's default speed.
 constexpr std::uint32_t kFramesPerPoll = 4;
 constexpr std::uint32_t kLongestSelfTest = 100'000;  // In frames.
-
-bool is_starting(const ScriptHost& host) {
-  return std::ranges::count(host.entries(), EntryState::Starting, &EntryInfo::state) != 0;
-}
 
 std::string describe_entry(const EntryInfo& entry, std::size_t id_width) {
   const Manifest& manifest = entry.manifest;
@@ -88,19 +83,18 @@ class SelfTest {
 class HostCommand : public Command {
  public:
   void declare(const Options& options) override {
-    options.operand("DIR", root_, "A folder that has Scripts in it, or that folder itself");
+    tree_flags_.declare(options);
     options.number("--frames", frames_, "Run this many frames, and stop");
     options.flag("--watch", watches_, "Run at 40 frames a second, and reload what is saved");
     options.flag("--list", lists_, "Print the entries in load order, and run nothing");
     options.flag("--validate", validates_, "Compile and link everything, and run nothing");
     options.text("--self-test", "FILE", self_test_,
                  "Check start-up, and write status, stage and message there as JSON");
-    options.list("--data", "DIR", data_paths_, "Also search DIR/Scripts, one level deep");
     declare_event_option(options, events_);
     options.text("--restore", "FILE", restore_, "Go on from a save, in place of starting");
     options.text("--save", "FILE", save_, "Save after the last frame");
     engine_flags_.declare(options);
-    compiler_flags_.declare(options);
+    package_flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
@@ -116,7 +110,7 @@ class HostCommand : public Command {
 
  private:
   ExitStatus run(Console& console, SelfTest& self_test) const {
-    ScriptTree tree(tree_options(console));
+    ScriptTree tree(tree_flags_.tree_options(console));
     Engine engine(engine_flags_.engine_options(console));
     Diagnostics first_error;
     ScriptHostOptions options = host_options(console);
@@ -126,6 +120,8 @@ class HostCommand : public Command {
     };
     ScriptHost host(engine, std::move(options));
     furnish(engine, host, events_);
+    const PackageSession packages(engine, console,
+                                  package_flags_.for_project(console, tree_flags_.project(), host));
 
     if (watches_) tree.poll_changes();
     const bool is_loaded = static_cast<bool>(host.load(tree));
@@ -150,24 +146,6 @@ class HostCommand : public Command {
     const ExitStatus status = exit_status_of(host);
     if (status != ExitStatus::Success || watches_ || first_error.empty()) return status;
     return is_loaded ? ExitStatus::ScriptError : ExitStatus::CompileError;
-  }
-
-  ScriptTreeOptions tree_options(Console& console) const {
-    if (!is_folder(root_)) throw bad_call(fmt::format("'{}' is not a folder", root_));
-    if (!is_folder(join_paths(root_, "Scripts")) && file_name(canonical_path(root_)) != "Scripts") {
-      throw Failure{ExitStatus::CompileError,
-                    bad_call(fmt::format("'{}' has no folder Scripts", root_)).diagnostics};
-    }
-    ScriptTreeOptions options{.data_paths = data_paths_,
-                              .compile = compiler_flags_.applied_to(),
-                              .encoding = compiler_flags_.encoding};
-    options.roots.insert(options.roots.begin(), root_);
-    if (const std::string& path = compiler_flags_.api_header; !path.empty()) {
-      const std::string bytes = console.take(read_file(path), ExitStatus::BadInput);
-      options.api_header =
-          console.take(decode_source(path, bytes, options.encoding), ExitStatus::BadInput);
-    }
-    return options;
   }
 
   void play(ScriptHost& host, ScriptTree& tree, const InterruptOnSignal& interrupt,
@@ -196,9 +174,8 @@ class HostCommand : public Command {
   }
 
   bool goes_on(const ScriptHost& host, std::uint32_t frames_done) const {
-    if (frames_) return frames_done < *frames_;
-    if (!self_test_.empty() && frames_done == kLongestSelfTest) return false;
-    return watches_ || frames_done == 0 || is_starting(host);
+    if (!frames_ && !self_test_.empty() && frames_done == kLongestSelfTest) return false;
+    return (watches_ && !frames_) || wants_frame(host, frames_done, frames_);
   }
 
   static void refresh(ScriptHost& host, Console& console) {
@@ -248,18 +225,17 @@ class HostCommand : public Command {
     return fmt::format("{} valid, {} with problems\n", valid, std::ssize(entries) - valid);
   }
 
-  std::string root_;
   std::optional<std::uint32_t> frames_;
   bool watches_ = false;
   bool lists_ = false;
   bool validates_ = false;
   std::string self_test_;
-  std::vector<std::string> data_paths_;
   std::vector<std::string> events_;
   std::string restore_;
   std::string save_;
   EngineFlags engine_flags_;
-  CompilerFlags compiler_flags_;
+  PackageFlags package_flags_;
+  TreeFlags tree_flags_;
 };
 
 }  // namespace

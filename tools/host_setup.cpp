@@ -107,6 +107,12 @@ void add_executor_factories(ScriptHost& host) {
   }
 }
 
+bool wants_frame(const ScriptHost& host, std::uint32_t done, std::optional<std::uint32_t> frames) {
+  if (frames) return done < *frames;
+  return done == 0 ||
+         std::ranges::count(host.entries(), EntryState::Starting, &EntryInfo::state) != 0;
+}
+
 ExitStatus exit_status_of(const ScriptHost& host) {
   ExitStatus status = ExitStatus::Success;
   for (const EntryInfo& entry : host.entries()) {

@@ -23,6 +23,9 @@ void furnish(Engine& engine, ScriptHost& host, const std::vector<std::string>& d
 // Lets script create an instance of each executor that is loaded, by its id or by its class.
 void add_executor_factories(ScriptHost& host);
 
+// Without a number of frames, a game runs one, and more while an entry is still starting.
+bool wants_frame(const ScriptHost& host, std::uint32_t done, std::optional<std::uint32_t> frames);
+
 // By the errors that the entries have now.
 ExitStatus exit_status_of(const ScriptHost& host);
 

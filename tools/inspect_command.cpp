@@ -10,6 +10,7 @@
 #include "ccscript/saves.h"
 #include "support/files.h"
 #include "tools/ccs_commands.h"
+#include "tools/package_flags.h"
 
 namespace ccs::tools {
 namespace {
@@ -206,6 +207,7 @@ class InspectCommand : public Command {
   void declare(const Options& options) override {
     options.operand("FILE", path_, "A save or an object");
     options.flag("--json", as_json_, "Print JSON");
+    package_flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
@@ -230,7 +232,10 @@ class InspectCommand : public Command {
                                   bytes.size()));
     }
     std::istringstream stream(bytes);
-    Result<std::string> json = save_as_json(stream);
+    Engine engine;
+    PackageSession packages(engine, console, package_flags_.for_tool());
+    Result<std::string> json = save_as_json(
+        stream, [&](auto type, auto entity) { return packages.manager().inspect(type, entity); });
     if (json) return *std::move(json);
     Diagnostics errors = json.diagnostics();
     errors.front().place.file = path_;
@@ -240,6 +245,7 @@ class InspectCommand : public Command {
 
   std::string path_;
   bool as_json_ = false;
+  PackageFlags package_flags_;
 };
 
 }  // namespace

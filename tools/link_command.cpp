@@ -2,6 +2,7 @@
 #include "ccscript/engine.h"
 #include "tools/ccs_commands.h"
 #include "tools/loader.h"
+#include "tools/package_flags.h"
 
 namespace ccs::tools {
 namespace {
@@ -12,11 +13,15 @@ class LinkCommand : public Command {
     options.operands("FILE", files_, kFilesHelp);
     options.flag("--map", print_map_, "Print the layout, and what each import resolved to");
     flags_.declare(options);
+    package_flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
+    Loader loader(console, flags_);
+    loader.add_packages(package_flags_.headers(console));
     Engine engine;
-    console.take(engine.link(Loader(console, flags_).load(files_)), ExitStatus::BadInput);
+    const PackageSession packages(engine, console, package_flags_.to_load());
+    console.take(engine.link(loader.load(files_)), ExitStatus::BadInput);
     if (print_map_) console.print(engine.link_map());
     return ExitStatus::Success;
   }
@@ -25,6 +30,7 @@ class LinkCommand : public Command {
   std::vector<std::string> files_;
   bool print_map_ = false;
   CompilerFlags flags_;
+  PackageFlags package_flags_;
 };
 
 }  // namespace

@@ -58,6 +58,13 @@ void Loader::add_header(const std::string& path) {
   note(target.add_header(decode(path, read(path))));
 }
 
+void Loader::add_packages(const std::vector<PackageInfo>& packages) {
+  for (const PackageInfo& package : packages) {
+    if (!package.manifest.empty()) files_read_.push_back(package.manifest);
+    note(compiler().add_header({fmt::format("<{}>", package.name), package.script_header}));
+  }
+}
+
 std::string Loader::compile(const std::string& path, OwnHeader own_header) {
   SourceFile source = open_script(path, read(path), own_header);
   return write_object(finish(compiler().compile(std::move(source))));

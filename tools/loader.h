@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "ccscript/compiler.h"
+#include "ccscript/package_search.h"
 #include "tools/compiler_flags.h"
 #include "tools/console.h"
 
@@ -33,6 +34,8 @@ class Loader {
 
   // Does nothing for a header that was added before.
   void add_header(const std::string& path);
+  // Adds the script headers from their manifests.
+  void add_packages(const std::vector<PackageInfo>& packages);
 
   // Compiles a script or a module to the bytes of an object, or only preprocesses it.
   std::string compile(const std::string& path, OwnHeader own_header);

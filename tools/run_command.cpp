@@ -5,6 +5,7 @@
 #include "tools/game_loop.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/loader.h"
+#include "tools/package_flags.h"
 #include "tools/save_flags.h"
 
 namespace ccs::tools {
@@ -26,15 +27,19 @@ class RunCommand : public Command {
     saves_.declare(options);
     engine_flags_.declare(options);
     flags_.declare(options);
+    package_flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
     const EngineOptions options = engine_flags_.engine_options(console);
     Loader loader(console, flags_);
+    loader.add_packages(package_flags_.headers(console));
     std::vector<Script> scripts = loader.load(files_);
     saves_.check(loader.files_read());
     Engine engine(options);
+    PackageSession packages(engine, console, package_flags_.to_load());
     GameLoop loop(engine);
+    if (packages.has_frames()) loop.begin_frames_with([&] { packages.frame(); });
     console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
     const InterruptOnSignal interrupt(engine);
     if (saves_.restores()) {
@@ -65,6 +70,7 @@ class RunCommand : public Command {
   SaveFlags saves_;
   EngineFlags engine_flags_;
   CompilerFlags flags_;
+  PackageFlags package_flags_;
 };
 
 }  // namespace

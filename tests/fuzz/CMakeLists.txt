@@ -1,7 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *targets.cpp)
 add_library(ccscript_fuzz_targets STATIC ${sources} ../project/binary_files.cpp)
 ccs_configure_source(ccscript_fuzz_targets)
-target_link_libraries(ccscript_fuzz_targets PUBLIC ccscript::modules ccscript::project ccscript_test_running)
+target_link_libraries(ccscript_fuzz_targets PUBLIC ccscript::packages ccscript::project ccscript_test_running)
 
 add_executable(fuzz_tests replay_test.cpp)
 ccs_configure_source(fuzz_tests)

@@ -37,10 +37,15 @@ extern const Target kScriptModule;
 extern const Target kDialog;
 extern const Target kGame;
 extern const Target kMetadata;
+extern const Target kPackageManifest;
+extern const Target kProjectManifest;
+extern const Target kExportManifest;
 
 inline constexpr std::array kTargets = {
-    &kSource,       &kFormat, &kObject, &kRunReference, &kRunInterpreter, &kRunJit,   &kRoom,
-    &kScriptModule, &kDialog, &kGame,   &kInclude,      &kConsole,        &kMetadata, &kSave,
+    &kSource,          &kFormat,         &kObject,       &kRunReference, &kRunInterpreter,
+    &kRunJit,          &kRoom,           &kScriptModule, &kDialog,       &kGame,
+    &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
+    &kProjectManifest, &kExportManifest,
 };
 
 // For targets.

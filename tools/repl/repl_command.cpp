@@ -7,6 +7,7 @@
 #include "tools/host_setup.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/loader.h"
+#include "tools/package_flags.h"
 #include "tools/repl/line_reader.h"
 #include "tools/repl/repl.h"
 
@@ -22,18 +23,21 @@ class ReplCommand : public Command {
     declare_event_option(options, events_);
     engine_flags_.declare(options);
     compiler_flags_.declare(options);
+    package_flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
     Engine engine(engine_flags_.engine_options(console));
     ScriptHost host(engine, host_options(console));
     furnish(engine, host, events_);
+    PackageSession packages(engine, console, package_flags_.for_tool(&host));
     host.start();
 
     const bool is_interactive = is_terminal(stdin) && is_terminal(stdout);
     Repl repl(engine, host, make_compiler(engine, console),
               {.print = [&](std::string_view text) { console.print(text); },
                .report = [&](const Diagnostic& diagnostic) { console.report(diagnostic); },
+               .inspect = [&](const Object& object) { return packages.manager().inspect(object); },
                .is_interactive = is_interactive,
                .encoding = compiler_flags_.encoding});
     const auto interruptibly = [&](const auto& action) {
@@ -81,6 +85,7 @@ class ReplCommand : public Command {
   std::vector<std::string> events_;
   EngineFlags engine_flags_;
   CompilerFlags compiler_flags_;
+  PackageFlags package_flags_;
 };
 
 }  // namespace

@@ -1,0 +1,42 @@
+// The errors of diagnostics.def, by name. Within this folder they travel as an Error, which the
+// public functions turn into a Result.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "ccscript/diagnostic.h"
+
+namespace ccs::packages {
+
+#define CCS_DIAGNOSTIC(name, id) inline constexpr const char* k##name = id;
+#include "runtime/packages/diagnostics.def"
+#undef CCS_DIAGNOSTIC
+
+inline Error problem(const char* id, std::string message, std::string file = {}) {
+  return Error({{.id = id, .message = std::move(message), .place = {.file = std::move(file)}}});
+}
+
+// "package 'noise': cause"
+inline Error problem_with(std::string_view package, const char* id, std::string_view cause,
+                          std::string file = {}) {
+  return problem(id, "package '" + std::string(package) + "': " + std::string(cause),
+                 std::move(file));
+}
+
+template <typename Action>
+auto as_result(Action action) -> Result<decltype(action())> {
+  try {
+    if constexpr (std::is_void_v<decltype(action())>) {
+      action();
+      return {};
+    } else {
+      return action();
+    }
+  } catch (const Error& error) {
+    return error.diagnostics();
+  }
+}
+
+}  // namespace ccs::packages

@@ -1,0 +1,91 @@
+#include "tools/package_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/files.h"
+#include "support/paths.h"
+#include "tools/host_setup.h"
+
+namespace ccs::tools {
+namespace {
+
+constexpr const char* kPackagesHeading = "Packages";
+
+bool need_script_host(const std::vector<PackageInfo>& packages) {
+  return std::ranges::any_of(packages, &PackageInfo::needs_script_host);
+}
+
+}  // namespace
+
+void PackageFlags::declare(const Options& options) {
+  options.under(kPackagesHeading)
+      .list("--package", "NAME", names_,
+            "Use a native package, which is trusted code, and its dependencies");
+  declare_path(options);
+}
+
+void PackageFlags::declare_path(const Options& options) {
+  options.under(kPackagesHeading)
+      .list("--package-path", "DIR", folders_, "Look for packages there");
+}
+
+PackageSearch PackageFlags::search() const {
+  for (const std::string& folder : folders_) {
+    if (!is_folder(folder))
+      throw bad_call(fmt::format("--package-path: '{}' is not a folder", folder));
+  }
+  PackageSearch search{folders_, linked_services()};
+  if (const std::string program = program_path(); folders_.empty() && !program.empty()) {
+    // The first is where a build has them, and the second an installation.
+    const std::string built = join_paths(program, "../../packages");
+    search.folders = {is_folder(built) ? built
+                                       : join_paths(program, "../../lib/ccscript/packages")};
+  }
+  return search;
+}
+
+PackageOptions PackageFlags::for_project(Console& console, const std::string& folder,
+                                         ScriptHost& host) const {
+  std::vector<std::string> names =
+      console.take(read_project_packages(folder), ExitStatus::BadInput);
+  names.insert(names.end(), names_.begin(), names_.end());
+  return {search(), std::move(names), &host};
+}
+
+std::vector<PackageInfo> PackageFlags::headers(Console& console) const {
+  auto packages = console.take(resolve_packages(search(), names_), ExitStatus::BadInput);
+  if (need_script_host(packages)) {
+    Engine engine;
+    const ScriptHost host(engine);
+    packages.insert(packages.begin(), {"host", {}, {}, engine.script_header(), {}});
+  }
+  return packages;
+}
+
+PackageSession::PackageSession(Engine& engine, Console& console, PackageOptions options) {
+  if (options.script_host == nullptr &&
+      need_script_host(console.take(resolve_packages(options.search, options.load_at_start),
+                                    ExitStatus::BadInput))) {
+    ScriptHostOptions settings = host_options(console);
+    settings.report = [this, &console](const Diagnostic& diagnostic) {
+      if (diagnostic.severity == Severity::Warning) return console.report(diagnostic);
+      errors_.push_back(diagnostic);
+    };
+    options.script_host = &own_host_.emplace(engine, std::move(settings));
+  }
+  try {
+    manager_.emplace(engine, std::move(options));
+  } catch (const Error& error) {
+    throw Failure{ExitStatus::BadInput, error.diagnostics()};
+  }
+  if (own_host_) own_host_->start();
+}
+
+void PackageSession::frame() {
+  own_host_->frame();
+  if (!errors_.empty()) throw Error(std::exchange(errors_, {}));
+}
+
+}  // namespace ccs::tools

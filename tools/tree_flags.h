@@ -1,0 +1,27 @@
+// The options with which a command finds and compiles the entries of Scripts folders.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "ccscript/script_tree.h"
+#include "tools/compiler_flags.h"
+
+namespace ccs::tools {
+
+class TreeFlags {
+ public:
+  void declare(const Options& options);
+
+  // The folder that has Scripts in it.
+  std::string project() const;
+  // Throws a Failure if the root has no Scripts folder.
+  ScriptTreeOptions tree_options(Console& console) const;
+
+ private:
+  std::string root_;
+  std::vector<std::string> data_paths_;
+  CompilerFlags compiler_flags_;
+};
+
+}  // namespace ccs::tools
