@@ -90,6 +90,7 @@ class TagReader {
     const std::size_t begin = at_;
     if (at_ == text_.size() || (text_[at_] != '"' && text_[at_] != '\'')) {
       while (at_ < text_.size() && !is_blank(text_[at_]) && text_[at_] != ']') ++at_;
+      if (at_ > begin && text_[at_ - 1] == ',') --at_;
       if (at_ == begin) fail(begin, fmt::format("'{}' has no value", name));
       return std::string(text_.substr(begin, at_ - begin));
     }

@@ -32,7 +32,8 @@ TEST(Metadata, ReadsTheSameHoweverItIsSaved) {
   for (const char* text : {
            "[runtime name=\"Quest log\" version=\"1.2.0\" files=\"a.asc;b.asc\"]\n"
            "[runtime.depends required=\"core>=1.0.0\" optional=\"overlay\"]\n",
-           "\xEF\xBB\xBF  [ runtime  name = \" Quest log \"\tversion=1.2.0 files=\" a.asc , b.asc; "
+           "\xEF\xBB\xBF  [ runtime  name = \" Quest log \"\tversion=1.2.0, files=\" a.asc , "
+           "b.asc; "
            "\" ] \r\n"
            "\t[runtime . depends required=\"core >= 1.0.0\" , optional='overlay']\r\n",
            "[SCRIPT Name=\"Quest log\" version=\"1.2.0\" files=a.asc files=b.asc]\r"
@@ -208,8 +209,8 @@ TEST_F(Sources, AreNeverIncludedFromBeyondTheParentOfScripts) {
   Game game({.roots = {folder_.path("game")}});
   game.start();
   EXPECT_EQ(game.states(), (Lines{"a:Failed", "b:Failed", "c:Failed"}));
-  EXPECT_THAT(game.problems(),
-              AllOf(has("a.asc:2"), has("there is no 'secret.ash'"), has("b.asc:2")));
+  EXPECT_THAT(game.problems(), AllOf(has("a.asc:2:10: error[cannot-include]"),
+                                     has("there is no 'secret.ash'"), has("b.asc:2")));
 }
 
 using Dependencies = HostTest;
