@@ -52,7 +52,7 @@ class Host {
 
   // It never does, but the engines have to reckon with it.
   void let_display_yield() {
-    Environment& env = detail::Host::of(engine_).env;
+    Environment& env = detail::Host::of(*engine_).env;
     Symbol display = *env.program.resolve("Display")->symbol;
     display.yields = env.natives[display.value].yields = true;
     env.program.define("Display", display);
