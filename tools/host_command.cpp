@@ -182,10 +182,14 @@ class HostCommand : public Command {
     const std::vector<EntryInfo> before = host.entries();
     static_cast<void>(host.refresh());  // The host has reported its errors.
     add_executor_factories(host);
-    for (const EntryInfo& entry : host.entries()) {
-      const auto old = std::ranges::find(
-          before, entry.manifest.id,
-          [](const EntryInfo& info) -> auto& { return info.manifest.id; });
+    const std::vector<EntryInfo> after = host.entries();
+    const auto id_of = [](const EntryInfo& info) -> auto& { return info.manifest.id; };
+    for (const EntryInfo& entry : before) {
+      if (std::ranges::count(after, entry.manifest.id, id_of) != 0) continue;
+      console.log(LogLevel::Info, fmt::format("unloaded '{}'", entry.manifest.id));
+    }
+    for (const EntryInfo& entry : after) {
+      const auto old = std::ranges::find(before, entry.manifest.id, id_of);
       if (entry.generation == (old != before.end() ? old->generation : 0)) continue;
       console.log(LogLevel::Info, fmt::format("{} '{}', generation {}",
                                               entry.generation == 1 ? "loaded" : "reloaded",

@@ -14,6 +14,8 @@ namespace {
 constexpr int kDeepestDelivery = 32;
 constexpr std::size_t kMostTopics = 4096;
 constexpr std::size_t kLongestTopic = 1024;
+constexpr std::size_t kReserveShare = 64;
+constexpr std::size_t kLongestInReserve = 1024;
 
 constexpr std::array<std::string_view, 4> kTypeNames = {"an int", "a float", "a bool", "a String"};
 
@@ -99,10 +101,12 @@ Result<void> EventBus::fire(Event event, Delivery delivery) {
   Result<Event> whole = conform(event, Misfits::Refuse);
   if (!whole) return whole.diagnostics();
   if (delivery == Delivery::NextFrame) return enqueue(*std::move(whole));
-  if (depth_ >= kDeepestDelivery) {
-    return failure(
-        error(kEventsTooDeep, fmt::format("{} is fired at once from within {} other deliveries",
-                                          whole->name, kDeepestDelivery)));
+  // Were only the innermost refused, a listener that fires twice would be called 2^32 times.
+  is_too_deep_ = depth_ >= kDeepestDelivery || is_too_deep_;
+  if (is_too_deep_) {
+    return failure(error(kEventsTooDeep,
+                         fmt::format("{} is fired at once in deliveries that have nested {} deep",
+                                     whole->name, kDeepestDelivery)));
   }
   deliver(*whole);
   return {};
@@ -201,6 +205,7 @@ void EventBus::clear() {
 void EventBus::close_batch() {
   batch_.clear();
   batch_.swap(queue_);
+  letters_by_sender_.clear();
   queued_bytes_ = 0;
 }
 
@@ -241,6 +246,7 @@ std::vector<EventBus::Queued> EventBus::read_queue(ArchiveReader& archive) {
 // Events that are no longer declared are dropped.
 void EventBus::replace_queue(std::vector<Queued> queue) {
   queue_.clear();
+  letters_by_sender_.clear();
   queued_bytes_ = 0;
   for (Queued& item : queue) {
     if (auto* event = std::get_if<Event>(&item)) {
@@ -275,7 +281,14 @@ Diagnostic EventBus::no_such_address(std::string_view address) const {
 
 Result<void> EventBus::enqueue(Queued item) {
   const std::size_t size = queued_size(item);
-  if (queue_.size() >= services_.queue_limit || queued_bytes_ + size > kMostQueuedBytes) {
+  const auto* letter = std::get_if<Letter>(&item);
+  const std::size_t sent = letter != nullptr ? letters_by_sender_[letter->message.sender]++ : 0;
+  // One sender that floods the queue must not silence the others.
+  const bool is_in_reserve = letter != nullptr && sent <= services_.queue_limit / kReserveShare &&
+                             size <= kLongestInReserve && queue_.size() / 2 < services_.queue_limit;
+  const bool is_full =
+      queue_.size() >= services_.queue_limit || queued_bytes_ + size > kMostQueuedBytes;
+  if (is_full && !is_in_reserve) {
     return failure(error(
         kQueueFull, fmt::format("the queue is full: {} events and messages, or {} MiB of text, "
                                 "can wait for the next frame",
@@ -310,7 +323,7 @@ void EventBus::notify(const Ids& listeners, const std::function<void(const Liste
     const std::shared_ptr<Listener> listener = found->second;  // It may remove itself.
     ++depth_;
     const Result<void> result = catching([&] { call(*listener); });
-    --depth_;
+    if (--depth_ == 0) is_too_deep_ = false;
     if (!result) services_.report(result.diagnostics());
   }
 }

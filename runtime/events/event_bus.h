@@ -112,8 +112,10 @@ class EventBus final : public Bus {
 
   std::vector<Queued> queue_;
   std::size_t queued_bytes_ = 0;
+  ByName<std::size_t> letters_by_sender_;
   std::vector<Queued> batch_;
-  int depth_ = 0;  // Of deliveries within each other.
+  int depth_ = 0;             // Of deliveries within each other.
+  bool is_too_deep_ = false;  // Until the outermost has ended.
 };
 
 }  // namespace ccs::modules

@@ -171,11 +171,14 @@ void ScriptEvents::attach(std::int32_t handle, Listener listener) {
     if (services_.may_call(callback)) services_.call(callback, new_object(event));
   };
   listener.id = *bus_.listen(listener.event, on_event, kOwnerOfListeners);
+  listener.object = listener.callback.object().anchor().get();
+  handles_by_object_.emplace(listener.object, handle);
   listeners_.emplace(handle, std::move(listener));
 }
 
 bool ScriptEvents::unlisten(std::int32_t handle) {
   const auto listener = listeners_.extract(handle);
+  if (listener) handles_by_object_.erase({listener.mapped().object, handle});
   return listener && bus_.remove(listener.mapped().id);
 }
 
@@ -183,8 +186,18 @@ void ScriptEvents::remove_if(const std::function<bool(const EventCallback&)>& is
   std::erase_if(listeners_, [&](const auto& item) {
     if (!is_removed(item.second.callback)) return false;
     bus_.remove(item.second.id);
+    handles_by_object_.erase({item.second.object, item.first});
     return true;
   });
+}
+
+void ScriptEvents::remove_methods_of(const Object& object) {
+  const detail::Anchor* anchor = object.anchor().get();
+  while (true) {
+    const auto next = handles_by_object_.lower_bound({anchor, INT32_MIN});
+    if (next == handles_by_object_.end() || next->first != anchor) return;
+    unlisten(next->second);
+  }
 }
 
 void ScriptEvents::write(ArchiveWriter& archive) const {

@@ -10,7 +10,9 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ccscript/delegate.h"
@@ -33,6 +35,7 @@ class ScriptEvents {
     std::string event;
     EventCallback callback;
     ListenerId id{};
+    const detail::Anchor* object = nullptr;  // It lasts as long as the callback holds the object.
   };
   struct Saved {
     std::int32_t last_handle;
@@ -45,6 +48,7 @@ class ScriptEvents {
   void bind_struct(const Event& prototype);
 
   void remove_if(const std::function<bool(const EventCallback&)>& is_removed);
+  void remove_methods_of(const Object& object);
 
   void write(ArchiveWriter& archive) const;
   static Saved read(ArchiveReader& archive);
@@ -63,6 +67,7 @@ class ScriptEvents {
   Services services_;
   std::map<std::string, detail::TypeKey, std::less<>> types_;
   std::map<std::int32_t, Listener> listeners_;
+  std::set<std::pair<const detail::Anchor*, std::int32_t>> handles_by_object_;
   std::int32_t last_handle_ = 0;
 };
 

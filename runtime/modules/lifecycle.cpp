@@ -17,7 +17,7 @@ constexpr int kMostWaitsInTeardown = 1000;
 
 bool is_free(const Entry& entry) {
   return entry.module && entry.is_sound() && !entry.manifest.is_executor && !entry.is_stopped &&
-         !entry.is_in_phase && !entry.actor->is_reading;
+         !entry.is_in_phase;
 }
 
 std::optional<Phase> next_phase(const Entry& entry) {

@@ -224,6 +224,7 @@ void Runner::shut_down_languages() {
 }
 
 void Runner::remove_owner(std::string_view owner) {
+  if (owner.empty()) return;  // That is what has no owner.
   for (const std::shared_ptr<System>& system : systems_)
     system->is_removed = system->owner == owner;
   std::erase_if(systems_, [](const auto& system) { return system->is_removed; });
@@ -254,8 +255,7 @@ void Runner::release_game_object(GameObjectId id) {
   const std::vector<std::shared_ptr<Actor>> instances = actors.of(id);
   for (const std::shared_ptr<Actor>& instance : instances) {
     if (!instance->self) continue;
-    events.remove_if(
-        [&](const EventCallback& callback) { return callback.object() == instance->self; });
+    events.remove_methods_of(instance->self);
   }
   actors.close(instances);
 }

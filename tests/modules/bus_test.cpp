@@ -100,6 +100,20 @@ TEST_F(Events, CannotLoopForEver) {
   EXPECT_THAT(game_.problems(), has("error[events-too-deep]"));
 }
 
+TEST_F(Events, CannotBranchForEver) {
+  int calls = 0;
+  const auto fire_twice = [&](const Door& door, double) {
+    ++calls;
+    for (int i = 0; i < 2 && calls < 1000; ++i) {
+      static_cast<void>(door_.fire(door, Delivery::Immediate));
+    }
+  };
+  door_.listen(fire_twice).check();
+  EXPECT_TRUE(door_.fire({}, Delivery::Immediate));
+  EXPECT_TRUE(door_.fire({}, Delivery::Immediate));
+  EXPECT_EQ(calls, 64);
+}
+
 TEST_F(Events, LetListenersComeAndGoDuringDelivery) {
   write("a.asc", R"([runtime] int first, second;
     void Late(Door* e) { Display("late"); }
@@ -245,6 +259,15 @@ TEST_F(Messages, WaitForTheOneBeforeButNotForAPhase) {
   EXPECT_EQ(game_.said(), (Lines{"1 at 1", "2 at 3", "started"}));
 }
 
+TEST_F(Messages, ThatWaitHoldUpNoPhase) {
+  write("a.asc", R"([runtime.messages topics="t"]
+    void Update(ScriptContext* c) { Message.Publish(c, "t", ""); Display("%d", c.FrameIndex); }
+    void OnMessage(ScriptMessage* m, ScriptContext* c) { Wait(2); })");
+  game_.start();
+  game_.frames(4);
+  EXPECT_EQ(game_.said(), (Lines{"1", "2", "3", "4"}));
+}
+
 TEST_F(Messages, AreBounded) {
   write("a.asc", R"([runtime.messages topics="t"] void Update(ScriptContext* c) {
       int sent = 0;
@@ -257,6 +280,8 @@ TEST_F(Messages, AreBounded) {
   game_.start();
   game_.frames(3);
   EXPECT_EQ(game_.said(), Lines(3, std::to_string(kQueueLimit)));
+  // Another sender has its reserve, and no more.
+  for (std::size_t i = 0; i <= kQueueLimit / 64; ++i) EXPECT_TRUE(bus_.publish({"t"}));
   EXPECT_EQ(id_of(bus_.publish({"t"})), "queue-full");
   EXPECT_EQ(id_of(bus_.subscribe("a", std::string(2000, 't'))), "host-limit");
   EXPECT_THAT(game_.problems(),

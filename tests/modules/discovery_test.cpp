@@ -206,9 +206,11 @@ TEST_F(Sources, AreNeverIncludedFromBeyondTheParentOfScripts) {
   folder_.write("game/Scripts/a.asc", "[runtime]\n#include \"secret.ash\"");
   folder_.write("game/Scripts/b.asc", "[runtime]\n#include \"../../secret.ash\"");
   folder_.write("game/Scripts/c.asc", "[runtime]\n#include \"" + secret + '"');
+  folder_.write("game/Scripts/d.asc", "[runtime]\n#include \"link.ash\"");
+  std::filesystem::create_symlink(secret, folder_.path("game/Scripts/link.ash"));
   Game game({.roots = {folder_.path("game")}});
   game.start();
-  EXPECT_EQ(game.states(), (Lines{"a:Failed", "b:Failed", "c:Failed"}));
+  EXPECT_EQ(game.states(), (Lines{"a:Failed", "b:Failed", "c:Failed", "d:Failed"}));
   EXPECT_THAT(game.problems(), AllOf(has("a.asc:2:10: error[cannot-include]"),
                                      has("there is no 'secret.ash'"), has("b.asc:2")));
 }

@@ -26,6 +26,17 @@ std::optional<std::string> path_below(const std::string& folder, const std::stri
 
 std::string describe_folder(const std::string& folder) { return folder.empty() ? "." : folder; }
 
+// An entry that is itself reached through a symbolic link may include what really lies beside it.
+bool is_linked_out(const std::string& path, const std::string& parent,
+                   const std::string& includer) {
+  if (!is_regular_file(path)) return false;
+  const auto really = [](const std::string& place) {
+    return join_paths(canonical_path(place), ".");
+  };
+  return !path_below(really(describe_folder(parent)), really(path)) &&
+         !path_below(join_paths(really(includer), ".."), really(path));
+}
+
 bool is_header(std::string_view path) { return extension_of(path) == ".ash"; }
 
 }  // namespace
@@ -82,7 +93,9 @@ Result<SourceFile> EntrySources::include(const std::string& name, const std::str
   for (std::string folder = includer; folder != parent;) {
     folder = join_paths(folder, "..");
     const std::string path = join_paths(folder, name);
-    if (is_absolute(name) || !path_below(parent, path)) continue;
+    if (is_absolute(name) || !path_below(parent, path) || is_linked_out(path, parent, includer)) {
+      continue;
+    }
     is_ever_inside = true;
     if (probe(path)) return read(path, parent);
   }
