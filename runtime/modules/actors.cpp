@@ -110,8 +110,8 @@ void Actors::hold(const std::shared_ptr<Actor>& actor, Message message) {
 }
 
 void Actors::deliver_held() {
-  for (std::size_t i = 0; i < holding_.size();
-       ++i) {  // NOLINT(modernize-loop-convert): it can grow.
+  // NOLINTNEXTLINE(modernize-loop-convert): it can grow.
+  for (std::size_t i = 0; i < holding_.size(); ++i) {
     const std::shared_ptr<Actor> actor = holding_[i];
     while (!actor->is_reading && !actor->held.empty()) {
       Message message = std::move(actor->held.front());

@@ -19,6 +19,7 @@ struct ScriptInfo {
 struct ScriptContext : ScriptInfo {
   std::string address;
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): managers know the exact type.
   std::string serialise() const { return ArchiveWriter().text(id).text(address).bytes; }
 };
 

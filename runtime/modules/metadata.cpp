@@ -162,6 +162,12 @@ std::size_t skip_comment(std::string_view text, std::size_t at) {
 // Bytes beyond ASCII are byte order marks and unusual spaces, or else the compiler's to refuse.
 bool is_insignificant(char c) { return is_blank(c) || static_cast<unsigned char>(c) >= 0x80; }
 
+std::size_t after_character_or_literal(std::string_view text, std::size_t at) {
+  const bool separates_digits = at > 0 && ascii::is_word(text[at - 1]);
+  const bool is_quote = text[at] == '"' || (text[at] == '\'' && !separates_digits);
+  return (is_quote ? end_of_quoted(text, at) : at) + 1;
+}
+
 Metadata find_in_code(const std::string& path, std::string_view text) {
   TagReader reader(path, text);
   std::size_t depth = 0;
@@ -182,9 +188,7 @@ Metadata find_in_code(const std::string& path, std::string_view text) {
         if (c == '}' && depth > 0) --depth;
         is_between_declarations = depth == 0 && (c == ';' || c == '}');
       }
-      const bool separates_digits = c == '\'' && at > 0 && ascii::is_word(text[at - 1]);
-      if ((c == '"' || c == '\'') && !separates_digits) at = end_of_quoted(text, at);
-      ++at;
+      at = after_character_or_literal(text, at);
     }
   }
   return reader.take();

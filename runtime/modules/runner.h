@@ -97,7 +97,7 @@ class Runner {
 };
 
 // Each is in a file of its own.
-void bind_runtime_api(const std::shared_ptr<Runner>& runner);
+void bind_runtime_api(const std::shared_ptr<Runner>& shared);
 void bind_message_api(Runner& runner);
 void bind_object_api(Runner& runner);
 void set_restorers(Runner& runner);

@@ -127,6 +127,7 @@ class NativeEngine final : public Accelerator {
 
   Transfer run(CodePointer code, Address frame) {
     exchange().frame = env_.memory.base + frame;
+    // NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): these bytes are a function.
     const Outcome outcome = std::bit_cast<Thunks::Enter>(table().thunks().enter)(code);
     if (outcome.exit == Exit::Returned) [[likely]] {
       return {.value = outcome.value};
