@@ -88,7 +88,9 @@ function(ccs_add_package_folder folder)
       add_subdirectory(${folder}/${name} ${CMAKE_CURRENT_BINARY_DIR}/package_builds/${name})
     else()
       # What an earlier build left must not be found.
-      file(REMOVE ${CCS_PACKAGES_DIR}/${name}.package.json)
+      # Make writes the manifest again only if it has to link, so what links goes too.
+      file(REMOVE ${CCS_PACKAGES_DIR}/${name}.package.json
+                  ${CCS_PACKAGES_DIR}/${name}${CMAKE_SHARED_MODULE_SUFFIX})
     endif()
   endforeach()
 endfunction()

@@ -8,6 +8,36 @@
 #include "runtime/host.h"
 
 namespace ccs {
+namespace {
+
+// The host's bindings that have one of the owner's types could not be declared without it.
+void list_bindings_on_types(const Declarations& declarations, const BindingOwner* owner,
+                            std::vector<std::string>& users) {
+  const auto check = [&](const std::string& name, detail::ScriptType type) {
+    const auto found = declarations.types_by_key.find(type.key);
+    if (found == declarations.types_by_key.end() || found->second->owner != owner) return;
+    std::string user = fmt::format("the binding '{}' uses the type {}", name, found->second->name);
+    if (users.empty() || users.back() != user) users.push_back(std::move(user));
+  };
+  const auto check_function = [&](const FunctionDeclaration& function) {
+    check(function.name, function.result);
+    for (const auto& parameter : function.parameters) check(function.name, parameter.type);
+  };
+  for (const FunctionDeclaration& function : declarations.functions) {
+    if (function.owner == nullptr) check_function(function);
+  }
+  for (const VariableDeclaration& variable : declarations.variables) {
+    if (variable.owner == nullptr) check(variable.name, variable.type);
+  }
+  for (const TypeDeclaration& type : declarations.types) {
+    if (type.owner != nullptr) continue;
+    for (const FunctionDeclaration& function : type.functions) check_function(function);
+    for (const AttributeDeclaration& attribute : type.attributes)
+      check(attribute.name, attribute.type);
+  }
+}
+
+}  // namespace
 
 BindingOwner::Recording::Recording(detail::Host& host, BindingOwner* owner)
     : host_(host), previous_(std::exchange(host.binding_owner, owner)) {}
@@ -56,6 +86,7 @@ std::vector<std::string> BindingOwner::list_users() const {
     if (type.owner == this || type.base == nullptr || type.base->owner != this) continue;
     users.push_back(fmt::format("the type {} extends {}", type.name, type.base->name));
   }
+  list_bindings_on_types(host_.declarations, this, users);
   return users;
 }
 

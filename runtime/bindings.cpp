@@ -15,12 +15,25 @@ void require(bool condition, std::string_view name, std::string_view problem) {
   if (!condition) throw std::invalid_argument(fmt::format("cannot bind '{}': {}", name, problem));
 }
 
+bool is_taken(const Host& host, std::string_view name) {
+  const auto has_name = [&](const EnumDeclaration& declared) {
+    return declared.name == name || std::ranges::count(
+                                        declared.enumerators, name,
+                                        [](const auto& pair) -> auto& { return pair.first; }) != 0;
+  };
+  // The library's types show only by their members.
+  const std::string prefix = std::string(name) + "::";
+  const auto is_member = [&](const Native& native) { return native.name.starts_with(prefix); };
+  const auto library = host.env.natives.begin();
+  return host.env.program.resolve(name) || host.declarations.find_type(name) != nullptr ||
+         std::ranges::any_of(host.declarations.enums, has_name) ||
+         std::any_of(library, library + static_cast<std::ptrdiff_t>(host.library_natives),
+                     is_member);
+}
+
 // What an owner replaced could not come back when the owner goes.
 void require_free(const Host& host, std::string_view name) {
-  if (host.binding_owner == nullptr) return;
-  require(!host.env.program.resolve(name) && host.declarations.find_type(name) == nullptr &&
-              std::ranges::count(host.declarations.enums, name, &EnumDeclaration::name) == 0,
-          name, "the name is taken");
+  require(host.binding_owner == nullptr || !is_taken(host, name), name, "the name is taken");
 }
 
 TypeDeclaration& type_to_extend(const Host& host, TypeKey key, std::string_view member) {
@@ -84,6 +97,7 @@ void bind_enum(Host& host, TypeKey key, std::string_view name, const Enumerators
   require_free(host, name);
   EnumDeclaration declaration{key, checked_name(name), {}, host.binding_owner};
   for (const auto& [text, value] : enumerators) {
+    require_free(host, text);
     declaration.enumerators.emplace_back(checked_name(text), value);
   }
   declare(host.declarations.enums, std::move(declaration));

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "ccscript/game_export.h"
 #include "ccscript/script_tree.h"
@@ -16,11 +17,10 @@
 namespace ccs::tools {
 namespace {
 
-// From its Scripts folder on, so that it is the same wherever the export is made.
-std::string portable_path(const std::string& path) {
-  const std::string whole = join_paths("", canonical_path(path));
-  const std::size_t scripts = whole.rfind("/Scripts/");
-  return scripts != std::string::npos ? whole.substr(scripts + 1) : std::string(file_name(path));
+// The start of a path up to its last folder named Scripts.
+std::string before_scripts(const std::string& path) {
+  const std::size_t scripts = ('/' + path).rfind("/Scripts/");
+  return path.substr(0, scripts != std::string::npos ? scripts : 0);
 }
 
 // Notes what a ScriptHost takes from a tree, so the export is just what `ccs host` would run.
@@ -29,7 +29,9 @@ class Recorder final : public EntrySource {
   explicit Recorder(ScriptTreeOptions options) : tree_(std::move(options)) {}
 
   std::vector<Manifest> discover(Diagnostics& problems) override {
-    return manifests_ = tree_.discover(problems);
+    manifests_ = tree_.discover(problems);
+    for (const Manifest& manifest : manifests_) parents_.insert(before_scripts(manifest.path));
+    return manifests_;
   }
 
   CompiledEntry compile(const Manifest& entry, std::span<const Manifest* const> dependencies,
@@ -57,7 +59,18 @@ class Recorder final : public EntrySource {
   }
 
  private:
+  // From the parent of its Scripts folder, so that it is the same wherever the export is made.
+  std::string portable_path(const std::string& path) const {
+    std::size_t longest = 0;
+    for (const std::string& parent : parents_) {
+      if (path.starts_with(parent)) longest = std::max(longest, parent.size());
+    }
+    const std::string rest = path.substr(longest);
+    return is_absolute(rest) ? std::string(file_name(rest)) : rest;
+  }
+
   ScriptTree tree_;
+  std::set<std::string> parents_;
   std::vector<Manifest> manifests_;
   std::map<std::string, Script> scripts_;
 };

@@ -42,6 +42,14 @@ class Package : public Binder<Package> {
     call<&CcsApi::use_type>(detail::kTypeKey<T>, detail::to_c(name));
   }
 
+  // As Binder::manage. A service, too, must say that its manager is in use.
+  template <typename T>
+  Ref<T> manage(T& entity, Manager<std::type_identity_t<T>>& manager) {
+    const detail::Word object =
+        detail::manage_for_package(engine_, &entity, detail::kTypeKey<T>, manager);
+    return Ref<T>(Object(detail::anchor_at(*host_, object, nullptr)));
+  }
+
   // Makes state for this engine. It ends after the package's objects, and after on_unload.
   template <typename T, typename... Arguments>
   T& keep(Arguments&&... arguments) {

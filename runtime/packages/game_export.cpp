@@ -77,12 +77,19 @@ void write(const GameExport& game, const std::string& folder) {
   Files files = gather(game, manifest);
   files[std::string(kExportManifestName)] = write_export_manifest(manifest);
 
+  // JSON has no room for a name that is not UTF-8, and the player would call the export damaged.
+  const ExportManifest read_back = parse_export_manifest(files[std::string(kExportManifestName)],
+                                                         join_paths(folder, kExportManifestName));
+  if (read_back.files != manifest.files) {
+    throw problem(kBadExport, "the name of a file is not UTF-8", folder);
+  }
+
   const std::vector<std::string> earlier = earlier_files(folder);
   for (const auto& [name, bytes] : files) {
     const std::string path = join_paths(folder, name);
     if (!is_regular_file(path) || std::ranges::count(earlier, name) != 0) continue;
-    if (*read_file(path) == bytes) continue;
-    throw problem(kBadExport, "the export would replace this file, which is of no earlier one",
+    throw problem(kBadExport,
+                  "the export would replace this file, which no earlier one lists; move it away",
                   path);
   }
   for (const std::string& name : earlier) {

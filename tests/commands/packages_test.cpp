@@ -132,8 +132,8 @@ TEST_F(Shipping, ThePlayerHasNoCompiler) {
 
 TEST_F(Shipping, TheSameInputGivesTheSameBytes) {
   export_game();
-  EXPECT_EQ(shell("mkdir -p far/away && cp -r game far/away/copy && cd far && "
-                  R"(ccs export "$PWD/away/copy/" --package-path ../mine -o two >/dev/null && )"
+  EXPECT_EQ(shell("mkdir -p far/Scripts && cp -r game far/Scripts/copy && cd far && "
+                  R"(ccs export "$PWD/Scripts/copy/" --package-path ../mine -o two >/dev/null && )"
                   "diff -r two ../out"),
             printed(""));
 }
@@ -163,6 +163,13 @@ TEST_F(Shipping, OnlyWhatIsRecordedIsLoaded) {
   EXPECT_THAT(shell("ccs-player out"), fails(2, "[bad-export]"));
   forge("\"format\": 1", "\"format\": 2");
   EXPECT_THAT(shell("ccs-player out"), fails(2, "the export has format 2"));
+}
+
+TEST_F(Shipping, AnExportDoesNotTakeOverAFileThatIsTheSame) {
+  export_game();
+  EXPECT_THAT(shell("mkdir own && cp -r out/packages own && "
+                    "ccs export game --package-path mine -o own"),
+              fails(2, "no earlier one"));
 }
 
 TEST_F(Shipping, AnExportReplacesOnlyAnEarlierOne) {

@@ -80,6 +80,16 @@ TEST_P(Kit, UsesATypeOfTheHost) {
   EXPECT_EQ(actor->name, "Ann");
 }
 
+TEST_P(Kit, StaysWhileItsManagerHasAnObjectOfAnothersType) {
+  const ModuleId module = link("Actor* borrow() { return Borrow(); }");
+  Object actor = *engine_->call<Object>(module, "borrow");
+  engine_->unlink({module}).check();
+  EXPECT_THAT(errors_of(packages().unload(GetParam())),
+              testing::HasSubstr("1 object of type Actor is alive"));
+  actor = nullptr;
+  EXPECT_TRUE(packages().unload(GetParam()));
+}
+
 TEST_P(Kit, ItsObjectsSurviveASaveWithWhatTheyHold) {
   const ModuleId module = link(R"(
     Counter* c;

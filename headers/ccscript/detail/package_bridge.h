@@ -171,6 +171,23 @@ R ask_api(CcsEngine* engine, Arguments... arguments) {
   return result;
 }
 
+// The package cannot be unloaded for as long as the object lives.
+inline Word manage_for_package(CcsEngine* owner, void* entity, TypeKey type, Manager& manager) {
+  const auto dispose = [](void* context, void* own) {
+    static_cast<Manager*>(context)->dispose_entity(own);
+  };
+  const auto serialise = [](CcsEngine* engine, void* context, const void* own) {
+    return guarded(engine, [&] {
+      const std::string bytes = static_cast<Manager*>(context)->serialise_entity(own);
+      const CcsValue value = text_value(bytes);
+      call_api<&CcsApi::give>(engine, &value);
+    });
+  };
+  const CcsManager table{sizeof(CcsManager),        &manager,          dispose, serialise,
+                         to_c(manager.type_name()), manager.can_wait()};
+  return ask_api<Word, &CcsApi::manage>(owner, entity, type, &table);
+}
+
 // Makes an object that stays until the package has been unloaded.
 template <typename T, typename... Arguments>
 T& make_kept(CcsEngine* engine, Arguments&&... arguments) {

@@ -98,19 +98,7 @@ inline Word object_of(Host& host, const Anchor* anchor) {
 }
 
 inline std::shared_ptr<Anchor> manage(Host& host, void* entity, TypeKey type, Manager& manager) {
-  const auto dispose = [](void* context, void* own) {
-    static_cast<Manager*>(context)->dispose_entity(own);
-  };
-  const auto serialise = [](CcsEngine* engine, void* context, const void* own) {
-    return guarded(engine, [&] {
-      const std::string bytes = static_cast<Manager*>(context)->serialise_entity(own);
-      const CcsValue value = text_value(bytes);
-      call_api<&CcsApi::give>(engine, &value);
-    });
-  };
-  const CcsManager table{sizeof(CcsManager),        &manager,          dispose, serialise,
-                         to_c(manager.type_name()), manager.can_wait()};
-  const auto object = ask_api<Word, &CcsApi::manage>(engine_of(host), entity, type, &table);
+  const Word object = manage_for_package(engine_of(host), entity, type, manager);
   return anchor_at(host, object, nullptr);
 }
 

@@ -80,6 +80,14 @@ void bind_types(ccs::Package& package) {
     return actor;
   });
   package.bind("Hire", [](const std::string& name) { return Actor{name}; });
+
+  struct Agency final : ccs::Manager<Actor> {
+    Actor extra{"extra"};
+    void dispose(Actor& actor) override { actor.name.clear(); }
+  };
+  package.bind("Borrow", [&package, &agency = package.keep<Agency>()] {
+    return package.manage(agency.extra, agency);
+  });
 }
 
 void add_hooks(ccs::Package& package) {

@@ -1,0 +1,41 @@
+// Bindings that belong to an owner, as those of a package do.
+#include <gmock/gmock.h>
+
+#include <stdexcept>
+
+#include "runtime/binding_owner.h"
+#include "runtime/host.h"
+
+namespace ccs::test {
+namespace {
+
+struct Gadget {};
+enum class Mood { Calm };
+enum class Temper { Calm };
+
+TEST(BindingOwners, CannotTakeAnEnumeratorOrATypeOfTheLibrary) {
+  Engine engine;
+  engine.bind_enum<Mood>("Mood", {{"eCalm", Mood::Calm}});
+  BindingOwner owner(detail::Host::of(engine));
+  const BindingOwner::Recording recording(detail::Host::of(engine), &owner);
+  EXPECT_THROW(engine.bind_enum<Temper>("Temper", {{"eCalm", Temper::Calm}}),
+               std::invalid_argument);
+  EXPECT_THROW(engine.bind_type<Gadget>("File"), std::invalid_argument);
+  EXPECT_NO_THROW(engine.bind_type<Gadget>("Gadget"));
+}
+
+TEST(BindingOwners, AreUsedByTheHostsBindingsOnTheirTypes) {
+  Engine engine;
+  BindingOwner owner(detail::Host::of(engine));
+  {
+    const BindingOwner::Recording recording(detail::Host::of(engine), &owner);
+    engine.bind_type<Gadget>("Gadget");
+    engine.bind("Own", [](Gadget&) {});
+  }
+  EXPECT_THAT(owner.list_users(), testing::IsEmpty());
+  engine.bind("Use", [](Gadget&, Gadget&) {});
+  EXPECT_THAT(owner.list_users(), testing::ElementsAre("the binding 'Use' uses the type Gadget"));
+}
+
+}  // namespace
+}  // namespace ccs::test
