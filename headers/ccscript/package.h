@@ -89,7 +89,7 @@ class Package : public Binder<Package> {
   template <typename T>
   void add_inspector(std::string_view type, std::function<std::string(const T&)> inspect) {
     use_type<T>(type);
-    const auto answer = [this, inspect](detail::Values values) {
+    const auto answer = [this, inspect = std::move(inspect)](detail::Values values) {
       give(detail::text_value(inspect(*Ref<T>(object_in(values[0])))));
     };
     call<&CcsApi::add_inspector>(detail::to_c(type), hook(answer));

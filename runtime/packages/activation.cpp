@@ -24,7 +24,6 @@ class Activation::ForeignManager final : public detail::Manager {
  public:
   ForeignManager(Activation& package, const CcsManager& table)
       : package_(package), table_(table), type_name_(detail::from_c(table.type_name)) {}
-  virtual ~ForeignManager() = default;
 
   std::string_view type_name() const override { return type_name_; }
   bool can_wait() const override { return table_.can_wait != 0; }

@@ -110,7 +110,8 @@ Files read_checked_files(const ExportManifest& manifest, const std::string& fold
     const std::string path = join_paths(folder, name);
     const Result<void> checked = as_result([&, &name = name, &checksum = checksum] {
       if (!is_regular_file(path)) throw problem(kChangedFile, "the file is missing", path);
-      if (sha256(files[name] = *read_file(path)) == checksum) return;
+      files[name] = *read_file(path);
+      if (sha256(files[name]) == checksum) return;
       throw problem(kChangedFile, "the file has changed since the export", path);
     });
     if (!checked) errors.push_back(checked.diagnostics().front());

@@ -46,7 +46,7 @@ struct Token {
 
 class SavingHost {
  public:
-  enum Version { kFirst, kChanged, kNameless, kVersionCount };
+  enum Version { First, Changed, Nameless, VersionCount };
 
   explicit SavingHost(int version) : engine(options()) {
     engine.bind_type<Token>("Token").field("value", &Token::Fields::value);
@@ -78,7 +78,7 @@ class SavingHost {
       std::vector<Script> all{
           compile(fmt::format(kSavedScript, "short n;", "int numbers[]; int level;")),
           compile(fmt::format(kSavedScript, "int m, n;", "char level; int numbers[];"))};
-      all.emplace_back(Script(all.front())).sctoc.reset();
+      all.emplace_back(all.front()).sctoc.reset();
       return all;
     }();
     return kScripts;
@@ -119,14 +119,14 @@ bool run_save(std::string_view input) {
   std::istringstream stream(bytes);
   examine(save_as_json(stream));
   bool was_restored = false;
-  for (int version = 0; version < SavingHost::kVersionCount; ++version)
+  for (int version = 0; version < SavingHost::VersionCount; ++version)
     was_restored |= restore_then_run(bytes, version);
   return was_restored;
 }
 
 Inputs test_saves() {
   Inputs inputs;
-  for (int version = 0; version < SavingHost::kVersionCount; ++version) {
+  for (int version = 0; version < SavingHost::VersionCount; ++version) {
     SavingHost host(version);
     for (const char* function : {"start", "fill", "spin"}) {
       host.engine.start<void>(host.module, function).check();
