@@ -199,8 +199,9 @@ void Options::choice(const char* names, const std::vector<std::string>& choices,
                      const char* help) const {
   const auto store = [&value, names, choices](const std::string& given) {
     if (std::ranges::find(choices, given) == choices.end()) {
-      throw CLI::ValidationError(
-          fmt::format("{} takes {}, not '{}'", names, join(choices, " or "), given));
+      const std::vector<std::string> others(choices.begin(), choices.end() - 1);
+      throw CLI::ValidationError(fmt::format("{} takes {} or {}, not '{}'", names,
+                                             join(others, ", "), choices.back(), given));
     }
     value = given;
   };

@@ -63,7 +63,8 @@ TEST(Diagnostics, EveryIdHasATest) {
   };
   Ids untested = defined_ids();
   std::erase_if(untested, [&](const std::string& id) {
-    return in_scripts.contains(id) || expects('"' + id + '"') || expects('[' + id + ']');
+    return in_scripts.contains(id) || expects('"' + id + '"') || expects('[' + id + ']') ||
+           expects('"' + id + ": ");
   });
   for (const std::string& id : untested) ADD_FAILURE() << "no test triggers " << id;
 }
