@@ -82,6 +82,13 @@ void check_signature(const Module& module, std::uint32_t entry, std::string_view
   return object;
 }
 
+// Out of line, so that the call of a plain function needs no frame.
+[[gnu::noinline]] Word call_on_object(Host& host, Word function, std::span<const Word> arguments) {
+  if (function == Target::kCallsDelegate) return host.delegates.call(arguments);
+  return host.machine.call(FunctionId{function}, arguments.subspan(1),
+                           checked_object(host, arguments[0]));
+}
+
 }  // namespace
 
 std::string_view describe(ValueKind kind) {
@@ -162,10 +169,8 @@ CallScope::~CallScope() {
 }
 
 Word call(Host& host, const Target& function, std::span<const Word> arguments) {
-  const FunctionId id{function.id};
-  if (!function.is_method) return host.machine.call(id, arguments);
-  if (function.id == Target::kCallsDelegate) return host.delegates.call(arguments);
-  return host.machine.call(id, arguments.subspan(1), checked_object(host, arguments[0]));
+  return function.is_method ? call_on_object(host, function.id, arguments)
+                            : host.machine.call(FunctionId{function.id}, arguments);
 }
 
 RawProgress start(Host& host, const Target& function, std::span<const Word> arguments,
