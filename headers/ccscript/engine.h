@@ -76,7 +76,7 @@ struct EngineOptions {
   // script can lift this limit. 0 means none; any other gives the engine a thread that keeps time.
   std::chrono::nanoseconds time_limit{};
   // With either of its bounds, tasks are preempted. That costs two instructions in each loop, and
-  // keeps the scripts of this engine out of the JIT.
+  // keeps the tasks of this engine out of the JIT.
   TimeSlice time_slice{};
   // One seed gives the same random numbers on every platform. If unset, it comes from the clock.
   std::optional<std::uint64_t> random_seed{};
