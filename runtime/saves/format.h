@@ -1,4 +1,4 @@
-// Turns a snapshot into the bytes of a save, and back. docs/saves.md describes them.
+// Turns a snapshot into the bytes of a save, and back. docs/save-format.md describes them.
 #pragma once
 
 #include <cstdint>

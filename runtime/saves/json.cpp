@@ -1,4 +1,4 @@
-// Shows a save by its own layouts, with no engine. docs/saves.md lists the keys.
+// Shows a save by its own layouts, with no engine. docs/save-format.md lists the keys.
 #include <fmt/core.h>
 
 #include <cmath>

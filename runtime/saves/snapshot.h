@@ -1,5 +1,5 @@
 // An engine's state as plain data: what a save holds, and what a reload converts. It has no
-// addresses but those within the script stack. docs/saves.md gives its bytes.
+// addresses but those within the script stack. docs/save-format.md gives its bytes.
 #pragma once
 
 #include <cstdint>
