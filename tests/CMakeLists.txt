@@ -39,7 +39,6 @@ function(ccs_add_tests folder)
   ccs_run_tests(${folder} ${folder}_tests *)
 endfunction()
 
-ccs_add_tests(docs)
 ccs_add_tests(compiler ccscript::compiler)
 ccs_add_tests(linker ccscript::linker ccscript_test_running)
 ccs_add_tests(vm ccscript_test_running)
@@ -77,6 +76,13 @@ if(TARGET lua_bridge)
   add_dependencies(commands_tests lua_bridge)
   set_source_files_properties(commands/host_test.cpp PROPERTIES COMPILE_DEFINITIONS CCS_HAS_LUA_BRIDGE)
 endif()
+
+# The manual's examples are run from a shell too.
+ccs_add_tests(docs ccscript::packages ccscript::script_tree ccscript_test_running)
+target_sources(docs_tests PRIVATE commands/command_test.cpp)
+add_dependencies(docs_tests ccs agscc ccs-player ccs_packages)
+target_compile_definitions(docs_tests PRIVATE
+  CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>" CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}")
 
 # The tests in scripts/, an area at a time, and the runner's own.
 ccs_add_test_program(scripts_tests script_runner

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <set>
 
 #include "ccscript/opcodes.h"
@@ -90,16 +91,26 @@ std::string operand_names(std::string_view kinds) {
   return names;
 }
 
-TEST(Opcodes, TheManualHasTheTable) {
-  std::string table = "| No. | Mnemonic | Operands | Effect |\n|--:|---|---|---|\n";
+constexpr std::string_view kOpcodeTableHead =
+    "| No. | Mnemonic | Operands | Effect |\n|--:|---|---|---|\n";
+
+std::string opcode_table() {
+  std::string table(kOpcodeTableHead);
   for (std::size_t number = 1; number < kOpcodes.size(); ++number) {
     const OpcodeInfo& opcode = kOpcodes[number];
     table += fmt::format("| {} | {} | {} | {} |\n", number, opcode.mnemonic,
                          operand_names(opcode.operands), opcode.effect);
   }
-  EXPECT_TRUE(read_text(source_path("docs/object-format.md")).ends_with(table))
-      << "docs/object-format.md should end with:\n"
-      << table;
+  return table;
+}
+
+// The table ends its page. With CCS_REFRESH_MANUAL set, this writes it there.
+TEST(Opcodes, TheManualHasTheTable) {
+  const std::string path = source_path("docs/object-format.md");
+  const std::string page = read_text(path);
+  const std::string generated = page.substr(0, page.find(kOpcodeTableHead)) + opcode_table();
+  if (std::getenv("CCS_REFRESH_MANUAL") != nullptr) write_text(path, generated);
+  EXPECT_EQ(read_text(path), generated) << "CCS_REFRESH_MANUAL=1 ./dev test -R docs mends this";
 }
 
 }  // namespace

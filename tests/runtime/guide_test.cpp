@@ -1,40 +1,13 @@
-// The samples of docs/embedding.md and tasks.md that are not taken from examples/, and a check that
-// every sample there is code that gets built.
+// The manual's C++ samples of bindings, calls and tasks, each in a program that runs it.
+// tests/docs/ checks that the pages quote them as they stand here.
 #include <sstream>
 
 #include "ccscript/scheduler.h"
-#include "tests/harness/files.h"
 #include "tests/runtime/embedding_test.h"
 
 namespace {
 
 using ccs::test::Embedding;
-
-std::string without_indentation(const std::string& text) {
-  std::string result;
-  std::istringstream lines(text);
-  for (std::string line; std::getline(lines >> std::ws, line);) result += line + '\n';
-  return result;
-}
-
-TEST(Guide, EverySampleIsBuilt) {
-  using namespace ccs::test;
-  std::string built = read_text(source_path("tests/runtime/guide_test.cpp"));
-  for (const std::string& path : find_files(source_path("examples"), ".cpp"))
-    built += read_text(path);
-  built = without_indentation(built);
-
-  const std::string guide =
-      read_text(source_path("docs/embedding.md")) + read_text(source_path("docs/tasks.md"));
-  constexpr std::string_view kOpening = "```cpp\n";
-  std::size_t at = guide.find(kOpening);
-  ASSERT_NE(at, std::string::npos);
-  for (; at != std::string::npos; at = guide.find(kOpening, at)) {
-    at += kOpening.size();
-    const std::string sample = guide.substr(at, guide.find("```", at) - at);
-    EXPECT_NE(built.find(without_indentation(sample)), std::string::npos) << sample;
-  }
-}
 
 TEST(Guide, Calling) {
   ccs::Engine engine;
