@@ -261,7 +261,8 @@ class Listing {
       case FixupType::Function: return fmt::format("function {}", index_.function_at(word));
       case FixupType::String:
         if (word >= script_.strings.size()) return "a literal that does not exist";
-        return fmt::format("\"{}\"", shortened(script_.strings.c_str() + word));
+        return fmt::format("\"{}\"",
+                           shortened(script_.strings.substr(word, kLongestQuote + 1).c_str()));
       case FixupType::Import:
         if (word >= script_.imports.size()) return "an import that does not exist";
         return "import " + shortened(script_.imports[word]);

@@ -126,7 +126,9 @@ class ImportResolver {
   }
 
   void report(std::size_t slot, LinkError error, Place place, std::string message) {
+    const bool names_object = place.file == script_.name || error == LinkError::UnresolvedImport;
     errors_.push_back(link_error(error, std::move(place), std::move(message)));
+    if (!names_object) errors_.back().notes.push_back({"the import is in " + script_.name});
     resolved_[slot].reset();
     reported_[slot] = true;
   }

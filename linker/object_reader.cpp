@@ -20,6 +20,29 @@ struct Refusal {
   std::string reason;
 };
 
+// Any number of records and messages can mention one name, so a long one would multiply.
+constexpr std::size_t kLongestName = 4096;
+
+void check_name_length(std::size_t length, std::string_view what) {
+  if (length <= kLongestName) return;
+  throw Refusal{
+      LinkError::DamagedObject,
+      fmt::format("the object is damaged: one of its {} has {} bytes, and a name can have {}", what,
+                  length, kLongestName)};
+}
+
+// Each owner has a range of a table. Ranges that all overlap would multiply it likewise.
+template <typename Owner>
+void check_ranges(const std::vector<Owner>& owners, std::uint32_t Owner::*count,
+                  std::size_t table_size, std::string_view what) {
+  constexpr std::size_t kMostOverlap = 16;
+  std::uint64_t total = 0;
+  for (const Owner& owner : owners) total += std::min<std::size_t>(owner.*count, table_size);
+  if (total <= kMostOverlap * table_size) return;
+  throw Refusal{LinkError::DamagedObject,
+                fmt::format("the object is damaged: its lists of {} overlap", what)};
+}
+
 // Each `what` names the part of the object that is being read, for the message.
 class Cursor {
  public:
@@ -81,7 +104,9 @@ class Cursor {
 
   std::string_view name(std::string_view what) {
     const std::size_t length = std::min(bytes_.find('\0', position_), bytes_.size()) - position_;
-    return bytes(length + 1, what).substr(0, length);
+    const std::string_view name = bytes(length + 1, what).substr(0, length);
+    check_name_length(length, what);
+    return name;
   }
 
  private:
@@ -100,7 +125,13 @@ std::vector<T> read_table(Cursor& header, std::string_view what,
 
 NameTable read_names(Cursor& header) {
   const auto names = header.value<layout::NamesHeader>("header");
-  return {std::string(header.at(names.offset).bytes(names.size, "names"))};
+  NameTable table{std::string(header.at(names.offset).bytes(names.size, "names"))};
+  for (std::size_t at = 0; at < names.size;) {
+    const std::size_t length = table.at(static_cast<std::uint32_t>(at)).size();
+    check_name_length(length, "names");
+    at += length + 1;
+  }
+  return table;
 }
 
 Rtti read_rtti(Cursor header) {
@@ -110,6 +141,7 @@ Rtti read_rtti(Cursor header) {
   rtti.types = read_table<Rtti::Type>(header, "types", layout::type_record_size(rtti.format));
   rtti.fields = read_table<Rtti::Field>(header, "fields");
   rtti.names = read_names(header);
+  check_ranges(rtti.types, &Rtti::Type::field_count, rtti.fields.size(), "fields");
   return rtti;
 }
 
@@ -121,6 +153,9 @@ ScriptToc read_toc(Cursor header) {
   toc.parameters = read_table<ScriptToc::Parameter>(header, "parameters");
   toc.locals = read_table<ScriptToc::Variable>(header, "locals");
   toc.names = read_names(header);
+  check_ranges(toc.functions, &ScriptToc::Function::parameter_count, toc.parameters.size(),
+               "parameters");
+  check_ranges(toc.functions, &ScriptToc::Function::local_count, toc.locals.size(), "locals");
   return toc;
 }
 

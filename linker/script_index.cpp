@@ -172,7 +172,9 @@ std::string ScriptIndex::local_loaded_by(Instruction load_sp_offset) const {
       std::int64_t{kWordSize} + *depths_[position] - load_sp_offset.literal();
 
   const auto last = locals_.upper_bound(position);
-  for (auto entry = locals_.lower_bound(function->first); entry != last; ++entry) {
+  int tries_left = 1000;  // Or a huge function would take quadratic time.
+  for (auto entry = locals_.lower_bound(function->first); entry != last && --tries_left >= 0;
+       ++entry) {
     const ScriptToc::Variable& local = *entry->second;
     if (position < local.scope_end && covers(local, offset)) {
       return inside(script_.sctoc->names.at(local.name), offset - local.offset);

@@ -11,7 +11,10 @@ void SymbolTable::define(std::string name, const Symbol& symbol) {
     hidden_.emplace_back(std::move(name), symbol);
     return;
   }
-  if (const SymbolName parts(name); parts.suffix.starts_with('$')) {
+  // Each import of the bare name gets a copy of the whole one, which must not be much longer.
+  constexpr std::size_t kLongestSuffix = 16;
+  if (const SymbolName parts(name);
+      parts.suffix.starts_with('$') && parts.suffix.size() <= kLongestSuffix) {
     exports_[std::string(parts.bare)].insert(name);
   }
   symbols_.emplace(std::move(name), symbol);

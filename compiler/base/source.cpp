@@ -54,8 +54,9 @@ void Source::add_marked_origins() {
     rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
     if (!rest.starts_with(kSectionMarker)) continue;
     rest.remove_prefix(kSectionMarker.size());
-    file_.origins.push_back(
-        {to_u32(line + 1), std::string(rest.substr(0, rest.find_first_of("\";\r\n"))), 1});
+    // Each message about the lines that follow has a copy of the name.
+    const std::size_t length = std::min(rest.find_first_of("\";\r\n"), kMaxNameLength);
+    file_.origins.push_back({to_u32(line + 1), std::string(rest.substr(0, length)), 1});
   }
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "compiler/base/limits.h"
+
 namespace ccs::compiler {
 namespace {
 
@@ -22,6 +24,8 @@ std::uint32_t add_name(NameTable& names, std::string_view name, const Type& type
     for (const Parameter& parameter : type.signature->parameters) {
       parameters += (parameters.empty() ? "" : ", ") + to_string(*parameter.type);
     }
+    // Objects with much longer names are not read.
+    parameters.resize(std::min(parameters.size(), kMaxNameLength));
     names.add('(' + parameters + ") " + to_string(*type.signature->type));
   }
   if (!type.is(TypeKind::Array) || !type.element->is(TypeKind::Array)) return offset;

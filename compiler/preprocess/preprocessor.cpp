@@ -137,7 +137,10 @@ class Preprocessor {
 
   void name_module(std::string_view name) {
     if (name.empty() || std::exchange(file_.names_module, true)) return;
-    if (file_.depth == 1) {
+    if (name.size() > kMaxNameLength) {
+      reporter_.report(Problem::NameTooLong, range_of(name),
+                       "a name can have at most {} characters", kMaxNameLength);
+    } else if (file_.depth == 1) {
       out_.module = name;
     } else {
       source_.set_home(file_.source->path(), std::string(name));

@@ -246,6 +246,19 @@ void check_tables(const Snapshot& snapshot, const Header& header) {
          "a task has an id that was never given out");
 }
 
+// Any number of losses can mention one name, so a long one would multiply.
+void check_names(const Snapshot& snapshot) {
+  const auto check = [](const std::string& name) {
+    constexpr std::size_t kLongest = 8192;
+    expect(name.size() <= kLongest, "a name is far too long");
+  };
+  std::ranges::for_each(snapshot.modules, check, &SavedModule::name);
+  std::ranges::for_each(snapshot.variables, check, &SavedVariable::name);
+  std::ranges::for_each(snapshot.functions, check, &SavedFunction::name);
+  for (const ObjectType& type : snapshot.types) std::ranges::for_each(type.lineage, check);
+  for (Word i = 0; i < snapshot.layouts.size(); ++i) check(snapshot.layouts[LayoutId{i}].name);
+}
+
 void find_records(Snapshot& snapshot, const Header& header) {
   Cursor cursor(snapshot.data.bytes().subspan(header.objects, header.tables - header.objects));
   snapshot.records.reserve(cursor.rest().size() / ObjectRecord::kHeadSize);
@@ -282,6 +295,7 @@ Snapshot decode(std::istream& stream) {
   read(cursor, snapshot);
   expect(cursor.rest().empty(), "something follows its tables");
   check_tables(snapshot, header);
+  check_names(snapshot);
   find_records(snapshot, header);
   return snapshot;
 }

@@ -94,5 +94,12 @@ TEST(DamagedObjects, NeverCrashOrHangTheHost) {
   }
 }
 
+TEST(DamagedObjects, AreNamedAlsoWhereTheErrorHasAPlaceInTheSource) {
+  Script script = compile("void f() { Random(1); }");
+  script.name = "damaged.o";
+  std::ranges::replace(script.imports, std::string("Random^1"), std::string("String::Copy"));
+  EXPECT_NE(link_errors({script}).find("note: the import is in damaged.o"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace ccs::test

@@ -1,0 +1,89 @@
+// A small input must not ask for much by mentioning one large thing many times.
+#include <gmock/gmock.h>
+
+#include <sstream>
+
+#include "ccscript/object_file.h"
+#include "ccscript/saves.h"
+#include "tests/harness/running.h"
+
+namespace ccs::test {
+namespace {
+
+using testing::HasSubstr;
+
+// Empty if the object is read back.
+std::string refusal_of(const Script& script) {
+  const Result<Script> read = read_object(write_object(script), "a.o");
+  return read ? "" : to_text(read.diagnostics().at(0));
+}
+
+TEST(Proportion, AnObjectHasNoNameOfMoreThan4096Bytes) {
+  using Add = void (*)(Script&, const std::string&);
+  const std::initializer_list<Add> places = {
+      [](Script& script, const std::string& name) { script.imports.push_back(name); },
+      [](Script& script, const std::string& name) { script.exports.at(0) = name; },
+      [](Script& script, const std::string& name) { script.sections.at(0).name = name; },
+      [](Script& script, const std::string& name) { script.rtti.value().names.add(name); },
+      [](Script& script, const std::string& name) { script.sctoc.value().names.add(name); }};
+  for (const Add add : places) {
+    Script script = compile("void f() {}");
+    add(script, std::string(4096, 'x'));
+    EXPECT_EQ(refusal_of(script), "");
+    add(script, std::string(4097, 'x'));
+    EXPECT_THAT(refusal_of(script), HasSubstr("has 4097 bytes, and a name can have 4096"));
+  }
+}
+
+TEST(Proportion, TheRecordsOfAnObjectDoNotAllClaimOneList) {
+  Script script;
+  script.rtti = Rtti{.locations = {},
+                     .types = {20, {.field_count = 9}},
+                     .fields = {9, Rtti::Field()},
+                     .names = {}};
+  EXPECT_THAT(refusal_of(script), HasSubstr("its lists of fields overlap"));
+
+  script.rtti.reset();
+  ScriptToc& toc = script.sctoc.emplace();
+  toc.functions.assign(20, {.parameter_count = 9, .local_count = 9});
+  toc.locals.resize(9);
+  EXPECT_THAT(refusal_of(script), HasSubstr("its lists of locals overlap"));
+  toc.parameters.resize(9);
+  EXPECT_THAT(refusal_of(script), HasSubstr("its lists of parameters overlap"));
+}
+
+TEST(Proportion, AShortImportDoesNotLeadToALongExport) {
+  Script script = compile("void f() {}");
+  script.imports = {"f"};
+  EXPECT_EQ(link_errors({script}), "");
+  script.exports.at(0) += std::string(100, '0');
+  EXPECT_THAT(link_errors({script}), HasSubstr("[mismatched-import]"));
+}
+
+TEST(Proportion, TheCompilerWritesNoNameThatIsTooLong) {
+  const std::string longest(1000, 'x');
+  const std::string longer(5000, 'x');
+  const Script marked = compile("\"__NEWSCRIPTSTART_" + longer + "\"\nvoid f() {}");
+  EXPECT_THAT(marked.sections, testing::Contains(testing::Field(&Section::name, longest)));
+
+  std::string parameters = "int first";
+  for (char name = 'a'; name < 'k'; ++name) parameters += ", " + longest + "* " + name;
+  EXPECT_EQ(refusal_of(compile("managed struct " + longest + " { int n; }; delegate void D(" +
+                               parameters + "); D d;")),
+            "");
+  EXPECT_EQ(standard_compiler().compile({"a.asc", "#module " + longer}).diagnostics().at(0).id,
+            "name-too-long");
+}
+
+TEST(Proportion, ASaveHasNoEndlessName) {
+  Script script = compile("int n;");
+  script.name.assign(10'000, 'x');
+  Engine engine;
+  link_all(engine, {script});
+  std::stringstream stream;
+  save(engine, stream).check();
+  EXPECT_THAT(restore(engine, stream).diagnostics().at(0).message, HasSubstr("far too long"));
+}
+
+}  // namespace
+}  // namespace ccs::test
