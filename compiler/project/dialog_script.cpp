@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "ccscript/opcodes.h"
+#include "compiler/base/limits.h"
 #include "compiler/project/limits.h"
 #include "compiler/project/project_diagnostic.h"
 #include "support/ascii.h"
@@ -175,6 +176,9 @@ class Translator {
   }
 
  private:
+  // Each line of speech brings in the name of a function, which the project may make long.
+  bool is_too_large() const { return script_.text.size() > compiler::kMaxFileSize; }
+
   void write(std::string_view line) {
     script_.text.append(line) += '\n';
     ++lines_written_;
@@ -196,7 +200,7 @@ class Translator {
     write(fmt::format("function _run_dialog{}(int entryPoint) {{ int _entered; _entered = -1;",
                       dialog.id));
     continue_as(1);
-    for (std::string_view rest = dialog.script; !rest.empty();) {
+    for (std::string_view rest = dialog.script; !rest.empty() && !is_too_large();) {
       ++place_.line;
       place_.source_line = take_until(rest, "\n");
       write(translate_line(place_.source_line));
@@ -218,6 +222,7 @@ class Translator {
   // a wrong one.
   std::string complain(Problem problem, std::string message, std::string_view meant = {},
                        std::string_view culprit = {}) {
+    if (++complaints_[problem] > compiler::kMaxReports) return {};
     underline(place_, as_written(culprit));
     diagnostics_.push_back(diagnose(problem, place_, std::move(message)));
     if (!meant.empty()) {
@@ -375,6 +380,7 @@ class Translator {
   SourceFile script_{kFileName, "", kFileName};
   std::uint32_t lines_written_ = 0;
   bool runs_requests_ = false;
+  std::unordered_map<Problem, std::size_t> complaints_;
 
   // Of the dialog being translated.
   const Dialog* dialog_ = nullptr;

@@ -29,6 +29,7 @@ std::optional<std::string> FileFinder::find(std::string_view relative) {
   std::string_view rest = exact;
   for (std::size_t slash = 0; (slash = rest.find('/')) != std::string_view::npos;) {
     path += spelling(path, rest.substr(0, slash)) + '/';
+    if (!is_folder(path)) return std::nullopt;
     rest.remove_prefix(slash + 1);
   }
   path += spelling(path, rest);

@@ -182,24 +182,28 @@ class GameReader {
   }
 
   void read_files() {
-    for (const pugi::xml_node script : list("Scripts", "Script")) {
+    const std::vector<pugi::xml_node> scripts = list("Scripts", "Script");
+    if (scripts.size() > kMaxListedFiles) {
+      error_ = diagnose(Problem::ProjectTooLarge, {game_.path},
+                        fmt::format("it lists more than {} scripts and headers", kMaxListedFiles));
+      return;
+    }
+    for (const pugi::xml_node script : scripts) {
       const std::string file(ascii::trim(text_of(script, "FileName")));
       // The name becomes a line of ScriptModules.lst.
-      if (file.empty() || std::ranges::any_of(file, [](unsigned char c) { return c < ' '; })) {
+      if (file.empty() || file.size() > kMaxFileNameLength ||
+          std::ranges::any_of(file, [](unsigned char c) { return c < ' '; })) {
         fail(script, "this <Script> needs a <FileName> that a file could have");
       }
       const std::string flag = ascii::lower(ascii::trim(text_of(script, "IsHeader")));
       game_.scripts.push_back({file, flag == "true" || ascii::lower(file).ends_with(".ash")});
       // A script sees its own header, whichever of the pair was written first.
-      const pugi::xml_node half = script.parent();
+      const pugi::xml_node earlier = script.parent().previous_sibling();
       if (game_.scripts.size() > 1 &&
-          !half.previous_sibling("ScriptAndHeader_Script").child("Script").empty()) {
+          std::string_view(earlier.name()) == "ScriptAndHeader_Script" &&
+          !earlier.child("Script").empty()) {
         std::iter_swap(game_.scripts.rbegin(), game_.scripts.rbegin() + 1);
       }
-    }
-    if (game_.scripts.size() > kMaxListedFiles) {
-      error_ = diagnose(Problem::ProjectTooLarge, {game_.path},
-                        fmt::format("it lists more than {} scripts and headers", kMaxListedFiles));
     }
     for (const pugi::xml_node room : list("Rooms", "UnloadedRoom")) {
       game_.rooms.push_back(number(room, "Number"));

@@ -8,6 +8,8 @@ namespace ccs::project {
 
 // Scripts and headers. Each header adds a layer to the scopes of all that follow it.
 inline constexpr std::size_t kMaxListedFiles = 4000;
+// In bytes. Finding a file whatever its case takes more than linear time in its name.
+inline constexpr std::size_t kMaxFileNameLength = 1024;
 // Of all scripts together. A project can list one large file over and over.
 inline constexpr std::size_t kMaxScriptMebibytes = 256;
 // A hint takes a search through a whole script, or through all the names of the game.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <tuple>
 
 #include "support/nearest_name.h"
 
@@ -24,7 +25,10 @@ Json parse(std::string_view text) {
     if (depth > kDeepestNesting) throw BadJson("it is nested too deeply");
     if (event == Json::parse_event_t::object_start) keys.emplace_back();
     if (event == Json::parse_event_t::object_end) keys.pop_back();
-    if (event != Json::parse_event_t::key) return true;
+    if (event != Json::parse_event_t::key) {
+      return event == Json::parse_event_t::object_start ||
+             event == Json::parse_event_t::array_start;
+    }
     const auto key = value.get<std::string>();
     if (!keys.back().insert(key).second) throw BadJson(fmt::format("'{}' is given twice", key));
     if (keys.back().size() > kMostFields) throw BadJson("it has too many fields");
@@ -33,7 +37,9 @@ Json parse(std::string_view text) {
   // The library would stop there, and ignore the rest.
   if (text.find('\0') != std::string_view::npos) throw BadJson("it is not UTF-8 text");
   try {
-    return Json::parse(text, check);
+    // With a callback, each object costs a pass over the list that holds it. So that keeps nothing.
+    std::ignore = Json::parse(text, check);
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();  // It starts with a number in brackets.
     throw BadJson(fmt::format("it is not JSON: {}", reason.substr(reason.find("] ") + 2)));
