@@ -137,6 +137,7 @@ class Formatter {
   std::string_view text_of(Word argument) const {
     const Environment& env = library_.env;
     if (argument == 0) return "(null)";
+    env.check_interrupts();  // With "%.0s", any number of long texts add nothing to the result.
     argument &= ~Heap::kMortal;
     const bool is_on_stack = argument >= Arena::stack_begin() && argument < env.stack_top;
     const bool is_in_pages = argument >= env.arena.pages_begin() && argument < env.arena.size();

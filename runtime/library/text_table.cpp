@@ -127,19 +127,26 @@ std::size_t TextTable::place_of(std::string_view key, std::uint32_t hash) const 
 void TextTable::resize(std::size_t capacity) {
   const std::size_t added = (capacity - entries_.size()) * sizeof(Entry);
   heap_.charge(added);
-  std::vector<Entry> old;
   try {
-    old = std::exchange(entries_, std::vector<Entry>(capacity));
-  } catch (const std::bad_alloc&) {
+    entries_ = spread_over(capacity);
+  } catch (...) {
     heap_.refund(added);
     throw;
   }
-  for (const Entry& entry : old) {
+}
+
+std::vector<TextTable::Entry> TextTable::spread_over(std::size_t capacity) const {
+  // Only keys that were chosen to collide make so long a run, and they take quadratic time.
+  constexpr std::size_t kLongRun = 1024;
+  std::vector<Entry> spread(capacity);
+  for (const Entry& entry : entries_) {
     if (entry.key == 0) continue;
-    std::size_t place = wrap(entry.hash);
-    while (entries_[place].key != 0) place = wrap(place + 1);
-    entries_[place] = entry;
+    std::size_t place = entry.hash;
+    while (spread[place & (capacity - 1)].key != 0) ++place;
+    if (place - entry.hash > kLongRun) library_.env.check_interrupts();
+    spread[place & (capacity - 1)] = entry;
   }
+  return spread;
 }
 
 Address TextTable::as_string(Address text) const {

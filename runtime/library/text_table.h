@@ -48,6 +48,7 @@ class TextTable final : public HostData {
   std::size_t place_of(std::string_view key, std::uint32_t hash) const;
   std::size_t wrap(std::size_t place) const { return place & (entries_.size() - 1); }
   void resize(std::size_t capacity);
+  std::vector<Entry> spread_over(std::size_t capacity) const;
   Address as_string(Address text) const;
 
   Library& library_;

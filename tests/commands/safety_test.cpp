@@ -23,6 +23,18 @@ class InLittleRoom : public CommandTest {
     return shell(fmt::format("ulimit -s 1024 && ulimit -v 4000000 && ccs run {} a.asc", options));
   }
 
+  // `contents` goes into the <Game> of a project.
+  Ended build_game(const std::string& contents) const {
+    write("api.sh", "#define function int\nmanaged struct Dialog { int id; };");
+    write("Game.agf", "<AGSEditorDocument EditorVersion=\"3.6.1.0\"><Game>" + contents +
+                          "</Game></AGSEditorDocument>");
+    return shell("ulimit -v 1000000 && ccs build --api-header api.sh -o out Game.agf");
+  }
+
+  static std::string dialog(const std::string& lines) {
+    return "<Dialogs><Dialog><ID>0</ID><Script>@S\n" + lines + "</Script></Dialog></Dialogs>";
+  }
+
   // The pattern for each i from 1, with {0} as i and {1} as i - 1.
   static std::string times(int count, std::string_view pattern) {
     std::string text;
@@ -75,6 +87,46 @@ TEST_F(InLittleRoom, TheGreatestMemoryLimitFits) {
   EXPECT_EQ(
       run_body("char bytes[] = new char[1000000000]; a = bytes.Length;", "", "--memory-limit 1024"),
       printed("1000000000\n"));
+}
+
+TEST_F(InLittleRoom, AFormatOfManyLongTextsKeepsTheTimeLimit) {
+  write("a.asc",
+        fmt::format(R"(
+    void measure(const string text) {{ String.Format("{}"{}); }}
+    void game_start() {{ measure("{}"); }})",
+                    times(20'000, "%.0s"), times(20'000, ", text"), std::string(20 << 20, 'x')));
+  EXPECT_THAT(shell("ccs run --engine reference --time-limit 0.2 a.asc"), fails(3, "[time-limit]"));
+}
+
+TEST_F(InLittleRoom, OnlySoManyLoopsOfAFunctionAreCompiledApart) {
+  write_script("a.asc", "int a;" + times(100, "for (int i = 0; i < 3000; i++) a += i; Wait(1);"));
+  const Ended ended = shell(
+      "ccs run --perf-map a.asc & wait $! && touch /tmp/perf-$!.map && "
+      "grep -c 'from a loop' /tmp/perf-$!.map; rm /tmp/perf-$!.map");
+  EXPECT_THAT(ended.out, testing::AnyOf("32\n", "0\n")) << "0 is for a build without the JIT";
+}
+
+TEST_F(InLittleRoom, AProjectCannotMultiplyItsWork) {
+  const auto script = [](const std::string& name) {
+    return "<Pair><Script><FileName>" + name + "</FileName></Script></Pair>";
+  };
+  EXPECT_THAT(build_game("<Scripts>" + times(200'000, script("a.asc")) + "</Scripts>").err,
+              testing::HasSubstr("[project-too-large]"));
+  EXPECT_THAT(build_game("<Scripts>" + script(times(600, "a/") + "b.asc") + "</Scripts>").err,
+              testing::HasSubstr("a <FileName> that a file could have"));
+  EXPECT_THAT(build_game("<Settings><DialogScriptNarrateFunction>" + std::string(1 << 20, 'x') +
+                         "</DialogScriptNarrateFunction></Settings>" +
+                         dialog(times(10'000, "narrator: a\n")))
+                  .err,
+              testing::HasSubstr("[source-too-large]"));
+  const std::string complaints = build_game(dialog(times(2000, "wrong{0}\n"))).err;
+  EXPECT_THAT(complaints, testing::HasSubstr("'wrong1000'"));
+  EXPECT_THAT(complaints, testing::Not(testing::HasSubstr("'wrong1001'")));
+}
+
+TEST_F(InLittleRoom, AManifestMayListAnyNumberOfObjects) {
+  write("ccs-project.json", "{\"packages\": [" + times(400'000, "{{}},") + "{}]}");
+  EXPECT_THAT(shell("mkdir Scripts && ccs host ."), fails(2, "'packages' must be a list of texts"));
 }
 
 }  // namespace

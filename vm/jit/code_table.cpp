@@ -65,7 +65,11 @@ const Unit* CodeTable::compiled(const Function& function, const Entrance* loop) 
   if (loop == nullptr && record.whole != nullptr) return record.whole;
   const auto [entry, is_new] =
       record.units.try_emplace(loop != nullptr ? loop->block : ir::BlockId::Entry);
-  if (is_new) entry->second = build(record, loop);
+  // Compiling from a loop takes the time of the whole function, so for all it would be quadratic.
+  constexpr std::size_t kMostUnits = 32;
+  if (is_new && (loop == nullptr || record.units.size() <= kMostUnits)) {
+    entry->second = build(record, loop);
+  }
   if (loop == nullptr && entry->second != nullptr) {
     record.whole = entry->second.get();
     record.callee.code = record.whole->code.start();
