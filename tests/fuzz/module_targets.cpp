@@ -1,10 +1,14 @@
-// The metadata of script modules.
+// Script modules: their metadata, and the state that their host adds to a save.
 #include <algorithm>
+#include <sstream>
 
 #include "ccscript/entries.h"
+#include "ccscript/game_export.h"
+#include "ccscript/script_host.h"
 #include "runtime/modules/load_order.h"
 #include "runtime/modules/metadata.h"
 #include "tests/fuzz/targets.h"
+#include "tests/harness/running.h"
 
 namespace ccs::test::fuzz {
 namespace {
@@ -44,8 +48,75 @@ Inputs test_blocks() {
   };
 }
 
+// At the end of each frame it has a listener, a game object, a waiting task and a queue.
+constexpr const char* kBusyEntry = R"(
+  managed struct Guard { int heard; import void OnMessage(ScriptMessage* msg, ScriptContext* ctx); };
+  Guard* __new_instance() { return new Guard; }
+  void Guard::OnMessage(ScriptMessage* msg, ScriptContext* ctx) {
+    this.heard += msg.Text.Length + ctx.Address.Length + ctx.Phase.Length;
+    Wait(1);
+  }
+  void hear(Knock* knock) { Display("%d %s", knock.Times, knock.Who); }
+  void Update(ScriptContext* ctx) {
+    GameObject* box = GameObject.Find("box");
+    if (box != null) box.Destroy(); else Knock.Listen(hear);
+    GameObject.Create("Box", "box");
+    Message.Subscribe(ctx, "news");
+    Message.Publish(ctx, "news", "one", box);
+    Message.Send(ctx, ctx.Address, "letter", "two");
+    Knock.Create().Fire();
+    Wait(1);
+  })";
+
+class BusyHost {
+ public:
+  BusyHost() {
+    host.bus().declare({"Knock", {{"Times", 2}, {"Who", std::string("me")}}}).check();
+    host.objects().add_factory({.type = "Box"}).check();
+    static const Script kEntry =
+        compile_all({{"host.ash", engine.script_header()}, {"a.asc", kBusyEntry}}).front();
+    game_.entries = {{"a", "a.asc", "[runtime class=Guard]", kEntry},
+                     {"b", "b.asc", "[executor class=Guard]", kEntry}};
+    host.load(game_).check();
+    host.start();
+    host.instantiate("b", host.objects().add({.type = "Door"})).check();
+    host.frame();
+    host.frame();
+  }
+
+  // A plain restore hands out what the layer has added to its save.
+  HostState state() {
+    std::stringstream stream;
+    host.save(stream).check();
+    return restore(engine, stream)->host;
+  }
+
+ private:
+  GameExport game_;
+
+ public:
+  Engine engine{tight_limits()};
+  ScriptHost host{engine};
+};
+
+// The `save` target has a bare engine, which takes these bytes as they come.
+bool run_module_state(std::string_view bytes) {
+  BusyHost busy;
+  std::stringstream stream;
+  save(busy.engine, stream, {std::string(bytes), busy.state().objects}).check();
+  if (!examine(busy.host.restore(stream))) return false;
+  for (int i = 0; i < 3; ++i) busy.host.frame();
+  examine(busy.host.save(stream));
+  busy.host.reset();
+  busy.host.stop();
+  return true;
+}
+
+Inputs test_module_states() { return {BusyHost().state().bytes}; }
+
 }  // namespace
 
 const Target kMetadata = {"metadata", run_metadata, test_blocks};
+const Target kModuleState = {"module_state", run_module_state, test_module_states};
 
 }  // namespace ccs::test::fuzz

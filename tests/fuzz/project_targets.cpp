@@ -7,6 +7,7 @@
 #include "tests/fuzz/targets.h"
 #include "tests/harness/files.h"
 #include "tests/project/binary_files.h"
+#include "tests/project/test_project.h"
 
 namespace ccs::test::fuzz {
 namespace {
@@ -48,11 +49,14 @@ bool generate_and_compile(const project::Game& game, Dialect dialect) {
   options.dialect = dialect;
   options.standard_headers = false;
   Compiler compiler(options);
+  examine(true, compiler.add_api_header({"api.sh", kApiHeader}));
   examine(true, compiler.add_header(project::game_header(game, dialect)));
   examine(true, compiler.add_header(project::variables_header(game)));
   examine(compiler.compile(project::variables_script(game)));
-  examine(compiler.compile(dialogs));
-  return !project::has_errors(problems);
+  const Result<Script> script = compiler.compile(dialogs);
+  Diagnostics diagnostics = script.diagnostics();
+  for (Diagnostic& diagnostic : diagnostics) project::quote_dialog_lines(game, diagnostic);
+  return examine(static_cast<bool>(script), diagnostics) && !project::has_errors(problems);
 }
 
 Inputs test_games() { return {read_text(source_path("tests/fuzz/Game.agf"))}; }

@@ -37,6 +37,7 @@ extern const Target kScriptModule;
 extern const Target kDialog;
 extern const Target kGame;
 extern const Target kMetadata;
+extern const Target kModuleState;
 extern const Target kPackageManifest;
 extern const Target kProjectManifest;
 extern const Target kExportManifest;
@@ -45,7 +46,7 @@ inline constexpr std::array kTargets = {
     &kSource,          &kFormat,         &kObject,       &kRunReference, &kRunInterpreter,
     &kRunJit,          &kRoom,           &kScriptModule, &kDialog,       &kGame,
     &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
-    &kProjectManifest, &kExportManifest,
+    &kProjectManifest, &kExportManifest, &kModuleState,
 };
 
 // For targets.
