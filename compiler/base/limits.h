@@ -17,6 +17,7 @@ inline constexpr std::size_t kMaxMacroExpansion = kMebibyte;
 inline constexpr std::size_t kMaxIncludeDepth = 100;
 // Directives obeyed for one header or script. Each costs a read, also of a file that is skipped.
 inline constexpr std::size_t kMaxIncludes = 10'000;
+inline constexpr std::size_t kMaxIncludedBytes = 8 * kMaxFileSize;
 
 // Of expressions, statements, macros and types, each on its own. The passes recurse this deep.
 // Chains of `else if`, and of operators that group to the left, are walked in a loop.

@@ -181,6 +181,13 @@ class Preprocessor {
     }
     const std::string name(quoted.substr(1, quoted.size() - 2));
     Result<SourceFile> file = reporter_.options().resolve_include(name, file_.source->path());
+    if (file) resolved_bytes_ += file->text.size();
+    if (resolved_bytes_ > kMaxIncludedBytes) {
+      reporter_.report(Problem::SourceTooLarge, range_of(quoted),
+                       "the #include directives have read more than {} MiB, counting repeats",
+                       kMaxIncludedBytes / kMebibyte);
+      return std::nullopt;
+    }
     if (file) return Source(*std::move(file));
 
     const Diagnostics& reasons = file.diagnostics();
@@ -370,6 +377,7 @@ class Preprocessor {
   std::vector<Conditional> conditionals_;
 
   std::size_t include_count_ = 0;
+  std::size_t resolved_bytes_ = 0;
   std::size_t read_bytes_ = 0;
   std::size_t expanded_bytes_ = 0;
   struct {

@@ -92,7 +92,11 @@ class ManifestReader {
   void set(const Manifest::Field& field) {
     const auto& [name, value, line] = field;
     if (value.empty()) return;
-    if (name == "id") {
+    // A message about any dependency can repeat these two.
+    constexpr std::size_t kLongest = 256;
+    if ((name == "id" || name == "version") && value.size() > kLongest) {
+      refuse(line, fmt::format("'{}' is longer than {} bytes", name, kLongest));
+    } else if (name == "id") {
       if (value.find_first_of(";,<=>#") == std::string::npos) {
         manifest_.id = value;
       } else {

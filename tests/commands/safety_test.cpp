@@ -124,6 +124,13 @@ TEST_F(InLittleRoom, AProjectCannotMultiplyItsWork) {
   EXPECT_THAT(complaints, testing::Not(testing::HasSubstr("'wrong1001'")));
 }
 
+TEST_F(InLittleRoom, AnEntryHasNoEndlessIdOrVersion) {
+  for (const std::string field : {"id", "version"}) {
+    write("Scripts/a.asc", "[runtime " + field + "=1" + times(128, ".0") + "]");
+    EXPECT_THAT(shell("ccs host --frames 1 ."), fails(1, field + "' is longer than 256 bytes"));
+  }
+}
+
 TEST_F(InLittleRoom, AManifestMayListAnyNumberOfObjects) {
   write("ccs-project.json", "{\"packages\": [" + times(400'000, "{{}},") + "{}]}");
   EXPECT_THAT(shell("mkdir Scripts && ccs host ."), fails(2, "'packages' must be a list of texts"));

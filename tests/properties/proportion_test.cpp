@@ -75,6 +75,19 @@ TEST(Proportion, TheCompilerWritesNoNameThatIsTooLong) {
             "name-too-long");
 }
 
+TEST(Proportion, ALargeFileIsNotReadAgainWithoutEnd) {
+  int reads = 0;
+  const auto resolve = [&](const std::string& name, const std::string&) -> Result<SourceFile> {
+    ++reads;
+    return SourceFile{name, std::string(16 << 20, '\0')};
+  };
+  std::string text;
+  for (int i = 0; i < 100; ++i) text += "#include \"b.ash\"\n";
+  const Result<Script> script = Compiler({.resolve_include = resolve}).compile({"a.asc", text});
+  EXPECT_EQ(script.diagnostics().at(0).id, "source-too-large");
+  EXPECT_EQ(reads, 17);
+}
+
 TEST(Proportion, ASaveHasNoEndlessName) {
   Script script = compile("int n;");
   script.name.assign(10'000, 'x');
