@@ -120,7 +120,7 @@ TEST(CppSamples, TheMainLoop) {
   const ccs::test::TemporaryFolder folder;
   folder.write("Scripts/a.asc",
                "[runtime]\nvoid Update(ScriptContext* ctx) { AbortGame(\"Up\"); }");
-  const std::string game_folder = folder.path();
+  const std::string& game_folder = folder.path();
   std::string reported;
   const auto report = [&](const ccs::Diagnostic& problem) { reported += problem.message; };
   const auto show_problems = [](const std::vector<ccs::EntryInfo>&) { ADD_FAILURE(); };
