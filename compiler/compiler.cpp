@@ -14,6 +14,7 @@
 #include "compiler/syntax/parser.h"
 #include "compiler/syntax/scanner.h"
 #include "support/nearest_name.h"
+#include "support/wording.h"
 
 namespace ccs {
 namespace {
@@ -39,9 +40,9 @@ void check_disabled_warnings(Reporter& reporter) {
 void blame_choice_of_file(Diagnostics& errors, std::size_t count) {
   errors.resize(1);
   errors.front().notes.push_back({fmt::format(
-      "this file was given as the engine's header, and has {} error{}; is it the right file, and "
+      "this file was given as the engine's header, and has {}; is it the right file, and "
       "for this version of AGS?",
-      count, count == 1 ? "" : "s")});
+      count_of(count, "error"))});
 }
 
 // Whether `test` holds for the source of the unit, or of one before it.

@@ -12,6 +12,7 @@
 
 #include "ccscript/object_file.h"
 #include "linker/script_index.h"
+#include "support/utf8.h"
 
 namespace ccs {
 namespace {
@@ -37,11 +38,11 @@ std::string escaped(std::string_view text) {
   return result;
 }
 
-std::string shortened(std::string_view utf8) {
-  if (utf8.size() <= kLongestQuote) return std::string(utf8);
+std::string shortened(std::string_view text) {
+  if (text.size() <= kLongestQuote) return std::string(text);
   std::size_t end = kLongestQuote;
-  while (end > 0 && (utf8[end] & 0xC0) == 0x80) --end;
-  return fmt::format("{}...", utf8.substr(0, end));
+  while (end > 0 && !utf8::starts_character(text[end])) --end;
+  return fmt::format("{}...", text.substr(0, end));
 }
 
 // The lines of a text, without their indentation.

@@ -4,6 +4,7 @@
 
 #include "linker/link_error.h"
 #include "linker/program.h"
+#include "support/wording.h"
 
 namespace ccs {
 namespace {
@@ -11,10 +12,6 @@ namespace {
 // Each hint searches the whole symbol table, so an object with any number of bad imports would
 // take quadratic time.
 constexpr std::size_t kMostHints = 50;
-
-std::string count_of(std::uint32_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string describe(Arity arity) {
   return count_of(arity.parameters, "parameter") + (arity.is_variadic ? " and '...'" : "");

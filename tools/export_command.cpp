@@ -9,6 +9,7 @@
 #include "ccscript/script_tree.h"
 #include "support/files.h"
 #include "support/paths.h"
+#include "support/wording.h"
 #include "tools/ccs_commands.h"
 #include "tools/host_setup.h"
 #include "tools/package_flags.h"
@@ -107,9 +108,9 @@ class ExportCommand : public Command {
     const Result<void> written = write_export(game, output_);
     if (!written) throw Failure{ExitStatus::BadInput, written.diagnostics()};
     const std::size_t packages = session.manager().loaded().size();
-    console.print(fmt::format("exported {} {} and {} package{}\n", game.entries.size(),
-                              game.entries.size() == 1 ? "entry" : "entries", packages,
-                              packages == 1 ? "" : "s"));
+    console.print(fmt::format("exported {} {} and {}\n", game.entries.size(),
+                              game.entries.size() == 1 ? "entry" : "entries",
+                              count_of(packages, "package")));
     return ExitStatus::Success;
   }
 

@@ -5,6 +5,8 @@
 #include <utility>
 
 #include "compiler/base/limits.h"
+#include "support/paths.h"
+#include "support/utf8.h"
 
 namespace ccs::compiler {
 namespace {
@@ -15,21 +17,11 @@ constexpr char kControlZ = '\x1A';
 // Messages neither quote a longer line nor count its characters, as one line can be the whole file.
 constexpr std::uint32_t kLongestQuotedLine = 8192;
 
-// "Tween" for "modules/Tween.asc", as AGS's stand-alone compiler has it.
-std::string bare_name(std::string_view path) {
-  path.remove_prefix(path.find_last_of("/\\") + 1);
-  return std::string(path.substr(0, path.rfind('.')));
-}
-
-std::uint32_t count_characters(std::string_view utf8) {
-  const auto starts_character = [](char byte) { return (byte & 0xC0) != 0x80; };
-  return static_cast<std::uint32_t>(std::ranges::count_if(utf8, starts_character));
-}
-
 }  // namespace
 
 Source::Source(SourceFile file) : file_(std::move(file)) {
-  if (file_.name.empty()) file_.name = bare_name(file_.path);
+  // "Tween" for "modules/Tween.asc", as AGS's stand-alone compiler has it.
+  if (file_.name.empty()) file_.name = with_extension(file_name(file_.path), "");
 
   std::string& text = file_.text;
   text.resize(std::min({text.size(), text.find('\0'), text.find(kControlZ)}));
@@ -129,8 +121,8 @@ Place Source::place(Range range) const {
   std::string_view whole = text(line.range);
   whole = whole.substr(0, whole.find_first_of("\r\n"));
   const std::string_view before = whole.substr(0, range.begin - line.range.begin);
-  place.column = count_characters(before) + 1;
-  place.length = count_characters(whole.substr(before.size(), range.end - range.begin));
+  place.column = utf8::count_characters(before) + 1;
+  place.length = utf8::count_characters(whole.substr(before.size(), range.end - range.begin));
   place.source_line = whole;
   return place;
 }

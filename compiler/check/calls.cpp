@@ -10,6 +10,7 @@
 #include "compiler/check/scope.h"
 #include "compiler/check/type_names.h"
 #include "support/nearest_name.h"
+#include "support/wording.h"
 
 namespace ccs::compiler {
 namespace {
@@ -56,8 +57,7 @@ class ArgumentMatcher {
     if (count > parameters_.size() && !function_.is_variadic) {
       const Value* surplus = values_[parameters_.size()];
       refuse(Problem::ArgumentCount, surplus != nullptr ? surplus->range : call_,
-             "'{}' takes {} argument{}, not {}", function_, parameters_.size(),
-             parameters_.size() == 1 ? "" : "s", count);
+             "'{}' takes {}, not {}", function_, count_of(parameters_.size(), "argument"), count);
     }
     check_omitted();
     if (!failed_) check_formats();

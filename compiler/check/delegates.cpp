@@ -5,6 +5,7 @@
 #include "compiler/check/parameters.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/type_names.h"
+#include "support/wording.h"
 
 namespace ccs::compiler {
 namespace {
@@ -134,8 +135,8 @@ std::string find_mismatch(const Context& context, const Type& from, const Type& 
   const Function& held = *from.element->signature;
   const Function& wanted = *to.element->signature;
   if (held.parameters.size() != wanted.parameters.size()) {
-    return fmt::format("it has {} parameter{}, not {}", held.parameters.size(),
-                       held.parameters.size() == 1 ? "" : "s", wanted.parameters.size());
+    return fmt::format("it has {}, not {}", count_of(held.parameters.size(), "parameter"),
+                       wanted.parameters.size());
   }
   for (std::size_t i = 0; i < held.parameters.size(); ++i) {
     const Type& given = *wanted.parameters[i].type;

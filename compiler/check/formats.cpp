@@ -1,6 +1,7 @@
 #include "compiler/check/formats.h"
 
 #include "compiler/check/conversions.h"
+#include "support/wording.h"
 
 namespace ccs::compiler {
 namespace {
@@ -64,8 +65,8 @@ void check_format(Context& context, const checked::Value& format,
   if (count != arguments.size()) {
     context.report(Problem::FormatMismatch,
                    count < arguments.size() ? arguments[count]->range : format.range,
-                   "the format has {} placeholder{}, but is given {} value{}", count,
-                   count == 1 ? "" : "s", arguments.size(), arguments.size() == 1 ? "" : "s");
+                   "the format has {}, but is given {}", count_of(count, "placeholder"),
+                   count_of(arguments.size(), "value"));
   }
 }
 

@@ -6,6 +6,7 @@
 #include "compiler/check/parameters.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/type_names.h"
+#include "support/wording.h"
 
 namespace ccs::compiler {
 namespace {
@@ -30,8 +31,8 @@ std::string find_conflict(const Function& earlier, const Function& later) {
     return fmt::format("returns '{}' here, not '{}'", *later.type, *earlier.type);
   }
   if (earlier.parameters.size() != later.parameters.size()) {
-    return fmt::format("has {} parameter{} here, not {}", later.parameters.size(),
-                       later.parameters.size() == 1 ? "" : "s", earlier.parameters.size());
+    return fmt::format("has {} here, not {}", count_of(later.parameters.size(), "parameter"),
+                       earlier.parameters.size());
   }
   if (earlier.is_variadic != later.is_variadic) {
     return later.is_variadic ? "ends in '...' here" : "does not end in '...' here";

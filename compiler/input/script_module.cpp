@@ -6,7 +6,7 @@
 #include "compiler/input/byte_reader.h"
 #include "compiler/input/input_error.h"
 #include "compiler/input/transcoder.h"
-#include "support/ascii.h"
+#include "support/paths.h"
 
 namespace ccs {
 namespace {
@@ -23,12 +23,6 @@ std::string_view read_text(ByteReader& reader) {
   const std::string_view text = reader.text_after_length();
   reader.take(1);
   return text;
-}
-
-std::string without_extension(const std::string& path) {
-  constexpr std::string_view kExtension = ".scm";
-  if (!ascii::lower(path).ends_with(kExtension)) return path;
-  return path.substr(0, path.size() - kExtension.size());
 }
 
 }  // namespace
@@ -61,7 +55,7 @@ Result<ScriptModule> read_script_module(const std::string& path, std::string_vie
   }
   if (reader.overran()) return damaged("the module is cut short or damaged");
 
-  const std::string stem = without_extension(path);
+  const std::string stem = extension_of(path) == ".scm" ? with_extension(path, "") : path;
   Result<SourceFile> header = decode_source(stem + ".ash", header_bytes, encoding);
   if (!header) return header.diagnostics();
   Result<SourceFile> script = decode_source(stem + ".asc", script_bytes, encoding);

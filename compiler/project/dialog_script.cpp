@@ -18,6 +18,7 @@
 #include "compiler/project/project_diagnostic.h"
 #include "support/ascii.h"
 #include "support/nearest_name.h"
+#include "support/utf8.h"
 
 namespace ccs::project {
 namespace {
@@ -128,12 +129,8 @@ std::string file_of(const Dialog& dialog) { return fmt::format("Dialog {}", dial
 
 // `part` lies within the place's line.
 void underline(Place& place, std::string_view part) {
-  const auto characters_in = [](std::string_view utf8) {
-    return static_cast<std::uint32_t>(
-        std::ranges::count_if(utf8, [](char c) { return (c & 0xC0) != 0x80; }));
-  };
-  place.column = 1 + characters_in({place.source_line.data(), part.data()});
-  place.length = characters_in(part);
+  place.column = 1 + utf8::count_characters({place.source_line.data(), part.data()});
+  place.length = utf8::count_characters(part);
 }
 
 void quote_own_line(const Game& game, Place& place) {

@@ -5,6 +5,8 @@
 #include <charconv>
 #include <limits>
 
+#include "support/utf8.h"
+
 namespace ccs::compiler {
 namespace {
 
@@ -46,7 +48,7 @@ class TextReader {
 
   std::string_view plain_character() {
     std::size_t length = 1;
-    while (length < rest_.size() && (rest_[length] & 0xC0) == 0x80) ++length;
+    while (length < rest_.size() && !utf8::starts_character(rest_[length])) ++length;
     return take(length);
   }
 
