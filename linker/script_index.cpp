@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "linker/symbol_name.h"
+#include "support/symbol_name.h"
 
 namespace ccs {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "linker/symbol_name.h"
 #include "support/paths.h"
+#include "support/symbol_name.h"
 
 namespace ccs {
 namespace {

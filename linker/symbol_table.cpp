@@ -54,7 +54,7 @@ std::optional<SymbolTable::Entry> SymbolTable::resolve(std::string_view import) 
   const SymbolName parts(import);
   const std::string bare(parts.bare);
   if (!parts.suffix.empty()) {
-    const auto exported = find(fmt::format("{}${}", bare, parts.suffix.substr(1)));
+    const auto exported = find(fmt::format("{}${}", bare, parts.digits()));
     return exported ? exported : find(bare);
   }
   const std::string* first = nullptr;

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "linker/symbol_name.h"
+#include "support/symbol_name.h"
 
 namespace ccs {
 

@@ -4,17 +4,18 @@
 #include <string>
 #include <utility>
 
+#include "support/symbol_name.h"
+
 namespace ccs::compiler {
 namespace {
 
 // "T::f", then '^' for an import or '$' for an export, then the count of parameters.
 std::string link_name(const Function& function, char separator) {
-  constexpr std::size_t kVariadicMark = 100;
   std::string name = full_name(function, "::");
   if (function.has_bare_link_name) return name;
   name += separator;
-  return name +=
-         std::to_string(function.parameters.size() + (function.is_variadic ? kVariadicMark : 0));
+  return name += std::to_string(function.parameters.size() +
+                                (function.is_variadic ? Arity::kVariadicMark : 0));
 }
 
 std::string suffix_of(const Unit& input) { return fmt::format("#{}", input.console->serial); }

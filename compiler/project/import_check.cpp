@@ -14,18 +14,10 @@
 #include "compiler/project/limits.h"
 #include "compiler/project/project_diagnostic.h"
 #include "support/nearest_name.h"
+#include "support/symbol_name.h"
 
 namespace ccs::project {
 namespace {
-
-std::string_view bare(std::string_view symbol) {
-  return symbol.substr(0, symbol.find_first_of("^$"));
-}
-
-// Empty if the name has no number.
-std::string_view parameters(std::string_view symbol) {
-  return symbol.substr(std::min(bare(symbol).size() + 1, symbol.size()));
-}
 
 // The first position in the code that uses the import, or the code's end.
 std::size_t first_use(const Script& script, std::size_t import) {
@@ -66,7 +58,8 @@ class ImportChecker {
   void add_exports(const Unit& unit, const Script& script) {
     auto& table = unit.kind == UnitKind::Room ? room_exports_ : exports_;
     for (const std::string& name : script.exports) {
-      table.emplace(bare(name), Export{parameters(name), &unit.script.file});
+      const SymbolName parts(name);
+      table.emplace(parts.bare, Export{parts.digits(), &unit.script.file});
     }
   }
 
@@ -75,7 +68,7 @@ class ImportChecker {
     if (unit.room_header) room.add_header(unit.room_header->text);
     for (std::size_t i = 0; i < script.imports.size(); ++i) {
       const std::string_view import = script.imports[i];
-      const std::string_view name = bare(import);
+      const std::string_view name = SymbolName(import).bare;
       if (name.empty() || is_exported(import) || engine_.has(name) || room.has(name)) continue;
       if (!reported_.insert(import).second) continue;
 
@@ -98,8 +91,9 @@ class ImportChecker {
   using Exports = std::multimap<std::string_view, Export>;
 
   bool is_exported(std::string_view import) const {
-    const std::string_view wanted = parameters(import);
-    const auto [first, last] = exports_.equal_range(bare(import));
+    const SymbolName parts(import);
+    const std::string_view wanted = parts.digits();
+    const auto [first, last] = exports_.equal_range(parts.bare);
     return std::any_of(first, last, [&](const auto& entry) {
       const std::string_view given = entry.second.parameters;
       return wanted.empty() || given.empty() || given == wanted;
@@ -107,7 +101,7 @@ class ImportChecker {
   }
 
   std::vector<Note> hints(std::string_view import) const {
-    const std::string_view name = bare(import);
+    const std::string_view name = SymbolName(import).bare;
     if (const auto other = exports_.find(name); other != exports_.end()) {
       return {{"the function of that name here has a different number of parameters",
                {other->second.source->path}}};

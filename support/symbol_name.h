@@ -10,6 +10,8 @@
 namespace ccs {
 
 struct Arity {
+  static constexpr std::uint32_t kVariadicMark = 100;
+
   std::uint32_t parameters = 0;
   bool is_variadic = false;
 
@@ -22,15 +24,16 @@ struct SymbolName {
   explicit SymbolName(std::string_view name)
       : bare(name.substr(0, name.find_first_of("^$"))), suffix(name.substr(bare.size())) {}
 
+  // The number as it is written. Empty if there is none.
+  std::string_view digits() const { return suffix.substr(suffix.empty() ? 0 : 1); }
+
   std::optional<Arity> arity() const {
-    constexpr std::uint32_t kVariadic = 100;
     std::uint32_t number = 0;
-    if (suffix.empty() ||
-        std::from_chars(suffix.data() + 1, suffix.data() + suffix.size(), number).ec !=
-            std::errc()) {
+    const std::string_view text = digits();
+    if (std::from_chars(text.data(), text.data() + text.size(), number).ec != std::errc()) {
       return std::nullopt;
     }
-    return Arity{number % kVariadic, number >= kVariadic};
+    return Arity{number % Arity::kVariadicMark, number >= Arity::kVariadicMark};
   }
 
   std::string_view bare;
