@@ -31,7 +31,7 @@ Result<ScriptModule> read_script_module(const std::string& path, std::string_vie
                                         std::string_view encoding) {
   if (auto error = lfs_pointer_error(path, bytes)) return *std::move(error);
   const auto damaged = [&](std::string message) {
-    return input_error(InputError::DamagedModule, {path}, std::move(message));
+    return Diagnostic{.id = kDamagedModule, .message = std::move(message), .place = {path}};
   };
 
   ByteReader reader(bytes);

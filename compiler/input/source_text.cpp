@@ -71,10 +71,10 @@ std::uint32_t last_line_of(std::string_view text) {
 }
 
 Diagnostic unknown_encoding(std::string path, std::string_view encoding) {
-  return input_error(
-      InputError::UnknownEncoding, {std::move(path)},
-      fmt::format("'{}' is not a known encoding; names look like 'utf-8' or 'windows-1251'",
-                  encoding));
+  return {.id = kUnknownEncoding,
+          .message = fmt::format(
+              "'{}' is not a known encoding; names look like 'utf-8' or 'windows-1251'", encoding),
+          .place = {std::move(path)}};
 }
 
 }  // namespace
@@ -96,8 +96,9 @@ Result<SourceFile> decode_source(std::string path, std::string_view bytes,
     result = convert(bytes, Transcoder(encoding));
   }
   if (!result.complete) {
-    return input_error(InputError::WrongEncoding, {std::move(path), last_line_of(result.text)},
-                       fmt::format("this line has bytes that are not {} text", encoding));
+    return Diagnostic{.id = kWrongEncoding,
+                      .message = fmt::format("this line has bytes that are not {} text", encoding),
+                      .place = {std::move(path), last_line_of(result.text)}};
   }
   return SourceFile{std::move(path), std::move(result.text)};
 }
