@@ -21,12 +21,10 @@ std::string inside(std::string_view variable, std::int64_t offset) {
 }
 
 std::uint32_t depth_after(Instruction instruction, std::uint32_t depth) {
-  const auto moved = [&] { return instruction.reg() == Register::SP ? instruction.literal(1) : 0; };
+  if (instruction.moves_sp()) return depth + static_cast<std::uint32_t>(instruction.sp_change());
   switch (instruction.opcode()) {
     case Opcode::PushReg: return depth + kWordSize;
     case Opcode::PopReg: return depth - kWordSize;
-    case Opcode::Add: return depth + moved();
-    case Opcode::Sub: return depth - moved();
     default: return depth;
   }
 }

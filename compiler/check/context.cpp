@@ -9,6 +9,13 @@ std::string_view Context::excerpt(Range range) const {
                                                                                         : text;
 }
 
+Type& Context::make_struct(const Type& type) {
+  Type* made = make(type);
+  made->pointer = make(
+      Type{.kind = TypeKind::Pointer, .size = kWordSize, .element = made, .holds_handles = true});
+  return *made;
+}
+
 const Type& Context::definition_of(const Type& type) const {
   if (type.complete) return type;
   const Symbol* latest = unit.names.find(type.name)->global;

@@ -85,6 +85,12 @@ class Context {
   }
   const checked::Value* error(Range range) { return literal(0, &kErrorType, range); }
 
+  // Also makes the type of a pointer to it.
+  Type& make_struct(const Type& type);
+  Symbol* type_symbol(const Type* type) {
+    return make(Symbol{SymbolKind::Type, type->name, type, Qualifier::None, type->location});
+  }
+
   SymbolId new_symbol_id() { return SymbolId{unit.totals.symbol_count++}; }
   TypeId new_type_id() { return TypeId{++unit.totals.type_count}; }
 

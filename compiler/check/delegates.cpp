@@ -15,15 +15,12 @@ using checked::Value;
 constexpr Type kDelegateOwner{.kind = TypeKind::Struct, .name = "__Builtin_Delegate"};
 
 Type& make_delegate_type(Context& context, std::string_view name, const Function& signature) {
-  Type& type =
-      *context.make(Type{.kind = TypeKind::Struct,
-                         .name = name,
-                         .qualifiers = Qualifier::Autoptr | Qualifier::Builtin | Qualifier::Managed,
-                         .location = signature.location,
-                         .signature = &signature});
-  type.pointer = context.make(
-      Type{.kind = TypeKind::Pointer, .size = kWordSize, .element = &type, .holds_handles = true});
-  return type;
+  return context.make_struct(
+      {.kind = TypeKind::Struct,
+       .name = name,
+       .qualifiers = Qualifier::Autoptr | Qualifier::Builtin | Qualifier::Managed,
+       .location = signature.location,
+       .signature = &signature});
 }
 
 // "void OnHit(Event*, int)".
@@ -97,9 +94,7 @@ void declare_delegate(Context& context, const syntax::Declaration& declaration) 
   Type& type = make_delegate_type(context, name.text(), signature);
   type.id = context.new_type_id();
   context.unit.types.push_back(&type);
-  declare_global(
-      context, name,
-      context.make(Symbol{SymbolKind::Type, type.name, &type, Qualifier::None, type.location}));
+  declare_global(context, name, context.type_symbol(&type));
 
   signature.type = result_type(
       context, resolve_type(context, declaration.type, declaration.qualifiers), declaration.type);

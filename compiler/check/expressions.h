@@ -13,7 +13,7 @@ const checked::Value* check_place(Context& context, const syntax::Expression& ex
 // or to use_function(), which decide whether a delegate is wanted.
 const checked::Value* check_convertible(Context& context, const syntax::Expression& expression);
 
-// One function for each kind of expression; check_place() chooses. `whole` holds the node.
+// One function for each kind of expression; the three above choose. `whole` holds the node.
 
 // In members.cpp.
 const checked::Value* check_name(Context& context, const syntax::Expression& whole);

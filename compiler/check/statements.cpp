@@ -200,8 +200,9 @@ class BodyChecker {
 
   void check(const syntax::Return& node, Range range, Statements& out) {
     const Value* value = result(node.value, range);
-    (value == nullptr || is_always(false, *value) ? state_.returns_zero : state_.returns_other) =
-        true;
+    const bool gives_zero = value == nullptr || is_always(false, *value);
+    state_.returns_zero |= gives_zero;
+    state_.returns_other |= !gives_zero;
     append(out, checked::Return{value}, range);
     state_.reachable = false;
   }

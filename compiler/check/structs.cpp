@@ -102,12 +102,7 @@ void set_parent(Context& context, Type& type, const syntax::Name& written) {
                   *parent, obstacle)
           .note(parent->location, "it is declared here");
     }
-    if (!parent->complete) return;
-    if (parent->depth >= kMaxNesting) {
-      context.report(Problem::NestingTooDeep, written.range, "this type nests more than {} deep",
-                     kMaxNesting);
-      return;
-    }
+    if (!parent->complete || nests_too_deeply(context, parent->depth + 1, written.range)) return;
     type.size = parent->size;
     type.holds_handles = parent->holds_handles;
     type.depth = parent->depth + 1;
@@ -129,10 +124,7 @@ bool check_field_type(Context& context, const Type& owner, const Type& type, Ran
   } else if (has_any(element->qualifiers, Qualifier::Builtin)) {
     context.report(Problem::InvalidType, range, "'{}' is built in, so it cannot be a field",
                    *element);
-  } else if (type.depth >= kMaxNesting) {
-    context.report(Problem::NestingTooDeep, range, "this type nests more than {} deep",
-                   kMaxNesting);
-  } else {
+  } else if (!nests_too_deeply(context, type.depth + 1, range)) {
     context.require(Feature::NestedStructs, range);
     return true;
   }
@@ -200,23 +192,17 @@ void link_holders(Type& type) {
   }
 }
 
-Symbol* type_symbol(Context& context, const Type* type) {
-  return context.make(Symbol{SymbolKind::Type, type->name, type, Qualifier::None, type->location});
-}
-
 }  // namespace
 
 void declare_struct(Context& context, const syntax::Struct& definition) {
   const syntax::Name& name = definition.name;
-  Type& type = *context.make(Type{.kind = TypeKind::Struct,
-                                  .name = name.text(),
-                                  .qualifiers = struct_qualifiers(context, definition),
-                                  .complete = false,
-                                  .location = context.at(name.range)});
-  type.pointer = context.make(
-      Type{.kind = TypeKind::Pointer, .size = kWordSize, .element = &type, .holds_handles = true});
+  Type& type = context.make_struct({.kind = TypeKind::Struct,
+                                    .name = name.text(),
+                                    .qualifiers = struct_qualifiers(context, definition),
+                                    .complete = false,
+                                    .location = context.at(name.range)});
 
-  Symbol* symbol = type_symbol(context, &type);
+  Symbol* symbol = context.type_symbol(&type);
   if (const Symbol* ahead = declared_ahead(context, type, name)) {
     type.id = ahead->type->id;
     symbol->first_declared = ahead->first_declared;
@@ -254,7 +240,7 @@ void declare_enum(Context& context, const syntax::Enum& definition) {
                                        .element = &kIntType,
                                        .location = context.at(definition.name.range)});
   context.unit.types.push_back(type);
-  declare_global(context, definition.name, type_symbol(context, type));
+  declare_global(context, definition.name, context.type_symbol(type));
 
   std::int32_t value = 0;
   for (const syntax::Declarator& item : definition.values) {

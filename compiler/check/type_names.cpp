@@ -9,12 +9,6 @@
 namespace ccs::compiler {
 namespace {
 
-bool nests_too_deeply(Context& context, std::size_t depth, Range range) {
-  if (depth <= kMaxNesting) return false;
-  context.report(Problem::NestingTooDeep, range, "this type nests more than {} deep", kMaxNesting);
-  return true;
-}
-
 const Type* array_of(Context& context, const Type* element, const syntax::Expression& size) {
   const std::optional<std::int32_t> count = check_constant(context, size, kIntType);
   if (!count || element->is_error()) return &kErrorType;
@@ -48,6 +42,12 @@ const Type* wrap(Context& context, const Type* element, const syntax::Dimension*
 }
 
 }  // namespace
+
+bool nests_too_deeply(Context& context, std::size_t depth, Range range) {
+  if (depth <= kMaxNesting) return false;
+  context.report(Problem::NestingTooDeep, range, "this type nests more than {} deep", kMaxNesting);
+  return true;
+}
 
 const Type* resolve_name(Context& context, const syntax::Name& name) {
   const Symbol* symbol = name.identifier->global;

@@ -24,6 +24,9 @@ const Type* storage_type(Context& context, const Type* declared,
                          const syntax::Declaration& declaration,
                          const syntax::Declarator& declarator);
 
+// Reports it if so.
+bool nests_too_deeply(Context& context, std::size_t depth, Range range);
+
 // Reports the first qualifier that is not allowed. `subject` is, for instance, "a function".
 void check_qualifiers(Context& context, const syntax::Qualifiers& qualifiers, Qualifier allowed,
                       std::string_view subject);

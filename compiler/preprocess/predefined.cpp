@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+
 #include "support/ascii.h"
 
 namespace ccs {

@@ -278,8 +278,8 @@ class GameReader {
   Version editor_;
   int version_index_;
   Game game_;
-  std::optional<Diagnostic>
-      error_;  // Only the first: the Editor wrote the file, so damage is rare.
+  // Only the first: the Editor wrote the file, so damage is rare.
+  std::optional<Diagnostic> error_;
 };
 
 }  // namespace
