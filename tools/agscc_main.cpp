@@ -109,8 +109,8 @@ class Agscc : public Command {
   Dialect implied_dialect() const {
     if (is_regular_file(flags_.api_header)) {
       const Result<std::string> header = read_file(flags_.api_header);
-      if (header && header->find("SCRIPT_API_v4") != std::string::npos) return Dialect::Ags4;
-      if (header && header->find("SCRIPT_API_v3") != std::string::npos) return Dialect::Ags3;
+      const std::optional<int> ags = header ? ags_of_api_header(*header) : std::nullopt;
+      if (ags) return static_cast<Dialect>(*ags);
     }
     return is_ags3_version(version_) ? Dialect::Ags3 : Dialect::Ags4;
   }

@@ -12,6 +12,7 @@
 #include "compiler/project/limits.h"
 #include "compiler/project/project_diagnostic.h"
 #include "compiler/project/room_names.h"
+#include "support/ags_version.h"
 #include "support/files.h"
 #include "support/paths.h"
 
@@ -45,15 +46,12 @@ class Planner {
   void add_api_header() {
     const SourceFile& file = options_.api_header;
     Input& header = plan_.headers.emplace_back(Input{file});
-    const auto mentions = [&](const char* text) {
-      return file.text.find(text) != std::string::npos;
-    };
-    const bool is_ags4 = mentions("SCRIPT_API_v4") || mentions("SCRIPT_API_v399");
-    if (mentions("SCRIPT_API_v3") && is_ags4 != (dialect_ == Dialect::Ags4)) {
+    const std::optional<int> ags = ags_of_api_header(file.text);
+    if (ags && *ags != static_cast<int>(dialect_)) {
       header.problems.push_back(diagnose(
           Problem::WrongApiHeader, {file.path},
           fmt::format("this looks like the header of AGS {}, but the game is built for AGS {}",
-                      is_ags4 ? 4 : 3, static_cast<int>(dialect_))));
+                      *ags, static_cast<int>(dialect_))));
     }
   }
 

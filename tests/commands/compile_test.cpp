@@ -265,6 +265,8 @@ TEST_F(Agscc, TheEnginesHeaderTellsTheDialect) {
   EXPECT_EQ(shell("agscc -H 3/agsdefns.sh a.asc && head -c 5 a.o"), printed("SCOM\x5A"));
   EXPECT_EQ(shell("agscc -H 4/agsdefns.sh --override-version 3.6 a.asc && head -c 5 a.o"),
             printed("SCOM\x5F"));
+  write("preview/agsdefns.sh", "#ifdef SCRIPT_API_v360\n#endif\n#ifdef SCRIPT_API_v399\n#endif");
+  EXPECT_EQ(shell("agscc -H preview/agsdefns.sh a.asc && head -c 5 a.o"), printed("SCOM\x5F"));
 }
 
 TEST_F(Agscc, TellsItsApiVersions) {
