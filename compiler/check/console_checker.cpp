@@ -46,6 +46,7 @@ class ConsoleChecker {
     entry.id = context.new_symbol_id();
     entry.state = Function::State::Defined;
     state_.function = context.make(entry);
+    state_.is_console_input = true;
   }
 
   void check(const syntax::Definition::Form& form) {

@@ -36,7 +36,8 @@ struct JumpTarget {
 
 struct FunctionState {
   const Function* function = nullptr;
-  std::vector<Local*> locals;  // In order of declaration.
+  bool is_console_input = false;  // The user has written no function, only statements.
+  std::vector<Local*> locals;     // In order of declaration.
   std::size_t scope = 0;
   std::uint32_t variable_count = 0;
   std::uint64_t frame_size = 0;

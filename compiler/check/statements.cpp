@@ -336,6 +336,11 @@ class BodyChecker {
       return nullptr;
     }
     const Value* value = check_convertible(context_, *expression);
+    if (state_.is_console_input) {
+      context_.report(Problem::InvalidReturn, range, "only a function can return a value")
+          .hint("to see a value, type it without 'return'");
+      return value;
+    }
     if (type.is(TypeKind::Void)) {
       context_
           .report(Problem::InvalidReturn, value->range, "'{}' is void, so it cannot return a value",

@@ -97,6 +97,13 @@ TEST_F(Repl, LinesCanEndInAnyWay) {
               FieldsAre(0, "1\n2\n3\n", HasSubstr("<console>:5:1:")));
 }
 
+TEST_F(Repl, OnlyAFunctionReturnsAValue) {
+  EXPECT_THAT(type("return 5\nint Five() { return 5; }\nFive()\n{ return; }"),
+              FieldsAre(0, "5\n",
+                        testing::AllOf(HasSubstr(":1:1: error[invalid-return]: only a function"),
+                                       testing::EndsWith("type it without 'return'\n"))));
+}
+
 TEST_F(Repl, AnErrorLosesNothing) {
   const Ended ended = type(R"(int n = 5
 int zero
