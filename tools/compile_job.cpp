@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "support/files.h"
-
 namespace ccs::tools {
 namespace {
 
@@ -33,16 +31,6 @@ std::string make_rule(const CompileJob& job, const std::vector<std::string>& inp
     empty_rules += escape_for_make(input) + ":\n";
   }
   return rule + '\n' + empty_rules;
-}
-
-void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output) {
-  for (const std::string& input : inputs) {
-    if (!is_regular_file(output) || !is_same_file(input, output)) continue;
-    throw Failure{ExitStatus::BadInput,
-                  {{.id = kOutputIsInput,
-                    .message = "this file is an input, and the output would replace it",
-                    .place = {.file = input}}}};
-  }
 }
 
 }  // namespace

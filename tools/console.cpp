@@ -27,6 +27,16 @@ Failure bad_call(std::string message) {
   return {ExitStatus::BadInput, {{.id = kBadCall, .message = std::move(message)}}};
 }
 
+void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output) {
+  for (const std::string& input : inputs) {
+    if (!is_regular_file(output) || !is_same_file(input, output)) continue;
+    throw Failure{ExitStatus::BadInput,
+                  {{.id = kOutputIsInput,
+                    .message = "this file is an input, and the output would replace it",
+                    .place = {.file = input}}}};
+  }
+}
+
 Console::Console() : on_terminal_(is_terminal(stderr)) {
   prepare_standard_streams();
   if (on_terminal_ && !colour_is_refused()) style_ = TextStyle::Coloured;

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "ccscript/diagnostic.h"
 #include "ccscript/library.h"
@@ -31,6 +32,9 @@ struct Failure {
 
 // The failure for a command line that makes no sense.
 Failure bad_call(std::string message);
+
+// Throws a Failure if the output is one of the inputs, however either is spelt.
+void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output);
 
 class Console {
  public:

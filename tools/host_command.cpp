@@ -3,18 +3,17 @@
 
 #include <algorithm>
 #include <chrono>
-#include <sstream>
 
 #include "ccscript/script_host.h"
 #include "ccscript/script_tree.h"
 #include "support/ascii.h"
-#include "support/files.h"
 #include "tools/ccs_commands.h"
 #include "tools/diagnostic_json.h"
 #include "tools/engine_flags.h"
 #include "tools/host_setup.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/package_flags.h"
+#include "tools/save_flags.h"
 #include "tools/tree_flags.h"
 
 namespace ccs::tools {
@@ -91,13 +90,14 @@ class HostCommand : public Command {
     options.text("--self-test", "FILE", self_test_,
                  "Check start-up, and write status, stage and message there as JSON");
     declare_event_option(options, events_);
-    options.text("--restore", "FILE", restore_, "Go on from a save, in place of starting");
-    options.text("--save", "FILE", save_, "Save after the last frame");
+    saves_.declare_without_renames(options);
     engine_flags_.declare(options);
     package_flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
+    tree_flags_.check_output(saves_.save_path());
+    tree_flags_.check_output(self_test_);
     SelfTest self_test(console, self_test_);
     self_test.enter("discovery");
     try {
@@ -133,7 +133,7 @@ class HostCommand : public Command {
       const InterruptOnSignal interrupt(engine);
       play(host, tree, interrupt, console);
       has_passed = self_test.conclude(host, first_error);
-      if (!save_.empty()) save(host, console);
+      saves_.save(host);
       host.stop();
     }
     if (has_passed) has_passed = self_test.conclude(host, first_error);
@@ -157,10 +157,10 @@ class HostCommand : public Command {
                      "file with metadata such as [runtime]"});
     }
     add_executor_factories(host);
-    if (restore_.empty()) {
-      host.start();
+    if (saves_.restores()) {
+      saves_.restore(host, console, tree_flags_.warnings_are_errors());
     } else {
-      restore(host, console);
+      host.start();
     }
     auto next_frame = std::chrono::steady_clock::now();
     for (std::uint32_t done = 0; goes_on(host, done) && !InterruptOnSignal::has_come(); ++done) {
@@ -197,24 +197,6 @@ class HostCommand : public Command {
     }
   }
 
-  void restore(ScriptHost& host, Console& console) const {
-    std::istringstream stream(console.take(read_file(restore_), ExitStatus::BadInput));
-    const auto accept = [&console](const RestoreReport& report) {
-      console.report(report.losses);
-      return true;
-    };
-    const RestoreReport report =
-        console.take(host.restore(stream, {.accept = accept}), ExitStatus::BadInput);
-    if (!report.hook_errors.empty()) throw Failure{ExitStatus::ScriptError, report.hook_errors};
-  }
-
-  void save(ScriptHost& host, Console& console) const {
-    std::ostringstream stream;
-    const Result<void> saved = host.save(stream);
-    if (!saved) throw Failure{ExitStatus::BadInput, saved.diagnostics()};
-    console.write(save_, stream.view());
-  }
-
   static void list(const ScriptHost& host, Console& console) {
     const std::vector<EntryInfo> entries = host.entries();
     std::size_t width = 1;
@@ -235,8 +217,7 @@ class HostCommand : public Command {
   bool validates_ = false;
   std::string self_test_;
   std::vector<std::string> events_;
-  std::string restore_;
-  std::string save_;
+  SaveFlags saves_;
   EngineFlags engine_flags_;
   PackageFlags package_flags_;
   TreeFlags tree_flags_;

@@ -34,24 +34,31 @@ void rename_moved_modules(const std::vector<std::string>& saved, std::vector<std
   }
 }
 
+void check_hooks(const RestoreReport& report) {
+  if (!report.hook_errors.empty()) throw Failure{ExitStatus::ScriptError, report.hook_errors};
+}
+
+void check_saved(const Result<void>& saved) {
+  if (!saved) throw Failure{ExitStatus::BadInput, saved.diagnostics()};
+}
+
 }  // namespace
 
 void SaveFlags::declare(const Options& options) {
-  options.text("--save", "FILE", save_path_, "Save the state when the run ends");
-  options.text("--restore", "FILE", restore_path_, "Restore a save in place of calling game_start");
+  declare_without_renames(options);
   options.list(
       "--rename", "OLD=NEW", renames_,
       "With --restore: a module, global, struct, Struct::field or function has a new name");
 }
 
+void SaveFlags::declare_without_renames(const Options& options) {
+  options.text("--save", "FILE", save_path_, "Save the state when the run ends");
+  options.text("--restore", "FILE", restore_path_, "Go on from a save, in place of starting");
+}
+
 void SaveFlags::check(const std::vector<std::string>& inputs) const {
   if (!parse_renames().empty() && !restores()) throw bad_call("--rename needs --restore");
-  for (const std::string& input : inputs) {
-    if (!is_same_file(save_path_, input)) continue;
-    throw Failure{
-        ExitStatus::BadInput,
-        {{Severity::Error, kOutputIsInput, "the save would overwrite this input", {input}}}};
-  }
+  refuse_to_overwrite(inputs, save_path_);
 }
 
 Renames SaveFlags::parse_renames() const {
@@ -66,37 +73,55 @@ Renames SaveFlags::parse_renames() const {
   return renames;
 }
 
-void SaveFlags::restore(Engine& engine, GameLoop& loop, Console& console,
-                        bool warnings_are_errors) const {
-  std::istringstream stream(console.take(read_file(restore_path_), ExitStatus::BadInput));
-  const auto take = [&]<typename T>(Result<T> result) {
-    if (result) return *std::move(result);
-    Diagnostics errors = result.diagnostics();
-    if (errors.front().place.file.empty()) errors.front().place.file = restore_path_;
-    throw Failure{ExitStatus::BadInput, std::move(errors)};
-  };
+template <typename T>
+T SaveFlags::take_restored(Result<T> result) const {
+  if (result) return *std::move(result);
+  Diagnostics errors = result.diagnostics();
+  if (errors.front().place.file.empty()) errors.front().place.file = restore_path_;
+  throw Failure{ExitStatus::BadInput, std::move(errors)};
+}
 
+RestoreOptions SaveFlags::restore_options(Console& console, bool warnings_are_errors) const {
   RestoreOptions options{.renames = parse_renames()};
-  rename_moved_modules(take(summarise_save(stream)).modules, loop.module_names(), options.renames);
-  options.accept = [&](const RestoreReport& report) {
+  if (warnings_are_errors) return options;
+  options.accept = [this, &console](const RestoreReport& report) {
     for (Diagnostic loss : report.losses) {
       if (loss.place.file.empty()) loss.place.file = restore_path_;
       console.report(loss);
     }
     return true;
   };
-  if (warnings_are_errors) options.accept = nullptr;
+  return options;
+}
+
+void SaveFlags::restore(Engine& engine, GameLoop& loop, Console& console,
+                        bool warnings_are_errors) const {
+  std::istringstream stream(console.take(read_file(restore_path_), ExitStatus::BadInput));
+  RestoreOptions options = restore_options(console, warnings_are_errors);
+  rename_moved_modules(take_restored(summarise_save(stream)).modules, loop.module_names(),
+                       options.renames);
   options.committed = [&](const RestoreReport& report) {
     loop.unserialise(report.host.bytes, options.renames);
   };
-  const RestoreReport report = take(ccs::restore(engine, stream.seekg(0), options));
-  if (!report.hook_errors.empty()) throw Failure{ExitStatus::ScriptError, report.hook_errors};
+  check_hooks(take_restored(ccs::restore(engine, stream.seekg(0), options)));
+}
+
+void SaveFlags::restore(ScriptHost& host, Console& console, bool warnings_are_errors) const {
+  std::istringstream stream(console.take(read_file(restore_path_), ExitStatus::BadInput));
+  check_hooks(take_restored(host.restore(stream, restore_options(console, warnings_are_errors))));
 }
 
 void SaveFlags::save(Engine& engine, const GameLoop& loop) const {
+  if (!save_path_.empty()) check_saved(ccs::save(engine, save_path_, {loop.serialise()}));
+}
+
+void SaveFlags::save(ScriptHost& host) const {
   if (save_path_.empty()) return;
-  const Result<void> saved = ccs::save(engine, save_path_, {loop.serialise()});
-  if (!saved) throw Failure{ExitStatus::BadInput, saved.diagnostics()};
+  std::ostringstream stream;
+  check_saved(host.save(stream));
+  if (const auto error = replace_file(save_path_, stream.view(), Durability::OnDisk)) {
+    throw Failure{ExitStatus::BadInput, {*error}};
+  }
 }
 
 }  // namespace ccs::tools

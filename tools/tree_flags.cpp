@@ -36,4 +36,10 @@ ScriptTreeOptions TreeFlags::tree_options(Console& console) const {
   return options;
 }
 
+void TreeFlags::check_output(const std::string& path) const {
+  const std::string extension = extension_of(path);
+  const bool is_source = extension == ".asc" || extension == ".ash";
+  refuse_to_overwrite({is_source ? path : compiler_flags_.api_header}, path);
+}
+
 }  // namespace ccs::tools

@@ -17,6 +17,11 @@ class TreeFlags {
   std::string project() const;
   // Throws a Failure if the root has no Scripts folder.
   ScriptTreeOptions tree_options(Console& console) const;
+  bool warnings_are_errors() const { return compiler_flags_.applied_to().warnings_are_errors; }
+
+  // Throws a Failure for an output that would replace the API header, or any script or header:
+  // which of those will be read is not known before they are compiled.
+  void check_output(const std::string& path) const;
 
  private:
   std::string root_;

@@ -99,6 +99,27 @@ TEST_F(Host, SavesAndRestores) {
   EXPECT_EQ(shell("ccs host game --frames 1 --restore s"), printed("update 2\nend\n"));
 }
 
+TEST_F(Host, TreatsWhatARestoreLosesAsRunDoes) {
+  shell("ccs host game --frames 0 --save s");
+  write("game/Scripts/core/script.asc", "[runtime]");
+  EXPECT_THAT(shell("ccs host game --restore s"), fails(0, "warning["));
+  EXPECT_THAT(shell("ccs host game --restore s -Werror"), fails(2, "s: error[restore-declined]"));
+  write("s", "junk");
+  EXPECT_THAT(shell("ccs host game --restore s"), fails(2, "s: error[not-a-save]"));
+}
+
+TEST_F(Host, OverwritesNoSource) {
+  write("api.sh", "precious");
+  for (const std::string path : {"game/Scripts/core/script.asc", "api.sh"}) {
+    const std::string before = read(path);
+    for (const char* option : {" --save ./", " --self-test ./"}) {
+      EXPECT_THAT(shell("ccs host game --api-header api.sh" + (option + path)),
+                  fails(2, "output-is-input"));
+    }
+    EXPECT_EQ(read(path), before);
+  }
+}
+
 // The pipe closes once the new code has spoken, which ends the command.
 TEST_F(Host, ReloadsWhatIsSavedWhileItWatches) {
   write("new.asc",
