@@ -75,11 +75,13 @@ ccs_add_command(ccs
   host_command.cpp
   inspect_command.cpp
   link_command.cpp
+  object_json.cpp
   packages_command.cpp
   repl/line_reader.cpp
   repl/repl_command.cpp
   run_command.cpp
   save_flags.cpp
+  self_test.cpp
   tree_flags.cpp)
 target_link_libraries(ccs PRIVATE
   ccscript::playing ccscript::project ccscript::repl ccscript::script_tree ccscript::tools

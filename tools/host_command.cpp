@@ -6,14 +6,13 @@
 
 #include "ccscript/script_host.h"
 #include "ccscript/script_tree.h"
-#include "support/ascii.h"
 #include "tools/ccs_commands.h"
-#include "tools/diagnostic_json.h"
 #include "tools/engine_flags.h"
 #include "tools/host_setup.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/package_flags.h"
 #include "tools/save_flags.h"
+#include "tools/self_test.h"
 #include "tools/tree_flags.h"
 
 namespace ccs::tools {
@@ -36,48 +35,6 @@ std::string describe_entry(const EntryInfo& entry, std::size_t id_width) {
   for (const Diagnostic& error : entry.errors) text += fmt::format("  error: {}\n", error.message);
   return text;
 }
-
-// The file of --self-test. It is written at each stage, so that it also tells of a run that hangs
-// or is killed.
-class SelfTest {
- public:
-  SelfTest(Console& console, std::string path) : console_(console), path_(std::move(path)) {}
-
-  void enter(std::string_view stage) { write("running", stage, {}); }
-
-  void fail(std::string_view stage, const Diagnostic& error) {
-    const std::string text = to_text(error);
-    write("failed", stage, std::string_view(text).substr(0, text.find('\n')));
-  }
-
-  // Says whether it has passed.
-  bool conclude(const ScriptHost& host, const Diagnostics& errors) {
-    const std::vector<EntryInfo> entries = host.entries();
-    for (const EntryInfo& entry : entries) {
-      if (entry.errors.empty()) continue;
-      fail(ascii::lower(to_string(entry.stage)), entry.errors.front());
-      return false;
-    }
-    const auto waiting = std::ranges::find(entries, EntryState::Starting, &EntryInfo::state);
-    if (!errors.empty()) {
-      fail(host.frame_index() == 0 ? "discovery" : "run", errors.front());
-    } else if (waiting != entries.end()) {
-      write("failed", "start", fmt::format("'{}' has not finished starting", waiting->manifest.id));
-    } else {
-      write("ok", "done", fmt::format("entries checked: {}", entries.size()));
-    }
-    return errors.empty() && waiting == entries.end();
-  }
-
- private:
-  void write(std::string_view status, std::string_view stage, std::string_view message) {
-    if (path_.empty()) return;
-    console_.write(path_, to_json({{"status", status}, {"stage", stage}, {"message", message}}));
-  }
-
-  Console& console_;
-  std::string path_;
-};
 
 class HostCommand : public Command {
  public:

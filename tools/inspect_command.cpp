@@ -10,6 +10,7 @@
 #include "ccscript/saves.h"
 #include "support/files.h"
 #include "tools/ccs_commands.h"
+#include "tools/object_json.h"
 #include "tools/package_flags.h"
 
 namespace ccs::tools {
@@ -20,90 +21,6 @@ using Json = nlohmann::ordered_json;
 std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
-
-// Objects.
-
-std::string spell_type(const Script& script, std::uint32_t id, std::uint32_t flags,
-                       std::uint32_t count = 0) {
-  if (!script.rtti) return "?";
-  const auto type = std::ranges::find(script.rtti->types, id, &Rtti::Type::id);
-  if (type == script.rtti->types.end()) return "?";
-  std::string name(script.rtti->names.at(type->name));
-  const bool is_pointer =
-      (type->flags & (Rtti::Type::kManaged | Rtti::Type::kArray)) == Rtti::Type::kManaged;
-  if (is_pointer && name != "String") name += '*';
-  if ((flags & Rtti::Field::kArray) == 0) return name;
-  return (flags & Rtti::Field::kPointer) != 0 ? name + "[]" : fmt::format("{}[{}]", name, count);
-}
-
-template <typename Record>
-std::span<const Record> part_of(const std::vector<Record>& all, std::size_t first,
-                                std::size_t count) {
-  const auto rest = std::span(all).subspan(std::min(first, all.size()));
-  return rest.first(std::min(count, rest.size()));
-}
-
-Json describe_structs(const Script& script, const Rtti& rtti) {
-  Json structs = Json::array();
-  for (const Rtti::Type& type : rtti.types) {
-    if (type.field_count == 0) continue;
-    Json fields = Json::array();
-    for (const Rtti::Field& field : part_of(rtti.fields, type.first_field, type.field_count)) {
-      fields.push_back(
-          {{"name", rtti.names.at(field.name)},
-           {"type", spell_type(script, field.type_id, field.flags, field.element_count)},
-           {"offset", field.offset}});
-    }
-    structs.push_back(
-        {{"name", rtti.names.at(type.name)}, {"size", type.size}, {"fields", std::move(fields)}});
-  }
-  return structs;
-}
-
-void describe_names(const Script& script, const ScriptToc& toc, Json& all) {
-  for (const ScriptToc::Variable& global : toc.globals) {
-    if ((global.flags & ScriptToc::Variable::kImported) != 0) continue;
-    all["globals"].push_back(
-        {{"name", toc.names.at(global.name)},
-         {"type", spell_type(script, global.type_id, global.field_flags, global.element_count)},
-         {"offset", global.offset}});
-  }
-  for (const ScriptToc::Function& function : toc.functions) {
-    if ((function.flags & ScriptToc::Function::kImported) != 0) continue;
-    Json parameters = Json::array();
-    for (const auto& parameter :
-         part_of(toc.parameters, function.first_parameter, function.parameter_count)) {
-      parameters.push_back({{"name", toc.names.at(parameter.name)},
-                            {"type", spell_type(script, parameter.type_id, parameter.flags)}});
-    }
-    all["functions"].push_back(
-        {{"name", toc.names.at(function.name)},
-         {"type", spell_type(script, function.return_type_id, function.return_field_flags)},
-         {"parameters", std::move(parameters)}});
-  }
-}
-
-Json describe_object(const Script& script, std::size_t size) {
-  Json all = {{"kind", "object"},
-              {"version", script.version},
-              {"size", size},
-              {"code_words", script.code.size()},
-              {"global_bytes", script.globaldata.size()},
-              {"literal_bytes", script.strings.size()},
-              {"has_names", script.rtti && script.sctoc}};
-  for (const char* list : {"sections", "imports", "exports", "globals", "functions", "structs"})
-    all[list] = Json::array();
-  for (const Section& section : script.sections) all["sections"].push_back(section.name);
-  for (const std::string& name : script.imports) {
-    if (!name.empty()) all["imports"].push_back(name);
-  }
-  all["exports"] = script.exports;
-  if (script.sctoc) describe_names(script, *script.sctoc, all);
-  if (script.rtti) all["structs"] = describe_structs(script, *script.rtti);
-  return all;
-}
-
-// Text.
 
 // A name from a file must not move the cursor.
 std::string plain(const Json& value) {
@@ -228,8 +145,8 @@ class InspectCommand : public Command {
  private:
   std::string describe(Console& console, const std::string& bytes) const {
     if (bytes.starts_with("SCOM")) {
-      return dump(describe_object(console.take(read_object(bytes, path_), ExitStatus::BadInput),
-                                  bytes.size()));
+      return object_as_json(console.take(read_object(bytes, path_), ExitStatus::BadInput),
+                            bytes.size());
     }
     std::istringstream stream(bytes);
     Engine engine;
