@@ -18,6 +18,9 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
+constexpr std::size_t kWidestValue = 100;  // A longer array or struct takes several lines.
+constexpr std::size_t kShortestRun = 10;   // So many equal elements in a row are shown once.
+
 std::string dump(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -31,28 +34,67 @@ std::string plain(const Json& value) {
 template <typename Show>
 std::string join(const Json& items, Show show) {
   std::string text;
-  for (const auto& item : items.items())
-    text += (text.empty() ? "" : ", ") + show(item.key(), item.value());
+  for (const Json& item : items) text += (text.empty() ? "" : ", ") + show(item);
   return text;
 }
 
-std::string show_value(const Json& value) {
-  if (value.is_array())
-    return '[' + join(value, [](auto&, const Json& item) { return show_value(item); }) + ']';
+// A field, an element, or a run of equal elements.
+struct ValuePart {
+  std::string label;  // Shown only at the start of a line.
+  std::string text;
+};
+
+// `depth` is the indentation of the line on which the value starts, in steps of two.
+std::string show_nested(const Json& value, std::size_t depth);
+
+std::vector<ValuePart> show_elements(const Json& array, std::size_t depth) {
+  std::vector<ValuePart> parts;
+  for (std::size_t first = 0, end = 0; first < array.size(); first = end) {
+    const std::string text = show_nested(array[first], depth);
+    end = first + 1;
+    while (end < array.size() && array[end] == array[first]) ++end;
+    if (end - first < kShortestRun) end = first + 1;
+    parts.push_back({fmt::format("[{}] ", first),
+                     end - first > 1 ? fmt::format("{} ({} times)", text, end - first) : text});
+  }
+  return parts;
+}
+
+std::string lay_out(const std::vector<ValuePart>& parts, std::size_t depth) {
+  std::string text;
+  for (const ValuePart& part : parts) (text += text.empty() ? "" : ", ") += part.text;
+  if (text.size() <= kWidestValue) return text;
+
+  text.clear();
+  const std::string new_line = '\n' + std::string(2 * depth, ' ');
+  for (std::size_t line_start = 0; const ValuePart& part : parts) {
+    if (text.empty() || text.size() - line_start + part.text.size() > kWidestValue) {
+      line_start = text.size();
+      text += new_line + "  " + part.label;
+    } else {
+      text += ' ';
+    }
+    (text += part.text) += ',';
+  }
+  text.pop_back();
+  return text + new_line;
+}
+
+std::string show_nested(const Json& value, std::size_t depth) {
+  if (value.is_array()) return '[' + lay_out(show_elements(value, depth + 1), depth) + ']';
   if (!value.is_object()) return dump(value);
   if (value.contains("#")) return '#' + dump(value["#"]);
-  return '{' +
-         join(value, [](const std::string& key,
-                        const Json& item) { return plain(key) + ": " + show_value(item); }) +
-         '}';
+  std::vector<ValuePart> fields;
+  for (const auto& field : value.items()) {
+    fields.push_back({{}, plain(field.key()) + ": " + show_nested(field.value(), depth + 1)});
+  }
+  return '{' + lay_out(fields, depth) + '}';
 }
+
+std::string show_value(const Json& value) { return show_nested(value, 1); }
 
 std::string show_declaration(const Json& item) {
   return plain(item["type"]) + ' ' + plain(item["name"]);
-}
-
-std::string show_declarations(const Json& items) {
-  return join(items, [](auto&, const Json& item) { return show_declaration(item); });
 }
 
 std::string show_variable(const Json& item) {
@@ -78,10 +120,10 @@ void print_object(Console& console, const Json& all) {
   print_section(console, "globals", all["globals"], show_declaration);
   print_section(console, "functions", all["functions"], [](const Json& function) {
     return fmt::format("{}({})", show_declaration(function),
-                       show_declarations(function["parameters"]));
+                       join(function["parameters"], show_declaration));
   });
   print_section(console, "structs", all["structs"], [](const Json& type) {
-    return fmt::format("{} {{{}}}", plain(type["name"]), show_declarations(type["fields"]));
+    return fmt::format("{} {{{}}}", plain(type["name"]), join(type["fields"], show_declaration));
   });
 }
 
@@ -112,7 +154,7 @@ void print_save(Console& console, const Json& all) {
                 [](const Json& line) { return line.get<std::string>(); });
   print_section(console, "objects of the host", all["host"]["objects"], show_value);
   print_section(console, "waiting scripts", all["tasks"], [](const Json& task) {
-    return plain(task["id"]) + ": " + join(task["stack"], [](auto&, const Json& frame) {
+    return plain(task["id"]) + ": " + join(task["stack"], [](const Json& frame) {
              return fmt::format("in {} ({}:{})", plain(frame["function"]), plain(frame["module"]),
                                 plain(frame["line"]));
            });

@@ -100,6 +100,25 @@ TEST_F(SaveCommands, InspectShowsAnObject) {
   EXPECT_THAT(shell("ccs inspect game.asc"), fails(2, "game.asc: error[not-a-save]"));
 }
 
+TEST_F(SaveCommands, InspectKeepsLongArraysReadable) {
+  write("game.asc", R"(int sparse[5000];
+    struct Shelf { int id; int items[30]; } shelf;
+    void game_start() {
+      sparse[2] = 7;
+      for (int i = 0; i < 30; i++) shelf.items[i] = 1000 + i;
+    })");
+  EXPECT_THAT(shell("ccs run --save s game.asc && ccs inspect s").out, HasSubstr(R"(
+  int[5000] sparse = [0, 0, 7, 0 (4997 times)]
+  Shelf shelf = {
+    id: 0,
+    items: [
+      [0] 1000, 1001, 1002, 1003, 1004, 1005, 1006, 1007, 1008, 1009, 1010, 1011, 1012, 1013, 1014,
+      [15] 1015, 1016, 1017, 1018, 1019, 1020, 1021, 1022, 1023, 1024, 1025, 1026, 1027, 1028, 1029
+    ]
+  }
+)"));
+}
+
 // These files are never to be made anew. The object is there so that the waiting script's code
 // stays the same, whatever becomes of the compiler.
 TEST_F(SaveCommands, ASaveOfVersion1StillOpens) {
