@@ -40,6 +40,7 @@ function(ccs_add_tests folder)
 endfunction()
 
 ccs_add_tests(compiler ccscript::compiler)
+ccs_add_tests(layers)
 ccs_add_tests(linker ccscript::linker ccscript_test_running)
 ccs_add_tests(vm ccscript_test_running)
 ccs_add_tests(jit ccscript_test_running)
