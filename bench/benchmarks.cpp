@@ -20,21 +20,14 @@ constexpr std::size_t kSmallGame = 10;  // Modules.
 constexpr std::size_t kLargeGame = 10 * kSmallGame;
 constexpr std::int64_t kFewRounds = 100'000;
 
-// A stage that fails is not worth timing.
-template <typename T>
-T checked(Result<T> result) {
-  if (result) return *std::move(result);
-  throw std::runtime_error(to_text(result.diagnostics().at(0)));
-}
-
 std::vector<Script> compile_all(const std::vector<SourceFile>& files) {
   Compiler compiler;
   std::vector<Script> scripts;
   for (const SourceFile& file : files) {
     if (!file.path.ends_with(".ash")) {
-      scripts.push_back(checked(compiler.compile(file)));
+      scripts.push_back(*compiler.compile(file));
     } else if (const Diagnostics found = compiler.add_header(file); !found.empty()) {
-      throw std::runtime_error(to_text(found.front()));
+      throw Error(found);
     }
   }
   return scripts;
@@ -47,8 +40,8 @@ std::vector<SourceFile> game_for(const benchmark::State& state) {
 void time_start_up(benchmark::State& state) {
   for ([[maybe_unused]] const auto iteration : state) {
     Engine engine;
-    const auto modules = checked(engine.link(compile_all({{"one.asc", "int f() { return 1; }"}})));
-    checked(engine.call(modules.front(), "f"));
+    const auto modules = *engine.link(compile_all({{"one.asc", "int f() { return 1; }"}}));
+    engine.call(modules.front(), "f").check();
   }
 }
 
@@ -66,7 +59,7 @@ void time_loading(benchmark::State& state) {
   std::vector<std::string> objects;
   for (const Script& script : compile_all(game_for(state))) objects.push_back(write_object(script));
   for ([[maybe_unused]] const auto iteration : state) {
-    for (const std::string& bytes : objects) checked(read_object(bytes, "module.o"));
+    for (const std::string& bytes : objects) read_object(bytes, "module.o").check();
   }
 }
 
@@ -76,7 +69,7 @@ void time_linking(benchmark::State& state) {
     state.PauseTiming();
     std::vector<Script> copies = scripts;
     state.ResumeTiming();
-    checked(Engine().link(std::move(copies)));
+    Engine().link(std::move(copies)).check();
   }
 }
 
@@ -102,7 +95,7 @@ void time_translating(benchmark::State& state) {
     Machine machine({}, true, true);
     const Library library(machine, {});
     Environment& env = machine.environment();
-    checked(env.program.link(scripts));
+    env.program.link(scripts).check();
     state.ResumeTiming();
     for (const auto& module : env.program.modules()) {
       for (const Function& function : module->bodies) interpreter::translate(function, env);
@@ -113,15 +106,15 @@ void time_translating(benchmark::State& state) {
 // Runs the statement as many times as the benchmark's argument says.
 void time_statement(benchmark::State& state, std::string_view statement) {
   Engine engine;
-  const ModuleId module = checked(engine.link(compile_all({{"loop.asc", fmt::format(R"(
+  const std::string text = fmt::format(R"(
     managed struct Link {{ Link* next; }};
     Link* kept;
     int total;
     int descend(int depth) {{ return depth == 0 ? 0 : descend(depth - 1) + 1; }}
     void run(int rounds) {{ for (int i = 0; i < rounds; i++) {{ {} }} }})",
-                                                                                    statement)}})))
-                              .front();
-  const auto run = checked(engine.find_function<void(int)>(module, "run"));
+                                       statement);
+  const ModuleId module = engine.link(compile_all({{"loop.asc", text}}))->front();
+  const auto run = *engine.find_function<void(int)>(module, "run");
   for ([[maybe_unused]] const auto iteration : state) run(static_cast<int>(state.range(0))).check();
   state.SetItemsProcessed(state.iterations() * state.range(0));
 }
@@ -130,17 +123,17 @@ void time_workload(benchmark::State& state, const std::string& name, EngineKind 
   const std::string folder = fmt::format("{}/{}/", CCS_WORKLOADS, name);
   std::vector<SourceFile> files;
   for (const std::string& path : {folder + "lib.ash", folder + "lib.asc", folder + name + ".asc"}) {
-    if (is_regular_file(path)) files.push_back({path, checked(read_file(path))});
+    if (is_regular_file(path)) files.push_back({path, *read_file(path)});
   }
   const std::vector<Script> scripts = compile_all(files);
-  const std::string expected = checked(read_file(folder + name + ".out"));
+  const std::string expected = *read_file(folder + name + ".out");
 
   for ([[maybe_unused]] const auto iteration : state) {
     std::string output;
     Engine engine({.kind = kind,
                    .display = [&](std::string_view text) { output.append(text).push_back('\n'); }});
-    for (const ModuleId module : checked(engine.link(scripts))) {
-      if (engine.has_function(module, "game_start")) checked(engine.call(module, "game_start"));
+    for (const ModuleId module : *engine.link(scripts)) {
+      if (engine.has_function(module, "game_start")) engine.call(module, "game_start").check();
     }
     if (output != expected) throw std::runtime_error(name + " printed the wrong output\n");
   }
