@@ -23,8 +23,8 @@ enum class Register : std::int32_t {
   OP = 6,  // `this`.
   DX = 7,
 };
-inline constexpr std::int32_t kRegisterCount =
-    8;  // Register 0 works, but compilers leave it alone.
+// Register 0 works, but compilers leave it alone.
+inline constexpr std::int32_t kRegisterCount = 8;
 
 struct OpcodeInfo {
   std::string_view mnemonic;
@@ -46,6 +46,7 @@ inline constexpr std::array kOpcodes = {
 constexpr bool is_opcode(std::int32_t word) {
   return word > 0 && word < static_cast<std::int32_t>(kOpcodes.size());
 }
+// Only for a word that is_opcode() accepts.
 constexpr const OpcodeInfo& info(Opcode opcode) {
   return kOpcodes[static_cast<std::size_t>(opcode)];
 }
