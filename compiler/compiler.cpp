@@ -73,7 +73,7 @@ Diagnostics Compiler::State::add_header(SourceFile file, HeaderKind kind) {
   if (is_api && file.name.empty()) file.name = kApiHeaderName;
   const auto unit = std::make_shared<Unit>(std::move(file), units.back().get());
   Reporter reporter(options, unit->source);
-  unit->is_standard_header = kind == HeaderKind::Standard;
+  unit->is_api_header = is_api;
   if (is_api) reporter.silence_warnings();
   analyse(*unit, reporter);
   if (is_api && unit->module.empty()) unit->module = kApiModule;

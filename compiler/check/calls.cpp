@@ -1,5 +1,6 @@
 // Calls of functions, methods and constructors, and the matching of arguments to parameters.
 #include <algorithm>
+#include <vector>
 
 #include "compiler/check/conversions.h"
 #include "compiler/check/delegates.h"
@@ -38,7 +39,10 @@ class ArgumentMatcher {
   ArgumentMatcher(Context& context, const Function& function, Range call)
       : context_(context), function_(function), parameters_(function.parameters), call_(call) {}
 
-  std::span<const Value* const> match(const Arguments& arguments) {
+  // `checked` has the values of the arguments, if they have been checked already.
+  std::span<const Value* const> match(const Arguments& arguments,
+                                      std::span<const Value* const> checked = {}) {
+    checked_ = checked;
     const bool named = !arguments.empty() && arguments.first->label != nullptr;
     std::size_t count = named ? 0 : arguments.size;
     if (is_void(arguments)) {
@@ -77,7 +81,8 @@ class ArgumentMatcher {
       context_.require(Feature::NamedArguments, argument.range);
     }
     if (argument.value == nullptr) return;
-    const Value* value = check_convertible(context_, *argument.value);
+    const Value* value =
+        checked_.empty() ? check_convertible(context_, *argument.value) : checked_[position];
     if (named != (argument.label != nullptr)) {
       refuse(Problem::InvalidArgumentName, argument.range,
              "name all the arguments of a call, or none");
@@ -155,14 +160,41 @@ class ArgumentMatcher {
   const Function& function_;
   std::span<const Parameter> parameters_;
   Range call_;
+  std::span<const Value* const> checked_;
   std::span<const Value*> values_;
   bool failed_ = false;  // One report about the shape of a call is enough.
 };
 
+// The first of the variants that take the most arguments, counting from the left.
+const Function& choose_variant(const Context& context, const Function& last,
+                               std::span<const Value* const> values) {
+  const Function* best = &last;
+  std::size_t most = 0;
+  for (const Function* variant = &last; variant != nullptr; variant = variant->earlier_variant) {
+    const std::span<const Parameter> parameters = variant->parameters;
+    std::size_t taken = 0;
+    while (taken < std::min(values.size(), parameters.size()) && values[taken] != nullptr &&
+           converts(context, *values[taken]->type, *parameters[taken].type)) {
+      ++taken;
+    }
+    if (taken >= most) best = variant;
+    most = std::max(most, taken);
+  }
+  return *best;
+}
+
 checked::Call make_call(Context& context, const Function& function, const Value* object,
                         const Arguments& arguments, Range range) {
   note_use(context, function, range);
-  return {&function, object, ArgumentMatcher(context, function, range).match(arguments)};
+  std::vector<const Value*> values;
+  if (function.earlier_variant != nullptr && !is_void(arguments)) {
+    for (const syntax::Item& argument : arguments) {
+      values.push_back(argument.value != nullptr ? check_convertible(context, *argument.value)
+                                                 : nullptr);
+    }
+  }
+  const Function& chosen = choose_variant(context, function, values);
+  return {&chosen, object, ArgumentMatcher(context, chosen, range).match(arguments, values)};
 }
 
 // For what is called and is no function. Anything but a delegate is an error.
@@ -245,9 +277,9 @@ const Value* check_call(Context& context, const syntax::Call& node, Range range)
   if (is_constructor(context, *function)) check_constructor_call(context, *function, callee.range);
   // AGS 3 does not look at the object through which a static method is called.
   const bool needs_object = function->takes_object() || context.has(Feature::ObjectFirst);
-  return context.value(make_call(context, *function, needs_object ? selection.object : nullptr,
-                                 node.arguments, range),
-                       function->type, range);
+  const checked::Call call = make_call(
+      context, *function, needs_object ? selection.object : nullptr, node.arguments, range);
+  return context.value(call, call.function->type, range);
 }
 
 const Value* check_new(Context& context, const syntax::NewObject& node, Range range) {

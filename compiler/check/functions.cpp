@@ -172,6 +172,19 @@ bool find_owner(Context& context, const syntax::Declarator& declarator, Function
   return false;
 }
 
+const Function* find_own_method(const Context& context, const Type& owner, std::string_view name) {
+  const Symbol* member = find_own_member(context, owner, name);
+  return member != nullptr ? member->as<Function>() : nullptr;
+}
+
+const Function& enter_variant(Context& context, Function method, const Function& earlier) {
+  method.id = context.new_symbol_id();
+  method.earlier_variant = &earlier;
+  const Function* entered = context.make(method);
+  set_member(context, entered);
+  return *entered;
+}
+
 }  // namespace
 
 const Type* result_type(Context& context, const Type* declared, const syntax::TypeName& written) {
@@ -231,9 +244,7 @@ const Function& enter_function(Context& context, Function function, const syntax
   const Function* entered = context.make(function);
   if (takes_name && function.owner != nullptr) set_member(context, entered);
   if (takes_name && function.owner == nullptr) {
-    // The standard headers offer so what only some hosts have, and leave its name free.
-    const bool is_fallback = context.unit.is_standard_header && function.has(Qualifier::TryImport);
-    (is_fallback ? name.identifier->fallback : name.identifier->global) = entered;
+    (is_offer(context, function) ? name.identifier->fallback : name.identifier->global) = entered;
   }
   return *entered;
 }
@@ -272,9 +283,11 @@ const Function& declare_function(Context& context, const Type* result,
   check_constructor(context, function, enclosing == nullptr && !declarator.owner);
   if (enclosing != nullptr) {
     // Scripts for AGS 3 declare the accessors of their attributes themselves.
-    const Symbol* earlier = find_own_member(context, *enclosing, function.name);
-    const bool is_accessor = earlier != nullptr && earlier->as<Function>() != nullptr &&
-                             earlier->as<Function>()->is_implied;
+    const Function* earlier = find_own_method(context, *enclosing, function.name);
+    if (earlier != nullptr && is_offer(context, *earlier) && is_offer(context, function)) {
+      return enter_variant(context, function, *earlier);
+    }
+    const bool is_accessor = earlier != nullptr && earlier->is_implied;
     if (!is_accessor && !check_new_member(context, *enclosing, name))
       return *context.make(function);
   }

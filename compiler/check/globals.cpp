@@ -125,7 +125,7 @@ void declare_variable(Context& context, const Type* declared,
     variable.id = context.new_symbol_id();
   }
   const Global* entered = context.make(variable);
-  name.identifier->global = entered;
+  (is_offer(context, variable) ? name.identifier->fallback : name.identifier->global) = entered;
   if (!variable.has(kAnyImport)) context.unit.globals.push_back(entered);
 }
 

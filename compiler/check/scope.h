@@ -18,6 +18,13 @@ bool is_usable_at(const Context& context, const Symbol& symbol, Range use);
 
 void report_redefinition(Context& context, const syntax::Name& name, const Symbol& earlier);
 // Reports a name that is taken, and then leaves it as it was.
+// What an API header declares with `_tryimport` leaves its name free. A function or a variable
+// gives way to any other of that name, and a method can be declared again for other types, as
+// Assert.Equal is.
+inline bool is_offer(const Context& context, const Symbol& symbol) {
+  return context.unit.is_api_header && symbol.has(Qualifier::TryImport);
+}
+
 void declare_global(Context& context, const syntax::Name& name, const Symbol* symbol);
 
 // `name` is interned.

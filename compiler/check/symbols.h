@@ -81,6 +81,8 @@ struct Function : Symbol {
   bool is_untyped = false;          // It is declared with `function`, as if it had no result.
   // Two declarations that name a parameter differently. Then arguments cannot be named.
   const Parameter* renamed = nullptr;
+  // An API header can offer a method several times, for different types. See is_offer().
+  const Function* earlier_variant = nullptr;
 
   bool takes_object() const { return owner != nullptr && !has(Qualifier::Static); }
 };

@@ -9,10 +9,15 @@
 namespace ccs::compiler {
 namespace {
 
-// "T::f", then '^' for an import or '$' for an export, then the count of parameters.
+// "T::f", then '^' for an import or '$' for an export, then the count of parameters. Each variant
+// of a method has one more '_' after its name than the one before it.
 std::string link_name(const Function& function, char separator) {
   std::string name = full_name(function, "::");
   if (function.has_bare_link_name) return name;
+  for (const Function* variant = function.earlier_variant; variant != nullptr;
+       variant = variant->earlier_variant) {
+    name += '_';
+  }
   name += separator;
   return name += std::to_string(function.parameters.size() +
                                 (function.is_variadic ? Arity::kVariadicMark : 0));
