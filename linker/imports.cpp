@@ -13,6 +13,8 @@ namespace {
 // take quadratic time.
 constexpr std::size_t kMostHints = 50;
 
+constexpr Symbol kMissingVariable{.kind = Symbol::Kind::Variable, .value = 0, .is_missing = true};
+
 std::string describe(Arity arity) {
   return count_of(arity.parameters, "parameter") + (arity.is_variadic ? " and '...'" : "");
 }
@@ -29,8 +31,12 @@ bool names_function(std::string_view import) {
 class ImportResolver {
  public:
   ImportResolver(const Script& script, const CodeMap& map, const SymbolTable& symbols,
-                 Diagnostics& errors)
-      : script_(script), map_(map), symbols_(symbols), errors_(errors) {}
+                 const std::optional<Symbol>& missing_function, Diagnostics& errors)
+      : script_(script),
+        map_(map),
+        symbols_(symbols),
+        missing_function_(missing_function),
+        errors_(errors) {}
 
   ResolvedImports run() && {
     resolved_.reserve(script_.imports.size());
@@ -42,7 +48,7 @@ class ImportResolver {
     for (const std::uint32_t position : script_.fixups) check_use(position);
     for (const CallSite& call : map_.calls) check_arguments(call);
     // As in AGS, even an import that no code refers to has to exist.
-    for (std::size_t slot = 0; slot < resolved_.size(); ++slot) {
+    for (std::size_t slot = 0; slot < resolved_.size() && !missing_function_; ++slot) {
       if (!resolved_[slot] && !reported_[slot] && !script_.imports[slot].empty()) {
         report_unresolved(slot, {.file = script_.name});
       }
@@ -64,12 +70,17 @@ class ImportResolver {
   void check_use(std::uint32_t position) {
     const std::optional<std::size_t> slot = slot_at(position);
     if (!slot) return;
-    const auto& entry = resolved_[*slot];
+    const bool wants_function =
+        is_called_at(script_, position) || names_function(script_.imports[*slot]);
+    auto& entry = resolved_[*slot];
+    // A stand-in with the wrong number of parameters is a mistake, and not missing.
+    if (!entry && missing_function_ && !symbols_.resolve(name_of(*slot))) {
+      entry = {"nothing", wants_function ? &*missing_function_ : &kMissingVariable};
+    }
     if (!entry) return report_unresolved(*slot, place_of(position));
 
     const bool is_variable = entry->symbol->kind == Symbol::Kind::Variable;
-    if (is_variable != (is_called_at(script_, position) || names_function(script_.imports[*slot])))
-      return;
+    if (is_variable != wants_function) return;
     report(*slot, LinkError::MismatchedImport, place_of(position),
            fmt::format("'{}' is used as a {}, but {} defines it as a {}", name_of(*slot),
                        is_variable ? "function" : "variable", owner_of(*entry->symbol),
@@ -133,6 +144,7 @@ class ImportResolver {
   const Script& script_;
   const CodeMap& map_;
   const SymbolTable& symbols_;
+  const std::optional<Symbol>& missing_function_;
   Diagnostics& errors_;
   ResolvedImports resolved_;
   std::vector<bool> reported_;
@@ -141,8 +153,10 @@ class ImportResolver {
 }  // namespace
 
 ResolvedImports resolve_imports(const Script& script, const CodeMap& map,
-                                const SymbolTable& symbols, Diagnostics& errors) {
-  return ImportResolver(script, map, symbols, errors).run();
+                                const SymbolTable& symbols,
+                                const std::optional<Symbol>& missing_function,
+                                Diagnostics& errors) {
+  return ImportResolver(script, map, symbols, missing_function, errors).run();
 }
 
 bool is_called_at(const Script& script, std::uint32_t position) {

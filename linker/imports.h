@@ -15,8 +15,11 @@ namespace ccs {
 // import that was reported in `errors`.
 using ResolvedImports = std::vector<std::optional<SymbolTable::Entry>>;
 
+// With `missing_function`, imports are lazy: a function that nobody defines resolves to that, and
+// a variable to a symbol that `is_missing`.
 ResolvedImports resolve_imports(const Script& script, const CodeMap& map,
-                                const SymbolTable& symbols, Diagnostics& errors);
+                                const SymbolTable& symbols,
+                                const std::optional<Symbol>& missing_function, Diagnostics& errors);
 
 // A function that is named and not called is for a delegate. Its word is then a FunctionId, or the
 // host's number for it with this bit.

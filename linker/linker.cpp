@@ -39,6 +39,9 @@ std::uint32_t patch_import(Module& module, std::uint32_t position) {
     module.code[position + 1] = number_of(is_script ? Opcode::CallAs : Opcode::CallExt);
   } else if (symbol.kind == Symbol::Kind::HostFunction) {
     mark = kHostFunctionMark;
+  } else if (symbol.is_missing) {
+    module.code[position - 2] = number_of(Opcode::CheckBounds);
+    module.code[position - 1] = number_of(Register::AX);
   }
   const bool is_ags3 = module.script.version < kAgs4ObjectVersion;
   return mark | (is_ags3 ? symbol.ags3_value.value_or(symbol.value) : symbol.value);
@@ -143,7 +146,8 @@ std::vector<Module::Import> Linker::find_imports(const Module& module) {
   };
   publish(module.batch);
   if (module.scope) publish(*module.scope);
-  const ResolvedImports resolved = resolve_imports(module.script, module.map, symbols, errors_);
+  const ResolvedImports resolved =
+      resolve_imports(module.script, module.map, symbols, program_.missing_function_, errors_);
   std::vector<Module::Import> imports;
   for (std::uint32_t slot = 0; slot < resolved.size(); ++slot) {
     if (const auto& entry = resolved[slot]) {

@@ -12,6 +12,16 @@ const Module::Import& Module::import_at(std::uint32_t position) const {
   return *std::ranges::lower_bound(imports, slot, {}, &Import::slot);
 }
 
+const Module::Import* Module::missing_import_at(std::uint32_t position) const {
+  if (position >= code.size()) return nullptr;
+  const Instruction instruction(code, position);
+  const bool is_call = instruction.opcode() == Opcode::CallExt;
+  if (!is_call && instruction.opcode() != Opcode::CheckBounds) return nullptr;
+  const std::uint32_t word = is_call ? position - 1 : instruction.end() - 1;
+  if (map.fixups[word] != FixupType::Import || !import_at(word).symbol.is_missing) return nullptr;
+  return &import_at(word);
+}
+
 void Module::initialise_globals(std::span<std::uint8_t> globals) const {
   std::ranges::copy(script.globaldata, globals.begin());
   for (std::size_t i = 0; i < script.fixups.size(); ++i) {

@@ -4,6 +4,7 @@
 // - A LITTOREG that names a script function holds its FunctionId, and the one before CALLEXT the
 //   host's number for its function. A CALLEXT of a script function has become CALLAS.
 // - NEWUSEROBJECT2, NEWARRAY2 and DYNAMICCAST hold TypeIds, of the object or array itself.
+// - What would take the address of a missing variable has become CHECKBOUNDS AX, 0, which fails.
 #pragma once
 
 #include <cstdint>
@@ -92,6 +93,8 @@ struct Module {
   const Function& function_at(std::uint32_t entry) const { return bodies[map.function_at(entry)]; }
   // For a word of code that has an Import fixup.
   const Import& import_at(std::uint32_t position) const;
+  // What the instruction here uses, if that is a lazy import that nobody supplies.
+  const Import* missing_import_at(std::uint32_t position) const;
   Place place_at(std::uint32_t position) const {
     return ccs::place_at(script, map.lines, position);
   }

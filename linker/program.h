@@ -56,6 +56,14 @@ class Program {
   }
   // No module may import it.
   void undefine(const std::string& name) { host_symbols_.remove(nullptr, {&name, 1}); }
+  // From now on, an import that nobody supplies is no link error. A call of it goes to this
+  // function of the host's, which takes any arguments.
+  void make_imports_lazy(std::uint32_t function) {
+    missing_function_ = {.kind = Symbol::Kind::HostFunction,
+                         .value = function,
+                         .arity = {0, true},
+                         .is_missing = true};
+  }
   // Among the symbols of the host and of the public modules.
   std::optional<SymbolTable::Entry> resolve(std::string_view name) const {
     return public_symbols_.resolve(name);
@@ -93,6 +101,7 @@ class Program {
 
   DataSpace& space_;
   TypeTable& types_;
+  std::optional<Symbol> missing_function_;
   SymbolTable host_symbols_;
   SymbolTable public_symbols_{&host_symbols_};
   std::vector<std::unique_ptr<Module>> modules_;

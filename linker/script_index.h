@@ -30,6 +30,11 @@ class ScriptIndex {
   std::string label_at(std::uint32_t position) const;
   std::string_view type_name(std::uint32_t id) const;
 
+  // The bytes pushed since its function was entered, for an instruction that can be reached.
+  std::optional<std::uint32_t> stack_depth_at(std::uint32_t position) const {
+    return position < depths_.size() ? depths_[position] : std::nullopt;
+  }
+
   // These give "name", or "name+8" for a place inside a variable.
   std::string global_at(std::uint32_t offset) const;
   std::string local_loaded_by(Instruction load_sp_offset) const;
@@ -53,7 +58,6 @@ class ScriptIndex {
   std::map<std::uint32_t, const Rtti::Type*> types_;
   std::map<std::uint32_t, std::string_view> globals_;
   std::multimap<std::uint32_t, const ScriptToc::Variable*> locals_;  // By the start of the scope.
-  // For each instruction that can be reached: the bytes pushed since its function was entered.
   std::vector<std::optional<std::uint32_t>> depths_;
 };
 

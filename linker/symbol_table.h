@@ -30,6 +30,7 @@ struct Symbol {
   bool yields = false;  // It may suspend its caller, or have a script function run in its place.
 
   std::optional<std::uint32_t> ags3_value{};  // What AGS 3's objects get instead.
+  bool is_missing = false;                    // It stands for a lazy import that nobody supplies.
 };
 
 class SymbolTable {

@@ -6,6 +6,9 @@ ccs_add_library(runtime
   binding_owner.cpp
   bindings.cpp
   calls.cpp
+  debugging/hooks.cpp
+  debugging/inspector.cpp
+  debugging/value_reader.cpp
   declarations.cpp
   delegate_handles.cpp
   delegates.cpp

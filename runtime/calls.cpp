@@ -68,7 +68,9 @@ void check_signature(const Module& module, std::uint32_t entry, std::string_view
 
 // Out of line, so that a call which does not fail needs no frame for the message.
 [[noreturn, gnu::noinline]] void throw_call_in_disposal() {
-  throw_error(HostError::CallInDisposal, "a manager cannot call script while it disposes");
+  throw_error(
+      HostError::CallInDisposal,
+      "script cannot be called while a manager disposes, or from a hook other than on_line");
 }
 
 [[noreturn, gnu::noinline]] void throw_stale_handle() {

@@ -59,6 +59,7 @@ Host::Host(EngineOptions options)
       library_natives(env.natives.size()),
       report_leaks_(std::move(options.report_leaks)) {
   plug_in_jit(machine, options);
+  if (options.lazy_imports) machine.make_imports_lazy();
   if (options.collects_at_every_allocation) env.heap.collect_at_every_allocation();
 }
 

@@ -36,6 +36,7 @@ struct Anchor {
 };
 
 struct AgsPool;
+class HookCaller;
 struct Restorers;
 
 // For Object, and for the references of packages. The first gives null where the second throws.
@@ -95,8 +96,9 @@ class Host {
   // An entity is listed as its own type and as each of its bases.
   std::map<std::pair<const void*, TypeKey>, Address> objects_by_entity;
   std::shared_ptr<AgsPool> ags_pool;  // Null unless ags_compat.h is used.
+  std::shared_ptr<HookCaller> hooks;  // Null unless debugging.h is used.
   std::size_t call_depth = 0;
-  std::size_t disposal_depth = 0;
+  std::size_t disposal_depth = 0;  // Most hooks count too, as they must not call script either.
   bool is_ending = false;
 
   Machine machine;

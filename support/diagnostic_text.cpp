@@ -54,6 +54,9 @@ class Printer {
     for (const StackFrame& frame : diagnostic.stack) {
       out_ += printable(
           fmt::format("  in {} at {}\n", frame.function, position(frame.file, frame.line)));
+      for (const auto& [name, type, value] : frame.variables) {
+        out_ += printable(fmt::format("      {} {} = {}\n", type, name, value));
+      }
       if (frame.omitted_callers > 0) {
         out_ += fmt::format("  ... {} more calls ...\n", frame.omitted_callers);
       }

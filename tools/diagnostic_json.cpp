@@ -42,6 +42,9 @@ std::string to_json(const Diagnostic& diagnostic) {
     entry["file"] = frame.file;
     entry["line"] = frame.line;
     entry["omitted_callers"] = frame.omitted_callers;
+    for (const auto& [name, type, value] : frame.variables) {
+      entry["variables"].push_back({{"name", name}, {"type", type}, {"value", value}});
+    }
   }
   return as_line(json);
 }

@@ -28,7 +28,7 @@ class Heap::Collection {
     // A deep stack makes sweeps dear, so it makes them rare as well.
     constexpr std::int64_t kIntervalPerRoot = 8;
     const auto for_roots = static_cast<std::int64_t>(heap_.roots_seen_) * kIntervalPerRoot;
-    heap_.budget_ = heap_.is_stressed_ ? -1 : kLeastSweepInterval + for_roots;
+    heap_.set_budget(heap_.is_stressed_ ? -1 : kLeastSweepInterval + for_roots);
     heap_.is_collecting_ = false;
   }
 
@@ -172,7 +172,8 @@ void Heap::collect() {
 }
 
 void Heap::collect_as_needed() {
-  budget_ = kLeastSweepInterval;
+  if (budget_ + budget_bias_ >= 0) return;
+  set_budget(kLeastSweepInterval);
   sweep();
   if (is_stressed_ || blocks_.bytes_in_use() > next_cycle_collection_) collect();
 }

@@ -30,7 +30,7 @@ Heap::~Heap() { drop_all_host_data(); }
   const auto block_size = static_cast<std::uint32_t>(sizeof header + size);
   budget_ -= block_size;
   if (budget_ < 0) [[unlikely]] {
-    collect_as_needed();
+    prepare_to_allocate(header.type, block_size);
   }
   Address block = blocks_.allocate(block_size);
   if (block == 0) [[unlikely]] {
@@ -47,6 +47,19 @@ Heap::~Heap() { drop_all_host_data(); }
   *unclaimed_end_++ = block;
   blocks_.state(block) = kInUse | kUnclaimed;
   return object_in(block);
+}
+
+[[gnu::noinline]] void Heap::prepare_to_allocate(TypeId type, std::uint32_t bytes) {
+  if (allocation_listener_) allocation_listener_(types_[type], bytes);
+  collect_as_needed();
+}
+
+void Heap::listen_to_allocations(std::function<void(const ManagedType&, std::uint32_t)> listener) {
+  constexpr std::int64_t kMoreThanAnyBudget = std::int64_t{1} << 48;
+  const std::int64_t budget = budget_ + budget_bias_;
+  allocation_listener_ = std::move(listener);
+  budget_bias_ = allocation_listener_ ? kMoreThanAnyBudget : 0;
+  set_budget(budget);
 }
 
 Address Heap::new_object(TypeId type, std::uint32_t size) {

@@ -128,8 +128,11 @@ class Heap final : public DataSpace {
   // For tests: a missed root then shows at once.
   void collect_at_every_allocation() {
     is_stressed_ = true;
-    budget_ = -1;
+    set_budget(-1);
   }
+  // The listener hears of each object before it is made, with its header, where a sweep could run
+  // too. It may be empty.
+  void listen_to_allocations(std::function<void(const ManagedType&, std::uint32_t)> listener);
   // For shutting down. The objects stay, dead.
   void drop_all_host_data();
 
@@ -226,6 +229,8 @@ class Heap final : public DataSpace {
   }
 
   Address allocate(ObjectHeader header, std::uint64_t size);
+  void prepare_to_allocate(TypeId type, std::uint32_t bytes);
+  void set_budget(std::int64_t bytes) { budget_ = bytes - budget_bias_; }
   void collect_as_needed();
   void mark_as_watched(Address object);
   HostData* fixed_data(Address object) const;
@@ -248,6 +253,9 @@ class Heap final : public DataSpace {
   std::vector<Address> pinned_;
   std::size_t roots_seen_ = 0;
   std::int64_t budget_ = kLeastSweepInterval;  // The bytes to allocate before the next sweep.
+  // While there is a listener, this much is missing from the budget. So every allocation takes the
+  // slow path, and the fast one has nothing more to check.
+  std::int64_t budget_bias_ = 0;
   std::size_t next_cycle_collection_ = kFirstCycleCollection;
   bool is_collecting_ = false;
   bool is_stressed_ = false;
@@ -260,6 +268,7 @@ class Heap final : public DataSpace {
   std::vector<FixedObjects> fixed_objects_;  // Their pages have the index, plus 1, as their label.
   std::unordered_map<Address, std::unique_ptr<HostData>> watchers_;  // By block.
   std::size_t watched_count_ = 0;
+  std::function<void(const ManagedType&, std::uint32_t)> allocation_listener_;
 };
 
 // Keeps an object alive while host code allocates more.

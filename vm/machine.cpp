@@ -15,6 +15,17 @@ namespace {
 constexpr std::size_t kInnermostFramesShown = 12;
 constexpr std::size_t kOutermostFramesShown = 4;
 
+// The code that stands for a missing import does not know its name.
+void blame_missing_import(const Module::Import& import, Diagnostic& error) {
+  const bool is_variable = import.symbol.kind == Symbol::Kind::Variable;
+  if (error.id != id_of(is_variable ? FaultKind::IndexOutOfRange : FaultKind::MissingImport))
+    return;
+  error.id = id_of(FaultKind::MissingImport);
+  error.message = "'" + std::string(SymbolName(import.name).bare) + "' is " +
+                  (is_variable ? "used" : "called") +
+                  ", but neither a module nor the host defines it";
+}
+
 }  // namespace
 
 Machine::Reentry::Reentry(Machine& machine)
@@ -60,6 +71,24 @@ void Machine::accelerate(std::unique_ptr<Accelerator> accelerator, std::uint32_t
     if (!may_be_preempted() && accelerator_->accepts(entrance, frame)) entrance_ = &entrance;
     return entrance_ != nullptr;
   });
+}
+
+void Machine::make_imports_lazy() {
+  const auto raise = [](void*, Address, std::span<const Word>) -> Word {
+    throw Fault{FaultKind::MissingImport, "the function is imported, but nothing supplies it"};
+  };
+  env_.natives.push_back({"missing import", raise, nullptr, ValueKind::None});
+  env_.program.make_imports_lazy(static_cast<std::uint32_t>(env_.natives.size() - 1));
+}
+
+void Machine::observe(Observer* observer) {
+  reference_.observe(observer);
+  translates_ = translates_unless_observed_ && observer == nullptr;
+  if (observer == nullptr) return env_.heap.listen_to_allocations({});
+  env_.heap.listen_to_allocations([this, observer](const ManagedType& type, std::uint32_t bytes) {
+    if (is_running()) observer->allocate(type, bytes);
+  });
+  move_tasks_to_reference();
 }
 
 Executor& Machine::executor_for(const Transfer& call) {
@@ -205,14 +234,19 @@ Diagnostic Machine::describe_current_exception() const {
   try {
     throw;
   } catch (const Fault& fault) {
-    return report(fault);
+    return announce(report(fault));
   } catch (const Error& error) {
     // From a native. If it is passing on the error of a call of its own, that has its place.
     const Diagnostic& cause = error.diagnostics().front();
-    return cause.stack.empty() ? locate(cause) : cause;
+    return cause.stack.empty() ? announce(locate(cause)) : cause;
   } catch (const std::bad_alloc&) {
     return report({FaultKind::OutOfMemory, "the system has run out of memory"});
   }
+}
+
+Diagnostic Machine::announce(Diagnostic error) const {
+  if (reference_.observer() != nullptr) reference_.observer()->fail(error);
+  return error;
 }
 
 Diagnostics Machine::unlink(std::span<const Module* const> modules) {
@@ -241,6 +275,7 @@ Diagnostics Machine::unlink(std::span<const Module* const> modules) {
 }
 
 void Machine::forget(const Module& module) {
+  if (reference_.observer() != nullptr) reference_.observer()->forget(module);
   interpreter_.forget(module);
   if (accelerator_ != nullptr) accelerator_->forget(module);
 }
@@ -263,6 +298,10 @@ Diagnostic Machine::locate(Diagnostic diagnostic) const {
   if (frames.empty()) return diagnostic;
   diagnostic.place = frames[0].function->module->place_at(frames[0].position);
   diagnostic.stack = call_stack(frames);
+  if (const Module::Import* import =
+          frames[0].function->module->missing_import_at(frames[0].position)) {
+    blame_missing_import(*import, diagnostic);
+  }
   return diagnostic;
 }
 

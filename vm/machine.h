@@ -32,6 +32,16 @@ class Machine {
   // its loops has run as often.
   void accelerate(std::unique_ptr<Accelerator> accelerator, std::uint32_t threshold);
 
+  // An import that nobody supplies becomes a fault where it is used, instead of a link error.
+  void make_imports_lazy();
+
+  // While there is an observer, everything runs on the reference engine. Nothing may be running.
+  void observe(Observer* observer);
+  // Outermost first. Empty unless they are all the running frames.
+  std::span<const Reference::Frame> bytecode_frames() const {
+    return translates_ ? std::span<const Reference::Frame>() : reference_.frames();
+  }
+
   Environment& environment() { return env_; }
   bool is_running() const { return !activations_.empty(); }
 
@@ -102,7 +112,8 @@ class Machine {
   }
   bool may_be_preempted() const { return context_.is_task && env_.has_time_slices(); }
   bool accelerates(const Transfer& call) const {
-    return accelerator_ != nullptr && !may_be_preempted() && accelerator_->takes(call);
+    return accelerator_ != nullptr && translates_ && !may_be_preempted() &&
+           accelerator_->takes(call);
   }
   Executor& executor_for(const Transfer& call);
   void forget(const Module& module);
@@ -119,6 +130,7 @@ class Machine {
   Word run(Transfer next, std::size_t outer_activations);
   [[noreturn]] void unwind_and_rethrow(std::size_t activation_count);
   Diagnostic describe_current_exception() const;
+  Diagnostic announce(Diagnostic error) const;
   void pin_roots();
 
   template <typename Begin>
@@ -132,6 +144,7 @@ class Machine {
   void put_away(Task& task, const Heights& start);
   void bring_back(Task& task, const Heights& start);
   static Word check_slice(void* machine, Address, std::span<const Word>);
+  void move_tasks_to_reference();
   const Native* native_awaited_by(const CanonicalTask& task) const;
 
   Environment env_;
@@ -139,6 +152,7 @@ class Machine {
   Reference reference_;
   interpreter::Interpreter interpreter_;
   bool translates_;
+  const bool translates_unless_observed_ = translates_;
   std::unique_ptr<Accelerator> accelerator_;
   const Entrance* entrance_ = nullptr;  // While the interpreter hands over a call from there.
   Stack<Activation> activations_;

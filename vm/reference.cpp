@@ -5,6 +5,24 @@
 #include "vm/fault.h"
 
 namespace ccs {
+namespace {
+
+class ObservedCall {
+ public:
+  ObservedCall(Observer* observer, const Native& native) : observer_(observer) {
+    if (observer_ != nullptr) observer_->enter(native);
+  }
+  ObservedCall(const ObservedCall&) = delete;
+  ObservedCall& operator=(const ObservedCall&) = delete;
+  ~ObservedCall() {
+    if (observer_ != nullptr) observer_->leave();
+  }
+
+ private:
+  Observer* observer_;
+};
+
+}  // namespace
 
 Transfer Reference::start(const Transfer& call) {
   enter(call);
@@ -175,8 +193,13 @@ void Reference::execute(Instruction instruction) {
       break;
     case Opcode::CallExt: call_native(env_.natives[instruction.callee()]); break;
 
-    // The linker has taken what it needs from these.
     case Opcode::LineNum:
+      if (observer_ != nullptr) {
+        observer_->begin_line(*frames_.back().function, instruction.position());
+      }
+      break;
+
+    // The linker has taken what it needs from these.
     case Opcode::ThisBase:
     case Opcode::LoopCheckOff:
     // And run() has dealt with these.
@@ -240,7 +263,16 @@ void Reference::enter(const Transfer& call) {
   frames_.push_back(
       {call.callee, call.callee->entry, static_cast<std::uint32_t>(far_stack_.size())});
   reg(Register::SP) = call.frame;
-  reg(Register::OP) = call.value;
+  frames_.back().object = reg(Register::OP) = call.value;
+  env_.stack_top = call.frame;
+  if (observer_ != nullptr) observer_->enter(*call.callee, false);
+}
+
+void Reference::unwind_observed(std::size_t height) {
+  for (; frames_.size() > height; frames_.pop_back()) {
+    observer_->leave();
+    far_stack_.resize(frames_.back().far_base);
+  }
 }
 
 void Reference::finish_call(Word result) {
@@ -256,6 +288,7 @@ void Reference::call_native(const Native& native) {
   // The host may call back into script, which moves both the far stack and the frames.
   const std::span<const Word> pushed = take_far_arguments();
   const std::vector<Word> arguments(pushed.rbegin(), pushed.rend());
+  const ObservedCall observed(observer_, native);
   const Word result = native.code(native.context, take_object(), arguments);
   reg(Register::AX) = result;
 }

@@ -13,6 +13,7 @@
 #include "vm/environment.h"
 #include "vm/executor.h"
 #include "vm/live_registers.h"
+#include "vm/observer.h"
 
 namespace ccs {
 
@@ -28,6 +29,7 @@ class Reference final : public Executor {
     bool next_has_object = false;
     bool was_started = false;   // By the machine, and not by the frame below.
     bool is_preempted = false;  // Its instruction has yet to run.
+    Address object = 0;         // For debuggers, as OP changes. A restored task has lost it.
   };
 
   // Those of a suspended task.
@@ -59,6 +61,7 @@ class Reference final : public Executor {
   std::size_t height() const override { return frames_.size(); }
   void unwind(std::size_t height) override {
     if (height == frames_.size()) return;
+    if (observer_ != nullptr) return unwind_observed(height);
     far_stack_.resize(frames_[height].far_base);
     frames_.resize(height);
   }
@@ -78,10 +81,17 @@ class Reference final : public Executor {
   // Gives the loop budget of the last frame as well. Each starts with a full one.
   Frames frames_for(const CanonicalTask& task, Word& loop_budget) const;
 
+  // Only while there are no frames. Null is none.
+  void observe(Observer* observer) { observer_ = observer; }
+  Observer* observer() const { return observer_; }
+  // Outermost first.
+  std::span<const Frame> frames() const { return frames_; }
+
   // For when functions are about to be removed.
   void forget_functions() { live_registers_.clear(); }
 
  private:
+  void unwind_observed(std::size_t height);
   void add_frames(std::size_t low, Frames& copy);
   void push_some_frames(const Frames& frames);
 
@@ -107,6 +117,7 @@ class Reference final : public Executor {
   Environment& env_;
   Memory memory_;
   std::function<bool(const Transfer&)> hands_over_;
+  Observer* observer_ = nullptr;
   std::vector<Frame> frames_;
   std::vector<Word> far_stack_;
   std::unordered_map<const Function*, LiveRegisters> live_registers_;

@@ -31,6 +31,7 @@ void Reference::push_some_frames(const Frames& frames) {
   for (Frame frame : frames.frames) {
     frame.far_base += far_base;
     frames_.push_back(frame);
+    if (observer_ != nullptr) observer_->enter(*frame.function, true);
     reach = std::max(reach, std::uint64_t{reg(Register::SP)} + frame.function->frame_size);
   }
   // Other scripts have used the part that the frames have yet to grow into.

@@ -261,6 +261,20 @@ CanonicalTask Machine::describe(const Task& suspended) const {
   return task;
 }
 
+void Machine::move_tasks_to_reference() {
+  for (const TaskId id : tasks_.ids()) {
+    Task& translated = *tasks_.find(id);
+    if (translated.translated.height() == 0) continue;
+    const CanonicalTask task = describe(translated);
+    const ValueKind awaited = translated.awaited;
+    const std::uint64_t plan = translated.plan;
+    tasks_.remove(translated);
+    adopt(id, task);
+    tasks_.find(id)->awaited = awaited;
+    tasks_.find(id)->plan = plan;
+  }
+}
+
 const Native* Machine::native_awaited_by(const CanonicalTask& task) const {
   if (task.is_preempted) return nullptr;
   const CanonicalFrame& last = task.frames.back();

@@ -29,6 +29,13 @@ struct Note {
   Place place{};
 };
 
+// A variable of a StackFrame, for people to read.
+struct FrameVariable {
+  std::string name;
+  std::string type;
+  std::string value;
+};
+
 // One script function that was running when an error was raised.
 struct StackFrame {
   std::string function;
@@ -36,6 +43,7 @@ struct StackFrame {
   std::uint32_t line = 0;
   // A long stack is shortened: this many calls lie between this frame and the next one listed.
   std::uint32_t omitted_callers = 0;
+  std::vector<FrameVariable> variables{};  // Only if a hook has added them: see debugging.h.
 };
 
 struct Diagnostic {

@@ -78,6 +78,9 @@ struct EngineOptions {
   // With either of its bounds, tasks are preempted. That costs two instructions in each loop, and
   // keeps the tasks of this engine out of the JIT.
   TimeSlice time_slice{};
+  // An import that neither a module nor the host supplies is then no link error. To call or use it
+  // is the script error "missing-import".
+  bool lazy_imports = false;
   // One seed gives the same random numbers on every platform. If unset, it comes from the clock.
   std::optional<std::uint64_t> random_seed{};
   LibraryOptions library{};

@@ -40,8 +40,8 @@ TEST_P(Embedding, ABoundFunctionCanSeeWhoCallsIt) {
   const ModuleId inner = link("\nvoid look() { Look(); }");
   EXPECT_EQ(call(link("import void look(); void main() { look(); }"), "main"), "");
   EXPECT_EQ(caller, inner);
-  EXPECT_THAT(
-      stack, ElementsAre(FieldsAre("look", "test.asc", 2, 0), FieldsAre("main", "test.asc", 1, 0)));
+  EXPECT_THAT(stack, ElementsAre(FieldsAre("look", "test.asc", 2, 0, testing::IsEmpty()),
+                                 FieldsAre("main", "test.asc", 1, 0, testing::IsEmpty())));
   EXPECT_EQ(engine().calling_module(), std::nullopt);
 }
 

@@ -44,10 +44,11 @@ TEST_P(Embedding, ATaskGoesOnWithTheValueThatItIsGiven) {
     int main(int x) { Display("before"); return 1000 + twice(x); })");
   const TaskId task = engine().start(module, "main", 7)->task;
   EXPECT_EQ(output_, "before\n");
-  EXPECT_THAT(engine().tasks(),
-              ElementsAre(FieldsAre(task, "Ask",
-                                    ElementsAre(FieldsAre("twice", "test.asc", 2, 0),
-                                                FieldsAre("main", "test.asc", 3, 0)))));
+  EXPECT_THAT(
+      engine().tasks(),
+      ElementsAre(FieldsAre(task, "Ask",
+                            ElementsAre(FieldsAre("twice", "test.asc", 2, 0, testing::IsEmpty()),
+                                        FieldsAre("main", "test.asc", 3, 0, testing::IsEmpty())))));
   EXPECT_EQ(engine().resume(task, 3)->task, task);
   const Progress<int> end = *engine().resume(task, 5);
   EXPECT_TRUE(end.is_finished());

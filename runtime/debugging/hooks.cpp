@@ -1,0 +1,182 @@
+// Turns what the machine's observer hears, functions and positions, into the sites that hooks get.
+// Each site is made once, as hooks may hear of it millions of times.
+#include <algorithm>
+#include <unordered_map>
+
+#include "ccscript/debugging.h"
+#include "runtime/host.h"
+#include "runtime/host_error.h"
+
+namespace ccs {
+namespace detail {
+
+class HookCaller final : public Observer {
+ public:
+  explicit HookCaller(Host& host) : host_(host) {}
+
+  void enter(const Function& function, bool is_resumed) override {
+    enter(&site_of(function), is_resumed);
+  }
+
+  void enter(const Native& native) override try { enter(site_of(native), false); } catch (...) {
+    leave();  // Unlike a script function, it has no frame that would be unwound.
+    throw;
+  }
+
+  void leave() noexcept override {
+    if (is_in_hook_ || entered_.empty()) return;
+    const CodeSite* site = entered_.back();
+    entered_.pop_back();
+    if (site != nullptr) call_each([&](Hooks& each) { each.on_leave(*site); });
+  }
+
+  void begin_line(const Function& function, std::uint32_t position) override {
+    const CodeSite& site = site_of(function, position);
+    call_each([&](Hooks& each) { each.on_line(site); }, Calls::Allowed);
+  }
+
+  void allocate(const ManagedType& type, std::uint32_t bytes) override {
+    call_each([&](Hooks& each) { each.on_allocation(type.name, bytes); });
+  }
+
+  void fail(Diagnostic& error) override {
+    call_each([&](Hooks& each) { each.on_error(error); });
+  }
+
+  void forget(const Module& module) override {
+    for (const Function& function : module.bodies) {
+      if (number_of(function.id) < functions_.size()) functions_[number_of(function.id)].reset();
+    }
+  }
+
+  std::vector<Hooks*> hooks;
+
+ private:
+  enum class Calls { Refused, Allowed };
+
+  struct FunctionSites {
+    CodeSite whole;
+    std::unordered_map<std::uint32_t, CodeSite> lines{};  // By position.
+  };
+
+  class InHook {
+   public:
+    InHook(HookCaller& caller, Calls calls)
+        : caller_(caller), refusals_(calls == Calls::Refused ? 1 : 0) {
+      caller_.is_in_hook_ = true;
+      caller_.host_.disposal_depth += refusals_;
+    }
+    InHook(const InHook&) = delete;
+    InHook& operator=(const InHook&) = delete;
+    ~InHook() {
+      caller_.is_in_hook_ = false;
+      caller_.host_.disposal_depth -= refusals_;
+    }
+
+   private:
+    HookCaller& caller_;
+    std::size_t refusals_;
+  };
+
+  template <typename Call>
+  void call_each(Call call, Calls calls = Calls::Refused) {
+    if (is_in_hook_) return;
+    const InHook in_hook(*this, calls);
+    for (Hooks* each : hooks) call(*each);
+  }
+
+  void enter(const CodeSite* site, bool is_resumed) {
+    if (is_in_hook_) return;
+    entered_.push_back(site);
+    if (site != nullptr) call_each([&](Hooks& each) { each.on_enter(*site, is_resumed); });
+  }
+
+  CodeSite make_site(std::string name, const Module& module, std::uint32_t position) {
+    Place place = module.place_at(position);
+    return {site_count_++, std::move(name), std::move(place.file), place.line,
+            ModuleId{module.index}};
+  }
+
+  const CodeSite& site_of(const Function& function) {
+    const std::size_t index = number_of(function.id);
+    if (index >= functions_.size()) functions_.resize(index + 1);
+    if (functions_[index] == nullptr) {
+      functions_[index] = std::make_unique<FunctionSites>(
+          FunctionSites{make_site(function.name(), *function.module, function.entry)});
+    }
+    return functions_[index]->whole;
+  }
+
+  const CodeSite& site_of(const Function& function, std::uint32_t position) {
+    const std::string& name = site_of(function).function;
+    auto& lines = functions_[number_of(function.id)]->lines;
+    if (const auto known = lines.find(position); known != lines.end()) return known->second;
+    return lines.emplace(position, make_site(name, *function.module, position)).first->second;
+  }
+
+  // Null for those that only the compiler calls.
+  const CodeSite* site_of(const Native& native) {
+    if (native.name.starts_with("__Builtin_")) return nullptr;
+    const auto [entry, is_new] = natives_.try_emplace(native.name);
+    if (is_new) entry->second = {site_count_++, native.name};
+    return &entry->second;
+  }
+
+  Host& host_;
+  std::vector<std::unique_ptr<FunctionSites>> functions_;  // By FunctionId.
+  std::unordered_map<std::string, CodeSite> natives_;
+  std::uint32_t site_count_ = 0;
+  std::vector<const CodeSite*> entered_;
+  bool is_in_hook_ = false;
+};
+
+}  // namespace detail
+
+namespace {
+
+Diagnostics refuse_while_running() {
+  return {host_error(HostError::CannotAttach,
+                     "hooks cannot be attached or detached while a script runs")};
+}
+
+}  // namespace
+
+Result<void> attach(Engine& engine, Hooks& hooks) {
+  detail::Host& host = detail::Host::of(engine);
+  if (host.machine.is_running()) return refuse_while_running();
+  if (host.hooks == nullptr) {
+    host.hooks = std::make_shared<detail::HookCaller>(host);
+    host.machine.observe(host.hooks.get());
+  }
+  if (std::ranges::count(host.hooks->hooks, &hooks) == 0) host.hooks->hooks.push_back(&hooks);
+  return {};
+}
+
+Result<void> detach(Engine& engine, Hooks& hooks) {
+  detail::Host& host = detail::Host::of(engine);
+  if (host.machine.is_running()) return refuse_while_running();
+  if (host.hooks == nullptr) return {};
+  std::erase(host.hooks->hooks, &hooks);
+  if (host.hooks->hooks.empty()) {
+    host.machine.observe(nullptr);
+    host.hooks = nullptr;
+  }
+  return {};
+}
+
+Result<std::vector<CodeSite>> list_lines(const Script& script) {
+  const Result<CodeMap> map = verify(script);
+  if (!map) return map.diagnostics();
+  std::vector<CodeSite> lines;
+  auto mark = map->lines.begin();
+  for (const FunctionBounds& function : map->functions) {
+    const std::string name = function_name(script, function.entry);
+    for (; mark != map->lines.end() && mark->position < function.end; ++mark) {
+      if (mark->position < function.entry) continue;
+      lines.push_back({0, name, place_at(script, map->lines, mark->position).file, mark->line});
+    }
+  }
+  return lines;
+}
+
+}  // namespace ccs
