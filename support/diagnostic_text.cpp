@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "ccscript/diagnostic.h"
+#include "support/utf8.h"
 
 namespace ccs {
 namespace {
@@ -26,12 +27,12 @@ std::string printable(std::string_view text) {
   return result;
 }
 
-std::vector<std::string_view> split_characters(std::string_view utf8) {
+std::vector<std::string_view> split_characters(std::string_view text) {
   std::vector<std::string_view> characters;
-  for (std::size_t begin = 0, end = 0; begin < utf8.size(); begin = end) {
+  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
     do ++end;
-    while (end < utf8.size() && (utf8[end] & 0xC0) == 0x80);
-    characters.push_back(utf8.substr(begin, end - begin));
+    while (end < text.size() && !utf8::starts_character(text[end]));
+    characters.push_back(text.substr(begin, end - begin));
   }
   return characters;
 }

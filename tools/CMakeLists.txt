@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
 
 # What all commands have in common, and what those add that compile and those that run scripts.
 ccs_add_library(console
@@ -77,15 +78,28 @@ ccs_add_command(ccs
   link_command.cpp
   object_json.cpp
   packages_command.cpp
+  plain_text.cpp
+  profile/flame_graph.cpp
+  profile/formats.cpp
+  profile/profile_flags.cpp
+  profile/profiler.cpp
   repl/line_reader.cpp
   repl/repl_command.cpp
   run_command.cpp
   save_flags.cpp
   self_test.cpp
+  test/assertions.cpp
+  test/coverage.cpp
+  test/discovery.cpp
+  test/module_folder.cpp
+  test/reports.cpp
+  test/test_command.cpp
+  test/test_runner.cpp
   tree_flags.cpp)
 target_link_libraries(ccs PRIVATE
   ccscript::playing ccscript::project ccscript::repl ccscript::script_tree ccscript::tools
-  nlohmann_json::nlohmann_json)
+  nlohmann_json::nlohmann_json utf8proc::utf8proc
+  $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml>)
 ccs_link_services(ccs)
 
 # The console loads libedit when it needs it, by the name that a link would record.

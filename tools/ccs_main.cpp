@@ -5,8 +5,9 @@
 int main(int argc, char** argv) {
   using namespace ccs::tools;
   const std::array commands = {
-      kRunCommand,  kHostCommand,   kReplCommand,    kCompileCommand,  kBuildCommand,
-      kLinkCommand, kDisasmCommand, kInspectCommand, kPackagesCommand, kExportCommand,
+      kRunCommand,     kTestCommand,     kHostCommand,   kReplCommand,
+      kCompileCommand, kBuildCommand,    kLinkCommand,   kDisasmCommand,
+      kInspectCommand, kPackagesCommand, kExportCommand,
   };
   return run_program("ccs", "Compiles, links and runs AGS Script.", commands, argc, argv);
 }

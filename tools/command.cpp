@@ -223,6 +223,11 @@ void Options::operands(const char* placeholder, std::vector<std::string>& values
   app_->add_option(placeholder, values, help)->required();
 }
 
+void Options::optional_operands(const char* placeholder, std::vector<std::string>& values,
+                                const char* help) const {
+  app_->add_option(placeholder, values, help);
+}
+
 void Options::answer(const char* names, const std::string& text, const char* help) const {
   app_->add_flag_callback(
           names, [text] { throw Answer{text}; }, help)

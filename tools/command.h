@@ -39,9 +39,11 @@ class Options {
   void list(const char* names, const char* placeholder, std::vector<std::string>& values,
             const char* help) const;
 
-  // The arguments that are not options: exactly one, or at least one.
+  // The arguments that are not options: exactly one, at least one, or any number.
   void operand(const char* placeholder, std::string& value, const char* help) const;
   void operands(const char* placeholder, std::vector<std::string>& values, const char* help) const;
+  void optional_operands(const char* placeholder, std::vector<std::string>& values,
+                         const char* help) const;
 
   // An option that prints the text and ends the program, as --version does.
   void answer(const char* names, const std::string& text, const char* help) const;

@@ -76,6 +76,11 @@ void Console::log(LogLevel level, std::string_view text) {
   write_standard_error(format_ == Format::Json ? to_json(level, text) : std::string(text) + '\n');
 }
 
+void Console::tell(std::string_view lines) {
+  if (lines.ends_with('\n')) lines.remove_suffix(1);
+  log(LogLevel::Info, lines);
+}
+
 void Console::show_progress(std::string_view line) {
   if (!on_terminal_ || format_ != Format::Text) return;
   write_standard_error(std::string(kEraseLine).append(line));

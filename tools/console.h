@@ -20,6 +20,7 @@ namespace ccs::tools {
 enum class ExitStatus : int {
   Success = 0,
   CompileError = 1,
+  TestFailed = 1,
   BadInput = 2,  // A bad call, a file that cannot be read or written, a load or link error.
   ScriptError = 3,
 };
@@ -56,6 +57,9 @@ class Console {
   void report(const Diagnostics& diagnostics);
   // A line of a script's own, for standard error.
   void log(LogLevel level, std::string_view text);
+
+  // Lines for people, on standard error. Among JSON diagnostics, they are logged.
+  void tell(std::string_view lines);
 
   // Reports the result's warnings and gives its value, or fails with its errors.
   template <typename T>

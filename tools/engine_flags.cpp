@@ -25,6 +25,11 @@ void EngineFlags::declare(const Options& options) {
   options.flag("--bytes", bytes_, "A character is a byte, as in a game with a code page");
 }
 
+void EngineFlags::declare_lazy_imports(const Options& options) {
+  options.flag("--lazy-imports", has_lazy_imports_,
+               "An import that nobody supplies is an error only when it is used");
+}
+
 EngineOptions EngineFlags::engine_options(Console& console) const {
   if (!folder_.empty() && !is_folder(folder_)) {
     throw bad_call("--files: '" + folder_ + "' is not a folder");
@@ -43,6 +48,7 @@ EngineOptions EngineFlags::engine_options(Console& console) const {
   if (megabytes_) options.memory_limit = *megabytes_ * kMegabyte;
   options.loop_limit = loop_limit_.value_or(0);
   options.time_limit = time_limit_;
+  options.lazy_imports = has_lazy_imports_;
   options.random_seed = seed_;
   options.display = [&console](std::string_view text) {
     console.print(text);

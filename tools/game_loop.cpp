@@ -27,6 +27,15 @@ Result<std::vector<ModuleId>> GameLoop::link(std::vector<Script> scripts) {
   return linked;
 }
 
+Result<std::vector<ModuleId>> GameLoop::link_for_test(std::vector<Script> scripts) {
+  std::ranges::rotate(scripts, scripts.end() - 1);
+  Result<std::vector<ModuleId>> linked = link(std::move(scripts));
+  if (!linked) return linked;
+  std::ranges::rotate(modules_, modules_.begin() + 1);
+  std::ranges::rotate(names_, names_.begin() + 1);
+  return modules_;
+}
+
 std::vector<GameLoop::Call> GameLoop::calls_of(std::string_view function) const {
   std::vector<Call> calls;
   for (const ModuleId module : modules_) {
@@ -104,6 +113,14 @@ void GameLoop::run(std::optional<std::uint32_t> frames, std::chrono::nanoseconds
   while (!queue_.empty()) {
     if (!advance(UINT32_MAX)) return;  // Only a forged save has a task that waits for nothing.
   }
+}
+
+void GameLoop::run_test(std::string_view function, std::chrono::nanoseconds time_limit) {
+  for (const Call& call : calls_of(kGameStart)) queue_.push_back(call);
+  queue_.push_back({modules_.back(), function});
+  if (!begin_frame_ && !has_frame_functions()) return run(std::nullopt, time_limit);
+  run(0, time_limit);
+  while (!queue_.empty()) run_frames(1);
 }
 
 void GameLoop::run_frames(std::uint32_t count) {

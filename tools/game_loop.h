@@ -26,6 +26,8 @@ class GameLoop {
 
   // Only once.
   Result<std::vector<ModuleId>> link(std::vector<Script> scripts);
+  // In its place. The last script is a test, whose exports come before those of the others.
+  Result<std::vector<ModuleId>> link_for_test(std::vector<Script> scripts);
   const std::vector<std::string>& module_names() const { return names_; }
 
   // Queues game_start of each module, and then the first main. Says whether there is any.
@@ -38,6 +40,10 @@ class GameLoop {
   // pass without any call. A script error is thrown as an Error. So is the end of the time limit,
   // which the engine applies only to each stretch between two waits.
   void run(std::optional<std::uint32_t> frames, std::chrono::nanoseconds time_limit);
+
+  // Calls game_start of each module, and then this function of the last. Frames pass only while one
+  // of them waits. It throws as run() does.
+  void run_test(std::string_view function, std::chrono::nanoseconds time_limit);
 
   // The queue and who waits for how long, to store with a save.
   std::string serialise() const;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 
 #include "ccscript/object_file.h"
 #include "ccscript/source_text.h"
@@ -11,6 +12,13 @@
 
 namespace ccs::tools {
 namespace {
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 4> kGameArrays = {
+    {{"Character", "character"},
+     {"Dialog", "dialog"},
+     {"GUI", "gui"},
+     {"InventoryItem", "inventory"}}};
+constexpr int kGameArrayLength = 10'000;
 
 bool is_header(const std::string& path) {
   const std::string extension = extension_of(path);
@@ -56,6 +64,18 @@ void Loader::add_header(const std::string& path) {
   if (is_same_file(api_header_, path) || !headers_.insert(canonical_path(path)).second) return;
   Compiler& target = compiler();
   note(target.add_header(decode(path, read(path))));
+}
+
+void Loader::offer_game_arrays() {
+  if (api_header_.empty()) return;
+  const bool is_ags3 = options_.dialect == Dialect::Ags3;
+  for (const auto& [type, name] : kGameArrays) {
+    const std::string text = fmt::format("_tryimport {}{} {}{}[{}];", is_ags3 ? "" : "readonly ",
+                                         type, is_ags3 ? "" : "*", name, kGameArrayLength);
+    // The header may be of an engine without the type.
+    Compiler extended = compiler();
+    if (extended.add_api_header({"<game>", text, "_GameArrays"}).empty()) compiler_ = extended;
+  }
 }
 
 void Loader::add_packages(const std::vector<PackageInfo>& packages) {

@@ -34,6 +34,9 @@ class Loader {
 
   // Does nothing for a header that was added before.
   void add_header(const std::string& path);
+  // The Editor declares `character[]` and its like for each game, so no engine's header has them.
+  // This declares them with a length that fits any game, for as long as nothing else does.
+  void offer_game_arrays();
   // Adds the script headers from their manifests.
   void add_packages(const std::vector<PackageInfo>& packages);
 

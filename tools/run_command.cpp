@@ -5,7 +5,9 @@
 #include "tools/game_loop.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/loader.h"
+#include "tools/locals_on_error.h"
 #include "tools/package_flags.h"
+#include "tools/profile/profile_flags.h"
 #include "tools/save_flags.h"
 
 namespace ccs::tools {
@@ -24,7 +26,10 @@ class RunCommand : public Command {
     options.operands("FILE", files_, kFilesHelp);
     options.number("--frames", frames_,
                    "Run this many frames, with repeatedly_execute and its kin");
+    options.flag("-g", shows_locals_, kLocalsHelp);
+    profile_.declare(options);
     saves_.declare(options);
+    engine_flags_.declare_lazy_imports(options);
     engine_flags_.declare(options);
     flags_.declare(options);
     package_flags_.declare(options);
@@ -33,6 +38,7 @@ class RunCommand : public Command {
   ExitStatus run(Console& console) override {
     const EngineOptions options = engine_flags_.engine_options(console);
     Loader loader(console, flags_);
+    if (options.lazy_imports) loader.offer_game_arrays();
     loader.add_packages(package_flags_.headers(console));
     std::vector<Script> scripts = loader.load(files_);
     saves_.check(loader.files_read());
@@ -41,6 +47,8 @@ class RunCommand : public Command {
     GameLoop loop(engine);
     if (packages.has_frames()) loop.begin_frames_with([&] { packages.frame(); });
     console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
+    if (shows_locals_) locals_.attach_to(engine);
+    profile_.begin(engine, loader.files_read());
     const InterruptOnSignal interrupt(engine);
     if (saves_.restores()) {
       saves_.restore(engine, loop, console, flags_.applied_to({}).warnings_are_errors);
@@ -50,9 +58,12 @@ class RunCommand : public Command {
     try {
       loop.run(frames_, engine_flags_.time_limit());
     } catch (const Error& error) {
-      throw Failure{ExitStatus::ScriptError, error.diagnostics()};
+      console.report(error.diagnostics());
+      profile_.report(console);
+      return ExitStatus::ScriptError;
     }
     saves_.save(engine, loop);
+    profile_.report(console);
     return exit_status(loop.result_of_main().value_or(0));
   }
 
@@ -67,6 +78,9 @@ class RunCommand : public Command {
 
   std::vector<std::string> files_;
   std::optional<std::uint32_t> frames_;
+  bool shows_locals_ = false;
+  LocalsOnError locals_;
+  ProfileFlags profile_;
   SaveFlags saves_;
   EngineFlags engine_flags_;
   CompilerFlags flags_;

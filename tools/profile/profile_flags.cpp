@@ -1,0 +1,28 @@
+#include "tools/profile/profile_flags.h"
+
+#include "support/paths.h"
+#include "tools/profile/formats.h"
+
+namespace ccs::tools {
+
+void ProfileFlags::declare(const Options& options) {
+  options.flag("--profile", prints_tables_,
+               "Print time and calls by function and line, and allocations by type");
+  options.text("--profile-out", "FILE", path_,
+               "Write a flame graph if FILE ends in .svg, or else folded stacks");
+}
+
+void ProfileFlags::begin(Engine& engine, const std::vector<std::string>& inputs) {
+  refuse_to_overwrite(inputs, path_);
+  if (prints_tables_ || !path_.empty()) attach(engine, profiler_).check();
+}
+
+void ProfileFlags::report(Console& console) const {
+  const Profile& profile = profiler_.profile();
+  if (prints_tables_) console.tell(profile_tables(profile));
+  if (path_.empty()) return;
+  console.write(path_,
+                extension_of(path_) == ".svg" ? flame_graph(profile) : folded_stacks(profile));
+}
+
+}  // namespace ccs::tools

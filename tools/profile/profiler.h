@@ -1,0 +1,75 @@
+// Measures a run through the engine's hooks. The clock is read at every call, return and line, and
+// the time since the last reading goes to the function, the chain of calls and the line that were
+// running. Time in which no script runs is not counted.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "ccscript/debugging.h"
+
+namespace ccs::tools {
+
+struct Profile {
+  using Time = std::chrono::nanoseconds;
+
+  // Of a function or a line. One that never ran has no name.
+  struct Site {
+    CodeSite code{};
+    bool is_line = false;
+    std::uint64_t count = 0;
+    Time own{};    // A line's includes the library functions that it calls.
+    Time total{};  // Of a function, with its callees.
+  };
+  // A function, as reached through one chain of calls. Each comes after its caller.
+  struct Chain {
+    std::uint32_t caller = 0;
+    std::uint32_t function = 0;
+    Time own{};
+  };
+  struct Allocations {
+    std::uint64_t objects = 0;
+    std::uint64_t bytes = 0;
+  };
+
+  Time total{};
+  std::vector<Site> sites;                // By CodeSite::number.
+  std::vector<Chain> chains = {Chain()};  // The first stands for the host.
+  std::map<std::string, Allocations, std::less<>> allocations;
+};
+
+class Profiler final : public Hooks {
+ public:
+  const Profile& profile() const { return profile_; }
+
+  void on_enter(const CodeSite& function, bool is_resumed) override;
+  void on_leave(const CodeSite& function) noexcept override;
+  void on_line(const CodeSite& line) override;
+  void on_allocation(std::string_view type, std::size_t bytes) override;
+
+ private:
+  static constexpr std::uint32_t kNoLine = UINT32_MAX;
+
+  struct Call {
+    std::uint32_t function;
+    std::uint32_t chain;
+    std::uint32_t line;
+    Profile::Time began;
+  };
+
+  void charge_elapsed_time();
+  Profile::Site& site_for(const CodeSite& code);
+  std::uint32_t chain_to(std::uint32_t function);
+
+  Profile profile_;
+  std::vector<Call> calls_;
+  std::vector<std::uint32_t> open_calls_;  // Of each function, so that a recursion counts once.
+  std::unordered_map<std::uint64_t, std::uint32_t> chain_numbers_;  // By caller and function.
+  std::chrono::steady_clock::time_point last_reading_;
+};
+
+}  // namespace ccs::tools

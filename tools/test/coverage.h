@@ -1,0 +1,66 @@
+// Counts how often the lines and functions of some scripts run, over many engines.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "ccscript/debugging.h"
+
+namespace ccs::tools {
+
+// The hooks of one engine.
+class RunCounts final : public Hooks {
+ public:
+  struct Count {
+    CodeSite site{};
+    bool is_line = false;
+    std::uint64_t runs = 0;
+  };
+
+  void on_enter(const CodeSite& function, bool is_resumed) override {
+    if (!is_resumed) add(function, false);
+  }
+  void on_line(const CodeSite& line) override { add(line, true); }
+
+  const std::vector<Count>& counts() const { return counts_; }
+
+ private:
+  void add(const CodeSite& site, bool is_line) {
+    if (site.number >= counts_.size()) counts_.resize(site.number + 1);
+    Count& count = counts_[site.number];
+    if (count.runs == 0) count = {site, is_line};
+    ++count.runs;
+  }
+
+  std::vector<Count> counts_;
+};
+
+class Coverage {
+ public:
+  // Only the scripts that have been added are counted, each once.
+  void add_script(const Script& script);
+  void add_run(const RunCounts& run);
+
+  // A tracefile, as lcov's geninfo(1) defines it.
+  std::string lcov() const;
+  // A line for each file, and one for all.
+  std::string summary() const;
+
+ private:
+  struct Function {
+    std::uint32_t line;
+    std::uint64_t calls = 0;
+  };
+  struct File {
+    std::map<std::uint32_t, std::uint64_t> lines;
+    std::map<std::string, Function> functions;
+  };
+
+  std::map<std::string, File> files_;  // By path.
+  // From a file's name in a script. That is not its path if it is a header, or has been compiled.
+  std::map<std::string, std::string> paths_;
+};
+
+}  // namespace ccs::tools

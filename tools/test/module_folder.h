@@ -1,0 +1,62 @@
+// The modules that lie beside a test. Nothing says in which order they belong, and a game's folder
+// also holds scripts that only the game can run. So a header is added as soon as it compiles, and a
+// script is linked only if the test needs it, as from a static library.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "ccscript/compiler.h"
+
+namespace ccs::tools {
+
+class ModuleFolder {
+ public:
+  struct Setting {
+    Compiler compiler;
+    std::string encoding;
+    std::vector<Script> named_modules;  // From the command line. Every test gets them first.
+    std::set<std::string> named_files;  // Their canonical paths, and those of their headers.
+  };
+
+  // `setting` must outlive this.
+  ModuleFolder(const std::string& folder, const Setting& setting);
+
+  // The modules that the test needs, in order, and then the test. Also gives the warnings of those
+  // modules that no test has needed before.
+  Result<std::vector<Script>> program_for(const std::string& test_path);
+
+  // All that compile, needed or not.
+  std::vector<const Script*> scripts() const;
+  const std::vector<std::string>& files_read() const { return files_read_; }
+
+  // About the files that do not compile: their errors, or one warning. Either is given only once.
+  Diagnostics take_errors();
+  std::optional<Diagnostic> take_warning();
+
+ private:
+  struct Module {
+    std::optional<SourceFile> header{};
+    std::optional<SourceFile> source{};
+    std::optional<Compiler> up_to_own_header{};
+    std::optional<Script> script{};
+    Diagnostics diagnostics{};
+    bool is_broken = false;
+  };
+
+  Result<SourceFile> read(const std::string& path);
+  std::vector<Module> read_modules(const std::string& folder);
+  void read_part(const std::string& path, Module& module);
+  bool add_header(Module& module);
+  void compile(Module& module) const;
+  std::vector<bool> find_needed(const Script& test) const;
+
+  const Setting& setting_;
+  Compiler compiler_;
+  std::vector<Module> modules_;  // In the order of their headers.
+  std::vector<std::string> files_read_;
+};
+
+}  // namespace ccs::tools
