@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <array>
 
 #include "ccscript/object_file.h"
 #include "ccscript/source_text.h"
 #include "support/files.h"
 #include "support/paths.h"
+#include "support/severity.h"
 
 namespace ccs::tools {
 namespace {
@@ -155,7 +155,7 @@ void Loader::add_header_beside(const std::string& script) {
 
 void Loader::note(const Diagnostics& diagnostics) {
   console_.report(diagnostics);
-  has_errors_ |= std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) > 0;
+  has_errors_ |= has_errors(diagnostics);
 }
 
 template <typename T>

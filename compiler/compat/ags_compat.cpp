@@ -8,6 +8,7 @@
 #include "ccscript/compiler.h"
 #include "ccscript/source_text.h"
 #include "support/ags_version.h"
+#include "support/severity.h"
 
 namespace ccs {
 namespace {
@@ -50,9 +51,8 @@ class Context {
     Result<Script> script = source ? compiler_->compile(*source) : source.diagnostics();
     append(error_.diagnostics, script.diagnostics());
 
-    const auto first =
-        std::ranges::find(error_.diagnostics, Severity::Error, &Diagnostic::severity);
-    if (first == error_.diagnostics.end()) return *std::move(script);
+    const Diagnostic* first = find_error(error_.diagnostics);
+    if (first == nullptr) return *std::move(script);
     error_.HasError = true;
     error_.ErrorString = first->message;
     error_.Line = static_cast<int>(first->place.line);

@@ -10,6 +10,7 @@
 #include "compiler/project/import_check.h"
 #include "compiler/project/job_queue.h"
 #include "compiler/project/project_diagnostic.h"
+#include "support/severity.h"
 
 namespace ccs::project {
 namespace {

@@ -24,8 +24,4 @@ Diagnostic project::diagnose(Problem problem, Place place, std::string message) 
   return {info.severity, std::string(info.id), std::move(message), std::move(place)};
 }
 
-bool project::has_errors(const Diagnostics& diagnostics) {
-  return std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) > 0;
-}
-
 }  // namespace ccs

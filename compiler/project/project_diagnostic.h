@@ -15,6 +15,4 @@ enum class Problem {
 
 Diagnostic diagnose(Problem problem, Place place, std::string message);
 
-bool has_errors(const Diagnostics& diagnostics);
-
 }  // namespace ccs::project

@@ -10,6 +10,7 @@
 #include "support/ascii.h"
 #include "support/files.h"
 #include "support/paths.h"
+#include "support/severity.h"
 #include "support/symbol_name.h"
 #include "tools/console.h"
 #include "tools/test/assertions.h"
@@ -18,10 +19,6 @@ namespace ccs::tools {
 namespace {
 
 constexpr std::string_view kGlobalScript = "globalscript";
-
-bool has_error(const Diagnostics& diagnostics) {
-  return std::ranges::count(diagnostics, Severity::Error, &Diagnostic::severity) != 0;
-}
 
 void append(Diagnostics& to, const Diagnostics& more) {
   to.insert(to.end(), more.begin(), more.end());
@@ -49,7 +46,7 @@ ModuleFolder::ModuleFolder(const std::string& folder, const Setting& setting)
     next = waiting.begin();
   }
   // A module may have an Assert of its own.
-  if (Compiler with_assert = compiler_; !has_error(with_assert.add_api_header(assert_header()))) {
+  if (Compiler with_assert = compiler_; !has_errors(with_assert.add_api_header(assert_header()))) {
     compiler_ = std::move(with_assert);
   }
   for (Module& module : modules_) compile(module);
@@ -114,7 +111,7 @@ bool ModuleFolder::add_header(Module& module) {
   if (module.is_broken) return false;
   Compiler extended = compiler_;
   if (module.header) module.diagnostics = extended.add_header(*module.header);
-  if (has_error(module.diagnostics)) return false;
+  if (has_errors(module.diagnostics)) return false;
   module.up_to_own_header = compiler_ = std::move(extended);
   return true;
 }
@@ -206,9 +203,8 @@ std::optional<Diagnostic> ModuleFolder::take_warning() {
   Diagnostic warning{Severity::Warning, kModuleSkipped,
                      "the tests run without these modules, which do not compile"};
   for (Module& module : modules_) {
-    const auto first =
-        std::ranges::find(module.diagnostics, Severity::Error, &Diagnostic::severity);
-    if (first == module.diagnostics.end()) continue;
+    const Diagnostic* first = find_error(module.diagnostics);
+    if (first == nullptr) continue;
     warning.notes.push_back(
         {first->message, {first->place.file, first->place.line, first->place.column}});
     module.diagnostics.clear();

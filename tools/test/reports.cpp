@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
+#include "support/severity.h"
 #include "tools/plain_text.h"
 #include "tools/xml_text.h"
 
@@ -12,12 +11,6 @@ namespace {
 
 std::string title_of(const TestResult& result) {
   return plain_line(result.name.empty() ? result.file : result.file + ": " + result.name);
-}
-
-// Of a failure. Warnings may come before it.
-const Diagnostic& first_error(const TestResult& result) {
-  const auto error = std::ranges::find(result.errors, Severity::Error, &Diagnostic::severity);
-  return error != result.errors.end() ? *error : result.errors.front();
 }
 
 std::string error_text(const TestResult& result) {
@@ -59,12 +52,11 @@ class TapReport final : public TestReport {
     console_.print(indent(result.output, "# "));
     console_.print(fmt::format("{} {} - {}\n", result.errors.empty() ? "ok" : "not ok", ++count_,
                                description));
-    if (!result.errors.empty()) {
-      const Diagnostic& error = first_error(result);
+    if (const Diagnostic* error = find_error(result.errors)) {
       console_.print(fmt::format(
           "  ---\n  id: {}\n  message: {}\n  file: {}\n  line: {}\n  details: {}\n  ...\n",
-          in_quotes(error.id), in_quotes(error.message), in_quotes(error.place.file),
-          error.place.line, in_quotes(error_text(result))));
+          in_quotes(error->id), in_quotes(error->message), in_quotes(error->place.file),
+          error->place.line, in_quotes(error_text(result))));
     }
     console_.flush();
   }
@@ -98,10 +90,10 @@ class JunitReport final : public TestReport {
     test.append_attribute("name") = plain_line(result.name.empty() ? file : result.name).c_str();
     test.append_attribute("classname") = file.c_str();
     test.append_attribute("time") = seconds(result.time.count()).c_str();
-    if (!result.errors.empty()) {
+    if (const Diagnostic* error = find_error(result.errors)) {
       pugi::xml_node failure = test.append_child("failure");
-      failure.append_attribute("type") = plain_line(first_error(result).id).c_str();
-      failure.append_attribute("message") = plain_text(first_error(result).message).c_str();
+      failure.append_attribute("type") = plain_line(error->id).c_str();
+      failure.append_attribute("message") = plain_text(error->message).c_str();
       failure.text() = error_text(result).c_str();
     }
     if (!result.output.empty()) {
