@@ -31,6 +31,8 @@ ccs_add_library(vm
   ir/frame_model.cpp
   ir/graph.cpp
   ir/hoist.cpp
+  ir/lift_calls.cpp
+  ir/lift_instructions.cpp
   ir/lifter.cpp
   ir/loop_effects.cpp
   ir/loop_entry.cpp

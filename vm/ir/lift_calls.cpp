@@ -1,0 +1,228 @@
+// Lifts calls, of which some are inlined, and maps the frames wherever a task may be suspended.
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "vm/ir/body_lifter.h"
+
+namespace ccs::ir {
+namespace {
+
+// Sizes of functions are in words of bytecode, of which a statement takes some 25.
+constexpr std::uint32_t kLargestInlined = 150;
+constexpr std::uint32_t kLargestInlinedInLoop = 600;
+constexpr int kDeepestInlining = 6;
+
+}  // namespace
+
+ValueId BodyLifter::new_object(Word type, Word size) {
+  return call_native(Environment::kNewObject, {constant(type), constant(size)}, false);
+}
+
+ValueId BodyLifter::new_array(Word type, ValueId length, Word element_size) {
+  return call_native(Environment::kNewArray, {constant(type), length, constant(element_size)},
+                     false);
+}
+
+// Last argument first.
+std::vector<ValueId> BodyLifter::take_far_arguments() {
+  const std::vector<ValueId>& pending = state_.far_stack;
+  const std::optional<std::uint32_t> count = std::exchange(state_.next_arguments, std::nullopt);
+  return {count ? pending.end() - *count : pending.begin(), pending.end()};
+}
+
+ValueId BodyLifter::lift_native_call(Instruction call) {
+  const bool has_object = std::exchange(state_.next_has_object, false);
+  std::vector<ValueId> operands = take_far_arguments();
+  if (has_object) operands.push_back(reg(Register::OP));
+  std::ranges::reverse(operands);
+
+  const std::optional<ValueId> value =
+      lift_intrinsic(lifting_.env.natives[call.callee()].intrinsic, operands, has_object);
+  return value ? *value : call_native(call.callee(), std::move(operands), has_object);
+}
+
+// The linker has checked the number of arguments, and that a method has its object.
+std::optional<ValueId> BodyLifter::lift_intrinsic(Intrinsic intrinsic,
+                                                  const std::vector<ValueId>& operands,
+                                                  bool has_object) {
+  constexpr std::array kByDirection = {Op::Floor, Op::Round, Op::Ceil};
+  constexpr Word kLength = static_cast<Word>(offsetof(ObjectHeader, length) - sizeof(ObjectHeader));
+  const std::size_t first = has_object ? 1 : 0;
+  switch (intrinsic) {
+    case Intrinsic::IntToFloat: return builder_.emit(Op::ToFloat, {operands[first]});
+    case Intrinsic::Sqrt: return builder_.emit(Op::Sqrt, {operands[first]});
+    case Intrinsic::FloatToInt: {
+      const std::optional<Word> direction = graph_.as_constant(operands[first + 1]);
+      if (!direction || *direction >= kByDirection.size()) return std::nullopt;
+      return builder_.emit(kByDirection[*direction], {operands[first]});
+    }
+    case Intrinsic::Length: return builder_.emit(Op::Load32, {operands[0]}, {kLength});
+    case Intrinsic::CharAt: return builder_.emit(Op::CharAt, {operands[0], operands[1]});
+    default: return std::nullopt;
+  }
+}
+
+ValueId BodyLifter::call_native(std::uint32_t native, std::vector<ValueId> operands,
+                                bool has_object) {
+  const ValueId result = emit_call(Op::CallNative, native, std::move(operands), has_object);
+  sp_at_call_ = state_.frame.top();
+  if (lifting_.env.natives[native].yields) {
+    map_frames(sp_at_call_, body_in_call());
+  } else {
+    keep_handles_alive();
+  }
+  return result;
+}
+
+ValueId BodyLifter::emit_call(Op op, Word callee, std::vector<ValueId> operands, bool has_object) {
+  if (operands.size() > kMostArguments) throw Untranslatable{"a call has too many arguments"};
+  graph_.spend_work(state_.frame.size());
+  return builder_.emit(op, std::move(operands),
+                       {callee, to_word(state_.frame.top()), to_word(has_object)});
+}
+
+void BodyLifter::keep_handles_alive() {
+  if (std::vector<ValueId> handles = state_.frame.handles(); !handles.empty()) {
+    builder_.emit(Op::KeepAlive, std::move(handles));
+  }
+}
+
+// Says whether the callee can return.
+bool BodyLifter::lift_call(Instruction call) {
+  const Environment& env = lifting_.env;
+  const Function& callee = env.program.function(FunctionId{call.callee()});
+  const bool is_far = call.opcode() == Opcode::CallAs;
+  const bool has_object = std::exchange(state_.next_has_object, false);
+
+  const std::int32_t top = sp_at_call_ = state_.frame.top();
+  const CellId cell = cell_made_at(call.position());
+  if (is_far) {
+    for (const ValueId argument : take_far_arguments()) state_.frame.push(argument, cell);
+  }
+  state_.frame.push(constant(0), cell);  // For the return address.
+
+  const ValueId budget_address = constant(env.loop_budget());
+  const std::optional<Word> budget = env.loop_budget_for(callee, is_far);
+  const ValueId own_budget = budget ? builder_.emit(Op::Load32, {budget_address}) : ValueId::None;
+  if (budget) builder_.emit(Op::Store32, {constant(*budget), budget_address});
+
+  const std::optional<ValueId> result = should_inline(callee)
+                                            ? inline_call(callee, has_object, is_far)
+                                            : call_function(callee, has_object);
+  if (!result) return false;
+  builder_.set_site(site_);
+  if (budget) builder_.emit(Op::Store32, {own_budget, budget_address});
+  state_.frame.shrink_to(top);
+  reg(Register::AX) = *result;
+  return true;
+}
+
+std::optional<ValueId> BodyLifter::call_function(const Function& callee, bool has_object) {
+  if (callee.parameter_count >= kMostArguments) {
+    throw Untranslatable{"a callee has too many parameters"};
+  }
+  FrameModel& frame = state_.frame;
+  std::vector<ValueId> operands;
+  if (has_object) operands.push_back(reg(Register::OP));
+  for (std::uint32_t i = 0; i < callee.parameter_count; ++i) {
+    const std::int32_t offset = as_int(argument_address(to_word(frame.top()), i));
+    operands.push_back(frame.read(frame.address_at(offset), Access::Word));
+  }
+  const ValueId result = emit_call(Op::Call, number_of(callee.id), std::move(operands), has_object);
+  if (lifting_.env.may_suspend_in(callee)) {
+    map_frames(frame.top() - as_int(kWordSize * (callee.parameter_count + 1)), body_in_call());
+  } else {
+    keep_handles_alive();
+  }
+  return result;
+}
+
+// A recursive function is inlined into itself once, which halves its calls.
+bool BodyLifter::should_inline(const Function& callee) const {
+  int depth = 0;
+  int copies = 0;
+  bool is_hot = callee.recursion_group == function_.recursion_group;
+  for (const BodyLifter* body = this; body != nullptr; body = body->caller_) {
+    ++depth;
+    if (&body->function_ == &callee) ++copies;
+    is_hot = is_hot || body->flow_[body->index_].is_in_loop;
+  }
+  const std::uint32_t size = callee.end - callee.entry;
+  const bool fits_stack = to_word(state_.frame.top()) <= lifting_.env.arena.stack_end();
+  return depth <= kDeepestInlining && copies <= 1 && fits_stack &&
+         size <= std::min(is_hot ? kLargestInlinedInLoop : kLargestInlined, lifting_.inlining_left);
+}
+
+std::optional<ValueId> BodyLifter::inline_call(const Function& callee, bool has_object,
+                                               bool is_far) {
+  lifting_.inlining_left -= callee.end - callee.entry;
+  const ValueId self = has_object ? reg(Register::OP) : constant(0);
+  std::vector<Path> returns =
+      BodyLifter(lifting_, callee, std::move(state_.frame), self, this, is_far).run();
+  if (returns.empty()) return std::nullopt;
+  builder_.set_site(site_);
+  LiftedState after = join(returns, false);
+  state_.frame = std::move(after.frame);
+  return after.registers[number_of(Register::AX)];
+}
+
+// Suspension.
+
+// The task may be preempted here, and then goes on at the position.
+void BodyLifter::count_step(std::uint32_t position) {
+  if (!lifting_.env.has_time_slices()) return;
+  builder_.set_site(site_);
+  const ValueId budget = constant(Environment::step_budget());
+  const ValueId left = builder_.emit(Op::Sub, {builder_.emit(Op::Load32, {budget}), constant(1)});
+  builder_.emit(Op::Store32, {left, budget});
+  const std::array blocks = {graph_.blocks.add({}), graph_.blocks.add({}), graph_.blocks.add({})};
+  const auto [if_spent, if_not, after] = blocks;
+  builder_.branch(left, if_not, if_spent);
+  builder_.move_to(if_not);
+  builder_.jump(after);
+
+  builder_.move_to(if_spent);
+  const std::int32_t top = state_.frame.top();
+  builder_.emit(Op::CallNative, {}, {Environment::kCheckSlice, to_word(top)});
+  map_frames(top, {&function_, position, top, live_registers().before(position)});
+  builder_.jump(after);
+  builder_.move_to(after);
+}
+
+const LiveRegisters& BodyLifter::live_registers() const {
+  if (!live_registers_) live_registers_.emplace(function_);
+  return *live_registers_;
+}
+
+FrameMap::Body BodyLifter::body_in_call() const {
+  return {&function_, site_.position, sp_at_call_,
+          live_registers().across(function_.at(site_.position))};
+}
+
+// For the call that has just been emitted. The stack from `end` on is its callee's to describe.
+void BodyLifter::map_frames(std::int32_t end, const FrameMap::Body& innermost) {
+  FrameMap map;
+  std::vector<ValueId> values;
+  state_.frame.describe(end, map, values);
+  add_bodies(innermost, map, values);
+  graph_.spend_work(values.size());
+  graph_.frame_maps.push_back(std::move(map));
+  builder_.emit(Op::KeepAlive, std::move(values), {static_cast<Word>(graph_.frame_maps.size())});
+}
+
+void BodyLifter::add_bodies(FrameMap::Body body, FrameMap& map,
+                            std::vector<ValueId>& values) const {
+  if (caller_ != nullptr) caller_->add_bodies(caller_->body_in_call(), map, values);
+  if (state_.next_has_object) body.registers.set(static_cast<std::size_t>(Register::OP));
+  for (std::size_t i = 0; i < state_.registers.size(); ++i) {
+    if (body.registers[i]) values.push_back(state_.registers[i]);
+  }
+  values.insert(values.end(), state_.far_stack.begin(), state_.far_stack.end());
+  body.far_depth = static_cast<std::uint32_t>(state_.far_stack.size());
+  body.next_arguments = state_.next_arguments;
+  body.next_has_object = state_.next_has_object;
+  map.bodies.push_back(body);
+}
+
+}  // namespace ccs::ir
