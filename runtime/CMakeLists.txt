@@ -30,13 +30,13 @@ ccs_add_library(runtime
   library/system.cpp
   library/text.cpp
   library/text_table.cpp
+  saves/address_maps.cpp
   saves/bytes.cpp
   saves/capture.cpp
   saves/catalog.cpp
   saves/conversion.cpp
   saves/format.cpp
   saves/frame_analysis.cpp
-  saves/frame_maps.cpp
   saves/function_identity.cpp
   saves/host_objects.cpp
   saves/json.cpp
@@ -48,7 +48,7 @@ ccs_add_library(runtime
   saves/restoration.cpp
   saves/saves.cpp
   saves/shapes.cpp
-  saves/shared_structs.cpp
+  saves/shared_types.cpp
   saves/targets.cpp
   saves/task_builder.cpp
   saves/task_writer.cpp

@@ -7,7 +7,7 @@
 #include <unordered_map>
 
 #include "ccscript/ags_compat.h"
-#include "runtime/saves/restorers.h"
+#include "runtime/restorers.h"
 
 namespace ccs::detail {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "runtime/saves/frame_maps.h"
+#include "runtime/saves/address_maps.h"
 
 namespace ccs::saves {
 namespace {

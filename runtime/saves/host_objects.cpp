@@ -6,8 +6,8 @@
 #include "runtime/ags_objects.h"
 #include "runtime/library/file_object.h"
 #include "runtime/library/text_table.h"
+#include "runtime/restorers.h"
 #include "runtime/saves/object_builder.h"
-#include "runtime/saves/restorers.h"
 
 namespace ccs::saves {
 

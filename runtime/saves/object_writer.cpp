@@ -5,7 +5,7 @@
 #include "runtime/ags_objects.h"
 #include "runtime/library/file_object.h"
 #include "runtime/library/text_table.h"
-#include "runtime/saves/restorers.h"
+#include "runtime/restorers.h"
 
 namespace ccs::saves {
 

@@ -10,11 +10,11 @@
 #include <sstream>
 
 #include "runtime/host_error.h"
+#include "runtime/restorers.h"
 #include "runtime/saves/capture.h"
 #include "runtime/saves/format.h"
 #include "runtime/saves/restoration.h"
-#include "runtime/saves/restorers.h"
-#include "runtime/saves/shared_structs.h"
+#include "runtime/saves/shared_types.h"
 #include "support/files.h"
 
 namespace ccs {

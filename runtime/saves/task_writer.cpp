@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <climits>
 
-#include "runtime/saves/frame_maps.h"
+#include "runtime/saves/address_maps.h"
 #include "runtime/saves/function_identity.h"
 
 namespace ccs::saves {
@@ -27,10 +27,10 @@ class TaskWriter {
     SavedTask saved{suspended.id, task.is_preempted, suspended.awaited, task.handle_arguments,
                     std::move(task.stack)};
     std::map<std::uint32_t, LayoutId> addresses;  // By offset in the stack.
-    const FrameMap* caller = nullptr;
+    const AddressMap* caller = nullptr;
     for (std::size_t i = 0; i < task.frames.size(); ++i) {
       const CanonicalFrame& frame = task.frames[i];
-      const FrameMap& map =
+      const AddressMap& map =
           maps_.find(*frame.function, frame.position, address_parameters(task, i, caller));
       const std::int64_t start =
           std::int64_t{frame.registers[kSp]} - map.depth - Arena::stack_begin();
@@ -62,7 +62,7 @@ class TaskWriter {
   // The caller knows what it has passed. A native that has called a function in its place has
   // passed on its own arguments.
   static std::vector<bool> address_parameters(const CanonicalTask& task, std::size_t index,
-                                              const FrameMap* caller) {
+                                              const AddressMap* caller) {
     const CanonicalFrame& frame = task.frames[index];
     std::vector<bool> kinds(
         std::min(frame.function->parameter_count, frame.registers[kSp] / kWordSize));
@@ -81,7 +81,7 @@ class TaskWriter {
     return kinds;
   }
 
-  void check_doubtful(const Function& function, const FrameMap& map, ByteSpan frame) const {
+  void check_doubtful(const Function& function, const AddressMap& map, ByteSpan frame) const {
     for (const auto& [start, size] : map.doubtful) {
       const std::int64_t end = std::min<std::int64_t>(std::int64_t{start} + size, map.depth);
       for (std::int32_t at = std::max(start, 0); at + std::int64_t{kWordSize} <= end; ++at) {
@@ -97,7 +97,7 @@ class TaskWriter {
     }
   }
 
-  void add_frame(const CanonicalFrame& frame, const FrameMap& map, SavedTask& task) {
+  void add_frame(const CanonicalFrame& frame, const AddressMap& map, SavedTask& task) {
     const Known& function = know(*frame.function);
     SavedFrame saved{function.index,
                      number_at(function.instructions, frame.position),
@@ -150,7 +150,7 @@ class TaskWriter {
   Environment& env_;
   ObjectWriter& objects_;
   Snapshot& snapshot_;
-  FrameMaps maps_;
+  AddressMaps maps_;
   std::unordered_map<const Function*, Known> functions_;
 };
 

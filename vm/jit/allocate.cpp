@@ -54,7 +54,7 @@ struct Registers {
 
 class Allocator {
  public:
-  Allocator(Lowered& function, const RegisterSet& registers)
+  Allocator(Lowered& function, const RegisterFile& registers)
       : function_(function),
         graph_(function.graph),
         loops_(function.loops),
@@ -406,7 +406,7 @@ class Allocator {
   Lowered& function_;
   ir::Graph& graph_;
   const ir::Loops& loops_;
-  const RegisterSet& set_;
+  const RegisterFile& set_;
   Liveness liveness_;
   IdVector<TempId, Temp> temps_;
   IdVector<ir::LoopId, Registers> loop_starts_;
@@ -422,11 +422,11 @@ class Allocator {
 
 }  // namespace
 
-void allocate_registers(Lowered& function, const RegisterSet& registers) {
+void allocate_registers(Lowered& function, const RegisterFile& registers) {
   Allocator(function, registers).run();
 }
 
-std::vector<Move> in_sequence(std::vector<Move> moves, const RegisterSet& registers) {
+std::vector<Move> in_sequence(std::vector<Move> moves, const RegisterFile& registers) {
   std::erase_if(moves, [](const Move& move) { return move.to == move.from; });
   std::vector<Move> sequence;
   sequence.reserve(moves.size());

@@ -14,7 +14,7 @@ namespace ccs::jit {
 
 // What the frames are like, on the way up from the top of the native stack: a return address, then
 // `size` bytes of the function that it leads into, then the next return address.
-struct FrameMap {
+struct NativeFrame {
   // A word of the frame that may lead to an object.
   struct Root {
     std::uint16_t offset;
@@ -41,7 +41,7 @@ inline constexpr std::size_t kCodeAlignment = 64;
 
 struct MachineCode {
   std::vector<std::uint8_t> bytes;
-  FrameMap frames;
+  NativeFrame frames;
   std::string listing;
 };
 
@@ -63,7 +63,7 @@ namespace backend {
 // Null if this processor will do, or else what it lacks.
 const char* find_lack();
 
-const RegisterSet& registers();
+const RegisterFile& registers();
 
 // `install` makes the code executable, and says where it is.
 Thunks make_thunks(const Exchange& exchange,

@@ -9,7 +9,7 @@ namespace ccs::jit {
 namespace {
 
 std::size_t bytes_for(const Compiled& compiled) {
-  const FrameMap& frames = compiled.code.frames;
+  const NativeFrame& frames = compiled.code.frames;
   return sizeof(Unit) + Executable::pages_size(compiled.code.bytes.size()) +
          std::span(frames.stops).size_bytes() + std::span(frames.roots).size_bytes() +
          compiled.bodies.size() * sizeof(ir::InlineBody);
@@ -23,12 +23,12 @@ Unit::Unit(Compiled compiled, std::size_t colour)
       bodies(std::move(compiled.bodies)),
       stack_size(compiled.stack_size) {}
 
-const FrameMap::Stop& Unit::stop_at(CodePointer return_address) const {
+const NativeFrame::Stop& Unit::stop_at(CodePointer return_address) const {
   const auto offset = static_cast<std::uint32_t>(return_address - code.start());
-  return *std::ranges::lower_bound(frames.stops, offset, {}, &FrameMap::Stop::return_offset);
+  return *std::ranges::lower_bound(frames.stops, offset, {}, &NativeFrame::Stop::return_offset);
 }
 
-std::span<const FrameMap::Root> Unit::roots_at(const FrameMap::Stop& stop) const {
+std::span<const NativeFrame::Root> Unit::roots_at(const NativeFrame::Stop& stop) const {
   const std::uint32_t begin = &stop == frames.stops.data() ? 0 : (&stop)[-1].roots_end;
   return std::span(frames.roots).subspan(begin, stop.roots_end - begin);
 }

@@ -19,11 +19,11 @@ struct Unit {
   Unit(Compiled compiled, std::size_t colour);
 
   // The call that returns to this place.
-  const FrameMap::Stop& stop_at(CodePointer return_address) const;
-  std::span<const FrameMap::Root> roots_at(const FrameMap::Stop& stop) const;
+  const NativeFrame::Stop& stop_at(CodePointer return_address) const;
+  std::span<const NativeFrame::Root> roots_at(const NativeFrame::Stop& stop) const;
 
   Executable code;
-  FrameMap frames;
+  NativeFrame frames;
   IdVector<ir::InlineId, ir::InlineBody> bodies;
   std::uint32_t stack_size;
 };

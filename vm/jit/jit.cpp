@@ -81,7 +81,7 @@ class NativeEngine final : public Accelerator {
 
   void list_frames(std::size_t low, std::size_t high,
                    std::vector<CodePlace>& places) const override {
-    for_each_frame(low, high, [&](const Unit& unit, const FrameMap::Stop& stop, CodePointer) {
+    for_each_frame(low, high, [&](const Unit& unit, const NativeFrame::Stop& stop, CodePointer) {
       add_places(stop.site, unit.bodies, places);
     });
   }
@@ -89,8 +89,8 @@ class NativeEngine final : public Accelerator {
   void pin_roots() const override {
     const auto base = static_cast<Word>(reinterpret_cast<std::uintptr_t>(env_.memory.base));
     for_each_frame(
-        0, height(), [&](const Unit& unit, const FrameMap::Stop& stop, CodePointer frame) {
-          for (const FrameMap::Root root : unit.roots_at(stop)) {
+        0, height(), [&](const Unit& unit, const NativeFrame::Stop& stop, CodePointer frame) {
+          for (const NativeFrame::Root root : unit.roots_at(stop)) {
             env_.heap.pin(read_unaligned<Word>(frame + root.offset) - (root.is_pointer ? base : 0));
           }
         });
@@ -152,7 +152,7 @@ class NativeEngine final : public Accelerator {
 
   [[noreturn]] void raise_fault() const {
     const auto place = read_unaligned<CodePointer>(exchange().top);
-    const FrameMap::Stop& stop = table().unit_around(place).stop_at(place);
+    const NativeFrame::Stop& stop = table().unit_around(place).stop_at(place);
     ir::raise_fault(env_, stop.op, exchange().arguments[0], exchange().arguments[1],
                     stop.immediate);
   }

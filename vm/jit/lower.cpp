@@ -25,7 +25,7 @@ Code code_for(Op op) {
 
 }  // namespace
 
-Lowered lower(ir::Graph graph, const Environment& environment, const RegisterSet& registers) {
+Lowered lower(ir::Graph graph, const Environment& environment, const RegisterFile& registers) {
   ir::Loops loops(graph);
   Lowered function{std::move(graph), std::move(loops)};
   Lowering(function, environment).run(registers);
@@ -44,7 +44,7 @@ Lowering::Lowering(Lowered& function, const Environment& environment)
   function.blocks.resize(graph_.blocks.size());
 }
 
-void Lowering::run(const RegisterSet& registers) {
+void Lowering::run(const RegisterFile& registers) {
   receive_arguments(registers);
   for (const ir::BlockId block : function_.loops.order()) {
     block_ = block;
@@ -61,7 +61,7 @@ void Lowering::run(const RegisterSet& registers) {
   drop_unused_instructions();
 }
 
-void Lowering::receive_arguments(const RegisterSet& registers) {
+void Lowering::receive_arguments(const RegisterFile& registers) {
   Word index = 0;
   for (const ValueId parameter : graph_[block_].parameters) {
     value_ = parameter;

@@ -51,7 +51,7 @@ inline constexpr unsigned kBankSize = 32;
 using RegisterMask = std::uint64_t;
 
 // What the allocator has to know of a processor.
-struct RegisterSet {
+struct RegisterFile {
   RegisterMask for_integers;
   RegisterMask for_floats;
   std::span<const unsigned> for_arguments;  // Of script functions, from `this` on.
@@ -151,11 +151,11 @@ struct Lowered {
 IdVector<ir::ValueId, Type> infer_types(const ir::Graph& graph);
 
 // The entry's parameters are those arguments that come in registers.
-Lowered lower(ir::Graph graph, const Environment& environment, const RegisterSet& registers);
+Lowered lower(ir::Graph graph, const Environment& environment, const RegisterFile& registers);
 
-void allocate_registers(Lowered& function, const RegisterSet& registers);
+void allocate_registers(Lowered& function, const RegisterFile& registers);
 
 // Puts moves that are meant to happen at once in an order in which they can happen one by one.
-std::vector<Move> in_sequence(std::vector<Move> moves, const RegisterSet& registers);
+std::vector<Move> in_sequence(std::vector<Move> moves, const RegisterFile& registers);
 
 }  // namespace ccs::jit

@@ -18,7 +18,7 @@ class Lowering {
  public:
   Lowering(Lowered& function, const Environment& environment);
 
-  void run(const RegisterSet& registers);
+  void run(const RegisterFile& registers);
 
  private:
   using ValueId = ir::ValueId;
@@ -34,7 +34,7 @@ class Lowering {
   static Input in_register(TempId temp) { return {temp, Input::Need::Register}; }
 
   // lower.cpp
-  void receive_arguments(const RegisterSet& registers);
+  void receive_arguments(const RegisterFile& registers);
   void lower_node(const ir::Node& node);
   void lower_arithmetic(const ir::Node& node);
   void lower_division(const ir::Node& node);

@@ -33,14 +33,14 @@ const char* find_lack() {
   return features.hasAVX() && features.hasBMI2() ? nullptr : "the processor lacks AVX or BMI2";
 }
 
-const RegisterSet& registers() {
+const RegisterFile& registers() {
   using namespace x64;
   constexpr RegisterMask kAll = 0xFFFF;
   constexpr RegisterMask kReserved = 1U << kScratch.id() | 1U << x86::rsp.id() | 1U << kFrame.id() |
                                      1U << kEnvironment.id() | 1U << kArena.id();
-  static constexpr RegisterSet kRegisters{kAll & ~kReserved,
-                                          (kAll & ~(1U << kFloatScratch.id())) << kBankSize,
-                                          kArgumentRegisters, kBankSize + kFloatScratch.id()};
+  static constexpr RegisterFile kRegisters{kAll & ~kReserved,
+                                           (kAll & ~(1U << kFloatScratch.id())) << kBankSize,
+                                           kArgumentRegisters, kBankSize + kFloatScratch.id()};
   return kRegisters;
 }
 

@@ -364,7 +364,7 @@ void Emitter::emit_helper_call(const Instruction& call) {
   call_helper(call, reinterpret_cast<std::uintptr_t>(helper_for(graph_[call.origin].op)));
 }
 
-// It runs on the C++ stack. The native stack gets a return address all the same, for the frame map.
+// It runs on the C++ stack. The native stack gets a return address all the same, for its Stop.
 void Emitter::call_helper(const Instruction& call, std::uint64_t helper, std::size_t word_count) {
   const Exchange& exchange = around_.exchange;
   const Label after = a_.newLabel();

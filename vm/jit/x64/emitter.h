@@ -109,7 +109,7 @@ class Emitter {
   Assembly assembly_;
   x86::Assembler& a_;
 
-  FrameMap frames_;
+  NativeFrame frames_;
   std::int32_t first_slot_;
   Label entry_;
   Label refusal_;  // Hands the call over, before there is a frame.

@@ -14,7 +14,7 @@
 
 namespace ccs::saves {
 
-struct FrameMap {
+struct AddressMap {
   std::int32_t depth = 0;
   // By offset in the frame, with the declared type where there is one.
   std::map<std::int32_t, LayoutId> stack{};
@@ -28,23 +28,23 @@ std::span<const ScriptToc::Variable> locals_of(const Function& function,
                                                const ScriptToc::Function& declaration);
 Declared declared_type(const Function& function, const ScriptToc::Variable& local);
 
-class FrameMaps {
+class AddressMaps {
  public:
-  explicit FrameMaps(Catalog& catalog);
+  explicit AddressMaps(Catalog& catalog);
 
-  const FrameMap& find(const Function& function, std::uint32_t position,
-                       const std::vector<bool>& address_parameters);
+  const AddressMap& find(const Function& function, std::uint32_t position,
+                         const std::vector<bool>& address_parameters);
 
  private:
   FrameAnalysis analyse(const Function& function, std::vector<bool> address_parameters);
-  void add_locals(const Function& function, std::uint32_t position, FrameMap& map);
+  void add_locals(const Function& function, std::uint32_t position, AddressMap& map);
   bool gives_address(const Function& caller, Instruction call);
   void summarise_callees();
 
   Catalog& catalog_;
   Environment& env_;
   std::set<Address> text_pointers_;
-  std::map<std::tuple<const Function*, std::uint32_t, std::vector<bool>>, FrameMap> maps_;
+  std::map<std::tuple<const Function*, std::uint32_t, std::vector<bool>>, AddressMap> maps_;
 
   // A function without names is taken to give a number until its analysis shows otherwise, and
   // then its callers are looked at again.

@@ -1,4 +1,4 @@
-#include "runtime/saves/frame_maps.h"
+#include "runtime/saves/address_maps.h"
 
 #include <algorithm>
 
@@ -29,7 +29,7 @@ Declared declared_type(const Function& function, const ScriptToc::Variable& loca
           note_after(function.module->script.sctoc.value().names, local.name)};
 }
 
-FrameMaps::FrameMaps(Catalog& catalog) : catalog_(catalog), env_(catalog.host().env) {
+AddressMaps::AddressMaps(Catalog& catalog) : catalog_(catalog), env_(catalog.host().env) {
   for (const Module* module : catalog.modules()) {
     for (const std::uint32_t offset : text_pointers_of(*module)) {
       text_pointers_.insert(module->data.address + offset);
@@ -37,10 +37,10 @@ FrameMaps::FrameMaps(Catalog& catalog) : catalog_(catalog), env_(catalog.host().
   }
 }
 
-const FrameMap& FrameMaps::find(const Function& function, std::uint32_t position,
-                                const std::vector<bool>& address_parameters) {
+const AddressMap& AddressMaps::find(const Function& function, std::uint32_t position,
+                                    const std::vector<bool>& address_parameters) {
   const auto [entry, is_new] = maps_.try_emplace({&function, position, address_parameters});
-  FrameMap& map = entry->second;
+  AddressMap& map = entry->second;
   if (!is_new) return map;
 
   // The first analysis only finds the callees.
@@ -68,12 +68,12 @@ const FrameMap& FrameMaps::find(const Function& function, std::uint32_t position
   return map;
 }
 
-FrameAnalysis FrameMaps::analyse(const Function& function, std::vector<bool> address_parameters) {
+FrameAnalysis AddressMaps::analyse(const Function& function, std::vector<bool> address_parameters) {
   const auto oracle = [this, &function](Instruction call) { return gives_address(function, call); };
   return {function, {std::move(address_parameters), oracle, &text_pointers_}};
 }
 
-void FrameMaps::add_locals(const Function& function, std::uint32_t position, FrameMap& map) {
+void AddressMaps::add_locals(const Function& function, std::uint32_t position, AddressMap& map) {
   ModuleLayouts& types = *catalog_.types_of(catalog_.place_of(function.module));
   std::map<std::int64_t, const ScriptToc::Variable*> in_scope;
   for (const ScriptToc::Variable& local : locals_of(function, *catalog_.declaration_of(function))) {
@@ -98,7 +98,7 @@ void FrameMaps::add_locals(const Function& function, std::uint32_t position, Fra
   }
 }
 
-bool FrameMaps::gives_address(const Function& caller, Instruction call) {
+bool AddressMaps::gives_address(const Function& caller, Instruction call) {
   if (call.opcode() == Opcode::CallExt)
     return env_.natives[call.callee()].result == ValueKind::Handle;
   const Function& callee = env_.program.function(FunctionId{call.callee()});
@@ -114,7 +114,7 @@ bool FrameMaps::gives_address(const Function& caller, Instruction call) {
   return entry->second.gives_address;
 }
 
-void FrameMaps::summarise_callees() {
+void AddressMaps::summarise_callees() {
   while (!unsummarised_.empty()) {
     const Function& function = *unsummarised_.back();
     unsummarised_.pop_back();

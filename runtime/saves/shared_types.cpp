@@ -1,4 +1,4 @@
-#include "runtime/saves/shared_structs.h"
+#include "runtime/saves/shared_types.h"
 
 #include <fmt/core.h>
 
