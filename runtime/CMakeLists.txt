@@ -6,6 +6,7 @@ ccs_add_library(runtime
   binding_owner.cpp
   bindings.cpp
   calls.cpp
+  charge.cpp
   debugging/hooks.cpp
   debugging/inspector.cpp
   debugging/value_reader.cpp
@@ -13,6 +14,7 @@ ccs_add_library(runtime
   delegate_handles.cpp
   delegates.cpp
   engine.cpp
+  engine_access.cpp
   entities.cpp
   host.cpp
   library/collections.cpp

@@ -9,6 +9,7 @@
 #include <array>
 #include <climits>
 
+#include "runtime/charge.h"
 #include "runtime/library/old_strings.h"
 #include "runtime/library/sandbox.h"
 

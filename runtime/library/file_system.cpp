@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "runtime/charge.h"
 #include "runtime/library/file_object.h"
 #include "runtime/library/sandbox.h"
 #include "runtime/library/system.h"

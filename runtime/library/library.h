@@ -38,25 +38,6 @@ struct This {
 };
 using Rest = std::span<const Word>;
 
-// Memory outside the arena, which counts towards the limit for as long as this lives.
-class Charge {
- public:
-  explicit Charge(Heap& heap) : heap_(heap) {}
-  Charge(const Charge&) = delete;
-  Charge& operator=(const Charge&) = delete;
-  ~Charge() { heap_.refund(bytes_); }
-
-  // This may collect, or raise a fault.
-  void add(std::size_t bytes) {
-    heap_.charge(bytes);
-    bytes_ += bytes;
-  }
-
- private:
-  Heap& heap_;
-  std::size_t bytes_ = 0;
-};
-
 // The stream of a File, which alone keeps it open.
 struct OpenFile {
   std::weak_ptr<std::FILE> stream;

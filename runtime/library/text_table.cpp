@@ -30,16 +30,14 @@ std::uint32_t hash_bytes(std::string_view bytes, std::uint64_t ignored_bits) {
 TextTable::TextTable(Library& library, std::int32_t sort_style, std::int32_t compare_style)
     : library_(library),
       heap_(library.env.heap),
+      charge_(heap_),
       comparer_(library, compare_style),
       is_sorted_(sort_style != 0),
       compare_style_(compare_style) {
-  heap_.charge(sizeof *this);
+  charge_.set(sizeof *this);
 }
 
-TextTable::~TextTable() {
-  clear();
-  heap_.refund(sizeof *this);
-}
+TextTable::~TextTable() { clear(); }
 
 const TextTable::Entry* TextTable::find(std::string_view key) const {
   if (size_ == 0) return nullptr;
@@ -84,7 +82,7 @@ bool TextTable::remove(std::string_view key) {
 }
 
 void TextTable::clear() {
-  heap_.refund(entries_.size() * sizeof(Entry));
+  charge_.set(sizeof *this);
   for (const Entry& entry : std::exchange(entries_, {})) {
     heap_.release(entry.key);
     heap_.release(entry.value);
@@ -125,14 +123,8 @@ std::size_t TextTable::place_of(std::string_view key, std::uint32_t hash) const 
 }
 
 void TextTable::resize(std::size_t capacity) {
-  const std::size_t added = (capacity - entries_.size()) * sizeof(Entry);
-  heap_.charge(added);
-  try {
-    entries_ = spread_over(capacity);
-  } catch (...) {
-    heap_.refund(added);
-    throw;
-  }
+  charge_.set(sizeof *this + capacity * sizeof(Entry));
+  entries_ = spread_over(capacity);
 }
 
 std::vector<TextTable::Entry> TextTable::spread_over(std::size_t capacity) const {

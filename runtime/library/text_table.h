@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "runtime/charge.h"
 #include "runtime/library/library.h"
 #include "runtime/library/text.h"
 
@@ -53,6 +54,7 @@ class TextTable final : public HostData {
 
   Library& library_;
   Heap& heap_;
+  Charge charge_;
   Comparer comparer_;
   bool is_sorted_;
   std::int32_t compare_style_;

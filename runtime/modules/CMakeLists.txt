@@ -1,10 +1,9 @@
 # Runs entries, and needs no compiler.
 ccs_add_library(modules
-  ../events/archive.cpp
-  ../events/charge.cpp
-  ../events/event_bus.cpp
-  ../events/script_events.cpp
   actors.cpp
+  events/archive.cpp
+  events/event_bus.cpp
+  events/script_events.cpp
   handlers.cpp
   lifecycle.cpp
   load_order.cpp
@@ -19,7 +18,7 @@ ccs_add_library(modules
   runtime_api.cpp
   saving.cpp
   script_host.cpp)
-target_link_libraries(ccscript_modules PUBLIC ccscript::runtime PRIVATE ccscript::vm)
+target_link_libraries(ccscript_modules PUBLIC ccscript::runtime)
 
 # Finds entries in folders, and compiles them.
 ccs_add_library(script_tree

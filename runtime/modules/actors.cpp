@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/engine_access.h"
 #include "runtime/modules/entities.h"
 #include "runtime/modules/problems.h"
 

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/events/event_bus.h"
+#include "runtime/modules/events/event_bus.h"
 #include "runtime/modules/lifecycle.h"
 
 namespace ccs::modules {

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "ccscript/game_objects.h"
-#include "runtime/events/archive.h"
-#include "runtime/events/charge.h"
+#include "runtime/charge.h"
+#include "runtime/modules/events/archive.h"
 
 namespace ccs::modules {
 
@@ -36,7 +36,7 @@ struct ScriptDependency {
 
 struct ScriptMessage {
   Message message;
-  Charge charge{};
+  Charge charge{};  // For its text.
 
   std::string serialise() const { return ArchiveWriter().message(message).bytes; }
 };

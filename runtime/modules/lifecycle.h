@@ -11,7 +11,7 @@
 #include <span>
 
 #include "ccscript/scheduler.h"
-#include "runtime/events/event_bus.h"
+#include "runtime/modules/events/event_bus.h"
 #include "runtime/modules/roster.h"
 
 namespace ccs::modules {

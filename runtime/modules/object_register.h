@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "ccscript/game_objects.h"
-#include "runtime/events/archive.h"
+#include "runtime/modules/events/archive.h"
 
 namespace ccs::modules {
 

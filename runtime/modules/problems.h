@@ -1,7 +1,7 @@
 // The ids of diagnostics.def, by name.
 #pragma once
 
-#include "runtime/events/problems.h"
+#include "runtime/modules/events/problems.h"
 
 namespace ccs::modules {
 

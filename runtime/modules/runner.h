@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "ccscript/script_host.h"
-#include "runtime/events/event_bus.h"
-#include "runtime/events/script_events.h"
 #include "runtime/modules/actors.h"
 #include "runtime/modules/entities.h"
+#include "runtime/modules/events/event_bus.h"
+#include "runtime/modules/events/script_events.h"
 #include "runtime/modules/lifecycle.h"
 #include "runtime/modules/loader.h"
 #include "runtime/modules/object_register.h"

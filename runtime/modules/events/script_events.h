@@ -16,7 +16,7 @@
 #include <vector>
 
 #include "ccscript/delegate.h"
-#include "runtime/events/event_bus.h"
+#include "runtime/modules/events/event_bus.h"
 
 namespace ccs::modules {
 

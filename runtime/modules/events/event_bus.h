@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "ccscript/bus.h"
-#include "runtime/events/archive.h"
+#include "runtime/modules/events/archive.h"
 
 namespace ccs::modules {
 

@@ -14,7 +14,7 @@
 namespace ccs::modules {
 
 #define CCS_DIAGNOSTIC(name, id) inline constexpr const char* k##name = id;
-#include "runtime/events/diagnostics.def"
+#include "runtime/modules/events/diagnostics.def"
 #undef CCS_DIAGNOSTIC
 
 inline Diagnostic error(const char* id, std::string message, Place place = {}) {

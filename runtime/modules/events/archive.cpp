@@ -1,8 +1,8 @@
-#include "runtime/events/archive.h"
+#include "runtime/modules/events/archive.h"
 
 #include <bit>
 
-#include "runtime/events/problems.h"
+#include "runtime/modules/events/problems.h"
 #include "support/ascii.h"
 
 namespace ccs::modules {

@@ -1,11 +1,11 @@
-#include "runtime/events/event_bus.h"
+#include "runtime/modules/events/event_bus.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 
-#include "runtime/events/problems.h"
+#include "runtime/modules/events/problems.h"
 
 namespace ccs::modules {
 namespace {

@@ -1,4 +1,4 @@
-#include "runtime/events/script_events.h"
+#include "runtime/modules/events/script_events.h"
 
 #include <fmt/core.h>
 
@@ -8,9 +8,8 @@
 #include <set>
 
 #include "ccscript/saves.h"
-#include "runtime/events/charge.h"
-#include "runtime/events/problems.h"
-#include "runtime/host.h"
+#include "runtime/engine_access.h"
+#include "runtime/modules/events/problems.h"
 #include "support/ascii.h"
 
 namespace ccs::modules {
@@ -22,7 +21,7 @@ constexpr const char* kOwnerOfListeners = "<scripts>";
 // The entity of every event's struct. Each listener gets a copy of its own.
 struct ScriptEvent {
   Event event;
-  Charge charge;
+  Charge charge;  // For its text.
 
   std::string serialise() const { return ArchiveWriter().event(event).bytes; }
 };
@@ -91,7 +90,7 @@ ScriptEvents::ScriptEvents(Engine& engine, EventBus& bus, Services services)
 void ScriptEvents::bind_struct(const Event& prototype) {
   using detail::Kind;
   check_names(prototype);
-  detail::Host& host = detail::Host::of(engine_);
+  detail::Host& host = host_of(engine_);
   const auto keys = std::make_shared<EventKeys>(EventKeys{prototype.name});
   const detail::ScriptType pointer{Kind::Entity, &keys->of_struct};
   try {
@@ -123,7 +122,7 @@ void ScriptEvents::bind_struct(const Event& prototype) {
 }
 
 void ScriptEvents::bind_field(detail::TypeKey type, std::size_t index, const Event::Field& field) {
-  detail::Host& host = detail::Host::of(engine_);
+  detail::Host& host = host_of(engine_);
   const auto bind = [&]<typename T>(const T& /*initial*/) {
     const auto get = [index](const ScriptEvent& self) {
       return std::get<T>(self.event.fields.at(index).value);
@@ -142,8 +141,8 @@ Object ScriptEvents::new_object(Event event) const {
   const detail::TypeKey type = types_.at(event.name);
   Charge charge = charge_for(engine_, text_size(event));
   auto entity = std::make_unique<ScriptEvent>(ScriptEvent{std::move(event), std::move(charge)});
-  Object object(detail::manage(detail::Host::of(engine_), entity.get(), type,
-                               detail::Owner<ScriptEvent>::instance()));
+  Object object(
+      detail::manage(host_of(engine_), entity.get(), type, detail::Owner<ScriptEvent>::instance()));
   static_cast<void>(entity.release());
   return object;
 }

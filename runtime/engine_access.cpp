@@ -1,0 +1,16 @@
+#include "runtime/engine_access.h"
+
+#include "runtime/host.h"
+#include "runtime/host_error.h"
+
+namespace ccs {
+
+detail::Host& host_of(Engine& engine) { return detail::Host::of(engine); }
+
+Charge charge_for(Engine& engine, std::size_t bytes) {
+  Charge charge(host_of(engine).env.heap);
+  with_faults_as_errors([&] { charge.set(bytes); });
+  return charge;
+}
+
+}  // namespace ccs
