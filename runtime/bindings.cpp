@@ -15,6 +15,13 @@ void require(bool condition, std::string_view name, std::string_view problem) {
   if (!condition) throw std::invalid_argument(fmt::format("cannot bind '{}': {}", name, problem));
 }
 
+template <typename Predicate>
+bool library_has(const Host& host, Predicate is_wanted) {
+  const auto first = host.env.natives.begin();
+  return std::any_of(first, first + static_cast<std::ptrdiff_t>(host.library_natives),
+                     [&](const Native& native) { return is_wanted(native.name); });
+}
+
 bool is_taken(const Host& host, std::string_view name) {
   const auto has_name = [&](const EnumDeclaration& declared) {
     return declared.name == name || std::ranges::count(
@@ -23,12 +30,9 @@ bool is_taken(const Host& host, std::string_view name) {
   };
   // The library's types show only by their members.
   const std::string prefix = std::string(name) + "::";
-  const auto is_member = [&](const Native& native) { return native.name.starts_with(prefix); };
-  const auto library = host.env.natives.begin();
   return host.env.program.resolve(name) || host.declarations.find_type(name) != nullptr ||
          std::ranges::any_of(host.declarations.enums, has_name) ||
-         std::any_of(library, library + static_cast<std::ptrdiff_t>(host.library_natives),
-                     is_member);
+         library_has(host, [&](std::string_view member) { return member.starts_with(prefix); });
 }
 
 // What an owner replaced could not come back when the owner goes.
@@ -82,12 +86,6 @@ void define_native(Host& host, const std::string& name, Binding binding) {
           .is_method = binding.is_method,
           .yields = binding.may_suspend},
          std::move(binding.context));
-}
-
-bool is_in_library(const Host& host, std::string_view name) {
-  const auto first = host.env.natives.begin();
-  return std::any_of(first, first + static_cast<std::ptrdiff_t>(host.library_natives),
-                     [&](const Native& native) { return native.name == name; });
 }
 
 }  // namespace
@@ -148,7 +146,7 @@ void bind_function(Host& host, TypeKey owner, std::string_view declaration, Bind
   }
   define_native(host, function.name, std::move(binding));
   // The standard headers declare the functions of the library, also when the host replaces one.
-  if (!is_in_library(host, function.name)) {
+  if (!library_has(host, [&](std::string_view name) { return name == function.name; })) {
     declare(host.declarations.functions, std::move(function));
   }
 }

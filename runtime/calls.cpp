@@ -5,6 +5,7 @@
 
 #include "runtime/host.h"
 #include "runtime/host_error.h"
+#include "runtime/script_records.h"
 #include "support/nearest_name.h"
 
 namespace ccs::detail {
@@ -17,9 +18,8 @@ struct DeclaredType {
 };
 
 DeclaredType declared_type(const Script& script, std::uint32_t id, std::uint32_t field_flags) {
-  if (!script.rtti) return {};
-  const auto type = std::ranges::find(script.rtti->types, id, &Rtti::Type::id);
-  if (id == 0 || type == script.rtti->types.end()) return {};
+  const Rtti::Type* type = script.rtti ? find_type(*script.rtti, id) : nullptr;
+  if (type == nullptr) return {};
   const std::string_view name = script.rtti->names.at(type->name);
   if ((field_flags & Rtti::Field::kPointer) != 0 || (type->flags & Rtti::Type::kManaged) != 0 ||
       name.ends_with("string")) {
@@ -49,20 +49,17 @@ void check_signature(const Module& module, std::uint32_t entry, std::string_view
                      const Signature& signature) {
   const Script& script = module.script;
   if (!script.sctoc) return;
-  const ScriptToc& toc = *script.sctoc;
-  const auto function = std::ranges::find_if(toc.functions, [&](const ScriptToc::Function& f) {
-    return f.scope_begin == entry && (f.flags & ScriptToc::Function::kImported) == 0;
-  });
-  if (function == toc.functions.end()) return;
+  const ScriptToc::Function* function = find_declaration(*script.sctoc, entry);
+  if (function == nullptr) return;
 
   check_type(module, fmt::format("the result of '{}'", name),
              declared_type(script, function->return_type_id, function->return_field_flags),
              signature.result);
-  for (std::size_t i = 0; i < function->parameter_count && i < signature.parameters.size(); ++i) {
-    if (function->first_parameter + i >= toc.parameters.size()) break;
-    const ScriptToc::Parameter& parameter = toc.parameters[function->first_parameter + i];
+  const auto parameters = parameters_of(*script.sctoc, *function);
+  for (std::size_t i = 0; i < std::min(parameters.size(), signature.parameters.size()); ++i) {
     check_type(module, fmt::format("parameter {} of '{}'", i + 1, name),
-               declared_type(script, parameter.type_id, parameter.flags), signature.parameters[i]);
+               declared_type(script, parameters[i].type_id, parameters[i].flags),
+               signature.parameters[i]);
   }
 }
 

@@ -11,16 +11,11 @@
 namespace ccs {
 namespace {
 
-std::string_view without_spaces(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
 // Removes and gives what stands before the first `separator`, or all.
 std::string_view take_until(std::string_view& text, char separator) {
   const std::string_view part = text.substr(0, text.find(separator));
   text.remove_prefix(std::min(part.size() + 1, text.size()));
-  return without_spaces(part);
+  return ascii::trim(part);
 }
 
 // A number or a name, which is all that dialect 3 takes.
@@ -55,10 +50,10 @@ FunctionDeclaration::FunctionDeclaration(std::string_view text, const detail::Si
     } else if (!list.empty()) {
       std::string_view parameter = take_until(list, ',');
       parameters.push_back({type, checked_name(take_until(parameter, '=')),
-                            checked_default(without_spaces(parameter))});
+                            checked_default(ascii::trim(parameter))});
     }
   }
-  if (is_variadic && without_spaces(list) == "...") list = {};
+  if (is_variadic && ascii::trim(list) == "...") list = {};
   if (parameters.size() != signature.parameters.size() || !list.empty() || !rest.empty()) {
     throw std::invalid_argument(fmt::format("'{}' does not name the function's {} parameters", text,
                                             signature.parameters.size()));

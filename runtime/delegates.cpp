@@ -7,6 +7,7 @@
 #include "linker/imports.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
+#include "runtime/script_records.h"
 
 namespace ccs {
 namespace {
@@ -15,8 +16,8 @@ namespace {
 constexpr std::string_view kAgs3Variant = "AGS 3";
 
 std::string type_text(const Rtti& rtti, std::uint32_t id, std::uint32_t field_flags) {
-  const auto type = std::ranges::find(rtti.types, id, &Rtti::Type::id);
-  std::string text(type != rtti.types.end() ? rtti.names.at(type->name) : "?");
+  const Rtti::Type* type = find_type(rtti, id);
+  std::string text(type != nullptr ? rtti.names.at(type->name) : "?");
   return (field_flags & Rtti::Field::kArray) != 0 ? text + "[]" : text;
 }
 
@@ -48,19 +49,13 @@ bool is_current(const std::shared_ptr<const detail::Link>& link) {
 std::string signature_of(const Function& function) {
   const Script& script = function.module->script;
   if (!script.sctoc || !script.rtti) return {};
-  const ScriptToc& toc = *script.sctoc;
-  const auto found = std::ranges::find_if(toc.functions, [&](const ScriptToc::Function& listed) {
-    return listed.scope_begin == function.entry &&
-           (listed.flags & ScriptToc::Function::kImported) == 0;
-  });
-  if (found == toc.functions.end()) return {};
+  const ScriptToc::Function* found = find_declaration(*script.sctoc, function.entry);
+  if (found == nullptr) return {};
 
   std::string parameters;
-  const std::size_t end =
-      std::min(std::size_t{found->first_parameter} + found->parameter_count, toc.parameters.size());
-  for (std::size_t i = found->first_parameter; i < end; ++i) {
+  for (const ScriptToc::Parameter& parameter : parameters_of(*script.sctoc, *found)) {
     if (!parameters.empty()) parameters += ", ";
-    parameters += type_text(*script.rtti, toc.parameters[i].type_id, toc.parameters[i].flags);
+    parameters += type_text(*script.rtti, parameter.type_id, parameter.flags);
   }
   return fmt::format("{}({})",
                      type_text(*script.rtti, found->return_type_id, found->return_field_flags),

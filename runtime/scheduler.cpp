@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -11,6 +10,7 @@
 #include "ccscript/engine.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
+#include "support/ascii.h"
 #include "support/ids.h"
 
 namespace ccs {
@@ -19,12 +19,9 @@ namespace {
 // Takes a number and the character that must follow it.
 template <typename Number>
 std::optional<Number> take_number(std::string_view& text, char separator) {
-  Number number{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
-  if (error != std::errc() || !text.starts_with(separator)) return std::nullopt;
-  text.remove_prefix(1);
-  return number;
+  const std::size_t end = text.find(separator);
+  if (end == std::string_view::npos) return std::nullopt;
+  return ascii::parse_number<Number>(std::exchange(text, text.substr(end + 1)).substr(0, end));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What the host does with suspended scripts.
 #include <fmt/core.h>
 
+#include "runtime/as_result.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 
@@ -45,13 +46,10 @@ detail::RawProgress detail::resume(Host& host, TaskId task, Word result, const S
 }
 
 Result<void> Engine::cancel(TaskId task) {
-  try {
+  return as_result([&] {
     host_->machine.tasks().remove(suspended_task(*host_, task));
-  } catch (const Error& error) {
-    return error.diagnostics();
-  }
-  host_->dispose_of_the_unreferenced();
-  return {};
+    host_->dispose_of_the_unreferenced();
+  });
 }
 
 bool Engine::is_suspended(TaskId task) const {

@@ -32,6 +32,7 @@ Text slice(Library& library, This self, std::uint32_t index, std::uint32_t count
   return {text.bytes.substr(begin, end - begin), count};
 }
 
+// AGS trims \v and \f too, which ascii::trim leaves.
 std::string_view trimmed(std::string_view text) {
   constexpr std::string_view kSpace = " \t\n\v\f\r";
   text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));

@@ -5,15 +5,12 @@
 #include <algorithm>
 
 #include "ccscript/opcodes.h"
+#include "runtime/as_result.h"
 #include "runtime/modules/problems.h"
+#include "runtime/script_records.h"
 
 namespace ccs::modules {
 namespace {
-
-const Rtti::Type* find_type(const Rtti& rtti, std::uint32_t id) {
-  const auto found = std::ranges::find(rtti.types, id, &Rtti::Type::id);
-  return id != 0 && found != rtti.types.end() ? &*found : nullptr;
-}
 
 // Empty for an array, which no handler takes.
 std::string_view type_name(const Rtti& rtti, std::uint32_t id, std::uint32_t field_flags) {
@@ -26,18 +23,12 @@ bool has_signature(const Script& script, const ScriptToc::Function& function,
                    std::span<const std::string_view> parameters) {
   const std::string_view result =
       type_name(*script.rtti, function.return_type_id, function.return_field_flags);
-  if ((result != "void" && result != "int") || function.parameter_count != parameters.size() ||
-      (function.flags & ScriptToc::Function::kVariadic) != 0) {
-    return false;
-  }
-  const std::vector<ScriptToc::Parameter>& declared = script.sctoc->parameters;
-  for (std::size_t i = 0, at = function.first_parameter; i < parameters.size(); ++i, ++at) {
-    if (at >= declared.size()) return false;
-    if (type_name(*script.rtti, declared[at].type_id, declared[at].flags) != parameters[i]) {
-      return false;
-    }
-  }
-  return true;
+  const auto is_of_type = [&](const ScriptToc::Parameter& parameter, std::string_view wanted) {
+    return type_name(*script.rtti, parameter.type_id, parameter.flags) == wanted;
+  };
+  return (result == "void" || result == "int") &&
+         (function.flags & ScriptToc::Function::kVariadic) == 0 &&
+         std::ranges::equal(parameters_of(*script.sctoc, function), parameters, is_of_type);
 }
 
 // A function's code starts with the number of its line.
@@ -123,16 +114,14 @@ std::optional<MethodName> locate_method(const Engine& engine, const Entry& entry
 }
 
 Result<Handlers> find_handlers(const Engine& engine, const Entry& entry) {
-  try {
+  return as_result([&] {
     Handlers handlers;
     find_handler(engine, entry, kOnMessage, handlers.on_message);
     for (std::size_t i = 0; i < kPhaseNames.size() && !entry.manifest.is_executor; ++i) {
       find_handler(engine, entry, kPhaseNames[i], handlers.phases[i]);
     }
     return handlers;
-  } catch (const Error& refusal) {
-    return refusal.diagnostics();
-  }
+  });
 }
 
 }  // namespace ccs::modules

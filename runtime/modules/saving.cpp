@@ -4,6 +4,7 @@
 // failed is not kept, since its script may have been mended.
 #include <algorithm>
 
+#include "runtime/as_result.h"
 #include "runtime/modules/problems.h"
 #include "runtime/modules/runner.h"
 
@@ -253,13 +254,11 @@ Result<RestoreReport> ScriptHost::restore(std::istream& stream, const RestoreOpt
     adopt_layer(*runner_, read_layer(report.host));
     if (options.committed) options.committed(for_host(report));
   };
-  try {
-    const RestoreReport report = for_host(*ccs::restore(engine_, stream, wrapped));
+  return as_result([&] {
+    RestoreReport report = for_host(*ccs::restore(engine_, stream, wrapped));
     runner_->start();
     return report;
-  } catch (const Error& refusal) {
-    return refusal.diagnostics();
-  }
+  });
 }
 
 }  // namespace ccs

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "runtime/as_result.h"
 #include "runtime/modules/handlers.h"
 #include "runtime/modules/problems.h"
 #include "runtime/modules/runner.h"
@@ -117,11 +118,11 @@ bool ScriptHost::is_paused() const { return runner_->lifecycle.is_paused(); }
 std::uint32_t ScriptHost::frame_index() const { return runner_->frame_index; }
 
 Result<ExecutorInstance> ScriptHost::instantiate(std::string_view executor, GameObjectId object) {
-  try {
+  return as_result([&] {
     Entry& entry = require_class(runner_->roster, executor);
     if (!entry.manifest.is_executor) {
-      return error(kInvalidClass, fmt::format("'{}' is no executor", executor),
-                   {entry.manifest.path});
+      throw Error({error(kInvalidClass, fmt::format("'{}' is no executor", executor),
+                         {entry.manifest.path})});
     }
     runner_->objects.require(object);
     const std::shared_ptr<Actor> actor = runner_->actors.instantiate(entry, object);
@@ -129,20 +130,16 @@ Result<ExecutorInstance> ScriptHost::instantiate(std::string_view executor, Game
     if (runner_->objects.find(object) == nullptr) runner_->actors.close({&actor, 1});
     runner_->objects.require(object);
     return ExecutorInstance{actor->self, actor->context, actor->address};
-  } catch (const Error& refusal) {
-    return refusal.diagnostics();
-  }
+  });
 }
 
 Result<MethodName> ScriptHost::locate_method(std::string_view id, std::string_view name) const {
-  try {
+  return as_result([&] {
     const Entry& entry = require_class(runner_->roster, id);
     // The engine then says that there is none, and what is nearest.
     const MethodName missing{*entry.module, fmt::format("{}::{}", entry.manifest.class_name, name)};
     return modules::locate_method(engine_, entry, name).value_or(missing);
-  } catch (const Error& refusal) {
-    return refusal.diagnostics();
-  }
+  });
 }
 
 }  // namespace ccs

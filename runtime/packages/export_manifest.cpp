@@ -38,7 +38,7 @@ ExportManifest read(const JsonReader& json) {
     }
   }
   for (const std::string& name : manifest.packages) {
-    if (!manifest.files.contains(fmt::format("{}{}{}", kPackagesFolder, name, kManifestSuffix))) {
+    if (!manifest.files.contains(manifest_path_of(name))) {
       throw BadJson(fmt::format("the package '{}' has no manifest", name));
     }
   }
@@ -46,6 +46,10 @@ ExportManifest read(const JsonReader& json) {
 }
 
 }  // namespace
+
+std::string manifest_path_of(std::string_view package) {
+  return fmt::format("{}{}{}", kPackagesFolder, package, kManifestSuffix);
+}
 
 std::string write_export_manifest(const ExportManifest& manifest) {
   std::vector<JsonWriter> entries;

@@ -26,6 +26,9 @@ struct ExportManifest {
   std::map<std::string, std::string> files;  // The SHA-256 of each, by its path in the export.
 };
 
+// Where an export has a package's own manifest.
+std::string manifest_path_of(std::string_view package);
+
 std::string write_export_manifest(const ExportManifest& manifest);
 
 // Throws Error unless the text is just as it was written, and each file is a plain name in one of

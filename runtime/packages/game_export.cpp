@@ -7,6 +7,7 @@
 
 #include "ccscript/object_file.h"
 #include "ccscript/package_abi.h"
+#include "runtime/as_result.h"
 #include "runtime/packages/catalogue.h"
 #include "runtime/packages/description.h"
 #include "runtime/packages/export_manifest.h"
@@ -25,10 +26,6 @@ using Files = std::map<std::string, std::string>;  // The bytes, by the path in 
 
 void check(const std::optional<Diagnostic>& error) {
   if (error) throw Error({*error});
-}
-
-std::string manifest_path_of(std::string_view package) {
-  return fmt::format("{}{}{}", kPackagesFolder, package, kManifestSuffix);
 }
 
 // The number keeps apart ids that a file system would not.
@@ -194,11 +191,11 @@ CompiledEntry GameExport::compile(const Manifest& entry, std::span<const Manifes
 }
 
 Result<void> write_export(const GameExport& game, const std::string& folder) {
-  return packages::as_result([&] { packages::write(game, folder); });
+  return as_result([&] { packages::write(game, folder); });
 }
 
 Result<GameExport> read_export(const std::string& folder, const std::vector<Service>& services) {
-  return packages::as_result([&] { return packages::read(folder, services); });
+  return as_result([&] { return packages::read(folder, services); });
 }
 
 }  // namespace ccs

@@ -7,6 +7,7 @@
 #include <list>
 
 #include "ccscript/script_host.h"
+#include "runtime/as_result.h"
 #include "runtime/host.h"
 #include "runtime/packages/activation.h"
 #include "runtime/packages/catalogue.h"
@@ -246,8 +247,6 @@ class LoadedPackages {
 };
 
 }  // namespace packages
-
-using packages::as_result;
 
 PackageManager::PackageManager(Engine& engine, PackageOptions options) {
   const std::vector<std::string> names = std::move(options.load_at_start);

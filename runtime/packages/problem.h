@@ -1,5 +1,4 @@
-// The errors of diagnostics.def, by name. Within this folder they travel as an Error, which the
-// public functions turn into a Result.
+// The errors of diagnostics.def, by name.
 #pragma once
 
 #include <string>
@@ -23,20 +22,6 @@ inline Error problem_with(std::string_view package, const char* id, std::string_
                           std::string file = {}) {
   return problem(id, "package '" + std::string(package) + "': " + std::string(cause),
                  std::move(file));
-}
-
-template <typename Action>
-auto as_result(Action action) -> Result<decltype(action())> {
-  try {
-    if constexpr (std::is_void_v<decltype(action())>) {
-      action();
-      return {};
-    } else {
-      return action();
-    }
-  } catch (const Error& error) {
-    return error.diagnostics();
-  }
 }
 
 }  // namespace ccs::packages

@@ -1,5 +1,6 @@
 // What can be done with packages by their manifests alone.
 #include "ccscript/package_search.h"
+#include "runtime/as_result.h"
 #include "runtime/packages/catalogue.h"
 #include "runtime/packages/library.h"
 #include "runtime/packages/problem.h"
@@ -9,7 +10,6 @@
 namespace ccs {
 namespace {
 
-using packages::as_result;
 using packages::Catalogue;
 using packages::Found;
 using packages::Part;

@@ -1,6 +1,6 @@
 #include "runtime/saves/address_maps.h"
 
-#include <algorithm>
+#include "runtime/script_records.h"
 
 namespace ccs::saves {
 namespace {
@@ -19,9 +19,8 @@ bool is_from_ags36(const Function& function) {
 
 std::span<const ScriptToc::Variable> locals_of(const Function& function,
                                                const ScriptToc::Function& declaration) {
-  const std::span all(function.module->script.sctoc.value().locals);
-  const auto rest = all.subspan(std::min<std::size_t>(declaration.first_local, all.size()));
-  return rest.first(std::min<std::size_t>(declaration.local_count, rest.size()));
+  return records_from(function.module->script.sctoc.value().locals, declaration.first_local,
+                      declaration.local_count);
 }
 
 Declared declared_type(const Function& function, const ScriptToc::Variable& local) {

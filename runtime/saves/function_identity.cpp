@@ -4,6 +4,7 @@
 #include <set>
 
 #include "runtime/saves/address_maps.h"
+#include "runtime/script_records.h"
 
 namespace ccs::saves {
 namespace {
@@ -132,11 +133,9 @@ class Identifier {
     ModuleLayouts& types = *catalog_.types_of(catalog_.place_of(function.module));
     use_type(catalog_.owner_of(catalog_.place_of(function.module), catalog_.name_of(function)));
     use_type(types.describe({declaration->return_type_id, declaration->return_field_flags}));
-    const std::vector<ScriptToc::Parameter>& all = function.module->script.sctoc.value().parameters;
-    const std::size_t end = std::min(
-        std::size_t{declaration->first_parameter} + declaration->parameter_count, all.size());
-    for (std::size_t i = declaration->first_parameter; i < end; ++i) {
-      use_type(types.describe({all[i].type_id, all[i].flags}));
+    const ScriptToc& toc = function.module->script.sctoc.value();
+    for (const ScriptToc::Parameter& parameter : parameters_of(toc, *declaration)) {
+      use_type(types.describe({parameter.type_id, parameter.flags}));
     }
   }
 

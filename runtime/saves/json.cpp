@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ccscript/saves.h"
+#include "runtime/as_result.h"
 #include "runtime/saves/conversion.h"
 #include "runtime/saves/format.h"
 
@@ -198,11 +199,11 @@ class Describer {
 }  // namespace
 }  // namespace saves
 
-Result<std::string> save_as_json(std::istream& stream, const DescribeEntity& describe_entity) try {
-  const saves::Snapshot snapshot = saves::decode(stream);
-  return saves::Describer(snapshot, describe_entity).describe();
-} catch (const Error& error) {
-  return error.diagnostics();
+Result<std::string> save_as_json(std::istream& stream, const DescribeEntity& describe_entity) {
+  return as_result([&] {
+    const saves::Snapshot snapshot = saves::decode(stream);
+    return saves::Describer(snapshot, describe_entity).describe();
+  });
 }
 
 }  // namespace ccs

@@ -9,6 +9,7 @@
 #include <ostream>
 #include <sstream>
 
+#include "runtime/as_result.h"
 #include "runtime/host_error.h"
 #include "runtime/restorers.h"
 #include "runtime/saves/capture.h"
@@ -50,24 +51,19 @@ void require_idle(const Host& host, std::string_view action) {
                    action));
 }
 
-template <typename T, typename Action>
-Result<T> as_result(Action action) {
-  try {
-    return with_faults_as_errors(action);
-  } catch (const Error& error) {
-    return error.diagnostics();
-  }
+template <typename Action>
+auto attempt(Action action) {
+  return as_result([&] { return with_faults_as_errors(action); });
 }
 
 template <typename Write>
 Result<void> save_with(Engine& engine, const HostState& state, Write write) {
-  return as_result<void>([&] {
+  return attempt([&] {
     Host& host = Host::of(engine);
     require_idle(host, "be saved");
     const Standstill standstill(host);
     Snapshot snapshot = capture_for_save(host, state);
     write(as_text(encode(snapshot)));
-    return Result<void>();
   });
 }
 
@@ -151,7 +147,7 @@ Result<void> save(Engine& engine, const std::string& path, const HostState& host
 
 Result<RestoreReport> restore(Engine& engine, std::istream& stream, const RestoreOptions& options) {
   using namespace saves;
-  return as_result<RestoreReport>([&] {
+  return attempt([&] {
     detail::Host& host = detail::Host::of(engine);
     require_idle(host, "be restored");
     Snapshot snapshot = decode(stream);
@@ -181,7 +177,7 @@ Result<RestoreReport> restore(Engine& engine, const std::string& path,
 Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions,
                              const RestoreOptions& options) {
   using namespace saves;
-  return as_result<RestoreReport>([&] {
+  return attempt([&] {
     detail::Host& host = detail::Host::of(engine);
     require_idle(host, "reload a module");
     std::vector<ModuleId> ids;
@@ -218,7 +214,7 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
 
 Result<SaveSummary> summarise_save(std::istream& stream) {
   using namespace saves;
-  return as_result<SaveSummary>([&] {
+  return attempt([&] {
     Snapshot snapshot = decode(stream);
     SaveSummary summary{{}, std::move(snapshot.host_bytes)};
     for (SavedModule& module : snapshot.modules) summary.modules.push_back(std::move(module.name));
