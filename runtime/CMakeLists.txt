@@ -19,6 +19,7 @@ ccs_add_library(runtime
   host.cpp
   library/collections.cpp
   library/core.cpp
+  library/date_time.cpp
   library/file_object.cpp
   library/file_system.cpp
   library/format.cpp

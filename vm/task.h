@@ -79,7 +79,6 @@ class TaskTable {
     const auto found = tasks_.find(id);
     return found != tasks_.end() ? &found->second : nullptr;
   }
-  bool empty() const { return tasks_.empty(); }
   // Of those that are suspended, oldest first.
   std::vector<TaskId> ids() const;
 

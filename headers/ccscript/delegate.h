@@ -1,7 +1,8 @@
 // A script's delegate in the host's hands: a function, or a method with its object.
 //
-//   engine.bind("OnClick(handler)", [&](ccs::Delegate<void(int, int)> handler) { click = handler;
-//   }); click(x, y).check();
+//   ccs::Delegate<void(int, int)> click;
+//   engine.bind("OnClick(handler)", [&](decltype(click) handler) { click = handler; });
+//   click(x, y).check();
 //
 // It crosses to script and back as any other type does, and script_header() declares a delegate
 // type for each signature. It keeps its object alive, but not its module.

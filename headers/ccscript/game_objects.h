@@ -44,7 +44,7 @@ class GameObjects {
   // Fails for a type that has one. The objects of its type go when its owner is removed.
   virtual Result<void> add_factory(GameObjectFactory factory, std::string owner = {}) = 0;
 
-  // Enters an object that the host has made itself.
+  // Enters an object that the host has made itself. Throws Error once the ids have run out.
   virtual GameObjectId add(GameObject object) = 0;
   // Its executor instances go with it. False if it was gone already.
   virtual bool destroy(GameObjectId id) = 0;

@@ -153,10 +153,10 @@ typedef struct CcsManager {
   uint32_t size;
   void* context;
   void (*dispose)(void* context, void* entity);
-  CcsStatus (*serialise)(CcsEngine*, void* context,
-                         const void* entity);  // Gives bytes, or is null.
-  CcsText type_name;                           // May be empty.
-  uint8_t can_wait;                            // Disposal may come later than `destroy`.
+  // Gives bytes. It may be null.
+  CcsStatus (*serialise)(CcsEngine*, void* context, const void* entity);
+  CcsText type_name;  // May be empty.
+  uint8_t can_wait;   // Disposal may come later than `destroy`.
 } CcsManager;
 
 typedef struct CcsApi {

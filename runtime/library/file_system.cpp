@@ -6,9 +6,9 @@
 #include <map>
 
 #include "runtime/charge.h"
+#include "runtime/library/date_time.h"
 #include "runtime/library/file_object.h"
 #include "runtime/library/sandbox.h"
-#include "runtime/library/system.h"
 #include "runtime/library/text.h"
 
 namespace ccs {

@@ -5,8 +5,7 @@
 //
 //   int32_t, float, Handle, string_view and Text (any text; null is a fault)
 //
-// and these take none: Library&, Machine& (which makes it yield), This (which makes it a method),
-// and Rest (the "..." arguments).
+// and these take none: Library&, This (which makes it a method) and Rest (the "..." arguments).
 // Names have a ^N exactly where AGS's do, since that decides whether a script can replace them.
 //
 // A function that can take more than linear time calls env.check_interrupts() as it goes.
@@ -124,8 +123,6 @@ class Library {
   T take(Address self, Rest& arguments) {
     if constexpr (std::is_same_v<T, Library&>) {
       return *this;
-    } else if constexpr (std::is_same_v<T, Machine&>) {
-      return machine_;
     } else if constexpr (std::is_same_v<T, This>) {
       return This{self};
     } else if constexpr (std::is_same_v<T, Rest>) {
@@ -156,13 +153,11 @@ struct Library::Glue<Code, Return (*)(Parameters...)> {
   static constexpr std::uint32_t kCountOf = (0U + ... + (std::is_same_v<T, Parameters> ? 1U : 0U));
 
   static Symbol describe() {
-    constexpr std::uint32_t kUncounted =
-        kCountOf<Library&> + kCountOf<Machine&> + kCountOf<This> + kCountOf<Rest>;
+    constexpr std::uint32_t kUncounted = kCountOf<Library&> + kCountOf<This> + kCountOf<Rest>;
     return {.kind = Symbol::Kind::HostFunction,
             .value = 0,
             .arity = {sizeof...(Parameters) - kUncounted, kCountOf<Rest> != 0},
-            .is_method = kCountOf<This> != 0,
-            .yields = kCountOf<Machine&> != 0};
+            .is_method = kCountOf<This> != 0};
   }
 
   static Native native() {
@@ -170,7 +165,7 @@ struct Library::Glue<Code, Return (*)(Parameters...)> {
                                   : std::is_same_v<Return, Handle> ? ValueKind::Handle
                                   : std::is_same_v<Return, float>  ? ValueKind::Float
                                                                    : ValueKind::Integer;
-    return {{}, call, nullptr, kResult, Intrinsic::None, kCountOf<Machine&> != 0};
+    return {{}, call, nullptr, kResult};
   }
 
   static Word call(void* context, [[maybe_unused]] Address self, [[maybe_unused]] Rest arguments) {

@@ -33,8 +33,7 @@ struct FilePlace {
   bool is_file() const { return entry.kind == os::Entry::Kind::File; }
 };
 
-// The places that the path may mean, the preferred one first. None, and a warning, if it is
-// refused.
+// The places that the path may mean, the preferred one first. A refusal warns, and gives none.
 std::vector<FilePlace> find_places(Library& library, std::string_view path, Purpose purpose,
                                    PathRules rules);
 

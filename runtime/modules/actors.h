@@ -1,6 +1,5 @@
 // Gives entries and executor instances their contexts and mailboxes, and hands them their messages.
-// A message does not wait for a phase, which may be waiting for it, but only for the message
-// before.
+// A message does not wait for a phase, which may be waiting for it, only for earlier messages.
 #pragma once
 
 #include <cstddef>

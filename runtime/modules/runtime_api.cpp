@@ -12,33 +12,24 @@ struct Runtime {};
 
 void bind_info(Runner& runner) {
   TypeBinder<ScriptInfo> type = runner.engine.bind_type<ScriptInfo>("ScriptInfo");
-  const auto add = [&]<typename R>(std::string_view name, R (*get)(const Entry&)) {
+  const auto add = [&](std::string_view name, auto get) {
     type.attribute(name, [&runner, get](const ScriptInfo& self) {
       return get(runner.roster.require(self.id));
     });
   };
   type.attribute("Id", &ScriptInfo::id, Access::ReadOnly);
-  add(
-      "Name", +[](const Entry& entry) { return entry.manifest.name; });
-  add(
-      "Version", +[](const Entry& entry) { return entry.manifest.version; });
-  add(
-      "Root", +[](const Entry& entry) { return join_paths(entry.manifest.path, ".."); });
-  add(
-      "Manifest", +[](const Entry& entry) { return entry.manifest.path; });
-  add(
-      "Entry", +[](const Entry& entry) { return entry.manifest.entry; });
-  add(
-      "Generation", +[](const Entry& entry) { return entry.generation; });
-  add(
-      "Enabled", +[](const Entry& entry) { return entry.is_enabled; });
-  add(
-      "IsExecutor", +[](const Entry& entry) { return entry.manifest.is_executor; });
-  add(
-      "Error", +[](const Entry& entry) {
-        const Diagnostics errors = entry.problems();
-        return errors.empty() ? std::string() : errors.front().message;
-      });
+  add("Name", [](const Entry& entry) { return entry.manifest.name; });
+  add("Version", [](const Entry& entry) { return entry.manifest.version; });
+  add("Root", [](const Entry& entry) { return join_paths(entry.manifest.path, ".."); });
+  add("Manifest", [](const Entry& entry) { return entry.manifest.path; });
+  add("Entry", [](const Entry& entry) { return entry.manifest.entry; });
+  add("Generation", [](const Entry& entry) { return entry.generation; });
+  add("Enabled", [](const Entry& entry) { return entry.is_enabled; });
+  add("IsExecutor", [](const Entry& entry) { return entry.manifest.is_executor; });
+  add("Error", [](const Entry& entry) {
+    const Diagnostics errors = entry.problems();
+    return errors.empty() ? std::string() : errors.front().message;
+  });
   for (const char* name :
        {"Target", "Host", "Class", "Description", "Author", "Category", "Tags"}) {
     type.attribute(name, [&runner, field = ascii::lower(name)](const ScriptInfo& self) {

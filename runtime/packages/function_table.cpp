@@ -1,5 +1,4 @@
-// The functions of the CcsApi. Each is plain C++ that may throw, and kEntry makes a C function of
-// it.
+// The functions of the CcsApi. Each is plain C++ that may throw, which kEntry wraps for C.
 #include <fmt/core.h>
 
 #include <stdexcept>

@@ -87,8 +87,8 @@ class ObjectWriter {
   // An untyped object was met again, by a handle that may say more of it.
   std::vector<std::pair<ObjectId, LayoutId>> second_opinions_;
   std::map<std::tuple<ObjectType::Kind, TypeId, LayoutId>, std::uint32_t> host_types_;
-  std::unordered_map<Word, std::pair<std::uint32_t, LayoutId>>
-      callees_;  // With their objects' types.
+  // By the index in a delegate: that among the callees, and the type of the object.
+  std::unordered_map<Word, std::pair<std::uint32_t, LayoutId>> callees_;
 };
 
 }  // namespace ccs::saves

@@ -1,3 +1,4 @@
+// The last step of a translation: blocks become one row of instructions, and some pairs become one.
 #include <algorithm>
 
 #include "vm/interpreter/shape_index.h"

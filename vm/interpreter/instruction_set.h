@@ -200,8 +200,7 @@ class InstructionSet {
     }
   }
 
-  // Trees in a row are joined from the last one back, so each tail of a sequence must be listed
-  // too.
+  // Trees in a row are joined from the last one back, so each tail of a sequence is listed too.
 
   // The step and the test of a loop, and the moves where paths meet.
   constexpr void add_loop_sequences() {

@@ -1,3 +1,4 @@
+// The first step of a translation: it reshapes updates, comparisons and null checks into trees.
 #include <algorithm>
 #include <unordered_map>
 #include <utility>

@@ -109,6 +109,4 @@ struct CallTail {
   }
 };
 
-// A Switch is followed by a distance for each label, and one for all other values.
-
 }  // namespace ccs::interpreter

@@ -34,7 +34,8 @@ constexpr bool is_call(Part part) {
   return part == Part::Call || part == Part::CallRecursive || part == Part::CallNative;
 }
 
-// What follows the immediates of a call or a Switch is in routine.h.
+// routine.h says how a call is encoded. The immediates of a Switch are followed by a distance for
+// each label, and one for all other values.
 constexpr ir::OpInfo describe(Part part) {
   using ir::OpKind;
   switch (part) {

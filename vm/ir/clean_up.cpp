@@ -1,3 +1,4 @@
+// What most passes end with: it removes the parameters, jumps and nodes that they have left over.
 #include <utility>
 
 #include "vm/ir/passes.h"

@@ -1,3 +1,4 @@
+// The order in which both the bytecode's blocks and the graph's are gone through.
 #pragma once
 
 #include <algorithm>

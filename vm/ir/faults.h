@@ -1,3 +1,4 @@
+// The interpreter and native code report a check that has failed in the same way.
 #pragma once
 
 #include "vm/environment.h"

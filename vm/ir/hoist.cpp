@@ -1,3 +1,4 @@
+// The passes that move work out of loops.
 #include <algorithm>
 
 #include "vm/ir/dominators.h"

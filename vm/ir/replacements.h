@@ -1,3 +1,4 @@
+// Lets a pass replace values as it goes, and mend their uses afterwards.
 #pragma once
 
 #include <utility>

@@ -1,3 +1,4 @@
+// Feeds every node through the builder again, in the order of the dominators.
 #include <utility>
 
 #include "vm/ir/builder.h"

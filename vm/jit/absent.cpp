@@ -1,3 +1,4 @@
+// Stands in for the JIT in a build without one.
 #include "vm/jit/jit.h"
 
 namespace ccs::jit {

@@ -56,10 +56,10 @@ struct Thunks {
   using Enter = Outcome (*)(CodePointer code);
 
   CodePointer enter;
-  CodePointer
-      resume;  // For `enter`: returns the first argument from the call that was handed over.
-  CodePointer
-      finish;  // Where the code that `enter` called returns to. Any Outcome can leave there.
+  // For `enter`: returns the first argument from the call that was handed over.
+  CodePointer resume;
+  // Where the code that `enter` called returns to. Any Outcome can leave there.
+  CodePointer finish;
   CodePointer hand_over;
   CodePointer fault;
   CodePointer check_usable;

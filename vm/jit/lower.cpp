@@ -1,3 +1,4 @@
+// Lowers arithmetic, comparisons, calls and jumps.
 #include <algorithm>
 #include <bit>
 

@@ -1,3 +1,4 @@
+// Accesses to the arena, their checks, and the paths of the heap that need no call.
 #include <bit>
 #include <cstddef>
 

@@ -1,4 +1,4 @@
-// DateTime and System.
+// A DateTime is an ordinary object in the arena, whose fields only its attributes name.
 #pragma once
 
 #include <chrono>
