@@ -28,6 +28,18 @@
 
 namespace ccs {
 
+class Package;
+
+namespace detail {
+// The functions of a CcsPackage, for CCS_PACKAGE.
+struct PackageStages {
+  template <void (*Body)(Package&)>
+  static CcsStatus register_types(CcsEngine* engine);
+  static CcsStatus load(CcsEngine* engine);
+  static void unload(CcsEngine* engine);
+};
+}  // namespace detail
+
 // One package in one engine. It lasts until the package is unloaded, so callbacks may capture it,
 // and all that it registers goes then. A member that fails throws: no name may be taken already.
 class Package : public Binder<Package> {
@@ -95,14 +107,9 @@ class Package : public Binder<Package> {
     call<&CcsApi::add_inspector>(detail::to_c(type), hook(answer));
   }
 
-  // For CCS_PACKAGE.
-  template <void (*Body)(Package&)>
-  static CcsStatus run_register(CcsEngine* engine);
-  static CcsStatus run_load(CcsEngine* engine);
-  static void run_unload(CcsEngine* engine);
-
  private:
   friend class Binder<Package>;
+  friend struct detail::PackageStages;
 
   template <auto Function, typename... Arguments>
   void call(Arguments... arguments) {
@@ -194,7 +201,7 @@ inline void Package::add_system(std::string_view name, int layer, std::function<
 }
 
 template <void (*Body)(Package&)>
-CcsStatus Package::run_register(CcsEngine* engine) {
+CcsStatus detail::PackageStages::register_types(CcsEngine* engine) {
   return detail::guarded(engine, [&] {
     if (engine->api->size < sizeof(CcsApi)) throw std::runtime_error("it needs a newer ccscript");
     auto& package = detail::make_kept<Package>(engine, engine);
@@ -203,7 +210,7 @@ CcsStatus Package::run_register(CcsEngine* engine) {
   });
 }
 
-inline CcsStatus Package::run_load(CcsEngine* engine) {
+inline CcsStatus detail::PackageStages::load(CcsEngine* engine) {
   Package& package = *static_cast<Package*>(engine->state);
   return detail::guarded(engine, [&] {
     if (package.on_load_) package.on_load_();
@@ -211,7 +218,7 @@ inline CcsStatus Package::run_load(CcsEngine* engine) {
   });
 }
 
-inline void Package::run_unload(CcsEngine* engine) {
+inline void detail::PackageStages::unload(CcsEngine* engine) {
   const auto* package = static_cast<const Package*>(engine->state);
   if (package != nullptr && package->is_loaded_ && package->on_unload_) {
     detail::guarded(engine, std::cref(package->on_unload_));
@@ -221,12 +228,13 @@ inline void Package::run_unload(CcsEngine* engine) {
 }  // namespace ccs
 
 // Once in a package, and once in its companion, outside any namespace.
-#define CCS_PACKAGE(package)                                                                    \
-  static void ccs_package_body(::ccs::Package&);                                                \
-  const CcsPackage* CCS_PACKAGE_ENTRY() {                                                       \
-    static constexpr CcsPackage kPackage{CCS_PACKAGE_IDENTITY,                                  \
-                                         ::ccs::Package::run_register<ccs_package_body>,        \
-                                         ::ccs::Package::run_load, ::ccs::Package::run_unload}; \
-    return &kPackage;                                                                           \
-  }                                                                                             \
+#define CCS_PACKAGE(package)                                                                     \
+  static void ccs_package_body(::ccs::Package&);                                                 \
+  const CcsPackage* CCS_PACKAGE_ENTRY() {                                                        \
+    using Stages = ::ccs::detail::PackageStages;                                                 \
+    static constexpr CcsPackage kPackage{CCS_PACKAGE_IDENTITY,                                   \
+                                         Stages::register_types<ccs_package_body>, Stages::load, \
+                                         Stages::unload};                                        \
+    return &kPackage;                                                                            \
+  }                                                                                              \
   static void ccs_package_body([[maybe_unused]] ::ccs::Package& package)  // NOLINT: it is a name.

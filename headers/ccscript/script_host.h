@@ -31,10 +31,17 @@ namespace modules {
 class Runner;
 }
 
+namespace detail {
+struct MethodName {
+  ModuleId module;
+  std::string name;  // As Engine::find_method takes it.
+};
+}  // namespace detail
+
 struct LogRecord {
   double time = 0;
   Place place;
-  std::string_view text;
+  std::string_view text;  // Good only during the call.
 };
 
 struct ScriptHostOptions {
@@ -84,11 +91,6 @@ struct ExecutorInstance {
   Object object;
   Object context;       // A ScriptContext, for methods that take one.
   std::string address;  // Of its mailbox, as in "enemy#7".
-};
-
-struct MethodName {
-  ModuleId module;
-  std::string name;  // As Engine::find_method takes it.
 };
 
 class ScriptHost {
@@ -150,7 +152,7 @@ class ScriptHost {
   // the object. It must be found again when the generation of an entry has changed.
   template <typename Signature>
   Result<ScriptFunction<Signature>> find_method(std::string_view id, std::string_view name) const {
-    const Result<MethodName> method = locate_method(id, name);
+    const Result<detail::MethodName> method = locate_method(id, name);
     if (!method) return method.diagnostics();
     return engine_.find_method<Signature>(method->module, method->name);
   }
@@ -161,7 +163,7 @@ class ScriptHost {
   Result<RestoreReport> restore(std::istream& stream, const RestoreOptions& options = {});
 
  private:
-  Result<MethodName> locate_method(std::string_view id, std::string_view name) const;
+  Result<detail::MethodName> locate_method(std::string_view id, std::string_view name) const;
 
   Engine& engine_;
   std::shared_ptr<modules::Runner> runner_;

@@ -10,6 +10,8 @@
 
 namespace ccs::modules {
 
+using detail::MethodName;
+
 // The manifest's class, and then its ancestors as far as the script's rtti shows them.
 std::vector<std::string> find_classes(const Manifest& manifest, const Script& script);
 
