@@ -107,6 +107,7 @@ void BindingOwner::remove_symbol(const OwnSymbol& own) {
 
   const std::uint32_t slot = own.symbol.value;
   if (own.symbol.kind == Symbol::Kind::HostFunction) {
+    host_.delegates.forget_native(slot);
     env.natives[slot] = {};
     host_.free_natives.push_back(slot);
     return;

@@ -111,6 +111,12 @@ bool Delegates::is_gone(const DelegateTarget& target) const {
   return target.module && (*target.module >= modules.size() || modules[*target.module] == nullptr);
 }
 
+void Delegates::forget_native(std::uint32_t native) {
+  for (Entry& entry : entries_) {
+    if (entry.code == (native | kHostFunctionMark)) entry.link = nullptr;
+  }
+}
+
 bool Delegates::is_delegate(Address object) const {
   return env_.heap.is_object(object) && env_.heap.header(object).type == TypeId::Delegate;
 }

@@ -3,7 +3,7 @@
 // each call checks them.
 //
 // The table names functions, and never keeps a module alive. An entry finds its function again
-// whenever the module that it last saw has been replaced.
+// whenever the module or the binding that it last saw has gone.
 #pragma once
 
 #include <cstdint>
@@ -46,6 +46,9 @@ class Delegates {
   // Whether the function exists is only asked when it is called.
   Word index_of(const DelegateTarget& target);
   bool is_gone(const DelegateTarget& target) const;
+
+  // For a host function that is being unbound, whose place among the natives will be used again.
+  void forget_native(std::uint32_t native);
 
   Address make_with(Word index, Address object) const;
   bool is_delegate(Address object) const;

@@ -6,6 +6,8 @@
 #include "ccscript/delegate.h"
 #include "ccscript/saves.h"
 #include "ccscript/scheduler.h"
+#include "runtime/binding_owner.h"
+#include "runtime/host.h"
 #include "tests/harness/assembler.h"
 #include "tests/runtime/embedding_test.h"
 
@@ -25,6 +27,29 @@ constexpr const char* kCounter = R"(
   int Counter::Add(int n) { this.total += n; return this.total; }
   int Twice(int n) { return 2 * n; }
 )";
+
+TEST_P(Embedding, ADelegateFollowsAPackagesFunctionByName) {
+  std::optional<BindingOwner> package;
+  const auto load = [&](std::string_view name, int factor) {
+    detail::Host& host = detail::Host::of(engine());
+    const BindingOwner::Recording recording(host, &package.emplace(host));
+    engine().bind(name, [factor](int n) { return factor * n; });
+  };
+  Scale kept;
+  engine().bind("Keep", [&](const Scale& scale) { kept = scale; });
+  load("Grow", 2);
+  const ModuleId module = link("void Run() { Keep(Grow); }");
+  EXPECT_EQ(call(module, "Run"), "");
+  engine().unlink({module}).check();
+  EXPECT_EQ(*kept(5), 10);
+
+  package.reset();
+  EXPECT_EQ(error_of(kept(5)), "stale-delegate");
+  load("Other", 7);
+  EXPECT_EQ(error_of(kept(5)), "stale-delegate");
+  load("Grow", 3);
+  EXPECT_EQ(*kept(5), 15);
+}
 
 TEST_P(Embedding, TheHostCallsFunctionsAndMethodsThroughDelegates) {
   std::vector<Scale> kept;
