@@ -4,6 +4,7 @@ ccs_add_library(vm
   arena.cpp
   block_allocator.cpp
   collector.cpp
+  delegate_call.cpp
   environment.cpp
   fault.cpp
   heap.cpp

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "linker/link_error.h"
+#include "vm/delegate_call.h"
 
 namespace ccs {
 namespace {
@@ -234,7 +235,8 @@ Diagnostic Machine::describe_current_exception() const {
   try {
     throw;
   } catch (const Fault& fault) {
-    return announce(report(fault));
+    const bool is_null = fault.kind == FaultKind::NullPointer;
+    return announce(report(is_null ? explain_null(fault, running_frames()) : fault));
   } catch (const Error& error) {
     // From a native. If it is passing on the error of a call of its own, that has its place.
     const Diagnostic& cause = error.diagnostics().front();

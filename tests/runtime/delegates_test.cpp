@@ -51,6 +51,20 @@ TEST_P(Embedding, ADelegateFollowsAPackagesFunctionByName) {
   EXPECT_EQ(*kept(5), 15);
 }
 
+TEST_P(Embedding, CallingANullDelegateSaysWhatIsNull) {
+  const ModuleId module = link(kCounter + std::string(R"(
+    delegate int Own(int n);
+    Own own;
+    Counter* counter;
+    int OfDelegate() { return own(Twice(1)); }
+    int OfMethod() { return counter.Add(1); })"));
+  const auto message_of = [&](std::string_view function) {
+    return engine().call(module, function).diagnostics().at(0).message;
+  };
+  EXPECT_THAT(message_of("OfDelegate"), HasSubstr("the delegate is null"));
+  EXPECT_EQ(message_of("OfMethod"), "the pointer is null");
+}
+
 TEST_P(Embedding, TheHostCallsFunctionsAndMethodsThroughDelegates) {
   std::vector<Scale> kept;
   engine().bind("Keep", [&](const Scale& scale) { kept.push_back(scale); });
