@@ -168,6 +168,15 @@ TEST_F(Events, AndMessagesThatScriptHoldsCountAgainstItsMemory) {
   EXPECT_THAT(game.problems(), has("[out-of-memory]"));
 }
 
+TEST_F(Events, GoOnAfterAListenerThrowsWhatIsNoException) {
+  EXPECT_TRUE(bus_.listen("Door", [](const Event&) { throw 1; }));
+  EXPECT_TRUE(bus_.listen("Door", [this](const Event&) { game_.lines.emplace_back("heard"); }));
+  EXPECT_TRUE(bus_.fire({"Door"}));
+  game_.frames(2);
+  EXPECT_EQ(game_.said(), Lines{"heard"});
+  EXPECT_THAT(game_.problems(), has("[callback-failed]"));
+}
+
 TEST_F(Events, GoWithTheirOwner) {
   EXPECT_TRUE(bus_.declare({"Key"}, "package"));
   const auto note = [this](const Event& event) { game_.lines.push_back(event.name); };

@@ -57,6 +57,8 @@ Result<void> catching(Action&& action) {
     return thrown.diagnostics();
   } catch (const std::exception& thrown) {
     return failure(error(kCallbackFailed, thrown.what()));
+  } catch (...) {
+    return failure(error(kCallbackFailed, "the host threw something that is no std::exception"));
   }
 }
 
