@@ -61,7 +61,8 @@ class Bus {
   // Fields that are left out get their defaults, and an int will do for a float or a bool. Fails
   // for an unknown event or field, a value of another type, and a full queue.
   virtual Result<void> fire(Event event, Delivery delivery = Delivery::NextFrame) = 0;
-  // Listeners are called in the order in which they came. Fails for an unknown event.
+  // Listeners are called in the order in which they came. Fails for an unknown event. If the event
+  // goes with its owner, the listener stays, and hears it again once it has the same fields again.
   virtual Result<ListenerId> listen(std::string_view event,
                                     std::function<void(const Event&)> callback,
                                     std::string owner = {}) = 0;

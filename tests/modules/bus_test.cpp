@@ -1,6 +1,8 @@
 // Events, messages, game objects, executors and other languages.
 #include <fmt/core.h>
 
+#include "runtime/binding_owner.h"
+#include "runtime/host.h"
 #include "tests/modules/host_test.h"
 
 namespace ccs::test {
@@ -187,6 +189,29 @@ TEST_F(Events, GoWithTheirOwner) {
   game_.frames(1);
   EXPECT_EQ(game_.said(), Lines{"Door"});
   EXPECT_EQ(bus_.find_event("Key"), nullptr);
+}
+
+TEST_F(Events, GetTheirListenersBackOnlyWithTheSameFields) {
+  // Only a package's struct is unbound with its owner.
+  const auto declare_for_a_while = [&](EventValue field, const std::function<void()>& meanwhile) {
+    BindingOwner package(detail::Host::of(game_.engine));
+    const BindingOwner::Recording recording(detail::Host::of(game_.engine), &package);
+    EXPECT_TRUE(bus_.declare({"Key", {{"Code", std::move(field)}}}, "package"));
+    meanwhile();
+    host_.remove_owner("package");
+  };
+  const auto note = [this](const Event& event) { game_.lines.push_back(event.name); };
+  const auto fire = [&] { EXPECT_TRUE(bus_.fire({"Key"}, Delivery::Immediate)); };
+  ListenerId listener{};
+  declare_for_a_while(0, [&] { listener = *bus_.listen("Key", note); });
+  declare_for_a_while("text", fire);
+  EXPECT_EQ(game_.said(), Lines{});
+  EXPECT_THAT(game_.problems(), has("warning[invalid-event]: Key has other fields"));
+  declare_for_a_while(1, fire);
+  EXPECT_EQ(game_.said(), Lines{"Key"});
+  EXPECT_TRUE(bus_.remove(listener));
+  declare_for_a_while(0, fire);
+  EXPECT_EQ(game_.said(), Lines{});
 }
 
 TEST_F(Events, ReachAnotherLanguageUntilItIsShutDown) {

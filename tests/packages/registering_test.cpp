@@ -21,15 +21,13 @@ class Kit : public PackageTest, public testing::WithParamInterface<std::string> 
     packages_.emplace(*engine_, settings);
     empty_state_ = state();
     load();
-  }
-
-  void load() {
-    packages().load(GetParam()).check();
     const auto note = [this](const Event& event) {
       notes_ += std::get<std::string>(event.fields[0].value) + ';';
     };
     host_->bus().listen("KitNote", note).check();
   }
+
+  void load() { packages().load(GetParam()).check(); }
   std::string unload() { return errors_of(packages().unload(GetParam())); }
 
   std::string empty_state_;
@@ -102,6 +100,13 @@ TEST_P(Kit, ItsObjectsSurviveASaveWithWhatTheyHold) {
   engine_->call(module, "clear").check();
   EXPECT_EQ(errors_of(restore(*engine_, saved)), "");
   EXPECT_EQ(*engine_->call(module, "digits"), 123);
+}
+
+TEST_P(Kit, KeepsTheHostsListenersOverAReload) {
+  packages().reload(GetParam()).check();
+  notes_.clear();
+  host_->bus().fire({"KitNote", {{"Text", "again"}}}, Delivery::Immediate).check();
+  EXPECT_EQ(notes_, "again;");
 }
 
 TEST_P(Kit, ListensFiresAndRunsItsSystemsByLayer) {

@@ -39,6 +39,12 @@ std::size_t queued_size(const EventBus::Queued& item) {
   return letter != nullptr ? text_size(letter->message) : text_size(std::get<Event>(item));
 }
 
+std::string describe_fields(const Event& event) {
+  std::string text;
+  for (const auto& [name, value] : event.fields) text += fmt::format("{}:{};", name, value.index());
+  return text;
+}
+
 const auto kKey = [](const auto& pair) -> const std::string& { return pair.first; };
 
 }  // namespace
@@ -60,7 +66,7 @@ Result<void> EventBus::declare(Event prototype, std::string owner) {
   }
   if (Result<void> bound = catching([&] { services_.on_declare(prototype); }); !bound) return bound;
   const std::string name = prototype.name;
-  events_.emplace(name, Declared{std::move(prototype), std::move(owner)});
+  take_back_listeners(events_[name] = {std::move(prototype), std::move(owner)});
   return {};
 }
 
@@ -116,7 +122,10 @@ Result<ListenerId> EventBus::listen(std::string_view event,
                                     std::function<void(const Event&)> callback, std::string owner) {
   const auto declared = events_.find(event);
   if (declared == events_.end()) return no_such_event(event);
-  const ListenerId id = add({declared->first, std::move(owner), std::move(callback)});
+  const ListenerId id = add({.name = declared->first,
+                             .owner = std::move(owner),
+                             .on_event = std::move(callback),
+                             .fields = describe_fields(declared->second.prototype)});
   declared->second.listeners.insert(id);
   return id;
 }
@@ -171,8 +180,8 @@ bool EventBus::remove(ListenerId listener) {
       mailbox != mailboxes_.end() && mailbox->second == listener) {
     for (const std::string& topic : topics_of(removed->name)) unsubscribe(removed->name, topic);
     mailboxes_.erase(mailbox);
-  } else {
-    events_.at(removed->name).listeners.erase(listener);
+  } else if (const auto event = events_.find(removed->name); event != events_.end()) {
+    event->second.listeners.erase(listener);
   }
   listeners_.erase(found);
   return true;
@@ -182,9 +191,6 @@ void EventBus::remove_owner(std::string_view owner) {
   Ids going;
   for (const auto& [id, listener] : listeners_) {
     if (listener->owner == owner) going.insert(id);
-  }
-  for (const auto& [name, declared] : events_) {
-    if (declared.owner == owner) going.insert(declared.listeners.begin(), declared.listeners.end());
   }
   for (const ListenerId id : going) remove(id);
   std::erase_if(events_, [&](const auto& declared) { return declared.second.owner == owner; });
@@ -263,6 +269,22 @@ ListenerId EventBus::add(Listener listener) {
   const ListenerId id{++last_id_};
   listeners_.emplace(id, std::make_shared<Listener>(std::move(listener)));
   return id;
+}
+
+void EventBus::take_back_listeners(Declared& event) {
+  const std::string& name = event.prototype.name;
+  const std::string fields = describe_fields(event.prototype);
+  bool has_left_some = false;
+  for (const auto& [id, listener] : listeners_) {
+    if (!listener->on_event || listener->name != name) continue;
+    if (listener->fields == fields) event.listeners.insert(id);
+    has_left_some = has_left_some || listener->fields != fields;
+  }
+  if (!has_left_some) return;
+  services_.report({as_warning(
+      error(kInvalidEvent,
+            fmt::format("{} has other fields than before, so its earlier listeners do not hear it",
+                        name)))});
 }
 
 EventBus::Listener* EventBus::find_mailbox(std::string_view address) const {

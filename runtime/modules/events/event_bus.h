@@ -85,16 +85,18 @@ class EventBus final : public Bus {
     Ids listeners{};
   };
 
-  // Of an event, or a mailbox.
+  // Of an event, or a mailbox. It outlasts another owner's event, as a package may be reloaded.
   struct Listener {
     std::string name;
     std::string owner;
     std::function<void(const Event&)> on_event{};
     std::function<void(const Message&)> on_message{};
     std::set<std::string, std::less<>> topics{};
+    std::string fields{};  // Their names and types, as the event had them when it came.
   };
 
   ListenerId add(Listener listener);
+  void take_back_listeners(Declared& event);
   Listener* find_mailbox(std::string_view address) const;
   Diagnostic no_such_event(std::string_view name) const;
   Diagnostic no_such_address(std::string_view address) const;
