@@ -133,15 +133,12 @@ class Formatter {
     size_ += static_cast<std::size_t>(std::to_chars(start, start + kLongestInt, value).ptr - start);
   }
 
-  // Values have no tags, so only some numbers can be told from text.
   std::string_view text_of(Word argument) const {
     const Environment& env = library_.env;
     if (argument == 0) return "(null)";
     env.check_interrupts();  // With "%.0s", any number of long texts add nothing to the result.
     argument &= ~Heap::kMortal;
-    const bool is_on_stack = argument >= Arena::stack_begin() && argument < env.stack_top;
-    const bool is_in_pages = argument >= env.arena.pages_begin() && argument < env.arena.size();
-    return is_on_stack || is_in_pages ? env.strings.bytes_at(argument) : "(undefined)";
+    return may_be_text(env, argument) ? env.strings.bytes_at(argument) : "(undefined)";
   }
 
   void append_padded(std::string_view text, const Style& style) {

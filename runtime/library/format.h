@@ -8,6 +8,12 @@
 
 namespace ccs {
 
+// Values have no tags, so only some numbers can be told from text. The address has no kMortal bit.
+inline bool may_be_text(const Environment& env, Address address) {
+  const bool is_on_stack = address >= Arena::stack_begin() && address < env.stack_top;
+  return is_on_stack || (address >= env.arena.pages_begin() && address < env.arena.size());
+}
+
 // The result lies in the library's scratch text. As in AGS, a placeholder that is not understood,
 // or has no argument left, stays as it is. Any argument is safe with any placeholder.
 std::string_view format_text(Library& library, std::string_view format, Rest arguments);

@@ -1,6 +1,7 @@
 // Binds GameObject.
 #include <fmt/core.h>
 
+#include "runtime/engine_access.h"
 #include "runtime/modules/entities.h"
 #include "runtime/modules/problems.h"
 #include "runtime/modules/runner.h"
@@ -15,7 +16,30 @@ std::string calling_entry(const Runner& runner) {
   return entry != nullptr ? entry->manifest.id : "";
 }
 
-std::vector<EventValue> read_arguments(const GameObjectFactory& factory, const Varargs& given) {
+// Values have no tags, so only the usual slips show. A number is no text, and the bits of a small
+// int make a float that is next to nothing or NaN. That might just be meant, so it only warns.
+void check_argument(Runner& runner, const GameObjectFactory& factory, const Varargs& given,
+                    std::size_t index) {
+  constexpr std::int32_t kSmallInt = 1 << 22;
+  const auto bits = given.get<std::int32_t>(index);
+  const auto mismatch = [&](std::string_view wanted, std::string_view found) {
+    return error(kWrongArgument,
+                 fmt::format("a {} takes {} as argument {} after its name, but gets {}",
+                             factory.type, wanted, index + 1, found));
+  };
+  const EventValue& parameter = factory.parameters[index];
+  if (std::holds_alternative<std::string>(parameter) &&
+      !may_be_text(runner.engine, static_cast<detail::Word>(bits))) {
+    throw Error({mismatch("a String", bits == 0 ? "0 or null" : "a number")});
+  }
+  if (std::holds_alternative<float>(parameter) && bits != 0 && bits > -kSmallInt &&
+      bits < kSmallInt) {
+    runner.succeeds(failure(mismatch("a float", fmt::format("what looks like the int {}", bits))));
+  }
+}
+
+std::vector<EventValue> read_arguments(Runner& runner, const GameObjectFactory& factory,
+                                       const Varargs& given) {
   std::vector<EventValue> arguments = factory.parameters;
   if (given.size() > arguments.size()) {
     throw Error(
@@ -23,6 +47,7 @@ std::vector<EventValue> read_arguments(const GameObjectFactory& factory, const V
                                               factory.type, arguments.size(), given.size()))});
   }
   for (std::size_t i = 0; i < given.size(); ++i) {
+    check_argument(runner, factory, given, i);
     std::visit([&]<typename T>(T& argument) { argument = given.get<T>(i); }, arguments[i]);
   }
   return arguments;
@@ -34,7 +59,7 @@ void bind_static_members(Runner& runner, TypeBinder<ScriptGameObject>& type) {
     if (!runner.succeeds(factory.diagnostics())) return nullptr;
     return handle_of(runner,
                      runner.objects.create(**factory, std::move(name), calling_entry(runner),
-                                           read_arguments(**factory, given)));
+                                           read_arguments(runner, **factory, given)));
   };
   const auto find = [&runner](std::string_view name) -> Handle {
     const GameObject* object = runner.objects.find(name);

@@ -367,6 +367,26 @@ TEST_F(Objects, AreMadeByFactoriesAndFound) {
   EXPECT_EQ(objects_.list(), std::vector{GameObjectId{3}});
 }
 
+TEST_F(Objects, TellOfArgumentsThatAreOfAnotherType) {
+  const auto creating = [](std::string_view arguments) {
+    return fmt::format(R"([runtime] void Start(ScriptContext* c) {{
+      String red = "red"; GameObject.Create("Lamp", "", {}); }})",
+                       arguments);
+  };
+  write("a.asc", creating("1, -3"));
+  write("b.asc", creating("1, 0.5, 60"));
+  write("c.asc", creating("1, 0.5, 0.5"));
+  write("d.asc", creating("1, 0.0, red"));
+  game_.start();
+  EXPECT_EQ(game_.states(), (Lines{"a:Running", "b:Failed", "c:Failed", "d:Running"}));
+  EXPECT_THAT(
+      game_.problems(),
+      AllOf(has("a.asc:2: warning[wrong-factory-argument]: a Lamp takes a float as argument 2 "
+                "after its name, but gets what looks like the int -3"),
+            has("error[wrong-factory-argument]: a Lamp takes a String as argument 3"),
+            testing::Not(has("d.asc"))));
+}
+
 TEST_F(Objects, AreDestroyedOnlyByThoseWhoMayAndCheckedAtEachUse) {
   objects_.add({.type = "Lamp", .name = "sun"});
   objects_.add({.type = "Lamp", .name = "free", .scripts_may_destroy = true});
