@@ -1,4 +1,6 @@
 // What the host decides: the parts, the log and the locale's name.
+#include <clocale>
+
 #include "tests/library/library_test.h"
 
 namespace ccs::test {
@@ -9,6 +11,17 @@ using testing::HasSubstr;
 using testing::Pair;
 
 using Options = LibraryTest;
+
+TEST_F(Options, NumbersHaveAPointWhateverTheHostsLocale) {
+  if (std::setlocale(LC_NUMERIC, "de_DE") == nullptr &&
+      std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr) {
+    GTEST_SKIP() << "the system has no German locale";
+  }
+  const std::string output = run(R"(String point = "-1.5"; String comma = "2,5";
+                                    Display("%g %g", point.AsFloat, comma.AsFloat);)");
+  std::setlocale(LC_NUMERIC, "C");
+  EXPECT_EQ(output, "-1.5 2\n");
+}
 
 TEST_F(Options, APartThatIsOffDoesNotLinkAndLeavesTheOthers) {
   const std::vector<std::pair<bool LibraryOptions::*, std::string>> parts = {
