@@ -107,11 +107,9 @@ Target find_function(Host& host, std::uint32_t module, std::string_view name,
   if (found == owner.functions.end()) {
     NearestName nearest(name);
     for (const auto& [other, function] : owner.functions) nearest.consider(other);
-    throw_error(
-        HostError::NoSuchFunction,
-        fmt::format("the module exports no function '{}'{}", name,
-                    nearest.best().empty() ? "" : "; did you mean '" + nearest.best() + "'?"),
-        owner.script.name);
+    throw_error(HostError::NoSuchFunction,
+                fmt::format("the module exports no function '{}'{}", name, nearest.as_question()),
+                owner.script.name);
   }
   const auto [id, arity] = found->second;
   if (arity && arity->parameters > signature.parameters.size()) {

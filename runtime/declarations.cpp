@@ -31,7 +31,7 @@ std::string checked_default(std::string_view text) {
 }  // namespace
 
 std::string checked_name(std::string_view text) {
-  if (text.empty() || ascii::is_digit(text[0]) || !std::ranges::all_of(text, ascii::is_word)) {
+  if (!ascii::is_identifier(text)) {
     throw std::invalid_argument(fmt::format("'{}' is not a name that script can use", text));
   }
   return std::string(text);

@@ -17,6 +17,8 @@ class NearestName {
 
   // Empty if no candidate was near enough to be worth suggesting.
   const std::string& best() const { return best_; }
+  // For the end of a message. Empty likewise.
+  std::string as_question() const { return best_.empty() ? "" : "; did you mean '" + best_ + "'?"; }
 
  private:
   std::string wanted_;

@@ -113,7 +113,7 @@ class ManifestReader {
       manifest_.entry = beside_manifest(value);
     } else if (name == "class") {
       manifest_.class_name = value;
-      if (ascii::is_digit(value[0]) || !std::ranges::all_of(value, ascii::is_word)) {
+      if (!ascii::is_identifier(value)) {
         refuse(line, fmt::format("the class '{}' is not the name of a struct", value));
       }
     } else if (name == "enabled") {

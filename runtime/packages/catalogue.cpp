@@ -94,7 +94,7 @@ std::string Catalogue::explain_absence(const std::string& name) const {
   NearestName nearest(name);
   for (const std::string& other : names()) nearest.consider(other);
   return (folders.empty() ? "no service, and no folder is searched" : "not in " + folders) +
-         (nearest.best().empty() ? "" : "; did you mean '" + nearest.best() + "'?");
+         nearest.as_question();
 }
 
 void Catalogue::visit(const Found& package, Walk& walk) {

@@ -74,9 +74,7 @@ void JsonReader::allow_only(std::initializer_list<std::string_view> keys) const 
     if (std::ranges::count(keys, entry.key()) != 0) continue;
     NearestName nearest(entry.key());
     for (const std::string_view key : keys) nearest.consider(key);
-    throw BadJson(
-        fmt::format("there is no field '{}'{}", entry.key(),
-                    nearest.best().empty() ? "" : "; did you mean '" + nearest.best() + "'?"));
+    throw BadJson(fmt::format("there is no field '{}'{}", entry.key(), nearest.as_question()));
   }
 }
 

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <limits>
 #include <memory>
 #include <set>
@@ -45,9 +44,7 @@ void check_names(const Event& prototype) {
                                                   prototype.name, name, reason))});
   };
   const auto check = [&](std::string_view name) {
-    if (name.empty() || ascii::is_digit(name[0]) || !std::ranges::all_of(name, ascii::is_word)) {
-      refuse(name, "is not a name that script can use");
-    }
+    if (!ascii::is_identifier(name)) refuse(name, "is not a name that script can use");
   };
   check(prototype.name);
   for (const Event::Field& field : prototype.fields) {
