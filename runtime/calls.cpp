@@ -7,6 +7,7 @@
 #include "runtime/host_error.h"
 #include "runtime/script_records.h"
 #include "support/nearest_name.h"
+#include "support/wording.h"
 
 namespace ccs::detail {
 namespace {
@@ -113,11 +114,10 @@ Target find_function(Host& host, std::uint32_t module, std::string_view name,
   }
   const auto [id, arity] = found->second;
   if (arity && arity->parameters > signature.parameters.size()) {
-    throw_error(
-        HostError::MissingArguments,
-        fmt::format("'{}' needs {} {}, but is called with {}", name, arity->parameters,
-                    arity->parameters == 1 ? "argument" : "arguments", signature.parameters.size()),
-        owner.script.name);
+    throw_error(HostError::MissingArguments,
+                fmt::format("'{}' needs {}, but is called with {}", name,
+                            count_of(arity->parameters, "argument"), signature.parameters.size()),
+                owner.script.name);
   }
   check_signature(owner, host.env.program.function(id).entry, name, signature);
   return {host.link_of(&owner), number_of(id)};

@@ -8,6 +8,7 @@
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 #include "runtime/script_records.h"
+#include "support/wording.h"
 
 namespace ccs {
 namespace {
@@ -256,10 +257,10 @@ Delegates::Callee Delegates::open(Address delegate, std::size_t argument_count) 
   const Function* function = entry.function;
   if (function != nullptr ? argument_count < function->parameter_count
                           : !entry.symbol.arity.accepts(argument_count)) {
-    throw_error(HostError::MissingArguments,
-                fmt::format("the delegate holds '{}', which cannot be called with {} argument{}",
-                            SymbolName(entry.target.function).bare, argument_count,
-                            argument_count == 1 ? "" : "s"));
+    throw_error(
+        HostError::MissingArguments,
+        fmt::format("the delegate holds '{}', which cannot be called with {}",
+                    SymbolName(entry.target.function).bare, count_of(argument_count, "argument")));
   }
   const Address object = object_in(delegate);
   if ((object != 0 || entry.symbol.is_method) && env_.heap.is_unusable(object))

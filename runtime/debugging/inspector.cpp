@@ -5,7 +5,7 @@
 #include "ccscript/debugging.h"
 #include "linker/script_index.h"
 #include "runtime/debugging/value_reader.h"
-#include "runtime/saves/frame_maps.h"
+#include "runtime/saves/address_maps.h"
 
 namespace ccs {
 

@@ -10,6 +10,7 @@
 #include "ccscript/script_host.h"
 #include "runtime/host.h"
 #include "runtime/packages/problem.h"
+#include "support/wording.h"
 
 namespace ccs::packages {
 namespace {
@@ -131,8 +132,8 @@ std::vector<std::string> Activation::list_obstacles() {
     }
   }
   for (const auto& [kind, count] : counts) {
-    obstacles.push_back(fmt::format("{} {}{} of type {} {} alive", count, kind.first,
-                                    count == 1 ? "" : "s", kind.second, count == 1 ? "is" : "are"));
+    obstacles.push_back(fmt::format("{} of type {} {} alive", count_of(count, kind.first),
+                                    kind.second, count == 1 ? "is" : "are"));
   }
   return obstacles;
 }
