@@ -31,12 +31,10 @@ TEST_F(Calling, HelpAndVersion) {
 TEST_F(Calling, TheManualHasEveryOption) {
   const std::string manual =
       read_text(source_path("docs/commands.md")) + read_text(source_path("docs/projects.md"));
-  std::istringstream options(
-      shell("for c in 'ccs run' 'ccs host' 'ccs compile' 'ccs build' 'ccs link' 'ccs repl' 'ccs "
-            "disasm' "
-            "agscc; do "
-            "$c --help; done | sed -n 's/^  \\(-[^ ]*\\).*/\\1/p' | tr , ' '")
-          .out);
+  const Ended listed = shell(R"sh(
+    { for c in $(ccs --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p'); do ccs $c --help; done
+      ccs-player --help; agscc --help; } | sed -n 's/^  \(-[^ ]*\).*/\1/p' | tr , ' ')sh");
+  std::istringstream options(listed.out);
   int count = 0;
   for (std::string option; options >> option; ++count) {
     EXPECT_TRUE(manual.find('`' + option) != std::string::npos) << option;
