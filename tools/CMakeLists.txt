@@ -5,10 +5,13 @@ find_package(pugixml REQUIRED)
 # What all commands have in common, and what those add that compile and those that run scripts.
 ccs_add_library(console
   command.cpp
+  command_line.cpp
   console.cpp
   diagnostic_json.cpp)
 set_source_files_properties(command.cpp PROPERTIES
   COMPILE_DEFINITIONS CCS_VERSION="${PROJECT_VERSION}")
+# describe/ links something else in its place.
+set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(ccscript_console
   PUBLIC ccscript::support
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)

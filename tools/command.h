@@ -1,31 +1,52 @@
-// A command declares its options, and then runs. Only command.cpp includes CLI11, which is slow to
-// compile, and a program declares the options of only the command that was asked for.
+// A command declares its options in a table, and then runs. command_line.cpp parses arguments by
+// that table, and describe/ makes the man pages and the shells' completions from it.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "tools/console.h"
 
-namespace CLI {  // NOLINT(readability-identifier-naming): the library's name.
-class App;
-}
-
 namespace ccs::tools {
 
-// Binds options to variables, which keep their values if the option is not given. `names` is a list
-// such as "-o,--output", and `placeholder` stands for the value in --help.
+struct Option {
+  // An operand is an argument that is not an option.
+  enum class Kind { Flag, Text, Number, Choice, Operand, Operands };
+
+  bool is_operand() const { return kind == Kind::Operand || kind == Kind::Operands; }
+
+  Kind kind;
+  std::string names;        // A list such as "-o,--output", or an operand's placeholder.
+  std::string placeholder;  // Stands for the value in --help.
+  std::string help;
+  // Takes each value that is given. Throws a Failure for a bad one, or an Answer.
+  std::function<void(const std::string&)> store{};
+  std::vector<std::string> choices{};
+  bool is_required = false;
+  std::string heading = "Options";
+};
+
+// Thrown to end the program with a text on standard output, in place of running a command.
+struct Answer {
+  std::string text;
+};
+
+// Adds options to a table, and binds them to variables, which keep their values if the option is
+// not given.
 class Options {
  public:
-  Options(CLI::App& app, std::string heading) : app_(&app), heading_(std::move(heading)) {}
+  Options(std::vector<Option>& table, std::string heading)
+      : table_(&table), heading_(std::move(heading)) {}
 
   // For options that --help lists under another heading.
-  Options under(std::string heading) const { return {*app_, std::move(heading)}; }
+  Options under(std::string heading) const { return {*table_, std::move(heading)}; }
 
   void flag(const char* names, bool& value, const char* help) const;
   void text(const char* names, const char* placeholder, std::string& value, const char* help) const;
@@ -49,7 +70,9 @@ class Options {
   void answer(const char* names, const std::string& text, const char* help) const;
 
  private:
-  CLI::App* app_;
+  void add(Option option) const;
+
+  std::vector<Option>* table_;
   std::string heading_;
 };
 
@@ -74,8 +97,14 @@ struct CommandInfo {
   const char* details = "";  // Ends the --help.
 };
 
+// What every command has, and what every program has.
+Option help_option();
+Option version_option(std::string_view program);
+
+// --diagnostics, which is bound to `format`, and what the command declares.
+std::vector<Option> options_of(Command& command, std::string& format);
+
 // The `main` of a program that is one command, and of a program whose first argument picks one.
-// Both add --help, --version and --diagnostics.
 int run_program(const CommandInfo& program, int argc, const char* const* argv);
 int run_program(const char* name, const char* summary, std::span<const CommandInfo> commands,
                 int argc, const char* const* argv);
