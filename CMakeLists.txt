@@ -6,6 +6,7 @@ option(CCS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CCS_BUILD_EXAMPLES "Build the example programs, as the tests also do" OFF)
 option(CCS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(CCS_INSTALL "Make the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
+option(CCS_QUICK_BUILD "Precompile headers, and compile each test program as one file" OFF)
 option(CCS_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -19,7 +20,10 @@ if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   endif()
 endif()
 
+string(REGEX MATCH "-fsanitize=" sanitized "${CMAKE_CXX_FLAGS}")
+
 include(cmake/ccscript_packages.cmake)
+include(cmake/ccscript_scripts.cmake)
 include(cmake/targets.cmake)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(fmt REQUIRED)

@@ -1,21 +1,42 @@
-# What `cmake --install` gives: the commands, the libraries with their headers, and the CMake
-# package `ccscript`, whose targets and functions have the names that they have in this project.
+# What `cmake --install` gives: the commands with their man pages and completions, the libraries with
+# their headers, the manual, and the CMake package `ccscript`, whose targets and functions have the
+# names that they have in this project.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/ccscript)
+
+# Builds all that is installed, and no test or example.
+add_custom_target(ccs_installable)
 
 # The static libraries need each other, so the internal ones are installed as well.
 foreach(name headers support compiler input ags_compat project linker vm jit runtime modules
              script_tree packages manifest_main)
   set_target_properties(ccscript_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS ccscript_${name} EXPORT ccscript INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+  add_dependencies(ccs_installable ccscript_${name})
 endforeach()
 install(DIRECTORY headers/ccscript TYPE INCLUDE)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
 
-install(TARGETS ccs agscc ccs-player EXPORT ccscript)
+set(commands ccs agscc ccs-player)
+install(TARGETS ${commands} EXPORT ccscript)
 set_target_properties(ccs-manifest PROPERTIES EXPORT_NAME manifest)
 install(TARGETS ccs-manifest EXPORT ccscript DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ccscript)
+add_dependencies(ccs_installable ${commands} ccs-manifest)
+
+if(TARGET ccs_descriptions)
+  add_dependencies(ccs_installable ccs_descriptions)
+  set(share ${CMAKE_INSTALL_DATADIR})
+  foreach(command IN LISTS commands)
+    set(made ${PROJECT_BINARY_DIR}/tools/describe/${command})
+    install(FILES ${made}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+    install(FILES ${made}.bash DESTINATION ${share}/bash-completion/completions RENAME ${command})
+    install(FILES ${made}.zsh DESTINATION ${share}/zsh/site-functions RENAME _${command})
+    install(FILES ${made}.fish DESTINATION ${share}/fish/vendor_completions.d)
+  endforeach()
+endif()
 
 install(EXPORT ccscript NAMESPACE ccscript:: FILE ccscriptTargets.cmake DESTINATION ${config_folder})
 get_target_property(jit_libraries ccscript_jit LINK_LIBRARIES)
@@ -31,5 +52,14 @@ install(FILES
   ${PROJECT_BINARY_DIR}/ccscriptConfigVersion.cmake
   cmake/Findutf8proc.cmake
   cmake/ccscript_packages.cmake
+  cmake/ccscript_scripts.cmake
+  cmake/embed_bytes.cmake
+  cmake/embedded_scripts.cpp.in
+  cmake/embedded_scripts.h.in
   cmake/package_exports.map
   DESTINATION ${config_folder})
+
+# A build has one CPack configuration, which is the outermost project's.
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/cpack.cmake)
+endif()

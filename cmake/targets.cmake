@@ -15,20 +15,43 @@ function(ccs_configure_source target)
   endif()
 endfunction()
 
+# ccs_share_headers(TARGET GROUP HEADER...) precompiles the headers once for all the targets of a
+# group, whose flags must agree. That is left to GCC, which can do without where they do not.
+function(ccs_share_headers target group)
+  if(NOT CCS_QUICK_BUILD OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    return()
+  endif()
+  get_property(first GLOBAL PROPERTY CCS_FIRST_OF_${group})
+  if(first)
+    target_precompile_headers(${target} REUSE_FROM ${first})
+  else()
+    set_property(GLOBAL PROPERTY CCS_FIRST_OF_${group} ${target})
+    target_precompile_headers(${target} PRIVATE ${ARGN})
+  endif()
+  target_compile_options(${target} PRIVATE -Wno-error=invalid-pch)
+endfunction()
+
+# Only those that nearly every file has anyway, so that a missing #include still shows.
+function(ccs_share_standard_headers target)
+  ccs_share_headers(${target} libraries <functional> <memory> <optional> <span> <string> <vector>)
+endfunction()
+
 # ccs_add_library(vm heap.cpp ...) makes ccscript_vm, also known as ccscript::vm.
 function(ccs_add_library name)
   add_library(ccscript_${name} STATIC ${ARGN})
   add_library(ccscript::${name} ALIAS ccscript_${name})
   ccs_configure_source(ccscript_${name})
+  ccs_share_standard_headers(ccscript_${name})
   target_link_libraries(ccscript_${name} PUBLIC ccscript::headers PRIVATE fmt::fmt)
 endfunction()
 
-# A build without the JIT differs in one object, so linking again is enough to test it.
-function(ccs_link_without_jit program)
+# Links a program's objects again, as PROGRAM_VARIANT, with an object library that takes the place
+# of one member of a static library.
+function(ccs_link_variant program variant replacement)
   get_target_property(libraries ${program} LINK_LIBRARIES)
-  add_executable(${program}_without_jit $<TARGET_OBJECTS:${program}>)
-  target_link_libraries(${program}_without_jit PRIVATE ccscript_no_jit ${libraries})
-  set_target_properties(${program}_without_jit PROPERTIES
+  add_executable(${program}_${variant} $<TARGET_OBJECTS:${program}>)
+  target_link_libraries(${program}_${variant} PRIVATE ${replacement} ${libraries})
+  set_target_properties(${program}_${variant} PROPERTIES
     LINKER_LANGUAGE CXX
     RUNTIME_OUTPUT_DIRECTORY $<TARGET_PROPERTY:${program},RUNTIME_OUTPUT_DIRECTORY>)
 endfunction()

@@ -6,3 +6,9 @@ ccs_add_library(support
   result.cpp
   sha256.cpp
   version.cpp)
+
+# The tests of packages hash gigabytes. The library's assertions check each index here all the same.
+if(sanitized AND CCS_BUILD_TESTS)
+  set_source_files_properties(sha256.cpp PROPERTIES
+    COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
+endif()

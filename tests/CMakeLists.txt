@@ -2,27 +2,43 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 find_package(Threads REQUIRED)
 
+function(ccs_configure_test_source target)
+  ccs_configure_source(${target})
+  ccs_share_headers(${target} tests <algorithm> <fmt/core.h> <gmock/gmock.h>)
+  if(CCS_QUICK_BUILD)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    # GCC takes each source of such a file for a header, where private types would be a mistake.
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  endif()
+endfunction()
+
 # Helpers for any test: files, temporary folders, and where things lie.
 add_library(ccscript_test_harness STATIC
   harness/files.cpp)
-ccs_configure_source(ccscript_test_harness)
+ccs_configure_test_source(ccscript_test_harness)
 target_compile_definitions(ccscript_test_harness PRIVATE CCS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the libraries; optimising their own code only slows the build.
 target_compile_options(ccscript_test_harness PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
+# So does checking each pointer in GoogleTest's templates. AddressSanitizer still sees every access.
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address,undefined" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  target_compile_options(ccscript_test_harness PUBLIC
+    -fno-sanitize=null,alignment,vptr,pointer-overflow
+    --param=asan-instrumentation-with-call-threshold=0)
+endif()
 target_link_libraries(ccscript_test_harness PUBLIC ccscript::support fmt::fmt GTest::gmock)
 
 # Helpers for tests that make scripts, from source or from bytecode, and run them.
 add_library(ccscript_test_running STATIC
   harness/assembler.cpp
   harness/running.cpp)
-ccs_configure_source(ccscript_test_running)
+ccs_configure_test_source(ccscript_test_running)
 target_link_libraries(ccscript_test_running
   PUBLIC ccscript::compiler ccscript::runtime ccscript_test_harness)
 
 function(ccs_add_test_program name folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name} ${sources})
-  ccs_configure_source(${name})
+  ccs_configure_test_source(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE ${ARGN} ccscript_test_harness)
 endfunction()
@@ -98,5 +114,24 @@ ccs_run_tests(ags_objects scripts_tests ags_objects.*)
 set_tests_properties(ags_objects PROPERTIES SKIP_REGULAR_EXPRESSION "there are no objects made by")
 
 add_dependencies(commands_tests ccs_without_jit)
-ccs_link_without_jit(scripts_tests)
+
+if(sanitized)
+  # Fewer programs than the optimised build runs, and others.
+  set_tests_properties(random PROPERTIES ENVIRONMENT "CCS_RANDOM_SEED=1001;CCS_RANDOM_COUNT=60")
+  return()  # What follows is about the build, and would show the sanitizers no other code.
+endif()
+
+ccs_link_variant(scripts_tests without_jit ccscript_no_jit)
 ccs_run_tests(scripts_without_jit scripts_tests_without_jit -ags_objects.*)
+
+if(TARGET ccs_descriptions AND NOT CMAKE_CROSSCOMPILING)
+  ccs_add_test_program(install_tests install ccscript::describe GTest::gmock_main)
+  target_sources(install_tests PRIVATE commands/command_test.cpp)
+  add_dependencies(install_tests ccs_installable)
+  target_compile_definitions(install_tests PRIVATE
+    CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>" CCS_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
+  ccs_run_tests(install install_tests -FetchContent.*)
+  ccs_run_tests(fetch_content install_tests FetchContent.*)
+  # It builds the whole project again, so it starts first.
+  set_tests_properties(fetch_content PROPERTIES COST 100 TIMEOUT 1800 PROCESSORS 2)
+endif()

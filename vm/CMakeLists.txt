@@ -63,3 +63,7 @@ set_source_files_properties(interpreter/dispatch.cpp PROPERTIES
   COMPILE_DEFINITIONS $<$<BOOL:${CCS_PLAIN_DISPATCH}>:CCS_PLAIN_DISPATCH>
   # GCC would merge the ends of the handlers, and make vector code of the loops over a few slots.
   COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize;-fno-tree-loop-distribute-patterns>")
+
+# A precompiled header would bring the optimiser's switches that it was made with.
+set_source_files_properties(machine.cpp suspension.cpp interpreter/dispatch.cpp PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON)

@@ -1,20 +1,13 @@
 # The game links no compiler. The build asks it for its script header, and compiles against that.
-set(objects_folder ${CMAKE_CURRENT_BINARY_DIR})
-
 add_executable(adventure game.cpp main.cpp saving.cpp)
 ccs_configure_source(adventure)
-target_compile_definitions(adventure PRIVATE OBJECTS_FOLDER="${objects_folder}")
+target_compile_definitions(adventure PRIVATE OBJECTS_FOLDER="${CMAKE_CURRENT_BINARY_DIR}/scripts")
 target_link_libraries(adventure PRIVATE ccscript::runtime)
 
 add_custom_command(OUTPUT Game.ash COMMAND adventure --header > Game.ash DEPENDS adventure)
 
-set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/scripts)
-foreach(module Things GlobalScript Beach Cottage Tower)
-  add_custom_command(OUTPUT ${module}.o
-    COMMAND ccs compile -Werror -H Game.ash -H ${scripts}/Things.ash ${scripts}/${module}.asc
-            -o ${module}.o
-    DEPENDS ccs Game.ash ${scripts}/Things.ash ${scripts}/${module}.asc
-    VERBATIM)
-  list(APPEND objects ${objects_folder}/${module}.o)
-endforeach()
-add_custom_target(adventure_scripts ALL DEPENDS ${objects})
+ccs_add_scripts(adventure_scripts
+  scripts/Things.asc scripts/GlobalScript.asc scripts/Beach.asc scripts/Cottage.asc scripts/Tower.asc
+  HEADERS ${CMAKE_CURRENT_BINARY_DIR}/Game.ash scripts/Things.ash
+  OPTIONS -Werror
+  OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,11 +1,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *targets.cpp)
 add_library(ccscript_fuzz_targets STATIC ${sources} ../project/binary_files.cpp
   ../project/test_project.cpp)
-ccs_configure_source(ccscript_fuzz_targets)
+ccs_configure_test_source(ccscript_fuzz_targets)
 target_link_libraries(ccscript_fuzz_targets PUBLIC ccscript::packages ccscript::project ccscript_test_running)
 
 add_executable(fuzz_tests replay_test.cpp)
-ccs_configure_source(fuzz_tests)
+ccs_configure_test_source(fuzz_tests)
 set_target_properties(fuzz_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_libraries(fuzz_tests PRIVATE ccscript_fuzz_targets GTest::gmock_main)
 ccs_run_tests(fuzz fuzz_tests *)

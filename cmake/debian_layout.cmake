@@ -1,0 +1,5 @@
+# CPack runs this on the files that it is about to pack. Debian's zsh looks in another folder.
+if(CPACK_GENERATOR STREQUAL "DEB")
+  set(zsh "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share/zsh")
+  file(RENAME "${zsh}/site-functions" "${zsh}/vendor-completions")
+endif()

@@ -1,0 +1,1 @@
+import void Say(const string text);
