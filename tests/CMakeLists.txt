@@ -16,7 +16,8 @@ endfunction()
 add_library(ccscript_test_harness STATIC
   harness/files.cpp)
 ccs_configure_test_source(ccscript_test_harness)
-target_compile_definitions(ccscript_test_harness PRIVATE CCS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(harness/files.cpp PROPERTIES
+  COMPILE_DEFINITIONS CCS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the libraries; optimising their own code only slows the build.
 target_compile_options(ccscript_test_harness PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
 # So does checking each pointer in GoogleTest's templates. AddressSanitizer still sees every access.
@@ -84,22 +85,13 @@ target_compile_definitions(packages_tests PRIVATE
 add_subdirectory(fuzz)
 
 ccs_add_tests(commands ccscript::repl)
-add_dependencies(commands_tests ccs agscc embed adventure_scripts)
+add_dependencies(commands_tests ccs ccs_without_jit agscc embed adventure_scripts)
 add_dependencies(commands_tests ccs-player ccs_packages ccscript_ags_compat)
 target_compile_definitions(commands_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
-set_source_files_properties(commands/packages_test.cpp PROPERTIES
-  COMPILE_DEFINITIONS CCS_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 if(TARGET lua_bridge)
   add_dependencies(commands_tests lua_bridge)
-  set_source_files_properties(commands/host_test.cpp PROPERTIES COMPILE_DEFINITIONS CCS_HAS_LUA_BRIDGE)
+  target_compile_definitions(commands_tests PRIVATE CCS_HAS_LUA_BRIDGE)
 endif()
-
-# The manual's examples are run from a shell too.
-ccs_add_tests(docs ccscript::packages ccscript::script_tree ccscript_test_running)
-target_sources(docs_tests PRIVATE commands/command_test.cpp)
-add_dependencies(docs_tests ccs agscc ccs-player ccs_packages)
-target_compile_definitions(docs_tests PRIVATE
-  CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>" CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}")
 
 # The tests in scripts/, an area at a time, and the runner's own.
 ccs_add_test_program(scripts_tests script_runner
@@ -113,13 +105,18 @@ ccs_run_tests(script_runner scripts_tests ScriptRunner.*)
 ccs_run_tests(ags_objects scripts_tests ags_objects.*)
 set_tests_properties(ags_objects PROPERTIES SKIP_REGULAR_EXPRESSION "there are no objects made by")
 
-add_dependencies(commands_tests ccs_without_jit)
-
 if(sanitized)
   # Fewer programs than the optimised build runs, and others.
   set_tests_properties(random PROPERTIES ENVIRONMENT "CCS_RANDOM_SEED=1001;CCS_RANDOM_COUNT=60")
-  return()  # What follows is about the build, and would show the sanitizers no other code.
+  return()  # What follows would show the sanitizers no code that they have not seen.
 endif()
+
+# The manual's examples are run from a shell too.
+ccs_add_tests(docs ccscript::packages ccscript::script_tree ccscript_test_running)
+target_sources(docs_tests PRIVATE commands/command_test.cpp)
+add_dependencies(docs_tests ccs agscc ccs-player ccs_packages)
+target_compile_definitions(docs_tests PRIVATE
+  CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>" CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}")
 
 ccs_link_variant(scripts_tests without_jit ccscript_no_jit)
 ccs_run_tests(scripts_without_jit scripts_tests_without_jit -ags_objects.*)

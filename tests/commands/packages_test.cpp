@@ -10,7 +10,6 @@ namespace {
 using testing::AllOf;
 using testing::FieldsAre;
 using testing::HasSubstr;
-using testing::Not;
 
 auto prints(const std::string& part) { return FieldsAre(0, HasSubstr(part), ""); }
 
@@ -194,26 +193,6 @@ TEST_F(Shipping, AProjectsManifestNamesPackagesAndNoFolders) {
               AllOf(fails(2, "[bad-project-manifest]"), fails(2, "did you mean 'packages'?")));
   write("game/ccs-project.json", R"({"packages": ["../mine/terrain"]})");
   EXPECT_THAT(shell("ccs export game -o out"), fails(2, "is not a package's name"));
-}
-
-// The block of code that follows "`name`:" in the guide.
-std::string file_in_guide(const std::string& name) {
-  const std::string guide = read_text(source_path("docs/packages.md"));
-  const std::size_t start = guide.find('\n', guide.find("```", guide.find('`' + name + "`:")));
-  return guide.substr(start, guide.find("```", start) - start);
-}
-
-TEST_F(Packages, TheGuidesOneBuildsAgainstAnInstallation) {
-  for (const std::string name : {"CMakeLists.txt", "dice.cpp", "game.asc"}) {
-    write("my dice/" + name, file_in_guide(name));
-  }
-  ASSERT_THAT(shell(R"(cmake --install "$COMMANDS/.." --prefix "$PWD/first" && mv first 'my ccs' &&
-                       cd 'my dice' && CXX=')" CCS_CXX_COMPILER R"(' \
-                       cmake -B build -DCMAKE_PREFIX_PATH="$FOLDER/my ccs" && cmake --build build)"),
-              FieldsAre(0, Not(HasSubstr("warning")), ""));
-  EXPECT_EQ(shell("cd 'my dice' && '../my ccs/bin/ccs' run --package dice "
-                  "--package-path build/packages game.asc"),
-            printed("You roll 8.\n"));
 }
 
 }  // namespace

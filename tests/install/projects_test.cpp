@@ -76,6 +76,25 @@ TEST_F(UserProject, BuildsAgainstWhatTheDebianPackageHolds) {
   check_the_game("-G 'Unix Makefiles'");
 }
 
+// The block of code that follows "`name`:" in the guide.
+std::string file_in_guide(const std::string& name) {
+  const std::string guide = read_text(source_path("docs/packages.md"));
+  const std::size_t start = guide.find('\n', guide.find("```", guide.find('`' + name + "`:")));
+  return guide.substr(start, guide.find("```", start) - start);
+}
+
+TEST_F(InstallTest, TheGuidesPackageBuildsAgainstAnInstallation) {
+  for (const std::string name : {"CMakeLists.txt", "dice.cpp", "game.asc"}) {
+    write("my game/" + name, file_in_guide(name));
+  }
+  install();
+  ASSERT_THAT(configure(""), says("Build files have been written"));
+  ASSERT_THAT(shell("cmake --build 'my build'"), AllOf(says("dice"), Not(says("warning"))));
+  EXPECT_EQ(shell("'my ccs/bin/ccs' run --package dice --package-path 'my build/packages' "
+                  "'my game/game.asc'"),
+            printed("You roll 8.\n"));
+}
+
 using FetchContent = UserProject;
 
 TEST_F(FetchContent, BuildsTheSameProjectWithoutOurTests) {
