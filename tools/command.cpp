@@ -107,11 +107,6 @@ void Options::optional_operands(const char* placeholder, std::vector<std::string
   add({Option::Kind::Operands, placeholder, placeholder, help, append_to(values)});
 }
 
-void Options::optional_operands(const char* placeholder, std::vector<std::string>& values,
-                                const char* help) const {
-  app_->add_option(placeholder, values, help);
-}
-
 void Options::answer(const char* names, const std::string& text, const char* help) const {
   add(answer_option(names, text, help));
 }
