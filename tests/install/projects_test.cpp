@@ -114,7 +114,11 @@ TEST_F(FetchContent, BuildsTheSameProjectWithoutOurTests) {
   for (const char* package : {"GTest", "rapidcheck", "Lua", "benchmark"}) {
     options += fmt::format(" -DCMAKE_DISABLE_FIND_PACKAGE_{}=ON", package);
   }
-  check_the_game(options);
+  ASSERT_THAT(configure(options), says("Build files have been written"));
+  EXPECT_THAT(shell("ninja -C 'my build' -t commands game"),
+              says("ccscript-build/bin/ccs\" compile"));
+  // Building that command as well would double the time.
+  check_the_game(R"(-DCCS_HOST_COMPILER="$COMMANDS/ccs")");
   EXPECT_THAT(
       shell("ls 'my build/_deps/ccscript-build'"),
       AllOf(says("runtime"), Not(says("tests")), Not(says("examples")), Not(says("bench"))));
