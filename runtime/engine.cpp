@@ -1,5 +1,6 @@
 #include "ccscript/engine.h"
 
+#include "runtime/as_result.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 #include "vm/jit/jit.h"
@@ -42,26 +43,22 @@ Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts) {
 }
 
 Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts, const Scope& scope) {
-  try {
+  return as_result([&] {
     ModuleList visible;
     for (const ModuleId module : scope.modules) {
       visible.push_back(host_->module(number_of(module)).index);
     }
-    return link_into(host_->env.program, std::move(scripts), visible);
-  } catch (const Error& error) {
-    return error.diagnostics();
-  }
+    return *link_into(host_->env.program, std::move(scripts), visible);
+  });
 }
 
 Result<void> Engine::unlink(const std::vector<ModuleId>& modules) {
-  try {
+  return as_result([&] {
     std::vector<const Module*> found;
     found.reserve(modules.size());
     for (const ModuleId module : modules) found.push_back(&host_->module(number_of(module)));
-    return host_->unlink(found);
-  } catch (const Error& error) {
-    return error.diagnostics();
-  }
+    Result<void>(host_->unlink(found)).check();
+  });
 }
 
 bool Engine::has_function(ModuleId module, std::string_view name) const {
@@ -97,7 +94,8 @@ std::string Engine::link_map() const { return ccs::link_map(host_->env.program);
 
 Result<std::string> Engine::list_native_code(ModuleId module) const {
   if (const Result<void> jit = check_jit(); !jit) return jit.diagnostics();
-  return jit::list_native_code(host_->module(number_of(module)), host_->env);
+  return as_result(
+      [&] { return jit::list_native_code(host_->module(number_of(module)), host_->env); });
 }
 
 std::string Engine::list_translations(ModuleId module) const {

@@ -17,8 +17,7 @@ Macro parse_macro(const std::string& definition) {
   Macro macro{definition.substr(0, equals)};
   if (equals != std::string::npos) macro.text = definition.substr(equals + 1);
 
-  if (macro.name.empty() || ascii::is_digit(macro.name[0]) ||
-      !std::ranges::all_of(macro.name, ascii::is_word)) {
+  if (!ascii::is_identifier(macro.name)) {
     throw bad_call(fmt::format("-D takes NAME or NAME=TEXT, and '{}' is not a name", macro.name));
   }
   return macro;
@@ -49,9 +48,7 @@ void apply_warning(const std::string& setting, const std::vector<std::string_vie
   if (std::ranges::find(ids, id) == ids.end()) {
     NearestName nearest(id);
     for (const std::string_view known : ids) nearest.consider(known);
-    std::string message = fmt::format("the compiler has no warning '{}'", id);
-    if (!nearest.best().empty()) message += fmt::format("; did you mean '{}'?", nearest.best());
-    throw bad_call(message);
+    throw bad_call(fmt::format("the compiler has no warning '{}'{}", id, nearest.as_question()));
   }
   options.disabled_warnings.push_back(id);
 }

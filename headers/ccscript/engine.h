@@ -267,9 +267,10 @@ class Engine : public Binder<Engine> {
 
   // For people to read: where each module lies, and what each import resolved to.
   std::string link_map() const;
-  // For people to read: what the interpreter makes of each function of the module.
+  // For people to read: what the interpreter makes of each function of the module. Throws the Error
+  // "no-such-module".
   std::string list_translations(ModuleId module) const;
-  // Likewise, what the JIT does. It fails as check_jit() does.
+  // Likewise, what the JIT does. It fails with that error, or as check_jit() does.
   Result<std::string> list_native_code(ModuleId module) const;
 
  private:
