@@ -84,7 +84,8 @@ target_compile_definitions(packages_tests PRIVATE
 
 add_subdirectory(fuzz)
 
-ccs_add_tests(commands ccscript::repl)
+find_package(pugixml REQUIRED)
+ccs_add_tests(commands ccscript::repl pugixml::pugixml)
 add_dependencies(commands_tests ccs ccs_without_jit agscc embed adventure_scripts)
 add_dependencies(commands_tests ccs-player ccs_packages ccscript_ags_compat)
 target_compile_definitions(commands_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")

@@ -1,4 +1,5 @@
 // The manifests of packages, projects and exports.
+#include "runtime/as_result.h"
 #include "runtime/packages/export_manifest.h"
 #include "runtime/packages/manifest.h"
 #include "runtime/packages/problem.h"
@@ -13,7 +14,7 @@ bool stays_inside(std::string_view file) {
 
 bool read_package_manifest(std::string_view bytes) {
   const auto manifest =
-      packages::as_result([&] { return packages::parse_manifest(bytes, "a.package.json"); });
+      as_result([&] { return packages::parse_manifest(bytes, "a.package.json"); });
   if (!examine(manifest)) return false;
   require(packages::parse_manifest(packages::write_manifest(*manifest), "") == *manifest,
           "it can be written again");
@@ -29,14 +30,14 @@ Inputs package_manifests() {
 }
 
 bool read_project_manifest(std::string_view bytes) {
-  return examine(packages::as_result(
-      [&] { return packages::parse_project_manifest(bytes, "ccs-project.json"); }));
+  return examine(
+      as_result([&] { return packages::parse_project_manifest(bytes, "ccs-project.json"); }));
 }
 
 // The checksum comes last, so damaged input still passes through all the rest.
 bool read_export_manifest(std::string_view bytes) {
   const auto manifest =
-      packages::as_result([&] { return packages::parse_export_manifest(bytes, "manifest.json"); });
+      as_result([&] { return packages::parse_export_manifest(bytes, "manifest.json"); });
   if (!examine(manifest)) return false;
   for (const auto& [path, checksum] : manifest->files) {
     require(stays_inside(path.substr(path.find('/') + 1)), "its files are inside the export");

@@ -4,6 +4,7 @@
 #include "compiler/project/generated_code.h"
 #include "compiler/project/project_diagnostic.h"
 #include "compiler/project/room_names.h"
+#include "support/severity.h"
 #include "tests/fuzz/targets.h"
 #include "tests/harness/files.h"
 #include "tests/project/binary_files.h"
@@ -56,7 +57,7 @@ bool generate_and_compile(const project::Game& game, Dialect dialect) {
   const Result<Script> script = compiler.compile(dialogs);
   Diagnostics diagnostics = script.diagnostics();
   for (Diagnostic& diagnostic : diagnostics) project::quote_dialog_lines(game, diagnostic);
-  return examine(static_cast<bool>(script), diagnostics) && !project::has_errors(problems);
+  return examine(static_cast<bool>(script), diagnostics) && !has_errors(problems);
 }
 
 Inputs test_games() { return {read_text(source_path("tests/fuzz/Game.agf"))}; }
