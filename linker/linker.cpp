@@ -7,6 +7,7 @@
 #include "linker/call_graph.h"
 #include "linker/imports.h"
 #include "linker/link_error.h"
+#include "linker/local_offsets.h"
 
 namespace ccs {
 namespace {
@@ -59,6 +60,7 @@ void Linker::add(Script script, std::uint32_t index, std::optional<ModuleList> s
                  ModuleList batch) {
   Result<CodeMap> map = verify(script);
   if (!map) return errors_.push_back(map.diagnostics().front());
+  if (script.sctoc) correct_local_offsets(script.sctoc->functions, script.sctoc->locals);
 
   modules_.push_back(std::make_unique<Module>(
       Module{std::move(script), *std::move(map), index, std::move(scope), std::move(batch)}));

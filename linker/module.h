@@ -72,7 +72,7 @@ struct Module {
     std::optional<Arity> arity;
   };
 
-  // As it was given, but `globaldata` lacks the zeros at its end.
+  // As it was given, but `globaldata` lacks the zeros at its end, and see local_offsets.h.
   Script script;
   CodeMap map;
   std::uint32_t index = 0;  // In the program. A replacement takes it over.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "linker/local_offsets.h"
 #include "support/symbol_name.h"
 
 namespace ccs {
@@ -38,7 +39,7 @@ ScriptIndex::ScriptIndex(const Script& script)
   index_tables();
   index_code();
   number_labels();
-  if (!locals_.empty()) trace_stack_depths();
+  trace_stack_depths();
 }
 
 void ScriptIndex::index_toc(const ScriptToc& toc) {
@@ -50,7 +51,9 @@ void ScriptIndex::index_toc(const ScriptToc& toc) {
     if ((global.flags & ScriptToc::Variable::kImported) != 0) continue;
     globals_.emplace(global.offset, toc.names.at(global.name));
   }
-  for (const ScriptToc::Variable& local : toc.locals) locals_.emplace(local.scope_begin, &local);
+  std::vector<ScriptToc::Variable> locals = toc.locals;
+  correct_local_offsets(toc.functions, locals);
+  for (const ScriptToc::Variable& local : locals) locals_.emplace(local.scope_begin, local);
 }
 
 void ScriptIndex::index_tables() {
@@ -173,7 +176,7 @@ std::string ScriptIndex::local_loaded_by(Instruction load_sp_offset) const {
   int tries_left = 1000;  // Or a huge function would take quadratic time.
   for (auto entry = locals_.lower_bound(function->first); entry != last && --tries_left >= 0;
        ++entry) {
-    const ScriptToc::Variable& local = *entry->second;
+    const ScriptToc::Variable& local = entry->second;
     if (position < local.scope_end && covers(local, offset)) {
       return inside(script_.sctoc->names.at(local.name), offset - local.offset);
     }

@@ -57,7 +57,7 @@ class ScriptIndex {
   std::map<std::uint32_t, std::size_t> labels_;
   std::map<std::uint32_t, const Rtti::Type*> types_;
   std::map<std::uint32_t, std::string_view> globals_;
-  std::multimap<std::uint32_t, const ScriptToc::Variable*> locals_;  // By the start of the scope.
+  std::multimap<std::uint32_t, ScriptToc::Variable> locals_;  // By the start of the scope.
   std::vector<std::optional<std::uint32_t>> depths_;
 };
 
