@@ -56,6 +56,11 @@ class Assembler {
   void begin_function(Location name);
   // The code that follows is for the line that holds this offset in the function's file.
   void at(std::uint32_t offset);
+  // The same for a line that has no code of its own, so that coverage and breakpoints see it run.
+  void mark_line(std::uint32_t offset) {
+    at(offset);
+    if (line_pending_) emit_line();
+  }
   // The last section must be the script's own.
   void finish(const Source& script);
 

@@ -20,7 +20,6 @@ class StatementEmitter {
       code_.at(statement.range.begin);
       std::visit(*this, statement.form);
     }
-    code_.at(block.end);
   }
 
   void operator()(const Block& block) {
@@ -58,7 +57,11 @@ class StatementEmitter {
     Label step;
     Label end;
     code_.bind(start);
-    if (node.condition != nullptr && !node.tests_last) test(*node.condition, Opcode::Jz, end);
+    if (node.condition == nullptr) {
+      code_.mark_line(node.head);
+    } else if (!node.tests_last) {
+      test(*node.condition, Opcode::Jz, end);
+    }
 
     // In a `do` loop, AGS's `continue` skips the test.
     const Exit outer_break = std::exchange(break_, {&end, frame_.mark()});
@@ -165,6 +168,8 @@ void emit_function(Emitter& emitter, const FunctionBody& body) {
   emitter.frame.enter(body);
   StatementEmitter statements(emitter);
   statements.emit_contents(body.block);
+  // No other closing brace is a line: what it stands for cannot fail, and coverage would count it.
+  code.at(body.block.end);
   if (code.falls_through()) statements(Return{nullptr});
   emitter.frame.close(whole);
   emitter.reflection.end_function(code.position());
