@@ -65,10 +65,10 @@ void check_signature(const Module& module, std::uint32_t entry, std::string_view
 }
 
 // Out of line, so that a call which does not fail needs no frame for the message.
-[[noreturn, gnu::noinline]] void throw_call_in_disposal() {
-  throw_error(
-      HostError::CallInDisposal,
-      "script cannot be called while a manager disposes, or from a hook other than on_line");
+[[noreturn, gnu::noinline]] void refuse_call(const Host& host) {
+  if (host.is_in_hook)
+    throw_error(HostError::CallInHook, "of the hooks, only on_line can call script");
+  throw_error(HostError::CallInDisposal, "a manager cannot call script while it disposes");
 }
 
 [[noreturn, gnu::noinline]] void throw_stale_handle() {
@@ -155,7 +155,7 @@ Target find_variable(Host& host, std::optional<std::uint32_t> module, std::strin
 CallScope::CallScope(const Link* link) : CallScope(host_of(link)) {}
 
 CallScope::CallScope(Host& host) : host_(host) {
-  if (host_.disposal_depth != 0) throw_call_in_disposal();
+  if (host_.disposal_depth != 0) refuse_call(host_);
   ++host_.call_depth;
 }
 

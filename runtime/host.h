@@ -99,6 +99,7 @@ class Host {
   std::shared_ptr<HookCaller> hooks;  // Null unless debugging.h is used.
   std::size_t call_depth = 0;
   std::size_t disposal_depth = 0;  // Most hooks count too, as they must not call script either.
+  bool is_in_hook = false;
   bool is_ending = false;
 
   Machine machine;

@@ -5,6 +5,7 @@ ccs_add_library(support
   paths.cpp
   result.cpp
   sha256.cpp
+  value_text.cpp
   version.cpp)
 
 # The tests of packages hash gigabytes. The library's assertions check each index here all the same.
@@ -12,3 +13,4 @@ if(sanitized AND CCS_BUILD_TESTS)
   set_source_files_properties(sha256.cpp PROPERTIES
     COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_PRECOMPILE_HEADERS ON)
 endif()
+target_link_libraries(ccscript_support PRIVATE utf8proc::utf8proc)

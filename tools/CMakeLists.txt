@@ -100,6 +100,7 @@ ccs_add_command(ccs
   test/reports.cpp
   test/test_command.cpp
   test/test_runner.cpp
+  test/test_session.cpp
   tree_flags.cpp)
 target_link_libraries(ccs PRIVATE
   ccscript::playing ccscript::project ccscript::repl ccscript::script_tree ccscript::tools

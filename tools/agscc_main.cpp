@@ -107,11 +107,7 @@ class Agscc : public Command {
  private:
   // Each version of AGS has its own agscc, so a build script that calls one names no dialect.
   Dialect implied_dialect() const {
-    if (is_regular_file(flags_.api_header)) {
-      const Result<std::string> header = read_file(flags_.api_header);
-      const std::optional<int> ags = header ? ags_of_api_header(*header) : std::nullopt;
-      if (ags) return static_cast<Dialect>(*ags);
-    }
+    if (const std::optional<Dialect> dialect = flags_.dialect_of_api_header()) return *dialect;
     return is_ags3_version(version_) ? Dialect::Ags3 : Dialect::Ags4;
   }
 

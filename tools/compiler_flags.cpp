@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "support/ags_version.h"
 #include "support/ascii.h"
+#include "support/files.h"
 #include "support/nearest_name.h"
 
 namespace ccs::tools {
@@ -78,6 +80,13 @@ void CompilerFlags::declare_for_project(const Options& options) {
   compiling.text("--encoding", "NAME", encoding, "The code page of files that are not Unicode");
   compiling.list("-W", "error|no-ID", warnings, "Make warnings errors, or turn one off");
   compiling.flag("--strip", strip, "Leave type and debug data out of objects");
+}
+
+std::optional<Dialect> CompilerFlags::dialect_of_api_header() const {
+  if (!is_regular_file(api_header)) return std::nullopt;
+  const Result<std::string> text = read_file(api_header);
+  const std::optional<int> ags = text ? ags_of_api_header(*text) : std::nullopt;
+  return ags ? std::optional(static_cast<Dialect>(*ags)) : std::nullopt;
 }
 
 CompileOptions CompilerFlags::applied_to(CompileOptions base,

@@ -1,6 +1,7 @@
 // The options that every command has for the scripts that it compiles.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,6 +26,9 @@ struct CompilerFlags {
   void declare(const Options& options);
   // Leaves out the settings that a project makes for itself.
   void declare_for_project(const Options& options);
+
+  // For commands that take it in place of --ags. Nothing if the header does not tell.
+  std::optional<Dialect> dialect_of_api_header() const;
 
   // Throws a Failure if a macro, level or warning is not one that `base` could have.
   // `more_warnings` are the ids of those that the command gives besides the compiler's.

@@ -38,21 +38,6 @@ std::string plain_line(std::string_view bytes) {
   return line;
 }
 
-std::string in_quotes(std::string_view bytes) {
-  std::string text;
-  for (const char c : bytes) {
-    switch (c) {
-      case '"': text += "\\\""; break;
-      case '\\': text += "\\\\"; break;
-      case '\n': text += "\\n"; break;
-      case '\r': text += "\\r"; break;
-      case '\t': text += "\\t"; break;
-      default: text += c;
-    }
-  }
-  return '"' + plain_text(text) + '"';
-}
-
 std::string indent(std::string_view bytes, std::string_view prefix) {
   std::string text;
   while (!bytes.empty()) {

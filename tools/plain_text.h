@@ -11,8 +11,6 @@ namespace ccs::tools {
 std::string plain_text(std::string_view bytes);
 // The same, with spaces for tabs and line feeds.
 std::string plain_line(std::string_view bytes);
-// The same in double quotes, with escapes that AGS Script, JSON and YAML all know.
-std::string in_quotes(std::string_view bytes);
 
 // Each line of the plain text after the prefix, and ended by a line feed.
 std::string indent(std::string_view bytes, std::string_view prefix);

@@ -48,7 +48,9 @@ class RunCommand : public Command {
     if (packages.has_frames()) loop.begin_frames_with([&] { packages.frame(); });
     console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
     if (shows_locals_) locals_.attach_to(engine);
-    profile_.begin(engine, loader.files_read());
+    std::vector<std::string> inputs = loader.files_read();
+    inputs.push_back(saves_.restore_path());
+    profile_.begin(engine, inputs);
     const InterruptOnSignal interrupt(engine);
     if (saves_.restores()) {
       saves_.restore(engine, loop, console, flags_.applied_to({}).warnings_are_errors);

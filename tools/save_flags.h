@@ -21,6 +21,7 @@ class SaveFlags {
   void check(const std::vector<std::string>& inputs) const;
 
   const std::string& save_path() const { return save_path_; }
+  const std::string& restore_path() const { return restore_path_; }
   bool restores() const { return !restore_path_.empty(); }
   // Losses are printed as warnings. If those are errors, it declines.
   void restore(Engine& engine, GameLoop& loop, Console& console, bool warnings_are_errors) const;

@@ -78,7 +78,7 @@ void Machine::make_imports_lazy() {
   const auto raise = [](void*, Address, std::span<const Word>) -> Word {
     throw Fault{FaultKind::MissingImport, "the function is imported, but nothing supplies it"};
   };
-  env_.natives.push_back({"missing import", raise, nullptr, ValueKind::None});
+  env_.natives.push_back({"__Builtin_MissingImport", raise, nullptr, ValueKind::None});
   env_.program.make_imports_lazy(static_cast<std::uint32_t>(env_.natives.size() - 1));
 }
 

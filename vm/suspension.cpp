@@ -105,11 +105,11 @@ class Machine::StackAside {
   tasks_.mark_as_suspended(task);
 
   interpreter_.drop_frames(start.interpreter);
-  activations_.shrink_to(start.activations);
   if (!is_simple) {
     reference_.unwind(start.reference);
     substitutions_.shrink_to(start.substitutions);
   }
+  activations_.shrink_to(start.activations);
   env_.detour = Detour::None;
 }
 

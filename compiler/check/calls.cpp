@@ -165,20 +165,35 @@ class ArgumentMatcher {
   bool failed_ = false;  // One report about the shape of a call is enough.
 };
 
-// The first of the variants that take the most arguments, counting from the left.
+// How many of the arguments suit the function, counting from the left. 0 if it needs more.
+std::size_t count_suitable(const Context& context, const Function& function,
+                           const Arguments& arguments, std::span<const Value* const> values) {
+  const std::span<const Parameter> parameters = function.parameters;
+  if (values.size() < parameters.size() && !parameters[values.size()].has_default) return 0;
+  std::size_t count = 0;
+  for (const syntax::Item& argument : arguments) {
+    if (count == std::min(values.size(), parameters.size()) || values[count] == nullptr) break;
+    const auto parameter =
+        argument.label == nullptr
+            ? parameters.begin() + static_cast<std::ptrdiff_t>(count)
+            : std::ranges::find(parameters, context.excerpt(argument.label->range),
+                                &Parameter::name);
+    if (parameter == parameters.end() || !converts(context, *values[count]->type, *parameter->type))
+      break;
+    ++count;
+  }
+  return count;
+}
+
+// The first of those that suit best.
 const Function& choose_variant(const Context& context, const Function& last,
-                               std::span<const Value* const> values) {
+                               const Arguments& arguments, std::span<const Value* const> values) {
   const Function* best = &last;
   std::size_t most = 0;
   for (const Function* variant = &last; variant != nullptr; variant = variant->earlier_variant) {
-    const std::span<const Parameter> parameters = variant->parameters;
-    std::size_t taken = 0;
-    while (taken < std::min(values.size(), parameters.size()) && values[taken] != nullptr &&
-           converts(context, *values[taken]->type, *parameters[taken].type)) {
-      ++taken;
-    }
-    if (taken >= most) best = variant;
-    most = std::max(most, taken);
+    const std::size_t count = count_suitable(context, *variant, arguments, values);
+    if (count >= most) best = variant;
+    most = std::max(most, count);
   }
   return *best;
 }
@@ -193,7 +208,7 @@ checked::Call make_call(Context& context, const Function& function, const Value*
                                                  : nullptr);
     }
   }
-  const Function& chosen = choose_variant(context, function, values);
+  const Function& chosen = choose_variant(context, function, arguments, values);
   return {&chosen, object, ArgumentMatcher(context, chosen, range).match(arguments, values)};
 }
 

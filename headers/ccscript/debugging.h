@@ -11,7 +11,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include "ccscript/engine.h"
@@ -30,7 +29,8 @@ struct CodeSite {
 };
 
 // A hook may use an Inspector and, but for on_leave, throw an Error to stop the script. Only
-// on_line may call into script, and no hook hears of such a call.
+// on_line may change the engine, as a bound function may, and no hook hears of the script that it
+// calls.
 class Hooks {
  public:
   virtual ~Hooks() = default;
@@ -48,23 +48,34 @@ class Hooks {
 };
 
 // The hooks must outlive the engine, or be detached. Both fail with "cannot-attach" while a script
-// runs. Tasks may be suspended.
+// or a hook runs. Tasks may be suspended.
 Result<void> attach(Engine& engine, Hooks& hooks);
 Result<void> detach(Engine& engine, Hooks& hooks);
 
-// The sites that on_line can report for a script, in the order of its code, and without numbers or
-// modules. The first of each function is also its site for on_enter. Fails for a damaged script.
+// The sites that on_line can ever report for a script, in the order of its code, and without
+// numbers or modules. The first of each function is also its site for on_enter. Fails for a damaged
+// script.
 Result<std::vector<CodeSite>> list_lines(const Script& script);
 
-// A variable, a field or an element.
+namespace detail {
+struct ValuePlace {
+  std::uint32_t layout = 0;
+  std::uint32_t address = 0;
+};
+}  // namespace detail
+
+// A variable, a field or an element. Its `type` and `text` are for people, and may change between
+// releases.
 struct DebugValue {
   std::string name;
-  std::string type;  // As a script spells it. A bool or an enum is an "int".
+  std::string type;
   std::string text;  // One short line: 3, 0.5, "abc", null, {x: 1, y: 2}, [1, 2, 3].
-  // A number, or the whole of a text that is not null.
-  std::variant<std::monostate, std::int32_t, float, std::string> plain{};
+  // At most one of these three is set. The last is the whole of a text that is not null.
+  std::optional<std::int32_t> as_int{};
+  std::optional<float> as_float{};
+  std::optional<std::string> as_string{};
   std::size_t member_count = 0;  // Fields or elements.
-  std::uint64_t key = 0;         // For the inspector that gave this.
+  detail::ValuePlace place{};
 };
 
 // Looks into an engine from a hook, from a bound function or between calls. It is good until script

@@ -1,9 +1,11 @@
 // Turns what the machine's observer hears, functions and positions, into the sites that hooks get.
 // Each site is made once, as hooks may hear of it millions of times.
 #include <algorithm>
+#include <exception>
 #include <unordered_map>
 
 #include "ccscript/debugging.h"
+#include "linker/script_index.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 
@@ -24,7 +26,7 @@ class HookCaller final : public Observer {
   }
 
   void leave() noexcept override {
-    if (is_in_hook_ || entered_.empty()) return;
+    if (host_.is_in_hook || entered_.empty()) return;
     const CodeSite* site = entered_.back();
     entered_.pop_back();
     if (site != nullptr) call_each([&](Hooks& each) { each.on_leave(*site); });
@@ -63,13 +65,13 @@ class HookCaller final : public Observer {
    public:
     InHook(HookCaller& caller, Calls calls)
         : caller_(caller), refusals_(calls == Calls::Refused ? 1 : 0) {
-      caller_.is_in_hook_ = true;
+      caller_.host_.is_in_hook = true;
       caller_.host_.disposal_depth += refusals_;
     }
     InHook(const InHook&) = delete;
     InHook& operator=(const InHook&) = delete;
     ~InHook() {
-      caller_.is_in_hook_ = false;
+      caller_.host_.is_in_hook = false;
       caller_.host_.disposal_depth -= refusals_;
     }
 
@@ -80,15 +82,25 @@ class HookCaller final : public Observer {
 
   template <typename Call>
   void call_each(Call call, Calls calls = Calls::Refused) {
-    if (is_in_hook_) return;
+    if (host_.is_in_hook) return;
     const InHook in_hook(*this, calls);
     for (Hooks* each : hooks) call(*each);
   }
 
   void enter(const CodeSite* site, bool is_resumed) {
-    if (is_in_hook_) return;
+    if (host_.is_in_hook) return;
     entered_.push_back(site);
-    if (site != nullptr) call_each([&](Hooks& each) { each.on_enter(*site, is_resumed); });
+    if (site == nullptr) return;
+    // All will hear of the leaving, so all must hear of this, even if one throws.
+    std::exception_ptr first_thrown;
+    call_each([&](Hooks& each) {
+      try {
+        each.on_enter(*site, is_resumed);
+      } catch (...) {
+        if (first_thrown == nullptr) first_thrown = std::current_exception();
+      }
+    });
+    if (first_thrown != nullptr) std::rethrow_exception(first_thrown);
   }
 
   CodeSite make_site(std::string name, const Module& module, std::uint32_t position) {
@@ -127,7 +139,6 @@ class HookCaller final : public Observer {
   std::unordered_map<std::string, CodeSite> natives_;
   std::uint32_t site_count_ = 0;
   std::vector<const CodeSite*> entered_;
-  bool is_in_hook_ = false;
 };
 
 }  // namespace detail
@@ -143,7 +154,7 @@ Diagnostics refuse_while_running() {
 
 Result<void> attach(Engine& engine, Hooks& hooks) {
   detail::Host& host = detail::Host::of(engine);
-  if (host.machine.is_running()) return refuse_while_running();
+  if (host.machine.is_running() || host.is_in_hook) return refuse_while_running();
   if (host.hooks == nullptr) {
     host.hooks = std::make_shared<detail::HookCaller>(host);
     host.machine.observe(host.hooks.get());
@@ -154,7 +165,7 @@ Result<void> attach(Engine& engine, Hooks& hooks) {
 
 Result<void> detach(Engine& engine, Hooks& hooks) {
   detail::Host& host = detail::Host::of(engine);
-  if (host.machine.is_running()) return refuse_while_running();
+  if (host.machine.is_running() || host.is_in_hook) return refuse_while_running();
   if (host.hooks == nullptr) return {};
   std::erase(host.hooks->hooks, &hooks);
   if (host.hooks->hooks.empty()) {
@@ -167,12 +178,13 @@ Result<void> detach(Engine& engine, Hooks& hooks) {
 Result<std::vector<CodeSite>> list_lines(const Script& script) {
   const Result<CodeMap> map = verify(script);
   if (!map) return map.diagnostics();
+  const ScriptIndex index(script);
   std::vector<CodeSite> lines;
   auto mark = map->lines.begin();
   for (const FunctionBounds& function : map->functions) {
-    const std::string name = function_name(script, function.entry);
+    const std::string name(index.function_at(function.entry));
     for (; mark != map->lines.end() && mark->position < function.end; ++mark) {
-      if (mark->position < function.entry) continue;
+      if (mark->position < function.entry || !index.stack_depth_at(mark->position)) continue;
       lines.push_back({0, name, place_at(script, map->lines, mark->position).file, mark->line});
     }
   }

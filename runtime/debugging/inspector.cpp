@@ -1,5 +1,7 @@
 // Finds the variables of frames and modules. The sctoc says where a local lies in its frame, and
 // the frame begins as far below SP as the code has pushed by then.
+#include <algorithm>
+#include <cstdlib>
 #include <map>
 
 #include "ccscript/debugging.h"
@@ -71,7 +73,13 @@ std::vector<DebugValue> Inspector::locals(std::size_t level) {
   if (frame.object != 0 && owner != saves::LayoutId::AnyHandle) {
     values.push_back(state.reader.follow("this", owner, frame.object));
   }
-  for (const ScriptToc::Variable& local : saves::locals_of(function, *declaration)) {
+  // AGS lists parameters from last to first.
+  const auto listed = saves::locals_of(function, *declaration);
+  std::vector<ScriptToc::Variable> variables(listed.begin(), listed.end());
+  std::ranges::stable_sort(variables, {}, [](const ScriptToc::Variable& local) {
+    return std::pair(local.offset >= 0, std::abs(std::int64_t{local.offset}));
+  });
+  for (const ScriptToc::Variable& local : variables) {
     const bool is_in_scope =
         local.scope_begin <= frame.position && frame.position < local.scope_end;
     if (local.offset < 0 || is_in_scope)

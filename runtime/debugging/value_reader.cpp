@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "support/value_text.h"
+
 namespace ccs {
 namespace {
 
@@ -14,30 +16,6 @@ using saves::LayoutId;
 constexpr std::size_t kMembersShown = 8;
 constexpr std::size_t kTextBytesShown = 100;
 constexpr int kLevelsShown = 2;
-
-std::string quote(std::string_view text) {
-  std::string quoted = "\"";
-  for (std::size_t shown = 0; !text.empty() && shown < kTextBytesShown;) {
-    const std::string_view character = text.substr(0, decode_utf8(text).size);
-    const auto first = static_cast<unsigned char>(character[0]);
-    if (first == '"' || first == '\\') quoted += '\\';
-    if (first == '\n') {
-      quoted += "\\n";
-    } else if (character.size() == 1 && (first < ' ' || first >= 0x7F)) {
-      quoted += fmt::format("\\x{:02X}", first);
-    } else {
-      quoted += character;
-    }
-    shown += character.size();
-    text.remove_prefix(character.size());
-  }
-  return quoted + (text.empty() ? "\"" : "\"...");
-}
-
-std::string float_text(float value) {
-  const std::string text = fmt::format("{}", value);
-  return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
-}
 
 std::int32_t integer_at(Memory memory, Address address, std::uint32_t size) {
   if (size == 1) return memory.load<std::uint8_t>(address);
@@ -57,7 +35,7 @@ DebugValue ValueReader::follow(std::string name, LayoutId layout, Address target
 }
 
 DebugValue ValueReader::member(const DebugValue& value, std::size_t index) {
-  const Body body{static_cast<LayoutId>(value.key >> 32), static_cast<Address>(value.key)};
+  const Body body{LayoutId{value.place.layout}, value.place.address};
   if (!layouts_.contains(body.layout) || index >= count_members(body)) {
     throw std::out_of_range("the value has no such member");
   }
@@ -125,14 +103,14 @@ DebugValue ValueReader::describe(std::string name, LayoutId declared, Body body)
     std::erase(value.type, ' ');
   }
   if (is_text(body)) {
-    value.plain = std::string(env_.strings.bytes_at(body.address));
+    value.as_string = std::string(env_.strings.bytes_at(body.address));
   } else if (layout.is(Layout::Kind::Integer)) {
-    value.plain = integer_at(env_.memory, body.address, layout.size);
+    value.as_int = integer_at(env_.memory, body.address, layout.size);
   } else if (layout.is(Layout::Kind::Float)) {
-    value.plain = as_float(env_.memory.load(body.address));
+    value.as_float = as_float(env_.memory.load(body.address));
   }
   value.member_count = count_members(body);
-  value.key = std::uint64_t{number_of(body.layout)} << 32 | body.address;
+  value.place = {number_of(body.layout), body.address};
   return value;
 }
 
@@ -140,7 +118,7 @@ std::string ValueReader::summarise(Body body, int levels) {
   const Layout& layout = layouts_[body.layout];
   if (body.address == 0) return "null";
   if (env_.heap.is_unusable(body.address)) return "destroyed";
-  if (is_text(body)) return quote(env_.strings.bytes_at(body.address));
+  if (is_text(body)) return in_quotes(env_.strings.bytes_at(body.address), kTextBytesShown);
   switch (layout.kind) {
     case Layout::Kind::Integer:
       return std::to_string(integer_at(env_.memory, body.address, layout.size));

@@ -23,7 +23,7 @@ class ValueReader {
   DebugValue member(const DebugValue& value, std::size_t index);
 
  private:
-  // A value, after any handle to it has been followed. It is the key of a DebugValue.
+  // A value, after any handle to it has been followed.
   struct Body {
     saves::LayoutId layout;
     Address address;

@@ -84,8 +84,11 @@ TEST_F(Profiling, TheFlameGraphKeepsNamesAsText) {
                            testing::IsSubsetOf({"game_start (b&<.asc)", "game_start (c.asc)"})));
 }
 
-TEST_F(Profiling, NeverOverwritesAScript) {
+TEST_F(Profiling, NeverOverwritesAnInput) {
   EXPECT_THAT(shell("ccs run --profile-out a.asc a.asc"), fails(2, "[output-is-input]"));
+  shell("ccs run --save a.sav a.asc");
+  EXPECT_THAT(shell("ccs run --restore a.sav --profile-out a.sav a.asc"),
+              fails(2, "[output-is-input]"));
 }
 
 TEST_F(Profiling, AnErrorShowsTheLocalsOfEachFrameWithG) {

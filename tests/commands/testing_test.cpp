@@ -71,8 +71,12 @@ TEST_F(Testing, AssertionsReportExpectedAndActualValues) {
   }
   EXPECT_EQ(verdict("Assert.True(1 > 2);"), failed + "true, but got false");
   EXPECT_EQ(verdict(R"(Assert.Equal("a", "A");)"), failed + R"("a", but got "A")");
-  EXPECT_EQ(verdict("Assert.Near(1.0, 1.5, 0.25);"), failed + "1 within 0.25, but got 1.5");
-  EXPECT_EQ(verdict("Assert.Near(1.0, 1.001);"), failed + "1 within 0.0001, but got 1.001");
+  EXPECT_EQ(verdict("Assert.Near(1.0, 1.5, 0.25);"), failed + "1.0 within 0.25, but got 1.5");
+  EXPECT_EQ(verdict("Assert.Near(1.0, 1.001);"), failed + "1.0 within 0.0001, but got 1.001");
+  EXPECT_EQ(verdict(R"(Assert.Equal("a", String.Format("a%c", 1));)"),
+            failed + R"("a", but got "a\x01")");
+  EXPECT_EQ(verdict(R"(Assert.Equal(message: "m", actual: 1.0, expected: 1.0);)"), "ok");
+  EXPECT_THAT(verdict("Assert.Near(1.0, 1.0, 1);"), HasSubstr("'float'"));
   EXPECT_THAT(verdict(R"(Assert.Equal(1, "1");)"), HasSubstr("error[type-mismatch]"));
 }
 
@@ -85,6 +89,8 @@ TEST_F(Testing, FailsWantsAnErrorOfAFunctionOrOfTheRest) {
   EXPECT_EQ(verdict("Assert.Fails(\"null\");"), failed + "the error \"null\", but got none");
   EXPECT_EQ(verdict("Assert.Fails(\"null\"); Divide();"),
             failed + R"(the error "null", but got "division-by-zero")");
+  EXPECT_EQ(verdict("Assert.Fails(\"null\"); Assert.Fails(); Divide();"),
+            failed + "the error \"null\", but got none");
   EXPECT_THAT(verdict("Assert.Fails(Wrong);"), HasSubstr("a_test.asc:2: " + failed + "true"));
   EXPECT_THAT(verdict("Assert.Fails(); while (true) {}", "--time-limit 0.05"),
               HasSubstr("error[time-limit]"));
@@ -121,6 +127,37 @@ TEST_F(Testing, HeadersFindTheirOrderAndUnneededModulesDoNotRun) {
                         AllOf(HasSubstr("warning[module-skipped]"),
                               HasSubstr("GlobalScript.asc:1:"), Not(HasSubstr("room1")))));
   EXPECT_THAT(shell("ccs test B.ash C.asc").out, HasSubstr("not needed"));
+}
+
+TEST_F(Testing, WhatAHeaderDeclaresComesFromItsOwnModule) {
+  write("Anim.ash", "import int Frame(); // Not Clamp.");
+  write("Anim.asc", "int Clamp(int x) { return 0; } int Frame() { return Clamp(1); }");
+  write("Util.ash", "import int Clamp(int x);");
+  write("Util.asc", "int Clamp(int x) { return x; }");
+  EXPECT_EQ(verdict("Assert.Equal(5, Clamp(5)); Assert.Equal(0, Frame());"), "ok");
+}
+
+TEST_F(Testing, AScriptWithoutAHeaderIsAlwaysLinked) {
+  write("Score.ash", "import int score;");
+  write("Score.asc", "int score; export score;");
+  write("set_up.asc", "void game_start() { score = 3; }");
+  EXPECT_EQ(verdict("Assert.Equal(3, score);"), "ok");
+}
+
+TEST_F(Testing, ASyntaxErrorInAnyModuleIsAFailure) {
+  write("Unused.asc", "int F() { return 1 }");
+  write("a_test.asc", "void test_a() {}");
+  EXPECT_THAT(
+      shell("ccs test --coverage out.info"),
+      FieldsAre(1, AllOf(HasSubstr("FAIL Unused.asc\n"), HasSubstr("Unused.asc does not compile")),
+                HasSubstr("[syntax-error]")));
+}
+
+TEST_F(Testing, TheDialectIsThatOfTheEnginesHeader) {
+  write("engine.sh", "#ifdef SCRIPT_API_v360\n#endif\n");
+  write("a_test.asc", "#ifver 4.0\n#error four\n#endif\nvoid test_a() {}");
+  EXPECT_EQ(shell("ccs test --api-header engine.sh").status, 0);
+  EXPECT_EQ(shell("ccs test --api-header engine.sh --ags 4").status, 1);
 }
 
 TEST_F(Testing, AFileThatDoesNotCompileOrLinkIsAFailure) {
@@ -196,6 +233,33 @@ TEST_F(Testing, CoverageCountsTheLinesOfModules) {
   EXPECT_THAT(shell("ccs test --coverage lib/Counter.asc"), fails(2, "[output-is-input]"));
 }
 
+TEST_F(Testing, CoverageHasNoLinesThatCannotRunOrAreOnlyBraces) {
+  write("Lib.asc", R"(int F(int x) {
+      while (true) {
+        if (x == 1) {
+          x = 2;
+        } else {
+          break;
+        }
+      }
+      for (int i = 0; i < 0; i++) {
+        x++;
+      }
+      switch (x) {
+        case 0:
+          return 0;
+          break;
+      }
+      return 1;
+    })");
+  write("a_test.asc", "import int F(int x); void test_a() { F(0); }");
+  shell("ccs test --coverage out.info");
+  EXPECT_THAT(read("out.info"), HasSubstr("FNH:1\nDA:1,1\nDA:2,1\nDA:3,1\nDA:4,0\nDA:6,1\nDA:9,1\n"
+                                          "DA:10,0\nDA:12,1\nDA:14,1\nDA:17,0\nLF:"));
+  write("a_test.ash", "");
+  EXPECT_THAT(shell("ccs test --coverage a_test.ash"), fails(2, "[output-is-input]"));
+}
+
 TEST_F(Testing, WithLazyImportsATestSuppliesWhatItNeedsOfTheEngine) {
   write("engine.sh", R"(enum bool { false = 0, true = 1 };
     internalstring autoptr builtin managed struct String {};
@@ -208,7 +272,7 @@ TEST_F(Testing, WithLazyImportsATestSuppliesWhatItNeedsOfTheEngine) {
         "void Move() { gui[1].X = 1; }\nvoid End() { Quit(); }");
   write("Stand_ins.asc", "int GetGameSpeed() { return 1; } int Random(int most) { return 100; }");
   write("a_test.asc", R"(int GetGameSpeed() { return 40; }
-    static int Game::get_Width() { return 2; }
+    int get_Width(static Game) { return 2; }
     void test_sum() { Assert.Equal(142, Sum()); }
     void test_move() { Assert.Fails(); Move(); }
     void test_end() { End(); })");

@@ -125,7 +125,7 @@ TEST_P(Embedding, GarbageIsStillCollectedWhileHooksHearOfIt) {
 
 TEST_P(Embedding, TheInspectorShowsTheLocalsInScope) {
   const ModuleId module = link(R"(struct Pair { short a; String b; };
-    void show(char c, const string text, Point* none) {
+    void show(int c, const string text, Point* none) {
       { int gone = 1; gone++; }
       float f = 2.0;
       Pair pairs[2];
@@ -143,7 +143,7 @@ TEST_P(Embedding, TheInspectorShowsTheLocalsInScope) {
   EXPECT_EQ(call(module, "main"), "here\n");
   EXPECT_THAT(
       breakpoint.seen,
-      ElementsAre("char c = 65", "string text = \"abc\"", "Point* none = null", "float f = 2.0",
+      ElementsAre("int c = 65", "string text = \"abc\"", "Point* none = null", "float f = 2.0",
                   R"(Pair[2] pairs = [{a: 0, b: null}, {a: -3, b: "say \"hi\"\n"}])",
                   "Point* p = {x: 0, y: 7}", "int[] many = [0, 0, 0, 0, 0, 0, 0, 0, ... 2 more]"));
   detach(engine(), breakpoint).check();
@@ -160,14 +160,14 @@ TEST_P(Embedding, TheInspectorWalksOuterFramesMembersAndGlobals) {
     const std::vector<DebugValue> outer = inspector.locals(1);
     ASSERT_EQ(outer.size(), 2U);
     EXPECT_EQ(outer[0].name + " " + outer[0].text, "this {size: 1.5}");
-    EXPECT_EQ(std::get<float>(inspector.member(outer[1], 0).plain), 2.5F);
+    EXPECT_EQ(inspector.member(outer[1], 0).as_float, 2.5F);
     EXPECT_THROW(inspector.member(outer[1], 1), std::out_of_range);
 
     const std::vector<DebugValue> globals = inspector.globals(module);
     ASSERT_EQ(globals.size(), 1U);
     EXPECT_EQ(globals[0].member_count, 3U);
     const DebugValue last = inspector.member(globals[0], 2);
-    EXPECT_EQ(last.type + last.name + std::get<std::string>(last.plain), "String[2]z");
+    EXPECT_EQ(last.type + last.name + last.as_string.value_or(""), "String[2]z");
     has_looked = true;
   });
   module = link(R"(
@@ -217,8 +217,50 @@ TEST_P(Embedding, OtherHooksCannotCallScript) {
   hooks.engine = &engine();
   attach(engine(), hooks).check();
   EXPECT_EQ(run(""), "");
-  EXPECT_EQ(hooks.error, "call-in-disposal");
+  EXPECT_EQ(hooks.error, "call-in-hook");
   detach(engine(), hooks).check();
+}
+
+TEST_P(Embedding, HooksStayInPairsWhenOneThrowsOrATaskIsSuspended) {
+  struct Refuser final : Hooks {
+    void on_enter(const CodeSite& site, bool) override {
+      if (site.function == "Display") throw Error({{.id = "refused", .message = "no"}});
+    }
+    void on_leave(const CodeSite&) noexcept override { detached += detach(*engine, *this) ? 1 : 0; }
+    Engine* engine = nullptr;
+    int detached = 0;
+  } refuser;
+  refuser.engine = &engine();
+  Scheduler scheduler(engine());
+  const ModuleId module = link("void say() { Display(\"a\"); } void nap() { Wait(1); }");
+  Tracer tracer;
+  attach(engine(), refuser).check();
+  attach(engine(), tracer).check();
+  EXPECT_EQ(call(module, "say"), "refused");
+  EXPECT_EQ(tracer.take(), "say( Display( ) refused! ) ");
+  engine().cancel(*engine().start<void>(module, "nap")).check();
+  EXPECT_EQ(refuser.detached, 0);
+  detach(engine(), refuser).check();
+  detach(engine(), tracer).check();
+}
+
+// As AGS 4.0 writes them after a function that has locals and ends in `return`.
+TEST_P(Embedding, LocalsThatTheSctocHasTooHighAreFoundAllTheSame) {
+  Script script = compile(
+      "void f(int a, int b) { int c = 3;\nc++; }\n"
+      "void main() { int d = 4; f(1, 2);\nd++; }");
+  for (ScriptToc::Variable& local : script.sctoc.value().locals) local.offset += 12;
+  std::swap(script.sctoc.value().locals[0], script.sctoc.value().locals[1]);
+  const ModuleId module = link_all(engine(), {script});
+  Breakpoint in_f(engine(), 2);
+  Breakpoint in_main(engine(), 4);
+  attach(engine(), in_f).check();
+  attach(engine(), in_main).check();
+  EXPECT_EQ(call(module, "main"), "");
+  EXPECT_THAT(in_f.seen, ElementsAre("int a = 1", "int b = 2", "int c = 3"));
+  EXPECT_THAT(in_main.seen, ElementsAre("int d = 4"));
+  detach(engine(), in_f).check();
+  detach(engine(), in_main).check();
 }
 
 TEST_P(Embedding, SitesDoNotOutliveTheirModules) {

@@ -7,8 +7,8 @@
 #include <cmath>
 
 #include "ccscript/delegate.h"
+#include "support/value_text.h"
 #include "tools/console.h"
-#include "tools/plain_text.h"
 
 namespace ccs::tools {
 namespace {
@@ -24,8 +24,8 @@ struct Assert {
   _tryimport static void Equal(int expected, int actual, String message = 0);
   _tryimport static void Equal(String expected, String actual, String message = 0);
   _tryimport static void Equal(float expected, float actual, String message = 0);
-  _tryimport static void Near(float expected, float actual, String message = 0);
   _tryimport static void Near(float expected, float actual, float tolerance, String message = 0);
+  _tryimport static void Near(float expected, float actual, String message = 0);
   _tryimport static void Fails(String error = 0);
   _tryimport static void Fails(AssertAction action, String error = 0);
   _tryimport static void Fails(AssertFunction action, String error = 0);
@@ -50,7 +50,7 @@ Diagnostic failure(const NullableText& message, const std::string& expected,
 
 std::string show(std::int32_t value) { return std::to_string(value); }
 std::string show(bool value) { return value ? "true" : "false"; }
-std::string show(float value) { return fmt::format("{}", value); }
+std::string show(float value) { return float_text(value); }
 std::string show(const NullableText& text) { return text ? in_quotes(*text) : "null"; }
 
 template <typename T>
@@ -98,13 +98,14 @@ Assertions::Assertions(Engine& engine) {
       .static_method("Equal", assert_equal<std::int32_t>)
       .static_method("Equal_", assert_equal<NullableText>)
       .static_method("Equal__", assert_equal<float>)
-      .static_method("Near",
+      .static_method("Near", assert_near)
+      .static_method("Near_",
                      [](float expected, float actual, Text message) {
                        assert_near(expected, actual, kDefaultTolerance, message);
                      })
-      .static_method("Near_", assert_near)
       .static_method("Fails",
                      [this, &engine](Text error) {
+                       if (expectation_) throw Error({judge(std::nullopt).value()});
                        expectation_ = {error.value_or(""), engine.call_stack()};
                      })
       .static_method("Fails_", assert_fails)

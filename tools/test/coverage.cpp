@@ -74,7 +74,8 @@ std::string Coverage::lcov() const {
 }
 
 std::string Coverage::summary() const {
-  if (files_.empty()) return "Line coverage: there is no module beside the tests\n";
+  if (files_.empty() && left_out_.empty())
+    return "Line coverage: there is no module beside the tests\n";
   std::string text = "Line coverage\n";
   std::size_t run = 0;
   std::size_t all = 0;
@@ -83,7 +84,11 @@ std::string Coverage::summary() const {
     run += count_lines_run(file.lines);
     all += file.lines.size();
   }
-  return files_.size() > 1 ? text + summary_row(run, all, "in all") : text;
+  if (files_.size() > 1) text += summary_row(run, all, "in all");
+  for (const std::string& path : left_out_) {
+    text += fmt::format("  {} does not compile, and is not counted\n", plain_line(path));
+  }
+  return text;
 }
 
 }  // namespace ccs::tools

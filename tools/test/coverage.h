@@ -41,6 +41,8 @@ class Coverage {
  public:
   // Only the scripts that have been added are counted, each once.
   void add_script(const Script& script);
+  // The summary names a script that does not compile, as the figures would be lower with it.
+  void leave_out(const std::string& path) { left_out_.push_back(path); }
   void add_run(const RunCounts& run);
 
   // A tracefile, as lcov's geninfo(1) defines it.
@@ -61,6 +63,7 @@ class Coverage {
   std::map<std::string, File> files_;  // By path.
   // From a file's name in a script. That is not its path if it is a header, or has been compiled.
   std::map<std::string, std::string> paths_;
+  std::vector<std::string> left_out_;
 };
 
 }  // namespace ccs::tools

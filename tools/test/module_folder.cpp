@@ -31,6 +31,25 @@ bool is_module_name(std::string_view stem) {
   return !is_room && !stem.starts_with('.') && !stem.ends_with("_test");
 }
 
+// Those that a test runs in every module.
+bool is_entry_point(std::string_view function) {
+  return function == "game_start" || function.ends_with("repeatedly_execute_always");
+}
+
+// Outside the comments that end with their line, where headers explain themselves.
+std::set<std::string_view> words_of(std::string_view text) {
+  std::set<std::string_view> words;
+  while (!text.empty()) {
+    const auto length =
+        static_cast<std::size_t>(std::ranges::find_if_not(text, ascii::is_word) - text.begin());
+    if (length != 0) words.insert(text.substr(0, length));
+    const std::size_t skipped =
+        text.starts_with("//") ? text.find_first_of("\r\n") : std::max<std::size_t>(length, 1);
+    text.remove_prefix(std::min(skipped, text.size()));
+  }
+  return words;
+}
+
 }  // namespace
 
 ModuleFolder::ModuleFolder(const std::string& folder, const Setting& setting)
@@ -50,6 +69,7 @@ ModuleFolder::ModuleFolder(const std::string& folder, const Setting& setting)
     compiler_ = std::move(with_assert);
   }
   for (Module& module : modules_) compile(module);
+  hide_private_namesakes();
   for (Module& module : waiting) {
     module.is_broken = true;
     modules_.push_back(std::move(module));
@@ -130,6 +150,31 @@ void ModuleFolder::compile(Module& module) const {
   if (script) module.script = *std::move(script);
 }
 
+// A script exports all its functions. One that its header declares must not lose to a helper of the
+// same name in a module that happens to come first.
+void ModuleFolder::hide_private_namesakes() {
+  std::unordered_map<std::string, const Module*> owners;
+  for (const Module& module : modules_) {
+    if (!module.script || !module.header) continue;
+    const std::set<std::string_view> words = words_of(module.header->text);
+    for (const std::string& name : module.script->exports) {
+      const std::string_view bare = SymbolName(name).bare;
+      const std::string_view last_part = bare.substr(bare.find_last_of(':') + 1);
+      if (words.contains(last_part) && !is_entry_point(bare)) owners.emplace(bare, &module);
+    }
+  }
+  for (Module& module : modules_) {
+    if (!module.script) continue;
+    Script& script = *module.script;
+    for (std::size_t i = script.exports.size(); i-- > 0;) {
+      const auto owner = owners.find(std::string(SymbolName(script.exports[i]).bare));
+      if (owner == owners.end() || owner->second == &module) continue;
+      script.exports.erase(script.exports.begin() + static_cast<std::ptrdiff_t>(i));
+      script.export_addr.erase(script.export_addr.begin() + static_cast<std::ptrdiff_t>(i));
+    }
+  }
+}
+
 std::vector<bool> ModuleFolder::find_needed(const Script& test) const {
   constexpr std::size_t kLinkedAnyway = SIZE_MAX;
   std::unordered_map<std::string_view, std::size_t> suppliers;
@@ -139,11 +184,15 @@ std::vector<bool> ModuleFolder::find_needed(const Script& test) const {
   std::vector<const Script*> unsearched = {&test};
   for (const Script& script : setting_.named_modules) unsearched.push_back(&script);
   for (const Script* script : unsearched) offer(*script, kLinkedAnyway);
+  std::vector<bool> is_needed(modules_.size());
   for (std::size_t i = 0; i < modules_.size(); ++i) {
-    if (const std::optional<Script>& script = modules_[i].script) offer(*script, i);
+    const std::optional<Script>& script = modules_[i].script;
+    if (!script) continue;
+    offer(*script, i);
+    is_needed[i] = !modules_[i].header;
+    if (is_needed[i]) unsearched.push_back(&*script);
   }
 
-  std::vector<bool> is_needed(modules_.size());
   while (!unsearched.empty()) {
     const Script& importer = *unsearched.back();
     unsearched.pop_back();
@@ -189,6 +238,25 @@ std::vector<const Script*> ModuleFolder::scripts() const {
     if (module.script) all.push_back(&*module.script);
   }
   return all;
+}
+
+std::vector<std::string> ModuleFolder::broken_scripts() const {
+  std::vector<std::string> paths;
+  for (const Module& module : modules_) {
+    if (module.is_broken && module.source) paths.push_back(module.source->path);
+  }
+  return paths;
+}
+
+std::vector<Diagnostics> ModuleFolder::take_syntax_errors() {
+  std::vector<Diagnostics> errors;
+  for (Module& module : modules_) {
+    const Diagnostic* first = find_error(module.diagnostics);
+    if (first != nullptr && first->id == "syntax-error") {
+      errors.push_back(std::exchange(module.diagnostics, {}));
+    }
+  }
+  return errors;
 }
 
 Diagnostics ModuleFolder::take_errors() {

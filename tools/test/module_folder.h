@@ -1,6 +1,7 @@
 // The modules that lie beside a test. Nothing says in which order they belong, and a game's folder
 // also holds scripts that only the game can run. So a header is added as soon as it compiles, and a
-// script is linked only if the test needs it, as from a static library.
+// module is linked only if the test needs it, as from a static library. A script without a header
+// is no game's module, and is always linked.
 #pragma once
 
 #include <optional>
@@ -30,9 +31,12 @@ class ModuleFolder {
 
   // All that compile, needed or not.
   std::vector<const Script*> scripts() const;
+  std::vector<std::string> broken_scripts() const;
   const std::vector<std::string>& files_read() const { return files_read_; }
 
-  // About the files that do not compile: their errors, or one warning. Either is given only once.
+  // About the modules that do not compile. Each is told of by only one of these, and only once. The
+  // first gives those with a syntax error, which no game would compile either.
+  std::vector<Diagnostics> take_syntax_errors();
   Diagnostics take_errors();
   std::optional<Diagnostic> take_warning();
 
@@ -51,6 +55,7 @@ class ModuleFolder {
   void read_part(const std::string& path, Module& module);
   bool add_header(Module& module);
   void compile(Module& module) const;
+  void hide_private_namesakes();
   std::vector<bool> find_needed(const Script& test) const;
 
   const Setting& setting_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "support/severity.h"
+#include "support/value_text.h"
 #include "tools/plain_text.h"
 #include "tools/xml_text.h"
 

@@ -1,7 +1,6 @@
 // ccs test: finds the tests, runs each with the modules that it needs, and reports.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
 #include "support/files.h"
@@ -11,73 +10,12 @@
 #include "tools/loader.h"
 #include "tools/locals_on_error.h"
 #include "tools/test/discovery.h"
-#include "tools/test/module_folder.h"
-#include "tools/test/test_runner.h"
+#include "tools/test/test_session.h"
 
 namespace ccs::tools {
 namespace {
 
 constexpr std::chrono::seconds kDefaultTestTime{10};
-
-// All the tests of one command.
-class TestSession {
- public:
-  TestSession(TestRunner runner, TestReport& report, const std::vector<std::string>& filters)
-      : runner_(std::move(runner)), report_(report), filters_(filters) {}
-
-  void run_file(const std::string& path, ModuleFolder& folder) {
-    if (was_interrupted_) return;
-    const Result<std::vector<Script>> program = folder.program_for(path);
-    if (!program) return fail_file({path, "", program.diagnostics()}, folder);
-    runner_.console.report(program.diagnostics());
-
-    const std::vector<std::string> names = tests_in(program->back());
-    if (names.empty()) {
-      runner_.console.report(Diagnostic{
-          Severity::Warning, kNoTests, "no function's name begins with 'test_'", {path}});
-    }
-    for (const std::string& name : names) {
-      if (was_interrupted_ || !is_wanted(path + ": " + name)) continue;
-      const TestResult result = runner_.run(*program, name);
-      if (result.name.empty()) return fail_file(result, folder);
-      if (ended_in(result, "missing-import")) runner_.console.report(folder.take_errors());
-      was_interrupted_ = ended_in(result, "interrupted");
-      add(result);
-    }
-  }
-
-  std::size_t passed = 0;
-  std::size_t failed = 0;
-
- private:
-  static bool ended_in(const TestResult& result, std::string_view id) {
-    return !result.errors.empty() && result.errors.front().id == id;
-  }
-
-  bool is_wanted(const std::string& title) const {
-    return filters_.empty() || std::ranges::any_of(filters_, [&](const std::string& filter) {
-             return title.find(filter) != std::string::npos;
-           });
-  }
-
-  // A module that does not compile is the likely cause.
-  void fail_file(TestResult result, ModuleFolder& folder) {
-    const Diagnostics causes = folder.take_errors();
-    result.errors.insert(result.errors.begin(), causes.begin(), causes.end());
-    runner_.console.report(result.errors);
-    add(result);
-  }
-
-  void add(const TestResult& result) {
-    ++(result.errors.empty() ? passed : failed);
-    report_.add(result);
-  }
-
-  TestRunner runner_;
-  TestReport& report_;
-  const std::vector<std::string>& filters_;
-  bool was_interrupted_ = false;
-};
 
 class TestCommand : public Command {
  public:
@@ -108,6 +46,7 @@ class TestCommand : public Command {
     TestSession session({console, options, package_flags_.to_load(), shows_locals_,
                          coverage_path_.empty() ? nullptr : &coverage_},
                         *report, filters_);
+    for (auto& [path, folder] : folders) session.check_modules(folder);
     for (const std::string& path : operands.tests) {
       session.run_file(path, folders.at(std::string(folder_of(path))));
     }
@@ -115,14 +54,14 @@ class TestCommand : public Command {
       if (const std::optional<Diagnostic> warning = folder.take_warning()) console.report(*warning);
     }
     report->finish(fmt::format("{}{} passed, {} failed\n",
-                               coverage_path_.empty() ? "" : coverage_.summary(), session.passed,
-                               session.failed));
+                               coverage_path_.empty() ? "" : coverage_.summary(), session.passed(),
+                               session.failed()));
     if (!coverage_path_.empty()) console.write(coverage_path_, coverage_.lcov());
-    if (session.passed + session.failed == 0) {
+    if (session.passed() + session.failed() == 0) {
       throw no_tests(filters_.empty() ? "the test files have no tests"
                                       : "no test matches --filter");
     }
-    return session.failed == 0 ? ExitStatus::Success : ExitStatus::TestFailed;
+    return session.failed() == 0 ? ExitStatus::Success : ExitStatus::TestFailed;
   }
 
  private:
@@ -131,7 +70,8 @@ class TestCommand : public Command {
   }
 
   ModuleFolder::Setting load(Console& console, const TestOperands& operands, bool is_lazy) const {
-    Loader loader(console, flags_);
+    Loader loader(console, flags_,
+                  {.dialect = flags_.dialect_of_api_header().value_or(Dialect::Ags4)});
     if (is_lazy) loader.offer_game_arrays();
     loader.add_packages(package_flags_.headers(console));
     std::vector<Script> modules = loader.load(operands.modules);
@@ -144,7 +84,6 @@ class TestCommand : public Command {
       if (!is_regular_file(path)) console.take(read_file(path), ExitStatus::BadInput);
     }
     refuse_to_overwrite(loader.files_read(), coverage_path_);
-    refuse_to_overwrite(operands.tests, coverage_path_);
     return setting;
   }
 
@@ -154,12 +93,14 @@ class TestCommand : public Command {
     for (const std::string& test : tests) {
       const std::string path(folder_of(test));
       folders.try_emplace(path, path, setting);
+      refuse_to_overwrite({test, with_extension(test, ".ash")}, coverage_path_);
     }
     if (coverage_path_.empty()) return folders;
     for (const Script& script : setting.named_modules) coverage_.add_script(script);
     for (const auto& [path, folder] : folders) {
       refuse_to_overwrite(folder.files_read(), coverage_path_);
       for (const Script* script : folder.scripts()) coverage_.add_script(*script);
+      for (const std::string& broken : folder.broken_scripts()) coverage_.leave_out(broken);
     }
     return folders;
   }
