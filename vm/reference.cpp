@@ -130,12 +130,12 @@ void Reference::execute(Instruction instruction) {
     // Floats.
     case Opcode::FAdd: a = to_word(as_float(a) + static_cast<float>(as_int(n))); break;
     case Opcode::FSub: a = to_word(as_float(a) - static_cast<float>(as_int(n))); break;
-    case Opcode::FAddReg: a = to_word(as_float(a) + as_float(b)); break;
-    case Opcode::FSubReg: a = to_word(as_float(a) - as_float(b)); break;
-    case Opcode::FMulReg: a = to_word(as_float(a) * as_float(b)); break;
+    case Opcode::FAddReg: a = float_result(as_float(a) + as_float(b), a, b); break;
+    case Opcode::FSubReg: a = float_result(as_float(a) - as_float(b), a, b); break;
+    case Opcode::FMulReg: a = float_result(as_float(a) * as_float(b), a, b); break;
     case Opcode::FDivReg:
       if (as_float(b) == 0) raise_division_by_zero();
-      a = to_word(as_float(a) / as_float(b));
+      a = float_result(as_float(a) / as_float(b), a, b);
       break;
     case Opcode::FGreater: a = float_truth(as_float(a) > as_float(b)); break;
     case Opcode::FLessThan: a = float_truth(as_float(a) < as_float(b)); break;

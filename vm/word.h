@@ -24,6 +24,31 @@ constexpr Word to_word(bool value) { return value ? 1 : 0; }
 // What an ordering of two floats gives.
 constexpr Word float_truth(bool value) { return value ? to_word(1.0F) : 0; }
 
+// What x86-64 makes of an invalid operation, such as infinity minus infinity. Other processors
+// leave the sign clear, and scripts can see that.
+inline constexpr Word kInvalidFloat = 0xFFC00000;
+
+// The result of an operation on two floats, with the NaN that x86-64 would give.
+constexpr Word with_x86_nan(float result, Word a, Word b, Word invalid = kInvalidFloat) {
+  constexpr Word kMagnitude = 0x7FFFFFFF, kInfinity = 0x7F800000, kQuiet = 0x00400000;
+  const auto is_nan = [](Word word) { return (word & kMagnitude) > kInfinity; };
+  if (!is_nan(to_word(result))) [[likely]] {
+    return to_word(result);
+  }
+  if (is_nan(a)) return a | kQuiet;
+  return is_nan(b) ? b | kQuiet : invalid;
+}
+
+// The same, for the processor's own arithmetic.
+[[gnu::always_inline]] constexpr Word float_result(float result, [[maybe_unused]] Word a,
+                                                   [[maybe_unused]] Word b) {
+#if defined(__x86_64__) || defined(_M_X64)
+  return to_word(result);
+#else
+  return with_x86_nan(result, a, b);
+#endif
+}
+
 // The divisor is not 0. Dividing the least int by -1 wraps.
 constexpr Word divide(Word a, Word b) {
   return as_int(b) == -1 ? 0 - a : to_word(as_int(a) / as_int(b));

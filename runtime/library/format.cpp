@@ -118,6 +118,8 @@ class Formatter {
     } else if (const auto style = parse_style(placeholder.substr(1, placeholder.size() - 2))) {
       if (conversion == 's') {
         append_padded(text_of(argument), *style);
+      } else if (is_in(kFloatConversions, conversion) && !std::isfinite(as_float(argument))) {
+        append_non_finite(as_float(argument), conversion, *style);
       } else if (!append_plain_number(argument, conversion, *style)) {
         append_with_printf(argument, conversion, *style);
       }
@@ -151,6 +153,18 @@ class Formatter {
     append_fill(pads_right ? padding : 0, ' ');
   }
 
+  // C libraries differ in how they show these, and this is glibc's way.
+  void append_non_finite(float value, char conversion, const Style& style) {
+    std::string text = std::isnan(value) ? "nan" : "inf";
+    if (std::signbit(value)) {
+      text.insert(0, 1, '-');
+    } else if (is_in(style.flags, '+') || is_in(style.flags, ' ')) {
+      text.insert(0, 1, is_in(style.flags, '+') ? '+' : ' ');
+    }
+    append_padded(ascii::is_upper(conversion) ? ascii::upper(text) : text,
+                  {style.flags, style.width});
+  }
+
   // The usual styles, such as %03d and %.2f, for which printf is slow. Says whether it was one.
   bool append_plain_number(Word argument, char conversion, const Style& style) {
     constexpr int kDefaultPrecision = 6;
@@ -162,7 +176,7 @@ class Formatter {
     std::to_chars_result result{};
     if (conversion == 'd' && style.precision < 0) {
       result = std::to_chars(digits.data(), limit, as_int(argument));
-    } else if (conversion == 'f' && std::isfinite(as_float(argument))) {
+    } else if (conversion == 'f') {
       result =
           std::to_chars(digits.data(), limit, double{as_float(argument)}, std::chars_format::fixed,
                         style.precision < 0 ? kDefaultPrecision : style.precision);

@@ -1,6 +1,7 @@
 // Maths, rounding and random numbers.
 #include <fmt/core.h>
 
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -19,7 +20,8 @@ std::string bad_direction(std::int32_t direction) {
 float round_float(Library& library, float value, std::int32_t direction) {
   switch (static_cast<RoundDirection>(direction)) {
     case RoundDirection::Down: return std::floor(value);
-    case RoundDirection::Nearest: return std::round(value);
+    // MinGW's round for floats takes the one just below 0.5 up.
+    case RoundDirection::Nearest: return static_cast<float>(std::round(double{value}));
     case RoundDirection::Up: return std::ceil(value);
     case RoundDirection::TowardsZero: return std::trunc(value);
     case RoundDirection::AwayFromZero: return value < 0 ? std::floor(value) : std::ceil(value);
@@ -78,15 +80,40 @@ float square_root(float value) {
   return std::sqrt(value);
 }
 
-// Single precision differs more between C libraries than double precision rounded to single.
-template <double (*Function)(double)>
+// Single precision differs more between C libraries than double precision rounded to single. They
+// also differ in the NaN for an argument that has no result, and this is glibc's on x86-64.
+template <double (*Function)(double), Word Invalid = kInvalidFloat>
 float in_double(float value) {
-  return static_cast<float>(Function(value));
+  return as_float(with_x86_nan(static_cast<float>(Function(value)), to_word(value), 0, Invalid));
 }
 template <double (*Function)(double, double)>
 float in_doubles(float a, float b) {
-  return static_cast<float>(Function(a, b));
+  return as_float(with_x86_nan(static_cast<float>(Function(a, b)), to_word(a), to_word(b)));
 }
+constexpr Word kPositiveNan = 0x7FC00000;
+
+#ifdef __MINGW32__
+// MinGW leaves large angles to the x87, which knows too few digits of pi. A float times 24 bits is
+// exact, so its whole turns can be dropped piece by piece.
+long double without_turns(double angle) {
+  constexpr double kSmall = 1024, kPlace = 1 << 24;
+  constexpr std::array kTurnsPerRadian = {0x28BE60, 0xDB9391, 0x054A7F, 0x09D5F4, 0x7D4D37,
+                                          0x7036D8, 0xA5664F, 0x10E410, 0x7F9458};
+  if (std::abs(angle) < kSmall) return angle;
+  long double turns = 0;
+  for (const int digits : kTurnsPerRadian) {
+    angle /= kPlace;
+    turns += angle * digits - std::trunc(angle * digits);
+    turns -= std::round(turns);
+  }
+  return turns * 2 * std::numbers::pi_v<long double>;
+}
+#else
+double without_turns(double angle) { return angle; }
+#endif
+
+double sine(double angle) { return static_cast<double>(std::sin(without_turns(angle))); }
+double cosine(double angle) { return static_cast<double>(std::cos(without_turns(angle))); }
 
 float pi() { return std::numbers::pi_v<float>; }
 double to_radians(double degrees) { return degrees * (std::numbers::pi / 180); }
@@ -106,11 +133,11 @@ void define_maths(Library& library) {
   library.define<pi>("Maths::get_Pi");
   library.define<in_double<to_radians>>("Maths::DegreesToRadians^1");
   library.define<in_double<to_degrees>>("Maths::RadiansToDegrees^1");
-  library.define<in_double<::sin>>("Maths::Sin^1");
-  library.define<in_double<::cos>>("Maths::Cos^1");
+  library.define<in_double<sine>>("Maths::Sin^1");
+  library.define<in_double<cosine>>("Maths::Cos^1");
   library.define<in_double<::tan>>("Maths::Tan^1");
-  library.define<in_double<::asin>>("Maths::ArcSin^1");
-  library.define<in_double<::acos>>("Maths::ArcCos^1");
+  library.define<in_double<::asin, kPositiveNan>>("Maths::ArcSin^1");
+  library.define<in_double<::acos, kPositiveNan>>("Maths::ArcCos^1");
   library.define<in_double<::atan>>("Maths::ArcTan^1");
   library.define<in_doubles<::atan2>>("Maths::ArcTan2^2");
   library.define<in_double<::sinh>>("Maths::Sinh^1");
@@ -118,7 +145,7 @@ void define_maths(Library& library) {
   library.define<in_double<::tanh>>("Maths::Tanh^1");
   library.define<in_double<::exp>>("Maths::Exp^1");
   library.define<in_double<::log>>("Maths::Log^1");
-  library.define<in_double<::log10>>("Maths::Log10^1");
+  library.define<in_double<::log10, kPositiveNan>>("Maths::Log10^1");
   library.define<in_doubles<::pow>>("Maths::RaiseToPower^2");
   library.define<square_root>("Maths::Sqrt^1", Intrinsic::Sqrt);
 }

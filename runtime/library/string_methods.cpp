@@ -54,14 +54,21 @@ std::int32_t to_int(Library& library, This self) {
   return static_cast<std::int32_t>(std::strtoll(text_of(library, self).bytes.data(), nullptr, 10));
 }
 
+// Of a sign without digits, MinGW's strtod makes a zero with that sign.
+float read_float(const char* text) {
+  char* end = nullptr;
+  const double value = std::strtod(text, &end);
+  return end != text ? static_cast<float>(value) : 0;
+}
+
 // Script writes a point, but strtod wants a comma if the host has set such a locale.
 float to_float(Library& library, This self) {
   const std::string_view text = text_of(library, self).bytes;
-  if (std::strtod(",5", nullptr) == 0) return static_cast<float>(std::strtod(text.data(), nullptr));
+  if (std::strtod(",5", nullptr) == 0) return read_float(text.data());
   library.need_working_memory(text.size());
   library.scratch = text.substr(0, text.find(','));
   std::ranges::replace(library.scratch, '.', ',');
-  return static_cast<float>(std::strtod(library.scratch.c_str(), nullptr));
+  return read_float(library.scratch.c_str());
 }
 
 bool is_null_or_empty(Library& library, Handle string) {

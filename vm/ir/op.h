@@ -151,10 +151,10 @@ inline bool fails(Op op, Word a, Word b, Word n) {
     case Op::Le: return to_word(as_int(a) <= as_int(b));
     case Op::Gt: return to_word(as_int(a) > as_int(b));
     case Op::Ge: return to_word(as_int(a) >= as_int(b));
-    case Op::FAdd: return to_word(as_float(a) + as_float(b));
-    case Op::FSub: return to_word(as_float(a) - as_float(b));
-    case Op::FMul: return to_word(as_float(a) * as_float(b));
-    case Op::FDiv: return to_word(as_float(a) / as_float(b));
+    case Op::FAdd: return float_result(as_float(a) + as_float(b), a, b);
+    case Op::FSub: return float_result(as_float(a) - as_float(b), a, b);
+    case Op::FMul: return float_result(as_float(a) * as_float(b), a, b);
+    case Op::FDiv: return float_result(as_float(a) / as_float(b), a, b);
     case Op::FLt: return float_truth(as_float(a) < as_float(b));
     case Op::FLe: return float_truth(as_float(a) <= as_float(b));
     case Op::FGt: return float_truth(as_float(a) > as_float(b));
