@@ -138,6 +138,8 @@ function(_ccs_add_shared target file_name folder)
     C_VISIBILITY_PRESET hidden
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
+  # Windows would not find MinGW's DLLs from the folder of a package's copy.
+  target_link_options(${target} PRIVATE $<$<BOOL:${MINGW}>:-static>)
   # The standard library's templates stay visible all the same. GCC marks some of them as unique,
   # and a library that exports one can never be unloaded.
   if(UNIX AND NOT APPLE)
@@ -158,6 +160,7 @@ function(_ccs_add_service name folder)
 
   add_executable(${name}_manifest)
   target_link_libraries(${name}_manifest PRIVATE ccscript::manifest_main)
+  target_link_options(${name}_manifest PRIVATE $<$<BOOL:${MINGW}>:-static>)
   ccs_link_services(${name}_manifest ${name})
 endfunction()
 

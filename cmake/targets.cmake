@@ -13,6 +13,23 @@ function(ccs_configure_source target)
       -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -ffp-contract=off
       $<$<BOOL:${CCS_WERROR}>:-Werror>)
   endif()
+  if(MINGW)
+    # A program is one file, without MinGW's DLLs, and has as much stack as on Linux.
+    target_compile_options(${target} PRIVATE -Wa,-mbig-obj)
+    target_link_options(${target} PRIVATE -static LINKER:--stack,8388608)
+  endif()
+endfunction()
+
+# For each NAME, adds NAME_posix.cpp or NAME_windows.cpp, which call the operating system.
+function(ccs_add_system_sources target)
+  if(WIN32)
+    list(TRANSFORM ARGN APPEND _windows.cpp OUTPUT_VARIABLE sources)
+    # The macros of <windows.h> must not reach other files.
+    set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  else()
+    list(TRANSFORM ARGN APPEND _posix.cpp OUTPUT_VARIABLE sources)
+  endif()
+  target_sources(${target} PRIVATE ${sources})
 endfunction()
 
 # ccs_share_headers(TARGET GROUP HEADER...) precompiles the headers once for all the targets of a

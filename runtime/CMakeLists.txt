@@ -26,7 +26,6 @@ ccs_add_library(runtime
   library/library.cpp
   library/maths.cpp
   library/old_strings.cpp
-  library/operating_system.cpp
   library/sandbox.cpp
   library/sorting.cpp
   library/string_methods.cpp
@@ -59,6 +58,7 @@ ccs_add_library(runtime
   script_header.cpp
   tasks.cpp
   values.cpp)
+ccs_add_system_sources(ccscript_runtime library/operating_system)
 target_link_libraries(ccscript_runtime
   PUBLIC ccscript::support
   PRIVATE ccscript::jit ccscript::vm utf8proc::utf8proc

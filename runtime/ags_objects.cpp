@@ -8,6 +8,7 @@
 
 #include "ccscript/ags_compat.h"
 #include "runtime/restorers.h"
+#include "support/per_thread.h"
 
 namespace ccs::detail {
 
@@ -128,8 +129,7 @@ void AgsPool::renumber(const void* entity, std::int32_t handle) {
 namespace {
 
 std::shared_ptr<const Link>& engine_of_thread() {
-  thread_local std::shared_ptr<const Link> link;
-  return link;
+  return per_thread<std::shared_ptr<const Link>>();
 }
 
 AgsPool* pool_of_thread() {

@@ -7,6 +7,10 @@ ccs_add_library(support
   sha256.cpp
   value_text.cpp
   version.cpp)
+ccs_add_system_sources(ccscript_support files process)
+if(WIN32)
+  ccs_add_system_sources(ccscript_support win32)
+endif()
 
 # The tests of packages hash gigabytes. The library's assertions check each index here all the same.
 if(sanitized AND CCS_BUILD_TESTS)

@@ -3,26 +3,18 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <bit>
-#include <cerrno>
-#include <csignal>
-#include <cstdlib>
-#include <filesystem>
-#include <memory>
 #include <random>
 
-#ifdef _WIN32
-#include <fcntl.h>
-#include <io.h>
-#include <windows.h>
-#else
-#include <unistd.h>
-#endif
+#include "support/file_primitives.h"
+#include "support/paths.h"
+#include "support/process.h"
 
 namespace ccs {
 namespace {
 
-namespace fs = std::filesystem;
+using primitives::error_from_errno;
+using primitives::Opening;
+using primitives::PathKind;
 
 #define CCS_DIAGNOSTIC(name, id) constexpr const char* k##name = id;
 #include "support/diagnostics.def"
@@ -30,23 +22,6 @@ namespace fs = std::filesystem;
 
 // Far above any script or room, and stops a stream that never ends from taking all the memory.
 constexpr std::size_t kLargestFile = std::size_t{1} << 30;
-
-struct CloseFile {
-  void operator()(std::FILE* file) const { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
-
-fs::path native(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
-
-File open(const fs::path& path, const char* mode) {
-#ifdef _WIN32
-  return File(_wfopen(path.c_str(), fs::path(mode).c_str()));
-#else
-  return File(std::fopen(path.c_str(), mode));
-#endif
-}
-
-std::error_code last_error() { return {errno, std::generic_category()}; }
 
 Diagnostic cannot_read(const std::string& path, std::error_code cause) {
   return {.id = kUnreadableFile,
@@ -65,60 +40,50 @@ std::optional<Diagnostic> cannot(std::string_view change, const std::string& pat
 
 Diagnostic cannot_write_output() {
   return {.id = kUnwritableFile,
-          .message = "cannot write to standard output: " + last_error().message()};
-}
-
-// An empty view may have a null pointer, which fwrite must not be given.
-bool write_all(std::FILE* file, std::string_view bytes) {
-  return bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-}
-
-bool flush_to_disk(std::FILE* file) {
-#ifdef _WIN32
-  return std::fflush(file) == 0 && _commit(_fileno(file)) == 0;
-#else
-  return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
-#endif
+          .message = "cannot write to standard output: " + error_from_errno().message()};
 }
 
 // A full disk often shows only when the file is closed.
-std::error_code write_and_close(File file, std::string_view bytes, Durability durability) {
-  const bool written = file != nullptr && write_all(file.get(), bytes) &&
-                       (durability == Durability::Cached || flush_to_disk(file.get())) &&
-                       std::fclose(file.release()) == 0;
-  return written ? std::error_code() : last_error();
+std::error_code write_and_close(primitives::File file, std::string_view bytes,
+                                Durability durability) {
+  const bool written =
+      write_to_stream(file.get(), bytes) &&
+      (durability == Durability::Cached || primitives::flush_to_disk(file.get())) &&
+      std::fclose(file.release()) == 0;
+  return written ? std::error_code() : error_from_errno();
 }
 
-std::error_code write_beside_and_rename(const fs::path& target, std::string_view bytes,
-                                        fs::file_status previous, Durability durability) {
-  const fs::path draft =
-      target.parent_path() / fmt::format(".ccs-{:08x}.tmp", std::random_device()());
-  File file = open(draft, "wbx");
-  if (!file) return last_error();
+std::error_code write_beside_and_rename(const std::string& target, std::string_view bytes,
+                                        Durability durability) {
+  // A backslash can be part of a name on POSIX.
+  const std::string folder = target.substr(0, target.find_last_of(kIsWindows ? "/\\:" : "/") + 1);
+  const std::string draft = fmt::format("{}.ccs-{:08x}.tmp", folder, std::random_device()());
+  std::error_code error;
+  primitives::File file = primitives::open(draft, Opening::CreateNew, error);
+  if (!file) return error;
 
-  std::error_code ignored;
-  std::error_code error = write_and_close(std::move(file), bytes, durability);
-  if (!error && fs::exists(previous)) fs::permissions(draft, previous.permissions(), ignored);
-  if (!error) fs::rename(draft, target, error);
-  if (error) fs::remove(draft, ignored);
+  error = write_and_close(std::move(file), bytes, durability);
+  if (!error) error = primitives::rename_over(draft, target);
+  if (error) primitives::remove(draft);
   return error;
 }
 
-std::error_code replace(const fs::path& path, std::string_view bytes, Durability durability) {
+std::error_code replace(const std::string& path, std::string_view bytes, Durability durability) {
+  const PathKind kind = primitives::kind_of(path);
+  if (kind == PathKind::Missing || kind == PathKind::Regular) {
+    return write_beside_and_rename(canonical_path(path), bytes, durability);
+  }
   std::error_code error;
-  const fs::file_status previous = fs::status(path, error);
-  if (!fs::exists(previous)) return write_beside_and_rename(path, bytes, previous, durability);
-  if (!fs::is_regular_file(previous))
-    return write_and_close(open(path, "wb"), bytes, Durability::Cached);
-  const fs::path target = fs::canonical(path, error);
-  return error ? error : write_beside_and_rename(target, bytes, previous, durability);
+  primitives::File file = primitives::open(path, Opening::Overwrite, error);
+  return file ? write_and_close(std::move(file), bytes, Durability::Cached) : error;
 }
 
 }  // namespace
 
 Result<std::string> read_file(const std::string& path) {
-  const File file = open(native(path), "rb");
-  if (!file) return cannot_read(path, last_error());
+  std::error_code error;
+  const primitives::File file = primitives::open(path, Opening::Read, error);
+  if (!file) return cannot_read(path, error);
   std::string bytes;
   std::array<char, 16384> chunk{};
   while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
@@ -127,68 +92,31 @@ Result<std::string> read_file(const std::string& path) {
     }
     bytes.append(chunk.data(), size);
   }
-  if (std::ferror(file.get()) != 0) return cannot_read(path, last_error());
+  if (std::ferror(file.get()) != 0) return cannot_read(path, error_from_errno());
   return bytes;
 }
 
 std::optional<Diagnostic> replace_file(const std::string& path, std::string_view bytes,
                                        Durability durability) {
-  return cannot("write the file", path, replace(native(path), bytes, durability));
+  return cannot("write the file", path, replace(path, bytes, durability));
 }
 
 std::optional<Diagnostic> make_folders(const std::string& path) {
-  std::error_code error;
-  fs::create_directories(native(path), error);
-  return cannot("make the folder", path, error);
+  return cannot("make the folder", path, primitives::make_folders(path));
 }
 
 std::optional<Diagnostic> remove_file(const std::string& path) {
-  std::error_code error;
-  fs::remove(native(path), error);
-  return cannot("remove the file", path, error);
-}
-
-std::vector<std::string> list_folder(const std::string& path) {
-  std::vector<std::string> names;
-  std::error_code error;
-  for (fs::directory_iterator entry(native(path), error); entry != fs::directory_iterator();
-       entry.increment(error)) {
-    const std::u8string name = entry->path().filename().u8string();
-    names.emplace_back(name.begin(), name.end());
-  }
-  return names;
+  return cannot("remove the file", path, primitives::remove(path));
 }
 
 bool is_regular_file(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_regular_file(native(path), ignored);
+  return primitives::kind_of(path) == PathKind::Regular;
 }
 
-bool is_folder(const std::string& path) {
-  std::error_code ignored;
-  return fs::is_directory(native(path), ignored);
-}
-
-std::uint64_t change_stamp(const std::string& path) {
-  std::error_code error;
-  const auto time = fs::last_write_time(native(path), error).time_since_epoch().count();
-  const std::uint64_t size = error ? 0 : fs::file_size(native(path), error);
-  return error ? 0 : static_cast<std::uint64_t>(time) ^ std::rotl(size, 32);
-}
-
-std::string canonical_path(const std::string& path) {
-  std::error_code error;
-  const std::u8string canonical = fs::canonical(native(path), error).u8string();
-  return error ? path : std::string(canonical.begin(), canonical.end());
-}
-
-bool is_same_file(const std::string& a, const std::string& b) {
-  std::error_code ignored;
-  return fs::equivalent(native(a), native(b), ignored);
-}
+bool is_folder(const std::string& path) { return primitives::kind_of(path) == PathKind::Folder; }
 
 std::optional<Diagnostic> write_standard_output(std::string_view bytes) {
-  if (write_all(stdout, bytes)) return std::nullopt;
+  if (write_to_stream(stdout, bytes)) return std::nullopt;
   return cannot_write_output();
 }
 
@@ -196,41 +124,5 @@ std::optional<Diagnostic> flush_standard_output() {
   if (std::fflush(stdout) == 0) return std::nullopt;
   return cannot_write_output();
 }
-
-#ifdef _WIN32
-
-std::string program_path() {
-  std::wstring path(32768, L'\0');
-  path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
-  const std::u8string text = fs::path(path).u8string();
-  return {text.begin(), text.end()};
-}
-
-// Only Windows Terminal is sure to have escape sequences switched on.
-bool is_terminal(std::FILE* stream) {
-  return _isatty(_fileno(stream)) != 0 && std::getenv("WT_SESSION") != nullptr;
-}
-
-void prepare_standard_streams() { _setmode(_fileno(stdout), _O_BINARY); }
-
-#else
-
-std::string program_path() {
-  std::error_code ignored;
-  return fs::read_symlink("/proc/self/exe", ignored).string();
-}
-
-bool is_terminal(std::FILE* stream) {
-  const char* terminal = std::getenv("TERM");
-  return isatty(fileno(stream)) != 0 &&
-         (terminal == nullptr || std::string_view(terminal) != "dumb");
-}
-
-void prepare_standard_streams() {
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-}
-
-#endif
 
 }  // namespace ccs

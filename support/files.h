@@ -1,9 +1,7 @@
-// Files and standard streams: the part of the operating system that the compiler and the commands
-// need. Paths are UTF-8 on every system.
+// Whole files and folders, with failures as diagnostics. Paths are UTF-8 on every system.
 #pragma once
 
 #include <cstdint>
-#include <cstdio>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -37,9 +35,6 @@ bool is_folder(const std::string& path);
 // A number that changes with a file's size or its time of change. 0 if there is no such file.
 std::uint64_t change_stamp(const std::string& path);
 
-// Of the running program's own file. Empty if the system does not tell.
-std::string program_path();
-
 // One spelling for all the paths that lead to a file.
 std::string canonical_path(const std::string& path);
 
@@ -49,12 +44,5 @@ bool is_same_file(const std::string& a, const std::string& b);
 // Standard output is buffered, so an error may come from a later write or from the flush.
 [[nodiscard]] std::optional<Diagnostic> write_standard_output(std::string_view bytes);
 [[nodiscard]] std::optional<Diagnostic> flush_standard_output();
-
-// Whether the stream is a terminal that understands escape sequences.
-bool is_terminal(std::FILE* stream);
-
-// For a command to call first. Standard output then passes bytes unchanged, and a closed pipe or a
-// limit on file size fails the write instead of ending the process.
-void prepare_standard_streams();
 
 }  // namespace ccs

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include <algorithm>
-
 #include "support/ascii.h"
 
 namespace ccs {
@@ -27,18 +25,33 @@ std::string with_extension(std::string_view path, std::string_view extension) {
   return std::string(path).append(extension);
 }
 
+std::string_view root_of(std::string_view path) {
+  const auto is_slash = [&](std::size_t at) {
+    return at < path.size() && (path[at] == '/' || path[at] == '\\');
+  };
+  std::size_t drive = 0;
+  if (kIsWindows && path.find(':') == 1) drive = 2;
+  if (kIsWindows && is_slash(0) && is_slash(1)) {
+    const std::size_t share = std::min(path.find_first_of("/\\", 2), path.size()) + 1;
+    drive = std::min(path.find_first_of("/\\", share), path.size());
+  }
+  return path.substr(0, is_slash(drive) ? drive + 1 : drive);
+}
+
 bool is_absolute(std::string_view path) {
   return path.starts_with('/') || path.starts_with('\\') || path.find(':') == 1;
 }
 
 std::string join_paths(std::string_view folder, std::string_view name) {
   std::string whole(name);
-  if (!folder.empty() && !is_absolute(name)) whole = std::string(folder) + '/' + whole;
+  if (!folder.empty() && !is_absolute(name)) {
+    whole = std::string(folder) + (file_name(folder).empty() ? "" : "/") + whole;
+  }
   std::ranges::replace(whole, '\\', '/');
 
-  std::string path = whole.starts_with('/') ? "/" : "";
+  std::string path(root_of(whole));
   const std::size_t top = path.size();
-  for (std::size_t at = 0; at < whole.size();) {
+  for (std::size_t at = top; at < whole.size();) {
     const std::size_t end = std::min(whole.find('/', at), whole.size());
     const std::string_view part = std::string_view(whole).substr(at, end - at);
     at = end + 1;

@@ -6,6 +6,12 @@
 
 namespace ccs {
 
+#ifdef _WIN32
+inline constexpr bool kIsWindows = true;
+#else
+inline constexpr bool kIsWindows = false;
+#endif
+
 // What follows the last slash or backslash, and what precedes that.
 std::string_view file_name(std::string_view path);
 std::string_view folder_of(std::string_view path);
@@ -14,6 +20,9 @@ std::string_view folder_of(std::string_view path);
 std::string extension_of(std::string_view path);
 
 std::string with_extension(std::string_view path, std::string_view extension);
+
+// What ".." cannot remove: a leading slash, or on Windows also `C:\` or `\\server\share\`.
+std::string_view root_of(std::string_view path);
 
 bool is_absolute(std::string_view path);
 

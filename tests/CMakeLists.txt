@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
 find_package(Threads REQUIRED)
 
 function(ccs_configure_test_source target)
@@ -56,6 +55,7 @@ function(ccs_add_tests folder)
   ccs_run_tests(${folder} ${folder}_tests *)
 endfunction()
 
+ccs_add_tests(system Threads::Threads)
 ccs_add_tests(compiler ccscript::compiler)
 ccs_add_tests(layers)
 ccs_add_tests(linker ccscript::linker ccscript_test_running)
@@ -66,7 +66,10 @@ ccs_add_tests(saves ccscript_test_running)
 ccs_add_tests(threads ccscript::ags_compat ccscript::project ccscript_test_running Threads::Threads)
 target_sources(threads_tests PRIVATE project/binary_files.cpp project/test_project.cpp)
 ccs_add_tests(random ccscript_test_running)
-ccs_add_tests(properties ccscript_test_running rapidcheck)
+if(NOT CMAKE_CROSSCOMPILING)
+  find_package(rapidcheck REQUIRED)
+  ccs_add_tests(properties ccscript_test_running rapidcheck)
+endif()
 ccs_add_tests(allocation ccscript_test_running)
 target_sources(allocation_tests PRIVATE harness/allocations.cpp)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
@@ -80,6 +83,7 @@ add_subdirectory(packages/libraries)
 add_dependencies(packages_tests ccs_packages)
 ccs_link_services(packages_tests kit_service)
 target_compile_definitions(packages_tests PRIVATE
+  CCS_LIBRARY_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
   CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}" CCS_TEST_PACKAGES_DIR="$<TARGET_FILE_DIR:plain>")
 
 add_subdirectory(fuzz)

@@ -48,7 +48,10 @@ function(ccs_add_command name)
   target_link_libraries(${name} PRIVATE fmt::fmt)
   if(CCS_CAN_START_QUICKLY AND CMAKE_BUILD_TYPE STREQUAL "Release")
     target_link_options(${name} PRIVATE ${quick_start_flags})
-    target_link_libraries(${name} PRIVATE ccscript_static_fmt)
+    get_target_property(fmt_kind fmt::fmt TYPE)
+    if(fmt_kind STREQUAL "SHARED_LIBRARY")
+      target_link_libraries(${name} PRIVATE ccscript_static_fmt)
+    endif()
   endif()
 endfunction()
 
@@ -106,6 +109,7 @@ target_link_libraries(ccs PRIVATE
   ccscript::playing ccscript::project ccscript::repl ccscript::script_tree ccscript::tools
   nlohmann_json::nlohmann_json utf8proc::utf8proc
   $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml>)
+ccs_add_system_sources(ccs repl/line_editor)
 ccs_link_services(ccs)
 
 # The console loads libedit when it needs it, by the name that a link would record.
@@ -115,7 +119,7 @@ if(CCS_LIBEDIT_INCLUDE_DIR AND CCS_LIBEDIT_LIBRARY)
   file(REAL_PATH ${CCS_LIBEDIT_LIBRARY} libedit_file)
   cmake_path(GET libedit_file FILENAME libedit_name)
   string(REGEX REPLACE "(\\.so\\.[0-9]+).*" "\\1" libedit_name ${libedit_name})
-  set_source_files_properties(repl/line_reader.cpp PROPERTIES
+  set_source_files_properties(repl/line_editor_posix.cpp PROPERTIES
     COMPILE_DEFINITIONS CCS_LIBEDIT="${libedit_name}")
   target_include_directories(ccs SYSTEM PRIVATE ${CCS_LIBEDIT_INCLUDE_DIR})
   target_link_libraries(ccs PRIVATE ${CMAKE_DL_LIBS})

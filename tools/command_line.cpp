@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "support/nearest_name.h"
+#include "support/process.h"
 #include "tools/command.h"
 
 namespace ccs::tools {
@@ -104,7 +105,9 @@ class Program {
   void parse(int argc, const char* const* argv) {
     std::string error;
     try {
-      app_.parse(argc, argv);
+      std::vector<std::string> arguments = program_arguments(argc, argv);
+      std::ranges::reverse(arguments);  // CLI11 takes them from the back.
+      app_.parse(arguments);
     } catch (const CLI::CallForHelp&) {
       throw Answer{app_.help()};
     } catch (const CLI::ParseError& parse_error) {

@@ -2,14 +2,17 @@
 
 #include <fmt/core.h>
 
+#include "support/paths.h"
+
 namespace ccs::tools {
 namespace {
 
 // A path as Make and Ninja read it in a rule.
 std::string escape_for_make(const std::string& path) {
-  std::string escaped;
+  // The colon of a drive needs no escape, and Make for Windows takes none.
+  std::string escaped = path.substr(0, root_of(path).find(':') == 1 ? 2 : 0);
   std::size_t backslashes = 0;
-  for (const char c : path) {
+  for (const char c : path.substr(escaped.size())) {
     if (c == '\n' || c == '\r') throw bad_call("a depfile cannot name a path with a line break");
     // Backslashes are plain text, except before a character that they could escape.
     if (c == ' ' || c == '\t' || c == '#' || c == ':') escaped.append(backslashes + 1, '\\');

@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "support/files.h"
+#include "support/process.h"
 #include "tools/diagnostic_json.h"
 
 namespace ccs::tools {
@@ -12,14 +13,7 @@ namespace {
 constexpr std::string_view kEraseLine = "\r\x1b[K";
 
 // If this fails, there is nowhere left to say so.
-void write_standard_error(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stderr);
-}
-
-bool colour_is_refused() {
-  const char* setting = std::getenv("NO_COLOR");
-  return setting != nullptr && *setting != '\0';
-}
+void write_standard_error(std::string_view text) { write_to_stream(stderr, text); }
 
 }  // namespace
 
@@ -39,7 +33,7 @@ void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::stri
 
 Console::Console() : on_terminal_(is_terminal(stderr)) {
   prepare_standard_streams();
-  if (on_terminal_ && !colour_is_refused()) style_ = TextStyle::Coloured;
+  if (on_terminal_ && environment_variable("NO_COLOR").empty()) style_ = TextStyle::Coloured;
 }
 
 void Console::print(std::string_view text) {

@@ -10,12 +10,15 @@ namespace {
 // NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): a handler has no other way.
 std::atomic<Engine*> running_engine;
 std::atomic<bool> was_signalled;
+std::atomic<bool> is_interrupting;
 // NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables)
 
 void interrupt(int /*signal*/) {
   std::signal(SIGINT, SIG_DFL);
   was_signalled = true;
+  is_interrupting = true;
   if (Engine* engine = running_engine.load()) engine->interrupt();
+  is_interrupting = false;
 }
 
 }  // namespace
@@ -31,6 +34,8 @@ InterruptOnSignal::InterruptOnSignal(Engine& engine) : engine_(engine) {
 InterruptOnSignal::~InterruptOnSignal() {
   std::signal(SIGINT, previous_handler_);
   running_engine = nullptr;
+  // The handler may be on another thread, as it always is on Windows, and still have the engine.
+  while (is_interrupting) std::this_thread::yield();
 }
 
 bool InterruptOnSignal::has_come() { return was_signalled; }

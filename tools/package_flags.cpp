@@ -6,6 +6,7 @@
 
 #include "support/files.h"
 #include "support/paths.h"
+#include "support/process.h"
 #include "tools/host_setup.h"
 
 namespace ccs::tools {

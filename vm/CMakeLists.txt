@@ -50,8 +50,8 @@ ccs_add_library(vm
   strings.cpp
   suspension.cpp
   task.cpp
-  virtual_memory.cpp
   watchdog.cpp)
+ccs_add_system_sources(ccscript_vm virtual_memory)
 target_link_libraries(ccscript_vm PUBLIC ccscript::linker PRIVATE Threads::Threads utf8proc::utf8proc)
 
 # A call from the host copies a few arguments, for which memcpy takes longer than a loop.

@@ -8,6 +8,7 @@
 #include "ccscript/compiler.h"
 #include "ccscript/source_text.h"
 #include "support/ags_version.h"
+#include "support/per_thread.h"
 #include "support/severity.h"
 
 namespace ccs {
@@ -97,10 +98,7 @@ class Context {
   ScriptError error_;
 };
 
-Context& context() {
-  thread_local Context this_threads;
-  return this_threads;
-}
+Context& context() { return per_thread<Context>(); }
 
 std::string or_empty(const char* text) { return text != nullptr ? text : ""; }
 

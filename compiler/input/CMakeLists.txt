@@ -1,7 +1,10 @@
-find_package(Iconv REQUIRED)
-
 ccs_add_library(input
   script_module.cpp
   source_text.cpp
   transcoder.cpp)
-target_link_libraries(ccscript_input PUBLIC ccscript::support PRIVATE Iconv::Iconv)
+ccs_add_system_sources(ccscript_input conversion)
+target_link_libraries(ccscript_input PUBLIC ccscript::support)
+if(NOT WIN32)
+  find_package(Iconv REQUIRED)
+  target_link_libraries(ccscript_input PRIVATE Iconv::Iconv)
+endif()

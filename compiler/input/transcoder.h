@@ -1,4 +1,4 @@
-// Converts text between UTF-8 and another encoding, as Windows would. All use of iconv is here.
+// Converts text between UTF-8 and another encoding, as Windows would.
 #pragma once
 
 #include <string>

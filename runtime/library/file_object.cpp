@@ -26,8 +26,8 @@ class File final : public HostData {
       : stream_(std::move(stream)), mode_(mode), path_(std::move(path)), charge_(heap) {
     charge_.add(sizeof *this + path_.size());
     if (!is_open()) return;
-    note(std::fseek(stream_.get(), 0, SEEK_END) == 0);
-    size_ = position_ = std::max(std::ftell(stream_.get()), 0L);
+    const std::int64_t end = os::seek(stream_.get(), 0, SEEK_END).value_or(-1);
+    if (note(end >= 0)) size_ = position_ = end;
     if (mode == os::FileMode::Read) seek(0);
   }
 
@@ -60,7 +60,7 @@ class File final : public HostData {
 
   void seek(std::int64_t position) {
     position_ = std::clamp<std::int64_t>(position, 0, size_);
-    note(std::fseek(stream_.get(), static_cast<long>(position_), SEEK_SET) == 0);
+    note(os::seek(stream_.get(), position_, SEEK_SET).has_value());
   }
 
   // Says whether all that was written has reached the system.

@@ -5,6 +5,7 @@
 // refused too. On Windows they check for a link just before the use.
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <ctime>
 #include <functional>
@@ -18,6 +19,9 @@ namespace ccs::os {
 std::optional<std::tm> local_time(std::time_t time);
 
 using Stream = std::shared_ptr<std::FILE>;
+
+// As fseek, also beyond 2 GB. Gives the new position.
+std::optional<std::int64_t> seek(std::FILE* file, std::int64_t offset, int origin);
 
 // With the values of the script's FileMode.
 enum class FileMode { Read = 1, Write, Append };

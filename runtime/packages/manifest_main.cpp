@@ -9,6 +9,7 @@
 #include "runtime/packages/problem.h"
 #include "support/files.h"
 #include "support/paths.h"
+#include "support/process.h"
 #include "support/sha256.h"
 
 namespace ccs::packages {
@@ -45,11 +46,12 @@ void write(const std::vector<std::string>& paths) {
 }  // namespace ccs::packages
 
 int main(int argc, char** argv) try {
-  if (argc != 3 && argc != 4) {
+  const std::vector<std::string> paths = ccs::program_arguments(argc, argv);
+  if (paths.size() != 2 && paths.size() != 3) {
     std::fputs("usage: ccs-manifest OUTPUT LIBRARY [COMPANION]\n", stderr);
     return 2;
   }
-  ccs::packages::write({argv + 1, argv + argc});
+  ccs::packages::write(paths);
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);
   return 1;

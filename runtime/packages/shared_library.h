@@ -1,4 +1,4 @@
-// All that packages ask of the operating system: to run a shared library from a copy of its own.
+// Runs a shared library from a copy of its own.
 //
 // The copy is made from bytes that have been checked, so the original may change at any time, and
 // two engines never share a library's variables. POSIX lets the copy be deleted as soon as it is

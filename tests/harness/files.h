@@ -10,6 +10,9 @@ namespace ccs::test {
 // The full path of something in the repository, as in source_path("docs/diagnostics.md").
 std::string source_path(std::string_view relative);
 
+// For std::filesystem, which on Windows takes no other kind of text for UTF-8.
+inline std::u8string native(std::string_view path) { return {path.begin(), path.end()}; }
+
 bool exists(const std::string& path);
 std::string read_text(const std::string& path);
 

@@ -144,9 +144,10 @@ TEST_F(Files, DotsDoNotLeadOut) {
 }
 
 TEST_F(Files, AbsolutePathsAreRefused) {
-  expect_unreachable(disk_.path("outside/secret"), "absolute");
+  const std::string path = disk_.path("outside/secret");
+  expect_unreachable(path.substr(path.find('/')), "absolute");
   expect_unreachable(R"(\\outside\\secret)", "absolute");
-  EXPECT_EQ(first_line_of("$SAVEGAMEDIR$/" + disk_.path("outside/secret")), "");
+  EXPECT_EQ(first_line_of("$SAVEGAMEDIR$/" + path), "");
 }
 
 TEST_F(Files, NamesThatAreSpecialOnWindowsAreRefused) {
@@ -164,6 +165,9 @@ TEST_F(Files, APathHasAtMost1024Bytes) {
   EXPECT_EQ(first_line_of(longest + '/'), "");
   EXPECT_THAT(warnings_, ElementsAre(HasSubstr("longer than 1024")));
 }
+
+// Windows has no such pipes, and lets few users make links.
+#ifndef _WIN32
 
 TEST_F(Files, LinksAndPipesAreRefused) {
   fs::create_symlink(disk_.path("outside/secret"), disk_.path("saves/to_file"));
@@ -206,6 +210,8 @@ TEST_F(Files, TheHostsOwnPathMayBeALinkButMustExist) {
   EXPECT_THAT(warnings_, ElementsAre(HasSubstr("cannot be opened")));
 }
 
+#endif
+
 TEST_F(Files, AFileIsNoFolderAndAFolderNoFile) {
   disk_.write("saves/folder/file", "");
   for (const char* path : {"$SAVEGAMEDIR$", "$SAVEGAMEDIR$/folder"}) {
@@ -220,7 +226,7 @@ TEST_F(Files, GetFilesMatchesAndSorts) {
   const auto now = fs::file_time_type::clock::now();
   int age = 0;
   for (const std::string name : {"B.txt", "é.TXT", "a.txt", "a.txt.old", "folder.txt/c.txt"}) {
-    fs::last_write_time(disk_.write("shared/" + name, ""), now - std::chrono::hours(++age));
+    fs::last_write_time(native(disk_.write("shared/" + name, "")), now - std::chrono::hours(++age));
   }
   EXPECT_EQ(listing(R"("$APPDATADIR$/*.txt")"), "a.txt\nB.txt\né.TXT\n");
   EXPECT_EQ(listing(R"("$APPDATADIR$/?.t?t", eFileSort_Name, eSortDescending)"),

@@ -32,7 +32,7 @@ class Loading : public PackageTest {
 
   std::string answer() { return run(R"(Display("%d", Answer());)"); }
 
-  void rebuild_plain() { replace_library("plain", built("plain_edited.so")); }
+  void rebuild_plain() { replace_library("plain", built(library_of("plain_edited"))); }
 
   void use_companions() {
     PackageOptions settings = options();
@@ -80,10 +80,10 @@ TEST_F(Loading, DependenciesComeFirstAndStay) {
 }
 
 TEST_F(Loading, AllOrNone) {
-  setenv("PLAIN_FAULT", "load", 1);
+  set_variable("PLAIN_FAULT", "load");
   EXPECT_THAT(errors_of(packages().load_all()), HasSubstr("package 'plain'"));
   EXPECT_THAT(loaded(), IsEmpty());
-  unsetenv("PLAIN_FAULT");
+  set_variable("PLAIN_FAULT", nullptr);
   packages().load_all().check();
   EXPECT_THAT(loaded(), ElementsAre("noise", "plain", "terrain"));
 }
@@ -117,9 +117,9 @@ TEST_F(Loading, RefusesWhatIsNotThere) {
   const TemporaryFolder other;
   EXPECT_FALSE(resolve_packages({{other.path()}}, {folder_.path("plain")}));
 
-  ASSERT_FALSE(remove_file(folder_.path("plain.so")));
+  ASSERT_FALSE(remove_file(folder_.path(library_of("plain"))));
   EXPECT_THAT(refusal("plain"),
-              mentions("[bad-package-library]", "plain.so", "library is missing"));
+              mentions("[bad-package-library]", library_of("plain"), "library is missing"));
   edit("plain", "service", "true");
   EXPECT_THAT(refusal("plain"), HasSubstr("a service that this program was not linked with"));
   packages().load_all().check();
@@ -156,11 +156,11 @@ TEST_F(Loading, RefusesAnotherToolchainBeforeAnyCodeRuns) {
 }
 
 TEST_F(Loading, RefusesAStaleManifest) {
-  const auto is_stale = [](const char* cause) {
+  const auto is_stale = [](const std::string& cause) {
     return mentions("[stale-package-manifest]", "package 'plain'", cause);
   };
-  folder_.write("plain.so", built("plain_edited.so"));
-  EXPECT_THAT(refusal("plain"), is_stale("'plain.so' has changed"));
+  folder_.write(library_of("plain"), built(library_of("plain_edited")));
+  EXPECT_THAT(refusal("plain"), is_stale(library_of("plain") + "' has changed"));
   EXPECT_FALSE(plain_was_opened());
 
   install("plain");
@@ -170,10 +170,10 @@ TEST_F(Loading, RefusesAStaleManifest) {
   edit("plain", "dependencies", "[\"noise\"]");
   EXPECT_THAT(refusal("plain"), is_stale("other dependencies"));
   install("plain");
-  replace_library("plain", built("noise.so"));
+  replace_library("plain", built(library_of("noise")));
   EXPECT_THAT(refusal("plain"), is_stale("the name noise"));
   install("plain");
-  setenv("PLAIN_FAULT", "extra binding", 1);
+  set_variable("PLAIN_FAULT", "extra binding");
   EXPECT_THAT(refusal("plain"), is_stale("binds other things"));
 }
 
@@ -188,7 +188,7 @@ TEST_F(Loading, RefusesBadDependenciesBeforeAnyCodeRuns) {
   EXPECT_THAT(refusal("terrain"),
               mentions("[circular-package-dependency]", "terrain -> noise -> terrain"));
   install("noise");
-  folder_.write("terrain.so", "changed");
+  folder_.write(library_of("terrain"), "changed");
   EXPECT_THAT(refusal("terrain"), HasSubstr("[stale-package-manifest]"));
   EXPECT_FALSE(plain_was_opened());
 }
@@ -196,7 +196,7 @@ TEST_F(Loading, RefusesBadDependenciesBeforeAnyCodeRuns) {
 TEST_F(Loading, RefusesALibraryThatIsNoPackage) {
   replace_library("plain", "no library at all");
   EXPECT_THAT(refusal("plain"), mentions("[bad-package-library]", "'plain'", "cannot be opened"));
-  replace_library("plain", built("no_entry.so"));
+  replace_library("plain", built(library_of("no_entry")));
   EXPECT_THAT(refusal("plain"), mentions("'plain'", "no symbol 'ccs_describe_package'"));
 }
 
@@ -210,10 +210,10 @@ TEST_F(Loading, AFailureHalfwayLeavesNothing) {
            {"silence", "it gave no reason"},
            {"short struct", "its size is too small"},
            {"load", "it failed to load: no such device"}}) {
-    setenv("PLAIN_FAULT", fault, 1);
+    set_variable("PLAIN_FAULT", fault);
     EXPECT_THAT(refusal("plain"), mentions("package 'plain'", cause));
   }
-  unsetenv("PLAIN_FAULT");
+  set_variable("PLAIN_FAULT", nullptr);
   packages().load("plain").check();
   EXPECT_EQ(answer(), "42\n");
 }
@@ -293,14 +293,14 @@ TEST_F(Loading, ARebuildChangesNothingUntilTheReload) {
 TEST_F(Loading, AFailedReloadKeepsTheOldBuild) {
   packages().load("plain").check();
   EXPECT_EQ(answer(), "42\n");
-  folder_.write("plain.so", "half written");
+  folder_.write(library_of("plain"), "half written");
   EXPECT_THAT(errors_of(packages().reload("plain")), HasSubstr("[stale-package-manifest]"));
   rebuild_plain();
-  setenv("PLAIN_FAULT", "register", 1);
+  set_variable("PLAIN_FAULT", "register");
   EXPECT_THAT(errors_of(packages().reload("plain")), HasSubstr("out of ideas"));
   EXPECT_EQ(answer(), "142\n");
 
-  setenv("PLAIN_FAULT", "edited load", 1);
+  set_variable("PLAIN_FAULT", "edited load");
   EXPECT_THAT(errors_of(packages().reload("plain")), mentions("no such device", "started again"));
   EXPECT_EQ(answer(), "42\n");
 }
@@ -323,11 +323,11 @@ TEST_F(Loading, OnlyToolsNeedTheCompanion) {
   edit("terrain", "abi", "7", 2);
   EXPECT_THAT(refusal("terrain"), mentions("[incompatible-package]", "its companion was built"));
   install("terrain");
-  folder_.write("terrain.tools.so", built("terrain.so"));
-  EXPECT_THAT(refusal("terrain"), HasSubstr("'terrain.tools.so' has changed"));
-  edit("terrain", "build", '"' + sha256(built("terrain.so")) + '"', 2);
+  folder_.write(library_of("terrain.tools"), built(library_of("terrain")));
+  EXPECT_THAT(refusal("terrain"), HasSubstr(library_of("terrain.tools") + "' has changed"));
+  edit("terrain", "build", '"' + sha256(built(library_of("terrain"))) + '"', 2);
   EXPECT_THAT(refusal("terrain"), HasSubstr("a companion can register only inspectors"));
-  ASSERT_FALSE(remove_file(folder_.path("terrain.tools.so")));
+  ASSERT_FALSE(remove_file(folder_.path(library_of("terrain.tools"))));
   EXPECT_THAT(refusal("terrain"), mentions("package 'terrain'", "its companion is missing"));
 
   packages_.reset();

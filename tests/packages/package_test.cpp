@@ -13,7 +13,8 @@
 namespace ccs::test {
 
 PackageTest::PackageTest() {
-  for (const char* variable : {"PLAIN_FAULT", "PLAIN_OPENED", "KIT_STATE"}) unsetenv(variable);
+  for (const char* variable : {"PLAIN_FAULT", "PLAIN_OPENED", "KIT_STATE"})
+    set_variable(variable, nullptr);
   engine_.emplace(EngineOptions{
       .display = [this](std::string_view text) { output_ += fmt::format("{}\n", text); },
       .report_leaks = [](const auto& left) { ADD_FAILURE() << "leaked a " << left.front().type; }});
@@ -36,10 +37,11 @@ std::string PackageTest::built(const std::string& file) const {
 }
 
 void PackageTest::install(const std::string& name) {
-  for (const std::string& file : {name + ".package.json", name + ".so"}) {
+  for (const std::string& file : {name + ".package.json", library_of(name)}) {
     folder_.write(file, built(file));
   }
-  if (name == "terrain") folder_.write("terrain.tools.so", built("terrain.tools.so"));
+  if (name == "terrain")
+    folder_.write(library_of("terrain.tools"), built(library_of("terrain.tools")));
 }
 
 void PackageTest::edit(const std::string& package, const std::string& field,
@@ -55,7 +57,7 @@ void PackageTest::edit(const std::string& package, const std::string& field,
 }
 
 void PackageTest::replace_library(const std::string& package, const std::string& bytes) {
-  folder_.write(package + ".so", bytes);
+  folder_.write(library_of(package), bytes);
   edit(package, "build", '"' + sha256(bytes) + '"');
 }
 

@@ -10,8 +10,11 @@
 #include "ccscript/package_manager.h"
 #include "ccscript/script_host.h"
 #include "tests/harness/files.h"
+#include "tests/packages/libraries/variables.h"
 
 namespace ccs::test {
+
+inline std::string library_of(const std::string& name) { return name + CCS_LIBRARY_SUFFIX; }
 
 // As a command would print its errors. Empty for a success.
 template <typename T>

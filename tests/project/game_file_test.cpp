@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "compiler/project/generated_code.h"
+#include "support/files.h"
 #include "tests/project/binary_files.h"
 #include "tests/project/test_project.h"
 
@@ -84,7 +85,7 @@ TEST(Settings, ALevelFromANewerEditorIsAWarning) {
 TEST(GameFile, IsFoundInAFolderInAnyCase) {
   const TemporaryFolder folder;
   const std::string path = folder.write("game.AGF", read_text(TestProject().write_agf()));
-  EXPECT_EQ(Project::load(folder.path())->path(), path);
+  EXPECT_TRUE(is_same_file(Project::load(folder.path())->path(), path));
 }
 
 TEST(GameFile, DamageIsReportedAtItsLine) {

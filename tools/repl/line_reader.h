@@ -14,9 +14,13 @@ class LineReader {
 
   // The line comes without its end. `continues` changes the prompt.
   virtual Outcome read(bool continues, std::string& line) = 0;
+
+ protected:
+  static constexpr const char* kFirstPrompt = "ccs> ";
+  static constexpr const char* kLaterPrompt = "...> ";
 };
 
-// Null if this build or this system has no libedit. With an empty path, history is not kept.
+// Null on POSIX without libedit. History is not kept in a file with an empty path, nor on Windows.
 std::unique_ptr<LineReader> make_line_editor(std::string history_path);
 
 // Prompts go to standard output, if they are wanted at all.

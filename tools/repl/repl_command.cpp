@@ -1,7 +1,5 @@
 // ccs repl: connects a Repl to the standard streams.
-#include <cstdlib>
-
-#include "support/files.h"
+#include "support/process.h"
 #include "tools/ccs_commands.h"
 #include "tools/engine_flags.h"
 #include "tools/host_setup.h"
@@ -73,9 +71,9 @@ class ReplCommand : public Command {
   }
 
   std::unique_ptr<LineReader> make_reader(bool is_interactive) const {
-    const char* home = std::getenv("HOME");
+    const std::string home = environment_variable("HOME");
     const std::string history =
-        history_.empty() && home != nullptr ? std::string(home) + "/.ccs_history" : history_;
+        history_.empty() && !home.empty() ? home + "/.ccs_history" : history_;
     std::unique_ptr<LineReader> editor = is_interactive ? make_line_editor(history) : nullptr;
     return editor != nullptr ? std::move(editor) : make_plain_reader(is_interactive);
   }

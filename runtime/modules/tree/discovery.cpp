@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <map>
 #include <set>
 
@@ -12,6 +11,7 @@
 #include "runtime/modules/problems.h"
 #include "support/files.h"
 #include "support/paths.h"
+#include "support/process.h"
 
 namespace ccs {
 namespace modules {
@@ -19,12 +19,7 @@ namespace {
 
 constexpr std::string_view kScripts = "Scripts";
 constexpr std::string_view kFolderScript = "script.asc";
-
-#ifdef _WIN32
-constexpr std::string_view kRootSeparators = ";";
-#else
-constexpr std::string_view kRootSeparators = ";:";
-#endif
+constexpr std::string_view kRootSeparators = kIsWindows ? ";" : ";:";
 
 std::vector<std::string> sorted_names(const std::string& folder) {
   std::vector<std::string> names = list_folder(folder);
@@ -162,8 +157,7 @@ std::vector<std::string> find_sources(const ScriptsFolder& folder) {
 }  // namespace modules
 
 std::vector<std::string> script_roots_from_environment() {
-  const char* variable = std::getenv("CCS_SCRIPT_ROOTS");
-  const std::string_view list = variable != nullptr ? variable : "";
+  const std::string list = environment_variable("CCS_SCRIPT_ROOTS");
   std::vector<std::string> roots;
   for (std::size_t at = 0; at < list.size();) {
     const std::size_t end = std::min(list.find_first_of(modules::kRootSeparators, at), list.size());

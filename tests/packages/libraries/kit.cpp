@@ -4,6 +4,7 @@
 
 #include "actor.h"
 #include "ccscript/package.h"
+#include "variables.h"
 
 namespace {
 
@@ -132,6 +133,6 @@ CCS_PACKAGE(package) {
   bind_values(package);
   bind_types(package);
   add_hooks(package);
-  package.on_load([] { setenv("KIT_STATE", "loaded", 1); });
-  package.on_unload([] { setenv("KIT_STATE", "unloaded", 1); });
+  package.on_load([] { set_variable("KIT_STATE", "loaded"); });
+  package.on_unload([] { set_variable("KIT_STATE", "unloaded"); });
 }

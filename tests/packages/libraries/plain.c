@@ -12,8 +12,9 @@ enum { kAnswer = 42 };
 #endif
 
 #include "ccscript/package_abi.h"
+#include "variables.h"
 
-__attribute__((constructor)) static void note_opening(void) { setenv("PLAIN_OPENED", "", 1); }
+__attribute__((constructor)) static void note_opening(void) { set_variable("PLAIN_OPENED", "yes"); }
 
 static int has_fault(const char* name) {
   const char* fault = getenv("PLAIN_FAULT");

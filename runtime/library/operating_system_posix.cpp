@@ -1,16 +1,11 @@
-#include "runtime/library/operating_system.h"
-
+#include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <cerrno>
 
-#ifdef _WIN32
-#include <filesystem>
-#else
-#include <dirent.h>
-#include <fcntl.h>
-#include <unistd.h>
-#endif
+#include "runtime/library/operating_system.h"
 
 namespace ccs::os {
 namespace {
@@ -26,95 +21,6 @@ Stream own(std::FILE* file) {
 }
 
 }  // namespace
-
-#ifdef _WIN32
-
-namespace fs = std::filesystem;
-
-struct Folder::Handle {
-  // Text that is not UTF-8 gives the empty path, with which every call fails.
-  fs::path operator/(const std::string& name) const {
-    try {
-      return path / std::u8string(name.begin(), name.end());
-    } catch (const std::system_error&) {
-      return {};
-    }
-  }
-
-  fs::path path;
-};
-
-std::optional<std::tm> local_time(std::time_t time) {
-  std::tm fields{};
-  return localtime_s(&fields, &time) == 0 ? std::optional(fields) : std::nullopt;
-}
-
-std::optional<Folder> Folder::open(const std::string& path) {
-  const Handle handle{Handle{} / path};
-  std::error_code error;
-  if (!fs::is_directory(handle.path, error)) return std::nullopt;
-  return Folder(std::make_shared<Handle>(handle));
-}
-
-Entry Folder::look_at(const std::string& name) const {
-  const fs::path path = *handle_ / name;
-  std::error_code error;
-  const fs::file_status status = fs::symlink_status(path, error);
-  if (!fs::exists(status)) return {name};
-  if (fs::is_directory(status)) return {name, Entry::Kind::Folder};
-  struct _stat64 times {};
-  if (!fs::is_regular_file(status) || _wstat64(path.c_str(), &times) != 0) {
-    return {name, Entry::Kind::Other};
-  }
-  return {name, Entry::Kind::File, times.st_mtime};
-}
-
-void Folder::for_each_name(const std::function<void(const std::string&)>& visit) const {
-  std::error_code error;
-  for (fs::directory_iterator item(handle_->path, error), end; item != end; item.increment(error)) {
-    const std::u8string name = item->path().filename().u8string();
-    visit({name.begin(), name.end()});
-  }
-}
-
-bool Folder::is_same_file(const std::string& name, const Folder& other,
-                          const std::string& other_name) const {
-  std::error_code error;
-  return fs::equivalent(*handle_ / name, *other.handle_ / other_name, error);
-}
-
-std::optional<Folder> Folder::enter(const std::string& name) const {
-  if (look_at(name).kind == Entry::Kind::Folder) {
-    return Folder(std::make_shared<Handle>(Handle{*handle_ / name}));
-  }
-  errno = ENOTDIR;
-  return std::nullopt;
-}
-
-bool Folder::make_folder(const std::string& name) const {
-  return _wmkdir((*handle_ / name).c_str()) == 0;
-}
-
-Stream Folder::open_file(const std::string& name, FileMode mode) const {
-  if (look_at(name).kind != Entry::Kind::Other) {
-    return own(_wfopen((*handle_ / name).c_str(), fs::path(letters_of(mode)).c_str()));
-  }
-  errno = EINVAL;
-  return nullptr;
-}
-
-bool Folder::remove(const std::string& name) const {
-  return _wremove((*handle_ / name).c_str()) == 0;
-}
-
-bool Folder::rename(const std::string& name, const Folder& to, const std::string& new_name) const {
-  std::error_code error;
-  fs::rename(*handle_ / name, *to.handle_ / new_name, error);
-  errno = error.default_error_condition().value();
-  return !error;
-}
-
-#else
 
 struct Folder::Handle {
   explicit Handle(int opened) : descriptor(opened) {}
@@ -137,6 +43,11 @@ constexpr mode_t kFileRights = 0666, kFolderRights = 0777;  // Before the umask.
 std::optional<std::tm> local_time(std::time_t time) {
   std::tm fields{};
   return localtime_r(&time, &fields) != nullptr ? std::optional(fields) : std::nullopt;
+}
+
+std::optional<std::int64_t> seek(std::FILE* file, std::int64_t offset, int origin) {
+  if (fseeko(file, offset, origin) != 0) return std::nullopt;
+  return ftello(file);
 }
 
 std::optional<Folder> Folder::open(const std::string& path) {
@@ -206,7 +117,5 @@ bool Folder::remove(const std::string& name) const {
 bool Folder::rename(const std::string& name, const Folder& to, const std::string& new_name) const {
   return renameat(handle_->descriptor, name.c_str(), to.handle_->descriptor, new_name.c_str()) == 0;
 }
-
-#endif
 
 }  // namespace ccs::os

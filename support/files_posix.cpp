@@ -1,0 +1,82 @@
+#include <unistd.h>
+
+#include <array>
+#include <bit>
+#include <filesystem>
+
+#include "support/file_primitives.h"
+#include "support/files.h"
+#include "support/ids.h"
+
+namespace ccs {
+
+namespace fs = std::filesystem;
+
+primitives::PathKind primitives::kind_of(const std::string& path) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(path, ignored);
+  if (!fs::exists(status)) return PathKind::Missing;
+  if (fs::is_directory(status)) return PathKind::Folder;
+  return fs::is_regular_file(status) ? PathKind::Regular : PathKind::Device;
+}
+
+primitives::File primitives::open(const std::string& path, Opening opening,
+                                  std::error_code& error) {
+  constexpr std::array kModes = {"rb", "wb", "ab", "wbx"};
+  File file(std::fopen(path.c_str(), kModes.at(number_of(opening))));
+  if (!file) error = error_from_errno();
+  return file;
+}
+
+bool primitives::flush_to_disk(std::FILE* file) {
+  return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+std::error_code primitives::rename_over(const std::string& path, const std::string& target) {
+  std::error_code error;
+  const fs::file_status previous = fs::status(target, error);
+  if (fs::exists(previous)) fs::permissions(path, previous.permissions(), error);
+  fs::rename(path, target, error);
+  return error;
+}
+
+std::error_code primitives::make_folders(const std::string& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  return error;
+}
+
+std::error_code primitives::remove(const std::string& path) {
+  std::error_code error;
+  fs::remove(path, error);
+  return error;
+}
+
+std::vector<std::string> list_folder(const std::string& path) {
+  std::vector<std::string> names;
+  std::error_code error;
+  for (fs::directory_iterator entry(path, error), end; entry != end; entry.increment(error)) {
+    names.push_back(entry->path().filename());
+  }
+  return names;
+}
+
+std::uint64_t change_stamp(const std::string& path) {
+  std::error_code error;
+  const auto time = fs::last_write_time(path, error).time_since_epoch().count();
+  const std::uint64_t size = error ? 0 : fs::file_size(path, error);
+  return error ? 0 : static_cast<std::uint64_t>(time) ^ std::rotl(size, 32);
+}
+
+std::string canonical_path(const std::string& path) {
+  std::error_code error;
+  const fs::path canonical = fs::canonical(path, error);
+  return error ? path : canonical.string();
+}
+
+bool is_same_file(const std::string& a, const std::string& b) {
+  std::error_code ignored;
+  return fs::equivalent(a, b, ignored);
+}
+
+}  // namespace ccs

@@ -1,0 +1,41 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <climits>
+#include <csignal>
+#include <cstdlib>
+
+#include "support/process.h"
+
+namespace ccs {
+
+std::vector<std::string> program_arguments(int argc, const char* const* argv) {
+  return {argv + std::min(argc, 1), argv + argc};
+}
+
+std::string program_path() {
+  std::array<char, PATH_MAX> path{};
+  return readlink("/proc/self/exe", path.data(), path.size() - 1) > 0 ? path.data() : "";
+}
+
+std::string environment_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+void prepare_standard_streams() {
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+}
+
+bool is_terminal(std::FILE* stream) {
+  return isatty(fileno(stream)) != 0 && environment_variable("TERM") != "dumb";
+}
+
+// An empty view may have a null pointer, which fwrite must not be given.
+bool write_to_stream(std::FILE* stream, std::string_view bytes) {
+  return bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
+}
+
+}  // namespace ccs
