@@ -21,7 +21,8 @@ float round_float(Library& library, float value, std::int32_t direction) {
   switch (static_cast<RoundDirection>(direction)) {
     case RoundDirection::Down: return std::floor(value);
     // MinGW's round for floats takes the one just below 0.5 up.
-    case RoundDirection::Nearest: return static_cast<float>(std::round(double{value}));
+    case RoundDirection::Nearest:
+      return static_cast<float>(std::trunc(double{value} + std::copysign(0.5, double{value})));
     case RoundDirection::Up: return std::ceil(value);
     case RoundDirection::TowardsZero: return std::trunc(value);
     case RoundDirection::AwayFromZero: return value < 0 ? std::floor(value) : std::ceil(value);
