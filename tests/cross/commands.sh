@@ -84,6 +84,8 @@ make_files() {
   printf 'void game_start() {\n  int a[2], i = 2;\n  a[i] = 1;\n}\n' >fault.asc
   printf 'void game_start() { System.Log(eLogWarn, "looping"); while (true) {} }\n' >loop.asc
   printf 'void game_start() { Display("%%d", File.Exists("link/loop.asc")); }\n' >linked.asc
+  rm modules/Game.asc
+  printf 'void test_adding() { Assert.True(Backpack.Add("key")); }\n' >modules/backpack_test.asc
   printf 'import void Display(const string text, ...);\n' >api.sh
   printf 'void game_start() { Display("caf\351"); }\n' >game/GlobalScript.asc
   printf '%s' '<AGSEditorDocument EditorVersion="3.6.1"><Game><Scripts><Script>' \
@@ -154,7 +156,7 @@ try_windows_paths() {
   expect 0 '' compile dungeon.asc -o NUL
   expect 2 'output-is-input' compile dungeon.asc -o '.\DUNGEON.ASC'
   expect 0 '' link 'modules\Back*ck.asc'
-  expect 0 '2 passed' test "$here\\modules\\"
+  expect 0 '1 passed' test "$here\\modules\\"
   expect 0 '3 valid' host "$here\\quest\\Scripts\\" --validate
   long=$(printf 'a-folder-with-a-long-name\\%.0s' {1..12})
   expect 0 '1 compiled' build "$here\\game\\Game.agf" --api-header api.sh -o "$long"
