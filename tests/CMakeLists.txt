@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 
 function(ccs_configure_test_source target)
   ccs_configure_source(${target})
-  ccs_share_headers(${target} tests <algorithm> <fmt/core.h> <gmock/gmock.h>)
+  ccs_share_headers(${target} tests <fmt/core.h> <gmock/gmock.h>)
   if(CCS_QUICK_BUILD)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
     # GCC takes each source of such a file for a header, where private types would be a mistake.
@@ -19,7 +19,7 @@ set_source_files_properties(harness/files.cpp PROPERTIES
   COMPILE_DEFINITIONS CCS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # Tests spend their time in the libraries; optimising their own code only slows the build.
 target_compile_options(ccscript_test_harness PUBLIC $<$<CXX_COMPILER_ID:GNU,Clang,AppleClang>:-O0>)
-# So does checking each pointer in GoogleTest's templates. AddressSanitizer still sees every access.
+# So does checking each pointer in their templates. AddressSanitizer still sees every access.
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=address,undefined" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   target_compile_options(ccscript_test_harness PUBLIC
     -fno-sanitize=null,alignment,vptr,pointer-overflow

@@ -28,11 +28,11 @@ Result<std::vector<ModuleId>> GameLoop::link(std::vector<Script> scripts) {
 }
 
 Result<std::vector<ModuleId>> GameLoop::link_for_test(std::vector<Script> scripts) {
-  std::ranges::rotate(scripts, scripts.end() - 1);
+  std::rotate(scripts.begin(), scripts.end() - 1, scripts.end());
   Result<std::vector<ModuleId>> linked = link(std::move(scripts));
   if (!linked) return linked;
-  std::ranges::rotate(modules_, modules_.begin() + 1);
-  std::ranges::rotate(names_, names_.begin() + 1);
+  std::rotate(modules_.begin(), modules_.begin() + 1, modules_.end());
+  std::rotate(names_.begin(), names_.begin() + 1, names_.end());
   return modules_;
 }
 

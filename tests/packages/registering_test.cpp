@@ -73,7 +73,7 @@ TEST_P(Kit, HasManagedTypesWithFieldsBasesAndManagers) {
 
 TEST_P(Kit, UsesATypeOfTheHost) {
   const ModuleId module = link("Actor* cast(Actor* a) { return Rename(a, Hire(\"Ann\").Name); }");
-  const Ref<Actor> actor = engine_->make<Actor>("Bob");
+  const Ref<Actor> actor = engine_->make<Actor>(Actor{"Bob"});
   EXPECT_EQ(*engine_->call<Ref<Actor>>(module, "cast", actor), actor);
   EXPECT_EQ(actor->name, "Ann");
 }

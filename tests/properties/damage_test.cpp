@@ -1,5 +1,6 @@
 // Damages our own compiled test scripts, and loads and runs them. Whatever the damage, the host
 // must get a result or a diagnostic.
+#include <algorithm>
 #include <map>
 
 #include "ccscript/object_file.h"

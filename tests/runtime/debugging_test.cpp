@@ -238,7 +238,7 @@ TEST_P(Embedding, HooksStayInPairsWhenOneThrowsOrATaskIsSuspended) {
   attach(engine(), tracer).check();
   EXPECT_EQ(call(module, "say"), "refused");
   EXPECT_EQ(tracer.take(), "say( Display( ) refused! ) ");
-  engine().cancel(*engine().start<void>(module, "nap")).check();
+  engine().cancel(engine().start<void>(module, "nap")->task).check();
   EXPECT_EQ(refuser.detached, 0);
   detach(engine(), refuser).check();
   detach(engine(), tracer).check();

@@ -63,12 +63,13 @@ void bind_types(ccs::Package& package) {
 
   const auto counter = [](const ccs::Object& entity) { return ccs::Ref<Counter>(entity); };
   package.set_restorer(
-      "Counter",
-      {[&](std::string_view bytes) { return package.make<Counter>(std::stoi(std::string(bytes))); },
-       [=](const ccs::Object& entity) { return std::vector{counter(entity)->held}; },
-       [=](const ccs::Object& entity, std::vector<ccs::Object> held) {
-         counter(entity)->held = held.at(0);
-       }});
+      "Counter", {[&](std::string_view bytes) {
+                    return package.make<Counter>(Counter{std::stoi(std::string(bytes))});
+                  },
+                  [=](const ccs::Object& entity) { return std::vector{counter(entity)->held}; },
+                  [=](const ccs::Object& entity, std::vector<ccs::Object> held) {
+                    counter(entity)->held = held.at(0);
+                  }});
 
   auto& channel = package.keep<Channel>();
   package.bind_type<Channel>("Channel")
@@ -107,14 +108,14 @@ void add_hooks(ccs::Package& package) {
 
   const auto create = [&](const ccs::GameObject&, std::span<const ccs::EventValue> arguments) {
     const int value = std::get<int>(arguments[0]);
-    return value != 0 ? package.make<Counter>(value) : nullptr;
+    return value != 0 ? package.make<Counter>(Counter{value}) : nullptr;
   };
   package.add_factory(
       {"Meter", {0}, create, [=](const ccs::GameObject& gone) { note(gone.name + " is gone"); }});
 
   package.add_asset_loader(".Count", [&](std::string_view, std::string_view bytes) {
     if (bytes.empty()) throw std::runtime_error("it is empty");
-    return package.make<Counter>(static_cast<int>(bytes.size()));
+    return package.make<Counter>(Counter{static_cast<int>(bytes.size())});
   });
 
   auto& waiting = package.keep<ccs::TaskId>();
