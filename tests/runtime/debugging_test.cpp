@@ -198,7 +198,7 @@ TEST_P(Embedding, OnLineCanCallScriptAndStopIt) {
     lines.push_back(site.line);
     EXPECT_EQ(*engine().call(module, "six"), 6);
     EXPECT_EQ(error_of(detach(engine(), hooks)), "cannot-attach");
-    if (site.line == 3) throw Error({{.id = "stopped", .message = "by the debugger"}});
+    if (site.line == 3) throw Error({Diagnostic{.id = "stopped", .message = "by the debugger"}});
   });
   attach(engine(), hooks).check();
   EXPECT_EQ(call(module, "main"), "stopped");
@@ -224,7 +224,7 @@ TEST_P(Embedding, OtherHooksCannotCallScript) {
 TEST_P(Embedding, HooksStayInPairsWhenOneThrowsOrATaskIsSuspended) {
   struct Refuser final : Hooks {
     void on_enter(const CodeSite& site, bool) override {
-      if (site.function == "Display") throw Error({{.id = "refused", .message = "no"}});
+      if (site.function == "Display") throw Error({Diagnostic{.id = "refused", .message = "no"}});
     }
     void on_leave(const CodeSite&) noexcept override { detached += detach(*engine, *this) ? 1 : 0; }
     Engine* engine = nullptr;
