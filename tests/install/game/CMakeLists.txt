@@ -8,6 +8,8 @@ if(CCSCRIPT_URL)
   FetchContent_MakeAvailable(ccscript)
 else()
   find_package(ccscript 0.1 REQUIRED)
+  # As another part of the project might ask for it.
+  find_package(ccscript REQUIRED COMPONENTS compiler runtime)
 endif()
 
 add_executable(game main.cpp)
