@@ -47,7 +47,11 @@ is_alike() {
   (cd ../native && outcome "$native_ccs" "${@:2}" <"$work/input" >printed)
   outcome "${ccs[@]}" "${@:2}" <"$work/input" >printed
   # The record of a build names the compiler that made it.
-  diff -r --exclude=.ccs-build ../native . && grep -aq "status $1\$" printed
+  if ! diff -r --exclude=.ccs-build ../native .; then
+    tar -c --exclude=.ccs-build -C ../native . | tar -x # Or all later checks would fail with it.
+    return 1
+  fi
+  grep -aq "status $1\$" printed
 }
 
 # alike STATUS ARGUMENT...: the output and every file are the same, byte for byte.
