@@ -28,7 +28,8 @@ ccs_add_library(playing
   engine_flags.cpp
   host_setup.cpp
   interrupt_on_signal.cpp
-  package_flags.cpp)
+  package_flags.cpp
+  package_session.cpp)
 target_link_libraries(ccscript_playing PUBLIC ccscript::console ccscript::packages)
 
 # A short script spends most of its time in loading shared libraries, so where the toolchain allows,

@@ -13,6 +13,7 @@
 #include "tools/ccs_commands.h"
 #include "tools/host_setup.h"
 #include "tools/package_flags.h"
+#include "tools/package_session.h"
 #include "tools/tree_flags.h"
 
 namespace ccs::tools {

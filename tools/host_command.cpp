@@ -11,6 +11,7 @@
 #include "tools/host_setup.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/package_flags.h"
+#include "tools/package_session.h"
 #include "tools/save_flags.h"
 #include "tools/self_test.h"
 #include "tools/tree_flags.h"

@@ -12,6 +12,7 @@
 #include "tools/ccs_commands.h"
 #include "tools/object_json.h"
 #include "tools/package_flags.h"
+#include "tools/package_session.h"
 
 namespace ccs::tools {
 namespace {

@@ -3,6 +3,7 @@
 #include "tools/ccs_commands.h"
 #include "tools/loader.h"
 #include "tools/package_flags.h"
+#include "tools/package_session.h"
 
 namespace ccs::tools {
 namespace {

@@ -2,21 +2,15 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "support/files.h"
 #include "support/paths.h"
 #include "support/process.h"
-#include "tools/host_setup.h"
+#include "tools/package_session.h"
 
 namespace ccs::tools {
 namespace {
 
 constexpr const char* kPackagesHeading = "Packages";
-
-bool need_script_host(const std::vector<PackageInfo>& packages) {
-  return std::ranges::any_of(packages, &PackageInfo::needs_script_host);
-}
 
 }  // namespace
 
@@ -63,30 +57,6 @@ std::vector<PackageInfo> PackageFlags::headers(Console& console) const {
     packages.insert(packages.begin(), {"host", {}, {}, engine.script_header(), {}});
   }
   return packages;
-}
-
-PackageSession::PackageSession(Engine& engine, Console& console, PackageOptions options) {
-  if (options.script_host == nullptr &&
-      need_script_host(console.take(resolve_packages(options.search, options.load_at_start),
-                                    ExitStatus::BadInput))) {
-    ScriptHostOptions settings = host_options(console);
-    settings.report = [this, &console](const Diagnostic& diagnostic) {
-      if (diagnostic.severity == Severity::Warning) return console.report(diagnostic);
-      errors_.push_back(diagnostic);
-    };
-    options.script_host = &own_host_.emplace(engine, std::move(settings));
-  }
-  try {
-    manager_.emplace(engine, std::move(options));
-  } catch (const Error& error) {
-    throw Failure{ExitStatus::BadInput, error.diagnostics()};
-  }
-  if (own_host_) own_host_->start();
-}
-
-void PackageSession::frame() {
-  own_host_->frame();
-  if (!errors_.empty()) throw Error(std::exchange(errors_, {}));
 }
 
 }  // namespace ccs::tools

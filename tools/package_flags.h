@@ -1,7 +1,6 @@
 // The options with which a command finds and loads native packages.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,25 +32,6 @@ class PackageFlags {
  private:
   std::vector<std::string> names_;
   std::vector<std::string> folders_;
-};
-
-// The packages that a command has loaded. Unless the options have a ScriptHost, it brings one along
-// for packages that need it, so that the scripts of other packages keep the names of that layer.
-class PackageSession {
- public:
-  PackageSession(Engine& engine, Console& console, PackageOptions options);
-
-  PackageManager& manager() { return *manager_; }
-
-  // Its own ScriptHost runs the packages' systems and delivers their events. An error there is
-  // thrown as an Error.
-  bool has_frames() const { return own_host_.has_value(); }
-  void frame();
-
- private:
-  Diagnostics errors_;
-  std::optional<ScriptHost> own_host_;
-  std::optional<PackageManager> manager_;
 };
 
 }  // namespace ccs::tools

@@ -4,6 +4,7 @@
 #include "tools/host_setup.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/package_flags.h"
+#include "tools/package_session.h"
 
 namespace ccs::tools {
 namespace {

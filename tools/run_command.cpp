@@ -7,6 +7,7 @@
 #include "tools/loader.h"
 #include "tools/locals_on_error.h"
 #include "tools/package_flags.h"
+#include "tools/package_session.h"
 #include "tools/profile/profile_flags.h"
 #include "tools/save_flags.h"
 

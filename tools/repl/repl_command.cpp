@@ -6,6 +6,7 @@
 #include "tools/interrupt_on_signal.h"
 #include "tools/loader.h"
 #include "tools/package_flags.h"
+#include "tools/package_session.h"
 #include "tools/repl/line_reader.h"
 #include "tools/repl/repl.h"
 

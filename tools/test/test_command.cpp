@@ -9,6 +9,7 @@
 #include "tools/engine_flags.h"
 #include "tools/loader.h"
 #include "tools/locals_on_error.h"
+#include "tools/package_flags.h"
 #include "tools/test/discovery.h"
 #include "tools/test/test_session.h"
 

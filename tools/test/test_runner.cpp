@@ -3,6 +3,7 @@
 #include "tools/game_loop.h"
 #include "tools/interrupt_on_signal.h"
 #include "tools/locals_on_error.h"
+#include "tools/package_session.h"
 #include "tools/test/assertions.h"
 
 namespace ccs::tools {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "ccscript/engine.h"
-#include "tools/package_flags.h"
+#include "ccscript/package_manager.h"
 #include "tools/test/coverage.h"
 #include "tools/test/reports.h"
 
