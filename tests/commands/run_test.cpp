@@ -290,7 +290,8 @@ using Examples = CommandTest;
 
 TEST_F(Examples, RunAsTheirFirstLinesSay) {
   EXPECT_EQ(shell(R"(cd "$SOURCE/examples" && LC_ALL=C ls *.asc */*.asc)"),
-            printed("dungeon.asc\nhello.asc\nmodules/Backpack.asc\nmodules/Game.asc\n"))
+            printed("dungeon.asc\nhello.asc\nmodules/Backpack.asc\nmodules/Game.asc\n"
+                    "testing/Purse.asc\ntesting/purse_test.asc\n"))
       << "A new example needs a test.";
   const auto run = [&](std::string_view example) {
     return shell(fmt::format(
@@ -307,6 +308,7 @@ TEST_F(Examples, RunAsTheirFirstLinesSay) {
   EXPECT_EQ(run("modules/Game.asc"), printed("You carry nothing.\n"
                                              "There is no room for the anvil.\n"
                                              "You carry: rope, lantern, rubber duck.\n"));
+  EXPECT_EQ(shell(R"(ccs test "$SOURCE/examples/testing")").status, 0);
 }
 
 }  // namespace

@@ -126,7 +126,8 @@ TEST_F(Testing, HeadersFindTheirOrderAndUnneededModulesDoNotRun) {
               FieldsAre(0, EndsWith("1 passed, 0 failed\n"),
                         AllOf(HasSubstr("warning[module-skipped]"),
                               HasSubstr("GlobalScript.asc:1:"), Not(HasSubstr("room1")))));
-  EXPECT_THAT(shell("ccs test B.ash C.asc").out, HasSubstr("not needed"));
+  write("tests/b_test.asc", "void test_it() {}");
+  EXPECT_THAT(shell("ccs test C.asc tests").out, HasSubstr("not needed"));
 }
 
 TEST_F(Testing, WhatAHeaderDeclaresComesFromItsOwnModule) {
@@ -137,10 +138,11 @@ TEST_F(Testing, WhatAHeaderDeclaresComesFromItsOwnModule) {
   EXPECT_EQ(verdict("Assert.Equal(5, Clamp(5)); Assert.Equal(0, Frame());"), "ok");
 }
 
-TEST_F(Testing, AScriptWithoutAHeaderIsAlwaysLinked) {
+TEST_F(Testing, AScriptWithoutAHeaderIsLinkedUnlessItIsAProgram) {
   write("Score.ash", "import int score;");
   write("Score.asc", "int score; export score;");
   write("set_up.asc", "void game_start() { score = 3; }");
+  write("the_demo.asc", "void game_start() { score = 4; } int main() { return 0; }");
   EXPECT_EQ(verdict("Assert.Equal(3, score);"), "ok");
 }
 

@@ -31,6 +31,11 @@ bool is_module_name(std::string_view stem) {
   return !is_room && !stem.starts_with('.') && !stem.ends_with("_test");
 }
 
+bool is_program(const Script& script) {
+  return std::ranges::any_of(
+      script.exports, [](const std::string& name) { return SymbolName(name).bare == "main"; });
+}
+
 // Those that a test runs in every module.
 bool is_entry_point(std::string_view function) {
   return function == "game_start" || function.ends_with("repeatedly_execute_always");
@@ -189,7 +194,7 @@ std::vector<bool> ModuleFolder::find_needed(const Script& test) const {
     const std::optional<Script>& script = modules_[i].script;
     if (!script) continue;
     offer(*script, i);
-    is_needed[i] = !modules_[i].header;
+    is_needed[i] = !modules_[i].header && !is_program(*script);
     if (is_needed[i]) unsearched.push_back(&*script);
   }
 

@@ -1,7 +1,7 @@
 // The modules that lie beside a test. Nothing says in which order they belong, and a game's folder
 // also holds scripts that only the game can run. So a header is added as soon as it compiles, and a
 // module is linked only if the test needs it, as from a static library. A script without a header
-// is no game's module, and is always linked.
+// is no game's module, and is linked anyway unless it has a `main`.
 #pragma once
 
 #include <optional>
