@@ -35,6 +35,10 @@ bool primitives::flush_to_disk(std::FILE* file) {
 std::error_code primitives::rename_over(const std::string& path, const std::string& target) {
   std::error_code error;
   const fs::file_status previous = fs::status(target, error);
+  // A link that canonical_path could not follow, as /dev/stdout is to a deleted file.
+  if (fs::exists(previous) && fs::is_symlink(target, error)) {
+    return std::make_error_code(std::errc::no_such_file_or_directory);
+  }
   if (fs::exists(previous)) fs::permissions(path, previous.permissions(), error);
   fs::rename(path, target, error);
   return error;

@@ -124,6 +124,12 @@ TEST_F(Replacing, LinksPermissionsAndPipesSurvive) {
             printed(""));
 }
 
+TEST_F(Replacing, ALinkToADeletedFileSurvives) {
+  EXPECT_THAT(shell("ln -s /proc/self/fd/1 out && (exec >gone; rm gone; ccs compile a.asc -o out)"),
+              fails(2, "[unwritable-file]"));
+  EXPECT_EQ(shell("test -L out"), printed(""));
+}
+
 // One script, saved in many ways. It prints an accent, and then fails on line 4.
 class SavedFiles : public CommandTest {
  protected:

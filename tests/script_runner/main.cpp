@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <array>
+#include <cstdlib>
 #include <functional>
 
 #include "ccscript/object_file.h"
@@ -17,7 +18,10 @@ namespace ccs::test {
 namespace {
 
 // What AGS's own compilers made of the scripts. It is not part of the repository.
-std::string ags_objects_folder() { return source_path("../shared/conformance/objects"); }
+std::string ags_objects_folder() {
+  const char* folder = std::getenv("CCS_AGS_OBJECTS");
+  return folder != nullptr ? folder : "";
+}
 
 Script load_object(std::string_view bytes, const std::string& name) {
   Result<Script> script = read_object(bytes, name);
@@ -111,7 +115,7 @@ void add_all_tests(const std::string& folder) {
   }
   if (exists(ags_objects_folder())) return;
   add_test("ags_objects", "all", __FILE__,
-           [] { GTEST_SKIP() << "there are no objects made by AGS in " << ags_objects_folder(); });
+           [] { GTEST_SKIP() << "there are no objects made by AGS where CCS_AGS_OBJECTS says"; });
 }
 
 void refresh_tests(const std::string& folder, std::string_view wanted) {
