@@ -19,6 +19,12 @@ class Arena {
     return std::construct_at(storage<T>(1), std::move(value));
   }
 
+  // For the commonest nodes. To copy one that has just been put together stalls the processor.
+  template <typename T, typename... Parts>
+  T* make_in_place(const Parts&... parts) {
+    return new (storage<T>(1)) T{parts...};
+  }
+
   template <typename T>
   std::span<T> make_array(std::size_t count) {
     T* first = storage<T>(count);

@@ -79,7 +79,7 @@ class Context {
   }
   template <typename Form>
   const checked::Value* value(const Form& form, const Type* type, Range range) {
-    return make(checked::Value{form, type, range, checked::HasEffects()(form)});
+    return unit.arena.make_in_place<checked::Value>(form, type, range, checked::HasEffects()(form));
   }
   const checked::Value* literal(std::int32_t bits, const Type* type, Range range) {
     return value(checked::Literal{bits}, type, range);

@@ -108,10 +108,11 @@ bool TreeBuilder::too_deep(std::uint32_t depth, Range range) {
 
 syntax::Statement* TreeBuilder::statement(const Statement::Form& form, TokenSpan span) {
   const auto depth = static_cast<std::uint16_t>(std::visit(syntax::Depth(), form));
-  Statement node{form, range(span), depth, nullptr};
+  const Range whole = range(span);
   // All that encloses it is too deep as well, and so is never checked.
-  if (too_deep(depth, node.range)) node = {syntax::Invalid{}, node.range, kMaxNesting, nullptr};
-  return arena_.make(node);
+  if (too_deep(depth, whole))
+    return arena_.make(Statement{syntax::Invalid{}, whole, kMaxNesting, nullptr});
+  return arena_.make_in_place<Statement>(form, whole, depth, nullptr);
 }
 
 syntax::Expression* TreeBuilder::make_expression(const Expression::Form& form, Range range) {
@@ -119,7 +120,7 @@ syntax::Expression* TreeBuilder::make_expression(const Expression::Form& form, R
   if (too_deep(depth, range)) {
     return arena_.make(Expression{syntax::Invalid{}, range, kMaxNesting, false});
   }
-  return arena_.make(Expression{form, range, depth, false});
+  return arena_.make_in_place<Expression>(form, range, depth, false);
 }
 
 // The shunting-yard algorithm, with the dialect's levels.

@@ -110,9 +110,9 @@ class TreeBuilder {
 
   // The parts of a chain of operators are added in order, and each call returns the position of its
   // part. Grouping the chain that starts at a position removes its parts again.
-  std::uint32_t add_operand(Expression* operand) { return add_link({operand, Operator::None, {}}); }
+  std::uint32_t add_operand(Expression* operand) { return add_link(operand, Operator::None, {}); }
   std::uint32_t add_operator(Operator op, const Token* token) {
-    return add_link({nullptr, op, token->range});
+    return add_link(nullptr, op, token->range);
   }
   Expression* group_chain(std::uint32_t start);
 
@@ -127,8 +127,11 @@ class TreeBuilder {
   Expression* make_expression(const Expression::Form& form, Range range);
   bool too_deep(std::uint32_t depth, Range range);
 
-  std::uint32_t add_link(Link link) {
-    chain_.emplace_back() = link;
+  std::uint32_t add_link(Expression* operand, Operator op, Range range) {
+    Link& link = chain_.emplace_back();
+    link.operand = operand;
+    link.op = op;
+    link.range = range;
     return to_u32(chain_.size() - 1);
   }
   bool binds_before(Operator earlier, Operator later) const;
