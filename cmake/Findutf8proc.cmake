@@ -12,7 +12,7 @@ if(utf8proc_FOUND AND NOT TARGET utf8proc::utf8proc)
   set_target_properties(utf8proc::utf8proc PROPERTIES
     IMPORTED_LOCATION ${utf8proc_LIBRARY}
     INTERFACE_INCLUDE_DIRECTORIES ${utf8proc_INCLUDE_DIR})
-  if(utf8proc_LIBRARY MATCHES "${CMAKE_STATIC_LIBRARY_SUFFIX}$")
+  if(WIN32 AND utf8proc_LIBRARY MATCHES "${CMAKE_STATIC_LIBRARY_SUFFIX}$")
     set_property(TARGET utf8proc::utf8proc PROPERTY INTERFACE_COMPILE_DEFINITIONS UTF8PROC_STATIC)
   endif()
 endif()

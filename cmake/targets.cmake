@@ -53,6 +53,21 @@ function(ccs_share_standard_headers target)
   ccs_share_headers(${target} libraries <functional> <memory> <optional> <span> <string> <vector>)
 endfunction()
 
+# ccs_keep_small(TARGET [BUT SOURCE...] | [ONLY SOURCE...]) optimises code for size that no script
+# waits for. The system maps a program in large pieces, so even code that never runs takes memory.
+function(ccs_keep_small target)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "BUT;ONLY")
+  if(NOT CMAKE_BUILD_TYPE STREQUAL "Release" OR CMAKE_UNITY_BUILD
+     OR NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+    return()
+  endif()
+  if(NOT arg_ONLY)
+    get_target_property(arg_ONLY ${target} SOURCES)
+    list(REMOVE_ITEM arg_ONLY ${arg_BUT} "")
+  endif()
+  set_source_files_properties(${arg_ONLY} PROPERTIES COMPILE_OPTIONS -Os SKIP_PRECOMPILE_HEADERS ON)
+endfunction()
+
 # ccs_add_library(vm heap.cpp ...) makes ccscript_vm, also known as ccscript::vm.
 function(ccs_add_library name)
   add_library(ccscript_${name} STATIC ${ARGN})

@@ -59,6 +59,10 @@ ccs_add_library(runtime
   tasks.cpp
   values.cpp)
 ccs_add_system_sources(ccscript_runtime library/operating_system)
+ccs_keep_small(ccscript_runtime ONLY
+  binding_owner.cpp bindings.cpp debugging/inspector.cpp debugging/value_reader.cpp declarations.cpp
+  library/file_system.cpp library/sandbox.cpp saves/catalog.cpp saves/json.cpp saves/matching.cpp
+  saves/module_layouts.cpp script_header.cpp)
 target_link_libraries(ccscript_runtime
   PUBLIC ccscript::support
   PRIVATE ccscript::jit ccscript::vm utf8proc::utf8proc

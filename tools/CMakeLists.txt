@@ -141,3 +141,8 @@ ccs_link_services(ccs-player)
 if(CCS_INSTALL AND UNIX AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
   add_subdirectory(describe)
 endif()
+
+ccs_keep_small(ccs BUT game_loop.cpp profile/profiler.cpp)
+foreach(library console playing repl tools)
+  ccs_keep_small(ccscript_${library})
+endforeach()

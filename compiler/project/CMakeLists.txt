@@ -15,6 +15,8 @@ ccs_add_library(project
   project_diagnostic.cpp
   room_names.cpp
   xml_file.cpp)
+ccs_keep_small(ccscript_project BUT fingerprint.cpp)
+
 # The static pugixml comes first, as each shared library adds to the time that `ccs` takes to start.
 target_link_libraries(ccscript_project
   PUBLIC ccscript::compiler ccscript::input

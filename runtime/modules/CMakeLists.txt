@@ -18,6 +18,8 @@ ccs_add_library(modules
   runtime_api.cpp
   saving.cpp
   script_host.cpp)
+ccs_keep_small(ccscript_modules
+  ONLY events/archive.cpp handlers.cpp load_order.cpp loader.cpp manifest.cpp metadata.cpp saving.cpp)
 target_link_libraries(ccscript_modules PUBLIC ccscript::runtime)
 
 # Finds entries in folders, and compiles them.
@@ -25,6 +27,7 @@ ccs_add_library(script_tree
   tree/discovery.cpp
   tree/entry_sources.cpp
   tree/script_tree.cpp)
+ccs_keep_small(ccscript_script_tree)
 target_link_libraries(ccscript_script_tree
   PUBLIC ccscript::compiler ccscript::modules
   PRIVATE ccscript::input)

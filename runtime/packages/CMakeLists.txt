@@ -14,6 +14,7 @@ ccs_add_library(packages
   search.cpp
   shared_library.cpp)
 ccs_add_system_sources(ccscript_packages loaded_library)
+ccs_keep_small(ccscript_packages BUT function_table.cpp)
 target_link_libraries(ccscript_packages
   PUBLIC ccscript::modules ccscript::runtime
   PRIVATE ccscript::linker ccscript::vm $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> ${CMAKE_DL_LIBS})
