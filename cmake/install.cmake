@@ -46,7 +46,8 @@ if(asmjit::asmjit IN_LIST jit_libraries)
 endif()
 configure_package_config_file(cmake/ccscriptConfig.cmake.in ccscriptConfig.cmake
   INSTALL_DESTINATION ${config_folder})
-write_basic_package_version_file(ccscriptConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+# What was written for one release works with every later one.
+write_basic_package_version_file(ccscriptConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES
   ${PROJECT_BINARY_DIR}/ccscriptConfig.cmake
   ${PROJECT_BINARY_DIR}/ccscriptConfigVersion.cmake
