@@ -48,7 +48,7 @@ class Hooks {
 };
 
 // The hooks must outlive the engine, or be detached. Both fail with "cannot-attach" while a script
-// or a hook runs. Tasks may be suspended.
+// or a hook runs. A task that waits is no obstacle.
 Result<void> attach(Engine& engine, Hooks& hooks);
 Result<void> detach(Engine& engine, Hooks& hooks);
 
