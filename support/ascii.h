@@ -31,10 +31,11 @@ inline std::string upper(std::string_view text) {
   return result;
 }
 
+// The result lies within the text even if it is empty, so that callers can work out its column.
 constexpr std::string_view trim(std::string_view text) {
   constexpr std::string_view kBlanks = " \t\r\n";
   const std::size_t first = text.find_first_not_of(kBlanks);
-  if (first == std::string_view::npos) return {};
+  if (first == std::string_view::npos) return text.substr(0, 0);
   return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
 }
 

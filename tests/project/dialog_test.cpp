@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "ccscript/engine.h"
+#include "compiler/project/dialog_script.h"
 #include "tests/project/test_project.h"
 
 namespace ccs::test {
@@ -180,6 +181,18 @@ TEST_F(DialogScript, AnErrorInGeneratedCodeQuotesTheAuthorsLine) {
   EXPECT_EQ(place.source_line, "give-score 5");
   EXPECT_EQ(place.column, 1);
   EXPECT_EQ(place.length, 12);
+}
+
+TEST(DialogLines, AnErrorCanStandOnABlankOneOrPastTheLast) {
+  project::Game game;
+  game.dialogs.emplace_back().script = "@S\n \t\n";
+  for (const std::uint32_t line : {2U, 3U, 9U}) {
+    Diagnostic error;
+    error.place = {"Dialog 0", line, 5, 3, "generated code"};
+    project::quote_dialog_lines(game, error);
+    EXPECT_EQ(error.place.column, 1);
+    EXPECT_EQ(error.place.length, 0);
+  }
 }
 
 TEST_F(DialogScript, MayBeEmpty) {
