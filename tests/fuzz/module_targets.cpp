@@ -71,6 +71,7 @@ constexpr const char* kBusyEntry = R"(
 class BusyHost {
  public:
   BusyHost() {
+    engine.set_time_limit({});  // Setting up must succeed, however busy the machine is.
     host.bus().declare({"Knock", {{"Times", 2}, {"Who", std::string("me")}}}).check();
     host.objects().add_factory({.type = "Box"}).check();
     static const Script kEntry =
@@ -104,6 +105,7 @@ bool run_module_state(std::string_view bytes) {
   BusyHost busy;
   std::stringstream stream;
   save(busy.engine, stream, {std::string(bytes), busy.state().objects}).check();
+  busy.engine.set_time_limit(tight_limits().time_limit);
   if (!examine(busy.host.restore(stream))) return false;
   for (int i = 0; i < 3; ++i) busy.host.frame();
   examine(busy.host.save(stream));

@@ -70,6 +70,7 @@ class SavingHost {
   static EngineOptions options() {
     EngineOptions limits = tight_limits();
     limits.time_slice.steps = 20;
+    limits.time_limit = {};  // Setting up must succeed, however busy the machine is.
     return limits;
   }
 
@@ -100,6 +101,7 @@ bool restore_then_run(const std::string& bytes, int version) {
   SavingHost host(version);
   host.engine.call(host.module, "start").check();
   const std::string before = host.save();
+  host.engine.set_time_limit(tight_limits().time_limit);
   std::istringstream stream(bytes);
   if (!examine(restore(host.engine, stream, {.accept = [](auto&) { return true; }}))) {
     require(host.save() == before, "a restore that fails changes nothing");
