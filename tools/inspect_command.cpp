@@ -128,18 +128,18 @@ void print_object(Console& console, const Json& all) {
   });
 }
 
-// A save's objects are turned into their lines as they are read, which takes a tenth of the memory.
+// A save's objects are turned into their lines one by one, which takes a tenth of the memory.
 Json parse_for_printing(const std::string& json) {
-  Json lines = Json::array();
-  Json all = Json::parse(json, [&](int depth, Json::parse_event_t event, const Json& item) {
-    if (depth != 2 || event != Json::parse_event_t::object_end || !item.contains("id") ||
-        !item.contains("value"))
-      return true;
+  const std::size_t first_line_end = json.find(",\n");
+  if (first_line_end == std::string::npos) return Json::parse(json);
+  Json all = Json::parse(json.substr(0, first_line_end) + '}');
+  Json& lines = all["objects"] = Json::array();
+  std::istringstream rest(json.substr(json.find('[', first_line_end) + 1));
+  for (Json item; rest.peek() == '\n'; rest.ignore()) {
+    rest >> item;
     lines.push_back(fmt::format("#{} {} = {}", plain(item["id"]), plain(item["type"]),
                                 show_value(item["value"])));
-    return false;
-  });
-  all["objects"] = std::move(lines);
+  }
   return all;
 }
 

@@ -19,6 +19,15 @@ using Kind = ObjectType::Kind;
 // A longer String is listed once, among the objects, however many handles lead to it.
 constexpr std::size_t kLongestInPlace = 200;
 
+// A save states a name or a type once, and its JSON repeats them for every value. So the work is
+// counted, in about the bytes of memory that it takes, and must be in proportion to the save.
+constexpr std::size_t kWorkForAnySave = std::size_t{64} << 20;
+constexpr std::size_t kWorkPerByte = 256;
+constexpr std::size_t kWorkPerValue = 16;
+constexpr std::size_t kWorkPerField = 48;
+// A JSON object looks for each new key among those that it has.
+constexpr std::size_t kKeysPerUnitOfWork = 16;
+
 std::string to_json_text(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
@@ -40,10 +49,13 @@ Json json_number(const Layout& layout, const std::uint8_t* place) {
 class Describer {
  public:
   Describer(const Snapshot& snapshot, const DescribeEntity& describe_entity)
-      : snapshot_(snapshot), layouts_(snapshot.layouts), describe_entity_(describe_entity) {}
+      : snapshot_(snapshot),
+        layouts_(snapshot.layouts),
+        describe_entity_(describe_entity),
+        work_left_(kWorkForAnySave + kWorkPerByte * snapshot.data.size()) {}
 
   // There may be millions of objects, so they become text one by one.
-  std::string describe() const {
+  std::string describe() {
     std::string text = to_json_text(all_but_objects());
     text.back() = ',';
     text += "\n\"objects\":[";
@@ -57,7 +69,21 @@ class Describer {
   }
 
  private:
-  Json all_but_objects() const {
+  void spend(std::size_t work) {
+    if (work > work_left_) {
+      fail(Problem::SaveTooIntricate,
+           "the save's names are too long, or its types too intricate, to show each value");
+    }
+    work_left_ -= work;
+  }
+
+  // For text that the save has only once.
+  std::string_view repeat(std::string_view text) {
+    spend(text.size());
+    return text;
+  }
+
+  Json all_but_objects() {
     Json all;
     all["kind"] = "save";
     all["version"] = kFormatVersion;
@@ -71,7 +97,7 @@ class Describer {
     for (const SavedVariable& variable : snapshot_.variables) {
       (variable.module == kHost ? bound : modules[variable.module]["globals"])
           .push_back({{"name", variable.name},
-                      {"type", layouts_.spell(variable.layout)},
+                      {"type", repeat(layouts_.spell(variable.layout))},
                       {"value", value(variable.layout, snapshot_.data.at(variable.position))}});
     }
     all["modules"] = std::move(modules);
@@ -89,19 +115,19 @@ class Describer {
            record.body.size() <= kLongestInPlace;
   }
 
-  Json handle(ObjectId id) const {
+  Json handle(ObjectId id) {
     if (id == 0) return nullptr;
     const ObjectRecord record = snapshot_.record_of(id);
-    return is_shown_in_place(record) ? Json(as_text(record.body)) : Json{{"#", id}};
+    return is_shown_in_place(record) ? Json(repeat(as_text(record.body))) : Json{{"#", id}};
   }
 
-  Json handles(const std::vector<ObjectId>& ids) const {
+  Json handles(const std::vector<ObjectId>& ids) {
     Json list = Json::array();
     for (const ObjectId id : ids) list.push_back(handle(id));
     return list;
   }
 
-  Json elements(LayoutId element, std::uint32_t count, const std::uint8_t* place) const {
+  Json elements(LayoutId element, std::uint32_t count, const std::uint8_t* place) {
     const std::size_t stride = layouts_[element].size;
     Json list = Json::array();
     for (std::size_t i = 0; i < count && stride != 0; ++i)
@@ -109,30 +135,42 @@ class Describer {
     return list;
   }
 
-  Json value(LayoutId id, const std::uint8_t* place) const {
+  Json value(LayoutId id, const std::uint8_t* place) {
+    spend(kWorkPerValue);
     const Layout& layout = layouts_[id];
     if (layout.is_number()) return json_number(layout, place);
     if (layout.is_handle()) return handle(read_unaligned<Word>(place));
     if (layout.is(Layout::Kind::FixedArray)) return elements(layout.element, layout.count, place);
     const ByteSpan bytes(place, layout.size);
     if (layout.is(Layout::Kind::Text)) return as_text(bytes).substr(0, as_text(bytes).find('\0'));
-    Json fields = Json::object();
-    if (layout.is(Layout::Kind::Opaque)) fields["bytes"] = hexadecimal(bytes);
-    for (const Layout::Field& field : layout.fields) {
-      if (layouts_[field.layout].size == 0) continue;
-      fields[field.name.empty() ? fmt::format("at {}", field.offset) : field.name] =
-          value(field.layout, place + field.offset);
-    }
-    return fields;
+    return layout.is(Layout::Kind::Opaque) ? opaque(layout, bytes) : fields(layout, place);
   }
 
-  Json object(ObjectId id) const {
+  Json fields(const Layout& layout, const std::uint8_t* place) {
+    Json::object_t all;
+    all.reserve(layout.fields.size());  // Growing would copy the values, with all that they hold.
+    for (const Layout::Field& field : layout.fields) {
+      spend(kWorkPerField + field.name.size() + all.size() / kKeysPerUnitOfWork);
+      if (layouts_[field.layout].size != 0)
+        all.emplace(field.name, value(field.layout, place + field.offset));
+    }
+    return all;
+  }
+
+  Json opaque(const Layout& layout, ByteSpan bytes) {
+    Json pointers = Json::array();
+    for (const Layout::Field& field : layout.fields)
+      pointers.push_back({field.offset, value(field.layout, bytes.data() + field.offset)});
+    return {{"bytes", repeat(hexadecimal(bytes))}, {"pointers", std::move(pointers)}};
+  }
+
+  Json object(ObjectId id) {
     const auto [index, body] = snapshot_.record_of(id);
     const ObjectType& type = snapshot_.types[index];
-    return {{"id", id}, {"type", type.spell(layouts_)}, {"value", contents(type, body)}};
+    return {{"id", id}, {"type", repeat(type.spell(layouts_))}, {"value", contents(type, body)}};
   }
 
-  Json contents(const ObjectType& type, ByteSpan body) const {
+  Json contents(const ObjectType& type, ByteSpan body) {
     Cursor cursor(body);
     switch (type.kind) {
       case Kind::Struct: return value(type.layout, cursor.take(layouts_[type.layout].size).data());
@@ -145,8 +183,8 @@ class Describer {
       case Kind::File: return {{"is_open", cursor.word() != 0}, {"path", as_text(cursor.rest())}};
       case Kind::Delegate: {
         const DelegateBody delegate(body, snapshot_);
-        return {{"function", delegate.callee->function},
-                {"module", delegate.callee->module_name},
+        return {{"function", repeat(delegate.callee->function)},
+                {"module", repeat(delegate.callee->module_name)},
                 {"object", handle(delegate.object)}};
       }
       case Kind::DeadEntity: return "destroyed";
@@ -154,7 +192,7 @@ class Describer {
     }
   }
 
-  Json table(const TableBody& body) const {
+  Json table(const TableBody& body) {
     Json entries = Json::array();
     for (const auto& [key, value] : body.entries) {
       entries.push_back(value != 0 ? Json::array({handle(key), handle(value)}) : handle(key));
@@ -162,7 +200,7 @@ class Describer {
     return entries;
   }
 
-  Json entity(const ObjectType& type, const EntityBody& body) const {
+  Json entity(const ObjectType& type, const EntityBody& body) {
     Json parts = Json::object();
     if (type.kind == Kind::FixedEntity) {
       parts["name"] = body.bytes;
@@ -178,12 +216,12 @@ class Describer {
     return parts;
   }
 
-  Json task(const SavedTask& saved) const {
+  Json task(const SavedTask& saved) {
     Json stack = Json::array();
     for (auto frame = saved.frames.rbegin(); frame != saved.frames.rend(); ++frame) {
       const SavedFunction& function = snapshot_.functions[frame->function];
-      stack.push_back({{"function", function.name},
-                       {"module", snapshot_.modules[function.module].name},
+      stack.push_back({{"function", repeat(function.name)},
+                       {"module", repeat(snapshot_.modules[function.module].name)},
                        {"line", frame->line}});
     }
     return {{"id", number_of(saved.id)},
@@ -194,6 +232,7 @@ class Describer {
   const Snapshot& snapshot_;
   const Layouts& layouts_;
   const DescribeEntity& describe_entity_;
+  std::size_t work_left_;
 };
 
 }  // namespace

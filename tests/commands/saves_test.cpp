@@ -119,6 +119,15 @@ TEST_F(SaveCommands, InspectKeepsLongArraysReadable) {
 )"));
 }
 
+TEST_F(SaveCommands, InspectGetsToTheEndOfALongArrayOfStructs) {
+  write("game.asc", R"(
+    struct Tile { int kind; };
+    Tile tiles[50000];
+    void game_start() { tiles[49999].kind = 7; })");
+  EXPECT_THAT(shell("ccs run --save s game.asc && ccs inspect s").out,
+              HasSubstr("Tile[50000] tiles = [{kind: 0} (49999 times), {kind: 7}]\n"));
+}
+
 // These files are never to be made anew. The object is there so that the waiting script's code
 // stays the same, whatever becomes of the compiler.
 TEST_F(SaveCommands, ASaveOfVersion1StillOpens) {

@@ -1,4 +1,5 @@
 // A small input must not ask for much by mentioning one large thing many times.
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include <sstream>
@@ -96,6 +97,34 @@ TEST(Proportion, ASaveHasNoEndlessName) {
   std::stringstream stream;
   save(engine, stream).check();
   EXPECT_THAT(restore(engine, stream).diagnostics().at(0).message, HasSubstr("far too long"));
+}
+
+Result<std::string> json_of_a_save_of(const Script& script) {
+  Engine engine;
+  link_all(engine, {script});
+  std::stringstream stream;
+  save(engine, stream).check();
+  return save_as_json(stream);
+}
+
+TEST(Proportion, TheJsonOfASaveDoesNotRepeatNamesWithoutEnd) {
+  const std::string field(1000, 'x');
+  std::string types = "struct S0 { char c; };";
+  for (int depth = 1; depth <= 50; ++depth)
+    types += fmt::format("struct S{} {{ S{} {}; }};", depth, depth - 1, field);
+  EXPECT_THAT(*json_of_a_save_of(compile(types + "S50 few[10];")), HasSubstr(field));
+  EXPECT_EQ(json_of_a_save_of(compile(types + "S50 many[1000000];")).diagnostics().at(0).id,
+            "save-too-intricate");
+}
+
+TEST(Proportion, TheJsonOfASaveListsThePointersInDataWithoutNames) {
+  Script script = compile(R"(String texts[2]; void f() { texts[1] = "one"; })", Dialect::Ags3);
+  script.sctoc.reset();
+  Engine engine;
+  engine.call<void>(link_all(engine, {script}), "f").check();
+  std::stringstream stream;
+  save(engine, stream).check();
+  EXPECT_THAT(*save_as_json(stream), HasSubstr(R"("pointers":[[4,"one"]])"));
 }
 
 }  // namespace
