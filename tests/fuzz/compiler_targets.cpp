@@ -6,19 +6,6 @@
 namespace ccs::test::fuzz {
 namespace {
 
-// Form feeds divide the bytes.
-std::vector<std::string> parts_of(std::string_view bytes) {
-  std::vector<std::string> parts(1);
-  for (const char c : bytes) {
-    if (c == '\f') {
-      parts.emplace_back();
-    } else {
-      parts.back() += c;
-    }
-  }
-  return parts;
-}
-
 // The parts are the files "0", "1" and so on.
 bool compile_with_includes(std::string_view bytes) {
   const std::vector<std::string> files = parts_of(bytes);
@@ -28,7 +15,9 @@ bool compile_with_includes(std::string_view bytes) {
     }
     return Diagnostic{.id = "missing", .message = "there is no such file"};
   };
-  return examine(Compiler({.resolve_include = resolve}).compile({"0", files.front()}));
+  // Compiling the standard headers would take nearly all the time.
+  const Compiler compiler({.standard_headers = false, .resolve_include = resolve});
+  return examine(compiler.compile({"0", files.front()}));
 }
 
 Inputs include_seeds() {

@@ -1,7 +1,11 @@
 // Object files: reading them, and running what the verifier lets through.
 #include <algorithm>
+#include <bit>
+#include <sstream>
 
+#include "ccscript/debugging.h"
 #include "ccscript/object_file.h"
+#include "ccscript/saves.h"
 #include "tests/fuzz/targets.h"
 #include "tests/harness/running.h"
 
@@ -27,7 +31,7 @@ bool run_object(std::string_view bytes) {
 // Scripts get entities, text and arrays to pass to the host, and a way back in.
 class StandInHost {
  public:
-  explicit StandInHost(EngineKind kind = EngineKind::Interpreter) : engine(tight_limits(kind)) {
+  explicit StandInHost(const EngineOptions& options = tight_limits()) : engine(options) {
     engine.bind_type<Thing>("Thing")
         .field("x", &Position::x)
         .attribute("Name", &Thing::name)
@@ -40,6 +44,7 @@ class StandInHost {
       return texts;
     });
     engine.bind("CallBack", [this] { return *engine.call(module, "called_back"); });
+    engine.bind("Pause", [](Caller& caller) { caller.suspend(); });
   }
 
  private:
@@ -73,12 +78,27 @@ constexpr const char* kUsesTheHost = R"(
     things[0].x = CallBack();
   })";
 
+constexpr const char* kWaits = R"(
+  managed struct Node { Node* next; String name; import void Hold(const string text); };
+  struct Row { Node* nodes[2]; float weight; import void Fill(int n); };
+  Node* ring;
+  void Node::Hold(const string text) { Pause(); this.name = String.Format("%s", text); }
+  void Row::Fill(int n) { this.nodes[n] = ring; ring.Hold("held"); Pause(); }
+  int sum(int n, int all[]) { Pause(); return n == 0 ? 0 : all[n] + sum(n - 1, all); }
+  void game_start() {
+    Row row;
+    ring = new Node;
+    ring.next = ring;
+    row.Fill(1);
+    things[1].x = 1 + sum(1, new int[2]);
+  })";
+
 // The second call shows that the engine works on, whatever the first has done to it.
 template <EngineKind Kind>
 bool load_then_run(std::string_view bytes) {
   const Result<Script> script = read_object(bytes, "fuzz.o");
   if (!script) return false;
-  StandInHost host(Kind);
+  StandInHost host(tight_limits(Kind));
   Engine& engine = host.engine;
   const Result<std::vector<ModuleId>> modules = engine.link({*script});
   if (!modules) return false;
@@ -96,12 +116,77 @@ bool load_then_run_natively(std::string_view bytes) {
   return load_then_run<EngineKind::Tiered>(bytes);
 }
 
+// Looks at all that a debugger could, by what the object says of its own variables.
+void look_into(Inspector& inspector, const std::vector<DebugValue>& values) {
+  for (const DebugValue& value : values) {
+    if (value.member_count != 0) inspector.member(value, value.member_count - 1);
+  }
+}
+
+class Debugger final : public Hooks {
+ public:
+  explicit Debugger(Engine& engine) : engine_(engine) {}
+
+  void on_line(const CodeSite& /*line*/) override {
+    if (std::has_single_bit(++lines_)) look();
+  }
+  void on_error(Diagnostic& /*error*/) override { look(); }
+
+ private:
+  void look() {
+    Inspector inspector(engine_);
+    for (std::size_t level = 0; level < std::min<std::size_t>(inspector.depth(), 3); ++level) {
+      inspector.frame(level);
+      look_into(inspector, inspector.locals(level));
+    }
+  }
+
+  Engine& engine_;
+  std::uint32_t lines_ = 0;
+};
+
+// Saves and reloads describe the frames of waiting tasks by the object's word, too.
+bool run_as_task(std::string_view bytes) {
+  const Result<Script> script = read_object(bytes, "fuzz.o");
+  if (!script) return false;
+  EngineOptions options = tight_limits(any_engine(bytes));
+  if (options.kind != EngineKind::Tiered) options.time_slice.steps = 20;
+  StandInHost host(options);
+  Engine& engine = host.engine;
+  const Result<std::vector<ModuleId>> modules = engine.link({*script});
+  if (!modules) return false;
+  host.module = modules->front();
+  Debugger debugger(engine);
+  if (options.kind == EngineKind::Reference) attach(engine, debugger).check();
+
+  const RestoreOptions anyway{.accept = [](const RestoreReport&) { return true; }};
+  const bool has_started = examine(engine.start<void>(host.module, "game_start"));
+  for (int round = 0; round < 4; ++round) {
+    std::stringstream stream;
+    if (round == 1) {
+      examine(reload(engine, {{host.module, *script}}, anyway));
+    } else if (examine(save(engine, stream))) {
+      examine(restore(engine, stream, anyway));
+    }
+    if (round > 0 && engine.tasks().empty()) break;
+    for (const TaskInfo& task : engine.tasks()) examine(engine.resume<void>(task.id));
+  }
+  Inspector inspector(engine);
+  look_into(inspector, inspector.globals(host.module));
+  if (options.kind == EngineKind::Reference) detach(engine, debugger).check();
+  for (const TaskInfo& task : engine.tasks()) engine.cancel(task.id).check();
+  require(examine(engine.unlink(*modules)), "a module without tasks can be removed");
+  return has_started;
+}
+
 // A table of contents would draw most of the mutations, and running does not use it.
 template <bool KeepsContents>
 Inputs test_objects() {
   Compiler with_host = standard_compiler();
   with_host.add_header({"host.ash", StandInHost().engine.script_header()});
-  Inputs objects = {write_object(*with_host.compile({"seed.asc", kUsesTheHost}))};
+  Inputs objects;
+  for (const char* source : {kUsesTheHost, kWaits})
+    objects.push_back(write_object(*with_host.compile({"seed.asc", source})));
   for (const std::string& source : test_sources()) {
     for (const Dialect dialect : {Dialect::Ags3, Dialect::Ags4}) {
       Result<Script> script = standard_compiler(dialect).compile({"seed.asc", source});
@@ -121,5 +206,6 @@ const Target kRunReference = {"run-reference", load_then_run<EngineKind::Referen
 const Target kRunInterpreter = {"run-interpreter", load_then_run<EngineKind::Interpreter>,
                                 test_objects<false>};
 const Target kRunJit = {"run-jit", load_then_run_natively, test_objects<false>};
+const Target kRunTasks = {"run-tasks", run_as_task, test_objects<true>};
 
 }  // namespace ccs::test::fuzz

@@ -48,7 +48,8 @@ class SavingHost {
  public:
   enum Version { First, Changed, Nameless, VersionCount };
 
-  explicit SavingHost(int version) : engine(options()) {
+  explicit SavingHost(int version, EngineKind kind = EngineKind::Interpreter)
+      : engine(options(kind)) {
     engine.bind_type<Token>("Token").field("value", &Token::Fields::value);
     engine.bind_variable<Ref<Token>>("spare");
     engine.bind("Mint", [this] { return engine.make<Token>(); });
@@ -67,8 +68,8 @@ class SavingHost {
   ModuleId module{};
 
  private:
-  static EngineOptions options() {
-    EngineOptions limits = tight_limits();
+  static EngineOptions options(EngineKind kind) {
+    EngineOptions limits = tight_limits(kind);
     limits.time_slice.steps = 20;
     limits.time_limit = {};  // Setting up must succeed, however busy the machine is.
     return limits;
@@ -98,7 +99,7 @@ std::string with_checksum(std::string_view input) {
 }
 
 bool restore_then_run(const std::string& bytes, int version) {
-  SavingHost host(version);
+  SavingHost host(version, any_engine(bytes));
   host.engine.call(host.module, "start").check();
   const std::string before = host.save();
   host.engine.set_time_limit(tight_limits().time_limit);

@@ -21,6 +21,18 @@ bool examine(bool succeeded, const Diagnostics& diagnostics) {
   return succeeded;
 }
 
+std::vector<std::string> parts_of(std::string_view bytes) {
+  std::vector<std::string> parts(1);
+  for (const char c : bytes) {
+    if (c == '\f') {
+      parts.emplace_back();
+    } else {
+      parts.back() += c;
+    }
+  }
+  return parts;
+}
+
 EngineOptions tight_limits(EngineKind kind) {
   return {.kind = kind,
           .jit_threshold = 2,
@@ -29,6 +41,12 @@ EngineOptions tight_limits(EngineKind kind) {
           .loop_limit = 500,
           .time_limit = std::chrono::milliseconds(100),
           .random_seed = 1};
+}
+
+EngineKind any_engine(std::string_view bytes) {
+  constexpr std::array kKinds = {EngineKind::Reference, EngineKind::Interpreter,
+                                 EngineKind::Tiered};
+  return kKinds.at(bytes.size() % kKinds.size());
 }
 
 Inputs test_sources() {

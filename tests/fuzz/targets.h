@@ -31,6 +31,8 @@ extern const Target kObject;
 extern const Target kRunReference;
 extern const Target kRunInterpreter;
 extern const Target kRunJit;
+extern const Target kRunTasks;
+extern const Target kFile;
 extern const Target kSave;
 extern const Target kRoom;
 extern const Target kScriptModule;
@@ -46,7 +48,7 @@ inline constexpr std::array kTargets = {
     &kSource,          &kFormat,         &kObject,       &kRunReference, &kRunInterpreter,
     &kRunJit,          &kRoom,           &kScriptModule, &kDialog,       &kGame,
     &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
-    &kProjectManifest, &kExportManifest, &kModuleState,
+    &kProjectManifest, &kExportManifest, &kModuleState,  &kRunTasks,     &kFile,
 };
 
 // For targets.
@@ -61,8 +63,14 @@ bool examine(const Result<T>& result) {
   return examine(static_cast<bool>(result), result.diagnostics());
 }
 
+// Form feeds divide the bytes. There is at least one part.
+std::vector<std::string> parts_of(std::string_view bytes);
+
 // Limits within which any script is done in a moment.
 EngineOptions tight_limits(EngineKind kind = EngineKind::Interpreter);
+
+// Chosen by the size, so that a fuzzer soon tries an input on each.
+EngineKind any_engine(std::string_view bytes);
 
 // The text of the script tests that are short enough to be good seeds.
 Inputs test_sources();
