@@ -74,10 +74,9 @@ ccs_add_library(repl
   repl/value_text.cpp)
 target_link_libraries(ccscript_repl PUBLIC ccscript::modules ccscript::tools)
 
-ccs_add_command(ccs
+ccs_add_library(commands
   compiler_stamp.cpp
   build_command.cpp
-  ccs_main.cpp
   compile_command.cpp
   disasm_command.cpp
   export_command.cpp
@@ -94,7 +93,6 @@ ccs_add_command(ccs
   profile/profiler.cpp
   repl/line_reader.cpp
   repl/repl_command.cpp
-  run_command.cpp
   save_flags.cpp
   self_test.cpp
   test/assertions.cpp
@@ -106,11 +104,18 @@ ccs_add_command(ccs
   test/test_runner.cpp
   test/test_session.cpp
   tree_flags.cpp)
-target_link_libraries(ccs PRIVATE
+target_link_libraries(ccscript_commands PRIVATE
   ccscript::playing ccscript::project ccscript::repl ccscript::script_tree ccscript::tools
   nlohmann_json::nlohmann_json utf8proc::utf8proc
   $<IF:$<TARGET_EXISTS:pugixml::static>,pugixml::static,pugixml::pugixml>)
-ccs_add_system_sources(ccs repl/line_editor)
+ccs_add_system_sources(ccscript_commands repl/line_editor)
+
+# What `ccs run` needs is linked first. So it lies on few pages, and the copy that is kept of each
+# template is one that was optimised for speed.
+ccs_add_command(ccs ccs_main.cpp run_command.cpp)
+target_link_libraries(ccs PRIVATE
+  ccscript::runtime ccscript::jit ccscript::vm ccscript::linker ccscript::tools ccscript::compiler
+  ccscript::support ccscript::console ccscript::playing ccscript::commands)
 ccs_link_services(ccs)
 
 # The console loads libedit when it needs it, by the name that a link would record.
@@ -122,8 +127,8 @@ if(CCS_LIBEDIT_INCLUDE_DIR AND CCS_LIBEDIT_LIBRARY)
   string(REGEX REPLACE "(\\.so\\.[0-9]+).*" "\\1" libedit_name ${libedit_name})
   set_source_files_properties(repl/line_editor_posix.cpp PROPERTIES
     COMPILE_DEFINITIONS CCS_LIBEDIT="${libedit_name}")
-  target_include_directories(ccs SYSTEM PRIVATE ${CCS_LIBEDIT_INCLUDE_DIR})
-  target_link_libraries(ccs PRIVATE ${CMAKE_DL_LIBS})
+  target_include_directories(ccscript_commands SYSTEM PRIVATE ${CCS_LIBEDIT_INCLUDE_DIR})
+  target_link_libraries(ccscript_commands PRIVATE ${CMAKE_DL_LIBS})
 endif()
 
 if(CCS_BUILD_TESTS)
@@ -142,7 +147,8 @@ if(CCS_INSTALL AND UNIX AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EM
   add_subdirectory(describe)
 endif()
 
-ccs_keep_small(ccs BUT game_loop.cpp profile/profiler.cpp)
+ccs_keep_small(ccs)
+ccs_keep_small(ccscript_commands BUT game_loop.cpp profile/profiler.cpp)
 foreach(library console playing repl tools)
   ccs_keep_small(ccscript_${library})
 endforeach()

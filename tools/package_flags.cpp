@@ -50,7 +50,9 @@ PackageOptions PackageFlags::for_project(Console& console, const std::string& fo
 }
 
 std::vector<PackageInfo> PackageFlags::headers(Console& console) const {
-  auto packages = console.take(resolve_packages(search(), names_), ExitStatus::BadInput);
+  const PackageSearch where = search();
+  if (!names_any()) return {};
+  auto packages = console.take(resolve_packages(where, names_), ExitStatus::BadInput);
   if (need_script_host(packages)) {
     Engine engine;
     const ScriptHost host(engine);

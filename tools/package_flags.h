@@ -16,6 +16,8 @@ class PackageFlags {
   void declare(const Options& options);
   void declare_path(const Options& options);
 
+  bool names_any() const { return !names_.empty(); }
+
   // Without --package-path, it has the folder that belongs to this program.
   PackageSearch search() const;
   // These load the packages of --package. The second first loads those that the project lists.

@@ -38,18 +38,15 @@ class RunCommand : public Command {
 
   ExitStatus run(Console& console) override {
     const EngineOptions options = engine_flags_.engine_options(console);
-    Loader loader(console, flags_);
-    if (options.lazy_imports) loader.offer_game_arrays();
-    loader.add_packages(package_flags_.headers(console));
-    std::vector<Script> scripts = loader.load(files_);
-    saves_.check(loader.files_read());
+    auto [scripts, inputs] = load(console, options);
+    saves_.check(inputs);
     Engine engine(options);
-    PackageSession packages(engine, console, package_flags_.to_load());
+    std::optional<PackageSession> packages;
+    if (package_flags_.names_any()) packages.emplace(engine, console, package_flags_.to_load());
     GameLoop loop(engine);
-    if (packages.has_frames()) loop.begin_frames_with([&] { packages.frame(); });
+    if (packages && packages->has_frames()) loop.begin_frames_with([&] { packages->frame(); });
     console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
     if (shows_locals_) locals_.attach_to(engine);
-    std::vector<std::string> inputs = loader.files_read();
     inputs.push_back(saves_.restore_path());
     profile_.begin(engine, inputs);
     const InterruptOnSignal interrupt(engine);
@@ -71,6 +68,19 @@ class RunCommand : public Command {
   }
 
  private:
+  struct Loaded {
+    std::vector<Script> scripts;
+    std::vector<std::string> files_read;
+  };
+
+  // The compiler and the sources are gone before the scripts run, which can then use their memory.
+  Loaded load(Console& console, const EngineOptions& options) const {
+    Loader loader(console, flags_);
+    if (options.lazy_imports) loader.offer_game_arrays();
+    loader.add_packages(package_flags_.headers(console));
+    return {loader.load(files_), loader.files_read()};
+  }
+
   void queue_start(GameLoop& loop, Console& console) const {
     if (loop.queue_start() || (frames_ && loop.has_frame_functions())) return;
     Diagnostic warning{Severity::Warning, kNothingToRun,
