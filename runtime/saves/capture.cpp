@@ -46,6 +46,7 @@ Snapshot capture_for_save(detail::Host& host, const HostState& state) {
   }
   snapshot.host_bytes = state.bytes;
   objects.write_records();
+  snapshot.layouts.require_no_omission();
   return snapshot;
 }
 
@@ -58,6 +59,7 @@ LiveSnapshot capture_for_reload(detail::Host& host) {
     live.snapshot.host_objects.push_back(objects.id_of(object, LayoutId::AnyHandle));
   }
   objects.write_records();
+  live.snapshot.layouts.require_no_omission();
   live.addresses = objects.addresses();
   return live;
 }

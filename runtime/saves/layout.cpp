@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "runtime/saves/problems.h"
+
 namespace ccs::saves {
 
 using enum Layout::Kind;
@@ -42,6 +44,23 @@ LayoutId Layouts::add_opaque(std::uint32_t size, const std::vector<HandleRun>& h
     opaque.fields.push_back({"", run.offset, run.count == 1 ? any : add_array(any, run.count)});
   }
   return add(std::move(opaque));
+}
+
+void Layouts::note_omission(std::string_view type, std::string_view reason) {
+  if (omission_.empty()) omission_ = fmt::format("the type '{}' {}", type, reason);
+}
+
+void Layouts::require_no_omission() const {
+  if (!omission_.empty()) fail(Problem::CannotSave, omission_);
+}
+
+bool Layouts::may_inherit(const Layout& parent) {
+  constexpr std::size_t kMostInheritedBytes = std::size_t{64} << 20;
+  if (inherited_bytes_ > kMostInheritedBytes) return false;
+  for (const Layout::Field& field : parent.fields)
+    inherited_bytes_ += sizeof field + field.name.size();
+  for (const std::string& name : parent.ancestors) inherited_bytes_ += sizeof name + name.size();
+  return true;
 }
 
 std::string Layouts::spell(LayoutId id) const {

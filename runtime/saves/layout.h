@@ -86,6 +86,13 @@ class Layouts {
   std::uint32_t size() const { return static_cast<std::uint32_t>(layouts_.size()); }
   bool contains(LayoutId id) const { return number_of(id) < size(); }
 
+  // A type was too much to describe whole. An inspector can do with the rest, but a save cannot.
+  void note_omission(std::string_view type, std::string_view reason);
+  // Throws the error "cannot-save" if there was one.
+  void require_no_omission() const;
+  // Each struct has a copy of what it inherits. Says whether there is room for one more.
+  bool may_inherit(const Layout& parent);
+
   // As a script would spell it.
   std::string spell(LayoutId id) const;
   std::vector<Slot> slots_of(LayoutId id) const;
@@ -107,6 +114,8 @@ class Layouts {
 
   std::deque<Layout> layouts_;
   std::map<Pair, bool> alike_;
+  std::string omission_;
+  std::size_t inherited_bytes_ = 0;
 };
 
 }  // namespace ccs::saves

@@ -11,6 +11,7 @@ using enum Layout::Kind;
 
 constexpr std::uint32_t kLargestSize = 1U << 30;
 constexpr std::size_t kMostDimensions = 32;
+constexpr std::string_view kTooDeep = "is nested too deeply for a save";
 
 bool has(const Rtti::Type* type, std::uint32_t flag) {
   return type != nullptr && (type->flags & flag) != 0;
@@ -52,6 +53,7 @@ ModuleLayouts::ModuleLayouts(const Rtti& rtti, std::uint32_t module, Layouts& la
   for (const Rtti::Type& type : rtti.types) {
     types_.emplace(type.id, &type);
     if (!has(&type, Rtti::Type::kArray)) ids_by_name_.emplace(rtti.names.at(type.name), type.id);
+    if (has(&type, Rtti::Type::kArray)) arrays_by_element_.emplace(type.base_id, type.id);
   }
 }
 
@@ -87,11 +89,9 @@ std::optional<TypeId> ModuleLayouts::object_type(LayoutId body) try {
 std::optional<TypeId> ModuleLayouts::array_type(LayoutId element, std::uint32_t nesting) try {
   std::uint32_t id = ids_[element];
   for (; nesting > 0; --nesting) {
-    const auto array = std::ranges::find_if(rtti_.types, [&](const Rtti::Type& type) {
-      return has(&type, Rtti::Type::kArray) && type.base_id == id;
-    });
-    if (array == rtti_.types.end()) return std::nullopt;
-    id = array->id;
+    const auto array = arrays_by_element_.find(id);
+    if (array == arrays_by_element_.end()) return std::nullopt;
+    id = array->second;
   }
   return heap_types_.array_of(id);
 } catch (const InvalidRtti&) {
@@ -142,7 +142,9 @@ LayoutId ModuleLayouts::element(std::uint32_t id, std::uint32_t depth) {
     id = type->base_id;
     type = type_with_id(id);
   }
-  return add_handle(DynamicArray, has(type, Rtti::Type::kArray) ? 0 : id);
+  if (!has(type, Rtti::Type::kArray)) return add_handle(DynamicArray, id);
+  layouts_.note_omission(rtti_.names.at(type->name), kTooDeep);
+  return add_handle(DynamicArray, 0);
 }
 
 LayoutId ModuleLayouts::add_handle(Layout::Kind kind, std::uint32_t id) {
@@ -172,7 +174,9 @@ LayoutId ModuleLayouts::value(std::uint32_t id, std::uint32_t depth) {
   if (const auto known = values_.find(id); known != values_.end()) return known->second;
   const Rtti::Type* type = type_with_id(id);
   Layout layout{.kind = Opaque, .size = 0, .module = module_};
-  if (type != nullptr && type->size <= kLargestSize && depth < Layouts::kDeepest) {
+  if (type != nullptr && depth >= Layouts::kDeepest) {
+    layouts_.note_omission(rtti_.names.at(type->name), kTooDeep);
+  } else if (type != nullptr && type->size <= kLargestSize) {
     layout.name = rtti_.names.at(type->name);
     layout.kind = kind_of(*type, layout.name);
     layout.size = type->size;
@@ -194,20 +198,24 @@ void ModuleLayouts::add_fields(Layout& layout, const Rtti::Type& type, std::uint
   std::uint32_t end = 0;
   const auto add = [&](Layout::Field field) {
     const Layout& held = layouts_[field.layout];
-    if (field.offset < end || field.offset + std::uint64_t{held.size} > layout.size ||
-        held.depth + kMostDimensions + 2 >= Layouts::kDeepest) {
-      return;
-    }
+    if (field.offset < end || field.offset + std::uint64_t{held.size} > layout.size) return;
+    if (held.depth + kMostDimensions + 2 >= Layouts::kDeepest)
+      return layouts_.note_omission(layout.name, kTooDeep);
     end = field.offset + held.size;
     layout.fields.push_back(std::move(field));
   };
 
   if (type.parent_id != 0) {
     const Layout& parent = layouts_[value(type.parent_id, depth)];
-    layout.ancestors = parent.ancestors;
-    layout.ancestors.insert(layout.ancestors.begin(), parent.name);
-    layout.ancestors.resize(std::min<std::size_t>(layout.ancestors.size(), Layouts::kDeepest));
-    std::ranges::for_each(parent.fields, add);
+    if (parent.ancestors.size() + 1 >= Layouts::kDeepest) {
+      layouts_.note_omission(layout.name, kTooDeep);
+    } else if (!layouts_.may_inherit(parent)) {
+      layouts_.note_omission(layout.name, "and others inherit too many fields in all for a save");
+    } else {
+      layout.ancestors = parent.ancestors;
+      layout.ancestors.insert(layout.ancestors.begin(), parent.name);
+      std::ranges::for_each(parent.fields, add);
+    }
   }
   if (std::size_t{type.first_field} + type.field_count > rtti_.fields.size()) return;
   const auto first = rtti_.fields.begin() + type.first_field;

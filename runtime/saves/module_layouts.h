@@ -60,6 +60,7 @@ class ModuleLayouts {
   ModuleTypes heap_types_;
   std::unordered_map<std::uint32_t, const Rtti::Type*> types_;
   std::unordered_map<std::string_view, std::uint32_t> ids_by_name_;
+  std::unordered_map<std::uint32_t, std::uint32_t> arrays_by_element_;
   std::unordered_map<std::uint32_t, LayoutId> values_;
   std::map<std::pair<Layout::Kind, std::uint32_t>, LayoutId> handles_;
   // The rtti type of a value, or of what a pointer leads to.

@@ -28,6 +28,7 @@ Restoration::Restoration(const Snapshot& snapshot,
 
   tasks_ = build_tasks(snapshot, catalog, matching_, objects_, losses_);
   objects_.fill_all();
+  catalog.layouts().require_no_omission();
 }
 
 void Restoration::build_variables() {
