@@ -57,6 +57,7 @@ ccs_add_library(runtime
   scheduler.cpp
   script_header.cpp
   tasks.cpp
+  time_allowance.cpp
   values.cpp)
 ccs_add_system_sources(ccscript_runtime library/operating_system)
 ccs_keep_small(ccscript_runtime ONLY

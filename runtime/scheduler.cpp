@@ -10,6 +10,7 @@
 #include "ccscript/engine.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
+#include "runtime/time_allowance.h"
 #include "support/ascii.h"
 #include "support/ids.h"
 
@@ -78,10 +79,12 @@ void Scheduler::resume_after(TaskId task, std::uint32_t frames) { plans_->add(ta
 
 void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
   plans_->frame += frames;
+  const TimeAllowance allowance(*engine_);
   while (const std::optional<TaskId> task = plans_->take_one_that_is_due()) {
     const Result<Progress<std::int32_t>> progress = engine_->resume(*task);
     if (progress && progress->is_preempted) plans_->add(*task, 1);
     listener(*task, progress);
+    if (allowance.is_spent()) return;
   }
 }
 

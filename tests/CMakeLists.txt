@@ -75,7 +75,7 @@ target_sources(allocation_tests PRIVATE harness/allocations.cpp)
 ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
 ccs_add_tests(library ccscript::compiler ccscript::runtime)
 ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)
-ccs_add_tests(modules ccscript::script_tree)
+ccs_add_tests(modules ccscript::script_tree ccscript_test_running)
 target_sources(modules_tests PRIVATE harness/allocations.cpp)
 
 ccs_add_tests(packages ccscript::compiler ccscript::vm)

@@ -28,7 +28,8 @@ class Scheduler {
 
   // Lets frames pass, and resumes each task that is due once, in the order in which they fell due.
   // The listener hears how far each has got, and its result if that is an integer. One that is
-  // preempted is due in the next frame.
+  // preempted is due in the next frame. So are those that are left once this has taken ten times
+  // the engine's time limit.
   void advance(const Listener& listener, std::uint32_t frames = 1);
 
   // Who waits for how long, to store with a save.

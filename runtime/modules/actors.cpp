@@ -114,7 +114,7 @@ void Actors::deliver_held() {
   // NOLINTNEXTLINE(modernize-loop-convert): it can grow.
   for (std::size_t i = 0; i < holding_.size(); ++i) {
     const std::shared_ptr<Actor> actor = holding_[i];
-    while (!actor->is_reading && !actor->held.empty()) {
+    while (!actor->is_reading && !actor->held.empty() && !allowance_.is_spent()) {
       Message message = std::move(actor->held.front());
       actor->held.pop_front();
       hand_over(actor, std::move(message));
@@ -133,7 +133,7 @@ void Actors::receive(const std::shared_ptr<Actor>& actor, const Message& message
     for (const std::shared_ptr<Actor>& instance : of(*actor->entry)) {
       if (instance != actor) receive(instance, message);
     }
-  } else if (!actor->is_reading) {
+  } else if (!actor->is_reading && actor->held.empty() && !allowance_.is_spent()) {
     hand_over(actor, message);
   } else if (actor->held.size() < queue_limit_ && held_bytes_ < kMostQueuedBytes) {
     hold(actor, message);

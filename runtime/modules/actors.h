@@ -17,8 +17,13 @@ namespace ccs::modules {
 
 class Actors {
  public:
-  Actors(Engine& engine, EventBus& bus, Lifecycle& lifecycle, std::size_t queue_limit)
-      : engine_(engine), bus_(bus), lifecycle_(lifecycle), queue_limit_(queue_limit) {}
+  Actors(Engine& engine, EventBus& bus, Lifecycle& lifecycle, const TimeAllowance& allowance,
+         std::size_t queue_limit)
+      : engine_(engine),
+        bus_(bus),
+        lifecycle_(lifecycle),
+        allowance_(allowance),
+        queue_limit_(queue_limit) {}
 
   // For the entry itself, or for its instance on a game object. It is subscribed to the topics of
   // the manifest. Throws Error if its address is taken.
@@ -47,6 +52,7 @@ class Actors {
   Engine& engine_;
   EventBus& bus_;
   Lifecycle& lifecycle_;
+  const TimeAllowance& allowance_;  // Once it is spent, messages are held.
   std::size_t queue_limit_;
   std::map<std::string, std::shared_ptr<Actor>, std::less<>> actors_;  // By address.
   std::multimap<GameObjectId, std::shared_ptr<Actor>> instances_;

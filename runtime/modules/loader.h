@@ -19,6 +19,8 @@ struct Selection {
 
   Kind kind;
   std::string id{};
+
+  bool operator==(const Selection&) const = default;
 };
 
 class Loader {

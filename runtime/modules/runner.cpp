@@ -45,6 +45,7 @@ class Runner::Busy {
 Runner::Runner(Engine& its_engine, ScriptHostOptions options)
     : options_(with_clock(std::move(options))),
       engine(its_engine),
+      allowance(engine),
       bus({.report = std::bind_front(&Runner::report, this),
            .clock = [this] { return options_.clock(); },
            .on_declare = [this](const Event& prototype) { events.bind_struct(prototype); },
@@ -58,7 +59,7 @@ Runner::Runner(Engine& its_engine, ScriptHostOptions options)
               .call = std::bind_front(&Runner::call_back, this),
               .succeeds = std::bind_front(&Runner::succeeds, this)}),
       lifecycle(engine, roster, std::bind_front(&Runner::report, this)),
-      actors(engine, bus, lifecycle, options_.queue_limit),
+      actors(engine, bus, lifecycle, allowance, options_.queue_limit),
       objects(std::bind_front(&Runner::release_game_object, this)),
       loader({engine, roster, lifecycle, actors, std::bind_front(&Runner::report, this),
               std::bind_front(&Runner::release, this)}) {}
@@ -80,8 +81,10 @@ void Runner::frame() {
   bus.close_batch();
   lifecycle.resume_tasks();
   lifecycle.catch_up();
+  allowance.renew();
   actors.deliver_held();
-  bus.deliver_batch();
+  allowance.renew();
+  bus.deliver_batch(allowance);
   serve_requests();
   if (lifecycle.is_paused()) return;
 
@@ -126,26 +129,30 @@ void Runner::require_idle(std::string_view action) const {
       fmt::format("ScriptHost::{} cannot be called from a script, a listener or a system", action));
 }
 
-Result<void> Runner::request(Request change) {
+Result<void> Runner::request(Request change, std::optional<Selection> update) {
   if (!is_busy()) {
     const Busy busy(*this, {});
     Diagnostics errors = change();
     lifecycle.catch_up();
     return errors;
   }
+  if (update && std::ranges::count(requests_, update, &WaitingRequest::update) != 0) return {};
   if (requests_.size() >= options_.queue_limit) {
     return failure(error(kQueueFull, fmt::format("{} requests wait already", requests_.size())));
   }
-  requests_.push_back(std::move(change));
+  requests_.push_back({std::move(change), std::move(update)});
   return {};
 }
 
 // Those that come meanwhile wait for the next time, so an entry cannot reload itself for ever.
 void Runner::serve_requests() {
-  if (requests_.empty()) return;
-  for (const Request& change : std::exchange(requests_, {})) {
+  allowance.renew();
+  for (std::size_t left = requests_.size(); left > 0 && !requests_.empty(); --left) {
+    const Request change = std::move(requests_.front().change);
+    requests_.pop_front();
     change();
     lifecycle.catch_up();
+    if (allowance.is_spent()) return;
   }
 }
 
@@ -162,11 +169,11 @@ Result<void> Runner::enable(std::string_view id, bool is_enabled) {
   });
 }
 
-Result<void> Runner::update(Selection selection) {
+Result<void> Runner::update(const Selection& selection) {
   if (selection.kind == Selection::Kind::One) {
     if (Result<void> known = catching([&] { roster.require(selection.id); }); !known) return known;
   }
-  return request([this, selection = std::move(selection)] { return loader.update(selection); });
+  return request([this, selection] { return loader.update(selection); }, selection);
 }
 
 Result<void> Runner::set_paused(bool is_paused) {

@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,7 @@
 #include "runtime/modules/loader.h"
 #include "runtime/modules/object_register.h"
 #include "runtime/modules/roster.h"
+#include "runtime/time_allowance.h"
 
 namespace ccs::modules {
 
@@ -34,10 +37,11 @@ class Runner {
   // Lets go of all that belongs to the host or to the engine.
   void close();
 
-  // Carries it out now if no script, listener or system is running, and else once none is.
-  Result<void> request(Request change);
+  // Carries it out now if no script, listener or system is running, and else once none is. An
+  // update is left out if the same one waits already.
+  Result<void> request(Request change, std::optional<Selection> update = {});
   Result<void> enable(std::string_view id, bool is_enabled);
-  Result<void> update(Selection selection);
+  Result<void> update(const Selection& selection);
   Result<void> set_paused(bool is_paused);
   Result<void> reset();
   void serve_waiting_requests();
@@ -61,6 +65,7 @@ class Runner {
 
  public:
   Engine& engine;
+  TimeAllowance allowance;
   EventBus bus;
   ScriptEvents events;
   Roster roster;
@@ -78,6 +83,10 @@ class Runner {
     std::function<void()> call;
     bool is_removed = false;
   };
+  struct WaitingRequest {
+    Request change;
+    std::optional<Selection> update;
+  };
   class Busy;
 
   bool is_busy() const;
@@ -91,7 +100,7 @@ class Runner {
   std::vector<std::shared_ptr<System>> systems_;  // In order.
   std::vector<std::shared_ptr<System>> running_systems_;
   std::vector<std::pair<std::string, std::unique_ptr<Language>>> languages_;
-  std::vector<Request> requests_;
+  std::deque<WaitingRequest> requests_;
   bool is_working_ = false;
   bool has_warned_of_queue_ = false;  // In this frame.
 };

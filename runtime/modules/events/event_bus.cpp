@@ -114,7 +114,8 @@ Result<void> EventBus::fire(Event event, Delivery delivery) {
                          fmt::format("{} is fired at once in deliveries that have nested {} deep",
                                      whole->name, kDeepestDelivery)));
   }
-  deliver(*whole);
+  const Queued item = *std::move(whole);
+  for (const ListenerId id : audience_of(std::get<Event>(item))) notify(id, item);
   return {};
 }
 
@@ -200,7 +201,7 @@ void EventBus::remove_owner(std::string_view owner) {
     auto* event = std::get_if<Event>(&item);
     if (event != nullptr && !events_.contains(event->name)) event->name.clear();
   }
-  replace_queue(std::exchange(queue_, {}));
+  fill_queue(std::exchange(queue_, {}));
 }
 
 void EventBus::clear() {
@@ -209,15 +210,26 @@ void EventBus::clear() {
 }
 
 void EventBus::close_batch() {
-  batch_.clear();
+  if (!batch_.empty()) return;
   batch_.swap(queue_);
   letters_by_sender_.clear();
   queued_bytes_ = 0;
 }
 
-void EventBus::deliver_batch() {
-  for (const Queued& item : batch_) {
-    std::visit([this](const auto& content) { deliver(content); }, item);
+void EventBus::deliver_batch(const TimeAllowance& allowance) {
+  const auto audience = [this](const auto& content) { return audience_of(content); };
+  for (auto item = batch_.begin(); item != batch_.end(); ++item) {
+    const ListenerId first = std::exchange(next_listener_, {});
+    bool has_notified = item != batch_.begin();
+    for (const ListenerId id : std::visit(audience, *item)) {
+      if (id < first) continue;
+      if (std::exchange(has_notified, true) && allowance.is_spent()) {
+        next_listener_ = id;
+        batch_.erase(batch_.begin(), item);
+        return;
+      }
+      notify(id, *item);
+    }
   }
   batch_.clear();
 }
@@ -229,8 +241,8 @@ std::vector<std::string> EventBus::topics_of(std::string_view address) const {
 }
 
 void EventBus::write_queue(ArchiveWriter& archive) const {
-  archive.number(queue_.size());
-  for (const Queued& item : queue_) {
+  archive.number(batch_.size() + queue_.size());
+  const auto write = [&](const Queued& item) {
     archive.number(item.index());
     if (const auto* letter = std::get_if<Letter>(&item)) {
       archive.number(letter->address ? 1 : 0);
@@ -239,7 +251,9 @@ void EventBus::write_queue(ArchiveWriter& archive) const {
     } else {
       archive.event(std::get<Event>(item));
     }
-  }
+  };
+  std::ranges::for_each(batch_, write);
+  std::ranges::for_each(queue_, write);
 }
 
 std::vector<EventBus::Queued> EventBus::read_queue(ArchiveReader& archive) {
@@ -249,8 +263,14 @@ std::vector<EventBus::Queued> EventBus::read_queue(ArchiveReader& archive) {
   });
 }
 
-// Events that are no longer declared are dropped.
 void EventBus::replace_queue(std::vector<Queued> queue) {
+  batch_.clear();
+  next_listener_ = {};
+  fill_queue(std::move(queue));
+}
+
+// Events that are no longer declared are dropped.
+void EventBus::fill_queue(std::vector<Queued> queue) {
   queue_.clear();
   letters_by_sender_.clear();
   queued_bytes_ = 0;
@@ -321,33 +341,36 @@ Result<void> EventBus::enqueue(Queued item) {
   return {};
 }
 
-void EventBus::deliver(const Event& event) {
+std::vector<ListenerId> EventBus::audience_of(const Event& event) const {
   const auto declared = events_.find(event.name);
-  if (declared == events_.end()) return;
-  notify(declared->second.listeners, [&](const Listener& listener) { listener.on_event(event); });
+  if (declared == events_.end()) return {};
+  return {declared->second.listeners.begin(), declared->second.listeners.end()};
 }
 
-void EventBus::deliver(const Letter& letter) {
-  const auto hand_over = [&](const Listener& mailbox) { mailbox.on_message(letter.message); };
+std::vector<ListenerId> EventBus::audience_of(const Letter& letter) const {
   if (letter.address) {
     const auto mailbox = mailboxes_.find(*letter.address);
-    if (mailbox != mailboxes_.end()) notify({mailbox->second}, hand_over);
-  } else if (const auto found = subscribers_.find(letter.message.topic);
-             found != subscribers_.end()) {
-    notify(found->second, hand_over);
+    return mailbox != mailboxes_.end() ? std::vector{mailbox->second} : std::vector<ListenerId>();
   }
+  const auto found = subscribers_.find(letter.message.topic);
+  if (found == subscribers_.end()) return {};
+  return {found->second.begin(), found->second.end()};
 }
 
-void EventBus::notify(const Ids& listeners, const std::function<void(const Listener&)>& call) {
-  for (const ListenerId id : std::vector(listeners.begin(), listeners.end())) {
-    const auto found = listeners_.find(id);
-    if (found == listeners_.end()) continue;
-    const std::shared_ptr<Listener> listener = found->second;  // It may remove itself.
-    ++depth_;
-    const Result<void> result = catching([&] { call(*listener); });
-    if (--depth_ == 0) is_too_deep_ = false;
-    if (!result) services_.report(result.diagnostics());
-  }
+void EventBus::notify(ListenerId id, const Queued& item) {
+  const auto found = listeners_.find(id);
+  if (found == listeners_.end()) return;
+  const std::shared_ptr<Listener> listener = found->second;  // It may remove itself.
+  ++depth_;
+  const Result<void> result = catching([&] {
+    if (const auto* letter = std::get_if<Letter>(&item)) {
+      listener->on_message(letter->message);
+    } else {
+      listener->on_event(std::get<Event>(item));
+    }
+  });
+  if (--depth_ == 0) is_too_deep_ = false;
+  if (!result) services_.report(result.diagnostics());
 }
 
 }  // namespace ccs::modules

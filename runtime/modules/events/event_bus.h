@@ -15,6 +15,7 @@
 
 #include "ccscript/bus.h"
 #include "runtime/modules/events/archive.h"
+#include "runtime/time_allowance.h"
 
 namespace ccs::modules {
 
@@ -60,9 +61,10 @@ class EventBus final : public Bus {
   void remove_owner(std::string_view owner);
   void clear();
 
-  // What is queued after the first of these waits for the next pair.
+  // What is queued after the first of these waits for the next pair. A batch that is not through
+  // when the time is spent goes on with the next pair, and the queue waits for it.
   void close_batch();
-  void deliver_batch();
+  void deliver_batch(const TimeAllowance& allowance);
   bool is_delivering() const { return depth_ > 0; }
 
   // The event as its declaration has it. Fields that do not fit are an error, or are dropped.
@@ -101,9 +103,10 @@ class EventBus final : public Bus {
   Diagnostic no_such_event(std::string_view name) const;
   Diagnostic no_such_address(std::string_view address) const;
   Result<void> enqueue(Queued item);
-  void deliver(const Event& event);
-  void deliver(const Letter& letter);
-  void notify(const Ids& listeners, const std::function<void(const Listener&)>& call);
+  void fill_queue(std::vector<Queued> queue);
+  std::vector<ListenerId> audience_of(const Event& event) const;
+  std::vector<ListenerId> audience_of(const Letter& letter) const;
+  void notify(ListenerId id, const Queued& item);
 
   Services services_;
   ByName<Declared> events_;
@@ -116,8 +119,9 @@ class EventBus final : public Bus {
   std::size_t queued_bytes_ = 0;
   ByName<std::size_t> letters_by_sender_;
   std::vector<Queued> batch_;
-  int depth_ = 0;             // Of deliveries within each other.
-  bool is_too_deep_ = false;  // Until the outermost has ended.
+  ListenerId next_listener_{};  // Those before it have had the first item of the batch.
+  int depth_ = 0;               // Of deliveries within each other.
+  bool is_too_deep_ = false;    // Until the outermost has ended.
 };
 
 }  // namespace ccs::modules
