@@ -70,10 +70,9 @@ struct DebugValue {
   std::string name;
   std::string type;
   std::string text;  // One short line: 3, 0.5, "abc", null, {x: 1, y: 2}, [1, 2, 3].
-  // At most one of these three is set. The last is the whole of a text that is not null.
+  // At most one of these is set.
   std::optional<std::int32_t> as_int{};
   std::optional<float> as_float{};
-  std::optional<std::string> as_string{};
   std::size_t member_count = 0;  // Fields or elements.
   detail::ValuePlace place{};
 };
@@ -98,6 +97,8 @@ class Inspector {
 
   // Throws std::out_of_range from the value's member_count on.
   DebugValue member(const DebugValue& value, std::size_t index);
+  // The whole of a value that is a text, and not null.
+  std::optional<std::string> whole_text(const DebugValue& value) const;
 
  private:
   struct State;

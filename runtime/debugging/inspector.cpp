@@ -102,4 +102,8 @@ DebugValue Inspector::member(const DebugValue& value, std::size_t index) {
   return state_->reader.member(value, index);
 }
 
+std::optional<std::string> Inspector::whole_text(const DebugValue& value) const {
+  return state_->reader.whole_text(value);
+}
+
 }  // namespace ccs

@@ -43,6 +43,12 @@ DebugValue ValueReader::member(const DebugValue& value, std::size_t index) {
   return read(std::move(member.name), member.layout, member.address);
 }
 
+std::optional<std::string> ValueReader::whole_text(const DebugValue& value) const {
+  const Body body{LayoutId{value.place.layout}, value.place.address};
+  if (!layouts_.contains(body.layout) || !is_text(body)) return std::nullopt;
+  return std::string(env_.strings.bytes_at(body.address));
+}
+
 ValueReader::Body ValueReader::body_at(LayoutId layout, Address address) {
   if (!layouts_[layout].is_handle()) return {layout, address};
   const Address target = env_.memory.load(address);
@@ -102,9 +108,7 @@ DebugValue ValueReader::describe(std::string name, LayoutId declared, Body body)
     value.type = env_.heap.type_of(body.address).name;
     std::erase(value.type, ' ');
   }
-  if (is_text(body)) {
-    value.as_string = std::string(env_.strings.bytes_at(body.address));
-  } else if (layout.is(Layout::Kind::Integer)) {
+  if (layout.is(Layout::Kind::Integer)) {
     value.as_int = integer_at(env_.memory, body.address, layout.size);
   } else if (layout.is(Layout::Kind::Float)) {
     value.as_float = as_float(env_.memory.load(body.address));

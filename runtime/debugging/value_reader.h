@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 #include "ccscript/debugging.h"
@@ -21,6 +22,7 @@ class ValueReader {
   DebugValue follow(std::string name, saves::LayoutId layout, Address target);
 
   DebugValue member(const DebugValue& value, std::size_t index);
+  std::optional<std::string> whole_text(const DebugValue& value) const;
 
  private:
   // A value, after any handle to it has been followed.

@@ -119,6 +119,7 @@ bool load_then_run_natively(std::string_view bytes) {
 // Looks at all that a debugger could, by what the object says of its own variables.
 void look_into(Inspector& inspector, const std::vector<DebugValue>& values) {
   for (const DebugValue& value : values) {
+    inspector.whole_text(value);
     if (value.member_count != 0) inspector.member(value, value.member_count - 1);
   }
 }

@@ -167,7 +167,8 @@ TEST_P(Embedding, TheInspectorWalksOuterFramesMembersAndGlobals) {
     ASSERT_EQ(globals.size(), 1U);
     EXPECT_EQ(globals[0].member_count, 3U);
     const DebugValue last = inspector.member(globals[0], 2);
-    EXPECT_EQ(last.type + last.name + last.as_string.value_or(""), "String[2]z");
+    EXPECT_EQ(last.type + last.name + inspector.whole_text(last).value_or(""), "String[2]z");
+    EXPECT_EQ(inspector.whole_text(globals[0]), std::nullopt);
     has_looked = true;
   });
   module = link(R"(
