@@ -6,6 +6,7 @@
 
 #include "ccscript/object_file.h"
 #include "ccscript/saves.h"
+#include "ccscript/scheduler.h"
 #include "tests/harness/running.h"
 
 namespace ccs::test {
@@ -125,6 +126,48 @@ TEST(Proportion, TheJsonOfASaveListsThePointersInDataWithoutNames) {
   std::stringstream stream;
   save(engine, stream).check();
   EXPECT_THAT(*save_as_json(stream), HasSubstr(R"("pointers":[[4,"one"]])"));
+}
+
+std::string refusal_to_save(const std::string& source) {
+  Engine engine;
+  link_all(engine, {compile(source)});
+  std::stringstream stream;
+  const Result<void> saved = save(engine, stream);
+  return saved ? "" : to_text(saved.diagnostics().at(0));
+}
+
+// The String would come back as a stale address if its field were only left out.
+TEST(Proportion, ASaveRefusesTypesThatAreTooDeepToDescribe) {
+  for (const char* link : {"struct S{1} extends S{0} {{}};", "struct S{1} {{ S{0} inner; }};"}) {
+    std::string types = "struct S0 { String text; };";
+    for (int depth = 0; depth < 400; ++depth)
+      types += fmt::format(fmt::runtime(link), depth, depth + 1);
+    EXPECT_EQ(refusal_to_save(types + "S250 value;"), "");
+    for (const char* variables : {"S400 value;", "S200 first; S400 second;"}) {
+      EXPECT_THAT(refusal_to_save(types + variables), HasSubstr("nested too deeply for a save"));
+    }
+  }
+}
+
+TEST(Proportion, ASaveDoesNotCopyInheritedFieldsWithoutEnd) {
+  std::string source = "managed struct Base {";
+  for (int i = 0; i < 300; ++i) source += fmt::format("int {}{};", std::string(900, 'x'), i);
+  source += "};";
+  for (int i = 0; i < 300; ++i)
+    source += fmt::format("managed struct D{0} extends Base {{}}; D{0}* d{0};", i);
+  EXPECT_THAT(refusal_to_save(source), HasSubstr("inherit too many fields"));
+}
+
+TEST(Proportion, AFunctionThatWaitsOftenAmongManyLocalsIsNotTranslated) {
+  const auto listing_with = [](int count) {
+    std::string body;
+    for (int i = 0; i < count; ++i) body += fmt::format("int v{} = n; Wait(1);", i);
+    Engine engine;
+    const Scheduler scheduler(engine);
+    return engine.list_translations(link_all(engine, {compile("void f(int n) {" + body + "}")}));
+  };
+  EXPECT_THAT(listing_with(100), testing::Not(HasSubstr("runs on the reference engine")));
+  EXPECT_THAT(listing_with(1200), HasSubstr("it is too large"));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 // a Branch have no parameters and no other predecessor, so every edge has a place for moves.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -80,11 +81,23 @@ class Graph {
 
   // Some steps cost more than linear time on contrived code. They count their work, and a function
   // that needs too much of it for its size is not translated.
-  void allow_work(std::size_t amount) { work_left_ += amount; }
+  void allow_work(std::size_t amount) {
+    amount = std::min(amount, kMostWork - work_allowed_);
+    work_allowed_ += amount;
+    work_left_ += amount;
+  }
   void spend_work(std::size_t amount) {
     if (amount > work_left_) throw Untranslatable{"it would take too long"};
     if (nodes.size() > kMostNodes) throw Untranslatable{"it is too large"};
     work_left_ -= amount;
+  }
+  // Gives its number, which counts from 1.
+  Word add_frame_map(FrameMap map, std::size_t value_count) {
+    spend_work(value_count);
+    mapped_values_ += value_count;
+    if (mapped_values_ > kMostMappedValues) throw Untranslatable{"it is too large"};
+    frame_maps.push_back(std::move(map));
+    return static_cast<Word>(frame_maps.size());
   }
 
   IdVector<ValueId, Node> nodes;
@@ -98,11 +111,15 @@ class Graph {
   std::uint32_t stack_size = 0;
 
  private:
-  // Bounds the memory that one translation can take.
+  // These bound the memory that one translation can take.
   static constexpr std::size_t kMostNodes = 200'000;
+  static constexpr std::size_t kMostWork = 8'000'000;
+  static constexpr std::size_t kMostMappedValues = 500'000;
 
   std::unordered_map<Word, ValueId> constants_;
   std::unordered_map<std::uint64_t, ValueId> locals_;
+  std::size_t mapped_values_ = 0;
+  std::size_t work_allowed_ = 0;
   std::size_t work_left_ = 0;
 };
 

@@ -206,9 +206,8 @@ void BodyLifter::map_frames(std::int32_t end, const FrameMap::Body& innermost) {
   std::vector<ValueId> values;
   state_.frame.describe(end, map, values);
   add_bodies(innermost, map, values);
-  graph_.spend_work(values.size());
-  graph_.frame_maps.push_back(std::move(map));
-  builder_.emit(Op::KeepAlive, std::move(values), {static_cast<Word>(graph_.frame_maps.size())});
+  const Word number = graph_.add_frame_map(std::move(map), values.size());
+  builder_.emit(Op::KeepAlive, std::move(values), {number});
 }
 
 void BodyLifter::add_bodies(FrameMap::Body body, FrameMap& map,
