@@ -67,6 +67,15 @@ TEST_F(Profiling, AnEndlessRecursionStillHasAProfile) {
   EXPECT_EQ(stacks_in("out.txt").size(), 128U);
 }
 
+TEST_F(Profiling, FoldedStacksThatWouldBeHugeAreRefused) {
+  write("b.asc", "#define F " + std::string(990, 'f') + "\n#define G " + std::string(990, 'g') + R"(
+    import void G(int n);
+    void F(int n) { if (n > 0) F(n - 1); if (n > 0 && n < 12) G(n - 1); }
+    void G(int n) { if (n > 0) { F(n - 1); G(n - 1); } }
+    void game_start() { F(110); })");
+  EXPECT_THAT(shell("ccs run --profile-out out.txt b.asc"), fails(2, "more than 200 MiB"));
+}
+
 TEST_F(Profiling, TheFlameGraphKeepsNamesAsText) {
   const std::string loop = "void game_start() { for (int i = 0; i < 2000; i++) {} }";
   write("b&<.asc", loop);

@@ -292,5 +292,10 @@ TEST_F(Testing, WithLazyImportsATestSuppliesWhatItNeedsOfTheEngine) {
   EXPECT_EQ(shell("ccs test --api-header engine.sh --lazy-imports --filter sum").status, 0);
 }
 
+TEST_F(Testing, AFloodOfWarningsIsCutShort) {
+  write("flood/a_test.asc", "void test_it() { for (int i = 0; i < 500; i++) Random(-1); }");
+  EXPECT_EQ(shell("ccs test flood 2>&1 | grep -c 'warning\\['"), printed("100\n"));
+}
+
 }  // namespace
 }  // namespace ccs::test

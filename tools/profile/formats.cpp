@@ -83,15 +83,24 @@ std::string profile_tables(const Profile& profile) {
       allocation_table(profile));
 }
 
-std::string folded_stacks(const Profile& profile) {
+std::optional<std::string> folded_stacks(const Profile& profile) {
   std::vector<std::string> labels = function_labels(profile);
   for (std::string& label : labels) std::ranges::replace(label, ';', ',');
-  std::vector<std::string> stacks(profile.chains.size());
+  // Each chain repeats its caller's, which lies earlier in the text.
+  struct Stack {
+    std::size_t begin = 0;
+    std::size_t size = 0;
+  };
+  std::vector<Stack> stacks(profile.chains.size());
   std::string text;
   for (std::size_t i = 1; i < stacks.size(); ++i) {
+    if (text.size() > kLongestFoldedStacks) return std::nullopt;
     const Profile::Chain& chain = profile.chains[i];
-    stacks[i] = stacks[chain.caller] + (chain.caller != 0 ? ";" : "") + labels[chain.function];
-    text += fmt::format("{} {}\n", stacks[i], chain.own.count());
+    const std::size_t begin = text.size();
+    text.append(text, stacks[chain.caller].begin, stacks[chain.caller].size);
+    (text += chain.caller != 0 ? ";" : "") += labels[chain.function];
+    stacks[i] = {begin, text.size() - begin};
+    text += fmt::format(" {}\n", chain.own.count());
   }
   return text;
 }

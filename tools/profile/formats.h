@@ -1,6 +1,7 @@
 // The forms in which a profile is written.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "tools/profile/profiler.h"
@@ -11,7 +12,9 @@ namespace ccs::tools {
 std::string profile_tables(const Profile& profile);
 
 // A line for each chain of calls, as in "main;Update;Move 1500", with its own time in nanoseconds.
-std::string folded_stacks(const Profile& profile);
+// Nothing if that would be longer than this.
+inline constexpr std::size_t kLongestFoldedStacks = std::size_t{200} << 20;
+std::optional<std::string> folded_stacks(const Profile& profile);
 
 // An SVG picture that needs no other file.
 std::string flame_graph(const Profile& profile);

@@ -1,5 +1,7 @@
 #include "tools/profile/profile_flags.h"
 
+#include <fmt/core.h>
+
 #include "support/paths.h"
 #include "tools/profile/formats.h"
 
@@ -21,8 +23,13 @@ void ProfileFlags::report(Console& console) const {
   const Profile& profile = profiler_.profile();
   if (prints_tables_) console.tell(profile_tables(profile));
   if (path_.empty()) return;
-  console.write(path_,
-                extension_of(path_) == ".svg" ? flame_graph(profile) : folded_stacks(profile));
+  const std::optional<std::string> text =
+      extension_of(path_) == ".svg" ? flame_graph(profile) : folded_stacks(profile);
+  if (!text) {
+    throw bad_call(fmt::format("the folded stacks would take more than {} MiB; ask for an .svg",
+                               kLongestFoldedStacks >> 20));
+  }
+  console.write(path_, *text);
 }
 
 }  // namespace ccs::tools

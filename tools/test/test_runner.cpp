@@ -11,6 +11,7 @@ namespace {
 
 // A test that never ends may display a great deal before its time is up.
 constexpr std::size_t kMostOutput = std::size_t{64} * 1024;
+constexpr int kMostWarnings = 100;
 
 void capture(std::string& output, std::string_view line) {
   if (output.size() > kMostOutput) return;
@@ -27,6 +28,12 @@ TestResult TestRunner::run(std::vector<Script> program, const std::string& name)
   EngineOptions capturing = options;
   capturing.display = [&](std::string_view line) { capture(result.output, line); };
   capturing.library.log = [&](LogLevel, std::string_view line) { capture(result.output, line); };
+  capturing.warn = [this, left = kMostWarnings](const Diagnostic& warning) mutable {
+    if (left == 0) return;
+    Diagnostic shown = warning;
+    if (--left == 0) shown.notes.push_back({"further warnings of this test are left out"});
+    options.warn(shown);
+  };
 
   LocalsOnError locals;
   RunCounts counts;
