@@ -59,7 +59,8 @@ bool Layouts::may_inherit(const Layout& parent) {
   if (inherited_bytes_ > kMostInheritedBytes) return false;
   for (const Layout::Field& field : parent.fields)
     inherited_bytes_ += sizeof field + field.name.size();
-  for (const std::string& name : parent.ancestors) inherited_bytes_ += sizeof name + name.size();
+  for (const std::string& name : parent.ancestors)
+    inherited_bytes_ += sizeof(std::string) + name.size();
   return true;
 }
 
