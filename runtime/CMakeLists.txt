@@ -54,6 +54,7 @@ ccs_add_library(runtime
   saves/targets.cpp
   saves/task_builder.cpp
   saves/task_writer.cpp
+  schedule.cpp
   scheduler.cpp
   script_header.cpp
   tasks.cpp

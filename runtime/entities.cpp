@@ -172,6 +172,10 @@ std::shared_ptr<Anchor> anchor_at(Host& host, Word object, TypeKey type) {
   });
 }
 
+bool is_held_by_host(Host& host, Address object) {
+  return as_mooring(host.env.heap.watcher_of(object).get())->anchor->strong_count != 0;
+}
+
 void redirect_references(Host& host, Address from, Address to) {
   Heap& heap = host.env.heap;
   std::unique_ptr<HostData> watcher = std::move(heap.watcher_of(from));

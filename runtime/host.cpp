@@ -67,6 +67,7 @@ Host::Host(EngineOptions options)
 Host::~Host() {
   is_ending = true;
   ++disposal_depth;
+  dropped_state.reset();
   let_go(kept_until_return);
   let_go(kept_until_end);
   if_memory_allows([&] {

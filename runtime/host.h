@@ -13,7 +13,12 @@
 #include "runtime/declarations.h"
 #include "runtime/delegates.h"
 #include "runtime/library/library.h"
+#include "runtime/schedule.h"
 #include "vm/machine.h"
+
+namespace ccs::saves {
+class DroppedState;
+}
 
 namespace ccs::detail {
 
@@ -43,6 +48,8 @@ struct Restorers;
 void* find_entity(const Anchor* anchor, TypeKey type);
 void* fields_of(const Anchor* anchor, TypeKey holder, std::size_t size);
 
+// Whether the host has a strong reference to a watched object, and not only weak ones.
+bool is_held_by_host(Host& host, Address object);
 // Makes the host's references to an object that is no entity refer to another in its place.
 void redirect_references(Host& host, Address from, Address to);
 
@@ -106,6 +113,7 @@ class Host {
   Environment& env;
   Library library;
   Delegates delegates{*this};
+  Schedule schedule{machine.tasks()};
   std::size_t library_natives;            // How many of the natives are the library's.
   std::vector<Address> handle_variables;  // Those of the bound variables that can hold an object.
   Kept kept_until_return;                 // Of the outermost call.
@@ -114,7 +122,8 @@ class Host {
   BindingOwner* binding_owner = nullptr;    // Of what is bound now. Null is the host.
   std::vector<std::uint32_t> free_natives;  // What owners have given back.
   std::vector<Address> free_variables;
-  std::shared_ptr<Restorers> restorers;  // Null unless saves.h has been given some.
+  std::shared_ptr<Restorers> restorers;                // Null unless saves.h has been given some.
+  std::shared_ptr<saves::DroppedState> dropped_state;  // Null until a reload has dropped some.
 
  private:
   void release_everything();

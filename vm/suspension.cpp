@@ -267,7 +267,7 @@ void Machine::move_tasks_to_reference() {
     if (translated.translated.height() == 0) continue;
     const CanonicalTask task = describe(translated);
     const ValueKind awaited = translated.awaited;
-    const std::uint64_t plan = translated.plan;
+    const Task::Plan plan = translated.plan;
     tasks_.remove(translated);
     adopt(id, task);
     tasks_.find(id)->awaited = awaited;

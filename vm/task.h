@@ -5,6 +5,7 @@
 // tasks. So the first sweep after a suspension counts those references, and resuming drops them.
 #pragma once
 
+#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <unordered_map>
@@ -58,9 +59,14 @@ struct Task {
   Stack<std::uint8_t> stack{};
   Word loop_budget = 0;
 
-  // For a scheduler: which of its plans is meant for this wait. 0 allows any, as after a restore.
-  static constexpr std::uint64_t kUnplanned = 1;
-  std::uint64_t plan = 0;
+  // When the engine's schedule is to resume the task. Number 0 means that there is no plan.
+  struct Plan {
+    std::uint64_t due = 0;
+    std::uint64_t number = 0;
+
+    auto operator<=>(const Plan&) const = default;
+  };
+  Plan plan{};
 
   // The table's own.
   std::size_t bytes_charged = 0;
@@ -96,7 +102,7 @@ class TaskTable {
   }
   [[gnu::always_inline]] void mark_as_running(Task& task) {
     task.is_suspended = false;
-    task.plan = Task::kUnplanned;
+    task.plan.number = 0;
     if (task.uncounted_index == kCounted) return release_references(task);
     uncounted_.back()->uncounted_index = task.uncounted_index;
     uncounted_[task.uncounted_index] = uncounted_.back();

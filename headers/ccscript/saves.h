@@ -44,6 +44,11 @@ struct EntityRestorer {
 // `unserialise`, removes it. Fixed entities need none: they are there already.
 void set_restorer(Engine& engine, std::string_view type, EntityRestorer restorer);
 
+// Declares that entities of this type are left out of saves on purpose. After a restore, pointers
+// to them are null, and that is no loss. Without this, saving an entity whose type has neither
+// serialised bytes nor a restorer fails with "cannot-save".
+void exclude_from_saves(Engine& engine, std::string_view type);
+
 struct RestoreReport {
   // A warning for each thing that is dropped or cannot be converted.
   Diagnostics losses{};
@@ -53,6 +58,9 @@ struct RestoreReport {
   HostState host{};
   // The errors of `committed` and of the hooks. The state has been restored all the same.
   Diagnostics hook_errors{};
+  // Tasks that an earlier reload dropped for want of a function, and that are waiting again now
+  // that it is back. `accept` does not see these yet.
+  std::vector<TaskId> returned_tasks{};
 };
 
 struct RestoreOptions {
@@ -95,6 +103,10 @@ struct ModuleVersion {
 // variables of these modules go stale. Naming a module twice is std::invalid_argument.
 Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions,
                              const RestoreOptions& options = {});
+
+// A reload keeps aside the state whose name has gone, and a later one gives it back once the name
+// returns. This describes what is aside now. A save does not hold it, and a restore forgets it.
+std::vector<std::string> state_kept_aside(Engine& engine);
 
 // What a host needs to know before it links, such as which room was loaded.
 struct SaveSummary {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -13,6 +13,7 @@
 namespace ccs {
 
 class Engine;
+class Schedule;
 
 class Scheduler {
  public:
@@ -26,22 +27,25 @@ class Scheduler {
   // replaces what was planned for the task, and lapses if the host resumes or cancels it meanwhile.
   void resume_after(TaskId task, std::uint32_t frames);
 
+  // Stops counting frames for a task, until `resume_after` is called for it again. Gives the number
+  // of frames that the task had left to wait, or nothing if no resumption was planned.
+  std::optional<std::uint32_t> withdraw(TaskId task);
+
   // Lets frames pass, and resumes each task that is due once, in the order in which they fell due.
   // The listener hears how far each has got, and its result if that is an integer. One that is
   // preempted is due in the next frame. So are those that are left once this has taken ten times
   // the engine's time limit.
   void advance(const Listener& listener, std::uint32_t frames = 1);
 
-  // Who waits for how long, to store with a save.
+  // Which tasks wait for how many frames, as text. A save holds that by itself.
   std::string serialise() const;
-  // Replaces all plans, or changes nothing if the text is not from serialise().
+  // Replaces the plans of the tasks that the text names. Fails, and changes nothing, if the text is
+  // not from serialise().
   Result<void> unserialise(std::string_view text);
 
  private:
-  struct Plans;
-
   Engine* engine_;
-  std::shared_ptr<Plans> plans_;  // Shared with the binding.
+  Schedule* schedule_;  // The engine owns it.
 };
 
 }  // namespace ccs

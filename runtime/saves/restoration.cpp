@@ -90,6 +90,7 @@ void Restoration::commit(std::optional<Replacement> replacement) {
     host_.machine.adopt(saved->id, task);
     tasks.find(saved->id)->awaited = saved->awaited;  // A call of a delegate does not show it.
   }
+  for (const auto& [task, frames_left] : snapshot_.waits) host_.schedule.add(task, frames_left);
   tasks.last_id = std::max(tasks.last_id, snapshot_.last_task);
   host_.library.random_state() = snapshot_.random_state;
 }

@@ -10,6 +10,7 @@
 #include "ccscript/tasks.h"
 #include "runtime/saves/bytes.h"
 #include "runtime/saves/layout.h"
+#include "runtime/schedule.h"
 #include "vm/environment.h"
 
 namespace ccs::saves {
@@ -149,6 +150,7 @@ struct Snapshot {
   std::vector<ObjectId> permanent{};  // These are restored even if nothing leads to them.
   std::vector<ObjectId> host_objects{};
   std::string host_bytes{};
+  std::vector<Schedule::Wait> waits{};
 };
 
 // The bodies that are more than the object's own bytes. Reading one checks its sizes.

@@ -161,6 +161,7 @@ void write_tasks(Catalog& catalog, ObjectWriter& objects, Snapshot& snapshot) {
   TaskWriter writer(catalog, objects, snapshot);
   for (const TaskId id : tasks.ids()) writer.write(*tasks.find(id));
   snapshot.last_task = tasks.last_id;
+  snapshot.waits = catalog.host().schedule.waits();
 }
 
 }  // namespace ccs::saves
