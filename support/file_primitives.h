@@ -27,6 +27,14 @@ PathKind kind_of(const std::string& path);
 File open(const std::string& path, Opening opening, std::error_code& error);
 // After a failure, errno has the cause.
 bool flush_to_disk(std::FILE* file);
+// So that a rename in the folder outlasts a loss of power, where the system can do that.
+std::error_code flush_folder(const std::string& path);
+
+// Marks a new file as in use, for as long as the result is open or the process lives. Null after an
+// error, which is "no such file" if remove_if_abandoned() was quicker.
+File hold(std::FILE* file, std::error_code& error);
+// Removes a regular file, unless it is held.
+void remove_if_abandoned(const std::string& path);
 
 // In one step. Who may use the target stays as it was, where a file does not inherit that.
 std::error_code rename_over(const std::string& path, const std::string& target);

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <random>
 
+#include "support/ascii.h"
 #include "support/file_primitives.h"
 #include "support/paths.h"
 #include "support/process.h"
@@ -22,6 +24,11 @@ using primitives::PathKind;
 
 // Far above any script or room, and stops a stream that never ends from taking all the memory.
 constexpr std::size_t kLargestFile = std::size_t{1} << 30;
+
+// A draft is the temporary file that is renamed once it is whole, as in ".ccs-01234abc.tmp".
+constexpr std::string_view kDraftPrefix = ".ccs-";
+constexpr std::size_t kDraftDigits = 8;
+constexpr std::string_view kDraftSuffix = ".tmp";
 
 Diagnostic cannot_read(const std::string& path, std::error_code cause) {
   return {.id = kUnreadableFile,
@@ -53,26 +60,43 @@ std::error_code write_and_close(primitives::File file, std::string_view bytes,
   return written ? std::error_code() : error_from_errno();
 }
 
-std::error_code write_beside_and_rename(const std::string& target, std::string_view bytes,
-                                        Durability durability) {
-  // A backslash can be part of a name on POSIX.
-  const std::string folder = target.substr(0, target.find_last_of(kIsWindows ? "/\\:" : "/") + 1);
-  const std::string draft = fmt::format("{}.ccs-{:08x}.tmp", folder, std::random_device()());
-  std::error_code error;
-  primitives::File file = primitives::open(draft, Opening::CreateNew, error);
-  if (!file) return error;
-
-  error = write_and_close(std::move(file), bytes, durability);
-  if (!error) error = primitives::rename_over(draft, target);
-  if (error) primitives::remove(draft);
-  return error;
+bool is_draft_name(std::string_view name) {
+  const auto is_hex_digit = [](char c) { return ascii::is_digit(c) || (c >= 'a' && c <= 'f'); };
+  return name.size() == kDraftPrefix.size() + kDraftDigits + kDraftSuffix.size() &&
+         name.starts_with(kDraftPrefix) && name.ends_with(kDraftSuffix) &&
+         std::ranges::all_of(name.substr(kDraftPrefix.size(), kDraftDigits), is_hex_digit);
 }
 
-std::error_code replace(const std::string& path, std::string_view bytes, Durability durability) {
-  const PathKind kind = primitives::kind_of(path);
-  if (kind == PathKind::Missing || kind == PathKind::Regular) {
-    return write_beside_and_rename(canonical_path(path), bytes, durability);
+// Empty, or ending in a separator. A backslash can be part of a name on POSIX.
+std::string folder_prefix(const std::string& path) {
+  return path.substr(0, path.find_last_of(kIsWindows ? "/\\:" : "/") + 1);
+}
+
+void remove_abandoned_drafts(const std::string& folder) {
+  for (const std::string& name : list_folder(folder + '.')) {
+    if (is_draft_name(name)) primitives::remove_if_abandoned(folder + name);
   }
+}
+
+std::error_code write_beside_and_rename(const std::string& target, std::string_view bytes,
+                                        Durability durability) {
+  while (true) {
+    const std::string draft = fmt::format("{}{}{:0{}x}{}", folder_prefix(target), kDraftPrefix,
+                                          std::random_device()(), kDraftDigits, kDraftSuffix);
+    std::error_code error;
+    primitives::File file = primitives::open(draft, Opening::CreateNew, error);
+    if (!file) return error;
+    const primitives::File held = primitives::hold(file.get(), error);
+    if (error == std::errc::no_such_file_or_directory) continue;
+
+    if (!error) error = write_and_close(std::move(file), bytes, durability);
+    if (!error) error = primitives::rename_over(draft, target);
+    if (error) primitives::remove(draft);
+    return error;
+  }
+}
+
+std::error_code write_in_place(const std::string& path, std::string_view bytes) {
   std::error_code error;
   primitives::File file = primitives::open(path, Opening::Overwrite, error);
   return file ? write_and_close(std::move(file), bytes, Durability::Cached) : error;
@@ -98,7 +122,19 @@ Result<std::string> read_file(const std::string& path) {
 
 std::optional<Diagnostic> replace_file(const std::string& path, std::string_view bytes,
                                        Durability durability) {
-  return cannot("write the file", path, replace(path, bytes, durability));
+  constexpr std::string_view kWrite = "write the file";
+  const PathKind kind = primitives::kind_of(path);
+  if (kind != PathKind::Missing && kind != PathKind::Regular) {
+    return cannot(kWrite, path, write_in_place(path, bytes));
+  }
+  const std::string target = canonical_path(path);
+  const std::string folder = folder_prefix(target);
+  // This comes first, as the drafts may be what fills the disk.
+  if (durability == Durability::OnDisk) remove_abandoned_drafts(folder);
+  const std::error_code error = write_beside_and_rename(target, bytes, durability);
+  if (error || durability == Durability::Cached) return cannot(kWrite, path, error);
+  return cannot("flush the new file's folder to the disk", path,
+                primitives::flush_folder(folder + '.'));
 }
 
 std::optional<Diagnostic> make_folders(const std::string& path) {

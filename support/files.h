@@ -17,7 +17,9 @@ Result<std::string> read_file(const std::string& path);
 enum class Durability { Cached, OnDisk };
 
 // Gives the file these contents, or leaves it as it was and gives the error. No reader ever sees
-// half a file. A link is followed, and a device or a pipe is simply written to.
+// half a file. A link is followed, and a device or a pipe is simply written to. OnDisk also flushes
+// the folder, whose failure comes after the file is replaced, and clears it of the temporary files
+// that killed processes have left.
 [[nodiscard]] std::optional<Diagnostic> replace_file(const std::string& path,
                                                      std::string_view bytes,
                                                      Durability durability = Durability::Cached);

@@ -1,3 +1,6 @@
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <array>
@@ -30,6 +33,38 @@ primitives::File primitives::open(const std::string& path, Opening opening,
 
 bool primitives::flush_to_disk(std::FILE* file) {
   return std::fflush(file) == 0 && (fsync(fileno(file)) == 0 || errno == EINVAL);
+}
+
+// A folder that may not be read cannot be flushed, and neither can those of some file systems.
+std::error_code primitives::flush_folder(const std::string& path) {
+  const int folder = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (folder < 0) return {};
+  const bool has_failed = fsync(folder) != 0 && (errno == EIO || errno == ENOSPC);
+  const std::error_code error = has_failed ? error_from_errno() : std::error_code();
+  close(folder);
+  return error;
+}
+
+// The lock ends with the last copy of the descriptor. Where there are no locks, nothing is removed.
+primitives::File primitives::hold(std::FILE* file, std::error_code& error) {
+  while (flock(fileno(file), LOCK_EX) != 0 && errno == EINTR) continue;
+  if (struct stat facts{}; fstat(fileno(file), &facts) == 0 && facts.st_nlink == 0) {
+    error = std::make_error_code(std::errc::no_such_file_or_directory);
+    return nullptr;
+  }
+  const int copy = fcntl(fileno(file), F_DUPFD_CLOEXEC, 0);
+  if (File held{copy >= 0 ? fdopen(copy, "wb") : nullptr}) return held;
+  error = error_from_errno();
+  if (copy >= 0) close(copy);
+  return nullptr;
+}
+
+void primitives::remove_if_abandoned(const std::string& path) {
+  if (std::error_code ignored; !fs::is_regular_file(fs::symlink_status(path, ignored))) return;
+  const int file = ::open(path.c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (file < 0) return;
+  if (flock(file, LOCK_SH | LOCK_NB) == 0) unlink(path.c_str());
+  close(file);
 }
 
 std::error_code primitives::rename_over(const std::string& path, const std::string& target) {

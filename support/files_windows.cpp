@@ -89,6 +89,32 @@ bool primitives::flush_to_disk(std::FILE* file) {
   return std::fflush(file) == 0 && _commit(_fileno(file)) == 0;
 }
 
+// Not every file system can flush a folder, so a failure is no error.
+std::error_code primitives::flush_folder(const std::string& path) {
+  const OwnedHandle folder =
+      own(CreateFileW(native_path(path).c_str(), GENERIC_WRITE, kShareAll, nullptr, OPEN_EXISTING,
+                      FILE_FLAG_BACKUP_SEMANTICS, nullptr));
+  if (folder) FlushFileBuffers(folder.get());
+  return {};
+}
+
+// A file is held for as long as it is open, since remove_if_abandoned() shares it with nobody.
+primitives::File primitives::hold(std::FILE* file, std::error_code& error) {
+  const int copy = _dup(_fileno(file));
+  if (File held{copy >= 0 ? _fdopen(copy, "wb") : nullptr}) return held;
+  error = error_from_errno();
+  if (copy >= 0) _close(copy);
+  return nullptr;
+}
+
+void primitives::remove_if_abandoned(const std::string& path) {
+  const std::wstring native = native_path(path);
+  constexpr DWORD kNotRegular = FILE_ATTRIBUTE_DIRECTORY | FILE_ATTRIBUTE_REPARSE_POINT;
+  if ((GetFileAttributesW(native.c_str()) & kNotRegular) != 0) return;
+  const OwnedHandle removed = own(CreateFileW(native.c_str(), DELETE, 0, nullptr, OPEN_EXISTING,
+                                              FILE_FLAG_DELETE_ON_CLOSE, nullptr));
+}
+
 // Virus scanners and indexers hold a new file for a moment, so a refusal is not final at once.
 std::error_code primitives::rename_over(const std::string& path, const std::string& target) {
   constexpr DWORD kLongestPause = 256;  // In milliseconds.

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <thread>
 
 #include "support/file_primitives.h"
 #include "support/paths.h"
@@ -15,6 +16,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::UnorderedElementsAre;
 
 class Disk : public testing::Test {
  protected:
@@ -63,6 +65,34 @@ TEST_F(Disk, AReaderNeverSeesPartOfANewFile) {
   EXPECT_EQ(std::fgetc(reader.get()), 'o');
   EXPECT_EQ(*read_file(path), is_refused ? "old" : "new");
   EXPECT_THAT(list_folder(disk_.path()), ElementsAre("file"));
+}
+
+TEST_F(Disk, ASaveClearsAwayOnlyTheDraftsThatNobodyIsWriting) {
+  for (const char* name : {".ccs-0123abcd.tmp", ".ccs-my-notes.tmp", ".ccs-89abcdef.tmp/file"})
+    disk_.write(name, "");
+  std::error_code error;
+  primitives::File draft =
+      primitives::open(disk_.path(".ccs-00000001.tmp"), primitives::Opening::CreateNew, error);
+  primitives::File held = primitives::hold(draft.get(), error);
+  draft.reset();
+  ASSERT_FALSE(replace_file(disk_.path("save"), "", Durability::OnDisk));
+  EXPECT_THAT(
+      list_folder(disk_.path()),
+      UnorderedElementsAre("save", ".ccs-my-notes.tmp", ".ccs-89abcdef.tmp", ".ccs-00000001.tmp"));
+  held.reset();
+  ASSERT_FALSE(replace_file(disk_.path("save"), "", Durability::OnDisk));
+  EXPECT_FALSE(is_regular_file(disk_.path(".ccs-00000001.tmp")));
+}
+
+TEST_F(Disk, SavesIntoOneFolderDoNotDisturbEachOther) {
+  const auto save_often = [&](const char* name) {
+    for (int i = 0; i < 100; ++i)
+      EXPECT_FALSE(replace_file(disk_.path(name), name, Durability::OnDisk));
+  };
+  std::thread other(save_often, "a");
+  save_often("b");
+  other.join();
+  EXPECT_THAT(list_folder(disk_.path()), UnorderedElementsAre("a", "b"));
 }
 
 TEST_F(Disk, OneFileHasOneCanonicalPath) {
