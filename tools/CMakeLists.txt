@@ -1,6 +1,7 @@
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(Threads REQUIRED)
 
 # What all commands have in common, and what those add that compile and those that run scripts.
 ccs_add_library(console
@@ -30,7 +31,9 @@ ccs_add_library(playing
   interrupt_on_signal.cpp
   package_flags.cpp
   package_session.cpp)
-target_link_libraries(ccscript_playing PUBLIC ccscript::console ccscript::packages)
+target_link_libraries(ccscript_playing
+  PUBLIC ccscript::console ccscript::packages
+  PRIVATE Threads::Threads)
 
 # A short script spends most of its time in loading shared libraries, so where the toolchain allows,
 # an optimised command needs none but C's.
@@ -84,6 +87,7 @@ ccs_add_library(commands
   host_command.cpp
   inspect_command.cpp
   link_command.cpp
+  module_matching.cpp
   object_json.cpp
   packages_command.cpp
   plain_text.cpp
@@ -94,6 +98,7 @@ ccs_add_library(commands
   repl/line_reader.cpp
   repl/repl_command.cpp
   save_flags.cpp
+  save_guard.cpp
   self_test.cpp
   test/assertions.cpp
   test/coverage.cpp

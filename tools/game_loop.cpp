@@ -65,6 +65,8 @@ std::string GameLoop::serialise() const {
   return text.str();
 }
 
+bool GameLoop::has_written(std::string_view text) { return text.starts_with(kStateMark); }
+
 void GameLoop::unserialise(std::string_view text,
                            const std::map<std::string, std::string>& renamed_modules) {
   std::istringstream words{std::string(text)};

@@ -47,6 +47,8 @@ class GameLoop {
 
   // The queue and who waits for how long, to store with a save.
   std::string serialise() const;
+  // Whether the text is from serialise().
+  static bool has_written(std::string_view text);
   // In place of queue_start(), once the engine has been restored. What was waiting goes on, and
   // then main is called, unless that was it. Tasks of any other host are cancelled.
   void unserialise(std::string_view text,

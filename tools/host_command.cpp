@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <thread>
 
 #include "ccscript/script_host.h"
 #include "ccscript/script_tree.h"
@@ -13,13 +14,15 @@
 #include "tools/package_flags.h"
 #include "tools/package_session.h"
 #include "tools/save_flags.h"
+#include "tools/save_guard.h"
 #include "tools/self_test.h"
 #include "tools/tree_flags.h"
 
 namespace ccs::tools {
 namespace {
 
-constexpr std::chrono::milliseconds kFrameTime{25};  // AGS's default speed.
+constexpr std::chrono::milliseconds kFrameTime{25};            // AGS's default speed.
+constexpr std::chrono::milliseconds kTimeToFinishFrame{1000};  // After Ctrl-C, while watching.
 constexpr std::uint32_t kFramesPerPoll = 4;
 constexpr std::uint32_t kLongestSelfTest = 100'000;  // In frames.
 
@@ -56,6 +59,7 @@ class HostCommand : public Command {
   ExitStatus run(Console& console) override {
     tree_flags_.check_output(saves_.save_path());
     tree_flags_.check_output(self_test_);
+    saves_.check_output(self_test_);
     SelfTest self_test(console, self_test_);
     self_test.enter("discovery");
     try {
@@ -71,9 +75,11 @@ class HostCommand : public Command {
     ScriptTree tree(tree_flags_.tree_options(console));
     Engine engine(engine_flags_.engine_options(console));
     Diagnostics first_error;
+    SaveGuard guard(watches_);
     ScriptHostOptions options = host_options(console);
     options.report = [&](const Diagnostic& diagnostic) {
       console.report(diagnostic);
+      guard.note(diagnostic);
       if (diagnostic.severity == Severity::Error && first_error.empty()) first_error = {diagnostic};
     };
     ScriptHost host(engine, std::move(options));
@@ -82,32 +88,42 @@ class HostCommand : public Command {
                                   package_flags_.for_project(console, tree_flags_.project(), host));
 
     if (watches_) tree.poll_changes();
-    const bool is_loaded = static_cast<bool>(host.load(tree));
+    const bool is_loaded = static_cast<bool>(guard.loading([&] { return host.load(tree); }));
     if (lists_) list(host, console);
     if (validates_) console.print(summary(host));
     bool has_passed = true;
+    bool has_saved = true;
     if (!lists_ && !validates_) {
       self_test.enter("start");
-      const InterruptOnSignal interrupt(engine);
-      play(host, tree, interrupt, console);
+      InterruptOptions on_signal{.takes_sigterm = watches_ || saves_.saves()};
+      if (watches_) on_signal.grace = kTimeToFinishFrame;
+      InterruptOnSignal interrupt(engine, on_signal);
+      play(host, tree, guard, console);
+      interrupt.end_grace();
       has_passed = self_test.conclude(host, first_error);
-      saves_.save(host);
+      has_saved = saves_.save(host, guard, watches_, console);
       host.stop();
     }
     if (has_passed) has_passed = self_test.conclude(host, first_error);
 
+    const ExitStatus status = status_of(host, has_passed, is_loaded, !first_error.empty());
+    return status == ExitStatus::Success && !has_saved ? ExitStatus::BadInput : status;
+  }
+
+  ExitStatus status_of(const ScriptHost& host, bool has_passed, bool is_loaded,
+                       bool had_errors) const {
     if (validates_ || !self_test_.empty()) {
       return has_passed ? ExitStatus::Success : ExitStatus::CompileError;
     }
     if (lists_) return ExitStatus::Success;
     // While watching, an error that has been mended no longer counts.
     const ExitStatus status = exit_status_of(host);
-    if (status != ExitStatus::Success || watches_ || first_error.empty()) return status;
+    if (status != ExitStatus::Success || watches_) return status;
+    if (!had_errors && !InterruptOnSignal::has_come()) return status;
     return is_loaded ? ExitStatus::ScriptError : ExitStatus::CompileError;
   }
 
-  void play(ScriptHost& host, ScriptTree& tree, const InterruptOnSignal& interrupt,
-            Console& console) const {
+  void play(ScriptHost& host, ScriptTree& tree, SaveGuard& guard, Console& console) const {
     if (host.entries().empty()) {
       console.report(
           Diagnostic{Severity::Warning, kNothingToRun,
@@ -122,12 +138,13 @@ class HostCommand : public Command {
     }
     auto next_frame = std::chrono::steady_clock::now();
     for (std::uint32_t done = 0; goes_on(host, done) && !InterruptOnSignal::has_come(); ++done) {
-      if (watches_ && done % kFramesPerPoll == 0 && tree.poll_changes()) refresh(host, console);
+      if (watches_ && done % kFramesPerPoll == 0 && tree.poll_changes())
+        refresh(host, guard, console);
       host.frame();
       if (!watches_) continue;
       console.flush();
       next_frame = std::max(next_frame + kFrameTime, std::chrono::steady_clock::now());
-      interrupt.sleep_until(next_frame);
+      std::this_thread::sleep_until(next_frame);
     }
   }
 
@@ -136,14 +153,16 @@ class HostCommand : public Command {
     return (watches_ && !frames_) || wants_frame(host, frames_done, frames_);
   }
 
-  static void refresh(ScriptHost& host, Console& console) {
+  static void refresh(ScriptHost& host, SaveGuard& guard, Console& console) {
     const std::vector<EntryInfo> before = host.entries();
-    static_cast<void>(host.refresh());  // The host has reported its errors.
+    // The host reports its errors.
+    static_cast<void>(guard.loading([&] { return host.refresh(); }));
     add_executor_factories(host);
     const std::vector<EntryInfo> after = host.entries();
     const auto id_of = [](const EntryInfo& info) -> auto& { return info.manifest.id; };
     for (const EntryInfo& entry : before) {
       if (std::ranges::count(after, entry.manifest.id, id_of) != 0) continue;
+      if (entry.module) guard.note_unloaded(entry.manifest.id);
       console.log(LogLevel::Info, fmt::format("unloaded '{}'", entry.manifest.id));
     }
     for (const EntryInfo& entry : after) {

@@ -47,9 +47,9 @@ class RunCommand : public Command {
     if (packages && packages->has_frames()) loop.begin_frames_with([&] { packages->frame(); });
     console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
     if (shows_locals_) locals_.attach_to(engine);
-    inputs.push_back(saves_.restore_path());
+    saves_.check_output(profile_.path());
     profile_.begin(engine, inputs);
-    const InterruptOnSignal interrupt(engine);
+    const InterruptOnSignal interrupt(engine, {.takes_sigterm = saves_.saves()});
     if (saves_.restores()) {
       saves_.restore(engine, loop, console, flags_.applied_to({}).warnings_are_errors);
     } else {
@@ -59,6 +59,7 @@ class RunCommand : public Command {
       loop.run(frames_, engine_flags_.time_limit());
     } catch (const Error& error) {
       console.report(error.diagnostics());
+      saves_.report_not_saved("a call was cut short", console);
       profile_.report(console);
       return ExitStatus::ScriptError;
     }

@@ -2,8 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <optional>
 #include <sstream>
+#include <utility>
 
 #include "support/files.h"
 #include "support/paths.h"
@@ -11,31 +12,32 @@
 namespace ccs::tools {
 namespace {
 
-using Renames = std::map<std::string, std::string>;
+constexpr const char* kHowToAccept = "to accept the loss, save under a new name";
 
-std::string stem_of(std::string_view path) { return with_extension(file_name(path), ""); }
+Diagnostic foreign_state_loss(const char* id, std::string_view what) {
+  return {Severity::Warning, id,
+          fmt::format("{} of the program that wrote the save cannot be restored", what)};
+}
 
-// A module is named by its path, but it is still the same in another folder, or once compiled.
-void rename_moved_modules(const std::vector<std::string>& saved, std::vector<std::string> linked,
-                          Renames& renames) {
-  std::vector<std::string> missing;
-  for (const std::string& name : saved) {
-    const auto renamed = renames.find(name);
-    if (std::erase(linked, renamed != renames.end() ? renamed->second : name) == 0)
-      missing.push_back(name);
+Diagnostics losses_with_host_state(const RestoreReport& report, bool are_bytes_known) {
+  Diagnostics losses = report.losses;
+  if ((!are_bytes_known && !report.host.bytes.empty()) || !report.host.objects.empty()) {
+    losses.push_back(foreign_state_loss("state-dropped", "the private data"));
   }
-  for (const std::string& name : missing) {
-    const auto renamed = renames.find(std::string(file_name(name)));
-    const auto match = std::ranges::find(
-        linked, stem_of(renamed != renames.end() ? renamed->second : name), stem_of);
-    if (match == linked.end()) continue;
-    renames[name] = *match;
-    linked.erase(match);
+  return losses;
+}
+
+std::string unused_name_beside(const std::string& path) {
+  for (int number = 1;; ++number) {
+    std::string name = fmt::format("{}.{}", path, number);
+    if (!is_regular_file(name) && !is_folder(name)) return name;
   }
 }
 
-void check_hooks(const RestoreReport& report) {
-  if (!report.hook_errors.empty()) throw Failure{ExitStatus::ScriptError, report.hook_errors};
+void write_save(const std::string& path, std::string_view bytes) {
+  if (const auto error = replace_file(path, bytes, Durability::OnDisk)) {
+    throw Failure{ExitStatus::BadInput, {*error}};
+  }
 }
 
 void check_saved(const Result<void>& saved) {
@@ -61,6 +63,14 @@ void SaveFlags::check(const std::vector<std::string>& inputs) const {
   refuse_to_overwrite(inputs, save_path_);
 }
 
+void SaveFlags::check_output(const std::string& path) const {
+  refuse_to_overwrite({restore_path_}, path);
+  if (saves() && !path.empty() &&
+      (is_same_file(path, save_path_) || join_paths("", path) == join_paths("", save_path_))) {
+    throw bad_call(fmt::format("'{}' is named for --save, and for another output", path));
+  }
+}
+
 Renames SaveFlags::parse_renames() const {
   Renames renames;
   for (const std::string& rename : renames_) {
@@ -81,47 +91,120 @@ T SaveFlags::take_restored(Result<T> result) const {
   throw Failure{ExitStatus::BadInput, std::move(errors)};
 }
 
-RestoreOptions SaveFlags::restore_options(Console& console, bool warnings_are_errors) const {
-  RestoreOptions options{.renames = parse_renames()};
-  if (warnings_are_errors) return options;
-  options.accept = [this, &console](const RestoreReport& report) {
-    for (Diagnostic loss : report.losses) {
-      if (loss.place.file.empty()) loss.place.file = restore_path_;
-      console.report(loss);
-    }
-    return true;
-  };
-  return options;
+Diagnostic SaveFlags::not_saved(const std::string& reason) const {
+  return {
+      .id = kNotSaved,
+      .message = fmt::format(
+          "{}, since {}",
+          is_regular_file(save_path_) ? "this file is left as it was" : "nothing is saved", reason),
+      .place = {.file = save_path_}};
+}
+
+void SaveFlags::report_not_saved(const std::string& reason, Console& console) const {
+  if (saves()) console.report(not_saved(reason));
+}
+
+bool SaveFlags::replaces_restored_save(std::string_view restored) const {
+  if (!is_regular_file(save_path_)) return false;
+  if (is_regular_file(restore_path_)) return is_same_file(restore_path_, save_path_);
+  // What came through a pipe is known only by its contents.
+  const Result<std::string> old = read_file(save_path_);
+  return old && *old == restored;
+}
+
+void SaveFlags::judge_losses(Diagnostics losses, std::string_view restored,
+                             bool warnings_are_errors, Console& console) const {
+  if (losses.empty()) return;
+  for (Diagnostic& loss : losses) {
+    if (loss.place.file.empty()) loss.place.file = restore_path_;
+  }
+  if (warnings_are_errors) {
+    losses.insert(losses.begin(), {.id = "restore-declined",
+                                   .message = "the restore would lose state, which -Werror forbids",
+                                   .place = {.file = restore_path_}});
+    throw Failure{ExitStatus::BadInput, std::move(losses)};
+  }
+  console.report(losses);
+  if (!replaces_restored_save(restored)) return;
+  Diagnostic error = not_saved("it holds state that the restore would lose");
+  error.notes.push_back({kHowToAccept});
+  throw Failure{ExitStatus::BadInput, {std::move(error)}};
+}
+
+void SaveFlags::check_hooks(const RestoreReport& report, Console& console) const {
+  if (report.hook_errors.empty()) return;
+  console.report(report.hook_errors);
+  report_not_saved("the restore has ended with an error", console);
+  throw Failure{ExitStatus::ScriptError};
 }
 
 void SaveFlags::restore(Engine& engine, GameLoop& loop, Console& console,
                         bool warnings_are_errors) const {
   std::istringstream stream(console.take(read_file(restore_path_), ExitStatus::BadInput));
-  RestoreOptions options = restore_options(console, warnings_are_errors);
-  rename_moved_modules(take_restored(summarise_save(stream)).modules, loop.module_names(),
-                       options.renames);
-  options.committed = [&](const RestoreReport& report) {
-    loop.unserialise(report.host.bytes, options.renames);
+  RestoreOptions options;
+  options.renames = take_restored(rename_moved_modules(
+      take_restored(summarise_save(stream)).modules, loop.module_names(), parse_renames()));
+  options.accept = [&](const RestoreReport& report) {
+    judge_losses(losses_with_host_state(report, GameLoop::has_written(report.host.bytes)),
+                 stream.view(), warnings_are_errors, console);
+    return true;
   };
-  check_hooks(take_restored(ccs::restore(engine, stream.seekg(0), options)));
+  bool has_cancelled_tasks = false;
+  options.committed = [&](const RestoreReport& report) {
+    const std::size_t tasks = engine.tasks().size();
+    loop.unserialise(report.host.bytes, options.renames);
+    has_cancelled_tasks = engine.tasks().size() < tasks;
+  };
+  check_hooks(take_restored(ccs::restore(engine, stream.seekg(0), options)), console);
+  if (has_cancelled_tasks) {
+    judge_losses({foreign_state_loss("task-dropped", "the waiting scripts")}, stream.view(),
+                 warnings_are_errors, console);
+  }
 }
 
 void SaveFlags::restore(ScriptHost& host, Console& console, bool warnings_are_errors) const {
   std::istringstream stream(console.take(read_file(restore_path_), ExitStatus::BadInput));
-  check_hooks(take_restored(host.restore(stream, restore_options(console, warnings_are_errors))));
+  RestoreOptions options{.renames = parse_renames()};
+  options.accept = [&](const RestoreReport& report) {
+    judge_losses(losses_with_host_state(report, false), stream.view(), warnings_are_errors,
+                 console);
+    return true;
+  };
+  check_hooks(take_restored(host.restore(stream, options)), console);
 }
 
 void SaveFlags::save(Engine& engine, const GameLoop& loop) const {
-  if (!save_path_.empty()) check_saved(ccs::save(engine, save_path_, {loop.serialise()}));
+  if (saves()) check_saved(ccs::save(engine, save_path_, {loop.serialise()}));
 }
 
-void SaveFlags::save(ScriptHost& host) const {
-  if (save_path_.empty()) return;
+bool SaveFlags::save(ScriptHost& host, const SaveGuard& guard, bool keeps_aside,
+                     Console& console) const {
+  if (!saves()) return true;
+  const auto is_inconsistent = [](const std::optional<Flaw>& flaw) {
+    return flaw && flaw->kind == Flaw::Kind::Inconsistent;
+  };
   std::ostringstream stream;
-  check_saved(host.save(stream));
-  if (const auto error = replace_file(save_path_, stream.view(), Durability::OnDisk)) {
-    throw Failure{ExitStatus::BadInput, {*error}};
+  if (!is_inconsistent(guard.find_flaw(host))) check_saved(host.save(stream));
+  // Saving first does what the scripts have asked for, which can fail too.
+  const std::optional<Flaw> flaw = guard.find_flaw(host);
+  if (is_inconsistent(flaw)) {
+    report_not_saved(flaw->reason, console);
+    return false;
   }
+  if (!flaw || !is_regular_file(save_path_)) {
+    write_save(save_path_, stream.view());
+    return true;
+  }
+  Diagnostic error = not_saved(flaw->reason);
+  if (keeps_aside) {
+    const std::string aside = unused_name_beside(save_path_);
+    write_save(aside, stream.view());
+    error.notes.push_back({fmt::format("the new state is in '{}'", aside)});
+  } else {
+    error.notes.push_back({kHowToAccept});
+  }
+  console.report(error);
+  return false;
 }
 
 }  // namespace ccs::tools

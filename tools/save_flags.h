@@ -1,14 +1,17 @@
 // --save, --restore and --rename, for a GameLoop or a ScriptHost. What fails throws a Failure.
+// No save is replaced by a worse one.
 #pragma once
 
-#include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ccscript/saves.h"
 #include "ccscript/script_host.h"
 #include "tools/command.h"
 #include "tools/game_loop.h"
+#include "tools/module_matching.h"
+#include "tools/save_guard.h"
 
 namespace ccs::tools {
 
@@ -19,20 +22,32 @@ class SaveFlags {
   void declare_without_renames(const Options& options);
   // Before anything runs. `inputs` are the files that have been read.
   void check(const std::vector<std::string>& inputs) const;
+  // Refuses another output of the command, if it is the file to restore or to save.
+  void check_output(const std::string& path) const;
 
   const std::string& save_path() const { return save_path_; }
-  const std::string& restore_path() const { return restore_path_; }
+  bool saves() const { return !save_path_.empty(); }
   bool restores() const { return !restore_path_.empty(); }
-  // Losses are printed as warnings. If those are errors, it declines.
+  // Losses are printed as warnings. It declines if those are errors, or if --save would replace
+  // the only copy of what is lost.
   void restore(Engine& engine, GameLoop& loop, Console& console, bool warnings_are_errors) const;
   void restore(ScriptHost& host, Console& console, bool warnings_are_errors) const;
+
   // These do nothing without --save.
   void save(Engine& engine, const GameLoop& loop) const;
-  void save(ScriptHost& host) const;
+  // False, with the reason reported, if a flaw keeps the state out of the file. A run that cannot
+  // be repeated `keeps_aside` an incomplete state, under a new name.
+  bool save(ScriptHost& host, const SaveGuard& guard, bool keeps_aside, Console& console) const;
+  void report_not_saved(const std::string& reason, Console& console) const;
 
  private:
-  std::map<std::string, std::string> parse_renames() const;
-  RestoreOptions restore_options(Console& console, bool warnings_are_errors) const;
+  Renames parse_renames() const;
+  Diagnostic not_saved(const std::string& reason) const;
+  bool replaces_restored_save(std::string_view restored) const;
+  // Reports the losses, and throws if they are not acceptable.
+  void judge_losses(Diagnostics losses, std::string_view restored, bool warnings_are_errors,
+                    Console& console) const;
+  void check_hooks(const RestoreReport& report, Console& console) const;
   // An error without a place of its own is blamed on the save.
   template <typename T>
   T take_restored(Result<T> result) const;

@@ -16,6 +16,7 @@ class ProfileFlags {
   // `inputs` are the files that have been read.
   void begin(Engine& engine, const std::vector<std::string>& inputs);
   void report(Console& console) const;
+  const std::string& path() const { return path_; }
 
  private:
   bool prints_tables_ = false;
