@@ -157,6 +157,8 @@ void Heap::sweep() {
   } catch (const std::bad_alloc&) {
     // The roots could not be pinned, so the objects wait for the next sweep.
   }
+  // A sweep refills the budget. With one after each short call, that would never run out.
+  if (are_cycles_due()) set_budget(-1);
 }
 
 void Heap::collect() {
@@ -172,10 +174,10 @@ void Heap::collect() {
 }
 
 void Heap::collect_as_needed() {
-  if (budget_ + budget_bias_ >= 0) return;
+  if (budget_ + budget_bias_ >= 0 || is_collecting_) return;
   set_budget(kLeastSweepInterval);
   sweep();
-  if (is_stressed_ || blocks_.bytes_in_use() > next_cycle_collection_) collect();
+  if (is_stressed_ || are_cycles_due()) collect();
 }
 
 }  // namespace ccs

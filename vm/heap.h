@@ -119,10 +119,13 @@ class Heap final : public DataSpace {
   // Keeps what the word may point into alive during the current collection.
   void pin(Word word);
 
-  // Frees what has no count and is not pinned. Destructors call this, so it never throws.
+  // Frees what has no count and is not pinned. Destructors call this, so it never throws. If the
+  // cycles are due, the next allocation collects them.
   void sweep();
   // Frees cycles as well.
   void collect();
+  // Does what the allocations so far have made due. Allocating calls this, except during a Pause.
+  void collect_as_needed();
   // Whether a sweep might dispose of something that the host could notice.
   bool may_dispose() const { return has_unclaimed() && watched_count_ != 0; }
   // For tests: a missed root then shows at once.
@@ -231,7 +234,7 @@ class Heap final : public DataSpace {
   Address allocate(ObjectHeader header, std::uint64_t size);
   void prepare_to_allocate(TypeId type, std::uint32_t bytes);
   void set_budget(std::int64_t bytes) { budget_ = bytes - budget_bias_; }
-  void collect_as_needed();
+  bool are_cycles_due() const { return blocks_.bytes_in_use() > next_cycle_collection_; }
   void mark_as_watched(Address object);
   HostData* fixed_data(Address object) const;
   std::optional<TypeId> find_type(Address object) const;

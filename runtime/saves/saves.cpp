@@ -92,6 +92,7 @@ RestoreReport change_state(Engine& engine, const RestoreOptions& options,
   constexpr std::size_t kShareWorthCollecting = 8;
   if (host.env.heap.bytes_in_use() > host.env.arena.size() / kShareWorthCollecting)
     host.env.heap.collect();
+  host.env.heap.collect_as_needed();
 
   RestoreReport report;
   try {

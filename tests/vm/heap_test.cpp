@@ -3,7 +3,13 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <sstream>
+
+#include "ccscript/saves.h"
+#include "runtime/host.h"
 #include "runtime/library/library.h"
+#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
 
 namespace ccs::test {
@@ -45,6 +51,67 @@ TEST(Heap, MarksAndFreesAChainOfTwoMillionWithoutRecursion) {
   EXPECT_EQ(engine.count_live_objects(), 2'000'000U);
   ASSERT_TRUE(engine.call(module, "drop"));
   EXPECT_EQ(engine.count_live_objects(), 0U);
+}
+
+// Each round leaves less garbage than starts a sweep, and all of them leave some 16 MB.
+class SmallRounds : public testing::TestWithParam<EngineKind> {
+ protected:
+  SmallRounds() {
+    engine.bind("Ask", [](Caller& caller) { caller.suspend(); });
+    module = link_all(engine, {compile(R"(
+      import void Ask();
+      delegate void Action();
+      managed struct Ring { Ring* other; Action action; char load[3900]; };
+      Set* watched;  // While it exists, a sweep follows each call.
+      Ring* kept;
+      void Spin(this Ring*) {}
+      void begin() { watched = Set.Create(); kept = new Ring; kept.other = kept; }
+      void pair() { Ring* a = new Ring; a.other = new Ring; a.other.other = a; }
+      void work() { for (int i = 0; i < 4; i++) pair(); }
+      void bind() { for (int i = 0; i < 8; i++) { Ring* a = new Ring; a.action = a.Spin; } }
+      void live() { while (true) { work(); Ask(); } }
+      void insert() { Ring* a = new Ring; a.other = kept.other; kept.other = a; }
+      void grow() { for (int i = 0; i < 8; i++) insert(); })")});
+    engine.call<void>(module, "begin").check();
+  }
+
+  template <typename Round>
+  void expect_little_garbage_after(Round round) {
+    std::size_t most = 0;
+    for (int i = 0; i < 500; ++i) {
+      round();
+      most = std::max(most, detail::Host::of(engine).env.heap.bytes_in_use());
+    }
+    EXPECT_LT(most, std::size_t{5} << 20);
+  }
+
+  Engine engine{on_engine(GetParam())};
+  ModuleId module{};
+};
+
+INSTANTIATE_TEST_SUITE_P(OnEachEngine, SmallRounds, testing::ValuesIn(all_engines()));
+
+TEST_P(SmallRounds, OfCallsLetNoCyclesPileUp) {
+  expect_little_garbage_after([&] { engine.call<void>(module, "work").check(); });
+}
+
+TEST_P(SmallRounds, OfDelegatesLetNoCyclesPileUp) {
+  expect_little_garbage_after([&] { engine.call<void>(module, "bind").check(); });
+}
+
+TEST_P(SmallRounds, OfATaskLetNoCyclesPileUp) {
+  const TaskId task = engine.start<void>(module, "live")->task;
+  expect_little_garbage_after([&] { engine.resume<void>(task).check(); });
+}
+
+TEST_P(SmallRounds, OfRestoresLetNoCyclesPileUp) {
+  engine.call<void>(module, "grow").check();
+  std::stringstream saved;
+  save(engine, saved).check();
+  expect_little_garbage_after([&] {
+    std::istringstream stream(saved.str());
+    restore(engine, stream).check();
+  });
 }
 
 // Each line has an object that only a temporary, an argument, `this` or a library function holds
