@@ -143,7 +143,7 @@ class Selector {
     const auto try_shapes = [&](Part first_part) {
       for (const Shape& shape : trees_starting_with(root, first_part)) {
         Match match{shape, {Binding{root_, Role::Root}}, {ordered_.size()}};
-        if (!match_operands(match, 0, operands, false)) continue;
+        if (!match_operands(match, 0, operands, false) || reads_what_it_absorbs(match)) continue;
         const int gain = gain_of(match);
         if (gain < best_gain || (gain == best_gain && shape.size >= best.shape.size)) continue;
         best = match;
@@ -154,6 +154,18 @@ class Selector {
     try_shapes(part_of(first));
     if (mirror && *mirror != first) try_shapes(part_of(*mirror));
     return best;
+  }
+
+  // An absorbed node gets no slot. Its uses were counted before the match, though, and a copy of an
+  // address is a new use of the leaves under it.
+  static bool reads_what_it_absorbs(const Match& match) {
+    const std::span bindings = std::span(match.bindings).first(match.shape.size);
+    return std::ranges::any_of(bindings, [&](const Binding& leaf) {
+      const auto absorbs_it = [&](const Binding& other) {
+        return other.role == Role::Absorbed && other.value == leaf.value;
+      };
+      return leaf.role == Role::Leaf && std::ranges::any_of(bindings, absorbs_it);
+    });
   }
 
   static int gain_of(const Match& match) {
@@ -266,7 +278,7 @@ class Selector {
     if (part == Part::Slot) return operands.push_back(leaf(binding));
     if (part == Part::Set) {
       return operands.push_back(node.op == Op::Store32
-                                    ? global_at(node.operands[1])
+                                    ? global_of(node)
                                     : Operand{Operand::Kind::Result, number_of(root_)});
     }
     // Targets, and the size of a Switch, are filled in when the blocks are arranged.
@@ -281,7 +293,7 @@ class Selector {
     if (binding.is_under_copy) ++uses_[value];
     if (!is_global_in_reach(value)) return use(value);
     --uses_[value];
-    return global_at(graph_[value].operands[0]);
+    return global_of(graph_[value]);
   }
 
   Operand use(ValueId value) {
@@ -292,8 +304,10 @@ class Selector {
     return {Operand::Kind::Use, number_of(value)};
   }
 
-  Operand global_at(ValueId address) const {
-    return {Operand::Kind::Global, graph_[address].immediates[0]};
+  // An address that has only turned out constant after the last folding still has its offset apart.
+  Operand global_of(const Node& access) const {
+    return {Operand::Kind::Global,
+            graph_[access.operands.back()].immediates[0] + access.immediates[0]};
   }
 
   const ir::Graph& graph_;
