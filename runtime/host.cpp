@@ -61,6 +61,7 @@ Host::Host(EngineOptions options)
   plug_in_jit(machine, options);
   if (options.lazy_imports) machine.make_imports_lazy();
   if (options.collects_at_every_allocation) env.heap.collect_at_every_allocation();
+  env.verifies_translations = options.verifies_translations;
 }
 
 // Managers may still use references and variables, and even make entities, so links go last.

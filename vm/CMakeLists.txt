@@ -20,6 +20,7 @@ ccs_add_library(vm
   interpreter/select.cpp
   interpreter/shape_index.cpp
   interpreter/translation.cpp
+  interpreter/verify_selection.cpp
   interpreter/waiting_frames.cpp
   interpreter/warming.cpp
   ir/access.cpp
@@ -42,6 +43,7 @@ ccs_add_library(vm
   ir/ranges.cpp
   ir/redundancy.cpp
   ir/simplify.cpp
+  ir/verify.cpp
   live_registers.cpp
   machine.cpp
   page_allocator.cpp

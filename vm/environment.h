@@ -119,6 +119,7 @@ class Environment {
   Interrupts interrupts;
   Detour detour = Detour::None;
   std::chrono::nanoseconds time_limit;
+  bool verifies_translations = false;  // See ir/verify.h.
 
  private:
   std::uint32_t loop_limit_;

@@ -93,6 +93,9 @@ struct EngineOptions {
   std::function<void(const std::vector<HeapUsage>&)> report_leaks{};
   // For tests of bindings. It is very slow, and shows at once an object that is freed too early.
   bool collects_at_every_allocation = false;
+  // For tests of ccscript itself. The translator then checks its own work after each step, and a
+  // mistake is thrown as a std::logic_error.
+  bool verifies_translations = false;
 };
 
 // Names a linked module in the engine that linked it.

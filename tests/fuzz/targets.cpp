@@ -40,7 +40,8 @@ EngineOptions tight_limits(EngineKind kind) {
           .stack_size = 1 << 14,
           .loop_limit = 500,
           .time_limit = std::chrono::milliseconds(100),
-          .random_seed = 1};
+          .random_seed = 1,
+          .verifies_translations = true};
 }
 
 EngineKind any_engine(std::string_view bytes) {

@@ -31,6 +31,7 @@ inline std::vector<EngineKind> all_engines() {
 inline EngineOptions on_engine(EngineKind kind, EngineOptions options = {}) {
   options.kind = kind;
   options.jit_threshold = kTinyThreshold;
+  options.verifies_translations = true;
   return options;
 }
 

@@ -18,7 +18,8 @@ void Embedding::SetUp() {
                     .memory_limit = std::size_t{8} << 20,
                     .display = [this](std::string_view line) { output_.append(line) += '\n'; },
                     .report_leaks = [this](const std::vector<HeapUsage>& left) { leaks_ = left; },
-                    .collects_at_every_allocation = GetParam().is_stressed});
+                    .collects_at_every_allocation = GetParam().is_stressed,
+                    .verifies_translations = true});
 }
 
 void Embedding::TearDown() {

@@ -9,6 +9,7 @@ namespace {
 
 EngineOptions with(EngineOptions options, EngineKind kind, std::string& output) {
   options.kind = kind;
+  options.verifies_translations = true;
   options.random_seed = options.random_seed.value_or(1);
   options.display = [&output](std::string_view line) { output.append(line) += '\n'; };
   return options;

@@ -1,6 +1,7 @@
 #include "vm/interpreter/translation.h"
 
 #include "vm/ir/optimiser.h"
+#include "vm/ir/verify.h"
 
 namespace ccs::interpreter {
 
@@ -8,7 +9,9 @@ Translation translate(const Function& function, const Environment& environment,
                       std::optional<std::uint32_t> hot_threshold) {
   ir::Graph graph = ir::optimised_graph(function, environment);
   prepare_for_selection(graph);
+  if (environment.verifies_translations) ir::verify(graph, "prepare_for_selection");
   BlockCode code = select_instructions(graph, environment.program);
+  if (environment.verifies_translations) verify_selection(graph, code);
   std::vector<Entrance> entrances;
   if (hot_threshold) {
     entrances = add_warm_spots(graph, code, environment, *hot_threshold <= 1);

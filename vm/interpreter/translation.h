@@ -63,6 +63,9 @@ void prepare_for_selection(ir::Graph& graph);
 // Covers the nodes with as few instructions as it can find.
 BlockCode select_instructions(const ir::Graph& graph, const Program& program);
 
+// For tests: throws std::logic_error if the selector has made a mistake.
+void verify_selection(const ir::Graph& graph, const BlockCode& code);
+
 // Starts some blocks with a Warm, and gives their entrances, yet without values. With `is_eager`,
 // even a function that is too short to be worth a change of engines gets one.
 std::vector<Entrance> add_warm_spots(ir::Graph& graph, BlockCode& code,

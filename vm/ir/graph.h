@@ -26,6 +26,8 @@ enum class InlineId : std::uint32_t { Outermost = 0 };
 struct Site {
   InlineId body = InlineId::Outermost;
   std::uint32_t position = 0;
+
+  bool operator==(const Site&) const = default;
 };
 
 // One copy of a function's code in the graph.
@@ -66,6 +68,10 @@ class Graph {
   std::optional<Word> as_constant(ValueId value) const {
     const Node& node = nodes[value];
     return node.op == Op::Constant ? std::optional(node.immediates[0]) : std::nullopt;
+  }
+  // Whether the value is its first operand plus 0.0.
+  bool adds_float_zero(ValueId value) const {
+    return nodes[value].op == Op::FAdd && as_constant(nodes[value].operands[1]) == 0U;
   }
 
   const Function& function() const { return *bodies[InlineId::Outermost].function; }

@@ -1,7 +1,10 @@
 #include "vm/ir/optimiser.h"
 
+#include <string_view>
+
 #include "vm/ir/lifter.h"
 #include "vm/ir/passes.h"
+#include "vm/ir/verify.h"
 
 namespace ccs::ir {
 namespace {
@@ -27,13 +30,32 @@ Graph lift_with_right_cells(const Function& function, const Environment& environ
   throw Untranslatable{"addresses of its locals keep escaping"};
 }
 
+// Runs passes on a graph, and verifies it after each if the environment asks for that.
+struct PassRunner {
+  Graph& graph;
+  const Environment& environment;
+
+  void check(std::string_view step) const {
+    if (environment.verifies_translations) verify(graph, step);
+  }
+  void operator()(void (*pass)(Graph&), std::string_view name) const {
+    pass(graph);
+    check(name);
+  }
+};
+
 Graph optimise(const Function& function, const Environment& environment, Inlining inlining) {
   Graph graph = lift_with_right_cells(function, environment, inlining);
-  simplify(graph);
-  if (thread_branches(graph)) simplify(graph);
-  form_switches(graph);
-  form_selects(graph);
-  hoist_invariants(graph);
+  const PassRunner run{graph, environment};
+  run.check("lift");
+  run(simplify, "simplify");
+  if (thread_branches(graph)) {
+    run.check("thread_branches");
+    run(simplify, "simplify");
+  }
+  run(form_switches, "form_switches");
+  run(form_selects, "form_selects");
+  run(hoist_invariants, "hoist_invariants");
   return graph;
 }
 
@@ -51,13 +73,14 @@ Graph optimised_graph(const Function& function, const Environment& environment) 
 }
 
 // A value that is no longer loaded may turn out a constant, or an address that is known.
-void optimise_for_registers(Graph& graph) {
-  add_preheaders(graph);
-  remove_redundancy(graph);
-  simplify(graph);
-  hoist_invariants(graph);
-  hoist_loads(graph);
-  remove_redundancy(graph);
+void optimise_for_registers(Graph& graph, const Environment& environment) {
+  const PassRunner run{graph, environment};
+  run(add_preheaders, "add_preheaders");
+  run(remove_redundancy, "remove_redundancy");
+  run(simplify, "simplify");
+  run(hoist_invariants, "hoist_invariants");
+  run(hoist_loads, "hoist_loads");
+  run(remove_redundancy, "remove_redundancy");
 }
 
 }  // namespace ccs::ir

@@ -10,6 +10,6 @@ namespace ccs::ir {
 Graph optimised_graph(const Function& function, const Environment& environment);
 
 // Goes on from there, for a translator that keeps values in registers. Each loop gets a preheader.
-void optimise_for_registers(Graph& graph);
+void optimise_for_registers(Graph& graph, const Environment& environment);
 
 }  // namespace ccs::ir

@@ -73,6 +73,7 @@ ccs_add_library(jit
   lower.cpp
   lower_memory.cpp
   types.cpp
+  verify_lowered.cpp
   x64/conventions.cpp
   x64/emit_arithmetic.cpp
   x64/emit_memory.cpp

@@ -2,6 +2,7 @@
 
 #include "vm/ir/optimiser.h"
 #include "vm/ir/passes.h"
+#include "vm/ir/verify.h"
 
 namespace ccs::jit {
 
@@ -16,11 +17,15 @@ Compiled compile(const Function& function, const Entrance* loop, const Surroundi
   }
   ir::Graph graph = ir::optimised_graph(function, surroundings.env);
   graph.allow_work(kWorkPerNode * graph.nodes.size());
+  const bool verifies = surroundings.env.verifies_translations;
   if (loop != nullptr) ir::start_at_loop(graph, *loop);
-  ir::optimise_for_registers(graph);
+  if (loop != nullptr && verifies) ir::verify(graph, "start_at_loop");
+  ir::optimise_for_registers(graph, surroundings.env);
 
   Lowered lowered = lower(std::move(graph), surroundings.env, backend::registers());
+  if (verifies) verify_lowering(lowered);
   allocate_registers(lowered, backend::registers());
+  if (verifies) verify_allocation(lowered, backend::registers());
   return {backend::assemble(lowered, surroundings, loop != nullptr ? Start::AtLoop : Start::AtEntry,
                             listing),
           std::move(lowered.graph.bodies), lowered.graph.stack_size};

@@ -155,6 +155,10 @@ Lowered lower(ir::Graph graph, const Environment& environment, const RegisterFil
 
 void allocate_registers(Lowered& function, const RegisterFile& registers);
 
+// For tests: these throw std::logic_error if one of those two steps has made a mistake.
+void verify_lowering(const Lowered& function);
+void verify_allocation(const Lowered& function, const RegisterFile& registers);
+
 // Puts moves that are meant to happen at once in an order in which they can happen one by one.
 std::vector<Move> in_sequence(std::vector<Move> moves, const RegisterFile& registers);
 
