@@ -1,6 +1,8 @@
 // Turns the bytecode's frames into translated ones, so that a restored task runs as fast as before.
-// That works if each call has a record whose map accounts for all the slots that are live there.
+// That works if each call has a record whose map accounts for all the slots that are live there,
+// and the frames bear out what the map assumes. They may not if an inlined callee has been edited.
 #include <algorithm>
+#include <climits>
 #include <cstring>
 #include <unordered_map>
 
@@ -26,42 +28,84 @@ const FrameRecord* find_record(const Routine& routine, std::span<const Canonical
   return found != routine.records.end() ? &*found : nullptr;
 }
 
-// The values of the live slots. Those that come from the stack are taken out of it, where they
-// would keep objects alive for too long.
-std::optional<std::vector<Word>> take_live_values(const FrameRecord& record, std::size_t count,
-                                                  std::span<const CanonicalFrame> frames,
-                                                  Address frame, std::span<std::uint8_t> stack) {
-  std::vector<std::optional<Word>> known(count);
-  auto source = record.sources.begin();
-  const auto learn = [&](Word value) {
-    if (source->kind == ValueSource::Kind::LiveSlot) known[source->value] = value;
-    ++source;
-  };
-  for (const ir::FrameMap::Piece& piece : record.map.pieces) {
-    const std::size_t at = frame + to_word(piece.offset) - Arena::stack_begin();
-    if (at + piece.size > stack.size()) return std::nullopt;
-    Word value = 0;
-    std::memcpy(&value, &stack[at], piece.size);
-    std::memset(&stack[at], 0, piece.size);
-    // A `char` or a `short` has only part of a value that other code may use whole.
-    if (piece.size < kWordSize && source->kind == ValueSource::Kind::LiveSlot) return std::nullopt;
-    learn(value);
+// Compares the values of one translated frame with their sources, and so finds its live slots.
+class LiveValues {
+ public:
+  LiveValues(const Environment& env, const FrameRecord& record, std::size_t count, Address frame)
+      : env_(env), record_(record), frame_(frame), slots_(count) {
+    for (const auto [index, offset] : record.frame_slots)
+      slots_[index] = {frame + offset, kAllBits};
   }
-  for (std::size_t b = 0; b < record.map.bodies.size(); ++b) {
-    for (std::size_t i = 0; i < frames[b].registers.size(); ++i) {
-      if (record.map.bodies[b].registers[i]) learn(frames[b].registers[i]);
-    }
-    for (const Word argument : frames[b].far_stack) learn(argument);
-  }
-  for (const auto [index, offset] : record.frame_slots) known[index] = frame + offset;
 
-  std::vector<Word> values;
-  for (const std::optional<Word> value : known) {
-    if (!value) return std::nullopt;
-    values.push_back(*value);
+  // Those that come from the stack are taken out of it, where they would keep objects alive for too
+  // long. Nothing if a value does not fit, or if a slot is left without one.
+  std::optional<std::vector<Word>> take(std::span<const CanonicalFrame> frames,
+                                        std::span<std::uint8_t> stack) && {
+    for (const ir::FrameMap::Piece& piece : record_.map.pieces) {
+      const std::size_t at = frame_ + to_word(piece.offset) - Arena::stack_begin();
+      if (at + piece.size > stack.size()) return std::nullopt;
+      Word value = 0;
+      std::memcpy(&value, &stack[at], piece.size);
+      std::memset(&stack[at], 0, piece.size);
+      learn(value, kAllBits >> CHAR_BIT * (kWordSize - piece.size));
+    }
+    for (std::size_t b = 0; b < record_.map.bodies.size(); ++b) {
+      for (std::size_t i = 0; i < frames[b].registers.size(); ++i) {
+        if (record_.map.bodies[b].registers[i]) learn(frames[b].registers[i], kAllBits);
+      }
+      for (const Word argument : frames[b].far_stack) learn(argument, kAllBits);
+    }
+
+    std::vector<Word> values;
+    for (const Slot& slot : slots_) {
+      if (slot.known_bits != 0) values.push_back(slot.value);
+    }
+    if (!all_fit_ || values.size() != slots_.size()) return std::nullopt;
+    return values;
   }
-  return values;
-}
+
+ private:
+  static constexpr Word kAllBits = ~Word{0};
+
+  // A `char` or a `short` has only the low bits of its value, and only those are read from it.
+  struct Slot {
+    Word value = 0;
+    Word known_bits = 0;
+  };
+
+  void learn(Word value, Word bits) {
+    const ValueSource source = record_.sources[next_source_++];
+    Word assumed = source.value;
+    if (source.kind == ValueSource::Kind::InFrame) {
+      assumed += frame_;
+    } else if (source.kind == ValueSource::Kind::LiveSlot) {
+      Slot& slot = slots_[source.value];
+      slot = {slot.value | (value & ~slot.known_bits), slot.known_bits | bits};
+      assumed = slot.value;
+    } else if (bits == kAllBits && is_copy_of_literal(value, assumed)) {
+      return;
+    }
+    all_fit_ = all_fit_ && (assumed & bits) == value;
+  }
+
+  // A save turns a literal into a String.
+  bool is_copy_of_literal(Word value, Word constant) const {
+    const auto has_literal = [&](const ir::FrameMap::Body& body) {
+      const Module& module = *body.function->module;
+      return constant >= module.literals_address &&
+             constant - module.data.address < module.data.bytes.size();
+    };
+    return std::ranges::any_of(record_.map.bodies, has_literal) && env_.strings.is_string(value) &&
+           env_.strings.equal(value, constant);
+  }
+
+  const Environment& env_;
+  const FrameRecord& record_;
+  Address frame_;
+  std::vector<Slot> slots_;
+  std::size_t next_source_ = 0;
+  bool all_fit_ = true;
+};
 
 }  // namespace
 
@@ -97,7 +141,7 @@ std::optional<Interpreter::Adoption> Interpreter::adopt(const CanonicalTask& tas
   Address frame = made.frame;
   for (const auto& [routine, record, frames, return_address] : calls) {
     const CallTail tail = CallTail::before(return_address);
-    const auto values = take_live_values(*record, tail.live_count, frames, frame, made.stack);
+    const auto values = LiveValues(env_, *record, tail.live_count, frame).take(frames, made.stack);
     if (!values || !env_.has_room(frame, routine->stack_size)) return std::nullopt;
     auto value = values->begin();
     for_each_live_slot({return_address, {}}, [&](Address slot) { slots[slot] = *value++; });

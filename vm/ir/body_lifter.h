@@ -52,7 +52,7 @@ class BodyLifter {
  public:
   // The frame of `function` starts at the top of `frame`.
   BodyLifter(Lifting& lifting, const Function& function, FrameModel frame, ValueId self,
-             const BodyLifter* caller, bool is_far);
+             BodyLifter* caller, bool is_far);
 
   // Gives the paths that return, with the result in AX.
   std::vector<Path> run();
@@ -107,12 +107,13 @@ class BodyLifter {
   FrameMap::Body body_in_call() const;
   void map_frames(std::int32_t end, const FrameMap::Body& innermost);
   void add_bodies(FrameMap::Body body, FrameMap& map, std::vector<ValueId>& values) const;
+  void put_up_barriers();
 
   Lifting& lifting_;
   Graph& graph_;
   Builder& builder_;
   const Function& function_;
-  const BodyLifter* caller_;
+  BodyLifter* caller_;
   InlineId body_;
   std::int32_t base_;
   bool counts_loops_;

@@ -120,4 +120,16 @@ void clean_up(Graph& graph) {
   remove_dead_code(graph);
 }
 
+void remove_barriers(Graph& graph) {
+  if (graph.frame_maps.empty()) return;
+  Replacements replacements(graph);
+  for (const BlockId block : graph.order) {
+    for (const ValueId value : graph[block].nodes) {
+      if (graph[value].op == Op::Barrier) replacements.replace(value, graph[value].operands[0]);
+    }
+  }
+  replacements.apply(graph);
+  clean_up(graph);
+}
+
 }  // namespace ccs::ir

@@ -69,6 +69,7 @@ ValueId BodyLifter::call_native(std::uint32_t native, std::vector<ValueId> opera
   sp_at_call_ = state_.frame.top();
   if (lifting_.env.natives[native].yields) {
     map_frames(sp_at_call_, body_in_call());
+    put_up_barriers();
   } else {
     keep_handles_alive();
   }
@@ -132,6 +133,7 @@ std::optional<ValueId> BodyLifter::call_function(const Function& callee, bool ha
   const ValueId result = emit_call(Op::Call, number_of(callee.id), std::move(operands), has_object);
   if (lifting_.env.may_suspend_in(callee)) {
     map_frames(frame.top() - as_int(kWordSize * (callee.parameter_count + 1)), body_in_call());
+    if (callee.may_yield) put_up_barriers();
   } else {
     keep_handles_alive();
   }
@@ -222,6 +224,16 @@ void BodyLifter::add_bodies(FrameMap::Body body, FrameMap& map,
   body.next_arguments = state_.next_arguments;
   body.next_has_object = state_.next_has_object;
   map.bodies.push_back(body);
+}
+
+// After a call that may wait; frame_map.h says why. A task that was preempted is never adopted by
+// translated code, so time slices need none. The frame is all in the innermost body's state.
+void BodyLifter::put_up_barriers() {
+  for (BodyLifter* body = this; body != nullptr; body = body->caller_) {
+    for (ValueId* value : body->state_.values()) {
+      if (graph_[*value].op != Op::Local) *value = builder_.emit(Op::Barrier, {*value});
+    }
+  }
 }
 
 }  // namespace ccs::ir

@@ -56,6 +56,7 @@ Graph optimise(const Function& function, const Environment& environment, Inlinin
   run(form_switches, "form_switches");
   run(form_selects, "form_selects");
   run(hoist_invariants, "hoist_invariants");
+  run(remove_barriers, "remove_barriers");
   return graph;
 }
 

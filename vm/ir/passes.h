@@ -26,6 +26,10 @@ void form_selects(Graph& graph);
 // Turns a chain of comparisons of one value with constants that lie close together into a Switch.
 void form_switches(Graph& graph);
 
+// Replaces each Barrier by its operand. From then on, no step may work out anything about a value
+// of a frame map from how that value was made. See frame_map.h.
+void remove_barriers(Graph& graph);
+
 // The remaining passes only pay where values are in registers. For the interpreter, a global is as
 // near as a slot, and a value with two uses costs a dispatch.
 

@@ -1,0 +1,134 @@
+// A task that waits keeps its locals when a callee that had returned, and is inlined, is edited.
+#include <gtest/gtest.h>
+
+#include <sstream>
+#include <string>
+
+#include "ccscript/saves.h"
+#include "runtime/host.h"
+#include "tests/harness/engines.h"
+#include "tests/harness/running.h"
+
+namespace ccs::test {
+namespace {
+
+class Adoption : public testing::TestWithParam<Dialect> {
+ protected:
+  // Gives the result of `main`, which waits while `before` becomes `after`. That is done by a save
+  // and by a reload, on each engine, and they must all agree.
+  int result_after_edit(const std::string& before, const std::string& after,
+                        const std::string& rest) {
+    const auto script_with = [&](const std::string& callee) {
+      return compile("import void Ask(); int seven = 7, zero;" + callee + rest, GetParam());
+    };
+    const Script first = script_with(before);
+    const Script second = script_with(after);
+    const int expected = carry(EngineKind::Reference, false, first, second);
+    is_translated = true;
+    for (const EngineKind kind : all_engines()) {
+      EXPECT_EQ(carry(kind, false, first, second), expected) << name_of(kind) << ", restored";
+      EXPECT_EQ(carry(kind, true, first, second), expected) << name_of(kind) << ", reloaded";
+    }
+    return expected;
+  }
+
+  bool is_translated = false;  // The task went on in translated code, wherever there is any.
+
+ private:
+  int carry(EngineKind kind, bool reloads, const Script& first, const Script& second) {
+    Engine engine(on_engine(kind));
+    Engine other(on_engine(kind));
+    for (Engine* each : {&engine, &other}) each->bind("Ask", [](Caller& c) { c.suspend(); });
+    const ModuleId module = link_all(engine, {first});
+    const TaskId task = engine.start(module, "main")->task;
+    if (reloads) {
+      reload(engine, {{module, second}}).check();
+    } else {
+      std::stringstream stream;
+      save(engine, stream).check();
+      link_all(other, {second});
+      restore(other, stream).check();
+    }
+    Engine& last = reloads ? engine : other;
+    const Task& adopted = *detail::Host::of(last).machine.tasks().find(task);
+    if (kind != EngineKind::Reference && adopted.bytecode.height() != 0) is_translated = false;
+    return last.resume(task)->result;
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Dialects, Adoption, testing::Values(Dialect::Ags3, Dialect::Ags4));
+
+TEST_P(Adoption, KeepsALocalThatIsNowAnotherConstant) {
+  EXPECT_EQ(result_after_edit("int Price() { return 10; }", "int Price() { return 99; }",
+                              "int main() { int paid = Price(); Ask(); return paid; }"),
+            10);
+}
+
+TEST_P(Adoption, KeepsLocalsApartThatAreNowOneValue) {
+  EXPECT_EQ(result_after_edit("int Pick(int a, int b) { return a; }",
+                              "int Pick(int a, int b) { return b; }",
+                              "int main() { int a = seven, b = seven + 1, p = Pick(a, b); Ask();"
+                              "return a * 100 + b * 10 + p; }"),
+            787);
+}
+
+TEST_P(Adoption, KeepsAnOperandThatWaitsOnTheStack) {
+  EXPECT_EQ(result_after_edit("int Price() { return 10; }", "int Price() { return 99; }",
+                              "int Pause() { Ask(); return 1; }"
+                              "int main() { return Price() + Pause(); }"),
+            11);
+}
+
+TEST_P(Adoption, DoesNotWorkOneLocalOutFromAnother) {
+  EXPECT_EQ(result_after_edit("int Next(int a) { return 50; }", "int Next(int a) { return a + 1; }",
+                              "int main() { int a = seven, b = Next(a); Ask();"
+                              "return ((b + 1) + 1) + 1; }"),
+            53);
+  EXPECT_TRUE(is_translated);
+}
+
+TEST_P(Adoption, DoesNotTakeALocalForAComparisonOrAByte) {
+  const std::string main =
+      "int main() { int a = seven, b = Test(a); Ask();"
+      "return (b != 0) * 1000 + (!b) * 100 + (b & 255); }";
+  EXPECT_EQ(result_after_edit("int Test(int a) { return 258; }",
+                              "int Test(int a) { return a < 3; }", main),
+            1002);
+  EXPECT_TRUE(is_translated);
+}
+
+TEST_P(Adoption, DoesNotRelyOnATestThatTheTaskNeverPassed) {
+  EXPECT_EQ(result_after_edit("bool Ready(int a) { return true; }",
+                              "bool Ready(int a) { return a != 0; }",
+                              "int main() { int a = zero; if (Ready(a)) { Ask(); if (a) return 1;"
+                              "return 2; } return 3; }"),
+            2);
+  EXPECT_TRUE(is_translated);
+}
+
+TEST_P(Adoption, DoesNotTakeAFloatForOneWithZeroAdded) {
+  EXPECT_EQ(
+      result_after_edit("float F(float x) { return 0.5; }", "float F(float x) { return x + 0.0; }",
+                        "int main() { float x = IntToFloat(seven), y = F(x); Ask();"
+                        "return y == 0.5; }"),
+      1);
+  EXPECT_TRUE(is_translated);
+}
+
+TEST_P(Adoption, GoesOnInTranslatedCodeWithConstantsLiteralsAndSmallFields) {
+  EXPECT_EQ(result_after_edit("", "int added;", R"(
+    struct Small { char c; };
+    int Say(const string text) { Ask(); String copy = text; return copy.Length; }
+    int main() {
+      int same = seven, again = same, three = 3;
+      Small small;
+      small.c = seven + 256;
+      int length = Say("hello");
+      return same + again + three + small.c + length;
+    })"),
+            29);
+  EXPECT_TRUE(is_translated);
+}
+
+}  // namespace
+}  // namespace ccs::test
