@@ -123,7 +123,6 @@ class ArgumentMatcher {
       return convert(context_, value, *parameters_[position].type, parameters_[position].location);
     }
     value = use_function(context_, value, false);
-    check_used_as_number(context_, *value);
     if (value->type->is(TypeKind::Struct) && !context_.has(Feature::LooseOperands)) {
       context_.report(Problem::TypeMismatch, value->range, "a plain struct cannot be passed");
       return context_.error(value->range);

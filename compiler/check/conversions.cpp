@@ -38,22 +38,6 @@ void hint_at_conversion(const Report& report, const Value& value, const Type& to
   }
 }
 
-// Whether the result can be that of a comparison of floats, which `&&`, `||` and `?:` pass on.
-bool may_be_float_truth(const Value* value) {
-  // A long chain of `||` nests to the left, so that side is walked in a loop.
-  while (const auto* binary = value->as<checked::Binary>()) {
-    if (binary->opcode == Opcode::Jz) return may_be_float_truth(binary->right);
-    if (binary->opcode != Opcode::Jnz) {
-      return binary->opcode >= Opcode::FGreater && binary->opcode <= Opcode::FLte;
-    }
-    if (may_be_float_truth(binary->right)) return true;
-    value = binary->left;
-  }
-  const auto* choice = value->as<checked::Conditional>();
-  return choice != nullptr &&
-         (may_be_float_truth(choice->if_true) || may_be_float_truth(choice->if_false));
-}
-
 }  // namespace
 
 bool converts(const Context& context, const Type& from, const Type& to) {
@@ -98,7 +82,6 @@ const Value* convert(Context& context, const Value* value, const Type& to, Locat
     hint_at_conversion(report.note(wanted_by, "the type is declared here"), *value, to);
     return context.error(value->range);
   }
-  if (to.is(TypeKind::Integer) && to.name != "bool") check_used_as_number(context, *value);
   if (from.is_string_object() && to.is_raw_text()) {
     return context.value(checked::Unary{Opcode::CheckNullReg, value}, &kConstStringType,
                          value->range);
@@ -111,21 +94,6 @@ const Value* as_string_object(Context& context, const Value* value) {
   if (!value->type->is_raw_text() || string_struct == nullptr) return value;
   return context.value(checked::Unary{Opcode::CreateString, value}, string_struct->pointer,
                        value->range);
-}
-
-void check_used_as_number(Context& context, const Value& value) {
-  if (!may_be_float_truth(&value)) return;
-  const auto* binary = value.as<checked::Binary>();
-  const Value* first =
-      binary != nullptr ? binary->left : value.as<checked::Conditional>()->condition;
-  // Parentheses around the whole are left out, as the hint has its own.
-  const Value* last =
-      binary != nullptr ? binary->right : value.as<checked::Conditional>()->if_false;
-  context
-      .report(Problem::FloatComparisonValue, value.range,
-              "a comparison of floats is 1065353216 when it holds, not 1")
-      .hint("for 0 or 1, compare it with 0: ({}) != 0",
-            context.excerpt({first->range.begin, last->range.end}));
 }
 
 }  // namespace ccs::compiler

@@ -14,7 +14,4 @@ const checked::Value* convert(Context& context, const checked::Value* value, con
 // Makes a String of a literal or an old string, and leaves any other value alone.
 const checked::Value* as_string_object(Context& context, const checked::Value* value);
 
-// Warns if the value is that of a comparison of floats, which is not 0 or 1.
-void check_used_as_number(Context& context, const checked::Value& value);
-
 }  // namespace ccs::compiler

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <limits>
 #include <vector>
 
@@ -75,7 +76,9 @@ std::optional<Opcode> find_opcode(const Context& context, Operator op, const Typ
 
 bool is_zero(const Value& value) {
   const auto* literal = value.as<Literal>();
-  return literal != nullptr && literal->bits == 0;
+  if (literal == nullptr) return false;
+  return value.type->is(TypeKind::Float) ? std::bit_cast<float>(literal->bits) == 0
+                                         : literal->bits == 0;
 }
 
 bool both_constant(const Context& context, const Value& left, const Value& right) {
@@ -119,9 +122,9 @@ const Value* apply_logical(Context& context, Operator op, const Value* left, con
   if (left->is_error() || right->is_error()) return context.error(range);
   if (both_constant(context, *left, *right)) {
     const Value& result = is_zero(*left) == (op == Operator::And) ? *left : *right;
-    const std::int32_t bits = result.as<Literal>()->bits;
-    return context.literal(result.type->is(TypeKind::Float) && bits != 0 ? 1 : bits, &kIntType,
-                           range);
+    const std::int32_t truth = is_zero(result) ? 0 : 1;
+    return context.literal(result.type->is(TypeKind::Float) ? truth : result.as<Literal>()->bits,
+                           &kIntType, range);
   }
   if (!context.has(Feature::OperandAsResult)) right = as_zero_or_one(context, right);
   return context.value(checked::Binary{op == Operator::And ? Opcode::Jz : Opcode::Jnz, left, right},
@@ -298,9 +301,6 @@ std::optional<Opcode> choose_opcode(Context& context, Operator op, const Value& 
     }
     return std::nullopt;
   }
-  // Whatever its value when true, a comparison can itself be compared with 0.
-  if (!is_equality(op) || !is_zero(right)) check_used_as_number(context, left);
-  if (!is_equality(op) || !is_zero(left)) check_used_as_number(context, right);
   if ((op == Operator::Divide || op == Operator::Modulo) && is_zero(right) &&
       !both_constant(context, left, right)) {
     context.report(Problem::CertainFailure, range, "this divides by zero");

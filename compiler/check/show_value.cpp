@@ -26,7 +26,6 @@ ValueShower::ValueShower(Context& context)
 void ValueShower::show_line(const Value* value, Statements& out) {
   range_ = value->range;
   fields_left_ = kMostFields;
-  check_used_as_number(context_, *value);
   if (value->is_error() || value->type->is(TypeKind::Void))
     return append(checked::Evaluate{value}, out);
 

@@ -6,6 +6,17 @@
 
 namespace ccs::compiler {
 
+void Assembler::make_zero_or_one(Register value) {
+  insert(Opcode::And, value, static_cast<std::int32_t>(value));
+}
+
+void Assembler::drop_sign_of_zero(Register value) { insert(Opcode::FAdd, value, 0); }
+
+void Assembler::insert(Opcode opcode, Register first, std::int32_t second) {
+  script_.code.insert(script_.code.end(), {static_cast<std::int32_t>(opcode),
+                                           static_cast<std::int32_t>(first), second});
+}
+
 void Assembler::load_address(Register target, FixupType type, std::uint32_t word) {
   emit(Opcode::LitToReg, target, word);
   script_.fixups.push_back(position() - 1);

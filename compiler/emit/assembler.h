@@ -37,6 +37,11 @@ class Assembler {
     falls_through_ = opcode != Opcode::Jmp && opcode != Opcode::Ret;
   }
 
+  // `AND r, r` and `FADD r, 0`, for floats. Saves skip these when they identify code, so they must
+  // not change what else is emitted, not even where a LINENUM goes.
+  void make_zero_or_one(Register value);
+  void drop_sign_of_zero(Register value);
+
   // LITTOREG, of a word that the linker turns into an address.
   void load_address(Register target, FixupType type, std::uint32_t word);
 
@@ -66,6 +71,7 @@ class Assembler {
 
  private:
   void emit_line();
+  void insert(Opcode opcode, Register first, std::int32_t second);
 
   Script& script_;
   bool line_numbers_;

@@ -16,8 +16,20 @@
 
 namespace ccs::compiler {
 
+// What is wanted of a value.
+enum class Use {
+  Whole,
+  Truth,      // Only whether it is zero. A float keeps its value, but for the sign of a zero.
+  ZeroOrOne,  // Of a float that becomes the result of `&&` or `||`, which is an int.
+};
+
 // What the functions of the emitter share.
 struct Emitter {
+  struct Operation {
+    const checked::Value* value;
+    Use use;
+  };
+
   Emitter(Script& script, std::span<const Unit* const> units, const CompileOptions& options)
       : dialect(options.dialect),
         make_delegate(*units.back()->totals.delegates.make),
@@ -34,7 +46,7 @@ struct Emitter {
 
   const Function* function = nullptr;
   bool needs_rtti = false;
-  std::vector<const checked::Binary*> operator_spine;  // A stack, for long sums.
+  std::vector<Operation> operator_spine;  // A stack, for long sums.
 
   bool has(Feature feature) const { return compiler::has(dialect, feature); }
   // Before a part of an expression that can fail.
@@ -48,6 +60,12 @@ void emit_function(Emitter& emitter, const checked::FunctionBody& body);
 
 // In values.cpp.
 void emit_value(Emitter& emitter, const checked::Value& value);
+// For a JZ or a JNZ: AX is 0 if the value is false, and anything else if it is true.
+void emit_condition(Emitter& emitter, const checked::Value& value);
+// Comes before an instruction that takes two values from these registers. If that compares floats
+// for equality, which it does by their bits, this makes -0.0 equal to 0.0.
+void prepare_operands(Assembler& code, Opcode opcode, const checked::Value& left, Register of_left,
+                      const checked::Value& right, Register of_right);
 
 // In places.cpp.
 void emit_load(Emitter& emitter, const checked::Value& place);

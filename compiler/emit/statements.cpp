@@ -42,7 +42,7 @@ class StatementEmitter {
       Label next;
       if (branch.condition != nullptr) {
         code_.at(branch.range.begin);
-        emit_value(emitter_, *branch.condition);
+        emit_condition(emitter_, *branch.condition);
         code_.jump(Opcode::Jz, next);
       }
       (*this)(branch.body);
@@ -91,7 +91,7 @@ class StatementEmitter {
     Label* body = bodies.data();
     for (const Case& entry : node.cases) {
       if (entry.value != nullptr) {
-        test_case(entry, *body);
+        test_case(*node.value, entry, *body);
       } else {
         otherwise = body;
       }
@@ -129,12 +129,12 @@ class StatementEmitter {
 
   void test(const Value& condition, Opcode jump, Label& target) {
     code_.at(condition.range.begin);
-    emit_value(emitter_, condition);
+    emit_condition(emitter_, condition);
     code_.jump(jump, target);
   }
 
   // The value of the switch is in BX, and stays there.
-  void test_case(const Case& entry, Label& body) {
+  void test_case(const Value& subject, const Case& entry, Label& body) {
     const bool is_constant =
         entry.value->as<Literal>() != nullptr || entry.value->as<Text>() != nullptr;
     if (!is_constant) {
@@ -143,6 +143,7 @@ class StatementEmitter {
     }
     emit_value(emitter_, *entry.value);
     if (!is_constant) code_.pop(BX);
+    prepare_operands(code_, entry.comparison, *entry.value, AX, subject, BX);
     code_.emit(entry.comparison, AX, BX);
     code_.jump(Opcode::Jnz, body);
   }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "runtime/saves/function_identity.h"
+
 namespace ccs::saves {
 
 using enum Layout::Kind;
@@ -16,15 +18,14 @@ std::uint64_t fingerprint_of(const Module& module) {
     text.put(static_cast<Word>(bytes.size()));
     text.put({reinterpret_cast<const char*>(bytes.data()), bytes.size()});
   };
-  std::vector<std::int32_t> code = script.code;
-  for (const LineMark& mark : module.map.lines) code[mark.position + 1] = 0;
-  add(code);
+  const BareCode bare = bare_code_of(module);
+  add(bare.code);
   text.put(module.globals_size);
   add(script.globaldata);
   add(script.strings);
-  add(script.fixups);
+  add(bare.fixups);
   add(script.fixuptypes);
-  add(script.export_addr);
+  add(bare.export_addr);
   for (const std::string& name : script.imports) add(name);
   for (const std::string& name : script.exports) add(name);
   return hash_of(text.bytes());

@@ -9,6 +9,13 @@
 namespace ccs::saves {
 namespace {
 
+// Our compiler inserts these two around comparisons of floats, and no compiler has another use for
+// them. A task that waits in code without them can go on in code with them.
+bool is_float_adjustment(Instruction instruction) {
+  return (instruction.opcode() == Opcode::And && instruction.reg(0) == instruction.reg(1)) ||
+         (instruction.opcode() == Opcode::FAdd && instruction.literal(1) == 0);
+}
+
 class Identifier {
  public:
   Identifier(Catalog& catalog, const Function& function)
@@ -157,11 +164,55 @@ SavedFunction identify(Catalog& catalog, const Function& function) {
   return Identifier(catalog, function).run();
 }
 
+BareCode bare_code_of(const Module& module) {
+  const Script& script = module.script;
+  BareCode bare{{}, script.fixups, script.export_addr};
+  std::vector<Instruction> kept;
+  std::vector<std::uint32_t> dropped;  // The position of each word that goes.
+  for (std::uint32_t at = 0; at < script.code.size();) {
+    const Instruction instruction(script.code, at);
+    if (is_float_adjustment(instruction)) {
+      while (at < instruction.end()) dropped.push_back(at++);
+    } else {
+      kept.push_back(instruction);
+      at = instruction.end();
+    }
+  }
+  const auto moved = [&](std::uint32_t position) {
+    return position - number_at(dropped, position);
+  };
+
+  for (const Instruction instruction : kept) {
+    for (std::uint32_t at = instruction.position(); at < instruction.end(); ++at) {
+      const bool is_operand = at != instruction.position();
+      Word word = to_word(script.code[at]);
+      if (is_operand && instruction.is_jump()) {
+        word = moved(instruction.jump_target()) - moved(instruction.end());
+      } else if (is_operand && instruction.opcode() == Opcode::LineNum) {
+        word = 0;
+      } else if (module.map.fixups[at] == FixupType::Function ||
+                 (is_operand && instruction.opcode() == Opcode::ThisBase)) {
+        word = moved(word);
+      }
+      bare.code.push_back(as_int(word));
+    }
+  }
+  for (std::size_t i = 0; i < bare.fixups.size(); ++i) {
+    if (script.fixuptypes[i] != FixupType::DataData) bare.fixups[i] = moved(bare.fixups[i]);
+  }
+  for (std::uint32_t& address : bare.export_addr) {
+    if (export_kind(address) != ExportKind::Function) continue;
+    address = export_address(ExportKind::Function, moved(export_offset(address)));
+  }
+  return bare;
+}
+
 std::vector<std::uint32_t> instructions_of(const Function& function) {
   std::vector<std::uint32_t> positions;
   for (std::uint32_t at = function.entry; at < function.end; at = function.at(at).end()) {
     const Opcode opcode = function.at(at).opcode();
-    if (opcode != Opcode::LineNum && opcode != Opcode::ThisBase) positions.push_back(at);
+    if (opcode == Opcode::LineNum || opcode == Opcode::ThisBase) continue;
+    if (!is_float_adjustment(function.at(at))) positions.push_back(at);
   }
   return positions;
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "ccscript/object_file.h"
 #include "tests/harness/assembler.h"
 #include "tests/harness/running.h"
 
@@ -97,6 +98,43 @@ TEST_P(Translation, NeedsNoCallForTheCommonestLibraryFunctions) {
 
 TEST_P(Translation, DoesNotCountReferencesFromLocals) {
   EXPECT_THAT(listing("int f(Point* p) { Point* q = p; return q.x; }"), Not(HasSubstr("Handle")));
+}
+
+TEST_P(Translation, ComparesFloatsInOneInstruction) {
+  for (const char* test : {"a < b", "a == b", "a != 0.0", "a == 1.5", "p.x == b", "Less(a, b)",
+                           "Less(a, b) == true"}) {
+    const std::string code = listing(fmt::format(
+        "managed struct P {{ float x; }}; bool Less(float a, float b) {{ return a < b; }}"
+        "int g; void f(float a, float b, P* p) {{ if ({}) g = 1; }}",
+        test));
+    EXPECT_THAT(code, AllOf(HasSubstr(" 0  Jump"), Not(ContainsRegex("FAdd|Ne|Both")))) << test;
+  }
+  for (const char* value : {"a < b", "a >= b", "a == b", "a != b"}) {
+    EXPECT_THAT(listing(fmt::format("int f(float a, float b) {{ return {}; }}", value)),
+                HasSubstr(" 1  Return"))
+        << value;
+  }
+}
+
+TEST_P(Translation, StartsFromBytecodeThatAddsNothingToAnOrderingInACondition) {
+  const auto bytecode = [](const std::string& body) {
+    return disassemble(compile("int f(float a, float b) {" + body + "}", GetParam()));
+  };
+  const auto adjusts = ContainsRegex(" (AND|FADD) ");
+  EXPECT_THAT(bytecode("if (a < b || (a >= b && !(a > b))) return 1; while (a <= b) a += b;"
+                       "return a == 1.5;"),
+              Not(adjusts));
+  EXPECT_THAT(bytecode("return a < b;"), adjusts);
+}
+
+TEST_P(Translation, LeavesNothingOfTheBarriersAfterAWait) {
+  Engine engine;
+  engine.bind("Ask", [](Caller& caller) { caller.suspend(); });
+  const ModuleId module =
+      link_all(engine, {compile("import void Ask(); int f(int a, int b) { int k = 3;"
+                                "while (a > k) { if (b) Ask(); a -= k; } return a + b; }",
+                                GetParam())});
+  EXPECT_THAT(engine.list_translations(module), Not(ContainsRegex("= s?[0-9]")));
 }
 
 std::string repeated(std::string_view text, int count) {

@@ -31,7 +31,8 @@ namespace {
 #define CCS_64(X, n) CCS_8(X, n##0) CCS_8(X, n##1) CCS_8(X, n##2) CCS_8(X, n##3) \
                      CCS_8(X, n##4) CCS_8(X, n##5) CCS_8(X, n##6) CCS_8(X, n##7)
 #define CCS_ALL(X) CCS_64(X, 000) CCS_64(X, 001) CCS_64(X, 002) CCS_64(X, 003) \
-                   CCS_64(X, 004) CCS_64(X, 005) CCS_64(X, 006) CCS_64(X, 007) CCS_64(X, 010)
+                   CCS_64(X, 004) CCS_64(X, 005) CCS_64(X, 006) CCS_64(X, 007) \
+                   CCS_64(X, 010) CCS_64(X, 011)
 
 #define CCS_ADDRESS(n) &&instruction_##n,
 #define CCS_HANDLER(n)                                                  \

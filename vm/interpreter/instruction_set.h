@@ -15,7 +15,7 @@ namespace ccs::interpreter {
 
 class InstructionSet {
  public:
-  static constexpr std::size_t kCapacity = 01100;
+  static constexpr std::size_t kCapacity = 01200;
 
   constexpr InstructionSet() {
     add_basics();
@@ -87,7 +87,7 @@ class InstructionSet {
         add(Shape{store, kSlot, address});
       }
     }
-    for (const Part comparison : {Eq, Lt, FLt, FLe}) branch(comparison, kSlot, kSlot);
+    for (const Part comparison : {Eq, Lt, FEq, FLt, FLe}) branch(comparison, kSlot, kSlot);
   }
 
   constexpr void add_memory_access() {
@@ -168,6 +168,7 @@ class InstructionSet {
     }
     for (const Shape& operand : {plain(Add), plain(Sub), word_at(kField)}) set(ToFloat, operand);
     set(Sqrt, Shape{FAdd, product, product});
+    for (const Part ordering : {FLt, FLe}) set(Ne, plain(ordering), kSlot);  // As 0 or 1.
   }
 
   constexpr void add_branches() {
@@ -185,10 +186,14 @@ class InstructionSet {
     for (const Part op : {And, ModBy, SameText}) branch(Eq, plain(op), kSlot);
     for (const Part ordering : {FLt, FLe, FGt, FGe}) branch(ordering, word_at(kField), kSlot);
     for (const Part ordering : {FLt, FGt}) branch(ordering, plain(FAdd), kSlot);
+    for (const Shape& address : kAddresses) {
+      branch(FEq, word_at(address), kSlot);
+      branch(FEq, word_at(address), word_at(address));
+    }
   }
 
   constexpr void add_selects() {
-    for (const Shape& condition : {kSlot, plain(Eq), plain(Lt), plain(FLt)}) {
+    for (const Shape& condition : {kSlot, plain(Eq), plain(Lt), plain(FEq), plain(FLt)}) {
       if (condition != kSlot) set(Select, condition, kSlot, kSlot);
       for (const Part op : {Add, Sub}) {
         set(Select, condition, plain(op), kSlot);

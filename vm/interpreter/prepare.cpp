@@ -27,7 +27,15 @@ std::optional<Op> update_for(Op op) {
 
 class Preparer {
  public:
-  explicit Preparer(ir::Graph& graph) : graph_(graph), uses_(graph.count_uses()) {}
+  explicit Preparer(ir::Graph& graph)
+      : graph_(graph), uses_(graph.count_uses()), is_kept_(graph.nodes.size()) {
+    for (const BlockId block : graph.order) {
+      for (const ValueId value : graph[block].nodes) {
+        if (graph[value].op != Op::KeepAlive) continue;
+        for (const ValueId operand : graph[value].operands) is_kept_[operand] = true;
+      }
+    }
+  }
 
   void prepare(BlockId block) {
     block_ = block;
@@ -48,6 +56,7 @@ class Preparer {
       note(value);
     }
     std::erase(graph_[block].nodes, ValueId::None);
+    for (const ValueId value : graph_[block].nodes) form_float_equality(graph_[value]);
   }
 
  private:
@@ -109,6 +118,22 @@ class Preparer {
     return is_turned;
   }
 
+  // An FEq or an FNe takes in the additions of 0.0 before a comparison. One that lies in another
+  // block stays, as native code may need its value there.
+  void form_float_equality(Node& node) const {
+    if (node.op != Op::Eq && node.op != Op::Ne) return;
+    const auto is_never_negative_zero = [&](ValueId value) {
+      const std::optional<Word> constant = graph_.as_constant(value);
+      return constant ? ir::plus_zero(*constant) == *constant
+                      : graph_.adds_float_zero(value) && !is_kept_[value];
+    };
+    if (!std::ranges::all_of(node.operands, is_never_negative_zero)) return;
+    node.op = node.op == Op::Eq ? Op::FEq : Op::FNe;
+    for (ValueId& operand : node.operands) {
+      if (graph_[operand].block == block_) operand = graph_[operand].operands[0];
+    }
+  }
+
   // A null check stands alone in the IR. Here the first access goes through it, so that the two can
   // be one instruction.
   void attach_null_check(ValueId value) {
@@ -134,6 +159,7 @@ class Preparer {
 
   ir::Graph& graph_;
   IdVector<ValueId, std::uint32_t> uses_;
+  IdVector<ValueId, bool> is_kept_;  // By a KeepAlive, so a restore may give it any value.
   BlockId block_ = BlockId::None;
   // These two cover the nodes since memory last changed.
   std::unordered_map<ValueId, ValueId> null_checks_;  // By what they check.

@@ -113,7 +113,7 @@ std::optional<ValueId> Builder::fold(Node& node) {
     case Op::NonNull: return is_address(as_sum(a).base) ? std::optional(a) : std::nullopt;
     case Op::NonNullString: return truth_of(a) == true ? std::optional(a) : std::nullopt;
     case Op::Both:
-      if (truth_of(a) == true) return emit(Op::Ne, {b, graph_.constant(0)});
+      if (a == b || truth_of(a) == true) return emit(Op::Ne, {b, graph_.constant(0)});
       return std::nullopt;
     default: break;
   }
@@ -158,7 +158,10 @@ std::optional<ValueId> Builder::fold_with_constant(Op op, ValueId a, Word b) {
     case Op::Div:
     case Op::Mod: return fold_division(op, a, b);
     case Op::Eq:
+      if (b == 1 && is_boolean(a)) return a;
+      [[fallthrough]];
     case Op::Ne: return b == 0 ? fold_zero_test(op, a) : std::nullopt;
+    case Op::FAdd: return b == 0 && graph_.adds_float_zero(a) ? std::optional(a) : std::nullopt;
     case Op::And: {
       const bool is_byte = op_of(a) == Op::Load8 || is_boolean(a) ||
                            (op_of(a) == Op::And && graph_.as_constant(operand(a, 1)) == kByteMask);

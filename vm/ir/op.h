@@ -86,7 +86,9 @@ constexpr std::optional<Op> mirror_of(Op op) {
     case Op::Eq:
     case Op::Ne:
     case Op::FAdd:
-    case Op::FMul: return op;
+    case Op::FMul:
+    case Op::FEq:
+    case Op::FNe: return op;
     case Op::Lt: return Op::Gt;
     case Op::Le: return Op::Ge;
     case Op::Gt: return Op::Lt;
@@ -110,6 +112,9 @@ constexpr Op opposite_of(Op op) {
     default: return Op::Lt;
   }
 }
+
+// This turns -0.0 into 0.0. Our compiler does it to floats before it compares their bits.
+[[gnu::always_inline]] inline Word plus_zero(Word a) { return float_result(as_float(a) + 0, a, 0); }
 
 // These two are for operations that only compute, from one or two operands, but for Element.
 
@@ -159,6 +164,8 @@ inline bool fails(Op op, Word a, Word b, Word n) {
     case Op::FLe: return float_truth(as_float(a) <= as_float(b));
     case Op::FGt: return float_truth(as_float(a) > as_float(b));
     case Op::FGe: return float_truth(as_float(a) >= as_float(b));
+    case Op::FEq: return to_word(plus_zero(a) == plus_zero(b));
+    case Op::FNe: return to_word(plus_zero(a) != plus_zero(b));
     case Op::Sqrt: return to_word(std::sqrt(as_float(a)));
     case Op::ToFloat: return to_word(static_cast<float>(as_int(a)));
     case Op::Round:

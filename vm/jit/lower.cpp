@@ -200,18 +200,22 @@ Instruction Lowering::comparing(Code code, ValueId condition) {
   Instruction instruction{code};
   const bool is_zero_test =
       (node.op == Op::Eq || node.op == Op::Ne) && graph_.as_constant(node.operands[1]) == 0U;
-  const Node& tested = is_zero_test ? graph_[node.operands[0]] : node;
-  if (tested.op == Op::ModBy && std::has_single_bit(tested.immediates[2])) {
-    // Whether a remainder is 0 does not depend on its sign.
-    const TempId bits =
-        compute({Code::And, {in_register(tested.operands[0]), constant(tested.immediates[2] - 1)}});
+  const ValueId subject = is_zero_test ? node.operands[0] : condition;
+  const Node& tested = graph_[subject];
+  const auto test_bits = [&](Word mask) {
+    const TempId bits = compute({Code::And, {in_register(tested.operands[0]), constant(mask)}});
     instruction.condition = is_zero_test ? node.op : Op::Ne;
     instruction.inputs = {in_register(bits), constant(0)};
-  } else if (ir::is_float_ordering(node.op)) {
-    const bool is_turned = node.op == Op::FLt || node.op == Op::FLe;
-    instruction.condition = is_turned ? *ir::mirror_of(node.op) : node.op;
-    instruction.inputs = {in_register(node.operands[is_turned ? 1 : 0], Type::Float),
-                          anywhere(node.operands[is_turned ? 0 : 1], Type::Float)};
+  };
+  if (tested.op == Op::ModBy && std::has_single_bit(tested.immediates[2])) {
+    test_bits(tested.immediates[2] - 1);  // Whether a remainder is 0 does not depend on its sign.
+  } else if (graph_.adds_float_zero(subject)) {
+    test_bits(~to_word(-0.0F));
+  } else if (ir::is_float_ordering(tested.op) && node.op != Op::Eq) {
+    const bool is_turned = tested.op == Op::FLt || tested.op == Op::FLe;
+    instruction.condition = is_turned ? *ir::mirror_of(tested.op) : tested.op;
+    instruction.inputs = {in_register(tested.operands[is_turned ? 1 : 0], Type::Float),
+                          anywhere(tested.operands[is_turned ? 0 : 1], Type::Float)};
   } else if (ir::is_int_comparison(node.op) || node.op == Op::And) {
     instruction.condition = node.op;
     instruction.inputs = {in_register(node.operands[0]), anywhere(node.operands[1])};
