@@ -222,7 +222,7 @@ class RandomPrograms : public testing::Test {
 
 TEST_F(RandomPrograms, RunAlikeIfNativeCodeStopsShortOfEachDisplay) {
   const Seeds seeds(150);
-  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
+  for (std::uint64_t seed = seeds.first; seeds.go_on_with(seed); ++seed) {
     const RandomProgram program = random_program(seed);
     EXPECT_NO_THROW(compare_with_yielding(program));
     ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);
@@ -231,7 +231,7 @@ TEST_F(RandomPrograms, RunAlikeIfNativeCodeStopsShortOfEachDisplay) {
 
 TEST_F(RandomPrograms, RunAlikeOnAllEngines) {
   const Seeds seeds(400);
-  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
+  for (std::uint64_t seed = seeds.first; seeds.go_on_with(seed); ++seed) {
     const RandomProgram program = random_program(seed);
     EXPECT_NO_THROW(compare_engines(program));
     ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);
@@ -251,7 +251,7 @@ TEST_F(RandomPrograms, RunAlikeOnAllEngines) {
 TEST_F(RandomPrograms, RunAlikeInSlices) {
   const Seeds seeds(200);
   std::uint64_t slices = 0;
-  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
+  for (std::uint64_t seed = seeds.first; seeds.go_on_with(seed); ++seed) {
     const RandomProgram program = random_program(seed);
     EXPECT_NO_THROW(slices += static_cast<std::uint64_t>(compare_with_slices(program, seed)));
     ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);
@@ -262,7 +262,7 @@ TEST_F(RandomPrograms, RunAlikeInSlices) {
 TEST_F(RandomPrograms, RunAlikeWhenSavedAtRandomPoints) {
   const Seeds seeds(200);
   std::uint64_t tasks = 0;
-  for (std::uint64_t seed = seeds.first; seed < seeds.end; ++seed) {
+  for (std::uint64_t seed = seeds.first; seeds.go_on_with(seed); ++seed) {
     const RandomProgram program = random_program(seed);
     EXPECT_NO_THROW(tasks += compare_with_saves(program, seed));
     ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);

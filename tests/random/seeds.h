@@ -1,8 +1,11 @@
 // Which seeds a test runs. For a longer run, or for the one seed that failed:
 //
 //   CCS_RANDOM_SEED=5000 CCS_RANDOM_COUNT=100000 build/release/tests/random_tests
+//
+// With CCS_RANDOM_SECONDS, each test takes one seed after another for that long instead.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <cstdlib>
 #include <random>
@@ -16,6 +19,11 @@ struct Seeds {
         end(first + setting("CCS_RANDOM_COUNT", usual_count)),
         are_many(end - first >= usual_count) {}
 
+  bool go_on_with(std::uint64_t seed) const {
+    if (duration.count() == 0) return seed < end;
+    return std::chrono::steady_clock::now() - start < duration;
+  }
+
   static std::uint64_t setting(const char* variable, std::uint64_t otherwise) {
     const char* text = std::getenv(variable);
     return text != nullptr ? std::stoull(text) : otherwise;
@@ -24,6 +32,8 @@ struct Seeds {
   std::uint64_t first;
   std::uint64_t end;
   bool are_many;  // Enough to expect every kind of outcome.
+  std::chrono::seconds duration{setting("CCS_RANDOM_SECONDS", 0)};
+  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
 };
 
 // The standard distributions differ between libraries; the engine does not.
