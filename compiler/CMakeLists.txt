@@ -70,6 +70,7 @@ ccs_add_library(compiler
   check/show_value.cpp
   check/statements.cpp
   check/structs.cpp
+  check/temporaries.cpp
   check/type_names.cpp
   check/types.cpp
 

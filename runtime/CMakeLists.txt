@@ -5,6 +5,7 @@ ccs_add_library(runtime
   ags_objects.cpp
   binding_owner.cpp
   bindings.cpp
+  bound_names.cpp
   calls.cpp
   charge.cpp
   debugging/hooks.cpp
@@ -17,6 +18,7 @@ ccs_add_library(runtime
   engine_access.cpp
   entities.cpp
   host.cpp
+  import_checks.cpp
   library/collections.cpp
   library/core.cpp
   library/date_time.cpp
@@ -32,6 +34,7 @@ ccs_add_library(runtime
   library/system.cpp
   library/text.cpp
   library/text_table.cpp
+  lost_writes.cpp
   saves/address_maps.cpp
   saves/bytes.cpp
   saves/capture.cpp
@@ -59,10 +62,12 @@ ccs_add_library(runtime
   script_header.cpp
   tasks.cpp
   time_allowance.cpp
+  type_checks.cpp
   values.cpp)
 ccs_add_system_sources(ccscript_runtime library/operating_system)
 ccs_keep_small(ccscript_runtime ONLY
   binding_owner.cpp bindings.cpp debugging/inspector.cpp debugging/value_reader.cpp declarations.cpp
+  bound_names.cpp import_checks.cpp lost_writes.cpp
   library/file_system.cpp library/sandbox.cpp saves/catalog.cpp saves/json.cpp saves/matching.cpp
   saves/module_layouts.cpp script_header.cpp)
 target_link_libraries(ccscript_runtime

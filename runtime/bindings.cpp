@@ -3,8 +3,11 @@
 
 #include <algorithm>
 #include <stdexcept>
+#include <string>
+#include <utility>
 
 #include "runtime/binding_owner.h"
+#include "runtime/bound_names.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 
@@ -12,32 +15,7 @@ namespace ccs::detail {
 namespace {
 
 void require(bool condition, std::string_view name, std::string_view problem) {
-  if (!condition) throw std::invalid_argument(fmt::format("cannot bind '{}': {}", name, problem));
-}
-
-template <typename Predicate>
-bool library_has(const Host& host, Predicate is_wanted) {
-  const auto first = host.env.natives.begin();
-  return std::any_of(first, first + static_cast<std::ptrdiff_t>(host.library_natives),
-                     [&](const Native& native) { return is_wanted(native.name); });
-}
-
-bool is_taken(const Host& host, std::string_view name) {
-  const auto has_name = [&](const EnumDeclaration& declared) {
-    return declared.name == name || std::ranges::count(
-                                        declared.enumerators, name,
-                                        [](const auto& pair) -> auto& { return pair.first; }) != 0;
-  };
-  // The library's types show only by their members.
-  const std::string prefix = std::string(name) + "::";
-  return host.env.program.resolve(name) || host.declarations.find_type(name) != nullptr ||
-         std::ranges::any_of(host.declarations.enums, has_name) ||
-         library_has(host, [&](std::string_view member) { return member.starts_with(prefix); });
-}
-
-// What an owner replaced could not come back when the owner goes.
-void require_free(const Host& host, std::string_view name) {
-  require(host.binding_owner == nullptr || !is_taken(host, name), name, "the name is taken");
+  if (!condition) refuse_binding(name, problem);
 }
 
 TypeDeclaration& type_to_extend(const Host& host, TypeKey key, std::string_view member) {
@@ -70,8 +48,8 @@ std::uint32_t allocate_native(Host& host) {
 
 // As in AGS, the name has no "^N", so that a script can define a function in its place.
 void define_native(Host& host, const std::string& name, Binding binding) {
-  require_free(host, name);
   const Signature& signature = binding.signature;
+  const Arity arity{static_cast<std::uint32_t>(signature.parameters.size()), signature.is_variadic};
   const std::uint32_t slot = allocate_native(host);
   host.env.natives[slot] = {name,
                             binding.code,
@@ -79,33 +57,59 @@ void define_native(Host& host, const std::string& name, Binding binding) {
                             kind_of(signature.result),
                             Intrinsic::None,
                             binding.may_suspend};
-  define(host, name,
-         {.kind = Symbol::Kind::HostFunction,
-          .value = slot,
-          .arity = {static_cast<std::uint32_t>(signature.parameters.size()), signature.is_variadic},
-          .is_method = binding.is_method,
-          .yields = binding.may_suspend},
-         std::move(binding.context));
+  host.bound_functions.insert_or_assign(
+      slot, NativeDetails{signature, binding.copy, binding.is_mutating, binding.is_default});
+  const Symbol symbol{.kind = Symbol::Kind::HostFunction,
+                      .value = slot,
+                      .arity = arity,
+                      .is_method = binding.is_method,
+                      .yields = binding.may_suspend};
+  define(host, name, symbol, std::move(binding.context));
+
+  // The library's methods do have a "^N", and an import would find them first.
+  const std::string exact =
+      fmt::format("{}^{}", name, arity.parameters + (arity.is_variadic ? Arity::kVariadicMark : 0));
+  if (host.env.program.resolve(exact)->name == exact) host.env.program.define(exact, symbol);
+}
+
+void check_accessors(const Host& host, std::string_view name, const Binding& getter,
+                     const std::optional<Binding>& setter) {
+  const auto is_index = [](ScriptType type) { return kind_of(type) == ValueKind::Integer; };
+  const Signature& get = getter.signature;
+  const std::size_t indices = get.parameters.size();
+  require(indices <= 1 && std::ranges::all_of(get.parameters, is_index) && !get.is_variadic &&
+              get.result.kind != ScriptType::Kind::Void,
+          name, "a getter returns the value, and takes at most an integer as its index");
+  require(get.result.dimensions == 0, name,
+          "an attribute cannot be an array, but it can be indexed");
+  if (!setter) return;
+  const std::vector<ScriptType>& parameters = setter->signature.parameters;
+  require(setter->is_method == getter.is_method && parameters.size() == indices + 1 &&
+              (indices == 0 || is_index(parameters.front())) &&
+              are_compatible(host.declarations, parameters.back(), get.result),
+          name, "the setter takes what the getter takes, and then what it returns");
 }
 
 }  // namespace
 
 void bind_enum(Host& host, TypeKey key, std::string_view name, const Enumerators& enumerators) {
   require(!enumerators.empty(), name, "an enum needs a value");
-  require_free(host, name);
+  require_free_name(host, name);
   EnumDeclaration declaration{key, checked_name(name), {}, host.binding_owner};
   for (const auto& [text, value] : enumerators) {
-    require_free(host, text);
+    require_free_name(host, text);
+    require(
+        text != name && std::ranges::count(enumerators, text, &Enumerators::value_type::first) == 1,
+        text, "the name is taken within its own enum");
     declaration.enumerators.emplace_back(checked_name(text), value);
   }
-  declare(host.declarations.enums, std::move(declaration));
+  host.declarations.enums.push_back(std::move(declaration));
 }
 
 void bind_type(Host& host, TypeKey key, std::string_view name, std::optional<Base> base) {
   Declarations& declarations = host.declarations;
   require(!declarations.types_by_key.contains(key), name, "its class is bound already");
-  require(declarations.find_type(name) == nullptr, name, "another class has that name");
-  require_free(host, name);
+  require_free_name(host, name, NameFor::Type);
   TypeDeclaration type{key, checked_name(name), host.binding_owner};
   if (base) {
     type.base = &declarations.type(base->key);
@@ -118,6 +122,7 @@ void bind_type(Host& host, TypeKey key, std::string_view name, std::optional<Bas
 
 void bind_field(Host& host, TypeKey owner, std::string_view name, const Field& field) {
   TypeDeclaration& type = type_to_extend(host, owner, name);
+  require_free_member(host, type, name);
   require(!type.is_in_use, name, "its type has entities or derived types already");
   // An owner's header is written without the others, so it cannot know their sizes.
   for (const TypeDeclaration* base = type.base; base != nullptr; base = base->base) {
@@ -138,47 +143,52 @@ void bind_field(Host& host, TypeKey owner, std::string_view name, const Field& f
 
 void bind_function(Host& host, TypeKey owner, std::string_view declaration, Binding binding) {
   FunctionDeclaration function(declaration, binding.signature, binding.is_method);
+  function.copy = binding.copy;
+  function.is_mutating = binding.is_mutating;
   function.owner = host.binding_owner;
   if (owner != nullptr) {
     TypeDeclaration& type = type_to_extend(host, owner, function.name);
+    require_free_member(host, type, function.name);
     define_native(host, type.name + "::" + function.name, std::move(binding));
-    return declare(type.functions, std::move(function));
+    return type.functions.push_back(std::move(function));
   }
+  require(!binding.is_method, function.name, "a method needs a type");
+  std::vector<FunctionDeclaration>& functions = host.declarations.functions;
+  const auto is_namesake = [&](const FunctionDeclaration& other) {
+    return other.name == function.name;
+  };
+  if (binding.is_default && std::ranges::any_of(functions, is_namesake)) return;
+  require_free_name(host, function.name, NameFor::Function);
   define_native(host, function.name, std::move(binding));
   // The standard headers declare the functions of the library, also when the host replaces one.
-  if (!library_has(host, [&](std::string_view name) { return name == function.name; })) {
-    declare(host.declarations.functions, std::move(function));
-  }
+  if (is_library_function(host, function.name)) return;
+  std::erase_if(functions, is_namesake);  // A default.
+  functions.push_back(std::move(function));
 }
 
 void bind_attribute(Host& host, TypeKey owner, std::string_view name, Binding getter,
                     std::optional<Binding> setter) {
   TypeDeclaration& type = type_to_extend(host, owner, name);
-  const ScriptType value = getter.signature.result;
-  const std::size_t indices = getter.signature.parameters.size();
-  require(indices <= 1 && value.kind != ScriptType::Kind::Void, name,
-          "a getter returns the value, and takes at most an index");
-  require(value.dimensions == 0, name, "an attribute cannot be an array, but it can be indexed");
-  if (setter) {
-    const std::vector<ScriptType>& parameters = setter->signature.parameters;
-    require(parameters.size() == indices + 1 &&
-                parameters.back().is_handle() == value.is_handle() &&
-                (parameters.back().kind == ScriptType::Kind::Float) ==
-                    (value.kind == ScriptType::Kind::Float),
-            name, "the setter takes what the getter takes, and then what it returns");
-  }
-  declare(type.attributes, {checked_name(name), value, indices != 0, !getter.is_method, !setter});
-  const std::string_view indexed = indices != 0 ? "i" : "";
-  define_native(host, fmt::format("{}::get{}_{}", type.name, indexed, name), std::move(getter));
-  if (setter) {
-    define_native(host, fmt::format("{}::set{}_{}", type.name, indexed, name), *std::move(setter));
-  }
+  check_accessors(host, name, getter, setter);
+  AttributeDeclaration attribute{.name = checked_name(name),
+                                 .type = getter.signature.result,
+                                 .is_indexed = !getter.signature.parameters.empty(),
+                                 .is_static = !getter.is_method,
+                                 .is_readonly = !setter,
+                                 .copy = getter.copy,
+                                 .is_mutating = setter && setter->is_mutating};
+  require_free_member(host, type, name);
+  require_free_member(host, type, attribute.getter_name());
+  if (setter) require_free_member(host, type, attribute.setter_name());
+  define_native(host, type.name + "::" + attribute.getter_name(), std::move(getter));
+  if (setter) define_native(host, type.name + "::" + attribute.setter_name(), *std::move(setter));
+  type.attributes.push_back(std::move(attribute));
 }
 
 Target bind_variable(Host& host, std::string_view name, ScriptType type, bool is_readonly) {
-  require_free(host, name);
-  declare(host.declarations.variables,
-          {checked_name(name), type, is_readonly, std::nullopt, host.binding_owner});
+  require_free_name(host, name);
+  host.declarations.variables.push_back(
+      {checked_name(name), type, is_readonly, std::nullopt, host.binding_owner});
   const Address address = host.free_variables.empty() ? host.allocate_global(kWordSize)
                                                       : take_last(host.free_variables);
   if (type.is_handle()) host.handle_variables.push_back(address);

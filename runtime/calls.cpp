@@ -5,63 +5,46 @@
 
 #include "runtime/host.h"
 #include "runtime/host_error.h"
-#include "runtime/script_records.h"
 #include "support/nearest_name.h"
 #include "support/wording.h"
 
 namespace ccs::detail {
 namespace {
 
-struct DeclaredType {
-  ValueKind kind = ValueKind::None;  // Also if it is not known.
-  std::uint32_t size = 0;
-  std::string_view name{};
-};
-
-DeclaredType declared_type(const Script& script, std::uint32_t id, std::uint32_t field_flags) {
-  const Rtti::Type* type = script.rtti ? find_type(*script.rtti, id) : nullptr;
-  if (type == nullptr) return {};
-  const std::string_view name = script.rtti->names.at(type->name);
-  if ((field_flags & Rtti::Field::kPointer) != 0 || (type->flags & Rtti::Type::kManaged) != 0 ||
-      name.ends_with("string")) {
-    return {ValueKind::Handle, kWordSize, name};
-  }
-  if (name == "void") return {};
-  return {name == "float" ? ValueKind::Float : ValueKind::Integer, type->size, name};
-}
-
-std::string describe_exactly(ScriptType type) {
-  const std::string text(describe(kind_of(type)));
-  return kind_of(type) == ValueKind::Integer ? fmt::format("{} of {} bits", text, type.size() * 8)
-                                             : text;
-}
-
-void check_type(const Module& module, std::string_view what, DeclaredType declared, ScriptType used,
-                bool must_match_size = false) {
-  if (declared.kind == ValueKind::None || kind_of(used) == ValueKind::None) return;
-  if (declared.kind == kind_of(used) && (!must_match_size || declared.size == used.size())) return;
+[[noreturn]] void throw_wrong_type(const Host& host, const Module& module, std::string_view what,
+                                   const DeclaredType& declared, ScriptType used) {
   throw_error(HostError::WrongType,
               fmt::format("{} is of type {}, but the host expects {}", what, declared.name,
-                          describe_exactly(used)),
+                          describe(host.declarations, used)),
               module.script.name);
 }
 
-void check_signature(const Module& module, std::uint32_t entry, std::string_view name,
+// Says whether an argument may be too great for its parameter.
+bool check_signature(Host& host, const Function& function, std::string_view name,
                      const Signature& signature) {
-  const Script& script = module.script;
-  if (!script.sctoc) return;
-  const ScriptToc::Function* function = find_declaration(*script.sctoc, entry);
-  if (function == nullptr) return;
-
-  check_type(module, fmt::format("the result of '{}'", name),
-             declared_type(script, function->return_type_id, function->return_field_flags),
-             signature.result);
-  const auto parameters = parameters_of(*script.sctoc, *function);
-  for (std::size_t i = 0; i < std::min(parameters.size(), signature.parameters.size()); ++i) {
-    check_type(module, fmt::format("parameter {} of '{}'", i + 1, name),
-               declared_type(script, parameters[i].type_id, parameters[i].flags),
-               signature.parameters[i]);
+  const DeclaredFunction& declared = host.declared_functions.of(function);
+  if (!declared.result.suits(host.declarations, signature.result)) {
+    throw_wrong_type(host, *function.module, fmt::format("the result of '{}'", name),
+                     declared.result, signature.result);
   }
+  bool may_overflow = false;
+  for (std::size_t i = 0; i < std::min(declared.parameters.size(), signature.parameters.size());
+       ++i) {
+    const DeclaredType& parameter = declared.parameters[i];
+    const ScriptType used = signature.parameters[i];
+    if (!parameter.suits(host.declarations, used)) {
+      throw_wrong_type(host, *function.module, fmt::format("parameter {} of '{}'", i + 1, name),
+                       parameter, used);
+    }
+    may_overflow |= parameter.type && parameter.type->size() < used.size();
+  }
+  return may_overflow;
+}
+
+[[gnu::noinline]] void check_arguments(Host& host, const Target& function,
+                                       std::span<const Word> arguments) {
+  host.declared_functions.of(host.env.program.function(FunctionId{function.id}))
+      .check_arguments(arguments.subspan(function.is_method ? 1 : 0));
 }
 
 // Out of line, so that a call which does not fail needs no frame for the message.
@@ -83,18 +66,16 @@ void check_signature(const Module& module, std::uint32_t entry, std::string_view
 }
 
 // Out of line, so that the call of a plain function needs no frame.
-[[gnu::noinline]] Word call_on_object(Host& host, Word function, std::span<const Word> arguments) {
-  if (function == Target::kCallsDelegate) return host.delegates.call(arguments);
-  return host.machine.call(FunctionId{function}, arguments.subspan(1),
-                           checked_object(host, arguments[0]));
+[[gnu::noinline]] Word call_with_checks(Host& host, const Target& function,
+                                        std::span<const Word> arguments) {
+  if (function.id == Target::kCallsDelegate) return host.delegates.call(arguments);
+  if (function.has_narrow_parameter) check_arguments(host, function, arguments);
+  const FunctionId id{function.id};
+  if (!function.is_method) return host.machine.call(id, arguments);
+  return host.machine.call(id, arguments.subspan(1), checked_object(host, arguments[0]));
 }
 
 }  // namespace
-
-std::string_view describe(ValueKind kind) {
-  if (kind == ValueKind::Handle) return "a String, a pointer or an array";
-  return kind == ValueKind::Float ? "a float" : "an integer";
-}
 
 Host& host_of(const Link* link) {
   if (link == nullptr || link->host == nullptr) throw_stale_handle();
@@ -119,8 +100,8 @@ Target find_function(Host& host, std::uint32_t module, std::string_view name,
                             count_of(arity->parameters, "argument"), signature.parameters.size()),
                 owner.script.name);
   }
-  check_signature(owner, host.env.program.function(id).entry, name, signature);
-  return {host.link_of(&owner), number_of(id)};
+  const bool may_overflow = check_signature(host, host.env.program.function(id), name, signature);
+  return {host.link_of(&owner), number_of(id), false, may_overflow};
 }
 
 Target find_method(Host& host, std::uint32_t module, std::string_view name,
@@ -144,9 +125,12 @@ Target find_variable(Host& host, std::optional<std::uint32_t> module, std::strin
   if (const std::optional<ScriptToc>& toc = owner.script.sctoc) {
     for (const ScriptToc::Variable& global : toc->globals) {
       if (toc->names.at(global.name) != name) continue;
-      DeclaredType declared = declared_type(owner.script, global.type_id, global.field_flags);
-      declared.size *= std::max(global.element_count, 1U);
-      check_type(owner, fmt::format("'{}'", name), declared, type, true);
+      const DeclaredType declared =
+          declared_type(host.declarations, owner.script, global.type_id, global.field_flags);
+      const std::uint32_t size = declared.size * std::max(global.element_count, 1U);
+      if (declared.type && (!declared.suits(host.declarations, type) || size != type.size())) {
+        throw_wrong_type(host, owner, fmt::format("'{}'", name), declared, type);
+      }
     }
   }
   return {host.link_of(&owner), entry->symbol->value};
@@ -166,12 +150,14 @@ CallScope::~CallScope() {
 }
 
 Word call(Host& host, const Target& function, std::span<const Word> arguments) {
-  return function.is_method ? call_on_object(host, function.id, arguments)
-                            : host.machine.call(FunctionId{function.id}, arguments);
+  return function.is_method || function.has_narrow_parameter
+             ? call_with_checks(host, function, arguments)
+             : host.machine.call(FunctionId{function.id}, arguments);
 }
 
 RawProgress start(Host& host, const Target& function, std::span<const Word> arguments,
                   std::uint64_t handles) {
+  if (function.has_narrow_parameter) check_arguments(host, function, arguments);
   const FunctionId id{function.id};
   if (!function.is_method) return host.machine.start(id, arguments, 0, handles);
   if (function.id == Target::kCallsDelegate) return host.delegates.start(arguments, handles);

@@ -60,6 +60,10 @@ FunctionDeclaration::FunctionDeclaration(std::string_view text, const detail::Si
   }
 }
 
+bool TypeDeclaration::is_a(const TypeDeclaration& other) const {
+  return this == &other || (base != nullptr && base->is_a(other));
+}
+
 std::uint32_t TypeDeclaration::fields_size() const {
   std::uint32_t size = base != nullptr ? base->fields_size() : 0;
   for (const auto& [field_name, field] : fields) size = std::max(size, field.holder_size);
@@ -79,6 +83,22 @@ TypeDeclaration& Declarations::type(detail::TypeKey key) const {
 const TypeDeclaration* Declarations::find_type(std::string_view name) const {
   const auto found = std::ranges::find(types, name, &TypeDeclaration::name);
   return found != types.end() ? &*found : nullptr;
+}
+
+const TypeDeclaration* Declarations::type_or_null(detail::TypeKey key) const {
+  const auto found = types_by_key.find(key);
+  return found != types_by_key.end() ? found->second : nullptr;
+}
+
+bool Declarations::is_copied(detail::ScriptType result, detail::ResultCopy copy) const {
+  if (copy != detail::ResultCopy::IfUnmanaged) return copy == detail::ResultCopy::Always;
+  const TypeDeclaration* bound = type_or_null(result.key);
+  return bound != nullptr && !bound->has_fixed_entities;
+}
+
+const EnumDeclaration* Declarations::enum_or_null(detail::TypeKey key) const {
+  const auto found = std::ranges::find(enums, key, &EnumDeclaration::key);
+  return found != enums.end() ? &*found : nullptr;
 }
 
 }  // namespace ccs

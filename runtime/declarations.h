@@ -30,6 +30,8 @@ struct FunctionDeclaration {
   std::vector<Parameter> parameters;
   bool is_variadic;
   bool is_method;
+  detail::ResultCopy copy = detail::ResultCopy::Never;
+  bool is_mutating = false;
   const BindingOwner* owner = nullptr;
 };
 
@@ -39,6 +41,11 @@ struct AttributeDeclaration {
   bool is_indexed;
   bool is_static;
   bool is_readonly;
+  detail::ResultCopy copy;
+  bool is_mutating;  // Its setter is.
+
+  std::string getter_name() const { return (is_indexed ? "geti_" : "get_") + name; }
+  std::string setter_name() const { return (is_indexed ? "seti_" : "set_") + name; }
 };
 
 struct TypeDeclaration {
@@ -53,7 +60,10 @@ struct TypeDeclaration {
   std::vector<AttributeDeclaration> attributes{};
   std::vector<FunctionDeclaration> functions{};
   mutable bool is_in_use = false;  // It has entities or derived types, so its size is settled.
+  mutable bool has_fixed_entities = false;  // Its own, or those of a derived type.
 
+  // Whether it is that type, or derives from it.
+  bool is_a(const TypeDeclaration& other) const;
   // The bytes that its fields and those of its bases take, in whole words.
   std::uint32_t fields_size() const;
   // AGS 3.6 steps through an array of entities by their declared size, so that cannot be 0.
@@ -89,6 +99,11 @@ struct Declarations {
   TypeDeclaration& type(detail::TypeKey key) const;
   // Null if there is none.
   const TypeDeclaration* find_type(std::string_view name) const;
+  const TypeDeclaration* type_or_null(detail::TypeKey key) const;
+  const EnumDeclaration* enum_or_null(detail::TypeKey key) const;
+
+  // Whether script must take such a result for a copy.
+  bool is_copied(detail::ScriptType result, detail::ResultCopy copy) const;
 
   // Of all bindings, or only of an owner's.
   std::string script_header(const BindingOwner* owner = nullptr) const;
@@ -100,13 +115,6 @@ struct Declarations {
   std::vector<FunctionDeclaration> functions;
   std::vector<VariableDeclaration> variables;
 };
-
-// Binding a name again replaces what it was.
-template <typename Declaration>
-void declare(std::vector<Declaration>& declarations, Declaration declaration) {
-  std::erase_if(declarations, [&](const Declaration& old) { return old.name == declaration.name; });
-  declarations.push_back(std::move(declaration));
-}
 
 // Throws std::invalid_argument unless the text is an identifier.
 std::string checked_name(std::string_view text);

@@ -1,5 +1,6 @@
 // The functions beneath ccs::Delegate.
 #include "ccscript/delegate.h"
+#include "runtime/bound_names.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 
@@ -7,8 +8,9 @@ namespace ccs::detail {
 
 void bind_delegate(Engine& engine, TypeKey key, std::string_view name, Signature signature) {
   Host& host = Host::of(engine);
-  declare(host.declarations.delegates,
-          {key, checked_name(name), std::move(signature), host.binding_owner});
+  require_free_name(host, name);
+  host.declarations.delegates.push_back(
+      {key, checked_name(name), std::move(signature), host.binding_owner});
 }
 
 bool is_delegate(const Object& object) {

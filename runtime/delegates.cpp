@@ -134,18 +134,26 @@ bool Delegates::are_equal(Address a, Address b) const {
 }
 
 Word Delegates::call(std::span<const Word> arguments) {
-  const Callee callee =
-      with_faults_as_errors([&] { return open(arguments[0], arguments.size() - 1); });
+  const Callee callee = open_for_host(arguments);
   if (callee.native != nullptr) return call_native(callee, arguments.subspan(1));
   return host_.machine.call(callee.function->id, arguments.subspan(1), callee.object);
 }
 
 detail::RawProgress Delegates::start(std::span<const Word> arguments, std::uint64_t handles) {
-  const Callee callee =
-      with_faults_as_errors([&] { return open(arguments[0], arguments.size() - 1); });
+  const Callee callee = open_for_host(arguments);
   if (callee.native != nullptr) return {{}, call_native(callee, arguments.subspan(1)), 0};
   return host_.machine.start(callee.function->id, arguments.subspan(1), callee.object,
                              handles >> 1U);
+}
+
+Delegates::Callee Delegates::open_for_host(std::span<const Word> arguments) {
+  const Callee callee =
+      with_faults_as_errors([&] { return open(arguments[0], arguments.size() - 1); });
+  if (callee.function != nullptr) {
+    const DeclaredFunction& declared = host_.declared_functions.of(*callee.function);
+    if (declared.has_narrow_parameter) declared.check_arguments(arguments.subspan(1));
+  }
+  return callee;
 }
 
 Word Delegates::call_native(const Callee& callee, std::span<const Word> arguments) const {

@@ -81,6 +81,7 @@ class Delegates {
   void attach(Entry& entry, const Symbol& symbol, Word code);
   void resolve(Entry& entry);
   Callee open(Address delegate, std::size_t argument_count);
+  Callee open_for_host(std::span<const Word> arguments);
   Word call_native(const Callee& callee, std::span<const Word> arguments) const;
 
   detail::Host& host_;

@@ -3,13 +3,18 @@
 #include "runtime/as_result.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
+#include "runtime/import_checks.h"
 #include "vm/jit/jit.h"
 
 namespace ccs {
 namespace {
 
-Result<std::vector<ModuleId>> link_into(Program& program, std::vector<Script> scripts,
+Result<std::vector<ModuleId>> link_into(detail::Host& host, std::vector<Script> scripts,
                                         const std::optional<ModuleList>& scope) {
+  Diagnostics errors;
+  for (const Script& script : scripts) detail::check_imports(host, script, errors);
+  if (!errors.empty()) return errors;
+  Program& program = host.env.program;
   const Result<std::size_t> first = program.link(std::move(scripts), scope);
   if (!first) return first.diagnostics();
   std::vector<ModuleId> modules;
@@ -39,7 +44,7 @@ void Engine::bind_name(std::string_view name, const Object& fixed_entity) {
 std::string Engine::script_header() const { return host_->declarations.script_header(); }
 
 Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts) {
-  return link_into(host_->env.program, std::move(scripts), std::nullopt);
+  return link_into(*host_, std::move(scripts), std::nullopt);
 }
 
 Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts, const Scope& scope) {
@@ -48,7 +53,7 @@ Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts, const Sc
     for (const ModuleId module : scope.modules) {
       visible.push_back(host_->module(number_of(module)).index);
     }
-    return *link_into(host_->env.program, std::move(scripts), visible);
+    return *link_into(*host_, std::move(scripts), visible);
   });
 }
 

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <typeinfo>
 
+#include "runtime/bound_names.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 
@@ -150,6 +151,13 @@ Held object_of(Host& host, const void* entity, TypeKey type) {
   return {host, found->second};
 }
 
+Held object_unless_copied(Host& host, const void* entity, TypeKey type) {
+  const TypeDeclaration& declaration = host.declarations.type(type);
+  const bool is_copied = !declaration.has_fixed_entities &&
+                         !host.objects_by_entity.contains({entity, declaration.key});
+  return is_copied ? Held(host, 0) : object_of(host, entity, type);
+}
+
 Word object_of(Host& host, const Anchor* anchor) {
   if (anchor == nullptr || anchor->host == nullptr) return 0;
   if (anchor->host != &host) {
@@ -217,7 +225,7 @@ std::vector<std::shared_ptr<Anchor>> bind_entities(Host& host, std::string_view 
                                                    std::span<void* const> entities,
                                                    Manager* manager) {
   const TypeDeclaration& declaration = host.declarations.type(type);
-  if (!name.empty()) checked_name(name);
+  if (!name.empty()) require_free_name(host, checked_name(name));
   if (entities.empty()) return {};
   const Address handles = host.allocate_global(static_cast<Word>(entities.size()) * kWordSize);
   std::vector<std::unique_ptr<HostData>> moorings;
@@ -241,11 +249,14 @@ std::vector<std::shared_ptr<Anchor>> bind_entities(Host& host, std::string_view 
     as_mooring(heap.host_data(first + i * size))->attach(first + i * size);
     host.env.memory.store(anchors[i]->fixed_handle, anchors[i]->object);
   }
+  for (const TypeDeclaration* own = &declaration; own != nullptr; own = own->base) {
+    own->has_fixed_entities = true;
+  }
   if (!name.empty()) {
     host.env.program.define(
         std::string(name), {.kind = Symbol::Kind::Variable, .value = handles, .ags3_value = first});
-    declare(host.declarations.variables,
-            {std::string(name), {ScriptType::Kind::Entity, type}, true, entities.size()});
+    host.declarations.variables.push_back(
+        {std::string(name), {ScriptType::Kind::Entity, type}, true, entities.size()});
   }
   return anchors;
 }
@@ -254,8 +265,9 @@ void bind_entity_name(Host& host, std::string_view name, const Anchor* anchor) {
   if (anchor == nullptr || anchor->host != &host || anchor->fixed_handle == 0) {
     throw std::invalid_argument(fmt::format("'{}' is not an entity from bind_array", name));
   }
-  declare(host.declarations.variables,
-          {checked_name(name), {ScriptType::Kind::Entity, anchor->type->key}, true, 0});
+  require_free_name(host, name);
+  host.declarations.variables.push_back(
+      {checked_name(name), {ScriptType::Kind::Entity, anchor->type->key}, true, 0});
   host.env.program.define(std::string(name), {.kind = Symbol::Kind::Variable,
                                               .value = anchor->fixed_handle,
                                               .ags3_value = anchor->object});

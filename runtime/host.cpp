@@ -125,7 +125,16 @@ void Host::replace(Replacement replacement) {
 }
 
 void Host::cut_link(const Module* module) {
+  declared_functions.forget_all();
   if (const auto link = links_.extract(module)) link.mapped()->host = nullptr;
+}
+
+const NativeDetails* Host::bound_function(std::string_view name) const {
+  if (bound_functions.empty()) return nullptr;
+  const auto entry = env.program.resolve(name);
+  if (!entry || entry->symbol->kind != Symbol::Kind::HostFunction) return nullptr;
+  const auto found = bound_functions.find(entry->symbol->value);
+  return found != bound_functions.end() ? &found->second : nullptr;
 }
 
 Address Host::allocate_global(std::uint32_t size) {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <string_view>
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "runtime/delegates.h"
 #include "runtime/library/library.h"
 #include "runtime/schedule.h"
+#include "runtime/type_checks.h"
 #include "vm/machine.h"
 
 namespace ccs::saves {
@@ -63,8 +65,14 @@ constexpr ValueKind kind_of(ScriptType type) {
   if (type.kind == ScriptType::Kind::Void) return ValueKind::None;
   return type.kind == ScriptType::Kind::Float ? ValueKind::Float : ValueKind::Integer;
 }
-// As in "the host expects a float".
-std::string_view describe(ValueKind kind);
+
+// What a Native does not say of a function that was bound.
+struct NativeDetails {
+  Signature signature;
+  ResultCopy copy;
+  bool is_mutating;
+  bool is_default;
+};
 
 class Host {
  public:
@@ -80,6 +88,9 @@ class Host {
   Diagnostics unlink(std::span<const Module* const> modules);
   // See Machine::replace. Handles into the old versions go stale.
   void replace(Replacement replacement);
+
+  // What an import of this name gets. Null unless that is a bound function.
+  const NativeDetails* bound_function(std::string_view name) const;
 
   // Zeroed memory for as long as the engine lives.
   Address allocate_global(std::uint32_t size);
@@ -113,6 +124,8 @@ class Host {
   Environment& env;
   Library library;
   Delegates delegates{*this};
+  DeclaredFunctions declared_functions{declarations};
+  std::unordered_map<std::uint32_t, NativeDetails> bound_functions;  // By their place in natives.
   Schedule schedule{machine.tasks()};
   std::size_t library_natives;            // How many of the natives are the library's.
   std::vector<Address> handle_variables;  // Those of the bound variables that can hold an object.

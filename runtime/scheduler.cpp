@@ -9,6 +9,7 @@
 #include "ccscript/engine.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
+#include "runtime/tasks.h"
 #include "runtime/time_allowance.h"
 #include "support/ascii.h"
 #include "support/ids.h"
@@ -28,13 +29,17 @@ std::optional<Number> take_number(std::string_view& text, char separator) {
 
 Scheduler::Scheduler(Engine& engine)
     : engine_(&engine), schedule_(&detail::Host::of(engine).schedule) {
-  engine.bind("Wait(frames)", [schedule = schedule_](Caller& caller, std::int32_t frames) {
-    if (frames < 0) {
-      throw Error({{Severity::Error, std::string(id_of(FaultKind::InvalidArgument)),
-                    fmt::format("Wait({}) would never end", frames)}});
-    }
-    if (frames > 0) schedule->add(caller.suspend(), static_cast<std::uint32_t>(frames));
-  });
+  detail::Host& host = detail::Host::of(engine);
+  detail::Binding wait =
+      detail::make_binding(host, [schedule = schedule_](Caller& caller, std::int32_t frames) {
+        if (frames < 0) {
+          throw Error({{Severity::Error, std::string(id_of(FaultKind::InvalidArgument)),
+                        fmt::format("Wait({}) would never end", frames)}});
+        }
+        if (frames > 0) schedule->add(caller.suspend(), static_cast<std::uint32_t>(frames));
+      });
+  wait.is_default = true;
+  detail::bind_function(host, nullptr, "Wait(frames)", std::move(wait));
 }
 
 void Scheduler::resume_after(TaskId task, std::uint32_t frames) { schedule_->add(task, frames); }
@@ -45,7 +50,7 @@ void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
   schedule_->advance(frames);
   const TimeAllowance allowance(*engine_);
   while (const std::optional<TaskId> task = schedule_->take_one_that_is_due()) {
-    const Result<Progress<std::int32_t>> progress = engine_->resume(*task);
+    const Result<Progress<std::int32_t>> progress = resume_any(*engine_, *task);
     if (progress && progress->is_preempted) schedule_->add(*task, 1);
     listener(*task, progress);
     if (allowance.is_spent()) return;

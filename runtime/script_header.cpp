@@ -13,6 +13,23 @@ namespace {
 using detail::ScriptType;
 using Kind = ScriptType::Kind;
 
+constexpr std::string_view kForOtherCompilers = R"(
+#ifndef SCRIPT_EXT_TEMPORARIES
+#ifndef __temporary
+#define __temporary
+#define __mutating
+#endif
+#endif
+)";
+
+// Whether script can change an entity of this type, which one that only holds an id does not allow.
+bool has_writable_state(const TypeDeclaration& type) {
+  return std::ranges::any_of(type.attributes, &AttributeDeclaration::is_mutating) ||
+         std::ranges::any_of(type.fields,
+                             [](const auto& field) { return !field.second.is_readonly; }) ||
+         (type.base != nullptr && has_writable_state(*type.base));
+}
+
 class HeaderWriter {
  public:
   HeaderWriter(const Declarations& declarations, const BindingOwner* owner)
@@ -21,6 +38,7 @@ class HeaderWriter {
   std::string write() && {
     out_ =
         "// Generated from the host's bindings.\n\n#ifdef SCRIPT_EXT_AGS4\n#module ags\n#endif\n";
+    const std::size_t place_of_macros = out_.size();
     for (const auto* declaration : chosen(declarations_.enums)) write_enum(*declaration);
     out_ += '\n';
     for (const auto* type : chosen(declarations_.types)) {
@@ -34,7 +52,9 @@ class HeaderWriter {
       write_function(*function, "import ");
     }
     for (const auto* variable : chosen(declarations_.variables)) write_variable(*variable);
-    return std::move(out_.insert(place_of_delegates, delegates_));
+    out_.insert(place_of_delegates, delegates_);
+    if (has_marks_) out_.insert(place_of_macros, kForOtherCompilers);
+    return std::move(out_);
   }
 
  private:
@@ -65,8 +85,17 @@ class HeaderWriter {
       case Kind::Delegate: return declare_delegate(delegate_of(type));
       case Kind::Enum: break;
     }
-    const auto found = std::ranges::find(declarations_.enums, type.key, &EnumDeclaration::key);
-    return found != declarations_.enums.end() && includes(found->owner) ? found->name : "int";
+    const EnumDeclaration* found = declarations_.enum_or_null(type.key);
+    return found != nullptr && includes(found->owner) ? found->name : "int";
+  }
+
+  // The qualifiers with which the compiler finds a change to a copy. An owner's header must not
+  // depend on what the host has bound.
+  std::string marks_of(ScriptType result, detail::ResultCopy copy, bool is_mutating) {
+    const bool is_temporary = owner_ != nullptr ? copy != detail::ResultCopy::Never
+                                                : declarations_.is_copied(result, copy);
+    has_marks_ = has_marks_ || is_temporary || is_mutating;
+    return std::string(is_temporary ? "__temporary " : "") + (is_mutating ? "__mutating " : "");
   }
 
   static std::string brackets_of(ScriptType type) {
@@ -142,11 +171,17 @@ class HeaderWriter {
     for (const AttributeDeclaration& attribute : type.attributes) {
       write_line(
           needs_dialect_4(attribute.type),
-          fmt::format("  {}import {}attribute {} {}{};", attribute.is_readonly ? "readonly " : "",
-                      attribute.is_static ? "static " : "", name_of(attribute.type), attribute.name,
-                      attribute.is_indexed ? "[]" : ""));
+          fmt::format("  {}import {}attribute {}{} {}{};", attribute.is_readonly ? "readonly " : "",
+                      attribute.is_static ? "static " : "",
+                      marks_of(attribute.type, attribute.copy, attribute.is_mutating),
+                      name_of(attribute.type), attribute.name, attribute.is_indexed ? "[]" : ""));
     }
-    for (const FunctionDeclaration& function : type.functions) {
+    const bool is_writable = has_writable_state(type);
+    for (FunctionDeclaration function : type.functions) {
+      // Any other method may well be called on a copy, for its result or for what it does
+      // elsewhere.
+      function.is_mutating =
+          function.is_mutating && is_writable && function.result.kind == Kind::Void;
       write_function(function, function.is_method ? "  import " : "  import static ");
     }
     out_ += "};\n";
@@ -183,8 +218,11 @@ class HeaderWriter {
                           default_value.empty() ? "" : " = " + default_value);
     }
     if (function.is_variadic) list += list.empty() ? "..." : ", ...";
-    write_line(is_for_dialect_4, fmt::format("{}{}{} {}({});", start, name_of(function.result),
-                                             brackets_of(function.result), function.name, list));
+    write_line(
+        is_for_dialect_4,
+        fmt::format("{}{}{}{} {}({});", start,
+                    marks_of(function.result, function.copy, function.is_mutating),
+                    name_of(function.result), brackets_of(function.result), function.name, list));
     write_for_dialect_3(function, start);
   }
 
@@ -218,6 +256,7 @@ class HeaderWriter {
   std::string out_;
   std::string delegates_;
   std::set<std::string> delegate_names_;
+  bool has_marks_ = false;
 };
 
 }  // namespace

@@ -20,8 +20,14 @@ std::string_view text_at(Host& host, Word text) {
 }
 
 Held new_string(Host& host, std::string_view text) {
-  // Script text ends at a NUL. An empty view may have no data at all.
-  text = text.empty() ? "" : text.substr(0, text.find('\0'));
+  // Script text ends at a NUL, so only the padding of a buffer may follow one.
+  const std::size_t end = text.find('\0');
+  if (text.find_first_not_of('\0', end) != std::string_view::npos) {
+    throw_error(
+        HostError::OutOfRange,
+        fmt::format("the text goes on after a NUL at byte {}, which a String cannot hold", end));
+  }
+  text = text.empty() ? "" : text.substr(0, end);  // An empty view may have no data at all.
   return {host, with_faults_as_errors([&] { return host.env.strings.create(text); })};
 }
 

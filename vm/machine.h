@@ -52,7 +52,7 @@ class Machine {
   detail::RawProgress resume(Task& suspended, Word result);
 
   // For a native that yields. What these ask for happens when it returns. They raise faults.
-  TaskId suspend(ValueKind awaited);
+  Task& suspend(ValueKind awaited);
   // The function's result becomes the native's. The native must not allocate after this.
   void call_instead(const Function& function, Address object, std::span<const Word> arguments);
 

@@ -187,8 +187,11 @@ detail::RawProgress Machine::start(FunctionId function, std::span<const Word> ar
                                    Address object, std::uint64_t handle_arguments) {
   const detail::RawProgress progress =
       run_task(nullptr, [&](const Heights&) { return begin(function, arguments, object); });
-  if (progress.task != TaskId::None)
-    tasks_.find(progress.task)->handle_arguments = handle_arguments;
+  if (progress.task != TaskId::None) {
+    Task& task = *tasks_.find(progress.task);
+    task.handle_arguments = handle_arguments;
+    task.function = &env_.program.function(function);
+  }
   return progress;
 }
 
@@ -203,7 +206,7 @@ detail::RawProgress Machine::start(FunctionId function, std::span<const Word> ar
   });
 }
 
-TaskId Machine::suspend(ValueKind awaited) {
+Task& Machine::suspend(ValueKind awaited) {
   if (!context_.is_task) {
     throw Fault{FaultKind::CannotSuspend,
                 reentries_ == 0
@@ -215,7 +218,7 @@ TaskId Machine::suspend(ValueKind awaited) {
   context_.task->awaited = awaited;
   context_.task->is_preempted = false;
   env_.detour = Detour::Suspend;
-  return context_.task->id;
+  return *context_.task;
 }
 
 Word Machine::check_slice(void* machine, Address, std::span<const Word>) {
@@ -292,6 +295,7 @@ void Machine::adopt(TaskId id, const CanonicalTask& task) {
   const Native* native = native_awaited_by(task);
   Task adopted{id, false, task.is_preempted, native != nullptr ? native->result : ValueKind::None,
                task.handle_arguments};
+  adopted.function = task.frames.front().function;
   adopted.activations = {{&reference_, 0, Arena::stack_begin()}};
   adopted.bytecode = reference_.frames_for(task, adopted.loop_budget);
   std::vector<std::uint8_t> stack = task.stack;

@@ -8,9 +8,11 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
+#include "ccscript/detail/core.h"
 #include "ccscript/tasks.h"
 #include "vm/executor.h"
 #include "vm/interpreter/interpreter.h"
@@ -49,6 +51,9 @@ struct Task {
   bool is_preempted = false;
   ValueKind awaited = ValueKind::None;
   std::uint64_t handle_arguments = 0;
+  const Function* function = nullptr;  // The one that the host started.
+  // More exact than `awaited`, unless that is None. An adopted task lacks it for its first wait.
+  std::optional<detail::ScriptType> awaited_type{};
 
   // Heights count from where the task began.
   bool is_simple = false;  // It is one activation, of the interpreter.

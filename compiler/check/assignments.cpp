@@ -6,6 +6,7 @@
 #include "compiler/check/members.h"
 #include "compiler/check/operators.h"
 #include "compiler/check/scope.h"
+#include "compiler/check/temporaries.h"
 #include "compiler/check/type_names.h"
 
 namespace ccs::compiler {
@@ -58,7 +59,8 @@ const Value* check_target(Context& context, const syntax::Expression& expression
   } else if (target->type->is(TypeKind::TextBuffer) &&
              !context.require(Feature::TextAssignment, target->range)) {
     return context.error(target->range);
-  } else if (check_guards(context, *target, target->range, true)) {
+  } else if (check_guards(context, *target, target->range, true) &&
+             check_write_is_kept(context, *target)) {
     return target;
   }
   return context.error(target->range);

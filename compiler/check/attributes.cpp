@@ -22,9 +22,10 @@ const Function* declare_accessor(Context& context, const Attribute& attribute, A
   if (attribute.is_indexed) parameters.front() = {{}, &kIntType, attribute.location};
   if (sets) parameters.back() = {{}, attribute.type, attribute.location};
 
+  const Qualifier inherited =
+      Qualifier::Static | (sets ? Qualifier::Mutating : Qualifier::Temporary);
   Function function{{SymbolKind::Function, name.text(), sets ? &kVoidType : attribute.type,
-                     attribute.qualifiers & Qualifier::Static, attribute.location,
-                     attribute.owner}};
+                     attribute.qualifiers & inherited, attribute.location, attribute.owner}};
   function.parameters = parameters;
   function.is_implied = true;
   if (context.has(Feature::AccessorsAreMethods)) return &enter_function(context, function, name);
@@ -83,7 +84,8 @@ void declare_attribute(Context& context, const Type* type, Qualifier qualifiers,
 
 void declare_attributes(Context& context, const syntax::Declaration& declaration,
                         const Type* enclosing) {
-  Qualifier allowed = Qualifier::Attribute | kAnyImport | Qualifier::Readonly | Qualifier::Const;
+  Qualifier allowed = Qualifier::Attribute | kAnyImport | Qualifier::Readonly | Qualifier::Const |
+                      Qualifier::Temporary | Qualifier::Mutating;
   if (enclosing != nullptr) allowed = allowed | Qualifier::Static;
   if (context.has(Feature::ProtectedAttributes)) {
     allowed = allowed | Qualifier::Protected | Qualifier::WriteProtected;

@@ -9,6 +9,7 @@
 #include "compiler/check/functions.h"
 #include "compiler/check/members.h"
 #include "compiler/check/scope.h"
+#include "compiler/check/temporaries.h"
 #include "compiler/check/type_names.h"
 #include "support/nearest_name.h"
 #include "support/wording.h"
@@ -293,6 +294,7 @@ const Value* check_call(Context& context, const syntax::Call& node, Range range)
   const bool needs_object = function->takes_object() || context.has(Feature::ObjectFirst);
   const checked::Call call = make_call(
       context, *function, needs_object ? selection.object : nullptr, node.arguments, range);
+  check_call_is_kept(context, call, range);
   return context.value(call, call.function->type, range);
 }
 

@@ -273,13 +273,14 @@ const Function& declare_function(Context& context, const Type* result,
     return *context.make(function);
   }
 
-  const Qualifier allowed = kAnyImport | Qualifier::Const;
+  const Qualifier allowed = kAnyImport | Qualifier::Const | Qualifier::Temporary;
   if (function.owner == nullptr) {
     check_qualifiers(context, declaration.qualifiers, allowed, "a function that is not a method");
     return enter_function(context, function, name);
   }
   check_qualifiers(context, declaration.qualifiers,
-                   allowed | Qualifier::Static | Qualifier::Protected, "a method");
+                   allowed | Qualifier::Static | Qualifier::Protected | Qualifier::Mutating,
+                   "a method");
   check_constructor(context, function, enclosing == nullptr && !declarator.owner);
   if (enclosing != nullptr) {
     // Scripts for AGS 3 declare the accessors of their attributes themselves.

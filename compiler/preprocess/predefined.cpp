@@ -53,6 +53,7 @@ void predefine_macros(Names& names, Arena& arena, Reporter& reporter) {
       {"AGS_NEW_STRINGS", true},
       {"AGS_SUPPORTS_IFVER", true},
       {"SCRIPT_EXT_DYNARRAY_LENGTH", true},
+      {"SCRIPT_EXT_TEMPORARIES", true},
       {"UNICODE", !options.encode_text},
       {"LRPRECEDENCE", !ags4 && options.left_to_right},
       {"STRICT_STRINGS", ags4 || !options.old_strings},

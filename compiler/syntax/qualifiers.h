@@ -25,12 +25,14 @@ enum class Qualifier : std::uint16_t {
   Attribute = 1U << 11,
   Format = 1U << 12,
   Const = 1U << 13,
+  Temporary = 1U << 14,
+  Mutating = 1U << 15,
 };
 
-inline constexpr std::array<std::string_view, 14> kQualifierSpellings = {
-    "internalstring", "autoptr",        "builtin",  "managed", "managedbase",
-    "protected",      "writeprotected", "static",   "import",  "_tryimport",
-    "readonly",       "attribute",      "__format", "const"};
+inline constexpr std::array<std::string_view, 16> kQualifierSpellings = {
+    "internalstring", "autoptr", "builtin",     "managed",    "managedbase", "protected",
+    "writeprotected", "static",  "import",      "_tryimport", "readonly",    "attribute",
+    "__format",       "const",   "__temporary", "__mutating"};
 
 constexpr std::uint16_t bits(Qualifier set) { return static_cast<std::uint16_t>(set); }
 constexpr Qualifier operator|(Qualifier a, Qualifier b) {

@@ -1,9 +1,11 @@
 #include "examples/lua_bridge/lua_language.h"
 
 #include <array>
+#include <cmath>
 #include <lua.hpp>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 namespace {
 
@@ -34,9 +36,18 @@ void push_event(lua_State* lua, const ccs::Event& event) {
 
 // Of the top of the stack. The bus checks that it suits its field.
 std::optional<ccs::EventValue> to_value(lua_State* lua) {
-  if (lua_isinteger(lua, -1) != 0) return static_cast<std::int32_t>(lua_tointeger(lua, -1));
+  if (lua_isinteger(lua, -1) != 0) {
+    const lua_Integer integer = lua_tointeger(lua, -1);
+    if (!std::in_range<std::int32_t>(integer)) return std::nullopt;
+    return static_cast<std::int32_t>(integer);
+  }
   switch (lua_type(lua, -1)) {
-    case LUA_TNUMBER: return static_cast<float>(lua_tonumber(lua, -1));
+    case LUA_TNUMBER: {
+      const lua_Number number = lua_tonumber(lua, -1);
+      const auto rounded = static_cast<float>(number);
+      if (std::isinf(rounded) && !std::isinf(number)) return std::nullopt;
+      return rounded;
+    }
     case LUA_TBOOLEAN: return lua_toboolean(lua, -1) != 0;
     case LUA_TSTRING: return std::string(lua_tostring(lua, -1));
     default: return std::nullopt;
@@ -111,7 +122,8 @@ ccs::Result<void> LuaLanguage::fire(lua_State* caller) {
   for (lua_pushnil(caller); lua_next(caller, 2) != 0; lua_pop(caller, 1)) {
     std::optional<ccs::EventValue> value = to_value(caller);
     if (lua_type(caller, -2) != LUA_TSTRING || !value) {
-      return lua_failure("a field has a name, and a number, a boolean or a string");
+      return lua_failure(
+          "a field has a name, and a number that fits 32 bits, a boolean or a string");
     }
     std::string name = lua_tostring(caller, -2);
     if (name != "Timestamp") event.fields.push_back({std::move(name), *std::move(value)});

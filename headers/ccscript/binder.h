@@ -18,7 +18,8 @@ template <typename Self>
 class Binder {
  public:
   // An exception from the function becomes a script error. An Error keeps its id, and any other is
-  // "host-exception". The function may call back into script.
+  // "host-exception". The function may call back into script. It may take the place of one of the
+  // library's, but any other name can be bound only once.
   template <typename F>
   void bind(std::string_view declaration, F callable) {
     detail::bind_function(host(), nullptr, declaration,
@@ -30,7 +31,11 @@ class Binder {
                  std::initializer_list<std::pair<std::string_view, E>> enumerators) {
     detail::Enumerators numbers;
     for (const auto& [text, value] : enumerators) {
-      numbers.emplace_back(text, static_cast<std::int32_t>(value));
+      const auto number = static_cast<std::underlying_type_t<E>>(value);
+      if (!detail::fits_script_int(number)) {
+        detail::refuse_binding(text, "its value does not fit the script's int");
+      }
+      numbers.emplace_back(text, static_cast<std::int32_t>(number));
     }
     detail::bind_enum(host(), detail::kTypeKey<E>, name, numbers);
   }

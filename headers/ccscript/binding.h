@@ -1,12 +1,14 @@
 // Offers C++ to script. All is deduced from signatures; docs/embedding.md lists the types.
 //
 // A declaration is a name, or a name with the names and defaults of the parameters, which the
-// generated header then uses: "Walk(x, y, blocking = true)". A mistake in one, or a type that has
-// not been bound, is std::invalid_argument.
+// generated header then uses: "Walk(x, y, blocking = true)". A mistake in one, a name that is bound
+// already, or a type that has not been bound, is std::invalid_argument.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -15,6 +17,7 @@
 #include <utility>
 
 #include "ccscript/detail/convert.h"
+#include "ccscript/detail/results.h"
 
 namespace ccs {
 
@@ -93,6 +96,37 @@ Signature signature_of() {
   return signature;
 }
 
+[[noreturn]] inline void refuse_binding(std::string_view name, std::string_view problem) {
+  throw std::invalid_argument("cannot bind '" + std::string(name) + "': " + std::string(problem));
+}
+
+// What the first parameter of a method says about its object.
+template <typename Self, typename Signature>
+struct ObjectParameter {
+  static constexpr bool kIsValid = false;
+  static constexpr bool kIsMutable = false;
+};
+template <typename Self, typename R, typename P, typename... Ps>
+struct ObjectParameter<Self, R(P, Ps...)> {
+ private:
+  template <typename Given>
+  struct ClassOf : std::remove_cv<std::remove_pointer_t<Given>> {};
+  template <typename Class>
+  struct ClassOf<Ref<Class>> : std::type_identity<Class> {};
+
+  using Plain = std::decay_t<P>;
+  using Class = typename ClassOf<Plain>::type;
+  using Referred = std::conditional_t<std::is_pointer_v<Plain>, std::remove_pointer_t<Plain>,
+                                      std::remove_reference_t<P>>;
+
+ public:
+  static constexpr bool kIsValid = std::is_base_of_v<Class, Self> ||
+                                   std::is_base_of_v<Self, Class> || std::same_as<Plain, Object>;
+  static constexpr bool kIsMutable =
+      std::is_base_of_v<Object, Plain> ||
+      ((std::is_pointer_v<Plain> || std::is_reference_v<P>)&&!std::is_const_v<Referred>);
+};
+
 // `Self` is the bound type for a method, and else void.
 template <typename Self, typename F, typename Signature = typename SignatureOf<F>::Type>
 class Glue;
@@ -104,9 +138,16 @@ class Glue<Self, F, R(Ps...)> {
 
   static Binding bind(Host& host, F callable) {
     static_assert(sizeof...(Ps) >= kObjects, "a method takes its object as its first parameter");
-    Binding binding{call, std::make_shared<Glue>(host, std::move(callable)),
-                    signature_of<R, Ps...>(), kObjects != 0, kCallers != 0};
-    if (kObjects != 0) binding.signature.parameters.erase(binding.signature.parameters.begin());
+    Binding binding{call,
+                    std::make_shared<Glue>(host, std::move(callable)),
+                    signature_of<R, Ps...>(),
+                    kObjects != 0,
+                    kCallers != 0,
+                    copy_of_result<R>()};
+    if constexpr (kObjects != 0) {
+      binding.signature.parameters.erase(binding.signature.parameters.begin());
+      binding.is_mutating = ObjectParameter<Self, R(Ps...)>::kIsMutable;
+    }
     return binding;
   }
 
@@ -130,8 +171,8 @@ class Glue<Self, F, R(Ps...)> {
       std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(self, caller, arguments)...);
       return 0;
     } else {
-      return ConvertOf<R>::to(host_, std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(
-                                                                self, caller, arguments)...));
+      return ConvertResult<R>::to(host_, std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(
+                                                                    self, caller, arguments)...));
     }
   }
 
@@ -140,7 +181,9 @@ class Glue<Self, F, R(Ps...)> {
   decltype(auto) parameter(Word self, Caller& caller, std::span<const Word> arguments) {
     if constexpr (Index < kObjects) {
       // A member may come from a base class that script knows nothing of.
-      return Convert<std::conditional_t<std::is_base_of_v<P, Self>, Self, P>>::from(host_, self);
+      using Own = std::conditional_t<std::is_pointer_v<P>, Self*, Self>;
+      constexpr bool kIsBase = std::is_base_of_v<std::remove_pointer_t<P>, Self>;
+      return Convert<std::conditional_t<kIsBase, Own, P>>::from(host_, self);
     } else if constexpr (std::same_as<P, Caller>) {
       static_assert(Index == kObjects, "Caller comes before the parameters that script passes");
       return caller;
@@ -176,7 +219,7 @@ class TypeBinder {
   template <typename F>
   TypeBinder& method(std::string_view declaration, F callable) {
     detail::bind_function(host_, kKey, declaration,
-                          detail::make_binding<T>(host_, std::move(callable)));
+                          make_binding<T>(declaration, std::move(callable)));
     return *this;
   }
   template <typename F>
@@ -197,13 +240,16 @@ class TypeBinder {
   TypeBinder& static_attribute(std::string_view name, Getter getter, Setter... setter) {
     return add_attribute<void>(name, std::move(getter), std::move(setter)...);
   }
-  // An attribute that reads and writes a data member.
+  // An attribute that reads and writes a data member. One of a bound class is read as a copy. One
+  // that would point into the script's memory, such as a string_view, is read-only.
   template <typename Member, typename Owner>
   requires(!std::is_function_v<Member>) TypeBinder& attribute(std::string_view name,
                                                               Member Owner::*member,
                                                               Access access = Access::ReadWrite) {
     const auto get = [member](const T& self) -> const Member& { return self.*member; };
-    if constexpr (!std::is_const_v<Member>) {
+    constexpr bool kWouldDangle =
+        detail::kBorrows<Member> && detail::ConvertOf<Member>::kType.kind != detail::Kind::Entity;
+    if constexpr (std::is_move_assignable_v<Member> && !kWouldDangle) {
       const auto set = [member](T& self, Member value) { self.*member = std::move(value); };
       if (access == Access::ReadWrite) return attribute(name, get, set);
     }
@@ -219,8 +265,13 @@ class TypeBinder {
     using Element = std::remove_extent_t<Member>;
     constexpr detail::ScriptType kType = detail::Convert<Element>::kType;
     static_assert(std::is_trivially_copyable_v<Fields> && alignof(Fields) <= alignof(int));
-    static_assert(!kType.is_handle() && sizeof(Element) == kType.size(),
-                  "a field is a char, a short, an int, a float or an enum of 4 bytes");
+    static_assert(
+        detail::kIsSharable<Element>,
+        "a field is a char, an unsigned char, a short, an int, a float or an enum of 4 bytes");
+    if (std::is_base_of_v<Fields, T>) {
+      detail::refuse_binding(
+          name, "script would not see the entity's own member as a field. Bind it as an attribute");
+    }
     const Fields probe{};
     const auto offset =
         reinterpret_cast<const char*>(&(probe.*member)) - reinterpret_cast<const char*>(&probe);
@@ -233,11 +284,20 @@ class TypeBinder {
  private:
   static constexpr detail::TypeKey kKey = detail::kTypeKey<T>;
 
+  template <typename Self, typename F>
+  detail::Binding make_binding(std::string_view name, F callable) {
+    using Signature = typename detail::SignatureOf<F>::Type;
+    if (!std::is_void_v<Self> && !detail::ObjectParameter<T, Signature>::kIsValid) {
+      detail::refuse_binding(name, "its first parameter is not an object of its type");
+    }
+    return detail::make_binding<Self>(host_, std::move(callable));
+  }
+
   template <typename Self, typename Getter, typename... Setter>
   TypeBinder& add_attribute(std::string_view name, Getter getter, Setter... setter) {
     static_assert(sizeof...(Setter) <= 1);
-    detail::bind_attribute(host_, kKey, name, detail::make_binding<Self>(host_, std::move(getter)),
-                           {detail::make_binding<Self>(host_, std::move(setter))...});
+    detail::bind_attribute(host_, kKey, name, make_binding<Self>(name, std::move(getter)),
+                           {make_binding<Self>(name, std::move(setter))...});
     return *this;
   }
 

@@ -220,22 +220,24 @@ class Engine : public Binder<Engine> {
   }
 
   // Runs a suspended task until it ends or is suspended again. The value is what the function that
-  // it waits in returns: 0 or null, if there is none. After a script error the task is gone; after
-  // "no-such-task" or "wrong-type" nothing has changed.
+  // it waits in returns; without one, that is 0 or null. R must suit the result of the task's own
+  // function, or be void. After a script error the task is gone. If the task, the value or R is
+  // refused, nothing has changed.
   template <typename R = std::int32_t, typename... Value>
   Result<Progress<R>> resume(TaskId task, Value&&... value) {
     static_assert(sizeof...(Value) <= 1 && !detail::kBorrows<R>);
+    const detail::ScriptType& result = detail::Convert<R>::kType;
     try {
       const detail::CallScope scope(*host_);
       if constexpr (sizeof...(Value) == 0) {
         return detail::progress_as<R>(
-            *host_, detail::resume(*host_, task, 0, detail::Convert<void>::kType));
+            *host_, detail::resume(*host_, task, 0, detail::Convert<void>::kType, result));
       } else {
         return detail::progress_as<R>(
             *host_,
             detail::resume(*host_, task,
                            detail::ConvertOf<Value>::to(*host_, std::forward<Value>(value))...,
-                           detail::ConvertOf<Value>::kType...));
+                           detail::ConvertOf<Value>::kType..., result));
       }
     } catch (const Error& error) {
       return error.diagnostics();

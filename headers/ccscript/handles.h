@@ -85,13 +85,18 @@ class Variable {
     return detail::Convert<T>::from(host, detail::load(host, target_.id, kType));
   }
 
-  void set(const T& value) const {
-    detail::Host& host = detail::host_of(target_.link.get());
-    detail::assign(host, target_.id, kType, detail::Convert<T>::to(host, value));
-  }
+  void set(const T& value) const { assign(value); }
+  void set(T&& value) const { assign(std::move(value)); }
 
  private:
   static constexpr detail::ScriptType kType = detail::Convert<T>::kType;
+
+  template <typename Value>
+  void assign(Value&& value) const {
+    detail::Host& host = detail::host_of(target_.link.get());
+    detail::assign(host, target_.id, kType,
+                   detail::Convert<T>::to(host, std::forward<Value>(value)));
+  }
 
   detail::Target target_{};
 };

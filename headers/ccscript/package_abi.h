@@ -118,6 +118,13 @@ typedef struct CcsReference {
   CcsEngine* engine;
 } CcsReference;
 
+// With these, the compiler refuses a script that would change a copy and then lose it.
+enum {
+  CcsReturnsCopy = 1,             // The result is a new object or array, which the package forgets.
+  CcsReturnsCopyIfUnmanaged = 2,  // It is one where `object_unless_copied` gives null.
+  CcsMutatesSelf = 4              // The method can change its entity.
+};
+
 // What script can call. The engine has checked the number of arguments.
 typedef struct CcsFunction {
   uint32_t size;
@@ -130,6 +137,7 @@ typedef struct CcsFunction {
   uint8_t is_variadic;
   uint8_t is_method;
   uint8_t may_suspend;
+  uint64_t traits;  // Any of the three above.
 } CcsFunction;
 
 // What the engine calls for its own ends. It answers through `give`. Where one may be left out,
@@ -239,6 +247,10 @@ typedef struct CcsApi {
   CcsStatus (*type_name)(CcsEngine*, const CcsReference*, CcsText* name);
   CcsStatus (*serialise)(CcsEngine*, const CcsReference*, CcsText* bytes);
   CcsStatus (*destroy)(CcsEngine*, const CcsReference*);
+
+  // As `object_of`, but gives null for an entity without a script object if a copy may stand for
+  // it.
+  CcsStatus (*object_unless_copied)(CcsEngine*, const void* entity, CcsKey type, CcsWord* object);
 } CcsApi;
 
 typedef struct CcsPackage {

@@ -1,6 +1,9 @@
 // The functions of the CcsApi. Each is plain C++ that may throw, which kEntry wraps for C.
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstddef>
+#include <cstring>
 #include <stdexcept>
 
 #include "ccscript/saves.h"
@@ -32,12 +35,15 @@ struct Entry<Function> {
 template <auto Function>
 constexpr auto kEntry = &Entry<Function>::call;
 
+// The members that a struct has gained since its package was built are zero.
 template <typename Struct>
-const Struct& whole(const Struct* given) {
-  if (given == nullptr || given->size < sizeof(Struct)) {
+Struct whole(const Struct* given, std::size_t first_size = sizeof(Struct)) {
+  if (given == nullptr || given->size < first_size) {
     throw std::invalid_argument("a struct is missing, or its size is too small");
   }
-  return *given;
+  Struct copy{};
+  std::memcpy(&copy, given, std::min<std::size_t>(given->size, sizeof copy));
+  return copy;
 }
 
 CcsHook required(CcsHook hook) {
@@ -77,15 +83,22 @@ struct ForeignFunction {
 };
 
 detail::Binding binding_of(Activation& self, const CcsFunction* given) {
-  const CcsFunction& function = whole(given);
+  const CcsFunction function = whole(given, offsetof(CcsFunction, traits));
   if (function.call == nullptr) throw std::invalid_argument("a CcsFunction has no function");
   detail::Signature signature{from_c(function.result), {}, function.is_variadic != 0};
   for (const CcsType type : std::span(function.parameters, function.parameter_count)) {
     signature.parameters.push_back(from_c(type));
   }
+  detail::ResultCopy copy = detail::ResultCopy::Never;
+  if ((function.traits & CcsReturnsCopyIfUnmanaged) != 0) copy = detail::ResultCopy::IfUnmanaged;
+  if ((function.traits & CcsReturnsCopy) != 0) copy = detail::ResultCopy::Always;
   return {ForeignFunction::call,
-          std::make_shared<ForeignFunction>(ForeignFunction{&self, function}), std::move(signature),
-          function.is_method != 0, function.may_suspend != 0};
+          std::make_shared<ForeignFunction>(ForeignFunction{&self, function}),
+          std::move(signature),
+          function.is_method != 0,
+          function.may_suspend != 0,
+          copy,
+          function.is_method != 0 && (function.traits & CcsMutatesSelf) != 0};
 }
 
 detail::Host& host_for_binding(const Activation& self) {
@@ -96,7 +109,7 @@ detail::Host& host_for_binding(const Activation& self) {
 void bind_enum(Activation& self, CcsKey key, CcsText name, CcsValues values) {
   detail::Enumerators enumerators;
   for (const CcsValue& value : from_c(values)) {
-    enumerators.emplace_back(from_c(value.name), static_cast<std::int32_t>(value.number));
+    enumerators.emplace_back(from_c(value.name), detail::integer_in(value));
   }
   detail::bind_enum(host_for_binding(self), key, from_c(name), enumerators);
 }
@@ -112,7 +125,7 @@ void use_type(Activation& self, CcsKey key, CcsText name) {
 }
 
 void bind_field(Activation& self, CcsKey type, CcsText name, const CcsField* given) {
-  const CcsField& field = whole(given);
+  const CcsField field = whole(given);
   detail::bind_field(host_for_binding(self), type, from_c(name),
                      {from_c(field.type), field.offset, field.count, field.is_readonly != 0,
                       field.holder, field.holder_size});
@@ -240,7 +253,8 @@ void suspend(Activation& self, CcsType result, std::uint64_t* task) {
 
 void resume(Activation& self, std::uint64_t task, CcsType type, CcsWord result) {
   const detail::CallScope scope(self.engine_host());
-  detail::resume(self.engine_host(), TaskId{task}, result, from_c(type));
+  check_fits(result, from_c(type));
+  detail::resume(self.engine_host(), TaskId{task}, result, from_c(type), {detail::Kind::Void});
 }
 
 // Text and arrays.
@@ -271,9 +285,11 @@ void load(Activation& self, CcsWord address, CcsType type, CcsWord* value) {
   *value = detail::load(self.engine_host(), address, from_c(type));
 }
 void store(Activation& self, CcsWord address, CcsType type, CcsWord value) {
+  check_fits(value, from_c(type));
   detail::store(self.engine_host(), address, from_c(type), value);
 }
 void assign(Activation& self, CcsWord address, CcsType type, CcsWord value) {
+  check_fits(value, from_c(type));
   detail::assign(self.engine_host(), address, from_c(type), value);
 }
 void hold(Activation& self, CcsWord object) {
@@ -296,6 +312,9 @@ void entity_at(Activation& self, CcsWord object, CcsKey type, void** entity) {
 }
 void object_of(Activation& self, const void* entity, CcsKey type, CcsWord* object) {
   *object = detail::object_of(self.engine_host(), entity, type);
+}
+void object_unless_copied(Activation& self, const void* entity, CcsKey type, CcsWord* object) {
+  *object = detail::object_unless_copied(self.engine_host(), entity, type);
 }
 void find_entity(Activation&, const CcsReference* reference, CcsKey type, void** entity) {
   *entity = detail::find_entity(own(reference).anchor.get(), type);
@@ -381,6 +400,7 @@ constinit const CcsApi kApi = {
     .type_name = kEntry<type_name>,
     .serialise = kEntry<serialise>,
     .destroy = kEntry<destroy>,
+    .object_unless_copied = kEntry<object_unless_copied>,
 };
 
 }  // namespace ccs::packages

@@ -209,12 +209,22 @@ TEST_F(Loading, AFailureHalfwayLeavesNothing) {
             "[package-load-failed]: package 'plain': it failed to register: out of ideas"},
            {"silence", "it gave no reason"},
            {"short struct", "its size is too small"},
+           {"twice", "cannot bind 'Answer': the name is taken"},
+           {"wide enum", "does not fit the script's int"},
+           {"wide value", "256 does not fit the script's char"},
            {"load", "it failed to load: no such device"}}) {
     set_variable("PLAIN_FAULT", fault);
     EXPECT_THAT(refusal("plain"), mentions("package 'plain'", cause));
   }
   set_variable("PLAIN_FAULT", nullptr);
   packages().load("plain").check();
+  EXPECT_EQ(answer(), "42\n");
+}
+
+TEST_F(Loading, AFunctionWithoutTraitsIsAccepted) {
+  set_variable("PLAIN_FAULT", "first size");
+  packages().load("plain").check();
+  set_variable("PLAIN_FAULT", nullptr);
   EXPECT_EQ(answer(), "42\n");
 }
 
@@ -228,10 +238,11 @@ TEST_F(Loading, ANameThatIsTakenIsNotReplaced) {
   EXPECT_THAT(refusal("terrain"), mentions("package 'terrain'", "terrain.tides"));
 }
 
-TEST_F(Loading, WhatTheHostBindsInItsPlaceStays) {
+TEST_F(Loading, TheHostCanBindAPackagesNameOnlyOnceThatIsUnloaded) {
   packages().load("plain").check();
-  engine_->bind("Answer", [] { return 1; });
+  EXPECT_THROW(engine_->bind("Answer", [] { return 1; }), std::invalid_argument);
   packages().unload("plain").check();
+  engine_->bind("Answer", [] { return 1; });
   EXPECT_EQ(answer(), "1\n");
 }
 

@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "ccscript/compiler.h"
 #include "ccscript/saves.h"
 #include "runtime/host.h"
 #include "tests/packages/libraries/actor.h"
@@ -69,6 +70,20 @@ TEST_P(Kit, HasManagedTypesWithFieldsBasesAndManagers) {
             "Counter 42, Gauge 7, 1\n1\n");
   EXPECT_EQ(run(R"(Display("%d", Channel.Closings);)"), "1\n");
   EXPECT_EQ(engine_->count_live_objects(), 0);
+}
+
+TEST_P(Kit, RefusesNumbersThatDoNotFit) {
+  EXPECT_EQ(run(R"(Display("%d", Square(46340));)"), "2147395600\n");
+  EXPECT_THAT(run("Square(46341);"), HasSubstr("[out-of-range]: 2147488281 does not fit"));
+  EXPECT_THAT(run("Square(-1);"), HasSubstr("[out-of-range]"));
+}
+
+TEST_P(Kit, GivesAMemberAsACopyThatCannotBeChangedByMistake) {
+  EXPECT_EQ(run(R"(Gauge* g = Gauge.Make(); Display("%d", g.Peak.Value);)"), "9\n");
+  Compiler compiler;
+  compiler.add_header({"host.ash", engine_->script_header()});
+  EXPECT_THAT(errors_of(compiler.compile({"a.asc", "void f(Gauge* g) { g.Peak.Value = 1; }"})),
+              HasSubstr("[changes-temporary]"));
 }
 
 TEST_P(Kit, UsesATypeOfTheHost) {

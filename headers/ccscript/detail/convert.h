@@ -9,9 +9,11 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "ccscript/detail/core.h"
+#include "ccscript/detail/numbers.h"
 #include "ccscript/object.h"
 
 namespace ccs::detail {
@@ -48,6 +50,7 @@ template <typename T>
 struct Convert {
   static_assert(std::is_class_v<T>, "this type cannot cross to script");
   static constexpr ScriptType kType{Kind::Entity, kTypeKey<T>};
+  using Entity = T;
 
   static T& from(Host& host, Word word) {
     return *static_cast<T*>(entity_at(host, word, kTypeKey<T>));
@@ -56,6 +59,7 @@ struct Convert {
   static Held to(Host& host, T&& entity) {
     return {host, object_of(host, make<T>(host, std::move(entity)).anchor().get())};
   }
+  static Held to(Host& host, const T&& entity) { return to(host, T(entity)); }
 };
 
 template <typename T>
@@ -79,10 +83,13 @@ struct Convert<T> {
   static constexpr ScriptType kType{sizeof(T) == 1                          ? Kind::Char
                                     : sizeof(T) == 2 && std::is_signed_v<T> ? Kind::Short
                                                                             : Kind::Int};
-  static T from(Host&, Word word) { return static_cast<T>(static_cast<std::int32_t>(word)); }
+  static T from(Host&, Word word) { return from_script_int<T>(static_cast<std::int32_t>(word)); }
   static Word to(Host&, T value) {
+    if constexpr (std::same_as<T, signed char>) {
+      if (value < 0) throw_outside(kScriptChar, +value, "the script's char");
+    }
     if constexpr (sizeof(T) == 1) return static_cast<unsigned char>(value);
-    return static_cast<Word>(value);
+    return static_cast<Word>(to_script_int(value));
   }
 };
 
@@ -90,15 +97,21 @@ template <typename T>
 requires std::is_enum_v<T>
 struct Convert<T> {
   static constexpr ScriptType kType{Kind::Enum, kTypeKey<T>};
-  static T from(Host&, Word word) { return static_cast<T>(static_cast<std::int32_t>(word)); }
-  static Word to(Host&, T value) { return static_cast<Word>(value); }
+  using Number = std::underlying_type_t<T>;
+
+  static T from(Host&, Word word) {
+    return static_cast<T>(from_script_int<Number>(static_cast<std::int32_t>(word)));
+  }
+  static Word to(Host&, T value) {
+    return static_cast<Word>(to_script_int(static_cast<Number>(value)));
+  }
 };
 
 template <std::floating_point T>
 struct Convert<T> {
   static constexpr ScriptType kType{Kind::Float};
   static T from(Host&, Word word) { return std::bit_cast<float>(word); }
-  static Word to(Host&, T value) { return std::bit_cast<Word>(static_cast<float>(value)); }
+  static Word to(Host&, T value) { return std::bit_cast<Word>(to_script_float(value)); }
 };
 
 template <typename T>
@@ -132,6 +145,9 @@ struct Convert<std::optional<T>> {
   }
   static Held to(Host& host, const std::optional<T>& value) {
     return value ? Held(host, Convert<T>::to(host, *value)) : Held(host, 0);
+  }
+  static Held to(Host& host, std::optional<T>&& value) {
+    return value ? Held(host, Convert<T>::to(host, *std::move(value))) : Held(host, 0);
   }
 };
 
@@ -185,23 +201,36 @@ struct Convert<std::vector<T>> {
   }
   template <typename Items>
   static Held to(Host& host, const Items& items) {
+    return fill(host, items, [&](const auto& item) { return Convert<T>::to(host, item); });
+  }
+  static Held to(Host& host, std::vector<T>&& items) {
+    return fill(host, items, [&](auto& item) { return Convert<T>::to(host, std::move(item)); });
+  }
+
+  template <typename Items, typename ToScript>
+  static Held fill(Host& host, Items& items, ToScript to_script) {
     Held array = new_array(host, kElement, items.size());
     Word place = array;
-    for (const auto& item : items) {
-      store(host, std::exchange(place, place + kElement.size()), kElement,
-            Convert<T>::to(host, item));
+    for (auto&& item : items) {
+      store(host, std::exchange(place, place + kElement.size()), kElement, to_script(item));
     }
     return array;
   }
 };
+
+// Whether the host and script can share a T in memory, and read the same number from it.
+template <typename T>
+inline constexpr bool kIsSharable =
+    !ConvertOf<T>::kType.is_handle() && sizeof(T) == ConvertOf<T>::kType.size() &&
+    !std::same_as<std::remove_cv_t<T>, signed char>;
 
 // From script, the elements themselves. To script, a copy.
 template <typename T>
 struct Convert<std::span<T>> : Convert<std::vector<std::remove_const_t<T>>> {
   static std::span<T> from(Host& host, Word word) {
     constexpr ScriptType kElement = ConvertOf<T>::kType;
-    static_assert(std::is_arithmetic_v<T> && sizeof(T) == kElement.size(),
-                  "a span is of char, short, int or float");
+    static_assert(std::is_arithmetic_v<T> && kIsSharable<T>,
+                  "a span is of char, unsigned char, short, int or float");
     const auto [first, count] = elements_of(host, word, kElement);
     return {static_cast<T*>(memory_at(host, first)), count};
   }

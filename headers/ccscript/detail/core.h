@@ -114,6 +114,9 @@ class Manager {
 // The entity of an object that is neither null nor destroyed, as the type asked for.
 void* entity_at(Host& host, Word object, TypeKey type);
 Held object_of(Host& host, const void* entity, TypeKey type);
+// The same, but null where a copy may stand for an entity that has no script object. It may unless
+// the type has fixed entities, whose identity matters.
+Held object_unless_copied(Host& host, const void* entity, TypeKey type);
 
 // Gives the object that the entity has already, if it has one.
 std::shared_ptr<Anchor> manage(Host& host, void* entity, TypeKey type, Manager& manager);
@@ -123,12 +126,22 @@ Word object_of(Host& host, const Anchor* anchor);
 
 // Declarations. A mistake in one is std::invalid_argument.
 
+// Whether a change to what a function returns reaches the host.
+enum class ResultCopy {
+  Never,
+  Always,
+  IfUnmanaged,  // See object_unless_copied.
+};
+
 struct Binding {
   Word (*code)(void* context, Word self, std::span<const Word> arguments);
   std::shared_ptr<void> context;
   Signature signature;  // Without the object of a method.
   bool is_method;
   bool may_suspend = false;
+  ResultCopy copy = ResultCopy::Never;
+  bool is_mutating = false;  // It is a method that can change its entity.
+  bool is_default = false;   // It gives way to the host's own function of the same name.
 };
 
 struct Field {
@@ -168,8 +181,9 @@ struct Target {
   static constexpr Word kCallsDelegate = ~Word{0};  // As the id of a method.
 
   std::shared_ptr<const Link> link;
-  Word id;                 // Of a function, or the address of a variable.
-  bool is_method = false;  // Its first argument is its object.
+  Word id;                            // Of a function, or the address of a variable.
+  bool is_method = false;             // Its first argument is its object.
+  bool has_narrow_parameter = false;  // A char or a short, which an argument may not fit.
 };
 
 Host& host_of(const Link* link);
@@ -204,8 +218,9 @@ Word call(Host& host, const Target& function, std::span<const Word> arguments);
 // Bit k of `handles` says that argument k is one.
 RawProgress start(Host& host, const Target& function, std::span<const Word> arguments,
                   std::uint64_t handles);
-// A result of type Void is 0 or null, and suits any task.
-RawProgress resume(Host& host, TaskId task, Word result, const ScriptType& type);
+// A value of type Void is 0 or null, and suits any task. So does a `result` of Void.
+RawProgress resume(Host& host, TaskId task, Word value, const ScriptType& type,
+                   const ScriptType& result);
 // Only in a binding that may suspend. `result` is what that returns.
 TaskId suspend(Host& host, const ScriptType& result);
 

@@ -62,11 +62,17 @@ inline CcsValue event_value(const EventValue& value, std::string_view name = {})
 inline Object object_in(CcsEngine* engine, const CcsValue& value) {
   return Convert<Object>::from(host_in(engine), value.object);
 }
+inline std::int32_t integer_in(const CcsValue& value) {
+  if (!Bounds().contain(value.number) || static_cast<std::int32_t>(value.number) != value.number) {
+    throw_outside({}, value.number, "the script's int");
+  }
+  return static_cast<std::int32_t>(value.number);
+}
 inline EventValue event_value_in(const CcsValue& value) {
   switch (value.kind) {
     case CcsKindBool: return value.number != 0;
-    case CcsKindInt: return static_cast<std::int32_t>(value.number);
-    case CcsKindFloat: return static_cast<float>(value.number);
+    case CcsKindInt: return integer_in(value);
+    case CcsKindFloat: return to_script_float(value.number);
     case CcsKindText: return std::string(from_c(value.text));
     default: throw std::invalid_argument("a value must be an int, a float, a bool or text");
   }

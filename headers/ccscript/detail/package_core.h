@@ -86,6 +86,9 @@ inline void* entity_at(Host& host, Word object, TypeKey type) {
 inline Held object_of(Host& host, const void* entity, TypeKey type) {
   return {host, ask_api<Word, &CcsApi::object_of>(engine_of(host), entity, type)};
 }
+inline Held object_unless_copied(Host& host, const void* entity, TypeKey type) {
+  return {host, ask_api<Word, &CcsApi::object_unless_copied>(engine_of(host), entity, type)};
+}
 
 inline std::shared_ptr<Anchor> anchor_at(Host& host, Word object, TypeKey type) {
   if (object == 0) return nullptr;
@@ -118,7 +121,8 @@ class BoundFunction {
                  parameters_.size(),
                  signature.is_variadic,
                  binding_.is_method,
-                 binding_.may_suspend};
+                 binding_.may_suspend,
+                 traits_of(binding_)};
   }
 
   static const CcsFunction* keep(Host& host, Binding binding) {
@@ -126,6 +130,13 @@ class BoundFunction {
   }
 
  private:
+  static std::uint64_t traits_of(const Binding& binding) {
+    std::uint64_t traits = binding.is_mutating ? CcsMutatesSelf : 0;
+    if (binding.copy == ResultCopy::Always) traits |= CcsReturnsCopy;
+    if (binding.copy == ResultCopy::IfUnmanaged) traits |= CcsReturnsCopyIfUnmanaged;
+    return traits;
+  }
+
   static CcsStatus call(CcsEngine* engine, void* context, Word self, const Word* arguments,
                         std::size_t count, Word* result) {
     const Binding& binding = *static_cast<const Binding*>(context);

@@ -21,7 +21,9 @@ struct Counter {
   std::string serialise() const { return std::to_string(value); }
 };
 
-struct Gauge : Counter {};
+struct Gauge : Counter {
+  Counter peak{9};
+};
 
 struct Channel final : ccs::Manager<Channel> {
   void dispose(Channel&) override { ++closings; }
@@ -39,6 +41,7 @@ void bind_values(ccs::Package& package) {
   package.bind("Twice", [](const std::string& text) { return std::vector{text, text}; });
   package.bind("Fill(text, ...)",
                [](std::string_view text, const ccs::Varargs& rest) { return rest.format(text); });
+  package.bind("Square", [](std::size_t n) { return n * n; });
   package.bind("Break", [] { throw std::runtime_error("it broke"); });
   const auto volume = package.bind_variable<int>("volume");
   package.bind("Louder", [volume] { volume.set(volume.get() + 1); });
@@ -59,7 +62,9 @@ void bind_types(ccs::Package& package) {
       .method("Describe", [](const ccs::Ref<Counter>& self) {
         return self.type_name() + ' ' + self.serialise();
       });
-  package.bind_type<Gauge, Counter>("Gauge").static_method("Make", [] { return Gauge{{7}}; });
+  package.bind_type<Gauge, Counter>("Gauge")
+      .static_method("Make", [] { return Gauge{{7}}; })
+      .attribute("Peak", &Gauge::peak);
 
   const auto counter = [](const ccs::Object& entity) { return ccs::Ref<Counter>(entity); };
   package.set_restorer(

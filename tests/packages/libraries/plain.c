@@ -45,11 +45,26 @@ static CcsStatus register_types(CcsEngine* engine) {
                           .call = answer,
                           .context = engine->state,
                           .result = {CcsKindInt, 0, NULL}};
+  if (has_fault("first size")) {
+    function.size = offsetof(CcsFunction, traits);
+    function.traits = CcsReturnsCopy;  // The header would change if this were read.
+  }
   if (api->bind_type(engine, &kBlob, text("Blob"), NULL, NULL) != CcsOk ||
       api->bind_function(engine, NULL, text("Answer"), &function) != CcsOk) {
     return CcsFailed;
   }
   if (has_fault("register")) return api->fail(engine, text(""), text("out of ideas"));
+  if (has_fault("twice")) return api->bind_function(engine, NULL, text("Answer"), &function);
+  if (has_fault("wide enum")) {
+    const CcsValue value = {.name = text("eFar"), .kind = CcsKindInt, .number = 3e9};
+    return api->bind_enum(engine, &function, text("Reach"), (CcsValues){&value, 1});
+  }
+  if (has_fault("wide value")) {
+    const CcsType type = {CcsKindChar, 0, NULL};
+    CcsWord address = 0;
+    api->bind_variable(engine, text("letter"), type, 0, &address);
+    return api->assign(engine, address, type, 256);
+  }
   if (has_fault("silence")) return CcsFailed;
   if (has_fault("short struct")) function.size = 8;
   if (has_fault("short struct") || has_fault("extra binding")) {
