@@ -86,6 +86,11 @@ TEST_P(Kit, GivesAMemberAsACopyThatCannotBeChangedByMistake) {
               HasSubstr("[changes-temporary]"));
 }
 
+// A package that is already built must go on agreeing with its manifest.
+TEST_P(Kit, ItsEventsAreDeclaredWithoutMarks) {
+  EXPECT_THAT(engine_->script_header(), HasSubstr("\n  import attribute int Count;\n"));
+}
+
 TEST_P(Kit, UsesATypeOfTheHost) {
   const ModuleId module = link("Actor* cast(Actor* a) { return Rename(a, Hire(\"Ann\").Name); }");
   const Ref<Actor> actor = engine_->make<Actor>(Actor{"Bob"});

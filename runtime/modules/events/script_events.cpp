@@ -128,8 +128,12 @@ void ScriptEvents::bind_field(detail::TypeKey type, std::size_t index, const Eve
       std::get<T>(self.event.fields.at(index).value) = std::move(value);
       self.charge = charge_for(engine_, text_size(self.event));
     };
+    detail::Binding setter = detail::make_binding<ScriptEvent>(host, set);
+    // An event is never a copy, and a mark would make its header differ from the manifests of
+    // packages that are already built.
+    setter.is_mutating = false;
     detail::bind_attribute(host, type, field.name, detail::make_binding<ScriptEvent>(host, get),
-                           detail::make_binding<ScriptEvent>(host, set));
+                           std::move(setter));
   };
   std::visit(bind, field.value);
 }
