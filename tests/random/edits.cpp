@@ -23,7 +23,7 @@ Item* item;
 Vec gv;
 )";
 
-// Functions are written from these, in order. The last three wait.
+// Functions are written from these, in order. The last four wait.
 constexpr std::array kEditedFunctions = {
     "int A(int a, int b) { $int_body }\n",
     "int B(int a, int b) { $int_body }\n",
@@ -32,6 +32,7 @@ constexpr std::array kEditedFunctions = {
     "Item* Pick(Item* p, Item* q) { return `p q p q null item`; }\n",
     "String Word(String s) { return `s s null \"word\"`; }\n",
     "void Set(this Vec*, int a, int b) { this.x = $result; this.`y c` = $result; }\n",
+    "int Maybe(int a) { if (`a !a a<3`) Ask(); return a; }\n",
     "int Say(const string text, int @) {$+variable\n$waiting Display(text);\nreturn $use;\n}\n",
     "int Walk(this Vec*, int @) {$+variable\n$statement\n$wait\nreturn this.x + $use;\n}\n",
     "int main() {\nitem = new Item;\nint @ = g;$+variable\n$scene$scene$last_scene\n"
@@ -93,7 +94,12 @@ Grammar rules_for_waiting() {
          "switch ($variable) { case 0: g++; case 1: g++; break; case 2: g += 5; case 3: h++; }"}}},
       {"statement",
        {{6, 0, "$declaration"}, {2, 0, "$variable `= +=` $call;"}, {1, 0, "`g h` += $use;"}}},
-      {"wait", {{4, 0, "Ask();"}, {1, 0, "g += $call * Ask();"}, {1, 0, "h = A(Ask(), $call);"}}},
+      {"wait",
+       {{4, 0, "Ask();"},
+        {1, 0, "g += $call * Ask();"},
+        {1, 0, "h = A(Ask(), $call);"},
+        {1, 0, "Display(\"%d %d\", Maybe($argument), $call);"},
+        {1, 0, "g = ($call + Maybe($argument)) + 1;"}}},
       {"waiting", {{1, 0, "$wait\n$show\n"}, {1, 0, "$statement\n$wait\n$show\n$show\n"}}},
       {"last_scene",
        {{1, 0, "$scene"},

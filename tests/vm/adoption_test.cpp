@@ -79,6 +79,14 @@ TEST_P(Adoption, KeepsAnOperandThatWaitsOnTheStack) {
             11);
 }
 
+TEST_P(Adoption, KeepsAnArgumentThatWaitsWhileAnInlinedCalleeMayWait) {
+  EXPECT_EQ(result_after_edit("int Next(int a) { return 50; }", "int Next(int a) { return a + 1; }",
+                              "int Maybe(int a) { if (a) Ask(); return 0; }"
+                              "int main() { int a = seven; String s = String.Format(\"%d%d%d%d\","
+                              "Maybe(zero), Next(a), Maybe(a), Next(a)); return s.AsInt; }"),
+            8050);
+}
+
 TEST_P(Adoption, DoesNotWorkOneLocalOutFromAnother) {
   EXPECT_EQ(result_after_edit("int Next(int a) { return 50; }", "int Next(int a) { return a + 1; }",
                               "int main() { int a = seven, b = Next(a); Ask();"

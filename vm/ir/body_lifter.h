@@ -52,7 +52,7 @@ class BodyLifter {
  public:
   // The frame of `function` starts at the top of `frame`.
   BodyLifter(Lifting& lifting, const Function& function, FrameModel frame, ValueId self,
-             BodyLifter* caller, bool is_far);
+             const BodyLifter* caller, bool is_far);
 
   // Gives the paths that return, with the result in AX.
   std::vector<Path> run();
@@ -113,7 +113,7 @@ class BodyLifter {
   Graph& graph_;
   Builder& builder_;
   const Function& function_;
-  BodyLifter* caller_;
+  const BodyLifter* caller_;
   InlineId body_;
   std::int32_t base_;
   bool counts_loops_;

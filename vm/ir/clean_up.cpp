@@ -121,13 +121,16 @@ void clean_up(Graph& graph) {
 }
 
 void remove_barriers(Graph& graph) {
-  if (graph.frame_maps.empty()) return;
   Replacements replacements(graph);
+  bool has_barriers = false;
   for (const BlockId block : graph.order) {
     for (const ValueId value : graph[block].nodes) {
-      if (graph[value].op == Op::Barrier) replacements.replace(value, graph[value].operands[0]);
+      if (graph[value].op != Op::Barrier) continue;
+      replacements.replace(value, graph[value].operands[0]);
+      has_barriers = true;
     }
   }
+  if (!has_barriers) return;
   replacements.apply(graph);
   clean_up(graph);
 }

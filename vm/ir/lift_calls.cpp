@@ -115,6 +115,7 @@ bool BodyLifter::lift_call(Instruction call) {
   builder_.set_site(site_);
   if (budget) builder_.emit(Op::Store32, {own_budget, budget_address});
   state_.frame.shrink_to(top);
+  if (callee.may_yield) put_up_barriers();
   reg(Register::AX) = *result;
   return true;
 }
@@ -133,7 +134,6 @@ std::optional<ValueId> BodyLifter::call_function(const Function& callee, bool ha
   const ValueId result = emit_call(Op::Call, number_of(callee.id), std::move(operands), has_object);
   if (lifting_.env.may_suspend_in(callee)) {
     map_frames(frame.top() - as_int(kWordSize * (callee.parameter_count + 1)), body_in_call());
-    if (callee.may_yield) put_up_barriers();
   } else {
     keep_handles_alive();
   }
@@ -226,13 +226,12 @@ void BodyLifter::add_bodies(FrameMap::Body body, FrameMap& map,
   map.bodies.push_back(body);
 }
 
-// After a call that may wait; frame_map.h says why. A task that was preempted is never adopted by
-// translated code, so time slices need none. The frame is all in the innermost body's state.
+// After a call that may wait; frame_map.h says why. An inlined call needs them too, as the caller's
+// registers and far arguments pass it by. Time slices need none: translated code never adopts a
+// task that was preempted.
 void BodyLifter::put_up_barriers() {
-  for (BodyLifter* body = this; body != nullptr; body = body->caller_) {
-    for (ValueId* value : body->state_.values()) {
-      if (graph_[*value].op != Op::Local) *value = builder_.emit(Op::Barrier, {*value});
-    }
+  for (ValueId* value : state_.values()) {
+    if (graph_[*value].op != Op::Local) *value = builder_.emit(Op::Barrier, {*value});
   }
 }
 

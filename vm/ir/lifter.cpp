@@ -17,7 +17,7 @@ constexpr std::size_t kWorkPerFunction = 100'000;
 }  // namespace
 
 BodyLifter::BodyLifter(Lifting& lifting, const Function& function, FrameModel frame, ValueId self,
-                       BodyLifter* caller, bool is_far)
+                       const BodyLifter* caller, bool is_far)
     : lifting_(lifting),
       graph_(lifting.graph),
       builder_(lifting.builder),
