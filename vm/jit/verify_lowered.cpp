@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 #include "vm/ir/verify.h"
 #include "vm/jit/lowered.h"
@@ -94,7 +95,6 @@ class AllocationVerifier {
       std::erase_if(now_, [](const Holding& held) { return held.at.is_register(); });
     }
     if (instruction.result == TempId::None) return;
-    // A temporary is first reached without itself, so no value from an earlier round is left.
     overwrite(instruction.to);
     now_.insert({instruction.to, instruction.result});
   }

@@ -1,4 +1,4 @@
-// A save is older than the instructions that the compiler adds to comparisons of floats.
+// Saves and command lines that are older than the compiler's adjustments of float comparisons.
 #include <fmt/core.h>
 
 #include "tests/commands/command_test.h"
@@ -6,10 +6,10 @@
 namespace ccs::test {
 namespace {
 
-using FloatSaves = CommandTest;
+using FloatComparisons = CommandTest;
 
 // These files are never to be made anew. Those of a stripped script need the very same module.
-TEST_F(FloatSaves, AScriptThatWaitsInAComparisonGoesOn) {
+TEST_F(FloatComparisons, AScriptThatWaitsInOneGoesOn) {
   shell(R"(cp "$SOURCE"/tests/saves/version1_floats/* .)");
   for (const char* options :
        {"--ags 3 --restore ags3.sav", "--ags 3 --strip --restore ags3_stripped.sav",
@@ -18,6 +18,12 @@ TEST_F(FloatSaves, AScriptThatWaitsInAComparisonGoesOn) {
               printed("2 1 1\n"))
         << options;
   }
+}
+
+TEST_F(FloatComparisons, TheirWarningCanStillBeTurnedOff) {
+  write("game.asc", R"(float x; void game_start() { Display("%d", x < 1.0); })");
+  EXPECT_EQ(shell(fmt::format("ccs run -Werror -Wno-{} game.asc", "float-comparison-value")),
+            printed("1\n"));
 }
 
 }  // namespace
