@@ -5,6 +5,7 @@ ccs_add_library(support
   paths.cpp
   result.cpp
   sha256.cpp
+  unicode_text.cpp
   value_text.cpp
   version.cpp)
 ccs_add_system_sources(ccscript_support files process)

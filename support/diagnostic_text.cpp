@@ -1,9 +1,11 @@
-// Prints a Diagnostic for people, in the form that editors know from C compilers.
+// Prints a Diagnostic for people, in the form that editors know from C compilers. Scripts and
+// object files supply much of the text, and must not be able to drive the terminal.
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "ccscript/diagnostic.h"
+#include "support/unicode_text.h"
 #include "support/utf8.h"
 
 namespace ccs {
@@ -18,15 +20,6 @@ constexpr std::string_view kCyan = "\x1b[1;36m";
 // A longer source line is cut down to this many characters around the caret.
 constexpr std::size_t kWidestLine = 160;
 
-// Scripts and object files supply much of the text, and must not be able to drive the terminal.
-std::string printable(std::string_view text) {
-  std::string result(text);
-  std::ranges::replace_if(
-      result, [](unsigned char c) { return (c < ' ' && c != '\t' && c != '\n') || c == 0x7F; },
-      '?');
-  return result;
-}
-
 std::vector<std::string_view> split_characters(std::string_view text) {
   std::vector<std::string_view> characters;
   for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end) {
@@ -37,8 +30,9 @@ std::vector<std::string_view> split_characters(std::string_view text) {
   return characters;
 }
 
-std::string position(std::string_view file, std::uint32_t line, std::uint32_t column = 0) {
-  if (line == 0) return std::string(file);
+std::string position(std::string_view path, std::uint32_t line, std::uint32_t column = 0) {
+  std::string file = printable_line(path);
+  if (line == 0) return file;
   if (column == 0) return fmt::format("{}:{}", file, line);
   return fmt::format("{}:{}:{}", file, line, column);
 }
@@ -53,8 +47,8 @@ class Printer {
              error ? kRed : kMagenta, diagnostic.message);
     for (const Note& note : diagnostic.notes) headline(note.place, "note", kCyan, note.message);
     for (const StackFrame& frame : diagnostic.stack) {
-      out_ += printable(
-          fmt::format("  in {} at {}\n", frame.function, position(frame.file, frame.line)));
+      out_ += fmt::format("  in {} at {}\n", printable_line(frame.function),
+                          position(frame.file, frame.line));
       for (const auto& [name, type, value] : frame.variables) {
         out_ += printable(fmt::format("      {} {} = {}\n", type, name, value));
       }
@@ -89,20 +83,22 @@ class Printer {
 
     std::string text = first > 0 ? "..." : "";
     std::string indent(text.size(), ' ');
+    std::size_t width = 0;
     for (std::size_t i = first; i < last; ++i) {
-      text += characters[i];
+      const std::string shown = printable(characters[i]);
+      const std::size_t columns = utf8::count_characters(shown);
+      text += shown;
       // Tabs stay tabs, so that the caret lines up at any tab width.
-      if (i < caret) indent += characters[i] == "\t" ? '\t' : ' ';
+      if (i < caret) indent.append(columns, shown == "\t" ? '\t' : ' ');
+      if (i >= caret && i - caret < place.length) width += columns;
     }
     if (last < characters.size()) text += "...";
-    out_ += fmt::format("{:>5} | {}\n", place.line, printable(text));
+    out_ += fmt::format("{:>5} | {}\n", place.line, text);
     if (place.column == 0) return;
 
-    const std::size_t width =
-        std::max<std::size_t>(std::min<std::size_t>(place.length, last - caret), 1);
     out_ += fmt::format("{:>{}} | {}", "",
                         std::max<std::size_t>(std::to_string(place.line).size(), 5), indent);
-    paint(kGreen, '^' + std::string(width - 1, '~'));
+    paint(kGreen, '^' + std::string(std::max<std::size_t>(width, 1) - 1, '~'));
     out_ += '\n';
   }
 

@@ -26,6 +26,12 @@ void prepare_standard_streams();
 // Whether the stream is a terminal that understands escape sequences.
 bool is_terminal(std::FILE* stream);
 
+// Whether the stream is any terminal.
+bool is_console(std::FILE* stream);
+
+// Whether the path leads to where standard output goes, as /dev/stdout does.
+bool leads_to_standard_output(const std::string& path);
+
 // As fwrite, but a console shows the text whatever its code page. errno has a failure's cause.
 bool write_to_stream(std::FILE* stream, std::string_view bytes);
 

@@ -1,3 +1,4 @@
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -30,7 +31,17 @@ void prepare_standard_streams() {
 }
 
 bool is_terminal(std::FILE* stream) {
-  return isatty(fileno(stream)) != 0 && environment_variable("TERM") != "dumb";
+  return is_console(stream) && environment_variable("TERM") != "dumb";
+}
+
+bool is_console(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
+
+// Nothing is mixed up in a device such as /dev/null.
+bool leads_to_standard_output(const std::string& path) {
+  struct stat file {};
+  struct stat output {};
+  return stat(path.c_str(), &file) == 0 && fstat(STDOUT_FILENO, &output) == 0 &&
+         file.st_dev == output.st_dev && file.st_ino == output.st_ino && !S_ISCHR(file.st_mode);
 }
 
 // An empty view may have a null pointer, which fwrite must not be given.

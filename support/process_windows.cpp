@@ -60,6 +60,14 @@ bool is_terminal(std::FILE* stream) {
           SetConsoleMode(console, mode | ENABLE_VIRTUAL_TERMINAL_PROCESSING) != FALSE);
 }
 
+bool is_console(std::FILE* stream) {
+  DWORD mode = 0;
+  return console_of(stream, mode) != nullptr;
+}
+
+// Windows has no name for standard output, and a file that a shell holds for it cannot be replaced.
+bool leads_to_standard_output(const std::string& /*path*/) { return false; }
+
 bool write_to_stream(std::FILE* stream, std::string_view bytes) {
   if (bytes.empty()) return true;
   DWORD mode = 0;

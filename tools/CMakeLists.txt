@@ -20,6 +20,7 @@ target_link_libraries(ccscript_console
 ccs_add_library(tools
   compile_job.cpp
   compiler_flags.cpp
+  depfile.cpp
   loader.cpp
   object_folder.cpp)
 target_link_libraries(ccscript_tools

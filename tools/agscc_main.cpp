@@ -85,6 +85,7 @@ class Agscc : public Command {
     options.text("--override-version", "VERSION", version_, "What #ifver compares with");
     options.answer("--tell-api-versions", list_api_levels(Dialect::Ags4) + '\n',
                    "Print the levels that -A and -C take");
+    options.text("--encoding", "NAME", flags_.encoding, kEncodingHelp);
     options.choice("--ags", {"3", "4"}, flags_.dialect,
                    "The language and objects of AGS 3.6 or 4.0");
   }

@@ -70,7 +70,7 @@ class BuildCommand : public Command {
   BuildOptions build_options(const Project& project, Console& console) const {
     const auto read_header = [&](const std::string& path) {
       const std::string bytes = console.take(read_file(path), ExitStatus::BadInput);
-      return console.take(decode_source(path, bytes), ExitStatus::BadInput);
+      return console.take(decode_source(path, bytes, project.encoding()), ExitStatus::BadInput);
     };
     CompileOptions compile = project.options();
     compile.version = version_;

@@ -26,8 +26,47 @@ class HelpFormatter : public CLI::Formatter {
   }
 };
 
+// CLI11 gives meanings of its own to values such as "[a,b]", "++" and "%%". A value that starts
+// with this mark, which no argument can hold, has none.
+constexpr char kLiteralMark = '\0';
+
+std::string without_mark(const std::string& value) {
+  return value.substr(value.starts_with(kLiteralMark) ? 1 : 0);
+}
+
+bool takes_value(const std::vector<Option>& options, const std::string& name) {
+  return std::ranges::any_of(options, [&](const Option& option) {
+    return !option.is_operand() && option.kind != Option::Kind::Flag &&
+           std::ranges::count(CLI::detail::split(option.names, ','), name) != 0;
+  });
+}
+
+// Marks the operands and the options' values. The arguments are in CLI11's order, last first.
+void mark_literals(std::vector<std::string>& arguments, const std::vector<Option>& options) {
+  std::vector<std::string> marked;
+  bool have_options_ended = false;
+  bool is_value = false;
+  for (; !arguments.empty(); arguments.pop_back()) {
+    const std::string& argument = arguments.back();
+    if (std::exchange(is_value, false) || have_options_ended || !argument.starts_with('-')) {
+      marked.push_back(kLiteralMark + argument);
+    } else if (argument == "--") {
+      have_options_ended = true;
+    } else {
+      is_value = takes_value(options, argument);
+      // CLI11 would take the next argument for the value of "--save=".
+      const bool has_empty_value = argument.starts_with("--") && argument.ends_with('=') &&
+                                   takes_value(options, argument.substr(0, argument.size() - 1));
+      marked.push_back(has_empty_value ? argument + kLiteralMark : argument);
+    }
+  }
+  arguments.assign(marked.rbegin(), marked.rend());
+}
+
 CLI::Option* add_option(CLI::App& app, const Option& option) {
-  const auto& store = option.store;
+  const auto store = [store = option.store](const std::string& value) {
+    store(without_mark(value));
+  };
   switch (option.kind) {
     case Option::Kind::Flag:
       return app.add_flag_callback(
@@ -64,7 +103,9 @@ class Program {
     add_options(app_, {version_option(name)});
   }
 
-  void set_command(const CommandInfo& info) { choose(info, app_); }
+  void set_command(const CommandInfo& info) {
+    app_.preparse_callback([this, &info](std::size_t) { choose(info, app_); });
+  }
 
   void add_subcommand(const CommandInfo& info) {
     CLI::App* app = app_.add_subcommand(info.name, info.summary);
@@ -99,15 +140,17 @@ class Program {
     command_ = info.make();
     chosen_ = &app;
     app.footer(info.details);
-    add_options(app, options_of(*command_, format_));
+    const std::vector<Option> options = options_of(*command_, format_);
+    add_options(app, options);
+    mark_literals(arguments_, options);
   }
 
   void parse(int argc, const char* const* argv) {
     std::string error;
     try {
-      std::vector<std::string> arguments = program_arguments(argc, argv);
-      std::ranges::reverse(arguments);  // CLI11 takes them from the back.
-      app_.parse(arguments);
+      arguments_ = program_arguments(argc, argv);
+      std::ranges::reverse(arguments_);  // CLI11 takes them from the back.
+      app_.parse(arguments_);
     } catch (const CLI::CallForHelp&) {
       throw Answer{app_.help()};
     } catch (const CLI::ParseError& parse_error) {
@@ -126,7 +169,9 @@ class Program {
 
   std::string describe_extra(const std::string& argument) const {
     const bool is_option = argument.starts_with('-');
-    if (!is_option && command_) return fmt::format("'{}' is one argument too many", argument);
+    if (!is_option && command_) {
+      return fmt::format("'{}' is one argument too many", without_mark(argument));
+    }
 
     const std::string name = argument.substr(0, argument.find('='));
     if (is_option && chosen_->get_option_no_throw(name) != nullptr) {
@@ -155,6 +200,7 @@ class Program {
   const CLI::App* chosen_ = &app_;
   std::unique_ptr<Command> command_;
   std::string format_;
+  std::vector<std::string> arguments_;  // Those that CLI11 has yet to take.
 };
 
 }  // namespace

@@ -77,7 +77,7 @@ void CompilerFlags::declare_for_project(const Options& options) {
   compiling.text("--api-header", "FILE", api_header, "The engine's header, such as agsdefns.sh");
   compiling.text("--api-level", "LEVEL", api_level, "Hide API newer than this, such as v350");
   compiling.text("--compat-level", "LEVEL", compat_level, "Keep old API back to this level");
-  compiling.text("--encoding", "NAME", encoding, "The code page of files that are not Unicode");
+  compiling.text("--encoding", "NAME", encoding, kEncodingHelp);
   compiling.list("-W", "error|no-ID", warnings, "Make warnings errors, or turn one off");
   compiling.flag("--strip", strip, "Leave type and debug data out of objects");
 }

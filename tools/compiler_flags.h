@@ -10,6 +10,9 @@
 
 namespace ccs::tools {
 
+inline constexpr const char* kEncodingHelp =
+    "The encoding of files that name none; UTF-8 by default";
+
 // Each member is what the command line said, and empty if it said nothing.
 struct CompilerFlags {
   std::string dialect;

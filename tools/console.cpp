@@ -5,6 +5,7 @@
 
 #include "support/files.h"
 #include "support/process.h"
+#include "support/unicode_text.h"
 #include "tools/diagnostic_json.h"
 
 namespace ccs::tools {
@@ -31,14 +32,43 @@ void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::stri
   }
 }
 
-Console::Console() : on_terminal_(is_terminal(stderr)) {
+bool is_standard_output(const std::string& path) {
+  return path == "-" || leads_to_standard_output(path);
+}
+
+Console::Console() : on_terminal_(is_terminal(stderr)), is_output_console_(is_console(stdout)) {
   prepare_standard_streams();
   if (on_terminal_ && environment_variable("NO_COLOR").empty()) style_ = TextStyle::Coloured;
 }
 
 void Console::print(std::string_view text) {
+  if (!is_output_reserved_) {
+    write_output(printable(text));
+  } else if (!text.empty()) {
+    tell(text);
+  }
+}
+
+void Console::print_verbatim(std::string_view bytes) {
+  if (is_output_console_ || is_output_reserved_) return print(bytes);
+  write_output(bytes);
+}
+
+void Console::print_verbatim_line(std::string_view bytes) {
+  if (is_output_reserved_) return log(LogLevel::Info, bytes);
+  print_verbatim(bytes);
+  write_output("\n");
+}
+
+void Console::write_output(std::string_view bytes) {
   clear_progress();
-  if (const auto error = write_standard_output(text)) give_up(*error);
+  if (const auto error = write_standard_output(bytes)) give_up(*error);
+}
+
+void Console::reserve_output_for(const std::string& path) {
+  if (is_standard_output(path) && std::exchange(is_output_reserved_, true)) {
+    throw bad_call("two outputs cannot both go to standard output");
+  }
 }
 
 void Console::flush() {
@@ -48,7 +78,7 @@ void Console::flush() {
 
 void Console::write(const std::string& path, std::string_view bytes) {
   if (path == "-") {
-    print(bytes);
+    write_output(is_output_console_ ? printable(bytes) : std::string(bytes));
   } else if (const auto error = replace_file(path, bytes)) {
     throw Failure{ExitStatus::BadInput, {*error}};
   }
@@ -67,7 +97,8 @@ void Console::report(const Diagnostics& diagnostics) {
 
 void Console::log(LogLevel level, std::string_view text) {
   flush();
-  write_standard_error(format_ == Format::Json ? to_json(level, text) : std::string(text) + '\n');
+  write_standard_error(
+      printable(format_ == Format::Json ? to_json(level, text) : std::string(text) + '\n'));
 }
 
 void Console::tell(std::string_view lines) {
@@ -77,7 +108,7 @@ void Console::tell(std::string_view lines) {
 
 void Console::show_progress(std::string_view line) {
   if (!on_terminal_ || format_ != Format::Text) return;
-  write_standard_error(std::string(kEraseLine).append(line));
+  write_standard_error(std::string(kEraseLine).append(printable_line(line)));
   showing_progress_ = true;
 }
 
@@ -87,7 +118,8 @@ void Console::clear_progress() {
 
 void Console::write_diagnostic(const Diagnostic& diagnostic) {
   clear_progress();
-  write_standard_error(format_ == Format::Json ? to_json(diagnostic) : to_text(diagnostic, style_));
+  write_standard_error(format_ == Format::Json ? printable(to_json(diagnostic))
+                                               : to_text(diagnostic, style_));
 }
 
 void Console::give_up(const Diagnostic& error) {

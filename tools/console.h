@@ -1,5 +1,5 @@
 // How a command speaks and how it ends: results on standard output, diagnostics on standard error,
-// and an exit status.
+// and an exit status. Scripts and files supply much of the text, so control characters are escaped.
 #pragma once
 
 #include <string>
@@ -37,6 +37,9 @@ Failure bad_call(std::string message);
 // Throws a Failure if the output is one of the inputs, however either is spelt.
 void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output);
 
+// Whether the path of an output is "-", or another name for standard output.
+bool is_standard_output(const std::string& path);
+
 class Console {
  public:
   enum class Format { Text, Json };
@@ -48,10 +51,16 @@ class Console {
   // If standard output cannot be written, these report that and end the process, since a running
   // script cannot be stopped from within its Display.
   void print(std::string_view text);
+  // For what users own, such as a script's output. It is escaped only for a terminal.
+  void print_verbatim(std::string_view bytes);
+  void print_verbatim_line(std::string_view bytes);
   void flush();
 
   // Writes the bytes to a file, all or nothing, or to standard output if the path is "-".
   void write(const std::string& path, std::string_view bytes);
+  // For a path that is written later. If it is standard output, it gets that to itself, and what is
+  // printed goes to standard error. Throws a Failure if another path has it already.
+  void reserve_output_for(const std::string& path);
 
   void report(const Diagnostic& diagnostic);
   void report(const Diagnostics& diagnostics);
@@ -73,12 +82,15 @@ class Console {
   void show_progress(std::string_view line);
 
  private:
+  void write_output(std::string_view bytes);
   void clear_progress();
   void write_diagnostic(const Diagnostic& diagnostic);
   [[noreturn]] void give_up(const Diagnostic& error);
 
   Format format_ = Format::Text;
   bool on_terminal_;
+  bool is_output_console_;
+  bool is_output_reserved_ = false;
   TextStyle style_ = TextStyle::Plain;
   bool showing_progress_ = false;
 };

@@ -50,10 +50,7 @@ EngineOptions EngineFlags::engine_options(Console& console) const {
   options.time_limit = time_limit_;
   options.lazy_imports = has_lazy_imports_;
   options.random_seed = seed_;
-  options.display = [&console](std::string_view text) {
-    console.print(text);
-    console.print("\n");
-  };
+  options.display = [&console](std::string_view text) { console.print_verbatim_line(text); };
   options.warn = [&console](const Diagnostic& warning) { console.report(warning); };
   LibraryOptions& library = options.library;
   library.log = [&console](LogLevel level, std::string_view text) { console.log(level, text); };

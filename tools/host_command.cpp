@@ -7,6 +7,7 @@
 
 #include "ccscript/script_host.h"
 #include "ccscript/script_tree.h"
+#include "support/unicode_text.h"
 #include "tools/ccs_commands.h"
 #include "tools/engine_flags.h"
 #include "tools/host_setup.h"
@@ -28,9 +29,10 @@ constexpr std::uint32_t kLongestSelfTest = 100'000;  // In frames.
 
 std::string describe_entry(const EntryInfo& entry, std::size_t id_width) {
   const Manifest& manifest = entry.manifest;
-  std::string text = fmt::format("{:{}}  {:8}  {:8}  {:8}  {}  ({})\n", manifest.id, id_width,
-                                 manifest.version, manifest.is_executor ? "executor" : "runtime",
-                                 to_string(entry.state), manifest.name, manifest.path);
+  std::string text =
+      fmt::format("{:{}}  {:8}  {:8}  {:8}  {}  ({})\n", manifest.id, id_width, manifest.version,
+                  manifest.is_executor ? "executor" : "runtime", to_string(entry.state),
+                  printable_line(manifest.name), printable_line(manifest.path));
   for (std::size_t i = 0; i < entry.dependencies.size(); ++i) {
     const Manifest::Dependency& dependency = manifest.dependencies[i];
     text += fmt::format("  {} {}{}: {}\n", dependency.is_required ? "required" : "optional",
@@ -60,6 +62,11 @@ class HostCommand : public Command {
     tree_flags_.check_output(saves_.save_path());
     tree_flags_.check_output(self_test_);
     saves_.check_output(self_test_);
+    if (saves_.saves() && (lists_ || validates_)) {
+      throw bad_call("--list and --validate run nothing, so there is nothing for --save");
+    }
+    saves_.reserve_output(console);
+    console.reserve_output_for(self_test_);
     SelfTest self_test(console, self_test_);
     self_test.enter("discovery");
     try {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "support/unicode_text.h"
 #include "tools/ccs_commands.h"
 #include "tools/package_flags.h"
 
@@ -13,9 +14,10 @@ std::string describe_package(const PackageInfo& package, std::size_t name_width)
   const char* status = !package.problems.empty()             ? "refused"
                        : !package.companion_problems.empty() ? "no-tools"
                                                              : "ready";
-  std::string text = fmt::format("{:{}}  {:8}  {:8}  {}\n", package.name, name_width,
-                                 package.version.empty() ? "?" : package.version, status,
-                                 package.manifest.empty() ? "(service)" : package.manifest);
+  std::string text =
+      fmt::format("{:{}}  {:8}  {:8}  {}\n", package.name, name_width,
+                  package.version.empty() ? "?" : package.version, status,
+                  package.manifest.empty() ? "(service)" : printable_line(package.manifest));
   for (const std::string& dependency : package.dependencies) text += "  needs " + dependency + '\n';
   if (package.has_companion) text += "  has a companion\n";
   for (const Diagnostics* problems : {&package.problems, &package.companion_problems}) {
@@ -37,7 +39,7 @@ class PackagesCommand : public Command {
     const PackageSearch search = flags_.search();
     if (!header_.empty()) {
       const auto resolved = console.take(resolve_packages(search, {header_}), ExitStatus::BadInput);
-      console.print(resolved.back().script_header);
+      console.print_verbatim(resolved.back().script_header);
       return ExitStatus::Success;
     }
     const std::vector<PackageInfo> packages = list_packages(search);

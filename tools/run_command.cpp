@@ -37,6 +37,8 @@ class RunCommand : public Command {
   }
 
   ExitStatus run(Console& console) override {
+    saves_.reserve_output(console);
+    console.reserve_output_for(profile_.path());
     const EngineOptions options = engine_flags_.engine_options(console);
     auto [scripts, inputs] = load(console, options);
     saves_.check(inputs);

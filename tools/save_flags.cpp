@@ -71,6 +71,10 @@ void SaveFlags::check_output(const std::string& path) const {
   }
 }
 
+void SaveFlags::reserve_output(Console& console) const {
+  if (save_path_ != "-") console.reserve_output_for(save_path_);  // Here that is a file's name.
+}
+
 Renames SaveFlags::parse_renames() const {
   Renames renames;
   for (const std::string& rename : renames_) {

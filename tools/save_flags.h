@@ -24,6 +24,8 @@ class SaveFlags {
   void check(const std::vector<std::string>& inputs) const;
   // Refuses another output of the command, if it is the file to restore or to save.
   void check_output(const std::string& path) const;
+  // For a save that is written to standard output.
+  void reserve_output(Console& console) const;
 
   const std::string& save_path() const { return save_path_; }
   bool saves() const { return !save_path_.empty(); }

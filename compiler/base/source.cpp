@@ -13,6 +13,7 @@ namespace {
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr char kControlZ = '\x1A';
+constexpr std::string_view kPadding{" \t\r\n\x1A\0", 6};
 
 // Messages neither quote a longer line nor count its characters, as one line can be the whole file.
 constexpr std::uint32_t kLongestQuotedLine = 8192;
@@ -24,7 +25,11 @@ Source::Source(SourceFile file) : file_(std::move(file)) {
   if (file_.name.empty()) file_.name = with_extension(file_name(file_.path), "");
 
   std::string& text = file_.text;
-  text.resize(std::min({text.size(), text.find('\0'), text.find(kControlZ)}));
+  const std::size_t nul = std::min(text.find('\0'), text.size());
+  is_cut_short_ = text.find_first_not_of(kPadding, nul) != std::string::npos;
+  text.resize(nul);
+  // DOS ended a file with Ctrl-Z. One that code follows is left for the scanner to refuse.
+  text.resize(std::min(text.find(kControlZ, text.find_last_not_of(kPadding) + 1), text.size()));
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   too_large_ = text.size() > kMaxFileSize;
   if (too_large_) text.clear();

@@ -36,6 +36,8 @@ class Source {
   const std::string& path() const { return file_.path; }
   const std::string& name() const { return file_.name; }
   bool too_large() const { return too_large_; }
+  // Whether more than white space followed a NUL, at which the text ends.
+  bool is_cut_short() const { return is_cut_short_; }
 
   // Empty if the file is too large.
   std::string_view text() const { return file_.text; }
@@ -66,6 +68,7 @@ class Source {
 
   SourceFile file_;
   bool too_large_ = false;
+  bool is_cut_short_ = false;
   bool is_replaceable_ = false;
   std::vector<std::uint32_t> line_starts_;
   std::map<std::string, std::string> homes_;

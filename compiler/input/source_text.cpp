@@ -1,4 +1,5 @@
-// Decides which encoding a file is in. Line ends are left to the preprocessor.
+// Converts a file from the encoding that it is said to have. Line ends are left to the
+// preprocessor.
 #include "ccscript/source_text.h"
 
 #include <fmt/core.h>
@@ -28,46 +29,8 @@ constexpr std::array<ByteOrderMark, 5> kMarks = {{
     {"\xFE\xFF", "UTF-16BE"},
 }};
 
-// What the file itself shows of its encoding, if anything.
-std::optional<ByteOrderMark> own_encoding(std::string_view bytes) {
-  for (const ByteOrderMark& mark : kMarks) {
-    if (bytes.starts_with(mark.bytes)) return mark;
-  }
-  // A script starts with ASCII, so in UTF-16 every other one of its first bytes is NUL.
-  if (bytes.size() >= 4 && (bytes[0] == 0) == (bytes[2] == 0) &&
-      (bytes[1] == 0) == (bytes[3] == 0)) {
-    if (bytes[0] != 0 && bytes[1] == 0) return ByteOrderMark{"", "UTF-16LE"};
-    if (bytes[0] == 0 && bytes[1] != 0) return ByteOrderMark{"", "UTF-16BE"};
-  }
-  return std::nullopt;
-}
-
-// The text ends at a NUL or a Ctrl-Z. What follows can be any junk, in no encoding at all.
-std::size_t end_of_text(std::string_view text) {
-  return std::min(text.find('\0'), text.find('\x1A'));
-}
-
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
-}
-
-Transcoded convert(std::string_view bytes, const Transcoder& transcoder) {
-  if (!transcoder.is_wide()) {
-    bytes = bytes.substr(0, end_of_text(bytes));
-    return is_ascii(bytes) ? Transcoded{std::string(bytes)} : transcoder.to_utf8(bytes);
-  }
-  Transcoded result = transcoder.to_utf8(bytes);
-  const std::size_t end = end_of_text(result.text);
-  return end == std::string::npos ? result : Transcoded{result.text.substr(0, end)};
-}
-
-std::uint32_t last_line_of(std::string_view text) {
-  std::uint32_t line = 1;
-  for (char previous = 0; const char c : text) {
-    if (c == '\r' || (c == '\n' && previous != '\r')) ++line;
-    previous = c;
-  }
-  return line;
 }
 
 Diagnostic unknown_encoding(std::string path, std::string_view encoding) {
@@ -82,25 +45,26 @@ Diagnostic unknown_encoding(std::string path, std::string_view encoding) {
 Result<SourceFile> decode_source(std::string path, std::string_view bytes,
                                  std::string_view encoding) {
   if (auto error = lfs_pointer_error(path, bytes)) return *std::move(error);
-  if (!encoding.empty() && !Transcoder(encoding).is_known()) {
-    return unknown_encoding(std::move(path), encoding);
-  }
-  if (const auto mark = own_encoding(bytes)) {
+  if (encoding.empty()) encoding = "UTF-8";
+  if (!Transcoder(encoding).is_known()) return unknown_encoding(std::move(path), encoding);
+  const auto* const mark = std::ranges::find_if(
+      kMarks, [&](const ByteOrderMark& known) { return bytes.starts_with(known.bytes); });
+  if (mark != kMarks.end()) {
     bytes.remove_prefix(mark->bytes.size());
     encoding = mark->encoding;
   }
 
-  Transcoded result = convert(bytes, Transcoder(encoding.empty() ? "UTF-8" : encoding));
-  if (!result.complete && encoding.empty()) {
-    encoding = "Windows-1252";
-    result = convert(bytes, Transcoder(encoding));
-  }
-  if (!result.complete) {
+  std::string text = Transcoder(encoding).to_utf8(bytes);
+  // A NUL ends a script, so this one would pass for an empty one.
+  if (text.size() > 1 && text.find('\0') <= 1) {
     return Diagnostic{.id = kWrongEncoding,
-                      .message = fmt::format("this line has bytes that are not {} text", encoding),
-                      .place = {std::move(path), last_line_of(result.text)}};
+                      .message = fmt::format(
+                          "this is not {} text, as it has a NUL at its start; if it "
+                          "is UTF-16, save it as UTF-8 or give --encoding utf-16le or utf-16be",
+                          encoding),
+                      .place = {std::move(path), 1}};
   }
-  return SourceFile{std::move(path), std::move(result.text)};
+  return SourceFile{std::move(path), std::move(text)};
 }
 
 Result<TextEncoder> text_encoder(std::string_view encoding) {
@@ -109,9 +73,7 @@ Result<TextEncoder> text_encoder(std::string_view encoding) {
   if (transcoder.is_unicode()) return TextEncoder();
   return TextEncoder([transcoder](std::string_view text) -> std::optional<std::string> {
     if (is_ascii(text)) return std::string(text);
-    Transcoded result = transcoder.from_utf8(text);
-    if (!result.complete) return std::nullopt;
-    return std::move(result.text);
+    return transcoder.from_utf8(text);
   });
 }
 

@@ -39,25 +39,39 @@ std::string iconv_name(std::string_view encoding) {
 constexpr char kControlLead = '\xC2';
 constexpr bool is_control(char byte) { return (byte & 0xE0) == 0x80; }
 
+constexpr char kNeverInUtf8 = '\xFF';
+
 }  // namespace
 
 Transcoder::Transcoder(std::string_view encoding) : name_(iconv_name(encoding)) {}
 
-bool Transcoder::is_known() const { return open_conversion(name_, "UTF-8") != nullptr; }
-
-Transcoded Transcoder::to_utf8(std::string_view bytes) const {
-  const Conversion convert = open_conversion(name_, "UTF-8");
-  std::string text;
-  while (convert && !bytes.empty()) {
-    convert(bytes, text);
-    if (bytes.empty() || is_unicode() || !is_control(bytes[0])) break;
-    text += {kControlLead, bytes[0]};
-    bytes.remove_prefix(1);
-  }
-  return {std::move(text), bytes.empty()};
+bool Transcoder::is_known() const {
+  return name_ == "UTF-8" || open_conversion(name_, "UTF-8") != nullptr;
 }
 
-Transcoded Transcoder::from_utf8(std::string_view text) const {
+std::size_t Transcoder::unit_size() const {
+  if (!is_unicode()) return 1;
+  return name_.find_first_of("34") != std::string::npos ? 4 : 2;  // UTF-32 and UCS-4.
+}
+
+std::string Transcoder::to_utf8(std::string_view bytes) const {
+  if (name_ == "UTF-8") return std::string(bytes);
+  const Conversion convert = open_conversion(name_, "UTF-8");
+  std::string text;
+  while (!bytes.empty()) {
+    if (convert) convert(bytes, text);
+    if (bytes.empty()) break;
+    if (!is_unicode() && is_control(bytes[0])) {
+      text += {kControlLead, bytes[0]};
+    } else {
+      text += kNeverInUtf8;
+    }
+    bytes.remove_prefix(std::min(unit_size(), bytes.size()));
+  }
+  return text;
+}
+
+std::optional<std::string> Transcoder::from_utf8(std::string_view text) const {
   const Conversion convert = open_conversion("UTF-8", name_);
   std::string bytes;
   while (convert && !text.empty()) {
@@ -66,7 +80,8 @@ Transcoded Transcoder::from_utf8(std::string_view text) const {
     bytes += text[1];
     text.remove_prefix(2);
   }
-  return {std::move(bytes), text.empty()};
+  if (!text.empty()) return std::nullopt;
+  return bytes;
 }
 
 }  // namespace ccs

@@ -1,15 +1,12 @@
 // Converts text between UTF-8 and another encoding, as Windows would.
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 namespace ccs {
-
-struct Transcoded {
-  std::string text;  // If incomplete, what came before the first character that has no conversion.
-  bool complete = true;
-};
 
 class Transcoder {
  public:
@@ -18,13 +15,16 @@ class Transcoder {
 
   bool is_known() const;
   bool is_unicode() const { return name_.starts_with("UTF") || name_.starts_with("UCS"); }
-  // Whether even ASCII takes several bytes, some of them NUL.
-  bool is_wide() const { return is_unicode() && name_ != "UTF-8"; }
 
-  Transcoded to_utf8(std::string_view bytes) const;
-  Transcoded from_utf8(std::string_view text) const;
+  // What does not decode is invalid UTF-8 in the result.
+  std::string to_utf8(std::string_view bytes) const;
+  // Nothing if the encoding lacks a character.
+  std::optional<std::string> from_utf8(std::string_view text) const;
 
  private:
+  // The bytes that an ASCII character takes.
+  std::size_t unit_size() const;
+
   std::string name_;  // As iconv spells it.
 };
 

@@ -5,6 +5,7 @@
 
 #include "compiler/base/names.h"
 #include "support/ascii.h"
+#include "support/unicode_text.h"
 
 namespace ccs::compiler {
 namespace {
@@ -68,12 +69,25 @@ class CommentBlanker {
         default: ++at;
       }
     }
+    blank_undecodable();
+    if (source_.is_cut_short()) {
+      reporter_.report(Problem::TextAfterNul, locate(text_.size(), 0),
+                       "a NUL ends the file here, and hides what follows it");
+    }
     return {std::move(text_), ends_in_comment_};
   }
 
  private:
   Location locate(std::size_t start, std::size_t length) const {
     return {&source_, {to_u32(start), to_u32(start + length)}};
+  }
+
+  // Only the first is reported, since the cause is the file's encoding.
+  void blank_undecodable() {
+    std::size_t at = find_invalid_utf8(text_);
+    if (at == std::string::npos) return;
+    reporter_.report(Problem::WrongEncoding, locate(at, 1), "{}", kUndecodableMessage);
+    for (; at != std::string::npos; at = find_invalid_utf8(text_, at)) text_[at] = ' ';
   }
 
   // Each of these returns the position after what it has dealt with.

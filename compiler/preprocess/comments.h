@@ -14,7 +14,8 @@ struct Blanked {
 };
 
 // The text with spaces in place of its comments and of unusual white space, so that an offset in
-// the result is one in the text. Reports comments and quotes that are never closed.
+// the result is one in the text. Reports comments and quotes that are never closed, and bytes
+// outside comments that are not UTF-8.
 Blanked blank_comments(const Source& source, Reporter& reporter);
 
 // The length of the literal that opens at `start`, up to its line's end if it is not closed. It is

@@ -11,6 +11,7 @@
 #include "compiler/project/limits.h"
 #include "compiler/project/xml_file.h"
 #include "support/ascii.h"
+#include "support/unicode_text.h"
 
 namespace ccs::project {
 namespace {
@@ -191,8 +192,10 @@ class GameReader {
     for (const pugi::xml_node script : scripts) {
       const std::string file(ascii::trim(text_of(script, "FileName")));
       // The name becomes a line of ScriptModules.lst.
-      if (file.empty() || file.size() > kMaxFileNameLength ||
-          std::ranges::any_of(file, [](unsigned char c) { return c < ' '; })) {
+      if (find_invalid_utf8(file) != std::string::npos) {
+        fail(script, std::string(kUndecodableMessage));
+      } else if (file.empty() || file.size() > kMaxFileNameLength ||
+                 std::ranges::any_of(file, [](unsigned char c) { return c < ' '; })) {
         fail(script, "this <Script> needs a <FileName> that a file could have");
       }
       const std::string flag = ascii::lower(ascii::trim(text_of(script, "IsHeader")));
@@ -287,7 +290,7 @@ class GameReader {
 Result<Game> read_game(const std::string& path, std::string_view bytes,
                        std::string_view code_page) {
   const Result<XmlFile> file =
-      XmlFile::parse(path, bytes, "AGSEditorDocument", Problem::DamagedProject);
+      XmlFile::parse(path, bytes, "AGSEditorDocument", Problem::DamagedProject, code_page);
   if (!file) return file.diagnostics();
   return GameReader(*file).read(path, code_page);
 }

@@ -33,6 +33,8 @@ Result<Project> Project::load(const std::string& path, std::string_view encoding
 
 const std::string& Project::path() const { return state_->game.path; }
 
+const std::string& Project::encoding() const { return state_->game.code_page; }
+
 const CompileOptions& Project::options() const { return state_->game.options; }
 
 BuildSummary Project::build(const BuildOptions& options, BuildHost& host) const {

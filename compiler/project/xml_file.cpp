@@ -17,20 +17,23 @@ std::string_view encoding_in(const pugi::xml_document& document) {
 }
 
 // pugixml knows no code pages, so the declaration is read by itself first.
-std::string code_page_of(std::string_view bytes) {
+std::string code_page_of(std::string_view bytes, std::string_view undeclared) {
   const std::string_view first_tag = bytes.substr(0, bytes.find('>') + 1);
   pugi::xml_document declaration;
-  declaration.load_buffer(first_tag.data(), first_tag.size(), kParseOptions | pugi::parse_fragment);
+  declaration.load_buffer(first_tag.data(), first_tag.size(), kParseOptions | pugi::parse_fragment,
+                          pugi::encoding_utf8);
   const std::string_view encoding = encoding_in(declaration);
-  // Forms of Unicode show by themselves, and files that only claim to be one are common.
+  if (encoding.empty()) return std::string(undeclared);
+  // A declaration that can be read as ASCII is not in UTF-16, though many a one says so.
   return std::string(ascii::lower(encoding).starts_with("utf") ? "" : encoding);
 }
 
 }  // namespace
 
 Result<XmlFile> XmlFile::parse(const std::string& path, std::string_view bytes,
-                               std::string_view root_name, Problem damage) {
-  Result<SourceFile> source = decode_source(path, bytes, code_page_of(bytes));
+                               std::string_view root_name, Problem damage,
+                               std::string_view encoding) {
+  Result<SourceFile> source = decode_source(path, bytes, code_page_of(bytes, encoding));
   if (!source) return source.diagnostics();
   XmlFile file(*std::move(source));
 

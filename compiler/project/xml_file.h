@@ -16,8 +16,11 @@ namespace ccs::project {
 class XmlFile {
  public:
   // Fails with `damage` unless the bytes are well-formed XML whose root is called `root_name`.
+  // `encoding` is for a file that names none. Bytes that do not decode stay in its texts, where the
+  // compiler reports those that reach a script.
   static Result<XmlFile> parse(const std::string& path, std::string_view bytes,
-                               std::string_view root_name, Problem damage);
+                               std::string_view root_name, Problem damage,
+                               std::string_view encoding = {});
 
   pugi::xml_node root() const { return document_->document_element(); }
   // What the XML declaration names, if anything.

@@ -249,7 +249,10 @@ class Scanner {
   }
 
   bool stray_character() {
-    if (*start_ < ' ' || (*start_ >= 0x7F && spelling().size() == 1)) {
+    if (*start_ == 0x1A) {
+      reporter_.report(Problem::StrayCharacter, range(),
+                       "stray Ctrl-Z; one is allowed only at the end of a file");
+    } else if (*start_ < ' ' || (*start_ >= 0x7F && spelling().size() == 1)) {
       reporter_.report(Problem::StrayCharacter, range(), "stray byte 0x{:02X}", *start_);
     } else {
       reporter_.report(Problem::StrayCharacter, range(), "stray '{}'", spelling().substr(0, 4));

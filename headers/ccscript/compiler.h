@@ -33,7 +33,7 @@ struct LineOrigin {
 
 struct SourceFile {
   std::string path;  // For messages. Nothing is read from it.
-  std::string text;  // UTF-8, with any line ends. It stops at a NUL or a Ctrl-Z.
+  std::string text;  // UTF-8, with any line ends. It stops at a NUL.
   // What objects call the file, in sections and as the location of its types. If empty, the file
   // name without its extension, so that a header is the same header however it is reached.
   std::string name{};

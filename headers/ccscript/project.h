@@ -76,6 +76,8 @@ class Project {
 
   // The path of Game.agf.
   const std::string& path() const;
+  // That of its scripts, as decode_source() takes it.
+  const std::string& encoding() const;
   // What the project's settings mean for the compiler.
   const CompileOptions& options() const;
 

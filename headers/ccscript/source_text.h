@@ -12,9 +12,10 @@
 
 namespace ccs {
 
-// A byte order mark, or text that is plainly UTF-16, overrules `encoding`. With neither, the bytes
-// are UTF-8 if they can be, and otherwise Windows-1252. Fails for an unknown encoding, for bytes
-// that it does not allow, and for a Git LFS pointer.
+// The encoding is that of the byte order mark, or else `encoding`, or else UTF-8. A byte that does
+// not decode is left in the text as invalid UTF-8: the compiler ignores it in a comment, and
+// reports it elsewhere. Fails for an unknown encoding, for a Git LFS pointer, and for a NUL at the
+// start, which no script has.
 Result<SourceFile> decode_source(std::string path, std::string_view bytes,
                                  std::string_view encoding = {});
 

@@ -7,6 +7,7 @@
 
 #include "runtime/modules/problems.h"
 #include "support/ascii.h"
+#include "support/unicode_text.h"
 
 namespace ccs::modules {
 namespace {
@@ -59,6 +60,14 @@ class TagReader {
 
   // Keeps the tag that was read last.
   void keep(Tag tag) {
+    // The compiler never sees a tag, so it cannot report these bytes.
+    const std::size_t invalid = find_invalid_utf8(text_.substr(0, tag.end), tag.begin);
+    if (invalid != std::string_view::npos && found_.errors.size() < kMostErrors) {
+      const std::size_t line = text_.find_last_of("\r\n", invalid) + 1;
+      Place place{path_, line_at(invalid)};
+      place.source_line = text_.substr(line, end_of_line(text_, invalid) - line);
+      mistake_ = error("wrong-encoding", std::string(kUndecodableMessage), std::move(place));
+    }
     if (mistake_ && found_.errors.size() < kMostErrors) found_.errors.push_back(*mistake_);
     if (tag.line > block_line_) found_.block.append(tag.line - block_line_, '\n');
     found_.block += text_.substr(tag.begin, tag.end - tag.begin);

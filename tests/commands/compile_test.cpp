@@ -161,11 +161,10 @@ TEST_F(SavedFiles, AllGiveTheSameOutputAndLine) {
       {"byte order mark", "\xEF\xBB\xBF" + script()},
       {"UTF-16LE", utf16(script("\r\n", "\xE9"), false)},
       {"UTF-16BE", utf16(script("\n", "\xE9"), true)},
-      {"Windows-1252", script("\r\n", "\xE9")},
+      {"Windows-1252 in a comment", "/* \xE9 */" + script()},
       {"Ctrl-Z", script() + "\r\n\x1A"},
-      {"junk after a NUL", script() + "\0\xFF\x81 junk \""s},
+      {"NULs as padding", script() + "\0\0"s},
       {"no-break space", script("\n", "é", "\u00A0")},
-      {"no-break space in Windows-1252", script("\n", "\xE9", "\xA0")},
   });
   for (const auto& [form, bytes] : forms) {
     write("a.asc", bytes);
@@ -174,8 +173,9 @@ TEST_F(SavedFiles, AllGiveTheSameOutputAndLine) {
   }
 }
 
-TEST_F(SavedFiles, AnotherCodePageIsNamed) {
-  write("a.asc", script("\n", "\xE9"));
+TEST_F(SavedFiles, ACodePageIsNamed) {
+  write("a.asc", script("\n", "\xE9", "\xA0"));
+  EXPECT_THAT(shell("ccs run --encoding windows-1252 a.asc"), ran("a.asc"));
   EXPECT_THAT(shell("ccs run --encoding windows-1251 a.asc"), ran("a.asc", "cafй\n"));
   EXPECT_THAT(shell("ccs run --encoding klingon a.asc"), fails(2, "klingon"));
 }

@@ -40,7 +40,7 @@ class KeepingSaves : public CommandTest {
 TEST_F(KeepingSaves, RunRefusesToWriteOverWhatItCouldNotRestore) {
   write("game.asc", "int gold = 5;");
   shell("ccs run --save s game.asc; ln -s s soft; ln s hard");
-  write("game.asc", R"(int coins; void main() { Display("ran"); })");
+  write("game.asc", R"(int coins; export coins; void main() { Display("ran"); })");
   for (const std::string name : {"s", "./s", "\"$PWD/s\"", "soft", "hard"}) {
     expect_refusal("ccs run --restore s game.asc --save " + name, 2, "under a new name");
   }

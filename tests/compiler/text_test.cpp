@@ -29,13 +29,27 @@ TEST(Text, EveryWayOfSavingGivesTheSameObject) {
   const Script expected = *compile(plain);
   for (const std::string& text :
        {with_line_ends("\r\n"), with_line_ends("\r"), plain + "\n", "\uFEFF" + plain,
-        plain + "\x1A junk", plain + "\0 junk \"/*"s, no_break_spaces}) {
+        plain + "\r\n\x1A\x1A\n", "/* \xE9\x1A */" + plain, plain + "\0 junk \"/*"s,
+        no_break_spaces}) {
     EXPECT_TRUE(*compile(text) == expected) << text;
   }
 }
 
 TEST(Text, LinesAreTrueWithAnyLineEnds) {
   EXPECT_EQ(places("\r\n\r\n\r\r\n\nFoo a;"), "6:1+3 unknown-type");
+}
+
+TEST(Text, BytesThatAreNotUtf8AreOneErrorOutsideComments) {
+  EXPECT_EQ(places("// \xE9\nvoid f() { Display(\"\xE9\"); }\n#define E '\xE9'"),
+            "2:21+1 wrong-encoding");
+  EXPECT_EQ(errors("#region caf\xE9"), "wrong-encoding");
+  EXPECT_EQ(errors("int\xA0n;"), "wrong-encoding");
+}
+
+TEST(Text, NeitherCtrlZNorNulHidesCodeInSilence) {
+  EXPECT_EQ(errors("void f() {}\x1A void g() {}"), "stray-character");
+  EXPECT_EQ(compile("void f() {}\0 void g() {}"s).diagnostics().at(0).id, "text-after-nul");
+  EXPECT_TRUE(compile("void f() {}\0\0\r\n"s).diagnostics().empty());
 }
 
 TEST(Text, ANoBreakSpaceInALiteralStays) {

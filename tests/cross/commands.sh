@@ -92,7 +92,8 @@ make_files() {
   printf 'void test_adding() { Assert.True(Backpack.Add("key")); }\n' >modules/backpack_test.asc
   printf 'import void Display(const string text, ...);\n' >api.sh
   printf 'void game_start() { Display("caf\351"); }\n' >game/GlobalScript.asc
-  printf '%s' '<AGSEditorDocument EditorVersion="3.6.1"><Game><Scripts><Script>' \
+  printf '%s' '<?xml version="1.0" encoding="windows-1252"?>' \
+    '<AGSEditorDocument EditorVersion="3.6.1"><Game><Scripts><Script>' \
     '<FileName>globalscript.asc</FileName></Script></Scripts></Game></AGSEditorDocument>' \
     >game/Game.agf
 }

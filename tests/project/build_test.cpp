@@ -118,6 +118,19 @@ TEST(Build, ACommentLeftOpenEndsWithItsFile) {
   EXPECT_THAT(project.object("Open.o").exports, ElementsAre("a$0"));
 }
 
+TEST(Build, AStrayByteInAUnicodeProjectMattersOnlyWhereItIsCompiled) {
+  TestProject project;
+  project.add_module("Old", "", "// \xA9 me\nvoid f() { Display(\"Grüße\"); }");
+  project.add_dialog(0, "dFine", "@S // \xA9\nnarrator: Grüße");
+  EXPECT_TRUE(project.build().succeeded);
+  for (const char* name : {"Old.o", "__DialogScripts.o"}) {
+    EXPECT_THAT(project.object(name).strings, HasSubstr("Grüße")) << name;
+  }
+  project.add_dialog(1, "dBad", "@S\nnarrator: caf\xE9");
+  EXPECT_FALSE(project.build().succeeded);
+  EXPECT_THAT(project.messages(), ElementsAre(HasSubstr("wrong-encoding")));
+}
+
 TEST(Build, KeepsAProjectsCodePageInItsObjects) {
   TestProject project;
   project.encoding = "windows-1251";

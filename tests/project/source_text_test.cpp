@@ -17,10 +17,11 @@ std::string decoded(const std::string& bytes, std::string_view encoding = {}) {
   return "[" + error.id + "] " + std::to_string(error.place.line);
 }
 
-TEST(DecodeSource, TakesUtf8IfItCanAndOtherwiseWindows1252) {
+TEST(DecodeSource, TakesUtf8UnlessToldOtherwise) {
   EXPECT_EQ(decoded(""), "");
   EXPECT_EQ(decoded("café\r\n"), "café\r\n");
-  EXPECT_EQ(decoded("caf\xE9 \x80"), "café €");
+  EXPECT_EQ(decoded("café \xE9"), "café \xE9");
+  EXPECT_EQ(decoded("caf\xE9 \x80", "windows-1252"), "café €");
 }
 
 TEST(DecodeSource, AByteOrderMarkOverrulesTheNamedEncoding) {
@@ -31,9 +32,10 @@ TEST(DecodeSource, AByteOrderMarkOverrulesTheNamedEncoding) {
   EXPECT_EQ(decoded("\xFF\xFE\x3D\xD8\x00\xDE"s), "😀");
 }
 
-TEST(DecodeSource, KnowsUtf16WithoutAMark) {
-  EXPECT_EQ(decoded("/\0/\0\xE9\0"s), "//é");
-  EXPECT_EQ(decoded("\0/\0/\0\xE9"s), "//é");
+TEST(DecodeSource, Utf16WithoutAMarkMustBeNamed) {
+  EXPECT_EQ(decoded("/\0/\0\xE9\0"s), "[wrong-encoding] 1");
+  EXPECT_EQ(decoded("\0/\0/\0\xE9"s), "[wrong-encoding] 1");
+  EXPECT_EQ(decoded("\0/\0/\0\xE9"s, "utf-16be"), "//é");
 }
 
 TEST(DecodeSource, TakesWindowsNamesAndNumbers) {
@@ -44,21 +46,15 @@ TEST(DecodeSource, TakesWindowsNamesAndNumbers) {
   EXPECT_EQ(decoded("\x95\x5C\\n", "shift_jis"), "表\\n");
 }
 
-TEST(DecodeSource, JunkAfterTheEndDoesNotDecideTheEncoding) {
-  EXPECT_EQ(decoded("café\0\xFF\x81"s), "café");
-  EXPECT_EQ(decoded("café\x1A\xFF"), "café");
-  EXPECT_EQ(decoded("\xFF\xFEx\0\x1A"s + "\0\xFF"s), "x");
-}
-
 TEST(DecodeSource, ConvertsALongFileWhole) {
   std::string expected;
   for (int i = 0; i < 50000; ++i) expected += "€";
-  EXPECT_EQ(decoded(std::string(50000, '\x80')), expected);
+  EXPECT_EQ(decoded(std::string(50000, '\x80'), "1252"), expected);
 }
 
-TEST(DecodeSource, NamesTheLineOfBytesThatDoNotFit) {
-  EXPECT_EQ(decoded("a\r\nb\rc\n\xE9", "utf-8"), "[wrong-encoding] 4");
-  EXPECT_EQ(decoded("\xFF\xFEx\0y"s), "[wrong-encoding] 1");
+TEST(DecodeSource, GoesOnAfterBytesThatDoNotFit) {
+  EXPECT_EQ(decoded("\xE0\n\x95\x5C", "shift_jis"), "\xFF\n表");
+  EXPECT_EQ(decoded("\xFF\xFEx\0\0\xD8y\0z"s), "x\xFFy\xFF");
 }
 
 TEST(DecodeSource, RefusesUnknownEncodingsAndPointers) {
@@ -84,7 +80,7 @@ TEST(TextEncoder, IsEmptyForUnicodeAndRefusesUnknownEncodings) {
 }
 
 TEST(ScriptModule, GivesItsHeaderAndScript) {
-  const auto module = read_script_module("lib/Tween.SCM", module_file("// h", "// caf\xE9"));
+  const auto module = read_script_module("lib/Tween.SCM", module_file("// h", "// café"));
   EXPECT_EQ(module->header.path, "lib/Tween.ash");
   EXPECT_EQ(module->header.text, "// h");
   EXPECT_EQ(module->script.path, "lib/Tween.asc");

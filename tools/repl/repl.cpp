@@ -48,6 +48,10 @@ Repl::Repl(Engine& engine, ScriptHost& host, const Compiler& compiler, ReplOptio
       options_(std::move(options)),
       compiler_(compiler),
       scheduler_(engine) {
+  if (!options_.is_interactive && !options_.encoding.empty()) {
+    const Result<TextEncoder> encoder = text_encoder(options_.encoding);
+    has_code_page_ = succeeded(encoder) && *encoder != nullptr;
+  }
   bind_show_functions();
   const ModuleId module = engine.link({compiler_.compile({kInputPath, ""})->script})->front();
   idle_ = *engine.find_function<void()>(module, ConsoleCompiler::kEntry);
@@ -69,8 +73,19 @@ void Repl::bind_show_functions() {
   });
 }
 
-void Repl::take_line(std::string_view line) {
-  if (++line_count_ == 1 && line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+std::string Repl::decode_line(std::string_view bytes) {
+  if (line_count_ == 1 && bytes.starts_with("\xEF\xBB\xBF")) {
+    has_code_page_ = false;
+    bytes.remove_prefix(3);
+  }
+  if (!has_code_page_) return std::string(bytes);
+  const Result<SourceFile> line = decode_source(kInputPath, bytes, options_.encoding);
+  return succeeded(line) ? line->text : "";
+}
+
+void Repl::take_line(std::string_view bytes) {
+  ++line_count_;
+  const std::string line = decode_line(bytes);
   const std::string_view content = ascii::trim(line);
   const std::string_view word = first_word(content);
   // Within an expression, a line can start with the ':' of a conditional.

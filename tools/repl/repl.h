@@ -34,7 +34,7 @@ class Repl {
   Repl(const Repl&) = delete;
   Repl& operator=(const Repl&) = delete;
 
-  void take_line(std::string_view line);
+  void take_line(std::string_view bytes);
   // Runs what has been held back, which reports it if it is incomplete.
   void finish_input();
   void drop_input() { pending_.clear(); }
@@ -49,6 +49,7 @@ class Repl {
 
  private:
   void bind_show_functions();
+  std::string decode_line(std::string_view bytes);
   void obey(std::string_view command, std::string_view argument);
   void fire(std::string_view argument);
   bool load_file(const std::string& path);
@@ -72,6 +73,7 @@ class Repl {
   std::uint32_t line_count_ = 0;
   std::string shown_;  // The value that is being shown, until its line ends.
   bool has_quit_ = false;
+  bool has_code_page_ = false;  // Whether the lines are in `encoding`. Typed ones are UTF-8.
 };
 
 }  // namespace ccs::tools

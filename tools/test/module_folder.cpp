@@ -257,7 +257,7 @@ std::vector<Diagnostics> ModuleFolder::take_syntax_errors() {
   std::vector<Diagnostics> errors;
   for (Module& module : modules_) {
     const Diagnostic* first = find_error(module.diagnostics);
-    if (first != nullptr && first->id == "syntax-error") {
+    if (first != nullptr && (first->id == "syntax-error" || first->id == "wrong-encoding")) {
       errors.push_back(std::exchange(module.diagnostics, {}));
     }
   }

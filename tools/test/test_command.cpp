@@ -37,6 +37,11 @@ class TestCommand : public Command {
   }
 
   ExitStatus run(Console& console) override {
+    if (is_standard_output(coverage_path_) && (format_ == "tap" || format_ == "junit")) {
+      throw bad_call(fmt::format(
+          "--format {} needs standard output to itself; give --coverage a file", format_));
+    }
+    console.reserve_output_for(coverage_path_);
     EngineOptions options = engine_flags_.engine_options(console);
     options.random_seed = options.random_seed.value_or(0);
     const TestOperands operands = sort_operands(paths_);

@@ -35,6 +35,12 @@ void TestSession::run_file(const std::string& path, ModuleFolder& folder) {
   if (was_interrupted_) return;
   const Result<std::vector<Script>> program = folder.program_for(path);
   if (!program) return fail_file({path, "", program.diagnostics()}, folder);
+  // Tests that are hidden must not pass for tests that have passed.
+  for (Diagnostic warning : program.diagnostics()) {
+    if (warning.id != "text-after-nul" || warning.place.file != path) continue;
+    warning.severity = Severity::Error;
+    return fail_file({path, "", {std::move(warning)}}, folder);
+  }
   runner_.console.report(program.diagnostics());
 
   const std::vector<std::string> names = tests_in(program->back());
