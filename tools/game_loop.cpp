@@ -97,9 +97,16 @@ void GameLoop::unserialise(std::string_view text,
       queue_.push_back({id, *function});
   }
   if (!has_begun_main) queue_main();
+}
+
+bool GameLoop::cancel_other_tasks() {
+  bool were_any = false;
   for (const TaskInfo& other : engine_.tasks()) {
-    if (other.id != waiting_) engine_.cancel(other.id).check();
+    if (other.id == waiting_) continue;
+    engine_.cancel(other.id).check();
+    were_any = true;
   }
+  return were_any;
 }
 
 bool GameLoop::has_frame_functions() const {
@@ -152,9 +159,10 @@ void GameLoop::run_frames(std::uint32_t count) {
 bool GameLoop::advance(std::uint32_t frames) {
   check_time();
   bool was_any_due = false;
-  const auto on_progress = [&](TaskId, const Result<Progress<std::int32_t>>& progress) {
+  const auto on_progress = [&](TaskId task, const Result<Progress<std::int32_t>>& progress) {
     was_any_due = true;
-    note(*progress);
+    progress.check();
+    if (task == waiting_) note(*progress);  // Any other is a listener of a package's event.
   };
   scheduler_.advance(on_progress, frames);
   work_off_queue();

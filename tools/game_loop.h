@@ -50,9 +50,11 @@ class GameLoop {
   // Whether the text is from serialise().
   static bool has_written(std::string_view text);
   // In place of queue_start(), once the engine has been restored. What was waiting goes on, and
-  // then main is called, unless that was it. Tasks of any other host are cancelled.
+  // then main is called, unless that was it.
   void unserialise(std::string_view text,
                    const std::map<std::string, std::string>& renamed_modules);
+  // For a save of another host, whose tasks nothing here would resume. Says whether it had any.
+  bool cancel_other_tasks();
 
   // Once main has returned.
   std::optional<std::int32_t> result_of_main() const { return result_of_main_; }

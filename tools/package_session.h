@@ -23,6 +23,8 @@ class PackageSession {
   // thrown as an Error.
   bool has_frames() const { return own_host_.has_value(); }
   void frame();
+  // That host, or null. It has the listeners and the events that a save must keep.
+  ScriptHost* own_host() { return own_host_ ? &*own_host_ : nullptr; }
 
  private:
   Diagnostics errors_;

@@ -45,6 +45,7 @@ class RunCommand : public Command {
     Engine engine(options);
     std::optional<PackageSession> packages;
     if (package_flags_.names_any()) packages.emplace(engine, console, package_flags_.to_load());
+    ScriptHost* const package_host = packages ? packages->own_host() : nullptr;
     GameLoop loop(engine);
     if (packages && packages->has_frames()) loop.begin_frames_with([&] { packages->frame(); });
     console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
@@ -53,7 +54,8 @@ class RunCommand : public Command {
     profile_.begin(engine, inputs);
     const InterruptOnSignal interrupt(engine, {.takes_sigterm = saves_.saves()});
     if (saves_.restores()) {
-      saves_.restore(engine, loop, console, flags_.applied_to({}).warnings_are_errors);
+      saves_.restore(engine, loop, package_host, console,
+                     flags_.applied_to({}).warnings_are_errors);
     } else {
       queue_start(loop, console);
     }
@@ -65,7 +67,7 @@ class RunCommand : public Command {
       profile_.report(console);
       return ExitStatus::ScriptError;
     }
-    saves_.save(engine, loop);
+    saves_.save(engine, loop, package_host);
     profile_.report(console);
     return exit_status(loop.result_of_main().value_or(0));
   }

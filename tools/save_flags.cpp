@@ -142,12 +142,13 @@ void SaveFlags::check_hooks(const RestoreReport& report, Console& console) const
   throw Failure{ExitStatus::ScriptError};
 }
 
-void SaveFlags::restore(Engine& engine, GameLoop& loop, Console& console,
+void SaveFlags::restore(Engine& engine, GameLoop& loop, ScriptHost* package_host, Console& console,
                         bool warnings_are_errors) const {
   std::istringstream stream(console.take(read_file(restore_path_), ExitStatus::BadInput));
+  const SaveSummary summary = take_restored(summarise_save(stream));
   RestoreOptions options;
-  options.renames = take_restored(rename_moved_modules(
-      take_restored(summarise_save(stream)).modules, loop.module_names(), parse_renames()));
+  options.renames =
+      take_restored(rename_moved_modules(summary.modules, loop.module_names(), parse_renames()));
   options.accept = [&](const RestoreReport& report) {
     judge_losses(losses_with_host_state(report, GameLoop::has_written(report.host.bytes)),
                  stream.view(), warnings_are_errors, console);
@@ -155,11 +156,16 @@ void SaveFlags::restore(Engine& engine, GameLoop& loop, Console& console,
   };
   bool has_cancelled_tasks = false;
   options.committed = [&](const RestoreReport& report) {
-    const std::size_t tasks = engine.tasks().size();
     loop.unserialise(report.host.bytes, options.renames);
-    has_cancelled_tasks = engine.tasks().size() < tasks;
+    has_cancelled_tasks = !GameLoop::has_written(report.host.bytes) && loop.cancel_other_tasks();
   };
-  check_hooks(take_restored(ccs::restore(engine, stream.seekg(0), options)), console);
+  // A save that was made without the packages has only the loop's bytes.
+  const bool has_package_host = package_host != nullptr && !summary.host_bytes.empty() &&
+                                !GameLoop::has_written(summary.host_bytes);
+  stream.seekg(0);
+  check_hooks(take_restored(has_package_host ? package_host->restore(stream, options)
+                                             : ccs::restore(engine, stream, options)),
+              console);
   if (has_cancelled_tasks) {
     judge_losses({foreign_state_loss("task-dropped", "the waiting scripts")}, stream.view(),
                  warnings_are_errors, console);
@@ -177,8 +183,13 @@ void SaveFlags::restore(ScriptHost& host, Console& console, bool warnings_are_er
   check_hooks(take_restored(host.restore(stream, options)), console);
 }
 
-void SaveFlags::save(Engine& engine, const GameLoop& loop) const {
-  if (saves()) check_saved(ccs::save(engine, save_path_, {loop.serialise()}));
+void SaveFlags::save(Engine& engine, const GameLoop& loop, ScriptHost* package_host) const {
+  if (!saves()) return;
+  const HostState own{loop.serialise()};
+  if (package_host == nullptr) return check_saved(ccs::save(engine, save_path_, own));
+  std::ostringstream stream;
+  check_saved(package_host->save(stream, own));
+  write_save(save_path_, stream.view());
 }
 
 bool SaveFlags::save(ScriptHost& host, const SaveGuard& guard, bool keeps_aside,

@@ -32,11 +32,13 @@ class SaveFlags {
   bool restores() const { return !restore_path_.empty(); }
   // Losses are printed as warnings. It declines if those are errors, or if --save would replace
   // the only copy of what is lost.
-  void restore(Engine& engine, GameLoop& loop, Console& console, bool warnings_are_errors) const;
+  // `package_host` is the one that the packages of a GameLoop may have, or null.
+  void restore(Engine& engine, GameLoop& loop, ScriptHost* package_host, Console& console,
+               bool warnings_are_errors) const;
   void restore(ScriptHost& host, Console& console, bool warnings_are_errors) const;
 
   // These do nothing without --save.
-  void save(Engine& engine, const GameLoop& loop) const;
+  void save(Engine& engine, const GameLoop& loop, ScriptHost* package_host) const;
   // False, with the reason reported, if a flaw keeps the state out of the file. A run that cannot
   // be repeated `keeps_aside` an incomplete state, under a new name.
   bool save(ScriptHost& host, const SaveGuard& guard, bool keeps_aside, Console& console) const;

@@ -70,6 +70,23 @@ TEST_F(KeepingSaves, TheDataOfAnotherHostIsALoss) {
   expect_refusal("ccs run --restore s --save s game.asc", 2, "the program that wrote the save");
 }
 
+TEST_F(KeepingSaves, RunKeepsTheListenersOfAPackagesEvents) {
+  write("game.asc", R"(Terrain* land;
+    void Told(TerrainFlooded* event) { Wait(2); Display("flooded"); }
+    void game_start() {
+      TerrainFlooded.Listen(Told);
+      land = Terrain.Generate(Noise.Create(11, 3), 60, 12);
+      land.Flood(2);
+    }
+    void repeatedly_execute() { Wait(3); })");
+  for (int first = 0; first < 7; ++first) {
+    EXPECT_EQ(shell(fmt::format("{0} --frames {1} --save s && {0} --frames 12 --restore s",
+                                "ccs run --package terrain game.asc", first)),
+              printed("flooded\n"))
+        << first;
+  }
+}
+
 TEST_F(KeepingSaves, NoOtherOutputReplacesASave) {
   write_entry("");
   write("game.asc", "void main() {}");
