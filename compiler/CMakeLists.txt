@@ -55,6 +55,7 @@ ccs_add_library(compiler
   check/context.cpp
   check/conversions.cpp
   check/delegates.cpp
+  check/enum_uses.cpp
   check/expressions.cpp
   check/formats.cpp
   check/functions.cpp

@@ -7,6 +7,8 @@
 #include <nlohmann/json.hpp>
 #include <span>
 
+#include "support/name_notes.h"
+
 namespace ccs::tools {
 namespace {
 
@@ -50,9 +52,11 @@ Json describe_structs(const TypeSpeller& spell_type, const Rtti& rtti) {
     if (type.field_count == 0) continue;
     Json fields = Json::array();
     for (const Rtti::Field& field : part_of(rtti.fields, type.first_field, type.field_count)) {
-      fields.push_back({{"name", rtti.names.at(field.name)},
-                        {"type", spell_type(field.type_id, field.flags, field.element_count)},
-                        {"offset", field.offset}});
+      fields.push_back(
+          {{"name", rtti.names.at(field.name)},
+           {"type", spell_type(notes::declared_type_id(rtti.names, field.name, field.type_id),
+                               field.flags, field.element_count)},
+           {"offset", field.offset}});
     }
     structs.push_back(
         {{"name", rtti.names.at(type.name)}, {"size", type.size}, {"fields", std::move(fields)}});
@@ -65,7 +69,8 @@ void describe_names(const TypeSpeller& spell_type, const ScriptToc& toc, Json& a
     if ((global.flags & ScriptToc::Variable::kImported) != 0) continue;
     all["globals"].push_back(
         {{"name", toc.names.at(global.name)},
-         {"type", spell_type(global.type_id, global.field_flags, global.element_count)},
+         {"type", spell_type(notes::declared_type_id(toc.names, global.name, global.type_id),
+                             global.field_flags, global.element_count)},
          {"offset", global.offset}});
   }
   for (const ScriptToc::Function& function : toc.functions) {
@@ -74,11 +79,15 @@ void describe_names(const TypeSpeller& spell_type, const ScriptToc& toc, Json& a
     for (const auto& parameter :
          part_of(toc.parameters, function.first_parameter, function.parameter_count)) {
       parameters.push_back({{"name", toc.names.at(parameter.name)},
-                            {"type", spell_type(parameter.type_id, parameter.flags)}});
+                            {"type", spell_type(notes::declared_type_id(toc.names, parameter.name,
+                                                                        parameter.type_id),
+                                                parameter.flags)}});
     }
     all["functions"].push_back(
         {{"name", toc.names.at(function.name)},
-         {"type", spell_type(function.return_type_id, function.return_field_flags)},
+         {"type",
+          spell_type(notes::declared_type_id(toc.names, function.name, function.return_type_id),
+                     function.return_field_flags)},
          {"parameters", std::move(parameters)}});
   }
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/check/conversions.h"
 #include "compiler/check/delegates.h"
+#include "compiler/check/enum_uses.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/formats.h"
 #include "compiler/check/functions.h"
@@ -124,6 +125,8 @@ class ArgumentMatcher {
       return convert(context_, value, *parameters_[position].type, parameters_[position].location);
     }
     value = use_function(context_, value, false);
+    // Display only shows the number, but String.Format gives it back.
+    if (!function_.type->is(TypeKind::Void)) note_number(context_, *value);
     if (value->type->is(TypeKind::Struct) && !context_.has(Feature::LooseOperands)) {
       context_.report(Problem::TypeMismatch, value->range, "a plain struct cannot be passed");
       return context_.error(value->range);

@@ -18,6 +18,7 @@ struct Statement;
 // An int, a float or null. What an error leaves behind is one too, of the error type.
 struct Literal {
   std::int32_t bits;
+  const Type* enumeration = nullptr;  // If it was written as a value of that enum.
 };
 struct Text {
   std::string_view bytes;
@@ -78,6 +79,7 @@ struct Conditional {
   const Value* condition;
   const Value* if_true;
   const Value* if_false;
+  const Type* enumeration;  // Of either result, if there is one.
 };
 struct Downcast {
   const Value* operand;
@@ -120,6 +122,13 @@ struct Value {
            as<ThisPlace>() != nullptr;
   }
   bool is_error() const { return type->is_error(); }
+  // The enum that this is a value of, or null. The type does not tell, as named values are ints.
+  const Type* enumeration() const {
+    if (type->is_enum()) return type;
+    if (const auto* literal = as<Literal>()) return literal->enumeration;
+    const auto* choice = as<Conditional>();
+    return choice != nullptr ? choice->enumeration : nullptr;
+  }
 };
 
 // A scope: its variables are released at its end.

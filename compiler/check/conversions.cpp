@@ -1,6 +1,7 @@
 #include "compiler/check/conversions.h"
 
 #include "compiler/check/delegates.h"
+#include "compiler/check/enum_uses.h"
 
 namespace ccs::compiler {
 namespace {
@@ -82,6 +83,7 @@ const Value* convert(Context& context, const Value* value, const Type& to, Locat
     hint_at_conversion(report.note(wanted_by, "the type is declared here"), *value, to);
     return context.error(value->range);
   }
+  note_conversion(context, *value, to);
   if (from.is_string_object() && to.is_raw_text()) {
     return context.value(checked::Unary{Opcode::CheckNullReg, value}, &kConstStringType,
                          value->range);

@@ -2,6 +2,7 @@
 
 #include "compiler/check/conversions.h"
 #include "compiler/check/delegates.h"
+#include "compiler/check/enum_uses.h"
 #include "compiler/check/type_names.h"
 
 namespace ccs::compiler {
@@ -59,6 +60,7 @@ const Value* check_new_array(Context& context, const syntax::NewArray& node, Ran
   if (named->is(TypeKind::Struct) && !named->is_managed())
     context.require(Feature::StructArrays, range);
   const Value* size = convert(context, check_value(context, *node.size), kIntType);
+  note_array_size(context, *node.size);
   if (size->type != &kIntType && !size->is_error())
     context.require(Feature::AnyArraySize, size->range);
   if (!type->is_error() && type->element->size == 0) {

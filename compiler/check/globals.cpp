@@ -61,7 +61,8 @@ void allocate(Context& context, Global& variable, const syntax::Declarator& decl
                    "the globals take more than {} MiB", kMaxDataSize / kMebibyte);
   } else {
     variable.offset = std::exchange(size, size + variable.type->size);
-    if (declarator.initializer != nullptr) {
+    variable.has_initial_value = declarator.initializer != nullptr;
+    if (variable.has_initial_value) {
       check_initializer(context, *variable.type, variable.offset, *declarator.initializer);
     }
   }

@@ -150,7 +150,8 @@ const Value* value_of(Context& context, const Selection& selection, Range range)
     return context.value(checked::FieldPlace{object, field}, symbol->type, range);
   }
   if (const auto* constant = symbol->as<Constant>()) {
-    return context.literal(constant->bits, symbol->type, range);
+    return context.value(checked::Literal{constant->bits, constant->enumeration}, symbol->type,
+                         range);
   }
   const auto* attribute = symbol->as<Attribute>();
   if (attribute != nullptr && !attribute->is_indexed) {

@@ -9,6 +9,7 @@
 #include "compiler/check/constants.h"
 #include "compiler/check/conversions.h"
 #include "compiler/check/delegates.h"
+#include "compiler/check/enum_uses.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/precedence_traps.h"
 
@@ -190,6 +191,7 @@ void check_prefix_form(Context& context, const syntax::Unary& node, Range range)
 
 // There is no instruction for either: -a is 0 - a, and ~a is -1 - a.
 const Value* subtract_from(Context& context, std::int32_t bits, const Value* operand, Range range) {
+  note_number(context, *operand);
   const bool is_float = operand->type->is(TypeKind::Float);
   const Value* minuend = context.literal(bits, is_float ? &kFloatType : &kIntType, range);
   const auto* literal = operand->as<Literal>();
@@ -240,15 +242,19 @@ const Value* check_choice(Context& context, const syntax::Conditional& node, Ran
                    *if_false->type);
     return context.error(range);
   }
+  note_operands(context, node.if_true != nullptr ? Operator::Equal : Operator::Or, *if_true,
+                *if_false);
   if (condition->as<Literal>() != nullptr) {
     if (const auto* chosen = (is_zero(*condition) ? if_false : if_true)->as<Literal>()) {
-      return context.literal(chosen->bits, type, range);
+      return context.value(*chosen, type, range);
     }
   }
   if (node.if_true == nullptr) {
     return context.value(checked::Binary{Opcode::Jnz, if_true, if_false}, type, range);
   }
-  return context.value(checked::Conditional{condition, if_true, if_false}, type, range);
+  const Type* enumeration = (if_true->enumeration() != nullptr ? if_true : if_false)->enumeration();
+  return context.value(checked::Conditional{condition, if_true, if_false, enumeration}, type,
+                       range);
 }
 
 // `warned` if a warning about grouping already covers the operations outside parentheses.
@@ -301,6 +307,7 @@ std::optional<Opcode> choose_opcode(Context& context, Operator op, const Value& 
     }
     return std::nullopt;
   }
+  note_operands(context, op, left, right);
   if ((op == Operator::Divide || op == Operator::Modulo) && is_zero(right) &&
       !both_constant(context, left, right)) {
     context.report(Problem::CertainFailure, range, "this divides by zero");

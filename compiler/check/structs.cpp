@@ -233,15 +233,17 @@ void declare_enum(Context& context, const syntax::Enum& definition) {
   check_qualifiers(context, definition.qualifiers,
                    definition.variables != nullptr ? kVariableQualifiers : Qualifier::None,
                    "an enum");
-  const Type* type = context.make(Type{.kind = TypeKind::Integer,
-                                       .size = kWordSize,
-                                       .name = definition.name.text(),
-                                       .id = context.new_type_id(),
-                                       .element = &kIntType,
-                                       .location = context.at(definition.name.range)});
+  Type* type = context.make(Type{.kind = TypeKind::Integer,
+                                 .size = kWordSize,
+                                 .name = definition.name.text(),
+                                 .id = context.new_type_id(),
+                                 .element = &kIntType,
+                                 .location = context.at(definition.name.range)});
   context.unit.types.push_back(type);
   declare_global(context, definition.name, context.type_symbol(type));
 
+  const auto values = context.unit.arena.make_array<const Constant*>(definition.values.size);
+  auto next = values.begin();
   std::int32_t value = 0;
   for (const syntax::Declarator& item : definition.values) {
     if (item.initializer != nullptr) {
@@ -255,11 +257,19 @@ void declare_enum(Context& context, const syntax::Enum& definition) {
     } else {
       ++value;
     }
-    declare_global(context, item.name,
-                   context.make(Constant{{SymbolKind::Constant, item.name.text(), &kIntType,
-                                          Qualifier::None, context.at(item.name.range)},
-                                         value}));
+    *next = context.make(Constant{{SymbolKind::Constant, item.name.text(), &kIntType,
+                                   Qualifier::None, context.at(item.name.range)},
+                                  value,
+                                  type});
+    declare_global(context, item.name, *next++);
   }
+  if (values.empty()) return;
+  const auto [least, greatest] = std::ranges::minmax(values, {}, &Constant::bits);
+  type->values = values;
+  type->least_value = least->bits;
+  type->greatest_value = greatest->bits;
+  // Defining one value by another puts no number into any variable.
+  context.unit.enums_used_as_numbers.erase(type->id);
 }
 
 }  // namespace ccs::compiler

@@ -36,12 +36,14 @@ struct Symbol {
 struct Constant : Symbol {
   static constexpr SymbolKind kKind = SymbolKind::Constant;
   std::int32_t bits = 0;
+  const Type* enumeration = nullptr;  // That it is a value of. Its own type is int.
 };
 
 struct Global : Symbol {
   static constexpr SymbolKind kKind = SymbolKind::Global;
   SymbolId id{};
   std::uint32_t offset = 0;  // Unless it is imported.
+  bool has_initial_value = false;
 };
 
 // A parameter or a variable of a function.

@@ -4,6 +4,7 @@
 
 #include "compiler/base/limits.h"
 #include "compiler/check/constants.h"
+#include "compiler/check/enum_uses.h"
 #include "compiler/check/missing_names.h"
 
 namespace ccs::compiler {
@@ -12,6 +13,7 @@ namespace {
 const Type* array_of(Context& context, const Type* element, const syntax::Expression& size) {
   const std::optional<std::int32_t> count = check_constant(context, size, kIntType);
   if (!count || element->is_error()) return &kErrorType;
+  note_array_size(context, size);
   if (*count < 1) {
     context.report(Problem::InvalidArraySize, size.range,
                    "an array needs at least 1 element, not {}", *count);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,6 +15,7 @@
 
 namespace ccs::compiler {
 
+struct Constant;
 struct Field;
 struct Function;
 
@@ -64,9 +66,16 @@ struct Type {
   // A delegate type is a managed struct with no members, and this is what its calls look like.
   const Function* signature = nullptr;
 
+  // For enums.
+  std::span<const Constant* const> values{};
+  std::int32_t least_value = 0;
+  std::int32_t greatest_value = 0;
+
   bool is(TypeKind wanted) const { return kind == wanted; }
   bool is_error() const { return is(TypeKind::Error); }
   bool is_number() const { return is(TypeKind::Integer) || is(TypeKind::Float); }
+  bool is_enum() const { return is(TypeKind::Integer) && element != nullptr; }
+  bool can_be_renumbered() const { return is_enum() && name != "bool"; }
   bool is_managed() const { return has_any(qualifiers, Qualifier::Managed); }
   bool is_array() const { return is(TypeKind::Array) || is(TypeKind::DynamicArray); }
   // Memory holds it as a handle, and a register as an address.

@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -107,6 +109,9 @@ struct Unit {
   std::vector<const Symbol*> exports;
   std::vector<Promise<Function>> promised_functions;
   std::vector<Promise<Type>> promised_structs;
+  // See enum_uses.h.
+  std::set<TypeId> enums_used_as_numbers;
+  std::map<TypeId, const Constant*> enum_sizes;
 };
 
 }  // namespace ccs::compiler

@@ -48,7 +48,8 @@ class CallSequence {
       if (i < arguments.size() && arguments[i] != nullptr) {
         emit_value(emitter_, *arguments[i]);
       } else {
-        code_.emit(Opcode::LitToReg, AX, callee_.parameters[i].default_bits);
+        const Parameter& parameter = callee_.parameters[i];
+        emitter_.load_constant(AX, parameter.default_bits, parameter.type);
       }
       pass_ax();
     }

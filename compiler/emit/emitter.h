@@ -49,6 +49,12 @@ struct Emitter {
   std::vector<Operation> operator_spine;  // A stack, for long sums.
 
   bool has(Feature feature) const { return compiler::has(dialect, feature); }
+  // `enumeration` is the enum that the number is a value of, or null.
+  void load_constant(Register target, std::int32_t bits, const Type* enumeration) {
+    code.emit(Opcode::LitToReg, target, bits);
+    if (enumeration != nullptr && enumeration->can_be_renumbered())
+      reflection.add_constant(*enumeration, code.position() - 1);
+  }
   // Before a part of an expression that can fail.
   void may_fail(Range range) {
     if (has(Feature::ExpressionLines)) code.at(range.begin);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compiler/base/limits.h"
+#include "support/name_notes.h"
 
 namespace ccs::compiler {
 namespace {
@@ -15,25 +16,48 @@ const std::string& home_of(const Type& type, const Unit& unit) {
   return unit.module.empty() ? unit.source.name() : unit.module;
 }
 
-// A save must know the rows of an array and the signature of a delegate, for which the records have
-// no room. So "[2,3]" or "(int) void" follows the name, where no record leads and AGS never looks.
-std::uint32_t add_name(NameTable& names, std::string_view name, const Type& type) {
-  const std::uint32_t offset = names.add(name);
-  if (type.signature != nullptr) {
-    std::string parameters;
-    for (const Parameter& parameter : type.signature->parameters) {
-      parameters += (parameters.empty() ? "" : ", ") + to_string(*parameter.type);
-    }
-    // Objects with much longer names are not read.
-    parameters.resize(std::min(parameters.size(), kMaxNameLength));
-    names.add('(' + parameters + ") " + to_string(*type.signature->type));
+// The type whose id a record gives. A fixed array of dynamic ones keeps their type, as only that
+// shows that it holds handles.
+const Type& recorded_element(const Type& type) {
+  if (type.is_handle()) return innermost(type);
+  const Type* element = &type;
+  while (element->is(TypeKind::Array)) element = element->element;
+  return *element;
+}
+
+void add_note(NameTable& names, std::string_view mark, std::string_view text = {}) {
+  names.bytes += mark;
+  names.add(text);
+}
+
+void add_signature(NameTable& names, const Function& signature) {
+  std::string parameters;
+  for (const Parameter& parameter : signature.parameters) {
+    parameters += (parameters.empty() ? "" : ", ") + to_string(*parameter.type);
   }
-  if (!type.is(TypeKind::Array) || !type.element->is(TypeKind::Array)) return offset;
+  // Objects with much longer names are not read.
+  parameters.resize(std::min(parameters.size(), kMaxNameLength));
+  add_note(names, notes::kSignature, parameters + ") " + to_string(*signature.type));
+}
+
+void add_dimensions(NameTable& names, const Type& type) {
   std::string dimensions;
   for (const Type* array = &type; array->is(TypeKind::Array); array = array->element) {
-    dimensions += (array == &type ? '[' : ',') + std::to_string(array->count);
+    dimensions += (array == &type ? "" : ",") + std::to_string(array->count);
   }
-  names.add(dimensions + ']');
+  add_note(names, notes::kDimensions, dimensions + ']');
+}
+
+std::string id_text(const Type& type) {
+  return std::to_string(static_cast<std::uint32_t>(type.id));
+}
+
+// The name of a variable, a field, a parameter or a function, with the notes on its type.
+std::uint32_t add_name(NameTable& names, std::string_view name, const Type& type) {
+  const std::uint32_t offset = names.add(name);
+  if (type.is(TypeKind::Array) && type.element->is(TypeKind::Array)) add_dimensions(names, type);
+  if (const Type& element = recorded_element(type); element.is_enum())
+    add_note(names, notes::kEnum, id_text(element));
   return offset;
 }
 
@@ -50,6 +74,11 @@ Reflection::Reflection(std::span<const Unit* const> units) {
   for (const Unit* unit : units) {
     for (const Type* type : unit->types) latest[static_cast<std::size_t>(type->id)] = {type, unit};
   }
+  for (const Unit* unit : units) {
+    enums_used_as_numbers_.insert(unit->enums_used_as_numbers.begin(),
+                                  unit->enums_used_as_numbers.end());
+    enum_sizes_.insert(unit->enum_sizes.begin(), unit->enum_sizes.end());
+  }
   rtti_.types.resize(latest.size());
   for (const auto& [type, unit] : std::span(latest).subspan(1)) {
     add_type(*type, type->is(TypeKind::Struct) ? location_named(home_of(*type, *unit)) : 0);
@@ -59,6 +88,8 @@ Reflection::Reflection(std::span<const Unit* const> units) {
     if (unit->is_linked()) continue;
     for (const Global* variable : unit->globals) {
       toc_.globals.push_back(describe(*variable, static_cast<std::int32_t>(variable->offset), 0));
+      if (variable->has(Qualifier::Readonly) && variable->has_initial_value)
+        add_note(toc_.names, notes::kReadonly);
     }
   }
 }
@@ -73,9 +104,24 @@ std::uint32_t Reflection::location_of(Location location) const {
   return files_.at(location.source);
 }
 
+std::uint32_t Reflection::add_type_name(const Type& type) {
+  NameTable& names = rtti_.names;
+  const std::uint32_t offset = names.add(type.name);
+  if (type.signature != nullptr) add_signature(names, *type.signature);
+  if (!type.is_enum()) return offset;
+  if (enums_used_as_numbers_.contains(type.id)) add_note(names, notes::kNumber);
+  if (const auto size = enum_sizes_.find(type.id); size != enum_sizes_.end())
+    add_note(names, notes::kSize, size->second->name);
+  for (const Constant* value : type.values) {
+    names.bytes.append(notes::kValue).append(std::to_string(value->bits)) += ' ';
+    names.add(value->name);
+  }
+  return offset;
+}
+
 void Reflection::add_type(const Type& type, std::uint32_t location) {
   const Rtti::Type entry{.id = id_of(type),
-                         .name = add_name(rtti_.names, type.name, type),
+                         .name = add_type_name(type),
                          .location = location,
                          .parent_id = type.parent != nullptr ? id_of(*type.parent) : 0,
                          .flags = (type.is(TypeKind::Struct) ? Rtti::Type::kStruct : 0) |
@@ -114,19 +160,17 @@ std::uint32_t Reflection::id_of(const Type& type) {
 
 Rtti::Field Reflection::describe(const Type& type) {
   Rtti::Field field;
-  const Type* element = &type;
   if (type.is(TypeKind::Array)) {
     field.flags = Rtti::Field::kArray;
-    for (field.element_count = 1; element->is(TypeKind::Array); element = element->element) {
-      field.element_count *= element->count;
+    field.element_count = 1;
+    for (const Type* array = &type; array->is(TypeKind::Array); array = array->element) {
+      field.element_count *= array->count;
     }
   } else if (type.is_handle()) {
     field.flags = Rtti::Field::kPointer | (type.is_array() ? Rtti::Field::kArray : 0);
-    element = &innermost(type);
   }
-  // A fixed array of dynamic ones keeps their type, as only that shows that it holds handles.
-  const bool is_enum = element->is(TypeKind::Integer) && element->element != nullptr;
-  field.type_id = id_of(is_enum ? kIntType : *element);
+  const Type& element = recorded_element(type);
+  field.type_id = id_of(element.is_enum() ? kIntType : element);
   return field;
 }
 
@@ -149,8 +193,8 @@ void Reflection::add_import(const Global& variable, std::uint32_t index) {
 
 void Reflection::begin_function(const Function& function, std::uint32_t entry) {
   const Rtti::Field result = describe(*function.type);
-  toc_.functions.push_back({.name = toc_.names.add(full_name(function, "::")),
-                            .location = location_of(function.location),
+  function_ = &function;
+  toc_.functions.push_back({.location = location_of(function.location),
                             .scope_begin = entry,
                             .flags = function.is_variadic ? ScriptToc::Function::kVariadic : 0,
                             .return_type_id = result.type_id,
@@ -160,12 +204,19 @@ void Reflection::begin_function(const Function& function, std::uint32_t entry) {
                             .first_local = to_u32(toc_.locals.size())});
   for (const Parameter& parameter : function.parameters) {
     toc_.parameters.push_back(describe(*parameter.type));
-    toc_.parameters.back().name = toc_.names.add(parameter.name);
+    toc_.parameters.back().name = add_name(toc_.names, parameter.name, *parameter.type);
   }
+}
+
+void Reflection::add_constant(const Type& enumeration, std::uint32_t position) {
+  add_note(constants_, notes::kConstant, std::to_string(position) + ' ' + id_text(enumeration));
 }
 
 void Reflection::end_function(std::uint32_t end) {
   ScriptToc::Function& function = toc_.functions.back();
+  function.name = add_name(toc_.names, full_name(*function_, "::"), *function_->type);
+  toc_.names.bytes += constants_.bytes;
+  constants_.bytes.clear();
   function.scope_end = end;
   function.local_count = to_u32(toc_.locals.size()) - function.first_local;
 }

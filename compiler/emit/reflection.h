@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <set>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -24,6 +26,8 @@ class Reflection {
   // The locals that are added between these two are the function's.
   void begin_function(const Function& function, std::uint32_t entry);
   void end_function(std::uint32_t end);
+  // The word at this position of the code is a value of the enum.
+  void add_constant(const Type& enumeration, std::uint32_t position);
   // `position` counts from the stack's depth at the function's entry. The result is for
   // end_local().
   std::size_t begin_local(const LocalVariable& variable, std::int32_t position,
@@ -35,6 +39,7 @@ class Reflection {
  private:
   std::uint32_t location_named(std::string_view name);
   std::uint32_t location_of(Location location) const;
+  std::uint32_t add_type_name(const Type& type);
   void add_type(const Type& type, std::uint32_t location);
   // Without its offset and name.
   Rtti::Field describe(const Type& type);
@@ -42,6 +47,10 @@ class Reflection {
 
   Rtti rtti_;
   ScriptToc toc_;
+  const Function* function_ = nullptr;
+  NameTable constants_;  // The function's notes, which wait here until its name is added.
+  std::set<TypeId> enums_used_as_numbers_;
+  std::map<TypeId, const Constant*> enum_sizes_;
   std::unordered_map<std::string_view, std::uint32_t> locations_;
   std::unordered_map<const Source*, std::uint32_t> files_;
   std::unordered_map<std::uint32_t, std::uint32_t> arrays_;  // By the id of the element.

@@ -61,7 +61,7 @@ void emit_operation(Emitter& emitter, const Value& whole, Use use) {
     emit_for(emitter, *node.right, use_as_result(*node.right, whole, use));
     code.bind(end);
   } else if (const auto* literal = node.right->as<Literal>()) {
-    code.emit(Opcode::LitToReg, BX, literal->bits);
+    emitter.load_constant(BX, literal->bits, node.right->enumeration());
     prepare_operands(code, node.opcode, *node.left, AX, *node.right, BX);
     code.emit(node.opcode, AX, BX);
   } else {
@@ -81,7 +81,9 @@ struct ValueEmitter {
   Use use;
   Assembler& code = emitter.code;
 
-  void operator()(const Literal& node) const { code.emit(Opcode::LitToReg, AX, node.bits); }
+  void operator()(const Literal& node) const {
+    emitter.load_constant(AX, node.bits, whole.enumeration());
+  }
   void operator()(const Text& node) const {
     code.load_address(AX, FixupType::String, emitter.linkage.literal_offset(node.bytes));
   }
