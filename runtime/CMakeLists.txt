@@ -40,16 +40,22 @@ ccs_add_library(runtime
   saves/capture.cpp
   saves/catalog.cpp
   saves/conversion.cpp
+  saves/dropped_state.cpp
+  saves/enums.cpp
   saves/format.cpp
   saves/frame_analysis.cpp
+  saves/frame_enums.cpp
   saves/function_identity.cpp
   saves/host_objects.cpp
   saves/json.cpp
   saves/layout.cpp
   saves/matching.cpp
   saves/module_layouts.cpp
+  saves/module_matching.cpp
   saves/object_builder.cpp
   saves/object_writer.cpp
+  saves/pieces.cpp
+  saves/remnant.cpp
   saves/restoration.cpp
   saves/saves.cpp
   saves/shapes.cpp
@@ -69,7 +75,8 @@ ccs_keep_small(ccscript_runtime ONLY
   binding_owner.cpp bindings.cpp debugging/inspector.cpp debugging/value_reader.cpp declarations.cpp
   bound_names.cpp import_checks.cpp lost_writes.cpp
   library/file_system.cpp library/sandbox.cpp saves/catalog.cpp saves/json.cpp saves/matching.cpp
-  saves/module_layouts.cpp script_header.cpp)
+  saves/dropped_state.cpp saves/enums.cpp saves/frame_enums.cpp saves/module_layouts.cpp
+  saves/module_matching.cpp saves/pieces.cpp saves/remnant.cpp script_header.cpp)
 target_link_libraries(ccscript_runtime
   PUBLIC ccscript::support
   PRIVATE ccscript::jit ccscript::vm utf8proc::utf8proc

@@ -6,11 +6,13 @@
 
 namespace ccs {
 
-void Schedule::add(TaskId task, std::uint32_t frames) {
-  Task* waiting = tasks_.find(task);
+void Schedule::add(TaskId task, std::uint32_t frames) { put_back({task, std::max(frames, 1U)}); }
+
+void Schedule::put_back(Wait wait) {
+  Task* waiting = tasks_.find(wait.task);
   if (waiting == nullptr) return;
-  waiting->plan = {frame_ + std::max(frames, 1U), ++plans_made_};
-  heap_.push_back({waiting->plan, task});
+  waiting->plan = {frame_ + wait.frames_left, ++plans_made_};
+  heap_.push_back({waiting->plan, wait.task});
   std::ranges::push_heap(heap_, std::greater());
 }
 

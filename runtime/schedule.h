@@ -21,6 +21,8 @@ class Schedule {
 
   // Replaces the task's earlier plan. The task is due in the next frame at the earliest.
   void add(TaskId task, std::uint32_t frames);
+  // The same for one of waits(), which may be due already.
+  void put_back(Wait wait);
   // Gives the frames that the task had left, or nothing if it had no plan.
   std::optional<std::uint32_t> withdraw(TaskId task);
 

@@ -85,6 +85,7 @@ std::string show_nested(const Json& value, std::size_t depth) {
   if (value.is_array()) return '[' + lay_out(show_elements(value, depth + 1), depth) + ']';
   if (!value.is_object()) return dump(value);
   if (value.contains("#")) return '#' + dump(value["#"]);
+  if (value.contains("enum")) return plain(value["enum"]);
   std::vector<ValuePart> fields;
   for (const auto& field : value.items()) {
     fields.push_back({{}, plain(field.key()) + ": " + show_nested(field.value(), depth + 1)});

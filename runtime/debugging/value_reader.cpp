@@ -124,8 +124,11 @@ std::string ValueReader::summarise(Body body, int levels) {
   if (env_.heap.is_unusable(body.address)) return "destroyed";
   if (is_text(body)) return in_quotes(env_.strings.bytes_at(body.address), kTextBytesShown);
   switch (layout.kind) {
-    case Layout::Kind::Integer:
-      return std::to_string(integer_at(env_.memory, body.address, layout.size));
+    case Layout::Kind::Integer: {
+      const std::int32_t number = integer_at(env_.memory, body.address, layout.size);
+      const std::string_view name = layouts_.name_of_value(body.layout, number);
+      return name.empty() ? std::to_string(number) : std::string(name);
+    }
     case Layout::Kind::Float: return float_text(as_float(env_.memory.load(body.address)));
     case Layout::Kind::FixedArray:
     case Layout::Kind::DynamicArray: return '[' + summarise_members(body, levels) + ']';

@@ -24,8 +24,21 @@ std::span<const ScriptToc::Variable> locals_of(const Function& function,
 }
 
 Declared declared_type(const Function& function, const ScriptToc::Variable& local) {
-  return {local.type_id, local.field_flags, local.element_count,
-          note_after(function.module->script.sctoc.value().names, local.name)};
+  return with_notes({local.type_id, local.field_flags, local.element_count},
+                    function.module->script.sctoc.value().names, local.name);
+}
+
+LocalsByOffset locals_in_scope(const Function& function, const ScriptToc::Function& declaration,
+                               std::uint32_t position, std::int32_t depth) {
+  LocalsByOffset in_scope;
+  for (const ScriptToc::Variable& local : locals_of(function, declaration)) {
+    // The sctoc counts from the return address.
+    const std::int64_t offset = std::int64_t{local.offset} - kWordSize;
+    const bool is_there =
+        offset < 0 || (local.scope_begin <= position && position < local.scope_end);
+    if (is_there && offset < depth && offset > INT32_MIN) in_scope[offset] = &local;
+  }
+  return in_scope;
 }
 
 AddressMaps::AddressMaps(Catalog& catalog) : catalog_(catalog), env_(catalog.host().env) {
@@ -74,14 +87,8 @@ FrameAnalysis AddressMaps::analyse(const Function& function, std::vector<bool> a
 
 void AddressMaps::add_locals(const Function& function, std::uint32_t position, AddressMap& map) {
   ModuleLayouts& types = *catalog_.types_of(catalog_.place_of(function.module));
-  std::map<std::int64_t, const ScriptToc::Variable*> in_scope;
-  for (const ScriptToc::Variable& local : locals_of(function, *catalog_.declaration_of(function))) {
-    // The sctoc counts from the return address.
-    const std::int64_t offset = std::int64_t{local.offset} - kWordSize;
-    const bool is_there =
-        offset < 0 || (local.scope_begin <= position && position < local.scope_end);
-    if (is_there && offset < map.depth && offset > INT32_MIN) in_scope[offset] = &local;
-  }
+  const LocalsByOffset in_scope =
+      locals_in_scope(function, *catalog_.declaration_of(function), position, map.depth);
   for (auto entry = in_scope.begin(); entry != in_scope.end(); ++entry) {
     const auto [offset, local] = *entry;
     const std::int64_t end =

@@ -27,6 +27,10 @@ struct AddressMap {
 std::span<const ScriptToc::Variable> locals_of(const Function& function,
                                                const ScriptToc::Function& declaration);
 Declared declared_type(const Function& function, const ScriptToc::Variable& local);
+// Those that exist at this position of the code, by their offset in the frame.
+using LocalsByOffset = std::map<std::int64_t, const ScriptToc::Variable*>;
+LocalsByOffset locals_in_scope(const Function& function, const ScriptToc::Function& declaration,
+                               std::uint32_t position, std::int32_t depth);
 
 class AddressMaps {
  public:

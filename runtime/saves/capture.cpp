@@ -19,8 +19,10 @@ void write_scripts_state(Catalog& catalog, ObjectWriter& objects, Snapshot& snap
         global.module != kHost ? global.address - catalog.modules()[global.module]->data.address
                                : 0;
     snapshot.variables.push_back({global.module, global.name, global.layout, offset,
-                                  objects.write_value(global.address, global.layout)});
+                                  objects.write_value(global.address, global.layout),
+                                  global.is_constant});
   }
+  catalog.describe_enums_used_as_numbers();
   objects.write_records();
   write_tasks(catalog, objects, snapshot);
   snapshot.random_state = catalog.host().library.random_state();
@@ -56,7 +58,8 @@ LiveSnapshot capture_for_reload(detail::Host& host) {
   ObjectWriter objects(catalog, live.snapshot, Purpose::Reload);
   write_scripts_state(catalog, objects, live.snapshot);
   for (const Address object : host.env.heap.watched_objects()) {
-    live.snapshot.host_objects.push_back(objects.id_of(object, LayoutId::AnyHandle));
+    if (detail::is_held_by_host(host, object))
+      live.snapshot.host_objects.push_back(objects.id_of(object, LayoutId::AnyHandle));
   }
   objects.write_records();
   live.snapshot.layouts.require_no_omission();

@@ -14,7 +14,7 @@ namespace ccs::saves {
 Snapshot capture_for_save(detail::Host& host, const HostState& state);
 
 struct LiveSnapshot {
-  Snapshot snapshot;  // Its `host_objects` are all that the host refers to, but for entities.
+  Snapshot snapshot;  // Its `host_objects` are all that the host holds, but for entities.
   std::vector<Address> addresses;  // By id, less 1. Null for what is not in the heap yet.
 };
 LiveSnapshot capture_for_reload(detail::Host& host);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/saves/function_identity.h"
+#include "support/name_notes.h"
 
 namespace ccs::saves {
 
@@ -71,9 +72,9 @@ std::uint32_t Catalog::place_of(const Module* module) const {
 
 ModuleLayouts* Catalog::types_of(std::uint32_t module) {
   if (module >= modules_.size()) return nullptr;
-  const std::optional<Rtti>& rtti = modules_[module]->script.rtti;
-  if (types_[module] == nullptr && rtti) {
-    types_[module] = std::make_unique<ModuleLayouts>(*rtti, module, layouts_, host_.env.types);
+  const Module& owner = *modules_[module];
+  if (types_[module] == nullptr && owner.script.rtti) {
+    types_[module] = std::make_unique<ModuleLayouts>(owner, module, layouts_, host_.env.types);
   }
   return types_[module].get();
 }
@@ -94,13 +95,14 @@ void Catalog::add_named_globals(std::uint32_t module) {
         std::ranges::upper_bound(own, variable.offset, {}, &ScriptToc::Variable::offset);
     const Word offset = to_word(variable.offset);
     const Word room = (next != own.end() ? to_word(next->offset) : owner.globals_size) - offset;
-    const LayoutId layout =
-        types_of(module)->describe({variable.type_id, variable.field_flags, variable.element_count,
-                                    note_after(toc.names, variable.name), room});
+    const LayoutId layout = types_of(module)->describe(
+        with_notes({variable.type_id, variable.field_flags, variable.element_count, {}, room},
+                   toc.names, variable.name));
     const std::uint32_t size = layouts_[layout].size;
     if (size > room || (size != 0 && offset < end)) continue;
     end = std::max(end, offset + size);
-    add({module, std::string(toc.names.at(variable.name)), layout, owner.data.address + offset});
+    add({module, std::string(toc.names.at(variable.name)), layout, owner.data.address + offset,
+         notes::find(toc.names, variable.name, notes::kReadonly).has_value()});
   }
 }
 
@@ -116,13 +118,37 @@ void Catalog::add_nameless_globals(std::uint32_t module) {
   add({module, "", layouts_.add_opaque(owner.globals_size, runs), owner.data.address});
 }
 
+// The imported variables that a script declares as an enum, whatever their owner takes them for.
+std::map<std::string_view, LayoutId> Catalog::find_imported_enums() {
+  std::map<std::string_view, LayoutId> found;
+  for (std::uint32_t module = 0; module < modules_.size(); ++module) {
+    if (!has_names(*modules_[module])) continue;
+    const ScriptToc& toc = modules_[module]->script.sctoc.value();
+    for (const ScriptToc::Variable& variable : toc.globals) {
+      if ((variable.flags & ScriptToc::Variable::kImported) == 0 || variable.field_flags != 0)
+        continue;
+      const std::uint32_t id = notes::declared_type_id(toc.names, variable.name, 0);
+      if (id == 0) continue;
+      const LayoutId layout = types_of(module)->element_with_id(id);
+      if (layouts_[layout].is_enum()) found.emplace(toc.names.at(variable.name), layout);
+    }
+  }
+  return found;
+}
+
 void Catalog::add_bound_variables() {
+  if (host_.declarations.variables.empty()) return;
+  const std::map<std::string_view, LayoutId> imported_enums = find_imported_enums();
   for (const VariableDeclaration& variable : host_.declarations.variables) {
     const auto entry = host_.env.program.resolve(variable.name);
     if (!entry || entry->symbol->kind != Symbol::Kind::Variable || variable.fixed_count == 0U) {
       continue;
     }
     LayoutId layout = layout_of(variable.type);
+    if (const auto as_enum = imported_enums.find(variable.name);
+        as_enum != imported_enums.end() && layouts_[layout].name == "int") {
+      layout = as_enum->second;
+    }
     if (variable.fixed_count) {
       layout = layouts_.add_array(layout, static_cast<Word>(*variable.fixed_count));
     }
@@ -218,8 +244,46 @@ LayoutId Catalog::layout_of(detail::ScriptType type) {
   }
   if (type.kind == Sort::Float)
     return layouts_.add({.kind = Float, .name = "float", .module = kHost});
+  if (type.kind == Sort::Enum) return layout_of_enum(type.key);
   const char* name = type.size() == 1 ? "char" : type.size() == 2 ? "short" : "int";
   return layouts_.add({.kind = Integer, .size = type.size(), .name = name, .module = kHost});
+}
+
+LayoutId Catalog::layout_of_enum(detail::TypeKey key) {
+  const auto [entry, is_new] = bound_enums_.try_emplace(key);
+  if (!is_new) return entry->second;
+  Layout layout{.kind = Integer, .name = "int", .module = kHost};
+  const auto& enums = host_.declarations.enums;
+  if (const auto bound = std::ranges::find(enums, key, &EnumDeclaration::key);
+      bound != enums.end()) {
+    layout.name = bound->name;
+    for (const auto& [name, value] : bound->enumerators)
+      layout.enumerators.push_back({name, value});
+  }
+  return entry->second = layouts_.add(std::move(layout));
+}
+
+// The fields of an entity are the host's, so a script's enum in one that is bound as an int is just
+// a number.
+void Catalog::describe_enums_used_as_numbers() {
+  for (std::uint32_t module = 0; module < modules_.size(); ++module) {
+    ModuleLayouts* types = types_of(module);
+    if (types == nullptr) continue;
+    types->describe_enums_used_as_numbers();
+    for (const auto& [key, bound] : host_.declarations.types_by_key) {
+      const std::optional<LayoutId> declared =
+          bound->fields.empty() ? std::nullopt : types->find(bound->name);
+      if (!declared) continue;
+      for (const Layout::Field& own : layouts_[fields_of(*bound)].fields) {
+        const std::vector<Layout::Field>& fields = layouts_[*declared].fields;
+        const auto same = std::ranges::find(fields, own.name, &Layout::Field::name);
+        if (same == fields.end() || layouts_[layouts_.without_dimensions(own.layout)].is_enum())
+          continue;
+        Layout& element = layouts_[layouts_.without_dimensions(same->layout)];
+        element.is_used_as_number = element.is_enum();
+      }
+    }
+  }
 }
 
 LayoutId Catalog::fields_of(const TypeDeclaration& type) {

@@ -23,7 +23,9 @@ struct Global {
   std::string name;
   LayoutId layout;
   Address address;
-  bool is_constant = false;  // The handles of fixed entities, as in `character[]`.
+  // Its value comes from the program and not from a save: it is `readonly` with an initial value,
+  // or holds fixed entities, as `character[]` does.
+  bool is_constant = false;
 };
 
 inline bool has_names(const Module& module) { return module.script.rtti && module.script.sctoc; }
@@ -49,6 +51,8 @@ class Catalog {
   std::uint32_t place_of(const Module* module) const;
   // Null for a module without rtti, and for the host.
   ModuleLayouts* types_of(std::uint32_t module);
+  // How many layouts were in the table before.
+  std::uint32_t first_layout() const { return first_layout_; }
   // Also null for a layout that was in the table before.
   ModuleLayouts* describer_of(LayoutId layout) {
     return number_of(layout) >= first_layout_ ? types_of(layouts_[layout].module) : nullptr;
@@ -68,6 +72,9 @@ class Catalog {
   // For "Struct::method", `this`: the struct as an array would hold it. Else AnyHandle.
   LayoutId owner_of(std::uint32_t module, std::string_view function);
 
+  // Adds the layouts of the enums whose numbers may lie in ints, so that a save has them too.
+  void describe_enums_used_as_numbers();
+
   LayoutId fields_of(const TypeDeclaration& type);
   // With all its names, as in "cEgo", "character[0]" and "Character#0", in that order.
   std::vector<std::pair<std::string, Address>> fixed_entities() const;
@@ -82,7 +89,9 @@ class Catalog {
   void add_nameless_globals(std::uint32_t module);
   void add_bound_variables();
   void add(Global global);
+  std::map<std::string_view, LayoutId> find_imported_enums();
   LayoutId layout_of(detail::ScriptType type);
+  LayoutId layout_of_enum(detail::TypeKey key);
   const FunctionIndex& functions_of(std::uint32_t module);
 
   detail::Host& host_;
@@ -97,6 +106,7 @@ class Catalog {
   std::map<Address, std::uint32_t> globals_by_address_;
   std::unordered_map<Address, std::uint32_t> empty_globals_;
   std::unordered_map<const TypeDeclaration*, LayoutId> entity_fields_;
+  std::unordered_map<detail::TypeKey, LayoutId> bound_enums_;
 };
 
 }  // namespace ccs::saves

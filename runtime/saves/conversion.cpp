@@ -26,7 +26,8 @@ void add_copy(Plan& plan, std::uint32_t from, std::uint32_t to, std::uint32_t si
 
 void add_repeat(Plan& plan, const Plan& inner, std::uint32_t count, std::uint32_t from,
                 std::uint32_t to) {
-  if (!inner.steps.empty()) plan.steps.push_back({Action::Repeat, from, to, count, {}, &inner});
+  if (!inner.steps.empty() || !inner.drops.empty())
+    plan.steps.push_back({Action::Repeat, from, to, count, {}, &inner});
 }
 
 }  // namespace
@@ -59,6 +60,7 @@ const Plan& Converter::plan_struct(LayoutId from, LayoutId to) {
           same.mapped()->offset);
     } else {
       losses_.add(Problem::StateDropped, subject.words + " no longer exists");
+      made.drops.push_back({field.offset, &field, &subject});
     }
   }
   return *(known = &made);
@@ -69,7 +71,7 @@ void Converter::add(Plan& plan, Holder value, std::uint32_t from, std::uint32_t 
   const Layout& is = layouts_[value.to];
   if (was.size == 0) return;
   const bool are_alike = layouts_.are_alike(value.from, value.to);
-  if (are_alike && was.handle_count == 0) {
+  if (was.handle_count == 0 && layouts_.can_copy(value.from, value.to)) {
     add_copy(plan, from, to, was.size);
   } else if (was.is_handle() && is.is_handle()) {
     plan.steps.push_back({Action::Handle, from, to, 0, value});
@@ -93,6 +95,12 @@ void Converter::add(Plan& plan, Holder value, std::uint32_t from, std::uint32_t 
 void Converter::add_array(Plan& plan, Holder value, std::uint32_t from, std::uint32_t to) {
   const Layout& was = layouts_[value.from];
   const Layout& is = layouts_[value.to];
+  if (was.has_other_rows_than(is)) {
+    return losses_.add(Problem::StateNotConverted,
+                       fmt::format("{} had {} rows and now has {}", value.subject->words,
+                                   was.signature, is.signature),
+                       value.subject->module);
+  }
   const bool lacks_rows = was.name == kUnknownRows || is.name == kUnknownRows;
   if ((lacks_rows && was.count != is.count) ||
       layouts_[was.element].is(FixedArray) != layouts_[is.element].is(FixedArray)) {
@@ -126,7 +134,13 @@ double load_number(const Layout& layout, const std::uint8_t* place) {
 // A number goes into another type if that holds it exactly.
 void Converter::convert_number(Holder value, const std::uint8_t* from, std::uint8_t* to) {
   const Layout& is = layouts_[value.to];
-  const double number = load_number(layouts_[value.from], from);
+  double number = load_number(layouts_[value.from], from);
+  if (layouts_[value.from].is_enum()) {
+    const auto saved = read_unaligned<std::int32_t>(from);
+    const std::optional<std::int32_t> now = matching_.new_number(value.from, value.to, saved);
+    if (!now) return report_lost_enum(value, saved);
+    number = *now;
+  }
   std::array<std::uint8_t, kWordSize> bytes{};
   if (is.is(Float)) {
     write_unaligned(bytes.data(), static_cast<float>(number));
@@ -137,6 +151,17 @@ void Converter::convert_number(Holder value, const std::uint8_t* from, std::uint
   losses_.add(Problem::StateNotConverted,
               fmt::format("{} was '{}', and '{}' cannot hold its value", value.subject->words,
                           layouts_.spell(value.from), is.name),
+              value.subject->module);
+}
+
+void Converter::report_lost_enum(Holder value, std::int32_t number) {
+  const std::string_view name = layouts_.name_of_value(value.from, number);
+  const std::string& type = layouts_[value.from].name;
+  losses_.add(Problem::StateNotConverted,
+              name.empty() ? fmt::format("{} held {}, which now means another value of '{}'",
+                                         value.subject->words, number, type)
+                           : fmt::format("{} held '{}', and '{}' no longer has that value",
+                                         value.subject->words, name, type),
               value.subject->module);
 }
 

@@ -12,16 +12,11 @@
 #include <vector>
 
 #include "runtime/saves/layout.h"
+#include "runtime/saves/matching.h"
 #include "runtime/saves/problems.h"
 #include "vm/arena.h"
 
 namespace ccs::saves {
-
-// What a value is called in a report.
-struct Subject {
-  std::string words;  // "the field 'Player.health'"
-  std::string module{};
-};
 
 // A handle as it was declared, and as it is now.
 struct Holder {
@@ -42,9 +37,17 @@ struct Plan {
     const Plan* inner = nullptr;
   };
 
+  // A field that no longer exists.
+  struct Drop {
+    std::uint32_t from;
+    const Layout::Field* field;
+    const Subject* subject;
+  };
+
   std::uint32_t from_size = 0;
   std::uint32_t to_size = 0;
   std::vector<Step> steps{};
+  std::vector<Drop> drops{};
 
   bool is_copy() const {
     return steps.size() == 1 && steps[0].action == Step::Action::Copy &&
@@ -54,7 +57,8 @@ struct Plan {
 
 class Converter {
  public:
-  Converter(Layouts& layouts, Losses& losses) : layouts_(layouts), losses_(losses) {}
+  Converter(Layouts& layouts, const Matching& matching, Losses& losses)
+      : layouts_(layouts), matching_(matching), losses_(losses) {}
 
   // What the plan will lose is reported now, unless that depends on the value.
   const Plan& plan(LayoutId from, LayoutId to, Subject subject);
@@ -95,8 +99,10 @@ class Converter {
   void add_array(Plan& plan, Holder value, std::uint32_t from, std::uint32_t to);
   void report_mismatch(Holder value);
   void convert_number(Holder value, const std::uint8_t* from, std::uint8_t* to);
+  void report_lost_enum(Holder value, std::int32_t number);
 
   Layouts& layouts_;
+  const Matching& matching_;
   Losses& losses_;
   std::deque<Plan> plans_;
   std::deque<Subject> subjects_;

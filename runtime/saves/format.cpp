@@ -67,6 +67,31 @@ auto members(Is<Snapshot> auto& x) {
                   x.random_state, x.permanent, x.host_objects, x.host_bytes);
 }
 
+auto members(Is<Layout::Enumerator> auto& x) { return std::tie(x.name, x.value); }
+auto members(Is<SavedConstant> auto& x) { return std::tie(x.layout, x.value); }
+auto members(Is<Schedule::Wait> auto& x) { return std::tie(x.task, x.frames_left); }
+
+// What version 2 has added at the end of some records. For version 1, these keep their defaults.
+
+auto later_members(Is<Layout> auto& x) {
+  return std::tie(x.enumerators, x.is_used_as_number, x.size_enumerator);
+}
+auto later_members(Is<SavedVariable> auto& x) { return std::tie(x.is_constant); }
+auto later_members(Is<ObjectType> auto& x) { return std::tie(x.candidates); }
+auto later_members(Is<SavedFunction> auto& x) {
+  return std::tie(x.hash_without_constants, x.constants);
+}
+auto later_members(Is<Snapshot> auto& x) { return std::tie(x.waits); }
+
+template <typename T, typename Visit>
+void for_each_member(T& record, std::uint32_t version, Visit visit) {
+  const auto visit_all = [&](auto&... member) { (visit(member), ...); };
+  std::apply(visit_all, members(record));
+  if constexpr (requires { later_members(record); }) {
+    if (version > 1) std::apply(visit_all, later_members(record));
+  }
+}
+
 template <typename T>
 concept List = requires {
   typename T::value_type;
@@ -87,13 +112,13 @@ void write(Buffer& buffer, const T& value) {
     buffer.put(static_cast<Word>(value.size()));
     for (const auto& item : value) write(buffer, item);
   } else {
-    std::apply([&](const auto&... member) { (write(buffer, member), ...); }, members(value));
+    for_each_member(value, kFormatVersion, [&](const auto& member) { write(buffer, member); });
   }
 }
 
 // A list grows as its items are read, so a false count asks for no memory.
 template <typename T>
-void read(Cursor& cursor, T& value) {
+void read(Cursor& cursor, std::uint32_t version, T& value) {
   if constexpr (std::same_as<T, bool>) {
     value = cursor.word() != 0;
   } else if constexpr (std::is_scalar_v<T>) {
@@ -102,9 +127,10 @@ void read(Cursor& cursor, T& value) {
     const ByteSpan bytes = cursor.take(cursor.word());
     value.assign(bytes.begin(), bytes.end());
   } else if constexpr (List<T>) {
-    for (Word count = cursor.word(); count > 0; --count) read(cursor, value.emplace_back());
+    for (Word count = cursor.word(); count > 0; --count)
+      read(cursor, version, value.emplace_back());
   } else {
-    std::apply([&](auto&... member) { (read(cursor, member), ...); }, members(value));
+    for_each_member(value, version, [&](auto& member) { read(cursor, version, member); });
   }
 }
 
@@ -173,6 +199,7 @@ bool is_sound(const Layouts& layouts, const Layout& layout) {
   if (!layout.is(Struct) && !layout.is(Opaque) && !layout.fields.empty()) return false;
   if (!layout.is(FixedArray) && layout.count != 0) return false;
   if (!layout.is(FixedArray) && !layout.is_handle() && layout.element != LayoutId{}) return false;
+  if (layout.is_enum() && (!layout.is(Integer) || layout.size != kWordSize)) return false;
   switch (layout.kind) {
     case Integer: return layout.size == 1 || layout.size == 2 || layout.size == kWordSize;
     case Float:
@@ -188,11 +215,11 @@ bool is_sound(const Layouts& layouts, const Layout& layout) {
   return false;
 }
 
-void read_layouts(Cursor& cursor, Layouts& layouts) {
+void read_layouts(Cursor& cursor, std::uint32_t version, Layouts& layouts) {
   using enum Layout::Kind;
   for (Word count = cursor.word(); count > 0; --count) {
     Layout layout;
-    read(cursor, layout);
+    read(cursor, version, layout);
     expect(is_sound(layouts, layout), "a type contradicts itself");
     expect(layouts[layouts.add(std::move(layout))].depth <= Layouts::kDeepest,
            "types nest too deep");
@@ -218,8 +245,10 @@ void check_tables(const Snapshot& snapshot, const Header& header) {
     end += layouts[variable.layout].size;
   }
   expect(end == header.objects, "the values of the variables have the wrong size");
+  const auto is_layout = [&](LayoutId id) { return layouts.contains(id); };
   for (const ObjectType& type : snapshot.types) {
-    expect(type.kind <= ObjectType::Kind::DeadEntity && layouts.contains(type.layout) &&
+    expect(type.kind <= ObjectType::Kind::ExcludedEntity && layouts.contains(type.layout) &&
+               std::ranges::all_of(type.candidates, is_layout) &&
                std::max<std::size_t>(type.nesting, type.lineage.size()) <= Layouts::kDeepest,
            "a type of objects makes no sense");
   }
@@ -228,9 +257,10 @@ void check_tables(const Snapshot& snapshot, const Header& header) {
            (use.variable == kNone || use.variable < snapshot.variables.size());
   };
   for (const SavedFunction& function : snapshot.functions) {
-    expect(
-        function.module < snapshot.modules.size() && std::ranges::all_of(function.uses, is_known),
-        "a function makes no sense");
+    expect(function.module < snapshot.modules.size() &&
+               std::ranges::all_of(function.uses, is_known) &&
+               std::ranges::all_of(function.constants, is_layout, &SavedConstant::layout),
+           "a function makes no sense");
   }
   TaskId previous = TaskId::None;
   const auto is_whole = [&](const SavedFrame& frame) {
@@ -256,7 +286,11 @@ void check_names(const Snapshot& snapshot) {
   std::ranges::for_each(snapshot.variables, check, &SavedVariable::name);
   std::ranges::for_each(snapshot.functions, check, &SavedFunction::name);
   for (const ObjectType& type : snapshot.types) std::ranges::for_each(type.lineage, check);
-  for (Word i = 0; i < snapshot.layouts.size(); ++i) check(snapshot.layouts[LayoutId{i}].name);
+  for (Word i = 0; i < snapshot.layouts.size(); ++i) {
+    const Layout& layout = snapshot.layouts[LayoutId{i}];
+    check(layout.name);
+    std::ranges::for_each(layout.enumerators, check, &Layout::Enumerator::name);
+  }
 }
 
 void find_records(Snapshot& snapshot, const Header& header) {
@@ -291,8 +325,9 @@ Snapshot decode(std::istream& stream) {
   Snapshot snapshot;
   const Header header = read_whole_save(stream, snapshot.data);
   Cursor cursor(snapshot.data.bytes().first(header.size - sizeof(Checksum)).subspan(header.tables));
-  read_layouts(cursor, snapshot.layouts);
-  read(cursor, snapshot);
+  snapshot.version = header.version;
+  read_layouts(cursor, header.version, snapshot.layouts);
+  read(cursor, header.version, snapshot);
   expect(cursor.rest().empty(), "something follows its tables");
   check_tables(snapshot, header);
   check_names(snapshot);

@@ -8,7 +8,7 @@
 
 namespace ccs::saves {
 
-inline constexpr std::uint32_t kFormatVersion = 1;
+inline constexpr std::uint32_t kFormatVersion = 2;
 inline constexpr std::uint32_t kHeaderSize = 24;
 
 // Completes the snapshot's own buffer, so that the objects are not copied.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <set>
+#include <unordered_map>
 
 #include "runtime/saves/address_maps.h"
 #include "runtime/script_records.h"
+#include "support/name_notes.h"
 
 namespace ccs::saves {
 namespace {
@@ -26,6 +28,7 @@ class Identifier {
         instructions_(instructions_of(function)) {}
 
   SavedFunction run() && {
+    find_constants();
     for (const std::uint32_t position : instructions_) add({module_.script.code, position});
     use_signature(function_);
     if (const ScriptToc::Function* declaration = catalog_.declaration_of(function_)) {
@@ -33,12 +36,39 @@ class Identifier {
         use_type(catalog_.types_of(place_)->describe(declared_type(function_, local)));
       }
     }
-    return {place_, catalog_.name_of(function_),
-            static_cast<std::uint32_t>(&function_ - module_.bodies.data()), hash_of(code_.bytes()),
-            std::move(uses_)};
+    const std::uint64_t hash = hash_of(code_.bytes());
+    for (const std::uint32_t at : constants_in_code_) write_unaligned(code_.at(at), Word{0});
+    return {place_,
+            catalog_.name_of(function_),
+            static_cast<std::uint32_t>(&function_ - module_.bodies.data()),
+            hash,
+            std::move(uses_),
+            hash_of(code_.bytes()),
+            std::move(constants_)};
   }
 
  private:
+  void find_constants() {
+    const ScriptToc::Function* declaration = catalog_.declaration_of(function_);
+    if (declaration == nullptr) return;
+    notes::for_each(module_.script.sctoc.value().names, declaration->name, notes::kConstant,
+                    [&](std::string_view note) {
+                      const auto [first, second] = notes::split(note);
+                      const auto position = ascii::parse_number<std::uint32_t>(first);
+                      const auto type = ascii::parse_number<std::uint32_t>(second);
+                      if (position && type) enums_by_position_[*position] = *type;
+                    });
+  }
+
+  void add_number(std::uint32_t position, Word word) {
+    if (const auto type = enums_by_position_.find(position); type != enums_by_position_.end()) {
+      constants_.push_back(
+          {catalog_.types_of(place_)->element_with_id(type->second), as_int(word)});
+      constants_in_code_.push_back(code_.size());
+    }
+    code_.put(word);
+  }
+
   void add(Instruction instruction) {
     const Opcode opcode = instruction.opcode();
     code_.put(to_word(number_of(opcode)));
@@ -67,7 +97,7 @@ class Identifier {
       case FixupType::Function:
         return add_callee(catalog_.name_of(module_.function_at(word)), &module_.function_at(word));
       case FixupType::Import: return add_import(module_.import_at(position));
-      default: return code_.put(word);
+      default: return add_number(position, word);
     }
   }
 
@@ -139,10 +169,13 @@ class Identifier {
     if (declaration == nullptr) return;
     ModuleLayouts& types = *catalog_.types_of(catalog_.place_of(function.module));
     use_type(catalog_.owner_of(catalog_.place_of(function.module), catalog_.name_of(function)));
-    use_type(types.describe({declaration->return_type_id, declaration->return_field_flags}));
     const ScriptToc& toc = function.module->script.sctoc.value();
+    use_type(
+        types.describe(with_notes({declaration->return_type_id, declaration->return_field_flags},
+                                  toc.names, declaration->name)));
     for (const ScriptToc::Parameter& parameter : parameters_of(toc, *declaration)) {
-      use_type(types.describe({parameter.type_id, parameter.flags}));
+      use_type(types.describe(
+          with_notes({parameter.type_id, parameter.flags}, toc.names, parameter.name)));
     }
   }
 
@@ -156,6 +189,9 @@ class Identifier {
   Buffer code_;
   std::vector<Use> uses_;
   std::set<const Function*> callees_;
+  std::unordered_map<std::uint32_t, std::uint32_t> enums_by_position_;  // The ids of their types.
+  std::vector<SavedConstant> constants_;
+  std::vector<std::uint32_t> constants_in_code_;
 };
 
 }  // namespace

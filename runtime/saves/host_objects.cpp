@@ -28,7 +28,9 @@ Address ObjectBuilder::make_other(ObjectId id, ByteSpan body, const ObjectType& 
       heap_.kill(entity);
       return entity;
     }
-    default: return make_entity(id, body, type);
+    case Kind::ExcludedEntity: return 0;
+    // Without its original, an entity has no bytes to be made from.
+    default: return originals_.empty() ? make_entity(id, body, type) : 0;
   }
 }
 
@@ -139,6 +141,7 @@ Object ObjectBuilder::find_fixed_entity(const std::string& name) {
 }
 
 Object ObjectBuilder::unserialise(const EntityBody& body, const std::string& type) {
+  if (detail::Restorers::is_excluded(host_, type)) return {};
   const EntityRestorer* restorer = detail::Restorers::find(host_, type);
   if (restorer == nullptr) {
     losses_.add(Problem::StateDropped,

@@ -86,7 +86,7 @@ class Describer {
   Json all_but_objects() {
     Json all;
     all["kind"] = "save";
-    all["version"] = kFormatVersion;
+    all["version"] = snapshot_.version;
     all["size"] = snapshot_.data.size();
     Json modules = Json::array();
     for (const SavedModule& module : snapshot_.modules) {
@@ -138,12 +138,21 @@ class Describer {
   Json value(LayoutId id, const std::uint8_t* place) {
     spend(kWorkPerValue);
     const Layout& layout = layouts_[id];
+    if (layout.is_enum()) return enum_value(id, read_unaligned<std::int32_t>(place));
     if (layout.is_number()) return json_number(layout, place);
     if (layout.is_handle()) return handle(read_unaligned<Word>(place));
     if (layout.is(Layout::Kind::FixedArray)) return elements(layout.element, layout.count, place);
     const ByteSpan bytes(place, layout.size);
     if (layout.is(Layout::Kind::Text)) return as_text(bytes).substr(0, as_text(bytes).find('\0'));
     return layout.is(Layout::Kind::Opaque) ? opaque(layout, bytes) : fields(layout, place);
+  }
+
+  Json enum_value(LayoutId id, std::int32_t number) {
+    const std::string_view name = layouts_.name_of_value(id, number);
+    if (name.empty()) return number;
+    if (name == "true" || name == "false") return name == "true";
+    spend(kWorkPerField);
+    return {{"enum", repeat(name)}, {"number", number}};
   }
 
   Json fields(const Layout& layout, const std::uint8_t* place) {
@@ -188,6 +197,7 @@ class Describer {
                 {"object", handle(delegate.object)}};
       }
       case Kind::DeadEntity: return "destroyed";
+      case Kind::ExcludedEntity: return "not saved";
       default: return entity(type, EntityBody(body, layouts_[type.layout].size));
     }
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "runtime/saves/enums.h"
 #include "runtime/saves/problems.h"
 
 namespace ccs::saves {
@@ -44,6 +45,12 @@ LayoutId Layouts::add_opaque(std::uint32_t size, const std::vector<HandleRun>& h
     opaque.fields.push_back({"", run.offset, run.count == 1 ? any : add_array(any, run.count)});
   }
   return add(std::move(opaque));
+}
+
+Layouts Layouts::first(std::uint32_t count) const {
+  Layouts copy;
+  copy.layouts_.assign(layouts_.begin(), layouts_.begin() + count);
+  return copy;
 }
 
 void Layouts::note_omission(std::string_view type, std::string_view reason) {
@@ -102,6 +109,11 @@ LayoutId Layouts::innermost(LayoutId id) const {
   return (*this)[id].is(DynamicArray) ? (*this)[id].element : id;
 }
 
+LayoutId Layouts::without_dimensions(LayoutId id) const {
+  while ((*this)[id].is(FixedArray)) id = (*this)[id].element;
+  return id;
+}
+
 bool Layouts::are_alike(LayoutId a, LayoutId b) {
   if (a == b) return true;
   if (const auto known = alike_.find({a, b}); known != alike_.end()) return known->second;
@@ -109,9 +121,40 @@ bool Layouts::are_alike(LayoutId a, LayoutId b) {
   return alike_[{a, b}] = are_so;
 }
 
+bool Layouts::can_copy(LayoutId from, LayoutId to) {
+  if (from == to) return true;
+  if (!are_alike(from, to)) return false;
+  if (const auto known = copyable_.find({from, to}); known != copyable_.end()) return known->second;
+  const Layout& was = (*this)[from];
+  const Layout& is = (*this)[to];
+  const bool can =
+      (!was.is_enum() || is.is_enum()) && renumbering(from, to).empty() &&
+      (!was.is(FixedArray) || can_copy(was.element, is.element)) &&
+      std::ranges::equal(was.fields, is.fields, [&](const auto& one, const auto& other) {
+        return can_copy(one.layout, other.layout);
+      });
+  return copyable_[{from, to}] = can;
+}
+
+const Renumbering& Layouts::renumbering(LayoutId from, LayoutId to) {
+  const auto [entry, is_new] = renumberings_.try_emplace({from, to});
+  if (is_new && (*this)[from].is_enum() && (*this)[to].is_enum())
+    entry->second = find_renumbering((*this)[from], (*this)[to]);
+  return entry->second;
+}
+
+std::string_view Layouts::name_of_value(LayoutId id, std::int32_t value) const {
+  const std::vector<Layout::Enumerator>& all = (*this)[id].enumerators;
+  if (all.empty()) return {};
+  const auto [entry, is_new] = value_names_.try_emplace(id);
+  for (std::size_t i = 0; is_new && i < all.size(); ++i) entry->second.emplace(all[i].value, i);
+  const auto found = entry->second.find(value);
+  return found != entry->second.end() ? all[found->second].name : std::string_view();
+}
+
 bool Layouts::compare(const Layout& a, const Layout& b) {
   if (a.kind != b.kind || a.size != b.size || a.count != b.count) return false;
-  if (a.is(FixedArray)) return are_alike(a.element, b.element);
+  if (a.is(FixedArray)) return !a.has_other_rows_than(b) && are_alike(a.element, b.element);
   if (a.is_handle()) {
     const Layout& first = (*this)[a.element];
     const Layout& second = (*this)[b.element];
@@ -144,29 +187,46 @@ std::optional<std::string> Layouts::find_difference(LayoutId a, LayoutId b) {
 }
 
 std::optional<std::uint32_t> Layouts::map_offset(LayoutId from, LayoutId to, std::uint32_t offset) {
-  if (are_alike(from, to)) return offset;
-  const auto within = [&](LayoutId a, LayoutId b, std::uint32_t old_start, std::uint32_t start) {
-    const std::optional<std::uint32_t> inner = map_offset(a, b, offset - old_start);
-    return inner ? std::optional(start + *inner) : std::nullopt;
-  };
-  const Layout& was = (*this)[from];
-  const Layout& is = (*this)[to];
-  if (was.kind != is.kind || offset >= was.size) return std::nullopt;
-  if (was.is(FixedArray)) {
-    const std::uint32_t stride = (*this)[was.element].size;
-    const std::uint32_t index = offset / stride;
-    if (index >= is.count) return std::nullopt;
-    return within(was.element, is.element, index * stride, index * (*this)[is.element].size);
-  }
-  if (!was.is(Struct)) return std::nullopt;
-  for (const Layout::Field& field : was.fields) {
-    if (offset - field.offset >= (*this)[field.layout].size) continue;
-    const auto same = std::ranges::find(is.fields, field.name, &Layout::Field::name);
-    if (same != is.fields.end()) {
-      return within(field.layout, same->layout, field.offset, same->offset);
+  const std::optional<Slot> found = descend(
+      from, to, offset, [&](LayoutId a, LayoutId b, std::uint32_t) { return are_alike(a, b); });
+  return found ? std::optional(found->offset) : std::nullopt;
+}
+
+std::optional<Slot> Layouts::find_part(LayoutId from, LayoutId to, Slot part) {
+  return descend(from, to, part.offset, [&](LayoutId a, LayoutId, std::uint32_t offset) {
+    return a == part.layout && offset == 0;
+  });
+}
+
+template <typename IsGoal>
+std::optional<Slot> Layouts::descend(LayoutId from, LayoutId to, std::uint32_t offset,
+                                     IsGoal is_goal) {
+  std::uint32_t start = 0;
+  while (!is_goal(from, to, offset)) {
+    const Layout& was = (*this)[from];
+    const Layout& is = (*this)[to];
+    if (was.kind != is.kind || offset >= was.size) return std::nullopt;
+    if (was.is(FixedArray)) {
+      const std::uint32_t stride = (*this)[was.element].size;
+      if (offset / stride >= is.count) return std::nullopt;
+      start += offset / stride * (*this)[is.element].size;
+      offset %= stride;
+      from = was.element;
+      to = is.element;
+      continue;
     }
+    const auto field = std::ranges::find_if(was.fields, [&](const Layout::Field& candidate) {
+      return offset - candidate.offset < (*this)[candidate.layout].size;
+    });
+    if (!was.is(Struct) || field == was.fields.end()) return std::nullopt;
+    const auto same = std::ranges::find(is.fields, field->name, &Layout::Field::name);
+    if (same == is.fields.end()) return std::nullopt;
+    start += same->offset;
+    offset -= field->offset;
+    from = field->layout;
+    to = same->layout;
   }
-  return std::nullopt;
+  return Slot{start + offset, to};
 }
 
 }  // namespace ccs::saves

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -37,19 +38,30 @@ struct Layout {
     std::uint32_t offset = 0;
     LayoutId layout{};
   };
+  struct Enumerator {
+    std::string name;
+    std::int32_t value = 0;
+  };
 
   Kind kind = Kind::Pointer;
   std::uint32_t size = kWordSize;
   std::string name{};
   std::uint32_t module = 0;  // Whose rtti has the name.
   std::string location{};    // The header or script that declares a struct.
-  std::string signature{};   // Of a delegate, which rtti has as a struct.
+  // Of a delegate, which rtti has as a struct. For an array named kUnknownRows, the number of its
+  // rows if the code shows that.
+  std::string signature{};
   std::vector<std::string> ancestors{};
   std::vector<Field> fields{};  // The inherited ones too. In order, and without overlap.
   // What a fixed array holds, or a pointer leads to, if that is known. For a dynamic array it is
   // the innermost element, as rtti does not tell `int[]` from `int[][]`.
   LayoutId element{};
   std::uint32_t count = 0;  // Of a fixed array.
+  // An enum is an Integer with named values. Its scripts may use those as indices or plain numbers
+  // too, and the greatest one as the size of an array.
+  std::vector<Enumerator> enumerators{};
+  bool is_used_as_number = false;
+  std::string size_enumerator{};
 
   // Layouts::add works these out.
   std::uint32_t handle_count = 0;
@@ -58,10 +70,18 @@ struct Layout {
   bool is(Kind wanted) const { return kind == wanted; }
   bool is_number() const { return is(Kind::Integer) || is(Kind::Float); }
   bool is_handle() const { return is(Kind::Pointer) || is(Kind::DynamicArray); }
+  bool is_enum() const { return !enumerators.empty(); }
   bool is_a(std::string_view type) const;
+  // For two fixed arrays.
+  bool has_other_rows_than(const Layout& other) const {
+    return !signature.empty() && !other.signature.empty() && signature != other.signature;
+  }
 };
 
-// A handle within a layout.
+// What becomes of the numbers of an enum whose meaning has changed. Nothing means that one is lost.
+using Renumbering = std::unordered_map<std::int32_t, std::optional<std::int32_t>>;
+
+// A handle, or another part, within a layout.
 struct Slot {
   std::uint32_t offset;
   LayoutId layout;
@@ -79,6 +99,9 @@ class Layouts {
   LayoutId add_array(LayoutId element, std::uint32_t count);
   // Handles that do not lie within the size are left out.
   LayoutId add_opaque(std::uint32_t size, const std::vector<HandleRun>& handles);
+
+  // A table of the first `count` layouts.
+  Layouts first(std::uint32_t count) const;
 
   // References stay good as more are added.
   Layout& operator[](LayoutId id) { return layouts_[number_of(id)]; }
@@ -98,22 +121,39 @@ class Layouts {
   std::vector<Slot> slots_of(LayoutId id) const;
   // The element of a dynamic array, and anything else itself.
   LayoutId innermost(LayoutId id) const;
+  // The same for fixed arrays.
+  LayoutId without_dimensions(LayoutId id) const;
 
-  // Whether the same bytes mean the same in both. Of what handles lead to, only the name counts.
+  // Whether the same bytes mean the same in both, but for the numbers of enums. Of what handles
+  // lead to, only the name counts.
   bool are_alike(LayoutId a, LayoutId b);
+  // Whether they are alike, and each enum that `from` holds by value keeps its numbers in `to`.
+  bool can_copy(LayoutId from, LayoutId to);
+  // Empty unless both are enums.
+  const Renumbering& renumbering(LayoutId from, LayoutId to);
+  // The first name of an enum's value. Empty if it has none.
+  std::string_view name_of_value(LayoutId id, std::int32_t value) const;
   // The name of a type that differs, in these or in all that their handles lead to.
   std::optional<std::string> find_difference(LayoutId a, LayoutId b);
   // Where a place in `from` lies in `to`, by the names of fields.
   std::optional<std::uint32_t> map_offset(LayoutId from, LayoutId to, std::uint32_t offset);
+  // The same for a field or an element, however deep, with the layout that it has in `to`.
+  std::optional<Slot> find_part(LayoutId from, LayoutId to, Slot part);
 
  private:
   using Pair = std::pair<LayoutId, LayoutId>;
 
   void add_slots(LayoutId id, std::uint32_t offset, std::vector<Slot>& slots) const;
+  template <typename IsGoal>
+  std::optional<Slot> descend(LayoutId from, LayoutId to, std::uint32_t offset, IsGoal is_goal);
   bool compare(const Layout& a, const Layout& b);
 
   std::deque<Layout> layouts_;
   std::map<Pair, bool> alike_;
+  std::map<Pair, bool> copyable_;
+  std::map<Pair, Renumbering> renumberings_;
+  // For each enum that has been asked about, the index of the first name of each value.
+  mutable std::map<LayoutId, std::unordered_map<std::int32_t, std::size_t>> value_names_;
   std::string omission_;
   std::size_t inherited_bytes_ = 0;
 };

@@ -5,17 +5,13 @@
 #include <algorithm>
 #include <set>
 
+#include "runtime/saves/enums.h"
 #include "support/ascii.h"
 
 namespace ccs::saves {
 namespace {
 
 constexpr std::string_view kOf = "::";
-
-// A member's new name may be given with its struct.
-std::string without_owner(const std::string& name) {
-  return name.substr(name.find_last_of(":.") + 1);
-}
 
 // For a list of types, such as a signature.
 template <typename Rename>
@@ -83,6 +79,12 @@ void Matching::rename_types(Snapshot& snapshot, const Renames& renames) {
 
   for (Word i = 0; i < layouts.size(); ++i) {
     Layout& layout = layouts[LayoutId{i}];
+    if (layout.is_enum()) {
+      rename_all(layout.enumerators, &Layout::Enumerator::name, members,
+                 {layout.name + std::string(kOf), ""});
+      if (members.contains(layout.size_enumerator))
+        layout.size_enumerator = members[layout.size_enumerator];
+    }
     if (!layout.is(Layout::Kind::Struct)) continue;
     std::vector<std::string> owners;
     const auto rename = [&](std::string& name) {
@@ -105,9 +107,11 @@ void Matching::rename_types(Snapshot& snapshot, const Renames& renames) {
 }
 
 Matching::Matching(const Snapshot& snapshot, Catalog& catalog, const Renames& renames,
-                   Modules modules, Losses& losses)
-    : snapshot_(snapshot), catalog_(catalog), renames_(renames) {
-  match_modules(modules);
+                   std::optional<ModulePlaces> modules, Losses& losses)
+    : snapshot_(snapshot),
+      catalog_(catalog),
+      renames_(renames),
+      modules_(modules ? *std::move(modules) : match_by_name()) {
   for (std::uint32_t i = 0; i < modules_.size(); ++i) {
     const SavedModule& saved = snapshot.modules[i];
     if (!is_verbatim(i)) continue;
@@ -120,26 +124,65 @@ Matching::Matching(const Snapshot& snapshot, Catalog& catalog, const Renames& re
          now.script.name);
   }
   match_variables(losses);
+  match_enums(losses);
 }
 
-// Modules of one name match in the order in which they were linked.
-void Matching::match_modules(Modules how) {
+ModulePlaces Matching::match_by_name() const {
   std::vector<std::string> names;
   for (const SavedModule& saved : snapshot_.modules) names.push_back(saved.name);
   rename_all(names, renames_);
-  std::multimap<std::string_view, std::uint32_t> unmatched;
-  for (const Module* module : catalog_.modules()) {
-    unmatched.emplace(module->script.name, catalog_.place_of(module));
+  std::map<std::string_view, std::uint32_t> counts;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    const std::string& name = snapshot_.modules[i].name;
+    const auto renamed = renames_.find(fmt::format("{}#{}", name, ++counts[name]));
+    if (renamed != renames_.end()) names[i] = renamed->second;
   }
-  for (const std::string& name : names) {
-    std::optional<std::uint32_t> match;
-    if (how == Modules::InOrder) {
-      match = static_cast<std::uint32_t>(modules_.size());
-    } else if (unmatched.contains(name)) {
-      match = unmatched.extract(unmatched.lower_bound(name)).mapped();
-    }
-    modules_.push_back(match);
+  return match_modules(snapshot_.modules, names, catalog_.modules());
+}
+
+void Matching::match_enums(Losses& losses) {
+  Layouts& layouts = catalog_.layouts();
+  for (Word i = 0; i < catalog_.first_layout(); ++i) {
+    const Layout& was = layouts[LayoutId{i}];
+    const std::optional<LayoutId> now = was.is_enum() ? find_enum(LayoutId{i}) : std::nullopt;
+    if (!now) continue;
+    enums_[LayoutId{i}] = *now;
+    const Renumbering& renumbering = layouts.renumbering(LayoutId{i}, *now);
+    for (const auto& [number, successor] : renumbering) changed_numbers_.insert(number);
+    const auto change =
+        was.is_used_as_number ? describe_renumbering(was, renumbering) : std::nullopt;
+    if (!change) continue;
+    losses.add(
+        Problem::StateNotConverted,
+        fmt::format(
+            "the enum '{}' is also used as an index or a plain number, and those cannot follow "
+            "its renumbering: {}",
+            was.name, *change),
+        name_of_module(was.module));
   }
+}
+
+// The names of values are global, so they show an enum whose own name has changed.
+std::optional<LayoutId> Matching::find_enum(LayoutId saved) const {
+  const Layout& was = snapshot_.layouts[saved];
+  ModuleLayouts* types = catalog_.types_of(module(was.module).value_or(kHost));
+  if (types == nullptr) return std::nullopt;
+  if (const auto same = types->find(was.name); same && snapshot_.layouts[*same].is_enum())
+    return same;
+  for (const Layout::Enumerator& named : was.enumerators) {
+    if (const std::optional<LayoutId> other = types->find_enum_with(named.name)) return other;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::int32_t> Matching::new_number(LayoutId from, LayoutId to,
+                                                 std::int32_t number) const {
+  // A variable that has become an int gets the number that its value has now.
+  if (const auto now = enums_.find(from); now != enums_.end() && !snapshot_.layouts[to].is_enum())
+    to = now->second;
+  const Renumbering& renumbering = catalog_.layouts().renumbering(from, to);
+  const auto moved = renumbering.find(number);
+  return moved != renumbering.end() ? moved->second : number;
 }
 
 bool Matching::is_verbatim(std::uint32_t saved) const {
@@ -162,7 +205,7 @@ void Matching::match_variables(Losses& losses) {
       const SavedVariable& variable = *first++;
       std::optional<Destination>& found = variables_.emplace_back(find(variable, name));
       if (found && found->global != kNone && !filled.insert(found->global).second) found.reset();
-      if (found || snapshot_.layouts[variable.layout].size == 0) continue;
+      if (found || variable.is_constant || snapshot_.layouts[variable.layout].size == 0) continue;
       const Subject subject = subject_of(variable);
       losses.add(
           Problem::StateDropped,
@@ -206,6 +249,7 @@ std::uint32_t Matching::find_global(std::optional<std::uint32_t> module,
 }
 
 std::optional<LayoutId> Matching::type(LayoutId saved) const {
+  if (const auto now = enums_.find(saved); now != enums_.end()) return now->second;
   const Layout& layout = snapshot_.layouts[saved];
   const bool is_pointer = layout.is(Layout::Kind::Pointer);
   const Layout& named = is_pointer ? snapshot_.layouts[layout.element] : layout;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "support/ascii.h"
+#include "support/name_notes.h"
 
 namespace ccs::saves {
 namespace {
@@ -28,31 +29,48 @@ Layout::Kind kind_of(const Rtti::Type& type, std::string_view name) {
 std::vector<std::uint32_t> parse_dimensions(std::string_view text, std::uint32_t count) {
   std::vector<std::uint32_t> dimensions;
   while (text.size() > 1 && dimensions.size() < kMostDimensions) {
-    text.remove_prefix(1);
     const std::string_view digits = text.substr(0, text.find_first_of(",]"));
     const std::uint32_t dimension = ascii::parse_number<std::uint32_t>(digits).value_or(0);
     if (dimension == 0 || count % dimension != 0) return {};
     count /= dimension;
     dimensions.insert(dimensions.begin(), dimension);
-    text.remove_prefix(digits.size());
+    text.remove_prefix(std::min(digits.size() + 1, text.size()));
   }
   return count == 1 ? dimensions : std::vector<std::uint32_t>();
 }
 
-}  // namespace
-
-std::string_view note_after(const NameTable& names, std::uint32_t name) {
-  const std::string_view next =
-      names.at(name + static_cast<std::uint32_t>(names.at(name).size()) + 1);
-  return next.starts_with('[') || next.starts_with('(') ? next : "";
+std::map<std::uint64_t, std::set<std::uint32_t>> bounds_by_size(const Module& module) {
+  std::map<std::uint64_t, std::set<std::uint32_t>> bounds;
+  for (const Function& function : module.bodies) {
+    std::uint32_t bound = 0;
+    for (std::uint32_t at = function.entry; at < function.end; at = function.at(at).end()) {
+      const Instruction next = function.at(at);
+      if (bound != 0 && next.opcode() == Opcode::Mul)
+        bounds[std::uint64_t{bound} * next.literal(1)].insert(bound);
+      bound = next.opcode() == Opcode::CheckBounds ? next.literal(1) : 0;
+    }
+  }
+  return bounds;
 }
 
-ModuleLayouts::ModuleLayouts(const Rtti& rtti, std::uint32_t module, Layouts& layouts,
+}  // namespace
+
+Declared with_notes(Declared declared, const NameTable& names, std::uint32_t name) {
+  declared.type_id = notes::declared_type_id(names, name, declared.type_id);
+  declared.dimensions = notes::find(names, name, notes::kDimensions).value_or("");
+  return declared;
+}
+
+ModuleLayouts::ModuleLayouts(const Module& owner, std::uint32_t module, Layouts& layouts,
                              TypeTable& heap_types)
-    : rtti_(rtti), module_(module), layouts_(layouts), heap_types_(heap_types, rtti) {
-  for (const Rtti::Type& type : rtti.types) {
+    : owner_(owner),
+      rtti_(owner.script.rtti.value()),
+      module_(module),
+      layouts_(layouts),
+      heap_types_(heap_types, rtti_) {
+  for (const Rtti::Type& type : rtti_.types) {
     types_.emplace(type.id, &type);
-    if (!has(&type, Rtti::Type::kArray)) ids_by_name_.emplace(rtti.names.at(type.name), type.id);
+    if (!has(&type, Rtti::Type::kArray)) ids_by_name_.emplace(rtti_.names.at(type.name), type.id);
     if (has(&type, Rtti::Type::kArray)) arrays_by_element_.emplace(type.base_id, type.id);
   }
 }
@@ -78,6 +96,25 @@ std::optional<LayoutId> ModuleLayouts::find_element(std::string_view name) {
 
 LayoutId ModuleLayouts::dynamic_array_of(LayoutId element) {
   return describe({ids_[element], Rtti::Field::kPointer | Rtti::Field::kArray});
+}
+
+void ModuleLayouts::describe_enums_used_as_numbers() {
+  for (const Rtti::Type& type : rtti_.types) {
+    if (notes::find(rtti_.names, type.name, notes::kNumber)) element_with_id(type.id);
+  }
+}
+
+std::optional<LayoutId> ModuleLayouts::find_enum_with(std::string_view value_name) {
+  if (enums_by_value_.empty()) {
+    enums_by_value_[""] = 0;
+    for (const Rtti::Type& type : rtti_.types) {
+      if (has(&type, Rtti::Type::kStruct | Rtti::Type::kManaged | Rtti::Type::kArray)) continue;
+      for (const Layout::Enumerator& named : layouts_[value(type.id, 0)].enumerators)
+        enums_by_value_.emplace(named.name, type.id);
+    }
+  }
+  const auto found = enums_by_value_.find(value_name);
+  return found != enums_by_value_.end() ? std::optional(value(found->second, 0)) : std::nullopt;
 }
 
 std::optional<TypeId> ModuleLayouts::object_type(LayoutId body) try {
@@ -126,11 +163,23 @@ LayoutId ModuleLayouts::fixed_array(LayoutId element, const Declared& declared) 
   const std::vector<std::uint32_t> dimensions = parse_dimensions(declared.dimensions, count);
   if (dimensions.empty()) {
     const LayoutId array = layouts_.add_array(element, count);
-    if (count != declared.element_count) layouts_[array].name = kUnknownRows;
+    if (count == declared.element_count) return array;
+    layouts_[array].name = kUnknownRows;
+    layouts_[array].signature = rows_shown_by_code(layouts_[array].size, declared.element_count);
     return array;
   }
   for (const std::uint32_t dimension : dimensions) element = layouts_.add_array(element, dimension);
   return element;
+}
+
+// AGS's compiler records only the sum of the dimensions, which is the same for [2,3] and [3,2]. But
+// it checks a first index against the number of rows, and then multiplies it by the size of a row.
+std::string ModuleLayouts::rows_shown_by_code(std::uint32_t size, std::uint32_t sum_of_dimensions) {
+  if (!bounds_) bounds_ = bounds_by_size(owner_);
+  const std::set<std::uint32_t>& bounds = (*bounds_)[size];
+  const bool has_one = !bounds.empty() && *bounds.begin() < sum_of_dimensions &&
+                       (bounds.size() == 1 || *std::next(bounds.begin()) >= sum_of_dimensions);
+  return has_one ? std::to_string(*bounds.begin()) : "";
 }
 
 LayoutId ModuleLayouts::element(std::uint32_t id, std::uint32_t depth) {
@@ -180,6 +229,7 @@ LayoutId ModuleLayouts::value(std::uint32_t id, std::uint32_t depth) {
     layout.name = rtti_.names.at(type->name);
     layout.kind = kind_of(*type, layout.name);
     layout.size = type->size;
+    if (layout.is(Integer) && layout.size == kWordSize) add_enumerators(layout, *type);
   }
   if (layout.is(Struct)) {
     values_[id] = layouts_.add_opaque(0, {});  // For a struct that claims to hold itself.
@@ -190,11 +240,25 @@ LayoutId ModuleLayouts::value(std::uint32_t id, std::uint32_t depth) {
   return values_[id] = added;
 }
 
+// In a damaged object, any number of types could share one long list of values.
+void ModuleLayouts::add_enumerators(Layout& layout, const Rtti::Type& type) {
+  if (bytes_of_notes_ > rtti_.names.bytes.size()) return;
+  bytes_of_notes_ +=
+      notes::for_each(rtti_.names, type.name, notes::kValue, [&](std::string_view note) {
+        const auto [number, name] = notes::split(note);
+        if (const auto parsed = ascii::parse_number<std::int32_t>(number))
+          layout.enumerators.push_back({std::string(name), *parsed});
+      });
+  layout.is_used_as_number = notes::find(rtti_.names, type.name, notes::kNumber).has_value();
+  layout.size_enumerator = notes::find(rtti_.names, type.name, notes::kSize).value_or("");
+}
+
 void ModuleLayouts::add_fields(Layout& layout, const Rtti::Type& type, std::uint32_t depth) {
   if (type.location < rtti_.locations.size()) {
     layout.location = rtti_.names.at(rtti_.locations[type.location].name);
   }
-  layout.signature = note_after(rtti_.names, type.name);
+  if (const auto signature = notes::find(rtti_.names, type.name, notes::kSignature))
+    layout.signature = std::string(notes::kSignature).append(*signature);
   std::uint32_t end = 0;
   const auto add = [&](Layout::Field field) {
     const Layout& held = layouts_[field.layout];
@@ -224,8 +288,9 @@ void ModuleLayouts::add_fields(Layout& layout, const Rtti::Type& type, std::uint
   for (std::size_t i = 0; i < own.size() && own[i].offset <= type.size; ++i) {
     const Rtti::Field& field = own[i];
     const std::uint32_t next = std::min(i + 1 < own.size() ? own[i + 1].offset : ~0U, type.size);
-    const Declared declared{field.type_id, field.flags, field.element_count,
-                            note_after(rtti_.names, field.name), next - field.offset};
+    const Declared declared =
+        with_notes({field.type_id, field.flags, field.element_count, {}, next - field.offset},
+                   rtti_.names, field.name);
     add({std::string(rtti_.names.at(field.name)), field.offset, declared_layout(declared, depth)});
   }
 }

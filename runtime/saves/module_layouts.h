@@ -5,11 +5,14 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "ccscript/reflection.h"
+#include "linker/module.h"
 #include "runtime/saves/layout.h"
 
 namespace ccs::saves {
@@ -24,13 +27,13 @@ struct Declared {
   std::optional<std::uint32_t> room{};
 };
 
-// Our compiler follows some names with an entry of which AGS knows nothing: "[2,3]" for an array
-// of rows, and "(int, String) void" for a delegate. Empty if there is none.
-std::string_view note_after(const NameTable& names, std::uint32_t name);
+// Adds what the notes after its name say: the dimensions of an array, and which enum an int is.
+Declared with_notes(Declared declared, const NameTable& names, std::uint32_t name);
 
 class ModuleLayouts {
  public:
-  ModuleLayouts(const Rtti& rtti, std::uint32_t module, Layouts& layouts, TypeTable& heap_types);
+  // The owner must have rtti. `module` is its number in the layouts.
+  ModuleLayouts(const Module& owner, std::uint32_t module, Layouts& layouts, TypeTable& heap_types);
 
   LayoutId describe(const Declared& declared);
   // A struct itself, or a number.
@@ -40,6 +43,11 @@ class ModuleLayouts {
   LayoutId element_with_id(std::uint32_t type_id) { return describe({type_id, 0}); }
   LayoutId dynamic_array_of(LayoutId element);
 
+  // Adds the layouts of the enums that the module also uses as indices or plain numbers.
+  void describe_enums_used_as_numbers();
+  // The enum that has a value of this name.
+  std::optional<LayoutId> find_enum_with(std::string_view value_name);
+
   // What the module's `new` gives for these. `nesting` counts the arrays within an array.
   std::optional<TypeId> object_type(LayoutId body);
   std::optional<TypeId> array_type(LayoutId element, std::uint32_t nesting);
@@ -48,12 +56,15 @@ class ModuleLayouts {
   const Rtti::Type* type_with_id(std::uint32_t id) const;
   LayoutId declared_layout(const Declared& declared, std::uint32_t depth);
   LayoutId fixed_array(LayoutId element, const Declared& declared);
+  std::string rows_shown_by_code(std::uint32_t size, std::uint32_t sum_of_dimensions);
   LayoutId value(std::uint32_t id, std::uint32_t depth);
   LayoutId element(std::uint32_t id, std::uint32_t depth);
   LayoutId add_handle(Layout::Kind kind, std::uint32_t id);
   void add_fields(Layout& layout, const Rtti::Type& type, std::uint32_t depth);
+  void add_enumerators(Layout& layout, const Rtti::Type& type);
   void resolve_handles();
 
+  const Module& owner_;
   const Rtti& rtti_;
   std::uint32_t module_;
   Layouts& layouts_;
@@ -61,6 +72,10 @@ class ModuleLayouts {
   std::unordered_map<std::uint32_t, const Rtti::Type*> types_;
   std::unordered_map<std::string_view, std::uint32_t> ids_by_name_;
   std::unordered_map<std::uint32_t, std::uint32_t> arrays_by_element_;
+  std::unordered_map<std::string_view, std::uint32_t> enums_by_value_;  // Filled on demand.
+  std::size_t bytes_of_notes_ = 0;
+  // The bounds that the code checks indices against, by the size of the array. Filled on demand.
+  std::optional<std::map<std::uint64_t, std::set<std::uint32_t>>> bounds_;
   std::unordered_map<std::uint32_t, LayoutId> values_;
   std::map<std::pair<Layout::Kind, std::uint32_t>, LayoutId> handles_;
   // The rtti type of a value, or of what a pointer leads to.

@@ -1,6 +1,8 @@
 // The half of the builder that makes structs and arrays.
 #include "runtime/saves/object_builder.h"
 
+#include <unordered_set>
+
 namespace ccs::saves {
 namespace {
 
@@ -16,11 +18,11 @@ using Kind = ObjectType::Kind;
 
 }  // namespace
 
-ObjectBuilder::ObjectBuilder(const Snapshot& snapshot, std::span<const Address> originals,
-                             Catalog& catalog, const Matching& matching, Converter& converter,
-                             Losses& losses)
+ObjectBuilder::ObjectBuilder(const Snapshot& snapshot, Originals originals, Catalog& catalog,
+                             const Matching& matching, Converter& converter, Losses& losses)
     : snapshot_(snapshot),
-      originals_(originals),
+      originals_(originals.addresses),
+      originals_are_up_to_date_(originals.are_up_to_date),
       catalog_(catalog),
       host_(catalog.host()),
       heap_(host_.env.heap),
@@ -38,7 +40,8 @@ ObjectBuilder::ObjectBuilder(const Snapshot& snapshot, std::span<const Address> 
                                                                 const Target& target) {
   const Plan& plan = *target.plan;
   Address object = original_of(id);
-  const bool is_kept = object != 0 && target.is_unchanged &&
+  if (object != 0 && originals_are_up_to_date_) return fits(object, target) ? object : 0;
+  const bool is_kept = object != 0 && target.can_copy &&
                        (heap_.header(object).type == target.type || !target.saved->is_typed);
   if (!is_kept && target.saved->kind == Kind::Array) {
     object = heap_.new_array(target.type, as_int(values_in(body, target).first), plan.to_size);
@@ -72,6 +75,32 @@ ObjectBuilder::ObjectBuilder(const Snapshot& snapshot, std::span<const Address> 
   made.target = target->index;
   return made.object = target->plan != nullptr ? make_plain(id, record.body, *target)
                                                : make_other(id, record.body, *target->saved);
+}
+
+bool ObjectBuilder::fits(Address original, const Target& target) const {
+  const ObjectHeader header = heap_.header(original);
+  const std::uint64_t size = target.plan->to_size;
+  return (header.type == target.type || !target.saved->is_typed) &&
+         (target.saved->kind == Kind::Array ? header.size == size * header.length
+                                            : header.size >= size);
+}
+
+Address ObjectBuilder::surviving_object(ObjectId id) const {
+  const bool needs_converting =
+      !originals_are_up_to_date_ && snapshot_.types[snapshot_.record_of(id).type].has_layout();
+  return made_object(id) != 0 || needs_converting ? made_object(id) : original_of(id);
+}
+
+const Plan* ObjectBuilder::plan_that_made(ObjectId id) const {
+  if (made_object(id) == 0 || (originals_are_up_to_date_ && original_of(id) != 0)) return nullptr;
+  return targets_[made_[id - 1].target].plan;
+}
+
+std::optional<LayoutId> ObjectBuilder::layout_of_survivor(ObjectId id) {
+  static const Subject kNobody{};
+  const Target* target = targets_.find(snapshot_.record_of(id).type, {.subject = &kNobody});
+  if (target == nullptr || !fits(original_of(id), *target)) return std::nullopt;
+  return target->layout;
 }
 
 Address ObjectBuilder::object_for(ObjectId id, const Holder& holder) {
@@ -149,11 +178,12 @@ void ObjectBuilder::commit() {
     std::ranges::copy(entity.fields, memory_.at(entity.object.anchor()->object));
   }
   if (originals_.empty()) return;
-  for (const ObjectId id : snapshot_.host_objects) {
-    const Address object = made_[id - 1].object;
-    if (object != 0 && object != original_of(id)) {
+  const std::vector<Address> watched = heap_.watched_objects();
+  const std::unordered_set<Address> referred_to(watched.begin(), watched.end());
+  for (ObjectId id = 1; !watched.empty() && id <= snapshot_.object_count(); ++id) {
+    const Address object = made_object(id);
+    if (object != 0 && object != original_of(id) && referred_to.contains(original_of(id)))
       detail::redirect_references(host_, original_of(id), object);
-    }
   }
 }
 

@@ -17,11 +17,17 @@
 
 namespace ccs::saves {
 
+// The objects in the heap that a snapshot was taken of. There are none for a restore.
+struct Originals {
+  std::span<const Address> addresses{};  // By id, less 1.
+  // They have lived through reloads since, and so are newer than their records.
+  bool are_up_to_date = false;
+};
+
 class ObjectBuilder {
  public:
-  // `originals` has the address of each object for a reload, and is empty for a restore. Nothing
-  // may be freed for as long as this is in use.
-  ObjectBuilder(const Snapshot& snapshot, std::span<const Address> originals, Catalog& catalog,
+  // Nothing may be freed for as long as this is in use.
+  ObjectBuilder(const Snapshot& snapshot, Originals originals, Catalog& catalog,
                 const Matching& matching, Converter& converter, Losses& losses);
 
   // Null if the object is lost, or cannot be held so. It is empty until fill_all().
@@ -29,6 +35,15 @@ class ObjectBuilder {
   // For a frame: where a place within an object that has been made has gone.
   std::optional<std::uint32_t> map_offset(ObjectId id, std::uint32_t offset);
   void fill_all();
+
+  // Null unless object_for() has given it.
+  Address made_object(ObjectId id) const { return made_[id - 1].object; }
+  // The same, or else an original that needs no converting.
+  Address surviving_object(ObjectId id) const;
+  // Null unless the object is a struct or an array that was converted from its record.
+  const Plan* plan_that_made(ObjectId id) const;
+  // For an original that is up to date: its layout in the catalog, or that of its elements.
+  std::optional<LayoutId> layout_of_survivor(ObjectId id);
 
   // Null for a destroyed entity too.
   Object reference_to(Address object) const;
@@ -58,6 +73,7 @@ class ObjectBuilder {
   Address original_of(ObjectId id) const { return originals_.empty() ? 0 : originals_[id - 1]; }
 
   Address find_or_make(ObjectId id, const Holder& holder);
+  bool fits(Address original, const Target& target) const;
   Address make_plain(ObjectId id, ByteSpan body, const Target& target);
   void fill_plain(ByteSpan body, const Target& target, Address object);
   void revise(ByteSpan body, const Target& target, Address object);
@@ -75,6 +91,7 @@ class ObjectBuilder {
 
   const Snapshot& snapshot_;
   std::span<const Address> originals_;
+  bool originals_are_up_to_date_;
   Catalog& catalog_;
   detail::Host& host_;
   Heap& heap_;

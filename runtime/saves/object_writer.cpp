@@ -105,6 +105,12 @@ std::uint32_t ObjectWriter::write_value(Address address, LayoutId layout) {
   write_unaligned(data.at(position + kWordSize), data.size() - position - ObjectRecord::kHeadSize);
 }
 
+bool ObjectWriter::is_excluded(Address object) const {
+  return purpose_ == Purpose::Save && heap_.is_object(object) &&
+         heap_.host_data(object) != nullptr &&
+         detail::Restorers::is_excluded(host_, heap_.type_of(object).name);
+}
+
 void ObjectWriter::write_records() {
   while (snapshot_.records.size() < found_.size()) write_record(found_[snapshot_.records.size()]);
   while (!second_opinions_.empty()) {
@@ -192,6 +198,8 @@ std::uint32_t ObjectWriter::write_entity(Address object) {
   const detail::Anchor& anchor = *entity.anchor();
   const bool is_fixed = anchor.fixed_handle != 0;
   const std::string type_name = entity.type_name();
+  if (!is_fixed && purpose_ == Purpose::Save && detail::Restorers::is_excluded(host_, type_name))
+    return host_type(Kind::ExcludedEntity, object);
   if (anchor.type == nullptr) fail(Problem::CannotSave, "a " + type_name + " cannot be saved");
   const LayoutId fields = catalog_.fields_of(*anchor.type);
   const std::uint32_t type = host_type(is_fixed ? Kind::FixedEntity : Kind::Entity, object, fields);
@@ -211,7 +219,15 @@ std::uint32_t ObjectWriter::write_entity(Address object) {
   for (const Object& reference : references) {
     data.put(id_of(detail::object_of(host_, reference.anchor().get()), LayoutId::AnyHandle));
   }
-  data.put(is_fixed ? fixed_names_.at(object) : entity.serialise());
+  const std::string bytes = is_fixed ? fixed_names_.at(object) : entity.serialise();
+  // With bytes, the restorer may well be set only when the host restores.
+  if (bytes.empty() && restorer == nullptr) {
+    fail(Problem::CannotSave,
+         "a '" + type_name +
+             "' could never be restored, as its type has neither 'serialise' nor a restorer: see "
+             "set_restorer, or exclude_from_saves");
+  }
+  data.put(bytes);
   return type;
 }
 

@@ -40,6 +40,9 @@ class ObjectWriter {
   // A String serves wherever a literal does, so a literal is saved as one.
   ObjectId id_of_literal(Address text);
 
+  // Whether it is an entity that the host leaves out of saves.
+  bool is_excluded(Address object) const;
+
   // Copies bytes into the snapshot, and gives their position. They must not come between objects.
   std::uint32_t write_value(Address address, LayoutId layout);
   // Of all that have been given an id so far.

@@ -43,6 +43,12 @@ inline void expect(bool holds, const char* otherwise) {
   }
 }
 
+// What a value is called in a report.
+struct Subject {
+  std::string words;  // "the field 'Player.health'"
+  std::string module{};
+};
+
 // Each loss is listed once, however many objects it befalls.
 class Losses {
  public:

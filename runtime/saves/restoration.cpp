@@ -1,8 +1,18 @@
 #include "runtime/saves/restoration.h"
 
 #include <algorithm>
+#include <deque>
 
 namespace ccs::saves {
+namespace {
+
+ModulePlaces in_order(const Snapshot& snapshot) {
+  ModulePlaces places;
+  for (std::uint32_t i = 0; i < snapshot.modules.size(); ++i) places.emplace_back(i);
+  return places;
+}
+
+}  // namespace
 
 Restoration::Restoration(const Snapshot& snapshot,
                          std::optional<std::span<const Address>> originals, Catalog& catalog,
@@ -12,9 +22,9 @@ Restoration::Restoration(const Snapshot& snapshot,
       host_(catalog.host()),
       is_reload_(originals.has_value()),
       matching_(snapshot, catalog, renames,
-                originals ? Matching::Modules::InOrder : Matching::Modules::ByName, losses_),
-      converter_(catalog.layouts(), losses_),
-      objects_(snapshot, originals.value_or(std::span<const Address>()), catalog, matching_,
+                originals ? std::optional(in_order(snapshot)) : std::nullopt, losses_),
+      converter_(catalog.layouts(), matching_, losses_),
+      objects_(snapshot, {originals.value_or(std::span<const Address>())}, catalog, matching_,
                converter_, losses_) {
   // Variables come first, as an array becomes what the first handle to it asks for.
   build_variables();
@@ -38,12 +48,13 @@ void Restoration::build_variables() {
   }
   for (std::uint32_t i = 0; i < snapshot_.variables.size(); ++i) {
     const std::optional<Destination>& destination = matching_.variable(i);
-    if (destination && !destination->is_constant)
-      build_variable(snapshot_.variables[i], *destination);
+    const bool has_place = destination && !destination->is_constant;
+    plans_.push_back(has_place ? &build_variable(snapshot_.variables[i], *destination) : nullptr);
   }
 }
 
-void Restoration::build_variable(const SavedVariable& saved, const Destination& destination) {
+const Plan& Restoration::build_variable(const SavedVariable& saved,
+                                        const Destination& destination) {
   const Plan& plan = converter_.plan(saved.layout, destination.layout, matching_.subject_of(saved));
   const bool is_bound = destination.module == kHost;
   if (is_bound) {
@@ -69,6 +80,7 @@ void Restoration::build_variable(const SavedVariable& saved, const Destination& 
                  image.bytes.data() + (destination.address - image.address), note);
   for (const auto& [offset, address] : text_pointers)
     write_unaligned(&image.bytes[offset], address);
+  return plan;
 }
 
 RestoreReport Restoration::report() const {
@@ -86,13 +98,29 @@ void Restoration::commit(std::optional<Replacement> replacement) {
   if (replacement) host_.replace(*std::move(replacement));
   write_variables();
   objects_.commit();
-  for (const auto& [saved, task] : tasks_.ready) {
-    host_.machine.adopt(saved->id, task);
-    tasks.find(saved->id)->awaited = saved->awaited;  // A call of a delegate does not show it.
-  }
-  for (const auto& [task, frames_left] : snapshot_.waits) host_.schedule.add(task, frames_left);
+  adopt_tasks(host_, snapshot_, tasks_);
   tasks.last_id = std::max(tasks.last_id, snapshot_.last_task);
   host_.library.random_state() = snapshot_.random_state;
+}
+
+Leftovers Restoration::leftovers() const {
+  PieceFinder finder(snapshot_, matching_, objects_);
+  std::deque<Subject> subjects;
+  const bool has_losses = !losses_.list().empty();
+  for (std::uint32_t i = 0; has_losses && i < plans_.size(); ++i) {
+    const SavedVariable& saved = snapshot_.variables[i];
+    if (plans_[i] != nullptr) {
+      finder.search({i}, 0, *plans_[i]);
+    } else if (!matching_.variable(i) && !saved.is_constant) {
+      finder.add({i}, 0, saved.layout, subjects.emplace_back(matching_.subject_of(saved)),
+                 saved.name);
+    }
+  }
+  if (has_losses) finder.search_objects();
+  std::vector<std::uint32_t> modules;
+  for (const Module* module : catalog_.modules()) modules.push_back(module->index);
+  return {snapshot_, catalog_.first_layout(),  std::move(modules),
+          objects_,  std::move(finder).take(), tasks_.postponed};
 }
 
 void Restoration::write_variables() {

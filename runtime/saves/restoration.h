@@ -9,6 +9,7 @@
 
 #include "ccscript/saves.h"
 #include "runtime/saves/object_builder.h"
+#include "runtime/saves/remnant.h"
 #include "runtime/saves/task_builder.h"
 
 namespace ccs::saves {
@@ -26,6 +27,8 @@ class Restoration {
   void commit(std::optional<Replacement> replacement);
   // Calls the host, so it comes when all else is in place.
   void connect_entities() { objects_.connect_entities(); }
+  // For after a reload.
+  Leftovers leftovers() const;
 
  private:
   // What a module's globals, or a bound variable, will be. Its handles are still null.
@@ -35,7 +38,7 @@ class Restoration {
   };
 
   void build_variables();
-  void build_variable(const SavedVariable& saved, const Destination& destination);
+  const Plan& build_variable(const SavedVariable& saved, const Destination& destination);
   void write_variables();
 
   const Snapshot& snapshot_;
@@ -48,6 +51,7 @@ class Restoration {
   ObjectBuilder objects_;
   std::vector<Image> images_;                         // Those of the modules come first.
   std::vector<std::pair<Address, Address>> handles_;  // Place and value.
+  std::vector<const Plan*> plans_;  // By saved variable. Null for one that was not converted.
   std::vector<Address> bound_handles_;
   std::vector<Address> host_objects_;
   BuiltTasks tasks_;

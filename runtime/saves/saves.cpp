@@ -7,12 +7,14 @@
 #include <algorithm>
 #include <istream>
 #include <ostream>
+#include <set>
 #include <sstream>
 
 #include "runtime/as_result.h"
 #include "runtime/host_error.h"
 #include "runtime/restorers.h"
 #include "runtime/saves/capture.h"
+#include "runtime/saves/dropped_state.h"
 #include "runtime/saves/format.h"
 #include "runtime/saves/restoration.h"
 #include "runtime/saves/shared_types.h"
@@ -37,10 +39,12 @@ class Standstill {
   Heap::Pause pause_;
 };
 
-// Disposes of the entities of whichever state has been given up, also of those in cycles.
+// Frees whichever state has been given up, also in cycles, if it may have entities to dispose of or
+// objects that a weak reference could still reach.
 void clean_up(Host& host) {
   detail::let_go(host.kept_until_return);
-  if (!host.objects_by_entity.empty()) host.env.heap.collect();
+  if (!host.objects_by_entity.empty() || !host.env.heap.watched_objects().empty())
+    host.env.heap.collect();
   host.dispose_of_the_unreferenced();
 }
 
@@ -85,9 +89,7 @@ RestoreReport decide_and_commit(Restoration& restoration, std::optional<Replacem
 
 // `change` gives the report once it has committed.
 template <typename Change>
-RestoreReport change_state(Engine& engine, const RestoreOptions& options,
-                           const std::vector<ModuleId>& hooked, Change change) {
-  Host& host = Host::of(engine);
+RestoreReport change_state(Host& host, Change change) {
   // Both states have to fit at once.
   constexpr std::size_t kShareWorthCollecting = 8;
   if (host.env.heap.bytes_in_use() > host.env.arena.size() / kShareWorthCollecting)
@@ -103,7 +105,27 @@ RestoreReport change_state(Engine& engine, const RestoreOptions& options,
     throw;
   }
   clean_up(host);
+  return report;
+}
 
+// The names that a reload gives to variables and fields which had others before.
+std::set<std::string> names_taken_by(const Renames& renames, const Snapshot& snapshot) {
+  if (renames.empty()) return {};
+  std::set<std::string_view> present;
+  for (const SavedVariable& variable : snapshot.variables) present.insert(variable.name);
+  for (Word i = 0; i < snapshot.layouts.size(); ++i) {
+    for (const Layout::Field& field : snapshot.layouts[LayoutId{i}].fields)
+      present.insert(field.name);
+  }
+  std::set<std::string> taken;
+  for (const auto& [old_name, name] : renames) {
+    if (present.contains(without_owner(old_name))) taken.insert(without_owner(name));
+  }
+  return taken;
+}
+
+void run_hooks(Engine& engine, const RestoreOptions& options, const std::vector<ModuleId>& hooked,
+               RestoreReport& report) {
   try {
     if (options.committed) options.committed(report);
   } catch (const Error& error) {
@@ -114,7 +136,6 @@ RestoreReport change_state(Engine& engine, const RestoreOptions& options,
     const Result<void> called = engine.call<void>(module, options.hook);
     std::ranges::copy(called.diagnostics(), std::back_inserter(report.hook_errors));
   }
-  return report;
 }
 
 Diagnostics in_file(Diagnostics errors, const std::string& path) {
@@ -127,6 +148,10 @@ Diagnostics in_file(Diagnostics errors, const std::string& path) {
 
 void set_restorer(Engine& engine, std::string_view type, EntityRestorer restorer) {
   detail::Restorers::set(detail::Host::of(engine), std::string(type), std::move(restorer));
+}
+
+void exclude_from_saves(Engine& engine, std::string_view type) {
+  detail::Restorers::exclude(detail::Host::of(engine), std::string(type));
 }
 
 Result<void> save(Engine& engine, std::ostream& stream, const HostState& host) {
@@ -156,12 +181,16 @@ Result<RestoreReport> restore(Engine& engine, std::istream& stream, const Restor
     std::vector<ModuleId> ids;
     for (const Module* module : modules) ids.push_back(ModuleId{module->index});
 
-    return change_state(engine, options, ids, [&] {
+    RestoreReport report = change_state(host, [&] {
       Matching::rename_types(snapshot, options.renames);
       Catalog catalog(host, modules, snapshot.layouts);
       Restoration restoration(snapshot, std::nullopt, catalog, options.renames);
-      return decide_and_commit(restoration, std::nullopt, options);
+      RestoreReport committed = decide_and_commit(restoration, std::nullopt, options);
+      host.dropped_state.reset();
+      return committed;
     });
+    run_hooks(engine, options, ids, report);
+    return report;
   });
 }
 
@@ -197,20 +226,43 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
     }
     std::ranges::sort(ids);
 
-    return change_state(engine, options, ids, [&] {
+    std::set<std::string> taken;
+    std::optional<Remnant> remnant;
+    RestoreReport report = change_state(host, [&] {
       Replacement replacement = *host.env.program.prepare_replacement(std::move(scripts));
       LiveSnapshot live = capture_for_reload(host);
       std::vector<const Module*> modules = modules_of(host.env.program);
       for (const auto& version : replacement.modules()) {
         *std::ranges::find(modules, version->index, &Module::index) = version.get();
       }
+      taken = names_taken_by(options.renames, live.snapshot);
       Matching::rename_types(live.snapshot, options.renames);
       Catalog catalog(host, std::move(modules), live.snapshot.layouts);
       check_shared_types(catalog, replacement);
       Restoration restoration(live.snapshot, live.addresses, catalog, options.renames);
-      return decide_and_commit(restoration, std::move(replacement), options);
+      RestoreReport committed = decide_and_commit(restoration, std::move(replacement), options);
+      if (Leftovers leftovers = restoration.leftovers(); !leftovers.empty())
+        remnant.emplace(Remnant::of(std::move(leftovers)));
+      return committed;
     });
+    if (host.dropped_state != nullptr && !host.dropped_state->empty()) {
+      report = change_state(host, [&] {
+        report.returned_tasks = host.dropped_state->give_back(host, options.renames, taken);
+        return std::move(report);
+      });
+    }
+    if (remnant) {
+      if (host.dropped_state == nullptr) host.dropped_state = std::make_shared<DroppedState>();
+      host.dropped_state->keep(*std::move(remnant));
+    }
+    run_hooks(engine, options, ids, report);
+    return report;
   });
+}
+
+std::vector<std::string> state_kept_aside(Engine& engine) {
+  const auto& dropped = detail::Host::of(engine).dropped_state;
+  return dropped != nullptr ? dropped->describe() : std::vector<std::string>();
 }
 
 Result<SaveSummary> summarise_save(std::istream& stream) {

@@ -79,7 +79,22 @@ ObjectType Shapes::opaque(Key key, bool is_array) {
   const std::uint32_t size = is_array && key.size == 0 ? known.stride : key.size;
   return {.kind = is_array ? ObjectType::Kind::Array : ObjectType::Kind::Struct,
           .layout = layouts_.add_opaque(size, known.handles),
-          .lineage = env_.types.lineage_of(key.type)};
+          .lineage = env_.types.lineage_of(key.type),
+          .candidates = key.type == TypeId::UntypedObject ? untyped_structs_of_size(size)
+                                                          : std::vector<LayoutId>()};
+}
+
+std::vector<LayoutId> Shapes::untyped_structs_of_size(std::uint32_t size) {
+  std::vector<LayoutId> found;
+  for (std::uint32_t module = 0; size != 0 && module < catalog_.modules().size(); ++module) {
+    const Script& script = catalog_.modules()[module]->script;
+    if (!script.rtti || script.version >= kAgs4ObjectVersion) continue;
+    for (const Rtti::Type& type : script.rtti->types) {
+      if (type.size != size || type.flags != (Rtti::Type::kStruct | Rtti::Type::kManaged)) continue;
+      found.push_back(layouts_[catalog_.types_of(module)->element_with_id(type.id)].element);
+    }
+  }
+  return found;
 }
 
 }  // namespace ccs::saves

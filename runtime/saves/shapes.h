@@ -56,6 +56,7 @@ class Shapes {
   std::optional<ObjectType> infer_from_slot(Key key) const;
   std::optional<ObjectType> look_up(Key key, std::uint32_t module);
   ObjectType opaque(Key key, bool is_array);
+  std::vector<LayoutId> untyped_structs_of_size(std::uint32_t size);
 
   Catalog& catalog_;
   Layouts& layouts_;

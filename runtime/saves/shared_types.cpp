@@ -16,15 +16,16 @@ bool imports_from(const Module& user, const Module& owner) {
 // As they were.
 std::vector<LayoutId> find_changed_structs(Catalog& catalog, const Module& version) {
   Environment& env = catalog.host().env;
-  const std::optional<Rtti>& old_rtti = env.program.modules()[version.index]->script.rtti;
+  const Module& old = *env.program.modules()[version.index];
+  const std::optional<Rtti>& old_rtti = old.script.rtti;
   ModuleLayouts* now = catalog.types_of(catalog.place_of(&version));
   if (!old_rtti || now == nullptr) return {};
-  ModuleLayouts before(*old_rtti, kHost, catalog.layouts(), env.types);
+  ModuleLayouts before(old, kHost, catalog.layouts(), env.types);
   std::vector<LayoutId> changed;
   for (const Rtti::Type& type : old_rtti->types) {
     const std::optional<LayoutId> was = before.find(old_rtti->names.at(type.name));
     const std::optional<LayoutId> is = now->find(old_rtti->names.at(type.name));
-    if (was && is && !catalog.layouts().are_alike(*was, *is)) changed.push_back(*was);
+    if (was && is && !catalog.layouts().can_copy(*was, *is)) changed.push_back(*was);
   }
   return changed;
 }
@@ -46,8 +47,8 @@ bool keeps_its_type(Catalog& before, Catalog& after, const Module::Import& impor
   const LayoutId is = after.globals()[index].layout;
   const bool has_grown =
       layouts[was].is(Layout::Kind::FixedArray) && layouts[is].count > layouts[was].count;
-  return has_grown ? layouts.are_alike(layouts[was].element, layouts[is].element)
-                   : layouts.are_alike(was, is);
+  return has_grown ? layouts.can_copy(layouts[was].element, layouts[is].element)
+                   : layouts.can_copy(was, is);
 }
 
 void check_imports(Catalog& after) {
@@ -80,8 +81,7 @@ void check_structs(Catalog& catalog, const Replacement& replacement) {
         continue;
       for (const LayoutId was : changed) {
         const std::optional<LayoutId> its = types->find(layouts[was].name);
-        if (!its || layouts[*its].location != layouts[was].location ||
-            !layouts.are_alike(was, *its))
+        if (!its || layouts[*its].location != layouts[was].location || !layouts.can_copy(was, *its))
           continue;
         fail(Problem::StaleStruct,
              fmt::format(

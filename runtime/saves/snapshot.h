@@ -35,6 +35,7 @@ struct SavedVariable {
   LayoutId layout{};
   std::uint32_t offset = 0;    // In the module's globals.
   std::uint32_t position = 0;  // Of its value in the save.
+  bool is_constant = false;    // See Global.
 };
 
 struct ObjectType {
@@ -48,6 +49,7 @@ struct ObjectType {
     Entity,
     FixedEntity,
     DeadEntity,
+    ExcludedEntity,  // See exclude_from_saves.
   };
 
   Kind kind = Kind::Struct;
@@ -56,6 +58,8 @@ struct ObjectType {
   bool is_typed = false;      // The heap knows the type by name, as it does in dialect 4.
   // For a type that no module describes: see TypeTable::lineage_of.
   std::vector<std::string> lineage{};
+  // For an object of dialect 3 that no variable leads to: the structs of its size.
+  std::vector<LayoutId> candidates{};
 
   bool has_layout() const { return kind == Kind::Struct || kind == Kind::Array; }
   std::string spell(const Layouts& layouts) const {
@@ -85,12 +89,21 @@ struct Use {
   LayoutId layout{};               // or just a type.
 };
 
+// An enum value that stands in a function's code.
+struct SavedConstant {
+  LayoutId layout{};
+  std::int32_t value = 0;
+};
+
 struct SavedFunction {
   std::uint32_t module = 0;
   std::string name;
   std::uint32_t index = 0;  // Among the functions of its module.
   std::uint64_t code_hash = 0;
   std::vector<Use> uses{};
+  // With these, a function is known again after its enums have been renumbered.
+  std::uint64_t hash_without_constants = 0;
+  std::vector<SavedConstant> constants{};
 };
 
 struct SavedFrame {
@@ -138,6 +151,7 @@ struct Snapshot {
   Buffer data;  // Room for the header, the values of the variables, and the objects' records.
   std::vector<std::uint32_t> records{};  // Where each begins.
 
+  std::uint32_t version = 0;  // Of the save that it was read from.
   Layouts layouts{};
   std::vector<SavedModule> modules{};
   std::vector<SavedVariable> variables{};

@@ -36,12 +36,27 @@ const Target* Targets::look_up(std::uint32_t type, const Holder& holder) {
                 holder.subject->module);
     return nullptr;
   }
+  if (layouts_[holder.to].element == LayoutId::AnyHandle && may_have_changed(saved)) {
+    losses_.add(Problem::StateNotConverted,
+                fmt::format("{} held an object of AGS 3, which does not say what its type is, and "
+                            "a struct of its size has changed",
+                            holder.subject->words),
+                holder.subject->module);
+    return nullptr;
+  }
   const bool is_unchanged = layouts_.are_alike(saved.layout, *layout);
   if (!check({.saved = &saved, .layout = *layout, .is_unchanged = is_unchanged}, holder))
     return nullptr;
   const Target*& target = by_layout_[{type, *layout}];
   if (target == nullptr) target = &make(type, *layout, holder);
   return by_holder_[key] = target;
+}
+
+bool Targets::may_have_changed(const ObjectType& type) {
+  return std::ranges::any_of(type.candidates, [&](LayoutId candidate) {
+    const std::optional<LayoutId> now = matching_.type(candidate);
+    return now && !layouts_.can_copy(candidate, *now);
+  });
 }
 
 std::optional<LayoutId> Targets::layout_for(const ObjectType& type, const Holder& holder) {
@@ -69,8 +84,9 @@ std::optional<LayoutId> Targets::element_for(LayoutId saved, const Holder& holde
   if (!layouts_[holder.to].is(DynamicArray)) return own;
 
   const LayoutId wanted = layouts_[holder.to].element;
-  if (own && is_assignable(*own, wanted)) return own;
   const Layout& is = layouts_[wanted];
+  if (was.is_enum() && is.is_enum()) return wanted;
+  if (own && is_assignable(*own, wanted)) return own;
   const bool converts = (was.is_number() && is.is_number()) ||
                         (was.is(Pointer) && is.is(Pointer)) ||
                         (was.is(Struct) && is.is(Struct) && was.name == is.name);
@@ -83,6 +99,7 @@ const Target& Targets::make(std::uint32_t type, LayoutId layout, const Holder& h
       targets_.emplace_back(Target{&saved, static_cast<Word>(targets_.size()), layout});
   if (!saved.has_layout()) return target;
   target.is_unchanged = layouts_.are_alike(saved.layout, layout);
+  target.can_copy = layouts_.can_copy(saved.layout, layout);
   target.has_handles = layouts_[layout].handle_count != 0;
   target.type = heap_type(target);
   const std::string_view part = saved.kind == Kind::Array ? "an element of" : "the object in";

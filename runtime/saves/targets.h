@@ -22,7 +22,8 @@ struct Target {
   LayoutId layout{};  // Of the struct or of an element.
   TypeId type{};
   const Plan* plan = nullptr;
-  bool is_unchanged = true;
+  bool is_unchanged = true;  // But for the numbers of its enums.
+  bool can_copy = true;
   bool has_handles = false;
 };
 
@@ -56,6 +57,7 @@ class Targets {
   std::optional<LayoutId> element_for(LayoutId saved, const Holder& holder);
   const Target& make(std::uint32_t type, LayoutId layout, const Holder& holder);
   TypeId heap_type(const Target& target);
+  bool may_have_changed(const ObjectType& type);
   bool accepts(const Target& target, const Holder& holder);
   bool is_assignable(LayoutId element, LayoutId wanted);
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "runtime/saves/frame_analysis.h"
+#include "runtime/saves/frame_enums.h"
 #include "runtime/saves/function_identity.h"
 
 namespace ccs::saves {
@@ -12,7 +13,8 @@ namespace {
 
 // Why a task cannot go on.
 struct Obstacle {
-  std::string reason;
+  std::string reason{};
+  bool is_missing_name = false;
 };
 
 class TaskBuilder {
@@ -30,6 +32,7 @@ class TaskBuilder {
       task.frames.push_back(build_frame(frame, is_last && saved.is_preempted, sp));
     }
     expect(sp == Arena::stack_begin() + saved.stack.size(), "a task's stack has the wrong size");
+    if (matching_.has_renumbered_enums()) renumber_enums(saved, task);
     for (const Relocation& relocation : saved.relocations)
       put(relocation, address_for(relocation), task);
     return task;
@@ -38,7 +41,7 @@ class TaskBuilder {
  private:
   struct Counterpart {
     const Function* function = nullptr;  // Null if there is an obstacle.
-    std::string obstacle{};
+    Obstacle obstacle{};
     std::vector<std::uint32_t> instructions{};
     std::optional<FrameAnalysis> analysis{};
     std::map<std::uint32_t, FrameState> states{};
@@ -47,7 +50,7 @@ class TaskBuilder {
   // `sp` is the caller's, and becomes this frame's.
   CanonicalFrame build_frame(const SavedFrame& saved, bool is_preempted, std::uint64_t& sp) {
     Counterpart& now = counterpart_of(saved.function);
-    if (now.function == nullptr) throw Obstacle{now.obstacle};
+    if (now.function == nullptr) throw Obstacle(now.obstacle);
     expect(saved.instruction < now.instructions.size(), "a task waits outside its function");
     const std::uint32_t position = now.instructions[saved.instruction];
     const FrameState& state = state_at(now, position);
@@ -73,6 +76,16 @@ class TaskBuilder {
     return frame;
   }
 
+  void renumber_enums(const SavedTask& saved, CanonicalTask& task) {
+    FrameEnums enums(snapshot_, catalog_, matching_, saved, task);
+    for (std::uint32_t i = 0; i < task.frames.size(); ++i) {
+      const FrameState& state =
+          state_at(counterpart_of(saved.frames[i].function), task.frames[i].position);
+      if (std::optional<std::string> reason = enums.renumber(i, state))
+        throw Obstacle{*std::move(reason)};
+    }
+  }
+
   static const FrameState& state_at(Counterpart& now, std::uint32_t position) {
     if (const auto known = now.states.find(position); known != now.states.end())
       return known->second;
@@ -89,7 +102,7 @@ class TaskBuilder {
       entry->second.function = &find_unchanged(snapshot_.functions[index]);
       entry->second.instructions = instructions_of(*entry->second.function);
     } catch (Obstacle& obstacle) {
-      entry->second.obstacle = std::move(obstacle.reason);
+      entry->second.obstacle = std::move(obstacle);
     }
     return entry->second;
   }
@@ -106,7 +119,7 @@ class TaskBuilder {
       return all[saved.index];
     }
     const Function* function = matching_.function(*module, saved.name);
-    if (function == nullptr) throw Obstacle{fmt::format("'{}' no longer exists", saved.name)};
+    if (function == nullptr) throw Obstacle{fmt::format("'{}' no longer exists", saved.name), true};
     compare(saved, identify(catalog_, *function));
     return *function;
   }
@@ -123,8 +136,15 @@ class TaskBuilder {
         throw Obstacle{fmt::format("'{}' uses a '{}', and that type has changed", was.name, *type)};
       }
     }
-    if (!uses_the_same || was.code_hash != is.code_hash)
+    if (!uses_the_same || (was.code_hash != is.code_hash && !differ_only_in_enums(was, is)))
       throw Obstacle{fmt::format("'{}' has changed", was.name)};
+  }
+
+  bool differ_only_in_enums(const SavedFunction& was, const SavedFunction& is) const {
+    return was.hash_without_constants == is.hash_without_constants &&
+           std::ranges::equal(was.constants, is.constants, [&](SavedConstant a, SavedConstant b) {
+             return matching_.new_number(a.layout, b.layout, a.value) == b.value;
+           });
   }
 
   bool is_same(const Use& was, const Use& is) const {
@@ -155,7 +175,7 @@ class TaskBuilder {
     const Address object = objects_.object_for(relocation.object, {.subject = &subject_});
     const auto offset =
         object != 0 ? objects_.map_offset(relocation.object, relocation.offset) : std::nullopt;
-    if (!offset) throw Obstacle{"it holds an object that has changed or is lost"};
+    if (!offset) throw Obstacle{"it holds an object that has changed or is lost", object == 0};
     return object + *offset;
   }
 
@@ -196,6 +216,7 @@ BuiltTasks build_tasks(const Snapshot& snapshot, Catalog& catalog, const Matchin
     } catch (const Obstacle& obstacle) {
       const SavedFunction& outermost = snapshot.functions[saved.frames.front().function];
       built.dropped.push_back(saved.id);
+      if (obstacle.is_missing_name) built.postponed.push_back(&saved);
       losses.add(Problem::TaskDropped,
                  fmt::format("the script that was waiting in '{}' cannot go on: {}", outermost.name,
                              obstacle.reason),
@@ -203,6 +224,15 @@ BuiltTasks build_tasks(const Snapshot& snapshot, Catalog& catalog, const Matchin
     }
   }
   return built;
+}
+
+void adopt_tasks(detail::Host& host, const Snapshot& snapshot, const BuiltTasks& built) {
+  for (const auto& [saved, task] : built.ready) {
+    host.machine.adopt(saved->id, task);
+    // A call of a delegate does not show it.
+    host.machine.tasks().find(saved->id)->awaited = saved->awaited;
+  }
+  for (const Schedule::Wait& wait : snapshot.waits) host.schedule.put_back(wait);
 }
 
 }  // namespace ccs::saves

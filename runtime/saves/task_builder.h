@@ -14,9 +14,14 @@ namespace ccs::saves {
 struct BuiltTasks {
   std::vector<std::pair<const SavedTask*, CanonicalTask>> ready;
   std::vector<TaskId> dropped;  // These are reported.
+  std::vector<const SavedTask*>
+      postponed;  // The dropped ones that only lack a name, which may return.
 };
 
 BuiltTasks build_tasks(const Snapshot& snapshot, Catalog& catalog, const Matching& matching,
                        ObjectBuilder& objects, Losses& losses);
+
+// Makes those that are ready the engine's, each with the frames that it had left to wait.
+void adopt_tasks(detail::Host& host, const Snapshot& snapshot, const BuiltTasks& built);
 
 }  // namespace ccs::saves

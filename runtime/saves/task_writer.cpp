@@ -123,9 +123,11 @@ class TaskWriter {
     return entry->second;
   }
 
-  // Null and addresses in the stack stay as they are.
+  // Says whether the word is to be saved as 0. Null and addresses in the stack stay as they are.
   bool relocate(Word word, LayoutId layout, Relocation relocation, SavedTask& task) {
     if (word < env_.arena.pages_begin()) return false;
+    // A local variable can be null, but code that is using the entity cannot go on without it.
+    if (layout != LayoutId::AnyHandle && objects_.is_excluded(word)) return true;
     if (const Address object = env_.heap.object_around(word); object != 0 && object <= word) {
       relocation.offset = word - object;
       relocation.object = objects_.id_of(object, word == object ? layout : LayoutId::AnyHandle);

@@ -66,7 +66,11 @@ TEST(CppSamples, SavingAndRestoring) {
   int sum = 0;
   const auto add = [&](ccs::TaskId, const auto& progress) { sum += progress->result; };
 
-  ccs::save(engine, path, {.bytes = scheduler.serialise()}).check();
+  std::string room = "cellar";
+
+  ccs::save(engine, path, {.bytes = room}).check();
+
+  room = "attic";
 
   scheduler.advance(add);
 
@@ -74,13 +78,12 @@ TEST(CppSamples, SavingAndRestoring) {
   options.accept = [&](const ccs::RestoreReport& report) {
     return report.losses.empty() || ask_player(report.losses);
   };
-  options.committed = [&](const ccs::RestoreReport& report) {
-    scheduler.unserialise(report.host.bytes).check();
-  };
+  options.committed = [&](const ccs::RestoreReport& report) { room = report.host.bytes; };
   ccs::restore(engine, path, options).check();
 
   scheduler.advance(add);
   EXPECT_EQ(sum, 14);
+  EXPECT_EQ(room, "cellar");
 }
 
 struct Flame {

@@ -12,18 +12,21 @@
 namespace ccs::test::fuzz {
 namespace {
 
-// The two holes make the versions differ.
+// The holes make the versions differ.
 constexpr const char* kSavedScript = R"(
     builtin managed struct Token {{ int value; }};
     import Token* Mint();  import int Ask();  import Token* spare;
     delegate int Source(int n);
     managed struct Node {{ {0} Node* next; String name; import int Get(int n); }};
     struct Row {{ short cells[2, 2]; String label; import void Fill(const string text); }};
+    enum Item {{ {2} eKey, eSword }};  Item held; Item bag[]; int counts[9]; readonly int price = 3;
     {1} Node* ring; Node* nodes[]; Row rows[2]; Row more[]; Dictionary* words; DateTime* date;
     Token* token; Source source;
     int Node::Get(int n) {{ return n + this.name.Length; }}
     void Row::Fill(const string text) {{
       String kept[2];
+      Item items[2];
+      items[1] = eSword;
       kept[Random(1)] = text;
       this.cells[1, Random(1)] = source(Ask());
       this.label = String.Format("%s %d", text, Ask());
@@ -32,6 +35,7 @@ constexpr const char* kSavedScript = R"(
     void start() {{
       ring = new Node; ring.next = ring; ring.name = "ring"; source = ring.Get;
       nodes = new Node[2]; nodes[1] = ring; more = new Row[1]; numbers = new int[3];
+      held = eKey; bag = new Item[1]; bag[0] = eSword; counts[held] = price;
       words = Dictionary.Create(); words.Set("key", "value");
       date = DateTime.CreateFromRawTime(1); token = Mint(); spare = token;
     }}
@@ -78,8 +82,8 @@ class SavingHost {
   static const std::vector<Script>& scripts() {
     static const std::vector<Script> kScripts = [] {
       std::vector<Script> all{
-          compile(fmt::format(kSavedScript, "short n;", "int numbers[]; int level;")),
-          compile(fmt::format(kSavedScript, "int m, n;", "char level; int numbers[];"))};
+          compile(fmt::format(kSavedScript, "short n;", "int numbers[]; int level;", "")),
+          compile(fmt::format(kSavedScript, "int m, n;", "char level; int numbers[];", "eMap,"))};
       all.emplace_back(all.front()).sctoc.reset();
       return all;
     }();

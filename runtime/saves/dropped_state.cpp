@@ -1,0 +1,230 @@
+#include "runtime/saves/dropped_state.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+#include <utility>
+
+#include "runtime/as_result.h"
+#include "runtime/host_error.h"
+#include "runtime/saves/task_builder.h"
+
+namespace ccs::saves {
+namespace {
+
+ModulePlaces places_of(const std::vector<std::uint32_t>& indices,
+                       const std::vector<const Module*>& linked) {
+  ModulePlaces places;
+  for (const std::uint32_t index : indices) {
+    const auto found = std::ranges::lower_bound(linked, index, {}, &Module::index);
+    places.emplace_back();
+    if (found != linked.end() && (*found)->index == index)
+      places.back() = static_cast<std::uint32_t>(found - linked.begin());
+  }
+  return places;
+}
+
+// Builds those pieces and tasks of a remnant that have a place again, beside the engine's state.
+// Whatever they lose on the way was reported when they were dropped, and is not reported again.
+class Return {
+ public:
+  Return(detail::Host& host, Remnant& remnant, const Renames& renames)
+      : host_(host),
+        remnant_(remnant),
+        snapshot_(remnant.snapshot),
+        layout_count_(snapshot_.layouts.size()),
+        addresses_(remnant.addresses()),
+        catalog_(host, modules_of(host.env.program), remnant.snapshot.layouts),
+        matching_(snapshot_, catalog_, renames, places_of(remnant.modules, catalog_.modules()),
+                  losses_),
+        converter_(catalog_.layouts(), matching_, losses_),
+        objects_(snapshot_, {addresses_, true}, catalog_, matching_, converter_, losses_) {}
+
+  void build(const std::set<std::string>& taken) {
+    for (const Piece& piece : remnant_.pieces.list) {
+      if (!taken.contains(kind_of(piece).name) && has_owner(piece)) build(piece);
+    }
+    objects_.fill_all();
+    tasks_ = build_tasks(snapshot_, catalog_, matching_, objects_, losses_);
+    objects_.fill_all();
+  }
+
+  void commit(std::vector<TaskId>& returned) {
+    for (const Value& value : values_)
+      std::ranges::copy(value.bytes, host_.env.memory.at(value.address));
+    for (const auto& [place, object] : handles_) host_.env.heap.store_handle(place, object);
+    adopt_tasks(host_, snapshot_, tasks_);
+    for (const auto& [saved, task] : tasks_.ready) returned.push_back(saved->id);
+  }
+
+  Leftovers leftovers() const {
+    PieceFinder finder(snapshot_, matching_, objects_);
+    for (const Piece& piece : unplaced_) {
+      const PieceKind& kind = kind_of(piece);
+      finder.add(piece.owner, piece.offset, kind.layout, kind.subject, kind.name);
+    }
+    for (const Value& value : values_)
+      finder.search(value.piece.owner, value.piece.offset, *value.plan);
+    finder.search_objects();
+    return {snapshot_,       layout_count_, remnant_.modules, objects_, std::move(finder).take(),
+            tasks_.postponed};
+  }
+
+ private:
+  struct Place {
+    Address address;
+    LayoutId layout;
+    Word initial_word = 0;
+  };
+  // Its handles are as they are now, and change in a step of their own.
+  struct Value {
+    Piece piece;
+    const Plan* plan;
+    Address address;
+    std::vector<std::uint8_t> bytes;
+  };
+
+  const PieceKind& kind_of(const Piece& piece) const { return remnant_.pieces.kinds[piece.kind]; }
+
+  bool has_owner(const Piece& piece) const {
+    if (piece.owner.variable == kNone) return addresses_[piece.owner.object - 1] != 0;
+    const std::uint32_t module = snapshot_.variables[piece.owner.variable].module;
+    return module == kHost || matching_.module(module);
+  }
+
+  void build(const Piece& piece) {
+    const PieceKind& kind = kind_of(piece);
+    const std::optional<Destination>* variable =
+        piece.owner.variable != kNone ? &matching_.variable(piece.owner.variable) : nullptr;
+    if (variable != nullptr && *variable && (*variable)->is_constant) return;
+    const std::optional<Place> place =
+        variable != nullptr ? place_in_variable(piece) : place_in_object(piece);
+    if (!place) return unplaced_.push_back(piece);
+    // A script may have put a newer value where the lost one was.
+    if (kind.name.empty() && host_.env.memory.load(place->address) != place->initial_word) return;
+
+    const Plan*& plan = plans_[{piece.kind, place->layout}];
+    if (plan == nullptr) plan = &converter_.plan(kind.layout, place->layout, kind.subject);
+    const ByteSpan now = host_.env.memory.range(place->address, plan->to_size);
+    Value value{piece, plan, place->address, {now.begin(), now.end()}};
+    const auto note = [&](ObjectId id, const Holder& holder, const std::uint8_t* at) {
+      handles_.emplace_back(value.address + static_cast<Word>(at - value.bytes.data()),
+                            objects_.object_for(id, holder));
+    };
+    converter_.run(*plan, 1, &saved_bytes_of(snapshot_, piece.owner)[piece.offset],
+                   value.bytes.data(), note);
+    values_.push_back(std::move(value));
+  }
+
+  std::optional<Place> place_in_variable(const Piece& piece) {
+    const std::optional<Destination>& now = matching_.variable(piece.owner.variable);
+    if (!now) return std::nullopt;
+    const LayoutId was = snapshot_.variables[piece.owner.variable].layout;
+    const auto part =
+        catalog_.layouts().find_part(was, now->layout, {piece.offset, kind_of(piece).layout});
+    if (!part) return std::nullopt;
+    Place place{now->address + part->offset, part->layout};
+    if (now->module == kHost) return place;
+    const Module& module = *catalog_.modules()[now->module];
+    const std::size_t at = place.address - module.data.address;
+    if (at + kWordSize <= module.script.globaldata.size())
+      place.initial_word = read_unaligned<Word>(&module.script.globaldata[at]);
+    return place;
+  }
+
+  std::optional<Place> place_in_object(const Piece& piece) {
+    const ObjectId id = piece.owner.object;
+    const ObjectType& type = snapshot_.types[snapshot_.record_of(id).type];
+    const std::optional<LayoutId> now = objects_.layout_of_survivor(id);
+    if (!now) return std::nullopt;
+    Layouts& layouts = catalog_.layouts();
+    const std::uint32_t stride = layouts[type.layout].size;
+    const auto part =
+        layouts.find_part(type.layout, *now, {piece.offset % stride, kind_of(piece).layout});
+    if (!part) return std::nullopt;
+    return Place{addresses_[id - 1] + piece.offset / stride * layouts[*now].size + part->offset,
+                 part->layout};
+  }
+
+  detail::Host& host_;
+  const Remnant& remnant_;
+  const Snapshot& snapshot_;
+  std::uint32_t layout_count_;
+  std::vector<Address> addresses_;
+  Losses losses_;
+  Catalog catalog_;
+  Matching matching_;
+  Converter converter_;
+  ObjectBuilder objects_;
+  std::map<std::pair<std::uint32_t, LayoutId>, const Plan*>
+      plans_;  // By kind of piece, and layout.
+  std::vector<Piece> unplaced_;
+  std::deque<Value> values_;
+  std::vector<std::pair<Address, Address>> handles_;  // Place and value.
+  BuiltTasks tasks_;
+};
+
+// Gives what is still left of the remnant.
+std::optional<Remnant> give_back_from(Remnant& remnant, detail::Host& host, const Renames& renames,
+                                      const std::set<std::string>& taken,
+                                      std::vector<TaskId>& returned) {
+  Matching::rename_types(remnant.snapshot, renames);
+  const std::uint32_t layout_count = remnant.snapshot.layouts.size();
+  std::optional<Return> attempt;
+  // The reload has gone through, so want of memory only means that the state stays aside.
+  if (!as_result([&] {
+        with_faults_as_errors([&] { attempt.emplace(host, remnant, renames).build(taken); });
+      })) {
+    attempt.reset();
+    remnant.snapshot.layouts = remnant.snapshot.layouts.first(layout_count);
+    return std::move(remnant);
+  }
+  attempt.value().commit(returned);
+  Leftovers rest = attempt.value().leftovers();
+  if (rest.empty()) return std::nullopt;
+  return Remnant::of(std::move(rest));
+}
+
+}  // namespace
+
+void DroppedState::keep(Remnant remnant) {
+  remnants_.push_back(std::move(remnant));
+  if (remnants_.size() > kMostRemnants) remnants_.pop_front();
+}
+
+std::vector<TaskId> DroppedState::give_back(detail::Host& host, const Renames& renames,
+                                            const std::set<std::string>& taken) {
+  // Newest first: a variable must be back before the older pieces that lie within it can follow.
+  std::vector<TaskId> returned;
+  std::list<Remnant> earlier = std::exchange(remnants_, {});
+  for (; !earlier.empty(); earlier.pop_back()) {
+    if (std::optional<Remnant> rest =
+            give_back_from(earlier.back(), host, renames, taken, returned))
+      remnants_.push_front(*std::move(rest));
+  }
+  std::ranges::sort(returned);
+  return returned;
+}
+
+std::vector<std::string> DroppedState::describe() const {
+  std::vector<std::string> all;
+  const auto add = [&](const Subject& subject) {
+    all.push_back(subject.module.empty() ? subject.words : subject.words + " in " + subject.module);
+  };
+  for (const Remnant& remnant : remnants_) {
+    const Snapshot& snapshot = remnant.snapshot;
+    for (const PieceKind& kind : remnant.pieces.kinds) add(kind.subject);
+    for (const SavedTask& task : snapshot.tasks) {
+      const SavedFunction& outermost = snapshot.functions[task.frames.front().function];
+      add({fmt::format("the script that was waiting in '{}'", outermost.name),
+           snapshot.modules[outermost.module].name});
+    }
+  }
+  std::ranges::sort(all);
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
+}  // namespace ccs::saves

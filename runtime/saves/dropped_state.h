@@ -1,0 +1,33 @@
+// The state that reloads have dropped because a name had gone. An editor may leave a file empty or
+// half written for a moment, so the state is kept, and given back once its name returns.
+#pragma once
+
+#include <list>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "runtime/saves/remnant.h"
+
+namespace ccs::saves {
+
+class DroppedState {
+ public:
+  // Past this many reloads with something left over, the oldest one's is forgotten.
+  static constexpr std::size_t kMostRemnants = 64;
+
+  void keep(Remnant remnant);
+
+  // For after a reload, while nothing may be freed. `taken` are the names that the reload has given
+  // to other state, whose old owners are forgotten. Gives the tasks that are waiting again.
+  std::vector<TaskId> give_back(detail::Host& host, const Renames& renames,
+                                const std::set<std::string>& taken);
+
+  bool empty() const { return remnants_.empty(); }
+  std::vector<std::string> describe() const;
+
+ private:
+  std::list<Remnant> remnants_;  // Oldest first.
+};
+
+}  // namespace ccs::saves
