@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "runtime/as_result.h"
@@ -55,6 +56,9 @@ class Return {
     for (const Value& value : values_)
       std::ranges::copy(value.bytes, host_.env.memory.at(value.address));
     for (const auto& [place, object] : handles_) host_.env.heap.store_handle(place, object);
+    for (const auto& [id, whereabouts] : remnant_.objects) {
+      if (const Address made = objects_.made_object(id)) *whereabouts = objects_.reference_to(made);
+    }
     adopt_tasks(host_, snapshot_, tasks_);
     for (const auto& [saved, task] : tasks_.ready) returned.push_back(saved->id);
   }
@@ -89,7 +93,11 @@ class Return {
   const PieceKind& kind_of(const Piece& piece) const { return remnant_.pieces.kinds[piece.kind]; }
 
   bool has_owner(const Piece& piece) const {
-    if (piece.owner.variable == kNone) return addresses_[piece.owner.object - 1] != 0;
+    if (piece.owner.variable == kNone) {
+      // Another remnant may yet make it again.
+      return addresses_[piece.owner.object - 1] != 0 ||
+             remnant_.objects.at(piece.owner.object).use_count() > 1;
+    }
     const std::uint32_t module = snapshot_.variables[piece.owner.variable].module;
     return module == kHost || matching_.module(module);
   }
@@ -136,6 +144,7 @@ class Return {
 
   std::optional<Place> place_in_object(const Piece& piece) {
     const ObjectId id = piece.owner.object;
+    if (addresses_[id - 1] == 0) return std::nullopt;
     const ObjectType& type = snapshot_.types[snapshot_.record_of(id).type];
     const std::optional<LayoutId> now = objects_.layout_of_survivor(id);
     if (!now) return std::nullopt;
@@ -184,13 +193,24 @@ std::optional<Remnant> give_back_from(Remnant& remnant, detail::Host& host, cons
   attempt.value().commit(returned);
   Leftovers rest = attempt.value().leftovers();
   if (rest.empty()) return std::nullopt;
-  return Remnant::of(std::move(rest));
+  return Remnant::of(std::move(rest), [&](ObjectId id) { return remnant.objects.at(id); });
 }
 
 }  // namespace
 
-void DroppedState::keep(Remnant remnant) {
-  remnants_.push_back(std::move(remnant));
+void DroppedState::keep(Leftovers leftovers) {
+  std::unordered_map<Address, Whereabouts> known;
+  for (const Remnant& remnant : remnants_) {
+    for (const auto& [id, whereabouts] : remnant.objects) {
+      if (const Object object = whereabouts->lock()) known[object.anchor()->object] = whereabouts;
+    }
+  }
+  const ObjectBuilder& objects = leftovers.objects;
+  remnants_.push_back(Remnant::of(std::move(leftovers), [&](ObjectId id) {
+    const Address made = objects.made_object(id);
+    const auto found = known.find(made != 0 ? made : objects.original_of(id));
+    return found != known.end() ? found->second : nullptr;
+  }));
   if (remnants_.size() > kMostRemnants) remnants_.pop_front();
 }
 

@@ -16,9 +16,10 @@ class DroppedState {
   // Past this many reloads with something left over, the oldest one's is forgotten.
   static constexpr std::size_t kMostRemnants = 64;
 
-  void keep(Remnant remnant);
+  // For after a reload, while nothing may be freed.
+  void keep(Leftovers leftovers);
 
-  // For after a reload, while nothing may be freed. `taken` are the names that the reload has given
+  // Likewise. `taken` are the names that the reload has given
   // to other state, whose old owners are forgotten. Gives the tasks that are waiting again.
   std::vector<TaskId> give_back(detail::Host& host, const Renames& renames,
                                 const std::set<std::string>& taken);

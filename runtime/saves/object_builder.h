@@ -36,6 +36,7 @@ class ObjectBuilder {
   std::optional<std::uint32_t> map_offset(ObjectId id, std::uint32_t offset);
   void fill_all();
 
+  Address original_of(ObjectId id) const { return originals_.empty() ? 0 : originals_[id - 1]; }
   // Null unless object_for() has given it.
   Address made_object(ObjectId id) const { return made_[id - 1].object; }
   // The same, or else an original that needs no converting.
@@ -69,8 +70,6 @@ class ObjectBuilder {
     LayoutId owner{};
     Subject subject{};
   };
-
-  Address original_of(ObjectId id) const { return originals_.empty() ? 0 : originals_[id - 1]; }
 
   Address find_or_make(ObjectId id, const Holder& holder);
   bool fits(Address original, const Target& target) const;

@@ -110,7 +110,7 @@ Snapshot copy_part(const Leftovers& leftovers, const std::set<ObjectId>& ids) {
 
 }  // namespace
 
-Remnant Remnant::of(Leftovers leftovers) {
+Remnant Remnant::of(Leftovers leftovers, const std::function<Whereabouts(ObjectId)>& find_known) {
   const Reach reach(leftovers);
   std::set<ObjectId> ids;
   for (const auto& [id, is_direct] : reach.found()) ids.insert(ids.end(), id);
@@ -124,9 +124,9 @@ Remnant Remnant::of(Leftovers leftovers) {
     const ObjectType& type = remnant.snapshot.types[remnant.snapshot.record_of(id).type];
     if (type.kind == Kind::Delegate) continue;
     const Object object = leftovers.objects.reference_to(leftovers.objects.surviving_object(id));
-    if (!object) continue;
-    remnant.objects.emplace(id, object);
-    if (!type.has_layout() && (type.kind != Kind::Entity || reach.found().at(id)))
+    Whereabouts& whereabouts = remnant.objects[id] = find_known(id);
+    if (whereabouts == nullptr) whereabouts = std::make_shared<Weak<Object>>(object);
+    if (object && !type.has_layout() && (type.kind != Kind::Entity || reach.found().at(id)))
       remnant.kept_alive.push_back(object);
   }
   return remnant;
@@ -134,8 +134,8 @@ Remnant Remnant::of(Leftovers leftovers) {
 
 std::vector<Address> Remnant::addresses() const {
   std::vector<Address> all(snapshot.object_count());
-  for (const auto& [id, weak] : objects) {
-    if (const Object object = weak.lock()) all[id - 1] = object.anchor()->object;
+  for (const auto& [id, whereabouts] : objects) {
+    if (const Object object = whereabouts->lock()) all[id - 1] = object.anchor()->object;
   }
   return all;
 }

@@ -6,7 +6,8 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <functional>
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -26,9 +27,14 @@ struct Leftovers {
   bool empty() const { return pieces.list.empty() && tasks.empty(); }
 };
 
+// Where an object is. Remnants that have the same object share this, so that they make it again
+// only once.
+using Whereabouts = std::shared_ptr<Weak<Object>>;
+
 struct Remnant {
-  // Nothing may be freed meanwhile.
-  static Remnant of(Leftovers leftovers);
+  // `find_known` gives what other remnants have for an object, or null. Nothing may be freed
+  // meanwhile.
+  static Remnant of(Leftovers leftovers, const std::function<Whereabouts(ObjectId)>& find_known);
 
   // By id, less 1: where each object is now. Null for those that exist only as records.
   std::vector<Address> addresses() const;
@@ -36,7 +42,7 @@ struct Remnant {
   Snapshot snapshot;
   std::vector<std::uint32_t> modules;
   Pieces pieces;
-  std::unordered_map<ObjectId, Weak<Object>> objects{};
+  std::unordered_map<ObjectId, Whereabouts> objects{};
   std::vector<Object> kept_alive{};  // Texts, tables and entities, whose records have no contents.
 };
 

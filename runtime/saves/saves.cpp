@@ -12,6 +12,7 @@
 
 #include "runtime/as_result.h"
 #include "runtime/host_error.h"
+#include "runtime/import_checks.h"
 #include "runtime/restorers.h"
 #include "runtime/saves/capture.h"
 #include "runtime/saves/dropped_state.h"
@@ -87,25 +88,24 @@ RestoreReport decide_and_commit(Restoration& restoration, std::optional<Replacem
   return report;
 }
 
-// `change` gives the report once it has committed.
 template <typename Change>
-RestoreReport change_state(Host& host, Change change) {
+auto change_state(Host& host, Change change) {
   // Both states have to fit at once.
   constexpr std::size_t kShareWorthCollecting = 8;
   if (host.env.heap.bytes_in_use() > host.env.arena.size() / kShareWorthCollecting)
     host.env.heap.collect();
   host.env.heap.collect_as_needed();
 
-  RestoreReport report;
+  decltype(change()) result;
   try {
     const Standstill standstill(host);
-    report = change();
+    result = change();
   } catch (...) {
     clean_up(host);
     throw;
   }
   clean_up(host);
-  return report;
+  return result;
 }
 
 // The names that a reload gives to variables and fields which had others before.
@@ -212,11 +212,13 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
     require_idle(host, "reload a module");
     std::vector<ModuleId> ids;
     std::vector<NewVersion> scripts;
+    Diagnostics errors;
     for (ModuleVersion& version : versions) {
       const Module& old = host.module(number_of(version.module));
       if (std::ranges::count(ids, version.module) != 0) {
         throw std::invalid_argument(fmt::format("{} is given twice", old.script.name));
       }
+      detail::check_imports(host, version.script, errors);
       ids.push_back(version.module);
       scripts.push_back({old.index, std::move(version.script)});
       if (!version.scope) continue;
@@ -224,10 +226,11 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
       for (const ModuleId module : version.scope->modules)
         visible.push_back(host.module(number_of(module)).index);
     }
+    if (!errors.empty()) throw Error(std::move(errors));
     std::ranges::sort(ids);
 
     std::set<std::string> taken;
-    std::optional<Remnant> remnant;
+    const bool had_state_aside = host.dropped_state != nullptr && !host.dropped_state->empty();
     RestoreReport report = change_state(host, [&] {
       Replacement replacement = *host.env.program.prepare_replacement(std::move(scripts));
       LiveSnapshot live = capture_for_reload(host);
@@ -241,19 +244,16 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
       check_shared_types(catalog, replacement);
       Restoration restoration(live.snapshot, live.addresses, catalog, options.renames);
       RestoreReport committed = decide_and_commit(restoration, std::move(replacement), options);
-      if (Leftovers leftovers = restoration.leftovers(); !leftovers.empty())
-        remnant.emplace(Remnant::of(std::move(leftovers)));
+      if (Leftovers leftovers = restoration.leftovers(); !leftovers.empty()) {
+        if (host.dropped_state == nullptr) host.dropped_state = std::make_shared<DroppedState>();
+        host.dropped_state->keep(std::move(leftovers));
+      }
       return committed;
     });
-    if (host.dropped_state != nullptr && !host.dropped_state->empty()) {
-      report = change_state(host, [&] {
-        report.returned_tasks = host.dropped_state->give_back(host, options.renames, taken);
-        return std::move(report);
-      });
-    }
-    if (remnant) {
-      if (host.dropped_state == nullptr) host.dropped_state = std::make_shared<DroppedState>();
-      host.dropped_state->keep(*std::move(remnant));
+    // Only now are the objects freed that the reload has not converted.
+    if (had_state_aside) {
+      report.returned_tasks = change_state(
+          host, [&] { return host.dropped_state->give_back(host, options.renames, taken); });
     }
     run_hooks(engine, options, ids, report);
     return report;

@@ -49,7 +49,8 @@ TEST(Enums, AlsoInTheNestedArraysOfAgs4) {
 TEST(Enums, AWaitingScriptGoesOnWithItsLocalsAndItsConstants) {
   EXPECT_EQ(insert_map(R"(
       struct Slot { Item item; };
-      void Give(Item given, Item also = eKey) {
+      import void Give(Item given, Item also = eKey);
+      void Give(Item given, Item also) {
         int number = 2; Item own = eSword; Item some[2]; Slot slot;
         some[1] = eRope; slot.item = eKey;
         Ask();
