@@ -1,7 +1,9 @@
 #include "tests/commands/command_test.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <cstdlib>
 
@@ -24,6 +26,16 @@ Ended CommandTest::shell(std::string_view command) const {
   const int status = std::system(script.c_str());
   return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(captured_.path("out")),
           read_text(captured_.path("err"))};
+}
+
+std::string CommandTest::on_terminal(std::string_view command) const {
+  const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+  EXPECT_TRUE(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+  shell(fmt::format("{}{}", command, ptsname(terminal)));
+  std::string shown(256, '\0');
+  const auto size = ::read(terminal, shown.data(), shown.size());
+  close(terminal);
+  return shown.substr(0, size > 0 ? static_cast<std::size_t>(size) : 0);
 }
 
 void CommandTest::write_script(std::string_view name, std::string_view statements) const {

@@ -32,6 +32,9 @@ inline auto fails(int status, const std::string& text) {
 class CommandTest : public testing::Test {
  protected:
   Ended shell(std::string_view command) const;
+  // The command ends in a redirection, such as "2>", to a terminal. Gives the start of what it
+  // shows.
+  std::string on_terminal(std::string_view command) const;
 
   void write(std::string_view name, std::string_view bytes) const { folder_.write(name, bytes); }
   std::string read(std::string_view name) const { return read_text(folder_.path(name)); }

@@ -1,7 +1,5 @@
 // ccs run, link and disasm, and what all the commands share.
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <array>
 #include <cstdlib>
@@ -234,18 +232,12 @@ TEST_F(Running, DiagnosticsAsJson) {
 }
 
 TEST_F(Running, ColourOnlyOnATerminal) {
-  const auto on_terminal = [&](std::string_view environment) {
-    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    EXPECT_TRUE(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
-    shell(fmt::format("{} ccs run lost.asc 2>{}", environment, ptsname(terminal)));
-    std::string shown(256, '\0');
-    const auto size = ::read(terminal, shown.data(), shown.size());
-    close(terminal);
-    return shown.substr(0, size > 0 ? static_cast<std::size_t>(size) : 0);
+  const auto shown_with = [&](const std::string& environment) {
+    return on_terminal(environment + " ccs run lost.asc 2>");
   };
-  EXPECT_THAT(on_terminal("TERM=xterm NO_COLOR="), StartsWith("\x1b[1mlost.asc"));
-  EXPECT_THAT(on_terminal("TERM=xterm NO_COLOR=1"), StartsWith("lost.asc: error"));
-  EXPECT_THAT(on_terminal("TERM=dumb NO_COLOR="), StartsWith("lost.asc: error"));
+  EXPECT_THAT(shown_with("TERM=xterm NO_COLOR="), StartsWith("\x1b[1mlost.asc"));
+  EXPECT_THAT(shown_with("TERM=xterm NO_COLOR=1"), StartsWith("lost.asc: error"));
+  EXPECT_THAT(shown_with("TERM=dumb NO_COLOR="), StartsWith("lost.asc: error"));
 }
 
 using Linking = CommandTest;

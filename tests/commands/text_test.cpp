@@ -1,9 +1,5 @@
 // Text on its way in and out of the commands: encodings, control characters, arguments, depfiles.
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
-
-#include <cstdlib>
 
 #include "tests/commands/command_test.h"
 
@@ -92,23 +88,10 @@ TEST_F(Encodings, NothingHidesTestsInSilence) {
   EXPECT_THAT(tests_around("// \x1A"), FieldsAre(1, EndsWith("1 passed, 1 failed\n"), ""));
 }
 
-class ControlCharacters : public CommandTest {
- protected:
-  static constexpr const char* kControls = "\x1B[2J\x07\x7F\u009B";
-
-  // Standard output goes to a terminal.
-  std::string on_terminal(std::string_view command) const {
-    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
-    EXPECT_TRUE(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
-    shell(fmt::format("TERM=dumb {} >{}", command, ptsname(terminal)));
-    std::string shown(256, '\0');
-    const auto size = ::read(terminal, shown.data(), shown.size());
-    close(terminal);
-    return shown.substr(0, size > 0 ? static_cast<std::size_t>(size) : 0);
-  }
-};
+using ControlCharacters = CommandTest;
 
 TEST_F(ControlCharacters, AreEscapedInAllThatTheCommandsSay) {
+  static constexpr const char* kControls = "\x1B[2J\x07\x7F\u009B";
   const auto write_with_controls = [&](std::string_view name, std::string_view text) {
     write(fmt::format(fmt::runtime(name), kControls), fmt::format(fmt::runtime(text), kControls));
   };
@@ -145,7 +128,7 @@ TEST_F(ControlCharacters, MoveNoCaretAndForgeNoLine) {
 TEST_F(ControlCharacters, OfAScriptsOwnOutputAreEscapedOnlyForATerminal) {
   write_script("a.asc", R"(Display("\e[1m\xE9");)");
   EXPECT_EQ(shell("ccs run a.asc"), printed("\x1B[1m\xE9\n"));
-  EXPECT_THAT(on_terminal("ccs run a.asc"), StartsWith("\\x1B[1m\uFFFD"));
+  EXPECT_THAT(on_terminal("TERM=dumb ccs run a.asc >"), StartsWith("\\x1B[1m\uFFFD"));
 }
 
 using StandardOutput = CommandTest;
