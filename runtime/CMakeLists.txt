@@ -55,6 +55,7 @@ ccs_add_library(runtime
   saves/object_builder.cpp
   saves/object_writer.cpp
   saves/pieces.cpp
+  saves/relinking.cpp
   saves/remnant.cpp
   saves/restoration.cpp
   saves/saves.cpp
@@ -63,6 +64,7 @@ ccs_add_library(runtime
   saves/targets.cpp
   saves/task_builder.cpp
   saves/task_writer.cpp
+  saves/unlinked_types.cpp
   schedule.cpp
   scheduler.cpp
   script_header.cpp
@@ -76,7 +78,8 @@ ccs_keep_small(ccscript_runtime ONLY
   bound_names.cpp import_checks.cpp lost_writes.cpp
   library/file_system.cpp library/sandbox.cpp saves/catalog.cpp saves/json.cpp saves/matching.cpp
   saves/dropped_state.cpp saves/enums.cpp saves/frame_enums.cpp saves/module_layouts.cpp
-  saves/module_matching.cpp saves/pieces.cpp saves/remnant.cpp script_header.cpp)
+  saves/module_matching.cpp saves/pieces.cpp saves/relinking.cpp saves/remnant.cpp
+  saves/unlinked_types.cpp script_header.cpp)
 target_link_libraries(ccscript_runtime
   PUBLIC ccscript::support
   PRIVATE ccscript::jit ccscript::vm utf8proc::utf8proc

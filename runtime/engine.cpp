@@ -4,6 +4,7 @@
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 #include "runtime/import_checks.h"
+#include "runtime/saves/relinking.h"
 #include "vm/jit/jit.h"
 
 namespace ccs {
@@ -18,10 +19,17 @@ Result<std::vector<ModuleId>> link_into(detail::Host& host, std::vector<Script> 
   const Result<std::size_t> first = program.link(std::move(scripts), scope);
   if (!first) return first.diagnostics();
   std::vector<ModuleId> modules;
+  std::vector<const Module*> linked;
   for (std::size_t index = *first; index < program.modules().size(); ++index) {
     modules.push_back(static_cast<ModuleId>(index));
+    linked.push_back(program.modules()[index].get());
   }
-  return modules;
+  try {
+    return {std::move(modules), saves::convert_objects_for(host, linked)};
+  } catch (const Error& error) {
+    host.unlink(linked);
+    return error.diagnostics();
+  }
 }
 
 }  // namespace
@@ -48,13 +56,13 @@ Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts) {
 }
 
 Result<std::vector<ModuleId>> Engine::link(std::vector<Script> scripts, const Scope& scope) {
-  return as_result([&] {
-    ModuleList visible;
+  ModuleList visible;
+  const Result<void> found = as_result([&] {
     for (const ModuleId module : scope.modules) {
       visible.push_back(host_->module(number_of(module)).index);
     }
-    return *link_into(*host_, std::move(scripts), visible);
   });
+  return found ? link_into(*host_, std::move(scripts), visible) : found.diagnostics();
 }
 
 Result<void> Engine::unlink(const std::vector<ModuleId>& modules) {
@@ -62,7 +70,7 @@ Result<void> Engine::unlink(const std::vector<ModuleId>& modules) {
     std::vector<const Module*> found;
     found.reserve(modules.size());
     for (const ModuleId module : modules) found.push_back(&host_->module(number_of(module)));
-    Result<void>(host_->unlink(found)).check();
+    Result<void>(saves::unlink_and_keep_types(*host_, found)).check();
   });
 }
 

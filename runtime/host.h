@@ -20,7 +20,8 @@
 
 namespace ccs::saves {
 class DroppedState;
-}
+class UnlinkedTypes;
+}  // namespace ccs::saves
 
 namespace ccs::detail {
 
@@ -135,8 +136,9 @@ class Host {
   BindingOwner* binding_owner = nullptr;    // Of what is bound now. Null is the host.
   std::vector<std::uint32_t> free_natives;  // What owners have given back.
   std::vector<Address> free_variables;
-  std::shared_ptr<Restorers> restorers;                // Null unless saves.h has been given some.
-  std::shared_ptr<saves::DroppedState> dropped_state;  // Null until a reload has dropped some.
+  std::shared_ptr<Restorers> restorers;                  // Null unless saves.h has been given some.
+  std::shared_ptr<saves::DroppedState> dropped_state;    // Null until a reload has dropped some.
+  std::shared_ptr<saves::UnlinkedTypes> unlinked_types;  // Null until a module is unlinked.
 
  private:
   void release_everything();

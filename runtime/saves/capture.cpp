@@ -28,11 +28,25 @@ void write_scripts_state(Catalog& catalog, ObjectWriter& objects, Snapshot& snap
   snapshot.random_state = catalog.host().library.random_state();
 }
 
+UnlinkedRtti unlinked_types_of(const detail::Host& host) {
+  return host.unlinked_types != nullptr ? host.unlinked_types->all() : UnlinkedRtti();
+}
+
+void keep_only_needed_types(Snapshot& snapshot) {
+  UnlinkedRtti needed(snapshot.unlinked.size());
+  for (const ObjectType& type : snapshot.types) {
+    const std::uint32_t index = snapshot.layouts[type.layout].module - kFirstUnlinked;
+    if (index < needed.size()) needed[index] = snapshot.unlinked[index];
+  }
+  snapshot.unlinked = std::move(needed);
+}
+
 }  // namespace
 
 Snapshot capture_for_save(detail::Host& host, const HostState& state) {
   Snapshot snapshot;
-  Catalog catalog(host, modules_of(host.env.program), snapshot.layouts);
+  snapshot.unlinked = unlinked_types_of(host);
+  Catalog catalog(host, modules_of(host.env.program), snapshot.layouts, snapshot.unlinked);
   ObjectWriter objects(catalog, snapshot, Purpose::Save);
   write_scripts_state(catalog, objects, snapshot);
 
@@ -49,12 +63,14 @@ Snapshot capture_for_save(detail::Host& host, const HostState& state) {
   snapshot.host_bytes = state.bytes;
   objects.write_records();
   snapshot.layouts.require_no_omission();
+  keep_only_needed_types(snapshot);
   return snapshot;
 }
 
-LiveSnapshot capture_for_reload(detail::Host& host) {
+LiveSnapshot capture_for_reload(detail::Host& host, std::vector<const Module*> modules) {
   LiveSnapshot live;
-  Catalog catalog(host, modules_of(host.env.program), live.snapshot.layouts);
+  live.snapshot.unlinked = unlinked_types_of(host);
+  Catalog catalog(host, std::move(modules), live.snapshot.layouts, live.snapshot.unlinked);
   ObjectWriter objects(catalog, live.snapshot, Purpose::Reload);
   write_scripts_state(catalog, objects, live.snapshot);
   for (const Address object : host.env.heap.watched_objects()) {

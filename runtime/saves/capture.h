@@ -17,6 +17,6 @@ struct LiveSnapshot {
   Snapshot snapshot;  // Its `host_objects` are all that the host holds, but for entities.
   std::vector<Address> addresses;  // By id, less 1. Null for what is not in the heap yet.
 };
-LiveSnapshot capture_for_reload(detail::Host& host);
+LiveSnapshot capture_for_reload(detail::Host& host, std::vector<const Module*> modules);
 
 }  // namespace ccs::saves

@@ -49,12 +49,15 @@ std::vector<const Module*> modules_of(const Program& program) {
   return modules;
 }
 
-Catalog::Catalog(detail::Host& host, std::vector<const Module*> modules, Layouts& layouts)
+Catalog::Catalog(detail::Host& host, std::vector<const Module*> modules, Layouts& layouts,
+                 UnlinkedRtti unlinked)
     : host_(host),
       modules_(std::move(modules)),
       layouts_(layouts),
       first_layout_(layouts.size()),
-      types_(modules_.size()) {
+      types_(modules_.size()),
+      unlinked_(std::move(unlinked)),
+      unlinked_types_(unlinked_.size()) {
   for (std::uint32_t module = 0; module < modules_.size(); ++module) {
     numbers_[modules_[module]->index] = module;
     if (has_names(*modules_[module])) {
@@ -71,10 +74,18 @@ std::uint32_t Catalog::place_of(const Module* module) const {
 }
 
 ModuleLayouts* Catalog::types_of(std::uint32_t module) {
+  if (const std::uint32_t index = module - kFirstUnlinked; index < unlinked_.size()) {
+    std::unique_ptr<ModuleLayouts>& types = unlinked_types_[index];
+    if (types == nullptr && unlinked_[index] != nullptr)
+      types = std::make_unique<ModuleLayouts>(*unlinked_[index], nullptr, module, layouts_,
+                                              host_.env.types);
+    return types.get();
+  }
   if (module >= modules_.size()) return nullptr;
   const Module& owner = *modules_[module];
   if (types_[module] == nullptr && owner.script.rtti) {
-    types_[module] = std::make_unique<ModuleLayouts>(owner, module, layouts_, host_.env.types);
+    types_[module] = std::make_unique<ModuleLayouts>(*owner.script.rtti, &owner, module, layouts_,
+                                                     host_.env.types);
   }
   return types_[module].get();
 }

@@ -42,14 +42,16 @@ std::vector<const Module*> modules_of(const Program& program);
 class Catalog {
  public:
   // A module's number is its place in `modules`. Types are added to `layouts` as they are needed.
-  Catalog(detail::Host& host, std::vector<const Module*> modules, Layouts& layouts);
+  Catalog(detail::Host& host, std::vector<const Module*> modules, Layouts& layouts,
+          UnlinkedRtti unlinked = {});
 
   detail::Host& host() const { return host_; }
   Layouts& layouts() const { return layouts_; }
   const std::vector<const Module*>& modules() const { return modules_; }
   // Also of the module that it replaces. Null is the host.
   std::uint32_t place_of(const Module* module) const;
-  // Null for a module without rtti, and for the host.
+  std::size_t unlinked_count() const { return unlinked_.size(); }
+  // Null for a module without rtti, and for the host. See also kFirstUnlinked.
   ModuleLayouts* types_of(std::uint32_t module);
   // How many layouts were in the table before.
   std::uint32_t first_layout() const { return first_layout_; }
@@ -100,6 +102,8 @@ class Catalog {
   std::uint32_t first_layout_;
   std::unordered_map<std::uint32_t, std::uint32_t> numbers_;  // By Module::index.
   std::vector<std::unique_ptr<ModuleLayouts>> types_;
+  UnlinkedRtti unlinked_;
+  std::vector<std::unique_ptr<ModuleLayouts>> unlinked_types_;
   std::unordered_map<std::uint32_t, FunctionIndex> functions_;
   std::vector<Global> globals_;
   std::map<std::pair<std::uint32_t, std::string>, std::uint32_t> globals_by_name_;

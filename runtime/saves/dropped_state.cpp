@@ -37,7 +37,7 @@ class Return {
         snapshot_(remnant.snapshot),
         layout_count_(snapshot_.layouts.size()),
         addresses_(remnant.addresses()),
-        catalog_(host, modules_of(host.env.program), remnant.snapshot.layouts),
+        catalog_(host, modules_of(host.env.program), remnant.snapshot.layouts, snapshot_.unlinked),
         matching_(snapshot_, catalog_, renames, places_of(remnant.modules, catalog_.modules()),
                   losses_),
         converter_(catalog_.layouts(), matching_, losses_),

@@ -8,6 +8,8 @@
 #include <tuple>
 #include <type_traits>
 
+#include "ccscript/object_file.h"
+
 namespace ccs::saves {
 namespace {
 
@@ -81,7 +83,7 @@ auto later_members(Is<ObjectType> auto& x) { return std::tie(x.candidates); }
 auto later_members(Is<SavedFunction> auto& x) {
   return std::tie(x.hash_without_constants, x.constants);
 }
-auto later_members(Is<Snapshot> auto& x) { return std::tie(x.waits); }
+auto later_members(Is<Snapshot> auto& x) { return std::tie(x.waits, x.unlinked); }
 
 template <typename T, typename Visit>
 void for_each_member(T& record, std::uint32_t version, Visit visit) {
@@ -90,6 +92,21 @@ void for_each_member(T& record, std::uint32_t version, Visit visit) {
   if constexpr (requires { later_members(record); }) {
     if (version > 1) std::apply(visit_all, later_members(record));
   }
+}
+
+// The types of an unlinked module are stored as an object that has nothing else.
+std::string object_with(const Rtti& rtti) {
+  Script script;
+  script.rtti = rtti;
+  return write_object(script);
+}
+
+std::shared_ptr<const Rtti> rtti_in(std::string_view object) {
+  if (object.empty()) return nullptr;
+  Result<Script> script = read_object(object, "");
+  std::optional<Rtti> rtti = script ? std::move(script->rtti) : std::nullopt;
+  if (!rtti) fail_as_damaged("the types of an unlinked module make no sense");
+  return std::make_shared<const Rtti>(*std::move(rtti));
 }
 
 template <typename T>
@@ -103,6 +120,8 @@ template <typename T>
 void write(Buffer& buffer, const T& value) {
   if constexpr (std::same_as<T, bool>) {
     buffer.put(to_word(value));
+  } else if constexpr (std::same_as<T, UnlinkedRtti::value_type>) {
+    write(buffer, value != nullptr ? object_with(*value) : "");
   } else if constexpr (std::is_scalar_v<T>) {
     write_unaligned(buffer.extend(sizeof value), value);
   } else if constexpr (ByteList<T>) {
@@ -121,6 +140,8 @@ template <typename T>
 void read(Cursor& cursor, std::uint32_t version, T& value) {
   if constexpr (std::same_as<T, bool>) {
     value = cursor.word() != 0;
+  } else if constexpr (std::same_as<T, UnlinkedRtti::value_type>) {
+    value = rtti_in(as_text(cursor.take(cursor.word())));
   } else if constexpr (std::is_scalar_v<T>) {
     value = read_unaligned<T>(cursor.take(sizeof value).data());
   } else if constexpr (ByteList<T>) {

@@ -16,6 +16,11 @@
 
 namespace ccs::saves {
 
+// In place of a module's index, for what the host has bound.
+inline constexpr std::uint32_t kHost = ~0U;
+// This plus an index in an UnlinkedRtti stands for a module that is no longer linked.
+inline constexpr std::uint32_t kFirstUnlinked = 1U << 30;
+
 // Every table starts with a pointer to who knows what.
 enum class LayoutId : std::uint32_t { AnyHandle };
 
@@ -70,6 +75,7 @@ struct Layout {
   bool is(Kind wanted) const { return kind == wanted; }
   bool is_number() const { return is(Kind::Integer) || is(Kind::Float); }
   bool is_handle() const { return is(Kind::Pointer) || is(Kind::DynamicArray); }
+  bool is_of_unlinked_module() const { return module >= kFirstUnlinked && module != kHost; }
   bool is_enum() const { return !enumerators.empty(); }
   bool is_a(std::string_view type) const;
   // For two fixed arrays.

@@ -257,10 +257,29 @@ std::optional<LayoutId> Matching::type(LayoutId saved) const {
     const auto found = is_pointer ? types->find_element(named.name) : types->find(named.name);
     if (found && snapshot_.layouts[*found].kind == layout.kind) return found;
   }
+  if (named.is_of_unlinked_module()) return find_unlinked(named, is_pointer);
   if (!named.is(Layout::Kind::Struct) || named.module == kHost || is_verbatim(named.module)) {
     return std::nullopt;
   }
   return find_elsewhere(named, is_pointer);
+}
+
+// The type stays as it is until a module that has it is linked. Meanwhile scripts may use its
+// objects as those of a base, so their fields must be where the linked modules expect them.
+std::optional<LayoutId> Matching::find_unlinked(const Layout& named, bool is_pointer) const {
+  if (const std::optional<LayoutId> linked = find_elsewhere(named, is_pointer)) return linked;
+  ModuleLayouts* types = catalog_.types_of(named.module);
+  const std::optional<LayoutId> body = types != nullptr ? types->find(named.name) : std::nullopt;
+  if (!body) return std::nullopt;
+  Layouts& layouts = catalog_.layouts();
+  if (layouts[*body].kind != named.kind) return std::nullopt;
+  if (is_pointer) return types->find_element(named.name);
+  for (const std::string& ancestor : layouts[*body].ancestors) {
+    const std::optional<LayoutId> was = types->find(ancestor);
+    const std::optional<LayoutId> is = was ? find_elsewhere(layouts[*was], false) : std::nullopt;
+    if (was && is && !layouts.can_copy(*was, *is)) return std::nullopt;
+  }
+  return body;
 }
 
 // The module that described the struct is gone or has lost it, but others may share its header.

@@ -77,6 +77,7 @@ class Matching {
   std::optional<Destination> find(const SavedVariable& variable, const std::string& name) const;
   std::uint32_t find_global(std::optional<std::uint32_t> module, const std::string& name) const;
   void match_variables(Losses& losses);
+  std::optional<LayoutId> find_unlinked(const Layout& named, bool is_pointer) const;
   std::optional<LayoutId> find_elsewhere(const Layout& named, bool is_pointer) const;
 
   const Snapshot& snapshot_;

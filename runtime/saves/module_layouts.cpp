@@ -61,10 +61,10 @@ Declared with_notes(Declared declared, const NameTable& names, std::uint32_t nam
   return declared;
 }
 
-ModuleLayouts::ModuleLayouts(const Module& owner, std::uint32_t module, Layouts& layouts,
-                             TypeTable& heap_types)
+ModuleLayouts::ModuleLayouts(const Rtti& rtti, const Module* owner, std::uint32_t module,
+                             Layouts& layouts, TypeTable& heap_types)
     : owner_(owner),
-      rtti_(owner.script.rtti.value()),
+      rtti_(rtti),
       module_(module),
       layouts_(layouts),
       heap_types_(heap_types, rtti_) {
@@ -175,7 +175,8 @@ LayoutId ModuleLayouts::fixed_array(LayoutId element, const Declared& declared) 
 // AGS's compiler records only the sum of the dimensions, which is the same for [2,3] and [3,2]. But
 // it checks a first index against the number of rows, and then multiplies it by the size of a row.
 std::string ModuleLayouts::rows_shown_by_code(std::uint32_t size, std::uint32_t sum_of_dimensions) {
-  if (!bounds_) bounds_ = bounds_by_size(owner_);
+  if (owner_ == nullptr) return "";
+  if (!bounds_) bounds_ = bounds_by_size(*owner_);
   const std::set<std::uint32_t>& bounds = (*bounds_)[size];
   const bool has_one = !bounds.empty() && *bounds.begin() < sum_of_dimensions &&
                        (bounds.size() == 1 || *std::next(bounds.begin()) >= sum_of_dimensions);

@@ -32,8 +32,9 @@ Declared with_notes(Declared declared, const NameTable& names, std::uint32_t nam
 
 class ModuleLayouts {
  public:
-  // The owner must have rtti. `module` is its number in the layouts.
-  ModuleLayouts(const Module& owner, std::uint32_t module, Layouts& layouts, TypeTable& heap_types);
+  // `owner` is null if it is no longer linked, and `module` is its number in the layouts.
+  ModuleLayouts(const Rtti& rtti, const Module* owner, std::uint32_t module, Layouts& layouts,
+                TypeTable& heap_types);
 
   LayoutId describe(const Declared& declared);
   // A struct itself, or a number.
@@ -64,7 +65,7 @@ class ModuleLayouts {
   void add_enumerators(Layout& layout, const Rtti::Type& type);
   void resolve_handles();
 
-  const Module& owner_;
+  const Module* owner_;
   const Rtti& rtti_;
   std::uint32_t module_;
   Layouts& layouts_;

@@ -82,7 +82,8 @@ Snapshot copy_part(const Leftovers& leftovers, const std::set<ObjectId>& ids) {
                 .variables = whole.variables,
                 .types = whole.types,
                 .callees = whole.callees,
-                .functions = whole.functions};
+                .functions = whole.functions,
+                .unlinked = whole.unlinked};
   // An empty record, for all the objects that nothing here leads to.
   part.data.put(Word{0});
   part.data.put(Word{0});

@@ -17,8 +17,10 @@
 #include "runtime/saves/capture.h"
 #include "runtime/saves/dropped_state.h"
 #include "runtime/saves/format.h"
+#include "runtime/saves/relinking.h"
 #include "runtime/saves/restoration.h"
 #include "runtime/saves/shared_types.h"
+#include "runtime/saves/standstill.h"
 #include "support/files.h"
 
 namespace ccs {
@@ -26,35 +28,6 @@ namespace saves {
 namespace {
 
 using detail::Host;
-
-// While this exists nothing is freed, and the host's callbacks cannot call script.
-class Standstill {
- public:
-  explicit Standstill(Host& host) : host_(host), pause_(host.env.heap) { ++host.disposal_depth; }
-  Standstill(const Standstill&) = delete;
-  Standstill& operator=(const Standstill&) = delete;
-  ~Standstill() { --host_.disposal_depth; }
-
- private:
-  Host& host_;
-  Heap::Pause pause_;
-};
-
-// Frees whichever state has been given up, also in cycles, if it may have entities to dispose of or
-// objects that a weak reference could still reach.
-void clean_up(Host& host) {
-  detail::let_go(host.kept_until_return);
-  if (!host.objects_by_entity.empty() || !host.env.heap.watched_objects().empty())
-    host.env.heap.collect();
-  host.dispose_of_the_unreferenced();
-}
-
-void require_idle(const Host& host, std::string_view action) {
-  if (host.call_depth == 0 && host.disposal_depth == 0) return;
-  fail(Problem::EngineBusy,
-       fmt::format("the engine cannot {} while a script is running: let that return or wait first",
-                   action));
-}
 
 template <typename Action>
 auto attempt(Action action) {
@@ -86,26 +59,6 @@ RestoreReport decide_and_commit(Restoration& restoration, std::optional<Replacem
   restoration.commit(std::move(replacement));
   restoration.connect_entities();
   return report;
-}
-
-template <typename Change>
-auto change_state(Host& host, Change change) {
-  // Both states have to fit at once.
-  constexpr std::size_t kShareWorthCollecting = 8;
-  if (host.env.heap.bytes_in_use() > host.env.arena.size() / kShareWorthCollecting)
-    host.env.heap.collect();
-  host.env.heap.collect_as_needed();
-
-  decltype(change()) result;
-  try {
-    const Standstill standstill(host);
-    result = change();
-  } catch (...) {
-    clean_up(host);
-    throw;
-  }
-  clean_up(host);
-  return result;
 }
 
 // The names that a reload gives to variables and fields which had others before.
@@ -183,10 +136,11 @@ Result<RestoreReport> restore(Engine& engine, std::istream& stream, const Restor
 
     RestoreReport report = change_state(host, [&] {
       Matching::rename_types(snapshot, options.renames);
-      Catalog catalog(host, modules, snapshot.layouts);
+      Catalog catalog(host, modules, snapshot.layouts, snapshot.unlinked);
       Restoration restoration(snapshot, std::nullopt, catalog, options.renames);
       RestoreReport committed = decide_and_commit(restoration, std::nullopt, options);
       host.dropped_state.reset();
+      remember_unlinked_types(host, snapshot.unlinked);
       return committed;
     });
     run_hooks(engine, options, ids, report);
@@ -233,14 +187,14 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
     const bool had_state_aside = host.dropped_state != nullptr && !host.dropped_state->empty();
     RestoreReport report = change_state(host, [&] {
       Replacement replacement = *host.env.program.prepare_replacement(std::move(scripts));
-      LiveSnapshot live = capture_for_reload(host);
       std::vector<const Module*> modules = modules_of(host.env.program);
+      LiveSnapshot live = capture_for_reload(host, modules);
       for (const auto& version : replacement.modules()) {
         *std::ranges::find(modules, version->index, &Module::index) = version.get();
       }
       taken = names_taken_by(options.renames, live.snapshot);
       Matching::rename_types(live.snapshot, options.renames);
-      Catalog catalog(host, std::move(modules), live.snapshot.layouts);
+      Catalog catalog(host, std::move(modules), live.snapshot.layouts, live.snapshot.unlinked);
       check_shared_types(catalog, replacement);
       Restoration restoration(live.snapshot, live.addresses, catalog, options.renames);
       RestoreReport committed = decide_and_commit(restoration, std::move(replacement), options);

@@ -26,9 +26,12 @@ const Shape& Shapes::find(Key key) {
     type = infer_from_slot(key);
   } else {
     // Unrelated modules may each have a struct of this name.
-    type = look_up(key, layouts_[key.slot].module);
+    if (layouts_[key.slot].module < kFirstUnlinked) type = look_up(key, layouts_[key.slot].module);
     for (std::uint32_t module = 0; !type && module < catalog_.modules().size(); ++module) {
       type = look_up(key, module);
+    }
+    for (std::uint32_t i = 0; !type && i < catalog_.unlinked_count(); ++i) {
+      type = look_up(key, kFirstUnlinked + i);
     }
   }
   shape.type = static_cast<std::uint32_t>(types_.size());

@@ -20,7 +20,7 @@ std::vector<LayoutId> find_changed_structs(Catalog& catalog, const Module& versi
   const std::optional<Rtti>& old_rtti = old.script.rtti;
   ModuleLayouts* now = catalog.types_of(catalog.place_of(&version));
   if (!old_rtti || now == nullptr) return {};
-  ModuleLayouts before(old, kHost, catalog.layouts(), env.types);
+  ModuleLayouts before(*old_rtti, &old, kHost, catalog.layouts(), env.types);
   std::vector<LayoutId> changed;
   for (const Rtti::Type& type : old_rtti->types) {
     const std::optional<LayoutId> was = before.find(old_rtti->names.at(type.name));

@@ -10,13 +10,12 @@
 #include "ccscript/tasks.h"
 #include "runtime/saves/bytes.h"
 #include "runtime/saves/layout.h"
+#include "runtime/saves/unlinked_types.h"
 #include "runtime/schedule.h"
 #include "vm/environment.h"
 
 namespace ccs::saves {
 
-// In place of a module's index, for what the host has bound.
-inline constexpr std::uint32_t kHost = ~0U;
 inline constexpr std::uint32_t kNone = ~0U;
 
 // Objects count from 1, and 0 is null. Saved bytes have these in place of handles.
@@ -165,6 +164,7 @@ struct Snapshot {
   std::vector<ObjectId> host_objects{};
   std::string host_bytes{};
   std::vector<Schedule::Wait> waits{};
+  UnlinkedRtti unlinked{};
 };
 
 // The bodies that are more than the object's own bytes. Reading one checks its sizes.

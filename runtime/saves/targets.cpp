@@ -85,6 +85,7 @@ std::optional<LayoutId> Targets::element_for(LayoutId saved, const Holder& holde
 
   const LayoutId wanted = layouts_[holder.to].element;
   const Layout& is = layouts_[wanted];
+  if (own && is.is_of_unlinked_module()) return own;
   if (was.is_enum() && is.is_enum()) return wanted;
   if (own && is_assignable(*own, wanted)) return own;
   const bool converts = (was.is_number() && is.is_number()) ||
@@ -129,7 +130,7 @@ TypeId Targets::heap_type(const Target& target) {
   ModuleLayouts* types = catalog_.describer_of(innermost);
   const bool needs_type = target.has_handles && !layout.is_handle();
   if (types != nullptr && (saved.is_typed || needs_type ||
-                           (!target.is_unchanged &&
+                           (!target.is_unchanged && module < catalog_.modules().size() &&
                             catalog_.modules()[module]->script.version >= kAgs4ObjectVersion))) {
     const std::optional<TypeId> type =
         is_array ? types->array_type(innermost, saved.nesting) : types->object_type(innermost);

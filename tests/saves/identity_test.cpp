@@ -100,6 +100,76 @@ TEST(UntypedObjects, ThatOnlyTheHostHoldsAreLostIfTheirStructMayHaveChanged) {
   EXPECT_FALSE(changed.report.host.objects.at(0));
 }
 
+class ObjectOfAnUnlinkedModule : public testing::Test {
+ protected:
+  ObjectOfAnUnlinkedModule() {
+    first.link({header("int n;"), global,
+                room("eShut, eOpen", "Door door; int gone; String name; Door more[];")});
+    first.run("enter");
+    first.engine.unlink({first.modules[1]}).check();
+  }
+
+  static SourceFile header(const std::string& fields) {
+    return {"game.ash", "managed struct Thing { " + fields + " }; import Thing* thing;"};
+  }
+  static SourceFile room(const char* values, const char* fields) {
+    return {"room.asc", fmt::format(R"(
+        enum Door {{ {} }};  managed struct Key extends Thing {{ {} }};
+        void enter() {{
+          Key* key = new Key; key.n = 2; key.door = eOpen; key.name = "attic"; thing = key;
+          key.more = new Door[1]; key.more[0] = eShut;
+        }}
+        void show() {{
+          Key* key = thing as Key;
+          Display("%d %d %s %d", key.n, key.door == eOpen, key.name, key.more[0] == eShut);
+        }})",
+                                    values, fields)};
+  }
+  // Gives the losses, and what the room then shows.
+  static std::string enter_edited_room(Game& game) {
+    const auto linked = game.engine.link(game.compile(
+        {header("int n;"),
+         room("eAjar, eShut, eOpen", "String name; Door more[]; short added; Door door;")}));
+    game.modules = *linked;
+    std::string said;
+    for (const Diagnostic& loss : linked.diagnostics()) said += loss.message + '\n';
+    return said + game.run("show");
+  }
+
+  static constexpr const char* kConverted = "the field 'Key.gone' no longer exists\n2 1 attic 1\n";
+  SourceFile global{"game.asc", "Thing* thing; export thing;"};
+  Game first;
+};
+
+TEST_F(ObjectOfAnUnlinkedModule, IsConvertedWhenAnotherVersionIsLinked) {
+  EXPECT_EQ(enter_edited_room(first), kConverted);
+}
+
+TEST_F(ObjectOfAnUnlinkedModule, KeepsItsNamesThroughSavesUntilThen) {
+  Game second;
+  second.link({header("int n;"), global});
+  EXPECT_EQ(second.restore(first.save()), "");
+  Game third;
+  third.link({header("int n;"), global});
+  EXPECT_EQ(third.restore(second.save()), "");
+  EXPECT_EQ(enter_edited_room(third), kConverted);
+}
+
+TEST_F(ObjectOfAnUnlinkedModule, IsConvertedByARestoreIfTheModuleIsLinkedAgain) {
+  Game second;
+  second.link({header("int m; int n;"), global,
+               room("eAjar, eShut, eOpen", "String name; Door more[]; int gone; Door door;")});
+  EXPECT_EQ(second.restore(first.save()), "");
+  EXPECT_EQ(second.run("show"), "2 1 attic 1\n");
+}
+
+TEST_F(ObjectOfAnUnlinkedModule, IsALossIfItsBaseChangesMeanwhile) {
+  Game second;
+  second.link({header("int m; int n;"), global});
+  EXPECT_THAT(second.restore(first.save()),
+              HasSubstr("state-dropped: the global 'thing' held a 'Key'"));
+}
+
 TEST(ArraysOfRows, ThatHaveSwappedTheirDimensionsAreNoticedWithoutNotes) {
   // AGS's compiler records the sum of the dimensions, and nothing else of them.
   const auto link_as_from_ags = [](Game& game, const char* declaration) {
