@@ -46,6 +46,7 @@ class TypeTable {
 
   // A type whose objects the host makes. Scripts know it from a header with `#module ags`.
   TypeId host_type(std::string_view name, std::optional<TypeId> parent = std::nullopt);
+  void remove_parent(std::string_view host_name) { types_[host_type(host_name)].parent.reset(); }
 
   // A type can outlive the module that described it, and a save then has only these two. The
   // lineage is "location::name" for the type and for each of its ancestors.

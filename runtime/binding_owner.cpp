@@ -74,10 +74,8 @@ std::vector<std::string> BindingOwner::list_users() const {
   std::vector<std::string> users;
   for (const auto& module : host_.env.program.modules()) {
     if (module == nullptr) continue;
-    const auto import = std::ranges::find_if(module->imports, [&](const Module::Import& used) {
-      return std::ranges::any_of(symbols_,
-                                 [&](const OwnSymbol& own) { return own.is(used.symbol); });
-    });
+    const auto import = std::ranges::find_if(
+        module->imports, [&](const Module::Import& used) { return owns(used.symbol); });
     if (import == module->imports.end()) continue;
     users.push_back(
         fmt::format("the module {} imports '{}'", module->script.name, import->resolved_name));
@@ -97,6 +95,23 @@ std::vector<std::shared_ptr<detail::Anchor>> BindingOwner::find_entities() const
     anchors.push_back(detail::anchor_at(host_, object, nullptr));
   }
   return anchors;
+}
+
+bool BindingOwner::is_imported() const {
+  const auto is_own = [&](const Module::Import& used) { return owns(used.symbol); };
+  return std::ranges::any_of(host_.env.program.modules(), [&](const auto& module) {
+    return module != nullptr && std::ranges::any_of(module->imports, is_own);
+  });
+}
+
+bool BindingOwner::vacate() {
+  if (!list_users().empty()) return false;
+  for (const auto& anchor : find_entities()) Object(anchor).destroy();
+  return true;
+}
+
+bool BindingOwner::owns(const Symbol& symbol) const {
+  return std::ranges::any_of(symbols_, [&](const OwnSymbol& own) { return own.is(symbol); });
 }
 
 void BindingOwner::remove_symbol(const OwnSymbol& own) {
@@ -126,6 +141,10 @@ void BindingOwner::remove_declarations() {
     if (std::ranges::count(aliases, key) == 0) declarations.types_by_key.erase(key);
   }
   const auto is_own = [&](const auto& declaration) { return declaration.owner == this; };
+  // The heap knows a type by its name for good, and the next of that name may have no base.
+  for (const TypeDeclaration& type : declarations.types) {
+    if (is_own(type) && type.base != nullptr) host_.env.types.remove_parent(type.name);
+  }
   std::erase_if(declarations.types_by_key,
                 [&](const auto& entry) { return is_own(*entry.second); });
   std::erase_if(declarations.types, is_own);

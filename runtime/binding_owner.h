@@ -45,7 +45,10 @@ class BindingOwner {
   std::string script_header() const;
   // The modules that import from it and the types that extend its own, a line each.
   std::vector<std::string> list_users() const;
+  bool is_imported() const;
   std::vector<std::shared_ptr<detail::Anchor>> find_entities() const;
+  // Destroys the entities of its types unless it has users, and says whether it can then be ended.
+  bool vacate();
 
  private:
   struct OwnSymbol {
@@ -58,6 +61,7 @@ class BindingOwner {
     }
   };
 
+  bool owns(const Symbol& symbol) const;
   void remove_symbol(const OwnSymbol& own);
   void remove_declarations();
 

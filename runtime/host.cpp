@@ -69,6 +69,7 @@ Host::~Host() {
   is_ending = true;
   ++disposal_depth;
   dropped_state.reset();
+  script_host_state.reset();
   let_go(kept_until_return);
   let_go(kept_until_end);
   if_memory_allows([&] {

@@ -136,6 +136,10 @@ class Host {
   BindingOwner* binding_owner = nullptr;    // Of what is bound now. Null is the host.
   std::vector<std::uint32_t> free_natives;  // What owners have given back.
   std::vector<Address> free_variables;
+  std::shared_ptr<BindingOwner> wait_binding;  // Null unless a Scheduler has bound Wait.
+  std::shared_ptr<void> script_host_state;     // What one ScriptHost leaves to the next.
+  // Told of each call from the host that has become a task: its module, and a method's object.
+  std::function<void(TaskId, std::optional<ModuleId>, const Object&)> on_task_started;
   std::shared_ptr<Restorers> restorers;                  // Null unless saves.h has been given some.
   std::shared_ptr<saves::DroppedState> dropped_state;    // Null until a reload has dropped some.
   std::shared_ptr<saves::UnlinkedTypes> unlinked_types;  // Null until a module is unlinked.

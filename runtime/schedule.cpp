@@ -6,13 +6,25 @@
 
 namespace ccs {
 
-void Schedule::add(TaskId task, std::uint32_t frames) { put_back({task, std::max(frames, 1U)}); }
+Schedule::Driver Schedule::add_driver() { return drivers_.emplace_back(Driver{++drivers_made_}); }
 
-void Schedule::put_back(Wait wait) {
+bool Schedule::remove_driver(Driver driver) {
+  std::erase(drivers_, driver);
+  for (Entry& entry : heap_) {
+    if (entry.driver == driver) entry.driver = Driver::Newest;
+  }
+  return drivers_.empty();
+}
+
+void Schedule::add(TaskId task, std::uint32_t frames, Driver driver) {
+  put_back({task, std::max(frames, 1U)}, driver);
+}
+
+void Schedule::put_back(Wait wait, Driver driver) {
   Task* waiting = tasks_.find(wait.task);
   if (waiting == nullptr) return;
   waiting->plan = {frame_ + wait.frames_left, ++plans_made_};
-  heap_.push_back({waiting->plan, wait.task});
+  heap_.push_back({waiting->plan, wait.task, driver});
   std::ranges::push_heap(heap_, std::greater());
 }
 
@@ -20,6 +32,23 @@ std::optional<std::uint32_t> Schedule::withdraw(TaskId task) {
   Task* waiting = tasks_.find(task);
   if (waiting == nullptr || waiting->plan.number == 0) return std::nullopt;
   return frames_until(std::exchange(waiting->plan, {}));
+}
+
+// A plan that is put off keeps its number, and so its turn among those that fall due with it.
+void Schedule::advance(std::uint32_t frames, Driver driver) {
+  const std::uint64_t next = frame_ + 1;
+  frame_ += frames;
+  const std::vector<TaskId> halted = list_halted ? list_halted() : std::vector<TaskId>();
+  if (halted.empty() && drivers_.size() == 1) return;
+  for (Entry& entry : heap_) {
+    const Driver own = entry.driver != Driver::Newest ? entry.driver : drivers_.back();
+    if ((own == driver && !std::ranges::binary_search(halted, entry.task)) || !is_current(entry)) {
+      continue;
+    }
+    entry.plan.due = std::max(entry.plan.due, next) + frames;
+    tasks_.find(entry.task)->plan = entry.plan;
+  }
+  std::ranges::make_heap(heap_, std::greater());
 }
 
 std::optional<TaskId> Schedule::take_one_that_is_due() {

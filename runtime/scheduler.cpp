@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ccscript/engine.h"
+#include "runtime/binding_owner.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 #include "runtime/tasks.h"
@@ -25,33 +26,64 @@ std::optional<Number> take_number(std::string_view& text, char separator) {
   return ascii::parse_number<Number>(std::exchange(text, text.substr(end + 1)).substr(0, end));
 }
 
-}  // namespace
-
-Scheduler::Scheduler(Engine& engine)
-    : engine_(&engine), schedule_(&detail::Host::of(engine).schedule) {
-  detail::Host& host = detail::Host::of(engine);
+void bind_wait(detail::Host& host) {
+  auto owner = std::make_shared<BindingOwner>(host);
+  const BindingOwner::Recording recording(host, owner.get());
   detail::Binding wait =
-      detail::make_binding(host, [schedule = schedule_](Caller& caller, std::int32_t frames) {
+      detail::make_binding(host, [&schedule = host.schedule](Caller& caller, std::int32_t frames) {
         if (frames < 0) {
           throw Error({{Severity::Error, std::string(id_of(FaultKind::InvalidArgument)),
                         fmt::format("Wait({}) would never end", frames)}});
         }
-        if (frames > 0) schedule->add(caller.suspend(), static_cast<std::uint32_t>(frames));
+        if (frames > 0) schedule.add(caller.suspend(), static_cast<std::uint32_t>(frames));
       });
   wait.is_default = true;
   detail::bind_function(host, nullptr, "Wait(frames)", std::move(wait));
+  host.wait_binding = std::move(owner);
 }
 
-void Scheduler::resume_after(TaskId task, std::uint32_t frames) { schedule_->add(task, frames); }
+}  // namespace
 
-std::optional<std::uint32_t> Scheduler::withdraw(TaskId task) { return schedule_->withdraw(task); }
+struct Scheduler::Registration {
+  explicit Registration(detail::Host& host)
+      : link(host.link_of(nullptr)), schedule(host.schedule), driver(schedule.add_driver()) {}
+  Registration(const Registration&) = delete;
+  Registration& operator=(const Registration&) = delete;
+
+  ~Registration() {
+    detail::Host* host = link->host;
+    if (host == nullptr || host->is_ending || !schedule.remove_driver(driver)) return;
+    if (!host->wait_binding->is_imported()) host->wait_binding.reset();
+  }
+
+  std::shared_ptr<const detail::Link> link;  // The engine may end first.
+  Schedule& schedule;
+  Schedule::Driver driver;
+};
+
+Scheduler::Scheduler(Engine& engine) : engine_(&engine) {
+  detail::Host& host = detail::Host::of(engine);
+  if (host.wait_binding == nullptr) bind_wait(host);
+  registration_ = std::make_shared<Registration>(host);
+}
+
+void Scheduler::resume_after(TaskId task, std::uint32_t frames) {
+  registration_->schedule.add(task, frames, registration_->driver);
+}
+
+std::optional<std::uint32_t> Scheduler::withdraw(TaskId task) {
+  return registration_->schedule.withdraw(task);
+}
 
 void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
-  schedule_->advance(frames);
+  Schedule& schedule = registration_->schedule;
+  schedule.advance(frames, registration_->driver);
   const TimeAllowance allowance(*engine_);
-  while (const std::optional<TaskId> task = schedule_->take_one_that_is_due()) {
+  while (const std::optional<TaskId> task = schedule.take_one_that_is_due()) {
+    schedule.resumed = *task;
     const Result<Progress<std::int32_t>> progress = resume_any(*engine_, *task);
-    if (progress && progress->is_preempted) schedule_->add(*task, 1);
+    schedule.resumed = TaskId::None;
+    if (progress && progress->is_preempted) resume_after(*task, 1);
     listener(*task, progress);
     if (allowance.is_spent()) return;
   }
@@ -59,7 +91,7 @@ void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
 
 std::string Scheduler::serialise() const {
   std::string text;
-  for (const auto& [task, frames_left] : schedule_->waits()) {
+  for (const auto& [task, frames_left] : registration_->schedule.waits()) {
     text += fmt::format("{}:{};", number_of(task), frames_left);
   }
   return text;
@@ -76,7 +108,7 @@ Result<void> Scheduler::unserialise(std::string_view text) {
     }
     waits.emplace_back(TaskId{*task}, *frames);
   }
-  for (const auto& [task, frames] : waits) schedule_->add(task, frames);
+  for (const auto& [task, frames] : waits) resume_after(task, frames);
   return {};
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,14 +14,14 @@
 namespace ccs {
 
 class Engine;
-class Schedule;
 
 class Scheduler {
  public:
   using Listener = std::function<void(TaskId, const Result<Progress<std::int32_t>>&)>;
 
   // Binds `void Wait(int frames)`, which returns at once for 0. The engine must not be moved or
-  // destroyed while this is in use.
+  // destroyed while this is in use. If it has several Schedulers, Wait counts the frames of the
+  // newest. Wait is unbound with the last of them, unless a linked module imports it.
   explicit Scheduler(Engine& engine);
 
   // For other functions that take some frames, and for a task that was preempted at its start. This
@@ -44,8 +45,10 @@ class Scheduler {
   Result<void> unserialise(std::string_view text);
 
  private:
+  struct Registration;
+
   Engine* engine_;
-  Schedule* schedule_;  // The engine owns it.
+  std::shared_ptr<Registration> registration_;
 };
 
 }  // namespace ccs

@@ -5,11 +5,13 @@
 
 #include "runtime/binding_owner.h"
 #include "runtime/host.h"
+#include "tests/harness/running.h"
 
 namespace ccs::test {
 namespace {
 
 struct Gadget {};
+struct Gizmo : Gadget {};
 enum class Mood { Calm };
 enum class Temper { Calm };
 
@@ -35,6 +37,27 @@ TEST(BindingOwners, AreUsedByTheHostsBindingsOnTheirTypes) {
   EXPECT_THAT(owner.list_users(), testing::IsEmpty());
   engine.bind("Use", [](Gadget&, Gadget&) {});
   EXPECT_THAT(owner.list_users(), testing::ElementsAre("the binding 'Use' uses the type Gadget"));
+}
+
+TEST(BindingOwners, LeaveNoBaseToTheNextTypeOfAName) {
+  Engine engine;
+  engine.bind_type<Gadget>("Gadget");
+  for (const bool has_base : {true, false, true}) {
+    BindingOwner owner(detail::Host::of(engine));
+    const BindingOwner::Recording recording(detail::Host::of(engine), &owner);
+    if (has_base) {
+      engine.bind_type<Gizmo, Gadget>("Gizmo");
+    } else {
+      engine.bind_type<Gizmo>("Gizmo");
+    }
+    engine.bind("Make", [] { return Gizmo(); });
+    const ModuleId module =
+        link_all(engine, compile_all({{"host.ash", engine.script_header()}, {"a.asc", R"(int f() {
+      Anything* made = Make();
+      return ((made as Gadget) != null) * 10 + ((made as Gizmo) != null); })"}}));
+    EXPECT_EQ(*engine.call(module, "f"), has_base ? 11 : 1);
+    engine.unlink({module}).check();
+  }
 }
 
 }  // namespace
