@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "ccscript/delegate.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 #include "support/nearest_name.h"
@@ -73,6 +74,26 @@ bool check_signature(Host& host, const Function& function, std::string_view name
   const FunctionId id{function.id};
   if (!function.is_method) return host.machine.call(id, arguments);
   return host.machine.call(id, arguments.subspan(1), checked_object(host, arguments[0]));
+}
+
+RawProgress start_task(Host& host, const Target& function, std::span<const Word> arguments,
+                       std::uint64_t handles) {
+  const FunctionId id{function.id};
+  if (!function.is_method) return host.machine.start(id, arguments, 0, handles);
+  if (function.id == Target::kCallsDelegate) return host.delegates.start(arguments, handles);
+  return host.machine.start(id, arguments.subspan(1), checked_object(host, arguments[0]),
+                            handles >> 1);
+}
+
+[[gnu::noinline]] void announce_task(Host& host, TaskId task, const Target& function,
+                                     std::span<const Word> arguments) {
+  const bool has_object = function.is_method && !host.env.heap.is_unusable(arguments[0]);
+  const Object object(has_object ? anchor_at(host, arguments[0], nullptr) : nullptr);
+  if (function.id == Target::kCallsDelegate) {
+    return host.on_task_started(task, module_of_delegate(object), object_of_delegate(object));
+  }
+  const Module& module = *host.env.program.function(FunctionId{function.id}).module;
+  host.on_task_started(task, ModuleId{module.index}, object);
 }
 
 }  // namespace
@@ -158,11 +179,11 @@ Word call(Host& host, const Target& function, std::span<const Word> arguments) {
 RawProgress start(Host& host, const Target& function, std::span<const Word> arguments,
                   std::uint64_t handles) {
   if (function.has_narrow_parameter) check_arguments(host, function, arguments);
-  const FunctionId id{function.id};
-  if (!function.is_method) return host.machine.start(id, arguments, 0, handles);
-  if (function.id == Target::kCallsDelegate) return host.delegates.start(arguments, handles);
-  return host.machine.start(id, arguments.subspan(1), checked_object(host, arguments[0]),
-                            handles >> 1);
+  const RawProgress progress = start_task(host, function, arguments, handles);
+  if (progress.task != TaskId::None && host.on_task_started) {
+    announce_task(host, progress.task, function, arguments);
+  }
+  return progress;
 }
 
 }  // namespace ccs::detail

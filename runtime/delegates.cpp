@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "linker/imports.h"
+#include "runtime/as_result.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
 #include "runtime/script_records.h"
@@ -110,6 +111,12 @@ Word Delegates::index_of(const DelegateTarget& target) {
 bool Delegates::is_gone(const DelegateTarget& target) const {
   const auto modules = env_.program.modules();
   return target.module && (*target.module >= modules.size() || modules[*target.module] == nullptr);
+}
+
+bool Delegates::is_stale(Address delegate) {
+  if (index_in(delegate) >= entries_.size()) return true;
+  Entry& entry = entries_[index_in(delegate)];
+  return !is_current(entry.link) && !as_result([&] { resolve(entry); });
 }
 
 void Delegates::forget_native(std::uint32_t native) {

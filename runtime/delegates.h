@@ -46,6 +46,8 @@ class Delegates {
   // Whether the function exists is only asked when it is called.
   Word index_of(const DelegateTarget& target);
   bool is_gone(const DelegateTarget& target) const;
+  // Whether a call of the delegate would be the error "stale-delegate".
+  bool is_stale(Address delegate);
 
   // For a host function that is being unbound, whose place among the natives will be used again.
   void forget_native(std::uint32_t native);

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
+#include <string_view>
 
 #include "ccscript/engine.h"
 #include "runtime/charge.h"
@@ -11,8 +13,23 @@ namespace ccs {
 // For the functions of ccscript/detail/core.h, which can bind a type that has no C++ class.
 detail::Host& host_of(Engine& engine);
 
-// Whether a word that script has passed could be the address of any text.
-bool may_be_text(Engine& engine, detail::Word word);
+// What a word that script has passed points to, as far as that shows.
+enum class Pointee {
+  Nothing,
+  Text,    // A String, or the start of a literal.
+  Object,  // Any other managed object.
+  Memory,  // So it is a large number, or the address of an old-style string.
+};
+Pointee pointee_of(Engine& engine, detail::Word word);
+
+// Whether a call of the delegate would be the error "stale-delegate".
+bool is_stale_delegate(const Object& delegate);
+
+// Cancels each suspended task that has a call of one of the modules on its stack.
+void cancel_tasks_in(Engine& engine, std::span<const ModuleId> modules);
+
+// Takes an attribute out of the script header. Modules can still import it.
+void undeclare_attribute(Engine& engine, detail::TypeKey type, std::string_view name);
 
 // Throws Error at the memory limit.
 Charge charge_for(Engine& engine, std::size_t bytes);

@@ -53,12 +53,16 @@ class HostCommand : public Command {
     options.text("--self-test", "FILE", self_test_,
                  "Check start-up, and write status, stage and message there as JSON");
     declare_event_option(options, events_);
-    saves_.declare_without_renames(options);
+    saves_.declare(options);
     engine_flags_.declare(options);
     package_flags_.declare(options);
   }
 
   ExitStatus run(Console& console) override {
+    if (!saves_.parse_renames().empty() && !saves_.restores() && !watches_) {
+      throw bad_call("--rename needs --restore or --watch");
+    }
+    validates_ = validates_ || validate_only_from_environment();
     tree_flags_.check_output(saves_.save_path());
     tree_flags_.check_output(self_test_);
     saves_.check_output(self_test_);
@@ -160,18 +164,15 @@ class HostCommand : public Command {
     return (watches_ && !frames_) || wants_frame(host, frames_done, frames_);
   }
 
-  static void refresh(ScriptHost& host, SaveGuard& guard, Console& console) {
+  void refresh(ScriptHost& host, SaveGuard& guard, Console& console) const {
+    const RestoreOptions options{.renames = saves_.parse_renames(),
+                                 .accept = [](const RestoreReport&) { return true; }};
     const std::vector<EntryInfo> before = host.entries();
     // The host reports its errors.
-    static_cast<void>(guard.loading([&] { return host.refresh(); }));
+    static_cast<void>(guard.loading([&] { return host.refresh(options); }));
     add_executor_factories(host);
     const std::vector<EntryInfo> after = host.entries();
     const auto id_of = [](const EntryInfo& info) -> auto& { return info.manifest.id; };
-    for (const EntryInfo& entry : before) {
-      if (std::ranges::count(after, entry.manifest.id, id_of) != 0) continue;
-      if (entry.module) guard.note_unloaded(entry.manifest.id);
-      console.log(LogLevel::Info, fmt::format("unloaded '{}'", entry.manifest.id));
-    }
     for (const EntryInfo& entry : after) {
       const auto old = std::ranges::find(before, entry.manifest.id, id_of);
       if (entry.generation == (old != before.end() ? old->generation : 0)) continue;

@@ -77,6 +77,12 @@ ScriptHostOptions host_options(Console& console) {
               }};
 }
 
+ScriptHostOptions options_without_entries(Console& console) {
+  ScriptHostOptions options = host_options(console);
+  options.validates_only = false;
+  return options;
+}
+
 void declare_event_option(const Options& options, std::vector<std::string>& declarations) {
   options.list("--event", "DECLARATION", declarations,
                "Declare an event, as in 'Door(int Room, String Who)'");
@@ -108,16 +114,20 @@ void add_executor_factories(ScriptHost& host) {
 }
 
 bool wants_frame(const ScriptHost& host, std::uint32_t done, std::optional<std::uint32_t> frames) {
+  if (host.validates_only()) return false;
   if (frames) return done < *frames;
-  return done == 0 ||
-         std::ranges::count(host.entries(), EntryState::Starting, &EntryInfo::state) != 0;
+  // In a pause, an entry that is starting stands still.
+  return done == 0 || (!host.is_paused() && std::ranges::count(host.entries(), EntryState::Starting,
+                                                               &EntryInfo::state) != 0);
 }
 
 ExitStatus exit_status_of(const ScriptHost& host) {
   ExitStatus status = ExitStatus::Success;
   for (const EntryInfo& entry : host.entries()) {
     if (entry.errors.empty()) continue;
-    if (entry.module && entry.state == EntryState::Failed) return ExitStatus::ScriptError;
+    if (entry.stage >= EntryStage::Start && entry.state == EntryState::Failed) {
+      return ExitStatus::ScriptError;
+    }
     status = ExitStatus::CompileError;
   }
   return status;

@@ -12,6 +12,8 @@ namespace ccs::tools {
 
 // Errors and the log go to the console.
 ScriptHostOptions host_options(Console& console);
+// For a host that only carries events and packages, and so has nothing to validate.
+ScriptHostOptions options_without_entries(Console& console);
 
 // The option --event.
 void declare_event_option(const Options& options, std::vector<std::string>& declarations);

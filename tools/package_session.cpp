@@ -14,7 +14,7 @@ PackageSession::PackageSession(Engine& engine, Console& console, PackageOptions 
   if (options.script_host == nullptr &&
       need_script_host(console.take(resolve_packages(options.search, options.load_at_start),
                                     ExitStatus::BadInput))) {
-    ScriptHostOptions settings = host_options(console);
+    ScriptHostOptions settings = options_without_entries(console);
     settings.report = [this, &console](const Diagnostic& diagnostic) {
       if (diagnostic.severity == Severity::Warning) return console.report(diagnostic);
       errors_.push_back(diagnostic);

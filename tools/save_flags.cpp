@@ -47,15 +47,10 @@ void check_saved(const Result<void>& saved) {
 }  // namespace
 
 void SaveFlags::declare(const Options& options) {
-  declare_without_renames(options);
-  options.list(
-      "--rename", "OLD=NEW", renames_,
-      "With --restore: a module, global, struct, Struct::field or function has a new name");
-}
-
-void SaveFlags::declare_without_renames(const Options& options) {
   options.text("--save", "FILE", save_path_, "Save the state when the run ends");
   options.text("--restore", "FILE", restore_path_, "Go on from a save, in place of starting");
+  options.list("--rename", "OLD=NEW", renames_,
+               "A module, global, struct, Struct::field or function has a new name");
 }
 
 void SaveFlags::check(const std::vector<std::string>& inputs) const {

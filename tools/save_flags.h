@@ -18,8 +18,6 @@ namespace ccs::tools {
 class SaveFlags {
  public:
   void declare(const Options& options);
-  // For a ScriptHost, whose entries match only by their ids.
-  void declare_without_renames(const Options& options);
   // Before anything runs. `inputs` are the files that have been read.
   void check(const std::vector<std::string>& inputs) const;
   // Refuses another output of the command, if it is the file to restore or to save.
@@ -30,6 +28,7 @@ class SaveFlags {
   const std::string& save_path() const { return save_path_; }
   bool saves() const { return !save_path_.empty(); }
   bool restores() const { return !restore_path_.empty(); }
+  Renames parse_renames() const;
   // Losses are printed as warnings. It declines if those are errors, or if --save would replace
   // the only copy of what is lost.
   // `package_host` is the one that the packages of a GameLoop may have, or null.
@@ -45,7 +44,6 @@ class SaveFlags {
   void report_not_saved(const std::string& reason, Console& console) const;
 
  private:
-  Renames parse_renames() const;
   Diagnostic not_saved(const std::string& reason) const;
   bool replaces_restored_save(std::string_view restored) const;
   // Reports the losses, and throws if they are not acceptable.

@@ -12,14 +12,12 @@ void SaveGuard::note(const Diagnostic& diagnostic) {
   const std::string& id = diagnostic.id;
   if (id == "state-dropped" || id == "state-not-converted" || id == "task-dropped") {
     if (loss_.empty()) loss_ = fmt::format("a reload has lost state ({})", diagnostic.message);
+  } else if (id == "incomplete-save") {
+    if (loss_.empty()) loss_ = diagnostic.message;
   } else if (diagnostic.severity == Severity::Error) {
     was_interrupted_ = was_interrupted_ || id == "interrupted";
     (is_loading_ && diagnostic.stack.empty() ? has_load_error_ : has_script_error_) = true;
   }
-}
-
-void SaveGuard::note_unloaded(const std::string& id) {
-  if (loss_.empty()) loss_ = fmt::format("the state of '{}' was lost when it was unloaded", id);
 }
 
 std::optional<Flaw> SaveGuard::find_flaw(const ScriptHost& host) const {

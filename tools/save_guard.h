@@ -26,8 +26,6 @@ class SaveGuard {
 
   // For all that the host reports.
   void note(const Diagnostic& diagnostic);
-  // For an entry whose files are gone.
-  void note_unloaded(const std::string& id);
 
   // Calls a load or a refresh. Its compile and link errors cut no call short.
   template <typename Load>

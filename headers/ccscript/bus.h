@@ -52,7 +52,8 @@ class Bus {
  public:
   // Declares the event, and a struct of its name for the scripts that are compiled afterwards. The
   // values give the fields their types and defaults. Fails for a name that is taken or unusable.
-  // Removing its owner does not unbind the struct, unless that is a package.
+  // Once its owner is removed, it can be declared again: with other fields only if no module and no
+  // object needs the old struct.
   virtual Result<void> declare(Event prototype, std::string owner = {}) = 0;
   // Null if there is none. Good until its owner is removed.
   virtual const Event* find_event(std::string_view name) const = 0;
@@ -62,7 +63,8 @@ class Bus {
   // for an unknown event or field, a value of another type, and a full queue.
   virtual Result<void> fire(Event event, Delivery delivery = Delivery::NextFrame) = 0;
   // Listeners are called in the order in which they came. Fails for an unknown event. If the event
-  // goes with its owner, the listener stays, and hears it again once it has the same fields again.
+  // goes with its owner, the listener stays, and hears it again once it is declared with at least
+  // the fields that it had. It gets just those.
   virtual Result<ListenerId> listen(std::string_view event,
                                     std::function<void(const Event&)> callback,
                                     std::string owner = {}) = 0;

@@ -28,7 +28,7 @@ struct PackageOptions {
   PackageSearch search{};
   // Loaded by the constructor.
   std::vector<std::string> load_at_start{};
-  // For packages with events, factories or systems. It must outlive the manager.
+  // For packages with events, factories or systems. They also work with the engine's later hosts.
   ScriptHost* script_host = nullptr;
   // For tools: each package brings its companion, and is refused if that cannot be loaded.
   bool loads_companions = false;
@@ -55,8 +55,9 @@ class PackageManager {
   // Refused with "package-in-use", and a note for each obstacle, while it has objects or a loaded
   // package or a linked module depends on it. Its dependencies stay.
   Result<void> unload(std::string_view name);
-  // Refused as unload() is. If the new build fails, the old one stays loaded. Only after a failure
-  // in the new one's on_load does the old one have to start afresh.
+  // Refused as unload() is. ScriptHost::stop() takes the entries out of the way. If the new build
+  // fails, the old one stays loaded. Only after a failure in the new one's on_load does the old one
+  // have to start afresh.
   Result<void> reload(std::string_view name);
 
   // Each after its dependencies.

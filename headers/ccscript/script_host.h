@@ -44,6 +44,9 @@ struct LogRecord {
   std::string_view text;  // Good only during the call.
 };
 
+// Whether the variable CCS_SCRIPT_VALIDATE_ONLY is set to anything but 0, false, no or off.
+bool validate_only_from_environment();
+
 struct ScriptHostOptions {
   // Gets the errors and warnings of entries and callbacks as they arise. It must not throw.
   std::function<void(const Diagnostic&)> report{};
@@ -53,6 +56,9 @@ struct ScriptHostOptions {
   std::function<double()> clock{};
   // The most events and messages that can wait for the next frame.
   std::size_t queue_limit = 16384;
+  // If set, the host loads entries and reports their errors, but runs nothing. start() then warns,
+  // frame() only counts, and the calls that need a running game fail with "validate-only".
+  bool validates_only = validate_only_from_environment();
 };
 
 enum class EntryState {
@@ -96,11 +102,15 @@ struct ExecutorInstance {
 class ScriptHost {
  public:
   // Binds the script API of this layer, and Wait. The engine must outlive the host and stay where
-  // it is, and can have only one.
+  // it is. Throws std::invalid_argument if the engine has another host that has not stopped. One
+  // that has is replaced: it has no entries any more, and its other calls fail with
+  // "host-replaced", or throw that. Of all that it was given, only what packages have registered
+  // passes to the new host.
   explicit ScriptHost(Engine& engine, ScriptHostOptions options = {});
   ScriptHost(const ScriptHost&) = delete;
   ScriptHost& operator=(const ScriptHost&) = delete;
-  // Calls no script: stop() does.
+  // Unlinks the entries, and unbinds the API unless another module or a package uses it. Calls no
+  // script: stop() does.
   ~ScriptHost();
 
   Bus& bus();
@@ -123,7 +133,11 @@ class ScriptHost {
   // The main loop. An error stops only its entry, and goes to `report`. These throw
   // std::logic_error if they are called from a script, a listener or a system.
   void start();
+  // Starts first, if the entries are loaded and have not been started.
   void frame();
+  // Ends the game. The entries are unlinked, and their tasks, listeners, instances and game objects
+  // go with them, as does the queue. What the host has added stays, but for languages. After this,
+  // load, start, restore and the reloads each load the entries anew.
   void stop();
 
   // From a script, a listener or a system, these take effect later in the frame, between calls.
@@ -134,15 +148,21 @@ class ScriptHost {
   // Also reloads the entries that see a header which has changed with it. Their state is kept. If
   // one of them fails, all go on as they were.
   Result<void> reload(std::string_view id);
-  // These also load the entries that have appeared, and stop those that are gone. refresh() reloads
-  // only those whose files have changed.
+  // These also load the entries that have appeared. One that is gone is hidden with all its state,
+  // and goes on if it returns. refresh() reloads only those whose files have changed.
   Result<void> reload_all();
   Result<void> refresh();
+  // The three above go on whatever is lost, and warn of it. These follow the options as a restore
+  // does, so without `accept` any loss is "restore-declined". A rename may be of an entry's id.
+  Result<void> reload(std::string_view id, const RestoreOptions& options);
+  Result<void> reload_all(const RestoreOptions& options);
+  Result<void> refresh(const RestoreOptions& options);
 
   // In load order.
   std::vector<EntryInfo> entries() const;
   std::optional<EntryInfo> find_entry(std::string_view id) const;
   bool is_paused() const;
+  bool validates_only() const;
   // 0 until the first frame, which is 1.
   std::uint32_t frame_index() const;
 
@@ -159,10 +179,18 @@ class ScriptHost {
 
   // As those of saves.h, with the state of this layer besides. Load before restoring, which takes
   // the place of start(). These throw as start() does.
+  //
+  // Saving fails after stop(), and while an entry is not loaded whose state the last restore had.
+  // It reports "incomplete-save" for other entries that are not loaded, and for state that reloads
+  // keep aside.
   Result<void> save(std::ostream& stream, const HostState& own = {});
   Result<RestoreReport> restore(std::istream& stream, const RestoreOptions& options = {});
 
  private:
+  friend class modules::Runner;
+
+  // Throws Error if this host has been replaced.
+  modules::Runner& runner() const;
   Result<detail::MethodName> locate_method(std::string_view id, std::string_view name) const;
 
   Engine& engine_;

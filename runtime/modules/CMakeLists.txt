@@ -16,10 +16,13 @@ ccs_add_library(modules
   roster.cpp
   runner.cpp
   runtime_api.cpp
+  restoring.cpp
+  saved_layer.cpp
   saving.cpp
   script_host.cpp)
 ccs_keep_small(ccscript_modules
-  ONLY events/archive.cpp handlers.cpp load_order.cpp loader.cpp manifest.cpp metadata.cpp saving.cpp)
+  ONLY events/archive.cpp handlers.cpp load_order.cpp loader.cpp manifest.cpp metadata.cpp
+    restoring.cpp saved_layer.cpp saving.cpp)
 target_link_libraries(ccscript_modules PUBLIC ccscript::runtime)
 
 # Finds entries in folders, and compiles them.

@@ -15,15 +15,12 @@
 
 namespace ccs::modules {
 
+std::string address_of(std::string_view entry, GameObjectId game_object);
+
 class Actors {
  public:
-  Actors(Engine& engine, EventBus& bus, Lifecycle& lifecycle, const TimeAllowance& allowance,
-         std::size_t queue_limit)
-      : engine_(engine),
-        bus_(bus),
-        lifecycle_(lifecycle),
-        allowance_(allowance),
-        queue_limit_(queue_limit) {}
+  Actors(Engine& engine, EventBus& bus, Lifecycle& lifecycle, const TimeAllowance& allowance)
+      : engine_(engine), bus_(bus), lifecycle_(lifecycle), allowance_(allowance) {}
 
   // For the entry itself, or for its instance on a game object. It is subscribed to the topics of
   // the manifest. Throws Error if its address is taken.
@@ -38,8 +35,18 @@ class Actors {
   std::vector<std::shared_ptr<Actor>> of(const Entry& entry) const;
   std::vector<std::shared_ptr<Actor>> of(GameObjectId game_object) const;
 
+  // Whose a call is: the instance's, if it is a method of one, and else that of the function's
+  // entry, which may be null. An instance that has ended in this frame gives a closed actor.
+  std::shared_ptr<Actor> owner_of(const Entry* entry, const Object& object) const;
+  void forget_ended_instances() { ended_.clear(); }
+
+  void set_self(const std::shared_ptr<Actor>& actor, Object self);
   // For when the topics in its manifest have changed.
-  void resubscribe(const Actor& actor, const std::vector<std::string>& old_topics);
+  void resubscribe(Actor& actor, const std::vector<std::string>& old_topics);
+  // For when its manifest has another class, which is not the old one renamed.
+  void change_class(const std::shared_ptr<Actor>& actor, const std::string& old_class);
+  // For when its manifest has another id. Throws Error if the new address is taken.
+  void readdress(const std::shared_ptr<Actor>& actor);
 
   void hold(const std::shared_ptr<Actor>& actor, Message message);
   // Hands over what was held for those that are free again.
@@ -53,9 +60,10 @@ class Actors {
   EventBus& bus_;
   Lifecycle& lifecycle_;
   const TimeAllowance& allowance_;  // Once it is spent, messages are held.
-  std::size_t queue_limit_;
   std::map<std::string, std::shared_ptr<Actor>, std::less<>> actors_;  // By address.
   std::multimap<GameObjectId, std::shared_ptr<Actor>> instances_;
+  std::map<const detail::Anchor*, std::shared_ptr<Actor>> instances_by_self_;
+  std::vector<Object> ended_;  // Of the instances that have ended while a script was running.
   std::vector<std::shared_ptr<Actor>> holding_;
   std::size_t held_bytes_ = 0;  // Counted afresh in each frame.
 };

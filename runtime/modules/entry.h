@@ -7,8 +7,10 @@
 #include <cstdint>
 #include <deque>
 #include <initializer_list>
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,6 +39,8 @@ inline constexpr std::array<std::string_view, 12> kPhaseNames = {
     "OnPostProcess", "OnDisable", "OnLoad",  "Awake",    "OnEnable", "Start",
     "OnPostLoad",    "OnReset",   "OnPause", "OnResume", "Update",   "OnDestroy"};
 inline constexpr std::string_view kOnMessage = "OnMessage";
+// The struct of an object that stands in for one of a class without fields.
+inline constexpr std::string_view kFieldlessHeir = "__Fieldless";
 
 class Phases {
  public:
@@ -50,6 +54,9 @@ class Phases {
   constexpr void add(Phase phase) { bits_ |= bit(phase); }
   constexpr void remove(Phase phase) { bits_ &= ~bit(phase); }
   constexpr Phases operator&(Phases other) const { return Phases(bits_ & other.bits_); }
+  constexpr Phases operator|(Phases other) const { return Phases(bits_ | other.bits_); }
+  constexpr Phases without(Phases other) const { return Phases(bits_ & ~other.bits_); }
+  constexpr bool is_empty() const { return bits_ == 0; }
   constexpr std::uint32_t bits() const { return bits_; }
 
   constexpr std::optional<Phase> first() const {
@@ -62,6 +69,10 @@ class Phases {
 
   std::uint32_t bits_ = 0;
 };
+
+inline std::string_view name_of(Phase phase) {
+  return kPhaseNames[static_cast<std::size_t>(phase)];
+}
 
 // A function, a method of the entry's class, or neither.
 template <typename... Parameters>
@@ -96,7 +107,13 @@ struct Actor {
   Object self{};  // The object of the class, once it has been made.
   ListenerId mailbox{};
   bool is_reading = false;     // Its OnMessage is running or waiting.
-  std::deque<Message> held{};  // What has come meanwhile.
+  bool is_receiving = false;   // That is running, and has not waited yet.
+  std::deque<Message> held{};  // What has come meanwhile, or while its OnMessage was away.
+  bool has_overflowed = false;
+
+  // What reloads have taken out of the manifest, in case the file was only half written.
+  std::map<std::string, Object> former_selves{};  // By class.
+  std::set<std::string> declined_topics{};        // Those from which it had unsubscribed.
 };
 
 // What came of compiling an entry, besides its code.
@@ -114,7 +131,8 @@ struct Entry {
   };
 
   bool is_sound() const { return errors.empty() && blockers.empty(); }
-  bool is_active() const { return module && is_enabled && !is_stopped && is_sound(); }
+  bool is_live() const { return module && !is_stopped && !is_away && is_sound(); }
+  bool is_active() const { return is_enabled && is_live(); }
   Diagnostics problems() const {
     Diagnostics all = errors;
     all.insert(all.end(), blockers.begin(), blockers.end());
@@ -124,10 +142,11 @@ struct Entry {
 
   // What each frame looks at comes first, so that many entries fit in the processor's cache.
   Phases due{};
-  std::optional<Phase> phase{};  // The latest to begin.
-  bool is_in_phase = false;      // That is running or waiting.
+  Phases under_way{};            // Running or waiting. Only a change of state can join another.
+  std::optional<Phase> phase{};  // The latest of those, or else the last to have been.
   bool is_enabled = true;
   bool is_stopped = false;
+  bool is_away = false;  // It is gone, and is hidden with all its state in case it returns.
   std::optional<ModuleId> module{};
   std::shared_ptr<Actor> actor{};  // Once it is linked.
   Diagnostics errors{};            // Why it has failed.
@@ -143,6 +162,14 @@ struct Entry {
   std::uint32_t generation = 0;
   Provenance provenance{};
   Diagnostics reload_errors{};  // Why it runs old code.
+  bool is_emptied = false;      // It is away, and has given up its code to the engine's keeping.
+  bool has_lost_state = false;  // A restore had state for it, but it was not loaded.
+
+  // What reloads have taken away, in case the file was only half written.
+  Phases vanished{};  // It had functions for these.
+  Phases owed{};      // Those of them that have been due since.
+  bool has_lost_on_message = false;
+  std::optional<bool> was_enabled{};  // When the field `enabled` went, or before it was linked.
 };
 
 }  // namespace ccs::modules

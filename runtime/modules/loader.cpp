@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "ccscript/saves.h"
 #include "runtime/modules/handlers.h"
+#include "runtime/modules/losses.h"
 #include "runtime/modules/problems.h"
 
 namespace ccs::modules {
@@ -40,22 +42,49 @@ std::string text_of(const Diagnostics& diagnostics) {
   return text;
 }
 
+RestoreOptions options_of(const Selection& selection, bool is_started) {
+  RestoreOptions options{.accept = [](const RestoreReport&) { return true; }};
+  if (selection.options != nullptr) options = *selection.options;
+  if (!is_started) options.hook.clear();
+  return options;
+}
+
+bool sees_any(const Entry& entry, const Group& group) {
+  return std::ranges::find_first_of(entry.provenance.visible, group) !=
+         entry.provenance.visible.end();
+}
+
+// Whether the file has gone with a dependency that was compiled from it.
+bool is_file_of_the_gone(const Entry& entry, const std::string& path) {
+  return std::ranges::any_of(entry.provenance.visible, [&](const Entry* dependency) {
+    return dependency->is_gone &&
+           std::ranges::count(dependency->provenance.sources, path, &SourceStamp::path) != 0;
+  });
+}
+
 }  // namespace
 
 class Loader::Update : Parts {
  public:
   Update(const Parts& parts, EntrySource& source, const Selection& selection)
-      : Parts(parts), source_(source), selection_(selection), header_(engine.script_header()) {}
+      : Parts(parts),
+        source_(source),
+        selection_(selection),
+        options_(options_of(selection, lifecycle.is_started())),
+        header_(engine.script_header()) {}
 
   Diagnostics run() && {
     discover();
+    if (selection_.kind == Selection::Kind::One) {
+      fail(catching([&] { roster.require(selection_.id); }).diagnostics());
+    }
     link_the_unlinked();
     const std::vector<Group> groups = select_groups();
     reload(groups);
     lifecycle.update_blockers();
     if (!groups.empty()) link_the_unlinked();
     report_the_unlinked();
-    remove_the_gone();
+    set_aside_the_gone();
     return std::move(errors_);
   }
 
@@ -79,12 +108,14 @@ class Loader::Update : Parts {
       if (!entry->module) old_problems_[entry] = text_of(entry->problems());
     }
     for (Manifest& manifest : found) {
-      Entry* entry = identify(manifest, known);
+      if (is_being_rewritten(manifest, known)) continue;
+      Entry* entry = identify(manifest, found, known);
       if (entry == nullptr) {
-        roster.add(std::move(manifest));
+        roster.add(manifest);
       } else {
         entry->is_gone = false;
-        (entry->module ? manifests_[entry] : entry->manifest) = std::move(manifest);
+        entry->is_away = false;
+        (entry->module ? manifests_[entry] : entry->manifest) = manifest;
       }
     }
     for (const Entry* entry : known) {
@@ -93,13 +124,26 @@ class Loader::Update : Parts {
     roster.sort();
   }
 
-  // A slip in its metadata can hide an entry's id, which must not end the entry.
-  Entry* identify(Manifest& manifest, const Group& known) const {
-    if (Entry* entry = roster.find(manifest.id); entry != nullptr || manifest.errors.empty()) {
-      return entry;
+  // An empty script.asc is an entry, but hardly the next version of one that had code.
+  static bool is_being_rewritten(const Manifest& manifest, const Group& known) {
+    return manifest.is_blank && std::ranges::any_of(known, [&](const Entry* entry) {
+             return entry->module && entry->manifest.path == manifest.path &&
+                    !entry->manifest.is_blank;
+           });
+  }
+
+  Entry* identify(Manifest& manifest, const std::vector<Manifest>& found,
+                  const Group& known) const {
+    if (Entry* entry = roster.find(manifest.id)) return entry;
+    for (const auto& [old_id, new_id] : options_.renames) {
+      Entry* entry = new_id == manifest.id ? roster.find(old_id) : nullptr;
+      if (entry == nullptr || !entry->module) continue;
+      if (std::ranges::count(found, old_id, &Manifest::id) == 0) return entry;
     }
+    if (manifest.errors.empty()) return nullptr;
+    // A slip in its metadata can hide an entry's id, which must not end the entry.
     for (Entry* entry : known) {
-      if (entry->manifest.path != manifest.path) continue;
+      if (entry->manifest.path != manifest.path || entry->is_away) continue;
       manifest.id = entry->manifest.id;
       return entry;
     }
@@ -144,7 +188,8 @@ class Loader::Update : Parts {
     for (const auto& [path, stamp] : entry.provenance.sources) {
       const auto [now, is_new] = stamps_.try_emplace(path);
       if (is_new) now->second = source_.stamp(path);
-      if (now->second != stamp) changed.push_back(path);
+      if (now->second == stamp || (now->second == 0 && is_file_of_the_gone(entry, path))) continue;
+      changed.push_back(path);
     }
     return changed;
   }
@@ -174,7 +219,9 @@ class Loader::Update : Parts {
     opened.check();
 
     roster.set_module(entry, modules.front());
+    const std::optional<bool> is_enabled = entry.was_enabled;
     lifecycle.begin_anew(entry);
+    if (is_enabled) Lifecycle::set_enabled(entry, *is_enabled);
     report(built.diagnostics());
     const Diagnostics errors = install(entry, std::move(built->provenance));
     if (!errors.empty()) throw Error(errors);
@@ -183,6 +230,7 @@ class Loader::Update : Parts {
   // What follows for new code, first or reloaded. Gives the errors that fail the entry.
   Diagnostics install(Entry& entry, Provenance provenance) {
     ++entry.generation;
+    entry.is_emptied = false;
     entry.provenance = std::move(provenance);
     fresh_.insert(&entry);
     report(explain_dependencies(entry, false));
@@ -191,7 +239,7 @@ class Loader::Update : Parts {
 
   Diagnostics rebind(Entry& entry) {
     Result<Handlers> handlers = find_handlers(engine, entry);
-    entry.handlers = handlers ? *handlers : Handlers();
+    Lifecycle::set_handlers(entry, handlers ? *handlers : Handlers());
     fail(handlers.diagnostics());
     return handlers.diagnostics();
   }
@@ -214,8 +262,12 @@ class Loader::Update : Parts {
     const Manifest& found = manifests_.at(&entry);
     std::vector<Entry*> seen = entry.provenance.visible;
     std::ranges::sort(seen, {}, &Entry::position);
-    return has_changed_files || !entry.reload_errors.empty() || !found.errors.empty() ||
-           found.path != entry.manifest.path || seen != roster.visible_to(entry);
+    // To compile it without a dependency that may be back in a moment would cost it state.
+    const bool sees_others =
+        std::ranges::none_of(seen, &Entry::is_gone) && seen != roster.visible_to(entry);
+    return has_changed_files || sees_others || entry.is_emptied || !entry.reload_errors.empty() ||
+           !found.errors.empty() || found.path != entry.manifest.path ||
+           found.id != entry.manifest.id;
   }
 
   std::vector<Group> select_groups() {
@@ -247,8 +299,9 @@ class Loader::Update : Parts {
   void swap_manifests(const Group& group) {
     bool differs = false;
     for (Entry* entry : group) {
-      differs = differs || entry->manifest.block != manifests_.at(entry).block;
-      std::swap(entry->manifest, manifests_.at(entry));
+      Manifest& other = manifests_.at(entry);
+      differs = differs || entry->manifest.block != other.block || entry->manifest.id != other.id;
+      std::swap(entry->manifest, other);
     }
     if (differs) roster.sort();
   }
@@ -264,6 +317,32 @@ class Loader::Update : Parts {
       }
     }
     return build(entry);
+  }
+
+  // The old code of an entry that is gone must not stand in the way of a change to what it imports.
+  // So, if need be, it is replaced by none, and the engine keeps its state aside.
+  Result<RestoreReport> reload_modules(const Group& group, std::vector<ModuleVersion>& versions) {
+    Group idle = find_the_unneeded();
+    std::erase_if(idle, [&](const Entry* entry) { return !sees_any(*entry, group); });
+    if (idle.empty()) return ccs::reload(engine, std::move(versions), options_);
+    Result<RestoreReport> reloaded = ccs::reload(engine, versions, options_);
+    if (reloaded || is_declined(reloaded.diagnostics())) return reloaded;
+
+    for (const Entry* entry : idle) {
+      Script nothing;
+      nothing.name = entry->manifest.id;
+      nothing.rtti.emplace();
+      nothing.sctoc.emplace();
+      versions.push_back({*entry->module, std::move(nothing), Scope()});
+    }
+    reloaded = ccs::reload(engine, std::move(versions), options_);
+    if (!reloaded) return reloaded;
+    for (Entry* entry : idle) {
+      entry->is_emptied = true;
+      entry->provenance = {};
+      Lifecycle::set_handlers(*entry, {});
+    }
+    return reloaded;
   }
 
   Result<std::vector<Provenance>> replace_code(const Group& group) {
@@ -283,9 +362,9 @@ class Loader::Update : Parts {
     }
     if (versions.size() < group.size()) return diagnostics;
 
-    const Result<RestoreReport> reloaded = ccs::reload(
-        engine, std::move(versions), {.accept = [](const RestoreReport&) { return true; }});
+    const Result<RestoreReport> reloaded = reload_modules(group, versions);
     if (!reloaded) return reloaded.diagnostics();
+    lifecycle.follow_reload(*reloaded);
     append(diagnostics, reloaded->losses);
     append(diagnostics, reloaded->hook_errors);
     return {std::move(provenances), diagnostics};
@@ -301,21 +380,21 @@ class Loader::Update : Parts {
     swap_manifests(entries);
     fresh_.insert(entries.begin(), entries.end());
     Result<std::vector<Provenance>> replaced = replace_code(entries);
-    if (replaced || groups.size() == 1) fail(replaced.diagnostics());
+    const bool is_final = groups.size() == 1 || is_declined(replaced.diagnostics());
+    if (replaced || is_final) fail(replaced.diagnostics());
     if (replaced) return take_over(entries, *std::move(replaced));
 
     swap_manifests(entries);
     for (Entry* entry : entries) {
       fresh_.erase(entry);
-      if (groups.size() == 1) entry->reload_errors = errors_among(replaced.diagnostics());
+      if (is_final) entry->reload_errors = errors_among(replaced.diagnostics());
     }
-    if (groups.size() == 1) return;
+    if (is_final) return;
     reload(groups.first(groups.size() / 2));
     reload(groups.subspan(groups.size() / 2));
   }
 
   void take_over(const Group& group, std::vector<Provenance> provenances) {
-    lifecycle.forget_ended_tasks();
     for (std::size_t i = 0; i < group.size(); ++i) {
       Entry& entry = *group[i];
       entry.reload_errors.clear();
@@ -331,49 +410,100 @@ class Loader::Update : Parts {
         continue;
       append(heir->errors, rebind(*heir));
     }
+    lifecycle.cancel_orphans();
   }
 
   void follow_manifest(Entry& entry, const Manifest& old) {
     const Manifest& manifest = entry.manifest;
-    if (manifest.is_enabled != old.is_enabled) Lifecycle::set_enabled(entry, manifest.is_enabled);
+    if (manifest.is_enabled != old.is_enabled) {
+      const bool is_written = !manifest.field("enabled").empty();
+      const std::optional<bool> before = std::exchange(
+          entry.was_enabled, is_written ? std::nullopt : std::optional(entry.is_enabled));
+      Lifecycle::set_enabled(entry, before.value_or(manifest.is_enabled));
+    }
+    if (manifest.id != old.id) objects.rename_creator(old.id, manifest.id);
+    const bool has_other_class = manifest.class_name != old.class_name &&
+                                 manifest.class_name != new_name(options_.renames, old.class_name);
     for (const std::shared_ptr<Actor>& actor : actors.of(entry)) {
-      if (manifest.class_name != old.class_name) actor->self = nullptr;
+      if (has_other_class) actors.change_class(actor, old.class_name);
+      if (manifest.id != old.id) fail(catching([&] { actors.readdress(actor); }).diagnostics());
       fail(catching([&] { actors.resubscribe(*actor, old.topics); }).diagnostics());
     }
   }
 
-  void remove_the_gone() {
-    Group entries(roster.in_order().rbegin(), roster.in_order().rend());
-    bool has_removed = false;
-    for (Entry* entry : entries) {
-      if (!entry->is_gone || !is_selected(*entry)) continue;
-      const Result<void> removed = catching([&] { remove(*entry); });
-      has_removed = has_removed || removed;
-      if (!removed) entry->reload_errors = removed.diagnostics();
-      fail(removed.diagnostics());
+  // For each entry that is gone, one that runs and requires it.
+  std::map<const Entry*, const Entry*> find_users_of_the_gone() const {
+    std::map<const Entry*, const Entry*> users;
+    Group running(roster.in_order().begin(), roster.in_order().end());
+    std::erase_if(running, [](const Entry* entry) { return entry->is_gone || !entry->module; });
+    // NOLINTNEXTLINE(modernize-loop-convert): it grows.
+    for (std::size_t i = 0; i < running.size(); ++i) {
+      for (const Manifest::Dependency& dependency : running[i]->manifest.dependencies) {
+        Entry* target = dependency.is_required ? roster.find(dependency.id) : nullptr;
+        if (target == nullptr || !target->is_gone) continue;
+        if (users.emplace(target, running[i]).second) running.push_back(target);
+      }
     }
-    if (has_removed) roster.sort();
+    return users;
   }
 
-  void remove(Entry& entry) {
-    const auto refusal = [&](const char* id, std::string_view reason) {
-      return Error({error(
-          id, fmt::format("'{}' is gone, but its old code goes on{}", entry.manifest.id, reason),
-          {entry.manifest.path})});
-    };
-    if (selection_.kind == Selection::Kind::One) throw refusal(kNoSuchEntry, "");
-    for (const Entry* other : roster.in_order()) {
-      if (std::ranges::count(other->provenance.visible, &entry) == 0) continue;
-      throw refusal(kEntryInUse, fmt::format(", as '{}' depends on it", other->manifest.id));
+  // Those that are away, or are about to be.
+  Group find_the_unneeded() const {
+    const std::map<const Entry*, const Entry*> users = find_users_of_the_gone();
+    Group unneeded;
+    for (Entry* entry : roster.in_order()) {
+      const bool is_leaving =
+          entry->is_gone && selection_.kind != Selection::Kind::One && !users.contains(entry);
+      if (entry->is_away || is_leaving) unneeded.push_back(entry);
     }
-    lifecycle.tear_down(Group{&entry});
-    release(entry);
-    engine.unlink({*entry.module}).check();
-    roster.erase(entry);
+    return unneeded;
+  }
+
+  void set_aside_the_gone() {
+    Group leaving = find_the_unneeded();
+    std::erase_if(leaving, [](const Entry* entry) { return entry->is_away; });
+    RestoreReport losses;
+    for (const Entry* entry : leaving) {
+      losses.losses.push_back(as_warning(
+          error(kEntryGone,
+                fmt::format("the entry '{}' is gone, and its state is kept in case it returns",
+                            entry->manifest.id),
+                {entry->manifest.path})));
+    }
+    const Diagnostics refusal =
+        leaving.empty() ? Diagnostics()
+                        : catching([&] { require_acceptance(options_, losses); }).diagnostics();
+    fail(refusal.empty() ? losses.losses : refusal);
+    for (Entry* entry : leaving) {
+      entry->is_away = refusal.empty();
+      if (!entry->is_away) entry->reload_errors = errors_among(refusal);
+    }
+
+    const std::map<const Entry*, const Entry*> users = find_users_of_the_gone();
+    for (Entry* entry : roster.in_order()) {
+      const auto user = users.find(entry);
+      const bool is_asked_for = selection_.kind == Selection::Kind::One;
+      if (!entry->is_gone || !is_selected(*entry) || (!is_asked_for && user == users.end()))
+        continue;
+      const std::string& id = entry->manifest.id;
+      const Place place{entry->manifest.path};
+      entry->reload_errors = {
+          is_asked_for
+              ? error(kNoSuchEntry,
+                      fmt::format("'{}' is gone{}", id,
+                                  entry->is_away ? "" : ", but its old code goes on"),
+                      place)
+              : error(kEntryInUse,
+                      fmt::format("'{}' is gone, but its old code goes on, as '{}' depends on it",
+                                  id, user->second->manifest.id),
+                      place)};
+      fail(entry->reload_errors);
+    }
   }
 
   EntrySource& source_;
   const Selection& selection_;
+  const RestoreOptions options_;
   const std::string header_;
   std::map<const Entry*, Manifest> manifests_;        // Those that were found for linked entries.
   std::map<const Entry*, std::string> old_problems_;  // Of those that were not linked.
@@ -383,7 +513,7 @@ class Loader::Update : Parts {
 };
 
 Diagnostics Loader::update(const Selection& selection) {
-  return source_ != nullptr ? Update(parts_, *source_, selection).run() : Diagnostics();
+  return Update(parts_, *source_, selection).run();
 }
 
 }  // namespace ccs::modules

@@ -1,15 +1,19 @@
 // Brings the roster up to date with the source: links the entries that are not linked yet, reloads
-// those that are asked for, and unlinks those that are gone. The first load is only such an update.
+// those that are asked for, and sets aside those that are gone. The first load is only such an
+// update.
 //
 // Entries that share a changed file must agree about what it declares, so they are reloaded as a
 // group, all or none. Groups fail or succeed by themselves.
+//
+// A file that is gone may be back in a moment. So its entry stays linked, and is only hidden.
 #pragma once
 
-#include <functional>
+#include <memory>
 #include <string>
 
 #include "runtime/modules/actors.h"
 #include "runtime/modules/lifecycle.h"
+#include "runtime/modules/object_register.h"
 #include "runtime/modules/roster.h"
 
 namespace ccs::modules {
@@ -19,6 +23,7 @@ struct Selection {
 
   Kind kind;
   std::string id{};
+  std::shared_ptr<const RestoreOptions> options{};  // Without any, each loss is accepted.
 
   bool operator==(const Selection&) const = default;
 };
@@ -30,15 +35,17 @@ class Loader {
     Roster& roster;
     Lifecycle& lifecycle;
     Actors& actors;
+    ObjectRegister& objects;
     Reporter report;
-    std::function<void(Entry&)> release;  // Takes away what an entry that has stopped has left.
   };
 
   explicit Loader(Parts parts) : parts_(std::move(parts)) {}
 
   void set_source(EntrySource* source) { source_ = source; }
 
-  // Gives the errors of the selected entries. They have been reported too.
+  bool has_source() const { return source_ != nullptr; }
+
+  // It needs a source. Gives the errors of the selected entries. They have been reported too.
   Diagnostics update(const Selection& selection);
 
  private:

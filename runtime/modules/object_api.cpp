@@ -1,6 +1,9 @@
 // Binds GameObject.
 #include <fmt/core.h>
 
+#include <bit>
+#include <cmath>
+
 #include "runtime/engine_access.h"
 #include "runtime/modules/entities.h"
 #include "runtime/modules/problems.h"
@@ -16,26 +19,49 @@ std::string calling_entry(const Runner& runner) {
   return entry != nullptr ? entry->manifest.id : "";
 }
 
-// Values have no tags, so only the usual slips show. A number is no text, and the bits of a small
-// int make a float that is next to nothing or NaN. That might just be meant, so it only warns.
-void check_argument(Runner& runner, const GameObjectFactory& factory, const Varargs& given,
-                    std::size_t index) {
-  constexpr std::int32_t kSmallInt = 1 << 22;
+// As a float, the bits of such an int are NaN, or less than 1e-28.
+bool is_surely_int(std::int32_t bits) { return bits > -(1 << 22) && bits < (1 << 28); }
+
+// Whether the bits make a float of an everyday size.
+bool may_be_float(std::int32_t bits) {
+  const float size = std::abs(std::bit_cast<float>(bits));
+  return size >= 1e-4F && size <= 1e7F;
+}
+
+// Of the ints that may_be_float() takes, one in a thousand passes this too.
+bool is_surely_float(std::int32_t bits) {
+  constexpr std::size_t kMostDigits = 4;
+  const std::string text = fmt::format("{}", std::bit_cast<float>(bits));
+  const std::string digits =
+      text.substr(0, text.find_last_not_of("0.") + 1).substr(text.find_first_not_of("-0."));
+  return digits.size() - (digits.find('.') != std::string::npos ? 1 : 0) <= kMostDigits;
+}
+
+// Values have no tags, so this goes by their bits.
+EventValue read_argument(Runner& runner, const GameObjectFactory& factory, const Varargs& given,
+                         std::size_t index) {
   const auto bits = given.get<std::int32_t>(index);
-  const auto mismatch = [&](std::string_view wanted, std::string_view found) {
+  const Pointee pointee = pointee_of(runner.engine, static_cast<detail::Word>(bits));
+  EventValue argument = factory.parameters[index];
+  const auto mismatch = [&](std::string_view found) {
     return error(kWrongArgument,
                  fmt::format("a {} takes {} as argument {} after its name, but gets {}",
-                             factory.type, wanted, index + 1, found));
+                             factory.type, describe_type(argument), index + 1, found));
   };
-  const EventValue& parameter = factory.parameters[index];
-  if (std::holds_alternative<std::string>(parameter) &&
-      !may_be_text(runner.engine, static_cast<detail::Word>(bits))) {
-    throw Error({mismatch("a String", bits == 0 ? "0 or null" : "a number")});
+  if (pointee == Pointee::Object) throw Error({mismatch("an object")});
+  if (std::holds_alternative<std::string>(argument)) {
+    if (pointee == Pointee::Nothing) throw Error({mismatch(bits == 0 ? "0 or null" : "a number")});
+  } else if (pointee == Pointee::Text) {
+    throw Error({mismatch("a String")});
+  } else if (std::holds_alternative<float>(argument)) {
+    if (is_surely_int(bits)) return static_cast<float>(bits);
+  } else if (may_be_float(bits)) {
+    const std::string number = fmt::format("the float {}", std::bit_cast<float>(bits));
+    if (is_surely_float(bits)) throw Error({mismatch(number)});
+    runner.succeeds(failure(mismatch("what looks like " + number)));
   }
-  if (std::holds_alternative<float>(parameter) && bits != 0 && bits > -kSmallInt &&
-      bits < kSmallInt) {
-    runner.succeeds(failure(mismatch("a float", fmt::format("what looks like the int {}", bits))));
-  }
+  std::visit([&]<typename T>(T& value) { value = given.get<T>(index); }, argument);
+  return argument;
 }
 
 std::vector<EventValue> read_arguments(Runner& runner, const GameObjectFactory& factory,
@@ -47,8 +73,7 @@ std::vector<EventValue> read_arguments(Runner& runner, const GameObjectFactory& 
                                               factory.type, arguments.size(), given.size()))});
   }
   for (std::size_t i = 0; i < given.size(); ++i) {
-    check_argument(runner, factory, given, i);
-    std::visit([&]<typename T>(T& argument) { argument = given.get<T>(i); }, arguments[i]);
+    arguments[i] = read_argument(runner, factory, given, i);
   }
   return arguments;
 }

@@ -101,18 +101,26 @@ ObjectRegister::Record* ObjectRegister::find_record(GameObjectId id) {
   return found != records_.end() ? &found->second : nullptr;
 }
 
-void ObjectRegister::remove_owner(std::string_view owner) {
+void ObjectRegister::rename_creator(std::string_view from, const std::string& to) {
+  for (auto& [id, record] : records_) {
+    if (record.object.creator == from) record.object.creator = to;
+  }
+}
+
+void ObjectRegister::destroy_those_of_entries() {
+  for (const GameObjectId id : list()) {
+    const GameObject* object = find(id);
+    if (object != nullptr && !object->creator.empty()) destroy(id);
+  }
+}
+
+void ObjectRegister::remove_owners(const std::function<bool(std::string_view)>& is_removed) {
   for (const GameObjectId id : list()) {
     const GameObject* object = find(id);
     const auto factory = object != nullptr ? factories_.find(object->type) : factories_.end();
-    if (factory != factories_.end() && factory->second.owner == owner) destroy(id);
+    if (factory != factories_.end() && is_removed(factory->second.owner)) destroy(id);
   }
-  std::erase_if(factories_, [&](const auto& item) { return item.second.owner == owner; });
-}
-
-void ObjectRegister::clear() {
-  factories_.clear();
-  adopt({last_id_, {}});
+  std::erase_if(factories_, [&](const auto& item) { return is_removed(item.second.owner); });
 }
 
 void ObjectRegister::write(ArchiveWriter& archive) const {

@@ -24,8 +24,8 @@ class ObjectRegister final : public GameObjects {
     Object handle{};  // For script, which may compare them. Made when first needed.
   };
   struct Saved {
-    std::int32_t last_id;
-    std::vector<Record> records;
+    std::int32_t last_id = 0;
+    std::vector<Record> records{};
   };
 
   // `on_gone` is called for each object as soon as it can no longer be found.
@@ -48,8 +48,11 @@ class ObjectRegister final : public GameObjects {
   const GameObject& require(GameObjectId id) const;
   Record* find_record(GameObjectId id);
 
-  void remove_owner(std::string_view owner);
-  void clear();
+  void rename_creator(std::string_view from, const std::string& to);
+  void destroy_those_of_entries();
+  void remove_owners(const std::function<bool(std::string_view)>& is_removed);
+  // No factory is told.
+  void forget_all() { adopt({}); }
 
   void write(ArchiveWriter& archive) const;
   static Saved read(ArchiveReader& archive);

@@ -52,10 +52,12 @@ void Roster::sort() {
   LoadOrder found = find_load_order(manifests);
 
   order_.clear();
+  by_id_.clear();
   for (const std::size_t place : found.order) {
     Entry& entry = *entries_[place];
     entry.position = order_.size();
     order_.push_back(&entry);
+    by_id_[entry.manifest.id] = &entry;
     entry.edges.clear();
     for (auto& [target, status, circle] : found.edges[place]) {
       if (target && !entries_[*target]->is_gone) {
@@ -78,10 +80,38 @@ Entry* Roster::find(std::optional<ModuleId> module) const {
 }
 
 Entry& Roster::require(std::string_view id) const {
-  if (Entry* entry = find(id)) return *entry;
+  Entry* entry = find(id);
+  return entry != nullptr ? *entry : require_present(id);
+}
+
+std::vector<Entry*> Roster::list_present() const {
+  std::vector<Entry*> present = order_;
+  std::erase_if(present, [](const Entry* entry) { return entry->is_away; });
+  return present;
+}
+
+Entry* Roster::find_present(std::string_view id) const {
+  Entry* entry = find(id);
+  return entry != nullptr && !entry->is_away ? entry : nullptr;
+}
+
+Entry& Roster::require_present(std::string_view id) const {
+  if (Entry* entry = find_present(id)) return *entry;
   throw Error({suggesting(
-      error(kNoSuchEntry, fmt::format("there is no entry '{}'", id)), id, order_,
+      error(kNoSuchEntry, fmt::format("there is no entry '{}'", id)), id, list_present(),
       [](const Entry* entry) -> auto& { return entry->manifest.id; })});
+}
+
+void Roster::retire() {
+  by_module_.clear();
+  for (Entry* entry : std::vector(order_)) {
+    entry->module.reset();
+    entry->actor = nullptr;
+    entry->handlers = {};
+    entry->provenance = {};
+    entry->is_stopped = true;
+    if (entry->is_away) erase(*entry);
+  }
 }
 
 void Roster::set_module(Entry& entry, ModuleId module) {

@@ -14,7 +14,7 @@ namespace ccs::modules {
 
 class Roster {
  public:
-  // After these, and after a change of dependencies or versions, call sort().
+  // After these, and after a change of ids, dependencies or versions, call sort().
   Entry& add(Manifest manifest);
   void erase(const Entry& entry);
   void sort();
@@ -25,7 +25,14 @@ class Roster {
   // Throws Error if there is none.
   Entry& require(std::string_view id) const;
 
+  // As the host and scripts see them: without those that are away.
+  std::vector<Entry*> list_present() const;
+  Entry* find_present(std::string_view id) const;
+  Entry& require_present(std::string_view id) const;
+
   void set_module(Entry& entry, ModuleId module);
+  // Forgets all that was linked, and the entries that are away. The others are then stopped.
+  void retire();
 
   // The linked entries that it depends on, directly or not, in load order.
   std::vector<Entry*> visible_to(const Entry& entry) const;

@@ -5,7 +5,10 @@
 #include <algorithm>
 #include <chrono>
 #include <stdexcept>
+#include <utility>
 
+#include "runtime/engine_access.h"
+#include "runtime/host.h"
 #include "runtime/modules/problems.h"
 
 namespace ccs::modules {
@@ -42,8 +45,41 @@ class Runner::Busy {
   Runner& runner_;
 };
 
-Runner::Runner(Engine& its_engine, ScriptHostOptions options)
-    : options_(with_clock(std::move(options))),
+std::shared_ptr<Runner> Runner::claim(Engine& engine, const ScriptHost& host,
+                                      ScriptHostOptions options) {
+  detail::Host& inside = host_of(engine);
+  auto runner = std::static_pointer_cast<Runner>(inside.script_host_state);
+  if (runner == nullptr) {
+    runner = std::make_shared<Runner>(engine);
+    runner->bind_api();
+  } else if (&runner->engine != &engine) {
+    throw std::invalid_argument("the engine has been moved while its ScriptHost was in use");
+  } else if (runner->host_ != nullptr) {
+    if (!runner->is_stopped_ || runner->is_busy()) {
+      throw std::invalid_argument("the engine has a ScriptHost already, which has not stopped");
+    }
+    runner->close();
+  }
+  runner->lifecycle.open();
+  set_restorers(*runner);
+  runner->host_ = &host;
+  runner->options_ = with_clock(std::move(options));
+  inside.script_host_state = runner;
+  inside.on_task_started = [&self = *runner](TaskId task, std::optional<ModuleId> module,
+                                             const Object& object) {
+    self.lifecycle.track_host_call(task, self.actors.owner_of(self.roster.find(module), object));
+  };
+  runner->bus.set_queue_limit(runner->options_.queue_limit);
+  return runner;
+}
+
+std::shared_ptr<Runner> Runner::of(const ScriptHost& host) {
+  host.runner();
+  return host.runner_;
+}
+
+Runner::Runner(Engine& its_engine)
+    : options_(with_clock({})),
       engine(its_engine),
       allowance(engine),
       bus({.report = std::bind_front(&Runner::report, this),
@@ -53,31 +89,83 @@ Runner::Runner(Engine& its_engine, ScriptHostOptions options)
       events(engine, bus,
              {.may_call =
                   [this](const EventCallback& callback) {
-                    const Entry* entry = roster.find(callback.module());
-                    return entry == nullptr || entry->is_active();
+                    const std::shared_ptr<Actor> owner = owner_of(callback);
+                    return owner == nullptr ||
+                           (owner->entry != nullptr && owner->entry->is_active());
                   },
               .call = std::bind_front(&Runner::call_back, this),
               .succeeds = std::bind_front(&Runner::succeeds, this)}),
       lifecycle(engine, roster, std::bind_front(&Runner::report, this)),
-      actors(engine, bus, lifecycle, allowance, options_.queue_limit),
+      actors(engine, bus, lifecycle, allowance),
       objects(std::bind_front(&Runner::release_game_object, this)),
-      loader({engine, roster, lifecycle, actors, std::bind_front(&Runner::report, this),
-              std::bind_front(&Runner::release, this)}) {}
+      loader({engine, roster, lifecycle, actors, objects, std::bind_front(&Runner::report, this)}) {
+}
+
+void Runner::bind_api() {
+  const BindingOwner::Recording recording(host_of(engine), &bindings_.emplace(host_of(engine)));
+  events.bind_api();
+  bind_object_api(*this);
+  bind_runtime_api(*this);
+  bind_message_api(*this);
+}
+
+void Runner::close() {
+  shut_down_languages();
+  options_ = with_clock({});
+  objects.forget_all();
+  end_game();
+  events.remove_if([](const EventCallback&) { return true; });
+  events.restart_handles();
+  remove_owners([&](std::string_view owner) { return !packages_.contains(owner); });
+  events.unbind_unused_structs();
+  bus.replace_queue({});
+  lifecycle.close();
+  host_of(engine).on_task_started = nullptr;
+  loader.set_source(nullptr);
+  roster = {};
+  frame_index = 0;
+  is_stopped_ = false;
+  has_warned_of_validation_ = false;
+  host_ = nullptr;
+}
+
+void Runner::end_if_unused() {
+  if (host_ != nullptr || package_managers != 0 || !packages_.empty() || !bindings_) return;
+  events.unbind_unused_structs();
+  if (!bindings_->vacate()) return;
+  remove_restorers(engine);
+  bindings_.reset();
+  host_of(engine).script_host_state.reset();
+}
+
+Result<void> Runner::load(EntrySource& source) {
+  require_idle("load");
+  loader.set_source(&source);
+  return update({Selection::Kind::All});
+}
 
 void Runner::start() {
   const Busy busy(*this, "start");
+  if (is_stopped_) begin_new_game({Selection::Kind::All});
+  if (validates_only()) {
+    if (std::exchange(has_warned_of_validation_, true)) return;
+    return report({as_warning(error(kValidateOnly, "the host only validates, so nothing is run"))});
+  }
+  if (is_stopped_) return;
   lifecycle.start();
   lifecycle.catch_up();
   serve_requests();
 }
 
 void Runner::frame() {
-  if (!lifecycle.is_started()) start();
+  if (!lifecycle.is_started() && !is_stopped_) start();
   const Busy busy(*this, "frame");
   serve_requests();
   ++frame_index;
   has_warned_of_queue_ = false;
+  if (validates_only()) return bus.replace_queue({});
 
+  actors.forget_ended_instances();
   bus.close_batch();
   lifecycle.resume_tasks();
   lifecycle.catch_up();
@@ -97,26 +185,56 @@ void Runner::frame() {
 
 void Runner::stop() {
   const Busy busy(*this, "stop");
-  lifecycle.tear_down(roster.in_order());
-  for (Entry* entry : roster.in_order()) {
-    if (entry->module) release(*entry);
-  }
-  requests_.clear();
-  loader.set_source(nullptr);
+  lifecycle.tear_down();
+  end_game();
+  bus.replace_queue({});
   shut_down_languages();
 }
 
-void Runner::close() {
-  shut_down_languages();
-  for (Entry* entry : roster.in_order()) actors.close(actors.of(*entry));
+Diagnostics Runner::begin_new_game(const Selection& selection) {
+  // The new modules would have the same names as the old, which no save could tell apart.
+  if (Diagnostics errors = unlink_ended_modules(); !errors.empty()) return errors;
   roster = {};
-  events.remove_if([](const EventCallback&) { return true; });
-  bus.clear();
-  objects.clear();
-  systems_.clear();
+  frame_index = 0;
+  is_stopped_ = false;
+  return loader.has_source() ? loader.update(selection) : Diagnostics();
+}
+
+void Runner::end_game() {
+  lifecycle.end_game();
+  objects.destroy_those_of_entries();
+  events.remove_if([&](const EventCallback& callback) { return owner_of(callback) != nullptr; });
+  events.restart_handles();
+  for (const Entry* entry : roster.in_order()) {
+    if (entry->module) ended_modules_.push_back(*entry->module);
+    actors.close(actors.of(*entry));
+  }
+  actors.forget_ended_instances();
+  roster.retire();
   requests_.clear();
-  loader.set_source(nullptr);
-  options_ = with_clock({});
+  is_stopped_ = true;
+  unlink_ended_modules();
+}
+
+// It fails while a module of the host's own imports from one.
+Diagnostics Runner::unlink_ended_modules() {
+  if (ended_modules_.empty()) return {};
+  cancel_tasks_in(engine, ended_modules_);
+  Diagnostics errors = engine.unlink(ended_modules_).diagnostics();
+  if (errors.empty()) ended_modules_.clear();
+  // Any reload forgets what was kept aside for modules that are gone, and frees what that holds.
+  if (errors.empty() && !state_kept_aside(engine).empty()) {
+    report(ccs::reload(engine, {}, {.accept = [](const RestoreReport&) { return true; }})
+               .diagnostics());
+  }
+  report(errors);
+  return errors;
+}
+
+void Runner::refuse_if_validating(std::string_view action) const {
+  if (!validates_only()) return;
+  throw Error(
+      {error(kValidateOnly, fmt::format("the host only validates, so it cannot {}", action))});
 }
 
 bool Runner::is_busy() const {
@@ -162,18 +280,30 @@ void Runner::serve_waiting_requests() {
 }
 
 Result<void> Runner::enable(std::string_view id, bool is_enabled) {
-  if (Result<void> known = catching([&] { roster.require(id); }); !known) return known;
+  if (Result<void> known = catching([&] { roster.require_present(id); }); !known) return known;
+  if (is_stopped_) {
+    return failure(error(kNoGame, fmt::format("'{}' has stopped: load it again first", id)));
+  }
   return request([this, id = std::string(id), is_enabled] {
-    if (Entry* entry = roster.find(id)) Lifecycle::set_enabled(*entry, is_enabled);
+    Entry* entry = roster.find(id);
+    if (entry == nullptr) return Diagnostics();
+    Lifecycle::set_enabled(*entry, is_enabled);
+    if (!entry->module) entry->was_enabled = is_enabled;
     return Diagnostics();
   });
 }
 
 Result<void> Runner::update(const Selection& selection) {
+  if (!loader.has_source()) {
+    return failure(error(kNoGame, "there is nothing to reload, as nothing has been loaded"));
+  }
   if (selection.kind == Selection::Kind::One) {
     if (Result<void> known = catching([&] { roster.require(selection.id); }); !known) return known;
   }
-  return request([this, selection] { return loader.update(selection); }, selection);
+  const auto change = [this, selection] {
+    return is_stopped_ ? begin_new_game(selection) : loader.update(selection);
+  };
+  return request(change, selection);
 }
 
 Result<void> Runner::set_paused(bool is_paused) {
@@ -232,37 +362,40 @@ void Runner::shut_down_languages() {
 
 void Runner::remove_owner(std::string_view owner) {
   if (owner.empty()) return;  // That is what has no owner.
+  if (const auto package = packages_.find(owner); package != packages_.end())
+    packages_.erase(package);
+  remove_owners([&](std::string_view other) { return other == owner; });
+}
+
+void Runner::remove_owners(const OwnerFilter& is_removed) {
   for (const std::shared_ptr<System>& system : systems_)
-    system->is_removed = system->owner == owner;
+    system->is_removed = is_removed(system->owner);
   std::erase_if(systems_, [](const auto& system) { return system->is_removed; });
-  objects.remove_owner(owner);
-  bus.remove_owner(owner);
+  objects.remove_owners(is_removed);
+  bus.remove_owners(is_removed);
+}
+
+std::shared_ptr<Actor> Runner::owner_of(const EventCallback& callback) const {
+  return actors.owner_of(roster.find(callback.module()), callback.object());
 }
 
 void Runner::call_back(const EventCallback& callback, const Object& event) {
-  const Entry* entry = roster.find(callback.module());
-  const Waiter waiter{Waiter::Kind::Callback, entry != nullptr ? entry->actor : nullptr};
+  // The reload that took its function away has warned of that, and the next may bring it back.
+  if (is_stale_delegate(callback) && callback.module()) return;
+  const Waiter waiter{Waiter::Kind::Callback, owner_of(callback)};
   const Result<Progress<void>> call = callback.start(event);
-  // A reload has taken its function away, which is no reason to stop the entry.
-  if (!call && call.diagnostics().front().id == "stale-delegate" &&
-      call.diagnostics().front().stack.empty()) {
+  if (!call && is_stale_delegate(callback)) {
     report({as_warning(call.diagnostics().front())});
     return events.remove_if([&](const EventCallback& other) { return other == callback; });
   }
   lifecycle.track(call, waiter);
 }
 
-void Runner::release(Entry& entry) {
-  events.remove_if(
-      [&](const EventCallback& callback) { return callback.module() == entry.module; });
-  actors.close(actors.of(entry));
-}
-
 void Runner::release_game_object(GameObjectId id) {
   const std::vector<std::shared_ptr<Actor>> instances = actors.of(id);
   for (const std::shared_ptr<Actor>& instance : instances) {
-    if (!instance->self) continue;
-    events.remove_methods_of(instance->self);
+    if (instance->self) events.remove_methods_of(instance->self);
+    for (const auto& [name, former] : instance->former_selves) events.remove_methods_of(former);
   }
   actors.close(instances);
 }

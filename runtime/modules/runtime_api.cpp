@@ -1,4 +1,5 @@
 // Binds ScriptInfo, ScriptContext, Runtime and Log.
+#include "runtime/engine_access.h"
 #include "runtime/modules/entities.h"
 #include "runtime/modules/runner.h"
 #include "support/ascii.h"
@@ -10,7 +11,12 @@ namespace {
 // For static members.
 struct Runtime {};
 
-void bind_info(Runner& runner) {
+std::string_view phase_of(const Runner& runner, std::string_view address) {
+  const std::shared_ptr<Actor> actor = runner.actors.find(address);
+  return actor != nullptr ? runner.lifecycle.active_phase(*actor) : "";
+}
+
+TypeBinder<ScriptInfo> bind_info(Runner& runner) {
   TypeBinder<ScriptInfo> type = runner.engine.bind_type<ScriptInfo>("ScriptInfo");
   const auto add = [&](std::string_view name, auto get) {
     type.attribute(name, [&runner, get](const ScriptInfo& self) {
@@ -26,12 +32,14 @@ void bind_info(Runner& runner) {
   add("Generation", [](const Entry& entry) { return entry.generation; });
   add("Enabled", [](const Entry& entry) { return entry.is_enabled; });
   add("IsExecutor", [](const Entry& entry) { return entry.manifest.is_executor; });
+  add("Host", [](const Entry& entry) {
+    return std::string_view(entry.manifest.is_executor ? "executor" : "runtime");
+  });
   add("Error", [](const Entry& entry) {
     const Diagnostics errors = entry.problems();
     return errors.empty() ? std::string() : errors.front().message;
   });
-  for (const char* name :
-       {"Target", "Host", "Class", "Description", "Author", "Category", "Tags"}) {
+  for (const char* name : {"Target", "Class", "Description", "Author", "Category", "Tags"}) {
     type.attribute(name, [&runner, field = ascii::lower(name)](const ScriptInfo& self) {
       return runner.roster.require(self.id).manifest.field(field);
     });
@@ -42,14 +50,7 @@ void bind_info(Runner& runner) {
   type.method("GetMetadata(field)", [&runner](const ScriptInfo& self, std::string_view field) {
     return runner.roster.require(self.id).manifest.field(ascii::lower(field));
   });
-}
-
-std::string_view phase_of(const Runner& runner, const ScriptContext& context) {
-  const std::shared_ptr<Actor> actor = runner.actors.find(context.address);
-  if (actor == nullptr) return {};
-  if (actor->is_reading) return kOnMessage;
-  const Entry& entry = *actor->entry;
-  return entry.is_in_phase ? kPhaseNames[static_cast<std::size_t>(*entry.phase)] : "";
+  return type;
 }
 
 std::vector<Ref<ScriptDependency>> dependencies_of(Runner& runner, std::string_view id,
@@ -69,12 +70,18 @@ void bind_runtime(Runner& runner) {
   using Kind = Selection::Kind;
   const auto list = [&runner] {
     std::vector<std::string> ids;
-    for (const Entry* entry : runner.roster.in_order()) ids.push_back(entry->manifest.id);
+    for (const Entry* entry : runner.roster.list_present()) ids.push_back(entry->manifest.id);
     return ids;
   };
   const auto info = [&runner](const std::string& id) {
-    return runner.roster.find(id) != nullptr ? runner.engine.make<ScriptInfo>(ScriptInfo{id})
-                                             : nullptr;
+    return runner.roster.find_present(id) != nullptr
+               ? runner.engine.make<ScriptInfo>(ScriptInfo{id})
+               : nullptr;
+  };
+  const auto list_info = [list, info] {
+    std::vector<Ref<ScriptInfo>> infos;
+    for (const std::string& id : list()) infos.push_back(info(id));
+    return infos;
   };
   const auto enable = [&runner](std::string_view id, bool is_enabled) {
     return runner.succeeds(runner.enable(id, is_enabled));
@@ -83,6 +90,7 @@ void bind_runtime(Runner& runner) {
       .static_attribute("FrameIndex", [&runner] { return runner.frame_index; })
       .static_attribute("IsPaused", [&runner] { return runner.lifecycle.is_paused(); })
       .static_method("List", list)
+      .static_method("ListInfo", list_info)
       .static_method("Info(id)", info)
       .static_method("Required(id)",
                      [&runner](std::string_view id) { return dependencies_of(runner, id, true); })
@@ -102,29 +110,37 @@ void bind_runtime(Runner& runner) {
 
 }  // namespace
 
-void bind_runtime_api(const std::shared_ptr<Runner>& shared) {
-  Runner& runner = *shared;
+void bind_runtime_api(Runner& runner) {
   Engine& engine = runner.engine;
-  bind_info(runner);
+  TypeBinder<ScriptInfo> info = bind_info(runner);
   engine.bind_type<ScriptContext, ScriptInfo>("ScriptContext")
       .attribute("Address", &ScriptContext::address, Access::ReadOnly)
-      .attribute("Phase", [&runner](const ScriptContext& self) { return phase_of(runner, self); })
+      .attribute("Phase",
+                 [&runner](const ScriptContext& self) { return phase_of(runner, self.address); })
       .attribute("Object",
                  [&runner](const ScriptContext& self) {
                    const std::shared_ptr<Actor> actor = runner.actors.find(self.address);
                    return handle_of(runner, actor != nullptr ? actor->game_object : GameObjectId{});
                  })
       .attribute("FrameIndex", [&runner](const ScriptContext&) { return runner.frame_index; });
+  // Scripts inherit Phase, but the objects in earlier exports import it from here.
+  undeclare_attribute(engine, detail::kTypeKey<ScriptContext>, "Phase");
+  info.attribute("Phase", [&runner](const Ref<ScriptInfo>& self) {
+    const Ref<ScriptContext> context{Object(self)};
+    return phase_of(runner, context ? context->address : self->id);
+  });
   engine.bind_type<ScriptDependency>("ScriptDependency")
       .attribute("Id", &ScriptDependency::id, Access::ReadOnly)
       .attribute("Versions", &ScriptDependency::versions, Access::ReadOnly)
       .attribute("Status", &ScriptDependency::status, Access::ReadOnly);
   bind_runtime(runner);
 
-  // An engine keeps each binding to its end, so this one keeps the runner for all the others.
-  engine.bind("Log(format, ...)", [shared](std::string_view format, Varargs arguments) {
-    shared->log(arguments.format(format));
-  });
+  detail::Binding log =
+      detail::make_binding(host_of(engine), [&runner](std::string_view format, Varargs arguments) {
+        runner.log(arguments.format(format));
+      });
+  log.is_default = true;
+  detail::bind_function(host_of(engine), nullptr, "Log(format, ...)", std::move(log));
 }
 
 }  // namespace ccs::modules

@@ -7,8 +7,8 @@
 #include <stdexcept>
 
 #include "ccscript/saves.h"
-#include "ccscript/script_host.h"
 #include "runtime/host.h"
+#include "runtime/modules/runner.h"
 #include "runtime/packages/problem.h"
 #include "support/wording.h"
 
@@ -125,9 +125,9 @@ std::vector<std::string> Activation::list_obstacles() {
   std::vector<std::string> obstacles = bindings_.list_users();
   std::map<std::pair<std::string_view, std::string>, std::size_t> counts;
   for (const Object& object : find_objects()) ++counts[{"object", object.type_name()}];
-  if (ScriptHost* scripts = surroundings_.script_host) {
-    for (const GameObjectId id : scripts->objects().list()) {
-      const std::string& type = scripts->objects().find(id)->type;
+  if (const modules::Runner* scripts = surroundings_.script_host.get()) {
+    for (const GameObjectId id : scripts->objects.list()) {
+      const std::string& type = scripts->objects.find(id)->type;
       if (std::ranges::count(factories_, type) != 0) ++counts[{"game object", type}];
     }
   }
@@ -177,10 +177,13 @@ void Activation::withdraw_hooks() {
 
 std::string Activation::owner() const { return fmt::format("package '{}'", package_.name); }
 
-ScriptHost& Activation::script_host() {
+modules::Runner& Activation::script_host() {
   needs_script_host_ = role_ != Role::Companion;
-  if (surroundings_.script_host != nullptr) return *surroundings_.script_host;
-  throw std::runtime_error("events, factories and systems need a ScriptHost, and there is none");
+  if (surroundings_.script_host == nullptr) {
+    throw std::runtime_error("events, factories and systems need a ScriptHost, and there is none");
+  }
+  if (is_registering_ && needs_script_host_) surroundings_.script_host->note_package(owner());
+  return *surroundings_.script_host;
 }
 
 void Activation::require_registering(bool suits_companion) const {

@@ -17,8 +17,8 @@
 #include "ccscript/engine.h"
 #include "runtime/binding_owner.h"
 
-namespace ccs {
-class ScriptHost;
+namespace ccs::modules {
+class Runner;
 }
 
 namespace ccs::packages {
@@ -46,9 +46,9 @@ using Hooks = std::map<std::string, Hook, std::less<>>;
 // What the packages of one engine have in common.
 struct Surroundings {
   Engine& engine;
-  ScriptHost* script_host;
-  Hooks asset_loaders{};  // By extension, in lower case.
-  Hooks restorers{};      // By type, as are the inspectors.
+  std::shared_ptr<modules::Runner> script_host;  // It passes from one ScriptHost to the next.
+  Hooks asset_loaders{};                         // By extension, in lower case.
+  Hooks restorers{};                             // By type, as are the inspectors.
   Hooks inspectors{};
   std::size_t running_hooks = 0;
 };
@@ -92,7 +92,7 @@ class Activation : public CcsEngine {
   Role role() const { return role_; }
   // What the ScriptHost knows it by.
   std::string owner() const;
-  ScriptHost& script_host();
+  modules::Runner& script_host();
 
   // Refuses a call that comes at the wrong time, or from the wrong kind of library.
   void require_registering(bool suits_companion = false) const;

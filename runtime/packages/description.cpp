@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "ccscript/script_host.h"
+#include "runtime/modules/runner.h"
 #include "runtime/packages/activation.h"
 #include "runtime/packages/problem.h"
 
@@ -17,7 +18,7 @@ void try_out(const CcsPackage& package, PackageManifest& manifest) {
   Engine engine({.memory_limit = EngineOptions::kLeastMemoryLimit * 16});
   std::optional<ScriptHost> script_host;
   if (manifest.needs_script_host) script_host.emplace(engine);
-  Surroundings surroundings{engine, script_host ? &*script_host : nullptr};
+  Surroundings surroundings{engine, script_host ? modules::Runner::of(*script_host) : nullptr};
   Activation trial(surroundings, package, Activation::Role::Trial, {});
   try {
     manifest.script_header = trial.register_types();

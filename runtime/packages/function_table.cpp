@@ -7,9 +7,9 @@
 #include <stdexcept>
 
 #include "ccscript/saves.h"
-#include "ccscript/script_host.h"
 #include "runtime/host.h"
 #include "runtime/host_error.h"
+#include "runtime/modules/runner.h"
 #include "runtime/packages/activation.h"
 #include "support/ascii.h"
 #include "support/paths.h"
@@ -197,18 +197,18 @@ void add_inspector(Activation& self, CcsText type, CcsHook inspect) {
                 "inspector");
 }
 
-ScriptHost& script_host_for_registering(Activation& self) {
+modules::Runner& script_host_for_registering(Activation& self) {
   self.require_registering();
   return self.script_host();
 }
 
 void declare_event(Activation& self, CcsText name, CcsValues fields) {
-  Bus& bus = script_host_for_registering(self).bus();
+  Bus& bus = script_host_for_registering(self).bus;
   bus.declare(detail::event_in(from_c(name), from_c(fields)), self.owner()).check();
 }
 
 void listen(Activation& self, CcsText event, CcsHook listener) {
-  Bus& bus = script_host_for_registering(self).bus();
+  Bus& bus = script_host_for_registering(self).bus;
   if (self.role() == Activation::Role::Trial) return;
   const auto deliver = [hook = Hook{&self, required(listener)}](const Event& fired) {
     hook(detail::with_fields({detail::number_value(CcsKindFloat, fired.time)}, fired));
@@ -231,7 +231,7 @@ void add_factory(Activation& self, CcsText type, CcsValues parameters, CcsHook c
                       [&] { hook(detail::game_object_values(hook.package, object)); });
     };
   }
-  script_host_for_registering(self).objects().add_factory(std::move(factory), self.owner()).check();
+  script_host_for_registering(self).objects.add_factory(std::move(factory), self.owner()).check();
   self.note_factory(std::string(from_c(type)));
 }
 
@@ -244,7 +244,7 @@ void add_system(Activation& self, CcsText name, std::int32_t layer, CcsHook run)
 
 void fire(Activation& self, CcsText event, CcsValues fields, std::uint8_t is_immediate) {
   const Delivery delivery = is_immediate != 0 ? Delivery::Immediate : Delivery::NextFrame;
-  self.script_host().bus().fire(detail::event_in(from_c(event), from_c(fields)), delivery).check();
+  self.script_host().bus.fire(detail::event_in(from_c(event), from_c(fields)), delivery).check();
 }
 
 void suspend(Activation& self, CcsType result, std::uint64_t* task) {

@@ -9,6 +9,7 @@
 #include "ccscript/script_host.h"
 #include "runtime/as_result.h"
 #include "runtime/host.h"
+#include "runtime/modules/runner.h"
 #include "runtime/packages/activation.h"
 #include "runtime/packages/catalogue.h"
 #include "runtime/packages/description.h"
@@ -54,6 +55,22 @@ void describe_tasks(const std::vector<TaskInfo>& tasks, std::vector<std::string>
   }
 }
 
+// While it exists, the events of a package that is unloaded stay in the queue for its next build.
+class QueueKeeper {
+ public:
+  explicit QueueKeeper(modules::Runner* scripts) : scripts_(scripts) {
+    if (scripts_ != nullptr) scripts_->bus.begin_replacing_owner();
+  }
+  QueueKeeper(const QueueKeeper&) = delete;
+  QueueKeeper& operator=(const QueueKeeper&) = delete;
+  ~QueueKeeper() {
+    if (scripts_ != nullptr) scripts_->bus.end_replacing_owner();
+  }
+
+ private:
+  modules::Runner* scripts_;
+};
+
 Error refusal(std::string_view name, const char* id, const std::string& cause,
               const std::vector<std::string>& obstacles) {
   Diagnostic error = problem_with(name, id, cause).diagnostics().front();
@@ -66,7 +83,10 @@ Error refusal(std::string_view name, const char* id, const std::string& cause,
 class LoadedPackages {
  public:
   LoadedPackages(Engine& engine, PackageOptions options)
-      : options_(std::move(options)), surroundings_{engine, options_.script_host} {}
+      : options_(std::move(options)),
+        surroundings_{engine, options_.script_host != nullptr
+                                  ? modules::Runner::of(*options_.script_host)
+                                  : nullptr} {}
   LoadedPackages(const LoadedPackages&) = delete;
   LoadedPackages& operator=(const LoadedPackages&) = delete;
   ~LoadedPackages() { keep_first(0); }
@@ -107,6 +127,7 @@ class LoadedPackages {
 
     std::list<Loaded> previous;
     previous.push_back({old->found, old->library, old->companion_library});
+    const QueueKeeper keeper(surroundings_.script_host.get());
     loaded_.erase(old);
     try {
       start_all(std::move(fresh));
@@ -140,7 +161,7 @@ class LoadedPackages {
     if (host.disposal_depth != 0) obstacles.emplace_back("an object is being disposed of");
     if (surroundings_.running_hooks != 0) obstacles.emplace_back("a package's code is running");
     describe_tasks(surroundings_.engine.tasks(), obstacles);
-    if (surroundings_.script_host != nullptr && surroundings_.script_host->is_paused()) {
+    if (surroundings_.script_host != nullptr && surroundings_.script_host->lifecycle.is_paused()) {
       obstacles.emplace_back("the scripts are paused");
     }
     if (obstacles.empty()) return;
@@ -253,10 +274,16 @@ PackageManager::PackageManager(Engine& engine, PackageOptions options) {
   auto loaded = std::make_shared<packages::LoadedPackages>(engine, std::move(options));
   loaded->load(names);
   packages_ = loaded.get();
+  if (const auto& scripts = packages_->surroundings().script_host) ++scripts->package_managers;
   detail::Host::of(engine).kept_beyond_modules.push_back(std::move(loaded));
 }
 
-PackageManager::~PackageManager() { packages_->surroundings().script_host = nullptr; }
+PackageManager::~PackageManager() {
+  const std::shared_ptr<modules::Runner>& scripts = packages_->surroundings().script_host;
+  if (scripts == nullptr) return;
+  --scripts->package_managers;
+  scripts->end_if_unused();
+}
 
 Result<void> PackageManager::load(std::string_view name) {
   return as_result([&] { packages_->load({std::string(name)}); });

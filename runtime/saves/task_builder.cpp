@@ -150,10 +150,25 @@ class TaskBuilder {
   bool is_same(const Use& was, const Use& is) const {
     if (was.variable == kNone) {
       return is.variable == kNone &&
-             (was.function == is.function || matching_.new_name(was.function) == is.function);
+             (was.function == is.function || matching_.new_name(was.function) == is.function ||
+              has_moved_to_base(was.function, is.function));
     }
     const std::optional<Destination>& variable = matching_.variable(was.variable);
     return variable && variable->global == is.variable;
+  }
+
+  // A member that the host has moved up to a base type does the same for the derived one.
+  bool has_moved_to_base(std::string_view was, std::string_view is) const {
+    const std::size_t was_split = was.find("::");
+    const std::size_t is_split = is.find("::");
+    if (was_split == std::string_view::npos || is_split == std::string_view::npos ||
+        was.substr(was_split) != is.substr(is_split)) {
+      return false;
+    }
+    const Declarations& declarations = catalog_.host().declarations;
+    const TypeDeclaration* derived = declarations.find_type(was.substr(0, was_split));
+    const TypeDeclaration* base = declarations.find_type(is.substr(0, is_split));
+    return derived != nullptr && base != nullptr && derived->is_a(*base);
   }
 
   Address address_for(const Relocation& relocation) {

@@ -53,6 +53,36 @@ TEST_F(Host, ListsAndValidatesWithoutRunning) {
                         _));
 }
 
+TEST_F(Host, OnlyValidatesIfTheEnvironmentSaysSo) {
+  EXPECT_EQ(shell("CCS_SCRIPT_VALIDATE_ONLY=1 ccs host game --watch"),
+            printed("1 valid, 0 with problems\n"));
+  EXPECT_THAT(shell("ccs export game -o out >log && CCS_SCRIPT_VALIDATE_ONLY=1 ccs-player out"),
+              fails(0, "warning[validate-only]"));
+  write("game/Scripts/bad.asc", "[runtime] oops");
+  EXPECT_EQ(shell("CCS_SCRIPT_VALIDATE_ONLY=1 ccs host game").status, 1);
+}
+
+TEST_F(Host, NeitherValidatesNorExportsWithoutAnEntryWhoseTagIsLost) {
+  write("game/Scripts/a.asc", "<<<<<<< HEAD\n[runtime]\n=======\n>>>>>>> other\n");
+  EXPECT_THAT(shell("ccs host game --validate"),
+              FieldsAre(1, "1 valid, 1 with problems\n", HasSubstr("a.asc:2")));
+  EXPECT_THAT(shell("ccs export game -o out"), fails(1, "a.asc:2: error[invalid-metadata]"));
+}
+
+TEST_F(Host, EndsWhenAPauseHoldsUpTheStart) {
+  write("game/Scripts/a.asc", "[runtime] void Awake(ScriptContext* c) { Runtime.Pause(); }");
+  EXPECT_EQ(shell("ccs host game"), printed("end\n"));
+}
+
+TEST_F(Host, OpensTheSavesAndExportsOfTheFirstRelease) {
+  const Ended rest = printed(
+      "heard 1, number 1\nRex has had meal 1 of 1\nheard 2, number 2\nStart ends at 5 with 500\n"
+      "Rex has had meal 2 of 2\nheard 3, number 3\nRex has had meal 3 of 3\n");
+  const std::string folder = R"(cd "$SOURCE/tests/modules/released" && )";
+  EXPECT_EQ(shell(folder + "ccs host game --restore frame2.sav --frames 6 -Werror"), rest);
+  EXPECT_EQ(shell(folder + "ccs-player export --frames 8"), rest);
+}
+
 TEST_F(Host, RecordsASelfTest) {
   const auto self_test = [&](const std::string& root) {
     const int status = shell("ccs host " + root + " --self-test result.json").status;
@@ -129,6 +159,16 @@ TEST_F(Host, ReloadsWhatIsSavedWhileItWatches) {
                     "{ read -r start; read -r update; mv new.asc game/Scripts/core/script.asc; "
                     "grep -m1 new; }"),
               FieldsAre(0, "new 1 2\n", HasSubstr("reloaded 'core', generation 2")));
+}
+
+TEST_F(Host, RenamesWhileItWatches) {
+  write("new.asc",
+        R"([runtime] int m; void Update(ScriptContext* c) { Display("new %d", m > 0); })");
+  EXPECT_THAT(shell("ccs host game --watch --rename n=m --frames 4000 | "
+                    "{ read -r start; read -r update; mv new.asc game/Scripts/core/script.asc; "
+                    "grep -m1 new; }"),
+              FieldsAre(0, "new 1\n", _));
+  EXPECT_THAT(shell("ccs host game --rename n=m"), fails(2, "needs --restore or --watch"));
 }
 
 TEST_F(Host, PlaysTheExampleGame) {

@@ -63,6 +63,22 @@ TEST_F(Allowance, ASaveHasTheEventsThatAreLeft) {
   EXPECT_EQ(game_.said(), (Lines{"a1", "b1", "a2", "b2", "a3", "b3"}));
 }
 
+TEST_F(Allowance, NoListenerHearsAnEventAgainAfterARestore) {
+  game_.start();
+  game_.engine.set_time_limit(kNoTime);
+  knock(1);
+  game_.frames(1);
+  game_.engine.set_time_limit({});
+  for (int i = 0; i < 2; ++i) {
+    std::stringstream stream;
+    host_.save(stream).check();
+    host_.restore(stream).check();
+  }
+  knock(2);
+  game_.frames(1);
+  EXPECT_EQ(game_.said(), (Lines{"a1", "b1", "a2", "b2"}));
+}
+
 TEST_F(Allowance, MessagesThatAreLeftAreHeldInOrder) {
   write("a.asc", R"([runtime]
     void OnMessage(ScriptMessage* m, ScriptContext* c) { Display(m.Text); })");

@@ -148,7 +148,8 @@ TEST_F(Events, DoNotReachAnEntryThatIsDisabledFailedOrGone) {
   remove("gone.asc");
   EXPECT_TRUE(host_.refresh() && host_.enable("disabled", false) && door_.fire({}));
   game_.frames(2);
-  EXPECT_EQ(game_.said(), (Lines{"disabled", "waiting", "waiting"}));
+  EXPECT_EQ(game_.said(), (Lines{"waiting", "waiting"}));
+  EXPECT_THAT(game_.problems(), has("'gone' is gone"));
 }
 
 TEST_F(Events, AndMessagesThatScriptHoldsCountAgainstItsMemory) {
@@ -191,7 +192,7 @@ TEST_F(Events, GoWithTheirOwner) {
   EXPECT_EQ(bus_.find_event("Key"), nullptr);
 }
 
-TEST_F(Events, GetTheirListenersBackOnlyWithTheSameFields) {
+TEST_F(Events, GetTheirListenersBackIfTheyKeepTheirFields) {
   // Only a package's struct is unbound with its owner.
   const auto declare_for_a_while = [&](EventValue field, const std::function<void()>& meanwhile) {
     BindingOwner package(detail::Host::of(game_.engine));
@@ -200,7 +201,10 @@ TEST_F(Events, GetTheirListenersBackOnlyWithTheSameFields) {
     meanwhile();
     host_.remove_owner("package");
   };
-  const auto note = [this](const Event& event) { game_.lines.push_back(event.name); };
+  const auto note = [this](const Event& event) {
+    game_.lines.push_back(
+        fmt::format("{} {}", event.name, std::get<int>(event.fields.at(0).value)));
+  };
   const auto fire = [&] { EXPECT_TRUE(bus_.fire({"Key"}, Delivery::Immediate)); };
   ListenerId listener{};
   declare_for_a_while(0, [&] { listener = *bus_.listen("Key", note); });
@@ -208,7 +212,11 @@ TEST_F(Events, GetTheirListenersBackOnlyWithTheSameFields) {
   EXPECT_EQ(game_.said(), Lines{});
   EXPECT_THAT(game_.problems(), has("warning[invalid-event]: Key has other fields"));
   declare_for_a_while(1, fire);
-  EXPECT_EQ(game_.said(), Lines{"Key"});
+  EXPECT_EQ(game_.said(), Lines{"Key 1"});
+  EXPECT_TRUE(bus_.declare({"Key", {{"Shift", true}, {"Code", 5}}}, "next"));
+  fire();
+  EXPECT_EQ(game_.said(), Lines{"Key 5"});
+  host_.remove_owner("next");
   EXPECT_TRUE(bus_.remove(listener));
   declare_for_a_while(0, fire);
   EXPECT_EQ(game_.said(), Lines{});
@@ -367,24 +375,32 @@ TEST_F(Objects, AreMadeByFactoriesAndFound) {
   EXPECT_EQ(objects_.list(), std::vector{GameObjectId{3}});
 }
 
-TEST_F(Objects, TellOfArgumentsThatAreOfAnotherType) {
-  const auto creating = [](std::string_view arguments) {
-    return fmt::format(R"([runtime] void Start(ScriptContext* c) {{
-      String red = "red"; GameObject.Create("Lamp", "", {}); }})",
-                       arguments);
+TEST_F(Objects, TakeAnIntForAFloatAndRefuseOtherTypes) {
+  const auto outcome = [&](std::string_view arguments) {
+    write("a.asc", fmt::format(R"([runtime] void Start(ScriptContext* c) {{
+      String red = "red"; if (red == null) return;
+      Display((GameObject.Create("Lamp", "", {}).Interface as Lamp).Label); }})",
+                               arguments));
+    game_.start();
+    const Lines said = game_.said();
+    host_.stop();
+    game_.said();
+    return game_.problems() + (said.empty() ? "" : said.front());
   };
-  write("a.asc", creating("1, -3"));
-  write("b.asc", creating("1, 0.5, 60"));
-  write("c.asc", creating("1, 0.5, 0.5"));
-  write("d.asc", creating("1, 0.0, red"));
-  game_.start();
-  EXPECT_EQ(game_.states(), (Lines{"a:Running", "b:Failed", "c:Failed", "d:Running"}));
-  EXPECT_THAT(
-      game_.problems(),
-      AllOf(has("a.asc:2: warning[wrong-factory-argument]: a Lamp takes a float as argument 2 "
-                "after its name, but gets what looks like the int -3"),
-            has("error[wrong-factory-argument]: a Lamp takes a String as argument 3"),
-            testing::Not(has("d.asc"))));
+  EXPECT_EQ(outcome("1, -3"), "1 -3 white");
+  EXPECT_EQ(outcome("2000000000, 5000000, red"), "2000000000 5000000 red");
+  for (const auto& [arguments, error] : std::vector<std::pair<const char*, const char*>>{
+           {"1, 0.5, 60", "a String as argument 3 after its name, but gets a number"},
+           {"1, 0.5, 0.5", "a String as argument 3 after its name, but gets a number"},
+           {"1, 0.5, new Point", "a String as argument 3 after its name, but gets an object"},
+           {"40.0", "an int as argument 1 after its name, but gets the float 40"},
+           {"-0.25", "an int as argument 1 after its name, but gets the float -0.25"},
+           {"red", "an int as argument 1 after its name, but gets a String"},
+           {"1, \"red\"", "a float as argument 2 after its name, but gets a String"}}) {
+    EXPECT_THAT(outcome(arguments),
+                has(std::string("error[wrong-factory-argument]: a Lamp takes ") + error));
+  }
+  EXPECT_THAT(outcome("1.0 / 3.0"), has("warning[wrong-factory-argument]"));
 }
 
 TEST_F(Objects, AreDestroyedOnlyByThoseWhoMayAndCheckedAtEachUse) {

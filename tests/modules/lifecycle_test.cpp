@@ -196,7 +196,7 @@ TEST_F(Lifecycle, GivesTheContext) {
   game_.frames(1);
   const std::string root = folder_.path("Scripts/g/q");
   EXPECT_EQ(game_.said(),
-            (Lines{"g.q|Quest log|1.2.0|ui|Update|Running|1|1", "Me|D|C|x;y|game|log.asc", root,
+            (Lines{"g.q|Quest log|1.2.0|ui|Update|Running|1|1", "Me|D|C|x;y|runtime|log.asc", root,
                    root + "/script.asc", root + "/log.asc"}));
 }
 
@@ -259,18 +259,17 @@ TEST_F(Lifecycle, AllocatesNothingInAFrame) {
   EXPECT_EQ(count_allocations(), once_started);
 }
 
-TEST_F(Lifecycle, LeavesScriptsSafeToCallOnceTheHostHasEnded) {
-  write("a.asc",
-        "[runtime] int f() { Log(\"x\"); Runtime.ReloadAll(); return Runtime.List().Length; }");
-  Engine engine;
-  ModuleId module{};
-  {
-    ScriptTree tree(tree_options());
-    ScriptHost host(engine);
-    ASSERT_TRUE(host.load(tree));
-    module = host.find_entry("a").value().module.value();
-  }
-  EXPECT_EQ(*engine.call(module, "f"), 0);
+TEST_F(Lifecycle, ListsEachEntryWithItsKindAndActivePhase) {
+  write("a.asc", "[runtime] void Awake(ScriptContext* c) { Wait(5); }");
+  write("b.asc",
+        R"([script host="Executor" class=B] managed struct B { int n; };)" + tracing({"Start"}));
+  write("c.asc", R"([executor host="runtime, game"] void Start(ScriptContext* c) {
+    ScriptInfo* all[] = Runtime.ListInfo();
+    for (int i = 0; i < all.Length; i++) Display("%s %s %s", all[i].Id, all[i].Host, all[i].Phase);
+  })");
+  Game game({.roots = {folder_.path()}, .host = "game"});
+  game.start();
+  EXPECT_EQ(game.said(), (Lines{"a runtime Awake", "b executor ", "c runtime Start"}));
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ TEST_F(Reload, FollowsEntriesThatComeAndGo) {
   remove("waiting.asc");
   write("user.asc", "[runtime]");
   EXPECT_TRUE(host_.refresh());
-  EXPECT_EQ(game_.said(), Lines{"core.OnDestroy"});
+  EXPECT_THAT(game_.problems(), has("the entry 'core' is gone"));
   EXPECT_EQ(game_.states(), Lines{"user:Running"});
 }
 

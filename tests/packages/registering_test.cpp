@@ -3,6 +3,7 @@
 #include <sstream>
 
 #include "ccscript/compiler.h"
+#include "ccscript/game_export.h"
 #include "ccscript/saves.h"
 #include "runtime/host.h"
 #include "tests/packages/libraries/actor.h"
@@ -127,6 +128,47 @@ TEST_P(Kit, KeepsTheHostsListenersOverAReload) {
   notes_.clear();
   host_->bus().fire({"KitNote", {{"Text", "again"}}}, Delivery::Immediate).check();
   EXPECT_EQ(notes_, "again;");
+}
+
+TEST_P(Kit, KeepsItsQueuedEventsOverAReload) {
+  host_->bus().fire({"KitNote", {{"Text", "queued"}}}).check();
+  packages().reload(GetParam()).check();
+  host_->frame();
+  EXPECT_EQ(notes_, "queued;early;late;");
+}
+
+TEST_P(Kit, CanBeReloadedBetweenTwoGamesThatImportIt) {
+  Compiler compiler;
+  compiler.add_header({"host.ash", engine_->script_header()});
+  GameExport game;
+  game.entries = {{"a", "a.asc", "[runtime]", *compiler.compile({"a.asc", R"(Counter* kept;
+    void Hear(KitPing* e) {}
+    void Start(ScriptContext* c) {
+      Display("%d", kept == null);
+      kept = Counter.Create(1);
+      KitPing.Listen(Hear);
+      Message.Send(c, c.Id, "t", "", GameObject.Create("Meter", "m", 2).Interface);
+      Wait(100);
+    })"})}};
+  host_->load(game).check();
+  host_->start();
+  host_->pause();
+  EXPECT_FALSE(packages().reload(GetParam()));
+  host_->stop();
+  EXPECT_EQ(errors_of(packages().reload(GetParam())), "");
+  host_->start();
+  EXPECT_EQ(output_, "1\n1\n");
+  host_->stop();
+}
+
+TEST_P(Kit, GoesOnWithTheEnginesNextHost) {
+  host_.reset();
+  host_.emplace(*engine_);
+  host_->bus().listen("KitNote", [this](const Event&) { notes_ += "note;"; }).check();
+  host_->frame();
+  EXPECT_EQ(notes_, "note;note;");
+  EXPECT_EQ(errors_of(packages().reload(GetParam())), "");
+  EXPECT_EQ(unload(), "");
 }
 
 TEST_P(Kit, ListensFiresAndRunsItsSystemsByLayer) {

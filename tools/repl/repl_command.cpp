@@ -27,7 +27,7 @@ class ReplCommand : public Command {
 
   ExitStatus run(Console& console) override {
     Engine engine(engine_flags_.engine_options(console));
-    ScriptHost host(engine, host_options(console));
+    ScriptHost host(engine, options_without_entries(console));
     furnish(engine, host, events_);
     PackageSession packages(engine, console, package_flags_.for_tool(&host));
     host.start();

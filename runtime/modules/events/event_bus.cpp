@@ -39,15 +39,34 @@ std::size_t queued_size(const EventBus::Queued& item) {
   return letter != nullptr ? text_size(letter->message) : text_size(std::get<Event>(item));
 }
 
-std::string describe_fields(const Event& event) {
-  std::string text;
-  for (const auto& [name, value] : event.fields) text += fmt::format("{}:{};", name, value.index());
-  return text;
+bool is_same_field(const Event::Field& a, const Event::Field& b) {
+  return a.name == b.name && a.value.index() == b.value.index();
+}
+
+bool has_all_fields(const Event& event, const Event& wanted) {
+  return std::ranges::all_of(wanted.fields, [&](const Event::Field& field) {
+    return std::ranges::any_of(event.fields, std::bind_front(is_same_field, field));
+  });
+}
+
+// The event must have all of those fields.
+Event with_fields_of(Event shape, const Event& event) {
+  shape.time = event.time;
+  for (Event::Field& field : shape.fields) {
+    field = *std::ranges::find(event.fields, field.name, &Event::Field::name);
+  }
+  return shape;
 }
 
 const auto kKey = [](const auto& pair) -> const std::string& { return pair.first; };
 
 }  // namespace
+
+std::string_view describe_type(const EventValue& value) { return kTypeNames[value.index()]; }
+
+bool have_same_fields(const Event& a, const Event& b) {
+  return std::ranges::equal(a.fields, b.fields, is_same_field);
+}
 
 std::size_t text_size(const Event& event) {
   std::size_t size = 0;
@@ -94,9 +113,8 @@ Result<Event> EventBus::conform(const Event& event, Misfits misfits) const {
                         name, whole.fields, &Event::Field::name);
     }
     if (!assign(field->value, value) && misfits == Misfits::Refuse) {
-      return error(kInvalidEvent,
-                   fmt::format("{}.{} is {}, not {}", event.name, name,
-                               kTypeNames[field->value.index()], kTypeNames[value.index()]));
+      return error(kInvalidEvent, fmt::format("{}.{} is {}, not {}", event.name, name,
+                                              describe_type(field->value), describe_type(value)));
     }
   }
   return whole;
@@ -121,12 +139,17 @@ Result<void> EventBus::fire(Event event, Delivery delivery) {
 
 Result<ListenerId> EventBus::listen(std::string_view event,
                                     std::function<void(const Event&)> callback, std::string owner) {
+  Result<ListenerId> id = listen_by_name(event, std::move(callback), std::move(owner));
+  if (id) listeners_.at(*id)->expected = *find_event(event);
+  return id;
+}
+
+Result<ListenerId> EventBus::listen_by_name(std::string_view event,
+                                            std::function<void(const Event&)> callback,
+                                            std::string owner) {
   const auto declared = events_.find(event);
   if (declared == events_.end()) return no_such_event(event);
-  const ListenerId id = add({.name = declared->first,
-                             .owner = std::move(owner),
-                             .on_event = std::move(callback),
-                             .fields = describe_fields(declared->second.prototype)});
+  const ListenerId id = add({declared->first, std::move(owner), std::move(callback)});
   declared->second.listeners.insert(id);
   return id;
 }
@@ -188,25 +211,64 @@ bool EventBus::remove(ListenerId listener) {
   return true;
 }
 
-void EventBus::remove_owner(std::string_view owner) {
+Result<void> EventBus::move_mailbox(const std::string& from, const std::string& to) {
+  if (mailboxes_.contains(to)) {
+    return failure(error(kNameTaken, fmt::format("there is a mailbox '{}' already", to)));
+  }
+  const ListenerId id = mailboxes_.at(from);
+  listeners_.at(id)->name = to;
+  mailboxes_.erase(from);
+  mailboxes_.emplace(to, id);
+  for (std::vector<Queued>* items : {&batch_, &queue_}) {
+    for (Queued& item : *items) {
+      auto* letter = std::get_if<Letter>(&item);
+      if (letter != nullptr && letter->address == from) letter->address = to;
+      if (letter != nullptr && letter->message.sender == from) letter->message.sender = to;
+    }
+  }
+  return {};
+}
+
+void EventBus::remove_owners(const OwnerFilter& is_removed) {
   Ids going;
   for (const auto& [id, listener] : listeners_) {
-    if (listener->owner == owner) going.insert(id);
+    if (is_removed(listener->owner)) going.insert(id);
   }
   for (const ListenerId id : going) remove(id);
-  std::erase_if(events_, [&](const auto& declared) { return declared.second.owner == owner; });
+  std::erase_if(events_, [&](const auto& declared) { return is_removed(declared.second.owner); });
+  if (!is_replacing_owner_) drop_undeclared_events();
+}
 
+void EventBus::end_replacing_owner() {
+  is_replacing_owner_ = false;
+  std::set<std::string> causes;
+  for (const std::vector<Queued>* items : {&batch_, &queue_}) {
+    for (const Queued& item : *items) {
+      const auto* event = std::get_if<Event>(&item);
+      if (event == nullptr || event->name.empty()) continue;
+      const Result<Event> whole = conform(*event, Misfits::Refuse);
+      if (!whole) causes.insert(whole.diagnostics().front().message);
+    }
+  }
+  for (const std::string& cause : causes) {
+    services_.report({as_warning(
+        error(kInvalidEvent, "an event in the queue is lost, or a part of it: " + cause))});
+  }
+  drop_undeclared_events();
+}
+
+void EventBus::drop_undeclared_events() {
   // A batch that is being delivered cannot shrink, but an event without a name goes to nobody.
   for (Queued& item : batch_) {
     auto* event = std::get_if<Event>(&item);
-    if (event != nullptr && !events_.contains(event->name)) event->name.clear();
+    if (event == nullptr) continue;
+    if (const Event* prototype = find_event(event->name); prototype == nullptr) {
+      event->name.clear();
+    } else if (!have_same_fields(*event, *prototype)) {
+      *event = *conform(*event, Misfits::Drop);
+    }
   }
   fill_queue(std::exchange(queue_, {}));
-}
-
-void EventBus::clear() {
-  while (!listeners_.empty()) remove(listeners_.begin()->first);
-  replace_queue({});
 }
 
 void EventBus::close_batch() {
@@ -220,11 +282,13 @@ void EventBus::deliver_batch(const TimeAllowance& allowance) {
   const auto audience = [this](const auto& content) { return audience_of(content); };
   for (auto item = batch_.begin(); item != batch_.end(); ++item) {
     const ListenerId first = std::exchange(next_listener_, {});
+    Ids served = std::exchange(served_, {});
     bool has_notified = item != batch_.begin();
     for (const ListenerId id : std::visit(audience, *item)) {
-      if (id < first) continue;
+      if (id < first || served.contains(id)) continue;
       if (std::exchange(has_notified, true) && allowance.is_spent()) {
         next_listener_ = id;
+        served_ = std::move(served);
         batch_.erase(batch_.begin(), item);
         return;
       }
@@ -241,19 +305,28 @@ std::vector<std::string> EventBus::topics_of(std::string_view address) const {
 }
 
 void EventBus::write_queue(ArchiveWriter& archive) const {
-  archive.number(batch_.size() + queue_.size());
-  const auto write = [&](const Queued& item) {
-    archive.number(item.index());
-    if (const auto* letter = std::get_if<Letter>(&item)) {
+  // What can no longer arrive would be taken for a loss of the restore.
+  std::vector<const Queued*> deliverable;
+  for (const std::vector<Queued>* items : {&batch_, &queue_}) {
+    for (const Queued& item : *items) {
+      const auto* letter = std::get_if<Letter>(&item);
+      if (letter != nullptr ? !letter->address || has_mailbox(*letter->address)
+                            : events_.contains(std::get<Event>(item).name)) {
+        deliverable.push_back(&item);
+      }
+    }
+  }
+  archive.number(deliverable.size());
+  for (const Queued* item : deliverable) {
+    archive.number(item->index());
+    if (const auto* letter = std::get_if<Letter>(item)) {
       archive.number(letter->address ? 1 : 0);
       if (letter->address) archive.text(*letter->address);
       archive.message(letter->message);
     } else {
-      archive.event(std::get<Event>(item));
+      archive.event(std::get<Event>(*item));
     }
-  };
-  std::ranges::for_each(batch_, write);
-  std::ranges::for_each(queue_, write);
+  }
 }
 
 std::vector<EventBus::Queued> EventBus::read_queue(ArchiveReader& archive) {
@@ -263,9 +336,26 @@ std::vector<EventBus::Queued> EventBus::read_queue(ArchiveReader& archive) {
   });
 }
 
-void EventBus::replace_queue(std::vector<Queued> queue) {
+std::vector<std::string> EventBus::list_served() const {
+  const std::vector<Queued>& items = batch_.empty() ? queue_ : batch_;
+  std::vector<std::string> served;
+  if (items.empty() || (next_listener_ == ListenerId{} && served_.empty())) return served;
+  for (auto& [id, name] : name_audience(items.front())) {
+    if (id < next_listener_ || served_.contains(id)) served.push_back(std::move(name));
+  }
+  return served;
+}
+
+void EventBus::replace_queue(std::vector<Queued> queue, const std::vector<std::string>& served) {
   batch_.clear();
   next_listener_ = {};
+  served_.clear();
+  if (!queue.empty() && !served.empty()) {
+    const std::set<std::string_view> names(served.begin(), served.end());
+    for (const auto& [id, name] : name_audience(queue.front())) {
+      if (names.contains(name)) served_.insert(id);
+    }
+  }
   fill_queue(std::move(queue));
 }
 
@@ -293,18 +383,23 @@ ListenerId EventBus::add(Listener listener) {
 
 void EventBus::take_back_listeners(Declared& event) {
   const std::string& name = event.prototype.name;
-  const std::string fields = describe_fields(event.prototype);
   bool has_left_some = false;
   for (const auto& [id, listener] : listeners_) {
     if (!listener->on_event || listener->name != name) continue;
-    if (listener->fields == fields) event.listeners.insert(id);
-    has_left_some = has_left_some || listener->fields != fields;
+    const std::optional<Event>& expected = listener->expected;
+    if (expected && !has_all_fields(event.prototype, *expected)) {
+      has_left_some = true;
+      continue;
+    }
+    listener->needs_conversion = expected && !have_same_fields(event.prototype, *expected);
+    event.listeners.insert(id);
   }
   if (!has_left_some) return;
-  services_.report({as_warning(
-      error(kInvalidEvent,
-            fmt::format("{} has other fields than before, so its earlier listeners do not hear it",
-                        name)))});
+  services_.report({as_warning(error(
+      kInvalidEvent,
+      fmt::format(
+          "{} has other fields than before, so the listeners that need the old ones do not hear it",
+          name)))});
 }
 
 EventBus::Listener* EventBus::find_mailbox(std::string_view address) const {
@@ -357,6 +452,20 @@ std::vector<ListenerId> EventBus::audience_of(const Letter& letter) const {
   return {found->second.begin(), found->second.end()};
 }
 
+// A mailbox goes by its address, and a listener by its place among those of its owner.
+std::vector<std::pair<ListenerId, std::string>> EventBus::name_audience(const Queued& item) const {
+  std::vector<std::pair<ListenerId, std::string>> named;
+  ByName<std::size_t> counts;
+  const auto audience = [this](const auto& content) { return audience_of(content); };
+  for (const ListenerId id : std::visit(audience, item)) {
+    const Listener& listener = *listeners_.at(id);
+    named.emplace_back(id, listener.on_message
+                               ? listener.name
+                               : fmt::format("{} {}", ++counts[listener.owner], listener.owner));
+  }
+  return named;
+}
+
 void EventBus::notify(ListenerId id, const Queued& item) {
   const auto found = listeners_.find(id);
   if (found == listeners_.end()) return;
@@ -365,6 +474,8 @@ void EventBus::notify(ListenerId id, const Queued& item) {
   const Result<void> result = catching([&] {
     if (const auto* letter = std::get_if<Letter>(&item)) {
       listener->on_message(letter->message);
+    } else if (listener->expected && listener->needs_conversion) {
+      listener->on_event(with_fields_of(*listener->expected, std::get<Event>(item)));
     } else {
       listener->on_event(std::get<Event>(item));
     }

@@ -21,7 +21,14 @@ namespace ccs::modules {
 
 using Reporter = std::function<void(const Diagnostics&)>;
 
+using OwnerFilter = std::function<bool(std::string_view owner)>;
+
 inline constexpr std::size_t kMostQueuedBytes = std::size_t{64} << 20;
+
+// As in "an int".
+std::string_view describe_type(const EventValue& value);
+// By name, type and order.
+bool have_same_fields(const Event& a, const Event& b);
 
 std::size_t text_size(const Event& event);
 std::size_t text_size(const Message& message);
@@ -58,8 +65,20 @@ class EventBus final : public Bus {
   Result<void> send(std::string address, Message message) override;
   bool remove(ListenerId listener) override;
 
-  void remove_owner(std::string_view owner);
-  void clear();
+  std::size_t queue_limit() const { return services_.queue_limit; }
+  void set_queue_limit(std::size_t limit) { services_.queue_limit = limit; }
+
+  // For a callback that finds fields by name, and so hears the event whichever it comes back with.
+  Result<ListenerId> listen_by_name(std::string_view event,
+                                    std::function<void(const Event&)> callback, std::string owner);
+  bool has_mailbox(std::string_view address) const { return mailboxes_.contains(address); }
+  // With its topics, and the messages that are queued to it or from it. Fails if `to` is taken.
+  Result<void> move_mailbox(const std::string& from, const std::string& to);
+
+  void remove_owners(const OwnerFilter& is_removed);
+  // Between these, the queue keeps the events whose owner is removed, as it is about to return.
+  void begin_replacing_owner() { is_replacing_owner_ = true; }
+  void end_replacing_owner();
 
   // What is queued after the first of these waits for the next pair. A batch that is not through
   // when the time is spent goes on with the next pair, and the queue waits for it.
@@ -74,7 +93,9 @@ class EventBus final : public Bus {
   std::vector<std::string> topics_of(std::string_view address) const;
   void write_queue(ArchiveWriter& archive) const;
   static std::vector<Queued> read_queue(ArchiveReader& archive);
-  void replace_queue(std::vector<Queued> queue);
+  // Who has had the first item of the queue already, in terms that hold after a restore.
+  std::vector<std::string> list_served() const;
+  void replace_queue(std::vector<Queued> queue, const std::vector<std::string>& served = {});
 
  private:
   using Ids = std::set<ListenerId>;
@@ -94,7 +115,8 @@ class EventBus final : public Bus {
     std::function<void(const Event&)> on_event{};
     std::function<void(const Message&)> on_message{};
     std::set<std::string, std::less<>> topics{};
-    std::string fields{};  // Their names and types, as the event had them when it came.
+    std::optional<Event> expected{};  // The declaration when it came, unless any will do.
+    bool needs_conversion = false;    // The declaration has changed since.
   };
 
   ListenerId add(Listener listener);
@@ -103,9 +125,11 @@ class EventBus final : public Bus {
   Diagnostic no_such_event(std::string_view name) const;
   Diagnostic no_such_address(std::string_view address) const;
   Result<void> enqueue(Queued item);
+  void drop_undeclared_events();
   void fill_queue(std::vector<Queued> queue);
   std::vector<ListenerId> audience_of(const Event& event) const;
   std::vector<ListenerId> audience_of(const Letter& letter) const;
+  std::vector<std::pair<ListenerId, std::string>> name_audience(const Queued& item) const;
   void notify(ListenerId id, const Queued& item);
 
   Services services_;
@@ -120,8 +144,10 @@ class EventBus final : public Bus {
   ByName<std::size_t> letters_by_sender_;
   std::vector<Queued> batch_;
   ListenerId next_listener_{};  // Those before it have had the first item of the batch.
+  Ids served_;                  // So have these, before the save that the queue comes from.
   int depth_ = 0;               // Of deliveries within each other.
   bool is_too_deep_ = false;    // Until the outermost has ended.
+  bool is_replacing_owner_ = false;
 };
 
 }  // namespace ccs::modules

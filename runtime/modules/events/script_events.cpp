@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 #include <memory>
 #include <set>
 
 #include "ccscript/saves.h"
 #include "runtime/engine_access.h"
+#include "runtime/host.h"
 #include "runtime/modules/events/problems.h"
 #include "support/ascii.h"
 
@@ -56,8 +58,10 @@ void check_names(const Event& prototype) {
 }  // namespace
 
 ScriptEvents::ScriptEvents(Engine& engine, EventBus& bus, Services services)
-    : engine_(engine), bus_(bus), services_(std::move(services)) {
-  engine.bind_type<ScriptEvent>("Event")
+    : engine_(engine), bus_(bus), services_(std::move(services)) {}
+
+void ScriptEvents::bind_api() {
+  engine_.bind_type<ScriptEvent>("Event")
       .attribute("EventName", [](const ScriptEvent& self) { return self.event.name; })
       .attribute("Timestamp", [](const ScriptEvent& self) { return self.event.time; })
       .method("Fire",
@@ -68,8 +72,8 @@ ScriptEvents::ScriptEvents(Engine& engine, EventBus& bus, Services services)
               [this](ScriptEvent& self) { bus_.fire(self.event, Delivery::Immediate).check(); });
 
   using AnyEventCallback = void(Ref<ScriptEvent>);
-  bind_delegate<AnyEventCallback>(engine, "EventListener");
-  engine.bind_type<Events>("Events")
+  bind_delegate<AnyEventCallback>(engine_, "EventListener");
+  engine_.bind_type<Events>("Events")
       .static_method("List", [this] { return bus_.event_names(); })
       .static_method(
           "Create(name)",
@@ -85,8 +89,43 @@ ScriptEvents::ScriptEvents(Engine& engine, EventBus& bus, Services services)
 }
 
 void ScriptEvents::bind_struct(const Event& prototype) {
-  using detail::Kind;
   check_names(prototype);
+  detail::Host& host = host_of(engine_);
+  const bool is_for_package = host.binding_owner != nullptr;
+  // The struct of an earlier event of this name may still be bound.
+  if (const auto old = structs_.find(prototype.name);
+      old != structs_.end() && old->second.bindings != nullptr) {
+    BindingOwner& bindings = *old->second.bindings;
+    if (!is_for_package && have_same_fields(old->second.prototype, prototype)) {
+      old->second.prototype = prototype;
+      return;
+    }
+    if (bindings.find_entities().empty() && bindings.vacate()) structs_.erase(old);
+  }
+  auto bindings = is_for_package ? nullptr : std::make_unique<BindingOwner>(host);
+  const BindingOwner::Recording recording(host,
+                                          is_for_package ? host.binding_owner : bindings.get());
+  const detail::TypeKey key = bind_members(prototype);
+  structs_.insert_or_assign(prototype.name, Struct{prototype, key, std::move(bindings)});
+  set_restorer(engine_, prototype.name,
+               {[this](std::string_view bytes) { return restore_object(bytes); }});
+}
+
+void ScriptEvents::unbind_unused_structs() {
+  std::erase_if(structs_, [&](const auto& item) {
+    const auto& [name, bound] = item;
+    if (bus_.find_event(name) != nullptr) return false;
+    if (bound.bindings != nullptr && !bound.bindings->vacate()) return false;
+    // The name of a package's struct may be another type's by now.
+    if (bound.bindings != nullptr || host_of(engine_).declarations.find_type(name) == nullptr) {
+      set_restorer(engine_, name, {});
+    }
+    return true;
+  });
+}
+
+detail::TypeKey ScriptEvents::bind_members(const Event& prototype) {
+  using detail::Kind;
   detail::Host& host = host_of(engine_);
   const auto keys = std::make_shared<EventKeys>(EventKeys{prototype.name});
   const detail::ScriptType pointer{Kind::Entity, &keys->of_struct};
@@ -96,13 +135,12 @@ void ScriptEvents::bind_struct(const Event& prototype) {
   } catch (const std::invalid_argument& refusal) {
     throw Error({error(kNameTaken, refusal.what())});
   }
-  types_[keys->name] = pointer.key;
   for (std::size_t i = 0; i < prototype.fields.size(); ++i) {
     bind_field(pointer.key, i, prototype.fields[i]);
   }
 
-  detail::Binding create =
-      detail::make_binding(host, [this, keys, prototype] { return new_object(prototype); });
+  detail::Binding create = detail::make_binding(
+      host, [this, keys] { return new_object(structs_.at(keys->name).prototype); });
   create.signature.result = pointer;
   detail::bind_function(host, pointer.key, "Create", std::move(create));
 
@@ -113,9 +151,7 @@ void ScriptEvents::bind_struct(const Event& prototype) {
   });
   add_listener.signature.parameters.front().key = &keys->of_delegate;
   detail::bind_function(host, pointer.key, "Listen(listener)", std::move(add_listener));
-
-  set_restorer(engine_, keys->name,
-               {[this](std::string_view bytes) { return restore_object(bytes); }});
+  return pointer.key;
 }
 
 void ScriptEvents::bind_field(detail::TypeKey type, std::size_t index, const Event::Field& field) {
@@ -139,7 +175,7 @@ void ScriptEvents::bind_field(detail::TypeKey type, std::size_t index, const Eve
 }
 
 Object ScriptEvents::new_object(Event event) const {
-  const detail::TypeKey type = types_.at(event.name);
+  const detail::TypeKey type = structs_.at(event.name).key;
   Charge charge = charge_for(engine_, text_size(event));
   auto entity = std::make_unique<ScriptEvent>(ScriptEvent{std::move(event), std::move(charge)});
   Object object(
@@ -148,10 +184,13 @@ Object ScriptEvents::new_object(Event event) const {
   return object;
 }
 
-Object ScriptEvents::restore_object(std::string_view bytes) const {
+Object ScriptEvents::restore_object(std::string_view bytes) {
   Object object;
   static_cast<void>(catching([&] {
-    object = new_object(*bus_.conform(ArchiveReader(bytes).event(), EventBus::Misfits::Drop));
+    const Event saved = ArchiveReader(bytes).event();
+    object = new_object(*bus_.conform(saved, EventBus::Misfits::Drop));
+    const Result<Event> whole = bus_.conform(saved, EventBus::Misfits::Refuse);
+    if (!whole) misfits_.insert(whole.diagnostics().front().message);
   }));
   return object;
 }
@@ -170,7 +209,7 @@ void ScriptEvents::attach(std::int32_t handle, Listener listener) {
   const auto on_event = [this, callback = listener.callback](const Event& event) {
     if (services_.may_call(callback)) services_.call(callback, new_object(event));
   };
-  listener.id = *bus_.listen(listener.event, on_event, kOwnerOfListeners);
+  listener.id = *bus_.listen_by_name(listener.event, on_event, kOwnerOfListeners);
   listener.object = listener.callback.object().anchor().get();
   handles_by_object_.emplace(listener.object, handle);
   listeners_.emplace(handle, std::move(listener));
@@ -191,6 +230,22 @@ void ScriptEvents::remove_if(const std::function<bool(const EventCallback&)>& is
   });
 }
 
+bool ScriptEvents::is_saved(const Listener& listener) const {
+  return !is_stale_delegate(listener.callback) && bus_.find_event(listener.event) != nullptr;
+}
+
+std::vector<std::string> ScriptEvents::list_stale_listeners() const {
+  std::vector<std::string> events;
+  for (const auto& [handle, listener] : listeners_) {
+    if (!is_saved(listener)) events.push_back(listener.event);
+  }
+  return events;
+}
+
+void ScriptEvents::restart_handles() {
+  if (listeners_.empty()) last_handle_ = 0;
+}
+
 void ScriptEvents::remove_methods_of(const Object& object) {
   const detail::Anchor* anchor = object.anchor().get();
   while (true) {
@@ -201,8 +256,11 @@ void ScriptEvents::remove_methods_of(const Object& object) {
 }
 
 void ScriptEvents::write(ArchiveWriter& archive) const {
-  archive.number(static_cast<std::uint32_t>(last_handle_)).number(listeners_.size());
+  archive.number(static_cast<std::uint32_t>(last_handle_));
+  archive.number(static_cast<std::size_t>(
+      std::ranges::count_if(listeners_, [&](const auto& item) { return is_saved(item.second); })));
   for (const auto& [handle, listener] : listeners_) {
+    if (!is_saved(listener)) continue;
     archive.number(static_cast<std::uint32_t>(handle))
         .text(listener.event)
         .object(listener.callback);
