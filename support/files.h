@@ -30,6 +30,7 @@ enum class Durability { Cached, OnDisk };
 
 // The names in a folder, in no order. None if it cannot be read.
 std::vector<std::string> list_folder(const std::string& path);
+bool can_list_folder(const std::string& path);
 
 bool is_regular_file(const std::string& path);
 bool is_folder(const std::string& path);

@@ -100,6 +100,12 @@ std::vector<std::string> list_folder(const std::string& path) {
   return names;
 }
 
+bool can_list_folder(const std::string& path) {
+  std::error_code error;
+  const fs::directory_iterator first(path, error);
+  return !error;
+}
+
 std::uint64_t change_stamp(const std::string& path) {
   std::error_code error;
   const auto time = fs::last_write_time(path, error).time_since_epoch().count();

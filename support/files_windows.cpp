@@ -162,6 +162,15 @@ std::vector<std::string> list_folder(const std::string& path) {
   return names;
 }
 
+bool can_list_folder(const std::string& path) {
+  WIN32_FIND_DATAW found{};
+  const HANDLE first = FindFirstFileW(native_path(path + "/*").c_str(), &found);
+  // The root of an empty drive has not even "." in it.
+  if (first == INVALID_HANDLE_VALUE) return GetLastError() == ERROR_FILE_NOT_FOUND;
+  FindClose(first);
+  return true;
+}
+
 std::uint64_t change_stamp(const std::string& path) {
   const auto facts = facts_of(path);
   if (!facts) return 0;

@@ -19,6 +19,7 @@ struct ScriptTreeOptions {
   // The Scripts folder of each is searched one level deep, if it has one.
   std::vector<std::string> data_paths{};
   // Then these, at any depth: each itself if it is named Scripts, and else its Scripts folder.
+  // An entry in one of them replaces that of the same id in a data path.
   std::vector<std::string> roots = script_roots_from_environment();
   // If not empty, an entry whose field `host` names only other hosts is passed over.
   std::string host{};

@@ -29,6 +29,7 @@ target_link_libraries(ccscript_modules PUBLIC ccscript::runtime)
 ccs_add_library(script_tree
   tree/discovery.cpp
   tree/entry_sources.cpp
+  tree/lost_tags.cpp
   tree/script_tree.cpp)
 ccs_keep_small(ccscript_script_tree)
 target_link_libraries(ccscript_script_tree

@@ -17,6 +17,8 @@ namespace {
 
 constexpr std::array<std::string_view, 2> kSections = {"depends", "messages"};
 
+constexpr std::array<std::string_view, 2> kEntryKinds = {"runtime", "executor"};
+
 // A list can be continued by writing its field again.
 struct KnownField {
   std::string_view section;
@@ -64,6 +66,7 @@ class ManifestReader {
 
   void finish() {
     if (manifest_.name.empty()) manifest_.name = manifest_.id;
+    if (!kind_.empty()) manifest_.is_executor = kind_ == "executor";
     if (manifest_.is_executor && manifest_.class_name.empty() && manifest_.errors.empty()) {
       refuse(executor_line_, "an executor must name its managed struct, as in class=\"Enemy\"");
     }
@@ -133,6 +136,8 @@ class ManifestReader {
   void add(const Manifest::Field& list, std::string_view item) {
     if (list.name == "files") {
       manifest_.files.push_back(beside_manifest(item));
+    } else if (list.name == "host") {
+      add_host(ascii::lower(item), list.line);
     } else if (list.name == "topics") {
       manifest_.topics.emplace_back(item);
     } else if (list.name == "required" || list.name == "optional") {
@@ -146,6 +151,23 @@ class ManifestReader {
                       fmt::format("'{}' is not a dependency, such as core or core>=1.0.0", item));
       }
       manifest_.dependencies.push_back(std::move(dependency));
+    }
+  }
+
+  void add_host(const std::string& name, std::uint32_t line) {
+    if (std::ranges::count(kEntryKinds, name) == 0) {
+      // A misspelt kind would pass for the name of another host, which hides the entry.
+      Diagnostic slip =
+          suggesting(error(kInvalidMetadata, fmt::format("there is no kind of entry '{}'", name),
+                           {manifest_.path, line}),
+                     name, kEntryKinds);
+      if (slip.notes.empty() || !std::ranges::all_of(name, ascii::is_lower)) return;
+      manifest_.errors.push_back(std::move(slip));
+    } else if (kind_.empty() || kind_ == name) {
+      kind_ = name;
+      executor_line_ = line;
+    } else {
+      refuse(line, "'host' is either runtime or executor, not both");
     }
   }
 
@@ -180,6 +202,7 @@ class ManifestReader {
   }
 
   Manifest& manifest_;
+  std::string kind_;  // As `host` gives it.
   std::uint32_t executor_line_ = 0;
 };
 
@@ -194,6 +217,14 @@ std::vector<std::string_view> split_list(std::string_view list) {
     at = end + 1;
   }
   return items;
+}
+
+std::vector<std::string_view> host_names_of(const Manifest& manifest) {
+  std::vector<std::string_view> names = split_list(manifest.field("host"));
+  std::erase_if(names, [](std::string_view name) {
+    return std::ranges::count(kEntryKinds, ascii::lower(name)) != 0;
+  });
+  return names;
 }
 
 Place place_of_field(const Manifest& manifest, std::string_view name) {

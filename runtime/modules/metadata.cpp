@@ -17,21 +17,6 @@ constexpr std::size_t kMostErrors = 20;
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || is_line_end(c); }
 
-std::size_t end_of_line(std::string_view text, std::size_t at) {
-  while (at < text.size() && !is_line_end(text[at])) ++at;
-  return at;
-}
-
-// The position of the closing quote, or of the end of the line if there is none.
-std::size_t end_of_quoted(std::string_view text, std::size_t start) {
-  std::size_t at = start + 1;
-  for (bool is_escaped = false; at < text.size() && !is_line_end(text[at]); ++at) {
-    if (!is_escaped && text[at] == text[start]) break;
-    is_escaped = !is_escaped && text[at] == '\\';
-  }
-  return at;
-}
-
 void blank(std::string& text, std::size_t begin, std::size_t end) {
   for (std::size_t at = begin; at < end; ++at) {
     if (!is_line_end(text[at])) text[at] = ' ';
@@ -160,14 +145,6 @@ class TagReader {
   Metadata found_;
 };
 
-// The position after the comment that starts here, or `at` if none does.
-std::size_t skip_comment(std::string_view text, std::size_t at) {
-  if (text.substr(at).starts_with("//")) return end_of_line(text, at);
-  if (!text.substr(at).starts_with("/*")) return at;
-  const std::size_t close = text.find("*/", at + 2);
-  return close != std::string_view::npos ? close + 2 : text.size();
-}
-
 // Bytes beyond ASCII are byte order marks and unusual spaces, or else the compiler's to refuse.
 bool is_insignificant(char c) { return is_blank(c) || static_cast<unsigned char>(c) >= 0x80; }
 
@@ -246,6 +223,27 @@ Metadata find_in_comments(const std::string& path, std::string_view text) {
 }
 
 }  // namespace
+
+std::size_t end_of_line(std::string_view text, std::size_t at) {
+  while (at < text.size() && !is_line_end(text[at])) ++at;
+  return at;
+}
+
+std::size_t end_of_quoted(std::string_view text, std::size_t start) {
+  std::size_t at = start + 1;
+  for (bool is_escaped = false; at < text.size() && !is_line_end(text[at]); ++at) {
+    if (!is_escaped && text[at] == text[start]) break;
+    is_escaped = !is_escaped && text[at] == '\\';
+  }
+  return at;
+}
+
+std::size_t skip_comment(std::string_view text, std::size_t at) {
+  if (text.substr(at).starts_with("//")) return end_of_line(text, at);
+  if (!text.substr(at).starts_with("/*")) return at;
+  const std::size_t close = text.find("*/", at + 2);
+  return close != std::string_view::npos ? close + 2 : text.size();
+}
 
 Metadata find_metadata(const std::string& path, std::string_view text) {
   Metadata found = find_in_code(path, text);

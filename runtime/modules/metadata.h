@@ -30,6 +30,12 @@ struct Metadata {
 
 inline constexpr std::array<std::string_view, 3> kTagKinds = {"runtime", "script", "executor"};
 
+std::size_t end_of_line(std::string_view text, std::size_t at);
+// The position of the closing quote, or of the end of the line if there is none.
+std::size_t end_of_quoted(std::string_view text, std::size_t start);
+// The position after the comment that starts here, or `at` if none does.
+std::size_t skip_comment(std::string_view text, std::size_t at);
+
 Metadata find_metadata(const std::string& path, std::string_view text);
 
 // For the compiler: blanks the tags, and leaves all else in its line and column.
@@ -37,6 +43,9 @@ void blank_metadata(std::string& text);
 
 // The items of "a; b, c".
 std::vector<std::string_view> split_list(std::string_view list);
+
+// The field `host` without "runtime" and "executor", which name a kind of entry.
+std::vector<std::string_view> host_names_of(const Manifest& manifest);
 
 // Its line is 0 if the field was not written.
 Place place_of_field(const Manifest& manifest, std::string_view name);

@@ -80,6 +80,9 @@ TEST(Metadata, NamesWhatIsWrong) {
   EXPECT_THAT(errors_in("[runtime id=\"a#1\"]"), has("the id 'a#1'"));
   EXPECT_THAT(errors_in("[runtime class=\"a b\"]"), has("not the name of a struct"));
   EXPECT_THAT(errors_in("[runtime.depends required=\"a=>1\"]"), has("not a dependency"));
+  EXPECT_THAT(errors_in("[runtime host=exector]"), has("mean 'executor'"));
+  EXPECT_THAT(errors_in("[script host=\"runtime;executor\"]"), has("not both"));
+  EXPECT_THAT(errors_in("[script host=executor]"), has("must name its managed struct"));
   EXPECT_THAT(errors_in("[executor]"), has("must name its managed struct"));
 }
 
@@ -163,6 +166,95 @@ TEST_F(Discovery, NamesBothEntriesOfOneId) {
   EXPECT_THAT(game_.problems(),
               AllOf(has("[duplicate-entry]"), has("a/script.asc and "), has("b.asc")));
   EXPECT_EQ(game_.states(), (Lines{"a:Failed", "c:Running"}));
+}
+
+TEST_F(Discovery, LetsARootReplaceTheEntryOfADataPath) {
+  write("a.asc", "[runtime name=Base]");
+  write("b.asc", "[runtime]");
+  folder_.write("mod/Scripts/a/script.asc", "[runtime name=Mod]");
+  folder_.write("other/Scripts/a.asc", "[runtime]");
+  ScriptTreeOptions options{.data_paths = {folder_.path()}, .roots = {folder_.path("mod")}};
+  Diagnostics problems;
+  EXPECT_EQ(ScriptTree(options).discover(problems).at(0).name, "Mod");
+  EXPECT_EQ(ids(options), (Lines{"a", "b"}));
+  options.roots.push_back(folder_.path("other"));
+  EXPECT_EQ(ids(options), (Lines{"a!", "b"}));
+}
+
+TEST_F(Discovery, RefusesAFileWhoseTagIsLost) {
+  using namespace std::string_literals;
+  for (const std::string& text :
+       {"<<<<<<< HEAD\n[runtime version=1]\n=======\n[runtime version=2]\n>>>>>>> other\n"s,
+        "<<<<<<< HEAD\n// [runtime]\n=======\n>>>>>>> other\n"s,
+        "i[runtime]\nint a;"s,
+        "oops\n[runtime]\n[runtime.depends required=b]"s,
+        "int a\n[Executor class=A]"s,
+        "void f() {\n[runtime]\nint a;"s,
+        "#[runtime]\nint a;"s,
+        "\"[runtime]\nint a;"s,
+        "x\n[runtme]"s,
+        "runtime]\nint a;"s,
+        "runtime name=\"A\"]"s,
+        "(runtime)\nint a;"s,
+        "{runtime}\nint a;"s,
+        "<runtime name=\"A\">"s,
+        "runtime\nint a;"s,
+        "// [runtme]\nint a;"s,
+        "// [runtime\nint a;"s,
+        "#include \"a.ash\"\n// [runtime]\n"s,
+        "int a; /*\n[runtime]\n"s,
+        "void Update(ScriptContext* ctx) {}"s}) {
+    write("a.asc", text);
+    EXPECT_EQ(ids(tree_options()), Lines{"a!"}) << text;
+  }
+  write("a.asc", "[\0r\0u\0n\0t\0i\0m\0e\0]\0"s);
+  EXPECT_THAT(ids(tree_options()), ElementsAre(testing::StartsWith("a")));
+}
+
+TEST_F(Discovery, TakesNoPlainSourceForAnEntry) {
+  for (const char* text :
+       {"", "int a[script];", "void f() { a\n[script] = b[runtime.size] as Script; }",
+        "String s = \"[runtime] \";", "// [script] is how it starts\n",
+        "#define A a[script]\nint b;", "managed struct Script { int n; };\nScript* Make()\n{\n}",
+        "enum Kind\n{ Script };", "import void Update(ScriptContext* ctx);",
+        "void Update(int frames) {}"}) {
+    write("a.asc", text);
+    EXPECT_EQ(ids(tree_options()), Lines{}) << text;
+  }
+  for (const char* name : {"a.asc", "lib/listed.asc", "lib/main.asc"}) {
+    write(name, "int a;\n// [runtime]\nvoid Update(ScriptContext* ctx) {}");
+  }
+  write("deep/user.asc",
+        "[runtime files=../lib/listed.asc entry=../lib/main.asc]\n#include \"a.asc\"");
+  EXPECT_EQ(ids(tree_options()), Lines{"deep.user"});
+  write("lib/a.asc", "oops [runtime]");
+  EXPECT_EQ(ids(tree_options()), (Lines{"deep.user", "lib.a!"}));
+}
+
+TEST_F(Discovery, TakesNamesInAnyCase) {
+  write("a/Script.asc", "void Start(ScriptContext* c) { Display(\"%s %d\", c.Id, A); }");
+  write("a/a.ash", "#define A 1");
+  write("b.ASC", "[RUNTIME]" + tracing({"Start"}));
+  game_.start();
+  EXPECT_EQ(game_.said(), (Lines{"a 1", "b.Start"}));
+  EXPECT_EQ(ids({.data_paths = {folder_.path()}, .roots = {}}), (Lines{"a", "b"}));
+}
+
+TEST_F(Discovery, NamesWhatIsMisnamedOrCannotBeOpened) {
+  const ScriptTreeOptions options{.data_paths = {folder_.path()}, .roots = {}};
+  write("a/scirpt.asc", "");
+  EXPECT_EQ(ids(options), Lines{"missing-source"});
+  remove("a");
+  std::filesystem::create_directory(folder_.path("Scripts/b"));
+  for (const char* name : {"Scripts/a.asc", "Scripts/b/script.asc", "Scripts/c"}) {
+    std::filesystem::create_symlink("nowhere", folder_.path(name));
+  }
+  EXPECT_EQ(ids(options), (Lines{"a!", "b!", "missing-source"}));
+
+  folder_.write("mod/scripts/a.asc", "[runtime]");
+  // Where case does not matter, it is the Scripts folder.
+  EXPECT_EQ(ids({.data_paths = {folder_.path("mod")}, .roots = {}}),
+            Lines{exists(folder_.path("mod/Scripts")) ? "a" : "no-scripts-folder"});
 }
 
 using Sources = HostTest;

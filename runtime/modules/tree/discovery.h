@@ -10,7 +10,7 @@ namespace ccs::modules {
 
 struct ScriptsFolder {
   std::string parent;  // No source may lie outside this. Empty for the current folder.
-  bool is_recursive;
+  bool is_root;        // Else it is that of a data path.
 
   std::string path() const;
 };
@@ -21,10 +21,12 @@ std::vector<ScriptsFolder> find_scripts_folders(const ScriptTreeOptions& options
 
 struct FoundEntry {
   Manifest manifest;
-  std::string parent;  // Of its Scripts folder.
+  ScriptsFolder folder;
 };
 
-// By folder, and then by name. Of several with one id, the first is given, with an error.
+// By folder, and then by name. An entry of a root takes the place of a data path's with its id. Of
+// any others with one id, the first is given, with an error. So is a file that was meant as an
+// entry but cannot be read as one.
 std::vector<FoundEntry> find_entries(const ScriptTreeOptions& options, Diagnostics& problems);
 
 // The scripts and headers in the folder, at any depth.

@@ -50,7 +50,7 @@ void EntrySources::add_headers(const Manifest& entry, const std::string& parent)
     if (is_header(file)) add(file, parent, place_of_field(entry, "files"));
   }
   add_if_present(with_extension(entry.path, ".ash"), parent);
-  if (file_name(entry.path) == "script.asc") {
+  if (ascii::lower(file_name(entry.path)) == "script.asc") {
     const std::string folder = join_paths(entry.path, "..");
     add_if_present(join_paths(folder, std::string(file_name(folder)) + ".ash"), parent);
   }

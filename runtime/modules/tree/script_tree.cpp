@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 
+#include "runtime/modules/entry.h"
 #include "runtime/modules/metadata.h"
 #include "runtime/modules/problems.h"
 #include "runtime/modules/tree/discovery.h"
@@ -24,13 +25,14 @@ namespace {
 // only methods, so an heir with a field stands in for that.
 constexpr std::string_view kMakeClass = "{0}* {1}() {{ return new {0}(); }}\n";
 constexpr std::string_view kMakeHeir =
-    "managed struct __Fieldless extends {0} {{ int __field; }}; "
-    "{0}* {1}() {{ return new __Fieldless(); }}\n";
+    "managed struct {2} extends {0} {{ int __field; }}; "
+    "{0}* {1}() {{ return new {2}(); }}\n";
 
 SourceFile with_new_instance(SourceFile root, const Manifest& entry, std::string_view pattern) {
   const auto line = static_cast<std::uint32_t>(std::ranges::count(root.text, '\n')) + 1;
   root.origins.push_back({line, entry.path, place_of_field(entry, "class").line});
-  root.text += fmt::format(fmt::runtime(pattern), entry.class_name, EntrySource::kNewInstance);
+  root.text += fmt::format(fmt::runtime(pattern), entry.class_name, EntrySource::kNewInstance,
+                           kFieldlessHeir);
   return root;
 }
 
@@ -120,7 +122,7 @@ std::vector<Manifest> ScriptTree::discover(Diagnostics& problems) {
   state_->headers.clear();
   std::vector<Manifest> manifests;
   for (FoundEntry& entry : find_entries(state_->options, problems)) {
-    state_->parents[entry.manifest.path] = std::move(entry.parent);
+    state_->parents[entry.manifest.path] = std::move(entry.folder.parent);
     manifests.push_back(std::move(entry.manifest));
   }
   return manifests;
