@@ -17,7 +17,7 @@ foreach(name headers support compiler input ags_compat project linker vm jit run
   add_dependencies(ccs_installable ccscript_${name})
 endforeach()
 install(DIRECTORY headers/ccscript TYPE INCLUDE)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 set(commands ccs agscc ccs-player)
