@@ -20,8 +20,10 @@ inline constexpr std::string_view kSignature = "(";
 inline constexpr std::string_view kEnum = "@enum ";
 inline constexpr std::string_view kReadonly = "@readonly";
 inline constexpr std::string_view kValue = "@value ";
+inline constexpr std::string_view kAlias = "@alias ";
 inline constexpr std::string_view kNumber = "@number";
 inline constexpr std::string_view kSize = "@size ";
+inline constexpr std::string_view kPending = "@pending";
 inline constexpr std::string_view kConstant = "@constant ";
 
 inline bool is_note(std::string_view text) {

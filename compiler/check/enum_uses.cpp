@@ -20,7 +20,18 @@ bool is_sentinel(const Value& value, const Type& enumeration) {
 
 }  // namespace
 
-void note_number(Context& context, const Value& value) { note(context, value.enumeration()); }
+void note_number(Context& context, const Value& value) {
+  // `&&` and `||` may give an operand as their result. A chain nests to the left.
+  const Value* rest = &value;
+  for (const auto* node = rest->as<checked::Binary>(); node != nullptr;
+       node = rest->as<checked::Binary>()) {
+    if (node->opcode != Opcode::Jz && node->opcode != Opcode::Jnz) break;
+    note_number(context, *node->right);
+    if (node->opcode == Opcode::Jz) return;
+    rest = node->left;
+  }
+  note(context, rest->enumeration());
+}
 
 void note_conversion(Context& context, const Value& value, const Type& to) {
   const bool are_arrays = to.is(TypeKind::DynamicArray) && value.type->is(TypeKind::DynamicArray);
@@ -29,6 +40,7 @@ void note_conversion(Context& context, const Value& value, const Type& to) {
   const Type* from = are_arrays && source.is_enum() ? &source : value.enumeration();
   if (from == &target) return;
   note(context, from);
+  note_number(context, value);
   if (target.is_enum() && !is_sentinel(value, target)) note(context, &target);
 }
 
@@ -43,13 +55,17 @@ void note_operands(Context& context, Operator op, const Value& left, const Value
   }
 }
 
-void note_array_size(Context& context, const syntax::Expression& size) {
-  const auto* reference = size.as<syntax::Reference>();
-  if (reference == nullptr || reference->name.identifier->local != nullptr) return;
+const Constant* enum_value_named(const syntax::Expression& expression) {
+  const auto* reference = expression.as<syntax::Reference>();
+  if (reference == nullptr || reference->name.identifier->local != nullptr) return nullptr;
   const Symbol* symbol = reference->name.identifier->global;
   const Constant* constant = symbol != nullptr ? symbol->as<Constant>() : nullptr;
-  if (constant != nullptr && constant->enumeration != nullptr &&
-      constant->bits == constant->enumeration->greatest_value) {
+  return constant != nullptr && constant->enumeration != nullptr ? constant : nullptr;
+}
+
+void note_array_size(Context& context, const syntax::Expression& size) {
+  const Constant* constant = enum_value_named(size);
+  if (constant != nullptr && constant->bits == constant->enumeration->greatest_value) {
     context.unit.enum_sizes[constant->enumeration->id] = constant;
   }
 }

@@ -7,6 +7,9 @@
 
 namespace ccs::compiler {
 
+// Null unless the expression is just the name of an enum's value.
+const Constant* enum_value_named(const syntax::Expression& expression);
+
 void note_number(Context& context, const checked::Value& value);
 void note_conversion(Context& context, const checked::Value& value, const Type& to);
 void note_operands(Context& context, Operator op, const checked::Value& left,

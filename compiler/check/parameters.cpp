@@ -5,6 +5,7 @@
 #include "compiler/base/limits.h"
 #include "compiler/check/constants.h"
 #include "compiler/check/conversions.h"
+#include "compiler/check/enum_uses.h"
 #include "compiler/check/type_names.h"
 
 namespace ccs::compiler {
@@ -62,6 +63,7 @@ std::int32_t default_bits(Context& context, const syntax::Expression& expression
     context.report(Problem::InvalidDefault, expression.range,
                    "the default of a '{}' cannot be a '{}'", type, *value->type);
   }
+  note_conversion(context, *value, type);
   return bits;
 }
 

@@ -6,6 +6,7 @@
 #include "compiler/base/limits.h"
 #include "compiler/check/attributes.h"
 #include "compiler/check/constants.h"
+#include "compiler/check/enum_uses.h"
 #include "compiler/check/functions.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/type_names.h"
@@ -246,6 +247,8 @@ void declare_enum(Context& context, const syntax::Enum& definition) {
   auto next = values.begin();
   std::int32_t value = 0;
   for (const syntax::Declarator& item : definition.values) {
+    const Constant* named =
+        item.initializer != nullptr ? enum_value_named(*item.initializer) : nullptr;
     if (item.initializer != nullptr) {
       value = check_constant(context, *item.initializer, kIntType).value_or(1);
     } else if (value == std::numeric_limits<std::int32_t>::max()) {
@@ -260,7 +263,8 @@ void declare_enum(Context& context, const syntax::Enum& definition) {
     *next = context.make(Constant{{SymbolKind::Constant, item.name.text(), &kIntType,
                                    Qualifier::None, context.at(item.name.range)},
                                   value,
-                                  type});
+                                  type,
+                                  named != nullptr && named->enumeration == type});
     declare_global(context, item.name, *next++);
   }
   if (values.empty()) return;

@@ -37,6 +37,7 @@ struct Constant : Symbol {
   static constexpr SymbolKind kKind = SymbolKind::Constant;
   std::int32_t bits = 0;
   const Type* enumeration = nullptr;  // That it is a value of. Its own type is int.
+  bool is_alias = false;              // It is defined as another value of that enum.
 };
 
 struct Global : Symbol {

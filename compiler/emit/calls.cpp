@@ -42,7 +42,9 @@ class CallSequence {
     ++argument_count_;
   }
 
-  void pass(std::span<const Value* const> arguments) {
+  // `object` is that of a method, if it is worked out after the arguments.
+  void pass(std::span<const Value* const> arguments, const Value* object = nullptr) {
+    note_pending(arguments, object);
     for (std::size_t i = std::max(arguments.size(), callee_.parameters.size());
          i-- > 0 && !code_.full();) {
       if (i < arguments.size() && arguments[i] != nullptr) {
@@ -81,6 +83,18 @@ class CallSequence {
   }
 
  private:
+  void note_pending(std::span<const Value* const> arguments, const Value* later) {
+    for (std::size_t i = 0; i < std::max(arguments.size(), callee_.parameters.size()); ++i) {
+      const bool may_wait = later != nullptr && later->has_effects;
+      if (i < arguments.size() && arguments[i] != nullptr) {
+        emitter_.keep(*arguments[i], later);
+        if (!may_wait) later = arguments[i];
+      } else if (may_wait) {
+        emitter_.reflection.note_pending(*callee_.parameters[i].type);
+      }
+    }
+  }
+
   Emitter& emitter_;
   Assembler& code_;
   const Function& callee_;
@@ -137,7 +151,7 @@ void emit_call(Emitter& emitter, const Call& call, Range range) {
     sequence.pass(call.arguments);
     sequence.fetch_object();
   } else {
-    sequence.pass(call.arguments);
+    sequence.pass(call.arguments, call.object);
     emit_object(emitter, *call.object);
   }
   sequence.call(range);

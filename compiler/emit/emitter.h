@@ -55,6 +55,11 @@ struct Emitter {
     if (enumeration != nullptr && enumeration->can_be_renumbered())
       reflection.add_constant(*enumeration, code.position() - 1);
   }
+  // `kept` waits on a stack while `later`, which may be null, is worked out.
+  void keep(const checked::Value& kept, const checked::Value* later) {
+    if (later != nullptr && later->has_effects && kept.enumeration() != nullptr)
+      reflection.note_pending(*kept.enumeration());
+  }
   // Before a part of an expression that can fail.
   void may_fail(Range range) {
     if (has(Feature::ExpressionLines)) code.at(range.begin);

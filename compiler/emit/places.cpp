@@ -240,6 +240,12 @@ void emit_object(Emitter& emitter, const Value& object) {
 
 void emit_assignment(Emitter& emitter, const Assignment& assignment) {
   emit_value(emitter, *assignment.value);
+  if (const auto* access = assignment.target->as<AttributeAccess>()) {
+    emitter.keep(*assignment.value, access->object);
+    emitter.keep(*assignment.value, access->index);
+  } else {
+    emitter.keep(*assignment.value, assignment.target);
+  }
   store(emitter, *assignment.target);
 }
 

@@ -1,6 +1,7 @@
 #include "compiler/emit/reflection.h"
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "compiler/base/limits.h"
@@ -113,7 +114,8 @@ std::uint32_t Reflection::add_type_name(const Type& type) {
   if (const auto size = enum_sizes_.find(type.id); size != enum_sizes_.end())
     add_note(names, notes::kSize, size->second->name);
   for (const Constant* value : type.values) {
-    names.bytes.append(notes::kValue).append(std::to_string(value->bits)) += ' ';
+    names.bytes.append(value->is_alias ? notes::kAlias : notes::kValue)
+        .append(std::to_string(value->bits)) += ' ';
     names.add(value->name);
   }
   return offset;
@@ -208,6 +210,10 @@ void Reflection::begin_function(const Function& function, std::uint32_t entry) {
   }
 }
 
+void Reflection::note_pending(const Type& type) {
+  has_pending_enum_ = has_pending_enum_ || type.can_be_renumbered();
+}
+
 void Reflection::add_constant(const Type& enumeration, std::uint32_t position) {
   add_note(constants_, notes::kConstant, std::to_string(position) + ' ' + id_text(enumeration));
 }
@@ -215,6 +221,7 @@ void Reflection::add_constant(const Type& enumeration, std::uint32_t position) {
 void Reflection::end_function(std::uint32_t end) {
   ScriptToc::Function& function = toc_.functions.back();
   function.name = add_name(toc_.names, full_name(*function_, "::"), *function_->type);
+  if (std::exchange(has_pending_enum_, false)) add_note(toc_.names, notes::kPending);
   toc_.names.bytes += constants_.bytes;
   constants_.bytes.clear();
   function.scope_end = end;

@@ -26,6 +26,8 @@ class Reflection {
   // The locals that are added between these two are the function's.
   void begin_function(const Function& function, std::uint32_t entry);
   void end_function(std::uint32_t end);
+  // The function keeps an operand of this type on a stack while it makes a call, which may wait.
+  void note_pending(const Type& type);
   // The word at this position of the code is a value of the enum.
   void add_constant(const Type& enumeration, std::uint32_t position);
   // `position` counts from the stack's depth at the function's entry. The result is for
@@ -48,6 +50,7 @@ class Reflection {
   Rtti rtti_;
   ScriptToc toc_;
   const Function* function_ = nullptr;
+  bool has_pending_enum_ = false;
   NameTable constants_;  // The function's notes, which wait here until its name is added.
   std::set<TypeId> enums_used_as_numbers_;
   std::map<TypeId, const Constant*> enum_sizes_;

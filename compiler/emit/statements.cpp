@@ -140,6 +140,7 @@ class StatementEmitter {
     if (!is_constant) {
       code_.at(entry.value->range.begin);
       code_.push(BX);
+      emitter_.keep(subject, entry.value);
     }
     emit_value(emitter_, *entry.value);
     if (!is_constant) code_.pop(BX);

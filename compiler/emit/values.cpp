@@ -66,6 +66,7 @@ void emit_operation(Emitter& emitter, const Value& whole, Use use) {
     code.emit(node.opcode, AX, BX);
   } else {
     code.push(AX);
+    emitter.keep(*node.left, node.right);
     emit_value(emitter, *node.right);
     code.pop(BX);
     prepare_operands(code, node.opcode, *node.left, BX, *node.right, AX);

@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstring>
 #include <deque>
+#include <iterator>
 #include <optional>
 #include <unordered_map>
 #include <utility>
@@ -28,7 +30,6 @@ ModulePlaces places_of(const std::vector<std::uint32_t>& indices,
 }
 
 // Builds those pieces and tasks of a remnant that have a place again, beside the engine's state.
-// Whatever they lose on the way was reported when they were dropped, and is not reported again.
 class Return {
  public:
   Return(detail::Host& host, Remnant& remnant, const Renames& renames)
@@ -39,7 +40,7 @@ class Return {
         addresses_(remnant.addresses()),
         catalog_(host, modules_of(host.env.program), remnant.snapshot.layouts, snapshot_.unlinked),
         matching_(snapshot_, catalog_, renames, places_of(remnant.modules, catalog_.modules()),
-                  losses_),
+                  matching_losses_),
         converter_(catalog_.layouts(), matching_, losses_),
         objects_(snapshot_, {addresses_, true}, catalog_, matching_, converter_, losses_) {}
 
@@ -52,7 +53,7 @@ class Return {
     objects_.fill_all();
   }
 
-  void commit(std::vector<TaskId>& returned) {
+  void commit(Returned& returned) {
     for (const Value& value : values_)
       std::ranges::copy(value.bytes, host_.env.memory.at(value.address));
     for (const auto& [place, object] : handles_) host_.env.heap.store_handle(place, object);
@@ -60,14 +61,20 @@ class Return {
       if (const Address made = objects_.made_object(id)) *whereabouts = objects_.reference_to(made);
     }
     adopt_tasks(host_, snapshot_, tasks_);
-    for (const auto& [saved, task] : tasks_.ready) returned.push_back(saved->id);
+    for (const auto& [saved, task] : tasks_.ready) returned.tasks.push_back(saved->id);
+    std::ranges::copy(losses_.list(), std::back_inserter(returned.losses));
+    if (values_.empty() && tasks_.ready.empty()) return;
+    // The matching also misses variables that are no part of the remnant.
+    std::ranges::copy_if(
+        matching_losses_.list(), std::back_inserter(returned.losses),
+        [](const Diagnostic& loss) { return loss.id == id_of(Problem::StateNotConverted); });
   }
 
   Leftovers leftovers() const {
     PieceFinder finder(snapshot_, matching_, objects_);
     for (const Piece& piece : unplaced_) {
       const PieceKind& kind = kind_of(piece);
-      finder.add(piece.owner, piece.offset, kind.layout, kind.subject, kind.name);
+      finder.add(piece.owner, piece.offset, kind.layout, kind.subject, kind.name, kind.placeholder);
     }
     for (const Value& value : values_)
       finder.search(value.piece.owner, value.piece.offset, *value.plan);
@@ -111,7 +118,7 @@ class Return {
         variable != nullptr ? place_in_variable(piece) : place_in_object(piece);
     if (!place) return unplaced_.push_back(piece);
     // A script may have put a newer value where the lost one was.
-    if (kind.name.empty() && host_.env.memory.load(place->address) != place->initial_word) return;
+    if (kind.name.empty() && !holds_placeholder(*place, kind)) return;
 
     const Plan*& plan = plans_[{piece.kind, place->layout}];
     if (plan == nullptr) plan = &converter_.plan(kind.layout, place->layout, kind.subject);
@@ -126,6 +133,13 @@ class Return {
     values_.push_back(std::move(value));
   }
 
+  bool holds_placeholder(const Place& place, const PieceKind& kind) const {
+    const Word word = host_.env.memory.load(place.address);
+    return word == place.initial_word ||
+           (!kind.placeholder.empty() &&
+            snapshot_.layouts.name_of_value(place.layout, as_int(word)) == kind.placeholder);
+  }
+
   std::optional<Place> place_in_variable(const Piece& piece) {
     const std::optional<Destination>& now = matching_.variable(piece.owner.variable);
     if (!now) return std::nullopt;
@@ -137,8 +151,11 @@ class Return {
     if (now->module == kHost) return place;
     const Module& module = *catalog_.modules()[now->module];
     const std::size_t at = place.address - module.data.address;
-    if (at + kWordSize <= module.script.globaldata.size())
-      place.initial_word = read_unaligned<Word>(&module.script.globaldata[at]);
+    // The linker has trimmed the zeros at the end.
+    const std::vector<std::uint8_t>& initial = module.script.globaldata;
+    if (at < initial.size())
+      std::memcpy(&place.initial_word, &initial[at],
+                  std::min<std::size_t>(kWordSize, initial.size() - at));
     return place;
   }
 
@@ -162,6 +179,7 @@ class Return {
   const Snapshot& snapshot_;
   std::uint32_t layout_count_;
   std::vector<Address> addresses_;
+  Losses matching_losses_;
   Losses losses_;
   Catalog catalog_;
   Matching matching_;
@@ -177,8 +195,7 @@ class Return {
 
 // Gives what is still left of the remnant.
 std::optional<Remnant> give_back_from(Remnant& remnant, detail::Host& host, const Renames& renames,
-                                      const std::set<std::string>& taken,
-                                      std::vector<TaskId>& returned) {
+                                      const std::set<std::string>& taken, Returned& returned) {
   Matching::rename_types(remnant.snapshot, renames);
   const std::uint32_t layout_count = remnant.snapshot.layouts.size();
   std::optional<Return> attempt;
@@ -198,6 +215,11 @@ std::optional<Remnant> give_back_from(Remnant& remnant, detail::Host& host, cons
 
 }  // namespace
 
+void DroppedState::note_reported(const Diagnostics& losses) {
+  if (remnants_.empty()) return;
+  for (const Diagnostic& loss : losses) reported_.insert(loss.message);
+}
+
 void DroppedState::keep(Leftovers leftovers) {
   std::unordered_map<Address, Whereabouts> known;
   for (const Remnant& remnant : remnants_) {
@@ -214,17 +236,20 @@ void DroppedState::keep(Leftovers leftovers) {
   if (remnants_.size() > kMostRemnants) remnants_.pop_front();
 }
 
-std::vector<TaskId> DroppedState::give_back(detail::Host& host, const Renames& renames,
-                                            const std::set<std::string>& taken) {
+Returned DroppedState::give_back(detail::Host& host, const Renames& renames,
+                                 const std::set<std::string>& taken) {
   // Newest first: a variable must be back before the older pieces that lie within it can follow.
-  std::vector<TaskId> returned;
+  Returned returned;
   std::list<Remnant> earlier = std::exchange(remnants_, {});
   for (; !earlier.empty(); earlier.pop_back()) {
     if (std::optional<Remnant> rest =
             give_back_from(earlier.back(), host, renames, taken, returned))
       remnants_.push_front(*std::move(rest));
   }
-  std::ranges::sort(returned);
+  std::ranges::sort(returned.tasks);
+  std::erase_if(returned.losses,
+                [&](const Diagnostic& loss) { return !reported_.insert(loss.message).second; });
+  if (remnants_.empty()) reported_.clear();
   return returned;
 }
 

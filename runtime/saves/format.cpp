@@ -69,7 +69,7 @@ auto members(Is<Snapshot> auto& x) {
                   x.random_state, x.permanent, x.host_objects, x.host_bytes);
 }
 
-auto members(Is<Layout::Enumerator> auto& x) { return std::tie(x.name, x.value); }
+auto members(Is<Layout::Enumerator> auto& x) { return std::tie(x.name, x.value, x.is_alias); }
 auto members(Is<SavedConstant> auto& x) { return std::tie(x.layout, x.value); }
 auto members(Is<Schedule::Wait> auto& x) { return std::tie(x.task, x.frames_left); }
 

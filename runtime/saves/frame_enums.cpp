@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/saves/address_maps.h"
+#include "support/name_notes.h"
 
 namespace ccs::saves {
 
@@ -44,7 +45,10 @@ std::optional<std::string> FrameEnums::renumber(std::uint32_t index, const Frame
                          function.module->script.sctoc.value().names.at(local->name), was.name);
     }
   }
-  if (!has_doubtful_operand(index, state, start, end_of_locals)) return std::nullopt;
+  const NameTable& names = function.module->script.sctoc.value().names;
+  if (!notes::find(names, declaration->name, notes::kPending) ||
+      !has_doubtful_operand(index, state, start, end_of_locals))
+    return std::nullopt;
   return fmt::format("'{}' waits within an expression that may hold a renumbered enum value",
                      was.name);
 }

@@ -1,6 +1,7 @@
 // Gives the enum values in the frames of a waiting task their new numbers. The sctoc says which
-// locals hold one. It says nothing of the operands and arguments that wait for a call to return, so
-// a task cannot go on if one of those has a number that has changed its meaning.
+// locals hold one. Of the operands and arguments that wait for a call to return, it says only
+// whether a function has any that are enums. If so, the task cannot go on if one of them has a
+// number that has changed its meaning.
 #pragma once
 
 #include <cstdint>

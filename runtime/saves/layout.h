@@ -46,6 +46,7 @@ struct Layout {
   struct Enumerator {
     std::string name;
     std::int32_t value = 0;
+    bool is_alias = false;  // As in `eLast = eRope`.
   };
 
   Kind kind = Kind::Pointer;

@@ -142,6 +142,11 @@ ModulePlaces Matching::match_by_name() const {
 
 void Matching::match_enums(Losses& losses) {
   Layouts& layouts = catalog_.layouts();
+  // The array may be in another module than the one that counts up to its size.
+  std::set<std::string_view> sizes;
+  for (Word i = 0; i < catalog_.first_layout(); ++i)
+    sizes.insert(layouts[LayoutId{i}].size_enumerator);
+  std::set<std::string> changes;
   for (Word i = 0; i < catalog_.first_layout(); ++i) {
     const Layout& was = layouts[LayoutId{i}];
     const std::optional<LayoutId> now = was.is_enum() ? find_enum(LayoutId{i}) : std::nullopt;
@@ -150,8 +155,8 @@ void Matching::match_enums(Losses& losses) {
     const Renumbering& renumbering = layouts.renumbering(LayoutId{i}, *now);
     for (const auto& [number, successor] : renumbering) changed_numbers_.insert(number);
     const auto change =
-        was.is_used_as_number ? describe_renumbering(was, renumbering) : std::nullopt;
-    if (!change) continue;
+        was.is_used_as_number ? describe_renumbering(was, renumbering, sizes) : std::nullopt;
+    if (!change || !changes.insert(*change).second) continue;
     losses.add(
         Problem::StateNotConverted,
         fmt::format(

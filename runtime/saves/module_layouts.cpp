@@ -244,12 +244,14 @@ LayoutId ModuleLayouts::value(std::uint32_t id, std::uint32_t depth) {
 // In a damaged object, any number of types could share one long list of values.
 void ModuleLayouts::add_enumerators(Layout& layout, const Rtti::Type& type) {
   if (bytes_of_notes_ > rtti_.names.bytes.size()) return;
-  bytes_of_notes_ +=
-      notes::for_each(rtti_.names, type.name, notes::kValue, [&](std::string_view note) {
-        const auto [number, name] = notes::split(note);
-        if (const auto parsed = ascii::parse_number<std::int32_t>(number))
-          layout.enumerators.push_back({std::string(name), *parsed});
-      });
+  for (const std::string_view mark : {notes::kValue, notes::kAlias}) {
+    const auto add = [&](std::string_view note) {
+      const auto [number, name] = notes::split(note);
+      if (const auto parsed = ascii::parse_number<std::int32_t>(number))
+        layout.enumerators.push_back({std::string(name), *parsed, mark == notes::kAlias});
+    };
+    bytes_of_notes_ += notes::for_each(rtti_.names, type.name, mark, add) / 2;
+  }
   layout.is_used_as_number = notes::find(rtti_.names, type.name, notes::kNumber).has_value();
   layout.size_enumerator = notes::find(rtti_.names, type.name, notes::kSize).value_or("");
 }

@@ -16,11 +16,12 @@ ByteSpan saved_bytes_of(const Snapshot& snapshot, Owner owner) {
 }
 
 void PieceFinder::add(Owner owner, std::uint32_t offset, LayoutId layout, const Subject& subject,
-                      const std::string& name) {
+                      std::string_view name, std::string_view placeholder) {
   if (snapshot_.layouts[layout].size == 0) return;
   const auto next = static_cast<std::uint32_t>(pieces_.kinds.size());
   const auto [entry, is_new] = kinds_.try_emplace({layout, &subject}, next);
-  if (is_new) pieces_.kinds.push_back({layout, subject, name});
+  if (is_new)
+    pieces_.kinds.push_back({layout, subject, std::string(name), std::string(placeholder)});
   pieces_.list.push_back({owner, offset, entry->second});
 }
 
@@ -48,7 +49,8 @@ void PieceFinder::search(Owner owner, ByteSpan bytes, std::uint32_t offset, cons
       if (step.action == Plan::Step::Action::Repeat) {
         search(owner, bytes, offset + step.from, *step.inner, step.count);
       } else if (is_lost(step, &bytes[offset + step.from])) {
-        add(owner, offset + step.from, step.value.from, *step.value.subject);
+        add(owner, offset + step.from, step.value.from, *step.value.subject, {},
+            snapshot_.layouts.name_of_value(step.value.to, 0));
       }
     }
   }

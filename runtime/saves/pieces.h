@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "runtime/saves/object_builder.h"
@@ -24,6 +26,8 @@ struct PieceKind {
   // Of the variable or field that has gone. Empty if that is still there, and only its value is
   // lost.
   std::string name{};
+  // For a lost enum value, the name of 0, which took its place and may have been renumbered since.
+  std::string placeholder{};
 };
 
 struct Piece {
@@ -46,8 +50,9 @@ class PieceFinder {
   PieceFinder(const Snapshot& snapshot, const Matching& matching, const ObjectBuilder& objects)
       : snapshot_(snapshot), matching_(matching), objects_(objects) {}
 
+  // Pieces of one kind must have the same subject, which must stay where it is.
   void add(Owner owner, std::uint32_t offset, LayoutId layout, const Subject& subject,
-           const std::string& name = {});
+           std::string_view name, std::string_view placeholder = {});
   // Adds what the plan lost of the value at this offset.
   void search(Owner owner, std::uint32_t offset, const Plan& plan);
   // Does so for each object that the builder has converted.

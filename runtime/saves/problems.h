@@ -17,15 +17,18 @@ enum class Problem {
 #undef CCS_DIAGNOSTIC
 };
 
-inline Diagnostic diagnose(Severity severity, Problem problem, std::string message,
-                           std::string module = {}) {
+inline const char* id_of(Problem problem) {
   static constexpr std::array kIds = {
 #define CCS_DIAGNOSTIC(name, id) id,
 #include "runtime/saves/diagnostics.def"
 #undef CCS_DIAGNOSTIC
   };
-  return {
-      severity, kIds[static_cast<std::size_t>(problem)], std::move(message), {std::move(module)}};
+  return kIds[static_cast<std::size_t>(problem)];
+}
+
+inline Diagnostic diagnose(Severity severity, Problem problem, std::string message,
+                           std::string module = {}) {
+  return {severity, id_of(problem), std::move(message), {std::move(module)}};
 }
 
 [[noreturn]] inline void fail(Problem problem, std::string message, std::string module = {}) {

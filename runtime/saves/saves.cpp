@@ -204,10 +204,13 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
       }
       return committed;
     });
+    if (host.dropped_state != nullptr) host.dropped_state->note_reported(report.losses);
     // Only now are the objects freed that the reload has not converted.
     if (had_state_aside) {
-      report.returned_tasks = change_state(
+      Returned returned = change_state(
           host, [&] { return host.dropped_state->give_back(host, options.renames, taken); });
+      report.returned_tasks = std::move(returned.tasks);
+      std::ranges::move(returned.losses, std::back_inserter(report.losses));
     }
     run_hooks(engine, options, ids, report);
     return report;

@@ -1,5 +1,9 @@
 #include "runtime/saves/shapes.h"
 
+#include <set>
+
+#include "support/name_notes.h"
+
 namespace ccs::saves {
 
 using enum Layout::Kind;
@@ -80,11 +84,35 @@ std::optional<ObjectType> Shapes::look_up(Key key, std::uint32_t module) {
 ObjectType Shapes::opaque(Key key, bool is_array) {
   const ManagedType& known = env_.types[key.type];
   const std::uint32_t size = is_array && key.size == 0 ? known.stride : key.size;
-  return {.kind = is_array ? ObjectType::Kind::Array : ObjectType::Kind::Struct,
-          .layout = layouts_.add_opaque(size, known.handles),
-          .lineage = env_.types.lineage_of(key.type),
-          .candidates = key.type == TypeId::UntypedObject ? untyped_structs_of_size(size)
-                                                          : std::vector<LayoutId>()};
+  ObjectType type{.kind = is_array ? ObjectType::Kind::Array : ObjectType::Kind::Struct,
+                  .layout = layouts_.add_opaque(size, known.handles),
+                  .lineage = env_.types.lineage_of(key.type)};
+  if (key.type == TypeId::UntypedObject) type.candidates = untyped_structs_of_size(size);
+  if (key.type == TypeId::PlainArray && size == kWordSize)
+    type.candidates = enums_of_untyped_arrays();
+  return type;
+}
+
+// Such an array has come from a variable, or as the result of a function.
+std::vector<LayoutId> Shapes::enums_of_untyped_arrays() {
+  std::set<LayoutId> found;
+  for (std::uint32_t module = 0; module < catalog_.modules().size(); ++module) {
+    const Script& script = catalog_.modules()[module]->script;
+    if (!script.rtti || !script.sctoc || script.version >= kAgs4ObjectVersion) continue;
+    const auto consider = [&](const NameTable& names, std::uint32_t name, std::uint32_t flags) {
+      if (flags != (Rtti::Field::kPointer | Rtti::Field::kArray)) return;
+      if (const std::uint32_t id = notes::declared_type_id(names, name, 0); id != 0)
+        found.insert(catalog_.types_of(module)->element_with_id(id));
+    };
+    const ScriptToc& toc = *script.sctoc;
+    for (const auto& function : toc.functions)
+      consider(toc.names, function.name, function.return_field_flags);
+    for (const auto& global : toc.globals) consider(toc.names, global.name, global.field_flags);
+    for (const auto& local : toc.locals) consider(toc.names, local.name, local.field_flags);
+    for (const auto& field : script.rtti->fields)
+      consider(script.rtti->names, field.name, field.flags);
+  }
+  return {found.begin(), found.end()};
 }
 
 std::vector<LayoutId> Shapes::untyped_structs_of_size(std::uint32_t size) {

@@ -57,6 +57,7 @@ class Shapes {
   std::optional<ObjectType> look_up(Key key, std::uint32_t module);
   ObjectType opaque(Key key, bool is_array);
   std::vector<LayoutId> untyped_structs_of_size(std::uint32_t size);
+  std::vector<LayoutId> enums_of_untyped_arrays();
 
   Catalog& catalog_;
   Layouts& layouts_;

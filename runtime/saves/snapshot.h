@@ -57,7 +57,8 @@ struct ObjectType {
   bool is_typed = false;      // The heap knows the type by name, as it does in dialect 4.
   // For a type that no module describes: see TypeTable::lineage_of.
   std::vector<std::string> lineage{};
-  // For an object of dialect 3 that no variable leads to: the structs of its size.
+  // For an object of dialect 3 that no variable leads to: the structs of its size, or the enums
+  // that an array may hold.
   std::vector<LayoutId> candidates{};
 
   bool has_layout() const { return kind == Kind::Struct || kind == Kind::Array; }

@@ -39,7 +39,7 @@ const Target* Targets::look_up(std::uint32_t type, const Holder& holder) {
   if (layouts_[holder.to].element == LayoutId::AnyHandle && may_have_changed(saved)) {
     losses_.add(Problem::StateNotConverted,
                 fmt::format("{} held an object of AGS 3, which does not say what its type is, and "
-                            "a struct of its size has changed",
+                            "a type that it may have has changed",
                             holder.subject->words),
                 holder.subject->module);
     return nullptr;

@@ -7,8 +7,11 @@
 namespace ccs::test {
 namespace {
 
+using testing::AllOf;
 using testing::ElementsAre;
+using testing::HasSubstr;
 using testing::IsEmpty;
+using testing::Not;
 
 class DroppedState : public testing::TestWithParam<Dialect> {
  protected:
@@ -122,6 +125,28 @@ TEST_P(DroppedState, ALostValueReturnsUnlessAScriptHasSetANewerOne) {
   game.run("change");
   edit("enum Item { eKey, eMap, eSword };" + rest);
   EXPECT_EQ(game.run("show"), "3 1\n");
+}
+
+TEST_P(DroppedState, ALostValueReturnsOverAnyPlaceholder) {
+  const std::string rest = R"(Item a; void show() { Display("%d %d", a == eSword, b == eSword); })";
+  start("enum Item { eKey = 0, eSword, eRope }; Item b = eRope;" + rest +
+        "void game_start() { a = eSword; b = eSword; }");
+  edit("enum Item { eKey = 0, eRope }; Item b = eRope; Item a;");
+  edit("enum Item { eMap = 0, eKey, eSword, eRope }; Item b = eRope;" + rest);
+  EXPECT_EQ(game.run("show"), "1 1\n");
+}
+
+TEST_P(DroppedState, WhatReturnsToAChangedPlaceReportsItsLossesOnce) {
+  start(R"(enum Item { eKey }; int s; int a[4]; int counts[9]; int gone;
+           void game_start() { s = 300; counts[eKey] = 1; Ask(); })");
+  edit("");
+  const std::string changed =
+      "enum Item { eMap, eKey }; char s; int a[2]; int counts[9]; void game_start() {}";
+  EXPECT_THAT(edit(changed),
+              AllOf(HasSubstr("'char' cannot hold its value"), HasSubstr("has shrunk"),
+                    HasSubstr("'eKey' was 1 and is now 2"), HasSubstr("'game_start' has changed"),
+                    Not(HasSubstr("'gone'"))));
+  EXPECT_EQ(edit(changed), "");
 }
 
 TEST_P(DroppedState, ALateRenameFindsItButNeverOverwritesWhatWasRenamed) {

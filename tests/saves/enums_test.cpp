@@ -74,6 +74,60 @@ TEST(Enums, AValueInTheMiddleOfAnExpressionStopsTheScript) {
   }
 }
 
+TEST(Enums, OtherOperandsDoNotStopIt) {
+  const std::string script = R"(
+      struct Hero { import void Walk(); };  void Hero::Walk() { Ask(); }  Hero hero;  Item held; int n = 1;
+      void game_start() { held = eSword; hero.Walk(); }  void add() { n = n + Ask(); }
+      void show() { Display("%d", held == eSword); })";
+  EXPECT_EQ(carry_over("enum Item { eKey = 0, eSword };" + script,
+                       "enum Item { eMap = 0, eKey, eSword };" + script),
+            "1\n");
+  EXPECT_EQ(
+      insert_map(R"(Item held; int n = 2; void game_start() { n = n + Ask(); Display("%d", n); })"),
+      "3\n");
+}
+
+TEST(Enums, AnUntypedArrayOfThemIsNeverLeftWithOldNumbers) {
+  const std::string script = R"(
+      Item[] Make() { Item made[] = new Item[1]; made[0] = eSword; return made; }
+      void Use(int n, Item items[]) { Display("%d", items[0] == eSword); }
+      void game_start() { Use(Ask(), Make()); })";
+  EXPECT_EQ(carry_over_in_ags4(kItems + script, kItemsWithMap + script), "1\n");
+  EXPECT_THAT(carry_over({{"game.asc", kItems + script}}, {{"game.asc", kItemsWithMap + script}},
+                         {}, {Dialect::Ags3}),
+              HasSubstr("task-dropped"));
+}
+
+TEST(Enums, AnAliasDoesNotTakeItsValueAlong) {
+  const std::string script = R"(Item held = eRope; void show() { Display("%d", held == eRope); })";
+  EXPECT_EQ(carry_over("enum Item { eKey, eRope, eLast = eRope };" + script,
+                       "enum Item { eMap, eKey, eRope, eAxe, eLast = eAxe };" + script),
+            "1\n");
+}
+
+TEST(Enums, DefaultsAndTheResultsOfLogicAreUsesAsANumberToo) {
+  for (const char* script : {"import void Put(int v = eKey); void Put(int v) {}",
+                             "Item held; int n; void use() { n = n || held; }"}) {
+    EXPECT_THAT(
+        carry_over_in_ags4(kItems + std::string(script), kItemsWithMap + std::string(script)),
+        HasSubstr("is also used as an index or a plain number"))
+        << script;
+  }
+}
+
+TEST(Enums, AnotherModuleMayCountUpToTheSizeOfAnArray) {
+  const auto files = [](const char* values) {
+    return std::vector<SourceFile>{
+        {"a.ash", fmt::format("enum Item {{ {}, eCount }};", values)},
+        {"a.asc", "int counts[eCount];"},
+        {"b.asc", "void use() { for (int i = 1; i < eCount; i++) Ask(); }"}};
+  };
+  EXPECT_EQ(carry_over(files("eKey"), files("eKey, eMap")), "");
+  EXPECT_EQ(carry_over(files("eKey"), files("eMap, eKey")),
+            "state-not-converted: the enum 'Item' is also used as an index or a plain number, and "
+            "those cannot follow its renumbering: 'eKey' was 1 and is now 2\n");
+}
+
 TEST(Enums, AnotherConstantIsAChangeOfCode) {
   const auto script = [](const char* value) {
     return fmt::format("Item held; void game_start() {{ Ask(); held = {}; }}", value);
