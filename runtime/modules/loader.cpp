@@ -213,7 +213,9 @@ class Loader::Update : Parts {
     std::vector<Script> scripts;
     scripts.push_back(std::move(built->script));
     entry.stage = EntryStage::Link;
-    const std::vector<ModuleId> modules = *engine.link(std::move(scripts), built->scope());
+    const Result<std::vector<ModuleId>> linked = engine.link(std::move(scripts), built->scope());
+    const std::vector<ModuleId>& modules = *linked;
+    report(linked.diagnostics());
     const Result<void> opened = catching([&] { entry.actor = actors.open(entry); });
     if (!opened) engine.unlink(modules).check();
     opened.check();
