@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "support/kept_aside.h"
 #include "tools/interrupt_on_signal.h"
 
 namespace ccs::tools {
@@ -11,7 +12,11 @@ namespace ccs::tools {
 void SaveGuard::note(const Diagnostic& diagnostic) {
   const std::string& id = diagnostic.id;
   if (id == "state-dropped" || id == "state-not-converted" || id == "task-dropped") {
-    if (loss_.empty()) loss_ = fmt::format("a reload has lost state ({})", diagnostic.message);
+    // The save itself tells what is still aside by then.
+    if (loss_.empty() && !is_kept_aside(diagnostic))
+      loss_ = fmt::format("a reload has lost state ({})", diagnostic.message);
+  } else if (id == "incomplete-save") {
+    if (loss_.empty()) loss_ = diagnostic.message;
   } else if (id == "incomplete-save") {
     if (loss_.empty()) loss_ = diagnostic.message;
   } else if (diagnostic.severity == Severity::Error) {

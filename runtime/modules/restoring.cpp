@@ -16,6 +16,8 @@
 #include "runtime/modules/losses.h"
 #include "runtime/modules/problems.h"
 #include "runtime/modules/saved_layer.h"
+#include "support/ascii.h"
+#include "support/paths.h"
 
 namespace ccs {
 
@@ -217,6 +219,17 @@ void adopt_layer(Runner& runner, SavedLayer saved) {
   runner.bus.replace_queue(std::move(saved.queue), saved.served);
 }
 
+// In saves of format 1, a folder's `Script.asc` is an entry with the id "folder.Script".
+RestoreOptions with_former_ids(const Runner& runner, RestoreOptions options) {
+  for (const Entry* entry : runner.roster.in_order()) {
+    const Manifest& manifest = entry->manifest;
+    const std::string stem = with_extension(file_name(manifest.path), "");
+    if (stem != "script" && ascii::lower(stem) == "script")
+      options.renames.try_emplace(manifest.id + '.' + stem, manifest.id);
+  }
+  return options;
+}
+
 RestoreReport restore_game(Runner& runner, std::istream& stream, const RestoreOptions& options) {
   std::optional<SavedLayer> layer;
   RestoreReport for_host;
@@ -304,7 +317,8 @@ Result<RestoreReport> ScriptHost::restore(std::istream& stream, const RestoreOpt
       Diagnostics errors = layer.begin_new_game({Selection::Kind::All});
       if (layer.is_stopped()) throw Error(std::move(errors));
     }
-    Result<RestoreReport> report = as_result([&] { return restore_game(layer, stream, options); });
+    Result<RestoreReport> report =
+        as_result([&] { return restore_game(layer, stream, with_former_ids(layer, options)); });
     if (report) {
       layer.start();
     } else if (was_stopped) {

@@ -59,7 +59,7 @@ const Plan& Converter::plan_struct(LayoutId from, LayoutId to) {
       add(made, {field.layout, same.mapped()->layout, &subject}, field.offset,
           same.mapped()->offset);
     } else {
-      losses_.add(Problem::StateDropped, subject.words + " no longer exists");
+      losses_.add_missing(Problem::StateDropped, subject.words + " no longer exists");
       made.drops.push_back({field.offset, &field, &subject});
     }
   }
@@ -157,12 +157,13 @@ void Converter::convert_number(Holder value, const std::uint8_t* from, std::uint
 void Converter::report_lost_enum(Holder value, std::int32_t number) {
   const std::string_view name = layouts_.name_of_value(value.from, number);
   const std::string& type = layouts_[value.from].name;
-  losses_.add(Problem::StateNotConverted,
-              name.empty() ? fmt::format("{} held {}, which now means another value of '{}'",
-                                         value.subject->words, number, type)
-                           : fmt::format("{} held '{}', and '{}' no longer has that value",
-                                         value.subject->words, name, type),
-              value.subject->module);
+  losses_.add_missing(Problem::StateNotConverted,
+                      name.empty()
+                          ? fmt::format("{} held {}, which now means another value of '{}'",
+                                        value.subject->words, number, type)
+                          : fmt::format("{} held '{}', and '{}' no longer has that value",
+                                        value.subject->words, name, type),
+                      value.subject->module);
 }
 
 }  // namespace ccs::saves

@@ -62,7 +62,7 @@ class Return {
     }
     adopt_tasks(host_, snapshot_, tasks_);
     for (const auto& [saved, task] : tasks_.ready) returned.tasks.push_back(saved->id);
-    std::ranges::copy(losses_.list(), std::back_inserter(returned.losses));
+    std::ranges::copy(losses_.list_for_reload(), std::back_inserter(returned.losses));
     if (values_.empty() && tasks_.ready.empty()) return;
     // The matching also misses variables that are no part of the remnant.
     std::ranges::copy_if(

@@ -212,7 +212,7 @@ void Matching::match_variables(Losses& losses) {
       if (found && found->global != kNone && !filled.insert(found->global).second) found.reset();
       if (found || variable.is_constant || snapshot_.layouts[variable.layout].size == 0) continue;
       const Subject subject = subject_of(variable);
-      losses.add(
+      losses.add_missing(
           Problem::StateDropped,
           owner == kHost || module(owner)
               ? subject.words + " no longer exists"

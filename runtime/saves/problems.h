@@ -2,12 +2,15 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <set>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "ccscript/diagnostic.h"
+#include "support/kept_aside.h"
 
 namespace ccs::saves {
 
@@ -60,11 +63,25 @@ class Losses {
     list_.push_back(diagnose(Severity::Warning, problem, std::move(message), module));
   }
 
+  // For want of a name. A reload keeps such state aside.
+  void add_missing(Problem problem, std::string message, const std::string& module = {}) {
+    const std::size_t next = list_.size();
+    add(problem, std::move(message), module);
+    if (list_.size() > next) missing_.push_back(next);
+  }
+
   const Diagnostics& list() const { return list_; }
+  Diagnostics list_for_reload() const {
+    Diagnostics noted = list_;
+    for (const std::size_t index : missing_)
+      noted[index].notes.push_back({std::string(kKeptAsideNote)});
+    return noted;
+  }
 
  private:
   std::set<std::pair<std::string, std::string>> seen_;
   Diagnostics list_;
+  std::vector<std::size_t> missing_;
 };
 
 }  // namespace ccs::saves

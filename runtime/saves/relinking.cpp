@@ -33,7 +33,7 @@ Diagnostics convert(detail::Host& host, std::size_t new_module_count) {
     const Renames none;
     Restoration restoration(live.snapshot, live.addresses, catalog, none);
     restoration.commit(std::nullopt);
-    return restoration.report().losses;
+    return restoration.losses().list();
   });
 }
 

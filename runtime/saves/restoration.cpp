@@ -84,7 +84,8 @@ const Plan& Restoration::build_variable(const SavedVariable& saved,
 }
 
 RestoreReport Restoration::report() const {
-  RestoreReport report{.losses = losses_.list(), .dropped_tasks = tasks_.dropped};
+  RestoreReport report{.losses = is_reload_ ? losses_.list_for_reload() : losses_.list(),
+                       .dropped_tasks = tasks_.dropped};
   if (is_reload_) return report;
   report.host.bytes = snapshot_.host_bytes;
   for (const Address object : host_objects_)

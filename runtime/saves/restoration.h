@@ -22,6 +22,7 @@ class Restoration {
               Catalog& catalog, const Renames& renames);
 
   RestoreReport report() const;
+  const Losses& losses() const { return losses_; }
 
   // Only the system's running out of memory can stop this.
   void commit(std::optional<Replacement> replacement);

@@ -30,10 +30,10 @@ const Target* Targets::look_up(std::uint32_t type, const Holder& holder) {
   const ObjectType& saved = snapshot_.types[type];
   const std::optional<LayoutId> layout = layout_for(saved, holder);
   if (!layout) {
-    losses_.add(Problem::StateDropped,
-                fmt::format("{} held a '{}', and that type no longer exists", holder.subject->words,
-                            saved.spell(layouts_)),
-                holder.subject->module);
+    losses_.add_missing(Problem::StateDropped,
+                        fmt::format("{} held a '{}', and that type no longer exists",
+                                    holder.subject->words, saved.spell(layouts_)),
+                        holder.subject->module);
     return nullptr;
   }
   if (layouts_[holder.to].element == LayoutId::AnyHandle && may_have_changed(saved)) {

@@ -231,11 +231,15 @@ BuiltTasks build_tasks(const Snapshot& snapshot, Catalog& catalog, const Matchin
     } catch (const Obstacle& obstacle) {
       const SavedFunction& outermost = snapshot.functions[saved.frames.front().function];
       built.dropped.push_back(saved.id);
-      if (obstacle.is_missing_name) built.postponed.push_back(&saved);
-      losses.add(Problem::TaskDropped,
-                 fmt::format("the script that was waiting in '{}' cannot go on: {}", outermost.name,
-                             obstacle.reason),
-                 matching.name_of_module(outermost.module));
+      std::string message = fmt::format("the script that was waiting in '{}' cannot go on: {}",
+                                        outermost.name, obstacle.reason);
+      const std::string& module = matching.name_of_module(outermost.module);
+      if (obstacle.is_missing_name) {
+        built.postponed.push_back(&saved);
+        losses.add_missing(Problem::TaskDropped, std::move(message), module);
+      } else {
+        losses.add(Problem::TaskDropped, std::move(message), module);
+      }
     }
   }
   return built;

@@ -152,6 +152,26 @@ TEST_F(KeepingSaves, WhatAReloadHasLostKeepsTheOldSaveAndTheNewState) {
   EXPECT_THAT(shell("ccs inspect s.2").out, HasSubstr("int coins = 9"));
 }
 
+TEST_F(KeepingSaves, StateThatHasComeBackWhileWatchingIsSavedInPlace) {
+  write("whole.asc", R"([runtime] int gold; void Start(ScriptContext* c) { gold = 500; }
+                        void Update(ScriptContext* c) { Display("whole %d", gold); })");
+  write("half.asc", R"([runtime] void Update(ScriptContext* c) { Display("half"); })");
+  shell("mkdir -p g/Scripts; cp whole.asc g/Scripts/a.asc; ccs host g --save s");
+  EXPECT_THAT(shell(while_running("ccs host g --watch --restore s --save s",
+                                  "mv half.asc g/Scripts/a.asc; grep -q half; "
+                                  "mv whole.asc g/Scripts/a.asc; grep -q whole; kill -INT $job")),
+              FieldsAre(0, testing::_, HasSubstr("kept aside")));
+  EXPECT_EQ(shell("ccs host g --restore s; ls s*").out, "whole 500\ns\n");
+}
+
+TEST_F(KeepingSaves, AFoldersScriptInCapitalsTakesOverFromItsFormerId) {
+  const std::string code = R"(int gold; void Update(ScriptContext* c) { Display("%d", ++gold); })";
+  write("g/Scripts/shop/Script.asc", R"([runtime id="shop.Script"] )" + code);
+  shell("ccs host g --save s");
+  write("g/Scripts/shop/Script.asc", "[runtime] " + code);
+  EXPECT_EQ(shell("ccs host g -Werror --restore s"), printed("2\n"));
+}
+
 class MatchingFiles : public CommandTest {
  protected:
   void write_room(const std::string& path, int number) const {

@@ -193,7 +193,7 @@ TEST_P(Embedding, ADelegateFollowsItsFunctionByName) {
               HasSubstr("was 'int(int)' and is now 'int(float)'"));
   EXPECT_EQ(reload_with(""), "null-pointer");
   EXPECT_EQ(error_of(held(2)), "stale-delegate");
-  EXPECT_EQ(reload_with("int Grow(int n) { return -n; }"), "null-pointer");
+  EXPECT_EQ(reload_with("int Grow(int n) { return -n; }"), "-5\n");
   EXPECT_EQ(*held(2), -2);
 
   restore(engine(), saved).check();
