@@ -29,11 +29,16 @@ Task& suspended_task(detail::Host& host, TaskId id) {
 using detail::ScriptType;
 using Kind = ScriptType::Kind;
 
+Task::ExactType exact_form_of(ScriptType type) {
+  return {static_cast<int>(type.kind), type.key, type.dimensions};
+}
+
 // What the function that the task waits in returns. A save keeps only the ValueKind of that, so the
 // rest comes from the binding. A call through a delegate does not show which binding that is.
 ScriptType awaited_by(detail::Host& host, const Task& task) {
   if (task.awaited == ValueKind::None) return {Kind::Void};
-  if (task.awaited_type) return *task.awaited_type;
+  if (const auto& exact = task.awaited_type)
+    return {static_cast<Kind>(exact->kind), exact->key, exact->dimensions};
   const detail::NativeDetails* bound = host.bound_function(host.machine.inspect(task).waits_in);
   if (bound != nullptr && kind_of(bound->signature.result) == task.awaited)
     return bound->signature.result;
@@ -94,7 +99,7 @@ bool is_same_type(const std::optional<ScriptType>& known, ScriptType other) {
 TaskId detail::suspend(Host& host, const ScriptType& result) {
   return with_faults_as_errors([&] {
     Task& task = host.machine.suspend(kind_of(result));
-    task.awaited_type = result;
+    task.awaited_type = exact_form_of(result);
     return task.id;
   });
 }
@@ -104,7 +109,7 @@ detail::RawProgress detail::resume(Host& host, TaskId task, Word value, const Sc
   Task& suspended = suspended_task(host, task);
   if (type.kind == Kind::Void) {
     value = 0;
-  } else if (suspended.is_preempted || !is_same_type(suspended.awaited_type, type)) {
+  } else if (suspended.is_preempted || suspended.awaited_type != exact_form_of(type)) {
     check_value(host, suspended, value, type);
   }
   if (result.kind != Kind::Void) {

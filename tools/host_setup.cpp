@@ -65,6 +65,17 @@ void add_markers(Engine& engine, GameObjects& objects) {
   objects.add_factory({.type = "Marker", .parameters = {0, 0}, .create = create}).check();
 }
 
+// An executor may have been renamed since its factory was added.
+std::string current_id(const ScriptHost& host, const std::string& id,
+                       const std::string& class_name) {
+  if (host.find_entry(id)) return id;
+  for (const EntryInfo& entry : host.entries()) {
+    if (entry.manifest.is_executor && entry.manifest.class_name == class_name)
+      return entry.manifest.id;
+  }
+  return id;
+}
+
 }  // namespace
 
 ScriptHostOptions host_options(Console& console) {
@@ -103,8 +114,9 @@ void furnish(Engine& engine, ScriptHost& host, const std::vector<std::string>& d
 void add_executor_factories(ScriptHost& host) {
   for (const EntryInfo& entry : host.entries()) {
     if (!entry.manifest.is_executor || !entry.module) continue;
-    const auto create = [&host, id = entry.manifest.id](const GameObject& object, auto) {
-      return host.instantiate(id, object.id)->object;
+    const auto create = [&host, id = entry.manifest.id, name = entry.manifest.class_name](
+                            const GameObject& object, auto) {
+      return host.instantiate(current_id(host, id, name), object.id)->object;
     };
     // A name that is taken stays with the first that had it.
     for (const std::string& type : {entry.manifest.id, entry.manifest.class_name}) {

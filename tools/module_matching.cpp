@@ -3,8 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iomanip>
 #include <optional>
 #include <set>
+#include <sstream>
 #include <string_view>
 #include <utility>
 
@@ -14,6 +16,8 @@
 
 namespace ccs::tools {
 namespace {
+
+constexpr std::string_view kFolderMark = "\nfolder ";
 
 struct SavedPath {
   std::string name;  // In the save.
@@ -36,7 +40,8 @@ bool is_same_path(const std::string& a, const std::string& b) {
 
 // The paths as seen from the deepest folder that holds them all, without their extensions.
 std::vector<std::string> relative_keys(std::vector<std::string> paths) {
-  for (std::string& path : paths) path = key_of(path);
+  const std::string here = canonical_path(".");
+  for (std::string& path : paths) path = key_of(join_paths(here, path));
   std::string common(folder_of(paths.front()));
   for (const std::string& path : paths) {
     while (!path.starts_with(common)) {
@@ -162,10 +167,37 @@ std::optional<std::string> new_path_of(const std::string& name,
                                           : found->second;
 }
 
+std::set<std::string> shared_stems(const std::vector<std::string>& modules) {
+  std::set<std::string> seen;
+  std::set<std::string> shared;
+  for (const std::string& name : modules) {
+    if (!seen.insert(stem_of(name)).second) shared.insert(stem_of(name));
+  }
+  return shared;
+}
+
+// Empty if the save names none, or the current one.
+std::string other_folder_of(const SaveSummary& save) {
+  const std::size_t at = save.host_bytes.rfind(kFolderMark);
+  if (at == std::string::npos) return {};
+  std::string folder;
+  std::istringstream(save.host_bytes.substr(at + kFolderMark.size())) >> std::quoted(folder);
+  return folder != canonical_path(".") ? folder : "";
+}
+
 }  // namespace
 
-Result<Renames> rename_moved_modules(const std::vector<std::string>& saved,
-                                     std::vector<std::string> linked, Renames renames) {
+std::string note_of_folder(const std::vector<std::string>& modules) {
+  std::ostringstream text;
+  if (!shared_stems(modules).empty()) text << kFolderMark << std::quoted(canonical_path("."));
+  return text.str();
+}
+
+Result<Renames> rename_moved_modules(const SaveSummary& save, std::vector<std::string> linked,
+                                     Renames renames) {
+  const std::vector<std::string>& saved = save.modules;
+  const std::set<std::string> shared = shared_stems(saved);
+  const std::string folder = other_folder_of(save);
   std::set<std::string> unrenamed;
   for (const std::string& name : saved) {
     if (!new_path_of(name, saved, renames)) unrenamed.insert(name);
@@ -176,7 +208,8 @@ Result<Renames> rename_moved_modules(const std::vector<std::string>& saved,
     const std::optional<std::string> path = new_path_of(name, saved, renames);
     // A rename is ignored for a save that already has the new name.
     if (!path || unrenamed.contains(*path)) {
-      groups[stem_of(name)].saved.push_back({name, name});
+      const bool is_elsewhere = !folder.empty() && shared.contains(stem_of(name));
+      groups[stem_of(name)].saved.push_back({name, is_elsewhere ? join_paths(folder, name) : name});
       continue;
     }
     const auto named = std::ranges::find_if(

@@ -143,7 +143,7 @@ void SaveFlags::restore(Engine& engine, GameLoop& loop, ScriptHost* package_host
   const SaveSummary summary = take_restored(summarise_save(stream));
   RestoreOptions options;
   options.renames =
-      take_restored(rename_moved_modules(summary.modules, loop.module_names(), parse_renames()));
+      take_restored(rename_moved_modules(summary, loop.module_names(), parse_renames()));
   options.accept = [&](const RestoreReport& report) {
     judge_losses(losses_with_host_state(report, GameLoop::has_written(report.host.bytes)),
                  stream.view(), warnings_are_errors, console);
@@ -180,7 +180,7 @@ void SaveFlags::restore(ScriptHost& host, Console& console, bool warnings_are_er
 
 void SaveFlags::save(Engine& engine, const GameLoop& loop, ScriptHost* package_host) const {
   if (!saves()) return;
-  const HostState own{loop.serialise()};
+  const HostState own{loop.serialise() + note_of_folder(loop.module_names())};
   if (package_host == nullptr) return check_saved(ccs::save(engine, save_path_, own));
   std::ostringstream stream;
   check_saved(package_host->save(stream, own));

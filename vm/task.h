@@ -12,7 +12,6 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ccscript/detail/core.h"
 #include "ccscript/tasks.h"
 #include "vm/executor.h"
 #include "vm/interpreter/interpreter.h"
@@ -52,8 +51,16 @@ struct Task {
   ValueKind awaited = ValueKind::None;
   std::uint64_t handle_arguments = 0;
   const Function* function = nullptr;  // The one that the host started.
-  // More exact than `awaited`, unless that is None. An adopted task lacks it for its first wait.
-  std::optional<detail::ScriptType> awaited_type{};
+  // The runtime's more exact form of `awaited`, unless that is None. The VM only keeps it, and an
+  // adopted task lacks it for its first wait.
+  struct ExactType {
+    int kind;
+    const void* key;
+    std::uint32_t dimensions;
+
+    bool operator==(const ExactType&) const = default;
+  };
+  std::optional<ExactType> awaited_type{};
 
   // Heights count from where the task began.
   bool is_simple = false;  // It is one activation, of the interpreter.

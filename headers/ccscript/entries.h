@@ -37,7 +37,8 @@ struct Manifest {
   std::string class_name{};
   bool is_executor = false;
   bool is_enabled = true;
-  bool is_blank = false;  // Its file has nothing in it, as while an editor is saving it.
+  bool is_blank = false;        // Its file has nothing in it, as while an editor is saving it.
+  std::string replaced_path{};  // Of the entry in a data path that this one takes the place of.
   std::vector<Dependency> dependencies{};
   std::vector<std::string> topics{};
   std::vector<Field> fields{};  // All that was written, the above included.

@@ -67,7 +67,7 @@ void Actors::close(std::span<const std::shared_ptr<Actor>> actors) {
         std::find_if(first, last, [&](auto& item) { return item.second == actor; });
     if (instance != last) instances_.erase(instance);
     if (instances_by_self_.erase(actor->self.anchor().get()) != 0 && engine_.calling_module()) {
-      ended_.push_back(actor->self);
+      ended_.emplace(actor->self.anchor().get(), actor->self);
     }
     *actor = {};
   }
@@ -108,7 +108,7 @@ std::shared_ptr<Actor> Actors::owner_of(const Entry* entry, const Object& object
   if (object) {
     const auto instance = instances_by_self_.find(object.anchor().get());
     if (instance != instances_by_self_.end()) return instance->second;
-    if (std::ranges::count(ended_, object) != 0) return std::make_shared<Actor>();
+    if (ended_.contains(object.anchor().get())) return std::make_shared<Actor>();
   }
   return entry != nullptr ? entry->actor : nullptr;
 }

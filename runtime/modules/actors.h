@@ -63,7 +63,8 @@ class Actors {
   std::map<std::string, std::shared_ptr<Actor>, std::less<>> actors_;  // By address.
   std::multimap<GameObjectId, std::shared_ptr<Actor>> instances_;
   std::map<const detail::Anchor*, std::shared_ptr<Actor>> instances_by_self_;
-  std::vector<Object> ended_;  // Of the instances that have ended while a script was running.
+  // Of the instances that have ended while a script was running.
+  std::map<const detail::Anchor*, Object> ended_;
   std::vector<std::shared_ptr<Actor>> holding_;
   std::size_t held_bytes_ = 0;  // Counted afresh in each frame.
 };

@@ -124,13 +124,29 @@ class Loader::Update : Parts {
     roster.sort();
   }
 
-  // An empty script.asc is an entry, but hardly the next version of one that had code.
-  static bool is_being_rewritten(const Manifest& manifest, const Group& known) {
-    return manifest.is_blank && std::ranges::any_of(known, [&](const Entry* entry) {
-             return entry->module && entry->manifest.path == manifest.path &&
-                    !entry->manifest.is_blank;
-           });
+  // Whether it is only what an editor has left for a moment, and no entry's next version.
+  bool is_being_rewritten(const Manifest& manifest, const Group& known) const {
+    const Entry* namesake = roster.find(manifest.id);
+    if (selection_.kind == Selection::Kind::Changed) {
+      // A new entry would get through its first phases before it had any.
+      if (manifest.is_blank && namesake == nullptr) return true;
+      // The entry that a mod replaces must not run on the mod's state.
+      if (namesake != nullptr && namesake->module &&
+          namesake->manifest.replaced_path == manifest.path)
+        return true;
+    }
+    // A script.asc is an entry even if it is empty, or has lost the tag with its id.
+    if (!manifest.is_blank && (!manifest.block.empty() || !manifest.errors.empty())) return false;
+    return std::ranges::any_of(known, [&](const Entry* entry) {
+      const Manifest& old = entry->manifest;
+      return entry->module && old.path == manifest.path &&
+             (manifest.is_blank
+                  ? !old.is_blank
+                  : !old.field("id").empty() && old.id != manifest.id && !is_renamed(old.id));
+    });
   }
+
+  bool is_renamed(const std::string& id) const { return options_.renames.contains(id); }
 
   Entry* identify(Manifest& manifest, const std::vector<Manifest>& found,
                   const Group& known) const {

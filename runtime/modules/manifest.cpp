@@ -15,6 +15,13 @@ namespace ccs {
 namespace modules {
 namespace {
 
+// Whether they differ only within two neighbouring letters.
+bool is_one_slip_from(std::string_view a, std::string_view b) {
+  const auto head = std::ranges::mismatch(a, b).in1 - a.begin();
+  const auto tail = std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin();
+  return static_cast<std::size_t>(head + tail) + 2 >= std::max(a.size(), b.size());
+}
+
 constexpr std::array<std::string_view, 2> kSections = {"depends", "messages"};
 
 constexpr std::array<std::string_view, 2> kEntryKinds = {"runtime", "executor"};
@@ -161,7 +168,9 @@ class ManifestReader {
           suggesting(error(kInvalidMetadata, fmt::format("there is no kind of entry '{}'", name),
                            {manifest_.path, line}),
                      name, kEntryKinds);
-      if (slip.notes.empty() || !std::ranges::all_of(name, ascii::is_lower)) return;
+      const auto is_near = [&](std::string_view kind) { return is_one_slip_from(name, kind); };
+      if (std::ranges::none_of(kEntryKinds, is_near) || !std::ranges::all_of(name, ascii::is_lower))
+        return;
       manifest_.errors.push_back(std::move(slip));
     } else if (kind_.empty() || kind_ == name) {
       kind_ = name;

@@ -135,7 +135,7 @@ double load_number(const Layout& layout, const std::uint8_t* place) {
 void Converter::convert_number(Holder value, const std::uint8_t* from, std::uint8_t* to) {
   const Layout& is = layouts_[value.to];
   double number = load_number(layouts_[value.from], from);
-  if (layouts_[value.from].is_enum()) {
+  if (layouts_[value.from].is_enum() || layouts_[value.from].may_be_float_truth) {
     const auto saved = read_unaligned<std::int32_t>(from);
     const std::optional<std::int32_t> now = matching_.new_number(value.from, value.to, saved);
     if (!now) return report_lost_enum(value, saved);
@@ -157,6 +157,12 @@ void Converter::convert_number(Holder value, const std::uint8_t* from, std::uint
 void Converter::report_lost_enum(Holder value, std::int32_t number) {
   const std::string_view name = layouts_.name_of_value(value.from, number);
   const std::string& type = layouts_[value.from].name;
+  if (std::ranges::count(layouts_[value.to].enumerators, name, &Layout::Enumerator::name) != 0) {
+    return losses_.add(Problem::StateNotConverted,
+                       fmt::format("{} held {}, whose names in '{}' now have different values",
+                                   value.subject->words, number, type),
+                       value.subject->module);
+  }
   losses_.add_missing(Problem::StateNotConverted,
                       name.empty()
                           ? fmt::format("{} held {}, which now means another value of '{}'",

@@ -241,6 +241,7 @@ void read_layouts(Cursor& cursor, std::uint32_t version, Layouts& layouts) {
   for (Word count = cursor.word(); count > 0; --count) {
     Layout layout;
     read(cursor, version, layout);
+    layout.may_be_float_truth = version == 1 && layout.is(Integer) && layout.size == kWordSize;
     expect(is_sound(layouts, layout), "a type contradicts itself");
     expect(layouts[layouts.add(std::move(layout))].depth <= Layouts::kDeepest,
            "types nest too deep");

@@ -59,7 +59,7 @@ bool FrameEnums::renumber_value(LayoutId from, LayoutId to, std::span<std::uint8
   if (layouts.can_copy(from, to)) return true;
   const Layout& was = layouts[from];
   const Layout& is = layouts[to];
-  if (was.is_enum()) {
+  if (was.is_number()) {
     const auto now = matching_.new_number(from, to, read_unaligned<std::int32_t>(bytes.data()));
     if (now) write_unaligned(bytes.data(), *now);
     return now.has_value();

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 #include "runtime/saves/enums.h"
@@ -140,6 +141,8 @@ const Renumbering& Layouts::renumbering(LayoutId from, LayoutId to) {
   const auto [entry, is_new] = renumberings_.try_emplace({from, to});
   if (is_new && (*this)[from].is_enum() && (*this)[to].is_enum())
     entry->second = find_renumbering((*this)[from], (*this)[to]);
+  if (is_new && (*this)[from].may_be_float_truth && (*this)[to].name == "bool")
+    entry->second[std::bit_cast<std::int32_t>(1.0F)] = 1;
   return entry->second;
 }
 

@@ -68,6 +68,9 @@ struct Layout {
   std::vector<Enumerator> enumerators{};
   bool is_used_as_number = false;
   std::string size_enumerator{};
+  // An int of a save of format 1. It may be a bool, and then holds the bits of 1.0 if that came
+  // from a comparison of floats.
+  bool may_be_float_truth = false;
 
   // Layouts::add works these out.
   std::uint32_t handle_count = 0;
@@ -136,7 +139,7 @@ class Layouts {
   bool are_alike(LayoutId a, LayoutId b);
   // Whether they are alike, and each enum that `from` holds by value keeps its numbers in `to`.
   bool can_copy(LayoutId from, LayoutId to);
-  // Empty unless both are enums.
+  // Empty unless both are enums, or `to` is a bool that `from` may hold the truth of floats for.
   const Renumbering& renumbering(LayoutId from, LayoutId to);
   // The first name of an enum's value. Empty if it has none.
   std::string_view name_of_value(LayoutId id, std::int32_t value) const;

@@ -86,7 +86,7 @@ std::optional<LayoutId> Targets::element_for(LayoutId saved, const Holder& holde
   const LayoutId wanted = layouts_[holder.to].element;
   const Layout& is = layouts_[wanted];
   if (own && is.is_of_unlinked_module()) return own;
-  if (was.is_enum() && is.is_enum()) return wanted;
+  if ((was.is_enum() || was.may_be_float_truth) && is.is_enum()) return wanted;
   if (own && is_assignable(*own, wanted)) return own;
   const bool converts = (was.is_number() && is.is_number()) ||
                         (was.is(Pointer) && is.is(Pointer)) ||

@@ -32,7 +32,7 @@ class TaskBuilder {
       task.frames.push_back(build_frame(frame, is_last && saved.is_preempted, sp));
     }
     expect(sp == Arena::stack_begin() + saved.stack.size(), "a task's stack has the wrong size");
-    if (matching_.has_renumbered_enums()) renumber_enums(saved, task);
+    if (matching_.has_renumbered_enums() || snapshot_.version == 1) renumber_enums(saved, task);
     for (const Relocation& relocation : saved.relocations)
       put(relocation, address_for(relocation), task);
     return task;

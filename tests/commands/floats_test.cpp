@@ -20,6 +20,11 @@ TEST_F(FloatComparisons, AScriptThatWaitsInOneGoesOn) {
   }
 }
 
+TEST_F(FloatComparisons, ThatLeftTheBitsOfOneInASavedBoolGiveTrue) {
+  shell(R"(cp "$SOURCE"/tests/saves/version1_bools/* .)");
+  EXPECT_EQ(shell("ccs run -Werror --restore game.sav game.asc"), printed("1 1 1 1 1065353216\n"));
+}
+
 TEST_F(FloatComparisons, TheirWarningCanStillBeTurnedOff) {
   write("game.asc", R"(float x; void game_start() { Display("%d", x < 1.0); })");
   EXPECT_EQ(shell(fmt::format("ccs run -Werror -Wno-{} game.asc", "float-comparison-value")),

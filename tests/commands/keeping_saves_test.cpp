@@ -189,6 +189,18 @@ class MatchingFiles : public CommandTest {
   }
 };
 
+TEST_F(MatchingFiles, PathsCountFromTheFolderOfTheRunThatSaved) {
+  shell("cd town && ccs run room.asc ../cave/room.asc --save ../t");
+  EXPECT_EQ(shell("cd cave && ccs run room.asc ../town/room.asc --restore ../t"),
+            printed("2 has 2\n1 has 1\n"));
+  EXPECT_EQ(shell("mkdir v2 && cp -r town cave v2 && cd v2/town && ccs run room.asc "
+                  "../cave/room.asc --restore ../../t"),
+            printed("1 has 1\n2 has 2\n"));
+  write_room("hill/room.asc", 3);
+  EXPECT_THAT(shell("cd hill && ccs run room.asc ../cave/room.asc --restore ../t").err,
+              HasSubstr("ambiguous-module"));
+}
+
 TEST_F(MatchingFiles, PathsMayBeSpeltDifferentlyOrMoveTogether) {
   shell("mkdir v2; cp -r town cave wood v2; ln -s cave link; ccs compile town/room.asc");
   for (const std::string files :

@@ -69,17 +69,15 @@ TEST(Messages, OfferTheParenthesesForATrap) {
   EXPECT_THAT(division, HasSubstr("write (a / 2) * 3"));
   EXPECT_THAT(messages("int f(int a) { return a ? 1 : a > 2 ? 3 : 4; }"),
               HasSubstr("write a ? 1 : (a > 2 ? 3 : 4)"));
-  EXPECT_THAT(messages("int f(float x) { return x < 1.0; }"), HasSubstr("(x < 1.0) != 0"));
 }
 
 TEST(Messages, OfferTheParenthesesForAWholeChain) {
   const auto said = [](const std::string& value, const CompileOptions& options) {
-    return messages("int f(int a, int b, int c, float x) { return " + value + "; }", options);
+    return messages("int f(int a, int b, int c) { return " + value + "; }", options);
   };
   EXPECT_THAT(said("a/b*c*a", kAgs3), HasSubstr("write ((a/b)*c)*a\n"));
   EXPECT_THAT(said("a%b/c*a", kAgs3), HasSubstr("write ((a%b)/c)*a\n"));
   EXPECT_THAT(said("a?1:b?2:c?3:4", {}), HasSubstr("write a?1:(b?2:(c?3:4))\n"));
-  EXPECT_THAT(said("(x<1.0)+1", {}), HasSubstr("with 0: (x<1.0) != 0\n"));
 }
 
 TEST(Messages, SuggestAKeyword) {

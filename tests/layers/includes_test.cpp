@@ -38,7 +38,7 @@ const std::vector<Layer>& layers() {
       {"vm/jit/", {"support/", "linker/", "vm/"}},
       {"runtime/", {"support/", "linker/", "vm/", "vm/jit/"}},
       {"runtime/modules/", {"support/", "runtime/"}},
-      {"runtime/packages/", {"support/", "runtime/"}},
+      {"runtime/packages/", {"support/", "runtime/", "runtime/modules/runner.h"}},
 
       {"tools/", {"support/"}},
       {"examples/", {}},

@@ -71,6 +71,57 @@ class Absence : public HostTest {
   }
 };
 
+TEST_F(Absence, OfAModDoesNotLetTheEntryThatItReplacesRunOnItsState) {
+  const TemporaryFolder data;
+  data.write("Scripts/a.asc", "[runtime] int n; void Update(ScriptContext* c) { n = 0; }");
+  const std::string mod =
+      R"([runtime] int n; void Update(ScriptContext* c) { Display("%d", ++n); })";
+  write("a.asc", mod);
+  ScriptTreeOptions options = tree_options();
+  options.data_paths = {data.path()};
+  Game game(options);
+  game.start();
+  for (const std::string& text : {mod, std::string(), mod}) {
+    write("a.asc", text);
+    static_cast<void>(game.host.refresh());
+    game.frames(1);
+  }
+  EXPECT_EQ(game.said(), (Lines{"1", "2"}));
+}
+
+TEST_F(Absence, OfTheTagWithAnIdMakesNoOtherEntry) {
+  const std::string text = "// The hero.\n[runtime id=hero] int gold;";
+  write("e/script.asc", text);
+  Game game(tree_options());
+  game.start();
+  for (const std::string& next : {std::string("// The hero.\n"), text}) {
+    write("e/script.asc", next);
+    static_cast<void>(game.host.refresh());
+  }
+  std::stringstream stream;
+  game.host.save(stream).check();
+  EXPECT_EQ(summarise_save(stream)->modules, Lines{"hero"});
+}
+
+TEST_F(Absence, OfCodeInANewEntryPutsOffItsStart) {
+  game_.start();
+  for (const char* text : {"", R"(void Start(ScriptContext* c) { Display("start"); })"}) {
+    write("b/script.asc", text);
+    host_.refresh().check();
+    game_.frames(1);
+  }
+  EXPECT_EQ(game_.said(), Lines{"start"});
+}
+
+TEST_F(Absence, OfAnEntryIsNotExcusedByAnIncludeInAComment) {
+  write("a.asc", "x\n[runtime]\n// Usage: #include \"a.asc\"\n");
+  write("b.asc", "[runtime host=realtime]\n/* #include \"a.asc\" */");
+  write("helper.asc", "// [Scripts]\nint Twice(int n) { return 2 * n; }");
+  Game game(tree_options());
+  game.start();
+  EXPECT_EQ(game.states(), (Lines{"a:Failed", "b:Running"}));
+}
+
 TEST_F(Absence, ChangesNothingWhereverTheFileIsCut) {
   for (const std::string path : {"a.asc", "a/script.asc"}) {
     const Lines whole = play(path, -1, {});

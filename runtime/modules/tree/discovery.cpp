@@ -66,11 +66,13 @@ Result<SourceFile> read_source(const std::string& path, const std::string& encod
   return bytes ? decode_source(path, *bytes, encoding) : bytes.diagnostics();
 }
 
-// Each name that follows `#include`, also where a condition or a comment hides it.
+// Each name that follows `#include`, also where a condition hides it.
 void add_included(const std::string& includer, std::string_view text, const std::string& top,
                   std::set<std::string>& used) {
   constexpr std::string_view kInclude = "include";
-  for (std::size_t at = text.find('#'); at != std::string_view::npos; at = text.find('#', at + 1)) {
+  for (std::size_t at = 0; at < text.size(); at = std::max(skip_comment(text, at), at + 1)) {
+    if (text[at] == '"' || text[at] == '\'') at = end_of_quoted(text, at);
+    if (at >= text.size() || text[at] != '#') continue;
     std::string_view rest = ascii::trim(text.substr(at + 1, end_of_line(text, at) - at - 1));
     if (!rest.starts_with(kInclude)) continue;
     rest = ascii::trim(rest.substr(kInclude.size()));
@@ -79,7 +81,7 @@ void add_included(const std::string& includer, std::string_view text, const std:
     for (std::string folder = includer; folder != top;) {
       folder = join_paths(folder, "..");
       if (const std::string path = join_paths(folder, name); is_regular_file(path)) {
-        used.insert(canonical_path(path));
+        if (!is_same_file(path, includer)) used.insert(canonical_path(path));
         break;
       }
     }
@@ -167,6 +169,10 @@ class EntryFinder {
       nearest.consider("script");
       const std::string path = join_paths(folder, name);
       if (nearest.best().empty() || extension_of(name) != ".asc" || is_used(path)) continue;
+      const Result<SourceFile> source = read_source(path, options_.encoding);
+      if (source && read_manifest(path, source->text, {}).block.empty() &&
+          !find_lost_tag(path, source->text))
+        continue;
       problems_.push_back(error(
           kMissingSource, "the folder is an entry only if this file is named script.asc", {path}));
     }
@@ -206,6 +212,7 @@ class EntryFinder {
     if (is_new) return found_.push_back(std::move(entry));
     FoundEntry& earlier = found_[known->second];
     if (entry.folder.is_root && !earlier.folder.is_root) {
+      entry.manifest.replaced_path = earlier.manifest.path;
       earlier = std::move(entry);
       return;
     }
