@@ -104,7 +104,7 @@ bool BindingOwner::is_imported() const {
   });
 }
 
-bool BindingOwner::vacate() {
+bool BindingOwner::vacate() const {
   if (!list_users().empty()) return false;
   for (const auto& anchor : find_entities()) Object(anchor).destroy();
   return true;

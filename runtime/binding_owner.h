@@ -48,7 +48,7 @@ class BindingOwner {
   bool is_imported() const;
   std::vector<std::shared_ptr<detail::Anchor>> find_entities() const;
   // Destroys the entities of its types unless it has users, and says whether it can then be ended.
-  bool vacate();
+  bool vacate() const;
 
  private:
   struct OwnSymbol {

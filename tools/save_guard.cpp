@@ -17,8 +17,6 @@ void SaveGuard::note(const Diagnostic& diagnostic) {
       loss_ = fmt::format("a reload has lost state ({})", diagnostic.message);
   } else if (id == "incomplete-save") {
     if (loss_.empty()) loss_ = diagnostic.message;
-  } else if (id == "incomplete-save") {
-    if (loss_.empty()) loss_ = diagnostic.message;
   } else if (diagnostic.severity == Severity::Error) {
     was_interrupted_ = was_interrupted_ || id == "interrupted";
     (is_loading_ && diagnostic.stack.empty() ? has_load_error_ : has_script_error_) = true;

@@ -77,6 +77,25 @@ std::set<std::string> names_taken_by(const Renames& renames, const Snapshot& sna
   return taken;
 }
 
+std::vector<NewVersion> check_versions(Host& host, std::vector<ModuleVersion> versions) {
+  std::vector<NewVersion> scripts;
+  Diagnostics errors;
+  for (ModuleVersion& version : versions) {
+    const Module& old = host.module(number_of(version.module));
+    if (std::ranges::count(versions, version.module, &ModuleVersion::module) > 1) {
+      throw std::invalid_argument(fmt::format("{} is given twice", old.script.name));
+    }
+    detail::check_imports(host, version.script, errors);
+    scripts.push_back({old.index, std::move(version.script)});
+    if (!version.scope) continue;
+    ModuleList& visible = scripts.back().scope.emplace();
+    for (const ModuleId module : version.scope->modules)
+      visible.push_back(host.module(number_of(module)).index);
+  }
+  if (!errors.empty()) throw Error(std::move(errors));
+  return scripts;
+}
+
 void run_hooks(Engine& engine, const RestoreOptions& options, const std::vector<ModuleId>& hooked,
                RestoreReport& report) {
   try {
@@ -165,22 +184,8 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
     detail::Host& host = detail::Host::of(engine);
     require_idle(host, "reload a module");
     std::vector<ModuleId> ids;
-    std::vector<NewVersion> scripts;
-    Diagnostics errors;
-    for (ModuleVersion& version : versions) {
-      const Module& old = host.module(number_of(version.module));
-      if (std::ranges::count(ids, version.module) != 0) {
-        throw std::invalid_argument(fmt::format("{} is given twice", old.script.name));
-      }
-      detail::check_imports(host, version.script, errors);
-      ids.push_back(version.module);
-      scripts.push_back({old.index, std::move(version.script)});
-      if (!version.scope) continue;
-      ModuleList& visible = scripts.back().scope.emplace();
-      for (const ModuleId module : version.scope->modules)
-        visible.push_back(host.module(number_of(module)).index);
-    }
-    if (!errors.empty()) throw Error(std::move(errors));
+    for (const ModuleVersion& version : versions) ids.push_back(version.module);
+    std::vector<NewVersion> scripts = check_versions(host, std::move(versions));
     std::ranges::sort(ids);
 
     std::set<std::string> taken;

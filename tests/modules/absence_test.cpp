@@ -104,6 +104,7 @@ TEST_F(Absence, OfTheTagWithAnIdMakesNoOtherEntry) {
 }
 
 TEST_F(Absence, OfCodeInANewEntryPutsOffItsStart) {
+  write("a.asc", "[runtime]");
   game_.start();
   for (const char* text : {"", R"(void Start(ScriptContext* c) { Display("start"); })"}) {
     write("b/script.asc", text);

@@ -242,7 +242,8 @@ TEST_F(Discovery, TakesNamesInAnyCase) {
 
 TEST_F(Discovery, NamesWhatIsMisnamedOrCannotBeOpened) {
   const ScriptTreeOptions options{.data_paths = {folder_.path()}, .roots = {}};
-  write("a/scirpt.asc", "");
+  write("ui/scripts.asc", "int Twice(int n) { return 2 * n; }");
+  write("a/scirpt.asc", "void Start(ScriptContext* c) {}");
   EXPECT_EQ(ids(options), Lines{"missing-source"});
   remove("a");
   std::filesystem::create_directory(folder_.path("Scripts/b"));

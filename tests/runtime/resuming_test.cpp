@@ -76,11 +76,11 @@ TEST_P(Embedding, ResumeChecksTheValue) {
       "void f() { Pause(); AskInt(); AskChar(); AskReply(); AskText(); AskInts(); AskKey(); }");
   for (const bool is_restored : {false, true}) {
     const TaskId task = engine().start(module, "f")->task;
-    const auto resume = [&](auto... value) {
+    const auto resume = [&](const auto&... value) {
       if (is_restored) save_and_restore(engine());
       return error_of(engine().resume(task, value()...));
     };
-    const auto is = [](auto value) { return [value] { return value; }; };
+    const auto is = [](auto given) { return [value = std::move(given)] { return value; }; };
     const auto key = [&] { return engine().make<Key>(); };
     const auto lock = [&] { return engine().make<Lock>(); };
 

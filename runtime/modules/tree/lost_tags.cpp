@@ -47,10 +47,9 @@ bool is_tag_in_comment(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(" \t/*!"), line.size()));
   if (!line.starts_with('[')) return false;
   line = ascii::trim(line.substr(1));
-  // A heading such as "[Scripts]" has no fields.
   const std::string_view kind = line.substr(0, end_of_word(line, 0));
-  const bool has_fields = line.find('=') != std::string_view::npos;
-  return (has_fields ? resembles_tag_kind(kind) : std::ranges::count(kTagKinds, kind) != 0) &&
+  const bool is_heading = kind.ends_with('s') && line.substr(kind.size()) == "]";  // "[Scripts]"
+  return resembles_tag_kind(kind) && !is_heading &&
          (line.ends_with(']') || line.find(']') == std::string_view::npos);
 }
 
