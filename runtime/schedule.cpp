@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <utility>
 
 namespace ccs {
 
@@ -26,12 +25,6 @@ void Schedule::put_back(Wait wait, Driver driver) {
   waiting->plan = {frame_ + wait.frames_left, ++plans_made_};
   heap_.push_back({waiting->plan, wait.task, driver});
   std::ranges::push_heap(heap_, std::greater());
-}
-
-std::optional<std::uint32_t> Schedule::withdraw(TaskId task) {
-  Task* waiting = tasks_.find(task);
-  if (waiting == nullptr || waiting->plan.number == 0) return std::nullopt;
-  return frames_until(std::exchange(waiting->plan, {}));
 }
 
 // A plan that is put off keeps its number, and so its turn among those that fall due with it.

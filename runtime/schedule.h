@@ -33,8 +33,6 @@ class Schedule {
   void add(TaskId task, std::uint32_t frames, Driver driver = Driver::Newest);
   // The same for one of waits(), which may be due already.
   void put_back(Wait wait, Driver driver = Driver::Newest);
-  // Gives the frames that the task had left, or nothing if it had no plan.
-  std::optional<std::uint32_t> withdraw(TaskId task);
 
   void advance(std::uint32_t frames, Driver driver);
   std::optional<TaskId> take_one_that_is_due();

@@ -71,10 +71,6 @@ void Scheduler::resume_after(TaskId task, std::uint32_t frames) {
   registration_->schedule.add(task, frames, registration_->driver);
 }
 
-std::optional<std::uint32_t> Scheduler::withdraw(TaskId task) {
-  return registration_->schedule.withdraw(task);
-}
-
 void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
   Schedule& schedule = registration_->schedule;
   schedule.advance(frames, registration_->driver);

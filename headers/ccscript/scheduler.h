@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -27,10 +26,6 @@ class Scheduler {
   // For other functions that take some frames, and for a task that was preempted at its start. This
   // replaces what was planned for the task, and lapses if the host resumes or cancels it meanwhile.
   void resume_after(TaskId task, std::uint32_t frames);
-
-  // Stops counting frames for a task, until `resume_after` is called for it again. Gives the number
-  // of frames that the task had left to wait, or nothing if no resumption was planned.
-  std::optional<std::uint32_t> withdraw(TaskId task);
 
   // Lets frames pass, and resumes each task that is due once, in the order in which they fell due.
   // The listener hears how far each has got, and its result if that is an integer. One that is
