@@ -6,7 +6,7 @@ option(CCS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CCS_BUILD_EXAMPLES "Build the example programs, as the tests also do" OFF)
 option(CCS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(CCS_INSTALL "Make the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
-option(CCS_QUICK_BUILD "Precompile headers, and compile each test program as one file" OFF)
+option(CCS_QUICK_BUILD "Compile each folder as one file" ON)
 option(CCS_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -32,24 +32,20 @@ include(cmake/ccscript_scripts.cmake)
 include(cmake/targets.cmake)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(Threads REQUIRED)
 find_package(utf8proc REQUIRED)
 
-# Dependencies run one way:
-#   headers <- support <- compiler
-#   headers <- support <- linker <- vm <- vm/jit <- runtime
-# and tools use both chains, as does script_tree, which compiles for runtime/modules.
+# Each uses only those before it. tests/layers/ has the whole table.
 add_subdirectory(headers)
 add_subdirectory(support)
 add_subdirectory(compiler)
-add_subdirectory(compiler/input)
-add_subdirectory(compiler/compat)
-add_subdirectory(compiler/project)
 add_subdirectory(linker)
 add_subdirectory(vm)
-add_subdirectory(vm/jit)
 add_subdirectory(runtime)
-add_subdirectory(runtime/modules)
-add_subdirectory(runtime/packages)
+add_subdirectory(framework)
+add_subdirectory(ags)
 add_subdirectory(tools)
 
 if(CCS_INSTALL)

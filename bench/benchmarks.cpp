@@ -11,7 +11,7 @@
 #include "ccscript/object_file.h"
 #include "compiler/syntax/scanner.h"
 #include "runtime/library/library.h"
-#include "support/files.h"
+#include "support/os/files.h"
 
 namespace ccs::bench {
 namespace {

@@ -1,6 +1,6 @@
 # What every target of the project has in common.
 
-# Strict warnings, and includes that are spelt from the root: "vm/heap.h".
+# Strict warnings, and includes that are spelt from the root: "vm/memory/heap.h".
 function(ccs_configure_source target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES
@@ -8,7 +8,7 @@ function(ccs_configure_source target)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    # Without contraction, every engine and platform rounds a * b + c alike.
+    # Without contraction, every tier and platform rounds a * b + c alike.
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -ffp-contract=off
       $<$<BOOL:${CCS_WERROR}>:-Werror>)
@@ -20,60 +20,42 @@ function(ccs_configure_source target)
   endif()
 endfunction()
 
-# For each NAME, adds NAME_posix.cpp or NAME_windows.cpp, which call the operating system.
-function(ccs_add_system_sources target)
-  if(WIN32)
-    list(TRANSFORM ARGN APPEND _windows.cpp OUTPUT_VARIABLE sources)
+# Adds the .cpp files of each folder, as a unit of the quick build. Of NAME_posix.cpp and
+# NAME_windows.cpp, only the one for this system counts.
+function(ccs_add_folders target)
+  foreach(folder IN LISTS ARGN)
+    get_filename_component(path ${folder} ABSOLUTE)
+    string(REGEX REPLACE "([][*?])" "[\\1]" pattern ${path})
+    file(GLOB sources CONFIGURE_DEPENDS ${pattern}/*.cpp)
+    if(WIN32)
+      list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
+    else()
+      list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
+    endif()
+    target_sources(${target} PRIVATE ${sources})
+    file(RELATIVE_PATH unit ${PROJECT_SOURCE_DIR} ${path})
+    string(MAKE_C_IDENTIFIER ${unit} unit)
+    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${unit})
     # The macros of <windows.h> must not reach other files.
-    set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-  else()
-    list(TRANSFORM ARGN APPEND _posix.cpp OUTPUT_VARIABLE sources)
-  endif()
-  target_sources(${target} PRIVATE ${sources})
+    list(FILTER sources INCLUDE REGEX "_windows\\.cpp$")
+    set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CCS_QUICK_BUILD} UNITY_BUILD_MODE GROUP)
+  # GCC takes each source of a unit for a header, where private types would be a mistake.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
-# ccs_share_headers(TARGET GROUP HEADER...) precompiles the headers once for all the targets of a
-# group, whose flags must agree. That is left to GCC, which can do without where they do not.
-function(ccs_share_headers target group)
-  if(NOT CCS_QUICK_BUILD OR NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    return()
-  endif()
-  get_property(first GLOBAL PROPERTY CCS_FIRST_OF_${group})
-  if(first)
-    target_precompile_headers(${target} REUSE_FROM ${first})
-  else()
-    set_property(GLOBAL PROPERTY CCS_FIRST_OF_${group} ${target})
-    target_precompile_headers(${target} PRIVATE ${ARGN})
-  endif()
-  target_compile_options(${target} PRIVATE -Wno-error=invalid-pch)
+# For folders that are small, or that all include the same heavy headers.
+function(ccs_make_one_unit target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
-# Only those that nearly every file has anyway, so that a missing #include still shows.
-function(ccs_share_standard_headers target)
-  ccs_share_headers(${target} libraries <functional> <memory> <optional> <span> <string> <vector>)
-endfunction()
-
-# ccs_keep_small(TARGET [BUT SOURCE...] | [ONLY SOURCE...]) optimises code for size that no script
-# waits for. The system maps a program in large pieces, so even code that never runs takes memory.
-function(ccs_keep_small target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "BUT;ONLY")
-  if(NOT CMAKE_BUILD_TYPE STREQUAL "Release" OR CMAKE_UNITY_BUILD
-     OR NOT CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
-    return()
-  endif()
-  if(NOT arg_ONLY)
-    get_target_property(arg_ONLY ${target} SOURCES)
-    list(REMOVE_ITEM arg_ONLY ${arg_BUT} "")
-  endif()
-  set_source_files_properties(${arg_ONLY} PROPERTIES COMPILE_OPTIONS -Os SKIP_PRECOMPILE_HEADERS ON)
-endfunction()
-
-# ccs_add_library(vm heap.cpp ...) makes ccscript_vm, also known as ccscript::vm.
+# ccs_add_library(vm base memory ...) makes ccscript_vm, also known as ccscript::vm, of the folders.
 function(ccs_add_library name)
-  add_library(ccscript_${name} STATIC ${ARGN})
+  add_library(ccscript_${name} STATIC)
   add_library(ccscript::${name} ALIAS ccscript_${name})
   ccs_configure_source(ccscript_${name})
-  ccs_share_standard_headers(ccscript_${name})
+  ccs_add_folders(ccscript_${name} ${ARGN})
   target_link_libraries(ccscript_${name} PUBLIC ccscript::headers PRIVATE fmt::fmt)
 endfunction()
 

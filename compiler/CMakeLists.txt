@@ -24,68 +24,10 @@ add_custom_command(
   DEPENDS embed_headers.cmake ${standard_headers}
   VERBATIM)
 
-ccs_add_library(compiler
-  compiler.cpp
-  console_compiler.cpp
-  ${generated}/standard_headers.cpp
-
-  base/reporter.cpp
-  base/source.cpp
-
-  preprocess/comments.cpp
-  preprocess/predefined.cpp
-  preprocess/preprocessor.cpp
-
-  ${BISON_grammar_OUTPUTS}
-  ${generated}/syntax/scanner.cpp
-  syntax/braces.cpp
-  syntax/console_input.cpp
-  syntax/likely_causes.cpp
-  syntax/literals.cpp
-  syntax/parser.cpp
-  syntax/token_reader.cpp
-  syntax/tree_builder.cpp
-
-  check/assignments.cpp
-  check/attributes.cpp
-  check/calls.cpp
-  check/checker.cpp
-  check/console_checker.cpp
-  check/constants.cpp
-  check/context.cpp
-  check/conversions.cpp
-  check/delegates.cpp
-  check/enum_uses.cpp
-  check/expressions.cpp
-  check/formats.cpp
-  check/functions.cpp
-  check/globals.cpp
-  check/initializers.cpp
-  check/locals.cpp
-  check/members.cpp
-  check/missing_names.cpp
-  check/operators.cpp
-  check/parameters.cpp
-  check/precedence_traps.cpp
-  check/scope.cpp
-  check/show_value.cpp
-  check/statements.cpp
-  check/structs.cpp
-  check/temporaries.cpp
-  check/type_names.cpp
-  check/types.cpp
-
-  emit/assembler.cpp
-  emit/calls.cpp
-  emit/frame.cpp
-  emit/linkage.cpp
-  emit/object.cpp
-  emit/places.cpp
-  emit/reflection.cpp
-  emit/statements.cpp
-  emit/values.cpp)
+ccs_add_library(compiler . base preprocess syntax check emit console)
+target_sources(ccscript_compiler PRIVATE
+  ${BISON_grammar_OUTPUTS} ${generated}/syntax/scanner.cpp ${generated}/standard_headers.cpp)
 target_link_libraries(ccscript_compiler PRIVATE ccscript::support)
 
-# Generated code defines macros freely, and is not for the linter.
-set_source_files_properties(${BISON_grammar_OUTPUTS} ${generated}/syntax/scanner.cpp
-  ${generated}/standard_headers.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+ccs_add_library(input input)
+target_link_libraries(ccscript_input PUBLIC ccscript::support)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "support/paths.h"
+#include "support/os/paths.h"
 #include "support/symbol_name.h"
 
 namespace ccs {

@@ -1,9 +1,9 @@
 #include "ccscript/engine.h"
 
-#include "runtime/as_result.h"
-#include "runtime/host.h"
-#include "runtime/host_error.h"
-#include "runtime/import_checks.h"
+#include "support/as_result.h"
+#include "runtime/engine/engine_state.h"
+#include "runtime/binding/faults.h"
+#include "runtime/binding/import_checks.h"
 #include "runtime/saves/relinking.h"
 #include "vm/jit/jit.h"
 

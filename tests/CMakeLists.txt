@@ -1,14 +1,21 @@
 find_package(GTest REQUIRED)
-find_package(Threads REQUIRED)
 
 function(ccs_configure_test_source target)
   ccs_configure_source(${target})
-  ccs_share_headers(${target} tests <fmt/core.h> <gmock/gmock.h>)
-  if(CCS_QUICK_BUILD)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-    # GCC takes each source of such a file for a header, where private types would be a mistake.
-    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  if(NOT CCS_QUICK_BUILD)
+    return()
   endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
+  ccs_make_one_unit(${target})
+  # Only GCC can do without a precompiled header where the flags do not agree.
+  if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
+    return()
+  elseif(target STREQUAL "ccscript_test_harness")
+    target_precompile_headers(${target} PRIVATE <fmt/core.h> <gmock/gmock.h>)
+  else()
+    target_precompile_headers(${target} REUSE_FROM ccscript_test_harness)
+  endif()
+  target_compile_options(${target} PRIVATE -Wno-error=invalid-pch -Wno-subobject-linkage)
 endfunction()
 
 # Helpers for any test: files, temporary folders, and where things lie.
@@ -36,8 +43,8 @@ target_link_libraries(ccscript_test_running
   PUBLIC ccscript::compiler ccscript::runtime ccscript_test_harness)
 
 function(ccs_add_test_program name folder)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${name} ${sources})
+  add_executable(${name})
+  ccs_add_folders(${name} ${folder})
   ccs_configure_test_source(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   target_link_libraries(${name} PRIVATE ${ARGN} ccscript_test_harness)
@@ -49,22 +56,38 @@ function(ccs_run_tests name program filter)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "] 0 tests from")
 endfunction()
 
-# ccs_add_tests(vm ccscript::vm) makes the program vm_tests from every .cpp file in tests/vm/.
+# ccs_add_tests(vm/jit LIBRARY...) makes the program jit_tests and the test vm/jit of that folder.
 function(ccs_add_tests folder)
-  ccs_add_test_program(${folder}_tests ${folder} ${ARGN} GTest::gmock_main)
-  ccs_run_tests(${folder} ${folder}_tests *)
+  get_filename_component(name ${folder} NAME)
+  ccs_add_test_program(${name}_tests ${folder} ${ARGN} GTest::gmock_main)
+  ccs_run_tests(${folder} ${name}_tests *)
 endfunction()
 
-ccs_add_tests(system Threads::Threads)
-ccs_add_tests(compiler ccscript::compiler)
 ccs_add_tests(layers)
+ccs_add_tests(support Threads::Threads)
+ccs_add_tests(compiler ccscript::compiler)
 ccs_add_tests(linker ccscript::linker ccscript_test_running)
 ccs_add_tests(vm ccscript_test_running)
-ccs_add_tests(jit ccscript_test_running)
+ccs_add_tests(vm/jit ccscript_test_running)
 ccs_add_tests(runtime ccscript_test_running Threads::Threads)
-ccs_add_tests(saves ccscript_test_running)
+ccs_add_tests(runtime/library ccscript::compiler ccscript::runtime)
+ccs_add_tests(runtime/saves ccscript_test_running)
+ccs_add_tests(framework/entries ccscript::script_tree ccscript_test_running)
+target_sources(entries_tests PRIVATE harness/allocations.cpp)
+
+ccs_add_tests(framework/packages ccscript::compiler ccscript::vm)
+add_subdirectory(framework/packages/libraries)
+add_dependencies(packages_tests ccs_packages)
+ccs_link_services(packages_tests kit_service)
+target_compile_definitions(packages_tests PRIVATE
+  CCS_LIBRARY_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
+  CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}" CCS_TEST_PACKAGES_DIR="$<TARGET_FILE_DIR:plain>")
+
+ccs_add_tests(ags/project ccscript::project ccscript::runtime)
+ccs_add_tests(ags/compat ccscript::ags_compat ccscript::runtime)
+
 ccs_add_tests(threads ccscript::ags_compat ccscript::project ccscript_test_running Threads::Threads)
-target_sources(threads_tests PRIVATE project/binary_files.cpp project/test_project.cpp)
+target_sources(threads_tests PRIVATE ags/project/binary_files.cpp ags/project/test_project.cpp)
 ccs_add_tests(random ccscript_test_running)
 if(NOT CMAKE_CROSSCOMPILING)
   find_package(rapidcheck REQUIRED)
@@ -72,30 +95,16 @@ if(NOT CMAKE_CROSSCOMPILING)
 endif()
 ccs_add_tests(allocation ccscript_test_running)
 target_sources(allocation_tests PRIVATE harness/allocations.cpp)
-ccs_add_tests(ags_compat ccscript::ags_compat ccscript::runtime)
-ccs_add_tests(library ccscript::compiler ccscript::runtime)
-ccs_add_tests(project ccscript::project ccscript::runtime ccscript::tools)
-ccs_add_tests(modules ccscript::script_tree ccscript_test_running)
-target_sources(modules_tests PRIVATE harness/allocations.cpp)
-
-ccs_add_tests(packages ccscript::compiler ccscript::vm)
-add_subdirectory(packages/libraries)
-add_dependencies(packages_tests ccs_packages)
-ccs_link_services(packages_tests kit_service)
-target_compile_definitions(packages_tests PRIVATE
-  CCS_LIBRARY_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
-  CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}" CCS_TEST_PACKAGES_DIR="$<TARGET_FILE_DIR:plain>")
-
 add_subdirectory(fuzz)
 
-find_package(pugixml REQUIRED)
-ccs_add_tests(commands ccscript::repl pugixml::pugixml)
-add_dependencies(commands_tests ccs ccs_without_jit agscc embed adventure_scripts)
-add_dependencies(commands_tests ccs-player ccs_packages ccscript_ags_compat)
-target_compile_definitions(commands_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+ccs_add_tests(tools ccscript::commands)
+ccs_link_services(tools_tests)
+add_dependencies(tools_tests ccs ccs_without_jit agscc embed adventure_scripts)
+add_dependencies(tools_tests ccs-player ccs_packages ccscript_ags_compat)
+target_compile_definitions(tools_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
 if(TARGET lua_bridge)
-  add_dependencies(commands_tests lua_bridge)
-  target_compile_definitions(commands_tests PRIVATE CCS_HAS_LUA_BRIDGE)
+  add_dependencies(tools_tests lua_bridge)
+  target_compile_definitions(tools_tests PRIVATE CCS_HAS_LUA_BRIDGE)
 endif()
 
 # The tests in scripts/, an area at a time, and the runner's own.
@@ -118,7 +127,7 @@ endif()
 
 # The manual's examples are run from a shell too.
 ccs_add_tests(docs ccscript::packages ccscript::script_tree ccscript_test_running)
-target_sources(docs_tests PRIVATE commands/command_test.cpp)
+target_sources(docs_tests PRIVATE tools/command_test.cpp)
 add_dependencies(docs_tests ccs agscc ccs-player ccs_packages)
 target_compile_definitions(docs_tests PRIVATE
   CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>" CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}")
@@ -128,7 +137,7 @@ ccs_run_tests(scripts_without_jit scripts_tests_without_jit -ags_objects.*)
 
 if(TARGET ccs_descriptions AND NOT CMAKE_CROSSCOMPILING)
   ccs_add_test_program(install_tests install ccscript::describe GTest::gmock_main)
-  target_sources(install_tests PRIVATE commands/command_test.cpp)
+  target_sources(install_tests PRIVATE tools/command_test.cpp)
   add_dependencies(install_tests ccs_installable)
   target_compile_definitions(install_tests PRIVATE
     CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>" CCS_CXX_COMPILER="${CMAKE_CXX_COMPILER}")

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "compiler/base/limits.h"
-#include "support/paths.h"
+#include "support/os/paths.h"
 #include "support/utf8.h"
 
 namespace ccs::compiler {

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <array>
 
-#include "compiler/input/input_error.h"
+#include "compiler/input/lfs_pointer.h"
 #include "compiler/input/transcoder.h"
 
 namespace ccs {

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "compiler/input/conversion.h"
+#include "support/os/conversion.h"
 #include "support/ascii.h"
 
 namespace ccs {

@@ -6,8 +6,8 @@
 
 #include "ccscript/debugging.h"
 #include "linker/script_index.h"
-#include "runtime/host.h"
-#include "runtime/host_error.h"
+#include "runtime/engine/engine_state.h"
+#include "runtime/binding/faults.h"
 
 namespace ccs {
 namespace detail {

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "runtime/library/operating_system.h"
+#include "support/os/folder.h"
 
 namespace ccs {
 namespace {

@@ -9,7 +9,7 @@
 #include <array>
 #include <climits>
 
-#include "runtime/charge.h"
+#include "runtime/binding/external_memory.h"
 #include "runtime/library/old_strings.h"
 #include "runtime/library/sandbox.h"
 

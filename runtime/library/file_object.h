@@ -4,7 +4,7 @@
 #include <string>
 
 #include "runtime/library/library.h"
-#include "runtime/library/operating_system.h"
+#include "support/os/folder.h"
 
 namespace ccs {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "runtime/charge.h"
+#include "runtime/binding/external_memory.h"
 #include "runtime/library/date_time.h"
 #include "runtime/library/file_object.h"
 #include "runtime/library/sandbox.h"

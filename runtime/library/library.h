@@ -24,7 +24,7 @@
 #include <vector>
 
 #include "ccscript/library.h"
-#include "vm/machine.h"
+#include "vm/machine/machine.h"
 
 namespace ccs {
 

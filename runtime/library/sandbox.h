@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "runtime/library/library.h"
-#include "runtime/library/operating_system.h"
+#include "support/os/folder.h"
 
 namespace ccs {
 

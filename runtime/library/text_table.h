@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/charge.h"
+#include "runtime/binding/external_memory.h"
 #include "runtime/library/library.h"
 #include "runtime/library/text.h"
 

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "runtime/saves/problems.h"
-#include "vm/arena.h"
+#include "vm/memory/arena.h"
 
 namespace ccs::saves {
 

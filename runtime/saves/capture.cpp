@@ -1,6 +1,6 @@
 #include "runtime/saves/capture.h"
 
-#include "runtime/ags_objects.h"
+#include "ags/compat/objects/managed_objects.h"
 #include "runtime/saves/format.h"
 #include "runtime/saves/object_writer.h"
 #include "runtime/saves/task_writer.h"

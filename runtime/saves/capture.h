@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "ccscript/saves.h"
-#include "runtime/host.h"
+#include "runtime/engine/engine_state.h"
 #include "runtime/saves/snapshot.h"
 
 namespace ccs::saves {

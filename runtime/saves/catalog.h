@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "runtime/host.h"
+#include "runtime/engine/engine_state.h"
 #include "runtime/saves/module_layouts.h"
 #include "runtime/saves/snapshot.h"
 

@@ -14,7 +14,7 @@
 #include "runtime/saves/layout.h"
 #include "runtime/saves/matching.h"
 #include "runtime/saves/problems.h"
-#include "vm/arena.h"
+#include "vm/memory/arena.h"
 
 namespace ccs::saves {
 

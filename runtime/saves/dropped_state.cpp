@@ -10,8 +10,8 @@
 #include <unordered_map>
 #include <utility>
 
-#include "runtime/as_result.h"
-#include "runtime/host_error.h"
+#include "support/as_result.h"
+#include "runtime/binding/faults.h"
 #include "runtime/saves/task_builder.h"
 
 namespace ccs::saves {

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "linker/module.h"
-#include "vm/word.h"
+#include "vm/base/word.h"
 
 namespace ccs::saves {
 

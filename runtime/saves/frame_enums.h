@@ -12,7 +12,7 @@
 
 #include "runtime/saves/frame_analysis.h"
 #include "runtime/saves/matching.h"
-#include "vm/canonical_task.h"
+#include "vm/core/canonical_task.h"
 
 namespace ccs::saves {
 

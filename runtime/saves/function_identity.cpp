@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "runtime/saves/address_maps.h"
-#include "runtime/script_records.h"
+#include "runtime/binding/script_records.h"
 #include "support/name_notes.h"
 
 namespace ccs::saves {

@@ -3,10 +3,10 @@
 
 #include <memory>
 
-#include "runtime/ags_objects.h"
+#include "ags/compat/objects/managed_objects.h"
 #include "runtime/library/file_object.h"
 #include "runtime/library/text_table.h"
-#include "runtime/restorers.h"
+#include "runtime/saves/restorers.h"
 #include "runtime/saves/object_builder.h"
 
 namespace ccs::saves {

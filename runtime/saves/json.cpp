@@ -5,7 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "ccscript/saves.h"
-#include "runtime/as_result.h"
+#include "support/as_result.h"
 #include "runtime/saves/conversion.h"
 #include "runtime/saves/format.h"
 

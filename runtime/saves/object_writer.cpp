@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "runtime/ags_objects.h"
+#include "ags/compat/objects/managed_objects.h"
 #include "runtime/library/file_object.h"
 #include "runtime/library/text_table.h"
-#include "runtime/restorers.h"
+#include "runtime/saves/restorers.h"
 
 namespace ccs::saves {
 

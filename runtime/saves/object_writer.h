@@ -12,7 +12,7 @@
 
 #include "runtime/saves/catalog.h"
 #include "runtime/saves/shapes.h"
-#include "vm/virtual_memory.h"
+#include "support/os/virtual_memory.h"
 
 namespace ccs::saves {
 

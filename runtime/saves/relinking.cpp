@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "runtime/host_error.h"
+#include "runtime/binding/faults.h"
 #include "runtime/saves/capture.h"
 #include "runtime/saves/restoration.h"
 #include "runtime/saves/standstill.h"

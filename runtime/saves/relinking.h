@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "runtime/host.h"
+#include "runtime/engine/engine_state.h"
 #include "runtime/saves/unlinked_types.h"
 
 namespace ccs::saves {

@@ -10,10 +10,10 @@
 #include <set>
 #include <sstream>
 
-#include "runtime/as_result.h"
-#include "runtime/host_error.h"
-#include "runtime/import_checks.h"
-#include "runtime/restorers.h"
+#include "support/as_result.h"
+#include "runtime/binding/faults.h"
+#include "runtime/binding/import_checks.h"
+#include "runtime/saves/restorers.h"
 #include "runtime/saves/capture.h"
 #include "runtime/saves/dropped_state.h"
 #include "runtime/saves/format.h"
@@ -21,7 +21,7 @@
 #include "runtime/saves/restoration.h"
 #include "runtime/saves/shared_types.h"
 #include "runtime/saves/standstill.h"
-#include "support/files.h"
+#include "support/os/files.h"
 
 namespace ccs {
 namespace saves {

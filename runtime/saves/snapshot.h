@@ -11,8 +11,8 @@
 #include "runtime/saves/bytes.h"
 #include "runtime/saves/layout.h"
 #include "runtime/saves/unlinked_types.h"
-#include "runtime/schedule.h"
-#include "vm/environment.h"
+#include "runtime/engine/schedule.h"
+#include "vm/core/environment.h"
 
 namespace ccs::saves {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "runtime/host.h"
+#include "runtime/engine/engine_state.h"
 #include "runtime/saves/problems.h"
 
 namespace ccs::saves {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "runtime/saves/object_builder.h"
-#include "vm/canonical_task.h"
+#include "vm/core/canonical_task.h"
 
 namespace ccs::saves {
 

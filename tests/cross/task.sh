@@ -86,7 +86,7 @@ cross_test() {
 
   local names="${programs[*]}"
   ctest --test-dir "$cross/$platform" -j "$jobs" --output-on-failure --no-tests=error \
-    -R "^(${names// /|}|scripts/.*|ags_objects)\$" || fail "the tests failed on $platform"
+    -R "^((.*/)?(${names// /|})|scripts/.*|ags_objects)\$" || fail "the tests failed on $platform"
   "$root/tests/cross/commands.sh" "$native_ccs" "$cross/$platform/bin" ||
     fail "the commands failed on $platform"
   say "$platform passed; its commands are in build/cross/$platform/bin/"
@@ -96,13 +96,13 @@ cross_windows() {
   need g++-mingw-w64-x86-64-posix:x86_64-w64-mingw32-g++-posix wine:wine wine64
   start_wine
   # The last two test code pages and scripts' files, for which Windows has code of its own.
-  cross_test windows scripts packages system project library
+  cross_test windows scripts packages support project library
 }
 
 cross_arm() {
   need g++-aarch64-linux-gnu:aarch64-linux-gnu-g++ qemu-user:qemu-aarch64
   export QEMU_SET_ENV=GCONV_PATH=$cross/debian/libc6/usr/lib/aarch64-linux-gnu/gconv
-  cross_test arm scripts packages system
+  cross_test arm scripts packages support
 }
 
 task_cross() {

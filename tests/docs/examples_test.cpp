@@ -5,7 +5,7 @@
 #include <sstream>
 
 #include "ccscript/engine.h"
-#include "tests/commands/command_test.h"
+#include "tests/tools/command_test.h"
 #include "tests/docs/page.h"
 #include "tests/docs/transcript.h"
 

@@ -5,8 +5,8 @@
 #include "ccscript/entries.h"
 #include "ccscript/game_export.h"
 #include "ccscript/script_host.h"
-#include "runtime/modules/load_order.h"
-#include "runtime/modules/metadata.h"
+#include "framework/entries/load_order.h"
+#include "framework/entries/metadata.h"
 #include "tests/fuzz/targets.h"
 #include "tests/harness/running.h"
 

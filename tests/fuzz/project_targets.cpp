@@ -1,14 +1,14 @@
 // The files of the AGS Editor.
 #include "ccscript/source_text.h"
-#include "compiler/project/dialog_script.h"
-#include "compiler/project/generated_code.h"
-#include "compiler/project/project_diagnostic.h"
-#include "compiler/project/room_names.h"
+#include "ags/project/dialog_script.h"
+#include "ags/project/generated_code.h"
+#include "ags/project/project_diagnostic.h"
+#include "ags/project/room_names.h"
 #include "support/severity.h"
 #include "tests/fuzz/targets.h"
 #include "tests/harness/files.h"
-#include "tests/project/binary_files.h"
-#include "tests/project/test_project.h"
+#include "tests/ags/project/binary_files.h"
+#include "tests/ags/project/test_project.h"
 
 namespace ccs::test::fuzz {
 namespace {

@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "tests/install/install_test.h"
-#include "tools/describe/description.h"
+#include "tools/cli/describe/description.h"
 
 namespace ccs::test {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "tests/commands/command_test.h"
+#include "tests/tools/command_test.h"
 
 namespace ccs::test {
 

@@ -1,5 +1,5 @@
 // The heap agrees with a plain graph: it frees all that cannot be reached, and nothing else.
-#include "vm/heap.h"
+#include "vm/memory/heap.h"
 
 #include <map>
 #include <set>

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "ccscript/saves.h"
-#include "runtime/host.h"
+#include "runtime/engine/engine_state.h"
 #include "tests/harness/engines.h"
 #include "tests/harness/running.h"
 #include "tests/random/seeds.h"

@@ -6,8 +6,8 @@
 #include "ccscript/delegate.h"
 #include "ccscript/saves.h"
 #include "ccscript/scheduler.h"
-#include "runtime/binding_owner.h"
-#include "runtime/host.h"
+#include "runtime/binding/binding_owner.h"
+#include "runtime/engine/engine_state.h"
 #include "tests/harness/assembler.h"
 #include "tests/runtime/embedding_test.h"
 

@@ -3,8 +3,8 @@
 
 #include <stdexcept>
 
-#include "runtime/binding_owner.h"
-#include "runtime/host.h"
+#include "runtime/binding/binding_owner.h"
+#include "runtime/engine/engine_state.h"
 #include "tests/harness/running.h"
 
 namespace ccs::test {

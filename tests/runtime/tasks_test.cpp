@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "ccscript/scheduler.h"
-#include "runtime/host.h"
+#include "runtime/engine/engine_state.h"
 #include "tests/harness/engines.h"
 #include "tests/runtime/embedding_test.h"
 

@@ -9,7 +9,7 @@
 #include <functional>
 
 #include "ccscript/object_file.h"
-#include "support/paths.h"
+#include "support/os/paths.h"
 #include "tests/harness/engines.h"
 #include "tests/harness/files.h"
 #include "tests/script_runner/script_case.h"

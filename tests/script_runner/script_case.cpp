@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include "ccscript/source_text.h"
-#include "support/paths.h"
+#include "support/os/paths.h"
 #include "tests/harness/files.h"
 #include "tests/script_runner/directives.h"
 

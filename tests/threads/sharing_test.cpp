@@ -5,7 +5,7 @@
 
 #include "ccscript/ags_compat.h"
 #include "tests/harness/running.h"
-#include "tests/project/test_project.h"
+#include "tests/ags/project/test_project.h"
 
 namespace ccs::test {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "ccscript/saves.h"
-#include "runtime/host.h"
+#include "runtime/engine/engine_state.h"
 #include "tests/harness/engines.h"
 #include "tests/harness/running.h"
 

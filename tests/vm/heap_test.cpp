@@ -1,5 +1,5 @@
 // The heap frees all that cannot be reached, and nothing else.
-#include "vm/heap.h"
+#include "vm/memory/heap.h"
 
 #include <gtest/gtest.h>
 
@@ -7,7 +7,7 @@
 #include <sstream>
 
 #include "ccscript/saves.h"
-#include "runtime/host.h"
+#include "runtime/engine/engine_state.h"
 #include "runtime/library/library.h"
 #include "tests/harness/engines.h"
 #include "tests/harness/running.h"

@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "runtime/host.h"
+#include "runtime/engine/engine_state.h"
 #include "tests/harness/running.h"
 #include "vm/interpreter/translation.h"
 #include "vm/ir/optimiser.h"

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "vm/environment.h"
+#include "vm/core/environment.h"
 #include "vm/interpreter/routine.h"
 
 namespace ccs::interpreter {

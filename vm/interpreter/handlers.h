@@ -8,7 +8,7 @@
 // - Before anything that can raise a fault or look at the frames, write back the position.
 #pragma once
 
-#include "vm/fault.h"
+#include "vm/base/fault.h"
 #include "vm/interpreter/dispatch.h"
 #include "vm/interpreter/instruction_set.h"
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "linker/program.h"
-#include "vm/arena.h"
-#include "vm/entrance.h"
+#include "vm/memory/arena.h"
+#include "vm/ir/osr_entry.h"
 #include "vm/ir/graph.h"
 
 namespace ccs::interpreter {

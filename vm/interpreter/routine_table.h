@@ -7,8 +7,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "vm/environment.h"
-#include "vm/executor.h"
+#include "vm/core/environment.h"
+#include "vm/core/tier.h"
 #include "vm/interpreter/routine.h"
 #include "vm/interpreter/translation.h"
 

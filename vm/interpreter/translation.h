@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "vm/environment.h"
+#include "vm/core/environment.h"
 #include "vm/interpreter/routine.h"
 #include "vm/interpreter/shape.h"
 #include "vm/ir/graph.h"

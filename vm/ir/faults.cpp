@@ -1,6 +1,6 @@
 #include "vm/ir/faults.h"
 
-#include "vm/fault.h"
+#include "vm/base/fault.h"
 
 namespace ccs::ir {
 

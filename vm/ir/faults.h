@@ -1,7 +1,7 @@
 // The interpreter and native code report a check that has failed in the same way.
 #pragma once
 
-#include "vm/environment.h"
+#include "vm/core/environment.h"
 #include "vm/ir/op.h"
 
 namespace ccs::ir {

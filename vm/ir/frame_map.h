@@ -14,7 +14,7 @@
 #include <optional>
 #include <vector>
 
-#include "vm/live_registers.h"
+#include "vm/core/live_registers.h"
 
 namespace ccs::ir {
 

@@ -2,7 +2,7 @@
 // stack and most of the script stack dissolve, and small callees are lifted in place.
 #pragma once
 
-#include "vm/environment.h"
+#include "vm/core/environment.h"
 #include "vm/ir/frame_model.h"
 #include "vm/ir/graph.h"
 

@@ -1,6 +1,6 @@
 #include "vm/ir/loop_effects.h"
 
-#include "vm/environment.h"
+#include "vm/core/environment.h"
 
 namespace ccs::ir {
 

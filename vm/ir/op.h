@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "support/ids.h"
-#include "vm/word.h"
+#include "vm/base/word.h"
 
 namespace ccs::ir {
 

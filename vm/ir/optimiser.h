@@ -1,7 +1,7 @@
 // From a function's bytecode to the best IR that we can make of it.
 #pragma once
 
-#include "vm/environment.h"
+#include "vm/core/environment.h"
 #include "vm/ir/graph.h"
 
 namespace ccs::ir {

@@ -1,7 +1,7 @@
 // Passes over the graph. Each leaves its order and predecessors up to date.
 #pragma once
 
-#include "vm/entrance.h"
+#include "vm/ir/osr_entry.h"
 #include "vm/ir/graph.h"
 
 namespace ccs::ir {

@@ -2,7 +2,7 @@
 option(CCS_JIT "Compile hot functions to native code, where AsmJit is found on x86-64" ON)
 
 # A program that links this has no JIT, whatever the runtime was built with.
-add_library(ccscript_no_jit OBJECT absent.cpp)
+add_library(ccscript_no_jit OBJECT EXCLUDE_FROM_ALL absent/absent.cpp)
 ccs_configure_source(ccscript_no_jit)
 target_link_libraries(ccscript_no_jit PRIVATE ccscript::vm)
 
@@ -56,27 +56,10 @@ set(obstacle "")
 ccs_find_jit_obstacle()
 if(obstacle)
   message(STATUS "ccscript is built without its JIT: ${obstacle}")
-  ccs_add_library(jit absent.cpp)
+  ccs_add_library(jit absent)
   target_link_libraries(ccscript_jit PRIVATE ccscript::vm)
   return()
 endif()
 
-ccs_add_library(jit
-  allocate.cpp
-  code_table.cpp
-  compile.cpp
-  exchange.cpp
-  executable.cpp
-  heap_layout.cpp
-  jit.cpp
-  liveness.cpp
-  lower.cpp
-  lower_memory.cpp
-  types.cpp
-  verify_lowered.cpp
-  x64/conventions.cpp
-  x64/emit_arithmetic.cpp
-  x64/emit_memory.cpp
-  x64/emitter.cpp
-  x64/thunks.cpp)
+ccs_add_library(jit . x64)
 target_link_libraries(ccscript_jit PRIVATE ccscript::vm asmjit::asmjit)

@@ -1,7 +1,7 @@
 // From a function's bytecode to its machine code.
 #pragma once
 
-#include "vm/accelerator.h"
+#include "vm/ir/jit_tier.h"
 #include "vm/jit/backend.h"
 
 namespace ccs::jit {

@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <exception>
 
-#include "vm/environment.h"
+#include "vm/core/environment.h"
 #include "vm/ir/op.h"
 
 namespace ccs::jit {

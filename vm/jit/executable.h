@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "vm/jit/exchange.h"
-#include "vm/virtual_memory.h"
+#include "support/os/virtual_memory.h"
 
 namespace ccs::jit {
 

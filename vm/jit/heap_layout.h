@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "vm/heap.h"
+#include "vm/memory/heap.h"
 #include "vm/jit/lowered.h"
 
 namespace ccs::jit {

@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "vm/accelerator.h"
-#include "vm/environment.h"
+#include "vm/ir/jit_tier.h"
+#include "vm/core/environment.h"
 
 namespace ccs::jit {
 

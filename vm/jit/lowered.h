@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "vm/environment.h"
+#include "vm/core/environment.h"
 #include "vm/ir/graph.h"
 #include "vm/ir/loops.h"
 

@@ -1,0 +1,14 @@
+ccs_add_library(project project)
+target_link_libraries(ccscript_project
+  PUBLIC ccscript::compiler ccscript::input
+  PRIVATE pugixml::pugixml Threads::Threads utf8proc::utf8proc)
+
+ccs_add_library(ags_frame frame)
+target_link_libraries(ccscript_ags_frame PUBLIC ccscript::runtime)
+
+ccs_add_library(ags_compat compat)
+target_link_libraries(ccscript_ags_compat PUBLIC ccscript::compiler ccscript::input)
+
+# These need so little that they join a library which their users link anyway.
+ccs_add_folders(ccscript_input project/scm)
+ccs_add_folders(ccscript_runtime compat/objects)

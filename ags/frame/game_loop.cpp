@@ -1,0 +1,201 @@
+#include "ags/frame/game_loop.h"
+
+#include <algorithm>
+#include <array>
+#include <iomanip>
+#include <sstream>
+
+#include "support/ids.h"
+
+namespace ccs::tools {
+namespace {
+
+constexpr std::string_view kGameStart = "game_start";
+constexpr std::string_view kMain = "main";
+constexpr std::string_view kRepeatedly = "repeatedly_execute";
+constexpr std::array<std::string_view, 2> kAlways = {"repeatedly_execute_always",
+                                                     "late_repeatedly_execute_always"};
+constexpr std::array kBlocking = {kGameStart, kMain, kRepeatedly};
+constexpr std::string_view kStateMark = "ccs-run-1";
+
+}  // namespace
+
+Result<std::vector<ModuleId>> GameLoop::link(std::vector<Script> scripts) {
+  for (const Script& script : scripts) names_.push_back(script.name);
+  Result<std::vector<ModuleId>> linked = engine_.link(std::move(scripts));
+  if (linked) modules_ = *linked;
+  return linked;
+}
+
+Result<std::vector<ModuleId>> GameLoop::link_for_test(std::vector<Script> scripts) {
+  std::rotate(scripts.begin(), scripts.end() - 1, scripts.end());
+  Result<std::vector<ModuleId>> linked = link(std::move(scripts));
+  if (!linked) return linked;
+  std::rotate(modules_.begin(), modules_.begin() + 1, modules_.end());
+  std::rotate(names_.begin(), names_.begin() + 1, names_.end());
+  return modules_;
+}
+
+std::vector<GameLoop::Call> GameLoop::calls_of(std::string_view function) const {
+  std::vector<Call> calls;
+  for (const ModuleId module : modules_) {
+    if (engine_.has_function(module, function)) calls.push_back({module, function});
+  }
+  return calls;
+}
+
+bool GameLoop::queue_start() {
+  for (const Call& call : calls_of(kGameStart)) queue_.push_back(call);
+  queue_main();
+  return !queue_.empty();
+}
+
+void GameLoop::queue_main() {
+  if (const std::vector<Call> mains = calls_of(kMain); !mains.empty()) queue_.push_back(mains[0]);
+}
+
+std::string GameLoop::serialise() const {
+  std::ostringstream text;
+  text << kStateMark << ' ' << number_of(waiting_) << ' ' << std::quoted(scheduler_.serialise());
+  for (const auto& [module, function] : queue_) {
+    const auto place =
+        static_cast<std::size_t>(std::ranges::find(modules_, module) - modules_.begin());
+    text << ' ' << function << ' ' << std::quoted(names_[place]);
+  }
+  return text.str();
+}
+
+bool GameLoop::has_written(std::string_view text) { return text.starts_with(kStateMark); }
+
+void GameLoop::unserialise(std::string_view text,
+                           const std::map<std::string, std::string>& renamed_modules) {
+  std::istringstream words{std::string(text)};
+  std::string mark;
+  std::uint64_t task = 0;
+  std::string plans;
+  words >> mark >> task >> std::quoted(plans);
+  const bool is_ours = mark == kStateMark && scheduler_.unserialise(plans);
+
+  bool has_begun_main = false;
+  std::string name;
+  for (std::string module; is_ours && words >> name >> std::quoted(module); task = 0) {
+    const auto* function = std::ranges::find(kBlocking, name);
+    if (function == kBlocking.end()) break;
+    has_begun_main |= task != 0 && *function == kMain;
+    if (engine_.is_suspended(TaskId{task})) {
+      waiting_ = TaskId{task};
+    } else if (task != 0 || *function == kMain) {
+      continue;
+    }
+    const auto renamed = renamed_modules.find(module);
+    const auto place =
+        std::ranges::find(names_, renamed != renamed_modules.end() ? renamed->second : module);
+    const bool is_linked = place != names_.end();
+    const ModuleId id =
+        is_linked ? modules_[static_cast<std::size_t>(place - names_.begin())] : modules_.front();
+    if (task != 0 || (is_linked && engine_.has_function(id, *function)))
+      queue_.push_back({id, *function});
+  }
+  if (!has_begun_main) queue_main();
+}
+
+bool GameLoop::cancel_other_tasks() {
+  bool were_any = false;
+  for (const TaskInfo& other : engine_.tasks()) {
+    if (other.id == waiting_) continue;
+    engine_.cancel(other.id).check();
+    were_any = true;
+  }
+  return were_any;
+}
+
+bool GameLoop::has_frame_functions() const {
+  return !calls_of(kRepeatedly).empty() || !calls_of(kAlways[0]).empty() ||
+         !calls_of(kAlways[1]).empty();
+}
+
+void GameLoop::run(std::optional<std::uint32_t> frames, std::chrono::nanoseconds time_limit) {
+  began_ = std::chrono::steady_clock::now();
+  time_limit_ = time_limit;
+  work_off_queue();
+  if (frames) return run_frames(*frames);
+  while (!queue_.empty()) {
+    if (!advance(UINT32_MAX)) return;  // Only a forged save has a task that waits for nothing.
+  }
+}
+
+void GameLoop::run_test(std::string_view function, std::chrono::nanoseconds time_limit) {
+  for (const Call& call : calls_of(kGameStart)) queue_.push_back(call);
+  queue_.push_back({modules_.back(), function});
+  if (!begin_frame_ && !has_frame_functions()) return run(std::nullopt, time_limit);
+  run(0, time_limit);
+  while (!queue_.empty()) run_frames(1);
+}
+
+void GameLoop::run_frames(std::uint32_t count) {
+  const std::vector<Call> repeated = calls_of(kRepeatedly);
+  std::vector<ScriptFunction<void()>> always;
+  for (const std::string_view name : kAlways) {
+    for (const Call& call : calls_of(name)) {
+      always.push_back(*engine_.find_function<void()>(call.module, name));
+    }
+  }
+  const bool has_work = begin_frame_ || !repeated.empty() || !always.empty();
+  for (; count > 0 && (has_work || !queue_.empty()); --count) {
+    if (begin_frame_) begin_frame_();
+    for (const ScriptFunction<void()>& function : always) {
+      check_time();
+      function().check();
+    }
+    if (queue_.empty()) {
+      queue_.assign(repeated.begin(), repeated.end());
+      work_off_queue();
+    } else {
+      advance(1);
+    }
+  }
+}
+
+bool GameLoop::advance(std::uint32_t frames) {
+  check_time();
+  bool was_any_due = false;
+  const auto on_progress = [&](TaskId task, const Result<Progress<std::int32_t>>& progress) {
+    was_any_due = true;
+    progress.check();
+    if (task == waiting_) note(*progress);  // Any other is a listener of a package's event.
+  };
+  scheduler_.advance(on_progress, frames);
+  work_off_queue();
+  return was_any_due;
+}
+
+// The next call gets what is left.
+void GameLoop::check_time() const {
+  if (time_limit_.count() == 0) return;
+  const std::chrono::nanoseconds rest = time_limit_ - (std::chrono::steady_clock::now() - began_);
+  if (rest.count() > 0) return engine_.set_time_limit(rest);
+  Diagnostic error{Severity::Error, "time-limit", "the script has run past its time limit"};
+  if (const std::vector<TaskInfo> tasks = engine_.tasks(); !tasks.empty()) {
+    error.stack = tasks.front().stack;
+    error.place = {error.stack.front().file, error.stack.front().line};
+  }
+  throw Error({std::move(error)});
+}
+
+void GameLoop::work_off_queue() {
+  while (!queue_.empty() && waiting_ == TaskId::None) {
+    check_time();
+    const auto [module, function] = queue_.front();
+    note(function == kMain ? *engine_.start(module, function)
+                           : Progress<std::int32_t>{*engine_.start<void>(module, function)});
+  }
+}
+
+void GameLoop::note(const Progress<std::int32_t>& progress) {
+  waiting_ = progress.task;
+  if (!progress.is_finished()) return;
+  if (queue_.front().function == kMain) result_of_main_ = progress.result;
+  queue_.pop_front();
+}
+
+}  // namespace ccs::tools

@@ -1,0 +1,185 @@
+#include "ags/project/build.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ags/project/build_plan.h"
+#include "ags/project/dialog_script.h"
+#include "ags/project/fingerprint.h"
+#include "ags/project/import_check.h"
+#include "ags/project/job_queue.h"
+#include "ags/project/project_diagnostic.h"
+#include "support/severity.h"
+
+namespace ccs::project {
+namespace {
+
+using Queue = JobQueue<Result<Script>>;
+
+bool contains(const auto& list, std::string_view id) {
+  return std::ranges::find(list, id) != list.end();
+}
+
+CompileOptions without_project_warnings(CompileOptions options) {
+  std::erase_if(options.disabled_warnings,
+                [](const std::string& id) { return contains(project_warning_ids(), id); });
+  return options;
+}
+
+Result<Script> compile(Compiler compiler, const Unit& unit, Dialect dialect) {
+  if (unit.room_header) {
+    Diagnostics diagnostics = compiler.add_header(*unit.room_header);
+    if (has_errors(diagnostics)) return diagnostics;
+  }
+  Result<Script> script = compiler.compile(unit.script.file);
+  if (script && unit.kind == UnitKind::GlobalScript && dialect == Dialect::Ags3) {
+    supply_dialog_request(*script);
+  }
+  return script;
+}
+
+class Build {
+ public:
+  Build(const Game& game, const BuildOptions& options, BuildHost& host)
+      : game_(game),
+        options_(options),
+        host_(host),
+        plan_(plan_build(game, options)),
+        scripts_(plan_.units.size()) {}
+
+  BuildSummary run() && {
+    report_own(game_.warnings);
+    find_stale_units();
+    compile_stale_units();
+    report_own(check_imports(plan_, scripts_));
+    if (summary_.failed > 0 && options_.plugin_headers.empty()) report_own(plugin_warnings());
+
+    for (const Unit& unit : plan_.units) {
+      summary_.objects.push_back(unit.object);
+      if (unit.kind == UnitKind::Module) summary_.modules.push_back(unit.object);
+    }
+    return std::move(summary_);
+  }
+
+ private:
+  void report(const Diagnostics& diagnostics) {
+    for (const Diagnostic& diagnostic : diagnostics) {
+      // The header's own error is enough, and the summary counts the scripts that it failed.
+      if (diagnostic.id != "header-failed") host_.report(diagnostic);
+    }
+    if (has_errors(diagnostics)) summary_.succeeded = false;
+  }
+
+  // Treats the build's own warnings as the compiler treats its own. False if any is an error.
+  bool report_own(Diagnostics diagnostics) {
+    const CompileOptions& options = options_.compile;
+    std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
+      return diagnostic.severity == Severity::Warning &&
+             contains(options.disabled_warnings, diagnostic.id);
+    });
+    if (options.warnings_are_errors) {
+      for (Diagnostic& diagnostic : diagnostics) diagnostic.severity = Severity::Error;
+    }
+    report(diagnostics);
+    return !has_errors(diagnostics);
+  }
+
+  // A unit that could not be read, or that sees a header that could not, fails here: compiling it
+  // would only give errors that follow from that one.
+  void find_stale_units() {
+    std::size_t sound_headers = plan_.headers.size();
+    for (std::size_t i = 0; i < plan_.headers.size(); ++i) {
+      if (!report_own(plan_.headers[i].problems)) sound_headers = std::min(sound_headers, i);
+    }
+    const auto prints = fingerprints(plan_, options_.compile, game_.code_page);
+    for (std::size_t i = 0; i < plan_.units.size(); ++i) {
+      const Unit& unit = plan_.units[i];
+      const bool is_sound = report_own(unit.script.problems);
+      const ObjectKey key{unit.object, prints[i]};
+      // Wrong lines of dialog were left out, and the rest is worth checking.
+      if (unit.header_count > sound_headers || (!is_sound && unit.kind != UnitKind::Dialogs)) {
+        ++summary_.failed;
+        continue;
+      }
+      if (is_sound) scripts_[i] = host_.find(key);
+      if (scripts_[i]) {
+        ++summary_.up_to_date;
+      } else {
+        stale_.push_back({i, key, is_sound});
+      }
+    }
+  }
+
+  // Compiles only the headers that the stale units see.
+  std::vector<Queue::Job> make_jobs() {
+    if (stale_.empty()) return {};
+    Compiler compiler(without_project_warnings(options_.compile));
+    report(compiler.add_api_header(plan_.headers.front().file));
+
+    std::vector<Queue::Job> jobs;
+    for (std::size_t seen = 1; const StaleUnit& stale : stale_) {
+      const Unit& unit = plan_.units[stale.index];
+      while (seen < unit.header_count) report(compiler.add_header(plan_.headers[seen++].file));
+      jobs.emplace_back([compiler, &unit, dialect = options_.compile.dialect] {
+        return compile(compiler, unit, dialect);
+      });
+    }
+    return jobs;
+  }
+
+  void compile_stale_units() {
+    Queue queue(make_jobs(),
+                options_.jobs > 0 ? options_.jobs : std::thread::hardware_concurrency());
+    for (std::size_t done = 0; const StaleUnit& stale : stale_) {
+      host_.progress(stale.key, done++, stale_.size());
+      Result<Script> script = queue.next_result();
+      Diagnostics diagnostics = script.diagnostics();
+      if (plan_.units[stale.index].kind == UnitKind::Dialogs) {
+        for (Diagnostic& diagnostic : diagnostics) quote_dialog_lines(game_, diagnostic);
+      }
+      report(diagnostics);
+      if (script && stale.is_sound) {
+        host_.keep(stale.key, *script);
+        scripts_[stale.index] = *std::move(script);
+        ++summary_.compiled;
+      } else {
+        ++summary_.failed;
+      }
+    }
+  }
+
+  Diagnostics plugin_warnings() const {
+    Diagnostics warnings;
+    for (const std::string& plugin : game_.plugins) {
+      warnings.push_back(diagnose(
+          Problem::MissingPluginHeader, {game_.path},
+          fmt::format("the game uses the plugin {}, whose names scripts know only if the build is "
+                      "given its header (--plugin-header)",
+                      plugin)));
+    }
+    return warnings;
+  }
+
+  struct StaleUnit {
+    std::size_t index;
+    ObjectKey key;
+    bool is_sound;  // If not, it is compiled only for its errors.
+  };
+
+  const Game& game_;
+  const BuildOptions& options_;
+  BuildHost& host_;
+  BuildPlan plan_;
+  std::vector<std::optional<Script>> scripts_;  // One for each unit.
+  std::vector<StaleUnit> stale_;
+  BuildSummary summary_;
+};
+
+}  // namespace
+
+BuildSummary build(const Game& game, const BuildOptions& options, BuildHost& host) {
+  return Build(game, options, host).run();
+}
+
+}  // namespace ccs::project

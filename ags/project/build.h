@@ -1,0 +1,13 @@
+// Carries out a plan. The headers are compiled once, one after another, and each script gets a copy
+// of the compiler as it stood after the last header that the script sees. The scripts are then
+// compiled in parallel. All talk with the host stays on the calling thread.
+#pragma once
+
+#include "ccscript/project.h"
+#include "ags/project/game.h"
+
+namespace ccs::project {
+
+BuildSummary build(const Game& game, const BuildOptions& options, BuildHost& host);
+
+}  // namespace ccs::project

@@ -1,0 +1,41 @@
+// All the text of a game, read or generated, and which headers each script sees. Making a plan is
+// the only part of a build that reads the project's files.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ccscript/project.h"
+#include "ags/project/game.h"
+
+namespace ccs::project {
+
+// Some text, and what was wrong in getting it. After an error the text may be empty.
+struct Input {
+  SourceFile file;
+  Diagnostics problems{};
+};
+
+enum class UnitKind { Module, GlobalScript, Dialogs, Room };
+
+// A script that becomes an object.
+struct Unit {
+  UnitKind kind;
+  std::string object;
+  Input script;
+  std::size_t header_count;  // It sees this many of the plan's headers, and then `room_header`.
+  std::optional<SourceFile> room_header{};
+};
+
+struct BuildPlan {
+  std::vector<Input> headers;  // The API header is the first.
+  // How many come before the modules' own. What those import, the author need not define.
+  std::size_t engine_header_count = 0;
+  std::vector<Unit> units;  // In the order of loading.
+};
+
+BuildPlan plan_build(const Game& game, const BuildOptions& options);
+
+}  // namespace ccs::project

@@ -1,0 +1,66 @@
+#include "ags/project/engine_names.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+#include "support/ascii.h"
+
+namespace ccs::project {
+namespace {
+
+// Words and single signs, without comments.
+std::vector<std::string_view> split_tokens(std::string_view text) {
+  std::vector<std::string_view> tokens;
+  while (!text.empty()) {
+    std::size_t length = 1;
+    if (text.starts_with("//")) {
+      length = text.find_first_of("\r\n");
+    } else if (text.starts_with("/*")) {
+      length = std::min(text.find("*/", 2), text.size()) + 2;
+    } else if (text[0] > ' ') {
+      while (length < text.size() && ascii::is_word(text[0]) && ascii::is_word(text[length])) {
+        ++length;
+      }
+      tokens.push_back(text.substr(0, length));
+    }
+    text.remove_prefix(std::min(length, text.size()));
+  }
+  return tokens;
+}
+
+std::string member(std::string_view type, std::string_view name) {
+  return type.empty() ? std::string(name) : fmt::format("{}::{}", type, name);
+}
+
+}  // namespace
+
+void EngineNames::add_header(std::string_view text) {
+  const std::vector<std::string_view> tokens = split_tokens(text);
+  const auto at = [&](std::size_t i) { return i < tokens.size() ? tokens[i] : std::string_view(); };
+
+  std::string_view type;  // The struct that the tokens are in.
+  bool in_parameters = false;
+  for (std::size_t i = 0; i < tokens.size(); ++i) {
+    const std::string_view token = tokens[i];
+    if (token == "struct" && at(i + 2) != ";") type = at(i + 1);
+    if (token == "}") type = {};
+    if (token == "(" || token == ")") in_parameters = token == "(";
+    if (in_parameters || !ascii::is_word(token[0])) continue;
+    const bool is_extender = at(i + 1) == "(" && (at(i + 2) == "this" || at(i + 2) == "static");
+    words_.insert(member(is_extender ? at(i + 3) : type, token));
+  }
+}
+
+bool EngineNames::has(std::string_view import) const {
+  if (import.starts_with("__Builtin_") || words_.contains(std::string(import))) return true;
+  for (const std::string_view accessor : {"::get_", "::set_", "::geti_", "::seti_"}) {
+    if (const std::size_t at = import.find(accessor); at != std::string_view::npos) {
+      return words_.contains(member(import.substr(0, at), import.substr(at + accessor.size())));
+    }
+  }
+  return false;
+}
+
+}  // namespace ccs::project

@@ -1,0 +1,65 @@
+#include "ags/project/fingerprint.h"
+
+#include <fmt/core.h>
+
+#include <functional>
+
+#include "support/os/paths.h"
+
+namespace ccs::project {
+namespace {
+
+class Fingerprint {
+ public:
+  template <typename... Parts>
+  void add(const Parts&... parts) {
+    (mix(std::hash<Parts>()(parts)), ...);
+  }
+
+  void add(const SourceFile& file) {
+    add(file_name(file.path), file.name, file.text);
+    for (const auto& [first_line, path, line] : file.origins) add(first_line, path, line);
+  }
+
+  void add(const CompileOptions& options) {
+    // Naming every member makes a new one a compile error here, until it is added below.
+    const auto& [dialect, macros, api_level, compat_level, version, left_to_right, old_strings,
+                 encode_text, standard_headers, export_all, line_numbers, strip, allow_open_comment,
+                 warnings_are_errors, disabled_warnings, resolve_include] = options;
+    add(dialect, api_level, compat_level, version, left_to_right, old_strings,
+        encode_text != nullptr, standard_headers, export_all, line_numbers, strip,
+        allow_open_comment, warnings_are_errors, resolve_include != nullptr, macros.size());
+    for (const Macro& macro : macros) add(macro.name, macro.text);
+    for (const std::string& id : disabled_warnings) add(id);
+  }
+
+  std::uint64_t value() const { return value_; }
+
+ private:
+  void mix(std::size_t hash) {
+    value_ = std::hash<std::string>()(fmt::format("{} {}", value_, hash));
+  }
+
+  std::uint64_t value_ = 0;
+};
+
+}  // namespace
+
+std::vector<std::uint64_t> fingerprints(const BuildPlan& plan, const CompileOptions& options,
+                                        std::string_view code_page) {
+  Fingerprint headers;
+  headers.add(options);
+  headers.add(code_page);
+
+  std::vector<std::uint64_t> result;
+  for (std::size_t seen = 0; const Unit& unit : plan.units) {
+    while (seen < unit.header_count) headers.add(plan.headers[seen++].file);
+    Fingerprint whole = headers;
+    if (unit.room_header) whole.add(*unit.room_header);
+    whole.add(unit.script.file);
+    result.push_back(whole.value());
+  }
+  return result;
+}
+
+}  // namespace ccs::project

@@ -1,0 +1,22 @@
+// The script that the Editor writes for a game behind the author's back. Each file has the name
+// that the Editor gives it, which shows in messages and in the types of AGS 4 objects.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "ags/project/game.h"
+
+namespace ccs::project {
+
+// Declares the cursors, fonts, characters, audio, inventory, dialogs, GUIs and views.
+SourceFile game_header(const Game& game, Dialect dialect);
+
+// Declares a room's own names. It comes after all other headers, so that rooms can share those.
+SourceFile room_header(std::int32_t room, std::span<const Entity> names, Dialect dialect);
+
+// Import and define the variables of the Editor's Global Variables pane.
+SourceFile variables_header(const Game& game);
+SourceFile variables_script(const Game& game);
+
+}  // namespace ccs::project

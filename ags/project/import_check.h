@@ -1,0 +1,15 @@
+// Finds the imports that would stop the game from starting, or a room from loading.
+#pragma once
+
+#include <span>
+
+#include "ccscript/script.h"
+#include "ags/project/build_plan.h"
+
+namespace ccs::project {
+
+// Warns once of each name that a script uses and that nothing defines. `scripts` has an entry for
+// each of the plan's units, which is empty for one that failed.
+Diagnostics check_imports(const BuildPlan& plan, std::span<const std::optional<Script>> scripts);
+
+}  // namespace ccs::project

@@ -1,0 +1,44 @@
+// The public face of project builds: Game.agf is read into a Game (game_reader.cpp), the Game and
+// its files become a BuildPlan (build_plan.cpp), and the plan is carried out (build.cpp).
+#include "ccscript/project.h"
+
+#include "ccscript/source_text.h"
+#include "ags/project/build.h"
+#include "ags/project/file_finder.h"
+#include "support/os/files.h"
+
+namespace ccs {
+
+struct Project::State {
+  project::Game game;
+};
+
+Result<Project> Project::load(const std::string& path, std::string_view encoding) {
+  if (!encoding.empty()) {
+    if (const Result<TextEncoder> known = text_encoder(encoding); !known) {
+      return known.diagnostics();
+    }
+  }
+  std::string file = path;
+  if (!list_folder(path).empty()) {
+    project::FileFinder finder(path.ends_with('/') ? path : path + '/');
+    file = finder.find("Game.agf").value_or(finder.folder() + "Game.agf");
+  }
+  const Result<std::string> bytes = read_file(file);
+  if (!bytes) return bytes.diagnostics();
+  Result<project::Game> game = project::read_game(file, *bytes, encoding);
+  if (!game) return game.diagnostics();
+  return Project(std::make_shared<const State>(State{*std::move(game)}));
+}
+
+const std::string& Project::path() const { return state_->game.path; }
+
+const std::string& Project::encoding() const { return state_->game.code_page; }
+
+const CompileOptions& Project::options() const { return state_->game.options; }
+
+BuildSummary Project::build(const BuildOptions& options, BuildHost& host) const {
+  return project::build(state_->game, options, host);
+}
+
+}  // namespace ccs

@@ -1,0 +1,139 @@
+// A .crm file is a format number and a list of blocks, each with an id and a length. The hotspots
+// come early in the main block and the objects' names have a block to themselves, so nothing else
+// needs to be understood.
+#include "ags/project/room_names.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "support/bytes.h"
+#include "ags/project/xml_file.h"
+#include "support/ascii.h"
+
+namespace ccs::project {
+namespace {
+
+// The formats that brought each change.
+constexpr std::uint16_t kOldestFormat = 17;
+constexpr std::uint16_t kHotspotNamesFormat = 24;
+constexpr std::uint16_t kLongDescriptionsFormat = 28;
+constexpr std::uint16_t kCountedTextFormat = 31;
+constexpr std::uint16_t kLongBlocksFormat = 32;
+constexpr std::uint16_t kLastSerialFormat = 40;
+// From AGS 3.6.3.6 on the format is the version, as in 36306.
+constexpr std::uint16_t kFirstVersionFormat = 36306;
+constexpr std::uint16_t kLastVersionFormat = 39999;
+
+enum class Block : std::uint8_t { Named = 0, Main = 1, ObjectNames = 9, End = 0xFF };
+
+constexpr std::size_t kBlockNameSize = 16;
+constexpr std::size_t kOldDescriptionSize = 30;
+constexpr std::size_t kOldNameSize = 20;
+
+class CrmReader {
+ public:
+  explicit CrmReader(std::uint16_t format) : format_(format) {}
+
+  // False if anything is cut short or makes no sense.
+  bool read_blocks(ByteReader& file) {
+    bool had_main = false;
+    for (;;) {
+      const auto id = static_cast<Block>(file.number<std::uint8_t>());
+      if (id == Block::End) return had_main;
+      if (id == Block::Named) file.take(kBlockNameSize);
+      const bool is_long = id == Block::Named || format_ >= kLongBlocksFormat;
+      ByteReader block(
+          file.take(is_long ? file.number<std::uint64_t>() : file.number<std::uint32_t>()));
+      if (id == Block::Main) read_hotspots(block);
+      if (id == Block::ObjectNames) read_names(block, block.number<std::uint8_t>(), "Object");
+      had_main = had_main || id == Block::Main;
+      if (file.overran() || block.overran() || has_bad_name_) return false;
+    }
+  }
+
+  std::vector<Entity> names() && { return std::move(names_); }
+
+ private:
+  void read_hotspots(ByteReader& block) {
+    if (format_ < kHotspotNamesFormat) return;
+    block.take(4);                                                 // Colour depth.
+    block.take(2 * std::uint64_t{block.number<std::uint16_t>()});  // Walk-behinds' baselines.
+    const auto count = block.number<std::uint32_t>();
+    block.take(4 * std::uint64_t{count});  // Walk-to points.
+    for (std::uint32_t i = 0; i < count && !block.overran(); ++i) skip_description(block);
+    read_names(block, count, "Hotspot");
+  }
+
+  void skip_description(ByteReader& block) const {
+    if (format_ >= kCountedTextFormat) {
+      block.text_after_length();
+    } else if (format_ >= kLongDescriptionsFormat) {
+      block.text_ended_by_nul();
+    } else {
+      block.take(kOldDescriptionSize);
+    }
+  }
+
+  void read_names(ByteReader& block, std::uint32_t count, const char* type) {
+    for (std::uint32_t i = 0; i < count && !block.overran(); ++i) {
+      std::string_view name =
+          format_ >= kCountedTextFormat ? block.text_after_length() : block.take(kOldNameSize);
+      name = name.substr(0, name.find('\0'));
+      has_bad_name_ = has_bad_name_ || !std::ranges::all_of(name, ascii::is_word);
+      if (!name.empty()) names_.push_back({type, std::string(name)});
+    }
+  }
+
+  std::uint16_t format_;
+  std::vector<Entity> names_;
+  bool has_bad_name_ = false;
+};
+
+struct XmlList {
+  const char* list;
+  const char* item;
+  const char* type;
+};
+
+constexpr std::array<XmlList, 5> kXmlLists = {{
+    {"Objects", "RoomObject", "Object"},
+    {"Hotspots", "RoomHotspot", "Hotspot"},
+    {"Regions", "RoomRegion", "Region"},
+    {"WalkableAreas", "RoomWalkableArea", "WalkableArea"},
+    {"WalkBehinds", "RoomWalkBehind", "Walkbehind"},
+}};
+
+}  // namespace
+
+Result<std::vector<Entity>> read_crm_names(const std::string& path, std::string_view bytes) {
+  ByteReader file(bytes);
+  const auto format = file.number<std::uint16_t>();
+  const bool is_known = (format >= kOldestFormat && format <= kLastSerialFormat) ||
+                        (format >= kFirstVersionFormat && format <= kLastVersionFormat);
+  if (!is_known && !file.overran()) {
+    return diagnose(Problem::DamagedRoom, {path},
+                    fmt::format("this is not an AGS 3 room: its format would be {}", format));
+  }
+  CrmReader reader(format);
+  if (!reader.read_blocks(file)) {
+    return diagnose(Problem::DamagedRoom, {path}, "the room is cut short or damaged");
+  }
+  return std::move(reader).names();
+}
+
+Result<std::vector<Entity>> read_xml_names(const std::string& path, std::string_view bytes) {
+  const Result<XmlFile> file = XmlFile::parse(path, bytes, "Room", Problem::DamagedRoom);
+  if (!file) return file.diagnostics();
+  std::vector<Entity> names;
+  for (const XmlList& list : kXmlLists) {
+    for (const pugi::xml_node item : items_of(file->root().child(list.list), list.item)) {
+      std::string name = script_name_of(item);
+      if (!name.empty()) names.push_back({list.type, std::move(name)});
+    }
+  }
+  return names;
+}
+
+}  // namespace ccs::project

@@ -1,0 +1,14 @@
+# Runs entries, and needs no compiler.
+ccs_add_library(modules events entries)
+target_link_libraries(ccscript_modules PUBLIC ccscript::runtime)
+
+# Finds entries in folders, and compiles them.
+ccs_add_library(script_tree entries/tree)
+target_link_libraries(ccscript_script_tree
+  PUBLIC ccscript::compiler ccscript::modules
+  PRIVATE ccscript::input)
+
+ccs_add_library(packages packages export)
+target_link_libraries(ccscript_packages
+  PUBLIC ccscript::modules ccscript::runtime
+  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -1,0 +1,52 @@
+// What script holds of this layer. An entry or a game object is named, not pointed to, and is
+// looked up at each use, so nothing here can dangle, and each is easily saved.
+#pragma once
+
+#include <string>
+
+#include "ccscript/game_objects.h"
+#include "runtime/binding/external_memory.h"
+#include "framework/events/archive.h"
+
+namespace ccs::modules {
+
+struct ScriptInfo {
+  std::string id;
+
+  std::string serialise() const { return ArchiveWriter().text(id).bytes; }
+};
+
+struct ScriptContext : ScriptInfo {
+  std::string address;
+
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): managers know the exact type.
+  std::string serialise() const { return ArchiveWriter().text(id).text(address).bytes; }
+};
+
+// As it was when script asked.
+struct ScriptDependency {
+  std::string id;
+  std::string versions;
+  std::string status;
+
+  std::string serialise() const {
+    return ArchiveWriter().text(id).text(versions).text(status).bytes;
+  }
+};
+
+struct ScriptMessage {
+  Message message;
+  Charge charge{};  // For its text.
+
+  std::string serialise() const { return ArchiveWriter().message(message).bytes; }
+};
+
+struct ScriptGameObject {
+  GameObjectId id;
+
+  std::string serialise() const {
+    return ArchiveWriter().number(static_cast<std::uint32_t>(id)).bytes;
+  }
+};
+
+}  // namespace ccs::modules

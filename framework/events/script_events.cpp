@@ -1,0 +1,289 @@
+#include "framework/events/script_events.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <memory>
+#include <set>
+
+#include "ccscript/saves.h"
+#include "runtime/engine/engine_access.h"
+#include "runtime/engine/engine_state.h"
+#include "framework/events/problems.h"
+#include "support/ascii.h"
+
+namespace ccs::modules {
+namespace {
+
+constexpr std::size_t kMostListeners = std::size_t{1} << 18;
+constexpr const char* kOwnerOfListeners = "<scripts>";
+
+// The entity of every event's struct. Each listener gets a copy of its own.
+struct ScriptEvent {
+  Event event;
+  Charge charge;  // For its text.
+
+  std::string serialise() const { return ArchiveWriter().event(event).bytes; }
+};
+
+// For static members.
+struct Events {};
+
+// A C++ class is known to the engine by an address. An event has none, so it gets these, which its
+// bindings keep for as long as they are bound.
+struct EventKeys {
+  std::string name;
+  char of_struct = 0;
+  char of_delegate = 0;
+};
+
+void check_names(const Event& prototype) {
+  std::set<std::string_view> taken = {"EventName", "Timestamp", "Fire",    "FireImmediate",
+                                      "Create",    "Listen",    "TypeName"};
+  const auto refuse = [&](std::string_view name, std::string_view reason) {
+    throw Error({error(kInvalidEvent, fmt::format("cannot declare the event '{}': '{}' {}",
+                                                  prototype.name, name, reason))});
+  };
+  const auto check = [&](std::string_view name) {
+    if (!ascii::is_identifier(name)) refuse(name, "is not a name that script can use");
+  };
+  check(prototype.name);
+  for (const Event::Field& field : prototype.fields) {
+    check(field.name);
+    if (!taken.insert(field.name).second) refuse(field.name, "is a member of it already");
+  }
+}
+
+}  // namespace
+
+ScriptEvents::ScriptEvents(Engine& engine, EventBus& bus, Services services)
+    : engine_(engine), bus_(bus), services_(std::move(services)) {}
+
+void ScriptEvents::bind_api() {
+  engine_.bind_type<ScriptEvent>("Event")
+      .attribute("EventName", [](const ScriptEvent& self) { return self.event.name; })
+      .attribute("Timestamp", [](const ScriptEvent& self) { return self.event.time; })
+      .method("Fire",
+              [this](ScriptEvent& self) {
+                return services_.succeeds(bus_.fire(self.event, Delivery::NextFrame));
+              })
+      .method("FireImmediate",
+              [this](ScriptEvent& self) { bus_.fire(self.event, Delivery::Immediate).check(); });
+
+  using AnyEventCallback = void(Ref<ScriptEvent>);
+  bind_delegate<AnyEventCallback>(engine_, "EventListener");
+  engine_.bind_type<Events>("Events")
+      .static_method("List", [this] { return bus_.event_names(); })
+      .static_method(
+          "Create(name)",
+          [this](std::string_view name) {
+            const Event* prototype = bus_.find_event(name);
+            return Ref<ScriptEvent>(prototype != nullptr ? new_object(*prototype) : nullptr);
+          })
+      .static_method("Listen(name, listener)",
+                     [this](std::string_view name, const Delegate<AnyEventCallback>& listener) {
+                       return listen(name, EventCallback(Object(listener)));
+                     })
+      .static_method("Unlisten(handle)", [this](std::int32_t handle) { return unlisten(handle); });
+}
+
+void ScriptEvents::bind_struct(const Event& prototype) {
+  check_names(prototype);
+  detail::Host& host = host_of(engine_);
+  const bool is_for_package = host.binding_owner != nullptr;
+  // The struct of an earlier event of this name may still be bound.
+  if (const auto old = structs_.find(prototype.name);
+      old != structs_.end() && old->second.bindings != nullptr) {
+    BindingOwner& bindings = *old->second.bindings;
+    if (!is_for_package && have_same_fields(old->second.prototype, prototype)) {
+      old->second.prototype = prototype;
+      return;
+    }
+    if (bindings.find_entities().empty() && bindings.vacate()) structs_.erase(old);
+  }
+  auto bindings = is_for_package ? nullptr : std::make_unique<BindingOwner>(host);
+  const BindingOwner::Recording recording(host,
+                                          is_for_package ? host.binding_owner : bindings.get());
+  const detail::TypeKey key = bind_members(prototype);
+  structs_.insert_or_assign(prototype.name, Struct{prototype, key, std::move(bindings)});
+  set_restorer(engine_, prototype.name,
+               {[this](std::string_view bytes) { return restore_object(bytes); }});
+}
+
+void ScriptEvents::unbind_unused_structs() {
+  std::erase_if(structs_, [&](const auto& item) {
+    const auto& [name, bound] = item;
+    if (bus_.find_event(name) != nullptr) return false;
+    if (bound.bindings != nullptr && !bound.bindings->vacate()) return false;
+    // The name of a package's struct may be another type's by now.
+    if (bound.bindings != nullptr || host_of(engine_).declarations.find_type(name) == nullptr) {
+      set_restorer(engine_, name, {});
+    }
+    return true;
+  });
+}
+
+detail::TypeKey ScriptEvents::bind_members(const Event& prototype) {
+  using detail::Kind;
+  detail::Host& host = host_of(engine_);
+  const auto keys = std::make_shared<EventKeys>(EventKeys{prototype.name});
+  const detail::ScriptType pointer{Kind::Entity, &keys->of_struct};
+  try {
+    detail::bind_type(host, pointer.key, keys->name,
+                      detail::Base{detail::kTypeKey<ScriptEvent>, [](void* self) { return self; }});
+  } catch (const std::invalid_argument& refusal) {
+    throw Error({error(kNameTaken, refusal.what())});
+  }
+  for (std::size_t i = 0; i < prototype.fields.size(); ++i) {
+    bind_field(pointer.key, i, prototype.fields[i]);
+  }
+
+  detail::Binding create = detail::make_binding(
+      host, [this, keys] { return new_object(structs_.at(keys->name).prototype); });
+  create.signature.result = pointer;
+  detail::bind_function(host, pointer.key, "Create", std::move(create));
+
+  detail::bind_delegate(engine_, &keys->of_delegate, keys->name + "Listener",
+                        {{Kind::Void}, {pointer}});
+  detail::Binding add_listener = detail::make_binding(host, [this, keys](EventCallback listener) {
+    return listen(keys->name, std::move(listener));
+  });
+  add_listener.signature.parameters.front().key = &keys->of_delegate;
+  detail::bind_function(host, pointer.key, "Listen(listener)", std::move(add_listener));
+  return pointer.key;
+}
+
+void ScriptEvents::bind_field(detail::TypeKey type, std::size_t index, const Event::Field& field) {
+  detail::Host& host = host_of(engine_);
+  const auto bind = [&]<typename T>(const T& /*initial*/) {
+    const auto get = [index](const ScriptEvent& self) {
+      return std::get<T>(self.event.fields.at(index).value);
+    };
+    const auto set = [this, index](ScriptEvent& self, T value) {
+      std::get<T>(self.event.fields.at(index).value) = std::move(value);
+      self.charge = charge_for(engine_, text_size(self.event));
+    };
+    detail::Binding setter = detail::make_binding<ScriptEvent>(host, set);
+    // An event is never a copy, and a mark would make its header differ from the manifests of
+    // packages that are already built.
+    setter.is_mutating = false;
+    detail::bind_attribute(host, type, field.name, detail::make_binding<ScriptEvent>(host, get),
+                           std::move(setter));
+  };
+  std::visit(bind, field.value);
+}
+
+Object ScriptEvents::new_object(Event event) const {
+  const detail::TypeKey type = structs_.at(event.name).key;
+  Charge charge = charge_for(engine_, text_size(event));
+  auto entity = std::make_unique<ScriptEvent>(ScriptEvent{std::move(event), std::move(charge)});
+  Object object(
+      detail::manage(host_of(engine_), entity.get(), type, detail::Owner<ScriptEvent>::instance()));
+  static_cast<void>(entity.release());
+  return object;
+}
+
+Object ScriptEvents::restore_object(std::string_view bytes) {
+  Object object;
+  static_cast<void>(catching([&] {
+    const Event saved = ArchiveReader(bytes).event();
+    object = new_object(*bus_.conform(saved, EventBus::Misfits::Drop));
+    const Result<Event> whole = bus_.conform(saved, EventBus::Misfits::Refuse);
+    if (!whole) misfits_.insert(whole.diagnostics().front().message);
+  }));
+  return object;
+}
+
+std::int32_t ScriptEvents::listen(std::string_view event, EventCallback callback) {
+  if (!callback) throw Error({error(kInvalidEvent, "the listener is null")});
+  if (listeners_.size() >= kMostListeners ||
+      last_handle_ == std::numeric_limits<std::int32_t>::max()) {
+    throw Error({error(kHostLimit, fmt::format("scripts can have {} listeners", kMostListeners))});
+  }
+  attach(last_handle_ + 1, {std::string(event), std::move(callback)});
+  return ++last_handle_;
+}
+
+void ScriptEvents::attach(std::int32_t handle, Listener listener) {
+  const auto on_event = [this, callback = listener.callback](const Event& event) {
+    if (services_.may_call(callback)) services_.call(callback, new_object(event));
+  };
+  listener.id = *bus_.listen_by_name(listener.event, on_event, kOwnerOfListeners);
+  listener.object = listener.callback.object().anchor().get();
+  handles_by_object_.emplace(listener.object, handle);
+  listeners_.emplace(handle, std::move(listener));
+}
+
+bool ScriptEvents::unlisten(std::int32_t handle) {
+  const auto listener = listeners_.extract(handle);
+  if (listener) handles_by_object_.erase({listener.mapped().object, handle});
+  return listener && bus_.remove(listener.mapped().id);
+}
+
+void ScriptEvents::remove_if(const std::function<bool(const EventCallback&)>& is_removed) {
+  std::erase_if(listeners_, [&](const auto& item) {
+    if (!is_removed(item.second.callback)) return false;
+    bus_.remove(item.second.id);
+    handles_by_object_.erase({item.second.object, item.first});
+    return true;
+  });
+}
+
+bool ScriptEvents::is_saved(const Listener& listener) const {
+  return !is_stale_delegate(listener.callback) && bus_.find_event(listener.event) != nullptr;
+}
+
+std::vector<std::string> ScriptEvents::list_stale_listeners() const {
+  std::vector<std::string> events;
+  for (const auto& [handle, listener] : listeners_) {
+    if (!is_saved(listener)) events.push_back(listener.event);
+  }
+  return events;
+}
+
+void ScriptEvents::restart_handles() {
+  if (listeners_.empty()) last_handle_ = 0;
+}
+
+void ScriptEvents::remove_methods_of(const Object& object) {
+  const detail::Anchor* anchor = object.anchor().get();
+  while (true) {
+    const auto next = handles_by_object_.lower_bound({anchor, INT32_MIN});
+    if (next == handles_by_object_.end() || next->first != anchor) return;
+    unlisten(next->second);
+  }
+}
+
+void ScriptEvents::write(ArchiveWriter& archive) const {
+  archive.number(static_cast<std::uint32_t>(last_handle_));
+  archive.number(static_cast<std::size_t>(
+      std::ranges::count_if(listeners_, [&](const auto& item) { return is_saved(item.second); })));
+  for (const auto& [handle, listener] : listeners_) {
+    if (!is_saved(listener)) continue;
+    archive.number(static_cast<std::uint32_t>(handle))
+        .text(listener.event)
+        .object(listener.callback);
+  }
+}
+
+ScriptEvents::Saved ScriptEvents::read(ArchiveReader& archive) {
+  const std::uint64_t last_handle = archive.number(std::numeric_limits<std::int32_t>::max());
+  const auto listeners = archive.list([&] {
+    return std::pair{static_cast<std::int32_t>(archive.number(last_handle)),
+                     Listener{archive.text(), EventCallback(archive.object())}};
+  });
+  return {static_cast<std::int32_t>(last_handle), {listeners.begin(), listeners.end()}};
+}
+
+void ScriptEvents::adopt(Saved saved) {
+  remove_if([](const EventCallback&) { return true; });
+  last_handle_ = saved.last_handle;
+  for (auto& [handle, listener] : saved.listeners) {
+    if (listener.callback && bus_.find_event(listener.event) != nullptr) {
+      attach(handle, std::move(listener));
+    }
+  }
+}
+
+}  // namespace ccs::modules

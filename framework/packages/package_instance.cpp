@@ -1,0 +1,263 @@
+#include "framework/packages/package_instance.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <stdexcept>
+
+#include "ccscript/saves.h"
+#include "runtime/engine/engine_state.h"
+#include "framework/entries/runner.h"
+#include "framework/packages/problem.h"
+#include "support/wording.h"
+
+namespace ccs::packages {
+namespace {
+
+constexpr const char* kException = "host-exception";
+
+Diagnostic unexplained_failure() { return {.id = kException, .message = "it gave no reason"}; }
+
+}  // namespace
+
+class Activation::ForeignManager final : public detail::Manager {
+ public:
+  ForeignManager(Activation& package, const CcsManager& table)
+      : package_(package), table_(table), type_name_(detail::from_c(table.type_name)) {}
+
+  std::string_view type_name() const override { return type_name_; }
+  bool can_wait() const override { return table_.can_wait != 0; }
+
+  void dispose_entity(void* entity) override {
+    const CcsManager table = table_;
+    package_.managers_.erase(place);
+    if (table.dispose != nullptr) table.dispose(table.context, entity);
+  }
+
+  std::string serialise_entity(const void* entity) const override {
+    if (table_.serialise == nullptr) return {};
+    std::pair call(&table_, entity);
+    const auto run = [](CcsEngine* engine, void* context, CcsValues) {
+      const auto [table, own] = *static_cast<decltype(call)*>(context);
+      return table->serialise(engine, table->context, own);
+    };
+    return Hook{&package_, {run, &call}}({}).text;
+  }
+
+  std::list<ForeignManager>::iterator place;
+  std::shared_ptr<detail::Anchor> anchor;
+
+ private:
+  Activation& package_;
+  CcsManager table_;
+  std::string type_name_;
+};
+
+Hook::Answer Hook::operator()(const std::vector<CcsValue>& arguments) const {
+  Answer answer;
+  Answer* const outer = std::exchange(package->answer_, &answer);
+  ++package->surroundings_.running_hooks;
+  const CcsStatus status = hook.call(package, hook.context, detail::to_c(arguments));
+  --package->surroundings_.running_hooks;
+  package->answer_ = outer;
+  if (status != CcsOk) package->raise();
+  return answer;
+}
+
+Activation::Activation(Surroundings& surroundings, const CcsPackage& package, Role role,
+                       std::vector<const BindingOwner*> dependencies)
+    : CcsEngine{&kApi, nullptr, &detail::Host::of(surroundings.engine)},
+      surroundings_(surroundings),
+      package_(package),
+      role_(role),
+      bindings_(engine_host()),
+      dependencies_(std::move(dependencies)),
+      error_(unexplained_failure()) {}
+
+// Each step may run the package's code, and so make more of what the later ones clear away.
+Activation::~Activation() {
+  ++surroundings_.running_hooks;
+  withdraw_hooks();
+  destroy_objects();
+  if (has_started_ && package_.unload != nullptr) package_.unload(this);
+  destroy_objects();
+  while (!kept_.empty()) {
+    const Kept last = kept_.back();
+    kept_.pop_back();
+    last.release(last.data);
+  }
+  while (!references_.empty()) references_.extract(references_.begin());
+  --surroundings_.running_hooks;
+}
+
+std::string Activation::register_types() {
+  has_started_ = true;
+  run_stage(package_.register_types, "register");
+  try {
+    return bindings_.script_header();
+  } catch (const std::invalid_argument&) {
+    throw problem_with(
+        package_.name, kLoadFailed,
+        "its bindings have a class that was given to neither bind_type nor use_type");
+  }
+}
+
+void Activation::load() {
+  if (package_.load != nullptr) run_stage(package_.load, "load");
+}
+
+void Activation::run_stage(CcsStatus (*stage)(CcsEngine*), std::string_view verb) {
+  const BindingOwner::Recording recording(engine_host(), &bindings_);
+  is_registering_ = true;
+  ++surroundings_.running_hooks;
+  const CcsStatus status = stage(this);
+  --surroundings_.running_hooks;
+  is_registering_ = false;
+  if (status == CcsOk) return;
+  throw problem_with(
+      package_.name, kLoadFailed,
+      fmt::format("{} failed to {}: {}", role_ == Role::Companion ? "its companion" : "it", verb,
+                  error_.message));
+}
+
+std::vector<std::string> Activation::list_obstacles() {
+  std::vector<std::string> obstacles = bindings_.list_users();
+  std::map<std::pair<std::string_view, std::string>, std::size_t> counts;
+  for (const Object& object : find_objects()) ++counts[{"object", object.type_name()}];
+  if (const modules::Runner* scripts = surroundings_.script_host.get()) {
+    for (const GameObjectId id : scripts->objects.list()) {
+      const std::string& type = scripts->objects.find(id)->type;
+      if (std::ranges::count(factories_, type) != 0) ++counts[{"game object", type}];
+    }
+  }
+  for (const auto& [kind, count] : counts) {
+    obstacles.push_back(fmt::format("{} of type {} {} alive", count_of(count, kind.first),
+                                    kind.second, count == 1 ? "is" : "are"));
+  }
+  return obstacles;
+}
+
+// Those of its types, and those of any type that its code would have to dispose of.
+std::vector<Object> Activation::find_objects() {
+  std::vector<Object> objects;
+  std::set<const detail::Anchor*> seen;
+  const auto add = [&](const std::shared_ptr<detail::Anchor>& anchor) {
+    if (anchor->host != nullptr && seen.insert(anchor.get()).second) objects.emplace_back(anchor);
+  };
+  for (const ForeignManager& manager : managers_) add(manager.anchor);
+  for (const auto& anchor : bindings_.find_entities()) add(anchor);
+  return objects;
+}
+
+void Activation::destroy_objects() {
+  // A disposal may make another entity, and a fixed one cannot be destroyed.
+  for (bool has_destroyed = true; std::exchange(has_destroyed, false);) {
+    for (const Object& object : find_objects()) {
+      object.destroy();
+      has_destroyed = has_destroyed || !object;
+    }
+  }
+}
+
+void Activation::withdraw_hooks() {
+  if (engine_host().is_ending) return;
+  if (needs_script_host_ && surroundings_.script_host != nullptr) {
+    surroundings_.script_host->remove_owner(owner());
+  }
+  const auto is_own = [&](const auto& entry) { return entry.second.package == this; };
+  for (const auto& entry : surroundings_.restorers) {
+    if (is_own(entry)) set_restorer(surroundings_.engine, entry.first, {});
+  }
+  for (Hooks* hooks :
+       {&surroundings_.restorers, &surroundings_.asset_loaders, &surroundings_.inspectors}) {
+    std::erase_if(*hooks, is_own);
+  }
+}
+
+std::string Activation::owner() const { return fmt::format("package '{}'", package_.name); }
+
+modules::Runner& Activation::script_host() {
+  needs_script_host_ = role_ != Role::Companion;
+  if (surroundings_.script_host == nullptr) {
+    throw std::runtime_error("events, factories and systems need a ScriptHost, and there is none");
+  }
+  if (is_registering_ && needs_script_host_) surroundings_.script_host->note_package(owner());
+  return *surroundings_.script_host;
+}
+
+void Activation::require_registering(bool suits_companion) const {
+  if (!is_registering_) throw std::logic_error("a package can register only while it is loading");
+  if (role_ == Role::Companion && !suits_companion) {
+    throw std::logic_error("a companion can register only inspectors");
+  }
+}
+
+void Activation::use_type(detail::TypeKey key, std::string_view name) {
+  const TypeDeclaration* type = engine_host().declarations.find_type(name);
+  if (type == nullptr && role_ == Role::Trial) {
+    const BindingOwner::Recording as_the_hosts(engine_host(), nullptr);
+    return detail::bind_type(engine_host(), key, name, std::nullopt);
+  }
+  const bool is_in_reach =
+      type != nullptr && (type->owner == nullptr || type->owner == &bindings_ ||
+                          std::ranges::count(dependencies_, type->owner) != 0);
+  if (!is_in_reach) {
+    throw std::invalid_argument(
+        fmt::format("it uses the type '{}', which neither the host nor a dependency has", name));
+  }
+  bindings_.add_alias(key, *type);
+}
+
+void Activation::add_hook(Hooks& hooks, const std::string& key, CcsHook hook,
+                          std::string_view what) {
+  const auto [entry, is_new] = hooks.emplace(key, Hook{this, hook});
+  if (is_new) return;
+  throw std::invalid_argument(
+      fmt::format("{} has the {} for '{}' already", entry->second.package->owner(), what, key));
+}
+
+void Activation::fail(std::string_view id, std::string_view message) noexcept {
+  try {
+    error_ = {.id = std::string(id.empty() ? kException : id), .message = std::string(message)};
+  } catch (const std::bad_alloc&) {
+    error_.message.clear();
+  }
+}
+
+void Activation::raise() { throw Error({std::exchange(error_, unexplained_failure())}); }
+
+void Activation::give(const CcsValue& value) {
+  if (answer_ == nullptr) throw std::logic_error("no hook is waiting for an answer");
+  if (value.kind == CcsKindText) {
+    answer_->text += detail::from_c(value.text);
+  } else {
+    answer_->objects.push_back(detail::object_in(this, value));
+  }
+}
+
+detail::Word Activation::manage(void* entity, detail::TypeKey type, const CcsManager& manager) {
+  // It joins the list, where it stays in place, only once an object has it.
+  std::list<ForeignManager> fresh;
+  ForeignManager& foreign = fresh.emplace_back(*this, manager);
+  foreign.place = fresh.begin();
+  foreign.anchor = detail::manage(engine_host(), entity, type, foreign);
+  if (foreign.anchor->manager == &foreign) managers_.splice(managers_.end(), fresh);
+  return foreign.anchor->object;
+}
+
+Reference* Activation::watch(std::shared_ptr<detail::Anchor> anchor) {
+  if (anchor == nullptr) return nullptr;
+  const detail::Anchor* key = anchor.get();
+  Reference& reference =
+      references_.try_emplace(key, Reference{{this}, std::move(anchor)}).first->second;
+  ++reference.watchers;
+  return &reference;
+}
+
+void Activation::forget(Reference& reference) {
+  // The node outlives the change to the map, since letting go may lead back here.
+  if (--reference.watchers == 0) references_.extract(reference.anchor.get());
+}
+
+}  // namespace ccs::packages

@@ -1,0 +1,17 @@
+#include "runtime/binding/external_memory.h"
+
+#include "vm/memory/heap.h"
+
+namespace ccs {
+
+Charge::~Charge() {
+  if (bytes_ != 0) heap_->refund(bytes_);
+}
+
+void Charge::set(std::size_t bytes) {
+  if (bytes > bytes_) heap_->charge(bytes - bytes_);
+  if (bytes < bytes_) heap_->refund(bytes_ - bytes);
+  bytes_ = bytes;
+}
+
+}  // namespace ccs

@@ -1,0 +1,14 @@
+// Checks a script against the bindings that it imports, beyond what the linker can see. The script
+// may have been compiled with a header that was written by hand, or for an older host.
+#pragma once
+
+#include "ccscript/diagnostic.h"
+#include "ccscript/script.h"
+#include "runtime/engine/engine_state.h"
+
+namespace ccs::detail {
+
+// Adds an error for each disagreement. The script need not have been verified.
+void check_imports(const Host& host, const Script& script, Diagnostics& errors);
+
+}  // namespace ccs::detail

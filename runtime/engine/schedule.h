@@ -1,0 +1,69 @@
+// When each waiting task is to be resumed, in frames. The engine owns this, so that saves include
+// it. A Scheduler is the host's way to use it.
+//
+// An engine may have several Schedulers, as beside a ScriptHost. A task counts the frames of only
+// one: that which has planned it, or else the newest.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "vm/machine/task.h"
+
+namespace ccs {
+
+class Schedule {
+ public:
+  struct Wait {
+    TaskId task;
+    std::uint32_t frames_left;
+  };
+
+  enum class Driver : std::uint64_t { Newest };
+
+  explicit Schedule(TaskTable& tasks) : tasks_(tasks) {}
+
+  Driver add_driver();
+  // Says whether it was the last.
+  bool remove_driver(Driver driver);
+
+  // Replaces the task's earlier plan. The task is due in the next frame at the earliest.
+  void add(TaskId task, std::uint32_t frames, Driver driver = Driver::Newest);
+  // The same for one of waits(), which may be due already.
+  void put_back(Wait wait, Driver driver = Driver::Newest);
+
+  void advance(std::uint32_t frames, Driver driver);
+  std::optional<TaskId> take_one_that_is_due();
+
+  // In the order in which the tasks fall due.
+  std::vector<Wait> waits() const;
+
+  // Gives the tasks for which no frames pass just now, in order of their ids. May be empty.
+  std::function<std::vector<TaskId>()> list_halted;
+  // The task that a Scheduler is resuming.
+  TaskId resumed = TaskId::None;
+
+ private:
+  // An entry counts only while its task still has the same plan, so none has to be searched for.
+  struct Entry {
+    Task::Plan plan;
+    TaskId task;
+    Driver driver;
+
+    auto operator<=>(const Entry&) const = default;
+  };
+
+  bool is_current(const Entry& entry) const;
+  std::uint32_t frames_until(const Task::Plan& plan) const;
+
+  TaskTable& tasks_;
+  std::vector<Entry> heap_;
+  std::vector<Driver> drivers_;  // Oldest first.
+  std::uint64_t drivers_made_ = 0;
+  std::uint64_t frame_ = 0;
+  std::uint64_t plans_made_ = 0;
+};
+
+}  // namespace ccs

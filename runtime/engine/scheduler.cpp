@@ -1,0 +1,111 @@
+#include "ccscript/scheduler.h"
+
+#include <fmt/core.h>
+
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "ccscript/engine.h"
+#include "runtime/binding/binding_owner.h"
+#include "runtime/engine/engine_state.h"
+#include "runtime/binding/faults.h"
+#include "runtime/engine/tasks.h"
+#include "runtime/engine/time_allowance.h"
+#include "support/ascii.h"
+#include "support/ids.h"
+
+namespace ccs {
+namespace {
+
+// Takes a number and the character that must follow it.
+template <typename Number>
+std::optional<Number> take_number(std::string_view& text, char separator) {
+  const std::size_t end = text.find(separator);
+  if (end == std::string_view::npos) return std::nullopt;
+  return ascii::parse_number<Number>(std::exchange(text, text.substr(end + 1)).substr(0, end));
+}
+
+void bind_wait(detail::Host& host) {
+  auto owner = std::make_shared<BindingOwner>(host);
+  const BindingOwner::Recording recording(host, owner.get());
+  detail::Binding wait =
+      detail::make_binding(host, [&schedule = host.schedule](Caller& caller, std::int32_t frames) {
+        if (frames < 0) {
+          throw Error({{Severity::Error, std::string(id_of(FaultKind::InvalidArgument)),
+                        fmt::format("Wait({}) would never end", frames)}});
+        }
+        if (frames > 0) schedule.add(caller.suspend(), static_cast<std::uint32_t>(frames));
+      });
+  wait.is_default = true;
+  detail::bind_function(host, nullptr, "Wait(frames)", std::move(wait));
+  host.wait_binding = std::move(owner);
+}
+
+}  // namespace
+
+struct Scheduler::Registration {
+  explicit Registration(detail::Host& host)
+      : link(host.link_of(nullptr)), schedule(host.schedule), driver(schedule.add_driver()) {}
+  Registration(const Registration&) = delete;
+  Registration& operator=(const Registration&) = delete;
+
+  ~Registration() {
+    detail::Host* host = link->host;
+    if (host == nullptr || host->is_ending || !schedule.remove_driver(driver)) return;
+    if (!host->wait_binding->is_imported()) host->wait_binding.reset();
+  }
+
+  std::shared_ptr<const detail::Link> link;  // The engine may end first.
+  Schedule& schedule;
+  Schedule::Driver driver;
+};
+
+Scheduler::Scheduler(Engine& engine) : engine_(&engine) {
+  detail::Host& host = detail::Host::of(engine);
+  if (host.wait_binding == nullptr) bind_wait(host);
+  registration_ = std::make_shared<Registration>(host);
+}
+
+void Scheduler::resume_after(TaskId task, std::uint32_t frames) {
+  registration_->schedule.add(task, frames, registration_->driver);
+}
+
+void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
+  Schedule& schedule = registration_->schedule;
+  schedule.advance(frames, registration_->driver);
+  const TimeAllowance allowance(*engine_);
+  while (const std::optional<TaskId> task = schedule.take_one_that_is_due()) {
+    schedule.resumed = *task;
+    const Result<Progress<std::int32_t>> progress = resume_any(*engine_, *task);
+    schedule.resumed = TaskId::None;
+    if (progress && progress->is_preempted) resume_after(*task, 1);
+    listener(*task, progress);
+    if (allowance.is_spent()) return;
+  }
+}
+
+std::string Scheduler::serialise() const {
+  std::string text;
+  for (const auto& [task, frames_left] : registration_->schedule.waits()) {
+    text += fmt::format("{}:{};", number_of(task), frames_left);
+  }
+  return text;
+}
+
+Result<void> Scheduler::unserialise(std::string_view text) {
+  std::vector<std::pair<TaskId, std::uint32_t>> waits;
+  while (!text.empty()) {
+    const auto task = take_number<std::uint64_t>(text, ':');
+    const auto frames = take_number<std::uint32_t>(text, ';');
+    if (!task || !frames) {
+      return Diagnostics{
+          host_error(HostError::InvalidSchedule, "the text is not the state of a scheduler")};
+    }
+    waits.emplace_back(TaskId{*task}, *frames);
+  }
+  for (const auto& [task, frames] : waits) resume_after(task, frames);
+  return {};
+}
+
+}  // namespace ccs

@@ -1,0 +1,164 @@
+#include "support/os/files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <random>
+
+#include "support/ascii.h"
+#include "support/os/file_primitives.h"
+#include "support/os/paths.h"
+#include "support/os/process.h"
+
+namespace ccs {
+namespace {
+
+using primitives::error_from_errno;
+using primitives::Opening;
+using primitives::PathKind;
+
+#define CCS_DIAGNOSTIC(name, id) constexpr const char* k##name = id;
+#include "support/diagnostics.def"
+#undef CCS_DIAGNOSTIC
+
+// Far above any script or room, and stops a stream that never ends from taking all the memory.
+constexpr std::size_t kLargestFile = std::size_t{1} << 30;
+
+// A draft is the temporary file that is renamed once it is whole, as in ".ccs-01234abc.tmp".
+constexpr std::string_view kDraftPrefix = ".ccs-";
+constexpr std::size_t kDraftDigits = 8;
+constexpr std::string_view kDraftSuffix = ".tmp";
+
+Diagnostic cannot_read(const std::string& path, std::error_code cause) {
+  return {.id = kUnreadableFile,
+          .message = "cannot read the file: " + cause.message(),
+          .place = {.file = path}};
+}
+
+// The error of a change to a file or folder, if there was one.
+std::optional<Diagnostic> cannot(std::string_view change, const std::string& path,
+                                 std::error_code cause) {
+  if (!cause) return std::nullopt;
+  return Diagnostic{.id = kUnwritableFile,
+                    .message = fmt::format("cannot {}: {}", change, cause.message()),
+                    .place = {.file = path}};
+}
+
+Diagnostic cannot_write_output() {
+  return {.id = kUnwritableFile,
+          .message = "cannot write to standard output: " + error_from_errno().message()};
+}
+
+// A full disk often shows only when the file is closed.
+std::error_code write_and_close(primitives::File file, std::string_view bytes,
+                                Durability durability) {
+  const bool written =
+      write_to_stream(file.get(), bytes) &&
+      (durability == Durability::Cached || primitives::flush_to_disk(file.get())) &&
+      std::fclose(file.release()) == 0;
+  return written ? std::error_code() : error_from_errno();
+}
+
+bool is_draft_name(std::string_view name) {
+  const auto is_hex_digit = [](char c) { return ascii::is_digit(c) || (c >= 'a' && c <= 'f'); };
+  return name.size() == kDraftPrefix.size() + kDraftDigits + kDraftSuffix.size() &&
+         name.starts_with(kDraftPrefix) && name.ends_with(kDraftSuffix) &&
+         std::ranges::all_of(name.substr(kDraftPrefix.size(), kDraftDigits), is_hex_digit);
+}
+
+// Empty, or ending in a separator. A backslash can be part of a name on POSIX.
+std::string folder_prefix(const std::string& path) {
+  return path.substr(0, path.find_last_of(kIsWindows ? "/\\:" : "/") + 1);
+}
+
+void remove_abandoned_drafts(const std::string& folder) {
+  for (const std::string& name : list_folder(folder + '.')) {
+    if (is_draft_name(name)) primitives::remove_if_abandoned(folder + name);
+  }
+}
+
+std::error_code write_beside_and_rename(const std::string& target, std::string_view bytes,
+                                        Durability durability) {
+  while (true) {
+    const std::string draft = fmt::format("{}{}{:0{}x}{}", folder_prefix(target), kDraftPrefix,
+                                          std::random_device()(), kDraftDigits, kDraftSuffix);
+    std::error_code error;
+    primitives::File file = primitives::open(draft, Opening::CreateNew, error);
+    if (!file) return error;
+    const primitives::File held = primitives::hold(file.get(), error);
+    if (error == std::errc::no_such_file_or_directory) continue;
+
+    if (!error) error = write_and_close(std::move(file), bytes, durability);
+    if (!error) error = primitives::rename_over(draft, target);
+    if (error) primitives::remove(draft);
+    return error;
+  }
+}
+
+std::error_code write_in_place(const std::string& path, std::string_view bytes) {
+  std::error_code error;
+  primitives::File file = primitives::open(path, Opening::Overwrite, error);
+  return file ? write_and_close(std::move(file), bytes, Durability::Cached) : error;
+}
+
+}  // namespace
+
+Result<std::string> read_file(const std::string& path) {
+  std::error_code error;
+  const primitives::File file = primitives::open(path, Opening::Read, error);
+  if (!file) return cannot_read(path, error);
+  std::string bytes;
+  std::array<char, 16384> chunk{};
+  while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
+    if (bytes.size() + size > kLargestFile) {
+      return cannot_read(path, std::make_error_code(std::errc::file_too_large));
+    }
+    bytes.append(chunk.data(), size);
+  }
+  if (std::ferror(file.get()) != 0) return cannot_read(path, error_from_errno());
+  return bytes;
+}
+
+std::optional<Diagnostic> replace_file(const std::string& path, std::string_view bytes,
+                                       Durability durability) {
+  constexpr std::string_view kWrite = "write the file";
+  const PathKind kind = primitives::kind_of(path);
+  if (kind != PathKind::Missing && kind != PathKind::Regular) {
+    return cannot(kWrite, path, write_in_place(path, bytes));
+  }
+  const std::string target = canonical_path(path);
+  const std::string folder = folder_prefix(target);
+  // This comes first, as the drafts may be what fills the disk.
+  if (durability == Durability::OnDisk) remove_abandoned_drafts(folder);
+  const std::error_code error = write_beside_and_rename(target, bytes, durability);
+  if (error || durability == Durability::Cached) return cannot(kWrite, path, error);
+  return cannot("flush the new file's folder to the disk", path,
+                primitives::flush_folder(folder + '.'));
+}
+
+std::optional<Diagnostic> make_folders(const std::string& path) {
+  return cannot("make the folder", path, primitives::make_folders(path));
+}
+
+std::optional<Diagnostic> remove_file(const std::string& path) {
+  return cannot("remove the file", path, primitives::remove(path));
+}
+
+bool is_regular_file(const std::string& path) {
+  return primitives::kind_of(path) == PathKind::Regular;
+}
+
+bool is_folder(const std::string& path) { return primitives::kind_of(path) == PathKind::Folder; }
+
+std::optional<Diagnostic> write_standard_output(std::string_view bytes) {
+  if (write_to_stream(stdout, bytes)) return std::nullopt;
+  return cannot_write_output();
+}
+
+std::optional<Diagnostic> flush_standard_output() {
+  if (std::fflush(stdout) == 0) return std::nullopt;
+  return cannot_write_output();
+}
+
+}  // namespace ccs

@@ -1,0 +1,16 @@
+// Pages that are never touched take no memory, but they do count towards the system's commit limit.
+#include <new>
+
+#include "support/os/win32.h"
+#include "support/os/virtual_memory.h"
+
+namespace ccs {
+
+VirtualMemory::VirtualMemory(std::size_t size)
+    : start_(VirtualAlloc(nullptr, size, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE)), size_(size) {
+  if (start_ == nullptr) throw std::bad_alloc();
+}
+
+VirtualMemory::~VirtualMemory() { VirtualFree(start_, 0, MEM_RELEASE); }
+
+}  // namespace ccs

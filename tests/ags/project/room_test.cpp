@@ -1,0 +1,94 @@
+#include <gmock/gmock.h>
+
+#include <cstdio>
+
+#include "ags/project/room_names.h"
+#include "tests/ags/project/binary_files.h"
+#include "tests/ags/project/test_project.h"
+
+namespace ccs::test {
+namespace {
+
+using project::Entity;
+using project::read_crm_names;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(RoomFile, GivesItsNamesInEveryFormat) {
+  for (const int format : {25, 28, 29, 31, 32, 33, 36306}) {
+    const std::string bytes =
+        room_file(static_cast<std::uint16_t>(format), {"", "oKey"}, {"hDoor", ""});
+    EXPECT_THAT(*read_crm_names("r", bytes),
+                ElementsAre(Entity{"Hotspot", "hDoor"}, Entity{"Object", "oKey"}))
+        << format;
+  }
+}
+
+TEST(RoomFile, IsRefusedWhereverItIsCutShort) {
+  const std::string whole = room_file(33, {"oKey"}, {"hDoor"});
+  for (std::size_t size = 0; size < whole.size(); ++size) {
+    EXPECT_THAT(summarise(read_crm_names("r", whole.substr(0, size)).diagnostics()),
+                ElementsAre("r:0 [damaged-room]"));
+  }
+}
+
+TEST(RoomFile, NeverGivesANameThatIsNotOne) {
+  const std::string whole = room_file(33, {"oKey"}, {"hDoor"});
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    std::string bytes = whole;
+    bytes[i] = '\xFF';
+    const auto names = read_crm_names("r", bytes);
+    if (!names) continue;
+    for (const Entity& entity : *names) {
+      EXPECT_THAT(entity.name, testing::AnyOf("oKey", "hDoor")) << i;
+    }
+  }
+  EXPECT_FALSE(read_crm_names("r", room_file(33, {"a; int b"}, {})));
+}
+
+TEST(RoomFile, OfAgs4NamesAreasToo) {
+  const std::string room = xml(
+      "Room", xml("Hotspots", xml("RoomHotspot", xml("Name", "old") + xml("ScriptName", "hNew"))) +
+                  xml("Regions", "<RoomRegion/>") +
+                  xml("WalkBehinds", xml("RoomWalkBehind", xml("ScriptName", "wbTree"))));
+  EXPECT_THAT(*project::read_xml_names("data.xml", room),
+              ElementsAre(Entity{"Hotspot", "hNew"}, Entity{"Walkbehind", "wbTree"}));
+  EXPECT_THAT(summarise(project::read_xml_names("data.xml", "<Room>\n<Obj").diagnostics()),
+              ElementsAre("data.xml:2 [damaged-room]"));
+}
+
+TEST(Room, SeesItsOwnNamesAndNoOthers) {
+  for (const Dialect dialect : {Dialect::Ags3, Dialect::Ags4}) {
+    TestProject project(dialect);
+    project.add_room(1, "int f() { return oKey.X + hDoor.id; }", {"oKey"}, {"hDoor"});
+    project.add_room(2, "\nint f() { return oKey.X; }");
+    project.build();
+    EXPECT_THAT(project.compiled(), ElementsAre("room1.o"));
+    EXPECT_THAT(project.messages(), ElementsAre(HasSubstr("room2.asc:2")));
+  }
+}
+
+TEST(Room, AModulesMacroHidesItsName) {
+  TestProject project;
+  project.add_module("Doors", "#define hDoor 7", "");
+  project.add_room(1, "int f() { return hDoor; }", {}, {"hDoor"});
+  EXPECT_TRUE(project.build().succeeded);
+}
+
+TEST(Room, CompilesWithoutNamesIfItsFileIsAbsentButNotIfItIsDamaged) {
+  TestProject project;
+  for (int room = 1; room <= 3; ++room) project.add_room(room, "int f() { return 1; }");
+  std::remove(project.folder().path("room1.crm").c_str());
+  project.folder().write("room2.crm", kLfsPointer);
+  project.folder().write("room3.crm", "GIF89a");
+
+  EXPECT_EQ(project.build().failed, 1);
+  EXPECT_THAT(project.compiled(), ElementsAre("room1.o", "room2.o"));
+  EXPECT_THAT(project.messages(),
+              ElementsAre("room1.crm:0 [missing-room]", "room2.crm:0 [missing-room]",
+                          "room3.crm:0 [damaged-room]"));
+  EXPECT_THAT(project.diagnostics()[1].message, HasSubstr("git lfs pull"));
+}
+
+}  // namespace
+}  // namespace ccs::test

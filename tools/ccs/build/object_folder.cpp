@@ -1,0 +1,104 @@
+#include "tools/ccs/build/object_folder.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <sstream>
+
+#include "ccscript/object_file.h"
+#include "support/os/files.h"
+#include "support/os/paths.h"
+#include "tools/cli/console.h"
+
+namespace ccs::tools {
+namespace {
+
+// A line for each object: two hashes and its name.
+constexpr const char* kRecordName = ".ccs-build";
+constexpr const char* kModuleListName = "ScriptModules.lst";
+
+std::string hash_of(std::string_view bytes) {
+  return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
+}
+
+void require(const std::optional<Diagnostic>& error) {
+  if (error) throw Failure{ExitStatus::BadInput, {*error}};
+}
+
+}  // namespace
+
+ObjectFolder::ObjectFolder(std::string path, std::string compiler)
+    : path_(std::move(path)), compiler_(std::move(compiler)) {
+  require(make_folders(path_));
+  if (!path_.ends_with('/')) path_ += '/';
+
+  const Result<std::string> record = read_file(path_ + kRecordName);
+  std::istringstream lines(record ? *record : "");
+  Entry entry;
+  for (std::string name;
+       std::getline((lines >> entry.made_from >> entry.contents).ignore(), name);) {
+    if (name == file_name(name) && extension_of(name) == ".o") record_[name] = entry;
+  }
+}
+
+std::optional<Script> ObjectFolder::find(const ObjectKey& key) const {
+  const auto entry = record_.find(key.name);
+  if (entry == record_.end() || entry->second.made_from != made_from(key)) return std::nullopt;
+  const std::optional<std::string> bytes = read_unchanged(key.name, entry->second);
+  if (!bytes) return std::nullopt;
+  Result<Script> script = read_object(*bytes, key.name);
+  return script ? std::optional(*std::move(script)) : std::nullopt;
+}
+
+void ObjectFolder::keep(const ObjectKey& key, const Script& script) {
+  const std::string bytes = write_object(script);
+  write(key.name, bytes);
+  record_[key.name] = {made_from(key), hash_of(bytes)};
+}
+
+void ObjectFolder::finish(const BuildSummary& summary) {
+  std::string modules;
+  for (const std::string& name : summary.modules) modules += name + '\n';
+  write(kModuleListName, modules);
+
+  const std::set<std::string> current(summary.objects.begin(), summary.objects.end());
+  // Where letter case does not count, a script's old name may lead to its new object.
+  const auto is_current_file = [&](const std::string& name) {
+    return std::ranges::any_of(current, [&](const std::string& other) {
+      return is_same_file(path_ + name, path_ + other);
+    });
+  };
+  std::string record;
+  for (const auto& [name, entry] : record_) {
+    if (current.contains(name)) {
+      record += fmt::format("{} {} {}\n", entry.made_from, entry.contents, name);
+    } else if (read_unchanged(name, entry) && !is_current_file(name)) {
+      require(remove_file(path_ + name));
+    }
+  }
+  write(kRecordName, record);
+}
+
+std::string ObjectFolder::made_from(const ObjectKey& key) const {
+  return hash_of(fmt::format("{} {}", compiler_, key.fingerprint));
+}
+
+std::optional<std::string> ObjectFolder::read_unchanged(const std::string& name,
+                                                        const Entry& entry) const {
+  Result<std::string> bytes = read_file(path_ + name);
+  if (!bytes || hash_of(*bytes) != entry.contents) return std::nullopt;
+  return *std::move(bytes);
+}
+
+// A file that would not change keeps its date, for the sake of whatever is built from it.
+void ObjectFolder::write(const std::string& name, const std::string& bytes) const {
+  const std::string path = path_ + name;
+  if (is_regular_file(path)) {
+    if (const Result<std::string> old = read_file(path); old && *old == bytes) return;
+  }
+  require(replace_file(path, bytes));
+}
+
+}  // namespace ccs::tools

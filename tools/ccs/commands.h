@@ -1,0 +1,20 @@
+// The commands of `ccs`, each defined in a file of its own. ccs_main.cpp lists them.
+#pragma once
+
+#include "tools/cli/command.h"
+
+namespace ccs::tools {
+
+extern const CommandInfo kRunCommand;
+extern const CommandInfo kTestCommand;
+extern const CommandInfo kHostCommand;
+extern const CommandInfo kCompileCommand;
+extern const CommandInfo kBuildCommand;
+extern const CommandInfo kLinkCommand;
+extern const CommandInfo kDisasmCommand;
+extern const CommandInfo kInspectCommand;
+extern const CommandInfo kReplCommand;
+extern const CommandInfo kPackagesCommand;
+extern const CommandInfo kExportCommand;
+
+}  // namespace ccs::tools

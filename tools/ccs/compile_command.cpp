@@ -1,0 +1,48 @@
+// ccs compile: one script to one object file.
+#include "support/os/paths.h"
+#include "tools/ccs/commands.h"
+#include "tools/cli/compiling/compile_job.h"
+#include "tools/cli/running/package_flags.h"
+
+namespace ccs::tools {
+namespace {
+
+class CompileCommand : public Command {
+ public:
+  void declare(const Options& options) override {
+    options.operand("FILE", job_.script, "A script (.asc) or a module (.scm)");
+    options.list("-H,--header", "FILE", job_.headers, "A header that comes before the script");
+    options.text("-o,--output", "FILE", job_.output, "Where to write; - is standard output");
+    options.flag("-E", job_.preprocess_only, "Only preprocess, by default to standard output");
+    options.text("--depfile", "FILE", job_.depfile, "Also write a Make rule of the files read");
+    flags_.declare(options);
+    package_flags_.declare(options);
+  }
+
+  ExitStatus run(Console& console) override {
+    if (!job_.preprocess_only && extension_of(job_.script) == ".ash") {
+      throw bad_call("a header has no object of its own; give it with -H before a script");
+    }
+    if (job_.output.empty()) {
+      job_.output = job_.preprocess_only ? "-" : with_extension(job_.script, ".o");
+    }
+    Loader loader(console, flags_);
+    loader.add_packages(package_flags_.headers(console));
+    job_.run(loader, console);
+    return ExitStatus::Success;
+  }
+
+ private:
+  CompileJob job_;
+  CompilerFlags flags_;
+  PackageFlags package_flags_;
+};
+
+}  // namespace
+
+const CommandInfo kCompileCommand = {
+    "compile", "Compile one script to an object file", make_command<CompileCommand>,
+    "NAME.asc is compiled to NAME.o beside it, after NAME.ash if there is one. If anything fails,\n"
+    "the previous output stays as it was."};
+
+}  // namespace ccs::tools

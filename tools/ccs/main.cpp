@@ -1,0 +1,13 @@
+#include <array>
+
+#include "tools/ccs/commands.h"
+
+int main(int argc, char** argv) {
+  using namespace ccs::tools;
+  const std::array commands = {
+      kRunCommand,     kTestCommand,     kHostCommand,   kReplCommand,
+      kCompileCommand, kBuildCommand,    kLinkCommand,   kDisasmCommand,
+      kInspectCommand, kPackagesCommand, kExportCommand,
+  };
+  return run_program("ccs", "Compiles, links and runs AGS Script.", commands, argc, argv);
+}

@@ -1,0 +1,117 @@
+// ccs run: links scripts and objects, and calls their entry points.
+#include "ccscript/engine.h"
+#include "tools/ccs/commands.h"
+#include "tools/cli/running/engine_flags.h"
+#include "ags/frame/game_loop.h"
+#include "tools/cli/running/interrupt_on_signal.h"
+#include "tools/cli/compiling/loader.h"
+#include "tools/cli/running/locals_on_error.h"
+#include "tools/cli/running/package_flags.h"
+#include "tools/cli/running/package_session.h"
+#include "tools/cli/profile/profile_flags.h"
+#include "tools/cli/saving/save_flags.h"
+
+namespace ccs::tools {
+namespace {
+
+// The system keeps only the lowest byte, and 256 failed checks must not look like none.
+ExitStatus exit_status(std::int32_t result_of_main) {
+  constexpr std::int32_t kLowestByte = 0xFF;
+  const bool looks_like_success = result_of_main != 0 && (result_of_main & kLowestByte) == 0;
+  return static_cast<ExitStatus>(looks_like_success ? kLowestByte : result_of_main);
+}
+
+class RunCommand : public Command {
+ public:
+  void declare(const Options& options) override {
+    options.operands("FILE", files_, kFilesHelp);
+    options.number("--frames", frames_,
+                   "Run this many frames, with repeatedly_execute and its kin");
+    options.flag("-g", shows_locals_, kLocalsHelp);
+    profile_.declare(options);
+    saves_.declare(options);
+    engine_flags_.declare_lazy_imports(options);
+    engine_flags_.declare(options);
+    flags_.declare(options);
+    package_flags_.declare(options);
+  }
+
+  ExitStatus run(Console& console) override {
+    saves_.reserve_output(console);
+    console.reserve_output_for(profile_.path());
+    const EngineOptions options = engine_flags_.engine_options(console);
+    auto [scripts, inputs] = load(console, options);
+    saves_.check(inputs);
+    Engine engine(options);
+    std::optional<PackageSession> packages;
+    if (package_flags_.names_any()) packages.emplace(engine, console, package_flags_.to_load());
+    ScriptHost* const package_host = packages ? packages->own_host() : nullptr;
+    GameLoop loop(engine);
+    if (packages && packages->has_frames()) loop.begin_frames_with([&] { packages->frame(); });
+    console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
+    if (shows_locals_) locals_.attach_to(engine);
+    saves_.check_output(profile_.path());
+    profile_.begin(engine, inputs);
+    const InterruptOnSignal interrupt(engine, {.takes_sigterm = saves_.saves()});
+    if (saves_.restores()) {
+      saves_.restore(engine, loop, package_host, console,
+                     flags_.applied_to({}).warnings_are_errors);
+    } else {
+      queue_start(loop, console);
+    }
+    try {
+      loop.run(frames_, engine_flags_.time_limit());
+    } catch (const Error& error) {
+      console.report(error.diagnostics());
+      saves_.report_not_saved("a call was cut short", console);
+      profile_.report(console);
+      return ExitStatus::ScriptError;
+    }
+    saves_.save(engine, loop, package_host);
+    profile_.report(console);
+    return exit_status(loop.result_of_main().value_or(0));
+  }
+
+ private:
+  struct Loaded {
+    std::vector<Script> scripts;
+    std::vector<std::string> files_read;
+  };
+
+  // The compiler and the sources are gone before the scripts run, which can then use their memory.
+  Loaded load(Console& console, const EngineOptions& options) const {
+    Loader loader(console, flags_);
+    if (options.lazy_imports) loader.offer_game_arrays();
+    loader.add_packages(package_flags_.headers(console));
+    return {loader.load(files_), loader.files_read()};
+  }
+
+  void queue_start(GameLoop& loop, Console& console) const {
+    if (loop.queue_start() || (frames_ && loop.has_frame_functions())) return;
+    Diagnostic warning{Severity::Warning, kNothingToRun,
+                       "nothing was run: no script has a function 'game_start' or 'main'"};
+    if (loop.has_frame_functions()) warning.notes.push_back({"frames run only with --frames N"});
+    console.report(warning);
+  }
+
+  std::vector<std::string> files_;
+  std::optional<std::uint32_t> frames_;
+  bool shows_locals_ = false;
+  LocalsOnError locals_;
+  ProfileFlags profile_;
+  SaveFlags saves_;
+  EngineFlags engine_flags_;
+  CompilerFlags flags_;
+  PackageFlags package_flags_;
+};
+
+}  // namespace
+
+const CommandInfo kRunCommand = {
+    "run", "Run scripts and objects", make_command<RunCommand>,
+    "Calls game_start in each file, in order, and then main if there is one. Display prints a "
+    "line.\n"
+    "The exit status is what main returns, or 1 for a compile error, 2 for a bad call, an\n"
+    "unreadable file or a link error, and 3 for a script error."};
+
+}  // namespace ccs::tools

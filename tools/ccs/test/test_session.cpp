@@ -1,0 +1,85 @@
+#include "tools/ccs/test/test_session.h"
+
+#include <algorithm>
+
+#include "support/severity.h"
+#include "tools/ccs/test/discovery.h"
+
+namespace ccs::tools {
+namespace {
+
+bool has_error(const Diagnostics& diagnostics, std::string_view id) {
+  return std::ranges::count(diagnostics, id, &Diagnostic::id) != 0;
+}
+
+// To the last error, if the file misses a name.
+void add_advice(Diagnostics& diagnostics, bool has_lazy_imports) {
+  if (!has_error(diagnostics, "undeclared-name") && !has_error(diagnostics, "unresolved-import"))
+    return;
+  std::vector<Note>& notes = diagnostics.back().notes;
+  notes.push_back({"a module from another folder goes on the command line, before the tests"});
+  if (has_lazy_imports) return;
+  notes.push_back({"one that uses the game engine needs --api-header and --lazy-imports"});
+}
+
+}  // namespace
+
+void TestSession::check_modules(ModuleFolder& folder) {
+  for (const Diagnostics& errors : folder.take_syntax_errors()) {
+    runner_.console.report(errors);
+    add({find_error(errors)->place.file, "", errors});
+  }
+}
+
+void TestSession::run_file(const std::string& path, ModuleFolder& folder) {
+  if (was_interrupted_) return;
+  const Result<std::vector<Script>> program = folder.program_for(path);
+  if (!program) return fail_file({path, "", program.diagnostics()}, folder);
+  // Tests that are hidden must not pass for tests that have passed.
+  for (Diagnostic warning : program.diagnostics()) {
+    if (warning.id != "text-after-nul" || warning.place.file != path) continue;
+    warning.severity = Severity::Error;
+    return fail_file({path, "", {std::move(warning)}}, folder);
+  }
+  runner_.console.report(program.diagnostics());
+
+  const std::vector<std::string> names = tests_in(program->back());
+  if (names.empty()) {
+    runner_.console.report(
+        Diagnostic{Severity::Warning, kNoTests, "no function's name begins with 'test_'", {path}});
+  }
+  const std::string title_start = path + ": ";
+  for (const std::string& name : names) {
+    if (was_interrupted_ || !is_wanted(title_start + name)) continue;
+    TestResult result = runner_.run(*program, name);
+    if (result.name.empty()) return fail_file(std::move(result), folder);
+    if (has_error(result.errors, "missing-import")) {
+      runner_.console.report(folder.take_errors());
+      result.errors.back().notes.push_back({"the test file can define a stand-in for it"});
+    }
+    was_interrupted_ = has_error(result.errors, "interrupted");
+    add(result);
+  }
+}
+
+bool TestSession::is_wanted(const std::string& title) const {
+  return filters_.empty() || std::ranges::any_of(filters_, [&](const std::string& filter) {
+           return title.find(filter) != std::string::npos;
+         });
+}
+
+// A module that does not compile is the likely cause.
+void TestSession::fail_file(TestResult result, ModuleFolder& folder) {
+  const Diagnostics causes = folder.take_errors();
+  result.errors.insert(result.errors.begin(), causes.begin(), causes.end());
+  add_advice(result.errors, runner_.options.lazy_imports);
+  runner_.console.report(result.errors);
+  add(result);
+}
+
+void TestSession::add(const TestResult& result) {
+  ++(result.errors.empty() ? passed_ : failed_);
+  report_.add(result);
+}
+
+}  // namespace ccs::tools

@@ -1,0 +1,39 @@
+// Runs the test files of one command, and passes each result on to the report.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "tools/ccs/test/module_folder.h"
+#include "tools/ccs/test/test_runner.h"
+
+namespace ccs::tools {
+
+class TestSession {
+ public:
+  // The report must outlive this.
+  TestSession(TestRunner runner, TestReport& report, std::vector<std::string> filters)
+      : runner_(std::move(runner)), report_(report), filters_(std::move(filters)) {}
+
+  // Before the folder's tests: each module with a syntax error is a failure.
+  void check_modules(ModuleFolder& folder);
+  void run_file(const std::string& path, ModuleFolder& folder);
+
+  std::size_t passed() const { return passed_; }
+  std::size_t failed() const { return failed_; }
+
+ private:
+  bool is_wanted(const std::string& title) const;
+  void fail_file(TestResult result, ModuleFolder& folder);
+  void add(const TestResult& result);
+
+  TestRunner runner_;
+  TestReport& report_;
+  std::vector<std::string> filters_;
+  std::size_t passed_ = 0;
+  std::size_t failed_ = 0;
+  bool was_interrupted_ = false;
+};
+
+}  // namespace ccs::tools

@@ -1,0 +1,117 @@
+#include "tools/cli/compiling/compiler_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "ags/version.h"
+#include "support/ascii.h"
+#include "support/os/files.h"
+#include "support/nearest_name.h"
+
+namespace ccs::tools {
+namespace {
+
+constexpr const char* kHeading = "Compiling";
+
+Macro parse_macro(const std::string& definition) {
+  const std::size_t equals = definition.find('=');
+  Macro macro{definition.substr(0, equals)};
+  if (equals != std::string::npos) macro.text = definition.substr(equals + 1);
+
+  if (!ascii::is_identifier(macro.name)) {
+    throw bad_call(fmt::format("-D takes NAME or NAME=TEXT, and '{}' is not a name", macro.name));
+  }
+  return macro;
+}
+
+// "Highest" is what AGS calls the newest level.
+std::string parse_level(const std::string& level, Dialect dialect) {
+  const std::span<const std::string_view> levels = api_levels(dialect);
+  if (level == "Highest") return std::string(levels.back());
+  if (std::ranges::find(levels, level) != levels.end()) return level;
+  throw bad_call(fmt::format("AGS {} has no API level '{}'; its levels are {}",
+                             static_cast<int>(dialect), level, list_api_levels(dialect)));
+}
+
+void apply_warning(const std::string& setting, const std::vector<std::string_view>& ids,
+                   CompileOptions& options) {
+  constexpr std::string_view kNo = "no-";
+  if (setting == "error" || setting == "no-error") {
+    options.warnings_are_errors = setting == "error";
+    return;
+  }
+  if (!setting.starts_with(kNo)) {
+    throw bad_call(fmt::format(
+        "there is no option '-W{}'; all warnings are on, and -W takes 'error' or 'no-ID'",
+        setting));
+  }
+  const std::string id = setting.substr(kNo.size());
+  if (std::ranges::find(ids, id) == ids.end()) {
+    NearestName nearest(id);
+    for (const std::string_view known : ids) nearest.consider(known);
+    throw bad_call(fmt::format("the compiler has no warning '{}'{}", id, nearest.as_question()));
+  }
+  options.disabled_warnings.push_back(id);
+}
+
+}  // namespace
+
+std::string list_api_levels(Dialect dialect) {
+  std::string list;
+  for (const std::string_view level : api_levels(dialect)) list += fmt::format("{}, ", level);
+  return list + "Highest";
+}
+
+void CompilerFlags::declare(const Options& options) {
+  declare_for_project(options);
+  const Options compiling = options.under(kHeading);
+  compiling.flag("--right-to-left", right_to_left, "AGS 3: group equal operators from the right");
+  compiling.flag("--old-strings", old_strings, "Allow variables of the old type 'string'");
+}
+
+void CompilerFlags::declare_for_project(const Options& options) {
+  const Options compiling = options.under(kHeading);
+  compiling.choice("--ags", {"3", "4"}, dialect, "The language and objects of AGS 3.6 or 4.0");
+  compiling.list("-D", "NAME[=TEXT]", macros, "Define a macro, as 1 if there is no text");
+  compiling.text("--api-header", "FILE", api_header, "The engine's header, such as agsdefns.sh");
+  compiling.text("--api-level", "LEVEL", api_level, "Hide API newer than this, such as v350");
+  compiling.text("--compat-level", "LEVEL", compat_level, "Keep old API back to this level");
+  compiling.text("--encoding", "NAME", encoding, kEncodingHelp);
+  compiling.list("-W", "error|no-ID", warnings, "Make warnings errors, or turn one off");
+  compiling.flag("--strip", strip, "Leave type and debug data out of objects");
+}
+
+std::optional<Dialect> CompilerFlags::dialect_of_api_header() const {
+  if (!is_regular_file(api_header)) return std::nullopt;
+  const Result<std::string> text = read_file(api_header);
+  const std::optional<int> ags = text ? ags_of_api_header(*text) : std::nullopt;
+  return ags ? std::optional(static_cast<Dialect>(*ags)) : std::nullopt;
+}
+
+CompileOptions CompilerFlags::applied_to(CompileOptions base,
+                                         std::span<const std::string_view> more_warnings) const {
+  if (!dialect.empty()) base.dialect = dialect == "3" ? Dialect::Ags3 : Dialect::Ags4;
+  for (const std::string& definition : macros) base.macros.push_back(parse_macro(definition));
+  if (!api_header.empty()) base.standard_headers = false;
+  if (!api_level.empty()) base.api_level = parse_level(api_level, base.dialect);
+  if (!compat_level.empty()) base.compat_level = parse_level(compat_level, base.dialect);
+  std::vector<std::string_view> ids(warning_ids().begin(), warning_ids().end());
+  ids.insert(ids.end(), more_warnings.begin(), more_warnings.end());
+  for (const std::string& setting : warnings) apply_warning(setting, ids, base);
+  if (!base.version.empty()) {
+    // The compiler would report a wrong one with every script.
+    const Result<Script> probe =
+        Compiler({.version = base.version, .standard_headers = false}).compile({});
+    if (!probe) throw bad_call(probe.diagnostics().front().message);
+  }
+  if (strip) base.strip = true;
+  if (old_strings) base.old_strings = true;
+  if (right_to_left) {
+    if (base.dialect != Dialect::Ags3) throw bad_call("--right-to-left needs --ags 3");
+    base.left_to_right = false;
+  }
+  return base;
+}
+
+}  // namespace ccs::tools

@@ -1,0 +1,76 @@
+// Turns the files named on a command line into Scripts. A header applies to every script after it,
+// and a script brings the header of the same name beside it.
+//
+// A file that cannot be read ends the command at once. After a compile error the other files are
+// still checked, so that one run reports everything.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "ccscript/compiler.h"
+#include "ccscript/package_search.h"
+#include "tools/cli/compiling/compiler_flags.h"
+#include "tools/cli/console.h"
+
+namespace ccs::tools {
+
+// What --help says of the files that load() takes.
+inline constexpr const char* kFilesHelp =
+    "Scripts (.asc), headers (.ash), modules (.scm) and objects (.o)";
+
+class Loader {
+ public:
+  enum class OwnHeader { Add, Ignore };
+
+  // `base` holds the settings that the flags say nothing about.
+  Loader(Console& console, const CompilerFlags& flags, CompileOptions base = {});
+
+  // One Script for each script, module and object, in order.
+  std::vector<Script> load(const std::vector<std::string>& paths);
+
+  // Does nothing for a header that was added before.
+  void add_header(const std::string& path);
+  // The Editor declares `character[]` and its like for each game, so no engine's header has them.
+  // This declares them with a length that fits any game, for as long as nothing else does.
+  void offer_game_arrays();
+  // Adds the script headers from their manifests.
+  void add_packages(const std::vector<PackageInfo>& packages);
+
+  // Compiles a script or a module to the bytes of an object, or only preprocesses it.
+  std::string compile(const std::string& path, OwnHeader own_header);
+  std::string preprocess(const std::string& path, OwnHeader own_header);
+
+  // With the headers so far.
+  Compiler& compiler();
+
+  const std::vector<std::string>& files_read() const { return files_read_; }
+
+  // The text of a section of the script that was loaded from `path`: as it was compiled or, for an
+  // object, from the file of that name beside it. Empty if there is none.
+  std::string find_source(const std::string& path, std::string_view section) const;
+
+ private:
+  std::string read(const std::string& path);
+  SourceFile decode(const std::string& path, std::string_view bytes);
+  SourceFile open_script(const std::string& path, std::string_view bytes, OwnHeader own_header);
+  void add_header_beside(const std::string& script);
+  void note(const Diagnostics& diagnostics);
+  template <typename T>
+  T finish(Result<T> result);
+
+  Console& console_;
+  CompileOptions options_;
+  std::string api_header_;
+  std::string encoding_;
+  std::optional<Compiler> compiler_;  // Made when first needed: objects alone need none.
+  std::set<std::string> headers_;     // Canonical paths.
+  std::vector<std::string> files_read_;
+  std::map<std::string, std::string, std::less<>> texts_;  // By file name.
+  bool has_errors_ = false;
+};
+
+}  // namespace ccs::tools

@@ -1,0 +1,66 @@
+#include "tools/cli/diagnostic_json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace ccs::tools {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+void add_place(Json& json, const Place& place) {
+  json["file"] = place.file;
+  json["line"] = place.line;
+  json["column"] = place.column;
+  json["length"] = place.length;
+}
+
+// A file name or a script's own message need not be UTF-8.
+std::string as_line(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+std::string to_json(const Diagnostic& diagnostic) {
+  Json json;
+  json["severity"] = diagnostic.severity == Severity::Error ? "error" : "warning";
+  json["id"] = diagnostic.id;
+  json["message"] = diagnostic.message;
+  add_place(json, diagnostic.place);
+
+  json["notes"] = Json::array();
+  for (const Note& note : diagnostic.notes) {
+    Json& entry = json["notes"].emplace_back();
+    entry["message"] = note.message;
+    add_place(entry, note.place);
+  }
+
+  json["stack"] = Json::array();
+  for (const StackFrame& frame : diagnostic.stack) {
+    Json& entry = json["stack"].emplace_back();
+    entry["function"] = frame.function;
+    entry["file"] = frame.file;
+    entry["line"] = frame.line;
+    entry["omitted_callers"] = frame.omitted_callers;
+    for (const auto& [name, type, value] : frame.variables) {
+      entry["variables"].push_back({{"name", name}, {"type", type}, {"value", value}});
+    }
+  }
+  return as_line(json);
+}
+
+std::string to_json(LogLevel level, std::string_view message) {
+  Json json;
+  json["severity"] = "log";
+  json["level"] = static_cast<int>(level);
+  json["message"] = message;
+  return as_line(json);
+}
+
+std::string to_json(std::initializer_list<std::pair<const char*, std::string_view>> fields) {
+  Json json;
+  for (const auto& [name, text] : fields) json[name] = text;
+  return as_line(json);
+}
+
+}  // namespace ccs::tools

@@ -1,0 +1,35 @@
+#include "tools/cli/profile/profile_flags.h"
+
+#include <fmt/core.h>
+
+#include "support/os/paths.h"
+#include "tools/cli/profile/formats.h"
+
+namespace ccs::tools {
+
+void ProfileFlags::declare(const Options& options) {
+  options.flag("--profile", prints_tables_,
+               "Print time and calls by function and line, and allocations by type");
+  options.text("--profile-out", "FILE", path_,
+               "Write a flame graph if FILE ends in .svg, or else folded stacks");
+}
+
+void ProfileFlags::begin(Engine& engine, const std::vector<std::string>& inputs) {
+  refuse_to_overwrite(inputs, path_);
+  if (prints_tables_ || !path_.empty()) attach(engine, profiler_).check();
+}
+
+void ProfileFlags::report(Console& console) const {
+  const Profile& profile = profiler_.profile();
+  if (prints_tables_) console.tell(profile_tables(profile));
+  if (path_.empty()) return;
+  const std::optional<std::string> text =
+      extension_of(path_) == ".svg" ? flame_graph(profile) : folded_stacks(profile);
+  if (!text) {
+    throw bad_call(fmt::format("the folded stacks would take more than {} MiB; ask for an .svg",
+                               kLongestFoldedStacks >> 20));
+  }
+  console.write(path_, *text);
+}
+
+}  // namespace ccs::tools

@@ -1,0 +1,80 @@
+#include "tools/cli/profile/profiler.h"
+
+namespace ccs::tools {
+namespace {
+
+// Beyond these, a call's time stays with its caller's chain. A recursion can make any number.
+constexpr std::size_t kLongestChain = 128;
+constexpr std::size_t kMostChains = 100'000;
+
+}  // namespace
+
+void Profiler::on_enter(const CodeSite& function, bool is_resumed) {
+  charge_elapsed_time();
+  site_for(function).count += is_resumed ? 0 : 1;
+  const bool stays_on_line = !function.module && !calls_.empty();
+  calls_.push_back({function.number, chain_to(function.number),
+                    stays_on_line ? calls_.back().line : kNoLine, profile_.total});
+  ++open_calls_[function.number];
+}
+
+void Profiler::on_leave(const CodeSite& function) noexcept {
+  charge_elapsed_time();
+  if (calls_.empty()) return;
+  if (--open_calls_[calls_.back().function] == 0) {
+    profile_.sites[function.number].total += profile_.total - calls_.back().began;
+  }
+  calls_.pop_back();
+}
+
+void Profiler::on_line(const CodeSite& line) {
+  charge_elapsed_time();
+  Profile::Site& site = site_for(line);
+  site.is_line = true;
+  ++site.count;
+  calls_.back().line = line.number;
+}
+
+void Profiler::on_allocation(std::string_view type, std::size_t bytes) {
+  auto entry = profile_.allocations.find(type);
+  if (entry == profile_.allocations.end()) {
+    entry = profile_.allocations.try_emplace(std::string(type)).first;
+  }
+  ++entry->second.objects;
+  entry->second.bytes += bytes;
+}
+
+void Profiler::charge_elapsed_time() {
+  const auto now = std::chrono::steady_clock::now();
+  const Profile::Time elapsed = now - std::exchange(last_reading_, now);
+  if (calls_.empty()) return;
+  const Call& call = calls_.back();
+  profile_.total += elapsed;
+  profile_.sites[call.function].own += elapsed;
+  profile_.chains[call.chain].own += elapsed;
+  if (call.line != kNoLine) profile_.sites[call.line].own += elapsed;
+}
+
+Profile::Site& Profiler::site_for(const CodeSite& code) {
+  if (code.number >= profile_.sites.size()) {
+    profile_.sites.resize(code.number + 1);
+    open_calls_.resize(code.number + 1);
+  }
+  Profile::Site& site = profile_.sites[code.number];
+  if (site.code.function.empty()) site.code = code;
+  return site;
+}
+
+std::uint32_t Profiler::chain_to(std::uint32_t function) {
+  const std::uint32_t caller = calls_.empty() ? 0 : calls_.back().chain;
+  if (calls_.size() >= kLongestChain) return caller;
+  const std::uint64_t key = std::uint64_t{caller} << 32 | function;
+  if (const auto known = chain_numbers_.find(key); known != chain_numbers_.end()) {
+    return known->second;
+  }
+  if (profile_.chains.size() >= kMostChains) return caller;
+  profile_.chains.push_back({caller, function});
+  return chain_numbers_[key] = static_cast<std::uint32_t>(profile_.chains.size() - 1);
+}
+
+}  // namespace ccs::tools

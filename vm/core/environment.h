@@ -1,0 +1,139 @@
+// All that the engines share: memory, the program, the host's functions and the limits.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "ccscript/tasks.h"
+#include "linker/program.h"
+#include "vm/memory/arena.h"
+#include "vm/base/fault.h"
+#include "vm/memory/heap.h"
+#include "vm/base/interrupts.h"
+#include "vm/memory/strings.h"
+
+namespace ccs {
+
+// Library functions that a translator knows the meaning of, and need not call.
+enum class Intrinsic { None, IntToFloat, FloatToInt, Sqrt, Length, CharAt };
+
+enum class ValueKind { None, Integer, Float, Handle };
+
+// A function of the host's. It borrows its arguments, and stops the script by throwing a Fault.
+// `self` only means something to a method.
+struct Native {
+  using Code = Word (*)(void* context, Address self, std::span<const Word> arguments);
+
+  std::string name;
+  Code code;
+  void* context;
+  ValueKind result;
+  Intrinsic intrinsic = Intrinsic::None;
+  bool yields = false;  // It may ask the machine for a detour.
+};
+
+// What a native has asked for. Its caller's engine then stops, with the frame still in the call.
+enum class Detour : std::uint8_t { None, Suspend, Call };
+
+struct Limits {
+  // Each call from a native back into script takes room on the C++ stack.
+  static constexpr std::size_t kDeepestReentry = 200;
+
+  std::uint32_t memory = 256U << 20;
+  std::uint32_t stack = 4U << 20;
+  std::uint32_t loop_iterations = 0;  // 0 means any number.
+  std::chrono::nanoseconds time{};    // For each outermost call. 0 means any.
+  TimeSlice time_slice{};
+};
+
+class Environment {
+ public:
+  // The first natives allocate, for translated code. They take what the instructions do.
+  static constexpr std::uint32_t kNewObject = 0, kNewArray = 1, kCopyString = 2;
+  // The machine adds this one, for when the step budget has been spent.
+  static constexpr std::uint32_t kCheckSlice = 3;
+
+  Environment(Limits limits, bool is_utf8, std::function<void()> pin_roots);
+
+  // A call from the host or from another module may run `loop_iterations` backward JMPs, its near
+  // callees included. What is left of that, plus 1, is a word in the arena, so that translated code
+  // can treat it as a variable. 0 means no limit.
+  bool limits_loops() const { return loop_limit_ != 0; }
+  static constexpr Address loop_budget() { return Arena::stack_begin() - kWordSize; }
+  // Nothing if the callee goes on with its caller's budget, or has no use for one.
+  std::optional<Word> loop_budget_for(const Function& callee, bool is_far) const {
+    if (!limits_loops() || !callee.may_loop) return std::nullopt;
+    if (callee.ignores_loop_limit) return 0;
+    return is_far ? std::optional(full_loop_budget()) : std::nullopt;
+  }
+  Word full_loop_budget() const { return loop_limit_ + 1; }
+
+  // Says whether the loop may go on.
+  [[gnu::always_inline]] static bool spend_loop_budget(Memory memory) {
+    const Word left = memory.load(loop_budget());
+    if (left != 0) memory.store(loop_budget(), left - 1);
+    return left != 1;
+  }
+
+  // With time slices, each backward jump and each entry of a recursive function counts down the
+  // word at step_budget(), and calls kCheckSlice if that gives 0.
+  bool has_time_slices() const { return has_time_slices_; }
+  const TimeSlice& time_slice() const { return time_slice_; }
+  static constexpr Address step_budget() { return loop_budget() - kWordSize; }
+  bool may_suspend_in(const Function& function) const {
+    return function.may_yield || has_time_slices_;
+  }
+
+  bool has_room(Address frame, std::uint32_t frame_size) const {
+    return std::uint64_t{frame} + frame_size <= arena.stack_end();
+  }
+
+  // The most that an engine keeps for its frames outside the script stack, such as far arguments
+  // that are pending. Only a recursion with more than eight such words for each word of its frame
+  // gets there first, and then the engines may stop it at different depths.
+  std::size_t side_stack_words() const { return std::size_t{2} * arena.stack_end(); }
+
+  [[noreturn]] void raise_loop_limit() const;
+  Fault stack_overflow() const;
+  [[noreturn]] void raise_stack_overflow() const;
+  [[noreturn]] void raise_interrupted() const;
+  void check_interrupts() const {
+    if (interrupts.any()) raise_interrupted();
+  }
+
+  Arena arena;
+  Memory memory;
+  TypeTable types;
+  Heap heap;
+  Strings strings;
+  Program program;
+  std::deque<Native> natives;
+
+  // Where the running script's part of the stack ends. It is right whenever the host has control.
+  Address stack_top = Arena::stack_begin();
+  Interrupts interrupts;
+  Detour detour = Detour::None;
+  std::chrono::nanoseconds time_limit;
+  bool verifies_translations = false;  // See ir/verify.h.
+
+ private:
+  std::uint32_t loop_limit_;
+  TimeSlice time_slice_;
+  bool has_time_slices_;
+};
+
+// The address of an argument, counted from 0, of the call whose frame starts at `frame`.
+constexpr Address argument_address(Address frame, std::uint32_t index) {
+  return frame - kWordSize * (index + 2);
+}
+
+// Our compiler checks an index before it scales it, because AGS lets the product wrap. These
+// engines see through the wrap, and leave the check to DYNAMICBOUNDS, which knows the length.
+bool guards_dynamic_index(const Function& function, Instruction check_bounds);
+
+}  // namespace ccs

@@ -1,0 +1,27 @@
+// What the machine needs of an engine that runs native code. vm/jit/ has the one that there is, and
+// the runtime plugs it in.
+//
+// It gets no task that may be preempted, and of a function that may yield only the stretches
+// between such calls. So its frames are never suspended or saved.
+#pragma once
+
+#include "vm/ir/osr_entry.h"
+#include "vm/core/tier.h"
+
+namespace ccs {
+
+class Accelerator : public Executor {
+ public:
+  virtual ~Accelerator() = default;
+
+  // Whether start_at() can go on from there. It compiles the code, unless that has been tried.
+  virtual bool accepts(const Entrance& entrance, Address frame) = 0;
+  virtual Transfer start_at(const Entrance& entrance, Address frame) = 0;
+  // Whether start() can run this call. It compiles nothing.
+  virtual bool takes(const Transfer& call) const = 0;
+
+  // Drops the code of a module that is not running, and that no other module calls.
+  virtual void forget(const Module& module) = 0;
+};
+
+}  // namespace ccs

@@ -1,0 +1,349 @@
+#include "vm/machine/machine.h"
+
+#include <algorithm>
+#include <exception>
+#include <new>
+#include <unordered_map>
+#include <utility>
+
+#include "linker/link_error.h"
+#include "vm/machine/delegate_call.h"
+
+namespace ccs {
+namespace {
+
+// A longer call stack loses its middle.
+constexpr std::size_t kInnermostFramesShown = 12;
+constexpr std::size_t kOutermostFramesShown = 4;
+
+// The code that stands for a missing import does not know its name.
+void blame_missing_import(const Module::Import& import, Diagnostic& error) {
+  const bool is_variable = import.symbol.kind == Symbol::Kind::Variable;
+  if (error.id != id_of(is_variable ? FaultKind::IndexOutOfRange : FaultKind::MissingImport))
+    return;
+  error.id = id_of(FaultKind::MissingImport);
+  error.message = "'" + std::string(SymbolName(import.name).bare) + "' is " +
+                  (is_variable ? "used" : "called") +
+                  ", but neither a module nor the host defines it";
+}
+
+}  // namespace
+
+Machine::Reentry::Reentry(Machine& machine)
+    : machine_(machine),
+      context_(machine.context_),
+      detour_(machine.env_.detour),
+      stack_top_(machine.env_.stack_top),
+      loop_budget_(machine.env_.memory.load(Environment::loop_budget())),
+      step_budget_(machine.env_.memory.load(Environment::step_budget())) {
+  if (machine.reentries_ == Limits::kDeepestReentry) {
+    throw Error({machine.report(
+        {FaultKind::StackOverflow, "the host has called back into script too deeply"})});
+  }
+  shelf_ = machine.interpreter_.shelve();
+  machine.context_.is_task = false;
+  machine.env_.detour = Detour::None;
+  ++machine.reentries_;
+}
+
+Machine::Reentry::~Reentry() {
+  Environment& env = machine_.env_;
+  machine_.interpreter_.unshelve(shelf_);
+  machine_.context_ = context_;
+  env.detour = detour_;
+  env.stack_top = stack_top_;
+  env.memory.store(Environment::loop_budget(), loop_budget_);
+  env.memory.store(Environment::step_budget(), step_budget_);
+  --machine_.reentries_;
+}
+
+Machine::Machine(Limits limits, bool is_utf8, bool translates)
+    : env_(limits, is_utf8, [this] { pin_roots(); }),
+      reference_(env_, [this](const Transfer& call) { return interprets(call); }),
+      interpreter_(env_),
+      translates_(translates),
+      tasks_(env_.heap) {
+  env_.natives.push_back({"end of time slice", check_slice, this, ValueKind::None, {}, true});
+}
+
+void Machine::accelerate(std::unique_ptr<Accelerator> accelerator, std::uint32_t threshold) {
+  accelerator_ = std::move(accelerator);
+  interpreter_.offer_hot_calls(threshold, [this](const Entrance& entrance, Address frame) {
+    if (!may_be_preempted() && accelerator_->accepts(entrance, frame)) entrance_ = &entrance;
+    return entrance_ != nullptr;
+  });
+}
+
+void Machine::make_imports_lazy() {
+  const auto raise = [](void*, Address, std::span<const Word>) -> Word {
+    throw Fault{FaultKind::MissingImport, "the function is imported, but nothing supplies it"};
+  };
+  env_.natives.push_back({"__Builtin_MissingImport", raise, nullptr, ValueKind::None});
+  env_.program.make_imports_lazy(static_cast<std::uint32_t>(env_.natives.size() - 1));
+}
+
+void Machine::observe(Observer* observer) {
+  reference_.observe(observer);
+  translates_ = translates_unless_observed_ && observer == nullptr;
+  if (observer == nullptr) return env_.heap.listen_to_allocations({});
+  env_.heap.listen_to_allocations([this, observer](const ManagedType& type, std::uint32_t bytes) {
+    if (is_running()) observer->allocate(type, bytes);
+  });
+  move_tasks_to_reference();
+}
+
+Executor& Machine::executor_for(const Transfer& call) {
+  if (accelerates(call)) return *accelerator_;
+  if (interprets(call)) return interpreter_;
+  return reference_;
+}
+
+Transfer Machine::activate(const Transfer& call) {
+  const Entrance* entrance = std::exchange(entrance_, nullptr);
+  Executor& executor = entrance != nullptr ? *accelerator_ : executor_for(call);
+  activations_.push_back({&executor, executor.height(), call.frame, entrance});
+  return entrance != nullptr ? accelerator_->start_at(*entrance, call.frame) : executor.start(call);
+}
+
+Transfer Machine::finish_activation(Word result) {
+  const Address frame = activations_.back().frame;
+  const Entrance* entrance = activations_.back().entrance;
+  activations_.pop_back();
+  if (entrance != nullptr && entrance->function->may_yield) {
+    return interpreter_.go_on_from(*entrance->exits[result], frame);
+  }
+  Executor& caller = *activations_.back().executor;
+  if (substitutions_.empty() || substitutions_.back().activation != activations_.size()) {
+    return caller.resume({.frame = frame, .value = result});
+  }
+  end_substitution();
+  env_.memory.clear(env_.stack_top, frame - env_.stack_top);
+  return caller.proceed(result);
+}
+
+void Machine::call_instead(const Function& function, Address object,
+                           std::span<const Word> arguments) {
+  env_.check_interrupts();
+  if (interpreter_.is_full()) env_.raise_stack_overflow();
+  const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
+  substitute_ = push_arguments(function, frame, arguments, object);
+  env_.detour = Detour::Call;
+}
+
+// The function can be any, so the waiting frames are as exposed as in a callback.
+Transfer Machine::begin_substitution() {
+  env_.detour = Detour::None;
+  substitutions_.push_back({activations_.size(), interpreter_.shelf_mark(), env_.stack_top,
+                            env_.memory.load(Environment::loop_budget())});
+  interpreter_.shelve();
+  if (const std::optional<Word> budget = env_.loop_budget_for(*substitute_.callee, true)) {
+    env_.memory.store(Environment::loop_budget(), *budget);
+  }
+  return activate(Transfer(substitute_));
+}
+
+void Machine::end_substitution() {
+  const Substitution& ended = substitutions_.back();
+  interpreter_.unshelve(ended.shelf);
+  env_.stack_top = ended.stack_top;
+  env_.memory.store(Environment::loop_budget(), ended.loop_budget);
+  substitutions_.pop_back();
+}
+
+// Passes control between the engines until the call from the host returns or is suspended.
+Word Machine::run(Transfer next, std::size_t outer_activations) {
+  while (true) {
+    if (next.callee != nullptr) {
+      next = activate(next);
+    } else if (env_.detour == Detour::Call) {
+      next = begin_substitution();
+    } else if (env_.detour == Detour::None && activations_.size() > outer_activations + 1) {
+      next = finish_activation(next.value);
+    } else {
+      return next.value;
+    }
+  }
+}
+
+[[gnu::always_inline]] inline Word Machine::enter(FunctionId id, std::span<const Word> arguments,
+                                                  Address object) {
+  const std::size_t outer_activations = activations_.size();
+  try {
+    const Transfer next = begin(id, arguments, object);
+    const bool has_returned = next.callee == nullptr && env_.detour == Detour::None;
+    const Word result = has_returned ? next.value : run(next, outer_activations);
+    activations_.pop_back();
+    return result;
+  } catch (...) {
+    unwind_and_rethrow(outer_activations);
+  }
+}
+
+Word Machine::call(FunctionId function, std::span<const Word> arguments, Address object) {
+  if (is_running()) return reenter(function, arguments, object);
+  const Word result = env_.time_limit.count() == 0 ? enter(function, arguments, object)
+                                                   : enter_in_time(function, arguments, object);
+  env_.stack_top = Arena::stack_begin();
+  return result;
+}
+
+[[gnu::noinline]] Word Machine::enter_in_time(FunctionId function, std::span<const Word> arguments,
+                                              Address object) {
+  const Watchdog::Alarm alarm(watchdog_, env_.time_limit);
+  return enter(function, arguments, object);
+}
+
+[[gnu::noinline]] Word Machine::reenter(FunctionId function, std::span<const Word> arguments,
+                                        Address object) {
+  const Reentry reentry(*this);
+  return enter(function, arguments, object);
+}
+
+Transfer Machine::push_arguments(const Function& function, Address frame,
+                                 std::span<const Word> arguments, Address object) const {
+  if (!env_.has_room(frame, function.frame_size)) env_.raise_stack_overflow();
+  for (std::uint32_t i = 0; i < arguments.size(); ++i)
+    env_.memory.store(argument_address(frame, i), arguments[i]);
+  return {&function, frame, object};
+}
+
+// The frames are still there to be listed, and go afterwards.
+void Machine::unwind_and_rethrow(std::size_t activation_count) {
+  std::exception_ptr outcome;
+  try {
+    throw Error({describe_current_exception()});
+  } catch (const Error& error) {
+    // An interrupt stops the outer calls too.
+    const bool was_interrupted = error.diagnostics().front().id == id_of(FaultKind::Interrupted);
+    if (was_interrupted && activation_count == 0) env_.interrupts.withdraw(Interrupt::Host);
+    outcome = std::current_exception();
+  } catch (...) {
+    outcome = std::current_exception();  // The host's own, from one of its callbacks.
+  }
+  env_.detour = Detour::None;
+  while (!substitutions_.empty() && substitutions_.back().activation > activation_count) {
+    end_substitution();
+  }
+  for (; activations_.size() > activation_count; activations_.pop_back()) {
+    activations_.back().executor->unwind(activations_.back().base);
+  }
+  if (activation_count == 0) env_.stack_top = Arena::stack_begin();
+  std::rethrow_exception(outcome);
+}
+
+Diagnostic Machine::describe_current_exception() const {
+  try {
+    throw;
+  } catch (const Fault& fault) {
+    const bool is_null = fault.kind == FaultKind::NullPointer;
+    return announce(report(is_null ? explain_null(fault, running_frames()) : fault));
+  } catch (const Error& error) {
+    // From a native. If it is passing on the error of a call of its own, that has its place.
+    const Diagnostic& cause = error.diagnostics().front();
+    return cause.stack.empty() ? announce(locate(cause)) : cause;
+  } catch (const std::bad_alloc&) {
+    return report({FaultKind::OutOfMemory, "the system has run out of memory"});
+  }
+}
+
+Diagnostic Machine::announce(Diagnostic error) const {
+  if (reference_.observer() != nullptr) reference_.observer()->fail(error);
+  return error;
+}
+
+Diagnostics Machine::unlink(std::span<const Module* const> modules) {
+  Diagnostics errors = env_.program.find_dependents(modules);
+  std::unordered_map<const Module*, std::string> obstacles;
+  const auto note = [&](const Function& function, std::string_view state) {
+    if (obstacles.contains(function.module)) return;
+    obstacles[function.module] = "'" + function.name() + "' is " + std::string(state);
+  };
+  for (const CodePlace& frame : running_frames()) note(*frame.function, "running");
+  for (const TaskId id : tasks_.ids()) {
+    for (const CanonicalFrame& frame : describe(*tasks_.find(id)).frames) {
+      note(*frame.function, "suspended");
+    }
+  }
+  for (const Module* module : modules) {
+    if (!obstacles.contains(module)) continue;
+    errors.push_back(link_error(LinkError::ModuleInUse, {.file = module->script.name},
+                                "it cannot be removed, as " + obstacles[module]));
+  }
+  if (!errors.empty()) return errors;
+  for (const Module* module : modules) forget(*module);
+  reference_.forget_functions();
+  env_.program.unlink(modules);
+  return {};
+}
+
+void Machine::forget(const Module& module) {
+  if (reference_.observer() != nullptr) reference_.observer()->forget(module);
+  interpreter_.forget(module);
+  if (accelerator_ != nullptr) accelerator_->forget(module);
+}
+
+// Any translation may have inlined the old code, or rely on what it cannot call.
+void Machine::replace(Replacement replacement) {
+  for (const auto& module : env_.program.modules()) {
+    if (module != nullptr) forget(*module);
+  }
+  reference_.forget_functions();
+  std::move(replacement).commit();
+}
+
+Diagnostic Machine::report(const Fault& fault) const {
+  return locate({.id = std::string(id_of(fault.kind)), .message = fault.message});
+}
+
+Diagnostic Machine::locate(Diagnostic diagnostic) const {
+  const std::vector<CodePlace> frames = running_frames();
+  if (frames.empty()) return diagnostic;
+  diagnostic.place = frames[0].function->module->place_at(frames[0].position);
+  diagnostic.stack = call_stack(frames);
+  if (const Module::Import* import =
+          frames[0].function->module->missing_import_at(frames[0].position)) {
+    blame_missing_import(*import, diagnostic);
+  }
+  return diagnostic;
+}
+
+std::vector<StackFrame> Machine::call_stack(std::span<const CodePlace> frames) {
+  std::vector<StackFrame> stack;
+  for (std::size_t i = 0; i < frames.size(); ++i) {
+    if (i == kInnermostFramesShown && frames.size() > i + kOutermostFramesShown + 1) {
+      const std::size_t omitted = frames.size() - i - kOutermostFramesShown;
+      stack.back().omitted_callers = static_cast<std::uint32_t>(omitted);
+      i += omitted;
+    }
+    const Function& function = *frames[i].function;
+    Place place = function.module->place_at(frames[i].position);
+    stack.push_back({function.name(), std::move(place.file), place.line});
+  }
+  return stack;
+}
+
+std::vector<CodePlace> Machine::running_frames() const {
+  std::vector<CodePlace> frames;
+  std::unordered_map<const Executor*, std::size_t> heights;  // Of the frames not yet listed.
+  for (const Activation* activation = activations_.end(); activation != activations_.begin();) {
+    --activation;
+    const Executor* executor = activation->executor;
+    std::size_t& height = heights.try_emplace(executor, executor->height()).first->second;
+    executor->list_frames(activation->base, height, frames);
+    height = activation->base;
+  }
+  return frames;
+}
+
+void Machine::pin_roots() {
+  const auto pin = [&](Word word) { env_.heap.pin(word); };
+  tasks_.count_references();
+  for_each_word_in({env_.memory.at(Arena::stack_begin()), env_.stack_top - Arena::stack_begin()},
+                   pin);
+  for_each_word_in(stack_aside_, pin);
+  reference_.pin_roots();
+  interpreter_.pin_roots();
+  if (accelerator_ != nullptr) accelerator_->pin_roots();
+}
+
+}  // namespace ccs

@@ -1,0 +1,185 @@
+// Runs calls from the host. It passes control between the engines, turns a fault into a diagnostic
+// with its call stack, and tells the heap what the running frames hold. machine.cpp runs calls, and
+// suspension.cpp makes tasks of them.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "ccscript/diagnostic.h"
+#include "ccscript/tasks.h"
+#include "vm/ir/jit_tier.h"
+#include "vm/core/canonical_task.h"
+#include "vm/core/environment.h"
+#include "vm/core/tier.h"
+#include "vm/base/fault.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/reference/reference.h"
+#include "vm/machine/task.h"
+#include "vm/machine/time_slice.h"
+#include "vm/machine/watchdog.h"
+
+namespace ccs {
+
+class Machine {
+ public:
+  // Without `translates`, everything runs on the reference engine.
+  Machine(Limits limits, bool is_utf8, bool translates);
+
+  // Before the first call. A function is hot once it has been called `threshold` times, or one of
+  // its loops has run as often.
+  void accelerate(std::unique_ptr<Accelerator> accelerator, std::uint32_t threshold);
+
+  // An import that nobody supplies becomes a fault where it is used, instead of a link error.
+  void make_imports_lazy();
+
+  // While there is an observer, everything runs on the reference engine. Nothing may be running.
+  void observe(Observer* observer);
+  // Outermost first. Empty unless they are all the running frames.
+  std::span<const Reference::Frame> bytecode_frames() const {
+    return translates_ ? std::span<const Reference::Frame>() : reference_.frames();
+  }
+
+  Environment& environment() { return env_; }
+  bool is_running() const { return !activations_.empty(); }
+
+  // These throw Error, after which the machine is ready for the next call. A native may use them.
+  Word call(FunctionId function, std::span<const Word> arguments, Address object = 0);
+  detail::RawProgress start(FunctionId function, std::span<const Word> arguments, Address object,
+                            std::uint64_t handle_arguments);
+  detail::RawProgress resume(Task& suspended, Word result);
+
+  // For a native that yields. What these ask for happens when it returns. They raise faults.
+  Task& suspend(ValueKind awaited);
+  // The function's result becomes the native's. The native must not allocate after this.
+  void call_instead(const Function& function, Address object, std::span<const Word> arguments);
+
+  // Removing a suspended task from the table cancels it.
+  TaskTable& tasks() { return tasks_; }
+  CanonicalTask describe(const Task& suspended) const;
+  TaskInfo inspect(const Task& suspended) const;
+  // Makes a suspended task, on the reference engine if need be. No other task may have the
+  // id. Each position must be one that can be reached, a call but for that of a preempted frame,
+  // and the far stack and `next_arguments` must be as the verifier finds them there. This neither
+  // collects nor raises a fault, so the task counts towards the memory limit only if there is room.
+  void adopt(TaskId id, const CanonicalTask& task);
+
+  // Gives the reasons why it cannot, if there are any.
+  Diagnostics unlink(std::span<const Module* const> modules);
+  // Nothing may be running or suspended: describe the tasks and cancel them, and adopt them after.
+  void replace(Replacement replacement);
+
+  // Innermost first. A long call stack loses its middle.
+  std::vector<CodePlace> running_frames() const;
+  static std::vector<StackFrame> call_stack(std::span<const CodePlace> frames);
+
+  Diagnostic report(const Fault& fault) const;
+  // Gives a diagnostic the place and the call stack of the running script.
+  Diagnostic locate(Diagnostic diagnostic) const;
+
+ private:
+  // The innermost call from the host.
+  struct Context {
+    bool is_task = false;
+    Task* task = nullptr;  // Once it has been suspended.
+    SliceMeter slice{};
+  };
+
+  // Puts aside what the waiting frames need while a native calls back into script.
+  class Reentry {
+   public:
+    explicit Reentry(Machine& machine);
+    Reentry(const Reentry&) = delete;
+    Reentry& operator=(const Reentry&) = delete;
+    ~Reentry();
+
+   private:
+    Machine& machine_;
+    interpreter::Interpreter::ShelfMark shelf_;
+    Context context_;
+    Detour detour_;
+    Address stack_top_;
+    Word loop_budget_;
+    Word step_budget_;
+  };
+
+  class StackAside;
+
+  bool interprets(const Transfer& call) {
+    return translates_ && interpreter_.routine_for(call.callee->id, call.frame) != nullptr;
+  }
+  bool may_be_preempted() const { return context_.is_task && env_.has_time_slices(); }
+  bool accelerates(const Transfer& call) const {
+    return accelerator_ != nullptr && translates_ && !may_be_preempted() &&
+           accelerator_->takes(call);
+  }
+  Executor& executor_for(const Transfer& call);
+  void forget(const Module& module);
+  Transfer begin(FunctionId id, std::span<const Word> arguments, Address object);
+  Word enter(FunctionId id, std::span<const Word> arguments, Address object);
+  Word enter_in_time(FunctionId function, std::span<const Word> arguments, Address object);
+  Word reenter(FunctionId function, std::span<const Word> arguments, Address object);
+  Transfer push_arguments(const Function& function, Address frame, std::span<const Word> arguments,
+                          Address object) const;
+  Transfer activate(const Transfer& call);
+  Transfer finish_activation(Word result);
+  Transfer begin_substitution();
+  void end_substitution();
+  Word run(Transfer next, std::size_t outer_activations);
+  [[noreturn]] void unwind_and_rethrow(std::size_t activation_count);
+  Diagnostic describe_current_exception() const;
+  Diagnostic announce(Diagnostic error) const;
+  void pin_roots();
+
+  template <typename Begin>
+  detail::RawProgress run_task(Task* task, Begin begin);
+  template <typename Begin>
+  detail::RawProgress run_task_on_empty_stack(Task* task, const Heights& start, Begin begin);
+  template <typename Begin>
+  detail::RawProgress run_task_with_care(Task* task, Begin begin);
+  void copy_activations(Task& task, const Heights& start);
+  void push_activations(const Task& task, const Heights& start);
+  void put_away(Task& task, const Heights& start);
+  void bring_back(Task& task, const Heights& start);
+  static Word check_slice(void* machine, Address, std::span<const Word>);
+  void move_tasks_to_reference();
+  const Native* native_awaited_by(const CanonicalTask& task) const;
+
+  Environment env_;
+  Watchdog watchdog_{env_.interrupts};
+  Reference reference_;
+  interpreter::Interpreter interpreter_;
+  bool translates_;
+  const bool translates_unless_observed_ = translates_;
+  std::unique_ptr<Accelerator> accelerator_;
+  const Entrance* entrance_ = nullptr;  // While the interpreter hands over a call from there.
+  Stack<Activation> activations_;
+  Stack<Substitution> substitutions_;
+  Transfer substitute_;  // While the detour is a Call.
+  Context context_;
+  std::size_t reentries_ = 0;
+  TaskTable tasks_;
+  std::vector<std::uint8_t> stack_aside_;
+};
+
+// Hosts make many short calls, so this is inline, and the interpreter gets its arguments directly.
+[[gnu::always_inline]] inline Transfer Machine::begin(FunctionId id,
+                                                      std::span<const Word> arguments,
+                                                      Address object) {
+  const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
+  env_.check_interrupts();
+  if (env_.limits_loops()) {
+    env_.memory.store(Environment::loop_budget(),
+                      env_.loop_budget_for(env_.program.function(id), true).value_or(0));
+  }
+  const interpreter::Routine* routine = translates_ ? interpreter_.routine_for(id, frame) : nullptr;
+  if (routine == nullptr || routine->is_accelerated) {
+    return activate(push_arguments(env_.program.function(id), frame, arguments, object));
+  }
+  activations_.push_back({&interpreter_, interpreter_.height(), frame});
+  return interpreter_.start(*routine, frame, arguments, object);
+}
+
+}  // namespace ccs

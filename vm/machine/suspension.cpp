@@ -1,0 +1,319 @@
+// The half of the machine that runs tasks. Frames hold addresses into the script stack, so it
+// cannot move: every task runs at its very start, and its part is copied out while it waits.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "vm/machine/machine.h"
+
+namespace ccs {
+namespace {
+
+using ShelfMark = interpreter::Interpreter::ShelfMark;
+
+[[gnu::always_inline]] inline std::size_t size_of(const Task& task) {
+  constexpr std::size_t kForAllocations = 128;
+  const std::size_t size =
+      sizeof task + kForAllocations + task.stack.size() + task.translated.size_bytes();
+  return task.is_simple
+             ? size
+             : size + task.bytecode.size_bytes() + task.activations.size() * sizeof(Activation) +
+                   task.substitutions.size() * sizeof(Substitution);
+}
+
+std::vector<CodePlace> places_of(const CanonicalTask& task) {
+  std::vector<CodePlace> places;
+  for (auto frame = task.frames.rbegin(); frame != task.frames.rend(); ++frame) {
+    places.push_back({frame->function, frame->position});
+  }
+  return places;
+}
+
+}  // namespace
+
+// Clears the stack for a task that a native starts or resumes.
+class Machine::StackAside {
+ public:
+  explicit StackAside(Machine& machine)
+      : aside_(machine.stack_aside_),
+        stack_(machine.env_.memory.at(Arena::stack_begin()),
+               machine.env_.stack_top - Arena::stack_begin()) {
+    if (aside_.size() + stack_.size() > machine.env_.arena.stack_end()) {
+      throw Error({machine.report(machine.env_.stack_overflow())});
+    }
+    aside_.insert(aside_.end(), stack_.begin(), stack_.end());
+    machine.env_.stack_top = Arena::stack_begin();
+  }
+  StackAside(const StackAside&) = delete;
+  StackAside& operator=(const StackAside&) = delete;
+
+  ~StackAside() {
+    std::ranges::copy(std::span(aside_).last(stack_.size()), stack_.begin());
+    aside_.resize(aside_.size() - stack_.size());
+  }
+
+ private:
+  std::vector<std::uint8_t>& aside_;
+  std::span<std::uint8_t> stack_;
+};
+
+// With the frames of the reference engine, which only some tasks have.
+[[gnu::noinline]] void Machine::copy_activations(Task& task, const Heights& start) {
+  task.activations.clear();
+  for (Activation activation : activations_.from(start.activations)) {
+    activation.base -=
+        activation.executor == &reference_ ? start.reference : start.interpreter.height;
+    task.activations.push_back(activation);
+  }
+  task.substitutions.clear();
+  for (Substitution substitution : substitutions_.from(start.substitutions)) {
+    substitution.activation -= start.activations;
+    substitution.shelf = substitution.shelf - start.interpreter;
+    task.substitutions.push_back(substitution);
+  }
+  reference_.copy_frames(start.reference, task.bytecode);
+}
+
+[[gnu::noinline]] void Machine::push_activations(const Task& task, const Heights& start) {
+  for (Activation activation : task.activations) {
+    activation.base +=
+        activation.executor == &reference_ ? start.reference : start.interpreter.height;
+    activations_.push_back(activation);
+  }
+  for (Substitution substitution : task.substitutions) {
+    substitution.activation += start.activations;
+    substitution.shelf = substitution.shelf + start.interpreter;
+    substitutions_.push_back(substitution);
+  }
+  reference_.push_frames(task.bytecode);
+}
+
+// Whatever can fail comes before the frames go, so that the error has its call stack.
+[[gnu::always_inline]] inline void Machine::put_away(Task& task, const Heights& start) {
+  const bool is_simple =
+      activations_.size() == start.activations + 1 && activations_.back().executor == &interpreter_;
+  if (!is_simple || !task.is_simple) copy_activations(task, start);
+  task.is_simple = is_simple;
+  interpreter_.copy_frames(start.interpreter, task.translated);
+  const std::size_t stack_size = env_.stack_top - Arena::stack_begin();
+  task.stack.shrink_to(0);
+  std::memcpy(task.stack.extend(stack_size), env_.memory.base + Arena::stack_begin(), stack_size);
+  task.loop_budget = env_.memory.load(Environment::loop_budget());
+  tasks_.charge(task, size_of(task));
+  tasks_.mark_as_suspended(task);
+
+  interpreter_.drop_frames(start.interpreter);
+  if (!is_simple) {
+    reference_.unwind(start.reference);
+    substitutions_.shrink_to(start.substitutions);
+  }
+  activations_.shrink_to(start.activations);
+  env_.detour = Detour::None;
+}
+
+[[gnu::always_inline]] inline void Machine::bring_back(Task& task, const Heights& start) {
+  std::memcpy(env_.memory.base + Arena::stack_begin(), task.stack.begin(), task.stack.size());
+  env_.stack_top = Arena::stack_begin() + static_cast<Word>(task.stack.size());
+  if (task.is_simple) {
+    activations_.push_back({&interpreter_, start.interpreter.height, task.activations[0].frame});
+  } else {
+    push_activations(task, start);
+  }
+  interpreter_.push_frames(task.translated);
+  // As in AGS, a loop that waits is not a loop that hangs.
+  const bool is_refilled = task.loop_budget != 0 && !task.is_preempted;
+  env_.memory.store(Environment::loop_budget(),
+                    is_refilled ? env_.full_loop_budget() : task.loop_budget);
+}
+
+template <typename Begin>
+[[gnu::always_inline]] inline detail::RawProgress Machine::run_task_on_empty_stack(
+    Task* task, const Heights& start, Begin begin) {
+  context_.is_task = true;
+  context_.task = task;
+  if (env_.has_time_slices()) {
+    env_.memory.store(Environment::step_budget(), context_.slice.begin(env_.time_slice()));
+  }
+  const auto leave = [&] {
+    context_.is_task = false;
+    return std::exchange(context_.task, nullptr);
+  };
+
+  TaskId id = TaskId::None;
+  bool is_preempted = false;
+  Word result = 0;
+  try {
+    const Transfer next = begin(start);
+    const bool waits_at_once = next.callee == nullptr && env_.detour == Detour::Suspend;
+    result = waits_at_once ? 0 : run(next, start.activations);
+    if (env_.detour == Detour::Suspend) {
+      put_away(*context_.task, start);
+      id = context_.task->id;
+      is_preempted = leave()->is_preempted;
+    } else {
+      activations_.pop_back();
+      if (Task* finished = leave()) tasks_.remove(*finished);
+    }
+  } catch (...) {
+    if (Task* failed = leave()) tasks_.remove(*failed);
+    unwind_and_rethrow(start.activations);
+  }
+  env_.stack_top = Arena::stack_begin();
+  return {id, result, to_word(is_preempted)};
+}
+
+template <typename Begin>
+[[gnu::noinline]] detail::RawProgress Machine::run_task_with_care(Task* task, Begin begin) {
+  if (!is_running()) {
+    const Watchdog::Alarm alarm(watchdog_, env_.time_limit);
+    return run_task_on_empty_stack(task, {}, begin);
+  }
+  const Reentry reentry(*this);
+  const StackAside aside(*this);
+  const Heights start{activations_.size(), substitutions_.size(), reference_.height(),
+                      interpreter_.shelf_mark()};
+  return run_task_on_empty_stack(task, start, begin);
+}
+
+template <typename Begin>
+[[gnu::always_inline]] inline detail::RawProgress Machine::run_task(Task* task, Begin begin) {
+  const bool is_plain = !is_running() && env_.time_limit.count() == 0;
+  return is_plain ? run_task_on_empty_stack(task, {}, begin) : run_task_with_care(task, begin);
+}
+
+detail::RawProgress Machine::start(FunctionId function, std::span<const Word> arguments,
+                                   Address object, std::uint64_t handle_arguments) {
+  const detail::RawProgress progress =
+      run_task(nullptr, [&](const Heights&) { return begin(function, arguments, object); });
+  if (progress.task != TaskId::None) {
+    Task& task = *tasks_.find(progress.task);
+    task.handle_arguments = handle_arguments;
+    task.function = &env_.program.function(function);
+  }
+  return progress;
+}
+
+[[gnu::flatten]] detail::RawProgress Machine::resume(Task& suspended, Word result) {
+  return run_task(&suspended, [&](const Heights& start) {
+    if (!interpreter_.has_room_for(suspended.translated)) env_.raise_stack_overflow();
+    tasks_.mark_as_running(suspended);
+    bring_back(suspended, start);
+    env_.check_interrupts();
+    return suspended.is_simple ? interpreter_.proceed(result)
+                               : activations_.back().executor->proceed(result);
+  });
+}
+
+Task& Machine::suspend(ValueKind awaited) {
+  if (!context_.is_task) {
+    throw Fault{FaultKind::CannotSuspend,
+                reentries_ == 0
+                    ? "this script cannot wait: the host has called it as one that must not block"
+                    : "this script cannot wait: a host function has called it, and needs it to "
+                      "return before it can go on"};
+  }
+  if (context_.task == nullptr) context_.task = &tasks_.add();
+  context_.task->awaited = awaited;
+  context_.task->is_preempted = false;
+  env_.detour = Detour::Suspend;
+  return *context_.task;
+}
+
+Word Machine::check_slice(void* machine, Address, std::span<const Word>) {
+  Machine& self = *static_cast<Machine*>(machine);
+  if (!self.context_.is_task) return 0;
+  const Word steps = self.context_.slice.go_on(self.env_.time_slice());
+  self.env_.memory.store(Environment::step_budget(), steps);
+  if (steps == 0) {
+    self.suspend(ValueKind::None);
+    self.context_.task->is_preempted = true;
+  }
+  return 0;
+}
+
+CanonicalTask Machine::describe(const Task& suspended) const {
+  CanonicalTask task{{},
+                     {suspended.stack.begin(), suspended.stack.end()},
+                     suspended.is_preempted,
+                     suspended.handle_arguments};
+  // From the top, as an activation ends where the next one of its engine begins.
+  std::vector<std::size_t> ends(suspended.activations.size());
+  std::size_t reference_end = suspended.bytecode.height();
+  std::size_t interpreter_end = suspended.translated.height();
+  for (std::size_t i = ends.size(); i-- > 0;) {
+    const Activation& activation = suspended.activations[i];
+    ends[i] = std::exchange(activation.executor == &reference_ ? reference_end : interpreter_end,
+                            activation.base);
+  }
+
+  std::vector<std::size_t> shelf_marks;
+  shelf_marks.reserve(suspended.substitutions.size());
+  for (const Substitution& call : suspended.substitutions) shelf_marks.push_back(call.shelf.size);
+  const std::vector<Word> slot_values = suspended.translated.slot_values(shelf_marks);
+  std::span<const Word> unread = slot_values;
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    const auto& [executor, base, frame, entrance] = suspended.activations[i];
+    if (executor == &reference_) {
+      suspended.bytecode.describe(base, ends[i], task);
+    } else {
+      interpreter_.describe(suspended.translated, {base, ends[i], frame}, unread, task);
+    }
+  }
+  return task;
+}
+
+void Machine::move_tasks_to_reference() {
+  for (const TaskId id : tasks_.ids()) {
+    Task& translated = *tasks_.find(id);
+    if (translated.translated.height() == 0) continue;
+    const CanonicalTask task = describe(translated);
+    const ValueKind awaited = translated.awaited;
+    const Task::Plan plan = translated.plan;
+    tasks_.remove(translated);
+    adopt(id, task);
+    tasks_.find(id)->awaited = awaited;
+    tasks_.find(id)->plan = plan;
+  }
+}
+
+const Native* Machine::native_awaited_by(const CanonicalTask& task) const {
+  if (task.is_preempted) return nullptr;
+  const CanonicalFrame& last = task.frames.back();
+  const Instruction call = last.function->at(last.position);
+  return call.opcode() == Opcode::CallExt ? &env_.natives[call.callee()] : nullptr;
+}
+
+TaskInfo Machine::inspect(const Task& suspended) const {
+  const CanonicalTask task = describe(suspended);
+  const Native* native = native_awaited_by(task);
+  return {suspended.id, native != nullptr ? native->name : "", call_stack(places_of(task))};
+}
+
+void Machine::adopt(TaskId id, const CanonicalTask& task) {
+  const Native* native = native_awaited_by(task);
+  Task adopted{id, false, task.is_preempted, native != nullptr ? native->result : ValueKind::None,
+               task.handle_arguments};
+  adopted.function = task.frames.front().function;
+  adopted.activations = {{&reference_, 0, Arena::stack_begin()}};
+  adopted.bytecode = reference_.frames_for(task, adopted.loop_budget);
+  std::vector<std::uint8_t> stack = task.stack;
+  if (auto translated = translates_ ? interpreter_.adopt(task) : std::nullopt) {
+    adopted.activations = {{&interpreter_, 0, translated->frame}};
+    adopted.bytecode = {};
+    adopted.translated = std::move(translated->frames);
+    stack = std::move(translated->stack);
+  }
+  // It is never empty, as the host's call has a return address.
+  stack.resize(std::clamp<std::size_t>(stack.size(), kWordSize,
+                                       env_.arena.stack_end() - Arena::stack_begin()));
+  std::ranges::copy(stack, adopted.stack.extend(stack.size()));
+
+  Task& added = tasks_.add(id) = std::move(adopted);
+  tasks_.mark_as_suspended(added);
+  const std::size_t bytes = size_of(added);
+  if (env_.heap.charge_if_there_is_room(bytes)) added.bytes_charged = bytes;
+}
+
+}  // namespace ccs

@@ -1,0 +1,50 @@
+#include "vm/machine/task.h"
+
+#include <algorithm>
+
+namespace ccs {
+
+Task& TaskTable::add(TaskId id) {
+  if (id == TaskId::None) id = TaskId{number_of(last_id) + 1};
+  last_id = std::max(last_id, id);
+  return tasks_.emplace(id, Task{id}).first->second;
+}
+
+void TaskTable::remove(Task& task) {
+  if (task.is_suspended) mark_as_running(task);
+  release_references(task);
+  heap_.refund(task.bytes_charged);
+  tasks_.erase(TaskId{task.id});
+}
+
+std::vector<TaskId> TaskTable::ids() const {
+  std::vector<TaskId> ids;
+  for (const auto& [id, task] : tasks_) {
+    if (task.is_suspended) ids.push_back(id);
+  }
+  std::ranges::sort(ids);
+  return ids;
+}
+
+void TaskTable::count_references() {
+  for (; !uncounted_.empty(); uncounted_.pop_back()) {
+    Task& task = *uncounted_.back();
+    const auto count = [&](Word word) {
+      const Address object = heap_.object_around(word);
+      if (object == 0) return;
+      task.counted.push_back(object);
+      heap_.retain(object);
+    };
+    for_each_word_in(task.stack.from(0), count);
+    task.translated.for_each_word(count);
+    task.bytecode.for_each_word(count);
+    task.uncounted_index = kCounted;
+  }
+}
+
+void TaskTable::release_references(Task& task) {
+  for (const Address object : task.counted) heap_.release(object);
+  task.counted.clear();
+}
+
+}  // namespace ccs

@@ -1,0 +1,147 @@
+// The suspended tasks. Each keeps its frames as the engines had them, so that suspending and
+// resuming only copy a few words.
+//
+// What the frames hold must stay alive, but no sweep should have to look through ten thousand
+// tasks. So the first sweep after a suspension counts those references, and resuming drops them.
+#pragma once
+
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "ccscript/tasks.h"
+#include "vm/core/tier.h"
+#include "vm/interpreter/interpreter.h"
+#include "vm/reference/reference.h"
+#include "vm/base/stack.h"
+
+namespace ccs {
+
+// Frames that follow each other on one engine.
+struct Activation {
+  Executor* executor;
+  std::size_t base;  // The engine's height below them.
+  Address frame;
+  const Entrance* entrance = nullptr;  // If they are native code that took over a running call.
+};
+
+// A script function that runs in place of a native, and what the native's caller needs back.
+struct Substitution {
+  std::size_t activation;  // How many lie below the function's.
+  interpreter::Interpreter::ShelfMark shelf;
+  Address stack_top;
+  Word loop_budget;
+};
+
+// The heights of all the machine's stacks.
+struct Heights {
+  std::size_t activations = 0;
+  std::size_t substitutions = 0;
+  std::size_t reference = 0;
+  interpreter::Interpreter::ShelfMark interpreter{};
+};
+
+struct Task {
+  TaskId id;
+  bool is_suspended = false;
+  bool is_preempted = false;
+  ValueKind awaited = ValueKind::None;
+  std::uint64_t handle_arguments = 0;
+  const Function* function = nullptr;  // The one that the host started.
+  // The runtime's more exact form of `awaited`, unless that is None. The VM only keeps it, and an
+  // adopted task lacks it for its first wait.
+  struct ExactType {
+    int kind;
+    const void* key;
+    std::uint32_t dimensions;
+
+    bool operator==(const ExactType&) const = default;
+  };
+  std::optional<ExactType> awaited_type{};
+
+  // Heights count from where the task began.
+  bool is_simple = false;  // It is one activation, of the interpreter.
+  std::vector<Activation> activations{};
+  std::vector<Substitution> substitutions{};
+  interpreter::Interpreter::Frames translated{};
+  Reference::Frames bytecode{};
+  Stack<std::uint8_t> stack{};
+  Word loop_budget = 0;
+
+  // When the engine's schedule is to resume the task. Number 0 means that there is no plan.
+  struct Plan {
+    std::uint64_t due = 0;
+    std::uint64_t number = 0;
+
+    auto operator<=>(const Plan&) const = default;
+  };
+  Plan plan{};
+
+  // The table's own.
+  std::size_t bytes_charged = 0;
+  std::size_t uncounted_index = 0;
+  std::vector<Address> counted{};
+};
+
+class TaskTable {
+ public:
+  explicit TaskTable(Heap& heap) : heap_(heap) {}
+
+  // Tasks keep their addresses. With TaskId::None, the task gets a new id.
+  Task& add(TaskId id = TaskId::None);
+  void remove(Task& task);
+  Task* find(TaskId id) {
+    const auto found = tasks_.find(id);
+    return found != tasks_.end() ? &found->second : nullptr;
+  }
+  // Of those that are suspended, oldest first.
+  std::vector<TaskId> ids() const;
+
+  // Counts the size of its frames towards the memory limit. This may collect, or raise a fault.
+  void charge(Task& task, std::size_t bytes) {
+    if (bytes <= task.bytes_charged) return;
+    heap_.charge(bytes - task.bytes_charged);
+    task.bytes_charged = bytes;
+  }
+
+  [[gnu::always_inline]] void mark_as_suspended(Task& task) {
+    task.uncounted_index = uncounted_.size();
+    uncounted_.push_back(&task);
+    task.is_suspended = true;
+  }
+  [[gnu::always_inline]] void mark_as_running(Task& task) {
+    task.is_suspended = false;
+    task.plan.number = 0;
+    if (task.uncounted_index == kCounted) return release_references(task);
+    uncounted_.back()->uncounted_index = task.uncounted_index;
+    uncounted_[task.uncounted_index] = uncounted_.back();
+    uncounted_.pop_back();
+  }
+
+  // For the start of each collection.
+  void count_references();
+
+  TaskId last_id = TaskId::None;
+
+ private:
+  static constexpr std::size_t kCounted = SIZE_MAX;
+
+  void release_references(Task& task);
+
+  Heap& heap_;
+  std::unordered_map<TaskId, Task> tasks_;
+  Stack<Task*> uncounted_;
+};
+
+// Locals are packed, so a handle can start at any byte of the stack.
+template <typename Visitor>
+void for_each_word_in(std::span<const std::uint8_t> stack, Visitor visit) {
+  for (std::size_t at = 0; at + kWordSize <= stack.size(); ++at) {
+    visit(read_unaligned<Word>(&stack[at]));
+  }
+}
+
+}  // namespace ccs
