@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "linker/link_error.h"
 #include "linker/program.h"
+#include "support/diagnostics.h"
 #include "support/wording.h"
 
 namespace ccs {
@@ -81,7 +81,7 @@ class ImportResolver {
 
     const bool is_variable = entry->symbol->kind == Symbol::Kind::Variable;
     if (is_variable != wants_function) return;
-    report(*slot, LinkError::MismatchedImport, place_of(position),
+    report(*slot, Problem::MismatchedImport, place_of(position),
            fmt::format("'{}' is used as a {}, but {} defines it as a {}", name_of(*slot),
                        is_variable ? "function" : "variable", owner_of(*entry->symbol),
                        is_variable ? "variable" : "function"));
@@ -96,11 +96,11 @@ class ImportResolver {
 
     const Symbol& symbol = *entry->symbol;
     if (!symbol.arity.accepts(call.far_arguments)) {
-      report(*slot, LinkError::MismatchedImport, place_of(call.position),
+      report(*slot, Problem::MismatchedImport, place_of(call.position),
              fmt::format("'{}' is called with {}, but the host defines it with {}", name_of(*slot),
                          count_of(call.far_arguments, "argument"), describe(symbol.arity)));
     } else if (symbol.is_method && !call.has_object) {
-      report(*slot, LinkError::MismatchedImport, place_of(call.position),
+      report(*slot, Problem::MismatchedImport, place_of(call.position),
              fmt::format("'{}' is called without an object, but the host defines it as a method",
                          name_of(*slot)));
     }
@@ -113,13 +113,13 @@ class ImportResolver {
     if (namesake) {
       const std::optional<Arity> imported = wanted.arity();
       const std::optional<Arity> defined = SymbolName(namesake->name).arity();
-      return report(slot, LinkError::MismatchedImport, std::move(place),
+      return report(slot, Problem::MismatchedImport, std::move(place),
                     fmt::format("'{}' is imported {}, but {} defines it with {}", wanted.bare,
                                 imported ? "with " + describe(*imported) : "as a variable",
                                 owner_of(*namesake->symbol), describe(defined.value_or(Arity()))));
     }
 
-    report(slot, LinkError::UnresolvedImport, std::move(place),
+    report(slot, Problem::UnresolvedImport, std::move(place),
            fmt::format("{} imports '{}', but neither a module nor the host defines it",
                        script_.name, wanted.bare));
     std::vector<Note>& notes = errors_.back().notes;
@@ -133,9 +133,9 @@ class ImportResolver {
     }
   }
 
-  void report(std::size_t slot, LinkError error, Place place, std::string message) {
-    const bool names_object = place.file == script_.name || error == LinkError::UnresolvedImport;
-    errors_.push_back(link_error(error, std::move(place), std::move(message)));
+  void report(std::size_t slot, Problem error, Place place, std::string message) {
+    const bool names_object = place.file == script_.name || error == Problem::UnresolvedImport;
+    errors_.push_back(diagnose(error, std::move(message), std::move(place)));
     if (!names_object) errors_.back().notes.push_back({"the import is in " + script_.name});
     resolved_[slot].reset();
     reported_[slot] = true;

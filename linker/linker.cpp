@@ -6,8 +6,8 @@
 
 #include "linker/call_graph.h"
 #include "linker/imports.h"
-#include "linker/link_error.h"
 #include "linker/local_offsets.h"
+#include "support/diagnostics.h"
 
 namespace ccs {
 namespace {
@@ -92,9 +92,10 @@ void Linker::lay_out(Module& module) {
   const auto size = static_cast<std::uint32_t>(literals_offset + module.script.strings.size() + 1);
   const std::optional<DataSpace::Block> data = program_.space_.allocate_data(size);
   if (!data) {
-    return errors_.push_back(link_error(
-        LinkError::ModuleTooLarge, {.file = module.script.name},
-        fmt::format("its {} bytes of globals and literals exceed the memory limit", size)));
+    return errors_.push_back(
+        diagnose(Problem::ModuleTooLarge,
+                 fmt::format("its {} bytes of globals and literals exceed the memory limit", size),
+                 {.file = module.script.name}));
   }
   module.data = *data;
   module.globals_size = static_cast<std::uint32_t>(module.script.globaldata.size());
@@ -183,7 +184,7 @@ void Linker::join_types(Module& module) {
   const Script& script = module.script;
   if (module.map.typed.empty()) return;
   try {
-    if (!script.rtti) throw InvalidRtti{"the code names a type, but the block is missing"};
+    if (!script.rtti) refuse_rtti("the code names a type, but the block is missing");
     ModuleTypes types(program_.types_, *script.rtti);
     for (const std::uint32_t position : module.map.typed) {
       const Opcode opcode = Instruction(script.code, position).opcode();
@@ -193,9 +194,9 @@ void Linker::join_types(Module& module) {
                                           : opcode == Opcode::NewArray2 ? types.array_of(id)
                                                                         : types.object_of(id));
     }
-  } catch (const InvalidRtti& invalid) {
-    errors_.push_back(link_error(LinkError::InvalidRtti, {.file = script.name},
-                                 "invalid rtti: " + invalid.reason));
+  } catch (const Error& error) {
+    errors_.push_back(error.diagnostics().front());
+    errors_.back().place.file = script.name;
   }
 }
 

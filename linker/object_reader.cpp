@@ -6,29 +6,23 @@
 #include <cstring>
 
 #include "ccscript/object_file.h"
-#include "linker/link_error.h"
 #include "linker/object_layout.h"
+#include "support/diagnostics.h"
 
 namespace ccs {
 namespace {
 
 namespace layout = object_layout;
 
-// Thrown at the first fault, and caught in read_object.
-struct Refusal {
-  LinkError error;
-  std::string reason;
-};
-
 // Any number of records and messages can mention one name, so a long one would multiply.
 constexpr std::size_t kLongestName = 4096;
 
 void check_name_length(std::size_t length, std::string_view what) {
   if (length <= kLongestName) return;
-  throw Refusal{
-      LinkError::DamagedObject,
+  throw_error(
+      Problem::DamagedObject,
       fmt::format("the object is damaged: one of its {} has {} bytes, and a name can have {}", what,
-                  length, kLongestName)};
+                  length, kLongestName));
 }
 
 // Each owner has a range of a table. Ranges that all overlap would multiply it likewise.
@@ -39,8 +33,8 @@ void check_ranges(const std::vector<Owner>& owners, std::uint32_t Owner::*count,
   std::uint64_t total = 0;
   for (const Owner& owner : owners) total += std::min<std::size_t>(owner.*count, table_size);
   if (total <= kMostOverlap * table_size) return;
-  throw Refusal{LinkError::DamagedObject,
-                fmt::format("the object is damaged: its lists of {} overlap", what)};
+  throw_error(Problem::DamagedObject,
+              fmt::format("the object is damaged: its lists of {} overlap", what));
 }
 
 // Each `what` names the part of the object that is being read, for the message.
@@ -63,10 +57,10 @@ class Cursor {
     const std::string shortfall =
         fmt::format("its {} would take {} bytes, and {} are left", what, size, left);
     if (block_.empty()) {
-      throw Refusal{LinkError::TruncatedObject, "the object is cut short or damaged: " + shortfall};
+      throw_error(Problem::TruncatedObject, "the object is cut short or damaged: " + shortfall);
     }
-    throw Refusal{LinkError::DamagedObject,
-                  fmt::format("the {} block is damaged: {}", block_, shortfall)};
+    throw_error(Problem::DamagedObject,
+                fmt::format("the {} block is damaged: {}", block_, shortfall));
   }
 
   std::string_view bytes(std::uint64_t size, std::string_view what) {
@@ -165,8 +159,8 @@ void read_blocks(Cursor& in, Script& script) {
     const auto kind = in.value<std::uint8_t>(kWhat);
     if (kind == layout::kNoMoreBlocks) return;
     if (kind != layout::kNamedBlock) {
-      throw Refusal{LinkError::DamagedObject,
-                    fmt::format("the object is damaged: no extension block has the kind {}", kind)};
+      throw_error(Problem::DamagedObject,
+                  fmt::format("the object is damaged: no extension block has the kind {}", kind));
     }
     const std::string_view padded_name = in.bytes(layout::kBlockNameSize, kWhat);
     const std::string_view name = padded_name.substr(0, padded_name.find('\0'));
@@ -176,8 +170,8 @@ void read_blocks(Cursor& in, Script& script) {
     } else if (name == layout::kTocBlock) {
       script.sctoc = read_toc(payload);
     } else {
-      throw Refusal{LinkError::DamagedObject,
-                    fmt::format("the object has an unknown extension block, '{}'", name)};
+      throw_error(Problem::DamagedObject,
+                  fmt::format("the object has an unknown extension block, '{}'", name));
     }
   }
 }
@@ -185,9 +179,9 @@ void read_blocks(Cursor& in, Script& script) {
 std::uint32_t read_version(Cursor& in) {
   const std::uint32_t version = in.value("version");
   if (version < kOldestObjectVersion || version > kAgs4ObjectVersion) {
-    throw Refusal{LinkError::UnsupportedObjectVersion,
-                  fmt::format("the object has format version {}, and only {} to {} can be read",
-                              version, kOldestObjectVersion, kAgs4ObjectVersion)};
+    throw_error(Problem::UnsupportedObjectVersion,
+                fmt::format("the object has format version {}, and only {} to {} can be read",
+                            version, kOldestObjectVersion, kAgs4ObjectVersion));
   }
   return version;
 }
@@ -228,9 +222,9 @@ void read_symbols(Cursor& in, Script& script) {
 
 Script read_script(std::string_view bytes) {
   if (!bytes.starts_with(layout::kSignature)) {
-    throw Refusal{LinkError::NotAnObject,
-                  bytes.empty() ? "this is not a script object: it is empty"
-                                : "this is not a script object: it does not begin with 'SCOM'"};
+    throw_error(Problem::NotAnObject,
+                bytes.empty() ? "this is not a script object: it is empty"
+                              : "this is not a script object: it does not begin with 'SCOM'");
   }
   Cursor in = Cursor(bytes).at(layout::kSignature.size());
   Script script;
@@ -239,8 +233,8 @@ Script read_script(std::string_view bytes) {
   read_symbols(in, script);
   if (script.version >= kAgs4ObjectVersion) read_blocks(in, script);
   if (in.value("end mark") != layout::kEndMark) {
-    throw Refusal{LinkError::DamagedObject,
-                  "the object is damaged: its tables are not followed by the end mark"};
+    throw_error(Problem::DamagedObject,
+                "the object is damaged: its tables are not followed by the end mark");
   }
   return script;
 }
@@ -252,8 +246,10 @@ Result<Script> read_object(std::string_view bytes, std::string name) {
     Script script = read_script(bytes);
     script.name = std::move(name);
     return script;
-  } catch (const Refusal& refusal) {
-    return link_error(refusal.error, {.file = std::move(name)}, refusal.reason);
+  } catch (const Error& error) {
+    Diagnostic refusal = error.diagnostics().front();
+    refusal.place.file = std::move(name);
+    return refusal;
   }
 }
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "linker/link_error.h"
 #include "linker/linker.h"
+#include "support/diagnostics.h"
 
 namespace ccs {
 
@@ -62,9 +62,10 @@ Diagnostics Program::find_dependents(std::span<const Module* const> modules) con
       return goes(candidate.symbol.owner);
     });
     if (import == user->imports.end()) continue;
-    errors.push_back(link_error(LinkError::ModuleInUse, {.file = import->symbol.owner->script.name},
-                                fmt::format("it cannot be removed, as {} imports '{}' from it",
-                                            user->script.name, SymbolName(import->name).bare)));
+    errors.push_back(diagnose(Problem::ModuleInUse,
+                              fmt::format("it cannot be removed, as {} imports '{}' from it",
+                                          user->script.name, SymbolName(import->name).bare),
+                              {.file = import->symbol.owner->script.name}));
   }
   return errors;
 }

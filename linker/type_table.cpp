@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "support/diagnostics.h"
+
 namespace ccs {
 namespace {
 
@@ -125,10 +127,10 @@ TypeId ModuleTypes::array_of(std::uint32_t element_id) {
 
 ModuleTypes::Local& ModuleTypes::find(std::uint32_t id, int nesting) {
   if (nesting > kDeepestNesting) {
-    throw InvalidRtti{fmt::format("types nest more than {} deep", kDeepestNesting)};
+    refuse_rtti(fmt::format("types nest more than {} deep", kDeepestNesting));
   }
   const auto found = locals_.find(id);
-  if (found == locals_.end()) throw InvalidRtti{fmt::format("there is no type {}", id)};
+  if (found == locals_.end()) refuse_rtti(fmt::format("there is no type {}", id));
   return found->second;
 }
 
@@ -137,7 +139,7 @@ TypeId ModuleTypes::join(std::uint32_t id, int nesting) {
   if (local.joined) return *local.joined;
   const Rtti::Type& type = *local.type;
   if (type.location >= rtti_.locations.size()) {
-    throw InvalidRtti{fmt::format("type {} has no location", id)};
+    refuse_rtti(fmt::format("type {} has no location", id));
   }
 
   ManagedType joined{.name = std::string(rtti_.names.at(type.name))};
@@ -173,7 +175,7 @@ const std::vector<HandleRun>& ModuleTypes::handles_of(std::uint32_t id, int nest
   if (local.handles) return *local.handles;
   const Rtti::Type& type = *local.type;
   if (std::size_t{type.first_field} + type.field_count > rtti_.fields.size()) {
-    throw InvalidRtti{fmt::format("the fields of type {} are missing", id)};
+    refuse_rtti(fmt::format("the fields of type {} are missing", id));
   }
 
   std::vector<HandleRun> runs;
@@ -225,7 +227,11 @@ void ModuleTypes::add_run(std::vector<HandleRun>& runs, HandleRun run) {
 
 void ModuleTypes::spend(std::size_t work) {
   work_ += work;
-  if (work_ > kMostWork) throw InvalidRtti{"its managed types have too many pointer fields"};
+  if (work_ > kMostWork) refuse_rtti("its managed types have too many pointer fields");
+}
+
+void refuse_rtti(const std::string& reason) {
+  throw_error(Problem::InvalidRtti, "invalid rtti: " + reason);
 }
 
 }  // namespace ccs

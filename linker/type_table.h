@@ -68,10 +68,8 @@ class TypeTable {
   std::unordered_map<std::string, TypeId> by_name_;  // "location::name"
 };
 
-// Thrown where the rtti contradicts itself.
-struct InvalidRtti {
-  std::string reason;
-};
+// For where the rtti contradicts itself. It throws the Error "invalid-rtti".
+[[noreturn]] void refuse_rtti(const std::string& reason);
 
 // Joins the types of one module into the table, as its code asks for them by their local ids.
 class ModuleTypes {

@@ -6,17 +6,13 @@
 #include <optional>
 
 #include "linker/instruction.h"
-#include "linker/link_error.h"
+#include "support/diagnostics.h"
 
 namespace ccs {
 namespace {
 
 // Keeps sums of positions and of stack depths far from overflow.
 constexpr std::uint32_t kLargestSize = 1U << 30;
-
-struct Flaw {
-  Diagnostic diagnostic;
-};
 
 // What is known about the machine whenever it reaches an instruction.
 struct StackState {
@@ -67,14 +63,14 @@ class Verifier {
   static constexpr std::uint8_t kInstruction = 1, kLabel = 2, kTakesFixup = 4;
   static constexpr std::uint32_t kNotReached = ~0U;
 
-  [[noreturn]] void reject(LinkError error, const std::string& reason) const {
-    throw Flaw{link_error(error, {.file = script_.name}, reason)};
+  [[noreturn]] void reject(Problem error, const std::string& reason) const {
+    throw_error(error, reason, script_.name);
   }
   [[noreturn]] void reject_code(std::uint32_t position, const std::string& reason) const {
     const Place source = place_at(script_, map_.lines, position);
     const std::string origin =
         source.line == 0 ? "" : fmt::format(" (from {}:{})", source.file, source.line);
-    reject(LinkError::InvalidBytecode,
+    reject(Problem::InvalidBytecode,
            fmt::format("invalid code at word {}{}: {}", position, origin, reason));
   }
 
@@ -85,11 +81,11 @@ class Verifier {
   void check_sizes() {
     if (code_.size() > kLargestSize ||
         script_.globaldata.size() + script_.strings.size() > kLargestSize) {
-      reject(LinkError::DamagedObject, "its code or data is larger than 1 GB");
+      reject(Problem::DamagedObject, "its code or data is larger than 1 GB");
     }
     if (script_.fixups.size() != script_.fixuptypes.size() ||
         script_.exports.size() != script_.export_addr.size()) {
-      reject(LinkError::DamagedObject, "two tables that belong together differ in length");
+      reject(Problem::DamagedObject, "two tables that belong together differ in length");
     }
     flags_.resize(code_.size());
     map_.fixups.resize(code_.size());
@@ -152,8 +148,8 @@ class Verifier {
       const std::uint32_t position = script_.fixups[i];
       if (type == FixupType::None) continue;
       if (const char* problem = fixup_problem(type, position)) {
-        reject(LinkError::InvalidFixup, fmt::format("fixup {}, of type {} at position {}, {}", i,
-                                                    static_cast<int>(type), position, problem));
+        reject(Problem::InvalidFixup, fmt::format("fixup {}, of type {} at position {}, {}", i,
+                                                  static_cast<int>(type), position, problem));
       }
       if (type == FixupType::DataData) continue;
       map_.fixups[position] = type;
@@ -195,7 +191,7 @@ class Verifier {
       if (kind == ExportKind::Function && has(offset, kInstruction)) {
         entries_.push_back(offset);
       } else if (kind != ExportKind::Data || offset > script_.globaldata.size()) {
-        reject(LinkError::InvalidExport,
+        reject(Problem::InvalidExport,
                fmt::format("the export '{}' leads to neither a function nor a global",
                            script_.exports[i]));
       }
@@ -360,11 +356,7 @@ std::uint32_t CodeMap::function_at(std::uint32_t entry) const {
 }
 
 Result<CodeMap> verify(const Script& script) {
-  try {
-    return Verifier(script).run();
-  } catch (Flaw& flaw) {
-    return std::move(flaw.diagnostic);
-  }
+  return as_result([&] { return Verifier(script).run(); });
 }
 
 }  // namespace ccs

@@ -1,10 +1,10 @@
 #include "ccscript/engine.h"
 
-#include "support/as_result.h"
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
 #include "runtime/binding/import_checks.h"
+#include "runtime/engine/engine_state.h"
 #include "runtime/saves/relinking.h"
+#include "support/diagnostics.h"
 #include "vm/jit/jit.h"
 
 namespace ccs {
@@ -37,7 +37,7 @@ Result<std::vector<ModuleId>> link_into(detail::Host& host, std::vector<Script> 
 Result<void> check_jit() {
   const char* obstacle = jit::find_obstacle();
   if (obstacle == nullptr) return {};
-  return Diagnostics{host_error(HostError::NoJit, std::string("there is no JIT: ") + obstacle)};
+  return Diagnostics{diagnose(Problem::NoJit, std::string("there is no JIT: ") + obstacle)};
 }
 
 Engine::Engine(EngineOptions options) : host_(std::make_unique<detail::Host>(std::move(options))) {}

@@ -1,4 +1,5 @@
 ccs_add_library(support . os)
+set_source_files_properties(note_raised.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(ccscript_support PRIVATE utf8proc::utf8proc ${CMAKE_DL_LIBS})
 if(NOT WIN32)
   find_package(Iconv REQUIRED)

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <memory>
 
+#include "ags/version.h"
 #include "ccscript/compiler.h"
 #include "ccscript/source_text.h"
-#include "ags/version.h"
+#include "support/diagnostics.h"
 #include "support/os/per_thread.h"
-#include "support/severity.h"
 
 namespace ccs {
 namespace {
@@ -29,10 +29,6 @@ struct Settings {
 
   bool has(int bits) const { return (options & bits) != 0; }
 };
-
-void append(Diagnostics& all, const Diagnostics& more) {
-  all.insert(all.end(), more.begin(), more.end());
-}
 
 class Context {
  public:

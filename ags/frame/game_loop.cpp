@@ -5,6 +5,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "support/diagnostics.h"
 #include "support/ids.h"
 
 namespace ccs::tools {
@@ -174,7 +175,7 @@ void GameLoop::check_time() const {
   if (time_limit_.count() == 0) return;
   const std::chrono::nanoseconds rest = time_limit_ - (std::chrono::steady_clock::now() - began_);
   if (rest.count() > 0) return engine_.set_time_limit(rest);
-  Diagnostic error{Severity::Error, "time-limit", "the script has run past its time limit"};
+  Diagnostic error = diagnose(Problem::TimeLimit, "the script has run past its time limit");
   if (const std::vector<TaskInfo> tasks = engine_.tasks(); !tasks.empty()) {
     error.stack = tasks.front().stack;
     error.place = {error.stack.front().file, error.stack.front().line};

@@ -9,8 +9,7 @@
 #include "ags/project/fingerprint.h"
 #include "ags/project/import_check.h"
 #include "ags/project/job_queue.h"
-#include "ags/project/project_diagnostic.h"
-#include "support/severity.h"
+#include "support/diagnostics.h"
 
 namespace ccs::project {
 namespace {
@@ -66,7 +65,7 @@ class Build {
   void report(const Diagnostics& diagnostics) {
     for (const Diagnostic& diagnostic : diagnostics) {
       // The header's own error is enough, and the summary counts the scripts that it failed.
-      if (diagnostic.id != "header-failed") host_.report(diagnostic);
+      if (!is(diagnostic, Problem::HeaderFailed)) host_.report(diagnostic);
     }
     if (has_errors(diagnostics)) summary_.succeeded = false;
   }
@@ -153,10 +152,11 @@ class Build {
     Diagnostics warnings;
     for (const std::string& plugin : game_.plugins) {
       warnings.push_back(diagnose(
-          Problem::MissingPluginHeader, {game_.path},
+          Problem::MissingPluginHeader,
           fmt::format("the game uses the plugin {}, whose names scripts know only if the build is "
                       "given its header (--plugin-header)",
-                      plugin)));
+                      plugin),
+          {game_.path}));
     }
     return warnings;
   }

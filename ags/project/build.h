@@ -3,8 +3,8 @@
 // compiled in parallel. All talk with the host stays on the calling thread.
 #pragma once
 
-#include "ccscript/project.h"
 #include "ags/project/game.h"
+#include "ccscript/project.h"
 
 namespace ccs::project {
 

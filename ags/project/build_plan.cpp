@@ -4,15 +4,15 @@
 
 #include <unordered_map>
 
-#include "ccscript/source_text.h"
-#include "compiler/input/lfs_pointer.h"
 #include "ags/project/dialog_script.h"
 #include "ags/project/file_finder.h"
 #include "ags/project/generated_code.h"
 #include "ags/project/limits.h"
-#include "ags/project/project_diagnostic.h"
 #include "ags/project/room_names.h"
 #include "ags/version.h"
+#include "ccscript/source_text.h"
+#include "compiler/input/lfs_pointer.h"
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
 
@@ -49,18 +49,20 @@ class Planner {
     const std::optional<int> ags = ags_of_api_header(file.text);
     if (ags && *ags != static_cast<int>(dialect_)) {
       header.problems.push_back(diagnose(
-          Problem::WrongApiHeader, {file.path},
+          Problem::WrongApiHeader,
           fmt::format("this looks like the header of AGS {}, but the game is built for AGS {}",
-                      *ags, static_cast<int>(dialect_))));
+                      *ags, static_cast<int>(dialect_)),
+          {file.path}));
     }
   }
 
   Unit& add_unit(UnitKind kind, std::string object, Input script) {
     const auto [earlier, is_new] = makers_.emplace(folded(object), script.file.path);
     if (!is_new) {
-      script.problems.push_back(diagnose(
-          Problem::ObjectNameClash, {script.file.path},
-          fmt::format("this script and {} would both become {}", earlier->second, object)));
+      script.problems.push_back(
+          diagnose(Problem::ObjectNameClash,
+                   fmt::format("this script and {} would both become {}", earlier->second, object),
+                   {script.file.path}));
     }
     return plan_.units.emplace_back(
         Unit{kind, std::move(object), std::move(script), plan_.headers.size()});
@@ -73,9 +75,9 @@ class Planner {
       if (bytes) script_bytes_ += bytes->size();
       if (script_bytes_ <= kMostBytes) return bytes;
     }
-    return diagnose(
-        Problem::ProjectTooLarge, {path},
-        fmt::format("the project's scripts take more than {} MiB", kMaxScriptMebibytes));
+    return diagnose(Problem::ProjectTooLarge,
+                    fmt::format("the project's scripts take more than {} MiB", kMaxScriptMebibytes),
+                    {path});
   }
 
   Input read_script(const std::string& listed) {
@@ -84,8 +86,9 @@ class Planner {
     Input input{{path.value_or(finder_.folder() + listed), "", std::string(file_name(listed))}};
     if (!path) {
       input.problems.push_back(
-          diagnose(Problem::MissingScript, {input.file.path},
-                   "the project lists this file, but it does not exist; it counts as empty"));
+          diagnose(Problem::MissingScript,
+                   "the project lists this file, but it does not exist; it counts as empty",
+                   {input.file.path}));
       return input;
     }
     const Result<std::string> bytes = read_within_limit(*path);
@@ -142,7 +145,7 @@ class Planner {
     const auto without_names = [](const std::string& path, std::string_view cause) {
       const std::string message = fmt::format(
           "the room's script cannot use the names of its objects and hotspots: {}", cause);
-      return Result(std::vector<Entity>(), {diagnose(Problem::MissingRoom, {path}, message)});
+      return Result(std::vector<Entity>(), {diagnose(Problem::MissingRoom, message, {path})});
     };
     const std::optional<std::string> path = finder_.find(listed);
     if (!path) return without_names(finder_.folder() + listed, "this file does not exist");

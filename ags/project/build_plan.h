@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "ccscript/project.h"
 #include "ags/project/game.h"
+#include "ccscript/project.h"
 
 namespace ccs::project {
 

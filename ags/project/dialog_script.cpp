@@ -12,11 +12,11 @@
 #include <unordered_set>
 #include <utility>
 
+#include "ags/project/limits.h"
 #include "ccscript/opcodes.h"
 #include "compiler/base/limits.h"
-#include "ags/project/limits.h"
-#include "ags/project/project_diagnostic.h"
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 #include "support/nearest_name.h"
 #include "support/utf8.h"
 
@@ -221,7 +221,7 @@ class Translator {
                        std::string_view culprit = {}) {
     if (++complaints_[problem] > compiler::kMaxReports) return {};
     underline(place_, as_written(culprit));
-    diagnostics_.push_back(diagnose(problem, place_, std::move(message)));
+    diagnostics_.push_back(diagnose(problem, std::move(message), place_));
     if (!meant.empty()) {
       diagnostics_.back().notes.push_back({fmt::format("did you mean '{}'?", meant)});
     }

@@ -6,10 +6,10 @@
 #include <array>
 #include <charconv>
 
-#include "ccscript/source_text.h"
 #include "ags/project/game.h"
 #include "ags/project/limits.h"
 #include "ags/project/xml_file.h"
+#include "ccscript/source_text.h"
 #include "support/ascii.h"
 #include "support/unicode_text.h"
 
@@ -89,7 +89,7 @@ class GameReader {
  private:
   void fail(pugi::xml_node node, std::string message) {
     if (!error_) {
-      error_ = diagnose(Problem::DamagedProject, file_.place_of(node), std::move(message));
+      error_ = diagnose(Problem::DamagedProject, std::move(message), file_.place_of(node));
     }
   }
 
@@ -140,10 +140,10 @@ class GameReader {
     if (level.empty() || level == "Highest") return {};
     const auto known = api_levels(game_.options.dialect);
     if (std::ranges::find(known, level) != known.end()) return level;
-    game_.warnings.push_back(
-        diagnose(Problem::NewerApiLevel, file_.place_of(settings_.child(name)),
-                 fmt::format("the API level '{}' is not known, so {} is used instead", level,
-                             known.back())));
+    game_.warnings.push_back(diagnose(
+        Problem::NewerApiLevel,
+        fmt::format("the API level '{}' is not known, so {} is used instead", level, known.back()),
+        file_.place_of(settings_.child(name))));
     return {};
   }
 
@@ -185,8 +185,9 @@ class GameReader {
   void read_files() {
     const std::vector<pugi::xml_node> scripts = list("Scripts", "Script");
     if (scripts.size() > kMaxListedFiles) {
-      error_ = diagnose(Problem::ProjectTooLarge, {game_.path},
-                        fmt::format("it lists more than {} scripts and headers", kMaxListedFiles));
+      error_ = diagnose(Problem::ProjectTooLarge,
+                        fmt::format("it lists more than {} scripts and headers", kMaxListedFiles),
+                        {game_.path});
       return;
     }
     for (const pugi::xml_node script : scripts) {

@@ -9,10 +9,10 @@
 #include <map>
 #include <set>
 
-#include "ccscript/opcodes.h"
 #include "ags/project/engine_names.h"
 #include "ags/project/limits.h"
-#include "ags/project/project_diagnostic.h"
+#include "ccscript/opcodes.h"
+#include "support/diagnostics.h"
 #include "support/nearest_name.h"
 #include "support/symbol_name.h"
 
@@ -76,9 +76,10 @@ class ImportChecker {
       Place place =
           is_detailed ? place_of_use(script, unit.script.file, i) : Place{unit.script.file.path};
       Diagnostic& warning = warnings.emplace_back(
-          diagnose(Problem::UndefinedImport, std::move(place),
+          diagnose(Problem::UndefinedImport,
                    fmt::format("'{}' is imported, but nothing defines it, so the {} will not load",
-                               name, unit.kind == UnitKind::Room ? "room" : "game")));
+                               name, unit.kind == UnitKind::Room ? "room" : "game"),
+                   std::move(place)));
       if (is_detailed) warning.notes = hints(import);
     }
   }

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "ccscript/script.h"
 #include "ags/project/build_plan.h"
+#include "ccscript/script.h"
 
 namespace ccs::project {
 

@@ -2,9 +2,10 @@
 // its files become a BuildPlan (build_plan.cpp), and the plan is carried out (build.cpp).
 #include "ccscript/project.h"
 
-#include "ccscript/source_text.h"
 #include "ags/project/build.h"
 #include "ags/project/file_finder.h"
+#include "ccscript/source_text.h"
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 
 namespace ccs {
@@ -39,6 +40,11 @@ const CompileOptions& Project::options() const { return state_->game.options; }
 
 BuildSummary Project::build(const BuildOptions& options, BuildHost& host) const {
   return project::build(state_->game, options, host);
+}
+
+std::span<const std::string_view> project_warning_ids() {
+  static const std::vector<std::string_view> kIds = ids_of(ProblemKind::ProjectWarning);
+  return kIds;
 }
 
 }  // namespace ccs

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <array>
 
-#include "support/bytes.h"
 #include "ags/project/xml_file.h"
 #include "support/ascii.h"
+#include "support/bytes.h"
 
 namespace ccs::project {
 namespace {
@@ -113,12 +113,13 @@ Result<std::vector<Entity>> read_crm_names(const std::string& path, std::string_
   const bool is_known = (format >= kOldestFormat && format <= kLastSerialFormat) ||
                         (format >= kFirstVersionFormat && format <= kLastVersionFormat);
   if (!is_known && !file.overran()) {
-    return diagnose(Problem::DamagedRoom, {path},
-                    fmt::format("this is not an AGS 3 room: its format would be {}", format));
+    return diagnose(Problem::DamagedRoom,
+                    fmt::format("this is not an AGS 3 room: its format would be {}", format),
+                    {path});
   }
   CrmReader reader(format);
   if (!reader.read_blocks(file)) {
-    return diagnose(Problem::DamagedRoom, {path}, "the room is cut short or damaged");
+    return diagnose(Problem::DamagedRoom, "the room is cut short or damaged", {path});
   }
   return std::move(reader).names();
 }

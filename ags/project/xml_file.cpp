@@ -39,19 +39,21 @@ Result<XmlFile> XmlFile::parse(const std::string& path, std::string_view bytes,
 
   const std::string& text = file.source_.text;
   if (const std::size_t marker = text.find("\n<<<<<<< "); marker != std::string::npos) {
-    return diagnose(damage, file.place_at(static_cast<std::ptrdiff_t>(marker + 1)),
-                    "the file holds a merge conflict");
+    return diagnose(damage, "the file holds a merge conflict",
+                    file.place_at(static_cast<std::ptrdiff_t>(marker + 1)));
   }
   const pugi::xml_parse_result parsed =
       file.document_->load_buffer(text.data(), text.size(), kParseOptions, pugi::encoding_utf8);
   if (!parsed) {
-    return diagnose(damage, file.place_at(parsed.offset),
-                    "the file is not well-formed XML: " + ascii::lower(parsed.description()));
+    return diagnose(damage,
+                    "the file is not well-formed XML: " + ascii::lower(parsed.description()),
+                    file.place_at(parsed.offset));
   }
   if (file.root().name() != root_name) {
-    return diagnose(damage, file.place_of(file.root()),
+    return diagnose(damage,
                     fmt::format("the AGS Editor starts this file with <{}>, not <{}>", root_name,
-                                file.root().name()));
+                                file.root().name()),
+                    file.place_of(file.root()));
   }
   return file;
 }

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "ccscript/compiler.h"
-#include "ags/project/project_diagnostic.h"
+#include "support/diagnostics.h"
 
 namespace ccs::project {
 

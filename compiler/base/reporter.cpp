@@ -1,24 +1,12 @@
 #include "compiler/base/reporter.h"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include "compiler/base/limits.h"
-#include "support/diagnostic_kind.h"
 
 namespace ccs {
 namespace {
-
-constexpr std::array kProblems = {
-#define CCS_DIAGNOSTIC(name, id, severity) DiagnosticKind{id, Severity::severity},
-#include "compiler/diagnostics.def"
-#undef CCS_DIAGNOSTIC
-};
-
-const DiagnosticKind& describe(compiler::Problem problem) {
-  return kProblems[static_cast<std::size_t>(problem)];
-}
 
 Place place_of(compiler::Location location) {
   return location.source != nullptr ? location.source->place(location.range) : Place{};
@@ -26,7 +14,14 @@ Place place_of(compiler::Location location) {
 
 }  // namespace
 
-std::span<const std::string_view> warning_ids() { return kWarningIdsOf<kProblems>; }
+std::span<const std::string_view> warning_ids() {
+  static const std::vector<std::string_view> kIds = [] {
+    std::vector<std::string_view> ids = ids_of(ProblemKind::CompilerWarning);
+    for (const std::string_view id : ids_of(ProblemKind::Retired)) ids.push_back(id);
+    return ids;
+  }();
+  return kIds;
+}
 
 namespace compiler {
 
@@ -47,9 +42,9 @@ bool Reporter::refuse(Feature feature, Range range) {
 
 Report Reporter::add(Problem problem, Location location, fmt::string_view message,
                      fmt::format_args args) {
-  auto [id, severity] = describe(problem);
+  Severity severity = severity_of(problem);
   if (severity == Severity::Warning) {
-    if (warnings_silenced_ || std::ranges::count(options_.disabled_warnings, id) > 0) {
+    if (warnings_silenced_ || std::ranges::count(options_.disabled_warnings, id_of(problem)) > 0) {
       return Report();
     }
     if (options_.warnings_are_errors) severity = Severity::Error;
@@ -57,9 +52,9 @@ Report Reporter::add(Problem problem, Location location, fmt::string_view messag
   if (++(severity == Severity::Error ? error_count_ : warning_count_) > kMaxReports) {
     return Report();
   }
-  entries_.push_back(
-      {location.source == &source_ ? location.range.begin : 0,
-       {severity, std::string(id), fmt::vformat(message, args), place_of(location)}});
+  entries_.push_back({location.source == &source_ ? location.range.begin : 0,
+                      diagnose(problem, fmt::vformat(message, args), place_of(location))});
+  entries_.back().diagnostic.severity = severity;
   return Report(&entries_.back().diagnostic);
 }
 
@@ -70,10 +65,9 @@ Diagnostics Reporter::take() {
     diagnostics.push_back(std::move(entry.diagnostic));
   }
   if (error_count_ > kMaxReports) {
-    diagnostics.push_back(
-        {.id = std::string(describe(Problem::TooManyErrors).id),
-         .message = fmt::format("only the first {} errors are shown", kMaxReports),
-         .place = {.file = source_.path()}});
+    diagnostics.push_back(diagnose(Problem::TooManyErrors,
+                                   fmt::format("only the first {} errors are shown", kMaxReports),
+                                   {source_.path()}));
   }
   return diagnostics;
 }

@@ -10,14 +10,9 @@
 #include "ccscript/compiler.h"
 #include "compiler/base/features.h"
 #include "compiler/base/source.h"
+#include "support/diagnostics.h"
 
 namespace ccs::compiler {
-
-enum class Problem : std::uint8_t {
-#define CCS_DIAGNOSTIC(name, id, severity) name,
-#include "compiler/diagnostics.def"
-#undef CCS_DIAGNOSTIC
-};
 
 // Adds notes to the diagnostic just reported. It is false if that one was dropped.
 class Report {

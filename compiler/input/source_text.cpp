@@ -34,10 +34,11 @@ bool is_ascii(std::string_view text) {
 }
 
 Diagnostic unknown_encoding(std::string path, std::string_view encoding) {
-  return {.id = kUnknownEncoding,
-          .message = fmt::format(
-              "'{}' is not a known encoding; names look like 'utf-8' or 'windows-1251'", encoding),
-          .place = {std::move(path)}};
+  return diagnose(
+      Problem::UnknownEncoding,
+      fmt::format("'{}' is not a known encoding; names look like 'utf-8' or 'windows-1251'",
+                  encoding),
+      {std::move(path)});
 }
 
 }  // namespace
@@ -57,12 +58,12 @@ Result<SourceFile> decode_source(std::string path, std::string_view bytes,
   std::string text = Transcoder(encoding).to_utf8(bytes);
   // A NUL ends a script, so this one would pass for an empty one.
   if (text.size() > 1 && text.find('\0') <= 1) {
-    return Diagnostic{.id = kWrongEncoding,
-                      .message = fmt::format(
-                          "this is not {} text, as it has a NUL at its start; if it "
-                          "is UTF-16, save it as UTF-8 or give --encoding utf-16le or utf-16be",
-                          encoding),
-                      .place = {std::move(path), 1}};
+    return diagnose(
+        Problem::WrongEncoding,
+        fmt::format("this is not {} text, as it has a NUL at its start; if it "
+                    "is UTF-16, save it as UTF-8 or give --encoding utf-16le or utf-16be",
+                    encoding),
+        {std::move(path), 1});
   }
   return SourceFile{std::move(path), std::move(text)};
 }

@@ -4,8 +4,8 @@
 #include <array>
 #include <utility>
 
-#include "support/os/conversion.h"
 #include "support/ascii.h"
+#include "support/os/conversion.h"
 
 namespace ccs {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "runtime/engine/engine_access.h"
 #include "framework/entries/entities.h"
-#include "framework/entries/problems.h"
+#include "framework/events/problems.h"
+#include "runtime/engine/engine_access.h"
 
 namespace ccs::modules {
 namespace {
@@ -190,9 +190,10 @@ void Actors::receive(const std::shared_ptr<Actor>& actor, const Message& message
   } else if (actor->held.size() < bus_.queue_limit() && held_bytes_ < kMostQueuedBytes) {
     hold(actor, message);
   } else if (!is_kept || !std::exchange(actor->has_overflowed, true)) {
-    throw Error({as_warning(error(
-        kQueueFull, fmt::format("a message '{}' is dropped, as too many wait for OnMessage of '{}'",
-                                message.topic, actor->address)))});
+    throw Error({as_warning(
+        diagnose(Problem::QueueFull,
+                 fmt::format("a message '{}' is dropped, as too many wait for OnMessage of '{}'",
+                             message.topic, actor->address)))});
   }
 }
 

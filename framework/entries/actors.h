@@ -10,8 +10,8 @@
 #include <string_view>
 #include <vector>
 
-#include "framework/events/event_bus.h"
 #include "framework/entries/lifecycle.h"
+#include "framework/events/event_bus.h"
 
 namespace ccs::modules {
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "ccscript/game_objects.h"
-#include "runtime/binding/external_memory.h"
 #include "framework/events/archive.h"
+#include "runtime/binding/external_memory.h"
 
 namespace ccs::modules {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "framework/entries/load_order.h"
-#include "framework/entries/problems.h"
+#include "framework/events/problems.h"
 
 namespace ccs::modules {
 namespace {
@@ -98,7 +98,7 @@ Entry* Roster::find_present(std::string_view id) const {
 Entry& Roster::require_present(std::string_view id) const {
   if (Entry* entry = find_present(id)) return *entry;
   throw Error({suggesting(
-      error(kNoSuchEntry, fmt::format("there is no entry '{}'", id)), id, list_present(),
+      diagnose(Problem::NoSuchEntry, fmt::format("there is no entry '{}'", id)), id, list_present(),
       [](const Entry* entry) -> auto& { return entry->manifest.id; })});
 }
 
@@ -153,11 +153,11 @@ Diagnostics explain_dependencies(const Entry& entry, bool of_required) {
     const Place place{manifest.path, line};
     problems.push_back(
         is_required
-            ? error(kEntryBlocked,
-                    fmt::format("'{}' is blocked: its required {}", manifest.id, what), place)
-            : as_warning(error(kOptionalDependency,
-                               fmt::format("'{}' goes on, but its optional {}", manifest.id, what),
-                               place)));
+            ? diagnose(Problem::EntryBlocked,
+                       fmt::format("'{}' is blocked: its required {}", manifest.id, what), place)
+            : as_warning(diagnose(
+                  Problem::OptionalDependency,
+                  fmt::format("'{}' goes on, but its optional {}", manifest.id, what), place)));
   }
   return problems;
 }

@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "ccscript/opcodes.h"
-#include "support/as_result.h"
-#include "framework/entries/problems.h"
+#include "framework/events/problems.h"
 #include "runtime/binding/script_records.h"
+#include "support/diagnostics.h"
 
 namespace ccs::modules {
 namespace {
@@ -90,8 +90,8 @@ Diagnostics check_handlers(const Manifest& manifest, const Script& script) {
     if (is_method && std::ranges::count(classes, full_name.substr(0, colons)) == 0) continue;
     if (has_signature(script, function, std::span(kParameters).last(takes_message ? 2 : 1)))
       continue;
-    errors.push_back(error(
-        kWrongSignature,
+    errors.push_back(diagnose(
+        Problem::WrongSignature,
         fmt::format("'{0}' has the wrong signature; it must be 'void {0}({1}ScriptContext* ctx)'",
                     full_name, takes_message ? "ScriptMessage* msg, " : ""),
         place_of(script, function)));

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "framework/events/problems.h"
 #include "runtime/engine/engine_state.h"
-#include "framework/entries/problems.h"
 
 namespace ccs::modules {
 namespace {
@@ -222,11 +222,11 @@ void Lifecycle::hurry(const Entry& entry) {
   }
   static_cast<void>(engine_.cancel(task));
   finish(waiter, {});
-  report_(
-      {as_warning(error(kTeardownCutShort,
-                        fmt::format("{} of '{}' is cancelled, having waited {} times",
-                                    name_of(waiter.phase), entry.manifest.id, kMostWaitsInTeardown),
-                        {entry.manifest.entry}))});
+  report_({as_warning(
+      diagnose(Problem::TeardownCutShort,
+               fmt::format("{} of '{}' is cancelled, having waited {} times", name_of(waiter.phase),
+                           entry.manifest.id, kMostWaitsInTeardown),
+               {entry.manifest.entry}))});
 }
 
 void Lifecycle::call(Entry& entry, Phase phase) {

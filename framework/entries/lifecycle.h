@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "ccscript/scheduler.h"
-#include "framework/events/event_bus.h"
 #include "framework/entries/entry_table.h"
+#include "framework/events/event_bus.h"
 
 namespace ccs::modules {
 

@@ -11,7 +11,7 @@
 #include "ccscript/saves.h"
 #include "framework/entries/handlers.h"
 #include "framework/entries/losses.h"
-#include "framework/entries/problems.h"
+#include "framework/events/problems.h"
 
 namespace ccs::modules {
 namespace {
@@ -188,11 +188,11 @@ class Loader::Update : Parts {
     for (const Entry* dependency : provenance.visible) {
       for (const std::string& path : changed_files(*dependency)) {
         if (std::ranges::count(provenance.sources, path, &SourceStamp::path) == 0) continue;
-        return {
-            error(kEntryBlocked,
-                  fmt::format("'{}' is blocked: '{}' has changed, and '{}' has not been reloaded",
-                              entry.manifest.id, path, dependency->manifest.id),
-                  {entry.manifest.path})};
+        return {diagnose(
+            Problem::EntryBlocked,
+            fmt::format("'{}' is blocked: '{}' has changed, and '{}' has not been reloaded",
+                        entry.manifest.id, path, dependency->manifest.id),
+            {entry.manifest.path})};
       }
     }
     return {};
@@ -344,7 +344,7 @@ class Loader::Update : Parts {
     std::erase_if(idle, [&](const Entry* entry) { return !sees_any(*entry, group); });
     if (idle.empty()) return ccs::reload(engine, std::move(versions), options_);
     Result<RestoreReport> reloaded = ccs::reload(engine, versions, options_);
-    if (reloaded || is_declined(reloaded.diagnostics())) return reloaded;
+    if (reloaded || has(reloaded.diagnostics(), Problem::RestoreDeclined)) return reloaded;
 
     for (const Entry* entry : idle) {
       Script nothing;
@@ -398,7 +398,8 @@ class Loader::Update : Parts {
     swap_manifests(entries);
     fresh_.insert(entries.begin(), entries.end());
     Result<std::vector<Provenance>> replaced = replace_code(entries);
-    const bool is_final = groups.size() == 1 || is_declined(replaced.diagnostics());
+    const bool is_final =
+        groups.size() == 1 || has(replaced.diagnostics(), Problem::RestoreDeclined);
     if (replaced || is_final) fail(replaced.diagnostics());
     if (replaced) return take_over(entries, *std::move(replaced));
 
@@ -483,10 +484,10 @@ class Loader::Update : Parts {
     RestoreReport losses;
     for (const Entry* entry : leaving) {
       losses.losses.push_back(as_warning(
-          error(kEntryGone,
-                fmt::format("the entry '{}' is gone, and its state is kept in case it returns",
-                            entry->manifest.id),
-                {entry->manifest.path})));
+          diagnose(Problem::EntryGone,
+                   fmt::format("the entry '{}' is gone, and its state is kept in case it returns",
+                               entry->manifest.id),
+                   {entry->manifest.path})));
     }
     const Diagnostics refusal =
         leaving.empty() ? Diagnostics()
@@ -507,14 +508,15 @@ class Loader::Update : Parts {
       const Place place{entry->manifest.path};
       entry->reload_errors = {
           is_asked_for
-              ? error(kNoSuchEntry,
-                      fmt::format("'{}' is gone{}", id,
-                                  entry->is_away ? "" : ", but its old code goes on"),
-                      place)
-              : error(kEntryInUse,
-                      fmt::format("'{}' is gone, but its old code goes on, as '{}' depends on it",
-                                  id, user->second->manifest.id),
-                      place)};
+              ? diagnose(Problem::NoSuchEntry,
+                         fmt::format("'{}' is gone{}", id,
+                                     entry->is_away ? "" : ", but its old code goes on"),
+                         place)
+              : diagnose(
+                    Problem::EntryInUse,
+                    fmt::format("'{}' is gone, but its old code goes on, as '{}' depends on it", id,
+                                user->second->manifest.id),
+                    place)};
       fail(entry->reload_errors);
     }
   }

@@ -12,9 +12,9 @@
 #include <string>
 
 #include "framework/entries/actors.h"
+#include "framework/entries/entry_table.h"
 #include "framework/entries/lifecycle.h"
 #include "framework/entries/object_register.h"
-#include "framework/entries/entry_table.h"
 
 namespace ccs::modules {
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "ccscript/saves.h"
-#include "runtime/saves/problems.h"
+#include "support/diagnostics.h"
 
 namespace ccs::modules {
 
@@ -18,18 +18,13 @@ inline const std::string& new_name(const Renames& renames, const std::string& na
   return found != renames.end() ? found->second : name;
 }
 
-inline bool is_declined(const Diagnostics& diagnostics) {
-  const std::string id = saves::diagnose(Severity::Error, saves::Problem::RestoreDeclined, {}).id;
-  return std::ranges::count(diagnostics, id, &Diagnostic::id) != 0;
-}
-
 // Asks `accept`, and throws Error unless that says to go on.
 inline void require_acceptance(const RestoreOptions& options, const RestoreReport& report) {
   if (options.accept ? options.accept(report) : report.losses.empty()) return;
-  Diagnostics errors{
-      saves::diagnose(Severity::Error, saves::Problem::RestoreDeclined,
-                      options.accept ? "the host has decided not to go on"
-                                     : "nothing was changed, as some of the state would be lost")};
+  Diagnostics errors{diagnose(Problem::RestoreDeclined,
+                              options.accept
+                                  ? "the host has decided not to go on"
+                                  : "nothing was changed, as some of the state would be lost")};
   errors.insert(errors.end(), report.losses.begin(), report.losses.end());
   throw Error(std::move(errors));
 }

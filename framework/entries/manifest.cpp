@@ -6,7 +6,7 @@
 
 #include "ccscript/entries.h"
 #include "framework/entries/metadata.h"
-#include "framework/entries/problems.h"
+#include "framework/events/problems.h"
 #include "support/ascii.h"
 #include "support/os/paths.h"
 #include "support/version.h"
@@ -164,10 +164,10 @@ class ManifestReader {
   void add_host(const std::string& name, std::uint32_t line) {
     if (std::ranges::count(kEntryKinds, name) == 0) {
       // A misspelt kind would pass for the name of another host, which hides the entry.
-      Diagnostic slip =
-          suggesting(error(kInvalidMetadata, fmt::format("there is no kind of entry '{}'", name),
-                           {manifest_.path, line}),
-                     name, kEntryKinds);
+      Diagnostic slip = suggesting(
+          diagnose(Problem::InvalidMetadata, fmt::format("there is no kind of entry '{}'", name),
+                   {manifest_.path, line}),
+          name, kEntryKinds);
       const auto is_near = [&](std::string_view kind) { return is_one_slip_from(name, kind); };
       if (std::ranges::none_of(kEntryKinds, is_near) || !std::ranges::all_of(name, ascii::is_lower))
         return;
@@ -188,9 +188,9 @@ class ManifestReader {
     const auto spell = [&](std::string_view section) {
       return fmt::format("[{}{}{}]", tag.kind, section.empty() ? "" : ".", section);
     };
-    Diagnostic problem =
-        error(kUnknownField, fmt::format("{} has no field '{}'", spell(tag.section), field.name),
-              {manifest_.path, field.line});
+    Diagnostic problem = diagnose(
+        Problem::UnknownField, fmt::format("{} has no field '{}'", spell(tag.section), field.name),
+        {manifest_.path, field.line});
     const auto* elsewhere = std::ranges::find(kKnownFields, field.name, &KnownField::name);
     if (elsewhere != kKnownFields.end()) {
       problem.notes.push_back({"it belongs in " + spell(elsewhere->section)});
@@ -207,7 +207,8 @@ class ManifestReader {
   }
 
   void refuse(std::uint32_t line, std::string message) {
-    manifest_.errors.push_back(error(kInvalidMetadata, std::move(message), {manifest_.path, line}));
+    manifest_.errors.push_back(
+        diagnose(Problem::InvalidMetadata, std::move(message), {manifest_.path, line}));
   }
 
   Manifest& manifest_;

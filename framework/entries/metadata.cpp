@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "framework/entries/problems.h"
+#include "framework/events/problems.h"
 #include "support/ascii.h"
 #include "support/unicode_text.h"
 
@@ -51,7 +51,8 @@ class TagReader {
       const std::size_t line = text_.find_last_of("\r\n", invalid) + 1;
       Place place{path_, line_at(invalid)};
       place.source_line = text_.substr(line, end_of_line(text_, invalid) - line);
-      mistake_ = error("wrong-encoding", std::string(kUndecodableMessage), std::move(place));
+      mistake_ =
+          diagnose(Problem::WrongEncoding, std::string(kUndecodableMessage), std::move(place));
     }
     if (mistake_ && found_.errors.size() < kMostErrors) found_.errors.push_back(*mistake_);
     if (tag.line > block_line_) found_.block.append(tag.line - block_line_, '\n');
@@ -121,7 +122,7 @@ class TagReader {
   }
 
   void fail(std::size_t where, std::string message) {
-    mistake_ = error(kInvalidMetadata, std::move(message), {path_, line_at(where)});
+    mistake_ = diagnose(Problem::InvalidMetadata, std::move(message), {path_, line_at(where)});
     at_ = end_of_line(text_, where);
   }
 

@@ -4,10 +4,10 @@
 #include <bit>
 #include <cmath>
 
-#include "runtime/engine/engine_access.h"
 #include "framework/entries/entities.h"
-#include "framework/entries/problems.h"
 #include "framework/entries/runner.h"
+#include "framework/events/problems.h"
+#include "runtime/engine/engine_access.h"
 
 namespace ccs::modules {
 namespace {
@@ -44,9 +44,9 @@ EventValue read_argument(Runner& runner, const GameObjectFactory& factory, const
   const Pointee pointee = pointee_of(runner.engine, static_cast<detail::Word>(bits));
   EventValue argument = factory.parameters[index];
   const auto mismatch = [&](std::string_view found) {
-    return error(kWrongArgument,
-                 fmt::format("a {} takes {} as argument {} after its name, but gets {}",
-                             factory.type, describe_type(argument), index + 1, found));
+    return diagnose(Problem::WrongArgument,
+                    fmt::format("a {} takes {} as argument {} after its name, but gets {}",
+                                factory.type, describe_type(argument), index + 1, found));
   };
   if (pointee == Pointee::Object) throw Error({mismatch("an object")});
   if (std::holds_alternative<std::string>(argument)) {
@@ -68,9 +68,9 @@ std::vector<EventValue> read_arguments(Runner& runner, const GameObjectFactory& 
                                        const Varargs& given) {
   std::vector<EventValue> arguments = factory.parameters;
   if (given.size() > arguments.size()) {
-    throw Error(
-        {error(kTooManyArguments, fmt::format("a {} takes {} arguments after its name, but gets {}",
-                                              factory.type, arguments.size(), given.size()))});
+    throw Error({diagnose(Problem::TooManyArguments,
+                          fmt::format("a {} takes {} arguments after its name, but gets {}",
+                                      factory.type, arguments.size(), given.size()))});
   }
   for (std::size_t i = 0; i < given.size(); ++i) {
     arguments[i] = read_argument(runner, factory, given, i);

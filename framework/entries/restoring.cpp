@@ -12,11 +12,11 @@
 #include <string>
 #include <utility>
 
-#include "support/as_result.h"
 #include "framework/entries/losses.h"
-#include "framework/entries/problems.h"
 #include "framework/entries/saved_layer.h"
+#include "framework/events/problems.h"
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 #include "support/os/paths.h"
 
 namespace ccs {
@@ -85,11 +85,14 @@ class Sieve {
     for (const std::string& cause : runner_.events.take_misfits()) {
       lose("a part of an event that script holds is dropped: " + cause);
     }
-    return losses_.list();
+    return losses_;
   }
 
  private:
-  void lose(std::string message) { losses_.add(saves::Problem::StateDropped, std::move(message)); }
+  void lose(const std::string& message) {
+    if (reported_.insert(message).second)
+      losses_.push_back(diagnose(Problem::StateDropped, message));
+  }
 
   bool keep(SavedActor& actor) {
     const Entry* entry = find_linked(runner_, actor.entry);
@@ -148,7 +151,8 @@ class Sieve {
   Runner& runner_;
   SavedLayer& saved_;
   std::map<std::string, bool> returns_;  // By the address of each saved actor.
-  saves::Losses losses_;
+  std::set<std::string> reported_;
+  Diagnostics losses_;
 };
 
 void start_all_anew(Runner& runner, bool is_paused) {

@@ -7,9 +7,9 @@
 #include <stdexcept>
 #include <utility>
 
+#include "framework/events/problems.h"
 #include "runtime/engine/engine_access.h"
 #include "runtime/engine/engine_state.h"
-#include "framework/entries/problems.h"
 
 namespace ccs::modules {
 namespace {
@@ -149,7 +149,8 @@ void Runner::start() {
   if (is_stopped_) begin_new_game({Selection::Kind::All});
   if (validates_only()) {
     if (std::exchange(has_warned_of_validation_, true)) return;
-    return report({as_warning(error(kValidateOnly, "the host only validates, so nothing is run"))});
+    return report({as_warning(
+        diagnose(Problem::ValidateOnly, "the host only validates, so nothing is run"))});
   }
   if (is_stopped_) return;
   lifecycle.start();
@@ -233,8 +234,8 @@ Diagnostics Runner::unlink_ended_modules() {
 
 void Runner::refuse_if_validating(std::string_view action) const {
   if (!validates_only()) return;
-  throw Error(
-      {error(kValidateOnly, fmt::format("the host only validates, so it cannot {}", action))});
+  throw Error({diagnose(Problem::ValidateOnly,
+                        fmt::format("the host only validates, so it cannot {}", action))});
 }
 
 bool Runner::is_busy() const {
@@ -256,7 +257,8 @@ Result<void> Runner::request(Request change, std::optional<Selection> update) {
   }
   if (update && std::ranges::count(requests_, update, &WaitingRequest::update) != 0) return {};
   if (requests_.size() >= options_.queue_limit) {
-    return failure(error(kQueueFull, fmt::format("{} requests wait already", requests_.size())));
+    return failure(
+        diagnose(Problem::QueueFull, fmt::format("{} requests wait already", requests_.size())));
   }
   requests_.push_back({std::move(change), std::move(update)});
   return {};
@@ -282,7 +284,8 @@ void Runner::serve_waiting_requests() {
 Result<void> Runner::enable(std::string_view id, bool is_enabled) {
   if (Result<void> known = catching([&] { roster.require_present(id); }); !known) return known;
   if (is_stopped_) {
-    return failure(error(kNoGame, fmt::format("'{}' has stopped: load it again first", id)));
+    return failure(
+        diagnose(Problem::NoGame, fmt::format("'{}' has stopped: load it again first", id)));
   }
   return request([this, id = std::string(id), is_enabled] {
     Entry* entry = roster.find(id);
@@ -295,7 +298,8 @@ Result<void> Runner::enable(std::string_view id, bool is_enabled) {
 
 Result<void> Runner::update(const Selection& selection) {
   if (!loader.has_source()) {
-    return failure(error(kNoGame, "there is nothing to reload, as nothing has been loaded"));
+    return failure(
+        diagnose(Problem::NoGame, "there is nothing to reload, as nothing has been loaded"));
   }
   if (selection.kind == Selection::Kind::One) {
     if (Result<void> known = catching([&] { roster.require(selection.id); }); !known) return known;
@@ -323,7 +327,8 @@ Result<void> Runner::reset() {
 Result<void> Runner::add_system(std::string name, int layer, std::function<void()> call,
                                 std::string owner) {
   if (std::ranges::count(systems_, name, &System::name) != 0) {
-    return failure(error(kNameTaken, fmt::format("there is a system '{}' already", name)));
+    return failure(
+        diagnose(Problem::NameTaken, fmt::format("there is a system '{}' already", name)));
   }
   systems_.insert(
       std::ranges::upper_bound(systems_, layer, {}, &System::layer),
@@ -344,7 +349,7 @@ void Runner::run_systems(bool are_early) {
 
 Result<Language*> Runner::add_language(std::string name, std::unique_ptr<Language> language) {
   if (std::ranges::any_of(languages_, [&](const auto& known) { return known.first == name; })) {
-    return error(kNameTaken, fmt::format("there is a language '{}' already", name));
+    return diagnose(Problem::NameTaken, fmt::format("there is a language '{}' already", name));
   }
   if (const Result<void> started = language->start(bus, name); !started) {
     remove_owner(name);
@@ -408,7 +413,7 @@ void Runner::report(const Diagnostics& diagnostics) const {
 bool Runner::succeeds(const Result<void>& result) {
   if (result) return true;
   Diagnostic warning = as_warning(result.diagnostics().front());
-  if (warning.id == kQueueFull && std::exchange(has_warned_of_queue_, true)) return false;
+  if (is(warning, Problem::QueueFull) && std::exchange(has_warned_of_queue_, true)) return false;
   warning.place = place_of_script(engine);
   report({std::move(warning)});
   return false;

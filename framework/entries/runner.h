@@ -16,15 +16,15 @@
 #include <vector>
 
 #include "ccscript/script_host.h"
-#include "runtime/binding/binding_owner.h"
 #include "framework/entries/actors.h"
 #include "framework/entries/entities.h"
-#include "framework/events/event_bus.h"
-#include "framework/events/script_events.h"
+#include "framework/entries/entry_table.h"
 #include "framework/entries/lifecycle.h"
 #include "framework/entries/loader.h"
 #include "framework/entries/object_register.h"
-#include "framework/entries/entry_table.h"
+#include "framework/events/event_bus.h"
+#include "framework/events/script_events.h"
+#include "runtime/binding/binding_owner.h"
 #include "runtime/engine/time_allowance.h"
 
 namespace ccs::modules {

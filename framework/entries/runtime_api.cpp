@@ -1,7 +1,7 @@
 // Binds ScriptInfo, ScriptContext, Runtime and Log.
-#include "runtime/engine/engine_access.h"
 #include "framework/entries/entities.h"
 #include "framework/entries/runner.h"
+#include "runtime/engine/engine_access.h"
 #include "support/ascii.h"
 #include "support/os/paths.h"
 

@@ -4,10 +4,9 @@
 #include <set>
 #include <string>
 
-#include "support/as_result.h"
-#include "framework/entries/problems.h"
 #include "framework/entries/saved_layer.h"
-#include "runtime/saves/problems.h"
+#include "framework/events/problems.h"
+#include "support/diagnostics.h"
 
 namespace ccs {
 
@@ -18,10 +17,10 @@ namespace {
 void require_whole_game(const Runner& runner) {
   runner.refuse_if_validating("save");
   if (runner.is_stopped())
-    throw Error({error(kNoGame, "there is no game to save: it has stopped")});
+    throw Error({diagnose(Problem::NoGame, "there is no game to save: it has stopped")});
   for (const Entry* entry : runner.roster.in_order()) {
     if (entry->module || !entry->has_lost_state) continue;
-    saves::fail(saves::Problem::CannotSave,
+    throw_error(Problem::CannotSave,
                 fmt::format("the save would lack the state that '{}' had, as that entry is not "
                             "loaded: fix it and restore again, or remove it",
                             entry->manifest.id),
@@ -66,7 +65,7 @@ Result<void> ScriptHost::save(std::ostream& stream, const HostState& own) {
     require_whole_game(layer);
     ccs::save(engine_, stream, write_layer(layer, own)).check();
     for (const std::string& omission : list_omissions(layer)) {
-      layer.report({as_warning(error(kIncompleteSave, "the save lacks " + omission))});
+      layer.report({as_warning(diagnose(Problem::IncompleteSave, "the save lacks " + omission))});
     }
   });
 }

@@ -4,11 +4,11 @@
 
 #include <array>
 
-#include "support/as_result.h"
 #include "framework/entries/handlers.h"
-#include "framework/entries/problems.h"
 #include "framework/entries/runner.h"
+#include "framework/events/problems.h"
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 #include "support/os/process.h"
 
 namespace ccs {
@@ -30,11 +30,12 @@ Entry& require_class(const Runner& runner, std::string_view id) {
   runner.refuse_if_validating("call an entry");
   Entry& entry = runner.roster.require(id);
   if (!entry.module || entry.is_stopped) {
-    throw Error({error(kNoSuchEntry, fmt::format("'{}' is not loaded, or has stopped", id))});
+    throw Error(
+        {diagnose(Problem::NoSuchEntry, fmt::format("'{}' is not loaded, or has stopped", id))});
   }
   if (entry.manifest.class_name.empty()) {
-    throw Error(
-        {error(kInvalidClass, fmt::format("'{}' has no class", id), {entry.manifest.path})});
+    throw Error({diagnose(Problem::InvalidClass, fmt::format("'{}' has no class", id),
+                          {entry.manifest.path})});
   }
   return entry;
 }
@@ -87,7 +88,7 @@ ScriptHost::~ScriptHost() {
 
 Runner& ScriptHost::runner() const {
   if (runner_->belongs_to(*this)) return *runner_;
-  throw Error({error(kHostReplaced, "another ScriptHost has taken over the engine")});
+  throw Error({diagnose(Problem::HostReplaced, "another ScriptHost has taken over the engine")});
 }
 
 Bus& ScriptHost::bus() { return runner().bus; }
@@ -172,8 +173,8 @@ Result<ExecutorInstance> ScriptHost::instantiate(std::string_view executor, Game
   return as_result([&] {
     Entry& entry = require_class(runner(), executor);
     if (!entry.manifest.is_executor) {
-      throw Error({error(kInvalidClass, fmt::format("'{}' is no executor", executor),
-                         {entry.manifest.path})});
+      throw Error({diagnose(Problem::InvalidClass, fmt::format("'{}' is no executor", executor),
+                            {entry.manifest.path})});
     }
     runner_->objects.require(object);
     const std::shared_ptr<Actor> actor = runner_->actors.instantiate(entry, object);

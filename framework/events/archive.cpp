@@ -82,9 +82,9 @@ EventValue ArchiveReader::value() {
 }
 
 void ArchiveReader::refuse() {
-  throw Error({error(kForeignSave,
-                     "the save does not have the state of script modules, in the "
-                     "form that this version knows")});
+  throw Error({diagnose(Problem::ForeignSave,
+                        "the save does not have the state of script modules, in the "
+                        "form that this version knows")});
 }
 
 }  // namespace ccs::modules

@@ -80,8 +80,8 @@ std::size_t text_size(const Message& message) { return message.topic.size() + me
 
 Result<void> EventBus::declare(Event prototype, std::string owner) {
   if (events_.contains(prototype.name)) {
-    return failure(
-        error(kNameTaken, fmt::format("there is an event '{}' already", prototype.name)));
+    return failure(diagnose(Problem::NameTaken,
+                            fmt::format("there is an event '{}' already", prototype.name)));
   }
   if (Result<void> bound = catching([&] { services_.on_declare(prototype); }); !bound) return bound;
   const std::string name = prototype.name;
@@ -109,12 +109,14 @@ Result<Event> EventBus::conform(const Event& event, Misfits misfits) const {
     const auto field = std::ranges::find(whole.fields, name, &Event::Field::name);
     if (field == whole.fields.end()) {
       if (misfits == Misfits::Drop) continue;
-      return suggesting(error(kInvalidEvent, fmt::format("{} has no field '{}'", event.name, name)),
-                        name, whole.fields, &Event::Field::name);
+      return suggesting(
+          diagnose(Problem::InvalidEvent, fmt::format("{} has no field '{}'", event.name, name)),
+          name, whole.fields, &Event::Field::name);
     }
     if (!assign(field->value, value) && misfits == Misfits::Refuse) {
-      return error(kInvalidEvent, fmt::format("{}.{} is {}, not {}", event.name, name,
-                                              describe_type(field->value), describe_type(value)));
+      return diagnose(Problem::InvalidEvent,
+                      fmt::format("{}.{} is {}, not {}", event.name, name,
+                                  describe_type(field->value), describe_type(value)));
     }
   }
   return whole;
@@ -128,9 +130,10 @@ Result<void> EventBus::fire(Event event, Delivery delivery) {
   // Were only the innermost refused, a listener that fires twice would be called 2^32 times.
   is_too_deep_ = depth_ >= kDeepestDelivery || is_too_deep_;
   if (is_too_deep_) {
-    return failure(error(kEventsTooDeep,
-                         fmt::format("{} is fired at once in deliveries that have nested {} deep",
-                                     whole->name, kDeepestDelivery)));
+    return failure(
+        diagnose(Problem::EventsTooDeep,
+                 fmt::format("{} is fired at once in deliveries that have nested {} deep",
+                             whole->name, kDeepestDelivery)));
   }
   const Queued item = *std::move(whole);
   for (const ListenerId id : audience_of(std::get<Event>(item))) notify(id, item);
@@ -158,7 +161,7 @@ Result<ListenerId> EventBus::open_mailbox(std::string address,
                                           std::function<void(const Message&)> callback,
                                           std::string owner) {
   if (mailboxes_.contains(address)) {
-    return error(kNameTaken, fmt::format("there is a mailbox '{}' already", address));
+    return diagnose(Problem::NameTaken, fmt::format("there is a mailbox '{}' already", address));
   }
   const ListenerId id = add({address, std::move(owner), {}, std::move(callback)});
   mailboxes_.emplace(std::move(address), id);
@@ -170,8 +173,9 @@ Result<void> EventBus::subscribe(std::string_view address, std::string_view topi
   if (mailbox == nullptr) return failure(no_such_address(address));
   if (mailbox->topics.contains(topic)) return {};
   if (mailbox->topics.size() == kMostTopics || topic.size() > kLongestTopic) {
-    return failure(error(kHostLimit, fmt::format("a mailbox can have {} topics of {} bytes each",
-                                                 kMostTopics, kLongestTopic)));
+    return failure(diagnose(
+        Problem::HostLimit,
+        fmt::format("a mailbox can have {} topics of {} bytes each", kMostTopics, kLongestTopic)));
   }
   mailbox->topics.emplace(topic);
   subscribers_[std::string(topic)].insert(mailboxes_.find(address)->second);
@@ -213,7 +217,8 @@ bool EventBus::remove(ListenerId listener) {
 
 Result<void> EventBus::move_mailbox(const std::string& from, const std::string& to) {
   if (mailboxes_.contains(to)) {
-    return failure(error(kNameTaken, fmt::format("there is a mailbox '{}' already", to)));
+    return failure(
+        diagnose(Problem::NameTaken, fmt::format("there is a mailbox '{}' already", to)));
   }
   const ListenerId id = mailboxes_.at(from);
   listeners_.at(id)->name = to;
@@ -251,8 +256,8 @@ void EventBus::end_replacing_owner() {
     }
   }
   for (const std::string& cause : causes) {
-    services_.report({as_warning(
-        error(kInvalidEvent, "an event in the queue is lost, or a part of it: " + cause))});
+    services_.report({as_warning(diagnose(
+        Problem::InvalidEvent, "an event in the queue is lost, or a part of it: " + cause))});
   }
   drop_undeclared_events();
 }
@@ -395,8 +400,8 @@ void EventBus::take_back_listeners(Declared& event) {
     event.listeners.insert(id);
   }
   if (!has_left_some) return;
-  services_.report({as_warning(error(
-      kInvalidEvent,
+  services_.report({as_warning(diagnose(
+      Problem::InvalidEvent,
       fmt::format(
           "{} has other fields than before, so the listeners that need the old ones do not hear it",
           name)))});
@@ -408,12 +413,13 @@ EventBus::Listener* EventBus::find_mailbox(std::string_view address) const {
 }
 
 Diagnostic EventBus::no_such_event(std::string_view name) const {
-  return suggesting(error(kNoSuchEvent, fmt::format("there is no event '{}'", name)), name, events_,
-                    kKey);
+  return suggesting(diagnose(Problem::NoSuchEvent, fmt::format("there is no event '{}'", name)),
+                    name, events_, kKey);
 }
 
 Diagnostic EventBus::no_such_address(std::string_view address) const {
-  return error(kNoSuchAddress, fmt::format("no entry or instance has the address '{}'", address));
+  return diagnose(Problem::NoSuchAddress,
+                  fmt::format("no entry or instance has the address '{}'", address));
 }
 
 Result<void> EventBus::enqueue(Queued item) {
@@ -426,10 +432,11 @@ Result<void> EventBus::enqueue(Queued item) {
   const bool is_full =
       queue_.size() >= services_.queue_limit || queued_bytes_ + size > kMostQueuedBytes;
   if (is_full && !is_in_reserve) {
-    return failure(error(
-        kQueueFull, fmt::format("the queue is full: {} events and messages, or {} MiB of text, "
-                                "can wait for the next frame",
-                                services_.queue_limit, kMostQueuedBytes >> 20)));
+    return failure(
+        diagnose(Problem::QueueFull,
+                 fmt::format("the queue is full: {} events and messages, or {} MiB of text, "
+                             "can wait for the next frame",
+                             services_.queue_limit, kMostQueuedBytes >> 20)));
   }
   queued_bytes_ += size;
   queue_.push_back(std::move(item));

@@ -1,4 +1,4 @@
-// Makes the diagnostics of the bus and of script modules.
+// Helpers for the diagnostics of the bus and of entries.
 #pragma once
 
 #include <algorithm>
@@ -8,33 +8,12 @@
 #include <string_view>
 #include <utility>
 
-#include "ccscript/diagnostic.h"
+#include "support/diagnostics.h"
 #include "support/nearest_name.h"
 
 namespace ccs::modules {
 
-#define CCS_DIAGNOSTIC(name, id) inline constexpr const char* k##name = id;
-#include "framework/events/diagnostics.def"
-#undef CCS_DIAGNOSTIC
-
-inline Diagnostic error(const char* id, std::string message, Place place = {}) {
-  return {Severity::Error, id, std::move(message), std::move(place)};
-}
-
-inline Diagnostic as_warning(Diagnostic diagnostic) {
-  diagnostic.severity = Severity::Warning;
-  return diagnostic;
-}
-
-inline bool is_error(const Diagnostic& diagnostic) {
-  return diagnostic.severity == Severity::Error;
-}
-
 inline Result<void> failure(Diagnostic diagnostic) { return Diagnostics{std::move(diagnostic)}; }
-
-inline void append(Diagnostics& all, const Diagnostics& more) {
-  all.insert(all.end(), more.begin(), more.end());
-}
 
 // Adds "did you mean", if one of the names is near enough.
 template <typename Range, typename Name = std::identity>
@@ -56,9 +35,10 @@ Result<void> catching(Action&& action) {
   } catch (const Error& thrown) {
     return thrown.diagnostics();
   } catch (const std::exception& thrown) {
-    return failure(error(kCallbackFailed, thrown.what()));
+    return failure(diagnose(Problem::CallbackFailed, thrown.what()));
   } catch (...) {
-    return failure(error(kCallbackFailed, "the host threw something that is no std::exception"));
+    return failure(
+        diagnose(Problem::CallbackFailed, "the host threw something that is no std::exception"));
   }
 }
 

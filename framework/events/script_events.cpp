@@ -8,9 +8,9 @@
 #include <set>
 
 #include "ccscript/saves.h"
+#include "framework/events/problems.h"
 #include "runtime/engine/engine_access.h"
 #include "runtime/engine/engine_state.h"
-#include "framework/events/problems.h"
 #include "support/ascii.h"
 
 namespace ccs::modules {
@@ -42,8 +42,9 @@ void check_names(const Event& prototype) {
   std::set<std::string_view> taken = {"EventName", "Timestamp", "Fire",    "FireImmediate",
                                       "Create",    "Listen",    "TypeName"};
   const auto refuse = [&](std::string_view name, std::string_view reason) {
-    throw Error({error(kInvalidEvent, fmt::format("cannot declare the event '{}': '{}' {}",
-                                                  prototype.name, name, reason))});
+    throw Error(
+        {diagnose(Problem::InvalidEvent, fmt::format("cannot declare the event '{}': '{}' {}",
+                                                     prototype.name, name, reason))});
   };
   const auto check = [&](std::string_view name) {
     if (!ascii::is_identifier(name)) refuse(name, "is not a name that script can use");
@@ -133,7 +134,7 @@ detail::TypeKey ScriptEvents::bind_members(const Event& prototype) {
     detail::bind_type(host, pointer.key, keys->name,
                       detail::Base{detail::kTypeKey<ScriptEvent>, [](void* self) { return self; }});
   } catch (const std::invalid_argument& refusal) {
-    throw Error({error(kNameTaken, refusal.what())});
+    throw Error({diagnose(Problem::NameTaken, refusal.what())});
   }
   for (std::size_t i = 0; i < prototype.fields.size(); ++i) {
     bind_field(pointer.key, i, prototype.fields[i]);
@@ -196,10 +197,11 @@ Object ScriptEvents::restore_object(std::string_view bytes) {
 }
 
 std::int32_t ScriptEvents::listen(std::string_view event, EventCallback callback) {
-  if (!callback) throw Error({error(kInvalidEvent, "the listener is null")});
+  if (!callback) throw Error({diagnose(Problem::InvalidEvent, "the listener is null")});
   if (listeners_.size() >= kMostListeners ||
       last_handle_ == std::numeric_limits<std::int32_t>::max()) {
-    throw Error({error(kHostLimit, fmt::format("scripts can have {} listeners", kMostListeners))});
+    throw Error({diagnose(Problem::HostLimit,
+                          fmt::format("scripts can have {} listeners", kMostListeners))});
   }
   attach(last_handle_ + 1, {std::string(event), std::move(callback)});
   return ++last_handle_;

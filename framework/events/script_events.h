@@ -17,8 +17,8 @@
 #include <vector>
 
 #include "ccscript/delegate.h"
-#include "runtime/binding/binding_owner.h"
 #include "framework/events/event_bus.h"
+#include "runtime/binding/binding_owner.h"
 
 namespace ccs::modules {
 

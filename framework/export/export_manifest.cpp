@@ -7,8 +7,8 @@
 #include "framework/packages/json.h"
 #include "framework/packages/manifest.h"
 #include "framework/packages/problem.h"
-#include "support/os/paths.h"
 #include "framework/packages/sha256.h"
+#include "support/os/paths.h"
 
 namespace ccs::packages {
 namespace {
@@ -76,15 +76,16 @@ std::string write_export_manifest(const ExportManifest& manifest) {
 ExportManifest parse_export_manifest(std::string_view text, const std::string& path) try {
   const JsonReader json(text);
   if (const std::uint32_t format = json.number("format"); format != kFormat) {
-    throw problem(
-        kBadExport,
+    throw make_error(
+        Problem::BadExport,
         fmt::format("the export has format {}, and this program reads {}", format, kFormat), path);
   }
   ExportManifest manifest = read(json);
   if (write_export_manifest(manifest) == text) return manifest;
-  throw problem(kChangedFile, "the file has changed since the export", path);
+  throw make_error(Problem::ChangedExportFile, "the file has changed since the export", path);
 } catch (const BadJson& bad) {
-  throw problem(kBadExport, fmt::format("the export's manifest is damaged: {}", bad.what()), path);
+  throw make_error(Problem::BadExport,
+                   fmt::format("the export's manifest is damaged: {}", bad.what()), path);
 }
 
 }  // namespace ccs::packages

@@ -7,16 +7,16 @@
 
 #include "ccscript/object_file.h"
 #include "ccscript/package_abi.h"
-#include "support/as_result.h"
-#include "framework/packages/package_index.h"
-#include "framework/packages/description.h"
 #include "framework/export/export_manifest.h"
+#include "framework/packages/description.h"
 #include "framework/packages/package_code.h"
+#include "framework/packages/package_index.h"
 #include "framework/packages/problem.h"
+#include "framework/packages/sha256.h"
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
-#include "framework/packages/sha256.h"
 
 namespace ccs {
 namespace packages {
@@ -78,16 +78,16 @@ void write(const GameExport& game, const std::string& folder) {
   const ExportManifest read_back = parse_export_manifest(files[std::string(kExportManifestName)],
                                                          join_paths(folder, kExportManifestName));
   if (read_back.files != manifest.files) {
-    throw problem(kBadExport, "the name of a file is not UTF-8", folder);
+    throw make_error(Problem::BadExport, "the name of a file is not UTF-8", folder);
   }
 
   const std::vector<std::string> earlier = earlier_files(folder);
   for (const auto& [name, bytes] : files) {
     const std::string path = join_paths(folder, name);
     if (!is_regular_file(path) || std::ranges::count(earlier, name) != 0) continue;
-    throw problem(kBadExport,
-                  "the export would replace this file, which no earlier one lists; move it away",
-                  path);
+    throw make_error(Problem::BadExport,
+                     "the export would replace this file, which no earlier one lists; move it away",
+                     path);
   }
   for (const std::string& name : earlier) {
     if (!files.contains(name)) check(remove_file(join_paths(folder, name)));
@@ -106,10 +106,11 @@ Files read_checked_files(const ExportManifest& manifest, const std::string& fold
   for (const auto& [name, checksum] : manifest.files) {
     const std::string path = join_paths(folder, name);
     const Result<void> checked = as_result([&, &name = name, &checksum = checksum] {
-      if (!is_regular_file(path)) throw problem(kChangedFile, "the file is missing", path);
+      if (!is_regular_file(path))
+        throw make_error(Problem::ChangedExportFile, "the file is missing", path);
       files[name] = *read_file(path);
       if (sha256(files[name]) == checksum) return;
-      throw problem(kChangedFile, "the file has changed since the export", path);
+      throw make_error(Problem::ChangedExportFile, "the file has changed since the export", path);
     });
     if (!checked) errors.push_back(checked.diagnostics().front());
   }
@@ -126,7 +127,7 @@ Service find_recorded_service(const PackageManifest& recorded,
       return service;
     }
   }
-  throw problem_with(recorded.name, kIncompatible,
+  throw problem_with(recorded.name, Problem::IncompatiblePackage,
                      "this program does not have the service that the game was exported with");
 }
 
@@ -143,8 +144,8 @@ PackageSearch search_for(const ExportManifest& manifest, const Files& files,
     if (!std::ranges::all_of(package.dependencies, is_recorded) ||
         !(package.is_service ||
           files.contains(std::string(kPackagesFolder) + package.binary.file))) {
-      throw problem_with(name, kBadExport, "it needs something that the export does not list",
-                         path);
+      throw problem_with(name, Problem::BadExport,
+                         "it needs something that the export does not list", path);
     }
     if (package.is_service) search.services.push_back(find_recorded_service(package, services));
   }
@@ -154,7 +155,8 @@ PackageSearch search_for(const ExportManifest& manifest, const Files& files,
 GameExport read(const std::string& folder, const std::vector<Service>& services) {
   const std::string path = join_paths(folder, kExportManifestName);
   if (!is_regular_file(path)) {
-    throw problem(kBadExport, "the file is missing, so this is no folder from 'ccs export'", path);
+    throw make_error(Problem::BadExport,
+                     "the file is missing, so this is no folder from 'ccs export'", path);
   }
   const ExportManifest manifest = parse_export_manifest(*read_file(path), path);
   const Files files = read_checked_files(manifest, folder);
@@ -186,7 +188,7 @@ CompiledEntry GameExport::compile(const Manifest& entry, std::span<const Manifes
   const auto found = std::ranges::find(entries, entry.id, &Entry::id);
   if (found != entries.end()) return {found->script};
   return {.diagnostics =
-              packages::problem(packages::kBadExport, "the export has no object for it", entry.path)
+              make_error(Problem::BadExport, "the export has no object for it", entry.path)
                   .diagnostics()};
 }
 

@@ -32,14 +32,14 @@ void try_out(const CcsPackage& package, PackageManifest& manifest) {
 
 PackageManifest identify(const CcsPackage& package, std::string_view name) {
   if (package.abi != CCS_PACKAGE_ABI) {
-    throw problem_with(name, kIncompatible,
+    throw problem_with(name, Problem::IncompatiblePackage,
                        fmt::format("its library has ABI {}, but this program has ABI {}",
                                    package.abi, CCS_PACKAGE_ABI));
   }
   if (package.size < sizeof package || package.compiler == nullptr ||
       package.configuration == nullptr || package.name == nullptr || package.version == nullptr ||
       package.dependencies == nullptr || package.register_types == nullptr) {
-    throw problem_with(name, kBadLibrary, "its CcsPackage is incomplete");
+    throw problem_with(name, Problem::BadPackageLibrary, "its CcsPackage is incomplete");
   }
   PackageManifest manifest{.name = package.name,
                            .version = package.version,

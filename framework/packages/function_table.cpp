@@ -7,10 +7,10 @@
 #include <stdexcept>
 
 #include "ccscript/saves.h"
-#include "runtime/engine/engine_state.h"
-#include "runtime/binding/faults.h"
 #include "framework/entries/runner.h"
 #include "framework/packages/package_instance.h"
+#include "runtime/binding/faults.h"
+#include "runtime/engine/engine_state.h"
 #include "support/ascii.h"
 #include "support/os/paths.h"
 

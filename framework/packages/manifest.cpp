@@ -77,7 +77,7 @@ PackageManifest parse_manifest(std::string_view text, const std::string& path) t
   return read_manifest(JsonReader(text));
 } catch (const BadJson& bad) {
   const std::string_view file = file_name(path);
-  throw problem_with(file.substr(0, file.find('.')), kBadManifest,
+  throw problem_with(file.substr(0, file.find('.')), Problem::BadPackageManifest,
                      fmt::format("its manifest is damaged: {}", bad.what()), path);
 }
 
@@ -104,7 +104,7 @@ std::vector<std::string> parse_project_manifest(std::string_view text,
   for (const std::string& name : names) require(is_package_name(name), name, "a package's name");
   return names;
 } catch (const BadJson& bad) {
-  throw problem(kBadProjectManifest, bad.what(), path);
+  throw make_error(Problem::BadProjectManifest, bad.what(), path);
 }
 
 }  // namespace ccs::packages

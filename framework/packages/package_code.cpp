@@ -4,9 +4,9 @@
 
 #include "framework/packages/description.h"
 #include "framework/packages/problem.h"
+#include "framework/packages/sha256.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
-#include "framework/packages/sha256.h"
 
 namespace ccs::packages {
 namespace {
@@ -27,7 +27,7 @@ void check_toolchain(const Found& found, Part part) {
   const Toolchain& theirs = binary_of(found, part).toolchain;
   const auto require = [&](std::string_view what, const auto& built, const auto& ours) {
     if (built == ours) return;
-    throw problem_with(found.manifest.name, kIncompatible,
+    throw problem_with(found.manifest.name, Problem::IncompatiblePackage,
                        fmt::format("its {0} was built with {1} '{2}', but this program with '{3}'",
                                    noun_for(part), what, built, ours),
                        found.path);
@@ -41,7 +41,7 @@ void check_toolchain(const Found& found, Part part) {
 }  // namespace
 
 Error stale_manifest(const Found& found, std::string_view cause) {
-  return problem_with(found.manifest.name, kStaleManifest,
+  return problem_with(found.manifest.name, Problem::StalePackageManifest,
                       fmt::format("its manifest is stale, as {}; build the package again", cause),
                       found.path);
 }
@@ -51,15 +51,17 @@ std::string read_library(const Found& found, Part part) {
   check_toolchain(found, part);
   if (part == Part::Package && found.manifest.is_service) {
     if (found.service != nullptr) return {};
-    throw problem_with(name, kNotFound, "it is a service that this program was not linked with",
-                       found.path);
+    throw problem_with(name, Problem::PackageNotFound,
+                       "it is a service that this program was not linked with", found.path);
   }
   const std::string path = path_of(found, part);
   if (!is_regular_file(path)) {
-    throw problem_with(name, kBadLibrary, fmt::format("its {} is missing", noun_for(part)), path);
+    throw problem_with(name, Problem::BadPackageLibrary,
+                       fmt::format("its {} is missing", noun_for(part)), path);
   }
   Result<std::string> bytes = read_file(path);
-  if (!bytes) throw problem_with(name, kBadLibrary, bytes.diagnostics().front().message, path);
+  if (!bytes)
+    throw problem_with(name, Problem::BadPackageLibrary, bytes.diagnostics().front().message, path);
   if (sha256(*bytes) != binary_of(found, part).build) {
     throw stale_manifest(found, fmt::format("'{}' has changed", file_name(path)));
   }
@@ -87,7 +89,7 @@ Library open_library(const Found& found, Part part, std::string_view bytes,
 Library open_unchecked(std::string_view package, const std::string& path, std::string_view bytes,
                        const std::string& shadow_folder) {
   const auto refusal = [&](const std::string& cause) {
-    return problem_with(package, kBadLibrary, cause, path);
+    return problem_with(package, Problem::BadPackageLibrary, cause, path);
   };
   Library library;
   try {

@@ -8,8 +8,8 @@
 #include "ccscript/package_abi.h"
 #include "framework/packages/description.h"
 #include "framework/packages/problem.h"
-#include "support/os/files.h"
 #include "support/nearest_name.h"
+#include "support/os/files.h"
 #include "support/os/paths.h"
 #include "support/version.h"
 
@@ -48,7 +48,8 @@ std::string Catalogue::find_manifest(std::string_view name) const {
 }
 
 const Found& Catalogue::get(const std::string& name) {
-  if (!has(name)) throw problem_with(name, kNotFound, "it is " + explain_absence(name));
+  if (!has(name))
+    throw problem_with(name, Problem::PackageNotFound, "it is " + explain_absence(name));
   const auto known = found_.find(name);
   return known != found_.end() ? known->second : found_.emplace(name, read(name)).first->second;
 }
@@ -79,7 +80,7 @@ Found Catalogue::read(const std::string& name) const {
     found.manifest.is_service = true;
     found.manifest.companion = companion;
   } else if (found.manifest.name != name) {
-    throw problem_with(name, kBadManifest,
+    throw problem_with(name, Problem::BadPackageManifest,
                        fmt::format("its manifest is that of '{}'", found.manifest.name),
                        found.path);
   }
@@ -102,7 +103,7 @@ void Catalogue::visit(const Found& package, Walk& walk) {
   if (auto step = std::ranges::find(walk.path, &package); step != walk.path.end()) {
     std::string circle;
     for (; step != walk.path.end(); ++step) circle += (*step)->manifest.name + " -> ";
-    throw problem_with(package.manifest.name, kCircularDependency,
+    throw problem_with(package.manifest.name, Problem::CircularPackageDependency,
                        "it depends on itself: " + circle + package.manifest.name, package.path);
   }
   walk.path.push_back(&package);
@@ -115,7 +116,7 @@ void Catalogue::visit(const Found& package, Walk& walk) {
 
 const Found& Catalogue::get_dependency(const Found& package, const std::string& text) {
   const auto refusal = [&](const std::string& cause) {
-    return problem_with(package.manifest.name, kMissingDependency,
+    return problem_with(package.manifest.name, Problem::MissingPackageDependency,
                         fmt::format("it needs '{}', {}", text, cause), package.path);
   };
   const Dependency dependency(text);

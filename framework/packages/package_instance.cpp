@@ -7,17 +7,17 @@
 #include <stdexcept>
 
 #include "ccscript/saves.h"
-#include "runtime/engine/engine_state.h"
 #include "framework/entries/runner.h"
 #include "framework/packages/problem.h"
+#include "runtime/engine/engine_state.h"
 #include "support/wording.h"
 
 namespace ccs::packages {
 namespace {
 
-constexpr const char* kException = "host-exception";
-
-Diagnostic unexplained_failure() { return {.id = kException, .message = "it gave no reason"}; }
+Diagnostic unexplained_failure() {
+  return {.id = std::string(id_of(Problem::HostException)), .message = "it gave no reason"};
+}
 
 }  // namespace
 
@@ -98,7 +98,7 @@ std::string Activation::register_types() {
     return bindings_.script_header();
   } catch (const std::invalid_argument&) {
     throw problem_with(
-        package_.name, kLoadFailed,
+        package_.name, Problem::PackageLoadFailed,
         "its bindings have a class that was given to neither bind_type nor use_type");
   }
 }
@@ -116,7 +116,7 @@ void Activation::run_stage(CcsStatus (*stage)(CcsEngine*), std::string_view verb
   is_registering_ = false;
   if (status == CcsOk) return;
   throw problem_with(
-      package_.name, kLoadFailed,
+      package_.name, Problem::PackageLoadFailed,
       fmt::format("{} failed to {}: {}", role_ == Role::Companion ? "its companion" : "it", verb,
                   error_.message));
 }
@@ -219,7 +219,8 @@ void Activation::add_hook(Hooks& hooks, const std::string& key, CcsHook hook,
 
 void Activation::fail(std::string_view id, std::string_view message) noexcept {
   try {
-    error_ = {.id = std::string(id.empty() ? kException : id), .message = std::string(message)};
+    error_ = {.id = std::string(id.empty() ? id_of(Problem::HostException) : id),
+              .message = std::string(message)};
   } catch (const std::bad_alloc&) {
     error_.message.clear();
   }

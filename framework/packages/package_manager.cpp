@@ -7,14 +7,14 @@
 #include <list>
 
 #include "ccscript/script_host.h"
-#include "support/as_result.h"
-#include "runtime/engine/engine_state.h"
 #include "framework/entries/runner.h"
-#include "framework/packages/package_instance.h"
-#include "framework/packages/package_index.h"
 #include "framework/packages/description.h"
 #include "framework/packages/package_code.h"
+#include "framework/packages/package_index.h"
+#include "framework/packages/package_instance.h"
 #include "framework/packages/problem.h"
+#include "runtime/engine/engine_state.h"
+#include "support/diagnostics.h"
 #include "support/os/paths.h"
 
 namespace ccs {
@@ -71,9 +71,9 @@ class QueueKeeper {
   modules::Runner* scripts_;
 };
 
-Error refusal(std::string_view name, const char* id, const std::string& cause,
+Error refusal(std::string_view name, Problem problem, const std::string& cause,
               const std::vector<std::string>& obstacles) {
-  Diagnostic error = problem_with(name, id, cause).diagnostics().front();
+  Diagnostic error = problem_with(name, problem, cause).diagnostics().front();
   for (const std::string& obstacle : obstacles) error.notes.push_back({obstacle});
   return Error({error});
 }
@@ -165,12 +165,13 @@ class LoadedPackages {
       obstacles.emplace_back("the scripts are paused");
     }
     if (obstacles.empty()) return;
-    throw refusal(name, kEngineBusy, fmt::format("it cannot be {} now", verb), obstacles);
+    throw refusal(name, Problem::EngineBusy, fmt::format("it cannot be {} now", verb), obstacles);
   }
 
   std::list<Loaded>::iterator find_removable(std::string_view name, std::string_view verb) {
     const auto found = find(name);
-    if (found == loaded_.end()) throw problem_with(name, kNotLoaded, "it is not loaded");
+    if (found == loaded_.end())
+      throw problem_with(name, Problem::PackageNotLoaded, "it is not loaded");
     require_idle(name, verb);
 
     std::vector<std::string> obstacles;
@@ -185,7 +186,8 @@ class LoadedPackages {
       for (std::string& obstacle : part->list_obstacles()) obstacles.push_back(std::move(obstacle));
     }
     if (obstacles.empty()) return found;
-    throw refusal(name, kInUse, fmt::format("it cannot be {} while it is in use", verb), obstacles);
+    throw refusal(name, Problem::PackageInUse,
+                  fmt::format("it cannot be {} while it is in use", verb), obstacles);
   }
 
   bool wants_companion(const Found& found) const {
@@ -308,7 +310,7 @@ Result<Object> PackageManager::load_asset(std::string_view name, std::string_vie
   const auto loader = loaders.find(extension_of(name));
   Result<Object> asset = as_result([&] {
     if (loader == loaders.end()) {
-      throw packages::problem(packages::kNoAssetLoader, "no package loads files of this kind");
+      throw make_error(Problem::NoAssetLoader, "no package loads files of this kind");
     }
     return loader->second({detail::text_value(name), detail::text_value(bytes)}).object();
   });

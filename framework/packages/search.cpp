@@ -1,9 +1,9 @@
 // What can be done with packages by their manifests alone.
 #include "ccscript/package_search.h"
-#include "support/as_result.h"
-#include "framework/packages/package_index.h"
 #include "framework/packages/package_code.h"
+#include "framework/packages/package_index.h"
 #include "framework/packages/problem.h"
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
 

@@ -8,8 +8,8 @@
 
 #include "runtime/binding/binding_owner.h"
 #include "runtime/binding/bound_names.h"
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
+#include "runtime/engine/engine_state.h"
 
 namespace ccs::detail {
 namespace {
@@ -204,9 +204,9 @@ void rethrow_as_script_error() {
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& exception) {
-    throw_error(HostError::HostException, exception.what());
+    throw_error(Problem::HostException, exception.what());
   } catch (...) {
-    throw_error(HostError::HostException, "the host threw something that is no std::exception");
+    throw_error(Problem::HostException, "the host threw something that is no std::exception");
   }
 }
 

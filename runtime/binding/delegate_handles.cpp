@@ -1,8 +1,8 @@
 // The functions beneath ccs::Delegate.
 #include "ccscript/delegate.h"
 #include "runtime/binding/bound_names.h"
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
+#include "runtime/engine/engine_state.h"
 
 namespace ccs::detail {
 
@@ -19,7 +19,7 @@ bool is_delegate(const Object& object) {
 
 Object delegate_at(Host& host, Word delegate) {
   if (delegate != 0 && !host.delegates.is_delegate(delegate)) {
-    throw_error(HostError::WrongType, "the host expects a delegate");
+    throw_error(Problem::WrongType, "the host expects a delegate");
   }
   return Object(anchor_at(host, delegate, nullptr));
 }

@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "linker/imports.h"
-#include "support/as_result.h"
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
 #include "runtime/binding/script_records.h"
+#include "runtime/engine/engine_state.h"
+#include "support/diagnostics.h"
 #include "support/wording.h"
 
 namespace ccs {
@@ -33,13 +33,13 @@ const Function* find_by_name(const Program& program, const Module& module,
 }
 
 [[noreturn]] void throw_stale(const DelegateTarget& target, std::string_view reason) {
-  throw_error(HostError::StaleDelegate,
+  throw_error(Problem::StaleDelegate,
               fmt::format("the delegate holds '{}' of {}, {}", SymbolName(target.function).bare,
                           target.module ? target.module_name : "the host", reason));
 }
 
 [[noreturn]] void throw_no_function() {
-  throw_error(HostError::WrongType, "a delegate is made of something that is not a function");
+  throw_error(Problem::WrongType, "a delegate is made of something that is not a function");
 }
 
 bool is_current(const std::shared_ptr<const detail::Link>& link) {
@@ -167,7 +167,7 @@ Word Delegates::call_native(const Callee& callee, std::span<const Word> argument
   const Native& native = *callee.native;
   return with_faults_as_errors([&] {
     if (native.yields) {
-      throw Fault{FaultKind::CannotSuspend,
+      throw Fault{Problem::CannotSuspend,
                   fmt::format("'{}' can wait, so only script can call it", native.name)};
     }
     return native.code(native.context, callee.object, arguments);
@@ -264,7 +264,7 @@ void Delegates::resolve(Entry& entry) {
 
 Delegates::Callee Delegates::open(Address delegate, std::size_t argument_count) {
   if (!is_delegate(delegate) || index_in(delegate) >= entries_.size()) {
-    throw_error(HostError::WrongType, "what is called is not a delegate");
+    throw_error(Problem::WrongType, "what is called is not a delegate");
   }
   Entry& entry = entries_[index_in(delegate)];
   if (!is_current(entry.link)) resolve(entry);
@@ -273,7 +273,7 @@ Delegates::Callee Delegates::open(Address delegate, std::size_t argument_count) 
   if (function != nullptr ? argument_count < function->parameter_count
                           : !entry.symbol.arity.accepts(argument_count)) {
     throw_error(
-        HostError::MissingArguments,
+        Problem::MissingArguments,
         fmt::format("the delegate holds '{}', which cannot be called with {}",
                     SymbolName(entry.target.function).bare, count_of(argument_count, "argument")));
   }

@@ -6,8 +6,8 @@
 #include <typeinfo>
 
 #include "runtime/binding/bound_names.h"
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
+#include "runtime/engine/engine_state.h"
 
 namespace ccs {
 namespace detail {
@@ -79,8 +79,8 @@ const Mooring* as_mooring(const HostData* data) {
     if (object == 0 || heap.is_dead(object)) heap.raise_unusable(object);
     return heap.type_of(object).name;
   });
-  throw_error(HostError::WrongType, fmt::format("the host expects a {}, but this is a {}",
-                                                host.declarations.type(wanted).name, actual));
+  throw_error(Problem::WrongType, fmt::format("the host expects a {}, but this is a {}",
+                                              host.declarations.type(wanted).name, actual));
 }
 
 TypeId heap_type_of(Host& host, const TypeDeclaration& type, const Manager* manager) {
@@ -109,7 +109,7 @@ void require_unmanaged(const Host& host, void* entity, const TypeDeclaration& ow
 
 const Anchor& require_anchor(const Anchor* anchor) {
   if (anchor == nullptr || anchor->host == nullptr) {
-    throw_error(HostError::StaleHandle, "the reference is null, or its object is gone");
+    throw_error(Problem::StaleHandle, "the reference is null, or its object is gone");
   }
   return *anchor;
 }
@@ -138,13 +138,13 @@ void* fields_of(const Anchor* anchor, TypeKey holder, std::size_t size) {
   }
   const std::string name =
       with_faults_as_errors([&] { return anchor->host->env.heap.type_of(anchor->object).name; });
-  throw_error(HostError::WrongType, "these are not the fields of a " + name);
+  throw_error(Problem::WrongType, "these are not the fields of a " + name);
 }
 
 Held object_of(Host& host, const void* entity, TypeKey type) {
   const auto found = host.objects_by_entity.find({entity, host.declarations.type(type).key});
   if (found == host.objects_by_entity.end()) {
-    throw_error(HostError::UnmanagedEntity,
+    throw_error(Problem::UnmanagedEntity,
                 fmt::format("the host passes a {} that it has not given to the engine",
                             host.declarations.type(type).name));
   }
@@ -161,7 +161,7 @@ Held object_unless_copied(Host& host, const void* entity, TypeKey type) {
 Word object_of(Host& host, const Anchor* anchor) {
   if (anchor == nullptr || anchor->host == nullptr) return 0;
   if (anchor->host != &host) {
-    throw_error(HostError::UnmanagedEntity, "the object is of another engine");
+    throw_error(Problem::UnmanagedEntity, "the object is of another engine");
   }
   return anchor->object;
 }
@@ -300,7 +300,7 @@ std::string Object::type_name() const {
 std::string Object::serialise() const {
   const detail::Anchor& anchor = detail::require_anchor(anchor_.get());
   if (anchor.entity == nullptr) {
-    throw_error(HostError::WrongType, "only an entity can be serialised");
+    throw_error(Problem::WrongType, "only an entity can be serialised");
   }
   return anchor.manager != nullptr ? anchor.manager->serialise_entity(anchor.entity) : "";
 }

@@ -9,9 +9,9 @@
 #include <string_view>
 #include <utility>
 
-#include "linker/link_error.h"
 #include "runtime/binding/lost_writes.h"
 #include "runtime/binding/script_records.h"
+#include "support/diagnostics.h"
 
 namespace ccs::detail {
 namespace {
@@ -41,7 +41,7 @@ class ImportChecker {
  private:
   void report(std::string message) {
     errors_.push_back(
-        link_error(LinkError::MismatchedImport, {.file = script_.name}, std::move(message)));
+        diagnose(Problem::MismatchedImport, std::move(message), {.file = script_.name}));
   }
 
   // Bindings may come in any order, so this is the first moment at which a class is missing.

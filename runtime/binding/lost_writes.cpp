@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "linker/instruction.h"
-#include "linker/link_error.h"
 #include "linker/verifier.h"
+#include "support/diagnostics.h"
 
 namespace ccs::detail {
 namespace {
@@ -140,9 +140,10 @@ void find_lost_write(const Host& host, const Script& script, Diagnostics& errors
   for (std::uint32_t position = 0; position < script.code.size();) {
     const Instruction instruction(script.code, position);
     if (const Import* source = tracker.step(instruction)) {
-      return errors.push_back(link_error(
-          LinkError::MismatchedImport, place_at(script, map->lines, position),
-          fmt::format("the host's '{}' gives a copy, so this change would be lost", source->name)));
+      return errors.push_back(diagnose(
+          Problem::MismatchedImport,
+          fmt::format("the host's '{}' gives a copy, so this change would be lost", source->name),
+          place_at(script, map->lines, position)));
     }
     position = instruction.end();
   }

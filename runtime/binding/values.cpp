@@ -3,8 +3,8 @@
 
 #include <limits>
 
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
+#include "runtime/engine/engine_state.h"
 #include "runtime/library/format.h"
 
 namespace ccs::detail {
@@ -24,7 +24,7 @@ Held new_string(Host& host, std::string_view text) {
   const std::size_t end = text.find('\0');
   if (text.find_first_not_of('\0', end) != std::string_view::npos) {
     throw_error(
-        HostError::OutOfRange,
+        Problem::OutOfRange,
         fmt::format("the text goes on after a NUL at byte {}, which a String cannot hold", end));
   }
   text = text.empty() ? "" : text.substr(0, end);  // An empty view may have no data at all.
@@ -55,7 +55,7 @@ Elements elements_of(Host& host, Word array, ScriptType element) {
     const ObjectHeader header = heap.header(array);
     if (header.size != std::uint64_t{header.length} * element.size() ||
         type.handles.empty() == element.is_handle() || !heap.is_object(array)) {
-      throw_error(HostError::WrongType,
+      throw_error(Problem::WrongType,
                   fmt::format("the host expects another type of array than this {}", type.name));
     }
     host.env.memory.range(array, header.size);

@@ -6,8 +6,8 @@
 
 #include "ccscript/debugging.h"
 #include "linker/script_index.h"
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
+#include "runtime/engine/engine_state.h"
 
 namespace ccs {
 namespace detail {
@@ -146,8 +146,8 @@ class HookCaller final : public Observer {
 namespace {
 
 Diagnostics refuse_while_running() {
-  return {host_error(HostError::CannotAttach,
-                     "hooks cannot be attached or detached while a script runs")};
+  return {
+      diagnose(Problem::CannotAttach, "hooks cannot be attached or detached while a script runs")};
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "ccscript/delegate.h"
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
+#include "runtime/engine/engine_state.h"
 #include "support/nearest_name.h"
 #include "support/wording.h"
 
@@ -14,7 +14,7 @@ namespace {
 
 [[noreturn]] void throw_wrong_type(const Host& host, const Module& module, std::string_view what,
                                    const DeclaredType& declared, ScriptType used) {
-  throw_error(HostError::WrongType,
+  throw_error(Problem::WrongType,
               fmt::format("{} is of type {}, but the host expects {}", what, declared.name,
                           describe(host.declarations, used)),
               module.script.name);
@@ -51,12 +51,12 @@ bool check_signature(Host& host, const Function& function, std::string_view name
 // Out of line, so that a call which does not fail needs no frame for the message.
 [[noreturn, gnu::noinline]] void refuse_call(const Host& host) {
   if (host.is_in_hook)
-    throw_error(HostError::CallInHook, "of the hooks, only on_line can call script");
-  throw_error(HostError::CallInDisposal, "a manager cannot call script while it disposes");
+    throw_error(Problem::CallInHook, "of the hooks, only on_line can call script");
+  throw_error(Problem::CallInDisposal, "a manager cannot call script while it disposes");
 }
 
 [[noreturn, gnu::noinline]] void throw_stale_handle() {
-  throw_error(HostError::StaleHandle, "the handle is empty, or its module or engine is gone");
+  throw_error(Problem::StaleHandle, "the handle is empty, or its module or engine is gone");
 }
 
 // A method takes its object on trust.
@@ -110,13 +110,13 @@ Target find_function(Host& host, std::uint32_t module, std::string_view name,
   if (found == owner.functions.end()) {
     NearestName nearest(name);
     for (const auto& [other, function] : owner.functions) nearest.consider(other);
-    throw_error(HostError::NoSuchFunction,
+    throw_error(Problem::NoSuchFunction,
                 fmt::format("the module exports no function '{}'{}", name, nearest.as_question()),
                 owner.script.name);
   }
   const auto [id, arity] = found->second;
   if (arity && arity->parameters > signature.parameters.size()) {
-    throw_error(HostError::MissingArguments,
+    throw_error(Problem::MissingArguments,
                 fmt::format("'{}' needs {}, but is called with {}", name,
                             count_of(arity->parameters, "argument"), signature.parameters.size()),
                 owner.script.name);
@@ -138,7 +138,7 @@ Target find_variable(Host& host, std::optional<std::uint32_t> module, std::strin
   if (module) host.module(*module).publish_exports(own_exports);
   const auto entry = module ? own_exports.resolve(name) : host.env.program.resolve(name);
   if (!entry || entry->symbol->kind != Symbol::Kind::Variable || entry->symbol->owner == nullptr) {
-    throw_error(HostError::NoSuchVariable,
+    throw_error(Problem::NoSuchVariable,
                 fmt::format("{} variable '{}'",
                             module ? "the module exports no" : "no module exports a", name));
   }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
+#include "runtime/engine/engine_state.h"
 #include "runtime/library/format.h"
 
 namespace ccs {

@@ -101,7 +101,7 @@ void Host::release_everything() {
 const Module& Host::module(std::uint32_t id) const {
   const auto modules = env.program.modules();
   if (id >= modules.size() || modules[id] == nullptr) {
-    throw_error(HostError::NoSuchModule, "the module has been removed, or is of another engine");
+    throw_error(Problem::NoSuchModule, "the module has been removed, or is of another engine");
   }
   return *modules[id];
 }

@@ -13,9 +13,9 @@
 #include "ccscript/engine.h"
 #include "runtime/binding/declarations.h"
 #include "runtime/binding/delegates.h"
-#include "runtime/library/library.h"
-#include "runtime/engine/schedule.h"
 #include "runtime/binding/type_checks.h"
+#include "runtime/engine/schedule.h"
+#include "runtime/library/library.h"
 #include "vm/machine/machine.h"
 
 namespace ccs::saves {

@@ -8,8 +8,8 @@
 
 #include "ccscript/engine.h"
 #include "runtime/binding/binding_owner.h"
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
+#include "runtime/engine/engine_state.h"
 #include "runtime/engine/tasks.h"
 #include "runtime/engine/time_allowance.h"
 #include "support/ascii.h"
@@ -32,8 +32,7 @@ void bind_wait(detail::Host& host) {
   detail::Binding wait =
       detail::make_binding(host, [&schedule = host.schedule](Caller& caller, std::int32_t frames) {
         if (frames < 0) {
-          throw Error({{Severity::Error, std::string(id_of(FaultKind::InvalidArgument)),
-                        fmt::format("Wait({}) would never end", frames)}});
+          throw_error(Problem::InvalidArgument, fmt::format("Wait({}) would never end", frames));
         }
         if (frames > 0) schedule.add(caller.suspend(), static_cast<std::uint32_t>(frames));
       });
@@ -100,7 +99,7 @@ Result<void> Scheduler::unserialise(std::string_view text) {
     const auto frames = take_number<std::uint32_t>(text, ';');
     if (!task || !frames) {
       return Diagnostics{
-          host_error(HostError::InvalidSchedule, "the text is not the state of a scheduler")};
+          diagnose(Problem::InvalidSchedule, "the text is not the state of a scheduler")};
     }
     waits.emplace_back(TaskId{*task}, *frames);
   }

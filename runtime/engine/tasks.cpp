@@ -7,15 +7,15 @@
 #include <string>
 
 #include "ccscript/delegate.h"
-#include "support/as_result.h"
-#include "runtime/engine/engine_state.h"
 #include "runtime/binding/faults.h"
+#include "runtime/engine/engine_state.h"
+#include "support/diagnostics.h"
 
 namespace ccs {
 namespace {
 
 [[noreturn, gnu::noinline]] void throw_not_suspended(TaskId id, bool exists) {
-  throw_error(HostError::NoSuchTask,
+  throw_error(Problem::NoSuchTask,
               fmt::format("task {} is {}", number_of(id),
                           exists ? "running" : "not suspended: it has ended, or never began"));
 }
@@ -49,7 +49,7 @@ ScriptType awaited_by(detail::Host& host, const Task& task) {
 [[noreturn]] void throw_wrong_value(detail::Host& host, const Task& task, ScriptType awaited,
                                     const std::string& given) {
   const std::string waits_in = host.machine.inspect(task).waits_in;
-  throw_error(HostError::WrongType,
+  throw_error(Problem::WrongType,
               waits_in.empty()
                   ? "the task was preempted and waits for no value, but is resumed with " + given
                   : fmt::format("'{}' returns {}, but its task is resumed with {}", waits_in,
@@ -82,7 +82,7 @@ ScriptType awaited_by(detail::Host& host, const Task& task) {
                                     const DeclaredType& declared, ScriptType expected) {
   if (declared.suits(host.declarations, expected)) return;
   throw_error(
-      HostError::WrongType,
+      Problem::WrongType,
       fmt::format("the result of '{}' is of type {}, but the host expects {}",
                   task.function->name(), declared.name, describe(host.declarations, expected)),
       task.function->module->script.name);

@@ -12,7 +12,7 @@ namespace {
 TextTable& table_of(Library& library, This self) {
   HostData* data = library.env.heap.host_data(self.address);
   if (data == nullptr || typeid(*data) != typeid(TextTable)) {
-    throw Fault{FaultKind::InvalidAddress, "the object is neither a Dictionary nor a Set"};
+    throw Fault{Problem::InvalidAddress, "the object is neither a Dictionary nor a Set"};
   }
   return static_cast<TextTable&>(*data);
 }

@@ -10,7 +10,7 @@ void display(Library& library, std::string_view format, Rest arguments) {
 }
 
 void abort_game(Library& library, std::string_view format, Rest arguments) {
-  throw Fault{FaultKind::Aborted, format_message(library, format, arguments)};
+  throw Fault{Problem::Aborted, format_message(library, format, arguments)};
 }
 
 std::int32_t array_length(Library& library, This array) {

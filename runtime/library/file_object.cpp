@@ -105,7 +105,7 @@ class File final : public HostData {
 
 File& file_of(Library& library, This self) {
   auto* file = dynamic_cast<File*>(library.env.heap.host_data(self.address));
-  if (file == nullptr) throw Fault{FaultKind::InvalidAddress, "the object is not a File"};
+  if (file == nullptr) throw Fault{Problem::InvalidAddress, "the object is not a File"};
   return *file;
 }
 

@@ -26,12 +26,12 @@ void Library::display(std::string_view line) const {
 
 void Library::warn(std::string message) const {
   if (!options_.warn) return;
-  options_.warn(machine_.locate(
-      {Severity::Warning, std::string(id_of(FaultKind::InvalidArgument)), std::move(message)}));
+  options_.warn(
+      machine_.locate(as_warning(diagnose(Problem::InvalidArgument, std::move(message)))));
 }
 
 void Library::reject(std::string message) {
-  throw Fault{FaultKind::InvalidArgument, std::move(message)};
+  throw Fault{Problem::InvalidArgument, std::move(message)};
 }
 
 void Library::charge_working_memory(std::size_t bytes) {

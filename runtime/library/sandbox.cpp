@@ -15,10 +15,10 @@ namespace {
 
 constexpr std::size_t kLongestPath = 1024;
 
-// Thrown for a path that scripts may not use.
-struct Refusal {
-  std::string reason;
-};
+// For a path that scripts may not use. The script only gets a warning.
+[[noreturn]] void refuse_path(std::string reason) {
+  throw_error(Problem::InvalidArgument, std::move(reason));
+}
 
 struct Root {
   std::string_view token;
@@ -42,7 +42,7 @@ std::vector<Root> take_roots(std::string_view& path, bool writes, PathRules rule
     path.remove_prefix(root.token.size());
     return {root};
   }
-  if (path.starts_with('/') || path.starts_with('\\')) throw Refusal{"the path is absolute"};
+  if (path.starts_with('/') || path.starts_with('\\')) refuse_path("the path is absolute");
   if (rules == PathRules::Ags4) return {kInstall};
   if (writes) return {kAppData};
   return {kAppData, kInstall};
@@ -67,7 +67,7 @@ void check_name(std::string_view name, bool is_mask) {
   if (name.find_first_of(is_mask ? ":<>|\"" : ":<>|\"*?") != std::string_view::npos ||
       std::ranges::any_of(name, is_control) || name.ends_with('.') || name.ends_with(' ') ||
       is_device_name(name)) {
-    throw Refusal{fmt::format("'{}' is not a valid name", name)};
+    refuse_path(fmt::format("'{}' is not a valid name", name));
   }
 }
 
@@ -77,7 +77,7 @@ std::vector<std::string> split_path(std::string_view path, Purpose purpose) {
     const std::string_view name = path.substr(0, path.find_first_of("/\\"));
     path.remove_prefix(std::min(name.size() + 1, path.size()));
     if (name == "..") {
-      if (names.empty()) throw Refusal{"the path leads out of its folder"};
+      if (names.empty()) refuse_path("the path leads out of its folder");
       names.pop_back();
     } else if (!name.empty() && name != ".") {
       check_name(name, purpose == Purpose::List && path.empty());
@@ -107,17 +107,17 @@ std::optional<os::Folder> enter(const FilePlace& place, Purpose purpose) {
     return std::nullopt;
   if (place.entry.kind == os::Entry::Kind::Missing &&
       !place.folder->make_folder(place.entry.name)) {
-    throw Refusal{last_system_error()};
+    refuse_path(last_system_error());
   }
   std::optional<os::Folder> folder = place.folder->enter(place.entry.name);
-  if (!folder) throw Refusal{last_system_error()};
+  if (!folder) refuse_path(last_system_error());
   return folder;
 }
 
 FilePlace walk(const Library& library, const Root& root, const std::vector<std::string>& names,
                Purpose purpose) {
   const std::optional<os::Folder> top = os::Folder::open(library.options().*root.folder);
-  if (!top) throw Refusal{fmt::format("the folder for {} cannot be opened", root.token)};
+  if (!top) refuse_path(fmt::format("the folder for {} cannot be opened", root.token));
 
   FilePlace place{std::nullopt, {"", os::Entry::Kind::Folder}, std::string(root.token)};
   for (const std::string& name : names) {
@@ -125,7 +125,7 @@ FilePlace walk(const Library& library, const Root& root, const std::vector<std::
     place.entry = place.folder ? find_in_any_case(library, *place.folder, name) : os::Entry{name};
     place.path += '/' + place.entry.name;
     if (place.entry.kind == os::Entry::Kind::Other) {
-      throw Refusal{fmt::format("'{}' is a link, a device or a pipe", place.entry.name)};
+      refuse_path(fmt::format("'{}' is a link, a device or a pipe", place.entry.name));
     }
   }
   return place;
@@ -134,7 +134,7 @@ FilePlace walk(const Library& library, const Root& root, const std::vector<std::
 std::vector<FilePlace> find_or_refuse(const Library& library, std::string_view path,
                                       Purpose purpose, PathRules rules) {
   if (path.size() > kLongestPath) {
-    throw Refusal{fmt::format("the path is longer than {} bytes", kLongestPath)};
+    refuse_path(fmt::format("the path is longer than {} bytes", kLongestPath));
   }
   const bool writes = purpose == Purpose::Change || purpose == Purpose::Create;
   const std::vector<Root> roots = take_roots(path, writes, rules);
@@ -142,11 +142,11 @@ std::vector<FilePlace> find_or_refuse(const Library& library, std::string_view p
 
   std::vector<FilePlace> places;
   for (const Root& root : roots) {
-    if (writes && !root.is_writable) throw Refusal{fmt::format("{} is read-only", root.token)};
+    if (writes && !root.is_writable) refuse_path(fmt::format("{} is read-only", root.token));
     if ((library.options().*root.folder).empty()) continue;
     places.push_back(walk(library, root, names, purpose));
   }
-  if (places.empty()) throw Refusal{fmt::format("no folder is mapped to {}", roots[0].token)};
+  if (places.empty()) refuse_path(fmt::format("no folder is mapped to {}", roots[0].token));
   return places;
 }
 
@@ -156,8 +156,8 @@ std::vector<FilePlace> find_places(Library& library, std::string_view path, Purp
                                    PathRules rules) {
   try {
     return find_or_refuse(library, path, purpose, rules);
-  } catch (const Refusal& refusal) {
-    warn_of_path(library, path, refusal.reason);
+  } catch (const Error& refusal) {
+    warn_of_path(library, path, refusal.diagnostics().front().message);
     return {};
   }
 }

@@ -83,14 +83,14 @@ Handle format(Library& library, std::string_view pattern, Rest arguments) {
 
 Handle copy(Library& library, This self) { return create(library, text_of(library, self)); }
 
-Handle append(Library& library, This self, Text tail) {
+Handle append_text(Library& library, This self, Text tail) {
   return {library.env.strings.concatenate(text_of(library, self), tail)};
 }
 
 Handle append_char(Library& library, This self, std::int32_t code) {
   std::string tail;
   append_character(tail, code, library.env.strings.is_utf8());
-  return append(library, self, tail[0] == '\0' ? Text{"", 0} : Text{tail, 1});
+  return append_text(library, self, tail[0] == '\0' ? Text{"", 0} : Text{tail, 1});
 }
 
 template <LetterCase Case>
@@ -269,7 +269,7 @@ void define_string_methods(Library& library) {
 
   library.define<format>("String::Format^101");
   library.define<copy>("String::Copy^0");
-  library.define<append>("String::Append^1");
+  library.define<append_text>("String::Append^1");
   library.define<append_char>("String::AppendChar^1");
   library.define<in_case<LetterCase::Lower>>("String::LowerCase^0");
   library.define<in_case<LetterCase::Upper>>("String::UpperCase^0");

@@ -15,7 +15,7 @@ Buffer::~Buffer() { std::free(data_); }
 
 void Buffer::grow(std::size_t count) {
   constexpr std::size_t kLeast = 4096;
-  if (count >= kLargest - size_) fail(Problem::CannotSave, "the save would exceed 2 GB");
+  if (count >= kLargest - size_) throw_error(Problem::CannotSave, "the save would exceed 2 GB");
   const std::size_t capacity = std::clamp(2 * (size_ + count), kLeast, kLargest);
   void* grown = std::realloc(data_, capacity);
   if (grown == nullptr) throw std::bad_alloc();

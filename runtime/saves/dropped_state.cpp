@@ -10,9 +10,9 @@
 #include <unordered_map>
 #include <utility>
 
-#include "support/as_result.h"
 #include "runtime/binding/faults.h"
 #include "runtime/saves/task_builder.h"
+#include "support/diagnostics.h"
 
 namespace ccs::saves {
 namespace {
@@ -67,7 +67,7 @@ class Return {
     // The matching also misses variables that are no part of the remnant.
     std::ranges::copy_if(
         matching_losses_.list(), std::back_inserter(returned.losses),
-        [](const Diagnostic& loss) { return loss.id == id_of(Problem::StateNotConverted); });
+        [](const Diagnostic& loss) { return is(loss, Problem::StateNotConverted); });
   }
 
   Leftovers leftovers() const {

@@ -172,17 +172,19 @@ Header read_whole_save(std::istream& stream, Buffer& buffer) {
   const std::string_view start =
       as_text(buffer.bytes()).substr(0, std::min(size, kSignature.size()));
   if (size == 0 || !kSignature.starts_with(start)) {
-    fail(Problem::NotASave, size == 0 ? "this is not a save: it is empty" : "this is not a save");
+    throw_error(Problem::NotASave,
+                size == 0 ? "this is not a save: it is empty" : "this is not a save");
   }
   if (size < sizeof(Header)) {
-    fail(Problem::TruncatedSave, "the save is truncated: it ends within its header");
+    throw_error(Problem::TruncatedSave, "the save is truncated: it ends within its header");
   }
   const auto header = read_unaligned<Header>(buffer.at(0));
   if (header.version > kFormatVersion) {
-    fail(Problem::NewerSave,
-         fmt::format("the save is from a newer release: it has format version {}, and this release "
-                     "reads up to {}",
-                     header.version, kFormatVersion));
+    throw_error(
+        Problem::NewerSave,
+        fmt::format("the save is from a newer release: it has format version {}, and this release "
+                    "reads up to {}",
+                    header.version, kFormatVersion));
   }
   expect(header.version != 0 && sizeof header <= header.objects &&
              header.objects <= header.tables &&
@@ -191,8 +193,8 @@ Header read_whole_save(std::istream& stream, Buffer& buffer) {
          "its header makes no sense");
   size = read_up_to(stream, header.size, buffer);
   if (size < header.size) {
-    fail(Problem::TruncatedSave,
-         fmt::format("the save is truncated: it has {} of its {} bytes", size, header.size));
+    throw_error(Problem::TruncatedSave,
+                fmt::format("the save is truncated: it has {} of its {} bytes", size, header.size));
   }
   const ByteSpan checked = buffer.bytes().first(size - sizeof(Checksum));
   expect(hash_of(checked) == read_unaligned<Checksum>(buffer.at(checked.size())),

@@ -4,8 +4,8 @@
 #include <set>
 #include <unordered_map>
 
-#include "runtime/saves/address_maps.h"
 #include "runtime/binding/script_records.h"
+#include "runtime/saves/address_maps.h"
 #include "support/name_notes.h"
 
 namespace ccs::saves {

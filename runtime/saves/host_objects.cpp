@@ -6,8 +6,8 @@
 #include "ags/compat/objects/managed_objects.h"
 #include "runtime/library/file_object.h"
 #include "runtime/library/text_table.h"
-#include "runtime/saves/restorers.h"
 #include "runtime/saves/object_builder.h"
+#include "runtime/saves/restorers.h"
 
 namespace ccs::saves {
 

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include "ccscript/saves.h"
-#include "support/as_result.h"
 #include "runtime/saves/conversion.h"
 #include "runtime/saves/format.h"
+#include "support/diagnostics.h"
 
 namespace ccs {
 namespace saves {
@@ -71,8 +71,8 @@ class Describer {
  private:
   void spend(std::size_t work) {
     if (work > work_left_) {
-      fail(Problem::SaveTooIntricate,
-           "the save's names are too long, or its types too intricate, to show each value");
+      throw_error(Problem::SaveTooIntricate,
+                  "the save's names are too long, or its types too intricate, to show each value");
     }
     work_left_ -= work;
   }

@@ -59,7 +59,7 @@ void Layouts::note_omission(std::string_view type, std::string_view reason) {
 }
 
 void Layouts::require_no_omission() const {
-  if (!omission_.empty()) fail(Problem::CannotSave, omission_);
+  if (!omission_.empty()) throw_error(Problem::CannotSave, omission_);
 }
 
 bool Layouts::may_inherit(const Layout& parent) {

@@ -117,11 +117,12 @@ Matching::Matching(const Snapshot& snapshot, Catalog& catalog, const Renames& re
     if (!is_verbatim(i)) continue;
     const Module& now = *catalog.modules()[modules_[i].value()];
     if (fingerprint_of(now) == saved.fingerprint) continue;
-    fail(Problem::NamelessModuleChanged,
-         fmt::format("the module has changed, and {} no names in it (no sctoc), so its state can "
-                     "only be restored into the very same object file",
-                     saved.has_names ? "it now has" : "it had"),
-         now.script.name);
+    throw_error(
+        Problem::NamelessModuleChanged,
+        fmt::format("the module has changed, and {} no names in it (no sctoc), so its state can "
+                    "only be restored into the very same object file",
+                    saved.has_names ? "it now has" : "it had"),
+        now.script.name);
   }
   match_variables(losses);
   match_enums(losses);

@@ -119,7 +119,7 @@ std::optional<LayoutId> ModuleLayouts::find_enum_with(std::string_view value_nam
 
 std::optional<TypeId> ModuleLayouts::object_type(LayoutId body) try {
   return heap_types_.object_of(ids_[body]);
-} catch (const InvalidRtti&) {
+} catch (const Error&) {
   return std::nullopt;
 }
 
@@ -131,7 +131,7 @@ std::optional<TypeId> ModuleLayouts::array_type(LayoutId element, std::uint32_t 
     id = array->second;
   }
   return heap_types_.array_of(id);
-} catch (const InvalidRtti&) {
+} catch (const Error&) {
   return std::nullopt;
 }
 

@@ -55,13 +55,14 @@ ModulePlaces match_modules(std::span<const SavedModule> saved, std::span<const s
     if (rest.is_a_pair()) {
       rest.pair_in_order(places);
     } else if (!rest.saved.empty() && !rest.linked.empty()) {
-      fail(Problem::AmbiguousModule,
-           fmt::format(
-               "modules share this name, {0} in the save and {1} linked, and there is no telling "
-               "whose "
-               "state is whose: give each its own name, and rename '{2}#1', '{2}#2' and so on",
-               group.saved.size(), group.linked.size(), name),
-           std::string(name));
+      throw_error(
+          Problem::AmbiguousModule,
+          fmt::format(
+              "modules share this name, {0} in the save and {1} linked, and there is no telling "
+              "whose "
+              "state is whose: give each its own name, and rename '{2}#1', '{2}#2' and so on",
+              group.saved.size(), group.linked.size(), name),
+          std::string(name));
     }
   }
   return places;

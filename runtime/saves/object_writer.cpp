@@ -70,7 +70,7 @@ std::uint32_t ObjectWriter::write_value(Address address, LayoutId layout) {
   const std::uint32_t stride = count > 1 ? header.size / count : header.size;
   if (header.size > heap_.capacity_of(found.object) || stride * count != header.size ||
       (!shape.is_array && header.length != 0) || as_int(count) < 0) {
-    fail(Problem::CannotSave, "a damaged script has overwritten the header of an object");
+    throw_error(Problem::CannotSave, "a damaged script has overwritten the header of an object");
   }
   if (shape.is_array) snapshot_.data.put(count);
   std::uint8_t* bytes = snapshot_.data.extend(header.size);
@@ -178,7 +178,8 @@ std::uint32_t ObjectWriter::write_delegate(Address delegate) {
   auto& [index, owner] = entry->second;
   if (is_new) {
     const DelegateTarget* target = delegates.find(entry->first);
-    if (target == nullptr) fail(Problem::CannotSave, "a damaged script has overwritten a delegate");
+    if (target == nullptr)
+      throw_error(Problem::CannotSave, "a damaged script has overwritten a delegate");
     std::uint32_t module = kHost;
     if (target->module) {
       module = delegates.is_gone(*target) ? Callee::kUnlinked
@@ -200,7 +201,8 @@ std::uint32_t ObjectWriter::write_entity(Address object) {
   const std::string type_name = entity.type_name();
   if (!is_fixed && purpose_ == Purpose::Save && detail::Restorers::is_excluded(host_, type_name))
     return host_type(Kind::ExcludedEntity, object);
-  if (anchor.type == nullptr) fail(Problem::CannotSave, "a " + type_name + " cannot be saved");
+  if (anchor.type == nullptr)
+    throw_error(Problem::CannotSave, "a " + type_name + " cannot be saved");
   const LayoutId fields = catalog_.fields_of(*anchor.type);
   const std::uint32_t type = host_type(is_fixed ? Kind::FixedEntity : Kind::Entity, object, fields);
   if (purpose_ == Purpose::Reload) return type;
@@ -222,10 +224,11 @@ std::uint32_t ObjectWriter::write_entity(Address object) {
   const std::string bytes = is_fixed ? fixed_names_.at(object) : entity.serialise();
   // With bytes, the restorer may well be set only when the host restores.
   if (bytes.empty() && restorer == nullptr) {
-    fail(Problem::CannotSave,
-         "a '" + type_name +
-             "' could never be restored, as its type has neither 'serialise' nor a restorer: see "
-             "set_restorer, or exclude_from_saves");
+    throw_error(
+        Problem::CannotSave,
+        "a '" + type_name +
+            "' could never be restored, as its type has neither 'serialise' nor a restorer: see "
+            "set_restorer, or exclude_from_saves");
   }
   data.put(bytes);
   return type;

@@ -1,7 +1,6 @@
-// The errors and losses of diagnostics.def.
+// How a damaged save is refused, and how the losses of a restore are listed.
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <set>
 #include <string>
@@ -9,37 +8,13 @@
 #include <utility>
 #include <vector>
 
-#include "ccscript/diagnostic.h"
+#include "support/diagnostics.h"
 #include "support/kept_aside.h"
 
 namespace ccs::saves {
 
-enum class Problem {
-#define CCS_DIAGNOSTIC(name, id) name,
-#include "runtime/saves/diagnostics.def"
-#undef CCS_DIAGNOSTIC
-};
-
-inline const char* id_of(Problem problem) {
-  static constexpr std::array kIds = {
-#define CCS_DIAGNOSTIC(name, id) id,
-#include "runtime/saves/diagnostics.def"
-#undef CCS_DIAGNOSTIC
-  };
-  return kIds[static_cast<std::size_t>(problem)];
-}
-
-inline Diagnostic diagnose(Severity severity, Problem problem, std::string message,
-                           std::string module = {}) {
-  return {severity, id_of(problem), std::move(message), {std::move(module)}};
-}
-
-[[noreturn]] inline void fail(Problem problem, std::string message, std::string module = {}) {
-  throw Error({diagnose(Severity::Error, problem, std::move(message), std::move(module))});
-}
-
 [[noreturn, gnu::noinline]] inline void fail_as_damaged(const char* reason) {
-  fail(Problem::DamagedSave, std::string("the save is damaged: ") + reason);
+  throw_error(Problem::DamagedSave, std::string("the save is damaged: ") + reason);
 }
 
 // For what a save says of itself. A checksum is no proof against a save that was made up.
@@ -60,7 +35,7 @@ class Losses {
  public:
   void add(Problem problem, std::string message, const std::string& module = {}) {
     if (!seen_.emplace(module, message).second) return;
-    list_.push_back(diagnose(Severity::Warning, problem, std::move(message), module));
+    list_.push_back(as_warning(diagnose(problem, std::move(message), {module})));
   }
 
   // For want of a name. A reload keeps such state aside.

@@ -10,17 +10,17 @@
 #include <set>
 #include <sstream>
 
-#include "support/as_result.h"
 #include "runtime/binding/faults.h"
 #include "runtime/binding/import_checks.h"
-#include "runtime/saves/restorers.h"
 #include "runtime/saves/capture.h"
 #include "runtime/saves/dropped_state.h"
 #include "runtime/saves/format.h"
 #include "runtime/saves/relinking.h"
 #include "runtime/saves/restoration.h"
+#include "runtime/saves/restorers.h"
 #include "runtime/saves/shared_types.h"
 #include "runtime/saves/standstill.h"
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 
 namespace ccs {
@@ -51,7 +51,7 @@ RestoreReport decide_and_commit(Restoration& restoration, std::optional<Replacem
   if (options.accept ? !options.accept(report) : !report.losses.empty()) {
     report.losses.insert(
         report.losses.begin(),
-        diagnose(Severity::Error, Problem::RestoreDeclined,
+        diagnose(Problem::RestoreDeclined,
                  options.accept ? "the host has decided not to go on"
                                 : "nothing was changed, as some of the state would be lost"));
     throw Error(std::move(report.losses));
@@ -130,7 +130,7 @@ Result<void> save(Engine& engine, std::ostream& stream, const HostState& host) {
   using namespace saves;
   return save_with(engine, host, [&](std::string_view bytes) {
     if (!stream.write(bytes.data(), std::ssize(bytes)).flush()) {
-      fail(Problem::CannotSave, "the stream did not take the whole save");
+      throw_error(Problem::CannotSave, "the stream did not take the whole save");
     }
   });
 }

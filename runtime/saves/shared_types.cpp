@@ -60,11 +60,12 @@ void check_imports(Catalog& after) {
     for (const Module::Import& import : user->imports) {
       if (!stays(user) || stays(import.symbol.owner) || keeps_its_type(before, after, import))
         continue;
-      fail(Problem::StaleImport,
-           fmt::format("the type of '{}' has changed, but {} imports it with the old one: reload "
-                       "them together",
-                       SymbolName(import.name).bare, user->script.name),
-           import.symbol.owner->script.name);
+      throw_error(
+          Problem::StaleImport,
+          fmt::format("the type of '{}' has changed, but {} imports it with the old one: reload "
+                      "them together",
+                      SymbolName(import.name).bare, user->script.name),
+          import.symbol.owner->script.name);
     }
   }
 }
@@ -83,11 +84,12 @@ void check_structs(Catalog& catalog, const Replacement& replacement) {
         const std::optional<LayoutId> its = types->find(layouts[was].name);
         if (!its || layouts[*its].location != layouts[was].location || !layouts.can_copy(was, *its))
           continue;
-        fail(Problem::StaleStruct,
-             fmt::format(
-                 "'{}' has changed, but {} was compiled with the old one: reload them together",
-                 layouts[was].name, other->script.name),
-             version->script.name);
+        throw_error(
+            Problem::StaleStruct,
+            fmt::format(
+                "'{}' has changed, but {} was compiled with the old one: reload them together",
+                layouts[was].name, other->script.name),
+            version->script.name);
       }
     }
   }

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "ccscript/tasks.h"
+#include "runtime/engine/schedule.h"
 #include "runtime/saves/bytes.h"
 #include "runtime/saves/layout.h"
 #include "runtime/saves/unlinked_types.h"
-#include "runtime/engine/schedule.h"
 #include "vm/core/environment.h"
 
 namespace ccs::saves {

@@ -37,8 +37,8 @@ inline void clean_up(detail::Host& host) {
 
 inline void require_idle(const detail::Host& host, std::string_view action) {
   if (host.call_depth == 0 && host.disposal_depth == 0) return;
-  fail(Problem::EngineBusy, "the engine cannot " + std::string(action) +
-                                " while a script is running: let that return or wait first");
+  throw_error(Problem::EngineBusy, "the engine cannot " + std::string(action) +
+                                       " while a script is running: let that return or wait first");
 }
 
 template <typename Change>

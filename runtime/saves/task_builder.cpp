@@ -12,7 +12,7 @@ namespace ccs::saves {
 namespace {
 
 // Why a task cannot go on.
-struct Obstacle {
+struct CannotResume {
   std::string reason{};
   bool is_missing_name = false;
 };
@@ -23,7 +23,7 @@ class TaskBuilder {
               ObjectBuilder& objects)
       : snapshot_(snapshot), catalog_(catalog), matching_(matching), objects_(objects) {}
 
-  // Throws an Obstacle.
+  // Throws an CannotResume.
   CanonicalTask build(const SavedTask& saved) {
     CanonicalTask task{{}, saved.stack, saved.is_preempted, saved.handle_arguments};
     std::uint64_t sp = Arena::stack_begin();
@@ -41,7 +41,7 @@ class TaskBuilder {
  private:
   struct Counterpart {
     const Function* function = nullptr;  // Null if there is an obstacle.
-    Obstacle obstacle{};
+    CannotResume obstacle{};
     std::vector<std::uint32_t> instructions{};
     std::optional<FrameAnalysis> analysis{};
     std::map<std::uint32_t, FrameState> states{};
@@ -50,7 +50,7 @@ class TaskBuilder {
   // `sp` is the caller's, and becomes this frame's.
   CanonicalFrame build_frame(const SavedFrame& saved, bool is_preempted, std::uint64_t& sp) {
     Counterpart& now = counterpart_of(saved.function);
-    if (now.function == nullptr) throw Obstacle(now.obstacle);
+    if (now.function == nullptr) throw CannotResume(now.obstacle);
     expect(saved.instruction < now.instructions.size(), "a task waits outside its function");
     const std::uint32_t position = now.instructions[saved.instruction];
     const FrameState& state = state_at(now, position);
@@ -70,7 +70,7 @@ class TaskBuilder {
                own_sp >= sp + kWordSize + to_word(state.depth),
            "a task's frame does not fit its code");
     if (!catalog_.host().env.has_room(own_sp - to_word(state.depth), now.function->frame_size)) {
-      throw Obstacle{"this engine's stack is too small for it"};
+      throw CannotResume{"this engine's stack is too small for it"};
     }
     sp = own_sp;
     return frame;
@@ -82,7 +82,7 @@ class TaskBuilder {
       const FrameState& state =
           state_at(counterpart_of(saved.frames[i].function), task.frames[i].position);
       if (std::optional<std::string> reason = enums.renumber(i, state))
-        throw Obstacle{*std::move(reason)};
+        throw CannotResume{*std::move(reason)};
     }
   }
 
@@ -101,7 +101,7 @@ class TaskBuilder {
     try {
       entry->second.function = &find_unchanged(snapshot_.functions[index]);
       entry->second.instructions = instructions_of(*entry->second.function);
-    } catch (Obstacle& obstacle) {
+    } catch (CannotResume& obstacle) {
       entry->second.obstacle = std::move(obstacle);
     }
     return entry->second;
@@ -110,8 +110,8 @@ class TaskBuilder {
   const Function& find_unchanged(const SavedFunction& saved) {
     const std::optional<std::uint32_t> module = matching_.module(saved.module);
     if (!module) {
-      throw Obstacle{fmt::format("{}, the module of '{}', is not linked",
-                                 snapshot_.modules[saved.module].name, saved.name)};
+      throw CannotResume{fmt::format("{}, the module of '{}', is not linked",
+                                     snapshot_.modules[saved.module].name, saved.name)};
     }
     if (matching_.is_verbatim(saved.module)) {
       const std::vector<Function>& all = catalog_.modules()[*module]->bodies;
@@ -119,7 +119,8 @@ class TaskBuilder {
       return all[saved.index];
     }
     const Function* function = matching_.function(*module, saved.name);
-    if (function == nullptr) throw Obstacle{fmt::format("'{}' no longer exists", saved.name), true};
+    if (function == nullptr)
+      throw CannotResume{fmt::format("'{}' no longer exists", saved.name), true};
     compare(saved, identify(catalog_, *function));
     return *function;
   }
@@ -133,11 +134,12 @@ class TaskBuilder {
       if (const auto type =
               catalog_.layouts().find_difference(was.uses[i].layout, is.uses[i].layout)) {
         same_types_.erase({was.uses[i].layout, is.uses[i].layout});
-        throw Obstacle{fmt::format("'{}' uses a '{}', and that type has changed", was.name, *type)};
+        throw CannotResume{
+            fmt::format("'{}' uses a '{}', and that type has changed", was.name, *type)};
       }
     }
     if (!uses_the_same || (was.code_hash != is.code_hash && !differ_only_in_enums(was, is)))
-      throw Obstacle{fmt::format("'{}' has changed", was.name)};
+      throw CannotResume{fmt::format("'{}' has changed", was.name)};
   }
 
   bool differ_only_in_enums(const SavedFunction& was, const SavedFunction& is) const {
@@ -180,7 +182,7 @@ class TaskBuilder {
         now ? catalog_.layouts().map_offset(saved.layout, now->layout, relocation.offset)
             : std::nullopt;
     if (!now || !offset) {
-      throw Obstacle{
+      throw CannotResume{
           fmt::format("it is working on {}, which has changed", matching_.subject_of(saved).words)};
     }
     return now->address + *offset;
@@ -190,7 +192,7 @@ class TaskBuilder {
     const Address object = objects_.object_for(relocation.object, {.subject = &subject_});
     const auto offset =
         object != 0 ? objects_.map_offset(relocation.object, relocation.offset) : std::nullopt;
-    if (!offset) throw Obstacle{"it holds an object that has changed or is lost", object == 0};
+    if (!offset) throw CannotResume{"it holds an object that has changed or is lost", object == 0};
     return object + *offset;
   }
 
@@ -228,7 +230,7 @@ BuiltTasks build_tasks(const Snapshot& snapshot, Catalog& catalog, const Matchin
   for (const SavedTask& saved : snapshot.tasks) {
     try {
       built.ready.emplace_back(&saved, builder.build(saved));
-    } catch (const Obstacle& obstacle) {
+    } catch (const CannotResume& obstacle) {
       const SavedFunction& outermost = snapshot.functions[saved.frames.front().function];
       built.dropped.push_back(saved.id);
       std::string message = fmt::format("the script that was waiting in '{}' cannot go on: {}",

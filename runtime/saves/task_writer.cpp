@@ -87,12 +87,13 @@ class TaskWriter {
       for (std::int32_t at = std::max(start, 0); at + std::int64_t{kWordSize} <= end; ++at) {
         const Word word = read_unaligned<Word>(&frame[to_word(at)]);
         if (word == 0 || env_.heap.object_around(word) != word || map.stack.contains(at)) continue;
-        fail(Problem::CannotSave,
-             fmt::format(
-                 "'{}' is waiting with a local array or struct that seems to hold a pointer, and "
-                 "without names in its object file there is no telling",
-                 function.name()),
-             function.module->script.name);
+        throw_error(
+            Problem::CannotSave,
+            fmt::format(
+                "'{}' is waiting with a local array or struct that seems to hold a pointer, and "
+                "without names in its object file there is no telling",
+                function.name()),
+            function.module->script.name);
       }
     }
   }

@@ -4,8 +4,8 @@
 #include <array>
 #include <optional>
 
-#include "support/os/conversion.h"
 #include "support/ascii.h"
+#include "support/os/conversion.h"
 #include "support/os/win32.h"
 
 namespace ccs {

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 #include "support/os/file_primitives.h"
 #include "support/os/paths.h"
 #include "support/os/process.h"
@@ -18,10 +19,6 @@ using primitives::error_from_errno;
 using primitives::Opening;
 using primitives::PathKind;
 
-#define CCS_DIAGNOSTIC(name, id) constexpr const char* k##name = id;
-#include "support/diagnostics.def"
-#undef CCS_DIAGNOSTIC
-
 // Far above any script or room, and stops a stream that never ends from taking all the memory.
 constexpr std::size_t kLargestFile = std::size_t{1} << 30;
 
@@ -31,23 +28,21 @@ constexpr std::size_t kDraftDigits = 8;
 constexpr std::string_view kDraftSuffix = ".tmp";
 
 Diagnostic cannot_read(const std::string& path, std::error_code cause) {
-  return {.id = kUnreadableFile,
-          .message = "cannot read the file: " + cause.message(),
-          .place = {.file = path}};
+  return diagnose(Problem::UnreadableFile, "cannot read the file: " + cause.message(),
+                  {.file = path});
 }
 
 // The error of a change to a file or folder, if there was one.
 std::optional<Diagnostic> cannot(std::string_view change, const std::string& path,
                                  std::error_code cause) {
   if (!cause) return std::nullopt;
-  return Diagnostic{.id = kUnwritableFile,
-                    .message = fmt::format("cannot {}: {}", change, cause.message()),
-                    .place = {.file = path}};
+  return diagnose(Problem::UnwritableFile, fmt::format("cannot {}: {}", change, cause.message()),
+                  {.file = path});
 }
 
 Diagnostic cannot_write_output() {
-  return {.id = kUnwritableFile,
-          .message = "cannot write to standard output: " + error_from_errno().message()};
+  return diagnose(Problem::UnwritableFile,
+                  "cannot write to standard output: " + error_from_errno().message());
 }
 
 // A full disk often shows only when the file is closed.

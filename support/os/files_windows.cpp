@@ -7,9 +7,9 @@
 #include <bit>
 #include <optional>
 
+#include "support/ids.h"
 #include "support/os/file_primitives.h"
 #include "support/os/files.h"
-#include "support/ids.h"
 #include "support/os/paths.h"
 #include "support/os/win32.h"
 

@@ -1,8 +1,8 @@
 #include <cerrno>
 
-#include "support/os/folder.h"
 #include "support/os/file_primitives.h"
 #include "support/os/files.h"
+#include "support/os/folder.h"
 #include "support/os/win32.h"
 
 namespace ccs::os {

@@ -6,8 +6,8 @@
 #include <random>
 #include <stdexcept>
 
-#include "support/os/loaded_library.h"
 #include "support/os/files.h"
+#include "support/os/loaded_library.h"
 #include "support/os/paths.h"
 
 namespace ccs::packages {

@@ -1,8 +1,8 @@
 // Pages that are never touched take no memory, but they do count towards the system's commit limit.
 #include <new>
 
-#include "support/os/win32.h"
 #include "support/os/virtual_memory.h"
+#include "support/os/win32.h"
 
 namespace ccs {
 

@@ -5,9 +5,9 @@
 #include <sstream>
 
 #include "ccscript/engine.h"
-#include "tests/tools/command_test.h"
 #include "tests/docs/page.h"
 #include "tests/docs/transcript.h"
+#include "tests/tools/command_test.h"
 
 namespace ccs::test {
 namespace {

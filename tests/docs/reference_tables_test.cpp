@@ -26,7 +26,8 @@ Ids quoted_on_lines(const std::string& text, std::string_view start, char quote)
 
 Ids defined_ids() {
   Ids ids;
-  for (const char* layer : {"support", "compiler", "linker", "vm", "runtime", "framework", "ags", "tools"}) {
+  for (const char* layer :
+       {"support", "compiler", "linker", "vm", "runtime", "framework", "ags", "tools"}) {
     for (const std::string& path : find_files(source_path(layer), "/diagnostics.def")) {
       const Ids listed = quoted_on_lines(read_text(path), "CCS_DIAGNOSTIC(", '"');
       EXPECT_FALSE(listed.empty()) << path;

@@ -1,8 +1,8 @@
 // The manifests of packages, projects and exports.
-#include "support/as_result.h"
 #include "framework/export/export_manifest.h"
 #include "framework/packages/manifest.h"
 #include "framework/packages/problem.h"
+#include "support/diagnostics.h"
 #include "tests/fuzz/targets.h"
 
 namespace ccs::test::fuzz {

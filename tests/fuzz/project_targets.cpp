@@ -1,14 +1,13 @@
 // The files of the AGS Editor.
-#include "ccscript/source_text.h"
 #include "ags/project/dialog_script.h"
 #include "ags/project/generated_code.h"
-#include "ags/project/project_diagnostic.h"
 #include "ags/project/room_names.h"
-#include "support/severity.h"
-#include "tests/fuzz/targets.h"
-#include "tests/harness/files.h"
+#include "ccscript/source_text.h"
+#include "support/diagnostics.h"
 #include "tests/ags/project/binary_files.h"
 #include "tests/ags/project/test_project.h"
+#include "tests/fuzz/targets.h"
+#include "tests/harness/files.h"
 
 namespace ccs::test::fuzz {
 namespace {

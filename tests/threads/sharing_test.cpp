@@ -4,8 +4,8 @@
 #include <thread>
 
 #include "ccscript/ags_compat.h"
-#include "tests/harness/running.h"
 #include "tests/ags/project/test_project.h"
+#include "tests/harness/running.h"
 
 namespace ccs::test {
 namespace {

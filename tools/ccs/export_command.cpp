@@ -11,10 +11,10 @@
 #include "support/os/paths.h"
 #include "support/wording.h"
 #include "tools/ccs/commands.h"
+#include "tools/ccs/tree_flags.h"
 #include "tools/cli/running/host_setup.h"
 #include "tools/cli/running/package_flags.h"
 #include "tools/cli/running/package_session.h"
-#include "tools/ccs/tree_flags.h"
 
 namespace ccs::tools {
 namespace {

@@ -1,14 +1,14 @@
 // ccs run: links scripts and objects, and calls their entry points.
+#include "ags/frame/game_loop.h"
 #include "ccscript/engine.h"
 #include "tools/ccs/commands.h"
-#include "tools/cli/running/engine_flags.h"
-#include "ags/frame/game_loop.h"
-#include "tools/cli/running/interrupt_on_signal.h"
 #include "tools/cli/compiling/loader.h"
+#include "tools/cli/profile/profile_flags.h"
+#include "tools/cli/running/engine_flags.h"
+#include "tools/cli/running/interrupt_on_signal.h"
 #include "tools/cli/running/locals_on_error.h"
 #include "tools/cli/running/package_flags.h"
 #include "tools/cli/running/package_session.h"
-#include "tools/cli/profile/profile_flags.h"
 #include "tools/cli/saving/save_flags.h"
 
 namespace ccs::tools {
@@ -88,8 +88,8 @@ class RunCommand : public Command {
 
   void queue_start(GameLoop& loop, Console& console) const {
     if (loop.queue_start() || (frames_ && loop.has_frame_functions())) return;
-    Diagnostic warning{Severity::Warning, kNothingToRun,
-                       "nothing was run: no script has a function 'game_start' or 'main'"};
+    Diagnostic warning = diagnose(
+        Problem::NothingToRun, "nothing was run: no script has a function 'game_start' or 'main'");
     if (loop.has_frame_functions()) warning.notes.push_back({"frames run only with --frames N"});
     console.report(warning);
   }

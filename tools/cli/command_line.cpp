@@ -127,8 +127,7 @@ class Program {
       status = failure.status;
     } catch (const std::exception& error) {
       const bool no_memory = dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
-      console_.report(
-          Diagnostic{.id = kCommandFailed, .message = no_memory ? "out of memory" : error.what()});
+      console_.report(diagnose(Problem::CommandFailed, no_memory ? "out of memory" : error.what()));
       status = ExitStatus::BadInput;
     }
     console_.flush();

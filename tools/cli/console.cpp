@@ -19,16 +19,16 @@ void write_standard_error(std::string_view text) { write_to_stream(stderr, text)
 }  // namespace
 
 Failure bad_call(std::string message) {
-  return {ExitStatus::BadInput, {{.id = kBadCall, .message = std::move(message)}}};
+  return {ExitStatus::BadInput, {diagnose(Problem::BadCall, std::move(message))}};
 }
 
 void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::string& output) {
   for (const std::string& input : inputs) {
     if (!is_regular_file(output) || !is_same_file(input, output)) continue;
-    throw Failure{ExitStatus::BadInput,
-                  {{.id = kOutputIsInput,
-                    .message = "this file is an input, and the output would replace it",
-                    .place = {.file = input}}}};
+    throw Failure{
+        ExitStatus::BadInput,
+        {diagnose(Problem::OutputIsInput, "this file is an input, and the output would replace it",
+                  {.file = input})}};
   }
 }
 

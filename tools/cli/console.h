@@ -7,14 +7,10 @@
 #include <utility>
 #include <vector>
 
-#include "ccscript/diagnostic.h"
 #include "ccscript/library.h"
+#include "support/diagnostics.h"
 
 namespace ccs::tools {
-
-#define CCS_DIAGNOSTIC(name, id) inline constexpr const char* k##name = id;
-#include "tools/diagnostics.def"
-#undef CCS_DIAGNOSTIC
 
 // `ccs run` also ends with whatever the script's `main` returns.
 enum class ExitStatus : int {

@@ -7,10 +7,10 @@
 #include "framework/packages/description.h"
 #include "framework/packages/package_code.h"
 #include "framework/packages/problem.h"
+#include "framework/packages/sha256.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
 #include "support/os/process.h"
-#include "framework/packages/sha256.h"
 
 namespace ccs::packages {
 namespace {

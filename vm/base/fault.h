@@ -4,20 +4,13 @@
 
 #include <cstdint>
 #include <string>
-#include <string_view>
+
+#include "support/diagnostics.h"
 
 namespace ccs {
 
-enum class FaultKind {
-#define CCS_DIAGNOSTIC(name, id) name,
-#include "vm/diagnostics.def"
-#undef CCS_DIAGNOSTIC
-};
-
-std::string_view id_of(FaultKind kind);
-
 struct Fault {
-  FaultKind kind;
+  Problem problem;
   std::string message;
 };
 

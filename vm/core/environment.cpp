@@ -37,14 +37,14 @@ Environment::Environment(Limits limits, bool is_utf8, std::function<void()> pin_
       has_time_slices_(time_slice_.steps != 0 || time_slice_.time.count() > 0) {}
 
 void Environment::raise_loop_limit() const {
-  throw Fault{FaultKind::LoopLimit,
+  throw Fault{Problem::LoopLimit,
               fmt::format("loops ran more than {} times in one call; if that is meant, declare the "
                           "function 'noloopcheck'",
                           loop_limit_)};
 }
 
 Fault Environment::stack_overflow() const {
-  return Fault{FaultKind::StackOverflow,
+  return Fault{Problem::StackOverflow,
                fmt::format("calls and their locals need more than the {} KB of the stack",
                            (arena.stack_end() - Arena::stack_begin()) / 1024)};
 }
@@ -53,9 +53,9 @@ void Environment::raise_stack_overflow() const { throw stack_overflow(); }
 
 void Environment::raise_interrupted() const {
   if (interrupts.has(Interrupt::Host)) {
-    throw Fault{FaultKind::Interrupted, "the script was interrupted"};
+    throw Fault{Problem::Interrupted, "the script was interrupted"};
   }
-  throw Fault{FaultKind::TimeLimit, "the script has run past its time limit"};
+  throw Fault{Problem::TimeLimit, "the script has run past its time limit"};
 }
 
 bool guards_dynamic_index(const Function& function, Instruction check_bounds) {

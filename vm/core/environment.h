@@ -11,10 +11,10 @@
 
 #include "ccscript/tasks.h"
 #include "linker/program.h"
-#include "vm/memory/arena.h"
 #include "vm/base/fault.h"
-#include "vm/memory/heap.h"
 #include "vm/base/interrupts.h"
+#include "vm/memory/arena.h"
+#include "vm/memory/heap.h"
 #include "vm/memory/strings.h"
 
 namespace ccs {

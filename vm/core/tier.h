@@ -14,8 +14,8 @@
 #include <vector>
 
 #include "linker/program.h"
-#include "vm/ir/graph.h"
 #include "vm/base/word.h"
+#include "vm/ir/graph.h"
 
 namespace ccs {
 

@@ -8,12 +8,12 @@
 #include <utility>
 #include <vector>
 
+#include "support/os/virtual_memory.h"
+#include "vm/base/stack.h"
 #include "vm/core/canonical_task.h"
 #include "vm/core/tier.h"
 #include "vm/interpreter/dispatch.h"
 #include "vm/interpreter/routine_table.h"
-#include "vm/base/stack.h"
-#include "support/os/virtual_memory.h"
 
 namespace ccs::interpreter {
 

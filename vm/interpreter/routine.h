@@ -10,9 +10,9 @@
 #include <vector>
 
 #include "linker/program.h"
-#include "vm/memory/arena.h"
-#include "vm/ir/osr_entry.h"
 #include "vm/ir/graph.h"
+#include "vm/ir/osr_entry.h"
+#include "vm/memory/arena.h"
 
 namespace ccs::interpreter {
 

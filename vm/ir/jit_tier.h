@@ -5,8 +5,8 @@
 // between such calls. So its frames are never suspended or saved.
 #pragma once
 
-#include "vm/ir/osr_entry.h"
 #include "vm/core/tier.h"
+#include "vm/ir/osr_entry.h"
 
 namespace ccs {
 

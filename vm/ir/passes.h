@@ -1,8 +1,8 @@
 // Passes over the graph. Each leaves its order and predecessors up to date.
 #pragma once
 
-#include "vm/ir/osr_entry.h"
 #include "vm/ir/graph.h"
+#include "vm/ir/osr_entry.h"
 
 namespace ccs::ir {
 

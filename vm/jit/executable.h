@@ -7,8 +7,8 @@
 #include <span>
 #include <string_view>
 
-#include "vm/jit/exchange.h"
 #include "support/os/virtual_memory.h"
+#include "vm/jit/exchange.h"
 
 namespace ccs::jit {
 

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <optional>
 
-#include "vm/memory/heap.h"
 #include "vm/jit/lowered.h"
+#include "vm/memory/heap.h"
 
 namespace ccs::jit {
 

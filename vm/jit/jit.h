@@ -5,8 +5,8 @@
 #include <memory>
 #include <string>
 
-#include "vm/ir/jit_tier.h"
 #include "vm/core/environment.h"
+#include "vm/ir/jit_tier.h"
 
 namespace ccs::jit {
 

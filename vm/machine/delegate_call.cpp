@@ -31,7 +31,7 @@ bool is_about_to_call_delegate(CodePlace null_check) {
 
 Fault explain_null(const Fault& fault, std::span<const CodePlace> frames) {
   if (frames.empty() || !is_about_to_call_delegate(frames[0])) return fault;
-  return {fault.kind, "the delegate is null, so there is no function to call"};
+  return {fault.problem, "the delegate is null, so there is no function to call"};
 }
 
 }  // namespace ccs

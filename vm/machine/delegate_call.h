@@ -4,8 +4,8 @@
 
 #include <span>
 
-#include "vm/core/tier.h"
 #include "vm/base/fault.h"
+#include "vm/core/tier.h"
 
 namespace ccs {
 

@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "linker/link_error.h"
+#include "support/diagnostics.h"
 #include "vm/machine/delegate_call.h"
 
 namespace ccs {
@@ -19,9 +19,8 @@ constexpr std::size_t kOutermostFramesShown = 4;
 // The code that stands for a missing import does not know its name.
 void blame_missing_import(const Module::Import& import, Diagnostic& error) {
   const bool is_variable = import.symbol.kind == Symbol::Kind::Variable;
-  if (error.id != id_of(is_variable ? FaultKind::IndexOutOfRange : FaultKind::MissingImport))
-    return;
-  error.id = id_of(FaultKind::MissingImport);
+  if (error.id != id_of(is_variable ? Problem::IndexOutOfRange : Problem::MissingImport)) return;
+  error.id = id_of(Problem::MissingImport);
   error.message = "'" + std::string(SymbolName(import.name).bare) + "' is " +
                   (is_variable ? "used" : "called") +
                   ", but neither a module nor the host defines it";
@@ -38,7 +37,7 @@ Machine::Reentry::Reentry(Machine& machine)
       step_budget_(machine.env_.memory.load(Environment::step_budget())) {
   if (machine.reentries_ == Limits::kDeepestReentry) {
     throw Error({machine.report(
-        {FaultKind::StackOverflow, "the host has called back into script too deeply"})});
+        {Problem::StackOverflow, "the host has called back into script too deeply"})});
   }
   shelf_ = machine.interpreter_.shelve();
   machine.context_.is_task = false;
@@ -76,7 +75,7 @@ void Machine::accelerate(std::unique_ptr<Accelerator> accelerator, std::uint32_t
 
 void Machine::make_imports_lazy() {
   const auto raise = [](void*, Address, std::span<const Word>) -> Word {
-    throw Fault{FaultKind::MissingImport, "the function is imported, but nothing supplies it"};
+    throw Fault{Problem::MissingImport, "the function is imported, but nothing supplies it"};
   };
   env_.natives.push_back({"__Builtin_MissingImport", raise, nullptr, ValueKind::None});
   env_.program.make_imports_lazy(static_cast<std::uint32_t>(env_.natives.size() - 1));
@@ -214,7 +213,7 @@ void Machine::unwind_and_rethrow(std::size_t activation_count) {
     throw Error({describe_current_exception()});
   } catch (const Error& error) {
     // An interrupt stops the outer calls too.
-    const bool was_interrupted = error.diagnostics().front().id == id_of(FaultKind::Interrupted);
+    const bool was_interrupted = is(error.diagnostics().front(), Problem::Interrupted);
     if (was_interrupted && activation_count == 0) env_.interrupts.withdraw(Interrupt::Host);
     outcome = std::current_exception();
   } catch (...) {
@@ -235,14 +234,14 @@ Diagnostic Machine::describe_current_exception() const {
   try {
     throw;
   } catch (const Fault& fault) {
-    const bool is_null = fault.kind == FaultKind::NullPointer;
+    const bool is_null = fault.problem == Problem::NullPointer;
     return announce(report(is_null ? explain_null(fault, running_frames()) : fault));
   } catch (const Error& error) {
     // From a native. If it is passing on the error of a call of its own, that has its place.
     const Diagnostic& cause = error.diagnostics().front();
     return cause.stack.empty() ? announce(locate(cause)) : cause;
   } catch (const std::bad_alloc&) {
-    return report({FaultKind::OutOfMemory, "the system has run out of memory"});
+    return report({Problem::OutOfMemory, "the system has run out of memory"});
   }
 }
 
@@ -266,8 +265,8 @@ Diagnostics Machine::unlink(std::span<const Module* const> modules) {
   }
   for (const Module* module : modules) {
     if (!obstacles.contains(module)) continue;
-    errors.push_back(link_error(LinkError::ModuleInUse, {.file = module->script.name},
-                                "it cannot be removed, as " + obstacles[module]));
+    errors.push_back(diagnose(Problem::ModuleInUse, "it cannot be removed, as " + obstacles[module],
+                              {.file = module->script.name}));
   }
   if (!errors.empty()) return errors;
   for (const Module* module : modules) forget(*module);
@@ -292,7 +291,7 @@ void Machine::replace(Replacement replacement) {
 }
 
 Diagnostic Machine::report(const Fault& fault) const {
-  return locate({.id = std::string(id_of(fault.kind)), .message = fault.message});
+  return locate(diagnose(fault.problem, fault.message));
 }
 
 Diagnostic Machine::locate(Diagnostic diagnostic) const {

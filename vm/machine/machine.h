@@ -10,16 +10,16 @@
 
 #include "ccscript/diagnostic.h"
 #include "ccscript/tasks.h"
-#include "vm/ir/jit_tier.h"
+#include "vm/base/fault.h"
 #include "vm/core/canonical_task.h"
 #include "vm/core/environment.h"
 #include "vm/core/tier.h"
-#include "vm/base/fault.h"
 #include "vm/interpreter/interpreter.h"
-#include "vm/reference/reference.h"
+#include "vm/ir/jit_tier.h"
 #include "vm/machine/task.h"
 #include "vm/machine/time_slice.h"
 #include "vm/machine/watchdog.h"
+#include "vm/reference/reference.h"
 
 namespace ccs {
 

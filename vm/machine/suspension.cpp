@@ -208,7 +208,7 @@ detail::RawProgress Machine::start(FunctionId function, std::span<const Word> ar
 
 Task& Machine::suspend(ValueKind awaited) {
   if (!context_.is_task) {
-    throw Fault{FaultKind::CannotSuspend,
+    throw Fault{Problem::CannotSuspend,
                 reentries_ == 0
                     ? "this script cannot wait: the host has called it as one that must not block"
                     : "this script cannot wait: a host function has called it, and needs it to "

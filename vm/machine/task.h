@@ -13,10 +13,10 @@
 #include <vector>
 
 #include "ccscript/tasks.h"
+#include "vm/base/stack.h"
 #include "vm/core/tier.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/reference/reference.h"
-#include "vm/base/stack.h"
 
 namespace ccs {
 

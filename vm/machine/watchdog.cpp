@@ -79,8 +79,8 @@ Watchdog::Alarm::Alarm(Watchdog& watchdog, std::chrono::nanoseconds delay) : wat
     if (!watchdog.thread_) watchdog.thread_ = std::make_unique<Thread>(watchdog.interrupts_);
   } catch (const std::exception& cause) {
     throw Error(
-        {{.id = std::string(id_of(FaultKind::OutOfMemory)),
-          .message = std::string("cannot start the thread that keeps time: ") + cause.what()}});
+        {diagnose(Problem::OutOfMemory,
+                  std::string("cannot start the thread that keeps time: ") + cause.what())});
   }
   if (delay.count() < 0) {
     watchdog.interrupts_.request(Interrupt::TimeLimit);

@@ -17,7 +17,7 @@ constexpr std::uint32_t whole_pages(std::uint32_t bytes) { return bytes / kPageS
 std::span<std::uint8_t> Memory::range(Address address, std::uint32_t size) const {
   if (std::uint64_t{address} + size > std::uint64_t{mask} + 1) {
     throw Fault{
-        FaultKind::InvalidAddress,
+        Problem::InvalidAddress,
         fmt::format("{} bytes at address {:#x} lie outside the script's memory", size, address)};
   }
   return {base + address, size};

@@ -11,9 +11,9 @@
 #include <cstdint>
 #include <optional>
 
+#include "support/os/virtual_memory.h"
 #include "vm/memory/arena.h"
 #include "vm/memory/page_allocator.h"
-#include "support/os/virtual_memory.h"
 
 namespace ccs {
 

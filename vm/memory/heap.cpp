@@ -68,7 +68,7 @@ Address Heap::new_object(TypeId type, std::uint32_t size) {
 
 Address Heap::new_array(TypeId type, std::int32_t length, std::uint32_t element_size) {
   if (length < 0) {
-    throw Fault{FaultKind::NegativeArraySize,
+    throw Fault{Problem::NegativeArraySize,
                 fmt::format("an array cannot have {} elements", length)};
   }
   const std::uint64_t size = std::uint64_t{to_word(length)} * element_size;
@@ -250,19 +250,19 @@ void Heap::free_data(const Block& block) {
 
 void Heap::raise_unusable(Address address) const {
   if (address == 0) raise_null_pointer();
-  throw Fault{FaultKind::DestroyedObject,
+  throw Fault{Problem::DestroyedObject,
               fmt::format("the {} has been destroyed", type_of(address).name)};
 }
 
 void Heap::raise_out_of_memory(std::uint64_t size) const {
   constexpr double kMegabyte = 1 << 20;
-  throw Fault{FaultKind::OutOfMemory,
+  throw Fault{Problem::OutOfMemory,
               fmt::format("{} more bytes would exceed the memory limit of {:g} MB", size,
                           memory_limit_ / kMegabyte)};
 }
 
 void Heap::raise_not_an_object(Address address) {
-  throw Fault{FaultKind::InvalidAddress,
+  throw Fault{Problem::InvalidAddress,
               fmt::format("address {:#x} is not that of a managed object", address)};
 }
 

@@ -11,9 +11,9 @@
 
 #include "vm/core/canonical_task.h"
 #include "vm/core/environment.h"
-#include "vm/core/tier.h"
 #include "vm/core/live_registers.h"
 #include "vm/core/observer.h"
+#include "vm/core/tier.h"
 
 namespace ccs {
 

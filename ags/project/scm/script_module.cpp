@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include "ccscript/source_text.h"
-#include "support/bytes.h"
 #include "compiler/input/lfs_pointer.h"
 #include "compiler/input/transcoder.h"
+#include "support/bytes.h"
 #include "support/os/paths.h"
 
 namespace ccs {
@@ -31,7 +31,7 @@ Result<ScriptModule> read_script_module(const std::string& path, std::string_vie
                                         std::string_view encoding) {
   if (auto error = lfs_pointer_error(path, bytes)) return *std::move(error);
   const auto damaged = [&](std::string message) {
-    return Diagnostic{.id = kDamagedModule, .message = std::move(message), .place = {path}};
+    return diagnose(Problem::DamagedModule, std::move(message), {path});
   };
 
   ByteReader reader(bytes);

@@ -10,11 +10,11 @@
 
 #include "ccscript/source_text.h"
 #include "framework/entries/metadata.h"
-#include "framework/entries/problems.h"
 #include "framework/entries/tree/lost_tags.h"
+#include "framework/events/problems.h"
 #include "support/ascii.h"
-#include "support/os/files.h"
 #include "support/nearest_name.h"
+#include "support/os/files.h"
 #include "support/os/paths.h"
 #include "support/os/process.h"
 
@@ -56,7 +56,8 @@ void add_sources(const std::string& folder, std::set<std::string>& visited,
 }
 
 Diagnostic unreadable(const std::string& path) {
-  return error(kMissingSource, "this cannot be opened, so any entry in it is missing", {path});
+  return diagnose(Problem::MissingSource, "this cannot be opened, so any entry in it is missing",
+                  {path});
 }
 
 // Reading a pipe would never end.
@@ -173,8 +174,9 @@ class EntryFinder {
       if (source && read_manifest(path, source->text, {}).block.empty() &&
           !find_lost_tag(path, source->text))
         continue;
-      problems_.push_back(error(
-          kMissingSource, "the folder is an entry only if this file is named script.asc", {path}));
+      problems_.push_back(diagnose(Problem::MissingSource,
+                                   "the folder is an entry only if this file is named script.asc",
+                                   {path}));
     }
   }
 
@@ -217,8 +219,8 @@ class EntryFinder {
       return;
     }
     Manifest& first = earlier.manifest;
-    first.errors.push_back(error(
-        kDuplicateEntry,
+    first.errors.push_back(diagnose(
+        Problem::DuplicateEntry,
         fmt::format("two entries have the id '{}': {} and {}", first.id, first.path, manifest.path),
         place_of_field(manifest, "id")));
   }
@@ -244,7 +246,8 @@ std::optional<Diagnostic> explain_absence(const ScriptsFolder& scripts) {
     std::vector<std::string> sources;
     add_sources(path, visited, sources);
     if (sources.empty()) continue;
-    return error(kNoScriptsFolder, "this folder is searched only if it is named Scripts", {path});
+    return diagnose(Problem::NoScriptsFolder, "this folder is searched only if it is named Scripts",
+                    {path});
   }
   return std::nullopt;
 }
@@ -269,8 +272,8 @@ std::vector<ScriptsFolder> find_scripts_folders(const ScriptTreeOptions& options
     if (is_folder(folder.path())) {
       folders.push_back(std::move(folder));
     } else {
-      problems.push_back(explain_absence(folder).value_or(as_warning(
-          error(kNoScriptsFolder, fmt::format("the root '{}' has no folder Scripts", root)))));
+      problems.push_back(explain_absence(folder).value_or(as_warning(diagnose(
+          Problem::NoScriptsFolder, fmt::format("the root '{}' has no folder Scripts", root)))));
     }
   }
   return folders;

@@ -7,7 +7,7 @@
 
 #include "ccscript/source_text.h"
 #include "framework/entries/metadata.h"
-#include "framework/entries/problems.h"
+#include "framework/events/problems.h"
 #include "support/ascii.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
@@ -86,7 +86,7 @@ Result<SourceFile> EntrySources::include(const std::string& name, const std::str
   if (known == parents_.end()) {
     const auto number = ascii::parse_number<std::size_t>(name);
     if (number && *number < listed_.size()) return listed_[*number];
-    return error(kMissingSource, "only the files of an entry can include others");
+    return diagnose(Problem::MissingSource, "only the files of an entry can include others");
   }
   const std::string parent = known->second;
   bool is_ever_inside = false;
@@ -100,8 +100,8 @@ Result<SourceFile> EntrySources::include(const std::string& name, const std::str
     if (probe(path)) return read(path, parent);
   }
   const std::string top = describe_folder(parent);
-  return error(
-      kMissingSource,
+  return diagnose(
+      Problem::MissingSource,
       is_ever_inside
           ? fmt::format("there is no '{}' beside this file, or above it up to '{}'", name, top)
           : fmt::format("'{}' does not lead from this file to a place within '{}'", name, top));
@@ -117,12 +117,12 @@ std::vector<SourceStamp> EntrySources::stamps() const {
 void EntrySources::add(const std::string& path, const std::string& parent, Place named_at) {
   if (parents_.contains(path)) return;
   if (!path_below(parent, path)) {
-    errors_.push_back(error(kMissingSource,
-                            fmt::format("'{}' lies outside '{}'", path, describe_folder(parent)),
-                            std::move(named_at)));
+    errors_.push_back(diagnose(Problem::MissingSource,
+                               fmt::format("'{}' lies outside '{}'", path, describe_folder(parent)),
+                               std::move(named_at)));
   } else if (!probe(path)) {
-    errors_.push_back(
-        error(kMissingSource, fmt::format("there is no file '{}'", path), std::move(named_at)));
+    errors_.push_back(diagnose(Problem::MissingSource, fmt::format("there is no file '{}'", path),
+                               std::move(named_at)));
   } else if (Result<SourceFile> source = read(path, parent)) {
     listed_.push_back(*std::move(source));
   } else {

@@ -9,7 +9,7 @@
 
 #include "framework/entries/entry.h"
 #include "framework/entries/metadata.h"
-#include "framework/entries/problems.h"
+#include "framework/events/problems.h"
 #include "support/ascii.h"
 #include "support/nearest_name.h"
 
@@ -164,16 +164,17 @@ std::optional<Diagnostic> find_lost_tag(const std::string& path, std::string_vie
   const TagSpotter spotter(letters);
   Diagnostic problem;
   if (const std::uint32_t line = spotter.line_of_tag()) {
-    problem = error(kInvalidMetadata,
-                    "this looks like the tag of an entry, but it is misspelt, or what stands "
-                    "before it is no whole declaration",
-                    {path, line});
+    problem = diagnose(Problem::InvalidMetadata,
+                       "this looks like the tag of an entry, but it is misspelt, or what stands "
+                       "before it is no whole declaration",
+                       {path, line});
   } else if (const Lexeme* phase = spotter.find_phase()) {
-    problem = error(kInvalidMetadata,
-                    fmt::format("nothing would call '{}': the file has no tag such as [runtime], "
-                                "and no entry uses it",
-                                phase->text),
-                    {path, phase->line});
+    problem =
+        diagnose(Problem::InvalidMetadata,
+                 fmt::format("nothing would call '{}': the file has no tag such as [runtime], "
+                             "and no entry uses it",
+                             phase->text),
+                 {path, phase->line});
   } else {
     return std::nullopt;
   }

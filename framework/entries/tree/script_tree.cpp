@@ -10,9 +10,9 @@
 
 #include "framework/entries/entry.h"
 #include "framework/entries/metadata.h"
-#include "framework/entries/problems.h"
 #include "framework/entries/tree/discovery.h"
 #include "framework/entries/tree/entry_sources.h"
+#include "framework/events/problems.h"
 #include "support/os/files.h"
 
 namespace ccs {
@@ -46,8 +46,8 @@ Result<Script> compile_entry(const Compiler& compiler, const SourceFile& root,
     return by_heir;
   }
 
-  Diagnostic problem = error(
-      kInvalidClass,
+  Diagnostic problem = diagnose(
+      Problem::InvalidClass,
       fmt::format("the class '{}' must be a managed struct that can be made without arguments",
                   entry.class_name),
       place_of_field(entry, "class"));

@@ -1,8 +1,8 @@
 // Dialogs are built and then run, against a script that plays the engine and says what it is asked.
 #include <gmock/gmock.h>
 
-#include "ccscript/engine.h"
 #include "ags/project/dialog_script.h"
+#include "ccscript/engine.h"
 #include "tests/ags/project/test_project.h"
 
 namespace ccs::test {

@@ -1,8 +1,8 @@
 // The phases, the context, Runtime and systems.
 #include <fmt/core.h>
 
-#include "tests/harness/allocations.h"
 #include "tests/framework/entries/host_test.h"
+#include "tests/harness/allocations.h"
 
 namespace ccs::test {
 namespace {

@@ -5,8 +5,8 @@
 #include <stdexcept>
 
 #include "ccscript/scheduler.h"
-#include "tests/harness/running.h"
 #include "tests/framework/entries/host_test.h"
+#include "tests/harness/running.h"
 
 namespace ccs::test {
 namespace {

@@ -2,8 +2,8 @@
 #include <sstream>
 
 #include "ccscript/scheduler.h"
-#include "tests/harness/running.h"
 #include "tests/framework/entries/host_test.h"
+#include "tests/harness/running.h"
 
 namespace ccs::test {
 namespace {

@@ -1,8 +1,8 @@
 // Finding, ordering, loading and reloading, and every way in which they are refused.
 #include <cstdlib>
 
-#include "support/os/files.h"
 #include "framework/packages/sha256.h"
+#include "support/os/files.h"
 #include "tests/framework/packages/package_test.h"
 
 namespace ccs::test {

@@ -5,9 +5,9 @@
 #include <cstdlib>
 
 #include "ccscript/compiler.h"
+#include "framework/packages/sha256.h"
 #include "runtime/engine/engine_state.h"
 #include "support/os/files.h"
-#include "framework/packages/sha256.h"
 #include "tests/framework/packages/libraries/actor.h"
 
 namespace ccs::test {

@@ -9,8 +9,8 @@
 
 #include "ccscript/package_manager.h"
 #include "ccscript/script_host.h"
-#include "tests/harness/files.h"
 #include "tests/framework/packages/libraries/variables.h"
+#include "tests/harness/files.h"
 
 namespace ccs::test {
 

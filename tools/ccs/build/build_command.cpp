@@ -5,10 +5,10 @@
 #include "ccscript/source_text.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
-#include "tools/ccs/commands.h"
-#include "tools/cli/compiling/compiler_flags.h"
 #include "tools/ccs/build/compiler_stamp.h"
 #include "tools/ccs/build/object_folder.h"
+#include "tools/ccs/commands.h"
+#include "tools/cli/compiling/compiler_flags.h"
 
 namespace ccs::tools {
 namespace {
@@ -30,8 +30,8 @@ class FolderHost : public BuildHost {
 };
 
 Failure no_api_header(Dialect dialect) {
-  Diagnostic error{.id = kNoApiHeader,
-                   .message = "a game needs AGS's own API header; give it with --api-header FILE"};
+  Diagnostic error = diagnose(Problem::NoApiHeader,
+                              "a game needs AGS's own API header; give it with --api-header FILE");
   error.notes.push_back({fmt::format(
       "this game needs that of AGS {}, which is part of AGS's source: https://raw."
       "githubusercontent.com/adventuregamestudio/ags/{}/Editor/AGS.Editor/Resources/agsdefns.sh",

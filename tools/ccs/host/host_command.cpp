@@ -9,6 +9,8 @@
 #include "ccscript/script_tree.h"
 #include "support/unicode_text.h"
 #include "tools/ccs/commands.h"
+#include "tools/ccs/host/self_test.h"
+#include "tools/ccs/tree_flags.h"
 #include "tools/cli/running/engine_flags.h"
 #include "tools/cli/running/host_setup.h"
 #include "tools/cli/running/interrupt_on_signal.h"
@@ -16,8 +18,6 @@
 #include "tools/cli/running/package_session.h"
 #include "tools/cli/saving/save_flags.h"
 #include "tools/cli/saving/save_guard.h"
-#include "tools/ccs/host/self_test.h"
-#include "tools/ccs/tree_flags.h"
 
 namespace ccs::tools {
 namespace {
@@ -136,10 +136,9 @@ class HostCommand : public Command {
 
   void play(ScriptHost& host, ScriptTree& tree, SaveGuard& guard, Console& console) const {
     if (host.entries().empty()) {
-      console.report(
-          Diagnostic{Severity::Warning, kNothingToRun,
-                     "there are no entries: each is a folder with script.asc, or an .asc "
-                     "file with metadata such as [runtime]"});
+      console.report(diagnose(Problem::NothingToRun,
+                              "there are no entries: each is a folder with script.asc, or an .asc "
+                              "file with metadata such as [runtime]"));
     }
     add_executor_factories(host);
     if (saves_.restores()) {

@@ -200,7 +200,8 @@ class InspectCommand : public Command {
     if (json) return *std::move(json);
     Diagnostics errors = json.diagnostics();
     errors.front().place.file = path_;
-    if (errors.front().id == "not-a-save") errors.front().notes.push_back({"nor is it an object"});
+    if (is(errors.front(), Problem::NotASave))
+      errors.front().notes.push_back({"nor is it an object"});
     throw Failure{ExitStatus::BadInput, std::move(errors)};
   }
 

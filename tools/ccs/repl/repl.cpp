@@ -8,11 +8,11 @@
 
 #include "ccscript/source_text.h"
 #include "support/ascii.h"
-#include "support/os/files.h"
 #include "support/nearest_name.h"
+#include "support/os/files.h"
 #include "support/os/paths.h"
-#include "tools/cli/console.h"
 #include "tools/ccs/repl/value_text.h"
+#include "tools/cli/console.h"
 
 namespace ccs::tools {
 namespace {
@@ -37,7 +37,7 @@ std::string_view first_word(std::string_view line) {
 }
 
 Diagnostic bad_command(std::string message) {
-  return {.id = kBadCommand, .message = std::move(message)};
+  return diagnose(Problem::BadCommand, std::move(message));
 }
 
 }  // namespace

@@ -1,14 +1,14 @@
 // ccs repl: connects a Repl to the standard streams.
 #include "support/os/process.h"
 #include "tools/ccs/commands.h"
+#include "tools/ccs/repl/line_reader.h"
+#include "tools/ccs/repl/repl.h"
+#include "tools/cli/compiling/loader.h"
 #include "tools/cli/running/engine_flags.h"
 #include "tools/cli/running/host_setup.h"
 #include "tools/cli/running/interrupt_on_signal.h"
-#include "tools/cli/compiling/loader.h"
 #include "tools/cli/running/package_flags.h"
 #include "tools/cli/running/package_session.h"
-#include "tools/ccs/repl/line_reader.h"
-#include "tools/ccs/repl/repl.h"
 
 namespace ccs::tools {
 namespace {

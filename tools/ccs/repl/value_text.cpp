@@ -85,7 +85,7 @@ std::optional<std::vector<Word>> split_words(std::string_view text) {
 }
 
 Diagnostic refuse(std::string message, const Event* prototype = nullptr) {
-  Diagnostic error{.id = kBadCommand, .message = std::move(message)};
+  Diagnostic error = diagnose(Problem::BadCommand, std::move(message));
   if (prototype != nullptr)
     error.notes.push_back({"its fields and their defaults are: " + event_text(*prototype)});
   return error;

@@ -35,17 +35,18 @@ struct Assert {
 constexpr float kDefaultTolerance = 0.0001F;
 
 // These say that the test itself is wrong, so Assert.Fails accepts one only by its id.
-constexpr std::array<std::string_view, 5> kErrorsOfTheTest = {
-    kAssertionFailed, "cannot-suspend", "interrupted", "missing-import", "time-limit"};
+constexpr std::array kErrorsOfTheTest = {Problem::AssertionFailed, Problem::CannotSuspend,
+                                         Problem::Interrupted, Problem::MissingImport,
+                                         Problem::TimeLimit};
 
 struct Assert {};
 using NullableText = std::optional<std::string>;
 
 Diagnostic failure(const NullableText& message, const std::string& expected,
                    const std::string& actual) {
-  return {.id = kAssertionFailed,
-          .message = fmt::format("{}expected {}, but got {}", message ? *message + ": " : "",
-                                 expected, actual)};
+  return diagnose(
+      Problem::AssertionFailed,
+      fmt::format("{}expected {}, but got {}", message ? *message + ": " : "", expected, actual));
 }
 
 std::string show(std::int32_t value) { return std::to_string(value); }
@@ -70,7 +71,7 @@ std::optional<Diagnostic> compare_errors(const std::string& wanted,
   const std::string expected = wanted.empty() ? "an error" : "the error " + in_quotes(wanted);
   if (!error) return failure({}, expected, "none");
   if (error->id == wanted) return std::nullopt;
-  if (std::ranges::count(kErrorsOfTheTest, error->id) != 0) return error;
+  if (std::ranges::count(kErrorsOfTheTest, error->id, id_of) != 0) return error;
   if (error->message.find(wanted) != std::string::npos) return std::nullopt;
   Diagnostic wrong = failure({}, expected, in_quotes(error->id));
   wrong.notes.push_back({error->message, error->place});

@@ -8,21 +8,17 @@
 
 #include "ccscript/source_text.h"
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
-#include "support/severity.h"
 #include "support/symbol_name.h"
-#include "tools/cli/console.h"
 #include "tools/ccs/test/assertions.h"
+#include "tools/cli/console.h"
 
 namespace ccs::tools {
 namespace {
 
 constexpr std::string_view kGlobalScript = "globalscript";
-
-void append(Diagnostics& to, const Diagnostics& more) {
-  to.insert(to.end(), more.begin(), more.end());
-}
 
 // `stem` is in lower case.
 bool is_module_name(std::string_view stem) {
@@ -257,7 +253,8 @@ std::vector<Diagnostics> ModuleFolder::take_syntax_errors() {
   std::vector<Diagnostics> errors;
   for (Module& module : modules_) {
     const Diagnostic* first = find_error(module.diagnostics);
-    if (first != nullptr && (first->id == "syntax-error" || first->id == "wrong-encoding")) {
+    if (first != nullptr &&
+        (is(*first, Problem::SyntaxError) || is(*first, Problem::WrongEncoding))) {
       errors.push_back(std::exchange(module.diagnostics, {}));
     }
   }
@@ -273,8 +270,8 @@ Diagnostics ModuleFolder::take_errors() {
 }
 
 std::optional<Diagnostic> ModuleFolder::take_warning() {
-  Diagnostic warning{Severity::Warning, kModuleSkipped,
-                     "the tests run without these modules, which do not compile"};
+  Diagnostic warning =
+      diagnose(Problem::ModuleSkipped, "the tests run without these modules, which do not compile");
   for (Module& module : modules_) {
     const Diagnostic* first = find_error(module.diagnostics);
     if (first == nullptr) continue;

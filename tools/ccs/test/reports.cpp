@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "support/severity.h"
+#include "support/diagnostics.h"
 #include "support/value_text.h"
 #include "tools/cli/plain_text.h"
 #include "tools/cli/xml_text.h"

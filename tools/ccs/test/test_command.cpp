@@ -6,12 +6,12 @@
 #include "support/os/files.h"
 #include "support/os/paths.h"
 #include "tools/ccs/commands.h"
-#include "tools/cli/running/engine_flags.h"
-#include "tools/cli/compiling/loader.h"
-#include "tools/cli/running/locals_on_error.h"
-#include "tools/cli/running/package_flags.h"
 #include "tools/ccs/test/discovery.h"
 #include "tools/ccs/test/test_session.h"
+#include "tools/cli/compiling/loader.h"
+#include "tools/cli/running/engine_flags.h"
+#include "tools/cli/running/locals_on_error.h"
+#include "tools/cli/running/package_flags.h"
 
 namespace ccs::tools {
 namespace {
@@ -72,7 +72,7 @@ class TestCommand : public Command {
 
  private:
   static Failure no_tests(std::string message) {
-    return {ExitStatus::BadInput, {{.id = kNoTests, .message = std::move(message)}}};
+    return {ExitStatus::BadInput, {diagnose(Problem::NoTests, std::move(message))}};
   }
 
   ModuleFolder::Setting load(Console& console, const TestOperands& operands, bool is_lazy) const {

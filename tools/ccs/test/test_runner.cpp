@@ -1,10 +1,10 @@
 #include "tools/ccs/test/test_runner.h"
 
 #include "ags/frame/game_loop.h"
+#include "tools/ccs/test/assertions.h"
 #include "tools/cli/running/interrupt_on_signal.h"
 #include "tools/cli/running/locals_on_error.h"
 #include "tools/cli/running/package_session.h"
-#include "tools/ccs/test/assertions.h"
 
 namespace ccs::tools {
 namespace {

@@ -2,19 +2,15 @@
 
 #include <algorithm>
 
-#include "support/severity.h"
+#include "support/diagnostics.h"
 #include "tools/ccs/test/discovery.h"
 
 namespace ccs::tools {
 namespace {
 
-bool has_error(const Diagnostics& diagnostics, std::string_view id) {
-  return std::ranges::count(diagnostics, id, &Diagnostic::id) != 0;
-}
-
 // To the last error, if the file misses a name.
 void add_advice(Diagnostics& diagnostics, bool has_lazy_imports) {
-  if (!has_error(diagnostics, "undeclared-name") && !has_error(diagnostics, "unresolved-import"))
+  if (!has(diagnostics, Problem::UndeclaredName) && !has(diagnostics, Problem::UnresolvedImport))
     return;
   std::vector<Note>& notes = diagnostics.back().notes;
   notes.push_back({"a module from another folder goes on the command line, before the tests"});
@@ -37,7 +33,7 @@ void TestSession::run_file(const std::string& path, ModuleFolder& folder) {
   if (!program) return fail_file({path, "", program.diagnostics()}, folder);
   // Tests that are hidden must not pass for tests that have passed.
   for (Diagnostic warning : program.diagnostics()) {
-    if (warning.id != "text-after-nul" || warning.place.file != path) continue;
+    if (!is(warning, Problem::TextAfterNul) || warning.place.file != path) continue;
     warning.severity = Severity::Error;
     return fail_file({path, "", {std::move(warning)}}, folder);
   }
@@ -46,18 +42,18 @@ void TestSession::run_file(const std::string& path, ModuleFolder& folder) {
   const std::vector<std::string> names = tests_in(program->back());
   if (names.empty()) {
     runner_.console.report(
-        Diagnostic{Severity::Warning, kNoTests, "no function's name begins with 'test_'", {path}});
+        as_warning(diagnose(Problem::NoTests, "no function's name begins with 'test_'", {path})));
   }
   const std::string title_start = path + ": ";
   for (const std::string& name : names) {
     if (was_interrupted_ || !is_wanted(title_start + name)) continue;
     TestResult result = runner_.run(*program, name);
     if (result.name.empty()) return fail_file(std::move(result), folder);
-    if (has_error(result.errors, "missing-import")) {
+    if (has(result.errors, Problem::MissingImport)) {
       runner_.console.report(folder.take_errors());
       result.errors.back().notes.push_back({"the test file can define a stand-in for it"});
     }
-    was_interrupted_ = has_error(result.errors, "interrupted");
+    was_interrupted_ = has(result.errors, Problem::Interrupted);
     add(result);
   }
 }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "tools/cli/console.h"
 #include "tools/cli/compiling/loader.h"
+#include "tools/cli/console.h"
 
 namespace ccs::tools {
 

@@ -6,8 +6,8 @@
 
 #include "ags/version.h"
 #include "support/ascii.h"
-#include "support/os/files.h"
 #include "support/nearest_name.h"
+#include "support/os/files.h"
 
 namespace ccs::tools {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "ccscript/object_file.h"
 #include "ccscript/source_text.h"
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
-#include "support/severity.h"
 
 namespace ccs::tools {
 namespace {

@@ -144,13 +144,15 @@ Diagnostic ambiguity(const Namesakes& group) {
   std::string linked;
   for (const std::string& path : group.linked)
     linked += fmt::format("{}'{}'", linked.empty() ? "" : ", ", path);
-  return {
-      .id = kAmbiguousModule,
-      .message = fmt::format(
-          "cannot tell whose state is whose: the save has {}, and the run has {}", saved, linked),
-      .notes = {{fmt::format("match each with --rename, as in --rename '{0}={1}', or drop its "
-                             "state with --rename '{0}={0}'",
-                             group.saved[0].name, group.linked[0])}}};
+  Diagnostic error =
+      diagnose(Problem::AmbiguousModule,
+               fmt::format("cannot tell whose state is whose: the save has {}, and the run has {}",
+                           saved, linked));
+  error.notes.push_back(
+      {fmt::format("match each with --rename, as in --rename '{0}={1}', or drop its "
+                   "state with --rename '{0}={0}'",
+                   group.saved[0].name, group.linked[0])});
+  return error;
 }
 
 // A rename names a module by its path or, failing that, by its file name.

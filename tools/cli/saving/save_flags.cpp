@@ -14,15 +14,15 @@ namespace {
 
 constexpr const char* kHowToAccept = "to accept the loss, save under a new name";
 
-Diagnostic foreign_state_loss(const char* id, std::string_view what) {
-  return {Severity::Warning, id,
-          fmt::format("{} of the program that wrote the save cannot be restored", what)};
+Diagnostic foreign_state_loss(Problem problem, std::string_view what) {
+  return diagnose(problem,
+                  fmt::format("{} of the program that wrote the save cannot be restored", what));
 }
 
 Diagnostics losses_with_host_state(const RestoreReport& report, bool are_bytes_known) {
   Diagnostics losses = report.losses;
   if ((!are_bytes_known && !report.host.bytes.empty()) || !report.host.objects.empty()) {
-    losses.push_back(foreign_state_loss("state-dropped", "the private data"));
+    losses.push_back(foreign_state_loss(Problem::StateDropped, "the private data"));
   }
   return losses;
 }
@@ -91,12 +91,12 @@ T SaveFlags::take_restored(Result<T> result) const {
 }
 
 Diagnostic SaveFlags::not_saved(const std::string& reason) const {
-  return {
-      .id = kNotSaved,
-      .message = fmt::format(
-          "{}, since {}",
-          is_regular_file(save_path_) ? "this file is left as it was" : "nothing is saved", reason),
-      .place = {.file = save_path_}};
+  return diagnose(
+      Problem::NotSaved,
+      fmt::format("{}, since {}",
+                  is_regular_file(save_path_) ? "this file is left as it was" : "nothing is saved",
+                  reason),
+      {.file = save_path_});
 }
 
 void SaveFlags::report_not_saved(const std::string& reason, Console& console) const {
@@ -118,9 +118,9 @@ void SaveFlags::judge_losses(Diagnostics losses, std::string_view restored,
     if (loss.place.file.empty()) loss.place.file = restore_path_;
   }
   if (warnings_are_errors) {
-    losses.insert(losses.begin(), {.id = "restore-declined",
-                                   .message = "the restore would lose state, which -Werror forbids",
-                                   .place = {.file = restore_path_}});
+    losses.insert(losses.begin(), diagnose(Problem::RestoreDeclined,
+                                           "the restore would lose state, which -Werror forbids",
+                                           {.file = restore_path_}));
     throw Failure{ExitStatus::BadInput, std::move(losses)};
   }
   console.report(losses);
@@ -162,7 +162,7 @@ void SaveFlags::restore(Engine& engine, GameLoop& loop, ScriptHost* package_host
                                              : ccs::restore(engine, stream, options)),
               console);
   if (has_cancelled_tasks) {
-    judge_losses({foreign_state_loss("task-dropped", "the waiting scripts")}, stream.view(),
+    judge_losses({foreign_state_loss(Problem::TaskDropped, "the waiting scripts")}, stream.view(),
                  warnings_are_errors, console);
   }
 }

@@ -6,10 +6,10 @@
 #include <string_view>
 #include <vector>
 
+#include "ags/frame/game_loop.h"
 #include "ccscript/saves.h"
 #include "ccscript/script_host.h"
 #include "tools/cli/command.h"
-#include "ags/frame/game_loop.h"
 #include "tools/cli/saving/module_matching.h"
 #include "tools/cli/saving/save_guard.h"
 

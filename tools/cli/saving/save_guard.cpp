@@ -4,21 +4,22 @@
 
 #include <vector>
 
+#include "support/diagnostics.h"
 #include "support/kept_aside.h"
 #include "tools/cli/running/interrupt_on_signal.h"
 
 namespace ccs::tools {
 
 void SaveGuard::note(const Diagnostic& diagnostic) {
-  const std::string& id = diagnostic.id;
-  if (id == "state-dropped" || id == "state-not-converted" || id == "task-dropped") {
+  if (is(diagnostic, Problem::StateDropped) || is(diagnostic, Problem::StateNotConverted) ||
+      is(diagnostic, Problem::TaskDropped)) {
     // The save itself tells what is still aside by then.
     if (loss_.empty() && !is_kept_aside(diagnostic))
       loss_ = fmt::format("a reload has lost state ({})", diagnostic.message);
-  } else if (id == "incomplete-save") {
+  } else if (is(diagnostic, Problem::IncompleteSave)) {
     if (loss_.empty()) loss_ = diagnostic.message;
   } else if (diagnostic.severity == Severity::Error) {
-    was_interrupted_ = was_interrupted_ || id == "interrupted";
+    was_interrupted_ = was_interrupted_ || is(diagnostic, Problem::Interrupted);
     (is_loading_ && diagnostic.stack.empty() ? has_load_error_ : has_script_error_) = true;
   }
 }
