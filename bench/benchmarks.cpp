@@ -1,5 +1,5 @@
 // Times each stage by itself, inside one process: compiling, loading and linking a game at two
-// sizes, which shows whether the time is linear, and running each workload on each engine.
+// sizes, which shows whether the time is linear, and running each workload on each tier.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 

@@ -21,7 +21,7 @@ namespace {
 
 using namespace compiler;
 
-// What AGS calls the engine's header, and the module that its types are in.
+// What AGS calls its API header, and the module that its types are in.
 constexpr std::string_view kApiHeaderName = "_BuiltInScriptHeader";
 constexpr std::string_view kApiModule = "ags";
 
@@ -36,13 +36,13 @@ void check_disabled_warnings(Reporter& reporter) {
   }
 }
 
-// An engine's header has no mistakes of the user's, so one error says all there is to say.
+// An API header has no mistakes of the user's, so one error says all there is to say.
 void blame_choice_of_file(Diagnostics& errors, std::size_t count) {
   errors.resize(1);
-  errors.front().notes.push_back({fmt::format(
-      "this file was given as the engine's header, and has {}; is it the right file, and "
-      "for this version of AGS?",
-      count_of(count, "error"))});
+  errors.front().notes.push_back(
+      {fmt::format("this file was given as the API header, and has {}; is it the right file, and "
+                   "for this version of AGS?",
+                   count_of(count, "error"))});
 }
 
 // Whether `test` holds for the source of the unit, or of one before it.

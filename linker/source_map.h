@@ -1,5 +1,5 @@
 // Says which file, line and function a position in a script's code belongs to. Lines come from
-// the order of the code, not from running it, so no engine has to execute LINENUM.
+// the order of the code, not from running it, so no tier has to execute LINENUM.
 #pragma once
 
 #include <cstdint>

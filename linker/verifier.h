@@ -1,4 +1,4 @@
-// Checks a script before it is linked, in time linear in its size. The engines rely on this:
+// Checks a script before it is linked, in time linear in its size. The tiers rely on this:
 //
 // - The code is a sequence of whole instructions, with valid opcodes and registers.
 // - It divides into functions, and no jump that can be reached leaves its function.

@@ -103,7 +103,7 @@ class FileChecker {
   }
 
   const Type* declared_type(const syntax::Declaration& declaration) {
-    // In AGS 3, `import Character cEgo;` is the engine's own object.
+    // In AGS 3, `import Character cEgo;` is AGS's own object.
     if (context_.has(Feature::ImportedObjects) && declaration.qualifiers.has(kAnyImport) &&
         !declaration.type.has_star && !declaration.declarators.first->has_parameters) {
       const Symbol* named = declaration.type.name.identifier->global;

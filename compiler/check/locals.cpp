@@ -89,7 +89,7 @@ std::span<const LocalVariable* const> declare_parameters(Context& context, const
     const bool readonly = written->qualifiers.has(Qualifier::Readonly | Qualifier::Const);
     variables[i] = make_variable(context, written->name, type,
                                  readonly ? Qualifier::Readonly : Qualifier::None);
-    // The engine fixes the parameters of event handlers, so an unused one is no mistake.
+    // AGS's engine fixes the parameters of event handlers, so an unused one is no mistake.
     declare_local(context, written->name, variables[i]).is_used = true;
   }
   return variables;

@@ -98,7 +98,7 @@ struct Unit {
 
   // The rest is only what this file adds, in source order.
   std::optional<ConsoleInput> console;
-  bool is_api_header = false;  // A standard header, or the engine's own.
+  bool is_api_header = false;  // A standard header, or AGS's own.
   bool changes_macros = false;
   std::string module;
   std::vector<SkippedText> skipped;

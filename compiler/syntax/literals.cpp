@@ -179,7 +179,7 @@ std::string read_text(std::string_view spelling, Range range, Reporter& reporter
     if (const std::optional<char> escaped = reader.escape()) {
       bytes += *escaped;
     } else if (reader.at("[")) {
-      bytes += '\\';  // It stays for the engine, which would break the line at a bare '['.
+      bytes += '\\';  // It stays for AGS's engine, which would break the line at a bare '['.
     }
     bytes += reader.encode(reader.plain_text());
   }

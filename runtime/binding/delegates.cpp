@@ -86,7 +86,7 @@ Delegates::Delegates(detail::Host& host) : host_(host), env_(host.env) {
     Delegates& delegates = *static_cast<Delegates*>(self);
     const auto [function, native, object] = delegates.open(delegate, arguments.size());
     if (native != nullptr) return native->code(native->context, object, arguments);
-    delegates.host_.machine.call_instead(*function, object, arguments);
+    delegates.host_.machine.make_tail_call(*function, object, arguments);
     return 0;
   };
   // A save must see from the code whether a result that is still pending is a handle.

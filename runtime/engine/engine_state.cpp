@@ -35,9 +35,8 @@ void plug_in_jit(Machine& machine, const EngineOptions& options) {
     if (const Result<void> jit = check_jit(); !jit) throw Error(jit.diagnostics());
   }
   const std::uint32_t threshold = options.kind == EngineKind::Jit ? 0 : options.jit_threshold;
-  if (auto accelerator =
-          jit::make_accelerator(machine.environment(), {threshold, options.writes_perf_map})) {
-    machine.accelerate(std::move(accelerator), threshold);
+  if (auto tier = jit::make_tier(machine.environment(), {threshold, options.writes_perf_map})) {
+    machine.set_jit(std::move(tier), threshold);
   }
 }
 

@@ -6,8 +6,8 @@
 
 #include "ccscript/object_file.h"
 #include "tests/harness/allocations.h"
-#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
+#include "tests/harness/tiers.h"
 
 namespace ccs::test {
 namespace {
@@ -118,7 +118,7 @@ class NoMemoryInAnEngine : public testing::TestWithParam<EngineKind> {
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Engines, NoMemoryInAnEngine, testing::ValuesIn(all_engines()));
+INSTANTIATE_TEST_SUITE_P(Engines, NoMemoryInAnEngine, testing::ValuesIn(all_tiers()));
 
 TEST_P(NoMemoryInAnEngine, WhileLinking) {
   fail_each_allocation([](Shortage& shortage) {

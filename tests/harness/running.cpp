@@ -1,6 +1,6 @@
 #include "tests/harness/running.h"
 
-#include "tests/harness/engines.h"
+#include "tests/harness/tiers.h"
 
 #include <fmt/core.h>
 
@@ -27,7 +27,7 @@ struct Outcome {
 Outcome run_on(EngineKind kind, const std::vector<Script>& scripts, EngineOptions options) {
   std::string output;
   options.display = [&](std::string_view line) { output.append(line) += '\n'; };
-  Engine engine(on_engine(kind, std::move(options)));
+  Engine engine(on_tier(kind, std::move(options)));
   const std::string result = describe(engine.call(link_all(engine, scripts), "main"));
   return {output + result, engine.count_live_objects()};
 }
@@ -78,12 +78,12 @@ std::string describe(const Result<std::int32_t>& result) {
 
 std::string run(const std::vector<Script>& scripts, const EngineOptions& options) {
   const Outcome expected = run_on(EngineKind::Reference, scripts, options);
-  for (const EngineKind kind : all_engines()) {
+  for (const EngineKind kind : all_tiers()) {
     if (kind == EngineKind::Reference) continue;
     const Outcome actual = run_on(kind, scripts, options);
     if (actual == expected) continue;
     throw std::runtime_error(fmt::format(
-        "the reference engine leaves {} objects, and gives:\n{}\nthe {} engine leaves {}, and "
+        "the reference tier leaves {} objects, and gives:\n{}\nthe {} tier leaves {}, and "
         "gives:\n{}",
         expected.live_objects, expected.text, name_of(kind), actual.live_objects, actual.text));
   }

@@ -29,7 +29,7 @@ std::string link_errors(std::vector<Script> scripts);
 std::string describe(const Result<std::int32_t>& result);
 
 // Calls `main` in the last script. Gives the lines that it displays, and then describes its result.
-// Throws unless all engines give the same, and leave as many objects.
+// Throws unless all tiers give the same, and leave as many objects.
 std::string run(const std::vector<Script>& scripts, const EngineOptions& options = {});
 
 // What the interpreter makes of the last script.

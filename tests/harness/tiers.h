@@ -1,4 +1,4 @@
-// The engines that tests compare.
+// The tiers that tests compare.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace ccs::test {
 
-// So low that most scripts change engines, in the middle of their loops too.
+// So low that most scripts change tiers, in the middle of their loops too.
 inline constexpr std::uint32_t kTinyThreshold = 2;
 
 inline std::string_view name_of(EngineKind kind) {
@@ -21,14 +21,14 @@ inline std::string_view name_of(EngineKind kind) {
   }
 }
 
-// All that can run here, the reference engine first.
-inline std::vector<EngineKind> all_engines() {
+// All that can run here, the reference tier first.
+inline std::vector<EngineKind> all_tiers() {
   std::vector kinds = {EngineKind::Reference, EngineKind::Interpreter, EngineKind::Tiered};
   if (check_jit()) kinds.push_back(EngineKind::Jit);
   return kinds;
 }
 
-inline EngineOptions on_engine(EngineKind kind, EngineOptions options = {}) {
+inline EngineOptions on_tier(EngineKind kind, EngineOptions options = {}) {
   options.kind = kind;
   options.jit_threshold = kTinyThreshold;
   options.verifies_translations = true;

@@ -5,9 +5,9 @@
 
 #include "ccscript/object_file.h"
 #include "ccscript/opcodes.h"
-#include "tests/harness/engines.h"
 #include "tests/harness/files.h"
 #include "tests/harness/running.h"
+#include "tests/harness/tiers.h"
 #include "tests/properties/property.h"
 
 namespace ccs::test {
@@ -84,7 +84,7 @@ TEST(DamagedObjects, NeverCrashOrHangTheHost) {
     // A crash cannot be shrunk, so each case may as well be many.
     for (int i = 0; i < 15; ++i) {
       const std::string bytes = damaged_object(any_of(scripts));
-      for (const EngineKind kind : all_engines()) {
+      for (const EngineKind kind : all_tiers()) {
         ++endings[ending_of(bytes, kind)];
       }
     }

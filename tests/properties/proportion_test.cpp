@@ -166,7 +166,7 @@ TEST(Proportion, AFunctionThatWaitsOftenAmongManyLocalsIsNotTranslated) {
     const Scheduler scheduler(engine);
     return engine.list_translations(link_all(engine, {compile("void f(int n) {" + body + "}")}));
   };
-  EXPECT_THAT(listing_with(100), testing::Not(HasSubstr("runs on the reference engine")));
+  EXPECT_THAT(listing_with(100), testing::Not(HasSubstr("runs on the reference tier")));
   EXPECT_THAT(listing_with(1200), HasSubstr("it is too large"));
 }
 

@@ -1,5 +1,5 @@
 // Moves a waiting script from one version of its program to another, by saves and by reloads. Every
-// engine must go on with it as the reference engine does, which knows nothing but the frames.
+// engine must go on with it as the reference tier does, which knows nothing but the frames.
 #include "tests/random/edits.h"
 
 #include <fmt/core.h>
@@ -12,8 +12,8 @@
 
 #include "ccscript/saves.h"
 #include "runtime/engine/engine_state.h"
-#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
+#include "tests/harness/tiers.h"
 #include "tests/random/seeds.h"
 
 namespace ccs::test {
@@ -49,7 +49,7 @@ class EditingHost {
  private:
   void start_engine(const Script& script) {
     const auto display = [this](std::string_view line) { log_.append(line) += '\n'; };
-    engine_.emplace(on_engine(kind_, {.display = display}));
+    engine_.emplace(on_tier(kind_, {.display = display}));
     engine_->bind("Ask", [](Caller& caller) {
       caller.suspend();
       return 0;
@@ -83,7 +83,7 @@ void compare_edits(const EditedProgram& program, std::uint64_t seed, EditCounts&
   EditCounts of_reference;
   const std::string expected =
       EditingHost(EngineKind::Reference, versions, seed).play(of_reference);
-  for (const EngineKind kind : all_engines()) {
+  for (const EngineKind kind : all_tiers()) {
     if (kind == EngineKind::Reference) continue;
     EXPECT_EQ(EditingHost(kind, versions, seed).play(counts), expected) << name_of(kind);
   }
@@ -100,7 +100,7 @@ TEST(RandomEdits, LeaveWaitingScriptsAsTheReferenceEngineDoes) {
     for (const std::string& text : program.versions) listing += "\n==> a version\n" + text;
     FAIL() << "seed " << seed << ", AGS " << static_cast<int>(program.dialect) << listing;
   }
-  // Leaving every task to the reference engine would pass as well.
+  // Leaving every task to the reference tier would pass as well.
   fmt::print("{} tasks carried over, {} of them into translated code\n", counts.carried,
              counts.translated);
   EXPECT_TRUE(!seeds.are_many || counts.translated > counts.carried / 4);

@@ -1,4 +1,4 @@
-// Runs random programs on all engines, which must agree on all that a host can see.
+// Runs random programs on all tiers, which must agree on all that a host can see.
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
@@ -8,8 +8,8 @@
 
 #include "ccscript/saves.h"
 #include "runtime/engine/engine_state.h"
-#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
+#include "tests/harness/tiers.h"
 #include "tests/random/generator.h"
 #include "tests/random/grammar.h"
 #include "tests/random/seeds.h"
@@ -78,7 +78,7 @@ class Host {
   EngineOptions with_host(EngineKind kind, EngineOptions options) {
     options.warn = [this](const Diagnostic& warning) { log_ += to_text(warning); };
     options.display = [this](std::string_view line) { display(line); };
-    return on_engine(kind, std::move(options));
+    return on_tier(kind, std::move(options));
   }
 
   void display(std::string_view line) {
@@ -95,8 +95,8 @@ class Host {
     if (dice_for_saves->one_in(4)) return reload(*engine_, {{game_, scripts_->back()}}).check();
     std::stringstream stream;
     save(*engine_, stream).check();
-    const auto kinds = all_engines();
-    options_ = on_engine(dice_for_saves->pick(kinds), options_);
+    const auto kinds = all_tiers();
+    options_ = on_tier(dice_for_saves->pick(kinds), options_);
     ++*options_.random_seed;
     engine_.emplace(options_);
     if (++saves_ % 2 != 0) detail::Host::of(*engine_).allocate_global(kWordSize);
@@ -161,7 +161,7 @@ class RandomPrograms : public testing::Test {
     const std::vector<Script> scripts = compile_all(program.files, prelude.compiler);
     Host reference(EngineKind::Reference, program.options);
     const std::string expected = reference.play(prelude.script, scripts);
-    for (const EngineKind kind : all_engines()) {
+    for (const EngineKind kind : all_tiers()) {
       if (kind == EngineKind::Reference) continue;
       EXPECT_EQ(expected, Host(kind, program.options).play(prelude.script, scripts))
           << name_of(kind);

@@ -1,4 +1,4 @@
-// Runs the tiny functions of updates.h on all engines, which must leave the same in memory.
+// Runs the tiny functions of updates.h on all tiers, which must leave the same in memory.
 #include "tests/random/updates.h"
 
 #include <fmt/core.h>
@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
+#include "tests/harness/tiers.h"
 #include "tests/random/seeds.h"
 
 namespace ccs::test {
@@ -22,7 +22,7 @@ struct UpdateResults {
 
 // The third call is one that a tiered engine has compiled.
 UpdateResults run_updates(EngineKind kind, const Script& script) {
-  Engine engine(on_engine(kind));
+  Engine engine(on_tier(kind));
   const ModuleId module = link_all(engine, {script});
   engine.call(module, "reset").check();
   UpdateResults results;
@@ -47,7 +47,7 @@ UpdateResults run_updates(EngineKind kind, const Script& script) {
 UpdateResults compare_updates(const UpdatingProgram& program) {
   const Script script = compile(program.text, program.dialect);
   UpdateResults expected = run_updates(EngineKind::Reference, script);
-  for (const EngineKind kind : all_engines()) {
+  for (const EngineKind kind : all_tiers()) {
     if (kind == EngineKind::Reference) continue;
     const UpdateResults actual = run_updates(kind, script);
     for (std::size_t i = 0; i < actual.lines.size() && !testing::Test::HasFailure(); ++i) {

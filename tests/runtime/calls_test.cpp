@@ -1,7 +1,7 @@
 // The fixture, and calls between host and script: handles, callbacks, errors and rooms.
 #include <stdexcept>
 
-#include "tests/harness/engines.h"
+#include "tests/harness/tiers.h"
 #include "tests/runtime/embedding_test.h"
 
 namespace ccs::test {
@@ -64,7 +64,7 @@ namespace {
 std::vector<Configuration> all_configurations() {
   std::vector<Configuration> all;
   for (const Dialect dialect : {Dialect::Ags3, Dialect::Ags4}) {
-    for (const EngineKind kind : all_engines()) {
+    for (const EngineKind kind : all_tiers()) {
       for (const bool is_stressed : {false, true}) all.push_back({dialect, kind, is_stressed});
     }
   }

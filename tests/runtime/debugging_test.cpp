@@ -7,7 +7,7 @@
 #include <set>
 
 #include "ccscript/scheduler.h"
-#include "tests/harness/engines.h"
+#include "tests/harness/tiers.h"
 #include "tests/runtime/embedding_test.h"
 
 namespace ccs::test {
@@ -300,8 +300,8 @@ TEST(LazyImports, FailOnlyWhereTheyAreUsed) {
       return what == 3 ? callback(1) : 7;
     }
     int main(int last) { int sum; for (int i = 0; i < 50; i++) sum += pick(0); return sum + pick(last); })";
-  for (const EngineKind kind : all_engines()) {
-    Engine engine(on_engine(kind, {.lazy_imports = true}));
+  for (const EngineKind kind : all_tiers()) {
+    Engine engine(on_tier(kind, {.lazy_imports = true}));
     const ModuleId module = link_all(engine, {compile(text)});
     const auto error = [&](int last) {
       const Diagnostic first = engine.call(module, "main", last).diagnostics().at(0);

@@ -1,4 +1,4 @@
-// A host for one test, which runs in each dialect on each engine, and again with a collection at
+// A host for one test, which runs in each dialect on each tier, and again with a collection at
 // every allocation. A test fails if its engine ends with a leak that it has not asked to see.
 #pragma once
 

@@ -5,7 +5,7 @@
 
 #include "ccscript/scheduler.h"
 #include "runtime/engine/engine_state.h"
-#include "tests/harness/engines.h"
+#include "tests/harness/tiers.h"
 #include "tests/runtime/embedding_test.h"
 
 namespace ccs::test {
@@ -281,7 +281,7 @@ TEST_P(Embedding, AnAdoptedTaskGoesOnInTranslatedCode) {
 class Tasks : public testing::TestWithParam<EngineKind> {
  protected:
   TaskId start(const std::string& text, EngineOptions options) {
-    options = on_engine(GetParam(), std::move(options));
+    options = on_tier(GetParam(), std::move(options));
     bind_ask(engine_.emplace(std::move(options)));
     module_ = link_all(*engine_, {compile("import int Ask();" + text)});
     return engine_->start(module_, "main")->task;
@@ -291,7 +291,7 @@ class Tasks : public testing::TestWithParam<EngineKind> {
   ModuleId module_{};
 };
 
-INSTANTIATE_TEST_SUITE_P(OnEachEngine, Tasks, testing::ValuesIn(all_engines()));
+INSTANTIATE_TEST_SUITE_P(OnEachEngine, Tasks, testing::ValuesIn(all_tiers()));
 
 TEST_P(Tasks, ALoopIsPreemptedAfterItsSteps) {
   const TaskId task = start(R"(

@@ -10,8 +10,8 @@
 
 #include "ccscript/object_file.h"
 #include "support/os/paths.h"
-#include "tests/harness/engines.h"
 #include "tests/harness/files.h"
+#include "tests/harness/tiers.h"
 #include "tests/script_runner/script_case.h"
 
 namespace ccs::test {
@@ -40,9 +40,9 @@ void check_script(const ScriptCase& test, Dialect dialect) {
   std::optional<std::size_t> live_objects;
   if (!has_global_pointers(in_memory.scripts)) live_objects = 0;
 
-  for (const EngineKind kind : all_engines()) {
+  for (const EngineKind kind : all_tiers()) {
     for (const Compiled* compiled : {&in_memory, &from_files}) {
-      const std::string how = fmt::format("{}, on the {} engine{}\n", test.path(), name_of(kind),
+      const std::string how = fmt::format("{}, on the {} tier{}\n", test.path(), name_of(kind),
                                           compiled == &from_files ? ", from object files" : "");
       const Outcome outcome = test.run(*compiled, kind);
       const std::string differences = test.differences(outcome);
@@ -63,10 +63,10 @@ void check_ags_objects(const ScriptCase& test, const std::string& folder) {
     compiled.scripts.push_back(load_object(bytes, path));
     EXPECT_TRUE(write_object(compiled.scripts.back()) == bytes) << path << " changes if rewritten";
   }
-  for (const EngineKind kind : all_engines()) {
+  for (const EngineKind kind : all_tiers()) {
     const Outcome outcome = test.run(compiled, kind);
     const std::string differences = test.differences_in_running(outcome);
-    ASSERT_TRUE(differences.empty()) << folder << ", on the " << name_of(kind) << " engine\n"
+    ASSERT_TRUE(differences.empty()) << folder << ", on the " << name_of(kind) << " tier\n"
                                      << differences << outcome.messages;
   }
 }

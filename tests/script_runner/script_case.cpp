@@ -1,6 +1,6 @@
 #include "tests/script_runner/script_case.h"
 
-#include "tests/harness/engines.h"
+#include "tests/harness/tiers.h"
 
 #include <fmt/core.h>
 
@@ -162,7 +162,7 @@ Outcome ScriptCase::run(Compiled compiled, EngineKind engine_kind) const {
   Outcome outcome = std::move(compiled.outcome);
   if (!outcome.errors.empty()) return outcome;
 
-  EngineOptions options = on_engine(engine_kind, settings().engine);
+  EngineOptions options = on_tier(engine_kind, settings().engine);
   options.display = [&](std::string_view text) { outcome.output.append(text).push_back('\n'); };
   options.warn = [&](const Diagnostic& warning) { record({warning}, "runtime", outcome); };
   options.report_leaks = [&](const std::vector<HeapUsage>& leaks) {

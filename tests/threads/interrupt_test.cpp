@@ -4,8 +4,8 @@
 #include <atomic>
 #include <thread>
 
-#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
+#include "tests/harness/tiers.h"
 
 namespace ccs::test {
 namespace {
@@ -15,7 +15,7 @@ using testing::HasSubstr;
 
 class Stopping : public testing::TestWithParam<EngineKind> {};
 
-INSTANTIATE_TEST_SUITE_P(Engines, Stopping, testing::ValuesIn(all_engines()));
+INSTANTIATE_TEST_SUITE_P(Engines, Stopping, testing::ValuesIn(all_tiers()));
 
 TEST_P(Stopping, AnInterruptStopsWhateverWouldNotEnd) {
   for (const std::string endless : {

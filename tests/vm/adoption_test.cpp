@@ -6,8 +6,8 @@
 
 #include "ccscript/saves.h"
 #include "runtime/engine/engine_state.h"
-#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
+#include "tests/harness/tiers.h"
 
 namespace ccs::test {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 class Adoption : public testing::TestWithParam<Dialect> {
  protected:
   // Gives the result of `main`, which waits while `before` becomes `after`. That is done by a save
-  // and by a reload, on each engine, and they must all agree.
+  // and by a reload, on each tier, and they must all agree.
   int result_after_edit(const std::string& before, const std::string& after,
                         const std::string& rest) {
     const auto script_with = [&](const std::string& callee) {
@@ -25,7 +25,7 @@ class Adoption : public testing::TestWithParam<Dialect> {
     const Script second = script_with(after);
     const int expected = carry(EngineKind::Reference, false, first, second);
     is_translated = true;
-    for (const EngineKind kind : all_engines()) {
+    for (const EngineKind kind : all_tiers()) {
       EXPECT_EQ(carry(kind, false, first, second), expected) << name_of(kind) << ", restored";
       EXPECT_EQ(carry(kind, true, first, second), expected) << name_of(kind) << ", reloaded";
     }
@@ -36,8 +36,8 @@ class Adoption : public testing::TestWithParam<Dialect> {
 
  private:
   int carry(EngineKind kind, bool reloads, const Script& first, const Script& second) {
-    Engine engine(on_engine(kind));
-    Engine other(on_engine(kind));
+    Engine engine(on_tier(kind));
+    Engine other(on_tier(kind));
     for (Engine* each : {&engine, &other}) each->bind("Ask", [](Caller& c) { c.suspend(); });
     const ModuleId module = link_all(engine, {first});
     const TaskId task = engine.start(module, "main")->task;

@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 
 #include "tests/harness/assembler.h"
-#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
+#include "tests/harness/tiers.h"
 
 namespace ccs::test {
 namespace {
@@ -26,7 +26,7 @@ class HostCalls : public testing::TestWithParam<EngineKind> {
        .display = [this](std::string_view name) { inner_results.push_back(call(name)); }}};
 };
 
-INSTANTIATE_TEST_SUITE_P(Engines, HostCalls, testing::ValuesIn(all_engines()));
+INSTANTIATE_TEST_SUITE_P(Engines, HostCalls, testing::ValuesIn(all_tiers()));
 
 TEST_P(HostCalls, NeedAFunctionWithoutParameters) {
   link("int variable; export variable; void f(int a) {}");
@@ -96,7 +96,7 @@ std::vector<Script> with_relay(const std::string& text) {
 TEST(MixedEngines, AreWhatTheseTestsRunOn) {
   Engine engine;
   const auto modules = *engine.link(with_relay("int back(int n) { return relay(n); }"));
-  EXPECT_THAT(engine.list_translations(modules[0]), HasSubstr("runs on the reference engine"));
+  EXPECT_THAT(engine.list_translations(modules[0]), HasSubstr("runs on the reference tier"));
   EXPECT_THAT(engine.list_translations(modules[1]), HasSubstr("relay(s1)"));
 }
 

@@ -9,8 +9,8 @@
 #include "ccscript/saves.h"
 #include "runtime/engine/engine_state.h"
 #include "runtime/library/library.h"
-#include "tests/harness/engines.h"
 #include "tests/harness/running.h"
+#include "tests/harness/tiers.h"
 
 namespace ccs::test {
 namespace {
@@ -85,11 +85,11 @@ class SmallRounds : public testing::TestWithParam<EngineKind> {
     EXPECT_LT(most, std::size_t{5} << 20);
   }
 
-  Engine engine{on_engine(GetParam())};
+  Engine engine{on_tier(GetParam())};
   ModuleId module{};
 };
 
-INSTANTIATE_TEST_SUITE_P(OnEachEngine, SmallRounds, testing::ValuesIn(all_engines()));
+INSTANTIATE_TEST_SUITE_P(OnEachEngine, SmallRounds, testing::ValuesIn(all_tiers()));
 
 TEST_P(SmallRounds, OfCallsLetNoCyclesPileUp) {
   expect_little_garbage_after([&] { engine.call<void>(module, "work").check(); });

@@ -14,7 +14,7 @@ struct Fault {
   std::string message;
 };
 
-// All engines raise these, and must word them alike.
+// All tiers raise these, and must word them alike.
 [[noreturn]] void raise_null_pointer();
 [[noreturn]] void raise_null_string();
 [[noreturn]] void raise_division_by_zero();

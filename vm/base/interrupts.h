@@ -1,4 +1,4 @@
-// Requests that the running script stop. They share a byte, so that the engines test for all of
+// Requests that the running script stop. They share a byte, so that the tiers test for all of
 // them with one load: on calls, on backward jumps, and before any step that can take long.
 #pragma once
 

@@ -1,5 +1,5 @@
 // Values have no tags: an int, a float, an address and a handle are all 32 bits. This file holds
-// the arithmetic that C++ leaves undefined, so that every engine gives the same answer.
+// the arithmetic that C++ leaves undefined, so that every tier gives the same answer.
 #pragma once
 
 #include <bit>

@@ -1,4 +1,4 @@
-// A suspended task in the bytecode's own terms. It is the same whichever engine the task ran on,
+// A suspended task in the bytecode's own terms. It is the same whichever tier the task ran on,
 // but for words that the task will not read again.
 #pragma once
 

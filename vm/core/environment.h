@@ -1,4 +1,4 @@
-// All that the engines share: memory, the program, the host's functions and the limits.
+// All that the tiers share: memory, the program, the host's functions and the limits.
 #pragma once
 
 #include <chrono>
@@ -34,11 +34,11 @@ struct Native {
   void* context;
   ValueKind result;
   Intrinsic intrinsic = Intrinsic::None;
-  bool yields = false;  // It may ask the machine for a detour.
+  bool yields = false;  // It may suspend its task, or make a tail call.
 };
 
-// What a native has asked for. Its caller's engine then stops, with the frame still in the call.
-enum class Detour : std::uint8_t { None, Suspend, Call };
+// Why a native has yielded. Its caller's tier then stops, with the frame still in the call.
+enum class Yield : std::uint8_t { None, Suspend, TailCall };
 
 struct Limits {
   // Each call from a native back into script takes room on the C++ stack.
@@ -93,9 +93,9 @@ class Environment {
     return std::uint64_t{frame} + frame_size <= arena.stack_end();
   }
 
-  // The most that an engine keeps for its frames outside the script stack, such as far arguments
+  // The most that a tier keeps for its frames outside the script stack, such as far arguments
   // that are pending. Only a recursion with more than eight such words for each word of its frame
-  // gets there first, and then the engines may stop it at different depths.
+  // gets there first, and then the tiers may stop it at different depths.
   std::size_t side_stack_words() const { return std::size_t{2} * arena.stack_end(); }
 
   [[noreturn]] void raise_loop_limit() const;
@@ -117,7 +117,7 @@ class Environment {
   // Where the running script's part of the stack ends. It is right whenever the host has control.
   Address stack_top = Arena::stack_begin();
   Interrupts interrupts;
-  Detour detour = Detour::None;
+  Yield yield = Yield::None;
   std::chrono::nanoseconds time_limit;
   bool verifies_translations = false;  // See ir/verify.h.
 
@@ -133,7 +133,7 @@ constexpr Address argument_address(Address frame, std::uint32_t index) {
 }
 
 // Our compiler checks an index before it scales it, because AGS lets the product wrap. These
-// engines see through the wrap, and leave the check to DYNAMICBOUNDS, which knows the length.
+// tiers see through the wrap, and leave the check to DYNAMICBOUNDS, which knows the length.
 bool guards_dynamic_index(const Function& function, Instruction check_bounds);
 
 }  // namespace ccs

@@ -1,4 +1,4 @@
-// Hears what the reference engine does, step by step. The other engines have no such calls, so a
+// Hears what the reference tier does, step by step. The other tiers have no such calls, so a
 // machine that is observed runs everything on that one.
 #pragma once
 

@@ -1,8 +1,8 @@
-// What the machine needs of an engine.
+// What the machine needs of a tier.
 //
-// Each engine keeps its frames on a stack of its own, never on the C++ stack. One that meets a
+// Each tier keeps its frames on a stack of its own, never on the C++ stack. One that meets a
 // callee that is not for it hands the call back to the machine, and is resumed with the result.
-// Between engines, calls have the bytecode's own form: the arguments lie on the script stack, then
+// Between tiers, calls have the bytecode's own form: the arguments lie on the script stack, then
 // a word for the return address, and then the callee's frame.
 //
 // A call changes no register but AX. The callee starts with zeros, and a method with its object
@@ -15,7 +15,6 @@
 
 #include "linker/program.h"
 #include "vm/base/word.h"
-#include "vm/ir/graph.h"
 
 namespace ccs {
 
@@ -24,14 +23,6 @@ struct CodePlace {
   std::uint32_t position;
 };
 
-// Adds the place of a site, and those of the calls that were inlined on the way to it.
-inline void add_places(ir::Site site, const IdVector<ir::InlineId, ir::InlineBody>& bodies,
-                       std::vector<CodePlace>& places) {
-  for (std::optional at = site; at; at = bodies[at->body].caller) {
-    places.push_back({bodies[at->body].function, at->position});
-  }
-}
-
 // A call that is handed over, or, without a callee, a return.
 struct Transfer {
   const Function* callee = nullptr;
@@ -39,16 +30,16 @@ struct Transfer {
   Word value = 0;     // The object of a call, or the result of a return.
 };
 
-class Executor {
+class Tier {
  public:
   // These run until the function that was started returns, a call has to be handed over, or a
-  // native asks for a detour.
+  // native yields.
   virtual Transfer start(const Transfer& call) = 0;
   virtual Transfer resume(const Transfer& finished) = 0;
-  // After a detour, with the stack's top as the native had it.
+  // After a native has yielded, with the stack's top as the native had it.
   virtual Transfer proceed(Word result) = 0;
 
-  // The height of this engine's stack of frames, in units of its own.
+  // The height of this tier's stack of frames, in units of its own.
   virtual std::size_t height() const = 0;
   // Drops the frames above a height, after a fault.
   virtual void unwind(std::size_t height) = 0;
@@ -60,7 +51,7 @@ class Executor {
   virtual void pin_roots() const = 0;
 
  protected:
-  ~Executor() = default;
+  ~Tier() = default;
 };
 
 }  // namespace ccs

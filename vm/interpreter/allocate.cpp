@@ -71,10 +71,10 @@ class SlotSharing {
 
 class Allocator {
  public:
-  Allocator(ir::Graph& graph, BlockCode& code, std::vector<Entrance>& entrances)
+  Allocator(ir::Graph& graph, BlockCode& code, std::vector<OsrEntry>& osr_entries)
       : graph_(graph),
         code_(code),
-        entrances_(entrances),
+        osr_entries_(osr_entries),
         lifetimes_(find_lifetimes(graph, code)),
         sharing_(lifetimes_),
         slots_(graph.nodes.size(), kNoSlot) {}
@@ -107,12 +107,12 @@ class Allocator {
 
   void list_live_slots() {
     std::map<std::uint32_t, Operation*> calls;  // By the time at which they read.
-    std::map<std::uint32_t, Entrance*> entrances;
+    std::map<std::uint32_t, OsrEntry*> osr_entries;
     std::uint32_t now = 0;
     for (const BlockId block : graph_.order) {
       for (Operation& operation : code_[block]) {
         if (is_call(operation.shape[0])) calls.emplace_hint(calls.end(), now, &operation);
-        if (operation.shape[0] == Part::Warm) entrances[now] = &entrances_[operation.entrance];
+        if (operation.shape[0] == Part::Warm) osr_entries[now] = &osr_entries_[operation.osr_entry];
         now += 2;
       }
     }
@@ -123,8 +123,8 @@ class Allocator {
           add_live_slot(*call->second, value);
           graph_.spend_work(1);
         }
-        for (auto at = entrances.lower_bound(span.begin);
-             at != entrances.end() && at->first < span.end; ++at) {
+        for (auto at = osr_entries.lower_bound(span.begin);
+             at != osr_entries.end() && at->first < span.end; ++at) {
           at->second->values.push_back(value);
           at->second->slots.push_back(slot_of(value));
           graph_.spend_work(1);
@@ -242,7 +242,7 @@ class Allocator {
 
   ir::Graph& graph_;
   BlockCode& code_;
-  std::vector<Entrance>& entrances_;
+  std::vector<OsrEntry>& osr_entries_;
   Lifetimes lifetimes_;
   SlotSharing sharing_;
   IdVector<ValueId, Word> slots_;
@@ -251,8 +251,9 @@ class Allocator {
 
 }  // namespace
 
-std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code, std::vector<Entrance>& entrances) {
-  return Allocator(graph, code, entrances).run();
+std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code,
+                             std::vector<OsrEntry>& osr_entries) {
+  return Allocator(graph, code, osr_entries).run();
 }
 
 }  // namespace ccs::interpreter

@@ -299,7 +299,7 @@ CCS_INLINE CodePointer call_native(Registers& r, Here here) {
   const auto& native = *static_cast<const Native*>(CCS_READ(head, CallHead, callee));
   const Word objects = CCS_READ(head, CallHead, destination);
   const Word result = native.code(native.context, words[0], {words + objects, count - objects});
-  if (r.env->detour != Detour::None) [[unlikely]] {
+  if (r.env->yield != Yield::None) [[unlikely]] {
     r.top = r.processor->top;
     return r.processor->stop;
   }

@@ -69,7 +69,7 @@ Transfer Interpreter::proceed(Word result) {
   return run_from(return_address);
 }
 
-Transfer Interpreter::go_on_from(const Entrance& exit, Address frame) {
+Transfer Interpreter::go_on_from(const OsrEntry& exit, Address frame) {
   processor_.frame = frame;
   return run_from(exit.interpreted_code);
 }
@@ -79,7 +79,7 @@ Transfer Interpreter::complete_call() {
   while (const Routine* callee = std::exchange(processor_.callee, nullptr)) {
     if (WarmSpot* spot = std::exchange(processor_.hot_spot, nullptr)) {
       if (offer(*spot)) return {callee->function, processor_.frame};
-      run(processor_, spot->entrance.interpreted_code);
+      run(processor_, spot->osr_entry.interpreted_code);
       continue;
     }
     env_.check_interrupts();
@@ -122,7 +122,7 @@ void Interpreter::pin_roots() const {
     for (const Word word : frame.saved) heap.pin(word);
     for_each_live_slot(frame, [&](Address slot) { heap.pin(env_.memory.load(slot)); });
   });
-  for (const auto& [slot, word] : shelf_) heap.pin(word);
+  for (const auto& [slot, word] : spill_area_) heap.pin(word);
 }
 
 }  // namespace ccs::interpreter

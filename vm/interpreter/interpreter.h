@@ -1,4 +1,4 @@
-// The engine that runs translated code. routine.h says how that is laid out.
+// The tier that runs translated code. routine.h says how that is laid out.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +17,7 @@
 
 namespace ccs::interpreter {
 
-class Interpreter final : public Executor {
+class Interpreter final : public Tier {
  public:
   // A slot in the null page, through which results enter and leave translated code.
   static constexpr Address kResultSlot = Environment::step_budget() - kWordSize;
@@ -25,7 +25,7 @@ class Interpreter final : public Executor {
   explicit Interpreter(Environment& environment);
 
   // Null if the function cannot be translated. Also if the stack is nearly full: inlined calls are
-  // not checked one by one, so the reference engine has to find which of them overflows.
+  // not checked one by one, so the reference tier has to find which of them overflows.
   const Routine* routine_for(FunctionId function, Address frame) {
     const Routine& routine = routines_.translated(function);
     return env_.has_room(frame, routine.stack_size) ? &routine : nullptr;
@@ -45,16 +45,16 @@ class Interpreter final : public Executor {
     return run_from(routine.code.data());
   }
 
-  // Once an entrance has been passed `threshold` times, the call is offered there, with its frame.
+  // Once an OSR entry has been passed `threshold` times, the call is offered there, with its frame.
   // If the offer is accepted, the call is handed over as it stands.
-  using Offer = std::function<bool(const Entrance&, Address)>;
+  using Offer = std::function<bool(const OsrEntry&, Address)>;
   void offer_hot_calls(std::uint32_t threshold, Offer offer) {
     routines_.hot_threshold = threshold;
     offer_ = std::move(offer);
   }
 
   // Takes back a call that native code has brought to an exit.
-  Transfer go_on_from(const Entrance& exit, Address frame);
+  Transfer go_on_from(const OsrEntry& exit, Address frame);
 
   void forget(const Module& module) { routines_.forget(module); }
 
@@ -70,37 +70,37 @@ class Interpreter final : public Executor {
   void pin_roots() const override;
 
   // A native that calls back into script can reach any function, and overwrite its slots. So the
-  // slots that the waiting frames need are put on a shelf meanwhile.
-  struct ShelvedSlot {
+  // slots that the waiting frames need are spilled meanwhile.
+  struct SpilledSlot {
     Address slot;
     Word word;
   };
-  using Shelf = Stack<ShelvedSlot>;
-  struct ShelfMark {
-    std::size_t size = 0;    // Of the shelf.
+  using SpillArea = Stack<SpilledSlot>;
+  struct SpillMark {
+    std::size_t size = 0;    // Of the spill area.
     std::size_t height = 0;  // Of the frames whose slots are on it.
 
-    ShelfMark operator+(ShelfMark other) const {
+    SpillMark operator+(SpillMark other) const {
       return {size + other.size, height + other.height};
     }
-    ShelfMark operator-(ShelfMark other) const {
+    SpillMark operator-(SpillMark other) const {
       return {size - other.size, height - other.height};
     }
   };
-  ShelfMark shelf_mark() const { return {shelf_.size(), shelved_height_}; }
-  // Gives the mark from before, up to which unshelve() puts the slots back.
-  ShelfMark shelve();
-  void unshelve(ShelfMark mark);
+  SpillMark spill_mark() const { return {spill_area_.size(), spilled_height_}; }
+  // Gives the mark from before, up to which unspill() puts the slots back.
+  SpillMark spill();
+  void unspill(SpillMark mark);
 
   // Those of a suspended task.
   struct Frames {
     Stack<Word> control;
-    Shelf slots;        // Of all the frames.
-    ShelfMark shelved;  // How many of them were on the shelf already.
+    SpillArea slots;    // Of all the frames.
+    SpillMark spilled;  // How many of them were spilled already.
 
     std::size_t height() const { return control.size(); }
     std::size_t size_bytes() const {
-      return control.size() * sizeof(Word) + slots.size() * sizeof(ShelvedSlot);
+      return control.size() * sizeof(Word) + slots.size() * sizeof(SpilledSlot);
     }
     template <typename Visitor>
     void for_each_word(Visitor visit) const {
@@ -109,32 +109,32 @@ class Interpreter final : public Executor {
         for (const Word word : frame.saved) visit(word);
       });
     }
-    // In the order of the frames, given the sizes that the shelf had before each shelve().
-    std::vector<Word> slot_values(std::span<const std::size_t> shelf_marks) const;
+    // In the order of the frames, given the sizes that the spill area had before each spill().
+    std::vector<Word> slot_values(std::span<const std::size_t> spill_marks) const;
   };
 
-  // All below a task is shelved, so a mark says where it starts.
-  [[gnu::always_inline]] void copy_frames(ShelfMark start, Frames& frames) const {
+  // All below a task is spilled, so a mark says where it starts.
+  [[gnu::always_inline]] void copy_frames(SpillMark start, Frames& frames) const {
     const std::span<const Word> control{bottom() + start.height, processor_.top};
     frames.control.shrink_to(0);
     Word* copy = frames.control.extend(control.size());
     for (const Word word : control) *copy++ = word;
-    frames.shelved = shelf_mark() - start;
+    frames.spilled = spill_mark() - start;
     frames.slots.shrink_to(0);
-    for (const ShelvedSlot entry : shelf_.from(start.size)) frames.slots.push_back(entry);
-    add_live_slots(shelved_height_, frames.slots);
+    for (const SpilledSlot entry : spill_area_.from(start.size)) frames.slots.push_back(entry);
+    add_live_slots(spilled_height_, frames.slots);
   }
-  void drop_frames(ShelfMark start) {
-    shelf_.shrink_to(start.size);
-    shelved_height_ = start.height;
+  void drop_frames(SpillMark start) {
+    spill_area_.shrink_to(start.size);
+    spilled_height_ = start.height;
     processor_.top = bottom() + start.height;
   }
   [[gnu::always_inline]] void push_frames(const Frames& frames) {
-    for (std::size_t i = 0; i < frames.shelved.size; ++i) shelf_.push_back(frames.slots[i]);
-    for (const auto [slot, word] : frames.slots.from(frames.shelved.size)) {
+    for (std::size_t i = 0; i < frames.spilled.size; ++i) spill_area_.push_back(frames.slots[i]);
+    for (const auto [slot, word] : frames.slots.from(frames.spilled.size)) {
       write_unaligned(env_.memory.base + slot, word);
     }
-    shelved_height_ += frames.shelved.height;
+    spilled_height_ += frames.spilled.height;
     if (frames.control.empty()) return;
     // The last return address is read next, and a load that spans two stores has to wait for them.
     const Word* const last = frames.control.end() - kReturnAddressWords;
@@ -146,7 +146,7 @@ class Interpreter final : public Executor {
   bool has_room_for(const Frames& frames) const {
     return height() == 0 || height() + frames.height() <= env_.side_stack_words();
   }
-  bool is_full() const { return height() + shelf_.size() > env_.side_stack_words(); }
+  bool is_full() const { return height() + spill_area_.size() > env_.side_stack_words(); }
 
   // The frames of one activation, and the address of the first.
   struct FrameRange {
@@ -195,10 +195,10 @@ class Interpreter final : public Executor {
       visit(read_unaligned<Address>(slots + i * sizeof(Address)));
     }
   }
-  [[gnu::always_inline]] void add_live_slots(std::size_t low, Shelf& shelf) const {
+  [[gnu::always_inline]] void add_live_slots(std::size_t low, SpillArea& area) const {
     const std::uint8_t* const memory = env_.memory.base;
     for_each_frame({bottom() + low, processor_.top}, [&](const Frame& frame) {
-      ShelvedSlot* entry = shelf.extend(CallTail::before(frame.return_address).live_count);
+      SpilledSlot* entry = area.extend(CallTail::before(frame.return_address).live_count);
       for_each_live_slot(frame, [&](Address slot) {
         *entry++ = {slot, read_unaligned<Word>(memory + slot)};
       });
@@ -223,8 +223,8 @@ class Interpreter final : public Executor {
   Processor processor_;
   Offer offer_;
 
-  Shelf shelf_;
-  std::size_t shelved_height_ = 0;
+  SpillArea spill_area_;
+  std::size_t spilled_height_ = 0;
 };
 
 }  // namespace ccs::interpreter

@@ -95,8 +95,7 @@ std::string list_function(const Function& function, const Environment& env) {
     }
     return text;
   } catch (const ir::Untranslatable& refusal) {
-    return fmt::format("{}: runs on the reference engine, as {}\n", function.name(),
-                       refusal.reason);
+    return fmt::format("{}: runs on the reference tier, as {}\n", function.name(), refusal.reason);
   }
 }
 

@@ -50,10 +50,10 @@ struct FrameRecord {
 
 struct Routine;
 
-// An entrance to native code, and how often it is passed before it counts as hot.
+// An OSR entry, and how often it is passed before it counts as hot.
 struct WarmSpot {
   Routine* routine;
-  Entrance entrance;
+  OsrEntry osr_entry;
   std::uint32_t countdown;
   bool was_put_off = false;
 };
@@ -74,7 +74,7 @@ struct Routine {
 
   const Function* function = nullptr;
   bool was_translated = false;    // Or that has been tried.
-  bool is_accelerated = false;    // Native code has taken it over from its entry.
+  bool is_jitted = false;         // Native code has taken it over from its entry.
   std::vector<WarmSpot> spots{};  // The first is the entry, unless the function may yield.
   std::vector<SiteMark> sites{};
   std::vector<FrameRecord> records{};  // In the order of the code.

@@ -31,7 +31,7 @@ class RoutineTable::Encoder {
                       translation_.graph.bodies.size() * sizeof(ir::InlineBody));
     routine_.code = std::move(code_);
     for (std::size_t i = 0; i < after_spots_.size(); ++i) {
-      routine_.spots[i].entrance.interpreted_code = &routine_.code[after_spots_[i]];
+      routine_.spots[i].osr_entry.interpreted_code = &routine_.code[after_spots_[i]];
     }
     routine_.sites = std::move(sites_);
     routine_.records = std::move(records_);
@@ -56,17 +56,17 @@ class RoutineTable::Encoder {
   // An attempt that ran out of memory may have left some.
   void add_spots() {
     routine_.spots.clear();
-    const std::vector<Entrance>& entrances = translation_.entrances;
-    for (const Entrance& entrance : entrances) {
-      routine_.spots.push_back({&routine_, entrance, *table_.hot_threshold});
+    const std::vector<OsrEntry>& osr_entries = translation_.osr_entries;
+    for (const OsrEntry& osr_entry : osr_entries) {
+      routine_.spots.push_back({&routine_, osr_entry, *table_.hot_threshold});
     }
     for (WarmSpot& spot : routine_.spots) {
-      for (Address& slot : spot.entrance.slots) slot = word_for({Operand::Kind::Slot, slot});
-      for (const Entrance*& exit : spot.entrance.exits) {
-        exit = &routine_.spots[static_cast<std::size_t>(exit - entrances.data())].entrance;
+      for (Address& slot : spot.osr_entry.slots) slot = word_for({Operand::Kind::Slot, slot});
+      for (const OsrEntry*& exit : spot.osr_entry.exits) {
+        exit = &routine_.spots[static_cast<std::size_t>(exit - osr_entries.data())].osr_entry;
       }
     }
-    after_spots_.resize(entrances.size());
+    after_spots_.resize(osr_entries.size());
   }
 
   void encode_operation(const Operation& operation) {
@@ -75,8 +75,8 @@ class RoutineTable::Encoder {
     for (const PartSite& site : operation.sites) sites_.push_back({here() + site.part, site.site});
     put(handler_of(find_instruction(operation.shape).value()));
     if (operation.shape[0] == Part::Warm) {
-      put<void*>(&routine_.spots[operation.entrance]);
-      after_spots_[operation.entrance] = here();
+      put<void*>(&routine_.spots[operation.osr_entry]);
+      after_spots_[operation.osr_entry] = here();
     }
 
     const std::span<const Operand> operands = operation.operands;
@@ -180,7 +180,7 @@ const Routine& RoutineTable::build(const Function& function) {
     by_code_.emplace(routine.code.data(), &routine);
     routine.stack_size = translation.graph.stack_size;
   } catch (const ir::Untranslatable&) {
-    // It stays not ready, and so goes to the reference engine.
+    // It stays not ready, and so goes to the reference tier.
   }
   routine.was_translated = true;
   return routine;
@@ -243,7 +243,7 @@ void RoutineTable::list_places(CodePointer code, std::vector<CodePlace>& places)
   const auto& [start, routine] = *std::prev(by_code_.upper_bound(code));
   const auto after = std::ranges::upper_bound(
       routine->sites, static_cast<std::uint32_t>(code - start), {}, &Routine::SiteMark::offset);
-  add_places(std::prev(after)->site, routine->bodies, places);
+  ir::add_places(std::prev(after)->site, routine->bodies, places);
 }
 
 }  // namespace ccs::interpreter

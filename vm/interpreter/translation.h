@@ -51,7 +51,7 @@ struct Operation {
   std::optional<std::size_t> frame_map{};
   std::vector<ValueSource> sources{};
   std::vector<FrameSlot> frame_slots{};
-  std::size_t entrance = 0;  // For a Warm.
+  std::size_t osr_entry = 0;  // For a Warm.
 };
 
 // For each block that can be reached. The last operation leads to the block's successors.
@@ -66,14 +66,14 @@ BlockCode select_instructions(const ir::Graph& graph, const Program& program);
 // For tests: throws std::logic_error if the selector has made a mistake.
 void verify_selection(const ir::Graph& graph, const BlockCode& code);
 
-// Starts some blocks with a Warm, and gives their entrances, yet without values. With `is_eager`,
-// even a function that is too short to be worth a change of engines gets one.
-std::vector<Entrance> add_warm_spots(ir::Graph& graph, BlockCode& code,
+// Starts some blocks with a Warm, and gives their OSR entries, yet without values. With `is_eager`,
+// even a function that is too short to be worth a change of tiers gets one.
+std::vector<OsrEntry> add_warm_spots(ir::Graph& graph, BlockCode& code,
                                      const Environment& environment, bool is_eager);
 
-// Gives the number of slots. The first are those of the entry's parameters. The entrances get their
-// values, and the numbers of their slots.
-std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code, std::vector<Entrance>& entrances);
+// Gives the number of slots. The first are those of the entry's parameters. The OSR entries get
+// their values, and the numbers of their slots.
+std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code, std::vector<OsrEntry>& osr_entries);
 
 // Puts the blocks in a row, with as few jumps as it can, and joins neighbouring instructions.
 std::vector<Operation> arrange(const ir::Graph& graph, BlockCode code);
@@ -82,7 +82,7 @@ struct Translation {
   ir::Graph graph;
   std::uint32_t slot_count;
   std::vector<Operation> operations;
-  std::vector<Entrance> entrances;  // Their exits point to others among them.
+  std::vector<OsrEntry> osr_entries;  // Their exits point to others among them.
 };
 
 // All of the above. There are warm spots only with a threshold. Throws ir::Untranslatable.

@@ -1,4 +1,4 @@
-// What the interpreter does with frames that wait: shelves their slots, and turns them back into
+// What the interpreter does with frames that wait: spills their slots, and turns them back into
 // the bytecode's.
 #include <algorithm>
 #include <cstring>
@@ -52,28 +52,28 @@ class FrameReader {
 
 }  // namespace
 
-Interpreter::ShelfMark Interpreter::shelve() {
-  const ShelfMark mark = shelf_mark();
-  if (height() != shelved_height_) add_live_slots(shelved_height_, shelf_);
-  shelved_height_ = height();
+Interpreter::SpillMark Interpreter::spill() {
+  const SpillMark mark = spill_mark();
+  if (height() != spilled_height_) add_live_slots(spilled_height_, spill_area_);
+  spilled_height_ = height();
   return mark;
 }
 
-void Interpreter::unshelve(ShelfMark mark) {
-  for (; shelf_.size() > mark.size; shelf_.pop_back()) {
-    env_.memory.store(shelf_.back().slot, shelf_.back().word);
+void Interpreter::unspill(SpillMark mark) {
+  for (; spill_area_.size() > mark.size; spill_area_.pop_back()) {
+    env_.memory.store(spill_area_.back().slot, spill_area_.back().word);
   }
-  shelved_height_ = mark.height;
+  spilled_height_ = mark.height;
 }
 
-// Each shelve() has walked its frames from the top.
-std::vector<Word> Interpreter::Frames::slot_values(std::span<const std::size_t> shelf_marks) const {
+// Each spill() has walked its frames from the top.
+std::vector<Word> Interpreter::Frames::slot_values(std::span<const std::size_t> spill_marks) const {
   std::vector<Word> values;
   const auto add_up_to = [&](std::size_t end) {
     for (const std::size_t begin = values.size(); end > begin;) values.push_back(slots[--end].word);
   };
-  for (const std::size_t mark : shelf_marks) add_up_to(mark);
-  add_up_to(shelved.size);
+  for (const std::size_t mark : spill_marks) add_up_to(mark);
+  add_up_to(spilled.size);
   add_up_to(slots.size());
   return values;
 }
@@ -89,9 +89,9 @@ void Interpreter::describe(const Frames& frames, const FrameRange& range,
     if (frame->return_address == processor_.stop) continue;
     const CallTail tail = CallTail::before(frame->return_address);
     const FrameRecord& record = routines_.record_before(frame->return_address);
-    const std::span<const Word> shelved = slot_values.first(tail.live_count);
+    const std::span<const Word> spilled = slot_values.first(tail.live_count);
     slot_values = slot_values.subspan(tail.live_count);
-    const std::vector<Word> values(shelved.rbegin(), shelved.rend());
+    const std::vector<Word> values(spilled.rbegin(), spilled.rend());
     FrameReader(record, record.saves_slots ? frame->saved : values, address).add_to(task);
     address += tail.depth;
   }

@@ -10,18 +10,18 @@ namespace {
 
 using ir::BlockId;
 
-std::vector<Entrance> entry_and_loops(const ir::Graph& graph, const ir::Loops& loops,
+std::vector<OsrEntry> entry_and_loops(const ir::Graph& graph, const ir::Loops& loops,
                                       const BlockCode& code, bool is_eager) {
   constexpr std::size_t kFewestOperations = 24;
-  std::vector<Entrance> entrances;
+  std::vector<OsrEntry> osr_entries;
   std::size_t operations = 0;
   for (const BlockId block : graph.order) {
     operations += code[block].size();
-    if (loops.around(block).header == block) entrances.push_back({&graph.function(), block});
+    if (loops.around(block).header == block) osr_entries.push_back({&graph.function(), block});
   }
-  const bool repeats = entrances.size() > 1 || graph.function().is_recursive;
-  if (!is_eager && !repeats && operations < kFewestOperations) entrances.clear();
-  return entrances;
+  const bool repeats = osr_entries.size() > 1 || graph.function().is_recursive;
+  if (!is_eager && !repeats && operations < kFewestOperations) osr_entries.clear();
+  return osr_entries;
 }
 
 bool may_yield(const ir::Node& node, const Environment& env) {
@@ -31,7 +31,7 @@ bool may_yield(const ir::Node& node, const Environment& env) {
 }
 
 // A loop that may yield in every round is left out.
-std::vector<Entrance> loops_and_exits(ir::Graph& graph, const ir::Loops& loops,
+std::vector<OsrEntry> loops_and_exits(ir::Graph& graph, const ir::Loops& loops,
                                       const Environment& env) {
   const ir::Dominators dominators(graph);
   std::vector<BlockId> exits;
@@ -50,53 +50,53 @@ std::vector<Entrance> loops_and_exits(ir::Graph& graph, const ir::Loops& loops,
     }
   }
 
-  std::vector<Entrance> entrances;
+  std::vector<OsrEntry> osr_entries;
   for (const ir::Loop& loop : loops) {
     if (loop.depth == 0 || always_yields[loops.innermost(loop.header)]) continue;
-    entrances.push_back({&graph.function(), loop.header});
+    osr_entries.push_back({&graph.function(), loop.header});
   }
-  const std::size_t loop_count = entrances.size();
+  const std::size_t loop_count = osr_entries.size();
   if (loop_count == 0) return {};
   graph.spend_work(loop_count * exits.size());
-  for (const BlockId block : exits) entrances.push_back({&graph.function(), block});
-  for (Entrance& loop : std::span(entrances).first(loop_count)) {
-    for (const Entrance& exit : std::span(entrances).subspan(loop_count))
+  for (const BlockId block : exits) osr_entries.push_back({&graph.function(), block});
+  for (OsrEntry& loop : std::span(osr_entries).first(loop_count)) {
+    for (const OsrEntry& exit : std::span(osr_entries).subspan(loop_count))
       loop.exits.push_back(&exit);
   }
-  return entrances;
+  return osr_entries;
 }
 
 }  // namespace
 
-std::vector<Entrance> add_warm_spots(ir::Graph& graph, BlockCode& code,
+std::vector<OsrEntry> add_warm_spots(ir::Graph& graph, BlockCode& code,
                                      const Environment& environment, bool is_eager) {
   const ir::Loops loops(graph);
-  std::vector<Entrance> entrances = graph.function().may_yield
-                                        ? loops_and_exits(graph, loops, environment)
-                                        : entry_and_loops(graph, loops, code, is_eager);
-  for (std::size_t i = 0; i < entrances.size(); ++i) {
-    std::vector<Operation>& start = code[entrances[i].block];
-    start.insert(start.begin(), {.shape = Shape{Part::Warm}, .entrance = i});
+  std::vector<OsrEntry> osr_entries = graph.function().may_yield
+                                          ? loops_and_exits(graph, loops, environment)
+                                          : entry_and_loops(graph, loops, code, is_eager);
+  for (std::size_t i = 0; i < osr_entries.size(); ++i) {
+    std::vector<Operation>& start = code[osr_entries[i].block];
+    start.insert(start.begin(), {.shape = Shape{Part::Warm}, .osr_entry = i});
   }
-  return entrances;
+  return osr_entries;
 }
 
 // Says whether the offer was accepted, and sets the spot's countdown for the next.
 bool Interpreter::offer(WarmSpot& spot) {
   constexpr std::uint32_t kPassesAfterRefusal = 1000;
-  // They take about as long as changing engines, so a short loop never loses much by that.
+  // They take about as long as changing tiers, so a short loop never loses much by that.
   constexpr std::uint32_t kPassesAfterLeaving = 32;
-  const Entrance& entrance = spot.entrance;
-  const bool is_entry = entrance.block == BlockId::Entry;
-  if (!is_entry && !entrance.function->may_yield && waits_for_next_call(spot)) return false;
+  const OsrEntry& osr_entry = spot.osr_entry;
+  const bool is_entry = osr_entry.block == BlockId::Entry;
+  if (!is_entry && !osr_entry.function->may_yield && waits_for_next_call(spot)) return false;
 
-  const bool is_exit = entrance.function->may_yield && entrance.exits.empty();
-  if (is_exit || !offer_(entrance, processor_.frame)) {
+  const bool is_exit = osr_entry.function->may_yield && osr_entry.exits.empty();
+  if (is_exit || !offer_(osr_entry, processor_.frame)) {
     spot.countdown = kPassesAfterRefusal;
     return false;
   }
   if (is_entry) {
-    spot.routine->is_accelerated = true;
+    spot.routine->is_jitted = true;
   } else {
     spot.countdown = std::min(*routines_.hot_threshold, kPassesAfterLeaving);
   }

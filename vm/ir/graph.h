@@ -13,6 +13,7 @@
 
 #include "linker/program.h"
 #include "support/ids.h"
+#include "vm/core/tier.h"
 #include "vm/ir/frame_map.h"
 #include "vm/ir/op.h"
 
@@ -36,6 +37,14 @@ struct InlineBody {
   std::optional<Site> caller;
 };
 
+// Adds the place of a site, and those of the calls that were inlined on the way to it.
+inline void add_places(Site site, const IdVector<InlineId, InlineBody>& bodies,
+                       std::vector<CodePlace>& places) {
+  for (std::optional at = site; at; at = bodies[at->body].caller) {
+    places.push_back({bodies[at->body].function, at->position});
+  }
+}
+
 struct Node {
   Op op;
   std::vector<ValueId> operands{};
@@ -51,7 +60,7 @@ struct Block {
   std::vector<BlockId> predecessors;
 };
 
-// Thrown to leave a function to the reference engine.
+// Thrown to leave a function to the reference tier.
 struct Untranslatable {
   const char* reason;
 };

@@ -1,4 +1,4 @@
-// What the machine needs of an engine that runs native code. vm/jit/ has the one that there is, and
+// What the machine needs of a tier that runs native code. vm/jit/ has the one that there is, and
 // the runtime plugs it in.
 //
 // It gets no task that may be preempted, and of a function that may yield only the stretches
@@ -10,13 +10,13 @@
 
 namespace ccs {
 
-class Accelerator : public Executor {
+class JitTier : public Tier {
  public:
-  virtual ~Accelerator() = default;
+  virtual ~JitTier() = default;
 
   // Whether start_at() can go on from there. It compiles the code, unless that has been tried.
-  virtual bool accepts(const Entrance& entrance, Address frame) = 0;
-  virtual Transfer start_at(const Entrance& entrance, Address frame) = 0;
+  virtual bool accepts(const OsrEntry& osr_entry, Address frame) = 0;
+  virtual Transfer start_at(const OsrEntry& osr_entry, Address frame) = 0;
   // Whether start() can run this call. It compiles nothing.
   virtual bool takes(const Transfer& call) const = 0;
 

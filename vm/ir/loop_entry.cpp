@@ -14,16 +14,17 @@ namespace {
 
 class LoopEntry {
  public:
-  LoopEntry(Graph& graph, const Entrance& entrance)
+  LoopEntry(Graph& graph, const OsrEntry& osr_entry)
       : graph_(graph),
         loops_(graph),
-        entrance_(entrance),
+        osr_entry_(osr_entry),
         copies_(graph.nodes.size(), ValueId::None) {
-    for (LoopId id = loops_.innermost(entrance.block); id != LoopId::None; id = loops_[id].parent) {
+    for (LoopId id = loops_.innermost(osr_entry.block); id != LoopId::None;
+         id = loops_[id].parent) {
       nest_.push_back(&loops_[id]);
     }
-    for (Word index = 0; index < entrance.exits.size(); ++index) {
-      exit_indices_[entrance.exits[index]->block] = index;
+    for (Word index = 0; index < osr_entry.exits.size(); ++index) {
+      exit_indices_[osr_entry.exits[index]->block] = index;
     }
     find_needs();
   }
@@ -31,16 +32,16 @@ class LoopEntry {
   void run() {
     graph_[BlockId::Entry] = {};
     frame_ = append(BlockId::Entry, {Op::Frame});
-    for (const ValueId value : entrance_.values) {
+    for (const ValueId value : osr_entry_.values) {
       const ValueId parameter = graph_.add_parameter(BlockId::Entry);
       if (copies_.contains(value)) copies_[value] = parameter;
     }
-    std::vector<ValueId> arguments = copies_of(needs_[entrance_.block]);
+    std::vector<ValueId> arguments = copies_of(needs_[osr_entry_.block]);
     if (std::ranges::count(arguments, ValueId::None) != 0) {
       throw Untranslatable{"a value of the loop is missing"};
     }
     append(BlockId::Entry, {Op::Jump, std::move(arguments)});
-    const BlockId start = meeting_place(entrance_.block, 0);
+    const BlockId start = meeting_place(osr_entry_.block, 0);
     graph_[BlockId::Entry].successors = {start};
     while (!pending_.empty()) {
       const Copy copy = std::move(pending_.back());
@@ -133,7 +134,7 @@ class LoopEntry {
   }
 
   void leave(const Copy& copy, Word index) {
-    const Entrance& exit = *entrance_.exits[index];
+    const OsrEntry& exit = *osr_entry_.exits[index];
     for (std::size_t i = 0; i < exit.values.size(); ++i) {
       const ValueId value = exit.values[i];
       const bool is_live = graph_[value].block == exit.block || graph_[value].op == Op::Frame ||
@@ -158,7 +159,7 @@ class LoopEntry {
 
   Graph& graph_;
   Loops loops_;
-  const Entrance& entrance_;
+  const OsrEntry& osr_entry_;
   std::map<BlockId, Word> exit_indices_;
   std::vector<const Loop*> nest_;  // By level. The last is the function.
   IdVector<BlockId, std::vector<ValueId>> live_in_;
@@ -171,7 +172,7 @@ class LoopEntry {
 
 }  // namespace
 
-void start_at_loop(Graph& graph, const Entrance& loop) {
+void start_at_loop(Graph& graph, const OsrEntry& loop) {
   LoopEntry(graph, loop).run();
   clean_up(graph);
 }

@@ -1,6 +1,6 @@
-// Where the interpreter and native code can pass a running call to each other: the entry of its
-// function, or the start of a block. Both come from the function's ir::optimised_graph, and so mean
-// the same by a block and by a value.
+// A place for on-stack replacement (OSR), where the interpreter and native code can pass a running
+// call to each other: the start of its function, or of a block. Both tiers start from the
+// function's ir::optimised_graph, so they number blocks and values alike.
 #pragma once
 
 #include <cstdint>
@@ -10,7 +10,7 @@
 
 namespace ccs {
 
-struct Entrance {
+struct OsrEntry {
   const Function* function;
   ir::BlockId block;
   std::vector<ir::ValueId> values{};  // All that are live there.
@@ -20,7 +20,7 @@ struct Entrance {
   // For a loop of a function that may yield: the blocks that may, and those that return. Native
   // code stops short of them. It fills the slots of the one that it has come to, and returns its
   // index.
-  std::vector<const Entrance*> exits{};
+  std::vector<const OsrEntry*> exits{};
 };
 
 }  // namespace ccs

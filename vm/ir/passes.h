@@ -34,8 +34,8 @@ void remove_barriers(Graph& graph);
 // near as a slot, and a value with two uses costs a dispatch.
 
 // Makes the function start at the header of a loop, and return at its exits. The entry's parameters
-// then stand for the values of the entrance.
-void start_at_loop(Graph& graph, const Entrance& loop);
+// then stand for the values of the OSR entry.
+void start_at_loop(Graph& graph, const OsrEntry& loop);
 
 // Leaves each loop with one edge that leads into it. The two passes below need that.
 void add_preheaders(Graph& graph);

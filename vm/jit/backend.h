@@ -46,7 +46,7 @@ struct MachineCode {
 };
 
 // What the code refers to.
-struct Surroundings {
+struct CodeContext {
   const Environment& env;
   const Exchange& exchange;
   const Thunks& thunks;
@@ -70,7 +70,7 @@ Thunks make_thunks(const Exchange& exchange,
                    const std::function<CodePointer(std::span<const std::uint8_t>)>& install);
 
 // Only a start at the entry checks the stacks. Throws ir::Untranslatable.
-MachineCode assemble(const Lowered& function, const Surroundings& surroundings, Start start,
+MachineCode assemble(const Lowered& function, const CodeContext& context, Start start,
                      Listing listing);
 
 }  // namespace backend

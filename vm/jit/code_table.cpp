@@ -40,9 +40,9 @@ CodeTable::CodeTable(Exchange& exchange, const void* stack_limit, Options option
                                    [&](std::span<const std::uint8_t> code) {
                                      return thunk_code_.emplace(code, 0).start();
                                    })),
-      surroundings_{env_, exchange, thunks_, stack_limit, [this](FunctionId id) -> const Callee& {
-                      return record_of(env_.program.function(id)).callee;
-                    }} {
+      context_{env_, exchange, thunks_, stack_limit, [this](FunctionId id) -> const Callee& {
+                 return record_of(env_.program.function(id)).callee;
+               }} {
   if (options.writes_perf_map) thunk_code_->tell_profiler("ccscript thunks");
 }
 
@@ -60,7 +60,7 @@ const Unit* CodeTable::find(const Function& function) const {
   return index < records_.size() && records_[index] != nullptr ? records_[index]->whole : nullptr;
 }
 
-const Unit* CodeTable::compiled(const Function& function, const Entrance* loop) {
+const Unit* CodeTable::compiled(const Function& function, const OsrEntry* loop) {
   Record& record = record_of(function);
   if (loop == nullptr && record.whole != nullptr) return record.whole;
   const auto [entry, is_new] =
@@ -82,10 +82,10 @@ void CodeTable::count_hand_over(const Function& function) {
 }
 
 // Whatever goes wrong, the interpreter can still run the function.
-std::unique_ptr<Unit> CodeTable::build(Record& record, const Entrance* loop) {
+std::unique_ptr<Unit> CodeTable::build(Record& record, const OsrEntry* loop) {
   const Function& function = *record.callee.function;
   try {
-    Compiled compiled = compile(function, loop, surroundings_);
+    Compiled compiled = compile(function, loop, context_);
     const std::size_t bytes = bytes_for(compiled);
     auto unit = std::make_unique<Unit>(std::move(compiled), by_code_.size() + 1);
     if (!env_.heap.charge_if_there_is_room(bytes)) return nullptr;
@@ -122,7 +122,7 @@ const Unit& CodeTable::unit_around(CodePointer place) const {
 
 std::string CodeTable::listing_of(const Function& function) {
   try {
-    const MachineCode code = compile(function, nullptr, surroundings_, Listing::On).code;
+    const MachineCode code = compile(function, nullptr, context_, Listing::On).code;
     return fmt::format("{}: {} bytes of code, {} of frame\n{}", function.name(), code.bytes.size(),
                        code.frames.size, code.listing);
   } catch (const ir::Untranslatable& refusal) {

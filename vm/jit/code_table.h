@@ -39,7 +39,7 @@ class CodeTable {
 
   // These give null if there is no such code.
   const Unit* find(const Function& function) const;
-  const Unit* compiled(const Function& function, const Entrance* loop = nullptr);
+  const Unit* compiled(const Function& function, const OsrEntry* loop = nullptr);
 
   // Compiles the function once native code has called it often enough.
   void count_hand_over(const Function& function);
@@ -59,13 +59,13 @@ class CodeTable {
   };
 
   Record& record_of(const Function& function);
-  std::unique_ptr<Unit> build(Record& record, const Entrance* loop);
+  std::unique_ptr<Unit> build(Record& record, const OsrEntry* loop);
 
   Environment& env_;
   Options options_;
   std::optional<Executable> thunk_code_;
   Thunks thunks_;
-  Surroundings surroundings_;
+  CodeContext context_;
   std::vector<std::unique_ptr<Record>> records_;  // By FunctionId.
   std::map<CodePointer, const Unit*> by_code_;
 };

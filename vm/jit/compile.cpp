@@ -6,7 +6,7 @@
 
 namespace ccs::jit {
 
-Compiled compile(const Function& function, const Entrance* loop, const Surroundings& surroundings,
+Compiled compile(const Function& function, const OsrEntry* loop, const CodeContext& context,
                  Listing listing) {
   constexpr std::size_t kWorkPerNode = 400;
   if (function.may_yield && loop == nullptr) {
@@ -15,18 +15,18 @@ Compiled compile(const Function& function, const Entrance* loop, const Surroundi
   if (loop != nullptr && loop->values.size() > Exchange::kMostArguments) {
     throw ir::Untranslatable{"its loop has too many live values"};
   }
-  ir::Graph graph = ir::optimised_graph(function, surroundings.env);
+  ir::Graph graph = ir::optimised_graph(function, context.env);
   graph.allow_work(kWorkPerNode * graph.nodes.size());
-  const bool verifies = surroundings.env.verifies_translations;
+  const bool verifies = context.env.verifies_translations;
   if (loop != nullptr) ir::start_at_loop(graph, *loop);
   if (loop != nullptr && verifies) ir::verify(graph, "start_at_loop");
-  ir::optimise_for_registers(graph, surroundings.env);
+  ir::optimise_for_registers(graph, context.env);
 
-  Lowered lowered = lower(std::move(graph), surroundings.env, backend::registers());
+  Lowered lowered = lower(std::move(graph), context.env, backend::registers());
   if (verifies) verify_lowering(lowered);
   allocate_registers(lowered, backend::registers());
   if (verifies) verify_allocation(lowered, backend::registers());
-  return {backend::assemble(lowered, surroundings, loop != nullptr ? Start::AtLoop : Start::AtEntry,
+  return {backend::assemble(lowered, context, loop != nullptr ? Start::AtLoop : Start::AtEntry,
                             listing),
           std::move(lowered.graph.bodies), lowered.graph.stack_size};
 }

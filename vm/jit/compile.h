@@ -13,7 +13,7 @@ struct Compiled {
 };
 
 // From a loop, if one is given. Throws ir::Untranslatable.
-Compiled compile(const Function& function, const Entrance* loop, const Surroundings& surroundings,
+Compiled compile(const Function& function, const OsrEntry* loop, const CodeContext& context,
                  Listing listing = Listing::Off);
 
 }  // namespace ccs::jit

@@ -1,4 +1,4 @@
-// The engine that runs native code. exchange.h says how control passes to it and back.
+// The tier that runs native code. exchange.h says how control passes to it and back.
 #include "vm/jit/jit.h"
 
 #include <bit>
@@ -32,12 +32,12 @@ struct Workings {
   CodeTable table;
 };
 
-class NativeEngine final : public Accelerator {
+class NativeTier final : public JitTier {
  public:
-  NativeEngine(Environment& environment, Options options) : env_(environment), options_(options) {}
+  NativeTier(Environment& environment, Options options) : env_(environment), options_(options) {}
 
-  bool accepts(const Entrance& entrance, Address frame) override {
-    return is_set_up() && can_run(unit_for(entrance), frame);
+  bool accepts(const OsrEntry& osr_entry, Address frame) override {
+    return is_set_up() && can_run(unit_for(osr_entry), frame);
   }
 
   bool takes(const Transfer& call) const override {
@@ -48,11 +48,11 @@ class NativeEngine final : public Accelerator {
     if (workings_ != nullptr) table().forget(module);
   }
 
-  Transfer start_at(const Entrance& entrance, Address frame) override {
-    for (std::size_t i = 0; i < entrance.slots.size(); ++i) {
-      exchange().arguments[i] = env_.memory.load(entrance.slots[i]);
+  Transfer start_at(const OsrEntry& osr_entry, Address frame) override {
+    for (std::size_t i = 0; i < osr_entry.slots.size(); ++i) {
+      exchange().arguments[i] = env_.memory.load(osr_entry.slots[i]);
     }
-    return run(unit_for(entrance)->code.start(), frame);
+    return run(unit_for(osr_entry)->code.start(), frame);
   }
 
   Transfer start(const Transfer& call) override {
@@ -69,7 +69,7 @@ class NativeEngine final : public Accelerator {
   }
 
   Transfer proceed(Word) override {
-    throw std::logic_error("a native that does not yield has asked for a detour");
+    throw std::logic_error("a native has yielded that was not declared to");
   }
 
   std::size_t height() const override {
@@ -82,7 +82,7 @@ class NativeEngine final : public Accelerator {
   void list_frames(std::size_t low, std::size_t high,
                    std::vector<CodePlace>& places) const override {
     for_each_frame(low, high, [&](const Unit& unit, const NativeFrame::Stop& stop, CodePointer) {
-      add_places(stop.site, unit.bodies, places);
+      ir::add_places(stop.site, unit.bodies, places);
     });
   }
 
@@ -100,9 +100,9 @@ class NativeEngine final : public Accelerator {
   Exchange& exchange() const { return workings_->exchange; }
   CodeTable& table() const { return workings_->table; }
 
-  const Unit* unit_for(const Entrance& entrance) const {
-    const bool is_loop = entrance.block != ir::BlockId::Entry;
-    return table().compiled(*entrance.function, is_loop ? &entrance : nullptr);
+  const Unit* unit_for(const OsrEntry& osr_entry) const {
+    const bool is_loop = osr_entry.block != ir::BlockId::Entry;
+    return table().compiled(*osr_entry.function, is_loop ? &osr_entry : nullptr);
   }
 
   bool is_set_up() {
@@ -182,8 +182,8 @@ class NativeEngine final : public Accelerator {
 
 }  // namespace
 
-std::unique_ptr<Accelerator> make_accelerator(Environment& environment, Options options) {
-  return std::make_unique<NativeEngine>(environment, options);
+std::unique_ptr<JitTier> make_tier(Environment& environment, Options options) {
+  return std::make_unique<NativeTier>(environment, options);
 }
 
 const char* find_obstacle() {

@@ -18,7 +18,7 @@ struct Options {
 
 // Null if the build has no JIT. It does nothing until it is first offered a function, and declines
 // them all if there turns out to be an obstacle.
-std::unique_ptr<Accelerator> make_accelerator(Environment& environment, Options options);
+std::unique_ptr<JitTier> make_tier(Environment& environment, Options options);
 
 // Why native code cannot run here, or null if it can.
 const char* find_obstacle();

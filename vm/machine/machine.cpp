@@ -31,7 +31,7 @@ void blame_missing_import(const Module::Import& import, Diagnostic& error) {
 Machine::Reentry::Reentry(Machine& machine)
     : machine_(machine),
       context_(machine.context_),
-      detour_(machine.env_.detour),
+      yield_(machine.env_.yield),
       stack_top_(machine.env_.stack_top),
       loop_budget_(machine.env_.memory.load(Environment::loop_budget())),
       step_budget_(machine.env_.memory.load(Environment::step_budget())) {
@@ -39,17 +39,17 @@ Machine::Reentry::Reentry(Machine& machine)
     throw Error({machine.report(
         {Problem::StackOverflow, "the host has called back into script too deeply"})});
   }
-  shelf_ = machine.interpreter_.shelve();
+  spill_mark_ = machine.interpreter_.spill();
   machine.context_.is_task = false;
-  machine.env_.detour = Detour::None;
+  machine.env_.yield = Yield::None;
   ++machine.reentries_;
 }
 
 Machine::Reentry::~Reentry() {
   Environment& env = machine_.env_;
-  machine_.interpreter_.unshelve(shelf_);
+  machine_.interpreter_.unspill(spill_mark_);
   machine_.context_ = context_;
-  env.detour = detour_;
+  env.yield = yield_;
   env.stack_top = stack_top_;
   env.memory.store(Environment::loop_budget(), loop_budget_);
   env.memory.store(Environment::step_budget(), step_budget_);
@@ -65,11 +65,11 @@ Machine::Machine(Limits limits, bool is_utf8, bool translates)
   env_.natives.push_back({"end of time slice", check_slice, this, ValueKind::None, {}, true});
 }
 
-void Machine::accelerate(std::unique_ptr<Accelerator> accelerator, std::uint32_t threshold) {
-  accelerator_ = std::move(accelerator);
-  interpreter_.offer_hot_calls(threshold, [this](const Entrance& entrance, Address frame) {
-    if (!may_be_preempted() && accelerator_->accepts(entrance, frame)) entrance_ = &entrance;
-    return entrance_ != nullptr;
+void Machine::set_jit(std::unique_ptr<JitTier> jit, std::uint32_t threshold) {
+  jit_ = std::move(jit);
+  interpreter_.offer_hot_calls(threshold, [this](const OsrEntry& osr_entry, Address frame) {
+    if (!may_be_preempted() && jit_->accepts(osr_entry, frame)) osr_entry_ = &osr_entry;
+    return osr_entry_ != nullptr;
   });
 }
 
@@ -91,72 +91,72 @@ void Machine::observe(Observer* observer) {
   move_tasks_to_reference();
 }
 
-Executor& Machine::executor_for(const Transfer& call) {
-  if (accelerates(call)) return *accelerator_;
+Tier& Machine::tier_for(const Transfer& call) {
+  if (runs_in_jit(call)) return *jit_;
   if (interprets(call)) return interpreter_;
   return reference_;
 }
 
 Transfer Machine::activate(const Transfer& call) {
-  const Entrance* entrance = std::exchange(entrance_, nullptr);
-  Executor& executor = entrance != nullptr ? *accelerator_ : executor_for(call);
-  activations_.push_back({&executor, executor.height(), call.frame, entrance});
-  return entrance != nullptr ? accelerator_->start_at(*entrance, call.frame) : executor.start(call);
+  const OsrEntry* osr_entry = std::exchange(osr_entry_, nullptr);
+  Tier& tier = osr_entry != nullptr ? *jit_ : tier_for(call);
+  activations_.push_back({&tier, tier.height(), call.frame, osr_entry});
+  return osr_entry != nullptr ? jit_->start_at(*osr_entry, call.frame) : tier.start(call);
 }
 
 Transfer Machine::finish_activation(Word result) {
   const Address frame = activations_.back().frame;
-  const Entrance* entrance = activations_.back().entrance;
+  const OsrEntry* osr_entry = activations_.back().osr_entry;
   activations_.pop_back();
-  if (entrance != nullptr && entrance->function->may_yield) {
-    return interpreter_.go_on_from(*entrance->exits[result], frame);
+  if (osr_entry != nullptr && osr_entry->function->may_yield) {
+    return interpreter_.go_on_from(*osr_entry->exits[result], frame);
   }
-  Executor& caller = *activations_.back().executor;
-  if (substitutions_.empty() || substitutions_.back().activation != activations_.size()) {
+  Tier& caller = *activations_.back().tier;
+  if (tail_calls_.empty() || tail_calls_.back().activation != activations_.size()) {
     return caller.resume({.frame = frame, .value = result});
   }
-  end_substitution();
+  end_tail_call();
   env_.memory.clear(env_.stack_top, frame - env_.stack_top);
   return caller.proceed(result);
 }
 
-void Machine::call_instead(const Function& function, Address object,
-                           std::span<const Word> arguments) {
+void Machine::make_tail_call(const Function& function, Address object,
+                             std::span<const Word> arguments) {
   env_.check_interrupts();
   if (interpreter_.is_full()) env_.raise_stack_overflow();
   const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
-  substitute_ = push_arguments(function, frame, arguments, object);
-  env_.detour = Detour::Call;
+  tail_callee_ = push_arguments(function, frame, arguments, object);
+  env_.yield = Yield::TailCall;
 }
 
 // The function can be any, so the waiting frames are as exposed as in a callback.
-Transfer Machine::begin_substitution() {
-  env_.detour = Detour::None;
-  substitutions_.push_back({activations_.size(), interpreter_.shelf_mark(), env_.stack_top,
-                            env_.memory.load(Environment::loop_budget())});
-  interpreter_.shelve();
-  if (const std::optional<Word> budget = env_.loop_budget_for(*substitute_.callee, true)) {
+Transfer Machine::begin_tail_call() {
+  env_.yield = Yield::None;
+  tail_calls_.push_back({activations_.size(), interpreter_.spill_mark(), env_.stack_top,
+                         env_.memory.load(Environment::loop_budget())});
+  interpreter_.spill();
+  if (const std::optional<Word> budget = env_.loop_budget_for(*tail_callee_.callee, true)) {
     env_.memory.store(Environment::loop_budget(), *budget);
   }
-  return activate(Transfer(substitute_));
+  return activate(Transfer(tail_callee_));
 }
 
-void Machine::end_substitution() {
-  const Substitution& ended = substitutions_.back();
-  interpreter_.unshelve(ended.shelf);
+void Machine::end_tail_call() {
+  const TailCall& ended = tail_calls_.back();
+  interpreter_.unspill(ended.spill_mark);
   env_.stack_top = ended.stack_top;
   env_.memory.store(Environment::loop_budget(), ended.loop_budget);
-  substitutions_.pop_back();
+  tail_calls_.pop_back();
 }
 
-// Passes control between the engines until the call from the host returns or is suspended.
+// Passes control between the tiers until the call from the host returns or is suspended.
 Word Machine::run(Transfer next, std::size_t outer_activations) {
   while (true) {
     if (next.callee != nullptr) {
       next = activate(next);
-    } else if (env_.detour == Detour::Call) {
-      next = begin_substitution();
-    } else if (env_.detour == Detour::None && activations_.size() > outer_activations + 1) {
+    } else if (env_.yield == Yield::TailCall) {
+      next = begin_tail_call();
+    } else if (env_.yield == Yield::None && activations_.size() > outer_activations + 1) {
       next = finish_activation(next.value);
     } else {
       return next.value;
@@ -169,7 +169,7 @@ Word Machine::run(Transfer next, std::size_t outer_activations) {
   const std::size_t outer_activations = activations_.size();
   try {
     const Transfer next = begin(id, arguments, object);
-    const bool has_returned = next.callee == nullptr && env_.detour == Detour::None;
+    const bool has_returned = next.callee == nullptr && env_.yield == Yield::None;
     const Word result = has_returned ? next.value : run(next, outer_activations);
     activations_.pop_back();
     return result;
@@ -219,12 +219,12 @@ void Machine::unwind_and_rethrow(std::size_t activation_count) {
   } catch (...) {
     outcome = std::current_exception();  // The host's own, from one of its callbacks.
   }
-  env_.detour = Detour::None;
-  while (!substitutions_.empty() && substitutions_.back().activation > activation_count) {
-    end_substitution();
+  env_.yield = Yield::None;
+  while (!tail_calls_.empty() && tail_calls_.back().activation > activation_count) {
+    end_tail_call();
   }
   for (; activations_.size() > activation_count; activations_.pop_back()) {
-    activations_.back().executor->unwind(activations_.back().base);
+    activations_.back().tier->unwind(activations_.back().base);
   }
   if (activation_count == 0) env_.stack_top = Arena::stack_begin();
   std::rethrow_exception(outcome);
@@ -278,7 +278,7 @@ Diagnostics Machine::unlink(std::span<const Module* const> modules) {
 void Machine::forget(const Module& module) {
   if (reference_.observer() != nullptr) reference_.observer()->forget(module);
   interpreter_.forget(module);
-  if (accelerator_ != nullptr) accelerator_->forget(module);
+  if (jit_ != nullptr) jit_->forget(module);
 }
 
 // Any translation may have inlined the old code, or rely on what it cannot call.
@@ -323,12 +323,12 @@ std::vector<StackFrame> Machine::call_stack(std::span<const CodePlace> frames) {
 
 std::vector<CodePlace> Machine::running_frames() const {
   std::vector<CodePlace> frames;
-  std::unordered_map<const Executor*, std::size_t> heights;  // Of the frames not yet listed.
+  std::unordered_map<const Tier*, std::size_t> heights;  // Of the frames not yet listed.
   for (const Activation* activation = activations_.end(); activation != activations_.begin();) {
     --activation;
-    const Executor* executor = activation->executor;
-    std::size_t& height = heights.try_emplace(executor, executor->height()).first->second;
-    executor->list_frames(activation->base, height, frames);
+    const Tier* tier = activation->tier;
+    std::size_t& height = heights.try_emplace(tier, tier->height()).first->second;
+    tier->list_frames(activation->base, height, frames);
     height = activation->base;
   }
   return frames;
@@ -342,7 +342,7 @@ void Machine::pin_roots() {
   for_each_word_in(stack_aside_, pin);
   reference_.pin_roots();
   interpreter_.pin_roots();
-  if (accelerator_ != nullptr) accelerator_->pin_roots();
+  if (jit_ != nullptr) jit_->pin_roots();
 }
 
 }  // namespace ccs

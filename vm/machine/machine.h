@@ -1,4 +1,4 @@
-// Runs calls from the host. It passes control between the engines, turns a fault into a diagnostic
+// Runs calls from the host. It passes control between the tiers, turns a fault into a diagnostic
 // with its call stack, and tells the heap what the running frames hold. machine.cpp runs calls, and
 // suspension.cpp makes tasks of them.
 #pragma once
@@ -25,17 +25,17 @@ namespace ccs {
 
 class Machine {
  public:
-  // Without `translates`, everything runs on the reference engine.
+  // Without `translates`, everything runs on the reference tier.
   Machine(Limits limits, bool is_utf8, bool translates);
 
   // Before the first call. A function is hot once it has been called `threshold` times, or one of
   // its loops has run as often.
-  void accelerate(std::unique_ptr<Accelerator> accelerator, std::uint32_t threshold);
+  void set_jit(std::unique_ptr<JitTier> jit, std::uint32_t threshold);
 
   // An import that nobody supplies becomes a fault where it is used, instead of a link error.
   void make_imports_lazy();
 
-  // While there is an observer, everything runs on the reference engine. Nothing may be running.
+  // While there is an observer, everything runs on the reference tier. Nothing may be running.
   void observe(Observer* observer);
   // Outermost first. Empty unless they are all the running frames.
   std::span<const Reference::Frame> bytecode_frames() const {
@@ -54,13 +54,13 @@ class Machine {
   // For a native that yields. What these ask for happens when it returns. They raise faults.
   Task& suspend(ValueKind awaited);
   // The function's result becomes the native's. The native must not allocate after this.
-  void call_instead(const Function& function, Address object, std::span<const Word> arguments);
+  void make_tail_call(const Function& function, Address object, std::span<const Word> arguments);
 
   // Removing a suspended task from the table cancels it.
   TaskTable& tasks() { return tasks_; }
   CanonicalTask describe(const Task& suspended) const;
   TaskInfo inspect(const Task& suspended) const;
-  // Makes a suspended task, on the reference engine if need be. No other task may have the
+  // Makes a suspended task, on the reference tier if need be. No other task may have the
   // id. Each position must be one that can be reached, a call but for that of a preempted frame,
   // and the far stack and `next_arguments` must be as the verifier finds them there. This neither
   // collects nor raises a fault, so the task counts towards the memory limit only if there is room.
@@ -97,9 +97,9 @@ class Machine {
 
    private:
     Machine& machine_;
-    interpreter::Interpreter::ShelfMark shelf_;
+    interpreter::Interpreter::SpillMark spill_mark_;
     Context context_;
-    Detour detour_;
+    Yield yield_;
     Address stack_top_;
     Word loop_budget_;
     Word step_budget_;
@@ -111,11 +111,10 @@ class Machine {
     return translates_ && interpreter_.routine_for(call.callee->id, call.frame) != nullptr;
   }
   bool may_be_preempted() const { return context_.is_task && env_.has_time_slices(); }
-  bool accelerates(const Transfer& call) const {
-    return accelerator_ != nullptr && translates_ && !may_be_preempted() &&
-           accelerator_->takes(call);
+  bool runs_in_jit(const Transfer& call) const {
+    return jit_ != nullptr && translates_ && !may_be_preempted() && jit_->takes(call);
   }
-  Executor& executor_for(const Transfer& call);
+  Tier& tier_for(const Transfer& call);
   void forget(const Module& module);
   Transfer begin(FunctionId id, std::span<const Word> arguments, Address object);
   Word enter(FunctionId id, std::span<const Word> arguments, Address object);
@@ -125,8 +124,8 @@ class Machine {
                           Address object) const;
   Transfer activate(const Transfer& call);
   Transfer finish_activation(Word result);
-  Transfer begin_substitution();
-  void end_substitution();
+  Transfer begin_tail_call();
+  void end_tail_call();
   Word run(Transfer next, std::size_t outer_activations);
   [[noreturn]] void unwind_and_rethrow(std::size_t activation_count);
   Diagnostic describe_current_exception() const;
@@ -153,11 +152,11 @@ class Machine {
   interpreter::Interpreter interpreter_;
   bool translates_;
   const bool translates_unless_observed_ = translates_;
-  std::unique_ptr<Accelerator> accelerator_;
-  const Entrance* entrance_ = nullptr;  // While the interpreter hands over a call from there.
+  std::unique_ptr<JitTier> jit_;
+  const OsrEntry* osr_entry_ = nullptr;  // While the interpreter hands over a call from there.
   Stack<Activation> activations_;
-  Stack<Substitution> substitutions_;
-  Transfer substitute_;  // While the detour is a Call.
+  Stack<TailCall> tail_calls_;
+  Transfer tail_callee_;  // While the yield is a TailCall.
   Context context_;
   std::size_t reentries_ = 0;
   TaskTable tasks_;
@@ -175,7 +174,7 @@ class Machine {
                       env_.loop_budget_for(env_.program.function(id), true).value_or(0));
   }
   const interpreter::Routine* routine = translates_ ? interpreter_.routine_for(id, frame) : nullptr;
-  if (routine == nullptr || routine->is_accelerated) {
+  if (routine == nullptr || routine->is_jitted) {
     return activate(push_arguments(env_.program.function(id), frame, arguments, object));
   }
   activations_.push_back({&interpreter_, interpreter_.height(), frame});

@@ -11,7 +11,7 @@
 namespace ccs {
 namespace {
 
-using ShelfMark = interpreter::Interpreter::ShelfMark;
+using SpillMark = interpreter::Interpreter::SpillMark;
 
 [[gnu::always_inline]] inline std::size_t size_of(const Task& task) {
   constexpr std::size_t kForAllocations = 128;
@@ -20,7 +20,7 @@ using ShelfMark = interpreter::Interpreter::ShelfMark;
   return task.is_simple
              ? size
              : size + task.bytecode.size_bytes() + task.activations.size() * sizeof(Activation) +
-                   task.substitutions.size() * sizeof(Substitution);
+                   task.tail_calls.size() * sizeof(TailCall);
 }
 
 std::vector<CodePlace> places_of(const CanonicalTask& task) {
@@ -59,33 +59,31 @@ class Machine::StackAside {
   std::span<std::uint8_t> stack_;
 };
 
-// With the frames of the reference engine, which only some tasks have.
+// With the frames of the reference tier, which only some tasks have.
 [[gnu::noinline]] void Machine::copy_activations(Task& task, const Heights& start) {
   task.activations.clear();
   for (Activation activation : activations_.from(start.activations)) {
-    activation.base -=
-        activation.executor == &reference_ ? start.reference : start.interpreter.height;
+    activation.base -= activation.tier == &reference_ ? start.reference : start.interpreter.height;
     task.activations.push_back(activation);
   }
-  task.substitutions.clear();
-  for (Substitution substitution : substitutions_.from(start.substitutions)) {
-    substitution.activation -= start.activations;
-    substitution.shelf = substitution.shelf - start.interpreter;
-    task.substitutions.push_back(substitution);
+  task.tail_calls.clear();
+  for (TailCall tail_call : tail_calls_.from(start.tail_calls)) {
+    tail_call.activation -= start.activations;
+    tail_call.spill_mark = tail_call.spill_mark - start.interpreter;
+    task.tail_calls.push_back(tail_call);
   }
   reference_.copy_frames(start.reference, task.bytecode);
 }
 
 [[gnu::noinline]] void Machine::push_activations(const Task& task, const Heights& start) {
   for (Activation activation : task.activations) {
-    activation.base +=
-        activation.executor == &reference_ ? start.reference : start.interpreter.height;
+    activation.base += activation.tier == &reference_ ? start.reference : start.interpreter.height;
     activations_.push_back(activation);
   }
-  for (Substitution substitution : task.substitutions) {
-    substitution.activation += start.activations;
-    substitution.shelf = substitution.shelf + start.interpreter;
-    substitutions_.push_back(substitution);
+  for (TailCall tail_call : task.tail_calls) {
+    tail_call.activation += start.activations;
+    tail_call.spill_mark = tail_call.spill_mark + start.interpreter;
+    tail_calls_.push_back(tail_call);
   }
   reference_.push_frames(task.bytecode);
 }
@@ -93,7 +91,7 @@ class Machine::StackAside {
 // Whatever can fail comes before the frames go, so that the error has its call stack.
 [[gnu::always_inline]] inline void Machine::put_away(Task& task, const Heights& start) {
   const bool is_simple =
-      activations_.size() == start.activations + 1 && activations_.back().executor == &interpreter_;
+      activations_.size() == start.activations + 1 && activations_.back().tier == &interpreter_;
   if (!is_simple || !task.is_simple) copy_activations(task, start);
   task.is_simple = is_simple;
   interpreter_.copy_frames(start.interpreter, task.translated);
@@ -107,10 +105,10 @@ class Machine::StackAside {
   interpreter_.drop_frames(start.interpreter);
   if (!is_simple) {
     reference_.unwind(start.reference);
-    substitutions_.shrink_to(start.substitutions);
+    tail_calls_.shrink_to(start.tail_calls);
   }
   activations_.shrink_to(start.activations);
-  env_.detour = Detour::None;
+  env_.yield = Yield::None;
 }
 
 [[gnu::always_inline]] inline void Machine::bring_back(Task& task, const Heights& start) {
@@ -146,9 +144,9 @@ template <typename Begin>
   Word result = 0;
   try {
     const Transfer next = begin(start);
-    const bool waits_at_once = next.callee == nullptr && env_.detour == Detour::Suspend;
+    const bool waits_at_once = next.callee == nullptr && env_.yield == Yield::Suspend;
     result = waits_at_once ? 0 : run(next, start.activations);
-    if (env_.detour == Detour::Suspend) {
+    if (env_.yield == Yield::Suspend) {
       put_away(*context_.task, start);
       id = context_.task->id;
       is_preempted = leave()->is_preempted;
@@ -172,8 +170,8 @@ template <typename Begin>
   }
   const Reentry reentry(*this);
   const StackAside aside(*this);
-  const Heights start{activations_.size(), substitutions_.size(), reference_.height(),
-                      interpreter_.shelf_mark()};
+  const Heights start{activations_.size(), tail_calls_.size(), reference_.height(),
+                      interpreter_.spill_mark()};
   return run_task_on_empty_stack(task, start, begin);
 }
 
@@ -202,7 +200,7 @@ detail::RawProgress Machine::start(FunctionId function, std::span<const Word> ar
     bring_back(suspended, start);
     env_.check_interrupts();
     return suspended.is_simple ? interpreter_.proceed(result)
-                               : activations_.back().executor->proceed(result);
+                               : activations_.back().tier->proceed(result);
   });
 }
 
@@ -217,7 +215,7 @@ Task& Machine::suspend(ValueKind awaited) {
   if (context_.task == nullptr) context_.task = &tasks_.add();
   context_.task->awaited = awaited;
   context_.task->is_preempted = false;
-  env_.detour = Detour::Suspend;
+  env_.yield = Yield::Suspend;
   return *context_.task;
 }
 
@@ -238,24 +236,24 @@ CanonicalTask Machine::describe(const Task& suspended) const {
                      {suspended.stack.begin(), suspended.stack.end()},
                      suspended.is_preempted,
                      suspended.handle_arguments};
-  // From the top, as an activation ends where the next one of its engine begins.
+  // From the top, as an activation ends where the next one of its tier begins.
   std::vector<std::size_t> ends(suspended.activations.size());
   std::size_t reference_end = suspended.bytecode.height();
   std::size_t interpreter_end = suspended.translated.height();
   for (std::size_t i = ends.size(); i-- > 0;) {
     const Activation& activation = suspended.activations[i];
-    ends[i] = std::exchange(activation.executor == &reference_ ? reference_end : interpreter_end,
+    ends[i] = std::exchange(activation.tier == &reference_ ? reference_end : interpreter_end,
                             activation.base);
   }
 
-  std::vector<std::size_t> shelf_marks;
-  shelf_marks.reserve(suspended.substitutions.size());
-  for (const Substitution& call : suspended.substitutions) shelf_marks.push_back(call.shelf.size);
-  const std::vector<Word> slot_values = suspended.translated.slot_values(shelf_marks);
+  std::vector<std::size_t> spill_marks;
+  spill_marks.reserve(suspended.tail_calls.size());
+  for (const TailCall& call : suspended.tail_calls) spill_marks.push_back(call.spill_mark.size);
+  const std::vector<Word> slot_values = suspended.translated.slot_values(spill_marks);
   std::span<const Word> unread = slot_values;
   for (std::size_t i = 0; i < ends.size(); ++i) {
-    const auto& [executor, base, frame, entrance] = suspended.activations[i];
-    if (executor == &reference_) {
+    const auto& [tier, base, frame, osr_entry] = suspended.activations[i];
+    if (tier == &reference_) {
       suspended.bytecode.describe(base, ends[i], task);
     } else {
       interpreter_.describe(suspended.translated, {base, ends[i], frame}, unread, task);

@@ -1,4 +1,4 @@
-// The suspended tasks. Each keeps its frames as the engines had them, so that suspending and
+// The suspended tasks. Each keeps its frames as the tiers had them, so that suspending and
 // resuming only copy a few words.
 //
 // What the frames hold must stay alive, but no sweep should have to look through ten thousand
@@ -20,18 +20,18 @@
 
 namespace ccs {
 
-// Frames that follow each other on one engine.
+// Frames that follow each other on one tier.
 struct Activation {
-  Executor* executor;
-  std::size_t base;  // The engine's height below them.
+  Tier* tier;
+  std::size_t base;  // The tier's height below them.
   Address frame;
-  const Entrance* entrance = nullptr;  // If they are native code that took over a running call.
+  const OsrEntry* osr_entry = nullptr;  // If they are native code that took over a running call.
 };
 
 // A script function that runs in place of a native, and what the native's caller needs back.
-struct Substitution {
+struct TailCall {
   std::size_t activation;  // How many lie below the function's.
-  interpreter::Interpreter::ShelfMark shelf;
+  interpreter::Interpreter::SpillMark spill_mark;
   Address stack_top;
   Word loop_budget;
 };
@@ -39,9 +39,9 @@ struct Substitution {
 // The heights of all the machine's stacks.
 struct Heights {
   std::size_t activations = 0;
-  std::size_t substitutions = 0;
+  std::size_t tail_calls = 0;
   std::size_t reference = 0;
-  interpreter::Interpreter::ShelfMark interpreter{};
+  interpreter::Interpreter::SpillMark interpreter{};
 };
 
 struct Task {
@@ -65,13 +65,13 @@ struct Task {
   // Heights count from where the task began.
   bool is_simple = false;  // It is one activation, of the interpreter.
   std::vector<Activation> activations{};
-  std::vector<Substitution> substitutions{};
+  std::vector<TailCall> tail_calls{};
   interpreter::Interpreter::Frames translated{};
   Reference::Frames bytecode{};
   Stack<std::uint8_t> stack{};
   Word loop_budget = 0;
 
-  // When the engine's schedule is to resume the task. Number 0 means that there is no plan.
+  // When the tier's schedule is to resume the task. Number 0 means that there is no plan.
   struct Plan {
     std::uint64_t due = 0;
     std::uint64_t number = 0;

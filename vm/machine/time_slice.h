@@ -1,4 +1,4 @@
-// Measures out one time slice. The engines count steps down in a word of the arena, and ask here
+// Measures out one time slice. The tiers count steps down in a word of the arena, and ask here
 // only when that reaches 0, so the clock is seldom read.
 #pragma once
 

@@ -6,7 +6,7 @@
 // into, and frees the other unclaimed objects, and then their children in turn. When the heap has
 // doubled, cycles are collected too. heap.cpp makes objects, and collector.cpp frees them.
 //
-// An object's header lies in the arena just before it, where the engines can read it quickly and
+// An object's header lies in the arena just before it, where the tiers can read it quickly and
 // a damaged script can overwrite it. Counts and flags lie outside, and can be trusted.
 #pragma once
 

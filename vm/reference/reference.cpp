@@ -63,7 +63,7 @@ Transfer Reference::run() {
       if (instruction.jump_target() <= instruction.position() && is_preempted_at_step()) return {};
     } else {
       execute(instruction);
-      if (env_.detour != Detour::None) return {};
+      if (env_.yield != Yield::None) return {};
       frames_.back().position = instruction.end();
     }
   }
@@ -232,7 +232,7 @@ bool Reference::is_preempted_at_step() {
   env_.stack_top = reg(Register::SP);
   const Native& check = env_.natives[Environment::kCheckSlice];
   check.code(check.context, 0, {});
-  return frames_.back().is_preempted = env_.detour != Detour::None;
+  return frames_.back().is_preempted = env_.yield != Yield::None;
 }
 
 bool Reference::is_preempted_at_entry() {

@@ -17,7 +17,7 @@
 
 namespace ccs {
 
-class Reference final : public Executor {
+class Reference final : public Tier {
  public:
   struct Frame {
     const Function* function;
@@ -51,7 +51,7 @@ class Reference final : public Executor {
     void describe(std::size_t low, std::size_t high, CanonicalTask& task) const;
   };
 
-  // `hands_over` says which calls another engine should get.
+  // `hands_over` says which calls another tier should get.
   Reference(Environment& environment, std::function<bool(const Transfer&)> hands_over)
       : env_(environment), memory_(environment.memory), hands_over_(std::move(hands_over)) {}
 

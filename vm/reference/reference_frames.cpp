@@ -1,4 +1,4 @@
-// Moves the reference engine's frames in and out of tasks.
+// Moves the reference tier's frames in and out of tasks.
 #include <algorithm>
 
 #include "vm/reference/reference.h"

@@ -75,7 +75,7 @@ class Game {
 
 // Runs game_start of the first scripts. Then carries the state over to the second, lets waiting
 // tasks finish, and calls `show`. Gives the losses and what was displayed. It does all that by a
-// save and by a reload, in these dialects and on each engine, and throws unless they all agree.
+// save and by a reload, in these dialects and on each tier, and throws unless they all agree.
 std::string carry_over(const std::vector<SourceFile>& before, const std::vector<SourceFile>& after,
                        const RestoreOptions& options = {},
                        const std::vector<Dialect>& dialects = {Dialect::Ags3, Dialect::Ags4});

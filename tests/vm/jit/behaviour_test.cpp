@@ -1,4 +1,4 @@
-// Scripts that aim at the corners of native code. `run` compares them on all engines.
+// Scripts that aim at the corners of native code. `run` compares them on all tiers.
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 

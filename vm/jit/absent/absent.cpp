@@ -3,7 +3,7 @@
 
 namespace ccs::jit {
 
-std::unique_ptr<Accelerator> make_accelerator(Environment&, Options) { return nullptr; }
+std::unique_ptr<JitTier> make_tier(Environment&, Options) { return nullptr; }
 
 const char* find_obstacle() { return "this build has none"; }
 

@@ -195,7 +195,7 @@ void Emitter::emit_float_arithmetic(const Instruction& instruction) {
     case Code::FMul: a_.emit(Id::kIdVmulss, xmm(to), xmm(a), float_operand(b)); return;
     case Code::FDiv:
       if (!b.is_constant()) {
-        const Detour zero_or_nan = detour_of(instruction);
+        const SlowPath zero_or_nan = slow_path_of(instruction);
         a_.vucomiss(xmm(b), constant(0, kWordSize));
         a_.je(zero_or_nan.start);
         a_.bind(zero_or_nan.back);

@@ -34,7 +34,7 @@ void Emitter::mask(x86::Gpd to, x86::Gpd address, Word offset) {
   } else if (to != address) {
     a_.mov(to, address);
   }
-  a_.and_(to, around_.env.memory.mask);
+  a_.and_(to, context_.env.memory.mask);
 }
 
 void Emitter::emit_access(const Instruction& access) {
@@ -84,7 +84,7 @@ void Emitter::emit_null_check(const Instruction& check) {
   if (check.code == Code::NonNullString) {
     a_.jz(fault_of(check));
   } else {
-    const Detour null_or_mortal = detour_of(check);
+    const SlowPath null_or_mortal = slow_path_of(check);
     a_.jle(null_or_mortal.start);
     a_.bind(null_or_mortal.back);
   }
@@ -113,7 +113,7 @@ void Emitter::emit_array_size(const Instruction& instruction) {
   const x86::Gpd room = gp(instruction.spares[0]);
   mask(eax, gp(instruction.inputs[0]));
   a_.mov(to, in_header(eax, offsetof(ObjectHeader, size)));
-  a_.mov(room, around_.env.memory.mask + 1);
+  a_.mov(room, context_.env.memory.mask + 1);
   a_.sub(room, eax);
   a_.cmp(to, room);
   a_.cmova(to, room);
@@ -124,7 +124,7 @@ void Emitter::emit_char_at(const Instruction& instruction) {
   const x86::Gpd to = gp(instruction.to);
   const x86::Gpd text = gp(instruction.inputs[0]);
   const x86::Gpd index = gp(instruction.inputs[1]);
-  const Detour slow = detour_of(instruction);
+  const SlowPath slow = slow_path_of(instruction);
   a_.xor_(to, to);
   a_.mov(eax, in_header(text, offsetof(ObjectHeader, length)));
   a_.cmp(index, eax);
@@ -153,7 +153,7 @@ void Emitter::emit_allocate(const Instruction& call) {
   const x86::Gpd block = gp(call.to);
   const x86::Gpd spare = gp(call.spares[0]);
   const x86::Mem free_list = in_environment(heap_.free_list_for(size), sizeof(Address));
-  const Detour slow = detour_of(call);
+  const SlowPath slow = slow_path_of(call);
   a_.mov(block, free_list);
   a_.test(block, block);
   a_.jz(slow.start);
@@ -193,7 +193,7 @@ void Emitter::emit_store_handle(const Instruction& store) {
   const x86::Gpd place = gp(store.inputs[1]);
   const x86::Gpd first = gp(store.spares[0]);
   const x86::Gpd second = gp(store.spares[1]);
-  const Detour slow = detour_of(store);
+  const SlowPath slow = slow_path_of(store);
   require_counted_place(place, first, slow.start);
 
   a_.mov(rax, pointer_to(heap_.states));

@@ -4,9 +4,9 @@
 
 namespace ccs::jit {
 
-MachineCode backend::assemble(const Lowered& function, const Surroundings& surroundings,
-                              Start start, Listing listing) {
-  return x64::Emitter(function, surroundings, start, listing).run();
+MachineCode backend::assemble(const Lowered& function, const CodeContext& context, Start start,
+                              Listing listing) {
+  return x64::Emitter(function, context, start, listing).run();
 }
 
 namespace x64 {
@@ -20,12 +20,11 @@ constexpr std::uint32_t kLoopAlignment = 32;
 
 }  // namespace
 
-Emitter::Emitter(const Lowered& function, const Surroundings& surroundings, Start start,
-                 Listing listing)
+Emitter::Emitter(const Lowered& function, const CodeContext& context, Start start, Listing listing)
     : function_(function),
       graph_(function.graph),
-      around_(surroundings),
-      heap_(surroundings.env.heap),
+      context_(context),
+      heap_(context.env.heap),
       start_(start),
       listing_(listing),
       assembly_(listing),
@@ -51,16 +50,16 @@ MachineCode Emitter::run() && {
     emit_block(blocks[i]);
   }
   if (listing_ == Listing::On) a_.comment("; out of line");
-  for (const Detour& detour : detours_) emit_detour(detour);
+  for (const SlowPath& path : slow_paths_) emit_slow_path(path);
   if (start_ == Start::AtEntry) {
     a_.bind(refusal_);
-    a_.mov(rax, address_of(&around_.callee(graph_.function().id)));
-    a_.jmp(pointer_to(around_.thunks.hand_over));
+    a_.mov(rax, address_of(&context_.callee(graph_.function().id)));
+    a_.jmp(pointer_to(context_.thunks.hand_over));
   }
   if (failure_.isValid()) {
     a_.bind(failure_);
     a_.mov(rsp, rbp);
-    a_.jmp(pointer_to(around_.thunks.finish));
+    a_.jmp(pointer_to(context_.thunks.finish));
   }
   emit_constants();
   return {assembly_.bytes(), std::move(frames_), assembly_.listing()};
@@ -69,14 +68,14 @@ MachineCode Emitter::run() && {
 // A function that calls no other has the room that is kept past the limit, and it either loops or
 // soon returns.
 void Emitter::emit_prologue() {
-  const Environment& env = around_.env;
+  const Environment& env = context_.env;
   a_.bind(entry_);
   if (start_ == Start::AtEntry) {
     a_.cmp(kFrame,
            constant(address_of(env.memory.base) + env.arena.stack_end() - graph_.stack_size));
     a_.jg(refusal_);
     if (function_.calls_script) {
-      a_.cmp(rsp, pointer_to(around_.stack_limit));
+      a_.cmp(rsp, pointer_to(context_.stack_limit));
       a_.jb(refusal_);
       a_.cmp(in_environment(&env.interrupts, 1), 0);
       a_.jne(refusal_);
@@ -112,7 +111,7 @@ void Emitter::emit(const Instruction& instruction) {
   switch (instruction.code) {
     case Code::Move: return move({to, in[0].at});
     case Code::Argument:
-      a_.mov(rax, address_of(&around_.exchange.arguments[instruction.immediates[0]]));
+      a_.mov(rax, address_of(&context_.exchange.arguments[instruction.immediates[0]]));
       a_.mov(eax, x86::ptr(rax));
       return take_result(instruction);
     case Code::Frame:
@@ -193,24 +192,24 @@ void Emitter::emit(const Instruction& instruction) {
 // What is out of line.
 
 asmjit::Label Emitter::fault_of(const Instruction& check) {
-  return detours_.emplace_back(Detour{&check, a_.newLabel()}).start;
+  return slow_paths_.emplace_back(SlowPath{&check, a_.newLabel()}).start;
 }
 
-Emitter::Detour Emitter::detour_of(const Instruction& instruction) {
-  return detours_.emplace_back(Detour{&instruction, a_.newLabel(), a_.newLabel()});
+Emitter::SlowPath Emitter::slow_path_of(const Instruction& instruction) {
+  return slow_paths_.emplace_back(SlowPath{&instruction, a_.newLabel(), a_.newLabel()});
 }
 
-void Emitter::emit_detour(const Detour& detour) {
-  const Instruction& instruction = *detour.instruction;
-  a_.bind(detour.start);
-  if (!detour.back.isValid()) return emit_fault(instruction);
+void Emitter::emit_slow_path(const SlowPath& path) {
+  const Instruction& instruction = *path.instruction;
+  a_.bind(path.start);
+  if (!path.back.isValid()) return emit_fault(instruction);
   if (instruction.code == Code::FDiv) {
-    a_.jp(detour.back);
+    a_.jp(path.back);
     return emit_fault(instruction);
   }
   if (instruction.code == Code::NonNull) {
     a_.mov(eax, gp(instruction.inputs[0]));
-    a_.call(pointer_to(around_.thunks.check_usable));
+    a_.call(pointer_to(context_.thunks.check_usable));
     note_stop(instruction);
   } else {
     for (const Survivor& value : instruction.survivors) {
@@ -222,7 +221,7 @@ void Emitter::emit_detour(const Detour& detour) {
       move({value.held_in, {Location::Kind::Slot, value.slot}, value.type});
     }
   }
-  a_.jmp(detour.back);
+  a_.jmp(path.back);
 }
 
 void Emitter::emit_fault(const Instruction& check) {
@@ -236,7 +235,7 @@ void Emitter::emit_fault(const Instruction& check) {
   } else if (check.code == Code::CheckIndex || check.code == Code::Sqrt) {
     move({first, in[0].at});
   }
-  a_.call(pointer_to(around_.thunks.fault));
+  a_.call(pointer_to(context_.thunks.fault));
   note_stop(check);
 }
 
@@ -279,7 +278,7 @@ void Emitter::go_to(BlockId block) {
 void Emitter::emit_jump(const Instruction& jump) {
   const BlockId target = graph_[block_].successors[0];
   if (function_.loops.place_of(target) > function_.loops.place_of(block_)) return go_to(target);
-  a_.cmp(in_environment(&around_.env.interrupts, 1), 0);
+  a_.cmp(in_environment(&context_.env.interrupts, 1), 0);
   a_.je(labels_[target]);
   emit_fault(jump);
 }
@@ -320,7 +319,7 @@ void Emitter::emit_call(const Instruction& call) {
       moves.push_back({Location::in_register(kArgumentRegisters[i]), arguments[i]});
     } else {
       move({Location::in_register(backend::registers().for_rings), arguments[i]});
-      a_.mov(rax, address_of(&around_.exchange.arguments[i]));
+      a_.mov(rax, address_of(&context_.exchange.arguments[i]));
       a_.vmovss(x86::dword_ptr(rax), kFloatScratch);
     }
   }
@@ -330,7 +329,7 @@ void Emitter::emit_call(const Instruction& call) {
   if (start_ == Start::AtEntry && FunctionId{id} == graph_.function().id) {
     a_.call(entry_);
   } else {
-    a_.mov(rax, address_of(&around_.callee(FunctionId{id})));
+    a_.mov(rax, address_of(&context_.callee(FunctionId{id})));
     a_.call(x86::qword_ptr(rax, offsetof(Callee, code)));
   }
   note_roots(call, 0);
@@ -347,8 +346,8 @@ void Emitter::emit_native_call(const Instruction& call) {
   }
   a_.lea(eax, x86::ptr(kFrame, as_int(depth)));
   a_.sub(eax, kArena.r32());
-  a_.mov(in_environment(&around_.env.stack_top, kWordSize), eax);
-  a_.mov(rsi, address_of(&around_.env.natives[native]));
+  a_.mov(in_environment(&context_.env.stack_top, kWordSize), eax);
+  a_.mov(rsi, address_of(&context_.env.natives[native]));
   a_.mov(rdx, rsp);
   a_.mov(ecx, call.inputs.size());
   a_.mov(r8d, has_object);
@@ -366,7 +365,7 @@ void Emitter::emit_helper_call(const Instruction& call) {
 
 // It runs on the C++ stack. The native stack gets a return address all the same, for its Stop.
 void Emitter::call_helper(const Instruction& call, std::uint64_t helper, std::size_t word_count) {
-  const Exchange& exchange = around_.exchange;
+  const Exchange& exchange = context_.exchange;
   const Label after = a_.newLabel();
   if (!failure_.isValid()) failure_ = a_.newLabel();
   a_.lea(rbp, x86::ptr(rsp, -std::int32_t{sizeof(CodePointer)}));
@@ -478,7 +477,7 @@ x86::Mem Emitter::constant(std::uint64_t value, std::uint32_t size) {
 
 x86::Mem Emitter::in_environment(const void* member, std::uint32_t size) const {
   return x86::ptr(kEnvironment,
-                  static_cast<std::int32_t>(address_of(member) - address_of(&around_.env)), size);
+                  static_cast<std::int32_t>(address_of(member) - address_of(&context_.env)), size);
 }
 
 }  // namespace x64

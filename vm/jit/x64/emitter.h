@@ -16,7 +16,7 @@ namespace ccs::jit::x64 {
 
 class Emitter {
  public:
-  Emitter(const Lowered& function, const Surroundings& surroundings, Start start, Listing listing);
+  Emitter(const Lowered& function, const CodeContext& context, Start start, Listing listing);
 
   MachineCode run() &&;
 
@@ -26,7 +26,7 @@ class Emitter {
   using Condition = x86::CondCode;
 
   // A path out of line. It raises the instruction's fault, unless it has a way back.
-  struct Detour {
+  struct SlowPath {
     const Instruction* instruction;
     Label start;
     Label back{};
@@ -41,7 +41,7 @@ class Emitter {
   void emit_prologue();
   void emit_block(ir::BlockId block);
   void emit(const Instruction& instruction);
-  void emit_detour(const Detour& detour);
+  void emit_slow_path(const SlowPath& path);
   void emit_fault(const Instruction& check);
   void emit_constants();
   void comment_on(const Instruction& instruction);
@@ -60,7 +60,7 @@ class Emitter {
   void note_roots(const Instruction& call, std::size_t word_count);
 
   Label fault_of(const Instruction& check);
-  Detour detour_of(const Instruction& instruction);
+  SlowPath slow_path_of(const Instruction& instruction);
   void move(const Move& move);
   void store_word(x86::Mem place, Location from);
   void take_result(const Instruction& call);
@@ -102,7 +102,7 @@ class Emitter {
 
   const Lowered& function_;
   const ir::Graph& graph_;
-  const Surroundings& around_;
+  const CodeContext& context_;
   const HeapLayout heap_;
   const Start start_;
   const Listing listing_;
@@ -116,7 +116,7 @@ class Emitter {
   Label failure_;  // Leaves after a helper has failed. It is made with the first call of one.
   IdVector<ir::BlockId, ir::BlockId> destinations_;  // Where a jump to each block really goes.
   IdVector<ir::BlockId, Label> labels_;
-  std::vector<Detour> detours_;
+  std::vector<SlowPath> slow_paths_;
   std::map<std::uint64_t, Label> constants_;
   std::vector<std::pair<Label, ir::BlockId>> tables_;  // Of the blocks that end in a Switch.
 
