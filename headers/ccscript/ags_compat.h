@@ -18,7 +18,7 @@
 #include <string>
 #include <vector>
 
-#include "ccscript/detail/core.h"
+#include "ccscript/raw.h"
 #include "ccscript/diagnostic.h"
 #include "ccscript/script.h"
 

@@ -12,7 +12,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "ccscript/detail/core.h"
+#include "ccscript/raw.h"
 
 namespace ccs {
 

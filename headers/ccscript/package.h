@@ -23,7 +23,7 @@
 #include "ccscript/saves.h"
 
 #ifdef CCS_SHARED_PACKAGE
-#include "ccscript/detail/package_core.h"
+#include "ccscript/detail/package_context.h"
 #endif
 
 namespace ccs {

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "ccscript/detail/core.h"
+#include "ccscript/raw.h"
 #include "linker/symbol_table.h"
 
 namespace ccs {

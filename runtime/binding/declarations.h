@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ccscript/detail/core.h"
+#include "ccscript/raw.h"
 
 namespace ccs {
 

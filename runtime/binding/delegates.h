@@ -16,7 +16,7 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "ccscript/detail/core.h"
+#include "ccscript/raw.h"
 #include "vm/core/environment.h"
 
 namespace ccs {

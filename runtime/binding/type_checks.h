@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "ccscript/detail/core.h"
+#include "ccscript/raw.h"
 #include "linker/module.h"
 #include "runtime/binding/declarations.h"
 

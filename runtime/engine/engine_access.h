@@ -10,7 +10,7 @@
 
 namespace ccs {
 
-// For the functions of ccscript/detail/core.h, which can bind a type that has no C++ class.
+// For the functions of ccscript/raw.h, which can bind a type that has no C++ class.
 detail::Host& host_of(Engine& engine);
 
 // What a word that script has passed points to, as far as that shows.

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "support/diagnostics.h"
-#include "vm/machine/delegate_call.h"
+#include "vm/machine/script_error.h"
 
 namespace ccs {
 namespace {

@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "ccscript/detail/core.h"
+#include "ccscript/raw.h"
 #include "ccscript/detail/numbers.h"
 #include "ccscript/object.h"
 

@@ -1,4 +1,4 @@
-#include "vm/machine/delegate_call.h"
+#include "vm/machine/script_error.h"
 
 namespace ccs {
 namespace {
