@@ -93,7 +93,8 @@ void time_translating(benchmark::State& state) {
   for ([[maybe_unused]] const auto iteration : state) {
     state.PauseTiming();
     Machine machine({}, true, true);
-    const Library library(machine, {});
+    BindingContext context(machine);
+    const Library library(context, {});
     Environment& env = machine.environment();
     env.program.link(scripts).check();
     state.ResumeTiming();

@@ -8,7 +8,7 @@
 #include "framework/events/problems.h"
 #include "runtime/engine/engine_access.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 // No package or language has this name.
@@ -66,8 +66,9 @@ void Actors::close(std::span<const std::shared_ptr<Actor>> actors) {
     const auto instance =
         std::find_if(first, last, [&](auto& item) { return item.second == actor; });
     if (instance != last) instances_.erase(instance);
-    if (instances_by_self_.erase(actor->self.anchor().get()) != 0 && engine_.calling_module()) {
-      ended_.emplace(actor->self.anchor().get(), actor->self);
+    if (instances_by_self_.erase(actor->self.control_block().get()) != 0 &&
+        engine_.calling_module()) {
+      ended_.emplace(actor->self.control_block().get(), actor->self);
     }
     *actor = {};
   }
@@ -106,18 +107,18 @@ std::vector<std::shared_ptr<Actor>> Actors::of(GameObjectId game_object) const {
 
 std::shared_ptr<Actor> Actors::owner_of(const Entry* entry, const Object& object) const {
   if (object) {
-    const auto instance = instances_by_self_.find(object.anchor().get());
+    const auto instance = instances_by_self_.find(object.control_block().get());
     if (instance != instances_by_self_.end()) return instance->second;
-    if (ended_.contains(object.anchor().get())) return std::make_shared<Actor>();
+    if (ended_.contains(object.control_block().get())) return std::make_shared<Actor>();
   }
   return entry != nullptr ? entry->actor : nullptr;
 }
 
 void Actors::set_self(const std::shared_ptr<Actor>& actor, Object self) {
-  instances_by_self_.erase(actor->self.anchor().get());
+  instances_by_self_.erase(actor->self.control_block().get());
   actor->self = std::move(self);
   if (actor->self && actor->game_object != GameObjectId{}) {
-    instances_by_self_[actor->self.anchor().get()] = actor;
+    instances_by_self_[actor->self.control_block().get()] = actor;
   }
 }
 
@@ -204,8 +205,8 @@ void Actors::hand_over(const std::shared_ptr<Actor>& actor, Message message) {
   Object object;
   const Result<void> made = catching([&] {
     if (handler.method && !actor->self) set_self(actor, *lifecycle_.new_instance(*actor->entry));
-    Charge charge = charge_for(engine_, text_size(message));
-    object = engine_.make<ScriptMessage>(ScriptMessage{std::move(message), std::move(charge)});
+    ExternalMemory memory = reserve_memory(engine_, text_size(message));
+    object = engine_.make<ScriptMessage>(ScriptMessage{std::move(message), std::move(memory)});
   });
   actor->is_reading = true;
   actor->is_receiving = true;
@@ -215,4 +216,4 @@ void Actors::hand_over(const std::shared_ptr<Actor>& actor, Message message) {
   lifecycle_.track(call, {Waiter::Kind::Message, actor});
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

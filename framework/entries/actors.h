@@ -13,7 +13,7 @@
 #include "framework/entries/lifecycle.h"
 #include "framework/events/event_bus.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 std::string address_of(std::string_view entry, GameObjectId game_object);
 
@@ -62,11 +62,11 @@ class Actors {
   const TimeAllowance& allowance_;  // Once it is spent, messages are held.
   std::map<std::string, std::shared_ptr<Actor>, std::less<>> actors_;  // By address.
   std::multimap<GameObjectId, std::shared_ptr<Actor>> instances_;
-  std::map<const detail::Anchor*, std::shared_ptr<Actor>> instances_by_self_;
+  std::map<const raw::ControlBlock*, std::shared_ptr<Actor>> instances_by_self_;
   // Of the instances that have ended while a script was running.
-  std::map<const detail::Anchor*, Object> ended_;
+  std::map<const raw::ControlBlock*, Object> ended_;
   std::vector<std::shared_ptr<Actor>> holding_;
   std::size_t held_bytes_ = 0;  // Counted afresh in each frame.
 };
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

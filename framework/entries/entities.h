@@ -8,7 +8,7 @@
 #include "framework/events/archive.h"
 #include "runtime/binding/external_memory.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 struct ScriptInfo {
   std::string id;
@@ -36,7 +36,7 @@ struct ScriptDependency {
 
 struct ScriptMessage {
   Message message;
-  Charge charge{};  // For its text.
+  ExternalMemory memory{};  // For its text.
 
   std::string serialise() const { return ArchiveWriter().message(message).bytes; }
 };
@@ -49,4 +49,4 @@ struct ScriptGameObject {
   }
 };
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

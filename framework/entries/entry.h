@@ -17,7 +17,7 @@
 
 #include "ccscript/script_host.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 // Of several that are due, an entry gets the first.
 enum class Phase : std::uint8_t {
@@ -172,4 +172,4 @@ struct Entry {
   std::optional<bool> was_enabled{};  // When the field `enabled` went, or before it was linked.
 };
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

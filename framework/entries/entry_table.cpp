@@ -7,7 +7,7 @@
 #include "framework/entries/load_order.h"
 #include "framework/events/problems.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 std::string describe_problem(const Entry::Edge& edge) {
@@ -26,14 +26,14 @@ std::string describe_problem(const Entry::Edge& edge) {
 
 }  // namespace
 
-Entry& Roster::add(Manifest manifest) {
+Entry& EntryTable::add(Manifest manifest) {
   Entry& entry =
       *entries_.emplace_back(std::make_unique<Entry>(Entry{.manifest = std::move(manifest)}));
   by_id_[entry.manifest.id] = &entry;
   return entry;
 }
 
-void Roster::erase(const Entry& entry) {
+void EntryTable::erase(const Entry& entry) {
   if (entry.module) by_module_.erase(*entry.module);
   by_id_.erase(entry.manifest.id);
   std::erase(order_, &entry);
@@ -45,7 +45,7 @@ void Roster::erase(const Entry& entry) {
   std::erase_if(entries_, [&](const auto& owned) { return owned.get() == &entry; });
 }
 
-void Roster::sort() {
+void EntryTable::sort() {
   std::vector<const Manifest*> manifests;
   manifests.reserve(entries_.size());
   for (const auto& entry : entries_) manifests.push_back(&entry->manifest);
@@ -69,40 +69,40 @@ void Roster::sort() {
   }
 }
 
-Entry* Roster::find(std::string_view id) const {
+Entry* EntryTable::find(std::string_view id) const {
   const auto found = by_id_.find(id);
   return found != by_id_.end() ? found->second : nullptr;
 }
 
-Entry* Roster::find(std::optional<ModuleId> module) const {
+Entry* EntryTable::find(std::optional<ModuleId> module) const {
   const auto found = module ? by_module_.find(*module) : by_module_.end();
   return found != by_module_.end() ? found->second : nullptr;
 }
 
-Entry& Roster::require(std::string_view id) const {
+Entry& EntryTable::require(std::string_view id) const {
   Entry* entry = find(id);
   return entry != nullptr ? *entry : require_present(id);
 }
 
-std::vector<Entry*> Roster::list_present() const {
+std::vector<Entry*> EntryTable::list_present() const {
   std::vector<Entry*> present = order_;
   std::erase_if(present, [](const Entry* entry) { return entry->is_away; });
   return present;
 }
 
-Entry* Roster::find_present(std::string_view id) const {
+Entry* EntryTable::find_present(std::string_view id) const {
   Entry* entry = find(id);
   return entry != nullptr && !entry->is_away ? entry : nullptr;
 }
 
-Entry& Roster::require_present(std::string_view id) const {
+Entry& EntryTable::require_present(std::string_view id) const {
   if (Entry* entry = find_present(id)) return *entry;
   throw Error({suggesting(
       diagnose(Problem::NoSuchEntry, fmt::format("there is no entry '{}'", id)), id, list_present(),
       [](const Entry* entry) -> auto& { return entry->manifest.id; })});
 }
 
-void Roster::retire() {
+void EntryTable::retire() {
   by_module_.clear();
   for (Entry* entry : std::vector(order_)) {
     entry->module.reset();
@@ -114,12 +114,12 @@ void Roster::retire() {
   }
 }
 
-void Roster::set_module(Entry& entry, ModuleId module) {
+void EntryTable::set_module(Entry& entry, ModuleId module) {
   entry.module = module;
   by_module_[module] = &entry;
 }
 
-std::vector<Entry*> Roster::visible_to(const Entry& entry) const {
+std::vector<Entry*> EntryTable::visible_to(const Entry& entry) const {
   if (entry.edges.empty()) return {};
   std::vector<Entry*> visible;
   std::vector<bool> is_seen(entries_.size());
@@ -162,4 +162,4 @@ Diagnostics explain_dependencies(const Entry& entry, bool of_required) {
   return problems;
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

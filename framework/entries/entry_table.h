@@ -10,9 +10,9 @@
 
 #include "framework/entries/entry.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
-class Roster {
+class EntryTable {
  public:
   // After these, and after a change of ids, dependencies or versions, call sort().
   Entry& add(Manifest manifest);
@@ -49,4 +49,4 @@ DependencyStatus status_of(const Entry::Edge& edge);
 // An error for each required dependency that is not Ok, or a warning for each optional one.
 Diagnostics explain_dependencies(const Entry& entry, bool of_required);
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

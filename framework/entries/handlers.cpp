@@ -9,7 +9,7 @@
 #include "runtime/binding/script_records.h"
 #include "support/diagnostics.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 // Empty for an array, which no handler takes.
@@ -124,4 +124,4 @@ Result<Handlers> find_handlers(const Engine& engine, const Entry& entry) {
   });
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

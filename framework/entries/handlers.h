@@ -8,7 +8,7 @@
 
 #include "framework/entries/entry.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 using detail::MethodName;
 
@@ -25,4 +25,4 @@ std::optional<MethodName> locate_method(const Engine& engine, const Entry& entry
 // Of a linked entry.
 Result<Handlers> find_handlers(const Engine& engine, const Entry& entry);
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "framework/events/problems.h"
-#include "runtime/engine/engine_state.h"
+#include "runtime/engine/engine_access.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 // After a reload has mended an entry that failed in one of these, it is called again.
@@ -66,11 +66,11 @@ bool is_orphan(const Actor& actor) {
 
 void Lifecycle::open() {
   scheduler_.emplace(engine_);
-  detail::Host::of(engine_).schedule.list_halted = [this] { return list_halted(); };
+  halt_tasks_by(engine_, [this] { return list_halted(); });
 }
 
 void Lifecycle::close() {
-  detail::Host::of(engine_).schedule.list_halted = nullptr;
+  halt_tasks_by(engine_, nullptr);
   scheduler_.reset();
   waiters_.clear();
 }
@@ -94,13 +94,13 @@ void Lifecycle::set_enabled(Entry& entry, bool is_enabled) {
 
 void Lifecycle::set_paused(bool is_paused) {
   if (std::exchange(is_paused_, is_paused) == is_paused) return;
-  for (Entry* entry : roster_.in_order()) {
+  for (Entry* entry : table_.in_order()) {
     add_or_cancel(entry->due, is_paused ? Phase::OnPause : Phase::OnResume);
   }
 }
 
 void Lifecycle::reset() {
-  for (Entry* entry : roster_.in_order()) {
+  for (Entry* entry : table_.in_order()) {
     if (!entry->due.has(Phase::OnLoad)) entry->due.add(Phase::OnReset);
   }
 }
@@ -126,7 +126,7 @@ void Lifecycle::set_handlers(Entry& entry, const Handlers& handlers) {
 void Lifecycle::catch_up() {
   while (is_started_) {
     Phases wanted;
-    for (const Entry* entry : roster_.in_order()) {
+    for (const Entry* entry : table_.in_order()) {
       if (const std::optional<Phase> next = next_phase(*entry)) wanted.add(*next);
     }
     const std::optional<Phase> phase = wanted.first();
@@ -163,7 +163,7 @@ void Lifecycle::resume_tasks() {
 }
 
 void Lifecycle::update() {
-  for (Entry* entry : roster_.in_order()) {
+  for (Entry* entry : table_.in_order()) {
     if (!entry->is_enabled || !(entry->due | entry->under_way).is_empty() || !gets_phases(*entry))
       continue;
     if (entry->handlers.of(Phase::OnPostProcess)) entry->due.add(Phase::OnPostProcess);
@@ -172,7 +172,7 @@ void Lifecycle::update() {
 }
 
 void Lifecycle::sweep(Phase phase) {
-  const std::span<Entry* const> entries = roster_.in_order();
+  const std::span<Entry* const> entries = table_.in_order();
   for (std::size_t i = 0; i < entries.size(); ++i) {
     Entry& entry = *entries[phase == Phase::OnDisable ? entries.size() - 1 - i : i];
     if (next_phase(entry) == phase) call(entry, phase);
@@ -180,7 +180,7 @@ void Lifecycle::sweep(Phase phase) {
 }
 
 void Lifecycle::tear_down() {
-  const std::span<Entry* const> entries = roster_.in_order();
+  const std::span<Entry* const> entries = table_.in_order();
   cancel_if([](const Actor&) { return true; });
   std::vector<Entry*> away;
   for (Entry* entry : entries) {
@@ -201,7 +201,7 @@ void Lifecycle::tear_down() {
 }
 
 void Lifecycle::end_game() {
-  for (Entry* entry : roster_.in_order()) entry->is_stopped = true;
+  for (Entry* entry : table_.in_order()) entry->is_stopped = true;
   cancel_if([](const Actor&) { return true; });
   dropped_.clear();
   is_started_ = false;
@@ -336,7 +336,7 @@ void Lifecycle::follow_reload(const RestoreReport& report) {
 }
 
 void Lifecycle::update_blockers() {
-  for (Entry* entry : roster_.in_order()) {
+  for (Entry* entry : table_.in_order()) {
     if (!entry->module || entry->stage == EntryStage::Run || entry->is_stopped || entry->is_away)
       continue;
     const bool was_blocked = !entry->blockers.empty();
@@ -357,7 +357,7 @@ EntryState Lifecycle::state_of(const Entry& entry) const {
 
 std::string_view Lifecycle::active_phase(const Actor& actor) const {
   if (actor.is_receiving) return kOnMessage;
-  const auto resumed = waiters_.find(detail::Host::of(engine_).schedule.resumed);
+  const auto resumed = waiters_.find(task_being_resumed(engine_));
   if (resumed != waiters_.end() && resumed->second.actor.get() == &actor) {
     if (resumed->second.kind == Waiter::Kind::Message) return kOnMessage;
     if (resumed->second.kind == Waiter::Kind::Phase) return name_of(resumed->second.phase);
@@ -375,4 +375,4 @@ void Lifecycle::adopt(bool is_paused, std::map<TaskId, Waiter> waiters) {
   for (auto& [task, waiter] : waiters) take_up(task, std::move(waiter));
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -17,7 +17,7 @@
 #include "framework/entries/entry_table.h"
 #include "framework/events/event_bus.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 // Whose a task is.
 struct Waiter {
@@ -35,8 +35,8 @@ struct Waiter {
 
 class Lifecycle {
  public:
-  Lifecycle(Engine& engine, Roster& roster, Reporter report)
-      : engine_(engine), roster_(roster), report_(std::move(report)) {}
+  Lifecycle(Engine& engine, EntryTable& entries, Reporter report)
+      : engine_(engine), table_(entries), report_(std::move(report)) {}
 
   // Between these, Wait is bound and counts the frames of resume_tasks().
   void open();
@@ -95,7 +95,7 @@ class Lifecycle {
   void cancel_if(const std::function<bool(const Actor&)>& is_cancelled);
 
   Engine& engine_;
-  Roster& roster_;
+  EntryTable& table_;
   Reporter report_;
   std::optional<Scheduler> scheduler_;
   std::map<TaskId, Waiter> waiters_;
@@ -104,4 +104,4 @@ class Lifecycle {
   bool is_paused_ = false;
 };
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -6,7 +6,7 @@
 
 #include "support/version.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 DependencyStatus judge(const Manifest::Dependency& dependency, const Manifest& target) {
@@ -131,4 +131,4 @@ LoadOrder find_load_order(std::span<const Manifest* const> manifests) {
   return Sorter(manifests).run();
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -9,7 +9,7 @@
 
 #include "ccscript/script_host.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 // Entries are known by their places among the manifests.
 struct LoadOrder {
@@ -26,4 +26,4 @@ struct LoadOrder {
 
 LoadOrder find_load_order(std::span<const Manifest* const> manifests);
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -13,7 +13,7 @@
 #include "framework/entries/losses.h"
 #include "framework/events/problems.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 using Group = std::vector<Entry*>;
@@ -76,7 +76,7 @@ class Loader::Update : Parts {
   Diagnostics run() && {
     discover();
     if (selection_.kind == Selection::Kind::One) {
-      fail(catching([&] { roster.require(selection_.id); }).diagnostics());
+      fail(catching([&] { entries.require(selection_.id); }).diagnostics());
     }
     link_the_unlinked();
     const std::vector<Group> groups = select_groups();
@@ -102,7 +102,7 @@ class Loader::Update : Parts {
     Diagnostics problems;
     std::vector<Manifest> found = source_.discover(problems);
     fail(problems);
-    const Group known(roster.in_order().begin(), roster.in_order().end());
+    const Group known(entries.in_order().begin(), entries.in_order().end());
     for (Entry* entry : known) {
       entry->is_gone = true;
       if (!entry->module) old_problems_[entry] = text_of(entry->problems());
@@ -111,7 +111,7 @@ class Loader::Update : Parts {
       if (is_being_rewritten(manifest, known)) continue;
       Entry* entry = identify(manifest, found, known);
       if (entry == nullptr) {
-        roster.add(manifest);
+        entries.add(manifest);
       } else {
         entry->is_gone = false;
         entry->is_away = false;
@@ -119,14 +119,14 @@ class Loader::Update : Parts {
       }
     }
     for (const Entry* entry : known) {
-      if (entry->is_gone && !entry->module) roster.erase(*entry);
+      if (entry->is_gone && !entry->module) entries.erase(*entry);
     }
-    roster.sort();
+    entries.sort();
   }
 
   // Whether it is only what an editor has left for a moment, and no entry's next version.
   bool is_being_rewritten(const Manifest& manifest, const Group& known) const {
-    const Entry* namesake = roster.find(manifest.id);
+    const Entry* namesake = entries.find(manifest.id);
     if (selection_.kind == Selection::Kind::Changed) {
       // A new entry would get through its first phases before it had any.
       if (manifest.is_blank && namesake == nullptr) return true;
@@ -150,9 +150,9 @@ class Loader::Update : Parts {
 
   Entry* identify(Manifest& manifest, const std::vector<Manifest>& found,
                   const Group& known) const {
-    if (Entry* entry = roster.find(manifest.id)) return entry;
+    if (Entry* entry = entries.find(manifest.id)) return entry;
     for (const auto& [old_id, new_id] : options_.renames) {
-      Entry* entry = new_id == manifest.id ? roster.find(old_id) : nullptr;
+      Entry* entry = new_id == manifest.id ? entries.find(old_id) : nullptr;
       if (entry == nullptr || !entry->module) continue;
       if (std::ranges::count(found, old_id, &Manifest::id) == 0) return entry;
     }
@@ -167,7 +167,7 @@ class Loader::Update : Parts {
   }
 
   Result<Build> build(const Entry& entry) {
-    Provenance provenance{.sources = {}, .visible = roster.visible_to(entry), .classes = {}};
+    Provenance provenance{.sources = {}, .visible = entries.visible_to(entry), .classes = {}};
     std::vector<const Manifest*> dependencies;
     for (const Entry* dependency : provenance.visible)
       dependencies.push_back(&dependency->manifest);
@@ -211,7 +211,7 @@ class Loader::Update : Parts {
   }
 
   void link_the_unlinked() {
-    for (Entry* entry : roster.in_order()) {
+    for (Entry* entry : entries.in_order()) {
       if (entry->module) continue;
       entry->errors = entry->manifest.errors;
       entry->blockers.clear();
@@ -236,7 +236,7 @@ class Loader::Update : Parts {
     if (!opened) engine.unlink(modules).check();
     opened.check();
 
-    roster.set_module(entry, modules.front());
+    entries.set_module(entry, modules.front());
     const std::optional<bool> is_enabled = entry.was_enabled;
     lifecycle.begin_anew(entry);
     if (is_enabled) Lifecycle::set_enabled(entry, *is_enabled);
@@ -264,7 +264,7 @@ class Loader::Update : Parts {
 
   // An entry that is broken just as it was is not reported again, unless it was asked for.
   void report_the_unlinked() {
-    for (Entry* entry : roster.in_order()) {
+    for (Entry* entry : entries.in_order()) {
       if (entry->module) continue;
       const Diagnostics problems = entry->problems();
       const bool is_asked_for = selection_.kind != Selection::Kind::Changed && is_selected(*entry);
@@ -282,7 +282,7 @@ class Loader::Update : Parts {
     std::ranges::sort(seen, {}, &Entry::position);
     // To compile it without a dependency that may be back in a moment would cost it state.
     const bool sees_others =
-        std::ranges::none_of(seen, &Entry::is_gone) && seen != roster.visible_to(entry);
+        std::ranges::none_of(seen, &Entry::is_gone) && seen != entries.visible_to(entry);
     return has_changed_files || sees_others || entry.is_emptied || !entry.reload_errors.empty() ||
            !found.errors.empty() || found.path != entry.manifest.path ||
            found.id != entry.manifest.id;
@@ -291,7 +291,7 @@ class Loader::Update : Parts {
   std::vector<Group> select_groups() {
     std::map<std::string, Group> readers;  // Of each changed file.
     Group wanted;
-    for (Entry* entry : roster.in_order()) {
+    for (Entry* entry : entries.in_order()) {
       if (!manifests_.contains(entry)) continue;
       const std::vector<std::string> changed = changed_files(*entry);
       for (const std::string& path : changed) readers[path].push_back(entry);
@@ -321,7 +321,7 @@ class Loader::Update : Parts {
       differs = differs || entry->manifest.block != other.block || entry->manifest.id != other.id;
       std::swap(entry->manifest, other);
     }
-    if (differs) roster.sort();
+    if (differs) entries.sort();
   }
 
   Result<Build> rebuild(const Entry& entry) {
@@ -423,7 +423,7 @@ class Loader::Update : Parts {
     }
     // The methods that other classes inherit from these have moved.
     const auto is_fresh = [&](const Entry* entry) { return fresh_.contains(entry); };
-    for (Entry* heir : roster.in_order()) {
+    for (Entry* heir : entries.in_order()) {
       const Provenance& provenance = heir->provenance;
       if (provenance.classes.empty() || std::ranges::none_of(provenance.visible, is_fresh))
         continue;
@@ -453,12 +453,12 @@ class Loader::Update : Parts {
   // For each entry that is gone, one that runs and requires it.
   std::map<const Entry*, const Entry*> find_users_of_the_gone() const {
     std::map<const Entry*, const Entry*> users;
-    Group running(roster.in_order().begin(), roster.in_order().end());
+    Group running(entries.in_order().begin(), entries.in_order().end());
     std::erase_if(running, [](const Entry* entry) { return entry->is_gone || !entry->module; });
     // NOLINTNEXTLINE(modernize-loop-convert): it grows.
     for (std::size_t i = 0; i < running.size(); ++i) {
       for (const Manifest::Dependency& dependency : running[i]->manifest.dependencies) {
-        Entry* target = dependency.is_required ? roster.find(dependency.id) : nullptr;
+        Entry* target = dependency.is_required ? entries.find(dependency.id) : nullptr;
         if (target == nullptr || !target->is_gone) continue;
         if (users.emplace(target, running[i]).second) running.push_back(target);
       }
@@ -470,7 +470,7 @@ class Loader::Update : Parts {
   Group find_the_unneeded() const {
     const std::map<const Entry*, const Entry*> users = find_users_of_the_gone();
     Group unneeded;
-    for (Entry* entry : roster.in_order()) {
+    for (Entry* entry : entries.in_order()) {
       const bool is_leaving =
           entry->is_gone && selection_.kind != Selection::Kind::One && !users.contains(entry);
       if (entry->is_away || is_leaving) unneeded.push_back(entry);
@@ -499,7 +499,7 @@ class Loader::Update : Parts {
     }
 
     const std::map<const Entry*, const Entry*> users = find_users_of_the_gone();
-    for (Entry* entry : roster.in_order()) {
+    for (Entry* entry : entries.in_order()) {
       const auto user = users.find(entry);
       const bool is_asked_for = selection_.kind == Selection::Kind::One;
       if (!entry->is_gone || !is_selected(*entry) || (!is_asked_for && user == users.end()))
@@ -536,4 +536,4 @@ Diagnostics Loader::update(const Selection& selection) {
   return Update(parts_, *source_, selection).run();
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

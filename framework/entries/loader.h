@@ -1,4 +1,4 @@
-// Brings the roster up to date with the source: links the entries that are not linked yet, reloads
+// Brings the entries up to date with the source: links the entries that are not linked yet, reloads
 // those that are asked for, and sets aside those that are gone. The first load is only such an
 // update.
 //
@@ -16,7 +16,7 @@
 #include "framework/entries/lifecycle.h"
 #include "framework/entries/object_register.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 struct Selection {
   enum class Kind { Changed, All, One };
@@ -32,7 +32,7 @@ class Loader {
  public:
   struct Parts {
     Engine& engine;
-    Roster& roster;
+    EntryTable& entries;
     Lifecycle& lifecycle;
     Actors& actors;
     ObjectRegister& objects;
@@ -55,4 +55,4 @@ class Loader {
   EntrySource* source_ = nullptr;
 };
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

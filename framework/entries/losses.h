@@ -9,7 +9,7 @@
 #include "ccscript/saves.h"
 #include "support/diagnostics.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 using Renames = std::map<std::string, std::string>;
 
@@ -29,4 +29,4 @@ inline void require_acceptance(const RestoreOptions& options, const RestoreRepor
   throw Error(std::move(errors));
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -12,7 +12,7 @@
 #include "support/version.h"
 
 namespace ccs {
-namespace modules {
+namespace framework {
 namespace {
 
 // Whether they differ only within two neighbouring letters.
@@ -242,7 +242,7 @@ Place place_of_field(const Manifest& manifest, std::string_view name) {
   return {manifest.path, found != manifest.fields.end() ? found->line : 0};
 }
 
-}  // namespace modules
+}  // namespace framework
 
 std::string_view Manifest::field(std::string_view wanted) const {
   const auto found = std::ranges::find(fields, wanted, &Field::name);
@@ -250,14 +250,14 @@ std::string_view Manifest::field(std::string_view wanted) const {
 }
 
 Manifest read_manifest(std::string path, std::string_view text, std::string default_id) {
-  modules::Metadata metadata = modules::find_metadata(path, text);
+  framework::Metadata metadata = framework::find_metadata(path, text);
   Manifest manifest{.path = std::move(path), .id = std::move(default_id), .version = "0.0.0"};
   manifest.entry = manifest.path;
   manifest.block = std::move(metadata.block);
   manifest.errors = std::move(metadata.errors);
 
-  modules::ManifestReader reader(manifest);
-  for (const modules::Tag& tag : metadata.tags) reader.read(tag);
+  framework::ManifestReader reader(manifest);
+  for (const framework::Tag& tag : metadata.tags) reader.read(tag);
   reader.finish();
   return manifest;
 }

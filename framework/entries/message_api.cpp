@@ -2,7 +2,7 @@
 #include "framework/entries/entities.h"
 #include "framework/entries/runner.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 // For static members.
@@ -47,4 +47,4 @@ void bind_message_api(Runner& runner) {
       .static_method("Reply(ctx, msg, text = 0, payload = 0)", reply);
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

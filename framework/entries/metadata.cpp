@@ -9,7 +9,7 @@
 #include "support/ascii.h"
 #include "support/unicode_text.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 constexpr std::size_t kMostErrors = 20;
@@ -255,4 +255,4 @@ void blank_metadata(std::string& text) {
   for (const Tag& tag : find_in_code({}, text).tags) blank(text, tag.begin, tag.end);
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

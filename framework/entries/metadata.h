@@ -11,7 +11,7 @@
 
 #include "ccscript/entries.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 struct Tag {
   std::string kind;     // In lower case, as the other names are: "runtime".
@@ -50,4 +50,4 @@ std::vector<std::string_view> host_names_of(const Manifest& manifest);
 // Its line is 0 if the field was not written.
 Place place_of_field(const Manifest& manifest, std::string_view name);
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

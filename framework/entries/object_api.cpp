@@ -9,13 +9,13 @@
 #include "framework/events/problems.h"
 #include "runtime/engine/engine_access.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 using Handle = Ref<ScriptGameObject>;
 
 std::string calling_entry(const Runner& runner) {
-  const Entry* entry = runner.roster.find(runner.engine.calling_module());
+  const Entry* entry = runner.entries.find(runner.engine.calling_module());
   return entry != nullptr ? entry->manifest.id : "";
 }
 
@@ -41,7 +41,7 @@ bool is_surely_float(std::int32_t bits) {
 EventValue read_argument(Runner& runner, const GameObjectFactory& factory, const Varargs& given,
                          std::size_t index) {
   const auto bits = given.get<std::int32_t>(index);
-  const Pointee pointee = pointee_of(runner.engine, static_cast<detail::Word>(bits));
+  const Pointee pointee = pointee_of(runner.engine, static_cast<raw::Word>(bits));
   EventValue argument = factory.parameters[index];
   const auto mismatch = [&](std::string_view found) {
     return diagnose(Problem::WrongArgument,
@@ -138,4 +138,4 @@ void bind_object_api(Runner& runner) {
   bind_static_members(runner, type);
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -6,7 +6,7 @@
 
 #include "framework/events/problems.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 // For those that script creates, as the register lies outside its memory limit.
@@ -163,4 +163,4 @@ std::optional<GameObject> ObjectRegister::take(GameObjectId id) {
   return std::move(node.mapped().object);
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

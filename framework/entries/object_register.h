@@ -15,7 +15,7 @@
 #include "ccscript/game_objects.h"
 #include "framework/events/archive.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 class ObjectRegister final : public GameObjects {
  public:
@@ -74,4 +74,4 @@ class ObjectRegister final : public GameObjects {
   std::int32_t last_id_ = 0;
 };
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -21,12 +21,12 @@
 
 namespace ccs {
 
-using namespace modules;
+using namespace framework;
 
 namespace {
 
 Entry* find_linked(const Runner& runner, std::string_view id) {
-  Entry* entry = runner.roster.find(id);
+  Entry* entry = runner.entries.find(id);
   return entry != nullptr && entry->module ? entry : nullptr;
 }
 
@@ -158,7 +158,7 @@ class Sieve {
 void start_all_anew(Runner& runner, bool is_paused) {
   // The tasks that were waiting are gone, and their numbers may be those of restored ones.
   runner.lifecycle.adopt(is_paused, {});
-  for (Entry* entry : runner.roster.in_order()) {
+  for (Entry* entry : runner.entries.in_order()) {
     entry->has_lost_state = false;
     if (!entry->module) continue;
     runner.actors.close(runner.actors.of(*entry));
@@ -170,7 +170,7 @@ void start_all_anew(Runner& runner, bool is_paused) {
 }
 
 void adopt_entry(Runner& runner, const SavedEntry& saved) {
-  Entry* entry = runner.roster.find(saved.id);
+  Entry* entry = runner.entries.find(saved.id);
   if (entry == nullptr) return;
   entry->has_lost_state = !entry->module;
   if (entry->has_lost_state) return;
@@ -182,7 +182,7 @@ void adopt_entry(Runner& runner, const SavedEntry& saved) {
 }
 
 void adopt_actor(Runner& runner, SavedActor saved) {
-  Entry& entry = runner.roster.require(saved.entry);
+  Entry& entry = runner.entries.require(saved.entry);
   const std::shared_ptr<Actor> actor = saved.game_object == GameObjectId{}
                                            ? entry.actor
                                            : runner.actors.open(entry, saved.game_object);
@@ -225,7 +225,7 @@ void adopt_layer(Runner& runner, SavedLayer saved) {
 
 // In saves of format 1, a folder's `Script.asc` is an entry with the id "folder.Script".
 RestoreOptions with_former_ids(const Runner& runner, RestoreOptions options) {
-  for (const Entry* entry : runner.roster.in_order()) {
+  for (const Entry* entry : runner.entries.in_order()) {
     const Manifest& manifest = entry->manifest;
     const std::string stem = with_extension(file_name(manifest.path), "");
     if (stem != "script" && ascii::lower(stem) == "script")
@@ -274,14 +274,14 @@ EntityRestorer restorer_of(Engine& engine, Read read) {
 
 }  // namespace
 
-void modules::set_restorers(Runner& runner) {
+void framework::set_restorers(Runner& runner) {
   Engine& engine = runner.engine;
   const auto set = [&](std::string_view type, auto read) {
     set_restorer(engine, type, restorer_of(engine, read));
   };
   set("ScriptInfo", [&runner](ArchiveReader& in) {
     const std::string id = in.text();
-    return ScriptInfo{runner.roster.find(id) != nullptr ? id : new_name(runner.renames, id)};
+    return ScriptInfo{runner.entries.find(id) != nullptr ? id : new_name(runner.renames, id)};
   });
   set("ScriptContext", [](ArchiveReader& in) { return ScriptContext{{in.text()}, in.text()}; });
   set("ScriptDependency", [](ArchiveReader& in) {
@@ -301,7 +301,7 @@ void modules::set_restorers(Runner& runner) {
   set_restorer(engine, "ScriptMessage", std::move(message));
 }
 
-void modules::remove_restorers(Engine& engine) {
+void framework::remove_restorers(Engine& engine) {
   for (const char* type :
        {"ScriptInfo", "ScriptContext", "ScriptDependency", "GameObject", "ScriptMessage"}) {
     set_restorer(engine, type, {});

@@ -9,9 +9,8 @@
 
 #include "framework/events/problems.h"
 #include "runtime/engine/engine_access.h"
-#include "runtime/engine/engine_state.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 ScriptHostOptions with_clock(ScriptHostOptions options) {
@@ -47,8 +46,10 @@ class Runner::Busy {
 
 std::shared_ptr<Runner> Runner::claim(Engine& engine, const ScriptHost& host,
                                       ScriptHostOptions options) {
-  detail::Host& inside = host_of(engine);
-  auto runner = std::static_pointer_cast<Runner>(inside.script_host_state);
+  Extensions& extensions = extensions_of(engine);
+  auto* known = extensions.find<ScriptHostAccess>();
+  auto runner =
+      known != nullptr ? std::static_pointer_cast<Runner>(known->shared_from_this()) : nullptr;
   if (runner == nullptr) {
     runner = std::make_shared<Runner>(engine);
     runner->bind_api();
@@ -64,18 +65,22 @@ std::shared_ptr<Runner> Runner::claim(Engine& engine, const ScriptHost& host,
   set_restorers(*runner);
   runner->host_ = &host;
   runner->options_ = with_clock(std::move(options));
-  inside.script_host_state = runner;
-  inside.on_task_started = [&self = *runner](TaskId task, std::optional<ModuleId> module,
-                                             const Object& object) {
-    self.lifecycle.track_host_call(task, self.actors.owner_of(self.roster.find(module), object));
-  };
+  if (known == nullptr) extensions.add<ScriptHostAccess>(runner, Extensions::End::BeforeModules);
+  listen_to_new_tasks(engine, [&self = *runner](TaskId task, std::optional<ModuleId> module,
+                                                const Object& object) {
+    self.lifecycle.track_host_call(task, self.actors.owner_of(self.entries.find(module), object));
+  });
   runner->bus.set_queue_limit(runner->options_.queue_limit);
   return runner;
 }
 
-std::shared_ptr<Runner> Runner::of(const ScriptHost& host) {
-  host.runner();
-  return host.runner_;
+std::shared_ptr<void> make_script_host(Engine& engine) {
+  return std::make_shared<ScriptHost>(engine);
+}
+
+void Runner::remove_package_manager() {
+  --package_managers_;
+  end_if_unused();
 }
 
 Runner::Runner(Engine& its_engine)
@@ -95,14 +100,14 @@ Runner::Runner(Engine& its_engine)
                   },
               .call = std::bind_front(&Runner::call_back, this),
               .succeeds = std::bind_front(&Runner::succeeds, this)}),
-      lifecycle(engine, roster, std::bind_front(&Runner::report, this)),
+      lifecycle(engine, entries, std::bind_front(&Runner::report, this)),
       actors(engine, bus, lifecycle, allowance),
       objects(std::bind_front(&Runner::release_game_object, this)),
-      loader({engine, roster, lifecycle, actors, objects, std::bind_front(&Runner::report, this)}) {
-}
+      loader(
+          {engine, entries, lifecycle, actors, objects, std::bind_front(&Runner::report, this)}) {}
 
 void Runner::bind_api() {
-  const BindingOwner::Recording recording(host_of(engine), &bindings_.emplace(host_of(engine)));
+  const BindingOwner::Recording recording(engine.context(), &bindings_.emplace(engine.context()));
   events.bind_api();
   bind_object_api(*this);
   bind_runtime_api(*this);
@@ -120,9 +125,9 @@ void Runner::close() {
   events.unbind_unused_structs();
   bus.replace_queue({});
   lifecycle.close();
-  host_of(engine).on_task_started = nullptr;
+  listen_to_new_tasks(engine, nullptr);
   loader.set_source(nullptr);
-  roster = {};
+  entries = {};
   frame_index = 0;
   is_stopped_ = false;
   has_warned_of_validation_ = false;
@@ -130,12 +135,12 @@ void Runner::close() {
 }
 
 void Runner::end_if_unused() {
-  if (host_ != nullptr || package_managers != 0 || !packages_.empty() || !bindings_) return;
+  if (host_ != nullptr || package_managers_ != 0 || !packages_.empty() || !bindings_) return;
   events.unbind_unused_structs();
   if (!bindings_->vacate()) return;
   remove_restorers(engine);
   bindings_.reset();
-  host_of(engine).script_host_state.reset();
+  extensions_of(engine).remove<ScriptHostAccess>();
 }
 
 Result<void> Runner::load(EntrySource& source) {
@@ -195,7 +200,7 @@ void Runner::stop() {
 Diagnostics Runner::begin_new_game(const Selection& selection) {
   // The new modules would have the same names as the old, which no save could tell apart.
   if (Diagnostics errors = unlink_ended_modules(); !errors.empty()) return errors;
-  roster = {};
+  entries = {};
   frame_index = 0;
   is_stopped_ = false;
   return loader.has_source() ? loader.update(selection) : Diagnostics();
@@ -206,12 +211,12 @@ void Runner::end_game() {
   objects.destroy_those_of_entries();
   events.remove_if([&](const EventCallback& callback) { return owner_of(callback) != nullptr; });
   events.restart_handles();
-  for (const Entry* entry : roster.in_order()) {
+  for (const Entry* entry : entries.in_order()) {
     if (entry->module) ended_modules_.push_back(*entry->module);
     actors.close(actors.of(*entry));
   }
   actors.forget_ended_instances();
-  roster.retire();
+  entries.retire();
   requests_.clear();
   is_stopped_ = true;
   unlink_ended_modules();
@@ -282,13 +287,13 @@ void Runner::serve_waiting_requests() {
 }
 
 Result<void> Runner::enable(std::string_view id, bool is_enabled) {
-  if (Result<void> known = catching([&] { roster.require_present(id); }); !known) return known;
+  if (Result<void> known = catching([&] { entries.require_present(id); }); !known) return known;
   if (is_stopped_) {
     return failure(
         diagnose(Problem::NoGame, fmt::format("'{}' has stopped: load it again first", id)));
   }
   return request([this, id = std::string(id), is_enabled] {
-    Entry* entry = roster.find(id);
+    Entry* entry = entries.find(id);
     if (entry == nullptr) return Diagnostics();
     Lifecycle::set_enabled(*entry, is_enabled);
     if (!entry->module) entry->was_enabled = is_enabled;
@@ -302,7 +307,7 @@ Result<void> Runner::update(const Selection& selection) {
         diagnose(Problem::NoGame, "there is nothing to reload, as nothing has been loaded"));
   }
   if (selection.kind == Selection::Kind::One) {
-    if (Result<void> known = catching([&] { roster.require(selection.id); }); !known) return known;
+    if (Result<void> known = catching([&] { entries.require(selection.id); }); !known) return known;
   }
   const auto change = [this, selection] {
     return is_stopped_ ? begin_new_game(selection) : loader.update(selection);
@@ -381,7 +386,7 @@ void Runner::remove_owners(const OwnerFilter& is_removed) {
 }
 
 std::shared_ptr<Actor> Runner::owner_of(const EventCallback& callback) const {
-  return actors.owner_of(roster.find(callback.module()), callback.object());
+  return actors.owner_of(entries.find(callback.module()), callback.object());
 }
 
 void Runner::call_back(const EventCallback& callback, const Object& event) {
@@ -423,4 +428,4 @@ void Runner::log(std::string_view text) const {
   if (options_.log) options_.log({options_.clock(), place_of_script(engine), text});
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -24,12 +24,13 @@
 #include "framework/entries/object_register.h"
 #include "framework/events/event_bus.h"
 #include "framework/events/script_events.h"
+#include "framework/script_host_access.h"
 #include "runtime/binding/binding_owner.h"
 #include "runtime/engine/time_allowance.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
-class Runner {
+class Runner final : public ScriptHostAccess {
  public:
   // A change to the entries. It gives the errors that it has reported.
   using Request = std::function<Diagnostics()>;
@@ -38,12 +39,19 @@ class Runner {
   // not stopped.
   static std::shared_ptr<Runner> claim(Engine& engine, const ScriptHost& host,
                                        ScriptHostOptions options);
-  // That of a host which has not been replaced.
-  static std::shared_ptr<Runner> of(const ScriptHost& host);
 
   explicit Runner(Engine& engine);
 
-  bool belongs_to(const ScriptHost& host) const { return host_ == &host; }
+  bool belongs_to(const ScriptHost& host) const override { return host_ == &host; }
+  bool is_paused() const override { return lifecycle.is_paused(); }
+  ScriptHostMaker maker() const override { return make_script_host; }
+  Bus& event_bus() override { return bus; }
+  GameObjects& game_objects() override { return objects; }
+  void begin_replacing_owner() override { bus.begin_replacing_owner(); }
+  void end_replacing_owner() override { bus.end_replacing_owner(); }
+  void add_package_manager() override { ++package_managers_; }
+  void remove_package_manager() override;
+
   // Lets go of all that belongs to the host, and calls no script.
   void close();
   // Unbinds the layer, unless anything still needs it.
@@ -77,11 +85,10 @@ class Runner {
   void require_idle(std::string_view action) const;
 
   Result<void> add_system(std::string name, int layer, std::function<void()> call,
-                          std::string owner);
+                          std::string owner) override;
   Result<Language*> add_language(std::string name, std::unique_ptr<Language> language);
-  void remove_owner(std::string_view owner);
-  // What a package registers stays for the engine's next host, as the package does.
-  void note_package(std::string owner) { packages_.insert(std::move(owner)); }
+  void remove_owner(std::string_view owner) override;
+  void note_package(std::string owner) override { packages_.insert(std::move(owner)); }
 
   void report(const Diagnostics& diagnostics) const;
   // For a bound function that goes on after a failure: warns at the script's place.
@@ -98,13 +105,12 @@ class Runner {
   TimeAllowance allowance;
   EventBus bus;
   ScriptEvents events;
-  Roster roster;
+  EntryTable entries;
   Lifecycle lifecycle;
   Actors actors;
   ObjectRegister objects;
   Loader loader;
   std::uint32_t frame_index = 0;
-  std::size_t package_managers = 0;              // That may yet register with it.
   std::map<std::string, std::string> renames{};  // Of the restore that is under way.
 
  private:
@@ -133,6 +139,7 @@ class Runner {
   void shut_down_languages();
 
   const ScriptHost* host_ = nullptr;
+  std::size_t package_managers_ = 0;
   std::set<std::string, std::less<>> packages_;
   std::vector<ModuleId> ended_modules_;           // Of an earlier game, and not yet unlinked.
   std::vector<std::shared_ptr<System>> systems_;  // In order.
@@ -155,4 +162,4 @@ void remove_restorers(Engine& engine);
 // Null if there is no such object.
 Ref<ScriptGameObject> handle_of(Runner& runner, GameObjectId id);
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -5,7 +5,7 @@
 #include "support/ascii.h"
 #include "support/os/paths.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 // For static members.
@@ -20,7 +20,7 @@ TypeBinder<ScriptInfo> bind_info(Runner& runner) {
   TypeBinder<ScriptInfo> type = runner.engine.bind_type<ScriptInfo>("ScriptInfo");
   const auto add = [&](std::string_view name, auto get) {
     type.attribute(name, [&runner, get](const ScriptInfo& self) {
-      return get(runner.roster.require(self.id));
+      return get(runner.entries.require(self.id));
     });
   };
   type.attribute("Id", &ScriptInfo::id, Access::ReadOnly);
@@ -41,21 +41,21 @@ TypeBinder<ScriptInfo> bind_info(Runner& runner) {
   });
   for (const char* name : {"Target", "Class", "Description", "Author", "Category", "Tags"}) {
     type.attribute(name, [&runner, field = ascii::lower(name)](const ScriptInfo& self) {
-      return runner.roster.require(self.id).manifest.field(field);
+      return runner.entries.require(self.id).manifest.field(field);
     });
   }
   type.attribute("State", [&runner](const ScriptInfo& self) {
-    return to_string(runner.lifecycle.state_of(runner.roster.require(self.id)));
+    return to_string(runner.lifecycle.state_of(runner.entries.require(self.id)));
   });
   type.method("GetMetadata(field)", [&runner](const ScriptInfo& self, std::string_view field) {
-    return runner.roster.require(self.id).manifest.field(ascii::lower(field));
+    return runner.entries.require(self.id).manifest.field(ascii::lower(field));
   });
   return type;
 }
 
 std::vector<Ref<ScriptDependency>> dependencies_of(Runner& runner, std::string_view id,
                                                    bool are_required) {
-  const Entry& entry = runner.roster.require(id);
+  const Entry& entry = runner.entries.require(id);
   std::vector<Ref<ScriptDependency>> list;
   for (std::size_t i = 0; i < entry.edges.size(); ++i) {
     const Manifest::Dependency& dependency = entry.manifest.dependencies[i];
@@ -70,11 +70,11 @@ void bind_runtime(Runner& runner) {
   using Kind = Selection::Kind;
   const auto list = [&runner] {
     std::vector<std::string> ids;
-    for (const Entry* entry : runner.roster.list_present()) ids.push_back(entry->manifest.id);
+    for (const Entry* entry : runner.entries.list_present()) ids.push_back(entry->manifest.id);
     return ids;
   };
   const auto info = [&runner](const std::string& id) {
-    return runner.roster.find_present(id) != nullptr
+    return runner.entries.find_present(id) != nullptr
                ? runner.engine.make<ScriptInfo>(ScriptInfo{id})
                : nullptr;
   };
@@ -124,7 +124,7 @@ void bind_runtime_api(Runner& runner) {
                  })
       .attribute("FrameIndex", [&runner](const ScriptContext&) { return runner.frame_index; });
   // Scripts inherit Phase, but the objects in earlier exports import it from here.
-  undeclare_attribute(engine, detail::kTypeKey<ScriptContext>, "Phase");
+  undeclare_attribute(engine, raw::kTypeKey<ScriptContext>, "Phase");
   info.attribute("Phase", [&runner](const Ref<ScriptInfo>& self) {
     const Ref<ScriptContext> context{Object(self)};
     return phase_of(runner, context ? context->address : self->id);
@@ -135,12 +135,12 @@ void bind_runtime_api(Runner& runner) {
       .attribute("Status", &ScriptDependency::status, Access::ReadOnly);
   bind_runtime(runner);
 
-  detail::Binding log =
-      detail::make_binding(host_of(engine), [&runner](std::string_view format, Varargs arguments) {
+  raw::NativeFunction log =
+      detail::make_native(engine.context(), [&runner](std::string_view format, Varargs arguments) {
         runner.log(arguments.format(format));
       });
   log.is_default = true;
-  detail::bind_function(host_of(engine), nullptr, "Log(format, ...)", std::move(log));
+  engine.context().bind_function(nullptr, "Log(format, ...)", std::move(log));
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <utility>
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 constexpr std::string_view kFirstFormat = "modules 1";
@@ -19,7 +19,7 @@ void write_texts(ArchiveWriter& archive, const std::vector<std::string>& texts) 
 }
 
 void write_entries(ArchiveWriter& archive, const Runner& runner) {
-  const std::span<Entry* const> entries = runner.roster.in_order();
+  const std::span<Entry* const> entries = runner.entries.in_order();
   archive.number(static_cast<std::size_t>(std::ranges::count_if(
       entries, [](const Entry* entry) { return entry->module.has_value(); })));
   for (const Entry* entry : entries) {
@@ -109,4 +109,4 @@ SavedLayer read_layer(const HostState& state) {
   return layer;
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -7,7 +7,7 @@
 
 #include "framework/entries/runner.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 struct SavedActor {
   std::string entry;
@@ -52,4 +52,4 @@ HostState write_layer(const Runner& runner, const HostState& own);
 // Throws Error if that is not what the state holds.
 SavedLayer read_layer(const HostState& state);
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -10,7 +10,7 @@
 
 namespace ccs {
 
-using namespace modules;
+using namespace framework;
 
 namespace {
 
@@ -18,7 +18,7 @@ void require_whole_game(const Runner& runner) {
   runner.refuse_if_validating("save");
   if (runner.is_stopped())
     throw Error({diagnose(Problem::NoGame, "there is no game to save: it has stopped")});
-  for (const Entry* entry : runner.roster.in_order()) {
+  for (const Entry* entry : runner.entries.in_order()) {
     if (entry->module || !entry->has_lost_state) continue;
     throw_error(Problem::CannotSave,
                 fmt::format("the save would lack the state that '{}' had, as that entry is not "
@@ -30,7 +30,7 @@ void require_whole_game(const Runner& runner) {
 
 std::set<std::string> list_omissions(const Runner& runner) {
   std::set<std::string> omissions;
-  for (const Entry* entry : runner.roster.in_order()) {
+  for (const Entry* entry : runner.entries.in_order()) {
     if (entry->module) continue;
     omissions.insert(fmt::format("the entry '{}', which is not loaded", entry->manifest.id));
   }

@@ -13,7 +13,7 @@
 
 namespace ccs {
 
-using namespace modules;
+using namespace framework;
 
 namespace {
 
@@ -28,7 +28,7 @@ EntryInfo info_of(const Runner& runner, const Entry& entry) {
 // Throws Error unless it is loaded, and has a class.
 Entry& require_class(const Runner& runner, std::string_view id) {
   runner.refuse_if_validating("call an entry");
-  Entry& entry = runner.roster.require(id);
+  Entry& entry = runner.entries.require(id);
   if (!entry.module || entry.is_stopped) {
     throw Error(
         {diagnose(Problem::NoSuchEntry, fmt::format("'{}' is not loaded, or has stopped", id))});
@@ -155,13 +155,13 @@ Result<void> ScriptHost::refresh(const RestoreOptions& options) {
 std::vector<EntryInfo> ScriptHost::entries() const {
   std::vector<EntryInfo> all;
   if (!runner_->belongs_to(*this)) return all;
-  for (const Entry* entry : runner_->roster.list_present())
+  for (const Entry* entry : runner_->entries.list_present())
     all.push_back(info_of(*runner_, *entry));
   return all;
 }
 
 std::optional<EntryInfo> ScriptHost::find_entry(std::string_view id) const {
-  const Entry* entry = runner_->belongs_to(*this) ? runner_->roster.find_present(id) : nullptr;
+  const Entry* entry = runner_->belongs_to(*this) ? runner_->entries.find_present(id) : nullptr;
   return entry != nullptr ? std::optional(info_of(*runner_, *entry)) : std::nullopt;
 }
 
@@ -190,7 +190,7 @@ Result<MethodName> ScriptHost::locate_method(std::string_view id, std::string_vi
     const Entry& entry = require_class(runner(), id);
     // The engine then says that there is none, and what is nearest.
     const MethodName missing{*entry.module, fmt::format("{}::{}", entry.manifest.class_name, name)};
-    return modules::locate_method(engine_, entry, name).value_or(missing);
+    return framework::locate_method(engine_, entry, name).value_or(missing);
   });
 }
 

@@ -5,7 +5,7 @@
 #include "framework/events/problems.h"
 #include "support/ascii.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 ArchiveWriter& ArchiveWriter::text(std::string_view value) {
   bytes.append(std::to_string(value.size())).append(":").append(value);
@@ -87,4 +87,4 @@ void ArchiveReader::refuse() {
                         "form that this version knows")});
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

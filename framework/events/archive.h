@@ -12,7 +12,7 @@
 #include "ccscript/bus.h"
 #include "ccscript/object.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 class ArchiveWriter {
  public:
@@ -57,4 +57,4 @@ class ArchiveReader {
   std::span<const Object> objects_;
 };
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

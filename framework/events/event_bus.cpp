@@ -7,7 +7,7 @@
 
 #include "framework/events/problems.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 // The host keeps these outside the scripts' memory limit, so each needs a bound of its own.
@@ -491,4 +491,4 @@ void EventBus::notify(ListenerId id, const Queued& item) {
   if (!result) services_.report(result.diagnostics());
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -17,7 +17,7 @@
 #include "framework/events/archive.h"
 #include "runtime/engine/time_allowance.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 using Reporter = std::function<void(const Diagnostics&)>;
 
@@ -150,4 +150,4 @@ class EventBus final : public Bus {
   bool is_replacing_owner_ = false;
 };
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -11,7 +11,7 @@
 #include "support/diagnostics.h"
 #include "support/nearest_name.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 inline Result<void> failure(Diagnostic diagnostic) { return Diagnostics{std::move(diagnostic)}; }
 
@@ -42,4 +42,4 @@ Result<void> catching(Action&& action) {
   }
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

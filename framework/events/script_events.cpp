@@ -10,10 +10,9 @@
 #include "ccscript/saves.h"
 #include "framework/events/problems.h"
 #include "runtime/engine/engine_access.h"
-#include "runtime/engine/engine_state.h"
 #include "support/ascii.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 constexpr std::size_t kMostListeners = std::size_t{1} << 18;
@@ -22,7 +21,7 @@ constexpr const char* kOwnerOfListeners = "<scripts>";
 // The entity of every event's struct. Each listener gets a copy of its own.
 struct ScriptEvent {
   Event event;
-  Charge charge;  // For its text.
+  ExternalMemory memory;  // For its text.
 
   std::string serialise() const { return ArchiveWriter().event(event).bytes; }
 };
@@ -91,8 +90,8 @@ void ScriptEvents::bind_api() {
 
 void ScriptEvents::bind_struct(const Event& prototype) {
   check_names(prototype);
-  detail::Host& host = host_of(engine_);
-  const bool is_for_package = host.binding_owner != nullptr;
+  raw::Context& context = engine_.context();
+  const bool is_for_package = BindingOwner::current(context) != nullptr;
   // The struct of an earlier event of this name may still be bound.
   if (const auto old = structs_.find(prototype.name);
       old != structs_.end() && old->second.bindings != nullptr) {
@@ -103,10 +102,10 @@ void ScriptEvents::bind_struct(const Event& prototype) {
     }
     if (bindings.find_entities().empty() && bindings.vacate()) structs_.erase(old);
   }
-  auto bindings = is_for_package ? nullptr : std::make_unique<BindingOwner>(host);
-  const BindingOwner::Recording recording(host,
-                                          is_for_package ? host.binding_owner : bindings.get());
-  const detail::TypeKey key = bind_members(prototype);
+  auto bindings = is_for_package ? nullptr : std::make_unique<BindingOwner>(context);
+  const BindingOwner::Recording recording(
+      context, is_for_package ? BindingOwner::current(context) : bindings.get());
+  const raw::TypeKey key = bind_members(prototype);
   structs_.insert_or_assign(prototype.name, Struct{prototype, key, std::move(bindings)});
   set_restorer(engine_, prototype.name,
                {[this](std::string_view bytes) { return restore_object(bytes); }});
@@ -118,21 +117,21 @@ void ScriptEvents::unbind_unused_structs() {
     if (bus_.find_event(name) != nullptr) return false;
     if (bound.bindings != nullptr && !bound.bindings->vacate()) return false;
     // The name of a package's struct may be another type's by now.
-    if (bound.bindings != nullptr || host_of(engine_).declarations.find_type(name) == nullptr) {
+    if (bound.bindings != nullptr || !BindingOwner::of_type(engine_.context(), name)) {
       set_restorer(engine_, name, {});
     }
     return true;
   });
 }
 
-detail::TypeKey ScriptEvents::bind_members(const Event& prototype) {
+raw::TypeKey ScriptEvents::bind_members(const Event& prototype) {
   using detail::Kind;
-  detail::Host& host = host_of(engine_);
+  raw::Context& context = engine_.context();
   const auto keys = std::make_shared<EventKeys>(EventKeys{prototype.name});
-  const detail::ScriptType pointer{Kind::Entity, &keys->of_struct};
+  const raw::ScriptType pointer{Kind::Entity, &keys->of_struct};
   try {
-    detail::bind_type(host, pointer.key, keys->name,
-                      detail::Base{detail::kTypeKey<ScriptEvent>, [](void* self) { return self; }});
+    context.bind_type(pointer.key, keys->name,
+                      raw::Base{raw::kTypeKey<ScriptEvent>, [](void* self) { return self; }});
   } catch (const std::invalid_argument& refusal) {
     throw Error({diagnose(Problem::NameTaken, refusal.what())});
   }
@@ -140,47 +139,47 @@ detail::TypeKey ScriptEvents::bind_members(const Event& prototype) {
     bind_field(pointer.key, i, prototype.fields[i]);
   }
 
-  detail::Binding create = detail::make_binding(
-      host, [this, keys] { return new_object(structs_.at(keys->name).prototype); });
+  raw::NativeFunction create = detail::make_native(
+      context, [this, keys] { return new_object(structs_.at(keys->name).prototype); });
   create.signature.result = pointer;
-  detail::bind_function(host, pointer.key, "Create", std::move(create));
+  context.bind_function(pointer.key, "Create", std::move(create));
 
-  detail::bind_delegate(engine_, &keys->of_delegate, keys->name + "Listener",
-                        {{Kind::Void}, {pointer}});
-  detail::Binding add_listener = detail::make_binding(host, [this, keys](EventCallback listener) {
-    return listen(keys->name, std::move(listener));
-  });
+  raw::bind_delegate(engine_, &keys->of_delegate, keys->name + "Listener",
+                     {{Kind::Void}, {pointer}});
+  raw::NativeFunction add_listener = detail::make_native(
+      context,
+      [this, keys](EventCallback listener) { return listen(keys->name, std::move(listener)); });
   add_listener.signature.parameters.front().key = &keys->of_delegate;
-  detail::bind_function(host, pointer.key, "Listen(listener)", std::move(add_listener));
+  context.bind_function(pointer.key, "Listen(listener)", std::move(add_listener));
   return pointer.key;
 }
 
-void ScriptEvents::bind_field(detail::TypeKey type, std::size_t index, const Event::Field& field) {
-  detail::Host& host = host_of(engine_);
+void ScriptEvents::bind_field(raw::TypeKey type, std::size_t index, const Event::Field& field) {
+  raw::Context& context = engine_.context();
   const auto bind = [&]<typename T>(const T& /*initial*/) {
     const auto get = [index](const ScriptEvent& self) {
       return std::get<T>(self.event.fields.at(index).value);
     };
     const auto set = [this, index](ScriptEvent& self, T value) {
       std::get<T>(self.event.fields.at(index).value) = std::move(value);
-      self.charge = charge_for(engine_, text_size(self.event));
+      self.memory = reserve_memory(engine_, text_size(self.event));
     };
-    detail::Binding setter = detail::make_binding<ScriptEvent>(host, set);
+    raw::NativeFunction setter = detail::make_native<ScriptEvent>(context, set);
     // An event is never a copy, and a mark would make its header differ from the manifests of
     // packages that are already built.
     setter.is_mutating = false;
-    detail::bind_attribute(host, type, field.name, detail::make_binding<ScriptEvent>(host, get),
+    context.bind_attribute(type, field.name, detail::make_native<ScriptEvent>(context, get),
                            std::move(setter));
   };
   std::visit(bind, field.value);
 }
 
 Object ScriptEvents::new_object(Event event) const {
-  const detail::TypeKey type = structs_.at(event.name).key;
-  Charge charge = charge_for(engine_, text_size(event));
-  auto entity = std::make_unique<ScriptEvent>(ScriptEvent{std::move(event), std::move(charge)});
+  const raw::TypeKey type = structs_.at(event.name).key;
+  ExternalMemory memory = reserve_memory(engine_, text_size(event));
+  auto entity = std::make_unique<ScriptEvent>(ScriptEvent{std::move(event), std::move(memory)});
   Object object(
-      detail::manage(host_of(engine_), entity.get(), type, detail::Owner<ScriptEvent>::instance()));
+      engine_.context().manage(entity.get(), type, detail::Owner<ScriptEvent>::instance()));
   static_cast<void>(entity.release());
   return object;
 }
@@ -212,7 +211,7 @@ void ScriptEvents::attach(std::int32_t handle, Listener listener) {
     if (services_.may_call(callback)) services_.call(callback, new_object(event));
   };
   listener.id = *bus_.listen_by_name(listener.event, on_event, kOwnerOfListeners);
-  listener.object = listener.callback.object().anchor().get();
+  listener.object = listener.callback.object().control_block().get();
   handles_by_object_.emplace(listener.object, handle);
   listeners_.emplace(handle, std::move(listener));
 }
@@ -249,10 +248,10 @@ void ScriptEvents::restart_handles() {
 }
 
 void ScriptEvents::remove_methods_of(const Object& object) {
-  const detail::Anchor* anchor = object.anchor().get();
+  const raw::ControlBlock* block = object.control_block().get();
   while (true) {
-    const auto next = handles_by_object_.lower_bound({anchor, INT32_MIN});
-    if (next == handles_by_object_.end() || next->first != anchor) return;
+    const auto next = handles_by_object_.lower_bound({block, INT32_MIN});
+    if (next == handles_by_object_.end() || next->first != block) return;
     unlisten(next->second);
   }
 }
@@ -288,4 +287,4 @@ void ScriptEvents::adopt(Saved saved) {
   }
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -20,7 +20,7 @@
 #include "framework/events/event_bus.h"
 #include "runtime/binding/binding_owner.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 using EventCallback = Delegate<void(const Object&)>;
 
@@ -37,7 +37,8 @@ class ScriptEvents {
     std::string event;
     EventCallback callback;
     ListenerId id{};
-    const detail::Anchor* object = nullptr;  // It lasts as long as the callback holds the object.
+    const raw::ControlBlock* object =
+        nullptr;  // It lasts as long as the callback holds the object.
   };
   struct Saved {
     std::int32_t last_handle;
@@ -71,12 +72,12 @@ class ScriptEvents {
  private:
   struct Struct {
     Event prototype;
-    detail::TypeKey key;
+    raw::TypeKey key;
     std::unique_ptr<BindingOwner> bindings;  // Null if they are a package's.
   };
 
-  detail::TypeKey bind_members(const Event& prototype);
-  void bind_field(detail::TypeKey type, std::size_t index, const Event::Field& field);
+  raw::TypeKey bind_members(const Event& prototype);
+  void bind_field(raw::TypeKey type, std::size_t index, const Event::Field& field);
   Object new_object(Event event) const;
   Object restore_object(std::string_view bytes);
   std::int32_t listen(std::string_view event, EventCallback callback);
@@ -90,8 +91,8 @@ class ScriptEvents {
   std::map<std::string, Struct, std::less<>> structs_;
   std::set<std::string> misfits_;
   std::map<std::int32_t, Listener> listeners_;
-  std::set<std::pair<const detail::Anchor*, std::int32_t>> handles_by_object_;
+  std::set<std::pair<const raw::ControlBlock*, std::int32_t>> handles_by_object_;
   std::int32_t last_handle_ = 0;
 };
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -44,8 +44,8 @@ Files gather(const GameExport& game, ExportManifest& manifest) {
     manifest.entries.push_back({id, path, metadata, object});
     files[object] = write_object(script);
   }
-  Catalogue catalogue(game.search);
-  for (const Found* found : catalogue.resolve(game.packages)) {
+  PackageIndex index(game.search, framework::make_script_host);
+  for (const Found* found : index.resolve(game.packages)) {
     PackageManifest shipped = found->manifest;
     shipped.companion.reset();
     std::string library = read_library(*found, Part::Package);
@@ -122,7 +122,8 @@ Service find_recorded_service(const PackageManifest& recorded,
                               const std::vector<Service>& services) {
   for (const Service service : services) {
     if (service()->name != recorded.name) continue;
-    if (describe(*service(), recorded.name).script_header == recorded.script_header &&
+    if (describe(*service(), recorded.name, framework::make_script_host).script_header ==
+            recorded.script_header &&
         service()->version == recorded.version) {
       return service;
     }

@@ -2,28 +2,27 @@
 
 #include <fmt/core.h>
 
-#include <optional>
 #include <sstream>
 
-#include "ccscript/script_host.h"
-#include "framework/entries/runner.h"
 #include "framework/packages/package_instance.h"
 #include "framework/packages/problem.h"
+#include "framework/script_host_access.h"
 
 namespace ccs::packages {
 namespace {
 
 // A ScriptHost takes up names, so only a package that asks for one gets one.
-void try_out(const CcsPackage& package, PackageManifest& manifest) {
+void try_out(const CcsPackage& package, PackageManifest& manifest,
+             framework::ScriptHostMaker maker) {
   Engine engine({.memory_limit = EngineOptions::kLeastMemoryLimit * 16});
-  std::optional<ScriptHost> script_host;
-  if (manifest.needs_script_host) script_host.emplace(engine);
-  Surroundings surroundings{engine, script_host ? modules::Runner::of(*script_host) : nullptr};
-  Activation trial(surroundings, package, Activation::Role::Trial, {});
+  const std::shared_ptr<void> script_host =
+      manifest.needs_script_host && maker != nullptr ? maker(engine) : nullptr;
+  SharedState shared{engine, script_host_of(engine)};
+  PackageInstance trial(shared, package, PackageInstance::Role::Trial, {});
   try {
     manifest.script_header = trial.register_types();
   } catch (const Error&) {
-    if (script_host || !trial.needs_script_host()) throw;
+    if (manifest.needs_script_host || !trial.needs_script_host()) throw;
   }
   manifest.needs_script_host = trial.needs_script_host();
 }
@@ -49,10 +48,11 @@ PackageManifest identify(const CcsPackage& package, std::string_view name) {
   return manifest;
 }
 
-PackageManifest describe(const CcsPackage& package, std::string_view name) {
+PackageManifest describe(const CcsPackage& package, std::string_view name,
+                         framework::ScriptHostMaker maker) {
   PackageManifest manifest = identify(package, name);
-  try_out(package, manifest);
-  if (manifest.needs_script_host) try_out(package, manifest);
+  try_out(package, manifest, maker);
+  if (manifest.needs_script_host) try_out(package, manifest, maker);
   return manifest;
 }
 

@@ -68,11 +68,11 @@ std::string read_library(const Found& found, Part part) {
   return *std::move(bytes);
 }
 
-Library open_library(const Found& found, Part part, std::string_view bytes,
-                     const std::string& shadow_folder) {
+PackageCode open_library(const Found& found, Part part, std::string_view bytes,
+                         const std::string& shadow_folder) {
   if (part == Part::Package && found.service != nullptr) return {nullptr, found.service()};
   const PackageManifest& manifest = found.manifest;
-  Library library = open_unchecked(manifest.name, path_of(found, part), bytes, shadow_folder);
+  PackageCode library = open_unchecked(manifest.name, path_of(found, part), bytes, shadow_folder);
 
   const PackageManifest actual = identify(*library.descriptor, manifest.name);
   const auto require = [&](bool is_same, std::string_view what) {
@@ -86,12 +86,12 @@ Library open_library(const Found& found, Part part, std::string_view bytes,
   return library;
 }
 
-Library open_unchecked(std::string_view package, const std::string& path, std::string_view bytes,
-                       const std::string& shadow_folder) {
+PackageCode open_unchecked(std::string_view package, const std::string& path,
+                           std::string_view bytes, const std::string& shadow_folder) {
   const auto refusal = [&](const std::string& cause) {
     return problem_with(package, Problem::BadPackageLibrary, cause, path);
   };
-  Library library;
+  PackageCode library;
   try {
     library.file =
         std::make_shared<SharedLibrary>(std::string(file_name(path)), bytes, shadow_folder);

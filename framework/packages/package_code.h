@@ -20,17 +20,17 @@ Error stale_manifest(const Found& found, std::string_view cause);
 // None for a service that is linked in.
 std::string read_library(const Found& found, Part part);
 
-struct Library {
+struct PackageCode {
   std::shared_ptr<const SharedLibrary> file{};  // Null for a service.
   const CcsPackage* descriptor = nullptr;
 };
 
 // From the bytes of read_library. Checks that the code agrees with the manifest.
-Library open_library(const Found& found, Part part, std::string_view bytes,
-                     const std::string& shadow_folder);
+PackageCode open_library(const Found& found, Part part, std::string_view bytes,
+                         const std::string& shadow_folder);
 
 // For a library that has no manifest yet.
-Library open_unchecked(std::string_view package, const std::string& path, std::string_view bytes,
-                       const std::string& shadow_folder);
+PackageCode open_unchecked(std::string_view package, const std::string& path,
+                           std::string_view bytes, const std::string& shadow_folder);
 
 }  // namespace ccs::packages

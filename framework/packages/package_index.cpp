@@ -25,7 +25,7 @@ PackageInfo Found::info() const {
           manifest.needs_script_host};
 }
 
-std::vector<std::string> Catalogue::names() const {
+std::vector<std::string> PackageIndex::names() const {
   std::set<std::string> names;
   for (const Service service : search_.services) names.insert(service()->name);
   for (const std::string& folder : search_.folders) {
@@ -38,7 +38,7 @@ std::vector<std::string> Catalogue::names() const {
   return {names.begin(), names.end()};
 }
 
-std::string Catalogue::find_manifest(std::string_view name) const {
+std::string PackageIndex::find_manifest(std::string_view name) const {
   if (!is_package_name(name)) return {};
   for (const std::string& folder : search_.folders) {
     std::string path = join_paths(folder, fmt::format("{}{}", name, kManifestSuffix));
@@ -47,36 +47,36 @@ std::string Catalogue::find_manifest(std::string_view name) const {
   return {};
 }
 
-const Found& Catalogue::get(const std::string& name) {
+const Found& PackageIndex::get(const std::string& name) {
   if (!has(name))
     throw problem_with(name, Problem::PackageNotFound, "it is " + explain_absence(name));
   const auto known = found_.find(name);
   return known != found_.end() ? known->second : found_.emplace(name, read(name)).first->second;
 }
 
-std::vector<const Found*> Catalogue::resolve(const std::vector<std::string>& names) {
+std::vector<const Found*> PackageIndex::resolve(const std::vector<std::string>& names) {
   Walk walk;
   for (const std::string& name : names) visit(get(name), walk);
   return walk.done;
 }
 
-Service Catalogue::find_service(std::string_view name) const {
+Service PackageIndex::find_service(std::string_view name) const {
   const auto found = std::ranges::find_if(search_.services,
                                           [&](Service service) { return service()->name == name; });
   return found != search_.services.end() ? *found : nullptr;
 }
 
-bool Catalogue::has(const std::string& name) const {
+bool PackageIndex::has(const std::string& name) const {
   return found_.contains(name) || find_service(name) != nullptr || !find_manifest(name).empty();
 }
 
-Found Catalogue::read(const std::string& name) const {
+Found PackageIndex::read(const std::string& name) const {
   Found found{.manifest = {}, .path = find_manifest(name), .service = find_service(name)};
   if (!found.path.empty()) found.manifest = parse_manifest(*read_file(found.path), found.path);
   if (found.service != nullptr) {
     // A manifest of a package of the same name is not this service's.
     const auto companion = found.manifest.is_service ? found.manifest.companion : std::nullopt;
-    found.manifest = describe(*found.service(), name);
+    found.manifest = describe(*found.service(), name, maker_);
     found.manifest.is_service = true;
     found.manifest.companion = companion;
   } else if (found.manifest.name != name) {
@@ -87,7 +87,7 @@ Found Catalogue::read(const std::string& name) const {
   return found;
 }
 
-std::string Catalogue::explain_absence(const std::string& name) const {
+std::string PackageIndex::explain_absence(const std::string& name) const {
   std::string folders;
   for (const std::string& folder : search_.folders) {
     folders += fmt::format("{}'{}'", folders.empty() ? "" : " or ", folder);
@@ -98,7 +98,7 @@ std::string Catalogue::explain_absence(const std::string& name) const {
          nearest.as_question();
 }
 
-void Catalogue::visit(const Found& package, Walk& walk) {
+void PackageIndex::visit(const Found& package, Walk& walk) {
   if (std::ranges::count(walk.done, &package) != 0) return;
   if (auto step = std::ranges::find(walk.path, &package); step != walk.path.end()) {
     std::string circle;
@@ -114,7 +114,7 @@ void Catalogue::visit(const Found& package, Walk& walk) {
   walk.done.push_back(&package);
 }
 
-const Found& Catalogue::get_dependency(const Found& package, const std::string& text) {
+const Found& PackageIndex::get_dependency(const Found& package, const std::string& text) {
   const auto refusal = [&](const std::string& cause) {
     return problem_with(package.manifest.name, Problem::MissingPackageDependency,
                         fmt::format("it needs '{}', {}", text, cause), package.path);

@@ -9,6 +9,7 @@
 
 #include "ccscript/package_search.h"
 #include "framework/packages/manifest.h"
+#include "framework/script_host_access.h"
 
 namespace ccs::packages {
 
@@ -20,9 +21,11 @@ struct Found {
   PackageInfo info() const;
 };
 
-class Catalogue {
+class PackageIndex {
  public:
-  explicit Catalogue(const PackageSearch& search) : search_(search) {}
+  // `maker` is for describing services, and may be null.
+  PackageIndex(const PackageSearch& search, framework::ScriptHostMaker maker)
+      : search_(search), maker_(maker) {}
 
   // A package that is loaded counts in place of its files.
   void assume(const Found& found) { found_.insert_or_assign(found.manifest.name, found); }
@@ -50,6 +53,7 @@ class Catalogue {
   const Found& get_dependency(const Found& package, const std::string& text);
 
   const PackageSearch& search_;
+  framework::ScriptHostMaker maker_;
   std::map<std::string, Found> found_;
 };
 

@@ -7,9 +7,9 @@
 #include <stdexcept>
 
 #include "ccscript/saves.h"
-#include "framework/entries/runner.h"
 #include "framework/packages/problem.h"
-#include "runtime/engine/engine_state.h"
+#include "framework/script_host_access.h"
+#include "runtime/engine/engine_access.h"
 #include "support/wording.h"
 
 namespace ccs::packages {
@@ -21,9 +21,9 @@ Diagnostic unexplained_failure() {
 
 }  // namespace
 
-class Activation::ForeignManager final : public detail::Manager {
+class PackageInstance::ForeignManager final : public raw::EntityManager {
  public:
-  ForeignManager(Activation& package, const CcsManager& table)
+  ForeignManager(PackageInstance& package, const CcsManager& table)
       : package_(package), table_(table), type_name_(detail::from_c(table.type_name)) {}
 
   std::string_view type_name() const override { return type_name_; }
@@ -46,38 +46,43 @@ class Activation::ForeignManager final : public detail::Manager {
   }
 
   std::list<ForeignManager>::iterator place;
-  std::shared_ptr<detail::Anchor> anchor;
+  std::shared_ptr<raw::ControlBlock> block;
 
  private:
-  Activation& package_;
+  PackageInstance& package_;
   CcsManager table_;
   std::string type_name_;
 };
 
+std::shared_ptr<framework::ScriptHostAccess> script_host_of(Engine& engine) {
+  auto* access = extensions_of(engine).find<framework::ScriptHostAccess>();
+  return access != nullptr ? access->shared_from_this() : nullptr;
+}
+
 Hook::Answer Hook::operator()(const std::vector<CcsValue>& arguments) const {
   Answer answer;
   Answer* const outer = std::exchange(package->answer_, &answer);
-  ++package->surroundings_.running_hooks;
+  ++package->shared_.running_hooks;
   const CcsStatus status = hook.call(package, hook.context, detail::to_c(arguments));
-  --package->surroundings_.running_hooks;
+  --package->shared_.running_hooks;
   package->answer_ = outer;
   if (status != CcsOk) package->raise();
   return answer;
 }
 
-Activation::Activation(Surroundings& surroundings, const CcsPackage& package, Role role,
-                       std::vector<const BindingOwner*> dependencies)
-    : CcsEngine{&kApi, nullptr, &detail::Host::of(surroundings.engine)},
-      surroundings_(surroundings),
+PackageInstance::PackageInstance(SharedState& shared, const CcsPackage& package, Role role,
+                                 std::vector<const BindingOwner*> dependencies)
+    : CcsEngine{&kApi, nullptr, &shared.engine.context()},
+      shared_(shared),
       package_(package),
       role_(role),
-      bindings_(engine_host()),
+      bindings_(context()),
       dependencies_(std::move(dependencies)),
       error_(unexplained_failure()) {}
 
 // Each step may run the package's code, and so make more of what the later ones clear away.
-Activation::~Activation() {
-  ++surroundings_.running_hooks;
+PackageInstance::~PackageInstance() {
+  ++shared_.running_hooks;
   withdraw_hooks();
   destroy_objects();
   if (has_started_ && package_.unload != nullptr) package_.unload(this);
@@ -88,10 +93,10 @@ Activation::~Activation() {
     last.release(last.data);
   }
   while (!references_.empty()) references_.extract(references_.begin());
-  --surroundings_.running_hooks;
+  --shared_.running_hooks;
 }
 
-std::string Activation::register_types() {
+std::string PackageInstance::register_types() {
   has_started_ = true;
   run_stage(package_.register_types, "register");
   try {
@@ -103,16 +108,16 @@ std::string Activation::register_types() {
   }
 }
 
-void Activation::load() {
+void PackageInstance::load() {
   if (package_.load != nullptr) run_stage(package_.load, "load");
 }
 
-void Activation::run_stage(CcsStatus (*stage)(CcsEngine*), std::string_view verb) {
-  const BindingOwner::Recording recording(engine_host(), &bindings_);
+void PackageInstance::run_stage(CcsStatus (*stage)(CcsEngine*), std::string_view verb) {
+  const BindingOwner::Recording recording(context(), &bindings_);
   is_registering_ = true;
-  ++surroundings_.running_hooks;
+  ++shared_.running_hooks;
   const CcsStatus status = stage(this);
-  --surroundings_.running_hooks;
+  --shared_.running_hooks;
   is_registering_ = false;
   if (status == CcsOk) return;
   throw problem_with(
@@ -121,13 +126,14 @@ void Activation::run_stage(CcsStatus (*stage)(CcsEngine*), std::string_view verb
                   error_.message));
 }
 
-std::vector<std::string> Activation::list_obstacles() {
+std::vector<std::string> PackageInstance::list_obstacles() {
   std::vector<std::string> obstacles = bindings_.list_users();
   std::map<std::pair<std::string_view, std::string>, std::size_t> counts;
   for (const Object& object : find_objects()) ++counts[{"object", object.type_name()}];
-  if (const modules::Runner* scripts = surroundings_.script_host.get()) {
-    for (const GameObjectId id : scripts->objects.list()) {
-      const std::string& type = scripts->objects.find(id)->type;
+  if (shared_.script_host != nullptr) {
+    const GameObjects& objects = shared_.script_host->game_objects();
+    for (const GameObjectId id : objects.list()) {
+      const std::string& type = objects.find(id)->type;
       if (std::ranges::count(factories_, type) != 0) ++counts[{"game object", type}];
     }
   }
@@ -139,18 +145,18 @@ std::vector<std::string> Activation::list_obstacles() {
 }
 
 // Those of its types, and those of any type that its code would have to dispose of.
-std::vector<Object> Activation::find_objects() {
+std::vector<Object> PackageInstance::find_objects() {
   std::vector<Object> objects;
-  std::set<const detail::Anchor*> seen;
-  const auto add = [&](const std::shared_ptr<detail::Anchor>& anchor) {
-    if (anchor->host != nullptr && seen.insert(anchor.get()).second) objects.emplace_back(anchor);
+  std::set<const raw::ControlBlock*> seen;
+  const auto add = [&](const std::shared_ptr<raw::ControlBlock>& block) {
+    if (block->handle() != 0 && seen.insert(block.get()).second) objects.emplace_back(block);
   };
-  for (const ForeignManager& manager : managers_) add(manager.anchor);
-  for (const auto& anchor : bindings_.find_entities()) add(anchor);
+  for (const ForeignManager& manager : managers_) add(manager.block);
+  for (const auto& block : bindings_.find_entities()) add(block);
   return objects;
 }
 
-void Activation::destroy_objects() {
+void PackageInstance::destroy_objects() {
   // A disposal may make another entity, and a fixed one cannot be destroyed.
   for (bool has_destroyed = true; std::exchange(has_destroyed, false);) {
     for (const Object& object : find_objects()) {
@@ -160,64 +166,62 @@ void Activation::destroy_objects() {
   }
 }
 
-void Activation::withdraw_hooks() {
-  if (engine_host().is_ending) return;
-  if (needs_script_host_ && surroundings_.script_host != nullptr) {
-    surroundings_.script_host->remove_owner(owner());
+void PackageInstance::withdraw_hooks() {
+  if (is_ending(shared_.engine)) return;
+  if (needs_script_host_ && shared_.script_host != nullptr) {
+    shared_.script_host->remove_owner(owner());
   }
   const auto is_own = [&](const auto& entry) { return entry.second.package == this; };
-  for (const auto& entry : surroundings_.restorers) {
-    if (is_own(entry)) set_restorer(surroundings_.engine, entry.first, {});
+  for (const auto& entry : shared_.restorers) {
+    if (is_own(entry)) set_restorer(shared_.engine, entry.first, {});
   }
-  for (Hooks* hooks :
-       {&surroundings_.restorers, &surroundings_.asset_loaders, &surroundings_.inspectors}) {
+  for (Hooks* hooks : {&shared_.restorers, &shared_.asset_loaders, &shared_.inspectors}) {
     std::erase_if(*hooks, is_own);
   }
 }
 
-std::string Activation::owner() const { return fmt::format("package '{}'", package_.name); }
+std::string PackageInstance::owner() const { return fmt::format("package '{}'", package_.name); }
 
-modules::Runner& Activation::script_host() {
+framework::ScriptHostAccess& PackageInstance::script_host() {
   needs_script_host_ = role_ != Role::Companion;
-  if (surroundings_.script_host == nullptr) {
+  if (shared_.script_host == nullptr) {
     throw std::runtime_error("events, factories and systems need a ScriptHost, and there is none");
   }
-  if (is_registering_ && needs_script_host_) surroundings_.script_host->note_package(owner());
-  return *surroundings_.script_host;
+  if (is_registering_ && needs_script_host_) shared_.script_host->note_package(owner());
+  return *shared_.script_host;
 }
 
-void Activation::require_registering(bool suits_companion) const {
+void PackageInstance::require_registering(bool suits_companion) const {
   if (!is_registering_) throw std::logic_error("a package can register only while it is loading");
   if (role_ == Role::Companion && !suits_companion) {
     throw std::logic_error("a companion can register only inspectors");
   }
 }
 
-void Activation::use_type(detail::TypeKey key, std::string_view name) {
-  const TypeDeclaration* type = engine_host().declarations.find_type(name);
-  if (type == nullptr && role_ == Role::Trial) {
-    const BindingOwner::Recording as_the_hosts(engine_host(), nullptr);
-    return detail::bind_type(engine_host(), key, name, std::nullopt);
+void PackageInstance::use_type(raw::TypeKey key, std::string_view name) {
+  const std::optional<const BindingOwner*> binder = BindingOwner::of_type(context(), name);
+  if (!binder && role_ == Role::Trial) {
+    const BindingOwner::Recording as_the_hosts(context(), nullptr);
+    return context().bind_type(key, name, std::nullopt);
   }
-  const bool is_in_reach =
-      type != nullptr && (type->owner == nullptr || type->owner == &bindings_ ||
-                          std::ranges::count(dependencies_, type->owner) != 0);
+  const bool is_in_reach = binder && (*binder == nullptr || *binder == &bindings_ ||
+                                      std::ranges::count(dependencies_, *binder) != 0);
   if (!is_in_reach) {
     throw std::invalid_argument(
         fmt::format("it uses the type '{}', which neither the host nor a dependency has", name));
   }
-  bindings_.add_alias(key, *type);
+  bindings_.add_alias(key, name);
 }
 
-void Activation::add_hook(Hooks& hooks, const std::string& key, CcsHook hook,
-                          std::string_view what) {
+void PackageInstance::add_hook(Hooks& hooks, const std::string& key, CcsHook hook,
+                               std::string_view what) {
   const auto [entry, is_new] = hooks.emplace(key, Hook{this, hook});
   if (is_new) return;
   throw std::invalid_argument(
       fmt::format("{} has the {} for '{}' already", entry->second.package->owner(), what, key));
 }
 
-void Activation::fail(std::string_view id, std::string_view message) noexcept {
+void PackageInstance::fail(std::string_view id, std::string_view message) noexcept {
   try {
     error_ = {.id = std::string(id.empty() ? id_of(Problem::HostException) : id),
               .message = std::string(message)};
@@ -226,39 +230,39 @@ void Activation::fail(std::string_view id, std::string_view message) noexcept {
   }
 }
 
-void Activation::raise() { throw Error({std::exchange(error_, unexplained_failure())}); }
+void PackageInstance::raise() { throw Error({std::exchange(error_, unexplained_failure())}); }
 
-void Activation::give(const CcsValue& value) {
+void PackageInstance::give(const CcsValue& value) {
   if (answer_ == nullptr) throw std::logic_error("no hook is waiting for an answer");
   if (value.kind == CcsKindText) {
     answer_->text += detail::from_c(value.text);
   } else {
-    answer_->objects.push_back(detail::object_in(this, value));
+    answer_->objects.push_back(detail::object_in(context(), value));
   }
 }
 
-detail::Word Activation::manage(void* entity, detail::TypeKey type, const CcsManager& manager) {
+raw::Word PackageInstance::manage(void* entity, raw::TypeKey type, const CcsManager& manager) {
   // It joins the list, where it stays in place, only once an object has it.
   std::list<ForeignManager> fresh;
   ForeignManager& foreign = fresh.emplace_back(*this, manager);
   foreign.place = fresh.begin();
-  foreign.anchor = detail::manage(engine_host(), entity, type, foreign);
-  if (foreign.anchor->manager == &foreign) managers_.splice(managers_.end(), fresh);
-  return foreign.anchor->object;
+  foreign.block = context().manage(entity, type, foreign);
+  if (is_managed_by(*foreign.block, foreign)) managers_.splice(managers_.end(), fresh);
+  return foreign.block->handle();
 }
 
-Reference* Activation::watch(std::shared_ptr<detail::Anchor> anchor) {
-  if (anchor == nullptr) return nullptr;
-  const detail::Anchor* key = anchor.get();
+Reference* PackageInstance::watch(std::shared_ptr<raw::ControlBlock> block) {
+  if (block == nullptr) return nullptr;
+  const raw::ControlBlock* key = block.get();
   Reference& reference =
-      references_.try_emplace(key, Reference{{this}, std::move(anchor)}).first->second;
+      references_.try_emplace(key, Reference{{this}, std::move(block)}).first->second;
   ++reference.watchers;
   return &reference;
 }
 
-void Activation::forget(Reference& reference) {
+void PackageInstance::forget(Reference& reference) {
   // The node outlives the change to the map, since letting go may lead back here.
-  if (--reference.watchers == 0) references_.extract(reference.anchor.get());
+  if (--reference.watchers == 0) references_.extract(reference.block.get());
 }
 
 }  // namespace ccs::packages

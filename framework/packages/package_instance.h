@@ -15,15 +15,12 @@
 
 #include "ccscript/detail/package_bridge.h"
 #include "ccscript/engine.h"
+#include "framework/script_host_access.h"
 #include "runtime/binding/binding_owner.h"
-
-namespace ccs::modules {
-class Runner;
-}
 
 namespace ccs::packages {
 
-class Activation;
+class PackageInstance;
 
 // A function of a package's, as the engine calls it.
 struct Hook {
@@ -37,30 +34,34 @@ struct Hook {
   // Throws Error if it fails.
   Answer operator()(const std::vector<CcsValue>& arguments) const;
 
-  Activation* package;
+  PackageInstance* package;
   CcsHook hook;
 };
 
 using Hooks = std::map<std::string, Hook, std::less<>>;
 
 // What the packages of one engine have in common.
-struct Surroundings {
+struct SharedState {
   Engine& engine;
-  std::shared_ptr<modules::Runner> script_host;  // It passes from one ScriptHost to the next.
-  Hooks asset_loaders{};                         // By extension, in lower case.
-  Hooks restorers{};                             // By type, as are the inspectors.
+  std::shared_ptr<framework::ScriptHostAccess>
+      script_host;        // It passes from one ScriptHost to the next.
+  Hooks asset_loaders{};  // By extension, in lower case.
+  Hooks restorers{};      // By type, as are the inspectors.
   Hooks inspectors{};
   std::size_t running_hooks = 0;
 };
 
+// Null if the engine has none.
+std::shared_ptr<framework::ScriptHostAccess> script_host_of(Engine& engine);
+
 struct Reference : CcsReference {
-  std::shared_ptr<detail::Anchor> anchor;
+  std::shared_ptr<raw::ControlBlock> block;
   std::size_t watchers = 0;
   std::size_t holders = 0;
   Object held{};  // Null without holders.
 };
 
-class Activation : public CcsEngine {
+class PackageInstance : public CcsEngine {
  public:
   enum class Role {
     Package,
@@ -69,12 +70,12 @@ class Activation : public CcsEngine {
   };
 
   // It may use the types of `dependencies`, which must outlive it, as must the library.
-  Activation(Surroundings& surroundings, const CcsPackage& package, Role role,
-             std::vector<const BindingOwner*> dependencies);
-  Activation(const Activation&) = delete;
-  Activation& operator=(const Activation&) = delete;
+  PackageInstance(SharedState& shared, const CcsPackage& package, Role role,
+                  std::vector<const BindingOwner*> dependencies);
+  PackageInstance(const PackageInstance&) = delete;
+  PackageInstance& operator=(const PackageInstance&) = delete;
   // Destroys the package's objects, if any are left.
-  ~Activation();
+  ~PackageInstance();
 
   // These throw Error. The first gives the script header of what was registered.
   std::string register_types();
@@ -87,16 +88,16 @@ class Activation : public CcsEngine {
 
   // The rest is for the functions of the table, which report by throwing.
 
-  detail::Host& engine_host() const { return *static_cast<detail::Host*>(host); }
-  Surroundings& surroundings() const { return surroundings_; }
+  raw::Context& context() const { return *static_cast<raw::Context*>(host); }
+  SharedState& shared() const { return shared_; }
   Role role() const { return role_; }
   // What the ScriptHost knows it by.
   std::string owner() const;
-  modules::Runner& script_host();
+  framework::ScriptHostAccess& script_host();
 
   // Refuses a call that comes at the wrong time, or from the wrong kind of library.
   void require_registering(bool suits_companion = false) const;
-  void use_type(detail::TypeKey key, std::string_view name);
+  void use_type(raw::TypeKey key, std::string_view name);
   void add_hook(Hooks& hooks, const std::string& key, CcsHook hook, std::string_view what);
   void note_factory(std::string type) { factories_.push_back(std::move(type)); }
   void keep(void* data, void (*release)(void*)) { kept_.push_back({data, release}); }
@@ -110,8 +111,8 @@ class Activation : public CcsEngine {
   // Text for the package, good until the next.
   CcsText lend(std::string text) { return detail::to_c(lent_ = std::move(text)); }
 
-  detail::Word manage(void* entity, detail::TypeKey type, const CcsManager& manager);
-  Reference* watch(std::shared_ptr<detail::Anchor> anchor);
+  raw::Word manage(void* entity, raw::TypeKey type, const CcsManager& manager);
+  Reference* watch(std::shared_ptr<raw::ControlBlock> block);
   void forget(Reference& reference);
 
  private:
@@ -128,7 +129,7 @@ class Activation : public CcsEngine {
   void destroy_objects();
   void withdraw_hooks();
 
-  Surroundings& surroundings_;
+  SharedState& shared_;
   const CcsPackage& package_;
   Role role_;
   BindingOwner bindings_;
@@ -140,7 +141,7 @@ class Activation : public CcsEngine {
   std::vector<std::string> factories_;
   std::vector<Kept> kept_;
   std::list<ForeignManager> managers_;  // One for each entity that the package's code disposes of.
-  std::unordered_map<const detail::Anchor*, Reference> references_;
+  std::unordered_map<const raw::ControlBlock*, Reference> references_;
 
   Diagnostic error_;
   Hook::Answer* answer_ = nullptr;  // Of the innermost hook.

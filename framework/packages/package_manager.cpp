@@ -6,14 +6,13 @@
 #include <algorithm>
 #include <list>
 
-#include "ccscript/script_host.h"
-#include "framework/entries/runner.h"
 #include "framework/packages/description.h"
 #include "framework/packages/package_code.h"
 #include "framework/packages/package_index.h"
 #include "framework/packages/package_instance.h"
 #include "framework/packages/problem.h"
-#include "runtime/engine/engine_state.h"
+#include "framework/script_host_access.h"
+#include "runtime/engine/engine_access.h"
 #include "support/diagnostics.h"
 #include "support/os/paths.h"
 
@@ -30,10 +29,10 @@ struct Loaded {
   }
 
   Found found;
-  Library library{};
-  Library companion_library{};
-  std::unique_ptr<Activation> package{};
-  std::unique_ptr<Activation> companion{};
+  PackageCode library{};
+  PackageCode companion_library{};
+  std::unique_ptr<PackageInstance> package{};
+  std::unique_ptr<PackageInstance> companion{};
 };
 
 namespace {
@@ -58,17 +57,17 @@ void describe_tasks(const std::vector<TaskInfo>& tasks, std::vector<std::string>
 // While it exists, the events of a package that is unloaded stay in the queue for its next build.
 class QueueKeeper {
  public:
-  explicit QueueKeeper(modules::Runner* scripts) : scripts_(scripts) {
-    if (scripts_ != nullptr) scripts_->bus.begin_replacing_owner();
+  explicit QueueKeeper(framework::ScriptHostAccess* scripts) : scripts_(scripts) {
+    if (scripts_ != nullptr) scripts_->begin_replacing_owner();
   }
   QueueKeeper(const QueueKeeper&) = delete;
   QueueKeeper& operator=(const QueueKeeper&) = delete;
   ~QueueKeeper() {
-    if (scripts_ != nullptr) scripts_->bus.end_replacing_owner();
+    if (scripts_ != nullptr) scripts_->end_replacing_owner();
   }
 
  private:
-  modules::Runner* scripts_;
+  framework::ScriptHostAccess* scripts_;
 };
 
 Error refusal(std::string_view name, Problem problem, const std::string& cause,
@@ -84,14 +83,17 @@ class LoadedPackages {
  public:
   LoadedPackages(Engine& engine, PackageOptions options)
       : options_(std::move(options)),
-        surroundings_{engine, options_.script_host != nullptr
-                                  ? modules::Runner::of(*options_.script_host)
-                                  : nullptr} {}
+        shared_{engine, options_.script_host != nullptr ? script_host_of(engine) : nullptr} {
+    if (options_.script_host == nullptr) return;
+    if (shared_.script_host == nullptr || !shared_.script_host->belongs_to(*options_.script_host)) {
+      throw_error(Problem::HostReplaced, "another ScriptHost has taken over the engine");
+    }
+  }
   LoadedPackages(const LoadedPackages&) = delete;
   LoadedPackages& operator=(const LoadedPackages&) = delete;
   ~LoadedPackages() { keep_first(0); }
 
-  Surroundings& surroundings() { return surroundings_; }
+  SharedState& shared() { return shared_; }
 
   std::vector<PackageInfo> infos() const {
     std::vector<PackageInfo> infos;
@@ -101,10 +103,10 @@ class LoadedPackages {
 
   // Services of other programs are no concern of this one.
   std::vector<std::string> find_all() const {
-    Catalogue catalogue = catalogue_without({});
-    std::vector<std::string> names = catalogue.names();
+    PackageIndex index = index_without({});
+    std::vector<std::string> names = index.names();
     std::erase_if(names, [&](const std::string& name) {
-      const Found& found = catalogue.get(name);
+      const Found& found = index.get(name);
       return found.manifest.is_service && found.service == nullptr;
     });
     return names;
@@ -123,11 +125,11 @@ class LoadedPackages {
     std::list<Loaded> fresh = open_missing({name}, name);
     // A trial finds most faults while the old build is still untouched.
     require_same_header(fresh.back().found,
-                        describe(*fresh.back().library.descriptor, name).script_header);
+                        describe(*fresh.back().library.descriptor, name, maker()).script_header);
 
     std::list<Loaded> previous;
     previous.push_back({old->found, old->library, old->companion_library});
-    const QueueKeeper keeper(surroundings_.script_host.get());
+    const QueueKeeper keeper(shared_.script_host.get());
     loaded_.erase(old);
     try {
       start_all(std::move(fresh));
@@ -146,22 +148,25 @@ class LoadedPackages {
     return std::ranges::find(loaded_, name, &Loaded::name);
   }
 
-  Catalogue catalogue_without(std::string_view replaced) const {
-    Catalogue catalogue(options_.search);
+  framework::ScriptHostMaker maker() const {
+    return shared_.script_host != nullptr ? shared_.script_host->maker() : nullptr;
+  }
+
+  PackageIndex index_without(std::string_view replaced) const {
+    PackageIndex index(options_.search, maker());
     for (const Loaded& loaded : loaded_) {
-      if (loaded.name() != replaced) catalogue.assume(loaded.found);
+      if (loaded.name() != replaced) index.assume(loaded.found);
     }
-    return catalogue;
+    return index;
   }
 
   void require_idle(std::string_view name, std::string_view verb) const {
-    const detail::Host& host = detail::Host::of(surroundings_.engine);
     std::vector<std::string> obstacles;
-    if (host.call_depth != 0) obstacles.emplace_back("a script is running");
-    if (host.disposal_depth != 0) obstacles.emplace_back("an object is being disposed of");
-    if (surroundings_.running_hooks != 0) obstacles.emplace_back("a package's code is running");
-    describe_tasks(surroundings_.engine.tasks(), obstacles);
-    if (surroundings_.script_host != nullptr && surroundings_.script_host->lifecycle.is_paused()) {
+    if (is_in_call(shared_.engine)) obstacles.emplace_back("a script is running");
+    if (is_disposing(shared_.engine)) obstacles.emplace_back("an object is being disposed of");
+    if (shared_.running_hooks != 0) obstacles.emplace_back("a package's code is running");
+    describe_tasks(shared_.engine.tasks(), obstacles);
+    if (shared_.script_host != nullptr && shared_.script_host->is_paused()) {
       obstacles.emplace_back("the scripts are paused");
     }
     if (obstacles.empty()) return;
@@ -180,8 +185,8 @@ class LoadedPackages {
       obstacles.push_back(fmt::format("the package '{}' depends on it", other.name()));
     }
     // Garbage is in nobody's way.
-    detail::Host::of(surroundings_.engine).heap_usage();
-    for (Activation* part : {found->package.get(), found->companion.get()}) {
+    shared_.engine.heap_usage();
+    for (PackageInstance* part : {found->package.get(), found->companion.get()}) {
       if (part == nullptr) continue;
       for (std::string& obstacle : part->list_obstacles()) obstacles.push_back(std::move(obstacle));
     }
@@ -201,9 +206,9 @@ class LoadedPackages {
       std::string bytes;
       std::string companion_bytes;
     };
-    Catalogue catalogue = catalogue_without(replaced);
+    PackageIndex index = index_without(replaced);
     std::vector<Checked> checked;
-    for (const Found* found : catalogue.resolve(names)) {
+    for (const Found* found : index.resolve(names)) {
       if (found->manifest.name != replaced && find(found->manifest.name) != loaded_.end()) continue;
       checked.push_back({*found, read_library(*found, Part::Package),
                          wants_companion(*found) ? read_library(*found, Part::Companion) : ""});
@@ -214,7 +219,7 @@ class LoadedPackages {
       opened.push_back({found, open_library(found, Part::Package, bytes, folder),
                         wants_companion(found)
                             ? open_library(found, Part::Companion, companion_bytes, folder)
-                            : Library()});
+                            : PackageCode()});
     }
     return opened;
   }
@@ -234,15 +239,15 @@ class LoadedPackages {
 
   void start(Loaded& loaded) {
     std::vector<const BindingOwner*> visible = bindings_below(loaded);
-    loaded.package = std::make_unique<Activation>(surroundings_, *loaded.library.descriptor,
-                                                  Activation::Role::Package, visible);
+    loaded.package = std::make_unique<PackageInstance>(shared_, *loaded.library.descriptor,
+                                                       PackageInstance::Role::Package, visible);
     require_same_header(loaded.found, loaded.package->register_types());
     loaded.package->load();
     if (loaded.companion_library.descriptor == nullptr) return;
 
     visible.push_back(&loaded.package->bindings());
-    loaded.companion = std::make_unique<Activation>(
-        surroundings_, *loaded.companion_library.descriptor, Activation::Role::Companion, visible);
+    loaded.companion = std::make_unique<PackageInstance>(
+        shared_, *loaded.companion_library.descriptor, PackageInstance::Role::Companion, visible);
     loaded.companion->register_types();
     loaded.companion->load();
   }
@@ -265,7 +270,7 @@ class LoadedPackages {
   }
 
   PackageOptions options_;
-  Surroundings surroundings_;
+  SharedState shared_;
   std::list<Loaded> loaded_;  // Each after its dependencies.
 };
 
@@ -276,15 +281,12 @@ PackageManager::PackageManager(Engine& engine, PackageOptions options) {
   auto loaded = std::make_shared<packages::LoadedPackages>(engine, std::move(options));
   loaded->load(names);
   packages_ = loaded.get();
-  if (const auto& scripts = packages_->surroundings().script_host) ++scripts->package_managers;
-  detail::Host::of(engine).kept_beyond_modules.push_back(std::move(loaded));
+  if (const auto& scripts = packages_->shared().script_host) scripts->add_package_manager();
+  extensions_of(engine).add(std::move(loaded), Extensions::End::AfterModules);
 }
 
 PackageManager::~PackageManager() {
-  const std::shared_ptr<modules::Runner>& scripts = packages_->surroundings().script_host;
-  if (scripts == nullptr) return;
-  --scripts->package_managers;
-  scripts->end_if_unused();
+  if (const auto& scripts = packages_->shared().script_host) scripts->remove_package_manager();
 }
 
 Result<void> PackageManager::load(std::string_view name) {
@@ -306,7 +308,7 @@ Result<void> PackageManager::reload(std::string_view name) {
 std::vector<PackageInfo> PackageManager::loaded() const { return packages_->infos(); }
 
 Result<Object> PackageManager::load_asset(std::string_view name, std::string_view bytes) {
-  const packages::Hooks& loaders = packages_->surroundings().asset_loaders;
+  const packages::Hooks& loaders = packages_->shared().asset_loaders;
   const auto loader = loaders.find(extension_of(name));
   Result<Object> asset = as_result([&] {
     if (loader == loaders.end()) {
@@ -321,17 +323,17 @@ Result<Object> PackageManager::load_asset(std::string_view name, std::string_vie
 }
 
 std::optional<std::string> PackageManager::inspect(const Object& object) {
-  const packages::Hooks& inspectors = packages_->surroundings().inspectors;
+  const packages::Hooks& inspectors = packages_->shared().inspectors;
   const auto found = inspectors.find(object.type_name());
   if (found == inspectors.end()) return std::nullopt;
   const packages::Hook& inspector = found->second;
-  Result<std::string> text =
-      as_result([&] { return inspector({detail::object_value(inspector.package, object)}).text; });
+  Result<std::string> text = as_result(
+      [&] { return inspector({detail::object_value(inspector.package->context(), object)}).text; });
   return text ? std::optional(*std::move(text)) : std::nullopt;
 }
 
 std::optional<std::string> PackageManager::inspect(std::string_view type, std::string_view bytes) {
-  const packages::Hooks& restorers = packages_->surroundings().restorers;
+  const packages::Hooks& restorers = packages_->shared().restorers;
   const auto restorer = restorers.find(type);
   if (restorer == restorers.end()) return std::nullopt;
   const Result<Object> entity =

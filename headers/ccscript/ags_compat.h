@@ -18,8 +18,8 @@
 #include <string>
 #include <vector>
 
-#include "ccscript/raw.h"
 #include "ccscript/diagnostic.h"
+#include "ccscript/raw.h"
 #include "ccscript/script.h"
 
 struct ICCDynamicObject;
@@ -27,7 +27,7 @@ struct ICCDynamicObject;
 namespace ccs {
 class Engine;
 namespace detail {
-std::int32_t register_ags_object(std::int32_t handle, void* object, TypeKey type,
+std::int32_t register_ags_object(std::int32_t handle, void* object, raw::TypeKey type,
                                  ICCDynamicObject* manager);
 }  // namespace detail
 }  // namespace ccs
@@ -138,12 +138,12 @@ struct AGSCCDynamicObject : ICCDynamicObject {
 // object lasts until the outermost call of script next returns.
 template <typename T>
 std::int32_t ccRegisterManagedObject(T* object, ICCDynamicObject* manager) {
-  return ccs::detail::register_ags_object(0, object, ccs::detail::kTypeKey<T>, manager);
+  return ccs::detail::register_ags_object(0, object, ccs::raw::kTypeKey<T>, manager);
 }
 // The same, with the handle that it had before. Gives 0 if that is taken.
 template <typename T>
 std::int32_t ccRegisterUnserializedObject(int index, T* object, ICCDynamicObject* manager) {
-  return ccs::detail::register_ags_object(index, object, ccs::detail::kTypeKey<T>, manager);
+  return ccs::detail::register_ags_object(index, object, ccs::raw::kTypeKey<T>, manager);
 }
 // Has ccs::restore call the reader's Unserialize for each object whose GetType gave this name. The
 // objects get the handles and references that they had in the save, and all other references are

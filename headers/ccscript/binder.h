@@ -22,14 +22,14 @@ class Binder {
   // library's, but any other name can be bound only once.
   template <typename F>
   void bind(std::string_view declaration, F callable) {
-    detail::bind_function(host(), nullptr, declaration,
-                          detail::make_binding(host(), std::move(callable)));
+    context().bind_function(nullptr, declaration,
+                            detail::make_native(context(), std::move(callable)));
   }
 
   template <typename E>
   void bind_enum(std::string_view name,
                  std::initializer_list<std::pair<std::string_view, E>> enumerators) {
-    detail::Enumerators numbers;
+    raw::Enumerators numbers;
     for (const auto& [text, value] : enumerators) {
       const auto number = static_cast<std::underlying_type_t<E>>(value);
       if (!detail::fits_script_int(number)) {
@@ -37,26 +37,26 @@ class Binder {
       }
       numbers.emplace_back(text, static_cast<std::int32_t>(number));
     }
-    detail::bind_enum(host(), detail::kTypeKey<E>, name, numbers);
+    context().bind_enum(raw::kTypeKey<E>, name, numbers);
   }
 
   // `Base`, if given, must have been bound.
   template <typename T, typename Base = void>
   TypeBinder<T> bind_type(std::string_view name) {
-    std::optional<detail::Base> base;
+    std::optional<raw::Base> base;
     if constexpr (!std::is_void_v<Base>) {
-      base = {detail::kTypeKey<Base>,
+      base = {raw::kTypeKey<Base>,
               [](void* entity) -> void* { return static_cast<Base*>(static_cast<T*>(entity)); }};
     }
-    detail::bind_type(host(), detail::kTypeKey<T>, name, base);
-    return TypeBinder<T>(host());
+    context().bind_type(raw::kTypeKey<T>, name, base);
+    return TypeBinder<T>(context());
   }
 
   // A global that starts as 0 or null.
   template <typename T>
   Variable<T> bind_variable(std::string_view name, Access access = Access::ReadWrite) {
     return Variable<T>(
-        detail::bind_variable(host(), name, detail::Convert<T>::kType, access == Access::ReadOnly));
+        context().bind_variable(name, detail::Convert<T>::kType, access == Access::ReadOnly));
   }
 
   // Entities that come and go. These throw Error at the memory limit.
@@ -64,21 +64,24 @@ class Binder {
   // The engine owns the entity, and deletes it as its disposal. T may have `serialise()`.
   template <typename T, typename... Arguments>
   Ref<T> make(Arguments&&... arguments) {
-    return detail::make<T>(host(), std::forward<Arguments>(arguments)...);
+    return detail::make<T>(context(), std::forward<Arguments>(arguments)...);
   }
   // An entity has one script object at a time. If it has one already, this gives that, or throws
   // std::invalid_argument if that is only of a base of T.
   template <typename T>
   Ref<T> manage(T& entity, Manager<std::type_identity_t<T>>& manager) {
-    return Ref<T>(Object(detail::manage(host(), &entity, detail::kTypeKey<T>, manager)));
+    return Ref<T>(Object(context().manage(&entity, raw::kTypeKey<T>, manager)));
   }
+
+  // The core beneath all of the above, for signatures that are known only at run time: see raw.h.
+  raw::Context& context() const { return *context_; }
 
  private:
   friend Self;
 
-  Binder() = default;
+  explicit Binder(raw::Context* context) : context_(context) {}
 
-  detail::Host& host() { return *static_cast<Self&>(*this).host_; }
+  raw::Context* context_;
 };
 
 }  // namespace ccs

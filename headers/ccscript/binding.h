@@ -24,43 +24,44 @@ namespace ccs {
 // As the last parameter of a bound function, makes it variadic. Good only during the call.
 class Varargs {
  public:
-  Varargs(detail::Host& host, std::span<const detail::Word> words) : host_(&host), words_(words) {}
+  Varargs(raw::Context& context, std::span<const raw::Word> words)
+      : context_(&context), words_(words) {}
 
   std::size_t size() const { return words_.size(); }
+  std::span<const raw::Word> words() const { return words_; }
 
   // Values have no tags, so the type is the caller's word. A wrong one is safe, but meaningless.
   // Throws std::out_of_range past the end.
   template <typename T>
   decltype(auto) get(std::size_t index) const {
     if (index >= size()) throw std::out_of_range("too few arguments");
-    return detail::ConvertOf<T>::from(*host_, words_[index]);
+    return detail::ConvertOf<T>::from(*context_, words_[index]);
   }
 
   // Fills the placeholders with these arguments, as String.Format does.
-  std::string format(std::string_view text) const {
-    return detail::format_words(*host_, text, words_);
-  }
+  std::string format(std::string_view text) const { return context_->format(text, words_); }
 
  private:
-  detail::Host* host_;
-  std::span<const detail::Word> words_;
+  raw::Context* context_;
+  std::span<const raw::Word> words_;
 };
 
 // A bound function that takes a Caller& first, or after its object, may suspend its script. That is
 // no parameter in script. Good only during the call.
 class Caller {
  public:
-  Caller(detail::Host& host, const detail::ScriptType& result) : host_(host), result_(result) {}
+  Caller(raw::Context& context, const raw::ScriptType& result)
+      : context_(context), result_(result) {}
   Caller(const Caller&) = delete;
   Caller& operator=(const Caller&) = delete;
 
   // The script waits once the function has returned, and gets its result from Engine::resume
   // instead. Throws the Error "cannot-suspend" unless the innermost call from the host is a task.
-  TaskId suspend() { return detail::suspend(host_, result_); }
+  TaskId suspend() { return context_.suspend(result_); }
 
  private:
-  detail::Host& host_;
-  const detail::ScriptType& result_;
+  raw::Context& context_;
+  const raw::ScriptType& result_;
 };
 
 namespace detail {
@@ -127,81 +128,81 @@ struct ObjectParameter<Self, R(P, Ps...)> {
       ((std::is_pointer_v<Plain> || std::is_reference_v<P>)&&!std::is_const_v<Referred>);
 };
 
+// Turns the words of a call into the arguments of a C++ function, and its result into a word.
 // `Self` is the bound type for a method, and else void.
-template <typename Self, typename F, typename Signature = typename SignatureOf<F>::Type>
+template <typename Self, typename Signature>
 class Glue;
 
-template <typename Self, typename F, typename R, typename... Ps>
-class Glue<Self, F, R(Ps...)> {
+template <typename Self, typename R, typename... Ps>
+class Glue<Self, R(Ps...)> {
  public:
-  Glue(Host& host, F callable) : host_(host), callable_(std::move(callable)) {}
-
-  static Binding bind(Host& host, F callable) {
+  // Fills in all but the code and its data.
+  static void describe(NativeFunction& function) {
     static_assert(sizeof...(Ps) >= kObjects, "a method takes its object as its first parameter");
-    Binding binding{call,
-                    std::make_shared<Glue>(host, std::move(callable)),
-                    signature_of<R, Ps...>(),
-                    kObjects != 0,
-                    kCallers != 0,
-                    copy_of_result<R>()};
+    function.signature = signature_of<R, Ps...>();
+    function.may_suspend = kCallers != 0;
+    function.copy = copy_of_result<R>();
     if constexpr (kObjects != 0) {
-      binding.signature.parameters.erase(binding.signature.parameters.begin());
-      binding.is_mutating = ObjectParameter<Self, R(Ps...)>::kIsMutable;
+      function.is_method = true;
+      function.signature.parameters.erase(function.signature.parameters.begin());
+      function.is_mutating = ObjectParameter<Self, R(Ps...)>::kIsMutable;
     }
-    return binding;
+  }
+
+  template <typename F>
+  static Word call(Context& context, F& callable, Word self, std::span<const Word> arguments) {
+    return call(context, callable, self, arguments, std::index_sequence_for<Ps...>());
   }
 
  private:
   static constexpr std::size_t kObjects = std::is_void_v<Self> ? 0 : 1;
   static constexpr std::size_t kCallers = (0 + ... + std::same_as<std::decay_t<Ps>, Caller>);
 
-  static Word call(void* context, Word self, std::span<const Word> arguments) {
-    try {
-      return static_cast<Glue*>(context)->invoke(self, arguments, std::index_sequence_for<Ps...>());
-    } catch (...) {
-      rethrow_as_script_error();
-    }
-  }
-
-  template <std::size_t... Is>
-  Word invoke([[maybe_unused]] Word self, [[maybe_unused]] std::span<const Word> arguments,
-              std::index_sequence<Is...>) {
-    [[maybe_unused]] Caller caller(host_, ConvertOf<R>::kType);
+  template <typename F, std::size_t... Is>
+  static Word call(Context& context, F& callable, [[maybe_unused]] Word self,
+                   [[maybe_unused]] std::span<const Word> arguments, std::index_sequence<Is...>) {
+    [[maybe_unused]] Caller caller(context, ConvertOf<R>::kType);
     if constexpr (std::is_void_v<R>) {
-      std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(self, caller, arguments)...);
+      std::invoke(callable, parameter<std::decay_t<Ps>, Is>(context, self, caller, arguments)...);
       return 0;
     } else {
-      return ConvertResult<R>::to(host_, std::invoke(callable_, parameter<std::decay_t<Ps>, Is>(
-                                                                    self, caller, arguments)...));
+      return ConvertResult<R>::to(
+          context, std::invoke(callable, parameter<std::decay_t<Ps>, Is>(context, self, caller,
+                                                                         arguments)...));
     }
   }
 
   // The linker has checked how many arguments there are.
   template <typename P, std::size_t Index>
-  decltype(auto) parameter(Word self, Caller& caller, std::span<const Word> arguments) {
+  static decltype(auto) parameter(Context& context, Word self, Caller& caller,
+                                  std::span<const Word> arguments) {
     if constexpr (Index < kObjects) {
       // A member may come from a base class that script knows nothing of.
       using Own = std::conditional_t<std::is_pointer_v<P>, Self*, Self>;
       constexpr bool kIsBase = std::is_base_of_v<std::remove_pointer_t<P>, Self>;
-      return Convert<std::conditional_t<kIsBase, Own, P>>::from(host_, self);
+      return Convert<std::conditional_t<kIsBase, Own, P>>::from(context, self);
     } else if constexpr (std::same_as<P, Caller>) {
       static_assert(Index == kObjects, "Caller comes before the parameters that script passes");
       return caller;
     } else if constexpr (std::same_as<P, Varargs>) {
       static_assert(Index + 1 == sizeof...(Ps), "Varargs is the last parameter");
-      return Varargs(host_, arguments.subspan(Index - kObjects - kCallers));
+      return Varargs(context, arguments.subspan(Index - kObjects - kCallers));
     } else {
-      return Convert<P>::from(host_, arguments[Index - kObjects - kCallers]);
+      return Convert<P>::from(context, arguments[Index - kObjects - kCallers]);
     }
   }
-
-  Host& host_;
-  F callable_;
 };
 
 template <typename Self = void, typename F>
-Binding make_binding(Host& host, F callable) {
-  return Glue<Self, F>::bind(host, std::move(callable));
+NativeFunction make_native(Context& context, F callable) {
+  using Own = Glue<Self, typename SignatureOf<F>::Type>;
+  NativeFunction function =
+      context.make_function({}, [&context, callable = std::move(callable)](
+                                    Word self, std::span<const Word> arguments) mutable {
+        return Own::call(context, callable, self, arguments);
+      });
+  Own::describe(function);
+  return function;
 }
 
 }  // namespace detail
@@ -214,18 +215,16 @@ enum class Access { ReadWrite, ReadOnly };
 template <typename T>
 class TypeBinder {
  public:
-  explicit TypeBinder(detail::Host& host) : host_(host) {}
+  explicit TypeBinder(raw::Context& context) : context_(context) {}
 
   template <typename F>
   TypeBinder& method(std::string_view declaration, F callable) {
-    detail::bind_function(host_, kKey, declaration,
-                          make_binding<T>(declaration, std::move(callable)));
+    context_.bind_function(kKey, declaration, make_native<T>(declaration, std::move(callable)));
     return *this;
   }
   template <typename F>
   TypeBinder& static_method(std::string_view declaration, F callable) {
-    detail::bind_function(host_, kKey, declaration,
-                          detail::make_binding(host_, std::move(callable)));
+    context_.bind_function(kKey, declaration, detail::make_native(context_, std::move(callable)));
     return *this;
   }
 
@@ -263,7 +262,7 @@ class TypeBinder {
   TypeBinder& field(std::string_view name, Member Fields::*member,
                     Access access = Access::ReadWrite) {
     using Element = std::remove_extent_t<Member>;
-    constexpr detail::ScriptType kType = detail::Convert<Element>::kType;
+    constexpr raw::ScriptType kType = detail::Convert<Element>::kType;
     static_assert(std::is_trivially_copyable_v<Fields> && alignof(Fields) <= alignof(int));
     static_assert(
         detail::kIsSharable<Element>,
@@ -275,33 +274,33 @@ class TypeBinder {
     const Fields probe{};
     const auto offset =
         reinterpret_cast<const char*>(&(probe.*member)) - reinterpret_cast<const char*>(&probe);
-    detail::bind_field(host_, kKey, name,
-                       {kType, static_cast<std::uint32_t>(offset), std::extent_v<Member>,
-                        access == Access::ReadOnly, detail::kTypeKey<Fields>, sizeof(Fields)});
+    context_.bind_field(kKey, name,
+                        {kType, static_cast<std::uint32_t>(offset), std::extent_v<Member>,
+                         access == Access::ReadOnly, raw::kTypeKey<Fields>, sizeof(Fields)});
     return *this;
   }
 
  private:
-  static constexpr detail::TypeKey kKey = detail::kTypeKey<T>;
+  static constexpr raw::TypeKey kKey = raw::kTypeKey<T>;
 
   template <typename Self, typename F>
-  detail::Binding make_binding(std::string_view name, F callable) {
+  raw::NativeFunction make_native(std::string_view name, F callable) {
     using Signature = typename detail::SignatureOf<F>::Type;
     if (!std::is_void_v<Self> && !detail::ObjectParameter<T, Signature>::kIsValid) {
       detail::refuse_binding(name, "its first parameter is not an object of its type");
     }
-    return detail::make_binding<Self>(host_, std::move(callable));
+    return detail::make_native<Self>(context_, std::move(callable));
   }
 
   template <typename Self, typename Getter, typename... Setter>
   TypeBinder& add_attribute(std::string_view name, Getter getter, Setter... setter) {
     static_assert(sizeof...(Setter) <= 1);
-    detail::bind_attribute(host_, kKey, name, make_binding<Self>(name, std::move(getter)),
-                           {make_binding<Self>(name, std::move(setter))...});
+    context_.bind_attribute(kKey, name, make_native<Self>(name, std::move(getter)),
+                            {make_native<Self>(name, std::move(setter))...});
     return *this;
   }
 
-  detail::Host& host_;
+  raw::Context& context_;
 };
 
 }  // namespace ccs

@@ -24,10 +24,8 @@ struct DelegateType {
 template <typename R, typename... Ps>
 inline constexpr DelegateType kDelegateType{signature_of<R, Ps...>};
 
-void bind_delegate(Engine& engine, TypeKey key, std::string_view name, Signature signature);
-
 bool is_delegate(const Object& object);
-Object delegate_at(Host& host, Word delegate);
+Object delegate_at(Context& context, Word delegate);
 bool are_equal_delegates(const Object& a, const Object& b);
 std::optional<ModuleId> module_of_delegate(const Object& delegate);
 Object object_of_delegate(const Object& delegate);
@@ -78,8 +76,8 @@ namespace detail {
 template <typename R, typename... Ps>
 struct Convert<Delegate<R(Ps...)>> : Convert<Object> {
   static constexpr ScriptType kType{Kind::Delegate, &kDelegateType<R, Ps...>};
-  static Delegate<R(Ps...)> from(Host& host, Word word) {
-    return Delegate<R(Ps...)>(delegate_at(host, word));
+  static Delegate<R(Ps...)> from(Context& context, Word word) {
+    return Delegate<R(Ps...)>(delegate_at(context, word));
   }
 };
 
@@ -90,8 +88,8 @@ struct Convert<Delegate<R(Ps...)>> : Convert<Object> {
 template <typename Signature>
 void bind_delegate(Engine& engine, std::string_view name) {
   [&]<typename R, typename... Ps>(std::type_identity<R(Ps...)>) {
-    detail::bind_delegate(engine, &detail::kDelegateType<R, Ps...>, name,
-                          detail::signature_of<R, Ps...>());
+    raw::bind_delegate(engine, &detail::kDelegateType<R, Ps...>, name,
+                       detail::signature_of<R, Ps...>());
   }(std::type_identity<Signature>());
 }
 

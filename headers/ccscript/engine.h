@@ -106,6 +106,8 @@ struct Scope {
   std::vector<ModuleId> modules;  // If several export a name, the first counts.
 };
 
+class EngineState;
+
 class Engine : public Binder<Engine> {
  public:
   // Throws std::bad_alloc if the system has no room for the memory limit, and Error if the kind is
@@ -134,9 +136,8 @@ class Engine : public Binder<Engine> {
       }
     }
     std::vector<Ref<T>> refs;
-    for (auto& anchor :
-         detail::bind_entities(*host_, name, detail::kTypeKey<T>, pointers, manager)) {
-      refs.emplace_back(Object(std::move(anchor)));
+    for (auto& block : raw::bind_entities(*this, name, raw::kTypeKey<T>, pointers, manager)) {
+      refs.emplace_back(Object(std::move(block)));
     }
     return refs;
   }
@@ -167,8 +168,8 @@ class Engine : public Binder<Engine> {
   Result<ScriptFunction<Signature>> find_function(ModuleId module, std::string_view name) const {
     return [&]<typename R, typename... Ps>(std::type_identity<R(Ps...)>) {
       return look_up<ScriptFunction<Signature>>([&] {
-        return detail::find_function(*host_, static_cast<std::uint32_t>(module), name,
-                                     detail::signature_of<R, Ps...>());
+        return detail::find_function(context(), static_cast<std::uint32_t>(module), name,
+                                     detail::signature_of<R, Ps...>(), false);
       });
     }(std::type_identity<Signature>());
   }
@@ -179,8 +180,8 @@ class Engine : public Binder<Engine> {
     return [&]<typename R, typename Self, typename... Ps>(std::type_identity<R(Self, Ps...)>) {
       static_assert(detail::ConvertOf<Self>::kType.is_handle(), "the object comes first");
       return look_up<ScriptFunction<Signature>>([&] {
-        return detail::find_method(*host_, static_cast<std::uint32_t>(module), name,
-                                   detail::signature_of<R, Ps...>());
+        return detail::find_function(context(), static_cast<std::uint32_t>(module), name,
+                                     detail::signature_of<R, Ps...>(), true);
       });
     }(std::type_identity<Signature>());
   }
@@ -199,12 +200,12 @@ class Engine : public Binder<Engine> {
   template <typename T>
   Result<Variable<T>> find_variable(std::string_view name) const {
     return look_up<Variable<T>>(
-        [&] { return detail::find_variable(*host_, {}, name, detail::Convert<T>::kType); });
+        [&] { return detail::find_variable(context(), {}, name, detail::Convert<T>::kType); });
   }
   template <typename T>
   Result<Variable<T>> find_variable(ModuleId module, std::string_view name) const {
     return look_up<Variable<T>>([&] {
-      return detail::find_variable(*host_, static_cast<std::uint32_t>(module), name,
+      return detail::find_variable(context(), static_cast<std::uint32_t>(module), name,
                                    detail::Convert<T>::kType);
     });
   }
@@ -226,17 +227,17 @@ class Engine : public Binder<Engine> {
   template <typename R = std::int32_t, typename... Value>
   Result<Progress<R>> resume(TaskId task, Value&&... value) {
     static_assert(sizeof...(Value) <= 1 && !detail::kBorrows<R>);
-    const detail::ScriptType& result = detail::Convert<R>::kType;
+    const raw::ScriptType& result = detail::Convert<R>::kType;
     try {
-      const detail::CallScope scope(*host_);
+      const detail::CallScope scope(context());
       if constexpr (sizeof...(Value) == 0) {
         return detail::progress_as<R>(
-            *host_, detail::resume(*host_, task, 0, detail::Convert<void>::kType, result));
+            context(), detail::resume(context(), task, 0, detail::Convert<void>::kType, result));
       } else {
         return detail::progress_as<R>(
-            *host_,
-            detail::resume(*host_, task,
-                           detail::ConvertOf<Value>::to(*host_, std::forward<Value>(value))...,
+            context(),
+            detail::resume(context(), task,
+                           detail::ConvertOf<Value>::to(context(), std::forward<Value>(value))...,
                            detail::ConvertOf<Value>::kType..., result));
       }
     } catch (const Error& error) {
@@ -279,8 +280,7 @@ class Engine : public Binder<Engine> {
   Result<std::string> list_native_code(ModuleId module) const;
 
  private:
-  friend class Binder<Engine>;
-  friend class detail::Host;
+  friend class EngineState;
 
   template <typename Handle, typename Find>
   static Result<Handle> look_up(Find find) {
@@ -291,7 +291,7 @@ class Engine : public Binder<Engine> {
     }
   }
 
-  std::unique_ptr<detail::Host> host_;
+  std::unique_ptr<EngineState> state_;
 };
 
 }  // namespace ccs

@@ -27,12 +27,12 @@ class ScriptFunction<R(Parameters...)> {
   // A script error comes with its place and call stack, and leaves the engine usable. If the script
   // tries to wait, that is the error "cannot-suspend".
   Result<R> operator()(Parameters... arguments) const {
-    const auto call = [&](detail::Host& host, std::span<const detail::Word> words) -> Result<R> {
-      const detail::Word result = detail::call(host, target_, words);
+    const auto call = [&](raw::Context& context, std::span<const raw::Word> words) -> Result<R> {
+      const raw::Word result = detail::call(context, target_, words);
       if constexpr (std::is_void_v<R>) {
         return {};
       } else {
-        return R(detail::Convert<R>::from(host, result));
+        return R(detail::Convert<R>::from(context, result));
       }
     };
     return run(call, std::forward<Parameters>(arguments)...);
@@ -40,12 +40,12 @@ class ScriptFunction<R(Parameters...)> {
 
   // Calls it as a task: see tasks.h.
   Result<Progress<R>> start(Parameters... arguments) const {
-    const auto call = [&](detail::Host& host,
-                          std::span<const detail::Word> words) -> Result<Progress<R>> {
+    const auto call = [&](raw::Context& context,
+                          std::span<const raw::Word> words) -> Result<Progress<R>> {
       std::uint64_t handles = 0;
       [[maybe_unused]] std::uint64_t bit = 1;
       ((handles |= detail::ConvertOf<Parameters>::kType.is_handle() ? bit : 0, bit <<= 1), ...);
-      return detail::progress_as<R>(host, detail::start(host, target_, words, handles));
+      return detail::progress_as<R>(context, detail::start(context, target_, words, handles));
     };
     return run(call, std::forward<Parameters>(arguments)...);
   }
@@ -53,16 +53,16 @@ class ScriptFunction<R(Parameters...)> {
  private:
   template <typename Call>
   auto run(const Call& call, Parameters&&... arguments) const
-      -> std::invoke_result_t<Call, detail::Host&, std::span<const detail::Word>> {
+      -> std::invoke_result_t<Call, raw::Context&, std::span<const raw::Word>> {
     try {
-      const detail::CallScope scope(target_.link.get());
-      detail::Host& host = scope.host();
+      const detail::CallScope scope(target_.lifetime.get());
+      raw::Context& context = scope.context();
       const auto call_with = [&](const auto&... converted) {
-        const std::array<detail::Word, sizeof...(Parameters)> words{converted...};
-        return call(host, words);
+        const std::array<raw::Word, sizeof...(Parameters)> words{converted...};
+        return call(context, words);
       };
       return call_with(
-          detail::ConvertOf<Parameters>::to(host, std::forward<Parameters>(arguments))...);
+          detail::ConvertOf<Parameters>::to(context, std::forward<Parameters>(arguments))...);
     } catch (const Error& error) {
       return error.diagnostics();
     }
@@ -78,27 +78,27 @@ class Variable {
 
  public:
   Variable() = default;
-  explicit Variable(detail::Target target) : target_(std::move(target)) {}
+  explicit Variable(raw::Global global) : global_(std::move(global)) {}
 
   T get() const {
-    detail::Host& host = detail::host_of(target_.link.get());
-    return detail::Convert<T>::from(host, detail::load(host, target_.id, kType));
+    raw::Context& context = global_.context();
+    return detail::Convert<T>::from(context, context.load(global_.address, kType));
   }
 
   void set(const T& value) const { assign(value); }
   void set(T&& value) const { assign(std::move(value)); }
 
  private:
-  static constexpr detail::ScriptType kType = detail::Convert<T>::kType;
+  static constexpr raw::ScriptType kType = detail::Convert<T>::kType;
 
   template <typename Value>
   void assign(Value&& value) const {
-    detail::Host& host = detail::host_of(target_.link.get());
-    detail::assign(host, target_.id, kType,
-                   detail::Convert<T>::to(host, std::forward<Value>(value)));
+    raw::Context& context = global_.context();
+    context.assign(global_.address, kType,
+                   detail::Convert<T>::to(context, std::forward<Value>(value)));
   }
 
-  detail::Target target_{};
+  raw::Global global_{};
 };
 
 }  // namespace ccs

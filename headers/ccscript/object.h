@@ -18,7 +18,7 @@ namespace ccs {
 
 // One manager can serve many entities, and an entity can be its own. It must outlive its work.
 template <typename T>
-class Manager : public detail::Manager {
+class Manager : public raw::EntityManager {
  public:
   // What TypeName and the statistics say. If empty, the name under which T was bound.
   std::string_view type_name() const override { return {}; }
@@ -46,38 +46,49 @@ class Object {
  public:
   Object() = default;
   Object(std::nullptr_t) {}
-  explicit Object(std::shared_ptr<detail::Anchor> anchor);
-  Object(const Object& other) : Object(other.anchor_) {}
+  explicit Object(std::shared_ptr<raw::ControlBlock> block) : block_(std::move(block)) {
+    if (block_ != nullptr) block_->retain();
+  }
+  Object(const Object& other) : Object(other.block_) {}
   Object(Object&&) noexcept = default;
   Object& operator=(Object other) noexcept {
-    anchor_.swap(other.anchor_);
+    block_.swap(other.block_);
     return *this;
   }
-  ~Object();
+  ~Object() {
+    if (block_ != nullptr) block_->release();
+  }
 
   // False for null, for an entity that was destroyed, and once the engine is gone.
-  explicit operator bool() const;
-  bool operator==(const Object& other) const { return *this ? anchor_ == other.anchor_ : !other; }
+  explicit operator bool() const { return block_ != nullptr && block_->handle() != 0; }
+  bool operator==(const Object& other) const {
+    return *this ? other && block_->identity() == other.block_->identity() : !other;
+  }
 
   // Empty if this is false. For a script's struct, it needs the rtti of dialect 4.
-  std::string type_name() const;
+  std::string type_name() const { return *this ? block_->type_name() : std::string(); }
   // What the manager makes of the entity. Throws Error if there is no entity.
-  std::string serialise() const;
+  std::string serialise() const { return live_block().serialise(); }
 
   // Disposes of the entity now. For script, the next use of it is the error "destroyed-object".
   // Does nothing for a fixed entity, and for what is no entity. In a callback, an outer function
   // may still have the entity as a T&, so one from Engine::make is only deleted after that call.
-  void destroy() const;
+  void destroy() const {
+    // A copy, as the entity may own this reference.
+    if (const std::shared_ptr<raw::ControlBlock> block = block_) block->destroy();
+  }
 
-  const std::shared_ptr<detail::Anchor>& anchor() const { return anchor_; }
+  const std::shared_ptr<raw::ControlBlock>& control_block() const { return block_; }
 
  protected:
-  void* find_entity(detail::TypeKey type) const;
-  void* require_entity(detail::TypeKey type) const;
-  void* require_fields(detail::TypeKey holder, std::size_t size) const;
+  const raw::ControlBlock& live_block() const {
+    if (*this) return *block_;
+    throw Error(
+        {{Severity::Error, "stale-handle", "the reference is null, or its object is gone"}});
+  }
 
  private:
-  std::shared_ptr<detail::Anchor> anchor_;
+  std::shared_ptr<raw::ControlBlock> block_;
 };
 
 // A strong reference to an entity of type T.
@@ -94,17 +105,21 @@ class Ref : public Object {
   }
 
   // Null if this is false.
-  T* get() const { return static_cast<T*>(find_entity(detail::kTypeKey<T>)); }
+  T* get() const {
+    return control_block() != nullptr
+               ? static_cast<T*>(control_block()->find_entity(raw::kTypeKey<T>))
+               : nullptr;
+  }
 
   // These throw Error if this is false.
-  T& operator*() const { return *static_cast<T*>(require_entity(detail::kTypeKey<T>)); }
+  T& operator*() const { return *static_cast<T*>(live_block().require_entity(raw::kTypeKey<T>)); }
   T* operator->() const { return &**this; }
 
   // The struct whose members were given to TypeBinder::field. It lies in the script's memory,
   // starts as zeros, and stays where it is for as long as the object lives.
   template <typename Fields>
   Fields& fields() const {
-    return *static_cast<Fields*>(require_fields(detail::kTypeKey<Fields>, sizeof(Fields)));
+    return *static_cast<Fields*>(live_block().fields(raw::kTypeKey<Fields>, sizeof(Fields)));
   }
 };
 
@@ -113,16 +128,16 @@ template <typename Strong>
 class Weak {
  public:
   Weak() = default;
-  Weak(const Strong& strong) : anchor_(strong.anchor()) {}
+  Weak(const Strong& strong) : block_(strong.control_block()) {}
 
   // Null once the object is gone.
   Strong lock() const {
-    Object object(anchor_);
+    Object object(block_);
     return object ? Strong(std::move(object)) : Strong();
   }
 
  private:
-  std::shared_ptr<detail::Anchor> anchor_;
+  std::shared_ptr<raw::ControlBlock> block_;
 };
 
 template <typename T>

@@ -31,6 +31,15 @@ namespace ccs {
 class Package;
 
 namespace detail {
+
+inline raw::Context& context_for(CcsEngine* engine) {
+#ifdef CCS_SHARED_PACKAGE
+  return make_kept<PackageContext>(engine, engine);
+#else
+  return *static_cast<raw::Context*>(engine->host);
+#endif
+}
+
 // The functions of a CcsPackage, for CCS_PACKAGE.
 struct PackageStages {
   template <void (*Body)(Package&)>
@@ -44,22 +53,22 @@ struct PackageStages {
 // and all that it registers goes then. A member that fails throws: no name may be taken already.
 class Package : public Binder<Package> {
  public:
-  explicit Package(CcsEngine* engine) : engine_(engine), host_(&detail::host_in(engine)) {}
+  explicit Package(CcsEngine* engine) : Binder(&detail::context_for(engine)), engine_(engine) {}
   Package(const Package&) = delete;
   Package& operator=(const Package&) = delete;
 
   // Says that T is the class which a dependency, or the host, has bound under this name.
   template <typename T>
   void use_type(std::string_view name) {
-    call<&CcsApi::use_type>(detail::kTypeKey<T>, detail::to_c(name));
+    call<&CcsApi::use_type>(raw::kTypeKey<T>, detail::to_c(name));
   }
 
   // As Binder::manage. A service, too, must say that its manager is in use.
   template <typename T>
   Ref<T> manage(T& entity, Manager<std::type_identity_t<T>>& manager) {
-    const detail::Word object =
-        detail::manage_for_package(engine_, &entity, detail::kTypeKey<T>, manager);
-    return Ref<T>(Object(detail::anchor_at(*host_, object, nullptr)));
+    const raw::Word object =
+        detail::manage_for_package(engine_, &entity, raw::kTypeKey<T>, manager);
+    return Ref<T>(Object(context().control_block(object, nullptr)));
   }
 
   // Makes state for this engine. It ends after the package's objects, and after on_unload.
@@ -81,7 +90,7 @@ class Package : public Binder<Package> {
   }
   template <typename T>
   void resume(TaskId task, T result) {
-    const auto converted = detail::Convert<T>::to(*host_, std::move(result));
+    const auto converted = detail::Convert<T>::to(context(), std::move(result));
     call<&CcsApi::resume>(static_cast<std::uint64_t>(task), detail::to_c(detail::Convert<T>::kType),
                           static_cast<CcsWord>(converted));
   }
@@ -108,7 +117,6 @@ class Package : public Binder<Package> {
   }
 
  private:
-  friend class Binder<Package>;
   friend struct detail::PackageStages;
 
   template <auto Function, typename... Arguments>
@@ -125,11 +133,10 @@ class Package : public Binder<Package> {
   }
 
   void give(const CcsValue& value) { call<&CcsApi::give>(&value); }
-  void give(const Object& object) { give(detail::object_value(engine_, object)); }
-  Object object_in(const CcsValue& value) { return detail::object_in(engine_, value); }
+  void give(const Object& object) { give(detail::object_value(context(), object)); }
+  Object object_in(const CcsValue& value) { return detail::object_in(context(), value); }
 
   CcsEngine* engine_;
-  detail::Host* host_;
   std::function<void()> on_load_;
   std::function<void()> on_unload_;
   bool is_loaded_ = false;
@@ -183,12 +190,12 @@ inline void Package::listen(std::string_view event, std::function<void(const Eve
 inline void Package::add_factory(GameObjectFactory factory) {
   const GameObjectFactory& kept = keep<GameObjectFactory>(std::move(factory));
   const auto create = [this, &kept](detail::Values values) {
-    const GameObject made = detail::game_object_in(engine_, kept.type, values);
+    const GameObject made = detail::game_object_in(context(), kept.type, values);
     const auto arguments = detail::arguments_in(values.subspan(detail::kGameObjectValues));
     if (kept.create) give(kept.create(made, arguments));
   };
   const auto destroy = [this, &kept](detail::Values values) {
-    kept.destroy(detail::game_object_in(engine_, kept.type, values));
+    kept.destroy(detail::game_object_in(context(), kept.type, values));
   };
   call<&CcsApi::add_factory>(detail::to_c(kept.type),
                              detail::to_c(detail::with_arguments({}, kept.parameters)),

@@ -1,5 +1,10 @@
-// The plain functions beneath the templates of the embedding API. Nothing in ccs::detail is for
-// hosts to use, and any of it may change. These functions report by throwing Error.
+// The binding core: binds functions and types whose signatures are known only at run time.
+//
+// Engine::bind, native packages and the standard library all stand on this. Use it directly to bind
+// from data, such as an API header, or for another language. docs/embedding.md has an example.
+//
+// These functions are meant for set-up and for the inside of a bound function, so they throw: Error
+// for what a script or a limit causes, and std::invalid_argument for a mistake in a binding.
 #pragma once
 
 #include <cstddef>
@@ -13,24 +18,30 @@
 #include <utility>
 #include <vector>
 
+#include "ccscript/diagnostic.h"
 #include "ccscript/tasks.h"
 
-namespace ccs::detail {
+namespace ccs {
+class Engine;
+}
 
-class Host;     // All that an Engine owns.
-struct Anchor;  // What the host's references to one object share.
-struct Link;    // Says whether an engine, or a module of it, still exists.
+namespace ccs::raw {
 
-// A script value: a number, or the handle of an object.
+class Context;
+
+// A script value: an int, the bits of a float, or the handle of an object, where 0 is null. A
+// handle that nothing holds is valid only until the next object is allocated or released.
 using Word = std::uint32_t;
 
+// Identifies a bound type, enum or delegate type. Any address will do that stands for nothing else
+// while the type is bound. kTypeKey<T> is the one that the templates use for T.
 using TypeKey = const void*;
 template <typename T>
 inline constexpr char kTypeTag = 0;
 template <typename T>
 inline constexpr TypeKey kTypeKey = &kTypeTag<std::remove_cv_t<T>>;
 
-// The script type that a C++ type crosses as.
+// The type of a value in script.
 struct ScriptType {
   enum class Kind {
     Void,
@@ -40,66 +51,78 @@ struct ScriptType {
     Int,
     Enum,
     Float,
-    Text,
-    String,
-    Entity,
-    Anything,
+    Text,      // A String, but `const string` as a parameter.
+    String,    // A String also as a parameter, so it can be null.
+    Entity,    // A pointer to a bound type.
+    Anything,  // A pointer to any managed object.
     Delegate
   };
 
   Kind kind;
-  TypeKey key = nullptr;  // Of an enum, an entity or a delegate.
-  std::uint32_t dimensions = 0;
+  TypeKey key = nullptr;         // For Enum, Entity and Delegate: the key that it was bound with.
+  std::uint32_t dimensions = 0;  // 1 for a dynamic array of `kind`, 2 for an array of those.
 
   constexpr bool is_handle() const { return dimensions > 0 || kind > Kind::Float; }
+  // In bytes, as an element or a field.
   constexpr std::uint32_t size() const {
     return dimensions > 0 ? 4 : kind == Kind::Char ? 1 : kind == Kind::Short ? 2 : 4;
   }
+  bool operator==(const ScriptType&) const = default;
 };
 
 struct Signature {
   ScriptType result;
-  std::vector<ScriptType> parameters;
+  std::vector<ScriptType> parameters{};  // Without the object of a method.
   bool is_variadic = false;
 };
 
-// Values.
-
-// Keeps an object alive while more values are converted.
-class Held {
- public:
-  Held(Host& host, Word object);
-  Held(Held&& other) noexcept : host_(other.host_), object_(std::exchange(other.object_, 0)) {}
-  Held& operator=(Held&&) = delete;
-  ~Held();
-
-  operator Word() const { return object_; }
-
- private:
-  Host* host_;
-  Word object_;
+// Whether a function returns a copy. The compiler refuses a write to one, which would be lost.
+enum class ResultCopy {
+  Never,
+  Always,
+  IfUnmanaged,  // It is a copy where Context::object_unless_copied gives null.
 };
 
-std::string_view text_at(Host& host, Word text);
-Held new_string(Host& host, std::string_view text);
-std::string format_words(Host& host, std::string_view format, std::span<const Word> arguments);
+// A function that script can call. Context::make_function makes one of any callable.
+struct NativeFunction {
+  // Gets `data`, the object of a method, and as many arguments as the signature allows. It borrows
+  // them, and may throw only Error or std::bad_alloc, either of which stops the script.
+  Word (*code)(void* data, Word self, std::span<const Word> arguments);
+  std::shared_ptr<void> data;
+  Signature signature;
+  bool is_method = false;
+  bool may_suspend = false;  // It may call Context::suspend.
+  ResultCopy copy = ResultCopy::Never;
+  bool is_mutating = false;  // It is a method that can change its entity.
+  bool is_default = false;   // Another function of the same name may replace it.
+};
 
+// A number, or an array of numbers, that lies in the script object of each entity of a type.
+struct Field {
+  ScriptType type;
+  std::uint32_t offset;
+  std::uint32_t count = 0;  // 0 unless it is an array.
+  bool is_readonly = false;
+  TypeKey holder = nullptr;  // The C++ struct that has all the fields, for Ref::fields.
+  std::uint32_t holder_size = 0;
+};
+
+// The type that a bound type extends.
+struct Base {
+  TypeKey key;
+  void* (*from_derived)(void* entity);
+};
+
+using Enumerators = std::vector<std::pair<std::string_view, std::int32_t>>;
+
+// Where the elements of a dynamic array lie in the script's memory.
 struct Elements {
   Word first;
   std::size_t count;
 };
-Held new_array(Host& host, ScriptType element, std::size_t count);
-Elements elements_of(Host& host, Word array, ScriptType element);
 
-void* memory_at(Host& host, Word address);
-Word load(Host& host, Word address, ScriptType type);
-void store(Host& host, Word address, ScriptType type, Word value);
-// Stores, and disposes of what only the old value held.
-void assign(Host& host, Word address, ScriptType type, Word value);
-
-// Entities.
-
-class Manager {
+// Disposes of entities and serialises them. ccs::Manager is its typed form, and has the rules.
+class EntityManager {
  public:
   virtual std::string_view type_name() const { return {}; }
   // Whether disposal may come later than Object::destroy.
@@ -108,120 +131,182 @@ class Manager {
   virtual std::string serialise_entity(const void* entity) const = 0;
 
  protected:
-  ~Manager() = default;
+  ~EntityManager() = default;
 };
 
-// The entity of an object that is neither null nor destroyed, as the type asked for.
-void* entity_at(Host& host, Word object, TypeKey type);
-Held object_of(Host& host, const void* entity, TypeKey type);
-// The same, but null where a copy may stand for an entity that has no script object. It may unless
-// the type has fixed entities, whose identity matters.
-Held object_unless_copied(Host& host, const void* entity, TypeKey type);
-
-// Gives the object that the entity has already, if it has one.
-std::shared_ptr<Anchor> manage(Host& host, void* entity, TypeKey type, Manager& manager);
-// Null for null. With a type, the object must be an entity of it.
-std::shared_ptr<Anchor> anchor_at(Host& host, Word object, TypeKey type);
-Word object_of(Host& host, const Anchor* anchor);
-
-// Declarations. A mistake in one is std::invalid_argument.
-
-// Whether a change to what a function returns reaches the host.
-enum class ResultCopy {
-  Never,
-  Always,
-  IfUnmanaged,  // See object_unless_copied.
-};
-
-struct Binding {
-  Word (*code)(void* context, Word self, std::span<const Word> arguments);
-  std::shared_ptr<void> context;
-  Signature signature;  // Without the object of a method.
-  bool is_method;
-  bool may_suspend = false;
-  ResultCopy copy = ResultCopy::Never;
-  bool is_mutating = false;  // It is a method that can change its entity.
-  bool is_default = false;   // It gives way to the host's own function of the same name.
-};
-
-struct Field {
-  ScriptType type;
-  std::uint32_t offset;
-  std::uint32_t count;  // 0 unless it is an array.
-  bool is_readonly;
-  TypeKey holder;  // The struct that has it, and its size.
-  std::uint32_t holder_size;
-};
-
-struct Base {
-  TypeKey key;
-  void* (*from_derived)(void*);
-};
-
-using Enumerators = std::vector<std::pair<std::string_view, std::int32_t>>;
-
-void bind_enum(Host& host, TypeKey key, std::string_view name, const Enumerators& enumerators);
-void bind_type(Host& host, TypeKey key, std::string_view name, std::optional<Base> base);
-void bind_field(Host& host, TypeKey owner, std::string_view name, const Field& field);
-// A function without an owner is global.
-void bind_function(Host& host, TypeKey owner, std::string_view declaration, Binding binding);
-void bind_attribute(Host& host, TypeKey owner, std::string_view name, Binding getter,
-                    std::optional<Binding> setter);
-std::vector<std::shared_ptr<Anchor>> bind_entities(Host& host, std::string_view name, TypeKey type,
-                                                   std::span<void* const> entities,
-                                                   Manager* manager);
-void bind_entity_name(Host& host, std::string_view name, const Anchor* anchor);
-
-// Called in a catch block of a bound function, with which it stops the script.
-[[noreturn]] void rethrow_as_script_error();
-
-// Functions and variables.
-
-struct Target {
-  static constexpr Word kCallsDelegate = ~Word{0};  // As the id of a method.
-
-  std::shared_ptr<const Link> link;
-  Word id;                            // Of a function, or the address of a variable.
-  bool is_method = false;             // Its first argument is its object.
-  bool has_narrow_parameter = false;  // A char or a short, which an argument may not fit.
-};
-
-Host& host_of(const Link* link);
-Target bind_variable(Host& host, std::string_view name, ScriptType type, bool is_readonly);
-// Without a module, it is among the public ones.
-Target find_variable(Host& host, std::optional<std::uint32_t> module, std::string_view name,
-                     ScriptType type);
-Target find_function(Host& host, std::uint32_t module, std::string_view name,
-                     const Signature& signature);
-Target find_method(Host& host, std::uint32_t module, std::string_view name,
-                   const Signature& signature);
-
-// Spans a call and its conversions. What loses its last reference meanwhile can wait for its end.
-class CallScope {
+// What the host's references to one object share, as those of a std::shared_ptr do. It does not
+// keep the object alive: make a ccs::Object of it for that, whose members of the same names use
+// these.
+class ControlBlock {
  public:
-  explicit CallScope(const Link* link);
-  explicit CallScope(Host& host);
-  CallScope(const CallScope&) = delete;
-  CallScope& operator=(const CallScope&) = delete;
-  ~CallScope();
+  // 0 once the object or its engine is gone.
+  virtual Word handle() const = 0;
+  // The same for all blocks of one object.
+  virtual const void* identity() const { return this; }
+  // Count a strong reference. They do nothing once the object is gone.
+  virtual void retain() = 0;
+  virtual void release() = 0;
 
-  Host& host() const { return host_; }
+  virtual std::string type_name() const = 0;
+  virtual std::string serialise() const = 0;
+  virtual void destroy() = 0;
+
+  // Null unless the object is a live entity of that type. require_entity throws Error instead.
+  virtual void* find_entity(TypeKey type) const = 0;
+  virtual void* require_entity(TypeKey type) const = 0;
+  virtual void* fields(TypeKey holder, std::size_t size) const = 0;
+
+ protected:
+  ~ControlBlock() = default;
+};
+
+// Shared by the handles into one engine or module, so that they notice its end.
+struct Lifetime {
+  Context* context;  // Null once it is gone.
+};
+
+[[noreturn]] inline void throw_stale_handle() {
+  throw Error(
+      {{Severity::Error, "stale-handle", "the handle is empty, or its module or engine is gone"}});
+}
+
+// A global in the script's memory.
+struct Global {
+  std::shared_ptr<const Lifetime> lifetime;
+  Word address;
+
+  // Throws the Error "stale-handle" once its module or engine is gone.
+  Context& context() const {
+    if (lifetime == nullptr || lifetime->context == nullptr) throw_stale_handle();
+    return *lifetime->context;
+  }
+};
+
+// Keeps a handle alive in a local variable while other objects are allocated. It must end before
+// its engine does. A bound function can return it as its Word.
+class Rooted {
+ public:
+  Rooted(Context& context, Word object);
+  Rooted(Rooted&& other) noexcept
+      : context_(other.context_), object_(std::exchange(other.object_, 0)) {}
+  Rooted& operator=(Rooted&&) = delete;
+  ~Rooted();
+
+  operator Word() const { return object_; }
 
  private:
-  Host& host_;
+  Context* context_;
+  Word object_;
 };
 
-Word call(Host& host, const Target& function, std::span<const Word> arguments);
+// An engine as bindings see it. Engine::context and Package::context give one, which is valid for
+// as long as that engine or package is. binding.h has the rules for names and declarations.
+class Context {
+ public:
+  // Binding.
 
-// Tasks.
+  // `callable` is a Word(Word self, std::span<const Word> arguments). What it throws becomes a
+  // script error: an Error keeps its id, and any other exception is "host-exception".
+  template <typename F>
+  NativeFunction make_function(Signature signature, F callable);
 
-// Bit k of `handles` says that argument k is one.
-RawProgress start(Host& host, const Target& function, std::span<const Word> arguments,
-                  std::uint64_t handles);
-// A value of type Void is 0 or null, and suits any task. So does a `result` of Void.
-RawProgress resume(Host& host, TaskId task, Word value, const ScriptType& type,
-                   const ScriptType& result);
-// Only in a binding that may suspend. `result` is what that returns.
-TaskId suspend(Host& host, const ScriptType& result);
+  // A function with a null `type` is global.
+  virtual void bind_function(TypeKey type, std::string_view declaration,
+                             NativeFunction function) = 0;
+  // It is indexed if the getter takes an int, and read-only without a setter.
+  virtual void bind_attribute(TypeKey type, std::string_view name, NativeFunction getter,
+                              std::optional<NativeFunction> setter) = 0;
+  virtual void bind_enum(TypeKey key, std::string_view name, const Enumerators& enumerators) = 0;
+  virtual void bind_type(TypeKey key, std::string_view name, std::optional<Base> base) = 0;
+  virtual void bind_field(TypeKey type, std::string_view name, const Field& field) = 0;
+  // The variable starts as 0 or null.
+  virtual Global bind_variable(std::string_view name, ScriptType type, bool is_readonly) = 0;
 
-}  // namespace ccs::detail
+  // Text and arrays.
+
+  // The text ends in a NUL, and is valid for as long as its object. Null is an error.
+  virtual std::string_view text_at(Word text) = 0;
+  virtual Rooted new_string(std::string_view text) = 0;
+  // Fills the placeholders as String.Format does.
+  virtual std::string format(std::string_view pattern, std::span<const Word> arguments) = 0;
+  virtual Rooted new_array(ScriptType element, std::size_t count) = 0;
+  // Null has no elements. An array of another type of element is an error.
+  virtual Elements elements_of(Word array, ScriptType element) = 0;
+
+  // Memory, at the address of an element or a Global.
+
+  virtual void* memory_at(Word address) = 0;
+  virtual Word load(Word address, ScriptType type) = 0;
+  // These two count the reference if the value is a handle. assign also disposes at once of any
+  // entity that only the old value held.
+  virtual void store(Word address, ScriptType type, Word value) = 0;
+  virtual void assign(Word address, ScriptType type, Word value) = 0;
+
+  // Objects and entities.
+
+  // Gives the entity a script object, unless it has one. The manager must outlive that object.
+  virtual std::shared_ptr<ControlBlock> manage(void* entity, TypeKey type,
+                                               EntityManager& manager) = 0;
+  // An object that is null, destroyed or no entity of that type is an error.
+  virtual void* entity_at(Word object, TypeKey type) = 0;
+  // An entity that has no script object is an error.
+  virtual Rooted object_of(const void* entity, TypeKey type) = 0;
+  // As object_of, but gives null for such an entity if a copy may stand for it: that is, unless its
+  // type has fixed entities, whose identity matters.
+  virtual Rooted object_unless_copied(const void* entity, TypeKey type) = 0;
+  // Null for null. With a type, the object must be an entity of it.
+  virtual std::shared_ptr<ControlBlock> control_block(Word object, TypeKey type) = 0;
+  // 0 for null and for an object that is gone. One of another engine is an error.
+  virtual Word handle_of(const ControlBlock* block) = 0;
+  // Count one reference to an object, as Rooted does. Null is allowed.
+  virtual void retain(Word object) = 0;
+  virtual void release(Word object) = 0;
+
+  // For a function with `may_suspend`: as Caller::suspend. `result` is what the function returns.
+  virtual TaskId suspend(const ScriptType& result) = 0;
+
+ protected:
+  ~Context() = default;
+
+ private:
+  // Throws the exception that is being handled in the form that NativeFunction::code may.
+  virtual void rethrow_as_script_error() = 0;
+};
+
+// Only a host can use the next three, and no package.
+
+// As Engine::bind_array. `manager` may be null.
+std::vector<std::shared_ptr<ControlBlock>> bind_entities(Engine& engine, std::string_view name,
+                                                         TypeKey type,
+                                                         std::span<void* const> entities,
+                                                         EntityManager* manager);
+// Declares a delegate type. Bind it before any signature that uses its key.
+void bind_delegate(Engine& engine, TypeKey key, std::string_view name, Signature signature);
+// Throws the Error "out-of-range" if the type is a bool, a char or a short that cannot hold the
+// value.
+void check_fits(Word value, ScriptType type);
+
+inline Rooted::Rooted(Context& context, Word object) : context_(&context), object_(object) {
+  if (object_ != 0) context.retain(object_);
+}
+
+inline Rooted::~Rooted() {
+  if (object_ != 0) context_->release(object_);
+}
+
+template <typename F>
+NativeFunction Context::make_function(Signature signature, F callable) {
+  using Closure = std::pair<Context&, F>;
+  const auto code = [](void* data, Word self, std::span<const Word> arguments) -> Word {
+    Closure& closure = *static_cast<Closure*>(data);
+    try {
+      return closure.second(self, arguments);
+    } catch (...) {
+      closure.first.rethrow_as_script_error();
+      throw;
+    }
+  };
+  return {code, std::make_shared<Closure>(*this, std::move(callable)), std::move(signature)};
+}
+
+}  // namespace ccs::raw

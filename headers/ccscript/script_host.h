@@ -27,7 +27,7 @@
 
 namespace ccs {
 
-namespace modules {
+namespace framework {
 class Runner;
 }
 
@@ -187,14 +187,12 @@ class ScriptHost {
   Result<RestoreReport> restore(std::istream& stream, const RestoreOptions& options = {});
 
  private:
-  friend class modules::Runner;
-
   // Throws Error if this host has been replaced.
-  modules::Runner& runner() const;
+  framework::Runner& runner() const;
   Result<detail::MethodName> locate_method(std::string_view id, std::string_view name) const;
 
   Engine& engine_;
-  std::shared_ptr<modules::Runner> runner_;
+  std::shared_ptr<framework::Runner> runner_;
 };
 
 }  // namespace ccs

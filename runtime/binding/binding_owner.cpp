@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "runtime/engine/engine_state.h"
+#include "runtime/binding/context.h"
 
 namespace ccs {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 // The host's bindings that have one of the owner's types could not be declared without it.
 void list_bindings_on_types(const Declarations& declarations, const BindingOwner* owner,
                             std::vector<std::string>& users) {
-  const auto check = [&](const std::string& name, detail::ScriptType type) {
+  const auto check = [&](const std::string& name, raw::ScriptType type) {
     const auto found = declarations.types_by_key.find(type.key);
     if (found == declarations.types_by_key.end() || found->second->owner != owner) return;
     std::string user = fmt::format("the binding '{}' uses the type {}", name, found->second->name);
@@ -39,40 +39,54 @@ void list_bindings_on_types(const Declarations& declarations, const BindingOwner
 
 }  // namespace
 
-BindingOwner::Recording::Recording(detail::Host& host, BindingOwner* owner)
-    : host_(host), previous_(std::exchange(host.binding_owner, owner)) {}
+BindingOwner* BindingOwner::current(raw::Context& context) {
+  return BindingContext::of(context).bindings.owner;
+}
 
-BindingOwner::Recording::~Recording() { host_.binding_owner = previous_; }
+std::optional<const BindingOwner*> BindingOwner::of_type(raw::Context& context,
+                                                         std::string_view name) {
+  const TypeDeclaration* type = BindingContext::of(context).declarations().find_type(name);
+  return type != nullptr ? std::optional(type->owner) : std::nullopt;
+}
+
+BindingOwner::BindingOwner(raw::Context& context) : context_(BindingContext::of(context)) {}
+
+BindingOwner::Recording::Recording(raw::Context& context, BindingOwner* owner)
+    : context_(BindingContext::of(context)),
+      previous_(std::exchange(context_.bindings.owner, owner)) {}
+
+BindingOwner::Recording::~Recording() { context_.bindings.owner = previous_; }
 
 BindingOwner::~BindingOwner() {
-  if (host_.is_ending) return;
+  if (context_.is_ending) return;
   // In reverse, so that the next to bind the same things gets the same slots.
   for (; !symbols_.empty(); symbols_.pop_back()) remove_symbol(symbols_.back());
   remove_declarations();
-  host_.dispose_of_the_unreferenced();
+  context_.dispose_of_the_unreferenced();
 }
 
-void BindingOwner::add_symbol(std::string name, const Symbol& symbol,
-                              std::shared_ptr<void> context) {
-  symbols_.push_back({std::move(name), symbol, std::move(context)});
+void BindingOwner::add_symbol(std::string name, const Symbol& symbol, std::shared_ptr<void> data) {
+  symbols_.push_back({std::move(name), symbol, std::move(data)});
 }
 
-void BindingOwner::add_alias(detail::TypeKey key, const TypeDeclaration& type) {
-  TypeDeclaration& target = host_.declarations.type(type.key);
-  if (host_.declarations.types_by_key.emplace(key, &target).first->second != &target) {
-    throw std::invalid_argument(
-        fmt::format("the class of '{}' is another type already", type.name));
+void BindingOwner::add_alias(raw::TypeKey key, std::string_view type) {
+  Declarations& declarations = context_.bindings.declarations;
+  TypeDeclaration& target = declarations.type(declarations.find_type(type)->key);
+  if (declarations.types_by_key.emplace(key, &target).first->second != &target) {
+    throw std::invalid_argument(fmt::format("the class of '{}' is another type already", type));
   }
-  if (key == type.key) return;
+  if (key == target.key) return;
   target.aliases.push_back(key);
   aliases_.push_back(key);
 }
 
-std::string BindingOwner::script_header() const { return host_.declarations.script_header(this); }
+std::string BindingOwner::script_header() const {
+  return context_.declarations().script_header(this);
+}
 
 std::vector<std::string> BindingOwner::list_users() const {
   std::vector<std::string> users;
-  for (const auto& module : host_.env.program.modules()) {
+  for (const auto& module : context_.env.program.modules()) {
     if (module == nullptr) continue;
     const auto import = std::ranges::find_if(
         module->imports, [&](const Module::Import& used) { return owns(used.symbol); });
@@ -80,33 +94,33 @@ std::vector<std::string> BindingOwner::list_users() const {
     users.push_back(
         fmt::format("the module {} imports '{}'", module->script.name, import->resolved_name));
   }
-  for (const TypeDeclaration& type : host_.declarations.types) {
+  for (const TypeDeclaration& type : context_.declarations().types) {
     if (type.owner == this || type.base == nullptr || type.base->owner != this) continue;
     users.push_back(fmt::format("the type {} extends {}", type.name, type.base->name));
   }
-  list_bindings_on_types(host_.declarations, this, users);
+  list_bindings_on_types(context_.declarations(), this, users);
   return users;
 }
 
-std::vector<std::shared_ptr<detail::Anchor>> BindingOwner::find_entities() const {
-  std::vector<std::shared_ptr<detail::Anchor>> anchors;
-  for (const auto& [view, object] : host_.objects_by_entity) {
-    if (host_.declarations.type(view.second).owner != this) continue;
-    anchors.push_back(detail::anchor_at(host_, object, nullptr));
+std::vector<std::shared_ptr<raw::ControlBlock>> BindingOwner::find_entities() const {
+  std::vector<std::shared_ptr<raw::ControlBlock>> blocks;
+  for (const auto& [view, object] : context_.entities) {
+    if (context_.declarations().type(view.second).owner != this) continue;
+    blocks.push_back(context_.control_block(object, nullptr));
   }
-  return anchors;
+  return blocks;
 }
 
 bool BindingOwner::is_imported() const {
   const auto is_own = [&](const Module::Import& used) { return owns(used.symbol); };
-  return std::ranges::any_of(host_.env.program.modules(), [&](const auto& module) {
+  return std::ranges::any_of(context_.env.program.modules(), [&](const auto& module) {
     return module != nullptr && std::ranges::any_of(module->imports, is_own);
   });
 }
 
 bool BindingOwner::vacate() const {
   if (!list_users().empty()) return false;
-  for (const auto& anchor : find_entities()) Object(anchor).destroy();
+  for (const auto& block : find_entities()) Object(block).destroy();
   return true;
 }
 
@@ -115,35 +129,28 @@ bool BindingOwner::owns(const Symbol& symbol) const {
 }
 
 void BindingOwner::remove_symbol(const OwnSymbol& own) {
-  Environment& env = host_.env;
+  Environment& env = context_.env;
   // The host may have bound the name again.
   const auto current = env.program.resolve(own.name);
   if (current && own.is(*current->symbol)) env.program.undefine(own.name);
 
-  const std::uint32_t slot = own.symbol.value;
-  if (own.symbol.kind == Symbol::Kind::HostFunction) {
-    host_.delegates.forget_native(slot);
-    env.natives[slot] = {};
-    host_.free_natives.push_back(slot);
-    return;
-  }
-  if (std::erase(host_.handle_variables, slot) != 0) env.heap.store_handle(slot, 0);
-  env.memory.store(slot, Word{0});
-  host_.free_variables.push_back(slot);
+  if (own.symbol.kind == Symbol::Kind::HostFunction)
+    context_.delegates.forget_native(own.symbol.value);
+  context_.bindings.free_symbol(own.symbol);
 }
 
 void BindingOwner::remove_declarations() {
-  Declarations& declarations = host_.declarations;
-  for (const detail::TypeKey key : aliases_) {
+  Declarations& declarations = context_.bindings.declarations;
+  for (const raw::TypeKey key : aliases_) {
     // Services are in one program, so several may have the same alias.
-    std::vector<detail::TypeKey>& aliases = declarations.type(key).aliases;
+    std::vector<raw::TypeKey>& aliases = declarations.type(key).aliases;
     aliases.erase(std::ranges::find(aliases, key));
     if (std::ranges::count(aliases, key) == 0) declarations.types_by_key.erase(key);
   }
   const auto is_own = [&](const auto& declaration) { return declaration.owner == this; };
   // The heap knows a type by its name for good, and the next of that name may have no base.
   for (const TypeDeclaration& type : declarations.types) {
-    if (is_own(type) && type.base != nullptr) host_.env.types.remove_parent(type.name);
+    if (is_own(type) && type.base != nullptr) context_.env.types.remove_parent(type.name);
   }
   std::erase_if(declarations.types_by_key,
                 [&](const auto& entry) { return is_own(*entry.second); });

@@ -4,7 +4,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -13,40 +15,47 @@
 
 namespace ccs {
 
-struct TypeDeclaration;
+class BindingContext;
 
 class BindingOwner {
  public:
   class Recording {
    public:
     // Null is the host itself.
-    Recording(detail::Host& host, BindingOwner* owner);
+    Recording(raw::Context& context, BindingOwner* owner);
     Recording(const Recording&) = delete;
     Recording& operator=(const Recording&) = delete;
     ~Recording();
 
    private:
-    detail::Host& host_;
+    BindingContext& context_;
     BindingOwner* previous_;
   };
 
-  explicit BindingOwner(detail::Host& host) : host_(host) {}
+  // Of what is bound now. Null is the host.
+  static BindingOwner* current(raw::Context& context);
+  // Nothing if no type has that name.
+  static std::optional<const BindingOwner*> of_type(raw::Context& context, std::string_view name);
+
+  // The context must be an Engine's.
+  explicit BindingOwner(raw::Context& context);
   BindingOwner(const BindingOwner&) = delete;
   BindingOwner& operator=(const BindingOwner&) = delete;
   // Unbinds all. Unless the engine is ending, it must have no users and no entities.
   ~BindingOwner();
 
-  // `context` is what a function needs to stay alive.
-  void add_symbol(std::string name, const Symbol& symbol, std::shared_ptr<void> context = {});
-  // Another key for a type. Each library has keys of its own. Throws std::invalid_argument.
-  void add_alias(detail::TypeKey key, const TypeDeclaration& type);
+  // `data` is what a function needs to stay alive.
+  void add_symbol(std::string name, const Symbol& symbol, std::shared_ptr<void> data = {});
+  // Another key for a bound type. Each shared library has keys of its own. Throws
+  // std::invalid_argument.
+  void add_alias(raw::TypeKey key, std::string_view type);
 
   // Declares only these bindings. Throws std::invalid_argument if they use an unknown class.
   std::string script_header() const;
   // The modules that import from it and the types that extend its own, a line each.
   std::vector<std::string> list_users() const;
   bool is_imported() const;
-  std::vector<std::shared_ptr<detail::Anchor>> find_entities() const;
+  std::vector<std::shared_ptr<raw::ControlBlock>> find_entities() const;
   // Destroys the entities of its types unless it has users, and says whether it can then be ended.
   bool vacate() const;
 
@@ -54,7 +63,7 @@ class BindingOwner {
   struct OwnSymbol {
     std::string name;
     Symbol symbol;
-    std::shared_ptr<void> context;
+    std::shared_ptr<void> data;
 
     bool is(const Symbol& other) const {
       return other.kind == symbol.kind && other.value == symbol.value;
@@ -65,9 +74,9 @@ class BindingOwner {
   void remove_symbol(const OwnSymbol& own);
   void remove_declarations();
 
-  detail::Host& host_;
+  BindingContext& context_;
   std::vector<OwnSymbol> symbols_;
-  std::vector<detail::TypeKey> aliases_;
+  std::vector<raw::TypeKey> aliases_;
 };
 
 }  // namespace ccs

@@ -6,20 +6,14 @@
 #include <cstddef>
 #include <string>
 
-namespace ccs::detail {
+namespace ccs {
 namespace {
 
-template <typename Predicate>
-bool library_has(const Host& host, Predicate is_wanted) {
-  const auto first = host.env.natives.begin();
-  return std::any_of(first, first + static_cast<std::ptrdiff_t>(host.library_natives),
-                     [&](const Native& native) { return is_wanted(native.name); });
-}
-
 // The library's types show only by their members.
-bool is_library_type(const Host& host, std::string_view name) {
+bool is_library_type(const BindingContext& context, std::string_view name) {
   const std::string prefix = std::string(name) + "::";
-  return library_has(host, [&](std::string_view member) { return member.starts_with(prefix); });
+  return context.bindings.has_builtin(
+      [&](std::string_view member) { return member.starts_with(prefix); });
 }
 
 template <typename List>
@@ -44,18 +38,18 @@ std::string declaration_named(const Declarations& declarations, std::string_view
   return {};
 }
 
-std::string symbol_named(const Host& host, std::string_view name, NameFor use) {
-  const auto entry = host.env.program.resolve(name);
+std::string symbol_named(const BindingContext& context, std::string_view name, NameFor use) {
+  const auto entry = context.env.program.resolve(name);
   if (!entry) return {};
   const Symbol& symbol = *entry->symbol;
   // What an owner replaced could not come back when the owner goes.
-  const bool may_replace = host.binding_owner == nullptr;
+  const bool may_replace = context.bindings.owner == nullptr;
   if (symbol.owner != nullptr)
     return may_replace ? "" : "an export of " + symbol.owner->script.name;
   if (symbol.kind == Symbol::Kind::Variable) return "a variable";
 
-  const bool is_of_library = symbol.value < host.library_natives;
-  const bool is_default = is_of_library || host.bound_functions.at(symbol.value).is_default;
+  const bool is_of_library = context.bindings.is_builtin(symbol.value);
+  const bool is_default = is_of_library || context.bindings.details_of(symbol.value).is_default;
   if (is_default && may_replace && use == NameFor::Function) return {};
   return is_of_library ? "a function of the library" : "a function that is bound already";
 }
@@ -75,27 +69,29 @@ std::string member_named(const TypeDeclaration& type, std::string_view name) {
 }
 
 void refuse_if_taken(std::string_view name, const std::string& holder) {
-  if (!holder.empty()) refuse_binding(name, "the name is taken by " + holder);
+  if (!holder.empty()) detail::refuse_binding(name, "the name is taken by " + holder);
 }
 
 }  // namespace
 
-void require_free_name(const Host& host, std::string_view name, NameFor use) {
-  refuse_if_taken(name, declaration_named(host.declarations, name));
-  refuse_if_taken(name, symbol_named(host, name, use));
-  if ((use != NameFor::Type || host.binding_owner != nullptr) && is_library_type(host, name)) {
+void require_free_name(const BindingContext& context, std::string_view name, NameFor use) {
+  refuse_if_taken(name, declaration_named(context.declarations(), name));
+  refuse_if_taken(name, symbol_named(context, name, use));
+  if ((use != NameFor::Type || context.bindings.owner != nullptr) &&
+      is_library_type(context, name)) {
     refuse_if_taken(name, "a type of the library");
   }
 }
 
-void require_free_member(const Host& host, const TypeDeclaration& type, std::string_view name) {
-  for (const TypeDeclaration& other : host.declarations.types) {
+void require_free_member(const BindingContext& context, const TypeDeclaration& type,
+                         std::string_view name) {
+  for (const TypeDeclaration& other : context.declarations().types) {
     if (type.is_a(other) || other.is_a(type)) refuse_if_taken(name, member_named(other, name));
   }
 }
 
-bool is_library_function(const Host& host, std::string_view name) {
-  return library_has(host, [&](std::string_view other) { return other == name; });
+bool is_library_function(const BindingContext& context, std::string_view name) {
+  return context.bindings.has_builtin([&](std::string_view other) { return other == name; });
 }
 
-}  // namespace ccs::detail
+}  // namespace ccs

@@ -4,17 +4,19 @@
 
 #include <string_view>
 
-#include "runtime/engine/engine_state.h"
+#include "runtime/binding/context.h"
 
-namespace ccs::detail {
+namespace ccs {
 
 enum class NameFor { Function, Type, Other };
 
 // The host's own function or type may take the name of one of the library's.
-void require_free_name(const Host& host, std::string_view name, NameFor use = NameFor::Other);
+void require_free_name(const BindingContext& context, std::string_view name,
+                       NameFor use = NameFor::Other);
 // Among the members of the type, of its bases, and of the types that extend it.
-void require_free_member(const Host& host, const TypeDeclaration& type, std::string_view name);
+void require_free_member(const BindingContext& context, const TypeDeclaration& type,
+                         std::string_view name);
 
-bool is_library_function(const Host& host, std::string_view name);
+bool is_library_function(const BindingContext& context, std::string_view name);
 
-}  // namespace ccs::detail
+}  // namespace ccs

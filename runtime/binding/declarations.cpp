@@ -37,14 +37,14 @@ std::string checked_name(std::string_view text) {
   return std::string(text);
 }
 
-FunctionDeclaration::FunctionDeclaration(std::string_view text, const detail::Signature& signature,
+FunctionDeclaration::FunctionDeclaration(std::string_view text, const raw::Signature& signature,
                                          bool has_object)
     : result(signature.result), is_variadic(signature.is_variadic), is_method(has_object) {
   const bool names_parameters = text.find('(') != std::string_view::npos;
   std::string_view rest = text;
   name = checked_name(take_until(rest, '('));
   std::string_view list = take_until(rest, ')');
-  for (const detail::ScriptType type : signature.parameters) {
+  for (const raw::ScriptType type : signature.parameters) {
     if (!names_parameters) {
       parameters.push_back({type, fmt::format("argument{}", parameters.size() + 1)});
     } else if (!list.empty()) {
@@ -72,7 +72,7 @@ std::uint32_t TypeDeclaration::fields_size() const {
 
 std::uint32_t TypeDeclaration::declared_size() const { return std::max(fields_size(), kWordSize); }
 
-TypeDeclaration& Declarations::type(detail::TypeKey key) const {
+TypeDeclaration& Declarations::type(raw::TypeKey key) const {
   const auto found = types_by_key.find(key);
   if (found == types_by_key.end()) {
     throw std::invalid_argument("a C++ class is used in script, but was not given to bind_type");
@@ -85,18 +85,18 @@ const TypeDeclaration* Declarations::find_type(std::string_view name) const {
   return found != types.end() ? &*found : nullptr;
 }
 
-const TypeDeclaration* Declarations::type_or_null(detail::TypeKey key) const {
+const TypeDeclaration* Declarations::type_or_null(raw::TypeKey key) const {
   const auto found = types_by_key.find(key);
   return found != types_by_key.end() ? found->second : nullptr;
 }
 
-bool Declarations::is_copied(detail::ScriptType result, detail::ResultCopy copy) const {
-  if (copy != detail::ResultCopy::IfUnmanaged) return copy == detail::ResultCopy::Always;
+bool Declarations::is_copied(raw::ScriptType result, raw::ResultCopy copy) const {
+  if (copy != raw::ResultCopy::IfUnmanaged) return copy == raw::ResultCopy::Always;
   const TypeDeclaration* bound = type_or_null(result.key);
   return bound != nullptr && !bound->has_fixed_entities;
 }
 
-const EnumDeclaration* Declarations::enum_or_null(detail::TypeKey key) const {
+const EnumDeclaration* Declarations::enum_or_null(raw::TypeKey key) const {
   const auto found = std::ranges::find(enums, key, &EnumDeclaration::key);
   return found != enums.end() ? &*found : nullptr;
 }

@@ -17,31 +17,31 @@ class BindingOwner;  // An `owner` of null is the host.
 
 struct FunctionDeclaration {
   struct Parameter {
-    detail::ScriptType type;
+    raw::ScriptType type;
     std::string name;
     std::string default_value{};
   };
 
   // From "Name" or "Name(a, b = 1)". Throws std::invalid_argument.
-  FunctionDeclaration(std::string_view text, const detail::Signature& signature, bool has_object);
+  FunctionDeclaration(std::string_view text, const raw::Signature& signature, bool has_object);
 
   std::string name;
-  detail::ScriptType result;
+  raw::ScriptType result;
   std::vector<Parameter> parameters;
   bool is_variadic;
   bool is_method;
-  detail::ResultCopy copy = detail::ResultCopy::Never;
+  raw::ResultCopy copy = raw::ResultCopy::Never;
   bool is_mutating = false;
   const BindingOwner* owner = nullptr;
 };
 
 struct AttributeDeclaration {
   std::string name;
-  detail::ScriptType type;
+  raw::ScriptType type;
   bool is_indexed;
   bool is_static;
   bool is_readonly;
-  detail::ResultCopy copy;
+  raw::ResultCopy copy;
   bool is_mutating;  // Its setter is.
 
   std::string getter_name() const { return (is_indexed ? "geti_" : "get_") + name; }
@@ -49,14 +49,14 @@ struct AttributeDeclaration {
 };
 
 struct TypeDeclaration {
-  detail::TypeKey key;
+  raw::TypeKey key;
   std::string name;
   const BindingOwner* owner = nullptr;
-  std::vector<detail::TypeKey> aliases{};  // The keys that other libraries have for it.
+  std::vector<raw::TypeKey> aliases{};  // The keys that other libraries have for it.
   const TypeDeclaration* base = nullptr;
   void* (*to_base)(void*) = nullptr;
 
-  std::vector<std::pair<std::string, detail::Field>> fields{};  // In order of offset.
+  std::vector<std::pair<std::string, raw::Field>> fields{};  // In order of offset.
   std::vector<AttributeDeclaration> attributes{};
   std::vector<FunctionDeclaration> functions{};
   mutable bool is_in_use = false;  // It has entities or derived types, so its size is settled.
@@ -71,22 +71,22 @@ struct TypeDeclaration {
 };
 
 struct EnumDeclaration {
-  detail::TypeKey key;
+  raw::TypeKey key;
   std::string name;
   std::vector<std::pair<std::string, std::int32_t>> enumerators;
   const BindingOwner* owner = nullptr;
 };
 
 struct DelegateDeclaration {
-  detail::TypeKey key;
+  raw::TypeKey key;
   std::string name;
-  detail::Signature signature;
+  raw::Signature signature;
   const BindingOwner* owner = nullptr;
 };
 
 struct VariableDeclaration {
   std::string name;
-  detail::ScriptType type;
+  raw::ScriptType type;
   bool is_readonly = false;
   // For fixed entities, which dialect 3 imports as the structs themselves: 0 for one by itself,
   // and else the length of their array.
@@ -96,21 +96,21 @@ struct VariableDeclaration {
 
 struct Declarations {
   // Throws std::invalid_argument if the type has not been bound.
-  TypeDeclaration& type(detail::TypeKey key) const;
+  TypeDeclaration& type(raw::TypeKey key) const;
   // Null if there is none.
   const TypeDeclaration* find_type(std::string_view name) const;
-  const TypeDeclaration* type_or_null(detail::TypeKey key) const;
-  const EnumDeclaration* enum_or_null(detail::TypeKey key) const;
+  const TypeDeclaration* type_or_null(raw::TypeKey key) const;
+  const EnumDeclaration* enum_or_null(raw::TypeKey key) const;
 
   // Whether script must take such a result for a copy.
-  bool is_copied(detail::ScriptType result, detail::ResultCopy copy) const;
+  bool is_copied(raw::ScriptType result, raw::ResultCopy copy) const;
 
   // Of all bindings, or only of an owner's.
   std::string script_header(const BindingOwner* owner = nullptr) const;
 
   std::vector<EnumDeclaration> enums;
   std::list<TypeDeclaration> types;  // Bases come first.
-  std::unordered_map<detail::TypeKey, TypeDeclaration*> types_by_key;
+  std::unordered_map<raw::TypeKey, TypeDeclaration*> types_by_key;
   std::vector<DelegateDeclaration> delegates;  // Those that were given a name.
   std::vector<FunctionDeclaration> functions;
   std::vector<VariableDeclaration> variables;

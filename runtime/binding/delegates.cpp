@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "linker/imports.h"
+#include "runtime/binding/context.h"
 #include "runtime/binding/faults.h"
 #include "runtime/binding/script_records.h"
-#include "runtime/engine/engine_state.h"
 #include "support/diagnostics.h"
 #include "support/wording.h"
 
@@ -42,8 +42,8 @@ const Function* find_by_name(const Program& program, const Module& module,
   throw_error(Problem::WrongType, "a delegate is made of something that is not a function");
 }
 
-bool is_current(const std::shared_ptr<const detail::Link>& link) {
-  return link != nullptr && link->host != nullptr;
+bool is_current(const std::shared_ptr<const raw::Lifetime>& lifetime) {
+  return lifetime != nullptr && lifetime->context != nullptr;
 }
 
 }  // namespace
@@ -64,34 +64,34 @@ std::string signature_of(const Function& function) {
                      parameters);
 }
 
-Delegates::Delegates(detail::Host& host) : host_(host), env_(host.env) {
+Delegates::Delegates(BindingContext& context) : context_(context), env_(context.env) {
   using Arguments = std::span<const Word>;
-  const auto define = [&](std::string_view name, Arity arity, ValueKind result, Native::Code code) {
-    const bool is_call = arity.is_variadic;
-    const std::string full_name = fmt::format("__Builtin_Delegate::{}", name);
-    env_.program.define(full_name, {.kind = Symbol::Kind::HostFunction,
-                                    .value = static_cast<std::uint32_t>(env_.natives.size()),
-                                    .arity = arity,
-                                    .is_method = is_call,
-                                    .yields = is_call});
-    env_.natives.push_back({full_name, code, this, result, Intrinsic::None, is_call});
+  using Kind = raw::ScriptType::Kind;
+  const auto define = [&](std::string_view name, const raw::Signature& signature,
+                          Native::Code code) {
+    const bool is_call = signature.is_variadic;
+    context.bindings.define_builtin(
+        fmt::format("__Builtin_Delegate::{}", name),
+        {code, {std::shared_ptr<void>(), this}, signature, is_call, is_call});
   };
-  define("Make", {2}, ValueKind::Handle, [](void* self, Address, Arguments arguments) -> Word {
-    return static_cast<Delegates*>(self)->make(arguments[0], arguments[1]);
-  });
-  define("Equal", {2}, ValueKind::Integer, [](void* self, Address, Arguments arguments) -> Word {
-    return static_cast<Delegates*>(self)->are_equal(arguments[0], arguments[1]) ? 1 : 0;
-  });
+  define("Make", {{Kind::Anything}, {{Kind::Int}, {Kind::Anything}}},
+         [](void* self, Address, Arguments arguments) -> Word {
+           return static_cast<Delegates*>(self)->make(arguments[0], arguments[1]);
+         });
+  define("Equal", {{Kind::Bool}, {{Kind::Anything}, {Kind::Anything}}},
+         [](void* self, Address, Arguments arguments) -> Word {
+           return static_cast<Delegates*>(self)->are_equal(arguments[0], arguments[1]) ? 1 : 0;
+         });
   const Native::Code invoke = [](void* self, Address delegate, Arguments arguments) -> Word {
     Delegates& delegates = *static_cast<Delegates*>(self);
     const auto [function, native, object] = delegates.open(delegate, arguments.size());
     if (native != nullptr) return native->code(native->context, object, arguments);
-    delegates.host_.machine.make_tail_call(*function, object, arguments);
+    delegates.context_.machine.make_tail_call(*function, object, arguments);
     return 0;
   };
   // A save must see from the code whether a result that is still pending is a handle.
-  define("Call", {0, true}, ValueKind::Integer, invoke);
-  define("CallForObject", {0, true}, ValueKind::Handle, invoke);
+  define("Call", {{Kind::Int}, {}, true}, invoke);
+  define("CallForObject", {{Kind::Anything}, {}, true}, invoke);
 }
 
 const DelegateTarget* Delegates::find(Word index) const {
@@ -116,12 +116,12 @@ bool Delegates::is_gone(const DelegateTarget& target) const {
 bool Delegates::is_stale(Address delegate) {
   if (index_in(delegate) >= entries_.size()) return true;
   Entry& entry = entries_[index_in(delegate)];
-  return !is_current(entry.link) && !as_result([&] { resolve(entry); });
+  return !is_current(entry.lifetime) && !as_result([&] { resolve(entry); });
 }
 
 void Delegates::forget_native(std::uint32_t native) {
   for (Entry& entry : entries_) {
-    if (entry.code == (native | kHostFunctionMark)) entry.link = nullptr;
+    if (entry.code == (native | kHostFunctionMark)) entry.lifetime = nullptr;
   }
 }
 
@@ -143,21 +143,21 @@ bool Delegates::are_equal(Address a, Address b) const {
 Word Delegates::call(std::span<const Word> arguments) {
   const Callee callee = open_for_host(arguments);
   if (callee.native != nullptr) return call_native(callee, arguments.subspan(1));
-  return host_.machine.call(callee.function->id, arguments.subspan(1), callee.object);
+  return context_.machine.call(callee.function->id, arguments.subspan(1), callee.object);
 }
 
 detail::RawProgress Delegates::start(std::span<const Word> arguments, std::uint64_t handles) {
   const Callee callee = open_for_host(arguments);
   if (callee.native != nullptr) return {{}, call_native(callee, arguments.subspan(1)), 0};
-  return host_.machine.start(callee.function->id, arguments.subspan(1), callee.object,
-                             handles >> 1U);
+  return context_.machine.start(callee.function->id, arguments.subspan(1), callee.object,
+                                handles >> 1U);
 }
 
 Delegates::Callee Delegates::open_for_host(std::span<const Word> arguments) {
   const Callee callee =
       with_faults_as_errors([&] { return open(arguments[0], arguments.size() - 1); });
   if (callee.function != nullptr) {
-    const DeclaredFunction& declared = host_.declared_functions.of(*callee.function);
+    const DeclaredFunction& declared = context_.modules.declaration_of(*callee.function);
     if (declared.has_narrow_parameter) declared.check_arguments(arguments.subspan(1));
   }
   return callee;
@@ -189,7 +189,7 @@ Address Delegates::make_with(Word index, Address object) const {
 Word Delegates::index_of_code(Word code) {
   if (const auto known = by_code_.find(code); known != by_code_.end()) {
     const Entry& entry = entries_[known->second];
-    if (is_current(entry.link) && entry.code == code) return known->second;
+    if (is_current(entry.lifetime) && entry.code == code) return known->second;
   }
   Word index = 0;
   if ((code & kHostFunctionMark) != 0) {
@@ -227,7 +227,7 @@ Word Delegates::enter_host_function(Word code) {
 }
 
 void Delegates::attach(Entry& entry, const Function& function) {
-  entry.link = host_.link_of(function.module);
+  entry.lifetime = context_.modules.lifetime_of(function.module);
   entry.code = number_of(function.id);
   entry.function = &function;
 }
@@ -235,7 +235,7 @@ void Delegates::attach(Entry& entry, const Function& function) {
 void Delegates::attach(Entry& entry, const Symbol& symbol, Word code) {
   // A delegate of Call would recurse on the C++ stack.
   if (env_.natives[code & ~kHostFunctionMark].context == this) throw_no_function();
-  entry.link = host_.link_of(nullptr);
+  entry.lifetime = context_.modules.lifetime_of(nullptr);
   entry.code = code;
   entry.symbol = symbol;
 }
@@ -253,7 +253,7 @@ void Delegates::resolve(Entry& entry) {
   }
   if (is_gone(target)) throw_stale(target, "which is no longer linked");
   const Function* function =
-      find_by_name(env_.program, host_.module(*target.module), target.function);
+      find_by_name(env_.program, context_.modules.at(*target.module), target.function);
   if (function == nullptr) throw_stale(target, "which no longer has that function");
   const std::string signature = signature_of(*function);
   if (signature != target.signature && !signature.empty() && !target.signature.empty()) {
@@ -267,7 +267,7 @@ Delegates::Callee Delegates::open(Address delegate, std::size_t argument_count) 
     throw_error(Problem::WrongType, "what is called is not a delegate");
   }
   Entry& entry = entries_[index_in(delegate)];
-  if (!is_current(entry.link)) resolve(entry);
+  if (!is_current(entry.lifetime)) resolve(entry);
 
   const Function* function = entry.function;
   if (function != nullptr ? argument_count < function->parameter_count

@@ -21,6 +21,8 @@
 
 namespace ccs {
 
+class BindingContext;
+
 // The function of a delegate, in the terms in which a save has it.
 struct DelegateTarget {
   static constexpr std::uint32_t kGone = ~0U;  // No module has this id.
@@ -37,7 +39,7 @@ std::string signature_of(const Function& function);
 class Delegates {
  public:
   // Offers the functions that compiled delegates import.
-  explicit Delegates(detail::Host& host);
+  explicit Delegates(BindingContext& context);
   Delegates(const Delegates&) = delete;
   Delegates& operator=(const Delegates&) = delete;
 
@@ -65,10 +67,10 @@ class Delegates {
  private:
   struct Entry {
     DelegateTarget target;
-    std::shared_ptr<const detail::Link> link{};  // The rest is good for as long as this is.
-    Word code = 0;                               // What the linker gives for the function.
-    const Function* function = nullptr;          // Null for the host's.
-    Symbol symbol{};                             // Only for the host's.
+    std::shared_ptr<const raw::Lifetime> lifetime{};  // The rest is good for as long as this is.
+    Word code = 0;                                    // What the linker gives for the function.
+    const Function* function = nullptr;               // Null for the host's.
+    Symbol symbol{};                                  // Only for the host's.
   };
   struct Callee {
     const Function* function;  // One of these two is null.
@@ -86,7 +88,7 @@ class Delegates {
   Callee open_for_host(std::span<const Word> arguments);
   Word call_native(const Callee& callee, std::span<const Word> arguments) const;
 
-  detail::Host& host_;
+  BindingContext& context_;
   Environment& env_;
   std::deque<Entry> entries_;
   std::map<std::tuple<std::optional<std::uint32_t>, std::string, std::string>, Word> by_target_;

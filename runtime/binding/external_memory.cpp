@@ -4,11 +4,11 @@
 
 namespace ccs {
 
-Charge::~Charge() {
+ExternalMemory::~ExternalMemory() {
   if (bytes_ != 0) heap_->refund(bytes_);
 }
 
-void Charge::set(std::size_t bytes) {
+void ExternalMemory::set(std::size_t bytes) {
   if (bytes > bytes_) heap_->charge(bytes - bytes_);
   if (bytes < bytes_) heap_->refund(bytes_ - bytes);
   bytes_ = bytes;

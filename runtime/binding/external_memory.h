@@ -9,17 +9,18 @@ namespace ccs {
 class Heap;
 
 // It counts for as long as this lives, which must end before the heap does.
-class Charge {
+class ExternalMemory {
  public:
-  Charge() = default;  // It stays at 0.
-  explicit Charge(Heap& heap) : heap_(&heap) {}
-  Charge(Charge&& other) noexcept : heap_(other.heap_), bytes_(std::exchange(other.bytes_, 0)) {}
-  Charge& operator=(Charge&& other) noexcept {
+  ExternalMemory() = default;  // It stays at 0.
+  explicit ExternalMemory(Heap& heap) : heap_(&heap) {}
+  ExternalMemory(ExternalMemory&& other) noexcept
+      : heap_(other.heap_), bytes_(std::exchange(other.bytes_, 0)) {}
+  ExternalMemory& operator=(ExternalMemory&& other) noexcept {
     std::swap(heap_, other.heap_);
     std::swap(bytes_, other.bytes_);
     return *this;
   }
-  ~Charge();
+  ~ExternalMemory();
 
   // Growing may collect, or raise a fault.
   void set(std::size_t bytes);

@@ -13,13 +13,16 @@
 #include "runtime/binding/script_records.h"
 #include "support/diagnostics.h"
 
-namespace ccs::detail {
+namespace ccs {
 namespace {
 
 class ImportChecker {
  public:
-  ImportChecker(const Host& host, const Script& script, Diagnostics& errors)
-      : host_(host), declarations_(host.declarations), script_(script), errors_(errors) {}
+  ImportChecker(const BindingContext& context, const Script& script, Diagnostics& errors)
+      : context_(context),
+        declarations_(context.declarations()),
+        script_(script),
+        errors_(errors) {}
 
   void run() {
     check_functions();
@@ -45,19 +48,20 @@ class ImportChecker {
   }
 
   // Bindings may come in any order, so this is the first moment at which a class is missing.
-  void check_classes(std::string_view name, ScriptType type) {
-    if (type.kind == Kind::Entity && declarations_.type_or_null(type.key) == nullptr) {
+  void check_classes(std::string_view name, raw::ScriptType type) {
+    if (type.kind == raw::ScriptType::Kind::Entity &&
+        declarations_.type_or_null(type.key) == nullptr) {
       report(fmt::format("the host's '{}' uses a C++ class that was not given to bind_type", name));
     }
   }
 
   void check_functions() {
     for (const std::string& import : script_.imports) {
-      const NativeDetails* bound = host_.bound_function(import);
+      const NativeDetails* bound = context_.bindings.find_function(import);
       if (bound == nullptr) continue;
       const std::string_view name = SymbolName(import).bare;
       check_classes(name, bound->signature.result);
-      for (const ScriptType type : bound->signature.parameters) check_classes(name, type);
+      for (const raw::ScriptType type : bound->signature.parameters) check_classes(name, type);
     }
   }
 
@@ -105,7 +109,7 @@ class ImportChecker {
     }
   }
 
-  const Host& host_;
+  const BindingContext& context_;
   const Declarations& declarations_;
   const Script& script_;
   Diagnostics& errors_;
@@ -113,9 +117,9 @@ class ImportChecker {
 
 }  // namespace
 
-void check_imports(const Host& host, const Script& script, Diagnostics& errors) {
-  ImportChecker(host, script, errors).run();
-  find_lost_write(host, script, errors);
+void check_imports(const BindingContext& context, const Script& script, Diagnostics& errors) {
+  ImportChecker(context, script, errors).run();
+  find_lost_write(context, script, errors);
 }
 
-}  // namespace ccs::detail
+}  // namespace ccs

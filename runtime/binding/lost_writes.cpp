@@ -14,7 +14,7 @@
 #include "linker/verifier.h"
 #include "support/diagnostics.h"
 
-namespace ccs::detail {
+namespace ccs {
 namespace {
 
 struct Import {
@@ -23,12 +23,13 @@ struct Import {
   bool is_mutating_setter = false;
 };
 
-Import describe_import(const Host& host, std::string_view name) {
-  const NativeDetails* bound = host.bound_function(name);
+Import describe_import(const BindingContext& context, std::string_view name) {
+  const NativeDetails* bound = context.bindings.find_function(name);
   if (bound == nullptr) return {};
   const bool is_setter = name.find("::set_") != std::string_view::npos ||
                          name.find("::seti_") != std::string_view::npos;
-  return {SymbolName(name).bare, host.declarations.is_copied(bound->signature.result, bound->copy),
+  return {SymbolName(name).bare,
+          context.declarations().is_copied(bound->signature.result, bound->copy),
           bound->is_mutating && is_setter};
 }
 
@@ -128,10 +129,10 @@ class CopyTracker {
 
 }  // namespace
 
-void find_lost_write(const Host& host, const Script& script, Diagnostics& errors) {
+void find_lost_write(const BindingContext& context, const Script& script, Diagnostics& errors) {
   std::vector<Import> imports;
   imports.reserve(script.imports.size());
-  for (const std::string& name : script.imports) imports.push_back(describe_import(host, name));
+  for (const std::string& name : script.imports) imports.push_back(describe_import(context, name));
   if (std::ranges::none_of(imports, &Import::gives_copy)) return;
   const Result<CodeMap> map = verify(script);
   if (!map) return;  // The linker reports that.
@@ -149,4 +150,4 @@ void find_lost_write(const Host& host, const Script& script, Diagnostics& errors
   }
 }
 
-}  // namespace ccs::detail
+}  // namespace ccs

@@ -4,11 +4,11 @@
 
 #include "ccscript/diagnostic.h"
 #include "ccscript/script.h"
-#include "runtime/engine/engine_state.h"
+#include "runtime/binding/context.h"
 
-namespace ccs::detail {
+namespace ccs {
 
 // Adds an error for the first such assignment. The script need not have been verified.
-void find_lost_write(const Host& host, const Script& script, Diagnostics& errors);
+void find_lost_write(const BindingContext& context, const Script& script, Diagnostics& errors);
 
-}  // namespace ccs::detail
+}  // namespace ccs

@@ -10,7 +10,7 @@
 namespace ccs {
 namespace {
 
-using detail::ScriptType;
+using raw::ScriptType;
 using Kind = ScriptType::Kind;
 
 constexpr std::string_view kForOtherCompilers = R"(
@@ -91,9 +91,9 @@ class HeaderWriter {
 
   // The qualifiers with which the compiler finds a change to a copy. An owner's header must not
   // depend on what the host has bound.
-  std::string marks_of(ScriptType result, detail::ResultCopy copy, bool is_mutating) {
-    const bool is_temporary = owner_ != nullptr ? copy != detail::ResultCopy::Never
-                                                : declarations_.is_copied(result, copy);
+  std::string marks_of(ScriptType result, raw::ResultCopy copy, bool is_mutating) {
+    const bool is_temporary =
+        owner_ != nullptr ? copy != raw::ResultCopy::Never : declarations_.is_copied(result, copy);
     has_marks_ = has_marks_ || is_temporary || is_mutating;
     return std::string(is_temporary ? "__temporary " : "") + (is_mutating ? "__mutating " : "");
   }
@@ -109,7 +109,7 @@ class HeaderWriter {
            (type.kind == Kind::Delegate && needs_dialect_4(delegate_of(type).signature));
   }
 
-  bool needs_dialect_4(const detail::Signature& signature) const {
+  bool needs_dialect_4(const raw::Signature& signature) const {
     return needs_dialect_4(signature.result) ||
            std::ranges::any_of(signature.parameters,
                                [&](ScriptType type) { return needs_dialect_4(type); });
@@ -133,7 +133,7 @@ class HeaderWriter {
 
   // Gives its name. It is declared when it is first mentioned, and so after those that it mentions.
   std::string declare_delegate(const DelegateDeclaration& delegate) {
-    const detail::Signature& signature = delegate.signature;
+    const raw::Signature& signature = delegate.signature;
     std::string made_up_name = "Delegate";
     const auto mention = [&](ScriptType type) {
       std::string name = name_of(type);

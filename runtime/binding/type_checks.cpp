@@ -10,7 +10,7 @@
 namespace ccs {
 namespace {
 
-using detail::ScriptType;
+using raw::ScriptType;
 using Kind = ScriptType::Kind;
 
 bool is_integer(Kind kind) { return kind >= Kind::Bool && kind <= Kind::Enum; }
@@ -22,7 +22,7 @@ bool is_covered_by(ScriptType anything, ScriptType type) {
          (type.dimensions > anything.dimensions || type.kind > Kind::Float);
 }
 
-bool are_related(const Declarations& declarations, detail::TypeKey a, detail::TypeKey b) {
+bool are_related(const Declarations& declarations, raw::TypeKey a, raw::TypeKey b) {
   const TypeDeclaration* first = declarations.type_or_null(a);
   const TypeDeclaration* second = declarations.type_or_null(b);
   return first == nullptr || second == nullptr || first->is_a(*second) || second->is_a(*first);
@@ -83,7 +83,7 @@ std::string describe(const Declarations& declarations, ScriptType type) {
   return (bound != nullptr ? "the enum " + bound->name : "an int") + brackets;
 }
 
-void check_fits(detail::Word value, ScriptType type) {
+void raw::check_fits(raw::Word value, ScriptType type) {
   const auto check = [number = static_cast<std::int32_t>(value)](detail::Bounds bounds,
                                                                  const char* name) {
     if (!bounds.contain(number)) detail::throw_outside(bounds, number, name);
@@ -121,7 +121,7 @@ DeclaredType declared_type(const Declarations& declarations, const Script& scrip
   return {type, type.is_handle() ? type.size() : record->size, std::move(name)};
 }
 
-void DeclaredFunction::check_arguments(std::span<const detail::Word> arguments) const {
+void DeclaredFunction::check_arguments(std::span<const raw::Word> arguments) const {
   for (std::size_t i = 0; i < std::min(arguments.size(), parameters.size()); ++i) {
     if (const auto& type = parameters[i].type) check_fits(arguments[i], *type);
   }
@@ -137,7 +137,7 @@ const DeclaredFunction& DeclaredFunctions::add(const Function& function) {
     for (const ScriptToc::Parameter& parameter : parameters_of(*script.sctoc, *found)) {
       const DeclaredType& added = declared->parameters.emplace_back(
           declared_type(declarations_, script, parameter.type_id, parameter.flags));
-      declared->has_narrow_parameter |= added.type && added.type->size() < sizeof(detail::Word);
+      declared->has_narrow_parameter |= added.type && added.type->size() < sizeof(raw::Word);
     }
   }
   const auto index = static_cast<std::size_t>(function.id);

@@ -18,22 +18,19 @@ namespace ccs {
 
 // Whether a value of one type can be one of the other. The value may still not fit: a number can be
 // too great, and an object can be only of a base.
-bool are_compatible(const Declarations& declarations, detail::ScriptType a, detail::ScriptType b);
+bool are_compatible(const Declarations& declarations, raw::ScriptType a, raw::ScriptType b);
 
 // As in "the host expects a float".
-std::string describe(const Declarations& declarations, detail::ScriptType type);
-
-// Throws the Error "out-of-range" if the type is a bool, a char or a short that cannot hold it.
-void check_fits(detail::Word value, detail::ScriptType type);
+std::string describe(const Declarations& declarations, raw::ScriptType type);
 
 struct DeclaredType {
   // Nothing if it is not known. An array has one dimension, as debug data does not count them, and
   // a struct that the host has not bound has no key.
-  std::optional<detail::ScriptType> type{};
+  std::optional<raw::ScriptType> type{};
   std::uint32_t size = 0;
   std::string name{};
 
-  bool suits(const Declarations& declarations, detail::ScriptType used) const;
+  bool suits(const Declarations& declarations, raw::ScriptType used) const;
 };
 
 DeclaredType declared_type(const Declarations& declarations, const Script& script, std::uint32_t id,
@@ -45,7 +42,7 @@ struct DeclaredFunction {
   bool has_narrow_parameter = false;  // A char or a short.
 
   // Throws the Error "out-of-range".
-  void check_arguments(std::span<const detail::Word> arguments) const;
+  void check_arguments(std::span<const raw::Word> arguments) const;
 };
 
 // Remembers the declarations of linked functions, as finding one searches the debug data.

@@ -10,11 +10,11 @@
 #include "runtime/engine/engine_state.h"
 
 namespace ccs {
-namespace detail {
+namespace {
 
 class HookCaller final : public Observer {
  public:
-  explicit HookCaller(Host& host) : host_(host) {}
+  explicit HookCaller(EngineState& state) : state_(state) {}
 
   void enter(const Function& function, bool is_resumed) override {
     enter(&site_of(function), is_resumed);
@@ -26,7 +26,7 @@ class HookCaller final : public Observer {
   }
 
   void leave() noexcept override {
-    if (host_.is_in_hook || entered_.empty()) return;
+    if (state_.context.calls.is_in_hook || entered_.empty()) return;
     const CodeSite* site = entered_.back();
     entered_.pop_back();
     if (site != nullptr) call_each([&](Hooks& each) { each.on_leave(*site); });
@@ -65,14 +65,14 @@ class HookCaller final : public Observer {
    public:
     InHook(HookCaller& caller, Calls calls)
         : caller_(caller), refusals_(calls == Calls::Refused ? 1 : 0) {
-      caller_.host_.is_in_hook = true;
-      caller_.host_.disposal_depth += refusals_;
+      caller_.state_.context.calls.is_in_hook = true;
+      caller_.state_.context.calls.refusals += refusals_;
     }
     InHook(const InHook&) = delete;
     InHook& operator=(const InHook&) = delete;
     ~InHook() {
-      caller_.host_.is_in_hook = false;
-      caller_.host_.disposal_depth -= refusals_;
+      caller_.state_.context.calls.is_in_hook = false;
+      caller_.state_.context.calls.refusals -= refusals_;
     }
 
    private:
@@ -82,13 +82,13 @@ class HookCaller final : public Observer {
 
   template <typename Call>
   void call_each(Call call, Calls calls = Calls::Refused) {
-    if (host_.is_in_hook) return;
+    if (state_.context.calls.is_in_hook) return;
     const InHook in_hook(*this, calls);
     for (Hooks* each : hooks) call(*each);
   }
 
   void enter(const CodeSite* site, bool is_resumed) {
-    if (host_.is_in_hook) return;
+    if (state_.context.calls.is_in_hook) return;
     entered_.push_back(site);
     if (site == nullptr) return;
     // All will hear of the leaving, so all must hear of this, even if one throws.
@@ -134,16 +134,12 @@ class HookCaller final : public Observer {
     return &entry->second;
   }
 
-  Host& host_;
+  EngineState& state_;
   std::vector<std::unique_ptr<FunctionSites>> functions_;  // By FunctionId.
   std::unordered_map<std::string, CodeSite> natives_;
   std::uint32_t site_count_ = 0;
   std::vector<const CodeSite*> entered_;
 };
-
-}  // namespace detail
-
-namespace {
 
 Diagnostics refuse_while_running() {
   return {
@@ -153,24 +149,27 @@ Diagnostics refuse_while_running() {
 }  // namespace
 
 Result<void> attach(Engine& engine, Hooks& hooks) {
-  detail::Host& host = detail::Host::of(engine);
-  if (host.machine.is_running() || host.is_in_hook) return refuse_while_running();
-  if (host.hooks == nullptr) {
-    host.hooks = std::make_shared<detail::HookCaller>(host);
-    host.machine.observe(host.hooks.get());
+  EngineState& state = EngineState::of(engine);
+  if (state.machine.is_running() || state.context.calls.is_in_hook) return refuse_while_running();
+  auto* caller = state.extensions.find<HookCaller>();
+  if (caller == nullptr) {
+    caller =
+        &state.extensions.add(std::make_shared<HookCaller>(state), Extensions::End::AfterObjects);
+    state.machine.observe(caller);
   }
-  if (std::ranges::count(host.hooks->hooks, &hooks) == 0) host.hooks->hooks.push_back(&hooks);
+  if (std::ranges::count(caller->hooks, &hooks) == 0) caller->hooks.push_back(&hooks);
   return {};
 }
 
 Result<void> detach(Engine& engine, Hooks& hooks) {
-  detail::Host& host = detail::Host::of(engine);
-  if (host.machine.is_running() || host.is_in_hook) return refuse_while_running();
-  if (host.hooks == nullptr) return {};
-  std::erase(host.hooks->hooks, &hooks);
-  if (host.hooks->hooks.empty()) {
-    host.machine.observe(nullptr);
-    host.hooks = nullptr;
+  EngineState& state = EngineState::of(engine);
+  if (state.machine.is_running() || state.context.calls.is_in_hook) return refuse_while_running();
+  auto* caller = state.extensions.find<HookCaller>();
+  if (caller == nullptr) return {};
+  std::erase(caller->hooks, &hooks);
+  if (caller->hooks.empty()) {
+    state.machine.observe(nullptr);
+    state.extensions.remove<HookCaller>();
   }
   return {};
 }

@@ -8,12 +8,13 @@
 #include "linker/script_index.h"
 #include "runtime/debugging/value_reader.h"
 #include "runtime/saves/address_maps.h"
+#include "vm/machine/script_error.h"
 
 namespace ccs {
 
 struct Inspector::State {
-  explicit State(detail::Host& owner)
-      : host(owner),
+  explicit State(EngineState& owner)
+      : engine_state(owner),
         places(owner.machine.running_frames()),
         catalog(owner, saves::modules_of(owner.env.program), layouts) {}
 
@@ -34,11 +35,12 @@ struct Inspector::State {
     const Address address = start + to_word(local.offset) - kWordSize;
     const bool is_text_parameter =
         local.offset < 0 && layouts[layout].is(saves::Layout::Kind::Text);
-    return is_text_parameter ? reader.follow(std::move(name), layout, host.env.memory.load(address))
-                             : reader.read(std::move(name), layout, address);
+    return is_text_parameter
+               ? reader.follow(std::move(name), layout, engine_state.env.memory.load(address))
+               : reader.read(std::move(name), layout, address);
   }
 
-  detail::Host& host;
+  EngineState& engine_state;
   std::vector<CodePlace> places;
   saves::Layouts layouts{};
   saves::Catalog catalog;
@@ -46,7 +48,7 @@ struct Inspector::State {
   std::map<const Module*, ScriptIndex> indices{};
 };
 
-Inspector::Inspector(Engine& engine) : state_(std::make_unique<State>(detail::Host::of(engine))) {}
+Inspector::Inspector(Engine& engine) : state_(std::make_unique<State>(EngineState::of(engine))) {}
 Inspector::Inspector(Inspector&&) noexcept = default;
 Inspector& Inspector::operator=(Inspector&&) noexcept = default;
 Inspector::~Inspector() = default;
@@ -54,14 +56,14 @@ Inspector::~Inspector() = default;
 std::size_t Inspector::depth() const { return state_->places.size(); }
 
 StackFrame Inspector::frame(std::size_t level) const {
-  return Machine::call_stack({&state_->places.at(level), 1}).front();
+  return call_stack_of({&state_->places.at(level), 1}).front();
 }
 
 std::vector<DebugValue> Inspector::locals(std::size_t level) {
   State& state = *state_;
   const Function& function = *state.places.at(level).function;
   const ScriptToc::Function* declaration = state.catalog.declaration_of(function);
-  const std::span<const Reference::Frame> frames = state.host.machine.bytecode_frames();
+  const std::span<const Reference::Frame> frames = state.engine_state.machine.bytecode_frames();
   if (declaration == nullptr || frames.size() != depth()) return {};
   const Reference::Frame& frame = frames[frames.size() - 1 - level];
   const std::optional<Address> start = state.start_of(frame);
@@ -89,7 +91,8 @@ std::vector<DebugValue> Inspector::locals(std::size_t level) {
 }
 
 std::vector<DebugValue> Inspector::globals(ModuleId module) {
-  const std::uint32_t place = state_->catalog.place_of(&state_->host.module(number_of(module)));
+  const std::uint32_t place =
+      state_->catalog.place_of(&state_->engine_state.context.modules.at(number_of(module)));
   std::vector<DebugValue> values;
   for (const saves::Global& global : state_->catalog.globals()) {
     if (global.module != place || global.name.empty()) continue;

@@ -14,7 +14,7 @@ namespace ccs {
 class ValueReader {
  public:
   explicit ValueReader(saves::Catalog& catalog)
-      : catalog_(catalog), layouts_(catalog.layouts()), env_(catalog.host().env) {}
+      : catalog_(catalog), layouts_(catalog.layouts()), env_(catalog.engine_state().env) {}
 
   // The value that lies at the address.
   DebugValue read(std::string name, saves::LayoutId layout, Address address);

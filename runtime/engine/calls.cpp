@@ -4,28 +4,29 @@
 #include <algorithm>
 
 #include "ccscript/delegate.h"
+#include "runtime/binding/context.h"
 #include "runtime/binding/faults.h"
-#include "runtime/engine/engine_state.h"
 #include "support/nearest_name.h"
 #include "support/wording.h"
 
 namespace ccs::detail {
 namespace {
 
-[[noreturn]] void throw_wrong_type(const Host& host, const Module& module, std::string_view what,
-                                   const DeclaredType& declared, ScriptType used) {
+[[noreturn]] void throw_wrong_type(const BindingContext& context, const Module& module,
+                                   std::string_view what, const DeclaredType& declared,
+                                   ScriptType used) {
   throw_error(Problem::WrongType,
               fmt::format("{} is of type {}, but the host expects {}", what, declared.name,
-                          describe(host.declarations, used)),
+                          describe(context.declarations(), used)),
               module.script.name);
 }
 
 // Says whether an argument may be too great for its parameter.
-bool check_signature(Host& host, const Function& function, std::string_view name,
+bool check_signature(BindingContext& context, const Function& function, std::string_view name,
                      const Signature& signature) {
-  const DeclaredFunction& declared = host.declared_functions.of(function);
-  if (!declared.result.suits(host.declarations, signature.result)) {
-    throw_wrong_type(host, *function.module, fmt::format("the result of '{}'", name),
+  const DeclaredFunction& declared = context.modules.declaration_of(function);
+  if (!declared.result.suits(context.declarations(), signature.result)) {
+    throw_wrong_type(context, *function.module, fmt::format("the result of '{}'", name),
                      declared.result, signature.result);
   }
   bool may_overflow = false;
@@ -33,8 +34,8 @@ bool check_signature(Host& host, const Function& function, std::string_view name
        ++i) {
     const DeclaredType& parameter = declared.parameters[i];
     const ScriptType used = signature.parameters[i];
-    if (!parameter.suits(host.declarations, used)) {
-      throw_wrong_type(host, *function.module, fmt::format("parameter {} of '{}'", i + 1, name),
+    if (!parameter.suits(context.declarations(), used)) {
+      throw_wrong_type(context, *function.module, fmt::format("parameter {} of '{}'", i + 1, name),
                        parameter, used);
     }
     may_overflow |= parameter.type && parameter.type->size() < used.size();
@@ -42,70 +43,68 @@ bool check_signature(Host& host, const Function& function, std::string_view name
   return may_overflow;
 }
 
-[[gnu::noinline]] void check_arguments(Host& host, const Target& function,
+[[gnu::noinline]] void check_arguments(BindingContext& context, const Target& function,
                                        std::span<const Word> arguments) {
-  host.declared_functions.of(host.env.program.function(FunctionId{function.id}))
+  context.modules.declaration_of(context.env.program.function(FunctionId{function.id}))
       .check_arguments(arguments.subspan(function.is_method ? 1 : 0));
 }
 
 // Out of line, so that a call which does not fail needs no frame for the message.
-[[noreturn, gnu::noinline]] void refuse_call(const Host& host) {
-  if (host.is_in_hook)
+[[noreturn, gnu::noinline]] void refuse_call(const BindingContext& context) {
+  if (context.calls.is_in_hook)
     throw_error(Problem::CallInHook, "of the hooks, only on_line can call script");
   throw_error(Problem::CallInDisposal, "a manager cannot call script while it disposes");
 }
 
-[[noreturn, gnu::noinline]] void throw_stale_handle() {
-  throw_error(Problem::StaleHandle, "the handle is empty, or its module or engine is gone");
+Context& context_of(const Lifetime* lifetime) {
+  if (lifetime == nullptr || lifetime->context == nullptr) throw_stale_handle();
+  return *lifetime->context;
 }
 
 // A method takes its object on trust.
-[[gnu::noinline]] Address checked_object(const Host& host, Address object) {
-  const Heap& heap = host.env.heap;
+[[gnu::noinline]] Address checked_object(const BindingContext& context, Address object) {
+  const Heap& heap = context.env.heap;
   if (heap.is_unusable(object)) with_faults_as_errors([&] { heap.raise_unusable(object); });
   return object;
 }
 
 // Out of line, so that the call of a plain function needs no frame.
-[[gnu::noinline]] Word call_with_checks(Host& host, const Target& function,
+[[gnu::noinline]] Word call_with_checks(BindingContext& context, const Target& function,
                                         std::span<const Word> arguments) {
-  if (function.id == Target::kCallsDelegate) return host.delegates.call(arguments);
-  if (function.has_narrow_parameter) check_arguments(host, function, arguments);
+  if (function.id == Target::kCallsDelegate) return context.delegates.call(arguments);
+  if (function.has_narrow_parameter) check_arguments(context, function, arguments);
   const FunctionId id{function.id};
-  if (!function.is_method) return host.machine.call(id, arguments);
-  return host.machine.call(id, arguments.subspan(1), checked_object(host, arguments[0]));
+  if (!function.is_method) return context.machine.call(id, arguments);
+  return context.machine.call(id, arguments.subspan(1), checked_object(context, arguments[0]));
 }
 
-RawProgress start_task(Host& host, const Target& function, std::span<const Word> arguments,
-                       std::uint64_t handles) {
+RawProgress start_task(BindingContext& context, const Target& function,
+                       std::span<const Word> arguments, std::uint64_t handles) {
   const FunctionId id{function.id};
-  if (!function.is_method) return host.machine.start(id, arguments, 0, handles);
-  if (function.id == Target::kCallsDelegate) return host.delegates.start(arguments, handles);
-  return host.machine.start(id, arguments.subspan(1), checked_object(host, arguments[0]),
-                            handles >> 1);
+  if (!function.is_method) return context.machine.start(id, arguments, 0, handles);
+  if (function.id == Target::kCallsDelegate) return context.delegates.start(arguments, handles);
+  return context.machine.start(id, arguments.subspan(1), checked_object(context, arguments[0]),
+                               handles >> 1);
 }
 
-[[gnu::noinline]] void announce_task(Host& host, TaskId task, const Target& function,
+[[gnu::noinline]] void announce_task(BindingContext& context, TaskId task, const Target& function,
                                      std::span<const Word> arguments) {
-  const bool has_object = function.is_method && !host.env.heap.is_unusable(arguments[0]);
-  const Object object(has_object ? anchor_at(host, arguments[0], nullptr) : nullptr);
+  const bool has_object = function.is_method && !context.env.heap.is_unusable(arguments[0]);
+  const Object object(has_object ? context.control_block(arguments[0], nullptr) : nullptr);
   if (function.id == Target::kCallsDelegate) {
-    return host.on_task_started(task, module_of_delegate(object), object_of_delegate(object));
+    return context.calls.on_task_started(task, module_of_delegate(object),
+                                         object_of_delegate(object));
   }
-  const Module& module = *host.env.program.function(FunctionId{function.id}).module;
-  host.on_task_started(task, ModuleId{module.index}, object);
+  const Module& module = *context.env.program.function(FunctionId{function.id}).module;
+  context.calls.on_task_started(task, ModuleId{module.index}, object);
 }
 
 }  // namespace
 
-Host& host_of(const Link* link) {
-  if (link == nullptr || link->host == nullptr) throw_stale_handle();
-  return *link->host;
-}
-
-Target find_function(Host& host, std::uint32_t module, std::string_view name,
-                     const Signature& signature) {
-  const Module& owner = host.module(module);
+Target find_function(Context& core, std::uint32_t module, std::string_view name,
+                     const Signature& signature, bool is_method) {
+  BindingContext& context = BindingContext::of(core);
+  const Module& owner = context.modules.at(module);
   const auto found = owner.functions.find(name);
   if (found == owner.functions.end()) {
     NearestName nearest(name);
@@ -121,22 +120,17 @@ Target find_function(Host& host, std::uint32_t module, std::string_view name,
                             count_of(arity->parameters, "argument"), signature.parameters.size()),
                 owner.script.name);
   }
-  const bool may_overflow = check_signature(host, host.env.program.function(id), name, signature);
-  return {host.link_of(&owner), number_of(id), false, may_overflow};
+  const bool may_overflow =
+      check_signature(context, context.env.program.function(id), name, signature);
+  return {context.modules.lifetime_of(&owner), number_of(id), is_method, may_overflow};
 }
 
-Target find_method(Host& host, std::uint32_t module, std::string_view name,
-                   const Signature& signature) {
-  Target target = find_function(host, module, name, signature);
-  target.is_method = true;
-  return target;
-}
-
-Target find_variable(Host& host, std::optional<std::uint32_t> module, std::string_view name,
+Global find_variable(Context& core, std::optional<std::uint32_t> module, std::string_view name,
                      ScriptType type) {
+  BindingContext& context = BindingContext::of(core);
   SymbolTable own_exports;
-  if (module) host.module(*module).publish_exports(own_exports);
-  const auto entry = module ? own_exports.resolve(name) : host.env.program.resolve(name);
+  if (module) context.modules.at(*module).publish_exports(own_exports);
+  const auto entry = module ? own_exports.resolve(name) : context.env.program.resolve(name);
   if (!entry || entry->symbol->kind != Symbol::Kind::Variable || entry->symbol->owner == nullptr) {
     throw_error(Problem::NoSuchVariable,
                 fmt::format("{} variable '{}'",
@@ -147,41 +141,46 @@ Target find_variable(Host& host, std::optional<std::uint32_t> module, std::strin
     for (const ScriptToc::Variable& global : toc->globals) {
       if (toc->names.at(global.name) != name) continue;
       const DeclaredType declared =
-          declared_type(host.declarations, owner.script, global.type_id, global.field_flags);
+          declared_type(context.declarations(), owner.script, global.type_id, global.field_flags);
       const std::uint32_t size = declared.size * std::max(global.element_count, 1U);
-      if (declared.type && (!declared.suits(host.declarations, type) || size != type.size())) {
-        throw_wrong_type(host, owner, fmt::format("'{}'", name), declared, type);
+      if (declared.type && (!declared.suits(context.declarations(), type) || size != type.size())) {
+        throw_wrong_type(context, owner, fmt::format("'{}'", name), declared, type);
       }
     }
   }
-  return {host.link_of(&owner), entry->symbol->value};
+  return {context.modules.lifetime_of(&owner), entry->symbol->value};
 }
 
-CallScope::CallScope(const Link* link) : CallScope(host_of(link)) {}
+CallScope::CallScope(const Lifetime* lifetime) : CallScope(context_of(lifetime)) {}
 
-CallScope::CallScope(Host& host) : host_(host) {
-  if (host_.disposal_depth != 0) refuse_call(host_);
-  ++host_.call_depth;
+CallScope::CallScope(Context& context) : context_(context) {
+  CallState& calls = BindingContext::of(context).calls;
+  if (calls.refusals != 0) refuse_call(BindingContext::of(context));
+  ++calls.depth;
 }
 
 CallScope::~CallScope() {
-  if (!host_.kept_until_return.empty() && host_.call_depth == 1) let_go(host_.kept_until_return);
-  --host_.call_depth;
-  host_.dispose_of_the_unreferenced();
+  BindingContext& context = BindingContext::of(context_);
+  CallState& calls = context.calls;
+  if (!calls.kept_until_return.empty() && calls.depth == 1) let_go(calls.kept_until_return);
+  --calls.depth;
+  context.dispose_of_the_unreferenced();
 }
 
-Word call(Host& host, const Target& function, std::span<const Word> arguments) {
+Word call(Context& core, const Target& function, std::span<const Word> arguments) {
+  BindingContext& context = BindingContext::of(core);
   return function.is_method || function.has_narrow_parameter
-             ? call_with_checks(host, function, arguments)
-             : host.machine.call(FunctionId{function.id}, arguments);
+             ? call_with_checks(context, function, arguments)
+             : context.machine.call(FunctionId{function.id}, arguments);
 }
 
-RawProgress start(Host& host, const Target& function, std::span<const Word> arguments,
+RawProgress start(Context& core, const Target& function, std::span<const Word> arguments,
                   std::uint64_t handles) {
-  if (function.has_narrow_parameter) check_arguments(host, function, arguments);
-  const RawProgress progress = start_task(host, function, arguments, handles);
-  if (progress.task != TaskId::None && host.on_task_started) {
-    announce_task(host, progress.task, function, arguments);
+  BindingContext& context = BindingContext::of(core);
+  if (function.has_narrow_parameter) check_arguments(context, function, arguments);
+  const RawProgress progress = start_task(context, function, arguments, handles);
+  if (progress.task != TaskId::None && context.calls.on_task_started) {
+    announce_task(context, progress.task, function, arguments);
   }
   return progress;
 }

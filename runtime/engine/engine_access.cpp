@@ -8,10 +8,29 @@
 
 namespace ccs {
 
-detail::Host& host_of(Engine& engine) { return detail::Host::of(engine); }
+Extensions& extensions_of(Engine& engine) { return EngineState::of(engine).extensions; }
+
+bool is_in_call(Engine& engine) { return EngineState::of(engine).context.calls.depth != 0; }
+bool is_disposing(Engine& engine) { return EngineState::of(engine).context.calls.refusals != 0; }
+bool is_ending(Engine& engine) { return EngineState::of(engine).context.is_ending; }
+
+void listen_to_new_tasks(
+    Engine& engine, std::function<void(TaskId, std::optional<ModuleId>, const Object&)> listener) {
+  EngineState::of(engine).context.calls.on_task_started = std::move(listener);
+}
+
+void halt_tasks_by(Engine& engine, std::function<std::vector<TaskId>()> list_halted) {
+  EngineState::of(engine).schedule.list_halted = std::move(list_halted);
+}
+
+TaskId task_being_resumed(Engine& engine) { return EngineState::of(engine).schedule.resumed; }
+
+bool is_managed_by(const raw::ControlBlock& block, const raw::EntityManager& manager) {
+  return static_cast<const EngineControlBlock&>(block).manager == &manager;
+}
 
 Pointee pointee_of(Engine& engine, Word word) {
-  const Environment& env = host_of(engine).env;
+  const Environment& env = EngineState::of(engine).env;
   if (!may_be_text(env, word & env.memory.mask)) return Pointee::Nothing;
   if (env.heap.is_object(word))
     return env.strings.is_string(word) ? Pointee::Text : Pointee::Object;
@@ -27,11 +46,12 @@ Pointee pointee_of(Engine& engine, Word word) {
 }
 
 bool is_stale_delegate(const Object& delegate) {
-  return !delegate || delegate.anchor()->host->delegates.is_stale(delegate.anchor()->object);
+  return !delegate ||
+         control_block_of(delegate).context->delegates.is_stale(control_block_of(delegate).object);
 }
 
 void cancel_tasks_in(Engine& engine, std::span<const ModuleId> modules) {
-  Machine& machine = host_of(engine).machine;
+  Machine& machine = EngineState::of(engine).machine;
   const auto is_in_one = [&](const CanonicalFrame& frame) {
     return std::ranges::count(modules, ModuleId{frame.function->module->index}) != 0;
   };
@@ -43,15 +63,15 @@ void cancel_tasks_in(Engine& engine, std::span<const ModuleId> modules) {
   }
 }
 
-void undeclare_attribute(Engine& engine, detail::TypeKey type, std::string_view name) {
-  std::erase_if(host_of(engine).declarations.type(type).attributes,
+void undeclare_attribute(Engine& engine, raw::TypeKey type, std::string_view name) {
+  std::erase_if(EngineState::of(engine).context.declarations().type(type).attributes,
                 [&](const AttributeDeclaration& attribute) { return attribute.name == name; });
 }
 
-Charge charge_for(Engine& engine, std::size_t bytes) {
-  Charge charge(host_of(engine).env.heap);
-  with_faults_as_errors([&] { charge.set(bytes); });
-  return charge;
+ExternalMemory reserve_memory(Engine& engine, std::size_t bytes) {
+  ExternalMemory memory(EngineState::of(engine).env.heap);
+  with_faults_as_errors([&] { memory.set(bytes); });
+  return memory;
 }
 
 }  // namespace ccs

@@ -4,10 +4,10 @@
 #include <chrono>
 #include <cstdint>
 
-#include "runtime/binding/faults.h"
+#include "support/diagnostics.h"
 #include "vm/jit/jit.h"
 
-namespace ccs::detail {
+namespace ccs {
 namespace {
 
 Limits limits_of(const EngineOptions& options) {
@@ -46,16 +46,18 @@ std::uint64_t seed_from_clock() {
 
 }  // namespace
 
-void let_go(Kept& kept) { std::exchange(kept, {}).clear(); }
+Result<void> check_jit() {
+  const char* obstacle = jit::find_obstacle();
+  if (obstacle == nullptr) return {};
+  return Diagnostics{diagnose(Problem::NoJit, std::string("there is no JIT: ") + obstacle)};
+}
 
-Host::Host(EngineOptions options)
+EngineState::EngineState(EngineOptions options)
     : machine(limits_of(options), options.text == TextMode::Utf8,
               options.kind != EngineKind::Reference),
-      env(machine.environment()),
-      library(machine, {std::move(options.display), std::move(options.warn),
+      library(context, {std::move(options.display), std::move(options.warn),
                         options.random_seed ? *options.random_seed : seed_from_clock(),
                         std::move(options.library)}),
-      library_natives(env.natives.size()),
       report_leaks_(std::move(options.report_leaks)) {
   plug_in_jit(machine, options);
   if (options.lazy_imports) machine.make_imports_lazy();
@@ -63,95 +65,46 @@ Host::Host(EngineOptions options)
   env.verifies_translations = options.verifies_translations;
 }
 
-// Managers may still use references and variables, and even make entities, so links go last.
-Host::~Host() {
-  is_ending = true;
-  ++disposal_depth;
-  dropped_state.reset();
-  script_host_state.reset();
-  let_go(kept_until_return);
-  let_go(kept_until_end);
+// Managers may still use references and variables, and even make entities, so handles go stale
+// last.
+EngineState::~EngineState() {
+  context.is_ending = true;
+  ++context.calls.refusals;
+  extensions.end(Extensions::End::BeforeModules);
+  let_go(context.calls.kept_until_return);
+  let_go(context.bindings.kept);
   if_memory_allows([&] {
-    if (report_leaks_ || !objects_by_entity.empty()) release_everything();
+    if (report_leaks_ || !context.entities.empty()) release_everything();
   });
-  while (!kept_beyond_modules.empty()) kept_beyond_modules.pop_back();
+  extensions.end(Extensions::End::AfterModules);
   if_memory_allows([&] {
     if (!report_leaks_) return;
     if (const std::vector<HeapUsage> left = heap_usage(); !left.empty()) report_leaks_(left);
   });
   do {
     env.heap.drop_all_host_data();
-  } while (!objects_by_entity.empty());
-  for (const auto& [module, link] : links_) link->host = nullptr;
+  } while (!context.entities.empty());
+  context.modules.end_lifetimes();
+  extensions.end(Extensions::End::AfterObjects);
 }
 
 // This way an entity goes before the entities that it holds, as it would have in the engine's life.
-void Host::release_everything() {
+void EngineState::release_everything() {
   for (const TaskId id : machine.tasks().ids()) machine.tasks().remove(*machine.tasks().find(id));
   std::vector<const Module*> modules;
   for (const auto& module : env.program.modules()) {
     if (module != nullptr) modules.push_back(module.get());
   }
-  unlink(modules);
-  for (const Address variable : handle_variables) env.heap.store_handle(variable, 0);
+  context.modules.unlink(modules);
+  for (const Address variable : context.bindings.handle_variables())
+    env.heap.store_handle(variable, 0);
   env.heap.collect();
 }
 
-const Module& Host::module(std::uint32_t id) const {
-  const auto modules = env.program.modules();
-  if (id >= modules.size() || modules[id] == nullptr) {
-    throw_error(Problem::NoSuchModule, "the module has been removed, or is of another engine");
-  }
-  return *modules[id];
-}
-
-const std::shared_ptr<Link>& Host::link_of(const Module* module) {
-  std::shared_ptr<Link>& link = links_[module];
-  if (link == nullptr) link = std::make_shared<Link>(Link{this});
-  return link;
-}
-
-Diagnostics Host::unlink(std::span<const Module* const> modules) {
-  Diagnostics errors = machine.unlink(modules);
-  if (!errors.empty()) return errors;
-  for (const Module* module : modules) cut_link(module);
-  dispose_of_the_unreferenced();
-  return {};
-}
-
-void Host::replace(Replacement replacement) {
-  for (const auto& module : replacement.modules()) cut_link(&this->module(module->index));
-  machine.replace(std::move(replacement));
-}
-
-void Host::cut_link(const Module* module) {
-  declared_functions.forget_all();
-  if (const auto link = links_.extract(module)) link.mapped()->host = nullptr;
-}
-
-const NativeDetails* Host::bound_function(std::string_view name) const {
-  if (bound_functions.empty()) return nullptr;
-  const auto entry = env.program.resolve(name);
-  if (!entry || entry->symbol->kind != Symbol::Kind::HostFunction) return nullptr;
-  const auto found = bound_functions.find(entry->symbol->value);
-  return found != bound_functions.end() ? &found->second : nullptr;
-}
-
-Address Host::allocate_global(std::uint32_t size) {
-  if (size > global_bytes_left_) {
-    const std::optional<DataSpace::Block> block = env.heap.allocate_data(std::max(size, kPageSize));
-    if (!block) with_faults_as_errors([&] { env.heap.raise_out_of_memory(size); });
-    global_block_ = block->address;
-    global_bytes_left_ = static_cast<std::uint32_t>(block->bytes.size());
-  }
-  global_bytes_left_ -= size;
-  return global_block_ + global_bytes_left_;
-}
-
-std::vector<HeapUsage> Host::heap_usage() {
+std::vector<HeapUsage> EngineState::heap_usage() {
   // What a disposal lets go of may be a cycle itself.
-  for (std::size_t entities = SIZE_MAX; objects_by_entity.size() < entities;) {
-    entities = objects_by_entity.size();
+  for (std::size_t entities = SIZE_MAX; context.entities.size() < entities;) {
+    entities = context.entities.size();
     env.heap.collect();
   }
   std::map<std::string_view, HeapUsage> by_name;
@@ -168,4 +121,4 @@ std::vector<HeapUsage> Host::heap_usage() {
   return usages;
 }
 
-}  // namespace ccs::detail
+}  // namespace ccs

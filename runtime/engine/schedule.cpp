@@ -22,12 +22,12 @@ void Schedule::add(TaskId task, std::uint32_t frames, Driver driver) {
 void Schedule::put_back(Wait wait, Driver driver) {
   Task* waiting = tasks_.find(wait.task);
   if (waiting == nullptr) return;
-  waiting->plan = {frame_ + wait.frames_left, ++plans_made_};
-  heap_.push_back({waiting->plan, wait.task, driver});
+  waiting->resume_token = ++tokens_made_;
+  heap_.push_back({frame_ + wait.frames_left, tokens_made_, wait.task, driver});
   std::ranges::push_heap(heap_, std::greater());
 }
 
-// A plan that is put off keeps its number, and so its turn among those that fall due with it.
+// A task that is put off keeps its token, and so its turn among those that fall due with it.
 void Schedule::advance(std::uint32_t frames, Driver driver) {
   const std::uint64_t next = frame_ + 1;
   frame_ += frames;
@@ -38,14 +38,13 @@ void Schedule::advance(std::uint32_t frames, Driver driver) {
     if ((own == driver && !std::ranges::binary_search(halted, entry.task)) || !is_current(entry)) {
       continue;
     }
-    entry.plan.due = std::max(entry.plan.due, next) + frames;
-    tasks_.find(entry.task)->plan = entry.plan;
+    entry.due = std::max(entry.due, next) + frames;
   }
   std::ranges::make_heap(heap_, std::greater());
 }
 
 std::optional<TaskId> Schedule::take_one_that_is_due() {
-  while (!heap_.empty() && heap_.front().plan.due <= frame_) {
+  while (!heap_.empty() && heap_.front().due <= frame_) {
     const Entry entry = heap_.front();
     std::ranges::pop_heap(heap_, std::greater());
     heap_.pop_back();
@@ -59,18 +58,16 @@ std::vector<Schedule::Wait> Schedule::waits() const {
   std::ranges::sort(entries);
   std::vector<Wait> all;
   for (const Entry& entry : entries) {
-    if (is_current(entry)) all.push_back({entry.task, frames_until(entry.plan)});
+    if (!is_current(entry)) continue;
+    all.push_back(
+        {entry.task, static_cast<std::uint32_t>(entry.due - std::min(entry.due, frame_))});
   }
   return all;
 }
 
 bool Schedule::is_current(const Entry& entry) const {
   const Task* task = tasks_.find(entry.task);
-  return task != nullptr && task->is_suspended && task->plan.number == entry.plan.number;
-}
-
-std::uint32_t Schedule::frames_until(const Task::Plan& plan) const {
-  return static_cast<std::uint32_t>(plan.due - std::min(plan.due, frame_));
+  return task != nullptr && task->is_suspended && task->resume_token == entry.token;
 }
 
 }  // namespace ccs

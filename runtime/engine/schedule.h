@@ -5,6 +5,7 @@
 // one: that which has planned it, or else the newest.
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -46,9 +47,10 @@ class Schedule {
   TaskId resumed = TaskId::None;
 
  private:
-  // An entry counts only while its task still has the same plan, so none has to be searched for.
+  // An entry counts only while its task still has its token, so none has to be searched for.
   struct Entry {
-    Task::Plan plan;
+    std::uint64_t due;
+    std::uint64_t token;
     TaskId task;
     Driver driver;
 
@@ -56,14 +58,13 @@ class Schedule {
   };
 
   bool is_current(const Entry& entry) const;
-  std::uint32_t frames_until(const Task::Plan& plan) const;
 
   TaskTable& tasks_;
   std::vector<Entry> heap_;
   std::vector<Driver> drivers_;  // Oldest first.
   std::uint64_t drivers_made_ = 0;
   std::uint64_t frame_ = 0;
-  std::uint64_t plans_made_ = 0;
+  std::uint64_t tokens_made_ = 0;
 };
 
 }  // namespace ccs

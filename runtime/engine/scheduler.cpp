@@ -26,52 +26,61 @@ std::optional<Number> take_number(std::string_view& text, char separator) {
   return ascii::parse_number<Number>(std::exchange(text, text.substr(end + 1)).substr(0, end));
 }
 
-void bind_wait(detail::Host& host) {
-  auto owner = std::make_shared<BindingOwner>(host);
-  const BindingOwner::Recording recording(host, owner.get());
-  detail::Binding wait =
-      detail::make_binding(host, [&schedule = host.schedule](Caller& caller, std::int32_t frames) {
+// The binding of Wait, which all of an engine's Schedulers share.
+struct WaitBinding : BindingOwner {
+  using BindingOwner::BindingOwner;
+};
+
+void bind_wait(EngineState& state) {
+  auto owner = std::make_shared<WaitBinding>(state.context);
+  const BindingOwner::Recording recording(state.context, owner.get());
+  raw::NativeFunction wait = detail::make_native(
+      state.context, [&schedule = state.schedule](Caller& caller, std::int32_t frames) {
         if (frames < 0) {
           throw_error(Problem::InvalidArgument, fmt::format("Wait({}) would never end", frames));
         }
         if (frames > 0) schedule.add(caller.suspend(), static_cast<std::uint32_t>(frames));
       });
   wait.is_default = true;
-  detail::bind_function(host, nullptr, "Wait(frames)", std::move(wait));
-  host.wait_binding = std::move(owner);
+  state.context.bind_function(nullptr, "Wait(frames)", std::move(wait));
+  state.extensions.add(std::move(owner), Extensions::End::AfterObjects);
 }
 
 }  // namespace
 
 struct Scheduler::Registration {
-  explicit Registration(detail::Host& host)
-      : link(host.link_of(nullptr)), schedule(host.schedule), driver(schedule.add_driver()) {}
+  explicit Registration(EngineState& its_state)
+      : lifetime(its_state.context.modules.lifetime_of(nullptr)),
+        state(its_state),
+        driver(state.schedule.add_driver()) {}
   Registration(const Registration&) = delete;
   Registration& operator=(const Registration&) = delete;
 
   ~Registration() {
-    detail::Host* host = link->host;
-    if (host == nullptr || host->is_ending || !schedule.remove_driver(driver)) return;
-    if (!host->wait_binding->is_imported()) host->wait_binding.reset();
+    if (lifetime->context == nullptr || state.context.is_ending ||
+        !state.schedule.remove_driver(driver))
+      return;
+    if (!state.extensions.find<WaitBinding>()->is_imported())
+      state.extensions.remove<WaitBinding>();
   }
 
-  std::shared_ptr<const detail::Link> link;  // The engine may end first.
-  Schedule& schedule;
+  std::shared_ptr<const raw::Lifetime> lifetime;  // The engine may end first.
+  EngineState& state;
   Schedule::Driver driver;
 };
 
 Scheduler::Scheduler(Engine& engine) : engine_(&engine) {
-  detail::Host& host = detail::Host::of(engine);
-  if (host.wait_binding == nullptr) bind_wait(host);
-  registration_ = std::make_shared<Registration>(host);
+  EngineState& state = EngineState::of(engine);
+  if (state.extensions.find<WaitBinding>() == nullptr) bind_wait(state);
+  registration_ = std::make_shared<Registration>(state);
 }
 
 void Scheduler::resume_after(TaskId task, std::uint32_t frames) {
-  registration_->schedule.add(task, frames, registration_->driver);
+  registration_->state.schedule.add(task, frames, registration_->driver);
 }
 
 void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
-  Schedule& schedule = registration_->schedule;
+  Schedule& schedule = registration_->state.schedule;
   schedule.advance(frames, registration_->driver);
   const TimeAllowance allowance(*engine_);
   while (const std::optional<TaskId> task = schedule.take_one_that_is_due()) {
@@ -86,7 +95,7 @@ void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
 
 std::string Scheduler::serialise() const {
   std::string text;
-  for (const auto& [task, frames_left] : registration_->schedule.waits()) {
+  for (const auto& [task, frames_left] : registration_->state.schedule.waits()) {
     text += fmt::format("{}:{};", number_of(task), frames_left);
   }
   return text;

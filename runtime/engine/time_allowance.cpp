@@ -5,7 +5,7 @@
 namespace ccs {
 
 void TimeAllowance::renew() {
-  limit_ = detail::Host::of(engine_).env.time_limit;
+  limit_ = EngineState::of(engine_).env.time_limit;
   if (limit_.count() > 0) began_ = std::chrono::steady_clock::now();
 }
 

@@ -97,7 +97,7 @@ class File final : public HostData {
   os::Stream stream_;
   os::FileMode mode_;
   std::string path_;
-  Charge charge_;
+  ExternalMemory charge_;
   std::int64_t size_ = 0;
   std::int64_t position_ = 0;
   bool has_failed_ = false;

@@ -177,7 +177,7 @@ bool matches(std::string_view name, std::string_view mask, bool is_utf8) {
 
 // In the order of their names. Of names that differ only in case, a script can reach just one.
 std::vector<os::Entry> matching_files(Library& library, const std::vector<FilePlace>& places,
-                                      Charge& charge) {
+                                      ExternalMemory& charge) {
   std::map<std::string, os::Entry> found;
   for (const FilePlace& place : places) {
     if (!place.folder) continue;
@@ -203,7 +203,7 @@ Handle list_files(Library& library, std::string_view mask, std::int32_t style,
                   std::int32_t direction) {
   constexpr std::int32_t kUnsorted = 0, kByTime = 2, kDescending = 2;
   settle_files(library);
-  Charge charge(library.env.heap);
+  ExternalMemory charge(library.env.heap);
   std::vector<os::Entry> files =
       matching_files(library, find_places(library, mask, Purpose::List, Rules), charge);
   if (style == kByTime) std::ranges::stable_sort(files, {}, &os::Entry::changed);

@@ -1,12 +1,19 @@
 #include "runtime/library/library.h"
 
+#include "runtime/library/format.h"
+#include "vm/machine/script_error.h"
+
 namespace ccs {
 
-Library::Library(Machine& machine, Options options)
-    : env(machine.environment()),
-      machine_(machine),
+Library::Library(BindingContext& context, Options options)
+    : env(context.env),
+      context_(context),
       options_(std::move(options)),
       random_state_(options_.random_seed) {
+  context.formatter = [this](std::string_view pattern, Rest arguments) {
+    const Work work(*this);
+    return std::string(format_text(*this, pattern, arguments));
+  };
   define_core(*this);
   define_string_methods(*this);
   define_old_strings(*this);
@@ -26,8 +33,8 @@ void Library::display(std::string_view line) const {
 
 void Library::warn(std::string message) const {
   if (!options_.warn) return;
-  options_.warn(
-      machine_.locate(as_warning(diagnose(Problem::InvalidArgument, std::move(message)))));
+  options_.warn(locate(as_warning(diagnose(Problem::InvalidArgument, std::move(message))),
+                       context_.machine.running_frames()));
 }
 
 void Library::reject(std::string message) {
@@ -65,14 +72,6 @@ Handle Library::new_string_array(std::size_t count,
 std::span<std::uint8_t> Library::array_bytes(Handle array) const {
   if (array.address == 0) raise_null_pointer();
   return env.memory.range(array.address, env.heap.header(array.address).size);
-}
-
-std::uint32_t Library::add_native(std::string_view name, Native native, Intrinsic intrinsic) {
-  native.name = SymbolName(name).bare;
-  native.context = this;
-  native.intrinsic = intrinsic;
-  env.natives.push_back(std::move(native));
-  return static_cast<std::uint32_t>(env.natives.size() - 1);
 }
 
 }  // namespace ccs

@@ -1,12 +1,10 @@
 // The standard library: the host's side of what headers/script/ declares.
 //
-// A library function is a plain C++ function, and define<f>("Name^N") makes the glue from its
-// signature. Parameters of these types take the next argument:
-//
-//   int32_t, float, Handle, string_view and Text (any text; null is a fault)
-//
-// and these take none: Library&, This (which makes it a method) and Rest (the "..." arguments).
-// Names have a ^N exactly where AGS's do, since that decides whether a script can replace them.
+// A library function is a plain C++ function, which define<f>("Name^N") binds with the templates
+// that hosts use. It may take a Library& first, then This, which makes it a method, then any of
+// int32_t, float, Handle, string_view and Text (any text; null is a fault), and last Rest, the
+// "..." arguments. Names have a ^N exactly where AGS's do, since that decides whether a script can
+// replace them.
 //
 // A function that can take more than linear time calls env.check_interrupts() as it goes.
 #pragma once
@@ -19,12 +17,11 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <tuple>
 #include <type_traits>
 #include <vector>
 
 #include "ccscript/library.h"
-#include "vm/machine/machine.h"
+#include "runtime/binding/context.h"
 
 namespace ccs {
 
@@ -36,6 +33,38 @@ struct This {
   Address address;
 };
 using Rest = std::span<const Word>;
+
+// How a string_view parameter crosses. It reads the text inline, where a host's makes a virtual
+// call.
+struct TextBytes : std::string_view {};
+
+namespace detail {
+
+template <typename T>
+requires std::same_as<T, Handle> || std::same_as<T, This>
+struct Convert<T> {
+  static constexpr ScriptType kType{Kind::Anything};
+  static T from(Context&, Word word) { return {word}; }
+  static Word to(Context&, T handle) { return handle.address; }
+};
+
+template <>
+struct Convert<Text> {
+  static constexpr ScriptType kType{Kind::Text};
+  [[gnu::always_inline]] static Text from(Context& context, Word word) {
+    return BindingContext::of(context).env.strings.text_at(word);
+  }
+};
+
+template <>
+struct Convert<TextBytes> {
+  static constexpr ScriptType kType{Kind::Text};
+  static TextBytes from(Context& context, Word word) {
+    return {BindingContext::of(context).env.strings.bytes_at(word)};
+  }
+};
+
+}  // namespace detail
 
 // The stream of a File, which alone keeps it open.
 struct OpenFile {
@@ -52,20 +81,20 @@ class Library {
     LibraryOptions library;
   };
 
-  // Offers the whole library to the modules that the machine links later.
-  Library(Machine& machine, Options options);
+  // Offers the whole library to the modules that are linked later.
+  Library(BindingContext& context, Options options);
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
 
   // `Ags3Code` serves the modules that were compiled for AGS 3.
   template <auto Code, auto Ags3Code = nullptr>
   void define(std::string_view name, Intrinsic intrinsic = Intrinsic::None) {
-    Symbol symbol = Glue<Code>::describe();
-    symbol.value = add_native(name, Glue<Code>::native(), intrinsic);
-    if constexpr (!std::is_null_pointer_v<decltype(Ags3Code)>) {
-      symbol.ags3_value = add_native(name, Glue<Ags3Code>::native(), intrinsic);
+    if constexpr (std::is_null_pointer_v<decltype(Ags3Code)>) {
+      context_.bindings.define_builtin(name, native_of<Code>(Code), intrinsic);
+    } else {
+      const raw::NativeFunction ags3 = native_of<Ags3Code>(Ags3Code);
+      context_.bindings.define_builtin(name, native_of<Code>(Code), intrinsic, &ags3);
     }
-    env.program.define(std::string(name), symbol);
   }
 
   const LibraryOptions& options() const { return options_.library; }
@@ -111,77 +140,48 @@ class Library {
   // A script can still display its last words when the heap is full.
   static constexpr std::size_t kFreeWorkingMemory = 64 << 10;
 
-  template <auto Code, typename Signature = decltype(Code)>
-  struct Glue;
+  template <typename P>
+  using Crossing =
+      std::conditional_t<std::same_as<P, Rest>, Varargs,
+                         std::conditional_t<std::same_as<P, std::string_view>, TextBytes, P>>;
+  static Rest unwrap(Varargs rest) { return rest.words(); }
+  static auto unwrap(auto value) { return value; }
 
-  std::uint32_t add_native(std::string_view name, Native native, Intrinsic intrinsic);
+  template <typename R, typename... Ps>
+  using Glue = detail::Glue<std::conditional_t<(std::same_as<Ps, This> || ...), This, void>,
+                            R(Crossing<Ps>...)>;
+
+  // The second parameter is only there to give the signature.
+  template <auto Code, typename R, typename... Ps>
+  raw::NativeFunction native_of(R (*)(Library&, Ps...)) {
+    return describe<R, Ps...>([](void* data, Word self, Rest arguments) {
+      Library& library = *static_cast<Library*>(data);
+      const Work work(library);
+      auto call = [&](auto... values) { return Code(library, unwrap(values)...); };
+      return Glue<R, Ps...>::call(library.context_, call, self, arguments);
+    });
+  }
+  template <auto Code, typename R, typename... Ps>
+  raw::NativeFunction native_of(R (*)(Ps...)) {
+    return describe<R, Ps...>([](void* data, Word self, Rest arguments) {
+      auto call = [](auto... values) { return Code(unwrap(values)...); };
+      return Glue<R, Ps...>::call(static_cast<Library*>(data)->context_, call, self, arguments);
+    });
+  }
+  template <typename R, typename... Ps>
+  [[gnu::noinline]] raw::NativeFunction describe(Native::Code code) {
+    raw::NativeFunction function{code, {std::shared_ptr<void>(), this}, {}};
+    Glue<R, Ps...>::describe(function);
+    return function;
+  }
 
   void charge_working_memory(std::size_t bytes);
   void release_working_memory();
 
-  template <typename T>
-  T take(Address self, Rest& arguments) {
-    if constexpr (std::is_same_v<T, Library&>) {
-      return *this;
-    } else if constexpr (std::is_same_v<T, This>) {
-      return This{self};
-    } else if constexpr (std::is_same_v<T, Rest>) {
-      return arguments;
-    } else {
-      const Word word = arguments.front();
-      arguments = arguments.subspan(1);
-      return convert(word, std::type_identity<T>());
-    }
-  }
-  static std::int32_t convert(Word word, std::type_identity<std::int32_t>) { return as_int(word); }
-  static float convert(Word word, std::type_identity<float>) { return as_float(word); }
-  static Handle convert(Word word, std::type_identity<Handle>) { return {word}; }
-  Text convert(Word word, std::type_identity<Text>) const { return env.strings.text_at(word); }
-  std::string_view convert(Word word, std::type_identity<std::string_view>) const {
-    return env.strings.bytes_at(word);
-  }
-
-  Machine& machine_;
+  BindingContext& context_;
   Options options_;
   std::uint64_t random_state_;
   std::size_t working_memory_ = 0;  // What has been charged.
-};
-
-template <auto Code, typename Return, typename... Parameters>
-struct Library::Glue<Code, Return (*)(Parameters...)> {
-  template <typename T>
-  static constexpr std::uint32_t kCountOf = (0U + ... + (std::is_same_v<T, Parameters> ? 1U : 0U));
-
-  static Symbol describe() {
-    constexpr std::uint32_t kUncounted = kCountOf<Library&> + kCountOf<This> + kCountOf<Rest>;
-    return {.kind = Symbol::Kind::HostFunction,
-            .value = 0,
-            .arity = {sizeof...(Parameters) - kUncounted, kCountOf<Rest> != 0},
-            .is_method = kCountOf<This> != 0};
-  }
-
-  static Native native() {
-    constexpr ValueKind kResult = std::is_void_v<Return>           ? ValueKind::None
-                                  : std::is_same_v<Return, Handle> ? ValueKind::Handle
-                                  : std::is_same_v<Return, float>  ? ValueKind::Float
-                                                                   : ValueKind::Integer;
-    return {{}, call, nullptr, kResult};
-  }
-
-  static Word call(void* context, [[maybe_unused]] Address self, [[maybe_unused]] Rest arguments) {
-    auto& library = *static_cast<Library*>(context);
-    const Work work(library);
-    // Braces evaluate from left to right.
-    std::tuple<Parameters...> values{library.take<Parameters>(self, arguments)...};
-    if constexpr (std::is_void_v<Return>) {
-      std::apply(Code, values);
-      return 0;
-    } else if constexpr (std::is_same_v<Return, Handle>) {
-      return std::apply(Code, values).address;
-    } else {
-      return to_word(std::apply(Code, values));
-    }
-  }
 };
 
 // The parts of the library.

@@ -54,7 +54,7 @@ class TextTable final : public HostData {
 
   Library& library_;
   Heap& heap_;
-  Charge charge_;
+  ExternalMemory charge_;
   Comparer comparer_;
   bool is_sorted_;
   std::int32_t compare_style_;

@@ -41,7 +41,7 @@ LocalsByOffset locals_in_scope(const Function& function, const ScriptToc::Functi
   return in_scope;
 }
 
-AddressMaps::AddressMaps(Catalog& catalog) : catalog_(catalog), env_(catalog.host().env) {
+AddressMaps::AddressMaps(Catalog& catalog) : catalog_(catalog), env_(catalog.engine_state().env) {
   for (const Module* module : catalog.modules()) {
     for (const std::uint32_t offset : text_pointers_of(*module)) {
       text_pointers_.insert(module->data.address + offset);

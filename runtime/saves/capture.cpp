@@ -1,6 +1,6 @@
 #include "runtime/saves/capture.h"
 
-#include "ags/compat/objects/managed_objects.h"
+#include "runtime/saves/external_handles.h"
 #include "runtime/saves/format.h"
 #include "runtime/saves/object_writer.h"
 #include "runtime/saves/task_writer.h"
@@ -25,11 +25,17 @@ void write_scripts_state(Catalog& catalog, ObjectWriter& objects, Snapshot& snap
   catalog.describe_enums_used_as_numbers();
   objects.write_records();
   write_tasks(catalog, objects, snapshot);
-  snapshot.random_state = catalog.host().library.random_state();
+  snapshot.random_state = catalog.engine_state().library.random_state();
 }
 
-UnlinkedRtti unlinked_types_of(const detail::Host& host) {
-  return host.unlinked_types != nullptr ? host.unlinked_types->all() : UnlinkedRtti();
+UnlinkedRtti unlinked_types_of(const EngineState& state) {
+  const auto* unlinked = state.extensions.find<UnlinkedTypes>();
+  return unlinked != nullptr ? unlinked->all() : UnlinkedRtti();
+}
+
+std::vector<Address> externally_held(const EngineState& state) {
+  const auto* handles = state.extensions.find<ExternalHandles>();
+  return handles != nullptr ? handles->objects_with_references() : std::vector<Address>();
 }
 
 void keep_only_needed_types(Snapshot& snapshot) {
@@ -43,38 +49,38 @@ void keep_only_needed_types(Snapshot& snapshot) {
 
 }  // namespace
 
-Snapshot capture_for_save(detail::Host& host, const HostState& state) {
+Snapshot capture_for_save(EngineState& state, const HostState& own) {
   Snapshot snapshot;
-  snapshot.unlinked = unlinked_types_of(host);
-  Catalog catalog(host, modules_of(host.env.program), snapshot.layouts, snapshot.unlinked);
+  snapshot.unlinked = unlinked_types_of(state);
+  Catalog catalog(state, modules_of(state.env.program), snapshot.layouts, snapshot.unlinked);
   ObjectWriter objects(catalog, snapshot, Purpose::Save);
   write_scripts_state(catalog, objects, snapshot);
 
   for (const std::vector<Address>& list :
-       {host.env.heap.fixed_objects(), detail::ags_objects_with_references(host)}) {
+       {state.env.heap.fixed_objects(), externally_held(state)}) {
     for (const Address object : list) {
       snapshot.permanent.push_back(objects.id_of(object, LayoutId::AnyHandle));
     }
   }
-  for (const Object& object : state.objects) {
-    const Address address = detail::object_of(host, object.anchor().get());
+  for (const Object& object : own.objects) {
+    const Address address = state.context.handle_of(object.control_block().get());
     snapshot.host_objects.push_back(objects.id_of(address, LayoutId::AnyHandle));
   }
-  snapshot.host_bytes = state.bytes;
+  snapshot.host_bytes = own.bytes;
   objects.write_records();
   snapshot.layouts.require_no_omission();
   keep_only_needed_types(snapshot);
   return snapshot;
 }
 
-LiveSnapshot capture_for_reload(detail::Host& host, std::vector<const Module*> modules) {
+LiveSnapshot capture_for_reload(EngineState& state, std::vector<const Module*> modules) {
   LiveSnapshot live;
-  live.snapshot.unlinked = unlinked_types_of(host);
-  Catalog catalog(host, std::move(modules), live.snapshot.layouts, live.snapshot.unlinked);
+  live.snapshot.unlinked = unlinked_types_of(state);
+  Catalog catalog(state, std::move(modules), live.snapshot.layouts, live.snapshot.unlinked);
   ObjectWriter objects(catalog, live.snapshot, Purpose::Reload);
   write_scripts_state(catalog, objects, live.snapshot);
-  for (const Address object : host.env.heap.watched_objects()) {
-    if (detail::is_held_by_host(host, object))
+  for (const Address object : state.env.heap.watched_objects()) {
+    if (is_held_by_host(state.context, object))
       live.snapshot.host_objects.push_back(objects.id_of(object, LayoutId::AnyHandle));
   }
   objects.write_records();

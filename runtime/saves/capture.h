@@ -11,12 +11,12 @@ namespace ccs::saves {
 
 // These throw Error or a Fault. Nothing may be freed meanwhile.
 
-Snapshot capture_for_save(detail::Host& host, const HostState& state);
+Snapshot capture_for_save(EngineState& state, const HostState& own);
 
 struct LiveSnapshot {
   Snapshot snapshot;  // Its `host_objects` are all that the host holds, but for entities.
   std::vector<Address> addresses;  // By id, less 1. Null for what is not in the heap yet.
 };
-LiveSnapshot capture_for_reload(detail::Host& host, std::vector<const Module*> modules);
+LiveSnapshot capture_for_reload(EngineState& state, std::vector<const Module*> modules);
 
 }  // namespace ccs::saves

@@ -49,9 +49,9 @@ std::vector<const Module*> modules_of(const Program& program) {
   return modules;
 }
 
-Catalog::Catalog(detail::Host& host, std::vector<const Module*> modules, Layouts& layouts,
+Catalog::Catalog(EngineState& state, std::vector<const Module*> modules, Layouts& layouts,
                  UnlinkedRtti unlinked)
-    : host_(host),
+    : state_(state),
       modules_(std::move(modules)),
       layouts_(layouts),
       first_layout_(layouts.size()),
@@ -78,14 +78,14 @@ ModuleLayouts* Catalog::types_of(std::uint32_t module) {
     std::unique_ptr<ModuleLayouts>& types = unlinked_types_[index];
     if (types == nullptr && unlinked_[index] != nullptr)
       types = std::make_unique<ModuleLayouts>(*unlinked_[index], nullptr, module, layouts_,
-                                              host_.env.types);
+                                              state_.env.types);
     return types.get();
   }
   if (module >= modules_.size()) return nullptr;
   const Module& owner = *modules_[module];
   if (types_[module] == nullptr && owner.script.rtti) {
     types_[module] = std::make_unique<ModuleLayouts>(*owner.script.rtti, &owner, module, layouts_,
-                                                     host_.env.types);
+                                                     state_.env.types);
   }
   return types_[module].get();
 }
@@ -121,7 +121,7 @@ void Catalog::add_named_globals(std::uint32_t module) {
 void Catalog::add_nameless_globals(std::uint32_t module) {
   const Module& owner = *modules_[module];
   std::vector<HandleRun> runs;
-  for (const Address place : host_.env.heap.handle_places_in(owner.data)) {
+  for (const Address place : state_.env.heap.handle_places_in(owner.data)) {
     const std::uint32_t offset = place - owner.data.address;
     if (runs.empty() || runs.back().end() < offset) runs.push_back({offset, 0});
     if (runs.back().end() == offset) ++runs.back().count;
@@ -148,10 +148,10 @@ std::map<std::string_view, LayoutId> Catalog::find_imported_enums() {
 }
 
 void Catalog::add_bound_variables() {
-  if (host_.declarations.variables.empty()) return;
+  if (state_.context.declarations().variables.empty()) return;
   const std::map<std::string_view, LayoutId> imported_enums = find_imported_enums();
-  for (const VariableDeclaration& variable : host_.declarations.variables) {
-    const auto entry = host_.env.program.resolve(variable.name);
+  for (const VariableDeclaration& variable : state_.context.declarations().variables) {
+    const auto entry = state_.env.program.resolve(variable.name);
     if (!entry || entry->symbol->kind != Symbol::Kind::Variable || variable.fixed_count == 0U) {
       continue;
     }
@@ -238,15 +238,15 @@ LayoutId Catalog::owner_of(std::uint32_t module, std::string_view function) {
   return types_of(module)->find_element(function.substr(0, end)).value_or(LayoutId::AnyHandle);
 }
 
-LayoutId Catalog::layout_of(detail::ScriptType type) {
-  using Sort = detail::ScriptType::Kind;
+LayoutId Catalog::layout_of(raw::ScriptType type) {
+  using Sort = raw::ScriptType::Kind;
   if (std::exchange(type.dimensions, 0) > 0) {
     return layouts_.add({.kind = DynamicArray, .module = kHost, .element = layout_of(type)});
   }
   if (type.kind == Sort::Anything) return LayoutId::AnyHandle;
   if (type.is_handle()) {
-    const auto bound = host_.declarations.types_by_key.find(type.key);
-    const bool is_bound = bound != host_.declarations.types_by_key.end();
+    const auto bound = state_.context.declarations().types_by_key.find(type.key);
+    const bool is_bound = bound != state_.context.declarations().types_by_key.end();
     const LayoutId body = layouts_.add({.kind = Struct,
                                         .size = 0,
                                         .name = is_bound ? bound->second->name : "String",
@@ -260,11 +260,11 @@ LayoutId Catalog::layout_of(detail::ScriptType type) {
   return layouts_.add({.kind = Integer, .size = type.size(), .name = name, .module = kHost});
 }
 
-LayoutId Catalog::layout_of_enum(detail::TypeKey key) {
+LayoutId Catalog::layout_of_enum(raw::TypeKey key) {
   const auto [entry, is_new] = bound_enums_.try_emplace(key);
   if (!is_new) return entry->second;
   Layout layout{.kind = Integer, .name = "int", .module = kHost};
-  const auto& enums = host_.declarations.enums;
+  const auto& enums = state_.context.declarations().enums;
   if (const auto bound = std::ranges::find(enums, key, &EnumDeclaration::key);
       bound != enums.end()) {
     layout.name = bound->name;
@@ -281,7 +281,7 @@ void Catalog::describe_enums_used_as_numbers() {
     ModuleLayouts* types = types_of(module);
     if (types == nullptr) continue;
     types->describe_enums_used_as_numbers();
-    for (const auto& [key, bound] : host_.declarations.types_by_key) {
+    for (const auto& [key, bound] : state_.context.declarations().types_by_key) {
       const std::optional<LayoutId> declared =
           bound->fields.empty() ? std::nullopt : types->find(bound->name);
       if (!declared) continue;
@@ -314,11 +314,11 @@ LayoutId Catalog::fields_of(const TypeDeclaration& type) {
 std::vector<std::pair<std::string, Address>> Catalog::fixed_entities() const {
   std::vector<std::pair<std::string, Address>> names;
   std::vector<std::pair<std::string, Address>> places;
-  for (const VariableDeclaration& variable : host_.declarations.variables) {
-    const auto entry = host_.env.program.resolve(variable.name);
+  for (const VariableDeclaration& variable : state_.context.declarations().variables) {
+    const auto entry = state_.env.program.resolve(variable.name);
     if (!variable.fixed_count || !entry || entry->symbol->kind != Symbol::Kind::Variable) continue;
     const auto entity = [&](Word i) {
-      return host_.env.memory.load(entry->symbol->value + i * kWordSize);
+      return state_.env.memory.load(entry->symbol->value + i * kWordSize);
     };
     if (variable.fixed_count == 0U) names.emplace_back(variable.name, entity(0));
     for (Word i = 0; i < variable.fixed_count; ++i) {
@@ -327,8 +327,8 @@ std::vector<std::pair<std::string, Address>> Catalog::fixed_entities() const {
   }
   names.insert(names.end(), places.begin(), places.end());
   std::map<std::string, std::uint32_t> counts;
-  for (const Address entity : host_.env.heap.fixed_objects()) {
-    const std::string& type = host_.env.heap.type_of(entity).name;
+  for (const Address entity : state_.env.heap.fixed_objects()) {
+    const std::string& type = state_.env.heap.type_of(entity).name;
     names.emplace_back(fmt::format("{}#{}", type, counts[type]++), entity);
   }
   return names;

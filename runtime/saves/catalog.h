@@ -42,10 +42,10 @@ std::vector<const Module*> modules_of(const Program& program);
 class Catalog {
  public:
   // A module's number is its place in `modules`. Types are added to `layouts` as they are needed.
-  Catalog(detail::Host& host, std::vector<const Module*> modules, Layouts& layouts,
+  Catalog(EngineState& state, std::vector<const Module*> modules, Layouts& layouts,
           UnlinkedRtti unlinked = {});
 
-  detail::Host& host() const { return host_; }
+  EngineState& engine_state() const { return state_; }
   Layouts& layouts() const { return layouts_; }
   const std::vector<const Module*>& modules() const { return modules_; }
   // Also of the module that it replaces. Null is the host.
@@ -92,11 +92,11 @@ class Catalog {
   void add_bound_variables();
   void add(Global global);
   std::map<std::string_view, LayoutId> find_imported_enums();
-  LayoutId layout_of(detail::ScriptType type);
-  LayoutId layout_of_enum(detail::TypeKey key);
+  LayoutId layout_of(raw::ScriptType type);
+  LayoutId layout_of_enum(raw::TypeKey key);
   const FunctionIndex& functions_of(std::uint32_t module);
 
-  detail::Host& host_;
+  EngineState& state_;
   std::vector<const Module*> modules_;
   Layouts& layouts_;
   std::uint32_t first_layout_;
@@ -110,7 +110,7 @@ class Catalog {
   std::map<Address, std::uint32_t> globals_by_address_;
   std::unordered_map<Address, std::uint32_t> empty_globals_;
   std::unordered_map<const TypeDeclaration*, LayoutId> entity_fields_;
-  std::unordered_map<detail::TypeKey, LayoutId> bound_enums_;
+  std::unordered_map<raw::TypeKey, LayoutId> bound_enums_;
 };
 
 }  // namespace ccs::saves

@@ -32,13 +32,14 @@ ModulePlaces places_of(const std::vector<std::uint32_t>& indices,
 // Builds those pieces and tasks of a remnant that have a place again, beside the engine's state.
 class Return {
  public:
-  Return(detail::Host& host, Remnant& remnant, const Renames& renames)
-      : host_(host),
+  Return(EngineState& state, Remnant& remnant, const Renames& renames)
+      : state_(state),
         remnant_(remnant),
         snapshot_(remnant.snapshot),
         layout_count_(snapshot_.layouts.size()),
         addresses_(remnant.addresses()),
-        catalog_(host, modules_of(host.env.program), remnant.snapshot.layouts, snapshot_.unlinked),
+        catalog_(state, modules_of(state.env.program), remnant.snapshot.layouts,
+                 snapshot_.unlinked),
         matching_(snapshot_, catalog_, renames, places_of(remnant.modules, catalog_.modules()),
                   matching_losses_),
         converter_(catalog_.layouts(), matching_, losses_),
@@ -55,12 +56,12 @@ class Return {
 
   void commit(Returned& returned) {
     for (const Value& value : values_)
-      std::ranges::copy(value.bytes, host_.env.memory.at(value.address));
-    for (const auto& [place, object] : handles_) host_.env.heap.store_handle(place, object);
+      std::ranges::copy(value.bytes, state_.env.memory.at(value.address));
+    for (const auto& [place, object] : handles_) state_.env.heap.store_handle(place, object);
     for (const auto& [id, whereabouts] : remnant_.objects) {
       if (const Address made = objects_.made_object(id)) *whereabouts = objects_.reference_to(made);
     }
-    adopt_tasks(host_, snapshot_, tasks_);
+    adopt_tasks(state_, snapshot_, tasks_);
     for (const auto& [saved, task] : tasks_.ready) returned.tasks.push_back(saved->id);
     std::ranges::copy(losses_.list_for_reload(), std::back_inserter(returned.losses));
     if (values_.empty() && tasks_.ready.empty()) return;
@@ -122,7 +123,7 @@ class Return {
 
     const Plan*& plan = plans_[{piece.kind, place->layout}];
     if (plan == nullptr) plan = &converter_.plan(kind.layout, place->layout, kind.subject);
-    const ByteSpan now = host_.env.memory.range(place->address, plan->to_size);
+    const ByteSpan now = state_.env.memory.range(place->address, plan->to_size);
     Value value{piece, plan, place->address, {now.begin(), now.end()}};
     const auto note = [&](ObjectId id, const Holder& holder, const std::uint8_t* at) {
       handles_.emplace_back(value.address + static_cast<Word>(at - value.bytes.data()),
@@ -134,7 +135,7 @@ class Return {
   }
 
   bool holds_placeholder(const Place& place, const PieceKind& kind) const {
-    const Word word = host_.env.memory.load(place.address);
+    const Word word = state_.env.memory.load(place.address);
     return word == place.initial_word ||
            (!kind.placeholder.empty() &&
             snapshot_.layouts.name_of_value(place.layout, as_int(word)) == kind.placeholder);
@@ -174,7 +175,7 @@ class Return {
                  part->layout};
   }
 
-  detail::Host& host_;
+  EngineState& state_;
   const Remnant& remnant_;
   const Snapshot& snapshot_;
   std::uint32_t layout_count_;
@@ -194,14 +195,14 @@ class Return {
 };
 
 // Gives what is still left of the remnant.
-std::optional<Remnant> give_back_from(Remnant& remnant, detail::Host& host, const Renames& renames,
+std::optional<Remnant> give_back_from(Remnant& remnant, EngineState& state, const Renames& renames,
                                       const std::set<std::string>& taken, Returned& returned) {
   Matching::rename_types(remnant.snapshot, renames);
   const std::uint32_t layout_count = remnant.snapshot.layouts.size();
   std::optional<Return> attempt;
   // The reload has gone through, so want of memory only means that the state stays aside.
   if (!as_result([&] {
-        with_faults_as_errors([&] { attempt.emplace(host, remnant, renames).build(taken); });
+        with_faults_as_errors([&] { attempt.emplace(state, remnant, renames).build(taken); });
       })) {
     attempt.reset();
     remnant.snapshot.layouts = remnant.snapshot.layouts.first(layout_count);
@@ -224,7 +225,8 @@ void DroppedState::keep(Leftovers leftovers) {
   std::unordered_map<Address, Whereabouts> known;
   for (const Remnant& remnant : remnants_) {
     for (const auto& [id, whereabouts] : remnant.objects) {
-      if (const Object object = whereabouts->lock()) known[object.anchor()->object] = whereabouts;
+      if (const Object object = whereabouts->lock())
+        known[control_block_of(object).object] = whereabouts;
     }
   }
   const ObjectBuilder& objects = leftovers.objects;
@@ -236,14 +238,14 @@ void DroppedState::keep(Leftovers leftovers) {
   if (remnants_.size() > kMostRemnants) remnants_.pop_front();
 }
 
-Returned DroppedState::give_back(detail::Host& host, const Renames& renames,
+Returned DroppedState::give_back(EngineState& state, const Renames& renames,
                                  const std::set<std::string>& taken) {
   // Newest first: a variable must be back before the older pieces that lie within it can follow.
   Returned returned;
   std::list<Remnant> earlier = std::exchange(remnants_, {});
   for (; !earlier.empty(); earlier.pop_back()) {
     if (std::optional<Remnant> rest =
-            give_back_from(earlier.back(), host, renames, taken, returned))
+            give_back_from(earlier.back(), state, renames, taken, returned))
       remnants_.push_front(*std::move(rest));
   }
   std::ranges::sort(returned.tasks);

@@ -29,7 +29,7 @@ class DroppedState {
 
   // Likewise. `taken` are the names that the reload has given
   // to other state, whose old owners are forgotten.
-  Returned give_back(detail::Host& host, const Renames& renames,
+  Returned give_back(EngineState& state, const Renames& renames,
                      const std::set<std::string>& taken);
 
   bool empty() const { return remnants_.empty(); }

@@ -3,9 +3,9 @@
 
 #include <memory>
 
-#include "ags/compat/objects/managed_objects.h"
 #include "runtime/library/file_object.h"
 #include "runtime/library/text_table.h"
+#include "runtime/saves/external_handles.h"
 #include "runtime/saves/object_builder.h"
 #include "runtime/saves/restorers.h"
 
@@ -18,12 +18,12 @@ Address ObjectBuilder::make_other(ObjectId id, ByteSpan body, const ObjectType& 
   if (const Address original = original_of(id); original != 0) return original;
   switch (type.kind) {
     case Kind::String:
-      return host_.env.strings.create(as_text(body).substr(0, as_text(body).find('\0')));
+      return state_.env.strings.create(as_text(body).substr(0, as_text(body).find('\0')));
     case Kind::Table: return make_table(TableBody(body), type);
     case Kind::File: return make_file(body);
     case Kind::DeadEntity: {
       const Address entity =
-          heap_.new_host_object(host_.env.types.find_or_add(type.lineage, 0, {}),
+          heap_.new_host_object(state_.env.types.find_or_add(type.lineage, 0, {}),
                                 std::make_unique<HostData>(), Cursor(body).word());
       heap_.kill(entity);
       return entity;
@@ -40,10 +40,10 @@ Address ObjectBuilder::make_table(const TableBody& body, const ObjectType& type)
            "a Dictionary or a Set holds something that is no String");
     return object_for(id, {});
   };
-  auto table = std::make_unique<TextTable>(host_.library, body.sort_style, body.compare_style);
+  auto table = std::make_unique<TextTable>(state_.library, body.sort_style, body.compare_style);
   for (const auto& [key, value] : body.entries)
     table->set(string(key), value != 0 ? string(value) : 0);
-  return heap_.new_host_object(host_.env.types.host_type(type.name()), std::move(table));
+  return heap_.new_host_object(state_.env.types.host_type(type.name()), std::move(table));
 }
 
 Address ObjectBuilder::make_delegate(ObjectId id, const DelegateBody& body) {
@@ -55,7 +55,7 @@ Address ObjectBuilder::make_delegate(ObjectId id, const DelegateBody& body) {
   const Address object = object_for(body.object, {.to = callee.owner, .subject = &callee.subject});
   if (object == 0 && body.object != 0) return 0;
 
-  const Delegates& delegates = host_.delegates;
+  const Delegates& delegates = state_.context.delegates;
   const Address original = original_of(id);
   if (original != 0 && delegates.index_in(original) == callee.index &&
       delegates.object_in(original) == object) {
@@ -98,7 +98,7 @@ const ObjectBuilder::ResolvedCallee& ObjectBuilder::resolve(const Callee& callee
     const LayoutId owner = catalog_.owner_of(*module, target.function);
     if (catalog_.layouts()[owner].is_handle()) resolved.owner = owner;
   }
-  resolved.index = host_.delegates.index_of(target);
+  resolved.index = state_.context.delegates.index_of(target);
   return resolved;
 }
 
@@ -110,7 +110,7 @@ Address ObjectBuilder::make_file(ByteSpan body) {
     losses_.add(Problem::StateDropped,
                 fmt::format("the File '{}' was open, and is now closed", path));
   }
-  return new_closed_file(host_.library, std::move(path)).address;
+  return new_closed_file(state_.library, std::move(path)).address;
 }
 
 Address ObjectBuilder::make_entity(ObjectId id, ByteSpan body, const ObjectType& type) {
@@ -120,8 +120,8 @@ Address ObjectBuilder::make_entity(ObjectId id, ByteSpan body, const ObjectType&
   if (!entity) return 0;
 
   // It may be an entity that was there before, so its fields have to wait.
-  const Address object = entity.anchor()->object;
-  const LayoutId layout = catalog_.fields_of(*entity.anchor()->type);
+  const Address object = control_block_of(entity).object;
+  const LayoutId layout = catalog_.fields_of(*control_block_of(entity).type);
   const Plan*& plan = field_plans_[{type.layout, layout}];
   if (plan == nullptr) plan = &converter_.plan(type.layout, layout, {"an entity"});
   std::vector<std::uint8_t> fields(memory_.at(object), memory_.at(object) + plan->to_size);
@@ -141,16 +141,18 @@ Object ObjectBuilder::find_fixed_entity(const std::string& name) {
 }
 
 Object ObjectBuilder::unserialise(const EntityBody& body, const std::string& type) {
-  if (detail::Restorers::is_excluded(host_, type)) return {};
-  const EntityRestorer* restorer = detail::Restorers::find(host_, type);
+  if (Restorers::of(state_).is_excluded(type)) return {};
+  const EntityRestorer* restorer = Restorers::of(state_).find(type);
   if (restorer == nullptr) {
     losses_.add(Problem::StateDropped,
                 fmt::format("the host has not said how to restore a '{}': see set_restorer", type));
     return {};
   }
-  detail::expect_ags_handle(host_, as_int(body.ags_handle));
+  if (auto* handles = state_.extensions.find<ExternalHandles>())
+    handles->expect_handle(as_int(body.ags_handle));
   Object entity = restorer->unserialise(body.bytes);
-  if (entity && entity.anchor()->host == &host_ && entity.anchor()->entity != nullptr)
+  if (entity && control_block_of(entity).context == &state_.context &&
+      control_block_of(entity).entity != nullptr)
     return entity;
   losses_.add(Problem::StateDropped, fmt::format("the host could not restore a '{}'", type));
   return {};
@@ -169,17 +171,18 @@ void ObjectBuilder::find_references(std::size_t entity) {
 }
 
 void ObjectBuilder::connect_entities() {
-  std::vector<detail::AgsEntry> ags_entries;
+  std::vector<ExternalHandles::Entry> ags_entries;
   for (const Entity& entity : entities_) {
     const ObjectRecord record = snapshot_.record_of(entity.id);
     const EntityBody body(record.body, snapshot_.layouts[snapshot_.types[record.type].layout].size);
     if (body.ags_handle == 0 || !entity.object) continue;
-    ags_entries.push_back(
-        {as_int(body.ags_handle), as_int(body.ags_references), entity.object.anchor()->entity});
+    ags_entries.push_back({as_int(body.ags_handle), as_int(body.ags_references),
+                           control_block_of(entity.object).entity});
   }
-  if (originals_.empty()) detail::take_over_ags_objects(host_, ags_entries);
+  auto* handles = state_.extensions.find<ExternalHandles>();
+  if (handles != nullptr && originals_.empty()) handles->take_over(ags_entries);
   for (Entity& entity : entities_) {
-    const EntityRestorer* restorer = detail::Restorers::find(host_, entity.object.type_name());
+    const EntityRestorer* restorer = Restorers::of(state_).find(entity.object.type_name());
     if (restorer == nullptr || !restorer->set_references) continue;
     restorer->set_references(entity.object, std::move(entity.references));
   }

@@ -24,9 +24,9 @@ ObjectBuilder::ObjectBuilder(const Snapshot& snapshot, Originals originals, Cata
       originals_(originals.addresses),
       originals_are_up_to_date_(originals.are_up_to_date),
       catalog_(catalog),
-      host_(catalog.host()),
-      heap_(host_.env.heap),
-      memory_(host_.env.memory),
+      state_(catalog.engine_state()),
+      heap_(state_.env.heap),
+      memory_(state_.env.memory),
       matching_(matching),
       converter_(converter),
       losses_(losses),
@@ -156,7 +156,8 @@ std::optional<std::uint32_t> ObjectBuilder::map_offset(ObjectId id, std::uint32_
       (saved.kind == Kind::Entity || saved.kind == Kind::FixedEntity)) {
     const Object entity = reference_to(made.object);
     if (!entity) return std::nullopt;
-    return layouts.map_offset(saved.layout, catalog_.fields_of(*entity.anchor()->type), offset);
+    return layouts.map_offset(saved.layout, catalog_.fields_of(*control_block_of(entity).type),
+                              offset);
   }
   if (target.is_unchanged) return offset;
   // A frame may hold a struct as its base, but would misread any other change.
@@ -168,14 +169,14 @@ std::optional<std::uint32_t> ObjectBuilder::map_offset(ObjectId id, std::uint32_
 }
 
 Object ObjectBuilder::reference_to(Address object) const {
-  return heap_.is_dead(object) ? Object() : Object(detail::anchor_at(host_, object, nullptr));
+  return heap_.is_dead(object) ? Object() : Object(state_.context.control_block(object, nullptr));
 }
 
 void ObjectBuilder::commit() {
   for (const auto& [place, object] : revisions_) heap_.store_handle(place, object);
   for (const Entity& entity : entities_) {
     if (!entity.object) continue;
-    std::ranges::copy(entity.fields, memory_.at(entity.object.anchor()->object));
+    std::ranges::copy(entity.fields, memory_.at(control_block_of(entity.object).object));
   }
   if (originals_.empty()) return;
   const std::vector<Address> watched = heap_.watched_objects();
@@ -183,7 +184,7 @@ void ObjectBuilder::commit() {
   for (ObjectId id = 1; !watched.empty() && id <= snapshot_.object_count(); ++id) {
     const Address object = made_object(id);
     if (object != 0 && object != original_of(id) && referred_to.contains(original_of(id)))
-      detail::redirect_references(host_, original_of(id), object);
+      redirect_references(state_.context, original_of(id), object);
   }
 }
 

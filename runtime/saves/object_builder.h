@@ -92,7 +92,7 @@ class ObjectBuilder {
   std::span<const Address> originals_;
   bool originals_are_up_to_date_;
   Catalog& catalog_;
-  detail::Host& host_;
+  EngineState& state_;
   Heap& heap_;
   Memory memory_;
   const Matching& matching_;

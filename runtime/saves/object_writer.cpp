@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "ags/compat/objects/managed_objects.h"
 #include "runtime/library/file_object.h"
 #include "runtime/library/text_table.h"
+#include "runtime/saves/external_handles.h"
 #include "runtime/saves/restorers.h"
 
 namespace ccs::saves {
@@ -13,15 +13,15 @@ using Kind = ObjectType::Kind;
 
 ObjectWriter::ObjectWriter(Catalog& catalog, Snapshot& snapshot, Purpose purpose)
     : catalog_(catalog),
-      host_(catalog.host()),
-      heap_(host_.env.heap),
-      memory_(host_.env.memory),
+      state_(catalog.engine_state()),
+      heap_(state_.env.heap),
+      memory_(state_.env.memory),
       snapshot_(snapshot),
       purpose_(purpose),
       shapes_(catalog, snapshot.types),
       ids_((std::size_t{memory_.mask} + 1) / BlockAllocator::kGranule * sizeof(ObjectId)) {
   snapshot.types.push_back(
-      {.kind = Kind::String, .lineage = host_.env.types.lineage_of(TypeId::String)});
+      {.kind = Kind::String, .lineage = state_.env.types.lineage_of(TypeId::String)});
   snapshot.types.push_back({.kind = Kind::Delegate});
   for (auto& [name, entity] : catalog.fixed_entities())
     fixed_names_.emplace(entity, std::move(name));
@@ -81,16 +81,16 @@ std::uint32_t ObjectWriter::write_value(Address address, LayoutId layout) {
 }
 
 [[gnu::always_inline]] inline std::uint32_t ObjectWriter::write_body(Found found) {
-  if (found.slot == kLiteral || host_.env.strings.is_string(found.object)) {
+  if (found.slot == kLiteral || state_.env.strings.is_string(found.object)) {
     const bool is_kept = purpose_ == Purpose::Reload && found.slot != kLiteral;
-    if (!is_kept) snapshot_.data.put(host_.env.strings.bytes_at(found.object));
+    if (!is_kept) snapshot_.data.put(state_.env.strings.bytes_at(found.object));
     return kStringType;
   }
   if (heap_.is_dead(found.object) || heap_.host_data(found.object) != nullptr) [[unlikely]] {
     return write_host_body(found.object);
   }
   const ObjectHeader header = heap_.header(found.object);
-  if (!host_.env.types.contains(header.type)) heap_.type_of(found.object);  // Raises the fault.
+  if (!state_.env.types.contains(header.type)) heap_.type_of(found.object);  // Raises the fault.
   if (header.type == TypeId::Delegate) return write_delegate(found.object);
   return write_plain_body(found, header);
 }
@@ -108,7 +108,7 @@ std::uint32_t ObjectWriter::write_value(Address address, LayoutId layout) {
 bool ObjectWriter::is_excluded(Address object) const {
   return purpose_ == Purpose::Save && heap_.is_object(object) &&
          heap_.host_data(object) != nullptr &&
-         detail::Restorers::is_excluded(host_, heap_.type_of(object).name);
+         Restorers::of(state_).is_excluded(heap_.type_of(object).name);
 }
 
 void ObjectWriter::write_records() {
@@ -137,12 +137,12 @@ void ObjectWriter::reconsider(ObjectId id, LayoutId slot) {
 }
 
 std::uint32_t ObjectWriter::host_type(Kind kind, Address object, LayoutId layout) {
-  const TypeId type = host_.env.types.host_type(heap_.type_of(object).name);
+  const TypeId type = state_.env.types.host_type(heap_.type_of(object).name);
   const auto next = static_cast<std::uint32_t>(snapshot_.types.size());
   const auto [entry, is_new] = host_types_.try_emplace({kind, type, layout}, next);
   if (is_new) {
     snapshot_.types.push_back(
-        {.kind = kind, .layout = layout, .lineage = host_.env.types.lineage_of(type)});
+        {.kind = kind, .layout = layout, .lineage = state_.env.types.lineage_of(type)});
   }
   return entry->second;
 }
@@ -173,7 +173,7 @@ std::uint32_t ObjectWriter::write_host_body(Address object) {
 }
 
 std::uint32_t ObjectWriter::write_delegate(Address delegate) {
-  const Delegates& delegates = host_.delegates;
+  const Delegates& delegates = state_.context.delegates;
   const auto [entry, is_new] = callees_.try_emplace(delegates.index_in(delegate));
   auto& [index, owner] = entry->second;
   if (is_new) {
@@ -182,8 +182,9 @@ std::uint32_t ObjectWriter::write_delegate(Address delegate) {
       throw_error(Problem::CannotSave, "a damaged script has overwritten a delegate");
     std::uint32_t module = kHost;
     if (target->module) {
-      module = delegates.is_gone(*target) ? Callee::kUnlinked
-                                          : catalog_.place_of(&host_.module(*target->module));
+      module = delegates.is_gone(*target)
+                   ? Callee::kUnlinked
+                   : catalog_.place_of(&state_.context.modules.at(*target->module));
     }
     index = static_cast<std::uint32_t>(snapshot_.callees.size());
     owner = catalog_.owner_of(module, target->function);
@@ -195,23 +196,24 @@ std::uint32_t ObjectWriter::write_delegate(Address delegate) {
 }
 
 std::uint32_t ObjectWriter::write_entity(Address object) {
-  const Object entity(detail::anchor_at(host_, object, nullptr));
-  const detail::Anchor& anchor = *entity.anchor();
-  const bool is_fixed = anchor.fixed_handle != 0;
+  const Object entity(state_.context.control_block(object, nullptr));
+  const EngineControlBlock& block = control_block_of(entity);
+  const bool is_fixed = block.fixed_handle != 0;
   const std::string type_name = entity.type_name();
-  if (!is_fixed && purpose_ == Purpose::Save && detail::Restorers::is_excluded(host_, type_name))
+  if (!is_fixed && purpose_ == Purpose::Save && Restorers::of(state_).is_excluded(type_name))
     return host_type(Kind::ExcludedEntity, object);
-  if (anchor.type == nullptr)
+  if (block.type == nullptr)
     throw_error(Problem::CannotSave, "a " + type_name + " cannot be saved");
-  const LayoutId fields = catalog_.fields_of(*anchor.type);
+  const LayoutId fields = catalog_.fields_of(*block.type);
   const std::uint32_t type = host_type(is_fixed ? Kind::FixedEntity : Kind::Entity, object, fields);
   if (purpose_ == Purpose::Reload) return type;
 
-  const EntityRestorer* restorer = detail::Restorers::find(host_, type_name);
+  const EntityRestorer* restorer = Restorers::of(state_).find(type_name);
   std::vector<Object> references;
   if (restorer != nullptr && restorer->list_references)
     references = restorer->list_references(entity);
-  const detail::AgsEntry ags = detail::ags_entry_of(host_, anchor.entity);
+  const auto* handles = state_.extensions.find<ExternalHandles>();
+  const auto ags = handles != nullptr ? handles->entry_of(block.entity) : ExternalHandles::Entry();
 
   Buffer& data = snapshot_.data;
   write_value(object & memory_.mask, fields);
@@ -219,7 +221,7 @@ std::uint32_t ObjectWriter::write_entity(Address object) {
   data.put(to_word(ags.references));
   data.put(static_cast<Word>(references.size()));
   for (const Object& reference : references) {
-    data.put(id_of(detail::object_of(host_, reference.anchor().get()), LayoutId::AnyHandle));
+    data.put(id_of(state_.context.handle_of(reference.control_block().get()), LayoutId::AnyHandle));
   }
   const std::string bytes = is_fixed ? fixed_names_.at(object) : entity.serialise();
   // With bytes, the restorer may well be set only when the host restores.

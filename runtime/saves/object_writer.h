@@ -77,7 +77,7 @@ class ObjectWriter {
   std::uint32_t host_type(ObjectType::Kind kind, Address object, LayoutId layout = {});
 
   Catalog& catalog_;
-  detail::Host& host_;
+  EngineState& state_;
   Heap& heap_;
   Memory memory_;
   Snapshot& snapshot_;

@@ -136,7 +136,7 @@ Remnant Remnant::of(Leftovers leftovers, const std::function<Whereabouts(ObjectI
 std::vector<Address> Remnant::addresses() const {
   std::vector<Address> all(snapshot.object_count());
   for (const auto& [id, whereabouts] : objects) {
-    if (const Object object = whereabouts->lock()) all[id - 1] = object.anchor()->object;
+    if (const Object object = whereabouts->lock()) all[id - 1] = control_block_of(object).object;
   }
   return all;
 }

@@ -19,7 +19,7 @@ Restoration::Restoration(const Snapshot& snapshot,
                          const Renames& renames)
     : snapshot_(snapshot),
       catalog_(catalog),
-      host_(catalog.host()),
+      state_(catalog.engine_state()),
       is_reload_(originals.has_value()),
       matching_(snapshot, catalog, renames,
                 originals ? std::optional(in_order(snapshot)) : std::nullopt, losses_),
@@ -30,10 +30,10 @@ Restoration::Restoration(const Snapshot& snapshot,
   build_variables();
   objects_.fill_all();
 
-  const Subject host{"the host"};
-  for (const ObjectId id : snapshot.permanent) objects_.object_for(id, {.subject = &host});
+  const Subject state{"the host"};
+  for (const ObjectId id : snapshot.permanent) objects_.object_for(id, {.subject = &state});
   for (const ObjectId id : snapshot.host_objects)
-    host_objects_.push_back(objects_.object_for(id, {.subject = &host}));
+    host_objects_.push_back(objects_.object_for(id, {.subject = &state}));
   objects_.fill_all();
 
   tasks_ = build_tasks(snapshot, catalog, matching_, objects_, losses_);
@@ -58,7 +58,7 @@ const Plan& Restoration::build_variable(const SavedVariable& saved,
   const Plan& plan = converter_.plan(saved.layout, destination.layout, matching_.subject_of(saved));
   const bool is_bound = destination.module == kHost;
   if (is_bound) {
-    const ByteSpan now = host_.env.memory.range(destination.address, plan.to_size);
+    const ByteSpan now = state_.env.memory.range(destination.address, plan.to_size);
     images_.push_back({destination.address, {now.begin(), now.end()}});
   }
   Image& image = is_bound ? images_.back() : images_[destination.module];
@@ -94,14 +94,14 @@ RestoreReport Restoration::report() const {
 }
 
 void Restoration::commit(std::optional<Replacement> replacement) {
-  TaskTable& tasks = host_.machine.tasks();
+  TaskTable& tasks = state_.machine.tasks();
   for (const TaskId id : tasks.ids()) tasks.remove(*tasks.find(id));
-  if (replacement) host_.replace(*std::move(replacement));
+  if (replacement) state_.context.modules.replace(*std::move(replacement));
   write_variables();
   objects_.commit();
-  adopt_tasks(host_, snapshot_, tasks_);
+  adopt_tasks(state_, snapshot_, tasks_);
   tasks.last_id = std::max(tasks.last_id, snapshot_.last_task);
-  host_.library.random_state() = snapshot_.random_state;
+  state_.library.random_state() = snapshot_.random_state;
 }
 
 Leftovers Restoration::leftovers() const {
@@ -125,13 +125,13 @@ Leftovers Restoration::leftovers() const {
 }
 
 void Restoration::write_variables() {
-  Heap& heap = host_.env.heap;
+  Heap& heap = state_.env.heap;
   for (const Module* module : catalog_.modules()) {
     for (const Address place : heap.handle_places_in(module->data)) heap.store_handle(place, 0);
   }
   for (const Address place : bound_handles_) heap.store_handle(place, 0);
   for (const Image& image : images_)
-    std::ranges::copy(image.bytes, host_.env.memory.at(image.address));
+    std::ranges::copy(image.bytes, state_.env.memory.at(image.address));
   for (const auto& [place, object] : handles_) heap.store_handle(place, object);
 }
 

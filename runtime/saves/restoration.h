@@ -44,7 +44,7 @@ class Restoration {
 
   const Snapshot& snapshot_;
   Catalog& catalog_;
-  detail::Host& host_;
+  EngineState& state_;
   bool is_reload_;
   Losses losses_;
   Matching matching_;

@@ -8,34 +8,35 @@
 #include "ccscript/saves.h"
 #include "runtime/engine/engine_state.h"
 
-namespace ccs::detail {
+namespace ccs::saves {
 
-struct Restorers {
+class Restorers {
+ public:
+  static Restorers& of(EngineState& state) {
+    return state.extensions.get<Restorers>(Extensions::End::AfterObjects);
+  }
+
   // Null if there is none.
-  static const EntityRestorer* find(const Host& host, const std::string& type) {
-    if (host.restorers == nullptr) return nullptr;
-    const auto found = host.restorers->by_type.find(type);
-    return found != host.restorers->by_type.end() ? &found->second : nullptr;
+  const EntityRestorer* find(const std::string& type) const {
+    const auto found = by_type_.find(type);
+    return found != by_type_.end() ? &found->second : nullptr;
   }
-
-  static bool is_excluded(const Host& host, const std::string& type) {
-    return host.restorers != nullptr && host.restorers->excluded.contains(type);
-  }
+  bool is_excluded(const std::string& type) const { return excluded_.contains(type); }
 
   // Each of these two undoes the other.
-  static void set(Host& host, const std::string& type, EntityRestorer restorer) {
-    if (host.restorers == nullptr) host.restorers = std::make_shared<Restorers>();
-    host.restorers->by_type.erase(type);
-    host.restorers->excluded.erase(type);
-    if (restorer.unserialise) host.restorers->by_type.emplace(type, std::move(restorer));
+  void set(const std::string& type, EntityRestorer restorer) {
+    by_type_.erase(type);
+    excluded_.erase(type);
+    if (restorer.unserialise) by_type_.emplace(type, std::move(restorer));
   }
-  static void exclude(Host& host, const std::string& type) {
-    set(host, type, {});
-    host.restorers->excluded.insert(type);
+  void exclude(const std::string& type) {
+    set(type, {});
+    excluded_.insert(type);
   }
 
-  std::map<std::string, EntityRestorer> by_type;
-  std::set<std::string> excluded;
+ private:
+  std::map<std::string, EntityRestorer> by_type_;
+  std::set<std::string> excluded_;
 };
 
-}  // namespace ccs::detail
+}  // namespace ccs::saves

@@ -27,20 +27,18 @@ namespace ccs {
 namespace saves {
 namespace {
 
-using detail::Host;
-
 template <typename Action>
 auto attempt(Action action) {
   return as_result([&] { return with_faults_as_errors(action); });
 }
 
 template <typename Write>
-Result<void> save_with(Engine& engine, const HostState& state, Write write) {
+Result<void> save_with(Engine& engine, const HostState& own, Write write) {
   return attempt([&] {
-    Host& host = Host::of(engine);
-    require_idle(host, "be saved");
-    const Standstill standstill(host);
-    Snapshot snapshot = capture_for_save(host, state);
+    EngineState& state = EngineState::of(engine);
+    require_idle(state, "be saved");
+    const Standstill standstill(state);
+    Snapshot snapshot = capture_for_save(state, own);
     write(as_text(encode(snapshot)));
   });
 }
@@ -77,20 +75,20 @@ std::set<std::string> names_taken_by(const Renames& renames, const Snapshot& sna
   return taken;
 }
 
-std::vector<NewVersion> check_versions(Host& host, std::vector<ModuleVersion> versions) {
+std::vector<NewVersion> check_versions(EngineState& state, std::vector<ModuleVersion> versions) {
   std::vector<NewVersion> scripts;
   Diagnostics errors;
   for (ModuleVersion& version : versions) {
-    const Module& old = host.module(number_of(version.module));
+    const Module& old = state.context.modules.at(number_of(version.module));
     if (std::ranges::count(versions, version.module, &ModuleVersion::module) > 1) {
       throw std::invalid_argument(fmt::format("{} is given twice", old.script.name));
     }
-    detail::check_imports(host, version.script, errors);
+    check_imports(state.context, version.script, errors);
     scripts.push_back({old.index, std::move(version.script)});
     if (!version.scope) continue;
     ModuleList& visible = scripts.back().scope.emplace();
     for (const ModuleId module : version.scope->modules)
-      visible.push_back(host.module(number_of(module)).index);
+      visible.push_back(state.context.modules.at(number_of(module)).index);
   }
   if (!errors.empty()) throw Error(std::move(errors));
   return scripts;
@@ -119,11 +117,11 @@ Diagnostics in_file(Diagnostics errors, const std::string& path) {
 }  // namespace saves
 
 void set_restorer(Engine& engine, std::string_view type, EntityRestorer restorer) {
-  detail::Restorers::set(detail::Host::of(engine), std::string(type), std::move(restorer));
+  saves::Restorers::of(EngineState::of(engine)).set(std::string(type), std::move(restorer));
 }
 
 void exclude_from_saves(Engine& engine, std::string_view type) {
-  detail::Restorers::exclude(detail::Host::of(engine), std::string(type));
+  saves::Restorers::of(EngineState::of(engine)).exclude(std::string(type));
 }
 
 Result<void> save(Engine& engine, std::ostream& stream, const HostState& host) {
@@ -146,20 +144,20 @@ Result<void> save(Engine& engine, const std::string& path, const HostState& host
 Result<RestoreReport> restore(Engine& engine, std::istream& stream, const RestoreOptions& options) {
   using namespace saves;
   return attempt([&] {
-    detail::Host& host = detail::Host::of(engine);
-    require_idle(host, "be restored");
+    EngineState& state = EngineState::of(engine);
+    require_idle(state, "be restored");
     Snapshot snapshot = decode(stream);
-    const std::vector<const Module*> modules = modules_of(host.env.program);
+    const std::vector<const Module*> modules = modules_of(state.env.program);
     std::vector<ModuleId> ids;
     for (const Module* module : modules) ids.push_back(ModuleId{module->index});
 
-    RestoreReport report = change_state(host, [&] {
+    RestoreReport report = change_state(state, [&] {
       Matching::rename_types(snapshot, options.renames);
-      Catalog catalog(host, modules, snapshot.layouts, snapshot.unlinked);
+      Catalog catalog(state, modules, snapshot.layouts, snapshot.unlinked);
       Restoration restoration(snapshot, std::nullopt, catalog, options.renames);
       RestoreReport committed = decide_and_commit(restoration, std::nullopt, options);
-      host.dropped_state.reset();
-      remember_unlinked_types(host, snapshot.unlinked);
+      state.extensions.remove<DroppedState>();
+      remember_unlinked_types(state, snapshot.unlinked);
       return committed;
     });
     run_hooks(engine, options, ids, report);
@@ -181,39 +179,39 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
                              const RestoreOptions& options) {
   using namespace saves;
   return attempt([&] {
-    detail::Host& host = detail::Host::of(engine);
-    require_idle(host, "reload a module");
+    EngineState& state = EngineState::of(engine);
+    require_idle(state, "reload a module");
     std::vector<ModuleId> ids;
     for (const ModuleVersion& version : versions) ids.push_back(version.module);
-    std::vector<NewVersion> scripts = check_versions(host, std::move(versions));
+    std::vector<NewVersion> scripts = check_versions(state, std::move(versions));
     std::ranges::sort(ids);
 
     std::set<std::string> taken;
-    const bool had_state_aside = host.dropped_state != nullptr && !host.dropped_state->empty();
-    RestoreReport report = change_state(host, [&] {
-      Replacement replacement = *host.env.program.prepare_replacement(std::move(scripts));
-      std::vector<const Module*> modules = modules_of(host.env.program);
-      LiveSnapshot live = capture_for_reload(host, modules);
+    DroppedState& dropped = state.extensions.get<DroppedState>(Extensions::End::BeforeModules);
+    const bool had_state_aside = !dropped.empty();
+    RestoreReport report = change_state(state, [&] {
+      Replacement replacement = *state.env.program.prepare_replacement(std::move(scripts));
+      std::vector<const Module*> modules = modules_of(state.env.program);
+      LiveSnapshot live = capture_for_reload(state, modules);
       for (const auto& version : replacement.modules()) {
         *std::ranges::find(modules, version->index, &Module::index) = version.get();
       }
       taken = names_taken_by(options.renames, live.snapshot);
       Matching::rename_types(live.snapshot, options.renames);
-      Catalog catalog(host, std::move(modules), live.snapshot.layouts, live.snapshot.unlinked);
+      Catalog catalog(state, std::move(modules), live.snapshot.layouts, live.snapshot.unlinked);
       check_shared_types(catalog, replacement);
       Restoration restoration(live.snapshot, live.addresses, catalog, options.renames);
       RestoreReport committed = decide_and_commit(restoration, std::move(replacement), options);
       if (Leftovers leftovers = restoration.leftovers(); !leftovers.empty()) {
-        if (host.dropped_state == nullptr) host.dropped_state = std::make_shared<DroppedState>();
-        host.dropped_state->keep(std::move(leftovers));
+        dropped.keep(std::move(leftovers));
       }
       return committed;
     });
-    if (host.dropped_state != nullptr) host.dropped_state->note_reported(report.losses);
+    dropped.note_reported(report.losses);
     // Only now are the objects freed that the reload has not converted.
     if (had_state_aside) {
-      Returned returned = change_state(
-          host, [&] { return host.dropped_state->give_back(host, options.renames, taken); });
+      Returned returned =
+          change_state(state, [&] { return dropped.give_back(state, options.renames, taken); });
       report.returned_tasks = std::move(returned.tasks);
       std::ranges::move(returned.losses, std::back_inserter(report.losses));
     }
@@ -223,7 +221,7 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
 }
 
 std::vector<std::string> state_kept_aside(Engine& engine) {
-  const auto& dropped = detail::Host::of(engine).dropped_state;
+  const auto* dropped = EngineState::of(engine).extensions.find<saves::DroppedState>();
   return dropped != nullptr ? dropped->describe() : std::vector<std::string>();
 }
 

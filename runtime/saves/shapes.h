@@ -25,7 +25,10 @@ inline bool is_untyped(TypeId type) { return type < TypeId::String; }
 class Shapes {
  public:
   Shapes(Catalog& catalog, std::vector<ObjectType>& types)
-      : catalog_(catalog), layouts_(catalog.layouts()), env_(catalog.host().env), types_(types) {}
+      : catalog_(catalog),
+        layouts_(catalog.layouts()),
+        env_(catalog.engine_state().env),
+        types_(types) {}
 
   // `slot` is the layout of the handle that has led to the object.
   [[gnu::always_inline]] const Shape& of(ObjectHeader header, LayoutId slot) {

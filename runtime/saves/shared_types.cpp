@@ -15,7 +15,7 @@ bool imports_from(const Module& user, const Module& owner) {
 
 // As they were.
 std::vector<LayoutId> find_changed_structs(Catalog& catalog, const Module& version) {
-  Environment& env = catalog.host().env;
+  Environment& env = catalog.engine_state().env;
   const Module& old = *env.program.modules()[version.index];
   const std::optional<Rtti>& old_rtti = old.script.rtti;
   ModuleLayouts* now = catalog.types_of(catalog.place_of(&version));
@@ -52,7 +52,8 @@ bool keeps_its_type(Catalog& before, Catalog& after, const Module::Import& impor
 }
 
 void check_imports(Catalog& after) {
-  Catalog before(after.host(), modules_of(after.host().env.program), after.layouts());
+  Catalog before(after.engine_state(), modules_of(after.engine_state().env.program),
+                 after.layouts());
   const auto stays = [&](const Module* module) {
     return module == nullptr || after.modules()[after.place_of(module)] == module;
   };
@@ -75,7 +76,7 @@ void check_structs(Catalog& catalog, const Replacement& replacement) {
   for (const auto& version : replacement.modules()) {
     const std::vector<LayoutId> changed = find_changed_structs(catalog, *version);
     for (const Module* other : catalog.modules()) {
-      const bool stays = catalog.host().env.program.modules()[other->index].get() == other;
+      const bool stays = catalog.engine_state().env.program.modules()[other->index].get() == other;
       ModuleLayouts* types = catalog.types_of(catalog.place_of(other));
       if (!stays || types == nullptr ||
           !(imports_from(*other, *version) || imports_from(*version, *other)))

@@ -14,50 +14,50 @@ namespace ccs::saves {
 // While this exists nothing is freed, and the host's callbacks cannot call script.
 class Standstill {
  public:
-  explicit Standstill(detail::Host& host) : host_(host), pause_(host.env.heap) {
-    ++host.disposal_depth;
+  explicit Standstill(EngineState& state) : state_(state), pause_(state.env.heap) {
+    ++state.context.calls.refusals;
   }
   Standstill(const Standstill&) = delete;
   Standstill& operator=(const Standstill&) = delete;
-  ~Standstill() { --host_.disposal_depth; }
+  ~Standstill() { --state_.context.calls.refusals; }
 
  private:
-  detail::Host& host_;
+  EngineState& state_;
   Heap::Pause pause_;
 };
 
 // Frees whichever state has been given up, also in cycles, if it may have entities to dispose of or
 // objects that a weak reference could still reach.
-inline void clean_up(detail::Host& host) {
-  detail::let_go(host.kept_until_return);
-  if (!host.objects_by_entity.empty() || !host.env.heap.watched_objects().empty())
-    host.env.heap.collect();
-  host.dispose_of_the_unreferenced();
+inline void clean_up(EngineState& state) {
+  let_go(state.context.calls.kept_until_return);
+  if (!state.context.entities.empty() || !state.env.heap.watched_objects().empty())
+    state.env.heap.collect();
+  state.context.dispose_of_the_unreferenced();
 }
 
-inline void require_idle(const detail::Host& host, std::string_view action) {
-  if (host.call_depth == 0 && host.disposal_depth == 0) return;
+inline void require_idle(const EngineState& state, std::string_view action) {
+  if (state.context.calls.depth == 0 && state.context.calls.refusals == 0) return;
   throw_error(Problem::EngineBusy, "the engine cannot " + std::string(action) +
                                        " while a script is running: let that return or wait first");
 }
 
 template <typename Change>
-auto change_state(detail::Host& host, Change change) {
+auto change_state(EngineState& state, Change change) {
   // Both states have to fit at once.
   constexpr std::size_t kShareWorthCollecting = 8;
-  if (host.env.heap.bytes_in_use() > host.env.arena.size() / kShareWorthCollecting)
-    host.env.heap.collect();
-  host.env.heap.collect_as_needed();
+  if (state.env.heap.bytes_in_use() > state.env.arena.size() / kShareWorthCollecting)
+    state.env.heap.collect();
+  state.env.heap.collect_as_needed();
 
   decltype(change()) result;
   try {
-    const Standstill standstill(host);
+    const Standstill standstill(state);
     result = change();
   } catch (...) {
-    clean_up(host);
+    clean_up(state);
     throw;
   }
-  clean_up(host);
+  clean_up(state);
   return result;
 }
 

@@ -114,7 +114,7 @@ TypeId Targets::heap_type(const Target& target) {
   const ObjectType& saved = *target.saved;
   const Layout& layout = layouts_[target.layout];
   const bool is_array = saved.kind == Kind::Array;
-  TypeTable& table = catalog_.host().env.types;
+  TypeTable& table = catalog_.engine_state().env.types;
   if (layout.is(Opaque)) {
     std::vector<HandleRun> handles;
     for (const Layout::Field& field : layout.fields) {

@@ -69,7 +69,8 @@ class TaskBuilder {
     expect(frame.far_stack.size() == state.far_stack.size() &&
                own_sp >= sp + kWordSize + to_word(state.depth),
            "a task's frame does not fit its code");
-    if (!catalog_.host().env.has_room(own_sp - to_word(state.depth), now.function->frame_size)) {
+    if (!catalog_.engine_state().env.has_room(own_sp - to_word(state.depth),
+                                              now.function->frame_size)) {
       throw CannotResume{"this engine's stack is too small for it"};
     }
     sp = own_sp;
@@ -167,7 +168,7 @@ class TaskBuilder {
         was.substr(was_split) != is.substr(is_split)) {
       return false;
     }
-    const Declarations& declarations = catalog_.host().declarations;
+    const Declarations& declarations = catalog_.engine_state().context.declarations();
     const TypeDeclaration* derived = declarations.find_type(was.substr(0, was_split));
     const TypeDeclaration* base = declarations.find_type(is.substr(0, is_split));
     return derived != nullptr && base != nullptr && derived->is_a(*base);
@@ -247,13 +248,13 @@ BuiltTasks build_tasks(const Snapshot& snapshot, Catalog& catalog, const Matchin
   return built;
 }
 
-void adopt_tasks(detail::Host& host, const Snapshot& snapshot, const BuiltTasks& built) {
+void adopt_tasks(EngineState& state, const Snapshot& snapshot, const BuiltTasks& built) {
   for (const auto& [saved, task] : built.ready) {
-    host.machine.adopt(saved->id, task);
+    state.machine.adopt(saved->id, task);
     // A call of a delegate does not show it.
-    host.machine.tasks().find(saved->id)->awaited = saved->awaited;
+    state.machine.tasks().find(saved->id)->awaited = saved->awaited;
   }
-  for (const Schedule::Wait& wait : snapshot.waits) host.schedule.put_back(wait);
+  for (const Schedule::Wait& wait : snapshot.waits) state.schedule.put_back(wait);
 }
 
 }  // namespace ccs::saves

@@ -22,6 +22,6 @@ BuiltTasks build_tasks(const Snapshot& snapshot, Catalog& catalog, const Matchin
                        ObjectBuilder& objects, Losses& losses);
 
 // Makes those that are ready the engine's, each with the frames that it had left to wait.
-void adopt_tasks(detail::Host& host, const Snapshot& snapshot, const BuiltTasks& built);
+void adopt_tasks(EngineState& state, const Snapshot& snapshot, const BuiltTasks& built);
 
 }  // namespace ccs::saves

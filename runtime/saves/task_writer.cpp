@@ -17,13 +17,13 @@ class TaskWriter {
  public:
   TaskWriter(Catalog& catalog, ObjectWriter& objects, Snapshot& snapshot)
       : catalog_(catalog),
-        env_(catalog.host().env),
+        env_(catalog.engine_state().env),
         objects_(objects),
         snapshot_(snapshot),
         maps_(catalog) {}
 
   void write(const Task& suspended) {
-    CanonicalTask task = catalog_.host().machine.describe(suspended);
+    CanonicalTask task = catalog_.engine_state().machine.describe(suspended);
     SavedTask saved{suspended.id, task.is_preempted, suspended.awaited, task.handle_arguments,
                     std::move(task.stack)};
     std::map<std::uint32_t, LayoutId> addresses;  // By offset in the stack.
@@ -160,11 +160,11 @@ class TaskWriter {
 }  // namespace
 
 void write_tasks(Catalog& catalog, ObjectWriter& objects, Snapshot& snapshot) {
-  TaskTable& tasks = catalog.host().machine.tasks();
+  TaskTable& tasks = catalog.engine_state().machine.tasks();
   TaskWriter writer(catalog, objects, snapshot);
   for (const TaskId id : tasks.ids()) writer.write(*tasks.find(id));
   snapshot.last_task = tasks.last_id;
-  snapshot.waits = catalog.host().schedule.waits();
+  snapshot.waits = catalog.engine_state().schedule.waits();
 }
 
 }  // namespace ccs::saves

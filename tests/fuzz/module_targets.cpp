@@ -15,10 +15,10 @@ namespace {
 
 bool run_metadata(std::string_view bytes) {
   const Manifest manifest = read_manifest("Scripts/a/script.asc", bytes, "a");
-  require(modules::find_load_order(std::vector{&manifest}).order.size() == 1, "it has its place");
+  require(framework::find_load_order(std::vector{&manifest}).order.size() == 1, "it has its place");
 
   std::string blanked(bytes);
-  modules::blank_metadata(blanked);
+  framework::blank_metadata(blanked);
   require(
       std::ranges::equal(bytes, blanked,
                          [](char was, char is) { return is == was || (is == ' ' && was != '\n'); }),

@@ -36,7 +36,7 @@ class EditingHost {
     while (progress && !progress->is_finished()) {
       if (!dice_.one_in(3)) {
         carry_over(dice_.pick(versions_));
-        const Task* task = detail::Host::of(*engine_).machine.tasks().find(progress->task);
+        const Task* task = EngineState::of(*engine_).machine.tasks().find(progress->task);
         if (task == nullptr) return log_ + "dropped";
         ++counts.carried;
         if (task->bytecode.height() == 0) ++counts.translated;

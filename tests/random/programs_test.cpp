@@ -52,7 +52,7 @@ class Host {
 
   // It never does, but the engines have to reckon with it.
   void let_display_yield() {
-    Environment& env = detail::Host::of(*engine_).env;
+    Environment& env = EngineState::of(*engine_).env;
     Symbol display = *env.program.resolve("Display")->symbol;
     display.yields = env.natives[display.value].yields = true;
     env.program.define("Display", display);
@@ -99,7 +99,7 @@ class Host {
     options_ = on_tier(dice_for_saves->pick(kinds), options_);
     ++*options_.random_seed;
     engine_.emplace(options_);
-    if (++saves_ % 2 != 0) detail::Host::of(*engine_).allocate_global(kWordSize);
+    if (++saves_ % 2 != 0) EngineState::of(*engine_).context.bindings.allocate_global(kWordSize);
     link_all(*engine_, {*prelude_});
     link_all(*engine_, *scripts_);
     restore(*engine_, stream).check();
@@ -110,7 +110,7 @@ class Host {
     while (progress && !progress->is_finished()) {
       ++slices;
       if (slices_before_adoption != 0 && slices % slices_before_adoption == 0) {
-        Machine& machine = detail::Host::of(*engine_).machine;
+        Machine& machine = EngineState::of(*engine_).machine;
         Task& task = *machine.tasks().find(progress->task);
         const CanonicalTask canonical = machine.describe(task);
         machine.tasks().remove(task);

@@ -31,7 +31,7 @@ constexpr const char* kCounter = R"(
 TEST_P(Embedding, ADelegateFollowsAPackagesFunctionByName) {
   std::optional<BindingOwner> package;
   const auto load = [&](std::string_view name, int factor) {
-    detail::Host& host = detail::Host::of(engine());
+    raw::Context& host = engine().context();
     const BindingOwner::Recording recording(host, &package.emplace(host));
     engine().bind(name, [factor](int n) { return factor * n; });
   };

@@ -18,8 +18,8 @@ enum class Temper { Calm };
 TEST(BindingOwners, CannotTakeAnEnumeratorOrATypeOfTheLibrary) {
   Engine engine;
   engine.bind_enum<Mood>("Mood", {{"eCalm", Mood::Calm}});
-  BindingOwner owner(detail::Host::of(engine));
-  const BindingOwner::Recording recording(detail::Host::of(engine), &owner);
+  BindingOwner owner(engine.context());
+  const BindingOwner::Recording recording(engine.context(), &owner);
   EXPECT_THROW(engine.bind_enum<Temper>("Temper", {{"eCalm", Temper::Calm}}),
                std::invalid_argument);
   EXPECT_THROW(engine.bind_type<Gadget>("File"), std::invalid_argument);
@@ -28,9 +28,9 @@ TEST(BindingOwners, CannotTakeAnEnumeratorOrATypeOfTheLibrary) {
 
 TEST(BindingOwners, AreUsedByTheHostsBindingsOnTheirTypes) {
   Engine engine;
-  BindingOwner owner(detail::Host::of(engine));
+  BindingOwner owner(engine.context());
   {
-    const BindingOwner::Recording recording(detail::Host::of(engine), &owner);
+    const BindingOwner::Recording recording(engine.context(), &owner);
     engine.bind_type<Gadget>("Gadget");
     engine.bind("Own", [](Gadget&) {});
   }
@@ -43,8 +43,8 @@ TEST(BindingOwners, LeaveNoBaseToTheNextTypeOfAName) {
   Engine engine;
   engine.bind_type<Gadget>("Gadget");
   for (const bool has_base : {true, false, true}) {
-    BindingOwner owner(detail::Host::of(engine));
-    const BindingOwner::Recording recording(detail::Host::of(engine), &owner);
+    BindingOwner owner(engine.context());
+    const BindingOwner::Recording recording(engine.context(), &owner);
     if (has_base) {
       engine.bind_type<Gizmo, Gadget>("Gizmo");
     } else {

@@ -263,7 +263,7 @@ TEST_P(Embedding, AnAdoptedTaskGoesOnInTranslatedCode) {
       Display("%s", text);
       return numbers[0];
     })");
-  Machine& machine = detail::Host::of(engine()).machine;
+  Machine& machine = EngineState::of(engine()).machine;
   Progress<int> progress = *engine().start(module, "main", 10);
   for (int answer = 0; !progress.is_finished(); ++answer) {
     const CanonicalTask canonical = machine.describe(*machine.tasks().find(progress.task));

@@ -50,7 +50,7 @@ class Adoption : public testing::TestWithParam<Dialect> {
       restore(other, stream).check();
     }
     Engine& last = reloads ? engine : other;
-    const Task& adopted = *detail::Host::of(last).machine.tasks().find(task);
+    const Task& adopted = *EngineState::of(last).machine.tasks().find(task);
     if (kind != EngineKind::Reference && adopted.bytecode.height() != 0) is_translated = false;
     return last.resume(task)->result;
   }

@@ -80,7 +80,7 @@ class SmallRounds : public testing::TestWithParam<EngineKind> {
     std::size_t most = 0;
     for (int i = 0; i < 500; ++i) {
       round();
-      most = std::max(most, detail::Host::of(engine).env.heap.bytes_in_use());
+      most = std::max(most, EngineState::of(engine).env.heap.bytes_in_use());
     }
     EXPECT_LT(most, std::size_t{5} << 20);
   }
@@ -155,7 +155,8 @@ TEST(Heap, FreesNothingInUseWhenItCollectsAtEveryAllocation) {
     Machine machine({}, true, translates);
     Library::Options options{};
     options.display = [&](std::string_view line) { output.append(line) += '|'; };
-    const Library library(machine, options);
+    BindingContext context(machine);
+    const Library library(context, options);
     Environment& env = machine.environment();
     env.heap.collect_at_every_allocation();
 

@@ -23,7 +23,7 @@ class Invariants : public testing::Test {
     graph = ir::optimised_graph(env().program.modules()[0]->bodies[0], env());
   }
 
-  const Environment& env() { return detail::Host::of(engine_).env; }
+  const Environment& env() { return EngineState::of(engine_).env; }
 
   interpreter::BlockCode select() {
     interpreter::prepare_for_selection(graph);

@@ -21,9 +21,9 @@ PackageManifest examine(const std::string& path, Service service, Question ask) 
   const std::string file(file_name(path));
   const std::string name = file.substr(0, file.find('.'));
   const std::string bytes = *read_file(path);
-  const Library library = service != nullptr
-                              ? Library{nullptr, service()}
-                              : open_unchecked(name, path, bytes, std::string(folder_of(path)));
+  const PackageCode library = service != nullptr
+                                  ? PackageCode{nullptr, service()}
+                                  : open_unchecked(name, path, bytes, std::string(folder_of(path)));
   PackageManifest manifest = ask(*library.descriptor, name);
   manifest.is_service = service != nullptr;
   manifest.binary.file = file;
@@ -33,8 +33,10 @@ PackageManifest examine(const std::string& path, Service service, Question ask) 
 
 void write(const std::vector<std::string>& paths) {
   const std::vector<Service> services = linked_services();
-  PackageManifest manifest =
-      examine(paths[1], services.empty() ? nullptr : services.front(), describe);
+  PackageManifest manifest = examine(paths[1], services.empty() ? nullptr : services.front(),
+                                     [](const CcsPackage& package, std::string_view name) {
+                                       return describe(package, name, framework::make_script_host);
+                                     });
   if (paths.size() > 2) manifest.companion = examine(paths[2], nullptr, identify).binary;
   const std::string text = write_manifest(manifest);
   // A version or a dependency that is ill formed fails the build, and not the first load.

@@ -10,23 +10,6 @@
 #include "vm/machine/script_error.h"
 
 namespace ccs {
-namespace {
-
-// A longer call stack loses its middle.
-constexpr std::size_t kInnermostFramesShown = 12;
-constexpr std::size_t kOutermostFramesShown = 4;
-
-// The code that stands for a missing import does not know its name.
-void blame_missing_import(const Module::Import& import, Diagnostic& error) {
-  const bool is_variable = import.symbol.kind == Symbol::Kind::Variable;
-  if (error.id != id_of(is_variable ? Problem::IndexOutOfRange : Problem::MissingImport)) return;
-  error.id = id_of(Problem::MissingImport);
-  error.message = "'" + std::string(SymbolName(import.name).bare) + "' is " +
-                  (is_variable ? "used" : "called") +
-                  ", but neither a module nor the host defines it";
-}
-
-}  // namespace
 
 Machine::Reentry::Reentry(Machine& machine)
     : machine_(machine),
@@ -36,8 +19,9 @@ Machine::Reentry::Reentry(Machine& machine)
       loop_budget_(machine.env_.memory.load(Environment::loop_budget())),
       step_budget_(machine.env_.memory.load(Environment::step_budget())) {
   if (machine.reentries_ == Limits::kDeepestReentry) {
-    throw Error({machine.report(
-        {Problem::StackOverflow, "the host has called back into script too deeply"})});
+    throw Error(
+        {script_error({Problem::StackOverflow, "the host has called back into script too deeply"},
+                      machine.running_frames())});
   }
   spill_mark_ = machine.interpreter_.spill();
   machine.context_.is_task = false;
@@ -234,14 +218,14 @@ Diagnostic Machine::describe_current_exception() const {
   try {
     throw;
   } catch (const Fault& fault) {
-    const bool is_null = fault.problem == Problem::NullPointer;
-    return announce(report(is_null ? explain_null(fault, running_frames()) : fault));
+    return announce(script_error(fault, running_frames()));
   } catch (const Error& error) {
     // From a native. If it is passing on the error of a call of its own, that has its place.
     const Diagnostic& cause = error.diagnostics().front();
-    return cause.stack.empty() ? announce(locate(cause)) : cause;
+    return cause.stack.empty() ? announce(locate(cause, running_frames())) : cause;
   } catch (const std::bad_alloc&) {
-    return report({Problem::OutOfMemory, "the system has run out of memory"});
+    return script_error({Problem::OutOfMemory, "the system has run out of memory"},
+                        running_frames());
   }
 }
 
@@ -250,75 +234,11 @@ Diagnostic Machine::announce(Diagnostic error) const {
   return error;
 }
 
-Diagnostics Machine::unlink(std::span<const Module* const> modules) {
-  Diagnostics errors = env_.program.find_dependents(modules);
-  std::unordered_map<const Module*, std::string> obstacles;
-  const auto note = [&](const Function& function, std::string_view state) {
-    if (obstacles.contains(function.module)) return;
-    obstacles[function.module] = "'" + function.name() + "' is " + std::string(state);
-  };
-  for (const CodePlace& frame : running_frames()) note(*frame.function, "running");
-  for (const TaskId id : tasks_.ids()) {
-    for (const CanonicalFrame& frame : describe(*tasks_.find(id)).frames) {
-      note(*frame.function, "suspended");
-    }
-  }
-  for (const Module* module : modules) {
-    if (!obstacles.contains(module)) continue;
-    errors.push_back(diagnose(Problem::ModuleInUse, "it cannot be removed, as " + obstacles[module],
-                              {.file = module->script.name}));
-  }
-  if (!errors.empty()) return errors;
-  for (const Module* module : modules) forget(*module);
-  reference_.forget_functions();
-  env_.program.unlink(modules);
-  return {};
-}
-
 void Machine::forget(const Module& module) {
   if (reference_.observer() != nullptr) reference_.observer()->forget(module);
   interpreter_.forget(module);
   if (jit_ != nullptr) jit_->forget(module);
-}
-
-// Any translation may have inlined the old code, or rely on what it cannot call.
-void Machine::replace(Replacement replacement) {
-  for (const auto& module : env_.program.modules()) {
-    if (module != nullptr) forget(*module);
-  }
   reference_.forget_functions();
-  std::move(replacement).commit();
-}
-
-Diagnostic Machine::report(const Fault& fault) const {
-  return locate(diagnose(fault.problem, fault.message));
-}
-
-Diagnostic Machine::locate(Diagnostic diagnostic) const {
-  const std::vector<CodePlace> frames = running_frames();
-  if (frames.empty()) return diagnostic;
-  diagnostic.place = frames[0].function->module->place_at(frames[0].position);
-  diagnostic.stack = call_stack(frames);
-  if (const Module::Import* import =
-          frames[0].function->module->missing_import_at(frames[0].position)) {
-    blame_missing_import(*import, diagnostic);
-  }
-  return diagnostic;
-}
-
-std::vector<StackFrame> Machine::call_stack(std::span<const CodePlace> frames) {
-  std::vector<StackFrame> stack;
-  for (std::size_t i = 0; i < frames.size(); ++i) {
-    if (i == kInnermostFramesShown && frames.size() > i + kOutermostFramesShown + 1) {
-      const std::size_t omitted = frames.size() - i - kOutermostFramesShown;
-      stack.back().omitted_callers = static_cast<std::uint32_t>(omitted);
-      i += omitted;
-    }
-    const Function& function = *frames[i].function;
-    Place place = function.module->place_at(frames[i].position);
-    stack.push_back({function.name(), std::move(place.file), place.line});
-  }
-  return stack;
 }
 
 std::vector<CodePlace> Machine::running_frames() const {

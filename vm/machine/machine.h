@@ -1,6 +1,5 @@
-// Runs calls from the host. It passes control between the tiers, turns a fault into a diagnostic
-// with its call stack, and tells the heap what the running frames hold. machine.cpp runs calls, and
-// suspension.cpp makes tasks of them.
+// Runs calls from the host. It passes control between the tiers, and tells the heap what the
+// running frames hold. machine.cpp runs calls, and suspension.cpp makes tasks of them.
 #pragma once
 
 #include <cstddef>
@@ -66,18 +65,12 @@ class Machine {
   // collects nor raises a fault, so the task counts towards the memory limit only if there is room.
   void adopt(TaskId id, const CanonicalTask& task);
 
-  // Gives the reasons why it cannot, if there are any.
-  Diagnostics unlink(std::span<const Module* const> modules);
-  // Nothing may be running or suspended: describe the tasks and cancel them, and adopt them after.
-  void replace(Replacement replacement);
+  // Drops what the tiers have made of a module. None of its functions may be running or suspended,
+  // nor inlined into code that stays.
+  void forget(const Module& module);
 
-  // Innermost first. A long call stack loses its middle.
+  // Innermost first.
   std::vector<CodePlace> running_frames() const;
-  static std::vector<StackFrame> call_stack(std::span<const CodePlace> frames);
-
-  Diagnostic report(const Fault& fault) const;
-  // Gives a diagnostic the place and the call stack of the running script.
-  Diagnostic locate(Diagnostic diagnostic) const;
 
  private:
   // The innermost call from the host.
@@ -115,7 +108,6 @@ class Machine {
     return jit_ != nullptr && translates_ && !may_be_preempted() && jit_->takes(call);
   }
   Tier& tier_for(const Transfer& call);
-  void forget(const Module& module);
   Transfer begin(FunctionId id, std::span<const Word> arguments, Address object);
   Word enter(FunctionId id, std::span<const Word> arguments, Address object);
   Word enter_in_time(FunctionId function, std::span<const Word> arguments, Address object);

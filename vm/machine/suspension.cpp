@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "vm/machine/machine.h"
+#include "vm/machine/script_error.h"
 
 namespace ccs {
 namespace {
@@ -41,7 +42,7 @@ class Machine::StackAside {
         stack_(machine.env_.memory.at(Arena::stack_begin()),
                machine.env_.stack_top - Arena::stack_begin()) {
     if (aside_.size() + stack_.size() > machine.env_.arena.stack_end()) {
-      throw Error({machine.report(machine.env_.stack_overflow())});
+      throw Error({script_error(machine.env_.stack_overflow(), machine.running_frames())});
     }
     aside_.insert(aside_.end(), stack_.begin(), stack_.end());
     machine.env_.stack_top = Arena::stack_begin();
@@ -268,11 +269,11 @@ void Machine::move_tasks_to_reference() {
     if (translated.translated.height() == 0) continue;
     const CanonicalTask task = describe(translated);
     const ValueKind awaited = translated.awaited;
-    const Task::Plan plan = translated.plan;
+    const std::uint64_t token = translated.resume_token;
     tasks_.remove(translated);
     adopt(id, task);
     tasks_.find(id)->awaited = awaited;
-    tasks_.find(id)->plan = plan;
+    tasks_.find(id)->resume_token = token;
   }
 }
 
@@ -286,7 +287,7 @@ const Native* Machine::native_awaited_by(const CanonicalTask& task) const {
 TaskInfo Machine::inspect(const Task& suspended) const {
   const CanonicalTask task = describe(suspended);
   const Native* native = native_awaited_by(task);
-  return {suspended.id, native != nullptr ? native->name : "", call_stack(places_of(task))};
+  return {suspended.id, native != nullptr ? native->name : "", call_stack_of(places_of(task))};
 }
 
 void Machine::adopt(TaskId id, const CanonicalTask& task) {

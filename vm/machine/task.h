@@ -5,14 +5,13 @@
 // tasks. So the first sweep after a suspension counts those references, and resuming drops them.
 #pragma once
 
-#include <compare>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
 #include <vector>
 
-#include "ccscript/tasks.h"
+#include "ccscript/raw.h"
 #include "vm/base/stack.h"
 #include "vm/core/tier.h"
 #include "vm/interpreter/interpreter.h"
@@ -51,16 +50,11 @@ struct Task {
   ValueKind awaited = ValueKind::None;
   std::uint64_t handle_arguments = 0;
   const Function* function = nullptr;  // The one that the host started.
-  // The runtime's more exact form of `awaited`, unless that is None. The VM only keeps it, and an
-  // adopted task lacks it for its first wait.
-  struct ExactType {
-    int kind;
-    const void* key;
-    std::uint32_t dimensions;
-
-    bool operator==(const ExactType&) const = default;
-  };
-  std::optional<ExactType> awaited_type{};
+  // The exact type of `awaited`. An adopted task lacks it for its first wait.
+  std::optional<raw::ScriptType> awaited_type{};
+  // Whoever is to resume the task may leave a number here. Resuming resets it to 0, so an older
+  // claim can be told from the current one.
+  std::uint64_t resume_token = 0;
 
   // Heights count from where the task began.
   bool is_simple = false;  // It is one activation, of the interpreter.
@@ -70,15 +64,6 @@ struct Task {
   Reference::Frames bytecode{};
   Stack<std::uint8_t> stack{};
   Word loop_budget = 0;
-
-  // When the tier's schedule is to resume the task. Number 0 means that there is no plan.
-  struct Plan {
-    std::uint64_t due = 0;
-    std::uint64_t number = 0;
-
-    auto operator<=>(const Plan&) const = default;
-  };
-  Plan plan{};
 
   // The table's own.
   std::size_t bytes_charged = 0;
@@ -114,7 +99,7 @@ class TaskTable {
   }
   [[gnu::always_inline]] void mark_as_running(Task& task) {
     task.is_suspended = false;
-    task.plan.number = 0;
+    task.resume_token = 0;
     if (task.uncounted_index == kCounted) return release_references(task);
     uncounted_.back()->uncounted_index = task.uncounted_index;
     uncounted_[task.uncounted_index] = uncounted_.back();

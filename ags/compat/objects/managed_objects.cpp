@@ -1,20 +1,27 @@
 // The managed objects of ags_compat.h. Each is an entity whose manager is its record in the pool.
-#include "ags/compat/objects/managed_objects.h"
-
 #include <algorithm>
 #include <map>
 #include <stdexcept>
 #include <unordered_map>
 
 #include "ccscript/ags_compat.h"
+#include "runtime/saves/external_handles.h"
 #include "runtime/saves/restorers.h"
 #include "support/os/per_thread.h"
 
 namespace ccs::detail {
 
-struct AgsPool {
+struct AgsPool final : saves::ExternalHandles, std::enable_shared_from_this<AgsPool> {
   class Record;
 
+  explicit AgsPool(EngineState& its_state) : state(its_state) {}
+
+  Entry entry_of(const void* entity) const override;
+  std::vector<Address> objects_with_references() const override;
+  void expect_handle(std::int32_t handle) override { expected = std::max(handle, 0); }
+  void take_over(std::span<const Entry> restored) override;
+
+  EngineState& state;
   // Until its restore is committed, an unserialised object has its handle negated.
   std::map<std::int32_t, Record> records;
   std::unordered_map<const void*, std::int32_t> handles;
@@ -26,14 +33,14 @@ struct AgsPool {
   void renumber(const void* entity, std::int32_t handle);
 };
 
-class AgsPool::Record final : public Manager {
+class AgsPool::Record final : public EntityManager {
  public:
-  Record(Host& host, TypeKey type, ICCDynamicObject& manager)
-      : host_(host), type_(type), manager_(manager) {}
+  Record(AgsPool& pool, TypeKey type, ICCDynamicObject& manager)
+      : pool_(pool), context_(pool.state.context), type_(type), manager_(manager) {}
 
   // Keeps the object alive for as long as `keeper` does.
   void attach(void* entity, Kept& keeper) {
-    const auto object = std::make_shared<Object>(manage(host_, entity, type_, *this));
+    const auto object = std::make_shared<Object>(context_.manage(entity, type_, *this));
     object_ = *object;
     keeper.push_back(object);
   }
@@ -72,13 +79,13 @@ class AgsPool::Record final : public Manager {
   void dispose_entity(void* entity) override {
     // Out of the pool first, as Dispose may unregister the object, or register another in its
     // place.
-    AgsPool& pool = *host_.ags_pool;
+    AgsPool& pool = pool_;
     auto handle = pool.handles.extract(entity);
     auto self = pool.records.extract(handle.mapped());
-    const bool force = is_forced_ || host_.is_ending || references_ != 0 || self.key() < 0;
+    const bool force = is_forced_ || context_.is_ending || references_ != 0 || self.key() < 0;
     if (manager_.Dispose(entity, force) != 0 || force || pool.handles.contains(entity)) return;
     try {
-      attach(entity, host_.kept_until_end);
+      attach(entity, context_.bindings.kept);
       pool.handles.insert(std::move(handle));
       pool.records.insert(std::move(self));
     } catch (const Error&) {  // At the memory limit.
@@ -104,7 +111,8 @@ class AgsPool::Record final : public Manager {
   }
 
  private:
-  Host& host_;
+  AgsPool& pool_;
+  BindingContext& context_;
   TypeKey type_;
   ICCDynamicObject& manager_;
   Weak<Object> object_;
@@ -128,13 +136,15 @@ void AgsPool::renumber(const void* entity, std::int32_t handle) {
 
 namespace {
 
-std::shared_ptr<const Link>& engine_of_thread() {
-  return per_thread<std::shared_ptr<const Link>>();
-}
+std::weak_ptr<AgsPool>& current_pool() { return per_thread<std::weak_ptr<AgsPool>>(); }
 
-AgsPool* pool_of_thread() {
-  const Link* link = engine_of_thread().get();
-  return link != nullptr && link->host != nullptr ? link->host->ags_pool.get() : nullptr;
+// The engine owns it.
+AgsPool* pool_of_thread() { return current_pool().lock().get(); }
+
+AgsPool& require_pool() {
+  AgsPool* pool = pool_of_thread();
+  if (pool == nullptr) throw_stale_handle();
+  return *pool;
 }
 
 int change_references(std::int32_t handle, int (AgsPool::Record::*change)()) {
@@ -148,21 +158,21 @@ int change_references(std::int32_t handle, int (AgsPool::Record::*change)()) {
 
 std::int32_t register_ags_object(std::int32_t handle, void* object, TypeKey type,
                                  ICCDynamicObject* manager) {
-  Host& host = host_of(engine_of_thread().get());
-  AgsPool& pool = *host.ags_pool;
+  AgsPool& pool = require_pool();
+  EngineState& state = pool.state;
   if (object == nullptr || manager == nullptr || handle < 0) return 0;
   if (const auto known = pool.handles.find(object); known != pool.handles.end())
     return known->second;
-  if (host.objects_by_entity.contains({object, type})) {
+  if (state.context.entities.contains({object, type})) {
     throw std::invalid_argument("the object has another manager already");
   }
   if (handle == 0) handle = pool.new_handle();
   const std::int32_t key = handle == pool.unserialising ? -handle : handle;
   if (pool.records.contains(key)) return 0;
 
-  const auto record = pool.records.try_emplace(key, host, type, *manager).first;
+  const auto record = pool.records.try_emplace(key, pool, type, *manager).first;
   try {
-    record->second.attach(object, host.kept_until_return);
+    record->second.attach(object, state.context.calls.kept_until_return);
   } catch (...) {
     pool.records.erase(record);
     throw;
@@ -171,36 +181,29 @@ std::int32_t register_ags_object(std::int32_t handle, void* object, TypeKey type
   return handle;
 }
 
-AgsEntry ags_entry_of(const Host& host, const void* entity) {
-  if (host.ags_pool == nullptr || !host.ags_pool->handles.contains(entity)) return {};
-  const std::int32_t handle = host.ags_pool->handles.at(entity);
-  return {std::max(handle, 0), host.ags_pool->records.at(handle).references(), entity};
+AgsPool::Entry AgsPool::entry_of(const void* entity) const {
+  if (!handles.contains(entity)) return {};
+  const std::int32_t handle = handles.at(entity);
+  return {std::max(handle, 0), records.at(handle).references(), entity};
 }
 
-std::vector<Address> ags_objects_with_references(const Host& host) {
+std::vector<Address> AgsPool::objects_with_references() const {
   std::vector<Address> objects;
-  if (host.ags_pool == nullptr) return objects;
-  for (const auto& [handle, record] : host.ags_pool->records) {
-    if (record.references() != 0) objects.push_back(record.object().anchor()->object);
+  for (const auto& [handle, record] : records) {
+    if (record.references() != 0) objects.push_back(control_block_of(record.object()).object);
   }
   return objects;
 }
 
-void expect_ags_handle(Host& host, std::int32_t handle) {
-  if (host.ags_pool != nullptr) host.ags_pool->expected = std::max(handle, 0);
-}
-
-void take_over_ags_objects(Host& host, const std::vector<AgsEntry>& restored) {
-  if (host.ags_pool == nullptr) return;
-  AgsPool& pool = *host.ags_pool;
-  for (auto& [handle, record] : pool.records) record.set_references(0);
+void AgsPool::take_over(std::span<const Entry> restored) {
+  for (auto& [handle, record] : records) record.set_references(0);
   for (const auto& [handle, references, entity] : restored) {
-    if (handle <= 0 || !pool.handles.contains(entity)) continue;
-    if (const auto older = pool.records.find(handle); older != pool.records.end()) {
-      pool.renumber(older->second.object().anchor()->entity, pool.new_handle());
+    if (handle <= 0 || !handles.contains(entity)) continue;
+    if (const auto older = records.find(handle); older != records.end()) {
+      renumber(control_block_of(older->second.object()).entity, new_handle());
     }
-    pool.renumber(entity, handle);
-    pool.records.at(handle).set_references(std::clamp(references, 0, INT32_MAX / 2));
+    renumber(entity, handle);
+    records.at(handle).set_references(std::clamp(references, 0, INT32_MAX / 2));
   }
 }
 
@@ -209,16 +212,21 @@ void take_over_ags_objects(Host& host, const std::vector<AgsEntry>& restored) {
 using ccs::detail::AgsPool;
 
 void ccSetEngine(ccs::Engine* engine) {
-  ccs::detail::engine_of_thread() = nullptr;
+  using ccs::saves::ExternalHandles;
+  ccs::detail::current_pool().reset();
   if (engine == nullptr) return;
-  ccs::detail::Host& host = ccs::detail::Host::of(*engine);
-  if (host.ags_pool == nullptr) host.ags_pool = std::make_shared<AgsPool>();
-  ccs::detail::engine_of_thread() = host.link_of(nullptr);
+  ccs::EngineState& state = ccs::EngineState::of(*engine);
+  auto* pool = state.extensions.find<ExternalHandles>();
+  if (pool == nullptr) {
+    pool = &state.extensions.add<ExternalHandles>(std::make_shared<AgsPool>(state),
+                                                  ccs::Extensions::End::AfterObjects);
+  }
+  ccs::detail::current_pool() = static_cast<AgsPool*>(pool)->weak_from_this();
 }
 
 void ccAddObjectReader(const char* type, AGSCCDynamicObject* reader) {
-  ccs::detail::Host& host = ccs::detail::host_of(ccs::detail::engine_of_thread().get());
-  const auto unserialise = [&pool = *host.ags_pool, reader](std::string_view bytes) {
+  AgsPool& pool = ccs::detail::require_pool();
+  const auto unserialise = [&pool, reader](std::string_view bytes) {
     const std::int32_t handle = pool.expected != 0 ? pool.expected : pool.new_handle();
     if (pool.records.contains(-handle)) return ccs::Object();
     pool.unserialising = handle;
@@ -226,9 +234,9 @@ void ccAddObjectReader(const char* type, AGSCCDynamicObject* reader) {
     reader->Unserialize(handle, bytes.data(), static_cast<int>(bytes.size()));
     return pool.records.contains(-handle) ? pool.records.at(-handle).object() : ccs::Object();
   };
-  ccs::detail::Restorers::set(
-      host, type != nullptr ? type : "",
-      reader != nullptr ? ccs::EntityRestorer{unserialise} : ccs::EntityRestorer());
+  ccs::saves::Restorers::of(pool.state)
+      .set(type != nullptr ? type : "",
+           reader != nullptr ? ccs::EntityRestorer{unserialise} : ccs::EntityRestorer());
 }
 
 int ccUnRegisterManagedObject(const void* object) {

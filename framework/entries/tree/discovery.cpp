@@ -19,7 +19,7 @@
 #include "support/os/process.h"
 
 namespace ccs {
-namespace modules {
+namespace framework {
 namespace {
 
 constexpr std::string_view kScripts = "Scripts";
@@ -290,13 +290,14 @@ std::vector<std::string> find_sources(const ScriptsFolder& folder) {
   return sources;
 }
 
-}  // namespace modules
+}  // namespace framework
 
 std::vector<std::string> script_roots_from_environment() {
   const std::string list = environment_variable("CCS_SCRIPT_ROOTS");
   std::vector<std::string> roots;
   for (std::size_t at = 0; at < list.size();) {
-    const std::size_t end = std::min(list.find_first_of(modules::kRootSeparators, at), list.size());
+    const std::size_t end =
+        std::min(list.find_first_of(framework::kRootSeparators, at), list.size());
     if (end > at) roots.emplace_back(list.substr(at, end - at));
     at = end + 1;
   }

@@ -6,7 +6,7 @@
 
 #include "ccscript/script_tree.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 struct ScriptsFolder {
   std::string parent;  // No source may lie outside this. Empty for the current folder.
@@ -32,4 +32,4 @@ std::vector<FoundEntry> find_entries(const ScriptTreeOptions& options, Diagnosti
 // The scripts and headers in the folder, at any depth.
 std::vector<std::string> find_sources(const ScriptsFolder& folder);
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -12,7 +12,7 @@
 #include "support/os/files.h"
 #include "support/os/paths.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 // The rest of a path that lies within the folder. Both are as join_paths() gives them.
@@ -154,4 +154,4 @@ Result<SourceFile> EntrySources::read(const std::string& path, const std::string
   return source;
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -11,7 +11,7 @@
 #include "ccscript/compiler.h"
 #include "ccscript/entries.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 // Never 0, which stands for a file that is not there.
 std::uint64_t stamp_of_contents(std::string_view bytes);
@@ -48,4 +48,4 @@ class EntrySources {
   Diagnostics errors_;
 };
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

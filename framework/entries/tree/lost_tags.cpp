@@ -13,7 +13,7 @@
 #include "support/ascii.h"
 #include "support/nearest_name.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 namespace {
 
 // A word, a literal, or one other character.
@@ -182,4 +182,4 @@ std::optional<Diagnostic> find_lost_tag(const std::string& path, std::string_vie
   return problem;
 }
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -7,10 +7,10 @@
 
 #include "ccscript/diagnostic.h"
 
-namespace ccs::modules {
+namespace ccs::framework {
 
 // For a text in which find_metadata() finds no tag. The error points at what only an entry would
 // have: something like a tag, or else the definition of a phase.
 std::optional<Diagnostic> find_lost_tag(const std::string& path, std::string_view text);
 
-}  // namespace ccs::modules
+}  // namespace ccs::framework

@@ -17,7 +17,7 @@
 
 namespace ccs {
 
-using namespace modules;
+using namespace framework;
 
 namespace {
 

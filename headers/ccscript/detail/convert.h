@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-#include "ccscript/raw.h"
+#include "ccscript/detail/calls.h"
 #include "ccscript/detail/numbers.h"
 #include "ccscript/object.h"
 
@@ -38,9 +38,9 @@ class Owner final : public ccs::Manager<T> {
 };
 
 template <typename T, typename... Arguments>
-Ref<T> make(Host& host, Arguments&&... arguments) {
+Ref<T> make(Context& context, Arguments&&... arguments) {
   auto entity = std::make_unique<T>(std::forward<Arguments>(arguments)...);
-  Ref<T> made{Object(manage(host, entity.get(), kTypeKey<T>, Owner<T>::instance()))};
+  Ref<T> made{Object(context.manage(entity.get(), kTypeKey<T>, Owner<T>::instance()))};
   static_cast<void>(entity.release());
   return made;
 }
@@ -52,14 +52,16 @@ struct Convert {
   static constexpr ScriptType kType{Kind::Entity, kTypeKey<T>};
   using Entity = T;
 
-  static T& from(Host& host, Word word) {
-    return *static_cast<T*>(entity_at(host, word, kTypeKey<T>));
+  static T& from(Context& context, Word word) {
+    return *static_cast<T*>(context.entity_at(word, kTypeKey<T>));
   }
-  static Held to(Host& host, const T& entity) { return object_of(host, &entity, kTypeKey<T>); }
-  static Held to(Host& host, T&& entity) {
-    return {host, object_of(host, make<T>(host, std::move(entity)).anchor().get())};
+  static Rooted to(Context& context, const T& entity) {
+    return context.object_of(&entity, kTypeKey<T>);
   }
-  static Held to(Host& host, const T&& entity) { return to(host, T(entity)); }
+  static Rooted to(Context& context, T&& entity) {
+    return {context, context.handle_of(make<T>(context, std::move(entity)).control_block().get())};
+  }
+  static Rooted to(Context& context, const T&& entity) { return to(context, T(entity)); }
 };
 
 template <typename T>
@@ -68,14 +70,14 @@ using ConvertOf = Convert<std::decay_t<T>>;
 template <>
 struct Convert<void> {
   static constexpr ScriptType kType{Kind::Void};
-  static void from(Host&, Word) {}
+  static void from(Context&, Word) {}
 };
 
 template <>
 struct Convert<bool> {
   static constexpr ScriptType kType{Kind::Bool};
-  static bool from(Host&, Word word) { return word != 0; }
-  static Word to(Host&, bool value) { return value ? 1 : 0; }
+  static bool from(Context&, Word word) { return word != 0; }
+  static Word to(Context&, bool value) { return value ? 1 : 0; }
 };
 
 template <std::integral T>
@@ -83,8 +85,8 @@ struct Convert<T> {
   static constexpr ScriptType kType{sizeof(T) == 1                          ? Kind::Char
                                     : sizeof(T) == 2 && std::is_signed_v<T> ? Kind::Short
                                                                             : Kind::Int};
-  static T from(Host&, Word word) { return from_script_int<T>(static_cast<std::int32_t>(word)); }
-  static Word to(Host&, T value) {
+  static T from(Context&, Word word) { return from_script_int<T>(static_cast<std::int32_t>(word)); }
+  static Word to(Context&, T value) {
     if constexpr (std::same_as<T, signed char>) {
       if (value < 0) throw_outside(kScriptChar, +value, "the script's char");
     }
@@ -99,10 +101,10 @@ struct Convert<T> {
   static constexpr ScriptType kType{Kind::Enum, kTypeKey<T>};
   using Number = std::underlying_type_t<T>;
 
-  static T from(Host&, Word word) {
+  static T from(Context&, Word word) {
     return static_cast<T>(from_script_int<Number>(static_cast<std::int32_t>(word)));
   }
-  static Word to(Host&, T value) {
+  static Word to(Context&, T value) {
     return static_cast<Word>(to_script_int(static_cast<Number>(value)));
   }
 };
@@ -110,24 +112,24 @@ struct Convert<T> {
 template <std::floating_point T>
 struct Convert<T> {
   static constexpr ScriptType kType{Kind::Float};
-  static T from(Host&, Word word) { return std::bit_cast<float>(word); }
-  static Word to(Host&, T value) { return std::bit_cast<Word>(to_script_float(value)); }
+  static T from(Context&, Word word) { return std::bit_cast<float>(word); }
+  static Word to(Context&, T value) { return std::bit_cast<Word>(to_script_float(value)); }
 };
 
 template <typename T>
 requires std::same_as<T, std::string> || std::same_as<T, std::string_view>
 struct Convert<T> {
   static constexpr ScriptType kType{Kind::Text};
-  static T from(Host& host, Word word) { return T(text_at(host, word)); }
-  static Held to(Host& host, std::string_view text) { return new_string(host, text); }
+  static T from(Context& context, Word word) { return T(context.text_at(word)); }
+  static Rooted to(Context& context, std::string_view text) { return context.new_string(text); }
 };
 
 template <>
 struct Convert<const char*> {
   static constexpr ScriptType kType{Kind::Text};
-  static const char* from(Host& host, Word word) { return text_at(host, word).data(); }
-  static Held to(Host& host, const char* text) {
-    return text != nullptr ? new_string(host, text) : Held(host, 0);
+  static const char* from(Context& context, Word word) { return context.text_at(word).data(); }
+  static Rooted to(Context& context, const char* text) {
+    return text != nullptr ? context.new_string(text) : Rooted(context, 0);
   }
 };
 
@@ -140,14 +142,14 @@ struct Convert<std::optional<T>> {
           ? ScriptType{Kind::String}
           : Convert<T>::kType;
 
-  static std::optional<T> from(Host& host, Word word) {
-    return word != 0 ? std::optional<T>(Convert<T>::from(host, word)) : std::nullopt;
+  static std::optional<T> from(Context& context, Word word) {
+    return word != 0 ? std::optional<T>(Convert<T>::from(context, word)) : std::nullopt;
   }
-  static Held to(Host& host, const std::optional<T>& value) {
-    return value ? Held(host, Convert<T>::to(host, *value)) : Held(host, 0);
+  static Rooted to(Context& context, const std::optional<T>& value) {
+    return value ? Rooted(context, Convert<T>::to(context, *value)) : Rooted(context, 0);
   }
-  static Held to(Host& host, std::optional<T>&& value) {
-    return value ? Held(host, Convert<T>::to(host, *std::move(value))) : Held(host, 0);
+  static Rooted to(Context& context, std::optional<T>&& value) {
+    return value ? Rooted(context, Convert<T>::to(context, *std::move(value))) : Rooted(context, 0);
   }
 };
 
@@ -155,28 +157,30 @@ template <typename T>
 requires std::is_class_v<T>
 struct Convert<T*> {
   static constexpr ScriptType kType{Kind::Entity, kTypeKey<T>};
-  static T* from(Host& host, Word word) {
-    return word != 0 ? static_cast<T*>(entity_at(host, word, kTypeKey<T>)) : nullptr;
+  static T* from(Context& context, Word word) {
+    return word != 0 ? static_cast<T*>(context.entity_at(word, kTypeKey<T>)) : nullptr;
   }
-  static Held to(Host& host, const T* entity) {
-    return entity != nullptr ? object_of(host, entity, kTypeKey<T>) : Held(host, 0);
+  static Rooted to(Context& context, const T* entity) {
+    return entity != nullptr ? context.object_of(entity, kTypeKey<T>) : Rooted(context, 0);
   }
 };
 
 template <>
 struct Convert<Object> {
   static constexpr ScriptType kType{Kind::Anything};
-  static Object from(Host& host, Word word) { return Object(anchor_at(host, word, nullptr)); }
-  static Word to(Host& host, const Object& object) {
-    return object_of(host, object.anchor().get());
+  static Object from(Context& context, Word word) {
+    return Object(context.control_block(word, nullptr));
+  }
+  static Word to(Context& context, const Object& object) {
+    return context.handle_of(object.control_block().get());
   }
 };
 
 template <typename T>
 struct Convert<Ref<T>> : Convert<Object> {
   static constexpr ScriptType kType{Kind::Entity, kTypeKey<T>};
-  static Ref<T> from(Host& host, Word word) {
-    return Ref<T>(Object(anchor_at(host, word, kTypeKey<T>)));
+  static Ref<T> from(Context& context, Word word) {
+    return Ref<T>(Object(context.control_block(word, kTypeKey<T>)));
   }
 };
 
@@ -190,29 +194,30 @@ struct Convert<std::vector<T>> {
   static constexpr ScriptType kType = kArrayOf<T>;
   static constexpr ScriptType kElement = Convert<T>::kType;
 
-  static std::vector<T> from(Host& host, Word word) {
-    const auto [first, count] = elements_of(host, word, kElement);
+  static std::vector<T> from(Context& context, Word word) {
+    const auto [first, count] = context.elements_of(word, kElement);
     std::vector<T> items;
     items.reserve(count);
     for (Word place = first; items.size() < count; place += kElement.size()) {
-      items.push_back(Convert<T>::from(host, load(host, place, kElement)));
+      items.push_back(Convert<T>::from(context, context.load(place, kElement)));
     }
     return items;
   }
   template <typename Items>
-  static Held to(Host& host, const Items& items) {
-    return fill(host, items, [&](const auto& item) { return Convert<T>::to(host, item); });
+  static Rooted to(Context& context, const Items& items) {
+    return fill(context, items, [&](const auto& item) { return Convert<T>::to(context, item); });
   }
-  static Held to(Host& host, std::vector<T>&& items) {
-    return fill(host, items, [&](auto& item) { return Convert<T>::to(host, std::move(item)); });
+  static Rooted to(Context& context, std::vector<T>&& items) {
+    return fill(context, items,
+                [&](auto& item) { return Convert<T>::to(context, std::move(item)); });
   }
 
   template <typename Items, typename ToScript>
-  static Held fill(Host& host, Items& items, ToScript to_script) {
-    Held array = new_array(host, kElement, items.size());
+  static Rooted fill(Context& context, Items& items, ToScript to_script) {
+    Rooted array = context.new_array(kElement, items.size());
     Word place = array;
     for (auto&& item : items) {
-      store(host, std::exchange(place, place + kElement.size()), kElement, to_script(item));
+      context.store(std::exchange(place, place + kElement.size()), kElement, to_script(item));
     }
     return array;
   }
@@ -227,22 +232,22 @@ inline constexpr bool kIsSharable =
 // From script, the elements themselves. To script, a copy.
 template <typename T>
 struct Convert<std::span<T>> : Convert<std::vector<std::remove_const_t<T>>> {
-  static std::span<T> from(Host& host, Word word) {
+  static std::span<T> from(Context& context, Word word) {
     constexpr ScriptType kElement = ConvertOf<T>::kType;
     static_assert(std::is_arithmetic_v<T> && kIsSharable<T>,
                   "a span is of char, unsigned char, short, int or float");
-    const auto [first, count] = elements_of(host, word, kElement);
-    return {static_cast<T*>(memory_at(host, first)), count};
+    const auto [first, count] = context.elements_of(word, kElement);
+    return {static_cast<T*>(context.memory_at(first)), count};
   }
 };
 
 template <typename R>
-Progress<R> progress_as(Host& host, const RawProgress& raw) {
+Progress<R> progress_as(Context& context, const RawProgress& raw) {
   Progress<R> progress;
   progress.task = raw.task;
   progress.is_preempted = raw.is_preempted != 0;
   if constexpr (!std::is_void_v<R>) {
-    if (progress.is_finished()) progress.result = Convert<R>::from(host, raw.result);
+    if (progress.is_finished()) progress.result = Convert<R>::from(context, raw.result);
   }
   return progress;
 }

@@ -19,15 +19,6 @@
 
 namespace ccs::detail {
 
-// A shared package never looks inside its Host, so there the CcsEngine stands for it.
-inline Host& host_in(CcsEngine* engine) {
-#ifdef CCS_SHARED_PACKAGE
-  return *reinterpret_cast<Host*>(engine);
-#else
-  return *static_cast<Host*>(engine->host);
-#endif
-}
-
 inline CcsText to_c(std::string_view text) { return {text.data(), text.size()}; }
 inline std::string_view from_c(CcsText text) { return {text.data, text.size}; }
 
@@ -49,8 +40,8 @@ inline CcsValue number_value(std::uint32_t kind, double number, std::string_view
 inline CcsValue text_value(std::string_view text, std::string_view name = {}) {
   return {to_c(name), CcsKindText, 0, 0, to_c(text)};
 }
-inline CcsValue object_value(CcsEngine* engine, const Object& object) {
-  return {{}, CcsKindAnything, Convert<Object>::to(host_in(engine), object), 0, {}};
+inline CcsValue object_value(Context& context, const Object& object) {
+  return {{}, CcsKindAnything, Convert<Object>::to(context, object), 0, {}};
 }
 inline CcsValue event_value(const EventValue& value, std::string_view name = {}) {
   if (const auto* text = std::get_if<std::string>(&value)) return text_value(*text, name);
@@ -59,8 +50,8 @@ inline CcsValue event_value(const EventValue& value, std::string_view name = {})
   return number_value(CcsKindInt, std::get<std::int32_t>(value), name);
 }
 
-inline Object object_in(CcsEngine* engine, const CcsValue& value) {
-  return Convert<Object>::from(host_in(engine), value.object);
+inline Object object_in(Context& context, const CcsValue& value) {
+  return Convert<Object>::from(context, value.object);
 }
 inline std::int32_t integer_in(const CcsValue& value) {
   if (!Bounds().contain(value.number) || static_cast<std::int32_t>(value.number) != value.number) {
@@ -109,15 +100,15 @@ inline std::vector<EventValue> arguments_in(Values values) {
 
 inline constexpr std::size_t kGameObjectValues = 5;
 
-inline std::vector<CcsValue> game_object_values(CcsEngine* engine, const GameObject& object) {
+inline std::vector<CcsValue> game_object_values(Context& context, const GameObject& object) {
   return {number_value(CcsKindInt, static_cast<std::int32_t>(object.id)), text_value(object.name),
           text_value(object.creator), number_value(CcsKindBool, object.scripts_may_destroy),
-          object_value(engine, object.script_interface)};
+          object_value(context, object.script_interface)};
 }
-inline GameObject game_object_in(CcsEngine* engine, std::string type, Values values) {
+inline GameObject game_object_in(Context& context, std::string type, Values values) {
   return {.type = std::move(type),
           .name = std::string(from_c(values[1].text)),
-          .script_interface = object_in(engine, values[4]),
+          .script_interface = object_in(context, values[4]),
           .scripts_may_destroy = values[3].number != 0,
           .id = GameObjectId{static_cast<std::int32_t>(values[0].number)},
           .creator = std::string(from_c(values[2].text))};
@@ -178,13 +169,14 @@ R ask_api(CcsEngine* engine, Arguments... arguments) {
 }
 
 // The package cannot be unloaded for as long as the object lives.
-inline Word manage_for_package(CcsEngine* owner, void* entity, TypeKey type, Manager& manager) {
+inline Word manage_for_package(CcsEngine* owner, void* entity, TypeKey type,
+                               EntityManager& manager) {
   const auto dispose = [](void* context, void* own) {
-    static_cast<Manager*>(context)->dispose_entity(own);
+    static_cast<EntityManager*>(context)->dispose_entity(own);
   };
   const auto serialise = [](CcsEngine* engine, void* context, const void* own) {
     return guarded(engine, [&] {
-      const std::string bytes = static_cast<Manager*>(context)->serialise_entity(own);
+      const std::string bytes = static_cast<EntityManager*>(context)->serialise_entity(own);
       const CcsValue value = text_value(bytes);
       call_api<&CcsApi::give>(engine, &value);
     });

@@ -42,22 +42,23 @@ constexpr ResultCopy copy_of_result() {
 
 template <typename T>
 struct ShareOrCopy {
-  static Held to(Host& host, const T& entity) {
-    if (Held shared = object_unless_copied(host, &entity, kTypeKey<T>); shared != 0) return shared;
-    return Convert<T>::to(host, T(entity));
+  static Rooted to(Context& context, const T& entity) {
+    if (Rooted shared = context.object_unless_copied(&entity, kTypeKey<T>); shared != 0)
+      return shared;
+    return Convert<T>::to(context, T(entity));
   }
 };
 template <typename T>
 struct ShareOrCopy<std::optional<T>> {
-  static Held to(Host& host, const std::optional<T>& value) {
-    return value ? ShareOrCopy<T>::to(host, *value) : Held(host, 0);
+  static Rooted to(Context& context, const std::optional<T>& value) {
+    return value ? ShareOrCopy<T>::to(context, *value) : Rooted(context, 0);
   }
 };
 template <typename T>
 struct ShareOrCopy<std::vector<T>> {
-  static Held to(Host& host, const std::vector<T>& items) {
+  static Rooted to(Context& context, const std::vector<T>& items) {
     return Convert<std::vector<T>>::fill(
-        host, items, [&](const T& item) { return ShareOrCopy<T>::to(host, item); });
+        context, items, [&](const T& item) { return ShareOrCopy<T>::to(context, item); });
   }
 };
 

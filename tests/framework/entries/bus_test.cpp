@@ -195,8 +195,8 @@ TEST_F(Events, GoWithTheirOwner) {
 TEST_F(Events, GetTheirListenersBackIfTheyKeepTheirFields) {
   // Only a package's struct is unbound with its owner.
   const auto declare_for_a_while = [&](EventValue field, const std::function<void()>& meanwhile) {
-    BindingOwner package(detail::Host::of(game_.engine));
-    const BindingOwner::Recording recording(detail::Host::of(game_.engine), &package);
+    BindingOwner package(game_.engine.context());
+    const BindingOwner::Recording recording(game_.engine.context(), &package);
     EXPECT_TRUE(bus_.declare({"Key", {{"Code", std::move(field)}}}, "package"));
     meanwhile();
     host_.remove_owner("package");

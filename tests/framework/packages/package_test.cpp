@@ -89,12 +89,14 @@ std::string PackageTest::run(const std::string& statements) {
 }
 
 std::string PackageTest::state() {
-  const detail::Host& host = detail::Host::of(*engine_);
+  const EngineState& host = EngineState::of(*engine_);
   std::string text = engine_->script_header();
   for (const std::string& event : host_->bus().event_names()) text += event + '\n';
   return text + fmt::format("{} objects, {} keys, {} variables, {} kept\n",
-                            engine_->count_live_objects(), host.declarations.types_by_key.size(),
-                            host.handle_variables.size(), host.kept_until_end.size());
+                            engine_->count_live_objects(),
+                            host.context.declarations().types_by_key.size(),
+                            host.context.bindings.handle_variables().size(),
+                            host.context.bindings.kept.size());
 }
 
 bool PackageTest::has_shadow_copies() const {

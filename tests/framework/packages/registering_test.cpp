@@ -253,7 +253,7 @@ TEST_P(Kit, StaysUntilTheEngineEndsWhichDisposesOfItsObjects) {
 }
 
 TEST_P(Kit, AThousandCyclesLeaveNothingBehind) {
-  detail::Host& host = detail::Host::of(*engine_);
+  EngineState& host = EngineState::of(*engine_);
   const auto sizes = [&] {
     const auto volume = host.env.program.resolve("volume")->symbol->value;
     const auto title = host.env.program.resolve("title")->symbol->value;

@@ -118,7 +118,7 @@ TEST(Saves, LeaveAnIntAloneThatLooksLikeAnAddress) {
     Game first(text, {.has_names = has_names});
     first.run("game_start");
     const auto address =
-        static_cast<int>(first.engine.find_variable<Object>("box")->get().anchor()->object);
+        static_cast<int>(first.engine.find_variable<Object>("box")->get().control_block()->handle());
     first.engine.start<void>(first.modules[0], "wait", address).check();
     Game second({.has_names = has_names}, {.stack_size = 1 << 20});
     second.link({{"game.asc", text}});

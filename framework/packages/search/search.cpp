@@ -10,20 +10,20 @@
 namespace ccs {
 namespace {
 
-using packages::Catalogue;
 using packages::Found;
+using packages::PackageIndex;
 using packages::Part;
 
-PackageInfo examine(Catalogue& catalogue, const std::string& name) {
-  PackageInfo info{name, {}, {}, {}, catalogue.find_manifest(name)};
+PackageInfo examine(PackageIndex& index, const std::string& name) {
+  PackageInfo info{name, {}, {}, {}, index.find_manifest(name)};
   const Result<void> checked = as_result([&] {
-    info = catalogue.get(name).info();
-    for (const Found* needed : catalogue.resolve({name})) read_library(*needed, Part::Package);
+    info = index.get(name).info();
+    for (const Found* needed : index.resolve({name})) read_library(*needed, Part::Package);
   });
   info.problems = checked.diagnostics();
   if (info.has_companion) {
     info.companion_problems =
-        as_result([&] { read_library(catalogue.get(name), Part::Companion); }).diagnostics();
+        as_result([&] { read_library(index.get(name), Part::Companion); }).diagnostics();
   }
   return info;
 }
@@ -31,18 +31,18 @@ PackageInfo examine(Catalogue& catalogue, const std::string& name) {
 }  // namespace
 
 std::vector<PackageInfo> list_packages(const PackageSearch& search) {
-  Catalogue catalogue(search);
+  PackageIndex index(search, framework::make_script_host);
   std::vector<PackageInfo> infos;
-  for (const std::string& name : catalogue.names()) infos.push_back(examine(catalogue, name));
+  for (const std::string& name : index.names()) infos.push_back(examine(index, name));
   return infos;
 }
 
 Result<std::vector<PackageInfo>> resolve_packages(const PackageSearch& search,
                                                   const std::vector<std::string>& names) {
   return as_result([&] {
-    Catalogue catalogue(search);
+    PackageIndex index(search, framework::make_script_host);
     std::vector<PackageInfo> infos;
-    for (const Found* found : catalogue.resolve(names)) infos.push_back(found->info());
+    for (const Found* found : index.resolve(names)) infos.push_back(found->info());
     return infos;
   });
 }
