@@ -1,4 +1,4 @@
-#include "ags/frame/game_loop.h"
+#include "ccscript/ags_game_loop.h"
 
 #include <algorithm>
 #include <array>

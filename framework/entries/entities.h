@@ -5,7 +5,7 @@
 #include <string>
 
 #include "ccscript/game_objects.h"
-#include "framework/events/archive.h"
+#include "support/archive.h"
 #include "runtime/binding/external_memory.h"
 
 namespace ccs::framework {

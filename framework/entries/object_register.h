@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "ccscript/game_objects.h"
-#include "framework/events/archive.h"
+#include "support/archive.h"
 
 namespace ccs::framework {
 

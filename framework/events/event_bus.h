@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "ccscript/bus.h"
-#include "framework/events/archive.h"
+#include "support/archive.h"
 #include "runtime/engine/time_allowance.h"
 
 namespace ccs::framework {

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "framework/packages/json.h"
+#include "framework/packages/json_file.h"
 #include "framework/packages/manifest.h"
 #include "framework/packages/problem.h"
 #include "framework/packages/sha256.h"

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "framework/packages/json.h"
+#include "framework/packages/json_file.h"
 #include "framework/packages/problem.h"
 #include "support/ascii.h"
 #include "support/os/paths.h"

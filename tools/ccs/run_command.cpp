@@ -1,5 +1,5 @@
 // ccs run: links scripts and objects, and calls their entry points.
-#include "ags/frame/game_loop.h"
+#include "ccscript/ags_game_loop.h"
 #include "ccscript/engine.h"
 #include "tools/ccs/commands.h"
 #include "tools/cli/compiling/loader.h"

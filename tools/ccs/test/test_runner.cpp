@@ -1,6 +1,6 @@
 #include "tools/ccs/test/test_runner.h"
 
-#include "ags/frame/game_loop.h"
+#include "ccscript/ags_game_loop.h"
 #include "tools/ccs/test/assertions.h"
 #include "tools/cli/running/interrupt_on_signal.h"
 #include "tools/cli/running/locals_on_error.h"

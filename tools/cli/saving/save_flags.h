@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ags/frame/game_loop.h"
+#include "ccscript/ags_game_loop.h"
 #include "ccscript/saves.h"
 #include "ccscript/script_host.h"
 #include "tools/cli/command.h"

@@ -1,4 +1,4 @@
-#include "framework/events/archive.h"
+#include "support/archive.h"
 
 #include <bit>
 

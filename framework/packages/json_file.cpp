@@ -1,4 +1,4 @@
-#include "framework/packages/json.h"
+#include "framework/packages/json_file.h"
 
 #include <fmt/core.h>
 
