@@ -1,5 +1,5 @@
 # Defines utf8proc::utf8proc. Debian's package has no CMake files of its own. The static library
-# comes first, as each shared one adds to the time that `ccs` takes to start.
+# comes first, so that a shipped game has one file less.
 find_path(utf8proc_INCLUDE_DIR utf8proc.h)
 find_library(utf8proc_LIBRARY
   NAMES ${CMAKE_STATIC_LIBRARY_PREFIX}utf8proc${CMAKE_STATIC_LIBRARY_SUFFIX} utf8proc)

@@ -21,12 +21,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # To what the commands load comes what the CMake package looks for.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "libfmt-dev, libpugixml-dev, libutf8proc-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libfmt-dev, libmbedtls-dev, libpugixml-dev, libutf8proc-dev")
 if(needs_asmjit)
   string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libasmjit-dev")
 endif()
-# `ccs repl` loads this if it is there.
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS libedit2)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake (>= 3.22)")
 
 include(CPack)

@@ -51,6 +51,7 @@ write_basic_package_version_file(ccscriptConfigVersion.cmake COMPATIBILITY AnyNe
 install(FILES
   ${PROJECT_BINARY_DIR}/ccscriptConfig.cmake
   ${PROJECT_BINARY_DIR}/ccscriptConfigVersion.cmake
+  cmake/FindMbedCrypto.cmake
   cmake/Findutf8proc.cmake
   cmake/ccscript_packages.cmake
   cmake/ccscript_scripts.cmake

@@ -21,12 +21,13 @@ function(ccs_configure_source target)
 endfunction()
 
 # Adds the .cpp files of each folder, as a unit of the quick build. Of NAME_posix.cpp and
-# NAME_windows.cpp, only the one for this system counts.
+# NAME_windows.cpp, only the one for this system counts. A main.cpp is left to its program.
 function(ccs_add_folders target)
   foreach(folder IN LISTS ARGN)
     get_filename_component(path ${folder} ABSOLUTE)
     string(REGEX REPLACE "([][*?])" "[\\1]" pattern ${path})
     file(GLOB sources CONFIGURE_DEPENDS ${pattern}/*.cpp)
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     if(WIN32)
       list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
     else()

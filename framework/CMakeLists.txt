@@ -8,7 +8,8 @@ target_link_libraries(ccscript_script_tree
   PUBLIC ccscript::compiler ccscript::modules
   PRIVATE ccscript::input)
 
+find_package(MbedCrypto REQUIRED)
 ccs_add_library(packages packages packages/search export)
 target_link_libraries(ccscript_packages
   PUBLIC ccscript::modules ccscript::runtime
-  PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+  PRIVATE MbedCrypto::MbedCrypto $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

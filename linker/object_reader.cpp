@@ -1,4 +1,4 @@
-// Reads a .o file into a Script. Every read goes through a Cursor, which compares what a count asks
+// Reads a .o file into a Script. Every read compares what a count asks
 // for with the bytes that are left before anything is allocated.
 #include <fmt/core.h>
 
@@ -7,6 +7,7 @@
 
 #include "ccscript/object_file.h"
 #include "linker/object_layout.h"
+#include "support/bytes.h"
 #include "support/diagnostics.h"
 
 namespace ccs {
@@ -37,89 +38,71 @@ void check_ranges(const std::vector<Owner>& owners, std::uint32_t Owner::*count,
               fmt::format("the object is damaged: its lists of {} overlap", what));
 }
 
-// Each `what` names the part of the object that is being read, for the message.
-class Cursor {
- public:
-  // The bytes of a whole file, which can be cut short.
-  explicit Cursor(std::string_view file) : bytes_(file) {}
-  // The payload of a block. Its length was right, so whatever overruns it is damaged.
-  Cursor(std::string_view payload, std::string_view block) : bytes_(payload), block_(block) {}
+// The length of a block was right, so whatever overruns one is damaged. A file may be cut short.
+struct RefuseShortObject {
+  std::string_view block{};
 
-  Cursor at(std::size_t offset) const {
-    Cursor moved = *this;
-    moved.position_ = std::min(offset, bytes_.size());
-    return moved;
-  }
-
-  void require(std::uint64_t size, std::string_view what) const {
-    const std::size_t left = bytes_.size() - position_;
-    if (size <= left) return;
+  [[noreturn]] void operator()(std::uint64_t wanted, std::size_t left,
+                               std::string_view what) const {
     const std::string shortfall =
-        fmt::format("its {} would take {} bytes, and {} are left", what, size, left);
-    if (block_.empty()) {
+        fmt::format("its {} would take {} bytes, and {} are left", what, wanted, left);
+    if (block.empty()) {
       throw_error(Problem::TruncatedObject, "the object is cut short or damaged: " + shortfall);
     }
     throw_error(Problem::DamagedObject,
-                fmt::format("the {} block is damaged: {}", block_, shortfall));
+                fmt::format("the {} block is damaged: {}", block, shortfall));
+  }
+};
+using ObjectReader = ByteReader<std::string_view, RefuseShortObject>;
+
+// Where a stored record is shorter than a T, the last fields keep their defaults.
+template <typename T>
+std::vector<T> read_records(ObjectReader& in, std::uint32_t count, std::string_view what,
+                            std::size_t stored_size = sizeof(T)) {
+  const std::string_view stored = in.take(std::uint64_t{count} * stored_size, what);
+  std::vector<T> result(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    std::memcpy(static_cast<void*>(&result[i]), &stored[i * stored_size], stored_size);
+  }
+  return result;
+}
+
+// The number of entries in a list, each of which takes `least_size` bytes or more.
+std::uint32_t read_count(ObjectReader& in, std::size_t least_size, std::string_view what) {
+  const std::uint32_t entries = in.word(what);
+  in.require(std::uint64_t{entries} * least_size, what);
+  return entries;
+}
+
+std::string_view read_name(ObjectReader& in, std::string_view what) {
+  const std::string_view name = in.text_ended_by_nul(what);
+  check_name_length(name.size(), what);
+  return name;
+}
+
+// An extension block, whose header gives the offset of each table.
+struct ExtensionBlock {
+  ObjectReader at(std::size_t offset) const {
+    return ObjectReader(payload.substr(std::min(offset, payload.size())), {name});
   }
 
-  std::string_view bytes(std::uint64_t size, std::string_view what) {
-    require(size, what);
-    const std::string_view taken = bytes_.substr(position_, static_cast<std::size_t>(size));
-    position_ += taken.size();
-    return taken;
-  }
-
-  template <typename T = std::uint32_t>
-  T value(std::string_view what) {
-    T result{};
-    std::memcpy(&result, bytes(sizeof result, what).data(), sizeof result);
-    return result;
-  }
-
-  // Where a stored record is shorter than a T, the last fields keep their defaults.
-  template <typename T>
-  std::vector<T> records(std::uint32_t count, std::string_view what,
-                         std::size_t stored_size = sizeof(T)) {
-    const std::string_view stored = bytes(std::uint64_t{count} * stored_size, what);
-    std::vector<T> result(count);
-    for (std::size_t i = 0; i < count; ++i) {
-      std::memcpy(static_cast<void*>(&result[i]), &stored[i * stored_size], stored_size);
-    }
-    return result;
-  }
-
-  // The number of entries in a list, each of which takes `least_size` bytes or more.
-  std::uint32_t count(std::size_t least_size, std::string_view what) {
-    const std::uint32_t entries = value(what);
-    require(std::uint64_t{entries} * least_size, what);
-    return entries;
-  }
-
-  std::string_view name(std::string_view what) {
-    const std::size_t length = std::min(bytes_.find('\0', position_), bytes_.size()) - position_;
-    const std::string_view name = bytes(length + 1, what).substr(0, length);
-    check_name_length(length, what);
-    return name;
-  }
-
- private:
-  std::string_view bytes_;
-  std::string_view block_;
-  std::size_t position_ = 0;
+  std::string_view name;
+  std::string_view payload;
+  ObjectReader header = at(0);
 };
 
 // Like AGS, this goes by the format and ignores the record size that the header gives.
 template <typename T>
-std::vector<T> read_table(Cursor& header, std::string_view what,
+std::vector<T> read_table(ExtensionBlock& block, std::string_view what,
                           std::size_t stored_size = sizeof(T)) {
-  const auto table = header.value<layout::TableHeader>("header");
-  return header.at(table.offset).records<T>(table.count, what, stored_size);
+  const auto table = block.header.value<layout::TableHeader>("header");
+  ObjectReader in = block.at(table.offset);
+  return read_records<T>(in, table.count, what, stored_size);
 }
 
-NameTable read_names(Cursor& header) {
-  const auto names = header.value<layout::NamesHeader>("header");
-  NameTable table{std::string(header.at(names.offset).bytes(names.size, "names"))};
+NameTable read_names(ExtensionBlock& block) {
+  const auto names = block.header.value<layout::NamesHeader>("header");
+  NameTable table{std::string(block.at(names.offset).take(names.size, "names"))};
   for (std::size_t at = 0; at < names.size;) {
     const std::size_t length = table.at(static_cast<std::uint32_t>(at)).size();
     check_name_length(length, "names");
@@ -128,32 +111,32 @@ NameTable read_names(Cursor& header) {
   return table;
 }
 
-Rtti read_rtti(Cursor header) {
+Rtti read_rtti(ExtensionBlock block) {
   Rtti rtti;
-  rtti.format = header.value<layout::BlockHeader>("header").format;
-  rtti.locations = read_table<Rtti::Location>(header, "locations");
-  rtti.types = read_table<Rtti::Type>(header, "types", layout::type_record_size(rtti.format));
-  rtti.fields = read_table<Rtti::Field>(header, "fields");
-  rtti.names = read_names(header);
+  rtti.format = block.header.value<layout::BlockHeader>("header").format;
+  rtti.locations = read_table<Rtti::Location>(block, "locations");
+  rtti.types = read_table<Rtti::Type>(block, "types", layout::type_record_size(rtti.format));
+  rtti.fields = read_table<Rtti::Field>(block, "fields");
+  rtti.names = read_names(block);
   check_ranges(rtti.types, &Rtti::Type::field_count, rtti.fields.size(), "fields");
   return rtti;
 }
 
-ScriptToc read_toc(Cursor header) {
+ScriptToc read_toc(ExtensionBlock block) {
   ScriptToc toc;
-  toc.format = header.value<layout::BlockHeader>("header").format;
-  toc.globals = read_table<ScriptToc::Variable>(header, "globals");
-  toc.functions = read_table<ScriptToc::Function>(header, "functions");
-  toc.parameters = read_table<ScriptToc::Parameter>(header, "parameters");
-  toc.locals = read_table<ScriptToc::Variable>(header, "locals");
-  toc.names = read_names(header);
+  toc.format = block.header.value<layout::BlockHeader>("header").format;
+  toc.globals = read_table<ScriptToc::Variable>(block, "globals");
+  toc.functions = read_table<ScriptToc::Function>(block, "functions");
+  toc.parameters = read_table<ScriptToc::Parameter>(block, "parameters");
+  toc.locals = read_table<ScriptToc::Variable>(block, "locals");
+  toc.names = read_names(block);
   check_ranges(toc.functions, &ScriptToc::Function::parameter_count, toc.parameters.size(),
                "parameters");
   check_ranges(toc.functions, &ScriptToc::Function::local_count, toc.locals.size(), "locals");
   return toc;
 }
 
-void read_blocks(Cursor& in, Script& script) {
+void read_blocks(ObjectReader& in, Script& script) {
   constexpr std::string_view kWhat = "extension blocks";
   for (;;) {
     const auto kind = in.value<std::uint8_t>(kWhat);
@@ -162,13 +145,13 @@ void read_blocks(Cursor& in, Script& script) {
       throw_error(Problem::DamagedObject,
                   fmt::format("the object is damaged: no extension block has the kind {}", kind));
     }
-    const std::string_view padded_name = in.bytes(layout::kBlockNameSize, kWhat);
+    const std::string_view padded_name = in.take(layout::kBlockNameSize, kWhat);
     const std::string_view name = padded_name.substr(0, padded_name.find('\0'));
-    const Cursor payload(in.bytes(in.value<std::uint64_t>(kWhat), kWhat), name);
+    const ExtensionBlock block{name, in.take(in.value<std::uint64_t>(kWhat), kWhat)};
     if (name == layout::kRttiBlock) {
-      script.rtti = read_rtti(payload);
+      script.rtti = read_rtti(block);
     } else if (name == layout::kTocBlock) {
-      script.sctoc = read_toc(payload);
+      script.sctoc = read_toc(block);
     } else {
       throw_error(Problem::DamagedObject,
                   fmt::format("the object has an unknown extension block, '{}'", name));
@@ -176,8 +159,8 @@ void read_blocks(Cursor& in, Script& script) {
   }
 }
 
-std::uint32_t read_version(Cursor& in) {
-  const std::uint32_t version = in.value("version");
+std::uint32_t read_version(ObjectReader& in) {
+  const std::uint32_t version = in.word("version");
   if (version < kOldestObjectVersion || version > kAgs4ObjectVersion) {
     throw_error(Problem::UnsupportedObjectVersion,
                 fmt::format("the object has format version {}, and only {} to {} can be read",
@@ -186,37 +169,37 @@ std::uint32_t read_version(Cursor& in) {
   return version;
 }
 
-void read_contents(Cursor& in, Script& script) {
-  const std::uint32_t global_bytes = in.value("header");
-  const std::uint32_t code_words = in.value("header");
-  const std::uint32_t literal_bytes = in.value("header");
-  const std::string_view globals = in.bytes(global_bytes, "globals");
+void read_contents(ObjectReader& in, Script& script) {
+  const std::uint32_t global_bytes = in.word("header");
+  const std::uint32_t code_words = in.word("header");
+  const std::uint32_t literal_bytes = in.word("header");
+  const std::string_view globals = in.take(global_bytes, "globals");
   script.globaldata.assign(globals.begin(), globals.end());
-  script.code = in.records<std::int32_t>(code_words, "code");
-  script.strings = in.bytes(literal_bytes, "literals");
+  script.code = read_records<std::int32_t>(in, code_words, "code");
+  script.strings = in.take(literal_bytes, "literals");
 
-  const std::uint32_t fixups = in.value("fixups");
-  script.fixuptypes = in.records<FixupType>(fixups, "fixups");
-  script.fixups = in.records<std::uint32_t>(fixups, "fixups");
+  const std::uint32_t fixups = in.word("fixups");
+  script.fixuptypes = read_records<FixupType>(in, fixups, "fixups");
+  script.fixups = read_records<std::uint32_t>(in, fixups, "fixups");
 }
 
-void read_symbols(Cursor& in, Script& script) {
+void read_symbols(ObjectReader& in, Script& script) {
   constexpr std::size_t kEmptyName = 1;
   constexpr std::size_t kEmptyNameAndWord = kEmptyName + sizeof(std::uint32_t);
 
-  script.imports.resize(in.count(kEmptyName, "imports"));
-  for (std::string& name : script.imports) name = in.name("imports");
+  script.imports.resize(read_count(in, kEmptyName, "imports"));
+  for (std::string& name : script.imports) name = read_name(in, "imports");
 
-  script.exports.resize(in.count(kEmptyNameAndWord, "exports"));
+  script.exports.resize(read_count(in, kEmptyNameAndWord, "exports"));
   for (std::string& name : script.exports) {
-    name = in.name("exports");
-    script.export_addr.push_back(in.value("exports"));
+    name = read_name(in, "exports");
+    script.export_addr.push_back(in.word("exports"));
   }
 
-  script.sections.resize(in.count(kEmptyNameAndWord, "sections"));
+  script.sections.resize(read_count(in, kEmptyNameAndWord, "sections"));
   for (Section& section : script.sections) {
-    section.name = in.name("sections");
-    section.offset = in.value("sections");
+    section.name = read_name(in, "sections");
+    section.offset = in.word("sections");
   }
 }
 
@@ -226,13 +209,13 @@ Script read_script(std::string_view bytes) {
                 bytes.empty() ? "this is not a script object: it is empty"
                               : "this is not a script object: it does not begin with 'SCOM'");
   }
-  Cursor in = Cursor(bytes).at(layout::kSignature.size());
+  ObjectReader in(bytes.substr(layout::kSignature.size()));
   Script script;
   script.version = read_version(in);
   read_contents(in, script);
   read_symbols(in, script);
   if (script.version >= kAgs4ObjectVersion) read_blocks(in, script);
-  if (in.value("end mark") != layout::kEndMark) {
+  if (in.word("end mark") != layout::kEndMark) {
     throw_error(Problem::DamagedObject,
                 "the object is damaged: its tables are not followed by the end mark");
   }

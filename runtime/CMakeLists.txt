@@ -1,7 +1,5 @@
-find_package(xxHash REQUIRED)
-
 ccs_add_library(runtime . binding library engine saves debugging)
 target_link_libraries(ccscript_runtime
   PUBLIC ccscript::support
   PRIVATE ccscript::jit ccscript::vm utf8proc::utf8proc
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> $<BUILD_INTERFACE:xxHash::xxhash>)
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

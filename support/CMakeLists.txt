@@ -1,6 +1,9 @@
+find_package(xxHash REQUIRED)
+
 ccs_add_library(support . os)
 set_source_files_properties(note_raised.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(ccscript_support PRIVATE utf8proc::utf8proc ${CMAKE_DL_LIBS})
+target_link_libraries(ccscript_support
+  PRIVATE utf8proc::utf8proc $<BUILD_INTERFACE:xxHash::xxhash> ${CMAKE_DL_LIBS})
 if(NOT WIN32)
   find_package(Iconv REQUIRED)
   target_link_libraries(ccscript_support PRIVATE Iconv::Iconv)

@@ -1,11 +1,9 @@
 #include "support/archive.h"
 
-#include <bit>
-
-#include "framework/events/problems.h"
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 
-namespace ccs::framework {
+namespace ccs {
 
 ArchiveWriter& ArchiveWriter::text(std::string_view value) {
   bytes.append(std::to_string(value.size())).append(":").append(value);
@@ -19,28 +17,6 @@ ArchiveWriter& ArchiveWriter::object(Object value) {
   if (!value) return number(0);
   objects.push_back(std::move(value));
   return number(objects.size());
-}
-
-ArchiveWriter& ArchiveWriter::event(const Event& value) {
-  text(value.name).number(std::bit_cast<std::uint64_t>(value.time)).number(value.fields.size());
-  const auto write = [this]<typename T>(const T& field) {
-    if constexpr (std::is_same_v<T, std::string>) {
-      text(field);
-    } else if constexpr (std::is_same_v<T, bool>) {
-      number(field ? 1 : 0);
-    } else {
-      number(std::bit_cast<std::uint32_t>(field));
-    }
-  };
-  for (const Event::Field& field : value.fields) {
-    text(field.name).number(field.value.index());
-    std::visit(write, field.value);
-  }
-  return *this;
-}
-
-ArchiveWriter& ArchiveWriter::message(const Message& value) {
-  return text(value.topic).text(value.text).text(value.sender).object(value.payload);
 }
 
 std::string ArchiveReader::text() {
@@ -63,28 +39,9 @@ Object ArchiveReader::object() {
   return position != 0 && position <= objects_.size() ? objects_[position - 1] : nullptr;
 }
 
-Event ArchiveReader::event() {
-  Event read{text()};
-  read.time = std::bit_cast<double>(number());
-  read.fields = list([this] { return Event::Field{text(), value()}; });
-  return read;
-}
-
-Message ArchiveReader::message() { return {text(), text(), text(), object()}; }
-
-EventValue ArchiveReader::value() {
-  switch (number(std::variant_size_v<EventValue> - 1)) {
-    case 0: return std::bit_cast<std::int32_t>(word());
-    case 1: return std::bit_cast<float>(word());
-    case 2: return flag();
-    default: return text();
-  }
-}
-
 void ArchiveReader::refuse() {
-  throw Error({diagnose(Problem::ForeignSave,
-                        "the save does not have the state of script modules, in the "
-                        "form that this version knows")});
+  throw_error(Problem::ForeignSave,
+              "the save does not have this program's state, in a form that this version knows");
 }
 
-}  // namespace ccs::framework
+}  // namespace ccs

@@ -1,5 +1,6 @@
-// The form in which the bus and script modules put their state into a save: texts, each after its
-// length and a colon, and beside them a list of objects.
+// The form in which a layer above the engine puts its state among the host's bytes of a save:
+// texts, each after its length and a colon, and beside them a list of objects. A number is its
+// digits.
 #pragma once
 
 #include <cstddef>
@@ -9,18 +10,15 @@
 #include <string_view>
 #include <vector>
 
-#include "ccscript/bus.h"
 #include "ccscript/object.h"
 
-namespace ccs::framework {
+namespace ccs {
 
 class ArchiveWriter {
  public:
   ArchiveWriter& text(std::string_view value);
   ArchiveWriter& number(std::uint64_t value);
   ArchiveWriter& object(Object value);
-  ArchiveWriter& event(const Event& value);
-  ArchiveWriter& message(const Message& value);
 
   std::string bytes;
   std::vector<Object> objects;
@@ -35,8 +33,6 @@ class ArchiveReader {
   std::string text();
   std::uint64_t number(std::uint64_t greatest = UINT64_MAX);
   Object object();
-  Event event();
-  Message message();
 
   bool flag() { return number(1) != 0; }
   std::uint32_t word() { return static_cast<std::uint32_t>(number(UINT32_MAX)); }
@@ -51,10 +47,8 @@ class ArchiveReader {
   [[noreturn]] static void refuse();
 
  private:
-  EventValue value();
-
   std::string_view rest_;
   std::span<const Object> objects_;
 };
 
-}  // namespace ccs::framework
+}  // namespace ccs

@@ -110,6 +110,7 @@ endif()
 # The tests in scripts/, an area at a time, and the runner's own.
 ccs_add_test_program(scripts_tests script_runner
   ccscript::compiler ccscript::input ccscript::linker ccscript::runtime)
+target_sources(scripts_tests PRIVATE script_runner/main.cpp)
 file(GLOB areas RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/scripts CONFIGURE_DEPENDS scripts/*)
 list(REMOVE_ITEM areas README.md)
 foreach(area IN LISTS areas)

@@ -34,14 +34,13 @@ target_link_libraries(ccscript_commands PUBLIC
   ccscript::ags_frame ccscript::cli_compiling ccscript::cli_running ccscript::project
   ccscript::script_tree pugixml::pugixml)
 ccs_make_one_unit(ccscript_commands)
-set_source_files_properties(ccs/main.cpp ${CMAKE_CURRENT_BINARY_DIR}/compiler_stamp.cpp
-  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/compiler_stamp.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 find_path(CCS_LIBEDIT_INCLUDE_DIR histedit.h)
 find_library(CCS_LIBEDIT_LIBRARY edit)
 if(CCS_LIBEDIT_INCLUDE_DIR AND CCS_LIBEDIT_LIBRARY)
-  file(REAL_PATH ${CCS_LIBEDIT_LIBRARY} libedit_file)
-  target_compile_definitions(ccscript_commands PRIVATE CCS_LIBEDIT="${libedit_file}")
+  target_compile_definitions(ccscript_commands PRIVATE CCS_LIBEDIT)
+  target_link_libraries(ccscript_commands PRIVATE ${CCS_LIBEDIT_LIBRARY})
   target_include_directories(ccscript_commands SYSTEM PRIVATE ${CCS_LIBEDIT_INCLUDE_DIR})
 endif()
 
@@ -52,7 +51,7 @@ function(ccs_add_command name library)
   target_link_libraries(${name} PRIVATE ${library})
 endfunction()
 
-ccs_add_command(ccs ccscript::commands)
+ccs_add_command(ccs ccscript::commands ccs/main.cpp)
 ccs_link_services(ccs)
 ccs_add_command(agscc ccscript::cli_compiling agscc/main.cpp)
 ccs_add_command(ccs-player ccscript::cli_running player/main.cpp)
@@ -62,7 +61,8 @@ if(CCS_BUILD_TESTS)
 endif()
 
 # Writes the manifest of a package. A service links this with itself.
-ccs_add_library(manifest_main manifest)
+ccs_add_library(manifest_main)
+target_sources(ccscript_manifest_main PRIVATE manifest/main.cpp)
 target_link_libraries(ccscript_manifest_main PUBLIC ccscript::packages)
 add_executable(ccs-manifest)
 add_executable(ccscript::manifest ALIAS ccs-manifest)

@@ -4,11 +4,13 @@
 #include <array>
 #include <iomanip>
 #include <sstream>
+#include <stdexcept>
 
+#include "support/archive.h"
 #include "support/diagnostics.h"
 #include "support/ids.h"
 
-namespace ccs::tools {
+namespace ccs {
 namespace {
 
 constexpr std::string_view kGameStart = "game_start";
@@ -17,18 +19,51 @@ constexpr std::string_view kRepeatedly = "repeatedly_execute";
 constexpr std::array<std::string_view, 2> kAlways = {"repeatedly_execute_always",
                                                      "late_repeatedly_execute_always"};
 constexpr std::array kBlocking = {kGameStart, kMain, kRepeatedly};
-constexpr std::string_view kStateMark = "ccs-run-1";
+constexpr std::string_view kStateMark = "ccs-run-2";
+constexpr std::string_view kFirstStateMark = "ccs-run-1";
+
+struct SavedQueue {
+  struct Call {
+    std::string function;
+    std::string module;
+  };
+
+  std::uint64_t task = 0;  // Of the first call, if that has begun.
+  std::vector<Call> calls{};
+  std::string schedule{};  // Only in save format 1. The engine has saved it since.
+};
+
+SavedQueue read_first_format(std::string_view bytes) {
+  std::istringstream words{std::string(bytes.substr(kFirstStateMark.size()))};
+  SavedQueue saved;
+  words >> saved.task >> std::quoted(saved.schedule);
+  for (SavedQueue::Call call; words >> call.function >> std::quoted(call.module);)
+    saved.calls.push_back(call);
+  return saved;
+}
+
+Result<SavedQueue> read_queue(std::string_view bytes) {
+  if (bytes.starts_with(kFirstStateMark)) return read_first_format(bytes);
+  return as_result([&] {
+    ArchiveReader archive(bytes);
+    if (archive.text() != kStateMark) ArchiveReader::refuse();
+    return SavedQueue{archive.number(), archive.list([&] {
+                        return SavedQueue::Call{archive.text(), archive.text()};
+                      })};
+  });
+}
 
 }  // namespace
 
-Result<std::vector<ModuleId>> GameLoop::link(std::vector<Script> scripts) {
+Result<std::vector<ModuleId>> AgsGameLoop::link(std::vector<Script> scripts) {
   for (const Script& script : scripts) names_.push_back(script.name);
   Result<std::vector<ModuleId>> linked = engine_.link(std::move(scripts));
   if (linked) modules_ = *linked;
   return linked;
 }
 
-Result<std::vector<ModuleId>> GameLoop::link_for_test(std::vector<Script> scripts) {
+Result<std::vector<ModuleId>> AgsGameLoop::link_with_overrides(std::vector<Script> scripts) {
+  if (scripts.empty()) return link({});
   std::rotate(scripts.begin(), scripts.end() - 1, scripts.end());
   Result<std::vector<ModuleId>> linked = link(std::move(scripts));
   if (!linked) return linked;
@@ -37,55 +72,52 @@ Result<std::vector<ModuleId>> GameLoop::link_for_test(std::vector<Script> script
   return modules_;
 }
 
-std::vector<GameLoop::Call> GameLoop::calls_of(std::string_view function) const {
+std::vector<AgsGameLoop::Call> AgsGameLoop::calls_of(std::string_view function) const {
   std::vector<Call> calls;
   for (const ModuleId module : modules_) {
-    if (engine_.has_function(module, function)) calls.push_back({module, function});
+    if (engine_.has_function(module, function)) calls.push_back({module, std::string(function)});
   }
   return calls;
 }
 
-bool GameLoop::queue_start() {
+bool AgsGameLoop::queue_start() {
   for (const Call& call : calls_of(kGameStart)) queue_.push_back(call);
   queue_main();
   return !queue_.empty();
 }
 
-void GameLoop::queue_main() {
+void AgsGameLoop::queue_main() {
   if (const std::vector<Call> mains = calls_of(kMain); !mains.empty()) queue_.push_back(mains[0]);
 }
 
-std::string GameLoop::serialise() const {
-  std::ostringstream text;
-  text << kStateMark << ' ' << number_of(waiting_) << ' ' << std::quoted(scheduler_.serialise());
+std::string AgsGameLoop::serialise() const {
+  ArchiveWriter archive;
+  archive.text(kStateMark).number(number_of(waiting_)).number(queue_.size());
   for (const auto& [module, function] : queue_) {
-    const auto place =
-        static_cast<std::size_t>(std::ranges::find(modules_, module) - modules_.begin());
-    text << ' ' << function << ' ' << std::quoted(names_[place]);
+    const auto place = std::ranges::find(modules_, module) - modules_.begin();
+    archive.text(function).text(names_[static_cast<std::size_t>(place)]);
   }
-  return text.str();
+  return std::move(archive.bytes);
 }
 
-bool GameLoop::has_written(std::string_view text) { return text.starts_with(kStateMark); }
+bool AgsGameLoop::has_written(std::string_view bytes) {
+  return static_cast<bool>(read_queue(bytes));
+}
 
-void GameLoop::unserialise(std::string_view text,
-                           const std::map<std::string, std::string>& renamed_modules) {
-  std::istringstream words{std::string(text)};
-  std::string mark;
-  std::uint64_t task = 0;
-  std::string plans;
-  words >> mark >> task >> std::quoted(plans);
-  const bool is_ours = mark == kStateMark && scheduler_.unserialise(plans);
+void AgsGameLoop::unserialise(std::string_view bytes,
+                              const std::map<std::string, std::string>& renamed_modules) {
+  const Result<SavedQueue> saved = read_queue(bytes);
+  if (!saved || !scheduler_.unserialise(saved->schedule) || modules_.empty()) return queue_main();
 
   bool has_begun_main = false;
-  std::string name;
-  for (std::string module; is_ours && words >> name >> std::quoted(module); task = 0) {
-    const auto* function = std::ranges::find(kBlocking, name);
-    if (function == kBlocking.end()) break;
-    has_begun_main |= task != 0 && *function == kMain;
+  std::uint64_t next_task = saved->task;
+  for (const auto& [name, module] : saved->calls) {
+    const std::uint64_t task = std::exchange(next_task, 0);
+    if (task == 0 && std::ranges::count(kBlocking, name) == 0) break;
+    has_begun_main |= task != 0 && name == kMain;
     if (engine_.is_suspended(TaskId{task})) {
       waiting_ = TaskId{task};
-    } else if (task != 0 || *function == kMain) {
+    } else if (task != 0 || name == kMain) {
       continue;
     }
     const auto renamed = renamed_modules.find(module);
@@ -94,13 +126,12 @@ void GameLoop::unserialise(std::string_view text,
     const bool is_linked = place != names_.end();
     const ModuleId id =
         is_linked ? modules_[static_cast<std::size_t>(place - names_.begin())] : modules_.front();
-    if (task != 0 || (is_linked && engine_.has_function(id, *function)))
-      queue_.push_back({id, *function});
+    if (task != 0 || (is_linked && engine_.has_function(id, name))) queue_.push_back({id, name});
   }
   if (!has_begun_main) queue_main();
 }
 
-bool GameLoop::cancel_other_tasks() {
+bool AgsGameLoop::cancel_other_tasks() {
   bool were_any = false;
   for (const TaskInfo& other : engine_.tasks()) {
     if (other.id == waiting_) continue;
@@ -110,30 +141,34 @@ bool GameLoop::cancel_other_tasks() {
   return were_any;
 }
 
-bool GameLoop::has_frame_functions() const {
+bool AgsGameLoop::has_frame_functions() const {
   return !calls_of(kRepeatedly).empty() || !calls_of(kAlways[0]).empty() ||
          !calls_of(kAlways[1]).empty();
 }
 
-void GameLoop::run(std::optional<std::uint32_t> frames, std::chrono::nanoseconds time_limit) {
+Result<void> AgsGameLoop::run(std::optional<std::uint32_t> frames, Duration time_limit) {
   began_ = std::chrono::steady_clock::now();
   time_limit_ = time_limit;
-  work_off_queue();
-  if (frames) return run_frames(*frames);
-  while (!queue_.empty()) {
-    if (!advance(UINT32_MAX)) return;  // Only a forged save has a task that waits for nothing.
-  }
+  return as_result([&] {
+    work_off_queue();
+    if (frames) return run_frames(*frames);
+    // Only a forged save has a task that waits for nothing.
+    while (!queue_.empty() && advance(UINT32_MAX)) continue;
+  });
 }
 
-void GameLoop::run_test(std::string_view function, std::chrono::nanoseconds time_limit) {
+Result<void> AgsGameLoop::run_function(std::string_view function, Duration time_limit) {
+  if (modules_.empty()) throw std::logic_error("the loop has no module to call");
   for (const Call& call : calls_of(kGameStart)) queue_.push_back(call);
-  queue_.push_back({modules_.back(), function});
+  queue_.push_back({modules_.back(), std::string(function)});
   if (!begin_frame_ && !has_frame_functions()) return run(std::nullopt, time_limit);
-  run(0, time_limit);
-  while (!queue_.empty()) run_frames(1);
+  return as_result([&] {
+    run(0, time_limit).check();
+    while (!queue_.empty()) run_frames(1);
+  });
 }
 
-void GameLoop::run_frames(std::uint32_t count) {
+void AgsGameLoop::run_frames(std::uint32_t count) {
   const std::vector<Call> repeated = calls_of(kRepeatedly);
   std::vector<ScriptFunction<void()>> always;
   for (const std::string_view name : kAlways) {
@@ -157,7 +192,7 @@ void GameLoop::run_frames(std::uint32_t count) {
   }
 }
 
-bool GameLoop::advance(std::uint32_t frames) {
+bool AgsGameLoop::advance(std::uint32_t frames) {
   check_time();
   bool was_any_due = false;
   const auto on_progress = [&](TaskId task, const Result<Progress<std::int32_t>>& progress) {
@@ -171,7 +206,7 @@ bool GameLoop::advance(std::uint32_t frames) {
 }
 
 // The next call gets what is left.
-void GameLoop::check_time() const {
+void AgsGameLoop::check_time() const {
   if (time_limit_.count() == 0) return;
   const std::chrono::nanoseconds rest = time_limit_ - (std::chrono::steady_clock::now() - began_);
   if (rest.count() > 0) return engine_.set_time_limit(rest);
@@ -183,7 +218,7 @@ void GameLoop::check_time() const {
   throw Error({std::move(error)});
 }
 
-void GameLoop::work_off_queue() {
+void AgsGameLoop::work_off_queue() {
   while (!queue_.empty() && waiting_ == TaskId::None) {
     check_time();
     const auto [module, function] = queue_.front();
@@ -192,11 +227,11 @@ void GameLoop::work_off_queue() {
   }
 }
 
-void GameLoop::note(const Progress<std::int32_t>& progress) {
+void AgsGameLoop::note(const Progress<std::int32_t>& progress) {
   waiting_ = progress.task;
   if (!progress.is_finished()) return;
   if (queue_.front().function == kMain) result_of_main_ = progress.result;
   queue_.pop_front();
 }
 
-}  // namespace ccs::tools
+}  // namespace ccs

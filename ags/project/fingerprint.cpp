@@ -1,9 +1,8 @@
 #include "ags/project/fingerprint.h"
 
-#include <fmt/core.h>
+#include <string>
 
-#include <functional>
-
+#include "support/hash.h"
 #include "support/os/paths.h"
 
 namespace ccs::project {
@@ -13,7 +12,7 @@ class Fingerprint {
  public:
   template <typename... Parts>
   void add(const Parts&... parts) {
-    (mix(std::hash<Parts>()(parts)), ...);
+    (mix(parts), ...);
   }
 
   void add(const SourceFile& file) {
@@ -36,9 +35,10 @@ class Fingerprint {
   std::uint64_t value() const { return value_; }
 
  private:
-  void mix(std::size_t hash) {
-    value_ = std::hash<std::string>()(fmt::format("{} {}", value_, hash));
-  }
+  void mix(std::string_view text) { value_ = hash_bytes(text, value_); }
+  template <typename Number>
+  requires std::is_scalar_v<Number>
+  void mix(Number number) { mix(std::to_string(static_cast<std::uint64_t>(number))); }
 
   std::uint64_t value_ = 0;
 };

@@ -8,9 +8,9 @@
 #include <algorithm>
 #include <array>
 
+#include "ags/editor_file.h"
 #include "ags/project/xml_file.h"
 #include "support/ascii.h"
-#include "support/bytes.h"
 
 namespace ccs::project {
 namespace {
@@ -34,39 +34,38 @@ constexpr std::size_t kOldNameSize = 20;
 
 class CrmReader {
  public:
-  explicit CrmReader(std::uint16_t format) : format_(format) {}
+  CrmReader(std::uint16_t format, RefuseShortFile refuse) : format_(format), refuse_(refuse) {}
 
-  // False if anything is cut short or makes no sense.
-  bool read_blocks(ByteReader& file) {
+  void read_blocks(EditorFileReader& file) {
     bool had_main = false;
     for (;;) {
-      const auto id = static_cast<Block>(file.number<std::uint8_t>());
-      if (id == Block::End) return had_main;
+      const auto id = static_cast<Block>(file.value<std::uint8_t>());
+      if (id == Block::End) break;
       if (id == Block::Named) file.take(kBlockNameSize);
       const bool is_long = id == Block::Named || format_ >= kLongBlocksFormat;
-      ByteReader block(
-          file.take(is_long ? file.number<std::uint64_t>() : file.number<std::uint32_t>()));
+      EditorFileReader block(file.take(is_long ? file.value<std::uint64_t>() : file.word()),
+                             refuse_);
       if (id == Block::Main) read_hotspots(block);
-      if (id == Block::ObjectNames) read_names(block, block.number<std::uint8_t>(), "Object");
+      if (id == Block::ObjectNames) read_names(block, block.value<std::uint8_t>(), "Object");
       had_main = had_main || id == Block::Main;
-      if (file.overran() || block.overran() || has_bad_name_) return false;
     }
+    if (!had_main) refuse_();
   }
 
   std::vector<Entity> names() && { return std::move(names_); }
 
  private:
-  void read_hotspots(ByteReader& block) {
+  void read_hotspots(EditorFileReader& block) {
     if (format_ < kHotspotNamesFormat) return;
-    block.take(4);                                                 // Colour depth.
-    block.take(2 * std::uint64_t{block.number<std::uint16_t>()});  // Walk-behinds' baselines.
-    const auto count = block.number<std::uint32_t>();
+    block.take(4);                                                // Colour depth.
+    block.take(2 * std::uint64_t{block.value<std::uint16_t>()});  // Walk-behinds' baselines.
+    const auto count = block.word();
     block.take(4 * std::uint64_t{count});  // Walk-to points.
-    for (std::uint32_t i = 0; i < count && !block.overran(); ++i) skip_description(block);
+    for (std::uint32_t i = 0; i < count; ++i) skip_description(block);
     read_names(block, count, "Hotspot");
   }
 
-  void skip_description(ByteReader& block) const {
+  void skip_description(EditorFileReader& block) const {
     if (format_ >= kCountedTextFormat) {
       block.text_after_length();
     } else if (format_ >= kLongDescriptionsFormat) {
@@ -76,19 +75,19 @@ class CrmReader {
     }
   }
 
-  void read_names(ByteReader& block, std::uint32_t count, const char* type) {
-    for (std::uint32_t i = 0; i < count && !block.overran(); ++i) {
+  void read_names(EditorFileReader& block, std::uint32_t count, const char* type) {
+    for (std::uint32_t i = 0; i < count; ++i) {
       std::string_view name =
           format_ >= kCountedTextFormat ? block.text_after_length() : block.take(kOldNameSize);
       name = name.substr(0, name.find('\0'));
-      has_bad_name_ = has_bad_name_ || !std::ranges::all_of(name, ascii::is_word);
+      if (!std::ranges::all_of(name, ascii::is_word)) refuse_();
       if (!name.empty()) names_.push_back({type, std::string(name)});
     }
   }
 
   std::uint16_t format_;
+  RefuseShortFile refuse_;
   std::vector<Entity> names_;
-  bool has_bad_name_ = false;
 };
 
 struct XmlList {
@@ -107,21 +106,22 @@ constexpr std::array<XmlList, 5> kXmlLists = {{
 
 }  // namespace
 
-Result<std::vector<Entity>> read_crm_names(const std::string& path, std::string_view bytes) {
-  ByteReader file(bytes);
-  const auto format = file.number<std::uint16_t>();
+Result<std::vector<Entity>> read_crm_names(const std::string& path, std::string_view bytes) try {
+  const RefuseShortFile refuse{Problem::DamagedRoom, "room", path};
+  EditorFileReader file(bytes, refuse);
+  const auto format = file.value<std::uint16_t>();
   const bool is_known = (format >= kOldestFormat && format <= kLastSerialFormat) ||
                         (format >= kFirstVersionFormat && format <= kLastVersionFormat);
-  if (!is_known && !file.overran()) {
+  if (!is_known) {
     return diagnose(Problem::DamagedRoom,
                     fmt::format("this is not an AGS 3 room: its format would be {}", format),
                     {path});
   }
-  CrmReader reader(format);
-  if (!reader.read_blocks(file)) {
-    return diagnose(Problem::DamagedRoom, "the room is cut short or damaged", {path});
-  }
+  CrmReader reader(format, refuse);
+  reader.read_blocks(file);
   return std::move(reader).names();
+} catch (const Error& error) {
+  return error.diagnostics();
 }
 
 Result<std::vector<Entity>> read_xml_names(const std::string& path, std::string_view bytes) {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "ccscript/game_objects.h"
-#include "support/archive.h"
+#include "framework/events/event_archive.h"
 #include "runtime/binding/external_memory.h"
 
 namespace ccs::framework {
@@ -38,7 +38,11 @@ struct ScriptMessage {
   Message message;
   ExternalMemory memory{};  // For its text.
 
-  std::string serialise() const { return ArchiveWriter().message(message).bytes; }
+  std::string serialise() const {
+    ArchiveWriter archive;
+    write_message(archive, message);
+    return archive.bytes;
+  }
 };
 
 struct ScriptGameObject {

@@ -13,7 +13,7 @@
 #include <vector>
 
 #include "ccscript/game_objects.h"
-#include "support/archive.h"
+#include "framework/events/event_archive.h"
 
 namespace ccs::framework {
 

@@ -291,7 +291,7 @@ void framework::set_restorers(Runner& runner) {
       [](ArchiveReader& in) { return ScriptGameObject{static_cast<GameObjectId>(in.word())}; });
 
   EntityRestorer message =
-      restorer_of(engine, [](ArchiveReader& in) { return ScriptMessage{in.message()}; });
+      restorer_of(engine, [](ArchiveReader& in) { return ScriptMessage{read_message(in)}; });
   message.list_references = [](const Object& entity) {
     return std::vector{Ref<ScriptMessage>(entity)->message.payload};
   };

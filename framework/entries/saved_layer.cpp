@@ -41,7 +41,7 @@ void write_entries(ArchiveWriter& archive, const Runner& runner) {
       continue;
     }
     archive.number(actor->held.size());
-    for (const Message& message : actor->held) archive.message(message);
+    for (const Message& message : actor->held) write_message(archive, message);
   }
 }
 
@@ -82,8 +82,8 @@ SavedLayer read_layer(const HostState& state) {
   };
   const auto actor = [&] {
     return SavedActor{
-        in.text(), static_cast<GameObjectId>(in.word()), in.object(), in.object(), texts(),
-        texts(),   in.list([&] { return in.message(); })};
+        in.text(), static_cast<GameObjectId>(in.word()),     in.object(), in.object(), texts(),
+        texts(),   in.list([&] { return read_message(in); })};
   };
   const auto waiter = [&] {
     constexpr auto kLastKind = static_cast<std::uint64_t>(Waiter::Kind::HostCall);

@@ -327,17 +327,18 @@ void EventBus::write_queue(ArchiveWriter& archive) const {
     if (const auto* letter = std::get_if<Letter>(item)) {
       archive.number(letter->address ? 1 : 0);
       if (letter->address) archive.text(*letter->address);
-      archive.message(letter->message);
+      write_message(archive, letter->message);
     } else {
-      archive.event(std::get<Event>(*item));
+      write_event(archive, std::get<Event>(*item));
     }
   }
 }
 
 std::vector<EventBus::Queued> EventBus::read_queue(ArchiveReader& archive) {
   return archive.list([&]() -> Queued {
-    if (!archive.flag()) return archive.event();
-    return Letter{archive.flag() ? std::optional(archive.text()) : std::nullopt, archive.message()};
+    if (!archive.flag()) return read_event(archive);
+    return Letter{archive.flag() ? std::optional(archive.text()) : std::nullopt,
+                  read_message(archive)};
   });
 }
 

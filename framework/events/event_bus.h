@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "ccscript/bus.h"
-#include "support/archive.h"
+#include "framework/events/event_archive.h"
 #include "runtime/engine/time_allowance.h"
 
 namespace ccs::framework {

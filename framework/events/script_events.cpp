@@ -23,7 +23,11 @@ struct ScriptEvent {
   Event event;
   ExternalMemory memory;  // For its text.
 
-  std::string serialise() const { return ArchiveWriter().event(event).bytes; }
+  std::string serialise() const {
+    ArchiveWriter archive;
+    write_event(archive, event);
+    return archive.bytes;
+  }
 };
 
 // For static members.
@@ -187,7 +191,8 @@ Object ScriptEvents::new_object(Event event) const {
 Object ScriptEvents::restore_object(std::string_view bytes) {
   Object object;
   static_cast<void>(catching([&] {
-    const Event saved = ArchiveReader(bytes).event();
+    ArchiveReader archive(bytes);
+    const Event saved = read_event(archive);
     object = new_object(*bus_.conform(saved, EventBus::Misfits::Drop));
     const Result<Event> whole = bus_.conform(saved, EventBus::Misfits::Refuse);
     if (!whole) misfits_.insert(whole.diagnostics().front().message);

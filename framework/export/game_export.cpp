@@ -78,16 +78,16 @@ void write(const GameExport& game, const std::string& folder) {
   const ExportManifest read_back = parse_export_manifest(files[std::string(kExportManifestName)],
                                                          join_paths(folder, kExportManifestName));
   if (read_back.files != manifest.files) {
-    throw make_error(Problem::BadExport, "the name of a file is not UTF-8", folder);
+    throw_error(Problem::BadExport, "the name of a file is not UTF-8", folder);
   }
 
   const std::vector<std::string> earlier = earlier_files(folder);
   for (const auto& [name, bytes] : files) {
     const std::string path = join_paths(folder, name);
     if (!is_regular_file(path) || std::ranges::count(earlier, name) != 0) continue;
-    throw make_error(Problem::BadExport,
-                     "the export would replace this file, which no earlier one lists; move it away",
-                     path);
+    throw_error(Problem::BadExport,
+                "the export would replace this file, which no earlier one lists; move it away",
+                path);
   }
   for (const std::string& name : earlier) {
     if (!files.contains(name)) check(remove_file(join_paths(folder, name)));
@@ -107,10 +107,10 @@ Files read_checked_files(const ExportManifest& manifest, const std::string& fold
     const std::string path = join_paths(folder, name);
     const Result<void> checked = as_result([&, &name = name, &checksum = checksum] {
       if (!is_regular_file(path))
-        throw make_error(Problem::ChangedExportFile, "the file is missing", path);
+        throw_error(Problem::ChangedExportFile, "the file is missing", path);
       files[name] = *read_file(path);
       if (sha256(files[name]) == checksum) return;
-      throw make_error(Problem::ChangedExportFile, "the file has changed since the export", path);
+      throw_error(Problem::ChangedExportFile, "the file has changed since the export", path);
     });
     if (!checked) errors.push_back(checked.diagnostics().front());
   }
@@ -156,8 +156,8 @@ PackageSearch search_for(const ExportManifest& manifest, const Files& files,
 GameExport read(const std::string& folder, const std::vector<Service>& services) {
   const std::string path = join_paths(folder, kExportManifestName);
   if (!is_regular_file(path)) {
-    throw make_error(Problem::BadExport,
-                     "the file is missing, so this is no folder from 'ccs export'", path);
+    throw_error(Problem::BadExport, "the file is missing, so this is no folder from 'ccs export'",
+                path);
   }
   const ExportManifest manifest = parse_export_manifest(*read_file(path), path);
   const Files files = read_checked_files(manifest, folder);

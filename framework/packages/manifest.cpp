@@ -13,46 +13,47 @@
 namespace ccs::packages {
 namespace {
 
-void require(bool holds, std::string_view text, std::string_view what) {
-  if (!holds) throw BadJson(fmt::format("'{}' is not {}", text, what));
+void require(const JsonFile& file, bool holds, std::string_view text, std::string_view what) {
+  if (!holds) file.refuse(fmt::format("'{}' is not {}", text, what));
 }
 
-Binary read_binary(const JsonReader& json) {
-  return {{json.number("abi"), json.text("compiler"), json.text("configuration")},
-          json.text("library"),
-          json.text("build")};
+Binary read_binary(const JsonFile& file, const Json& json) {
+  return {{file.number(json, "abi"), file.text(json, "compiler"), file.text(json, "configuration")},
+          file.text(json, "library"),
+          file.text(json, "build")};
 }
 
-JsonWriter& add_binary(JsonWriter& json, const Binary& binary) {
-  return json.add("abi", binary.toolchain.abi)
-      .add("compiler", binary.toolchain.compiler)
-      .add("configuration", binary.toolchain.configuration)
-      .add("library", binary.file)
-      .add("build", binary.build);
+Json json_of(const Binary& binary) {
+  return {{"abi", binary.toolchain.abi},
+          {"compiler", binary.toolchain.compiler},
+          {"configuration", binary.toolchain.configuration},
+          {"library", binary.file},
+          {"build", binary.build}};
 }
 
 // Unknown fields are left alone: a later release may add some, and its `abi` says if they matter.
-PackageManifest read_manifest(const JsonReader& json) {
-  PackageManifest manifest{.name = json.text("name"),
-                           .version = json.text("version"),
-                           .dependencies = json.texts("dependencies"),
-                           .is_service = json.flag("service"),
-                           .needs_script_host = json.flag("needs_script_host"),
-                           .binary = read_binary(json),
-                           .script_header = json.text("script_header")};
-  if (json.has("companion")) manifest.companion = read_binary(json.object("companion"));
+PackageManifest read_manifest(const JsonFile& file, const Json& json) {
+  PackageManifest manifest{.name = file.text(json, "name"),
+                           .version = file.text(json, "version"),
+                           .dependencies = file.texts(json, "dependencies"),
+                           .is_service = file.flag(json, "service"),
+                           .needs_script_host = file.flag(json, "needs_script_host"),
+                           .binary = read_binary(file, json),
+                           .script_header = file.text(json, "script_header")};
+  if (json.contains("companion"))
+    manifest.companion = read_binary(file, file.object(json, "companion"));
 
-  const auto require_beside = [](const std::string& file) {
-    require(is_plain_file_name(file), file, "the name of a file beside the manifest");
+  const auto require_beside = [&](const std::string& name) {
+    require(file, is_plain_file_name(name), name, "the name of a file beside the manifest");
   };
   if (!manifest.is_service) require_beside(manifest.binary.file);
   if (manifest.companion) require_beside(manifest.companion->file);
-  require(is_package_name(manifest.name), manifest.name, "a package's name");
-  require(VersionNumber::parse(manifest.version).has_value(), manifest.version, "a version");
+  require(file, is_package_name(manifest.name), manifest.name, "a package's name");
+  require(file, VersionNumber::parse(manifest.version).has_value(), manifest.version, "a version");
   for (const std::string& text : manifest.dependencies) {
     const Dependency dependency(text);
-    require(is_package_name(dependency.name) && VersionCondition::parse(dependency.versions), text,
-            "a dependency, such as 'noise' or 'noise>=1.0.0'");
+    require(file, is_package_name(dependency.name) && VersionCondition::parse(dependency.versions),
+            text, "a dependency, such as 'noise' or 'noise>=1.0.0'");
   }
   return manifest;
 }
@@ -73,38 +74,34 @@ bool is_plain_file_name(std::string_view text) {
   });
 }
 
-PackageManifest parse_manifest(std::string_view text, const std::string& path) try {
-  return read_manifest(JsonReader(text));
-} catch (const BadJson& bad) {
-  const std::string_view file = file_name(path);
-  throw problem_with(file.substr(0, file.find('.')), Problem::BadPackageManifest,
-                     fmt::format("its manifest is damaged: {}", bad.what()), path);
+PackageManifest parse_manifest(std::string_view text, const std::string& path) {
+  const std::string_view name = file_name(path);
+  const JsonFile file{Problem::BadPackageManifest, path,
+                      about_package(name.substr(0, name.find('.')), "its manifest is damaged: ")};
+  return read_manifest(file, file.parse(text));
 }
 
 std::string write_manifest(const PackageManifest& manifest) {
-  JsonWriter json;
-  json.add("name", manifest.name)
-      .add("version", manifest.version)
-      .add("dependencies", manifest.dependencies)
-      .add("service", manifest.is_service)
-      .add("needs_script_host", manifest.needs_script_host);
-  add_binary(json, manifest.binary);
-  if (JsonWriter companion; manifest.companion) {
-    json.add("companion", add_binary(companion, *manifest.companion));
-  }
-  return json.add("script_header", manifest.script_header).text();
+  Json json{{"name", manifest.name},
+            {"version", manifest.version},
+            {"dependencies", manifest.dependencies},
+            {"service", manifest.is_service},
+            {"needs_script_host", manifest.needs_script_host}};
+  json.update(json_of(manifest.binary));
+  if (manifest.companion) json["companion"] = json_of(*manifest.companion);
+  json["script_header"] = manifest.script_header;
+  return json_text(json, 2) + '\n';
 }
 
-std::vector<std::string> parse_project_manifest(std::string_view text,
-                                                const std::string& path) try {
-  const JsonReader json(text);
-  json.allow_only({"packages"});
-  if (!json.has("packages")) return {};
-  std::vector<std::string> names = json.texts("packages");
-  for (const std::string& name : names) require(is_package_name(name), name, "a package's name");
+std::vector<std::string> parse_project_manifest(std::string_view text, const std::string& path) {
+  const JsonFile file{Problem::BadProjectManifest, path};
+  const Json json = file.parse(text);
+  file.allow_only(json, {"packages"});
+  if (!json.contains("packages")) return {};
+  std::vector<std::string> names = file.texts(json, "packages");
+  for (const std::string& name : names)
+    require(file, is_package_name(name), name, "a package's name");
   return names;
-} catch (const BadJson& bad) {
-  throw make_error(Problem::BadProjectManifest, bad.what(), path);
 }
 
 }  // namespace ccs::packages

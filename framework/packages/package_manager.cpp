@@ -312,7 +312,7 @@ Result<Object> PackageManager::load_asset(std::string_view name, std::string_vie
   const auto loader = loaders.find(extension_of(name));
   Result<Object> asset = as_result([&] {
     if (loader == loaders.end()) {
-      throw make_error(Problem::NoAssetLoader, "no package loads files of this kind");
+      throw_error(Problem::NoAssetLoader, "no package loads files of this kind");
     }
     return loader->second({detail::text_value(name), detail::text_value(bytes)}).object();
   });

@@ -10,10 +10,13 @@
 namespace ccs::packages {
 
 // "package 'noise': cause"
+inline std::string about_package(std::string_view package, std::string_view cause) {
+  return "package '" + std::string(package) + "': " + std::string(cause);
+}
+
 inline Error problem_with(std::string_view package, Problem problem, std::string_view cause,
                           std::string file = {}) {
-  return make_error(problem, "package '" + std::string(package) + "': " + std::string(cause),
-                    std::move(file));
+  return make_error(problem, about_package(package, cause), std::move(file));
 }
 
 }  // namespace ccs::packages

@@ -1,6 +1,5 @@
 // The checksum by which manifests name the exact contents of a file. It is SHA-256 so that anyone
-// can check an export with `sha256sum`, and it is not a library's so that a shipped game need not
-// link a cryptographic one for a single function.
+// can check an export with `sha256sum`.
 #pragma once
 
 #include <string>

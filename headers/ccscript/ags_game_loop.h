@@ -1,7 +1,10 @@
-// Calls the entry points of scripts as AGS would, and lets frames pass.
+// Calls the functions of scripts in AGS's order, frame by frame, as `ccs run` does. The static
+// library is ccscript::ags_frame.
 //
-// Blocking calls (game_start, main, repeatedly_execute) stand in a queue, and each begins only once
-// the one before it has finished. The calls that run in every frame cannot wait.
+// game_start, main and repeatedly_execute may wait. They form a queue, in which each call begins
+// only when the one before it has finished. repeatedly_execute_always and
+// late_repeatedly_execute_always run in every frame, even while such a call waits, and cannot wait
+// themselves.
 #pragma once
 
 #include <chrono>
@@ -17,52 +20,58 @@
 #include "ccscript/engine.h"
 #include "ccscript/scheduler.h"
 
-namespace ccs::tools {
+namespace ccs {
 
-class GameLoop {
+class AgsGameLoop {
  public:
-  // Binds Wait, so it must be made before the modules are linked.
-  explicit GameLoop(Engine& engine) : engine_(engine), scheduler_(engine) {}
+  using Duration = std::chrono::nanoseconds;
 
-  // Only once.
+  // Binds Wait, as a Scheduler does, so make it before compiling with Engine::script_header. The
+  // engine must outlive it, and must not be moved.
+  explicit AgsGameLoop(Engine& engine) : engine_(engine), scheduler_(engine) {}
+
+  // Links the scripts as Engine::link does. Their functions are called in this order. Use one of
+  // these two, once.
   Result<std::vector<ModuleId>> link(std::vector<Script> scripts);
-  // In its place. The last script is a test, whose exports come before those of the others.
-  Result<std::vector<ModuleId>> link_for_test(std::vector<Script> scripts);
+  // The same, but where several scripts export a name, the last script's export wins.
+  Result<std::vector<ModuleId>> link_with_overrides(std::vector<Script> scripts);
   const std::vector<std::string>& module_names() const { return names_; }
 
-  // Queues game_start of each module, and then the first main. Says whether there is any.
+  // Queues game_start of each module, and then the first main. False if there is none of these.
   bool queue_start();
+  // Whether any module has a function that is called in frames.
   bool has_frame_functions() const;
-  // The action comes first in each frame of run(frames).
+  // The action is called first in each frame. An Error that it throws ends the run.
   void begin_frames_with(std::function<void()> action) { begin_frame_ = std::move(action); }
 
-  // With a number, runs just so many frames. Without, runs until the queue is empty, and frames
-  // pass without any call. A script error is thrown as an Error. So is the end of the time limit,
-  // which the engine applies only to each stretch between two waits.
-  void run(std::optional<std::uint32_t> frames, std::chrono::nanoseconds time_limit);
-
+  // Begins the queued calls, and then runs that many frames. Without a number, it runs until the
+  // queue is empty, skipping the frames in between. It stops at the first script error, or with
+  // "time-limit" once the whole run has taken that long, for which it sets the engine's own limit.
+  Result<void> run(std::optional<std::uint32_t> frames, Duration time_limit = {});
   // Calls game_start of each module, and then this function of the last. Frames pass only while one
-  // of them waits. It throws as run() does.
-  void run_test(std::string_view function, std::chrono::nanoseconds time_limit);
+  // of those calls waits. It fails as run() does.
+  Result<void> run_function(std::string_view function, Duration time_limit = {});
 
-  // The queue and who waits for how long, to store with a save.
-  std::string serialise() const;
-  // Whether the text is from serialise().
-  static bool has_written(std::string_view text);
-  // In place of queue_start(), once the engine has been restored. What was waiting goes on, and
-  // then main is called, unless that was it.
-  void unserialise(std::string_view text,
-                   const std::map<std::string, std::string>& renamed_modules);
-  // For a save of another host, whose tasks nothing here would resume. Says whether it had any.
-  bool cancel_other_tasks();
-
-  // Once main has returned.
+  // What main has returned, once it has.
   std::optional<std::int32_t> result_of_main() const { return result_of_main_; }
+
+  // The queue, to store as the host's bytes of a save.
+  std::string serialise() const;
+  // Whether the bytes start with what serialise() gives.
+  static bool has_written(std::string_view bytes);
+  // Use this in place of queue_start() once the engine has been restored. The call that was waiting
+  // goes on, and main follows unless that was it. If the bytes are not from serialise(), only main
+  // is queued. `renamed_modules` maps old names to new ones.
+  void unserialise(std::string_view bytes,
+                   const std::map<std::string, std::string>& renamed_modules = {});
+  // Cancels every suspended task but the queue's, as for a save of another host. False if there is
+  // none.
+  bool cancel_other_tasks();
 
  private:
   struct Call {
     ModuleId module;
-    std::string_view function;
+    std::string function;
   };
 
   std::vector<Call> calls_of(std::string_view function) const;
@@ -80,10 +89,10 @@ class GameLoop {
   std::vector<ModuleId> modules_;
   std::vector<std::string> names_;
   std::chrono::steady_clock::time_point began_;
-  std::chrono::nanoseconds time_limit_{};
+  Duration time_limit_{};
   std::deque<Call> queue_;
   TaskId waiting_ = TaskId::None;  // The task of the first call in the queue, once it has begun.
   std::optional<std::int32_t> result_of_main_;
 };
 
-}  // namespace ccs::tools
+}  // namespace ccs

@@ -12,18 +12,37 @@
 #include "runtime/engine/engine_state.h"
 #include "runtime/engine/tasks.h"
 #include "runtime/engine/time_allowance.h"
+#include "support/archive.h"
 #include "support/ascii.h"
 #include "support/ids.h"
 
 namespace ccs {
 namespace {
 
-// Takes a number and the character that must follow it.
-template <typename Number>
-std::optional<Number> take_number(std::string_view& text, char separator) {
-  const std::size_t end = text.find(separator);
-  if (end == std::string_view::npos) return std::nullopt;
-  return ascii::parse_number<Number>(std::exchange(text, text.substr(end + 1)).substr(0, end));
+using Waits = std::vector<Schedule::Wait>;
+
+constexpr std::string_view kScheduleMark = "schedule";
+
+// With save format 1, hosts stored the waits as "TASK:FRAMES;" each.
+Waits read_first_format(std::string_view text) {
+  const auto take = [&]<typename Number>(Number /*type*/, char separator) {
+    const std::size_t end = text.find(separator);
+    const auto number = ascii::parse_number<Number>(text.substr(0, end));
+    if (end == std::string_view::npos || !number) ArchiveReader::refuse();
+    text.remove_prefix(end + 1);
+    return *number;
+  };
+  Waits waits;
+  while (!text.empty())
+    waits.push_back({TaskId{take(std::uint64_t(), ':')}, take(std::uint32_t(), ';')});
+  return waits;
+}
+
+Waits read_waits(std::string_view text) {
+  if (!text.starts_with(ArchiveWriter().text(kScheduleMark).bytes)) return read_first_format(text);
+  ArchiveReader archive(text);
+  archive.text();
+  return archive.list([&] { return Schedule::Wait{TaskId{archive.number()}, archive.word()}; });
 }
 
 // The binding of Wait, which all of an engine's Schedulers share.
@@ -94,25 +113,20 @@ void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
 }
 
 std::string Scheduler::serialise() const {
-  std::string text;
-  for (const auto& [task, frames_left] : registration_->state.schedule.waits()) {
-    text += fmt::format("{}:{};", number_of(task), frames_left);
-  }
-  return text;
+  const Waits waits = registration_->state.schedule.waits();
+  ArchiveWriter archive;
+  archive.text(kScheduleMark).number(waits.size());
+  for (const auto& [task, frames_left] : waits) archive.number(number_of(task)).number(frames_left);
+  return std::move(archive.bytes);
 }
 
 Result<void> Scheduler::unserialise(std::string_view text) {
-  std::vector<std::pair<TaskId, std::uint32_t>> waits;
-  while (!text.empty()) {
-    const auto task = take_number<std::uint64_t>(text, ':');
-    const auto frames = take_number<std::uint32_t>(text, ';');
-    if (!task || !frames) {
-      return Diagnostics{
-          diagnose(Problem::InvalidSchedule, "the text is not the state of a scheduler")};
-    }
-    waits.emplace_back(TaskId{*task}, *frames);
+  const Result<Waits> waits = as_result([&] { return read_waits(text); });
+  if (!waits) {
+    return Diagnostics{
+        diagnose(Problem::InvalidSchedule, "the text is not the state of a scheduler")};
   }
-  for (const auto& [task, frames] : waits) resume_after(task, frames);
+  for (const auto& [task, frames] : *waits) resume_after(task, frames);
   return {};
 }
 

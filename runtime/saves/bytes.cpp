@@ -1,8 +1,5 @@
 #include "runtime/saves/bytes.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include <algorithm>
 #include <cstdlib>
 #include <new>
@@ -24,7 +21,5 @@ void Buffer::grow(std::size_t count) {
 }
 
 // NOLINTEND(cppcoreguidelines-no-malloc)
-
-std::uint64_t hash_of(ByteSpan bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
 }  // namespace ccs::saves

@@ -1,7 +1,6 @@
 // The bytes of a save, as they are written and read. Words are little-endian, as in the arena.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -10,11 +9,11 @@
 #include <utility>
 
 #include "runtime/saves/problems.h"
+#include "support/bytes.h"
+#include "support/hash.h"
 #include "vm/memory/arena.h"
 
 namespace ccs::saves {
-
-static_assert(std::endian::native == std::endian::little);
 
 using ByteSpan = std::span<const std::uint8_t>;
 
@@ -60,26 +59,13 @@ class Buffer {
   std::size_t capacity_ = 0;
 };
 
-// Reading past the end fails as a damaged save.
-class Cursor {
- public:
-  explicit Cursor(ByteSpan bytes) : rest_(bytes) {}
-
-  ByteSpan rest() const { return rest_; }
-
-  [[gnu::always_inline]] ByteSpan take(std::uint64_t count) {
-    expect(count <= rest_.size(), "a part is longer than what holds it");
-    const ByteSpan taken = rest_.first(count);
-    rest_ = rest_.subspan(count);
-    return taken;
+struct RefuseDamagedSave {
+  [[noreturn]] void operator()(std::uint64_t, std::size_t, std::string_view) const {
+    fail_as_damaged("a part is longer than what holds it");
   }
-  [[gnu::always_inline]] Word word() { return read_unaligned<Word>(take(sizeof(Word)).data()); }
-
- private:
-  ByteSpan rest_;
 };
+using SaveReader = ByteReader<ByteSpan, RefuseDamagedSave>;
 
-// XXH3, of 64 bits.
-std::uint64_t hash_of(ByteSpan bytes);
+inline std::uint64_t hash_of(ByteSpan bytes) { return hash_bytes(as_text(bytes)); }
 
 }  // namespace ccs::saves

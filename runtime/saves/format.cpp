@@ -137,21 +137,21 @@ void write(Buffer& buffer, const T& value) {
 
 // A list grows as its items are read, so a false count asks for no memory.
 template <typename T>
-void read(Cursor& cursor, std::uint32_t version, T& value) {
+void read(SaveReader& reader, std::uint32_t version, T& value) {
   if constexpr (std::same_as<T, bool>) {
-    value = cursor.word() != 0;
+    value = reader.word() != 0;
   } else if constexpr (std::same_as<T, UnlinkedRtti::value_type>) {
-    value = rtti_in(as_text(cursor.take(cursor.word())));
+    value = rtti_in(as_text(reader.text_after_length()));
   } else if constexpr (std::is_scalar_v<T>) {
-    value = read_unaligned<T>(cursor.take(sizeof value).data());
+    value = reader.value<T>();
   } else if constexpr (ByteList<T>) {
-    const ByteSpan bytes = cursor.take(cursor.word());
+    const ByteSpan bytes = reader.text_after_length();
     value.assign(bytes.begin(), bytes.end());
   } else if constexpr (List<T>) {
-    for (Word count = cursor.word(); count > 0; --count)
-      read(cursor, version, value.emplace_back());
+    for (Word count = reader.word(); count > 0; --count)
+      read(reader, version, value.emplace_back());
   } else {
-    for_each_member(value, version, [&](auto& member) { read(cursor, version, member); });
+    for_each_member(value, version, [&](auto& member) { read(reader, version, member); });
   }
 }
 
@@ -238,11 +238,11 @@ bool is_sound(const Layouts& layouts, const Layout& layout) {
   return false;
 }
 
-void read_layouts(Cursor& cursor, std::uint32_t version, Layouts& layouts) {
+void read_layouts(SaveReader& reader, std::uint32_t version, Layouts& layouts) {
   using enum Layout::Kind;
-  for (Word count = cursor.word(); count > 0; --count) {
+  for (Word count = reader.word(); count > 0; --count) {
     Layout layout;
-    read(cursor, version, layout);
+    read(reader, version, layout);
     layout.may_be_float_truth = version == 1 && layout.is(Integer) && layout.size == kWordSize;
     expect(is_sound(layouts, layout), "a type contradicts itself");
     expect(layouts[layouts.add(std::move(layout))].depth <= Layouts::kDeepest,
@@ -318,12 +318,12 @@ void check_names(const Snapshot& snapshot) {
 }
 
 void find_records(Snapshot& snapshot, const Header& header) {
-  Cursor cursor(snapshot.data.bytes().subspan(header.objects, header.tables - header.objects));
-  snapshot.records.reserve(cursor.rest().size() / ObjectRecord::kHeadSize);
-  while (!cursor.rest().empty()) {
-    snapshot.records.push_back(header.tables - static_cast<Word>(cursor.rest().size()));
-    expect(cursor.word() < snapshot.types.size(), "an object has no type");
-    cursor.take(cursor.word());
+  SaveReader reader(snapshot.data.bytes().subspan(header.objects, header.tables - header.objects));
+  snapshot.records.reserve(reader.rest().size() / ObjectRecord::kHeadSize);
+  while (!reader.rest().empty()) {
+    snapshot.records.push_back(header.tables - static_cast<Word>(reader.rest().size()));
+    expect(reader.word() < snapshot.types.size(), "an object has no type");
+    reader.text_after_length();
   }
 }
 
@@ -348,11 +348,12 @@ ByteSpan encode(Snapshot& snapshot) {
 Snapshot decode(std::istream& stream) {
   Snapshot snapshot;
   const Header header = read_whole_save(stream, snapshot.data);
-  Cursor cursor(snapshot.data.bytes().first(header.size - sizeof(Checksum)).subspan(header.tables));
+  SaveReader reader(
+      snapshot.data.bytes().first(header.size - sizeof(Checksum)).subspan(header.tables));
   snapshot.version = header.version;
-  read_layouts(cursor, header.version, snapshot.layouts);
-  read(cursor, header.version, snapshot);
-  expect(cursor.rest().empty(), "something follows its tables");
+  read_layouts(reader, header.version, snapshot.layouts);
+  read(reader, header.version, snapshot);
+  expect(reader.rest().empty(), "something follows its tables");
   check_tables(snapshot, header);
   check_names(snapshot);
   find_records(snapshot, header);

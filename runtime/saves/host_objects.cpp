@@ -24,7 +24,7 @@ Address ObjectBuilder::make_other(ObjectId id, ByteSpan body, const ObjectType& 
     case Kind::DeadEntity: {
       const Address entity =
           heap_.new_host_object(state_.env.types.find_or_add(type.lineage, 0, {}),
-                                std::make_unique<HostData>(), Cursor(body).word());
+                                std::make_unique<HostData>(), SaveReader(body).word());
       heap_.kill(entity);
       return entity;
     }
@@ -103,9 +103,9 @@ const ObjectBuilder::ResolvedCallee& ObjectBuilder::resolve(const Callee& callee
 }
 
 Address ObjectBuilder::make_file(ByteSpan body) {
-  Cursor cursor(body);
-  const bool was_open = cursor.word() != 0;
-  std::string path(as_text(cursor.rest()));
+  SaveReader reader(body);
+  const bool was_open = reader.word() != 0;
+  std::string path(as_text(reader.rest()));
   if (was_open) {
     losses_.add(Problem::StateDropped,
                 fmt::format("the File '{}' was open, and is now closed", path));

@@ -2,18 +2,17 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "ccscript/saves.h"
 #include "runtime/saves/conversion.h"
 #include "runtime/saves/format.h"
 #include "support/diagnostics.h"
+#include "support/json.h"
 
 namespace ccs {
 namespace saves {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using Kind = ObjectType::Kind;
 
 // A longer String is listed once, among the objects, however many handles lead to it.
@@ -27,10 +26,6 @@ constexpr std::size_t kWorkPerValue = 16;
 constexpr std::size_t kWorkPerField = 48;
 // A JSON object looks for each new key among those that it has.
 constexpr std::size_t kKeysPerUnitOfWork = 16;
-
-std::string to_json_text(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
 
 std::string hexadecimal(ByteSpan bytes) {
   std::string text;
@@ -56,13 +51,13 @@ class Describer {
 
   // There may be millions of objects, so they become text one by one.
   std::string describe() {
-    std::string text = to_json_text(all_but_objects());
+    std::string text = json_text(all_but_objects());
     text.back() = ',';
     text += "\n\"objects\":[";
     for (ObjectId id = 1; id <= snapshot_.object_count(); ++id) {
       if (is_shown_in_place(snapshot_.record_of(id))) continue;
       text += text.back() == '[' ? "\n" : ",\n";
-      text += to_json_text(object(id));
+      text += json_text(object(id));
     }
     text += "]}";
     return text;
@@ -180,16 +175,16 @@ class Describer {
   }
 
   Json contents(const ObjectType& type, ByteSpan body) {
-    Cursor cursor(body);
+    SaveReader reader(body);
     switch (type.kind) {
-      case Kind::Struct: return value(type.layout, cursor.take(layouts_[type.layout].size).data());
+      case Kind::Struct: return value(type.layout, reader.take(layouts_[type.layout].size).data());
       case Kind::Array: {
         const ArrayBody array(body, layouts_[type.layout].size);
         return elements(type.layout, array.length, array.elements.data());
       }
       case Kind::String: return as_text(body);
       case Kind::Table: return table(TableBody(body));
-      case Kind::File: return {{"is_open", cursor.word() != 0}, {"path", as_text(cursor.rest())}};
+      case Kind::File: return {{"is_open", reader.word() != 0}, {"path", as_text(reader.rest())}};
       case Kind::Delegate: {
         const DelegateBody delegate(body, snapshot_);
         return {{"function", repeat(delegate.callee->function)},

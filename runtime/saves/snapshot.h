@@ -171,7 +171,7 @@ struct Snapshot {
 // The bodies that are more than the object's own bytes. Reading one checks its sizes.
 
 struct ArrayBody {
-  ArrayBody(ByteSpan body, std::uint32_t stride) : length(Cursor(body).word()) {
+  ArrayBody(ByteSpan body, std::uint32_t stride) : length(SaveReader(body).word()) {
     elements = body.subspan(kWordSize);
     expect(std::uint64_t{length} * stride == elements.size() && as_int(length) >= 0,
            "an array has the wrong size");
@@ -183,12 +183,12 @@ struct ArrayBody {
 
 struct TableBody {
   explicit TableBody(ByteSpan body) {
-    Cursor cursor(body);
-    sort_style = as_int(cursor.word());
-    compare_style = as_int(cursor.word());
-    while (!cursor.rest().empty()) {
-      const ObjectId key = cursor.word();
-      entries.emplace_back(key, cursor.word());
+    SaveReader reader(body);
+    sort_style = as_int(reader.word());
+    compare_style = as_int(reader.word());
+    while (!reader.rest().empty()) {
+      const ObjectId key = reader.word();
+      entries.emplace_back(key, reader.word());
     }
   }
 
@@ -199,11 +199,11 @@ struct TableBody {
 
 struct DelegateBody {
   DelegateBody(ByteSpan body, const Snapshot& snapshot) {
-    Cursor cursor(body);
-    const Word index = cursor.word();
+    SaveReader reader(body);
+    const Word index = reader.word();
     expect(index < snapshot.callees.size(), "a delegate has no function");
     callee = &snapshot.callees[index];
-    object = cursor.word();
+    object = reader.word();
   }
 
   const Callee* callee;
@@ -212,12 +212,12 @@ struct DelegateBody {
 
 struct EntityBody {
   EntityBody(ByteSpan body, std::uint32_t fields_size) {
-    Cursor cursor(body);
-    fields = cursor.take(fields_size);
-    ags_handle = cursor.word();
-    ags_references = cursor.word();
-    for (Word count = cursor.word(); count > 0; --count) references.push_back(cursor.word());
-    bytes = as_text(cursor.rest());
+    SaveReader reader(body);
+    fields = reader.take(fields_size);
+    ags_handle = reader.word();
+    ags_references = reader.word();
+    for (Word count = reader.word(); count > 0; --count) references.push_back(reader.word());
+    bytes = as_text(reader.rest());
   }
 
   ByteSpan fields;

@@ -5,11 +5,11 @@
 
 #include "support/os/shared_library.h"
 
-namespace ccs::packages {
+namespace ccs {
 
 // Throws std::runtime_error with the system's reason.
 void* load_library(const std::string& path);
 void unload_library(void* handle);
 SharedLibrary::Function find_in_library(void* handle, const char* name);
 
-}  // namespace ccs::packages
+}  // namespace ccs

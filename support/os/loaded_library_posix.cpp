@@ -4,7 +4,7 @@
 
 #include "support/os/loaded_library.h"
 
-namespace ccs::packages {
+namespace ccs {
 
 void* load_library(const std::string& path) {
   if (void* handle = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL)) return handle;
@@ -21,4 +21,4 @@ SharedLibrary::Function find_in_library(void* handle, const char* name) {
   return reinterpret_cast<SharedLibrary::Function>(dlsym(handle, name));
 }
 
-}  // namespace ccs::packages
+}  // namespace ccs

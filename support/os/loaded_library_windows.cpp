@@ -3,7 +3,7 @@
 #include "support/os/loaded_library.h"
 #include "support/os/win32.h"
 
-namespace ccs::packages {
+namespace ccs {
 
 void* load_library(const std::string& path) {
   const std::wstring native = win32::native_path(path);
@@ -23,4 +23,4 @@ SharedLibrary::Function find_in_library(void* handle, const char* name) {
       GetProcAddress(static_cast<HMODULE>(handle), name));
 }
 
-}  // namespace ccs::packages
+}  // namespace ccs

@@ -1,10 +1,25 @@
 #include "support/os/paths.h"
 
 #include <algorithm>
+#include <filesystem>
 
 #include "support/ascii.h"
 
 namespace ccs {
+namespace {
+
+namespace fs = std::filesystem;
+
+// These two keep any bytes, where a conversion from UTF-8 would throw on Windows.
+fs::path as_path(std::string_view bytes) {
+  return fs::path::string_type(bytes.begin(), bytes.end());
+}
+std::string as_bytes(const fs::path& path) {
+  const auto text = path.generic_string<fs::path::value_type>();
+  return {text.begin(), text.end()};
+}
+
+}  // namespace
 
 std::string_view file_name(std::string_view path) {
   const std::size_t slash = path.find_last_of("/\\");
@@ -49,21 +64,13 @@ std::string join_paths(std::string_view folder, std::string_view name) {
   }
   std::ranges::replace(whole, '\\', '/');
 
-  std::string path(root_of(whole));
-  const std::size_t top = path.size();
-  for (std::size_t at = top; at < whole.size();) {
-    const std::size_t end = std::min(whole.find('/', at), whole.size());
-    const std::string_view part = std::string_view(whole).substr(at, end - at);
-    at = end + 1;
-    if (part.empty() || part == ".") continue;
-    if (part == ".." && path.size() > top && file_name(path) != "..") {
-      path.resize(std::max(top, path.size() - std::min(path.size(), file_name(path).size() + 1)));
-    } else {
-      if (path.size() > top) path += '/';
-      path += part;
-    }
-  }
-  return path;
+  // MinGW's std::filesystem does not know a share for a root, so it gets only what follows that.
+  const std::string root(root_of(whole));
+  const std::string rest = whole.substr(root.size());
+  const bool is_rooted = root.ends_with('/');
+  const fs::path normal = as_path(is_rooted ? '/' + rest : rest).lexically_normal().relative_path();
+  std::string path = as_bytes(normal.has_filename() ? normal : normal.parent_path());
+  return root + (path == "." ? "" : path);
 }
 
 }  // namespace ccs

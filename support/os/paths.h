@@ -1,4 +1,5 @@
-// The parts of a path, by its text alone.
+// The parts of a path, by its text alone. As in AGS's projects and objects, a backslash separates
+// them on every system, which std::filesystem cannot be told.
 #pragma once
 
 #include <string>

@@ -35,4 +35,7 @@ bool leads_to_standard_output(const std::string& path);
 // As fwrite, but a console shows the text whatever its code page. errno has a failure's cause.
 bool write_to_stream(std::FILE* stream, std::string_view bytes);
 
+// Writes to /tmp/perf-PID.map, where Linux's perf looks for the names of generated code.
+void append_to_perf_map(std::string_view line);
+
 }  // namespace ccs

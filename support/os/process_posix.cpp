@@ -1,3 +1,5 @@
+#include <fcntl.h>
+#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,6 +49,20 @@ bool leads_to_standard_output(const std::string& path) {
 // An empty view may have a null pointer, which fwrite must not be given.
 bool write_to_stream(std::FILE* stream, std::string_view bytes) {
   return bytes.empty() || std::fwrite(bytes.data(), 1, bytes.size(), stream) == bytes.size();
+}
+
+// Anyone can put a file or a link there, so only a plain file of our own is written to.
+void append_to_perf_map(std::string_view line) {
+  const int file =
+      open(fmt::format("/tmp/perf-{}.map", getpid()).c_str(),
+           O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (file < 0) return;
+  struct stat status {};
+  if (fstat(file, &status) == 0 && S_ISREG(status.st_mode) && status.st_uid == geteuid()) {
+    // A profile without this name is no reason to stop the script.
+    [[maybe_unused]] const ssize_t written = write(file, line.data(), line.size());
+  }
+  close(file);
 }
 
 }  // namespace ccs

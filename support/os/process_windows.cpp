@@ -81,4 +81,7 @@ bool write_to_stream(std::FILE* stream, std::string_view bytes) {
          FALSE;
 }
 
+// Windows has no such profiler.
+void append_to_perf_map(std::string_view /*line*/) {}
+
 }  // namespace ccs

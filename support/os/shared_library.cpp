@@ -10,7 +10,7 @@
 #include "support/os/loaded_library.h"
 #include "support/os/paths.h"
 
-namespace ccs::packages {
+namespace ccs {
 namespace {
 
 namespace fs = std::filesystem;
@@ -86,4 +86,4 @@ SharedLibrary::Function SharedLibrary::find_function(const char* name) const {
   return find_in_library(handle_, name);
 }
 
-}  // namespace ccs::packages
+}  // namespace ccs

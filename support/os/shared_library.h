@@ -9,7 +9,7 @@
 #include <string>
 #include <string_view>
 
-namespace ccs::packages {
+namespace ccs {
 
 class SharedLibrary {
  public:
@@ -29,4 +29,4 @@ class SharedLibrary {
   void* handle_;
 };
 
-}  // namespace ccs::packages
+}  // namespace ccs

@@ -7,6 +7,8 @@ namespace ccs {
 
 class VirtualMemory {
  public:
+  static std::size_t page_size();
+
   // Throws std::bad_alloc if the system refuses.
   explicit VirtualMemory(std::size_t size);
   VirtualMemory(const VirtualMemory&) = delete;
@@ -18,6 +20,9 @@ class VirtualMemory {
     return static_cast<T*>(start_);
   }
   std::size_t size() const { return size_; }
+
+  // It can then be run but no longer written. False if the system refuses.
+  bool make_executable() const;
 
  private:
   void* start_;

@@ -1,4 +1,5 @@
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <new>
 
@@ -14,5 +15,13 @@ VirtualMemory::VirtualMemory(std::size_t size)
 }
 
 VirtualMemory::~VirtualMemory() { munmap(start_, size_); }
+
+std::size_t VirtualMemory::page_size() { return static_cast<std::size_t>(sysconf(_SC_PAGESIZE)); }
+
+bool VirtualMemory::make_executable() const {
+  if (mprotect(start_, size_, PROT_READ | PROT_EXEC) != 0) return false;
+  __builtin___clear_cache(as<char>(), as<char>() + size_);
+  return true;
+}
 
 }  // namespace ccs

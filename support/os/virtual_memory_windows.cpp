@@ -13,4 +13,16 @@ VirtualMemory::VirtualMemory(std::size_t size)
 
 VirtualMemory::~VirtualMemory() { VirtualFree(start_, 0, MEM_RELEASE); }
 
+std::size_t VirtualMemory::page_size() {
+  SYSTEM_INFO system{};
+  GetSystemInfo(&system);
+  return system.dwPageSize;
+}
+
+bool VirtualMemory::make_executable() const {
+  DWORD before = 0;
+  return VirtualProtect(start_, size_, PAGE_EXECUTE_READ, &before) != 0 &&
+         FlushInstructionCache(GetCurrentProcess(), start_, size_) != 0;
+}
+
 }  // namespace ccs

@@ -4,7 +4,7 @@
 # the tests in an emulator. Only the tools are installed; the rest stays in build/cross/.
 
 cross=$root/build/cross
-source_packages=(fmtlib pugixml utf8proc)
+source_packages=(fmtlib mbedtls pugixml utf8proc)
 
 # Fetches those sources, and the C library for ARM: the cross compiler's lacks iconv's code pages.
 # apt gets lists of its own, so the system's settings stay as they are.
@@ -57,6 +57,8 @@ install_libraries() {
   mkdir -p "$libraries"
   cp -r --parents /usr/include/{CLI,nlohmann,xxhash.h} /usr/share/cmake/{CLI11,nlohmann_json} "$libraries"
   install_library "$cross/debian/fmtlib" -DFMT_DOC=OFF -DFMT_TEST=OFF -DCMAKE_CXX_FLAGS_RELEASE=-O1
+  install_library "$cross/debian/mbedtls" -DENABLE_PROGRAMS=OFF -DENABLE_TESTING=OFF \
+    -DMBEDTLS_FATAL_WARNINGS=OFF
   install_library "$cross/debian/pugixml" -DCMAKE_CXX_FLAGS_RELEASE=-O1
   install_library "$cross/debian/utf8proc"
   install_library /usr/src/googletest -DCMAKE_CXX_FLAGS_RELEASE=-O0

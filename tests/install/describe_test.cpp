@@ -15,8 +15,8 @@ constexpr const char* kAwkwardText = R"(.it's "a" \fB [b]: `c` $(touch x) ~^ --d
 
 class Awkward : public tools::Command {
  public:
-  void declare(const tools::Options& options) override {
-    options.choice("--pick", {"it's", "$(x)"}, pick_, kAwkwardText);
+  void declare(CLI::App& app) override {
+    tools::add_choice(app, "--pick", {"it's", "$(x)"}, pick_, kAwkwardText);
   }
   tools::ExitStatus run(tools::Console& /*console*/) override { return {}; }
 
@@ -30,11 +30,12 @@ class Descriptions : public InstallTest {
     install();
     const tools::CommandInfo command{"go", kAwkwardText, tools::make_command<Awkward>,
                                      kAwkwardText};
-    const tools::Description odd = tools::describe({"odd", "Odd.", nullptr}, {&command, 1});
-    write("my ccs/share/man/man1/odd.1", man_page(odd));
-    write("my ccs/share/bash-completion/completions/odd", bash_completion(odd));
-    write("my ccs/share/zsh/site-functions/_odd", zsh_completion(odd));
-    write("my ccs/share/fish/vendor_completions.d/odd.fish", fish_completion(odd));
+    const tools::Description description({"odd", "Odd.", nullptr}, {&command, 1});
+    const CLI::App& odd = *description.app;
+    write("my ccs/share/man/man1/odd.1", tools::man_page(odd));
+    write("my ccs/share/bash-completion/completions/odd", tools::bash_completion(odd));
+    write("my ccs/share/zsh/site-functions/_odd", tools::zsh_completion(odd));
+    write("my ccs/share/fish/vendor_completions.d/odd.fish", tools::fish_completion(odd));
   }
 
   Ended man(const std::string& name) const {

@@ -71,23 +71,32 @@ std::vector<std::string> split_headers(const std::string& list) {
 
 class Agscc : public Command {
  public:
-  void declare(const Options& options) override {
-    options.operand("INPUT", job_.script, "The script to compile");
-    options.text("-o,--output", "FILE", job_.output, "Where to write; INPUT.o by default");
-    options.list("-H,--Headers", "H1[:H2...]", header_lists_,
-                 "Headers in order, agsdefns.sh first");
-    options.list("-D", "NAME[=TEXT]", flags_.macros, "Define a macro, as 1 if there is no text");
-    options.flag("-E", job_.preprocess_only, "Only preprocess");
-    options.text("-A", "LEVEL", flags_.api_level, "The script API level; Highest by default");
-    options.text("-C", "LEVEL", flags_.compat_level, "The compatibility level; Highest by default");
-    options.list("-f", "FEATURE[=0]", features_, "Turn one of the features below on, or off");
-    options.flag("-g", debug_, "Define DEBUG");
-    options.text("--override-version", "VERSION", version_, "What #ifver compares with");
-    options.answer("--tell-api-versions", list_api_levels(Dialect::Ags4) + '\n',
-                   "Print the levels that -A and -C take");
-    options.text("--encoding", "NAME", flags_.encoding, kEncodingHelp);
-    options.choice("--ags", {"3", "4"}, flags_.dialect,
-                   "The language and objects of AGS 3.6 or 4.0");
+  void declare(CLI::App& app) override {
+    app.add_option("INPUT", job_.script, "The script to compile")->required();
+    app.add_option("-o,--output", job_.output, "Where to write; INPUT.o by default")
+        ->type_name("FILE");
+    app.add_option("-H,--Headers", header_lists_, "Headers in order, agsdefns.sh first")
+        ->type_name("H1[:H2...]");
+    app.add_option("-D", flags_.macros, "Define a macro, as 1 if there is no text")
+        ->type_name("NAME[=TEXT]");
+    app.add_flag("-E", job_.preprocess_only, "Only preprocess");
+    app.add_option("-A", flags_.api_level, "The script API level; Highest by default")
+        ->type_name("LEVEL");
+    app.add_option("-C", flags_.compat_level, "The compatibility level; Highest by default")
+        ->type_name("LEVEL");
+    app.add_option("-f", features_, "Turn one of the features below on, or off")
+        ->type_name("FEATURE[=0]");
+    app.add_flag("-g", debug_, "Define DEBUG");
+    app.add_option("--override-version", version_, "What #ifver compares with")
+        ->type_name("VERSION");
+    app.add_flag_callback(
+           "--tell-api-versions",
+           [] { throw CLI::CallForVersion(list_api_levels(Dialect::Ags4), 0); },
+           "Print the levels that -A and -C take")
+        ->trigger_on_parse();
+    app.add_option("--encoding", flags_.encoding, kEncodingHelp)->type_name("NAME");
+    add_choice(app, "--ags", {"3", "4"}, flags_.dialect,
+               "The language and objects of AGS 3.6 or 4.0");
   }
 
   ExitStatus run(Console& console) override {
@@ -160,4 +169,6 @@ constexpr CommandInfo kAgscc = {
 }  // namespace
 }  // namespace ccs::tools
 
-int main(int argc, char** argv) { return ccs::tools::run_program(ccs::tools::kAgscc, argc, argv); }
+int main(int argc, char** argv) {
+  return ccs::tools::run_program(ccs::tools::kAgscc, {}, argc, argv);
+}

@@ -1,4 +1,4 @@
-// The commands of `ccs`, each defined in a file of its own. ccs_main.cpp lists them.
+// The commands of `ccs`, each defined in a file of its own. main.cpp lists them.
 #pragma once
 
 #include "tools/cli/command.h"

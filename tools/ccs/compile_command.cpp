@@ -9,14 +9,17 @@ namespace {
 
 class CompileCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    options.operand("FILE", job_.script, "A script (.asc) or a module (.scm)");
-    options.list("-H,--header", "FILE", job_.headers, "A header that comes before the script");
-    options.text("-o,--output", "FILE", job_.output, "Where to write; - is standard output");
-    options.flag("-E", job_.preprocess_only, "Only preprocess, by default to standard output");
-    options.text("--depfile", "FILE", job_.depfile, "Also write a Make rule of the files read");
-    flags_.declare(options);
-    package_flags_.declare(options);
+  void declare(CLI::App& app) override {
+    app.add_option("FILE", job_.script, "A script (.asc) or a module (.scm)")->required();
+    app.add_option("-H,--header", job_.headers, "A header that comes before the script")
+        ->type_name("FILE");
+    app.add_option("-o,--output", job_.output, "Where to write; - is standard output")
+        ->type_name("FILE");
+    app.add_flag("-E", job_.preprocess_only, "Only preprocess, by default to standard output");
+    app.add_option("--depfile", job_.depfile, "Also write a Make rule of the files read")
+        ->type_name("FILE");
+    flags_.declare(app);
+    package_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {

@@ -9,11 +9,11 @@ namespace {
 
 class DisasmCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    options.operands("FILE", files_, kFilesHelp);
-    options.flag("--translated", translated_, "Link the files, and show what the interpreter runs");
-    options.flag("--native", native_, "Link the files, and show the machine code of the JIT");
-    flags_.declare(options);
+  void declare(CLI::App& app) override {
+    app.add_option("FILE", files_, kFilesHelp)->required();
+    app.add_flag("--translated", translated_, "Link the files, and show what the interpreter runs");
+    app.add_flag("--native", native_, "Link the files, and show the machine code of the JIT");
+    flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {

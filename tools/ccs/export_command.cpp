@@ -79,11 +79,11 @@ class Recorder final : public EntrySource {
 
 class ExportCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    tree_flags_.declare(options);
-    options.text("-o,--output", "OUT", output_, "The folder to write");
-    declare_event_option(options, events_);
-    package_flags_.declare(options);
+  void declare(CLI::App& app) override {
+    tree_flags_.declare(app);
+    app.add_option("-o,--output", output_, "The folder to write")->type_name("OUT");
+    declare_event_option(app, events_);
+    package_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {

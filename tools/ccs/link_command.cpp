@@ -10,11 +10,11 @@ namespace {
 
 class LinkCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    options.operands("FILE", files_, kFilesHelp);
-    options.flag("--map", print_map_, "Print the layout, and what each import resolved to");
-    flags_.declare(options);
-    package_flags_.declare(options);
+  void declare(CLI::App& app) override {
+    app.add_option("FILE", files_, kFilesHelp)->required();
+    app.add_flag("--map", print_map_, "Print the layout, and what each import resolved to");
+    flags_.declare(app);
+    package_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {

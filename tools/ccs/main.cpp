@@ -9,5 +9,6 @@ int main(int argc, char** argv) {
       kCompileCommand, kBuildCommand,    kLinkCommand,   kDisasmCommand,
       kInspectCommand, kPackagesCommand, kExportCommand,
   };
-  return run_program("ccs", "Compiles, links and runs AGS Script.", commands, argc, argv);
+  return run_program({"ccs", "Compiles, links and runs AGS Script.", nullptr}, commands, argc,
+                     argv);
 }

@@ -30,9 +30,10 @@ std::string describe_package(const PackageInfo& package, std::size_t name_width)
 
 class PackagesCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    options.text("--header", "NAME", header_, "Print the script header of this package instead");
-    flags_.declare_path(options);
+  void declare(CLI::App& app) override {
+    app.add_option("--header", header_, "Print the script header of this package instead")
+        ->type_name("NAME");
+    flags_.declare_path(app);
   }
 
   ExitStatus run(Console& console) override {

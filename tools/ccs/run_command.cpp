@@ -23,17 +23,17 @@ ExitStatus exit_status(std::int32_t result_of_main) {
 
 class RunCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    options.operands("FILE", files_, kFilesHelp);
-    options.number("--frames", frames_,
-                   "Run this many frames, with repeatedly_execute and its kin");
-    options.flag("-g", shows_locals_, kLocalsHelp);
-    profile_.declare(options);
-    saves_.declare(options);
-    engine_flags_.declare_lazy_imports(options);
-    engine_flags_.declare(options);
-    flags_.declare(options);
-    package_flags_.declare(options);
+  void declare(CLI::App& app) override {
+    app.add_option("FILE", files_, kFilesHelp)->required();
+    add_number(app, "--frames", frames_,
+               "Run this many frames, with repeatedly_execute and its kin");
+    app.add_flag("-g", shows_locals_, kLocalsHelp);
+    profile_.declare(app);
+    saves_.declare(app);
+    engine_flags_.declare_lazy_imports(app);
+    engine_flags_.declare(app);
+    flags_.declare(app);
+    package_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {
@@ -46,7 +46,7 @@ class RunCommand : public Command {
     std::optional<PackageSession> packages;
     if (package_flags_.names_any()) packages.emplace(engine, console, package_flags_.to_load());
     ScriptHost* const package_host = packages ? packages->own_host() : nullptr;
-    GameLoop loop(engine);
+    AgsGameLoop loop(engine);
     if (packages && packages->has_frames()) loop.begin_frames_with([&] { packages->frame(); });
     console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
     if (shows_locals_) locals_.attach_to(engine);
@@ -59,10 +59,8 @@ class RunCommand : public Command {
     } else {
       queue_start(loop, console);
     }
-    try {
-      loop.run(frames_, engine_flags_.time_limit());
-    } catch (const Error& error) {
-      console.report(error.diagnostics());
+    if (const Result<void> ran = loop.run(frames_, engine_flags_.time_limit()); !ran) {
+      console.report(ran.diagnostics());
       saves_.report_not_saved("a call was cut short", console);
       profile_.report(console);
       return ExitStatus::ScriptError;
@@ -86,7 +84,7 @@ class RunCommand : public Command {
     return {loader.load(files_), loader.files_read()};
   }
 
-  void queue_start(GameLoop& loop, Console& console) const {
+  void queue_start(AgsGameLoop& loop, Console& console) const {
     if (loop.queue_start() || (frames_ && loop.has_frame_functions())) return;
     Diagnostic warning = diagnose(
         Problem::NothingToRun, "nothing was run: no script has a function 'game_start' or 'main'");

@@ -8,10 +8,12 @@
 
 namespace ccs::tools {
 
-void TreeFlags::declare(const Options& options) {
-  options.operand("DIR", root_, "A folder that has Scripts in it, or that folder itself");
-  options.list("--data", "DIR", data_paths_, "Also search DIR/Scripts, one level deep");
-  compiler_flags_.declare(options);
+void TreeFlags::declare(CLI::App& app) {
+  app.add_option("DIR", root_, "A folder that has Scripts in it, or that folder itself")
+      ->required();
+  app.add_option("--data", data_paths_, "Also search DIR/Scripts, one level deep")
+      ->type_name("DIR");
+  compiler_flags_.declare(app);
 }
 
 std::string TreeFlags::project() const {

@@ -11,7 +11,7 @@ namespace ccs::tools {
 
 class TreeFlags {
  public:
-  void declare(const Options& options);
+  void declare(CLI::App& app);
 
   // The folder that has Scripts in it.
   std::string project() const;

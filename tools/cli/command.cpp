@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <charconv>
 
@@ -10,56 +12,42 @@
 namespace ccs::tools {
 namespace {
 
-std::string join(std::span<const std::string> words, std::string_view separator) {
-  std::string result;
-  for (const std::string& word : words) {
-    if (!result.empty()) result += separator;
-    result += word;
+// Shows an option as "-o,--output FILE", without CLI11's notes on types and counts.
+class HelpFormatter : public CLI::Formatter {
+ public:
+  HelpFormatter() {
+    column_width(28);
+    label("SUBCOMMAND", "COMMAND");
+    label("Positionals", "Arguments");
   }
-  return result;
-}
 
-auto append_to(std::vector<std::string>& values) {
-  return [&values](const std::string& given) { values.push_back(given); };
-}
+  std::string make_option_opts(const CLI::Option* option) const override {
+    if (option->get_positional() || option->get_type_name().empty()) return {};
+    return ' ' + option->get_type_name();
+  }
+};
 
-Option answer_option(const char* names, const std::string& text, const char* help) {
-  return {Option::Kind::Flag, names, "", help, [text](const std::string&) { throw Answer{text}; }};
+// Each value is checked as it is met, and the last one given wins.
+CLI::Option* add_parsed(CLI::App& app, const char* names,
+                        const std::function<void(const std::string&)>& store, const char* help) {
+  return app.add_option_function<std::string>(names, store, help)->trigger_on_parse();
 }
 
 }  // namespace
 
-void Options::add(Option option) const {
-  option.heading = option.is_operand() ? "Arguments" : heading_;
-  table_->push_back(std::move(option));
-}
-
-void Options::flag(const char* names, bool& value, const char* help) const {
-  add({Option::Kind::Flag, names, "", help, [&value](const std::string&) { value = true; }});
-}
-
-void Options::text(const char* names, const char* placeholder, std::string& value,
-                   const char* help) const {
-  const auto store = [&value, names](const std::string& given) {
-    // As from a shell variable that was never set. It would pass for no option at all.
-    if (given.empty()) throw bad_call(fmt::format("the value of {} is empty", names));
-    value = given;
-  };
-  add({Option::Kind::Text, names, placeholder, help, store});
-}
-
-void Options::number(const char* names, std::optional<std::uint32_t>& value, const char* help,
-                     std::uint32_t least, std::uint32_t greatest) const {
+CLI::Option* add_number(CLI::App& app, const char* names, std::optional<std::uint32_t>& value,
+                        const char* help, std::uint32_t least, std::uint32_t greatest) {
   const auto store = [=, &value](const std::string& given) {
     value = ascii::parse_number<std::uint32_t>(given);
     if (value && *value >= least && *value <= greatest) return;
     throw bad_call(fmt::format("{} takes a whole number from {} to {}, not '{}'", names, least,
                                greatest, given));
   };
-  add({Option::Kind::Number, names, "N", help, store});
+  return add_parsed(app, names, store, help)->type_name("N");
 }
 
-void Options::seconds(const char* names, std::chrono::nanoseconds& value, const char* help) const {
+CLI::Option* add_seconds(CLI::App& app, const char* names, std::chrono::nanoseconds& value,
+                         const char* help) {
   const auto store = [=, &value](const std::string& given) {
     constexpr double kMost = 1e9;
     double number = -1;
@@ -71,59 +59,51 @@ void Options::seconds(const char* names, std::chrono::nanoseconds& value, const 
     }
     value = std::chrono::ceil<std::chrono::nanoseconds>(std::chrono::duration<double>(number));
   };
-  add({Option::Kind::Number, names, "SECONDS", help, store});
+  return add_parsed(app, names, store, help)->type_name("SECONDS");
 }
 
-void Options::choice(const char* names, const std::vector<std::string>& choices, std::string& value,
-                     const char* help) const {
+CLI::Option* add_choice(CLI::App& app, const char* names, const std::vector<std::string>& choices,
+                        std::string& value, const char* help) {
   const auto store = [&value, names, choices](const std::string& given) {
     if (std::ranges::find(choices, given) == choices.end()) {
-      const std::string others = join(std::span(choices).first(choices.size() - 1), ", ");
-      throw bad_call(
-          fmt::format("{} takes {} or {}, not '{}'", names, others, choices.back(), given));
+      const std::vector others(choices.begin(), choices.end() - 1);
+      throw bad_call(fmt::format("{} takes {} or {}, not '{}'", names,
+                                 CLI::detail::join(others, ", "), choices.back(), given));
     }
     value = given;
   };
-  add({Option::Kind::Choice, names, join(choices, "|"), help, store, choices});
+  return add_parsed(app, names, store, help)->type_name(CLI::detail::join(choices, "|"));
 }
 
-void Options::list(const char* names, const char* placeholder, std::vector<std::string>& values,
-                   const char* help) const {
-  add({Option::Kind::Text, names, placeholder, help, append_to(values)});
+std::unique_ptr<CLI::App> make_app(const char* name, const char* summary,
+                                   std::span<const CommandInfo> commands) {
+  auto app = std::make_unique<CLI::App>(summary, name);
+  app->formatter(std::make_shared<HelpFormatter>());
+  app->set_help_flag("-h,--help", "Print this help");
+  app->set_version_flag("--version", fmt::format("{} (ccscript) {}", name, CCS_VERSION),
+                        "Print the version")
+      ->trigger_on_parse();
+  app->allow_extras();  // They get a better message than CLI11's.
+  for (const CommandInfo& info : commands)
+    app->add_subcommand(info.name, info.summary)->group("Commands");
+  app->require_subcommand(0, 1);
+  return app;
 }
 
-void Options::operand(const char* placeholder, std::string& value, const char* help) const {
-  const auto store = [&value](const std::string& given) { value = given; };
-  add({Option::Kind::Operand, placeholder, placeholder, help, store, {}, true});
+std::unique_ptr<Command> declare_command(const CommandInfo& info, CLI::App& app,
+                                         std::string& format) {
+  std::unique_ptr<Command> command = info.make();
+  app.footer(info.details);
+  add_choice(app, "--diagnostics", {"text", "json"}, format, "How errors and warnings are printed");
+  command->declare(app);
+  return command;
 }
 
-void Options::operands(const char* placeholder, std::vector<std::string>& values,
-                       const char* help) const {
-  add({Option::Kind::Operands, placeholder, placeholder, help, append_to(values), {}, true});
-}
-
-void Options::optional_operands(const char* placeholder, std::vector<std::string>& values,
-                                const char* help) const {
-  add({Option::Kind::Operands, placeholder, placeholder, help, append_to(values)});
-}
-
-void Options::answer(const char* names, const std::string& text, const char* help) const {
-  add(answer_option(names, text, help));
-}
-
-Option help_option() { return {Option::Kind::Flag, "-h,--help", "", "Print this help"}; }
-
-Option version_option(std::string_view program) {
-  return answer_option("--version", fmt::format("{} (ccscript) {}\n", program, CCS_VERSION),
-                       "Print the version");
-}
-
-std::vector<Option> options_of(Command& command, std::string& format) {
-  std::vector<Option> table;
-  const Options options(table, "Options");
-  options.choice("--diagnostics", {"text", "json"}, format, "How errors and warnings are printed");
-  command.declare(options);
-  return table;
+std::vector<std::string> spellings_of(const CLI::Option& option) {
+  std::vector<std::string> spellings;
+  for (const std::string& name : option.get_snames()) spellings.push_back('-' + name);
+  for (const std::string& name : option.get_lnames()) spellings.push_back("--" + name);
+  return spellings;
 }
 
 }  // namespace ccs::tools

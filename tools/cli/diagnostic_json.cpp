@@ -1,11 +1,9 @@
 #include "tools/cli/diagnostic_json.h"
 
-#include <nlohmann/json.hpp>
+#include "support/json.h"
 
 namespace ccs::tools {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 void add_place(Json& json, const Place& place) {
   json["file"] = place.file;
@@ -14,10 +12,7 @@ void add_place(Json& json, const Place& place) {
   json["length"] = place.length;
 }
 
-// A file name or a script's own message need not be UTF-8.
-std::string as_line(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
+std::string as_line(const Json& json) { return json_text(json) + '\n'; }
 
 }  // namespace
 

@@ -11,10 +11,10 @@ namespace {
 
 class PlayerCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    options.operand("OUT", folder_, "A folder from 'ccs export'");
-    options.number("--frames", frames_, "Run this many frames, and stop");
-    engine_flags_.declare(options);
+  void declare(CLI::App& app) override {
+    app.add_option("OUT", folder_, "A folder from 'ccs export'")->required();
+    add_number(app, "--frames", frames_, "Run this many frames, and stop");
+    engine_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {
@@ -61,5 +61,5 @@ int main(int argc, char** argv) {
       {"ccs-player", "Runs a game that 'ccs export' has written.", make_command<PlayerCommand>,
        "Without --frames, it runs one frame, and more while an entry is still starting. The exit\n"
        "status is 2 if a file has changed or is missing, and 3 after a script error."},
-      argc, argv);
+      {}, argc, argv);
 }

@@ -2,10 +2,10 @@
 // header, three numbers, and then perhaps a code page.
 #include <fmt/core.h>
 
+#include "ags/editor_file.h"
 #include "ccscript/source_text.h"
 #include "compiler/input/lfs_pointer.h"
 #include "compiler/input/transcoder.h"
-#include "support/bytes.h"
 #include "support/os/paths.h"
 
 namespace ccs {
@@ -19,7 +19,7 @@ constexpr int kDescriptions = 4;               // Author, description, name and 
 constexpr std::size_t kKeyAndRightsSize = 12;  // The Editor's own bookkeeping.
 constexpr std::uint32_t kCodePageTag = 0xB4F76A66;
 
-std::string_view read_text(ByteReader& reader) {
+std::string_view read_text(EditorFileReader& reader) {
   const std::string_view text = reader.text_after_length();
   reader.take(1);
   return text;
@@ -28,18 +28,18 @@ std::string_view read_text(ByteReader& reader) {
 }  // namespace
 
 Result<ScriptModule> read_script_module(const std::string& path, std::string_view bytes,
-                                        std::string_view encoding) {
+                                        std::string_view encoding) try {
   if (auto error = lfs_pointer_error(path, bytes)) return *std::move(error);
   const auto damaged = [&](std::string message) {
     return diagnose(Problem::DamagedModule, std::move(message), {path});
   };
 
-  ByteReader reader(bytes);
-  if (reader.take(kSignature.size()) != kSignature) {
+  if (!bytes.starts_with(kSignature)) {
     return damaged("this is not a script module exported by the AGS Editor");
   }
-  if (const auto version = reader.number<std::uint32_t>();
-      version != kVersion && !reader.overran()) {
+  EditorFileReader reader(bytes.substr(kSignature.size()),
+                          {Problem::DamagedModule, "module", path});
+  if (const auto version = reader.word(); version != kVersion) {
     return damaged(
         fmt::format("the module has format {}, and only {} is known", version, kVersion));
   }
@@ -48,12 +48,11 @@ Result<ScriptModule> read_script_module(const std::string& path, std::string_vie
   const std::string_view header_bytes = read_text(reader);
   reader.take(kKeyAndRightsSize);
   std::string code_page;
-  if (reader.number<std::uint32_t>() == kCodePageTag) {
-    code_page = std::to_string(reader.number<std::uint32_t>());
+  if (reader.word() == kCodePageTag) {
+    code_page = std::to_string(reader.word());
     // Like the Editor, do without a code page that this system lacks.
     if (Transcoder(code_page).is_known()) encoding = code_page;
   }
-  if (reader.overran()) return damaged("the module is cut short or damaged");
 
   const std::string stem = extension_of(path) == ".scm" ? with_extension(path, "") : path;
   Result<SourceFile> header = decode_source(stem + ".ash", header_bytes, encoding);
@@ -61,6 +60,8 @@ Result<ScriptModule> read_script_module(const std::string& path, std::string_vie
   Result<SourceFile> script = decode_source(stem + ".asc", script_bytes, encoding);
   if (!script) return script.diagnostics();
   return ScriptModule{*std::move(header), *std::move(script)};
+} catch (const Error& error) {
+  return error.diagnostics();
 }
 
 }  // namespace ccs

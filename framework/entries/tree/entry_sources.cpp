@@ -9,6 +9,7 @@
 #include "framework/entries/metadata.h"
 #include "framework/events/problems.h"
 #include "support/ascii.h"
+#include "support/hash.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
 
@@ -41,9 +42,7 @@ bool is_header(std::string_view path) { return extension_of(path) == ".ash"; }
 
 }  // namespace
 
-std::uint64_t stamp_of_contents(std::string_view bytes) {
-  return std::hash<std::string_view>()(bytes) | 1U;
-}
+std::uint64_t stamp_of_contents(std::string_view bytes) { return hash_bytes(bytes) | 1U; }
 
 void EntrySources::add_headers(const Manifest& entry, const std::string& parent) {
   for (const std::string& file : entry.files) {

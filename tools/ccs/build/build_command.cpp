@@ -41,13 +41,15 @@ Failure no_api_header(Dialect dialect) {
 
 class BuildCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    options.operand("PROJECT", project_, "Game.agf, or the folder that holds it");
-    options.text("-o,--output", "DIR", output_, "Where to write the objects");
-    options.number("-j,--jobs", jobs_, "Compile N scripts at once; by default one a processor");
-    options.list("--plugin-header", "FILE", plugin_headers_, "The script header of a plugin");
-    options.text("--override-version", "VERSION", version_, "What #ifver compares with");
-    flags_.declare_for_project(options);
+  void declare(CLI::App& app) override {
+    app.add_option("PROJECT", project_, "Game.agf, or the folder that holds it")->required();
+    app.add_option("-o,--output", output_, "Where to write the objects")->type_name("DIR");
+    add_number(app, "-j,--jobs", jobs_, "Compile N scripts at once; by default one a processor");
+    app.add_option("--plugin-header", plugin_headers_, "The script header of a plugin")
+        ->type_name("FILE");
+    app.add_option("--override-version", version_, "What #ifver compares with")
+        ->type_name("VERSION");
+    flags_.declare_for_project(app);
   }
 
   ExitStatus run(Console& console) override {

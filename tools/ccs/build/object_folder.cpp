@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "ccscript/object_file.h"
+#include "support/hash.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
 #include "tools/cli/console.h"
@@ -19,9 +20,7 @@ namespace {
 constexpr const char* kRecordName = ".ccs-build";
 constexpr const char* kModuleListName = "ScriptModules.lst";
 
-std::string hash_of(std::string_view bytes) {
-  return fmt::format("{:016x}", std::hash<std::string_view>()(bytes));
-}
+std::string hash_of(std::string_view bytes) { return fmt::format("{:016x}", hash_bytes(bytes)); }
 
 void require(const std::optional<Diagnostic>& error) {
   if (error) throw Failure{ExitStatus::BadInput, {*error}};

@@ -44,18 +44,19 @@ std::string describe_entry(const EntryInfo& entry, std::size_t id_width) {
 
 class HostCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    tree_flags_.declare(options);
-    options.number("--frames", frames_, "Run this many frames, and stop");
-    options.flag("--watch", watches_, "Run at 40 frames a second, and reload what is saved");
-    options.flag("--list", lists_, "Print the entries in load order, and run nothing");
-    options.flag("--validate", validates_, "Compile and link everything, and run nothing");
-    options.text("--self-test", "FILE", self_test_,
-                 "Check start-up, and write status, stage and message there as JSON");
-    declare_event_option(options, events_);
-    saves_.declare(options);
-    engine_flags_.declare(options);
-    package_flags_.declare(options);
+  void declare(CLI::App& app) override {
+    tree_flags_.declare(app);
+    add_number(app, "--frames", frames_, "Run this many frames, and stop");
+    app.add_flag("--watch", watches_, "Run at 40 frames a second, and reload what is saved");
+    app.add_flag("--list", lists_, "Print the entries in load order, and run nothing");
+    app.add_flag("--validate", validates_, "Compile and link everything, and run nothing");
+    app.add_option("--self-test", self_test_,
+                   "Check start-up, and write status, stage and message there as JSON")
+        ->type_name("FILE");
+    declare_event_option(app, events_);
+    saves_.declare(app);
+    engine_flags_.declare(app);
+    package_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <sstream>
 
 #include "ccscript/object_file.h"
 #include "ccscript/saves.h"
+#include "support/json.h"
 #include "support/os/files.h"
 #include "tools/ccs/commands.h"
 #include "tools/ccs/inspect/object_json.h"
@@ -17,18 +17,12 @@
 namespace ccs::tools {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
 constexpr std::size_t kWidestValue = 100;  // A longer array or struct takes several lines.
 constexpr std::size_t kShortestRun = 10;   // So many equal elements in a row are shown once.
 
-std::string dump(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 // A name from a file must not move the cursor.
 std::string plain(const Json& value) {
-  const std::string text = dump(value);
+  const std::string text = json_text(value);
   return value.is_string() ? text.substr(1, text.size() - 2) : text;
 }
 
@@ -83,8 +77,8 @@ std::string lay_out(const std::vector<ValuePart>& parts, std::size_t depth) {
 
 std::string show_nested(const Json& value, std::size_t depth) {
   if (value.is_array()) return '[' + lay_out(show_elements(value, depth + 1), depth) + ']';
-  if (!value.is_object()) return dump(value);
-  if (value.contains("#")) return '#' + dump(value["#"]);
+  if (!value.is_object()) return json_text(value);
+  if (value.contains("#")) return '#' + json_text(value["#"]);
   if (value.contains("enum")) return plain(value["enum"]);
   std::vector<ValuePart> fields;
   for (const auto& field : value.items()) {
@@ -165,10 +159,10 @@ void print_save(Console& console, const Json& all) {
 
 class InspectCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    options.operand("FILE", path_, "A save or an object");
-    options.flag("--json", as_json_, "Print JSON");
-    package_flags_.declare(options);
+  void declare(CLI::App& app) override {
+    app.add_option("FILE", path_, "A save or an object")->required();
+    app.add_flag("--json", as_json_, "Print JSON");
+    package_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {

@@ -4,15 +4,13 @@
 
 #include <algorithm>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <span>
 
+#include "support/json.h"
 #include "support/name_notes.h"
 
 namespace ccs::tools {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 class TypeSpeller {
  public:
@@ -112,7 +110,7 @@ std::string object_as_json(const Script& script, std::size_t size) {
   const TypeSpeller spell_type(script);
   if (script.sctoc) describe_names(spell_type, *script.sctoc, all);
   if (script.rtti) all["structs"] = describe_structs(spell_type, *script.rtti);
-  return all.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return json_text(all);
 }
 
 }  // namespace ccs::tools

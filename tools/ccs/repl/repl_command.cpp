@@ -15,14 +15,14 @@ namespace {
 
 class ReplCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    options.list("--load", "FILE", files_, "Start by loading a script or a header");
-    options.text("--history", "FILE", history_,
-                 "Where typed lines are kept; ~/.ccs_history by default");
-    declare_event_option(options, events_);
-    engine_flags_.declare(options);
-    compiler_flags_.declare(options);
-    package_flags_.declare(options);
+  void declare(CLI::App& app) override {
+    app.add_option("--load", files_, "Start by loading a script or a header")->type_name("FILE");
+    app.add_option("--history", history_, "Where typed lines are kept; ~/.ccs_history by default")
+        ->type_name("FILE");
+    declare_event_option(app, events_);
+    engine_flags_.declare(app);
+    compiler_flags_.declare(app);
+    package_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {

@@ -20,20 +20,21 @@ constexpr std::chrono::seconds kDefaultTestTime{10};
 
 class TestCommand : public Command {
  public:
-  void declare(const Options& options) override {
-    options.optional_operands(
+  void declare(CLI::App& app) override {
+    app.add_option(
         "PATH", paths_,
         "Test files, folders to search (this one by default), and modules from elsewhere");
-    options.list("--filter", "TEXT", filters_,
-                 "Run only the tests with this in their file or name");
-    options.choice("--format", {"text", "tap", "junit"}, format_, "How results are written");
-    options.text("--coverage", "FILE", coverage_path_,
-                 "Write the modules' line coverage for lcov, and print a summary");
-    options.flag("-g", shows_locals_, kLocalsHelp);
-    engine_flags_.declare_lazy_imports(options);
-    engine_flags_.declare(options);
-    flags_.declare(options);
-    package_flags_.declare(options);
+    app.add_option("--filter", filters_, "Run only the tests with this in their file or name")
+        ->type_name("TEXT");
+    add_choice(app, "--format", {"text", "tap", "junit"}, format_, "How results are written");
+    app.add_option("--coverage", coverage_path_,
+                   "Write the modules' line coverage for lcov, and print a summary")
+        ->type_name("FILE");
+    app.add_flag("-g", shows_locals_, kLocalsHelp);
+    engine_flags_.declare_lazy_imports(app);
+    engine_flags_.declare(app);
+    flags_.declare(app);
+    package_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {

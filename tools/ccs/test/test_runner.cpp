@@ -40,9 +40,9 @@ TestResult TestRunner::run(std::vector<Script> program, const std::string& name)
   Engine engine(std::move(capturing));
   const Assertions assertions(engine);
   PackageSession session(engine, console, packages);
-  GameLoop loop(engine);
+  AgsGameLoop loop(engine);
   if (session.has_frames()) loop.begin_frames_with([&] { session.frame(); });
-  if (const auto linked = loop.link_for_test(std::move(program)); !linked) {
+  if (const auto linked = loop.link_with_overrides(std::move(program)); !linked) {
     return {result.file, "", linked.diagnostics()};
   }
   if (shows_locals) locals.attach_to(engine);
@@ -50,11 +50,10 @@ TestResult TestRunner::run(std::vector<Script> program, const std::string& name)
 
   const auto began = std::chrono::steady_clock::now();
   std::optional<Diagnostic> error;
-  try {
+  {
     const InterruptOnSignal interrupt(engine);
-    loop.run_test(name, options.time_limit);
-  } catch (const Error& thrown) {
-    error = thrown.diagnostics().front();
+    const Result<void> ran = loop.run_function(name, options.time_limit);
+    if (!ran) error = ran.diagnostics().front();
   }
   result.time = std::chrono::steady_clock::now() - began;
   if (std::optional<Diagnostic> failure = assertions.judge(error)) {

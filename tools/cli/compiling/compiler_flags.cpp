@@ -63,23 +63,34 @@ std::string list_api_levels(Dialect dialect) {
   return list + "Highest";
 }
 
-void CompilerFlags::declare(const Options& options) {
-  declare_for_project(options);
-  const Options compiling = options.under(kHeading);
-  compiling.flag("--right-to-left", right_to_left, "AGS 3: group equal operators from the right");
-  compiling.flag("--old-strings", old_strings, "Allow variables of the old type 'string'");
+void CompilerFlags::declare(CLI::App& app) {
+  declare_for_project(app);
+  app.add_flag("--right-to-left", right_to_left, "AGS 3: group equal operators from the right")
+      ->group(kHeading);
+  app.add_flag("--old-strings", old_strings, "Allow variables of the old type 'string'")
+      ->group(kHeading);
 }
 
-void CompilerFlags::declare_for_project(const Options& options) {
-  const Options compiling = options.under(kHeading);
-  compiling.choice("--ags", {"3", "4"}, dialect, "The language and objects of AGS 3.6 or 4.0");
-  compiling.list("-D", "NAME[=TEXT]", macros, "Define a macro, as 1 if there is no text");
-  compiling.text("--api-header", "FILE", api_header, "The engine's header, such as agsdefns.sh");
-  compiling.text("--api-level", "LEVEL", api_level, "Hide API newer than this, such as v350");
-  compiling.text("--compat-level", "LEVEL", compat_level, "Keep old API back to this level");
-  compiling.text("--encoding", "NAME", encoding, kEncodingHelp);
-  compiling.list("-W", "error|no-ID", warnings, "Make warnings errors, or turn one off");
-  compiling.flag("--strip", strip, "Leave type and debug data out of objects");
+void CompilerFlags::declare_for_project(CLI::App& app) {
+  add_choice(app, "--ags", {"3", "4"}, dialect, "The language and objects of AGS 3.6 or 4.0")
+      ->group(kHeading);
+  app.add_option("-D", macros, "Define a macro, as 1 if there is no text")
+      ->type_name("NAME[=TEXT]")
+      ->group(kHeading);
+  app.add_option("--api-header", api_header, "AGS's API header, such as agsdefns.sh")
+      ->type_name("FILE")
+      ->group(kHeading);
+  app.add_option("--api-level", api_level, "Hide API newer than this, such as v350")
+      ->type_name("LEVEL")
+      ->group(kHeading);
+  app.add_option("--compat-level", compat_level, "Keep old API back to this level")
+      ->type_name("LEVEL")
+      ->group(kHeading);
+  app.add_option("--encoding", encoding, kEncodingHelp)->type_name("NAME")->group(kHeading);
+  app.add_option("-W", warnings, "Make warnings errors, or turn one off")
+      ->type_name("error|no-ID")
+      ->group(kHeading);
+  app.add_flag("--strip", strip, "Leave type and debug data out of objects")->group(kHeading);
 }
 
 std::optional<Dialect> CompilerFlags::dialect_of_api_header() const {

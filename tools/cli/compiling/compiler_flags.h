@@ -26,9 +26,9 @@ struct CompilerFlags {
   bool right_to_left = false;
   bool old_strings = false;
 
-  void declare(const Options& options);
+  void declare(CLI::App& app);
   // Leaves out the settings that a project makes for itself.
-  void declare_for_project(const Options& options);
+  void declare_for_project(CLI::App& app);
 
   // For commands that take it in place of --ags. Nothing if the header does not tell.
   std::optional<Dialect> dialect_of_api_header() const;

@@ -9,15 +9,15 @@ namespace {
 
 enum class Offer { Nothing, Choices, Folders, Files };
 
-Offer offer_for(const Option& option) {
-  switch (option.kind) {
-    case Option::Kind::Flag:
-    case Option::Kind::Number: return Offer::Nothing;
-    case Option::Kind::Choice: return Offer::Choices;
-    default:
-      return option.placeholder == "DIR" || option.placeholder == "OUT" ? Offer::Folders
-                                                                        : Offer::Files;
-  }
+std::vector<std::string> choices_of(const CLI::Option& option) {
+  return CLI::detail::split(placeholder_of(option), '|');
+}
+
+Offer offer_for(const CLI::Option& option) {
+  const std::string placeholder = placeholder_of(option);
+  if (is_flag(option) || placeholder == "N" || placeholder == "SECONDS") return Offer::Nothing;
+  if (choices_of(option).size() > 1) return Offer::Choices;
+  return placeholder == "DIR" || placeholder == "OUT" ? Offer::Folders : Offer::Files;
 }
 
 // Puts `escape` before each of the `special` characters.
@@ -45,9 +45,9 @@ std::string quote_all(const std::vector<std::string>& words, std::string (*quote
 
 // bash
 
-std::string bash_action(const Option& option) {
+std::string bash_action(const CLI::Option& option) {
   switch (offer_for(option)) {
-    case Offer::Choices: return fmt::format("words=({})", quote_all(option.choices, sh_quote));
+    case Offer::Choices: return fmt::format("words=({})", quote_all(choices_of(option), sh_quote));
     case Offer::Folders: return "compopt -o dirnames";
     case Offer::Files: return "compopt -o default";
     default: return ":";
@@ -55,23 +55,24 @@ std::string bash_action(const Option& option) {
 }
 
 // The branches for one command, of a `case` on "COMMAND PREVIOUS WORD".
-std::string bash_branches(const std::string& key, const Description& command) {
+std::string bash_branches(const std::string& key, const CLI::App& command) {
   const auto branch = [](const std::string& pattern, const std::string& action) {
     return fmt::format("    {}) {} ;;\n", pattern, action);
   };
   std::string branches;
   std::string operand = ":";
   std::vector<std::string> spellings;
-  for (const Option& option : command.options) {
-    if (option.is_operand()) operand = bash_action(option);
+  for (const CLI::Option* each : command.get_options()) {
+    const CLI::Option& option = *each;
+    if (option.get_positional()) operand = bash_action(option);
     for (const std::string& spelling : spellings_of(option)) {
       spellings.push_back(spelling);
-      if (option.kind == Option::Kind::Flag) continue;
+      if (is_flag(option)) continue;
       branches += branch(sh_quote(fmt::format("{} {} ", key, spelling)) + '*', bash_action(option));
     }
   }
   std::vector<std::string> names;
-  for (const Description& inner : command.commands) names.push_back(inner.name);
+  for (const CLI::App* inner : commands_of(command)) names.push_back(inner->get_name());
   if (!names.empty()) operand = fmt::format("words=({})", quote_all(names, sh_quote));
 
   const std::string any = sh_quote(key + ' ') + '*';
@@ -102,28 +103,29 @@ complete -F _{name} {name}
 std::string zsh_escape(std::string_view text) { return escape_each(text, "\\[]:", "\\"); }
 
 // What follows an option in a specification for _arguments.
-std::string zsh_value(const Option& option) {
-  const std::string label = ':' + escape_each(option.placeholder, ":", "\\") + ':';
+std::string zsh_value(const CLI::Option& option) {
+  const std::string label = ':' + escape_each(placeholder_of(option), ":", "\\") + ':';
   switch (offer_for(option)) {
-    case Offer::Choices: return fmt::format("{}({})", label, quote_all(option.choices, sh_quote));
+    case Offer::Choices:
+      return fmt::format("{}({})", label, quote_all(choices_of(option), sh_quote));
     case Offer::Folders: return label + "_files -/";
     case Offer::Files: return label + "_files";
-    default: return option.kind == Option::Kind::Flag ? "" : label + ' ';
+    default: return is_flag(option) ? "" : label + ' ';
   }
 }
 
-std::string zsh_arguments(const Description& command, const std::string& indent) {
+std::string zsh_arguments(const CLI::App& command, const std::string& indent) {
   std::vector<std::string> specifications;
-  for (const Option& option : command.options) {
-    if (option.is_operand()) {
-      specifications.push_back((option.kind == Option::Kind::Operands ? "*" : "") +
-                               zsh_value(option));
+  for (const CLI::Option* each : command.get_options()) {
+    const CLI::Option& option = *each;
+    if (option.get_positional()) {
+      specifications.push_back((takes_many(option) ? "*" : "") + zsh_value(option));
     }
     for (const std::string& spelling : spellings_of(option)) {
       const char* joint = spelling.starts_with("--") ? "=" : "+";
-      specifications.push_back(fmt::format("*{}{}[{}]{}", spelling,
-                                           option.kind == Option::Kind::Flag ? "" : joint,
-                                           zsh_escape(option.help), zsh_value(option)));
+      specifications.push_back(fmt::format("*{}{}[{}]{}", spelling, is_flag(option) ? "" : joint,
+                                           zsh_escape(option.get_description()),
+                                           zsh_value(option)));
     }
   }
   const std::string next_line = " \\\n  " + indent;
@@ -146,9 +148,9 @@ esac
 
 // fish
 
-std::string fish_value(const Option& option) {
+std::string fish_value(const CLI::Option& option) {
   switch (offer_for(option)) {
-    case Offer::Choices: return " -f -a " + fish_quote(quote_all(option.choices, fish_quote));
+    case Offer::Choices: return " -f -a " + fish_quote(quote_all(choices_of(option), fish_quote));
     case Offer::Folders: return " -f -a '(__fish_complete_directories)'";
     case Offer::Files: return " -F";
     default: return " -f";
@@ -156,61 +158,66 @@ std::string fish_value(const Option& option) {
 }
 
 // Each line begins with `start`.
-std::string fish_rules(const std::string& start, const Description& command) {
+std::string fish_rules(const std::string& start, const CLI::App& command) {
   std::string rules;
-  for (const Option& option : command.options) {
+  for (const CLI::Option* each : command.get_options()) {
+    const CLI::Option& option = *each;
     rules += start;
     for (const std::string& spelling : spellings_of(option)) {
       rules +=
           spelling.starts_with("--") ? " -l " + spelling.substr(2) : " -s " + spelling.substr(1);
     }
-    if (!option.is_operand()) rules += " -d " + fish_quote(option.help);
-    if (!option.is_operand() && option.kind != Option::Kind::Flag) rules += " -r";
-    rules += (option.kind == Option::Kind::Flag ? "" : fish_value(option)) + '\n';
+    if (!option.get_positional()) rules += " -d " + fish_quote(option.get_description());
+    if (!option.get_positional() && !is_flag(option)) rules += " -r";
+    rules += (is_flag(option) ? "" : fish_value(option)) + '\n';
   }
   return rules;
 }
 
 }  // namespace
 
-std::string bash_completion(const Description& program) {
+std::string bash_completion(const CLI::App& program) {
   std::string branches = bash_branches("", program);
-  for (const Description& command : program.commands) {
-    branches += bash_branches(command.name, command);
+  for (const CLI::App* command : commands_of(program)) {
+    branches += bash_branches(command->get_name(), *command);
   }
   const char* find_command =
-      program.commands.empty() ? "" : "  ((COMP_CWORD == 1)) || command=${COMP_WORDS[1]}\n";
-  return fmt::format(kBashScript, fmt::arg("name", program.name),
+      commands_of(program).empty() ? "" : "  ((COMP_CWORD == 1)) || command=${COMP_WORDS[1]}\n";
+  return fmt::format(kBashScript, fmt::arg("name", program.get_name()),
                      fmt::arg("find_command", find_command), fmt::arg("branches", branches));
 }
 
-std::string zsh_completion(const Description& program) {
+std::string zsh_completion(const CLI::App& program) {
   const std::string script =
       fmt::format("#compdef {}\nlocal context state state_descr line\nlocal -A opt_args\n\n{}",
-                  program.name, zsh_arguments(program, ""));
-  if (program.commands.empty()) return script + '\n';
+                  program.get_name(), zsh_arguments(program, ""));
+  if (commands_of(program).empty()) return script + '\n';
 
   std::vector<std::string> summaries;
   std::string branches;
-  for (const Description& command : program.commands) {
-    summaries.push_back(command.name + ':' + escape_each(command.summary, "\\", "\\"));
-    branches += fmt::format("      {})\n{} ;;\n", sh_quote(command.name),
-                            zsh_arguments(command, std::string(8, ' ')));
+  for (const CLI::App* command : commands_of(program)) {
+    summaries.push_back(command->get_name() + ':' +
+                        escape_each(command->get_description(), "\\", "\\"));
+    branches += fmt::format("      {})\n{} ;;\n", sh_quote(command->get_name()),
+                            zsh_arguments(*command, std::string(8, ' ')));
   }
   return script + fmt::format(kZshCommands,
                               fmt::arg("summaries", quote_all(summaries, sh_quote, "\n      ")),
                               fmt::arg("branches", branches));
 }
 
-std::string fish_completion(const Description& program) {
-  const std::string start = "complete -c " + program.name;
-  const std::string first = program.commands.empty() ? start : start + " -n __fish_use_subcommand";
-  std::string script = fmt::format("# Completion of {} for fish.\n{} -f\n{}", program.name, start,
-                                   fish_rules(first, program));
-  for (const Description& command : program.commands) {
-    script += fmt::format("\n{} -a {} -d {}\n", first, command.name, fish_quote(command.summary));
-    script += fish_rules(fmt::format("{} -n '__fish_seen_subcommand_from {}'", start, command.name),
-                         command);
+std::string fish_completion(const CLI::App& program) {
+  const std::string start = "complete -c " + program.get_name();
+  const std::string first =
+      commands_of(program).empty() ? start : start + " -n __fish_use_subcommand";
+  std::string script = fmt::format("# Completion of {} for fish.\n{} -f\n{}", program.get_name(),
+                                   start, fish_rules(first, program));
+  for (const CLI::App* command : commands_of(program)) {
+    script += fmt::format("\n{} -a {} -d {}\n", first, command->get_name(),
+                          fish_quote(command->get_description()));
+    script += fish_rules(
+        fmt::format("{} -n '__fish_seen_subcommand_from {}'", start, command->get_name()),
+        *command);
   }
   return script;
 }

@@ -10,24 +10,36 @@
 
 namespace ccs::tools {
 
-// Of a program, or of one of its commands.
+// A program with the options of all its commands. The arguments are those of run_program.
 struct Description {
-  std::string name;
-  std::string summary;
-  std::string details{};
-  std::vector<Option> options{};
-  std::vector<Description> commands{};
+  Description(const CommandInfo& program, std::span<const CommandInfo> infos)
+      : app(make_app(program.name, program.summary, infos)) {
+    if (infos.empty()) commands.push_back(declare_command(program, *app, format));
+    for (const CommandInfo& info : infos) {
+      commands.push_back(declare_command(info, *app->get_subcommand(info.name), format));
+    }
+  }
+
+  std::unique_ptr<CLI::App> app;
+  // The options are bound to these.
+  std::vector<std::unique_ptr<Command>> commands;
+  std::string format;
 };
 
-// `program` is one command, or only the name and summary of a program that has `commands`.
-Description describe(const CommandInfo& program, std::span<const CommandInfo> commands = {});
+inline std::vector<const CLI::App*> commands_of(const CLI::App& program) {
+  return program.get_subcommands({});
+}
 
-// "-o" and "--output" of "-o,--output". An operand has none.
-std::vector<std::string> spellings_of(const Option& option);
+// What stands for the value in --help.
+inline std::string placeholder_of(const CLI::Option& option) {
+  return option.get_positional() ? option.get_name() : option.get_type_name();
+}
 
-std::string man_page(const Description& program);
-std::string bash_completion(const Description& program);
-std::string zsh_completion(const Description& program);
-std::string fish_completion(const Description& program);
+inline bool takes_many(const CLI::Option& operand) { return operand.get_items_expected_max() > 1; }
+
+std::string man_page(const CLI::App& program);
+std::string bash_completion(const CLI::App& program);
+std::string zsh_completion(const CLI::App& program);
+std::string fish_completion(const CLI::App& program);
 
 }  // namespace ccs::tools

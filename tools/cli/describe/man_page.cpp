@@ -44,38 +44,41 @@ std::string paragraphs(std::string_view text) {
   return page;
 }
 
-std::string usage_line(const std::string& call, const Description& command) {
+std::string usage_line(const std::string& call, const CLI::App& command) {
   std::string line = fmt::format("{} [{}]", bold(call), italic("OPTIONS"));
-  for (const Option& option : command.options) {
-    if (!option.is_operand()) continue;
-    const std::string operand =
-        italic(option.placeholder) + (option.kind == Option::Kind::Operands ? "..." : "");
-    line += option.is_required ? ' ' + operand : " [" + operand + ']';
+  for (const CLI::Option* each : command.get_options()) {
+    const CLI::Option& option = *each;
+    if (!option.get_positional()) continue;
+    const std::string operand = italic(placeholder_of(option)) + (takes_many(option) ? "..." : "");
+    line += option.get_required() ? ' ' + operand : " [" + operand + ']';
   }
   return line + '\n';
 }
 
-std::string option_entry(const Option& option) {
+std::string option_entry(const CLI::Option& option) {
   std::string tag;
   for (const std::string& spelling : spellings_of(option)) {
     tag += (tag.empty() ? "" : ", ") + bold(spelling);
   }
-  if (!option.placeholder.empty()) tag += (tag.empty() ? "" : " ") + italic(option.placeholder);
-  return fmt::format(".TP\n{}\n{}\n", tag, roff(option.help));
+  if (!placeholder_of(option).empty())
+    tag += (tag.empty() ? "" : " ") + italic(placeholder_of(option));
+  return fmt::format(".TP\n{}\n{}\n", tag, roff(option.get_description()));
 }
 
 // Lists options under their headings. Where an earlier command has all the same ones under a
 // heading, it refers to that command.
 class OptionLister {
  public:
-  std::string list(const std::string& call, const std::vector<Option>& options) {
+  std::string list(const std::string& call, const CLI::App& command) {
     std::vector<std::string> headings;
     std::map<std::string, std::string> entries;
-    for (const Option& option : options) {
-      if (!entries.contains(option.heading)) {
-        headings.insert(option.is_operand() ? headings.begin() : headings.end(), option.heading);
+    for (const CLI::Option* each : command.get_options()) {
+      const CLI::Option& option = *each;
+      const std::string heading = option.get_positional() ? "Arguments" : option.get_group();
+      if (!entries.contains(heading)) {
+        headings.insert(option.get_positional() ? headings.begin() : headings.end(), heading);
       }
-      entries[option.heading] += option_entry(option);
+      entries[heading] += option_entry(option);
     }
     std::string page;
     for (const std::string& heading : headings) {
@@ -93,29 +96,32 @@ class OptionLister {
 
 }  // namespace
 
-std::string man_page(const Description& program) {
-  const auto call_of = [&](const Description& command) {
-    return program.name + ' ' + command.name;
+std::string man_page(const CLI::App& program) {
+  const auto call_of = [&](const CLI::App& command) {
+    return program.get_name() + ' ' + command.get_name();
   };
   // Without hyphenation or stretched spaces, options stay whole and tables stay aligned.
   std::string page = fmt::format(".TH {} 1 \"\" \"ccscript {}\" \"User Commands\"\n.nh\n.ad l\n",
-                                 roff(ascii::upper(program.name)), CCS_VERSION);
-  page += fmt::format(".SH NAME\n{} \\- {}\n", roff(program.name), roff(program.summary));
+                                 roff(ascii::upper(program.get_name())), CCS_VERSION);
+  page += fmt::format(".SH NAME\n{} \\- {}\n", roff(program.get_name()),
+                      roff(program.get_description()));
 
   page += ".SH SYNOPSIS\n";
-  for (const Description& command : program.commands) {
-    page += usage_line(call_of(command), command) + ".br\n";
+  for (const CLI::App* command : commands_of(program)) {
+    page += usage_line(call_of(*command), *command) + ".br\n";
   }
-  page += usage_line(program.name, program);
+  page += usage_line(program.get_name(), program);
 
   OptionLister options;
-  page += ".SH DESCRIPTION\n" + roff(program.summary) + '\n' + paragraphs(program.details);
-  page += options.list(program.name, program.options);
+  page += ".SH DESCRIPTION\n" + roff(program.get_description()) + '\n' +
+          paragraphs(program.get_footer());
+  page += options.list(program.get_name(), program);
 
-  if (!program.commands.empty()) page += ".SH COMMANDS\n";
-  for (const Description& command : program.commands) {
-    page += fmt::format(".SS \"{}\"\n{}.\n", roff(call_of(command)), roff(command.summary));
-    page += paragraphs(command.details) + options.list(call_of(command), command.options);
+  if (!commands_of(program).empty()) page += ".SH COMMANDS\n";
+  for (const CLI::App* command : commands_of(program)) {
+    page +=
+        fmt::format(".SS \"{}\"\n{}.\n", roff(call_of(*command)), roff(command->get_description()));
+    page += paragraphs(command->get_footer()) + options.list(call_of(*command), *command);
   }
   return page + ".SH \"SEE ALSO\"\nThe manual, in " + italic("share/doc/ccscript") +
          " of the installation.\n";

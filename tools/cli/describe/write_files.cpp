@@ -5,13 +5,13 @@
 namespace ccs::tools {
 namespace {
 
-int write_files(const Description& program) {
+int write_files(const CLI::App& program) {
   Console console;
   try {
-    console.write(program.name + ".1", man_page(program));
-    console.write(program.name + ".bash", bash_completion(program));
-    console.write(program.name + ".zsh", zsh_completion(program));
-    console.write(program.name + ".fish", fish_completion(program));
+    console.write(program.get_name() + ".1", man_page(program));
+    console.write(program.get_name() + ".bash", bash_completion(program));
+    console.write(program.get_name() + ".zsh", zsh_completion(program));
+    console.write(program.get_name() + ".fish", fish_completion(program));
   } catch (const Failure& failure) {
     console.report(failure.diagnostics);
     return static_cast<int>(failure.status);
@@ -21,13 +21,9 @@ int write_files(const Description& program) {
 
 }  // namespace
 
-int run_program(const CommandInfo& program, int /*argc*/, const char* const* /*argv*/) {
-  return write_files(describe(program));
-}
-
-int run_program(const char* name, const char* summary, std::span<const CommandInfo> commands,
-                int /*argc*/, const char* const* /*argv*/) {
-  return write_files(describe({name, summary, nullptr}, commands));
+int run_program(const CommandInfo& program, std::span<const CommandInfo> commands, int /*argc*/,
+                const char* const* /*argv*/) {
+  return write_files(*Description(program, commands).app);
 }
 
 }  // namespace ccs::tools

@@ -7,11 +7,12 @@
 
 namespace ccs::tools {
 
-void ProfileFlags::declare(const Options& options) {
-  options.flag("--profile", prints_tables_,
+void ProfileFlags::declare(CLI::App& app) {
+  app.add_flag("--profile", prints_tables_,
                "Print time and calls by function and line, and allocations by type");
-  options.text("--profile-out", "FILE", path_,
-               "Write a flame graph if FILE ends in .svg, or else folded stacks");
+  app.add_option("--profile-out", path_,
+                 "Write a flame graph if FILE ends in .svg, or else folded stacks")
+      ->type_name("FILE");
 }
 
 void ProfileFlags::begin(Engine& engine, const std::vector<std::string>& inputs) {

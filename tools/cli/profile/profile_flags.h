@@ -12,7 +12,7 @@ namespace ccs::tools {
 // Without the options, none of these does anything.
 class ProfileFlags {
  public:
-  void declare(const Options& options);
+  void declare(CLI::App& app);
   // `inputs` are the files that have been read.
   void begin(Engine& engine, const std::vector<std::string>& inputs);
   void report(Console& console) const;

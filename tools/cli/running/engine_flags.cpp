@@ -9,24 +9,25 @@ constexpr std::size_t kMegabyte = std::size_t{1} << 20;
 
 }  // namespace
 
-void EngineFlags::declare(const Options& options) {
-  options.choice("--engine", {"tiered", "jit", "interpreter", "reference"}, engine_,
-                 "Make native code of what gets hot (default), of all, or of nothing; or run the "
-                 "bytecode as it stands");
-  options.flag("--perf-map", writes_perf_map_, "Tell Linux's perf the names of native code");
-  options.number("--loop-limit", loop_limit_, "Stop a script that loops more often than this");
-  options.seconds("--time-limit", time_limit_, "Stop scripts that run for longer than this");
-  options.number("--memory-limit", megabytes_,
-                 "The memory that scripts may use, in MiB; 256 by default",
-                 EngineOptions::kLeastMemoryLimit / kMegabyte,
-                 EngineOptions::kGreatestMemoryLimit / kMegabyte);
-  options.number("--seed", seed_, "Make Random give the same numbers in every run");
-  options.text("--files", "DIR", folder_, "The one folder that File may read and write in");
-  options.flag("--bytes", bytes_, "A character is a byte, as in a game with a code page");
+void EngineFlags::declare(CLI::App& app) {
+  add_choice(app, "--engine", {"tiered", "jit", "interpreter", "reference"}, engine_,
+             "Make native code of what gets hot (default), of all, or of nothing; or run the "
+             "bytecode as it stands");
+  app.add_flag("--perf-map", writes_perf_map_, "Tell Linux's perf the names of native code");
+  add_number(app, "--loop-limit", loop_limit_, "Stop a script that loops more often than this");
+  add_seconds(app, "--time-limit", time_limit_, "Stop scripts that run for longer than this");
+  add_number(app, "--memory-limit", megabytes_,
+             "The memory that scripts may use, in MiB; 256 by default",
+             EngineOptions::kLeastMemoryLimit / kMegabyte,
+             EngineOptions::kGreatestMemoryLimit / kMegabyte);
+  add_number(app, "--seed", seed_, "Make Random give the same numbers in every run");
+  app.add_option("--files", folder_, "The one folder that File may read and write in")
+      ->type_name("DIR");
+  app.add_flag("--bytes", bytes_, "A character is a byte, as in a game with a code page");
 }
 
-void EngineFlags::declare_lazy_imports(const Options& options) {
-  options.flag("--lazy-imports", has_lazy_imports_,
+void EngineFlags::declare_lazy_imports(CLI::App& app) {
+  app.add_flag("--lazy-imports", has_lazy_imports_,
                "An import that nobody supplies is an error only when it is used");
 }
 

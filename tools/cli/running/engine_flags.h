@@ -16,8 +16,8 @@ class EngineFlags {
   // The limit is for when --time-limit is not given.
   explicit EngineFlags(std::chrono::nanoseconds time_limit = {}) : time_limit_(time_limit) {}
 
-  void declare(const Options& options);
-  void declare_lazy_imports(const Options& options);
+  void declare(CLI::App& app);
+  void declare_lazy_imports(CLI::App& app);
 
   // Output, warnings and the log go to the console. Throws a Failure for a bad --files, and
   // for --engine jit where there is none.

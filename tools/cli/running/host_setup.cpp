@@ -94,9 +94,9 @@ ScriptHostOptions options_without_entries(Console& console) {
   return options;
 }
 
-void declare_event_option(const Options& options, std::vector<std::string>& declarations) {
-  options.list("--event", "DECLARATION", declarations,
-               "Declare an event, as in 'Door(int Room, String Who)'");
+void declare_event_option(CLI::App& app, std::vector<std::string>& declarations) {
+  app.add_option("--event", declarations, "Declare an event, as in 'Door(int Room, String Who)'")
+      ->type_name("DECLARATION");
 }
 
 void furnish(Engine& engine, ScriptHost& host, const std::vector<std::string>& declarations) {

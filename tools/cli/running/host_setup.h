@@ -16,7 +16,7 @@ ScriptHostOptions host_options(Console& console);
 ScriptHostOptions options_without_entries(Console& console);
 
 // The option --event.
-void declare_event_option(const Options& options, std::vector<std::string>& declarations);
+void declare_event_option(CLI::App& app, std::vector<std::string>& declarations);
 
 // Declares the event Signal and those of --event, and adds the factories Empty and Marker and the
 // game object World. Throws a Failure for a declaration that will not do.

@@ -14,16 +14,18 @@ constexpr const char* kPackagesHeading = "Packages";
 
 }  // namespace
 
-void PackageFlags::declare(const Options& options) {
-  options.under(kPackagesHeading)
-      .list("--package", "NAME", names_,
-            "Use a native package, which is trusted code, and its dependencies");
-  declare_path(options);
+void PackageFlags::declare(CLI::App& app) {
+  app.add_option("--package", names_,
+                 "Use a native package, which is trusted code, and its dependencies")
+      ->type_name("NAME")
+      ->group(kPackagesHeading);
+  declare_path(app);
 }
 
-void PackageFlags::declare_path(const Options& options) {
-  options.under(kPackagesHeading)
-      .list("--package-path", "DIR", folders_, "Look for packages there");
+void PackageFlags::declare_path(CLI::App& app) {
+  app.add_option("--package-path", folders_, "Look for packages there")
+      ->type_name("DIR")
+      ->group(kPackagesHeading);
 }
 
 PackageSearch PackageFlags::search() const {

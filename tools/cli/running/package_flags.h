@@ -13,8 +13,8 @@ namespace ccs::tools {
 // Whatever fails here throws a Failure.
 class PackageFlags {
  public:
-  void declare(const Options& options);
-  void declare_path(const Options& options);
+  void declare(CLI::App& app);
+  void declare_path(CLI::App& app);
 
   bool names_any() const { return !names_.empty(); }
 

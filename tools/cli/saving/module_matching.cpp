@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <iomanip>
 #include <optional>
 #include <set>
-#include <sstream>
 #include <string_view>
 #include <utility>
 
+#include "support/archive.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
 #include "tools/cli/console.h"
@@ -182,17 +181,17 @@ std::set<std::string> shared_stems(const std::vector<std::string>& modules) {
 std::string other_folder_of(const SaveSummary& save) {
   const std::size_t at = save.host_bytes.rfind(kFolderMark);
   if (at == std::string::npos) return {};
-  std::string folder;
-  std::istringstream(save.host_bytes.substr(at + kFolderMark.size())) >> std::quoted(folder);
+  ArchiveReader archive(std::string_view(save.host_bytes).substr(at + kFolderMark.size()));
+  const Result<std::string> note = as_result([&] { return archive.text(); });
+  const std::string folder = note ? *note : "";
   return folder != canonical_path(".") ? folder : "";
 }
 
 }  // namespace
 
 std::string note_of_folder(const std::vector<std::string>& modules) {
-  std::ostringstream text;
-  if (!shared_stems(modules).empty()) text << kFolderMark << std::quoted(canonical_path("."));
-  return text.str();
+  if (shared_stems(modules).empty()) return {};
+  return std::string(kFolderMark) + ArchiveWriter().text(canonical_path(".")).bytes;
 }
 
 Result<Renames> rename_moved_modules(const SaveSummary& save, std::vector<std::string> linked,

@@ -46,11 +46,13 @@ void check_saved(const Result<void>& saved) {
 
 }  // namespace
 
-void SaveFlags::declare(const Options& options) {
-  options.text("--save", "FILE", save_path_, "Save the state when the run ends");
-  options.text("--restore", "FILE", restore_path_, "Go on from a save, in place of starting");
-  options.list("--rename", "OLD=NEW", renames_,
-               "A module, global, struct, Struct::field or function has a new name");
+void SaveFlags::declare(CLI::App& app) {
+  app.add_option("--save", save_path_, "Save the state when the run ends")->type_name("FILE");
+  app.add_option("--restore", restore_path_, "Go on from a save, in place of starting")
+      ->type_name("FILE");
+  app.add_option("--rename", renames_,
+                 "A module, global, struct, Struct::field or function has a new name")
+      ->type_name("OLD=NEW");
 }
 
 void SaveFlags::check(const std::vector<std::string>& inputs) const {
@@ -137,26 +139,26 @@ void SaveFlags::check_hooks(const RestoreReport& report, Console& console) const
   throw Failure{ExitStatus::ScriptError};
 }
 
-void SaveFlags::restore(Engine& engine, GameLoop& loop, ScriptHost* package_host, Console& console,
-                        bool warnings_are_errors) const {
+void SaveFlags::restore(Engine& engine, AgsGameLoop& loop, ScriptHost* package_host,
+                        Console& console, bool warnings_are_errors) const {
   std::istringstream stream(console.take(read_file(restore_path_), ExitStatus::BadInput));
   const SaveSummary summary = take_restored(summarise_save(stream));
   RestoreOptions options;
   options.renames =
       take_restored(rename_moved_modules(summary, loop.module_names(), parse_renames()));
   options.accept = [&](const RestoreReport& report) {
-    judge_losses(losses_with_host_state(report, GameLoop::has_written(report.host.bytes)),
+    judge_losses(losses_with_host_state(report, AgsGameLoop::has_written(report.host.bytes)),
                  stream.view(), warnings_are_errors, console);
     return true;
   };
   bool has_cancelled_tasks = false;
   options.committed = [&](const RestoreReport& report) {
     loop.unserialise(report.host.bytes, options.renames);
-    has_cancelled_tasks = !GameLoop::has_written(report.host.bytes) && loop.cancel_other_tasks();
+    has_cancelled_tasks = !AgsGameLoop::has_written(report.host.bytes) && loop.cancel_other_tasks();
   };
   // A save that was made without the packages has only the loop's bytes.
   const bool has_package_host = package_host != nullptr && !summary.host_bytes.empty() &&
-                                !GameLoop::has_written(summary.host_bytes);
+                                !AgsGameLoop::has_written(summary.host_bytes);
   stream.seekg(0);
   check_hooks(take_restored(has_package_host ? package_host->restore(stream, options)
                                              : ccs::restore(engine, stream, options)),
@@ -178,7 +180,7 @@ void SaveFlags::restore(ScriptHost& host, Console& console, bool warnings_are_er
   check_hooks(take_restored(host.restore(stream, options)), console);
 }
 
-void SaveFlags::save(Engine& engine, const GameLoop& loop, ScriptHost* package_host) const {
+void SaveFlags::save(Engine& engine, const AgsGameLoop& loop, ScriptHost* package_host) const {
   if (!saves()) return;
   const HostState own{loop.serialise() + note_of_folder(loop.module_names())};
   if (package_host == nullptr) return check_saved(ccs::save(engine, save_path_, own));

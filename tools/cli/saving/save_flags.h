@@ -1,4 +1,4 @@
-// --save, --restore and --rename, for a GameLoop or a ScriptHost. What fails throws a Failure.
+// --save, --restore and --rename, for a AgsGameLoop or a ScriptHost. What fails throws a Failure.
 // No save is replaced by a worse one.
 #pragma once
 
@@ -17,7 +17,7 @@ namespace ccs::tools {
 
 class SaveFlags {
  public:
-  void declare(const Options& options);
+  void declare(CLI::App& app);
   // Before anything runs. `inputs` are the files that have been read.
   void check(const std::vector<std::string>& inputs) const;
   // Refuses another output of the command, if it is the file to restore or to save.
@@ -31,13 +31,13 @@ class SaveFlags {
   Renames parse_renames() const;
   // Losses are printed as warnings. It declines if those are errors, or if --save would replace
   // the only copy of what is lost.
-  // `package_host` is the one that the packages of a GameLoop may have, or null.
-  void restore(Engine& engine, GameLoop& loop, ScriptHost* package_host, Console& console,
+  // `package_host` is the one that the packages of a AgsGameLoop may have, or null.
+  void restore(Engine& engine, AgsGameLoop& loop, ScriptHost* package_host, Console& console,
                bool warnings_are_errors) const;
   void restore(ScriptHost& host, Console& console, bool warnings_are_errors) const;
 
   // These do nothing without --save.
-  void save(Engine& engine, const GameLoop& loop, ScriptHost* package_host) const;
+  void save(Engine& engine, const AgsGameLoop& loop, ScriptHost* package_host) const;
   // False, with the reason reported, if a flaw keeps the state out of the file. A run that cannot
   // be repeated `keeps_aside` an incomplete state, under a new name.
   bool save(ScriptHost& host, const SaveGuard& guard, bool keeps_aside, Console& console) const;
