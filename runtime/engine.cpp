@@ -93,6 +93,8 @@ std::optional<ModuleId> Engine::calling_module() const {
 
 void Engine::set_time_limit(std::chrono::nanoseconds limit) { state_->env.time_limit = limit; }
 
+std::chrono::nanoseconds Engine::time_limit() const { return state_->env.time_limit; }
+
 void Engine::interrupt() { state_->env.interrupts.request(Interrupt::Host); }
 
 std::vector<HeapUsage> Engine::heap_usage() { return state_->heap_usage(); }

@@ -37,23 +37,39 @@ target_link_libraries(ccscript_test_harness PUBLIC ccscript::support fmt::fmt GT
 # Helpers for tests that make scripts, from source or from bytecode, and run them.
 add_library(ccscript_test_running STATIC
   harness/assembler.cpp
-  harness/running.cpp)
+  harness/running.cpp
+  harness/test_host.cpp)
 ccs_configure_test_source(ccscript_test_running)
 target_link_libraries(ccscript_test_running
   PUBLIC ccscript::compiler ccscript::runtime ccscript_test_harness)
+
+# An object library, so that it takes the place of the product's note_raised.
+add_library(ccscript_test_recorder OBJECT harness/raised_ids.cpp)
+ccs_configure_source(ccscript_test_recorder)
+target_link_libraries(ccscript_test_recorder PUBLIC ccscript::support)
 
 function(ccs_add_test_program name folder)
   add_executable(${name})
   ccs_add_folders(${name} ${folder})
   ccs_configure_test_source(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  target_link_libraries(${name} PRIVATE ${ARGN} ccscript_test_harness)
+  target_link_libraries(${name} PRIVATE ${ARGN} ccscript_test_harness ccscript_test_recorder)
 endfunction()
 
 # A script that never ends must not hold up the run for ever, nor a filter pass by matching nothing.
 function(ccs_run_tests name program filter)
   add_test(NAME ${name} COMMAND ${program} --gtest_brief=1 --gtest_filter=${filter})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 FAIL_REGULAR_EXPRESSION "] 0 tests from")
+endfunction()
+
+# Lets a test count towards `raised_ids`. Those with generated input do not, as they raise errors
+# without expecting any in particular.
+function(ccs_record_ids name)
+  string(MAKE_C_IDENTIFIER ${name} file)
+  set(record ${CMAKE_CURRENT_BINARY_DIR}/${file}.raised)
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT CCS_RAISED_IDS=${record})
+  set_property(TEST ${name} PROPERTY FIXTURES_SETUP records)
+  set_property(GLOBAL APPEND PROPERTY CCS_RECORDS ${record})
 endfunction()
 
 # ccs_add_tests(vm/jit LIBRARY...) makes the program jit_tests and the test vm/jit of that folder.
@@ -70,12 +86,23 @@ ccs_add_tests(linker ccscript::linker ccscript_test_running)
 ccs_add_tests(vm ccscript_test_running)
 ccs_add_tests(vm/jit ccscript_test_running)
 ccs_add_tests(runtime ccscript_test_running Threads::Threads)
-ccs_add_tests(runtime/library ccscript::compiler ccscript::runtime)
+ccs_add_tests(runtime/library ccscript_test_running)
+# One test needs a locale with a decimal comma, which few systems have compiled.
+find_program(CCS_LOCALEDEF localedef)
+if(CCS_LOCALEDEF AND EXISTS /usr/share/i18n/locales/de_DE AND NOT CMAKE_CROSSCOMPILING)
+  set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+  add_custom_command(OUTPUT ${locales}/de_DE.UTF-8/LC_NUMERIC
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${locales}
+    COMMAND ${CCS_LOCALEDEF} -i de_DE -f UTF-8 ${locales}/de_DE.UTF-8
+    VERBATIM)
+  target_sources(library_tests PRIVATE ${locales}/de_DE.UTF-8/LC_NUMERIC)
+  set_property(TEST runtime/library APPEND PROPERTY ENVIRONMENT LOCPATH=${locales})
+endif()
 ccs_add_tests(runtime/saves ccscript_test_running)
 ccs_add_tests(framework/entries ccscript::script_tree ccscript_test_running)
 target_sources(entries_tests PRIVATE harness/allocations.cpp)
 
-ccs_add_tests(framework/packages ccscript::compiler ccscript::vm)
+ccs_add_tests(framework/packages ccscript_test_running)
 add_subdirectory(framework/packages/libraries)
 add_dependencies(packages_tests ccs_packages)
 ccs_link_services(packages_tests kit_service)
@@ -84,6 +111,7 @@ target_compile_definitions(packages_tests PRIVATE
   CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}" CCS_TEST_PACKAGES_DIR="$<TARGET_FILE_DIR:plain>")
 
 ccs_add_tests(ags/project ccscript::project ccscript::runtime)
+ccs_add_tests(ags/frame ccscript::ags_frame ccscript_test_running)
 ccs_add_tests(ags/compat ccscript::ags_compat ccscript::runtime)
 
 ccs_add_tests(threads ccscript::ags_compat ccscript::project ccscript_test_running Threads::Threads)
@@ -115,10 +143,19 @@ file(GLOB areas RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/scripts CONFIGURE_DEPENDS s
 list(REMOVE_ITEM areas README.md)
 foreach(area IN LISTS areas)
   ccs_run_tests(scripts/${area} scripts_tests ${area}.*)
+  ccs_record_ids(scripts/${area})
 endforeach()
 ccs_run_tests(script_runner scripts_tests ScriptRunner.*)
 ccs_run_tests(ags_objects scripts_tests ags_objects.*)
 set_tests_properties(ags_objects PROPERTIES SKIP_REGULAR_EXPRESSION "there are no objects made by")
+
+ccs_run_tests(stress_heap scripts_tests -ags_objects.*:ScriptRunner.*)
+set_tests_properties(stress_heap PROPERTIES ENVIRONMENT CCS_STRESS_HEAP=1)
+
+foreach(folder support compiler linker vm vm/jit runtime runtime/library runtime/saves
+               framework/entries framework/packages ags/project ags/frame ags/compat threads tools)
+  ccs_record_ids(${folder})
+endforeach()
 
 if(sanitized)
   # Fewer programs than the optimised build runs, and others.
@@ -127,14 +164,22 @@ if(sanitized)
 endif()
 
 # The manual's examples are run from a shell too.
-ccs_add_tests(docs ccscript::packages ccscript::script_tree ccscript_test_running)
+ccs_add_test_program(docs_tests docs
+  ccscript::packages ccscript::script_tree ccscript_test_running GTest::gmock_main)
+ccs_run_tests(docs docs_tests -RaisedIds.*)
 target_sources(docs_tests PRIVATE tools/command_test.cpp)
 add_dependencies(docs_tests ccs agscc ccs-player ccs_packages)
 target_compile_definitions(docs_tests PRIVATE
   CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>" CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}")
 
+ccs_run_tests(raised_ids docs_tests RaisedIds.*)
+get_property(records GLOBAL PROPERTY CCS_RECORDS)
+list(JOIN records | records)
+set_tests_properties(raised_ids PROPERTIES FIXTURES_REQUIRED records ENVIRONMENT CCS_RECORDS=${records})
+
 ccs_link_variant(scripts_tests without_jit ccscript_no_jit)
 ccs_run_tests(scripts_without_jit scripts_tests_without_jit -ags_objects.*)
+ccs_record_ids(scripts_without_jit)
 
 if(TARGET ccs_descriptions AND NOT CMAKE_CROSSCOMPILING)
   ccs_add_test_program(install_tests install ccscript::describe GTest::gmock_main)

@@ -147,9 +147,7 @@ bool AgsGameLoop::has_frame_functions() const {
 }
 
 Result<void> AgsGameLoop::run(std::optional<std::uint32_t> frames, Duration time_limit) {
-  began_ = std::chrono::steady_clock::now();
-  time_limit_ = time_limit;
-  return as_result([&] {
+  return run_timed(time_limit, [&] {
     work_off_queue();
     if (frames) return run_frames(*frames);
     // Only a forged save has a task that waits for nothing.
@@ -157,13 +155,22 @@ Result<void> AgsGameLoop::run(std::optional<std::uint32_t> frames, Duration time
   });
 }
 
+Result<void> AgsGameLoop::run_timed(Duration time_limit, const std::function<void()>& action) {
+  began_ = std::chrono::steady_clock::now();
+  time_limit_ = time_limit;
+  const Duration engines_own = engine_.time_limit();
+  Result<void> result = as_result(action);
+  if (time_limit.count() != 0) engine_.set_time_limit(engines_own);
+  return result;
+}
+
 Result<void> AgsGameLoop::run_function(std::string_view function, Duration time_limit) {
   if (modules_.empty()) throw std::logic_error("the loop has no module to call");
   for (const Call& call : calls_of(kGameStart)) queue_.push_back(call);
   queue_.push_back({modules_.back(), std::string(function)});
   if (!begin_frame_ && !has_frame_functions()) return run(std::nullopt, time_limit);
-  return as_result([&] {
-    run(0, time_limit).check();
+  return run_timed(time_limit, [&] {
+    work_off_queue();
     while (!queue_.empty()) run_frames(1);
   });
 }
@@ -197,8 +204,8 @@ bool AgsGameLoop::advance(std::uint32_t frames) {
   bool was_any_due = false;
   const auto on_progress = [&](TaskId task, const Result<Progress<std::int32_t>>& progress) {
     was_any_due = true;
+    if (task == waiting_) note(progress);  // Any other is a listener of a package's event.
     progress.check();
-    if (task == waiting_) note(*progress);  // Any other is a listener of a package's event.
   };
   scheduler_.advance(on_progress, frames);
   work_off_queue();
@@ -222,16 +229,22 @@ void AgsGameLoop::work_off_queue() {
   while (!queue_.empty() && waiting_ == TaskId::None) {
     check_time();
     const auto [module, function] = queue_.front();
-    note(function == kMain ? *engine_.start(module, function)
-                           : Progress<std::int32_t>{*engine_.start<void>(module, function)});
+    if (function == kMain) {
+      note(engine_.start(module, function));
+    } else {
+      const Result<Progress<void>> progress = engine_.start<void>(module, function);
+      note(progress ? Result(Progress<std::int32_t>{*progress}) : progress.diagnostics());
+    }
   }
 }
 
-void AgsGameLoop::note(const Progress<std::int32_t>& progress) {
-  waiting_ = progress.task;
-  if (!progress.is_finished()) return;
-  if (queue_.front().function == kMain) result_of_main_ = progress.result;
+// A call that has failed leaves the queue too, before its error is thrown.
+void AgsGameLoop::note(const Result<Progress<std::int32_t>>& progress) {
+  waiting_ = progress ? progress->task : TaskId::None;
+  if (waiting_ != TaskId::None) return;
+  if (progress && queue_.front().function == kMain) result_of_main_ = progress->result;
   queue_.pop_front();
+  progress.check();
 }
 
 }  // namespace ccs

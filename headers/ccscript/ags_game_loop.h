@@ -45,8 +45,9 @@ class AgsGameLoop {
   void begin_frames_with(std::function<void()> action) { begin_frame_ = std::move(action); }
 
   // Begins the queued calls, and then runs that many frames. Without a number, it runs until the
-  // queue is empty, skipping the frames in between. It stops at the first script error, or with
-  // "time-limit" once the whole run has taken that long, for which it sets the engine's own limit.
+  // queue is empty, and skips the frames in between. A time limit other than 0 is for the whole
+  // run, in place of the engine's. The run stops at the first error; a later one goes on from
+  // there.
   Result<void> run(std::optional<std::uint32_t> frames, Duration time_limit = {});
   // Calls game_start of each module, and then this function of the last. Frames pass only while one
   // of those calls waits. It fails as run() does.
@@ -76,12 +77,13 @@ class AgsGameLoop {
 
   std::vector<Call> calls_of(std::string_view function) const;
   void queue_main();
+  Result<void> run_timed(Duration time_limit, const std::function<void()>& action);
   void run_frames(std::uint32_t count);
   // Says whether any task was due.
   bool advance(std::uint32_t frames);
   void check_time() const;
   void work_off_queue();
-  void note(const Progress<std::int32_t>& progress);
+  void note(const Result<Progress<std::int32_t>>& progress);
 
   Engine& engine_;
   Scheduler scheduler_;

@@ -259,6 +259,7 @@ class Engine : public Binder<Engine> {
   // Replaces EngineOptions::time_limit, from the next outermost call on. A negative limit is one
   // that has been used up.
   void set_time_limit(std::chrono::nanoseconds limit);
+  std::chrono::nanoseconds time_limit() const;
 
   // Stops the running call with the error "interrupted", or the next one if none is running. Unlike
   // all else, this may be used from any thread, and from a signal handler.

@@ -4,8 +4,10 @@
 
 #include <cstdlib>
 #include <set>
+#include <sstream>
 
 #include "ccscript/opcodes.h"
+#include "support/diagnostics.h"
 #include "tests/harness/files.h"
 
 namespace ccs::test {
@@ -24,59 +26,36 @@ Ids quoted_on_lines(const std::string& text, std::string_view start, char quote)
   return found;
 }
 
-Ids defined_ids() {
+Ids ids_of_kinds(std::initializer_list<ProblemKind> kinds) {
   Ids ids;
-  for (const char* layer :
-       {"support", "compiler", "linker", "vm", "runtime", "framework", "ags", "tools"}) {
-    for (const std::string& path : find_files(source_path(layer), "/diagnostics.def")) {
-      const Ids listed = quoted_on_lines(read_text(path), "CCS_DIAGNOSTIC(", '"');
-      EXPECT_FALSE(listed.empty()) << path;
-      ids.insert(listed.begin(), listed.end());
-    }
-  }
-  EXPECT_FALSE(ids.empty());
-  return ids;
-}
-
-// A script test triggers the ids that end its `error` and `warning` directives, or it fails.
-Ids ids_in_script_tests() {
-  Ids ids;
-  for (const std::string& path : find_files(source_path("tests/scripts"), ".asc")) {
-    const std::string text = read_text(path);
-    for (const char* directive : {"// error: ", "// warning: "}) {
-      for (auto at = text.find(directive); at != std::string::npos;
-           at = text.find(directive, at + 1)) {
-        const std::string line = text.substr(at, text.find_first_of("\r\n", at) - at);
-        ids.insert(line.substr(line.rfind(' ') + 1));
-      }
-    }
+  for (const ProblemKind kind : kinds) {
+    for (const std::string_view id : ids_of(kind)) EXPECT_TRUE(ids.emplace(id).second) << id;
   }
   return ids;
 }
 
-TEST(Diagnostics, EveryIdHasATest) {
-  const Ids in_scripts = ids_in_script_tests();
-  std::string unit_tests;
-  for (const std::string& path : find_files(source_path("tests"), ".cpp")) {
-    unit_tests += read_text(path);
+// CTest runs this after the tests that record, and names their files.
+TEST(RaisedIds, AreAllThatTheRegistryHas) {
+  const char* records = std::getenv("CCS_RECORDS");
+  ASSERT_NE(records, nullptr) << "run it by ./dev test -R raised_ids";
+  using enum ProblemKind;
+  Ids unraised = ids_of_kinds({Error, Warning, CompilerWarning, ProjectWarning});
+  std::istringstream paths(records);
+  for (std::string path; std::getline(paths, path, '|');) {
+    std::istringstream lines(read_text(path));
+    for (std::string id; std::getline(lines, id);) unraised.erase(id);
   }
-  const auto expects = [&](const std::string& text) {
-    return unit_tests.find(text) != std::string::npos;
-  };
-  Ids untested = defined_ids();
-  std::erase_if(untested, [&](const std::string& id) {
-    return in_scripts.contains(id) || expects('"' + id + '"') || expects('[' + id + ']') ||
-           expects('"' + id + ": ");
-  });
-  for (const std::string& id : untested) ADD_FAILURE() << "no test triggers " << id;
+  for (const std::string& id : unraised) ADD_FAILURE() << "no test raises " << id;
 }
 
 TEST(Diagnostics, TheManualListsExactlyTheIds) {
+  using enum ProblemKind;
   Ids documented = quoted_on_lines(read_text(source_path("docs/diagnostics.md")), "| `", '`');
-  for (const std::string& id : defined_ids()) {
+  for (const std::string& id :
+       ids_of_kinds({Error, Warning, CompilerWarning, ProjectWarning, Retired})) {
     if (documented.erase(id) == 0) ADD_FAILURE() << "docs/diagnostics.md lacks " << id;
   }
-  for (const std::string& id : documented) ADD_FAILURE() << "no diagnostics.def has " << id;
+  for (const std::string& id : documented) ADD_FAILURE() << "support/diagnostics.def lacks " << id;
 }
 
 // "rnn" becomes "a, n, t", the names that the effects use.
@@ -111,7 +90,7 @@ TEST(Opcodes, TheManualHasTheTable) {
   const std::string page = read_text(path);
   const std::string generated = page.substr(0, page.find(kOpcodeTableHead)) + opcode_table();
   if (std::getenv("CCS_REFRESH_MANUAL") != nullptr) write_text(path, generated);
-  EXPECT_EQ(read_text(path), generated) << "CCS_REFRESH_MANUAL=1 ./dev test -R docs mends this";
+  EXPECT_EQ(read_text(path), generated) << "CCS_REFRESH_MANUAL=1 ./dev test -R docs fixes this";
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
-// Dependencies run one way. All includes are spelt from the root, so the build alone would let any
-// file include any other.
-#include <gtest/gtest.h>
+// Every folder of the source is one layer, and dependencies run one way. All includes are spelt
+// from the root, so the build alone would let any file include any other.
+#include <gmock/gmock.h>
 
 #include <algorithm>
+#include <filesystem>
+#include <set>
 #include <sstream>
 
 #include "tests/harness/files.h"
@@ -10,66 +12,133 @@
 namespace ccs::test {
 namespace {
 
+using Names = std::vector<std::string>;
+
 struct Layer {
   std::string folder;
-  std::vector<std::string> below;  // What it may include, besides itself and the public headers.
+  // What it may include besides itself: "vm/ir" is that folder, "vm/*" all of vm/, and a name with
+  // an extension one file. Only layers that come earlier in the table count, so there can be no
+  // cycle.
+  Names uses;
 };
 
-const std::vector<Layer>& layers() {
-  static const std::vector<Layer> kLayers = {
-      {"headers/", {}},
-      {"support/", {}},
+Names with(Names names, const Names& more) {
+  names.insert(names.end(), more.begin(), more.end());
+  return names;
+}
 
-      {"compiler/base/", {"support/", "compiler/diagnostics.def"}},
-      {"compiler/preprocess/", {"support/", "compiler/base/"}},
-      {"compiler/syntax/", {"support/", "compiler/base/", "compiler/preprocess/"}},
-      {"compiler/check/",
-       {"support/", "compiler/base/", "compiler/preprocess/", "compiler/syntax/"}},
-      {"compiler/emit/", {"support/", "compiler/base/", "compiler/check/"}},
-      {"compiler/",
-       {"support/", "compiler/base/", "compiler/preprocess/", "compiler/syntax/", "compiler/check/",
-        "compiler/emit/"}},
-      {"compiler/input/", {"support/"}},
-      {"compiler/compat/", {"support/"}},
-      {"compiler/project/", {"support/", "compiler/input/", "compiler/base/limits.h"}},
+std::vector<Layer> all_layers() {
+  const Names base = {"headers/ccscript", "support/*"};
+  const Names compiler = with(base, {"compiler/*"});
+  const Names vm = with(base, {"linker", "vm/base", "vm/memory", "vm/core"});
+  const Names runtime = with(base, {"headers/*", "linker", "vm/*", "runtime/*"});
+  // The framework sees no VM, and only these few headers of the runtime.
+  const Names framework = with(
+      base, {"framework", "runtime/binding/binding_owner.h", "runtime/binding/external_memory.h",
+             "runtime/engine/engine_access.h", "runtime/engine/time_allowance.h"});
+  const Names cli = with(base, {"ags/version.h", "tools/cli/*"});
+  const Names ccs = with(cli, {"tools/ccs"});
+  return {
+      {"headers/script", {}},
+      {"headers/ccscript", {}},  // With its detail/, which holds the bodies of its templates.
+      {"support", {"headers/ccscript"}},
+      {"support/os", base},
 
-      {"linker/", {"support/"}},
-      {"vm/", {"support/", "linker/"}},
-      {"vm/jit/", {"support/", "linker/", "vm/"}},
-      {"runtime/", {"support/", "linker/", "vm/", "vm/jit/"}},
-      {"runtime/modules/", {"support/", "runtime/"}},
-      {"runtime/packages/", {"support/", "runtime/", "runtime/modules/runner.h"}},
+      {"compiler/base", base},
+      {"compiler/preprocess", compiler},
+      {"compiler/syntax", compiler},
+      {"compiler/check", compiler},
+      {"compiler/emit", with(base, {"compiler/base", "compiler/check"})},
+      {"compiler", compiler},
+      {"compiler/console", compiler},
+      {"compiler/input", base},
 
-      {"tools/", {"support/"}},
-      {"examples/", {}},
+      {"linker", base},
+      {"vm/base", base},
+      {"vm/memory", vm},
+      {"vm/core", vm},
+      {"vm/ir", vm},
+      {"vm/reference", vm},
+      {"vm/interpreter", with(vm, {"vm/ir"})},
+      {"vm/jit", with(vm, {"vm/ir"})},
+      {"vm/jit/x64", with(vm, {"vm/ir", "vm/jit"})},
+      {"vm/jit/absent", {"vm/jit"}},
+      {"vm/machine", with(vm, {"vm/ir", "vm/reference", "vm/interpreter"})},
+
+      {"runtime/binding", runtime},
+      {"runtime/library", runtime},
+      {"runtime/engine", runtime},
+      {"runtime/saves", runtime},
+      {"runtime/debugging", runtime},
+      {"runtime", runtime},
+
+      {"framework", base},
+      {"framework/events", framework},
+      {"framework/entries", with(framework, {"framework/events"})},
+      {"framework/entries/tree", with(base, {"framework/events", "framework/entries"})},
+      {"framework/packages", with(framework, {"headers/*"})},
+      {"framework/packages/search", with(base, {"framework", "framework/packages"})},
+      {"framework/export", with(base, {"framework", "framework/packages"})},
+
+      {"ags", base},
+      {"ags/project", with(base, {"ags", "compiler/input", "compiler/base/limits.h"})},
+      {"ags/project/scm", with(base, {"ags", "compiler/input"})},
+      {"ags/frame", base},
+      {"ags/compat", with(base, {"ags"})},
+      {"ags/compat/objects", with(base, {"runtime/saves"})},
+
+      {"tools/cli", base},
+      {"tools/cli/describe", cli},
+      {"tools/cli/compiling", cli},
+      {"tools/cli/running", with(base, {"tools/cli"})},
+      {"tools/cli/profile", cli},
+      {"tools/cli/saving", cli},
+      {"tools/ccs", cli},
+      {"tools/ccs/build", ccs},
+      {"tools/ccs/host", ccs},
+      {"tools/ccs/inspect", ccs},
+      {"tools/ccs/repl", ccs},
+      {"tools/ccs/test", ccs},
+      {"tools/agscc", cli},
+      {"tools/player", with(base, {"tools/cli", "tools/cli/running"})},
+      {"tools/manifest", with(base, {"framework/packages"})},
+
+      {"examples", {"headers/ccscript"}},
   };
-  return kLayers;
 }
 
-// The longest of the layers' folders that holds the path, or else the path itself.
+std::string parent_of(const std::string& path) { return path.substr(0, path.rfind('/')); }
+
 std::string layer_of(const std::string& path) {
-  std::string found;
-  for (const Layer& layer : layers()) {
-    if (path.starts_with(layer.folder) && layer.folder.size() > found.size()) found = layer.folder;
-  }
-  return found.empty() ? path : found;
+  if (path.starts_with("headers/ccscript/")) return "headers/ccscript";
+  return path.starts_with("examples/") ? "examples" : parent_of(path);
 }
 
-bool may_include(const Layer& layer, const std::string& path) {
-  if (path.starts_with("ccscript/detail/")) {
-    return layer.folder == "headers/" || layer.folder.starts_with("runtime/");
-  }
-  // The example packages include their own headers by bare names, as a user's would.
-  if (path.find('/') == std::string::npos) return layer.folder == "examples/";
-  const std::string target = layer_of(path);
-  return path.starts_with("ccscript/") || target == layer.folder ||
-         std::ranges::count(layer.below, target) > 0 || std::ranges::count(layer.below, path) > 0;
+bool matches(const std::string& use, const std::string& path) {
+  if (use.ends_with("/*")) return path.starts_with(use.substr(0, use.size() - 1));
+  return use == path || use == parent_of(path);
 }
 
-std::vector<std::string> includes_of(const std::string& file) {
+// Why the file may not have that #include. Empty if it may.
+std::string judge(const std::vector<Layer>& layers, const std::string& file, std::string included) {
+  const auto own = std::ranges::find(layers, layer_of(file), &Layer::folder);
+  if (own == layers.end()) return "its folder is not in the table";
+  // The examples include their own headers by bare names, as a user's would.
+  if (included.find('/') == std::string::npos)
+    return own->folder == "examples" ? "" : "it is not spelt from the root";
+  if (included.starts_with("ccscript/")) included.insert(0, "headers/");
+  const auto other = std::ranges::find(layers, layer_of(included), &Layer::folder);
+  if (other == own) return {};
+  if (other > own) return "that is no earlier layer";
+  const bool is_used =
+      std::ranges::any_of(own->uses, [&](const auto& use) { return matches(use, included); });
+  return is_used ? "" : "the table does not allow it";
+}
+
+Names includes_of(const std::string& file) {
   constexpr std::string_view kDirective = "#include \"";
-  std::vector<std::string> paths;
-  std::istringstream lines(read_text(file));
+  Names paths;
+  std::istringstream lines(read_text(source_path(file)));
   for (std::string line; std::getline(lines, line);) {
     if (!line.starts_with(kDirective)) continue;
     line.erase(0, kDirective.size());
@@ -78,25 +147,53 @@ std::vector<std::string> includes_of(const std::string& file) {
   return paths;
 }
 
-// How many includes it has checked.
-std::size_t check_layer(const Layer& layer) {
-  const std::string folder = source_path(layer.folder);
-  std::size_t count = 0;
-  for (const char* extension : {".h", ".cpp", ".y", ".re"}) {
-    for (const std::string& file : find_files(folder, extension)) {
-      const std::string name = layer.folder + file.substr(folder.size());
-      if (layer_of(name) != layer.folder) continue;
-      for (const std::string& path : includes_of(file)) {
-        EXPECT_TRUE(may_include(layer, path)) << name << " may not include " << path;
-        ++count;
-      }
+// In every folder of the repository but those that hold no part of the product.
+Names source_files() {
+  const std::string root = source_path("");
+  Names files;
+  for (const auto& entry : std::filesystem::directory_iterator(native(root))) {
+    const std::string top = entry.path().filename().string();
+    const bool is_built = top == "build" || exists(root + top + "/CMakeCache.txt");
+    if (!entry.is_directory() || top.starts_with('.') || top == "tests" || top == "bench" ||
+        is_built)
+      continue;
+    for (const char* extension : {".h", ".cpp", ".y", ".re", ".def", ".ash"}) {
+      for (const std::string& path : find_files(root + top, extension))
+        files.push_back(path.substr(root.size()));
     }
   }
-  return count;
+  return files;
+}
+
+TEST(Layers, TheTableHasExactlyTheFolders) {
+  std::set<std::string> folders;
+  for (const std::string& file : source_files()) folders.insert(layer_of(file));
+  Names listed;
+  for (const Layer& layer : all_layers()) listed.push_back(layer.folder);
+  EXPECT_THAT(listed, testing::UnorderedElementsAreArray(folders));
 }
 
 TEST(Layers, EachIncludesOnlyWhatLiesBelowIt) {
-  for (const Layer& layer : layers()) EXPECT_GT(check_layer(layer), 0U) << layer.folder;
+  const std::vector<Layer> layers = all_layers();
+  for (const std::string& file : source_files()) {
+    for (const std::string& included : includes_of(file)) {
+      EXPECT_EQ(judge(layers, file, included), "") << file << " includes " << included;
+    }
+  }
+}
+
+TEST(Layers, TheRulesRefuseACycleAShortcutAndANewFolder) {
+  const std::vector<Layer> layers = all_layers();
+  EXPECT_EQ(judge(layers, "vm/ir/a.cpp", "vm/core/tier.h"), "");
+  EXPECT_EQ(judge(layers, "runtime/binding/a.cpp", "runtime/saves/b.h"),
+            "that is no earlier layer");
+  EXPECT_EQ(judge(layers, "runtime/saves/a.cpp", "compiler/base/b.h"),
+            "the table does not allow it");
+  EXPECT_EQ(judge(layers, "framework/packages/a.cpp", "framework/events/b.h"),
+            "the table does not allow it");
+  EXPECT_EQ(judge(layers, "tools/ccs/a.cpp", "ccscript/detail/calls.h"),
+            "the table does not allow it");
+  EXPECT_EQ(judge(layers, "vm/new/a.cpp", "vm/core/tier.h"), "its folder is not in the table");
 }
 
 }  // namespace

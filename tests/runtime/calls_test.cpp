@@ -11,16 +11,13 @@ std::ostream& operator<<(std::ostream& stream, const Configuration& configuratio
                 << name_of(configuration.kind) << (configuration.is_stressed ? "_stressed" : "");
 }
 
-void Embedding::SetUp() {
-  engine_.emplace(
-      EngineOptions{.kind = GetParam().kind,
-                    .jit_threshold = kTinyThreshold,
-                    .memory_limit = std::size_t{8} << 20,
-                    .display = [this](std::string_view line) { output_.append(line) += '\n'; },
-                    .report_leaks = [this](const std::vector<HeapUsage>& left) { leaks_ = left; },
-                    .collects_at_every_allocation = GetParam().is_stressed,
-                    .verifies_translations = true});
-}
+Embedding::Embedding()
+    : TestHost(
+          on_tier(GetParam().kind,
+                  {.memory_limit = std::size_t{8} << 20,
+                   .report_leaks = [this](const std::vector<HeapUsage>& left) { leaks_ = left; },
+                   .collects_at_every_allocation = GetParam().is_stressed}),
+          GetParam().dialect) {}
 
 void Embedding::TearDown() {
   for (const HeapUsage& leak : end_engine()) ADD_FAILURE() << "leaked: " << leak.type;
@@ -29,34 +26,6 @@ void Embedding::TearDown() {
 std::vector<HeapUsage> Embedding::end_engine() {
   engine_.reset();
   return std::exchange(leaks_, {});
-}
-
-Script Embedding::compile(std::string text, std::string path) {
-  return compile_all({{"host.ash", engine().script_header()}, {std::move(path), std::move(text)}},
-                     standard_compiler(GetParam().dialect))
-      .front();
-}
-
-ModuleId Embedding::link(std::string text) {
-  return link_all(engine(), {compile(std::move(text))});
-}
-
-std::string Embedding::call(ModuleId module, std::string_view function) {
-  const std::string error = error_of(engine().call<void>(module, function));
-  return std::exchange(output_, {}) + error;
-}
-
-std::string Embedding::run(const std::string& statements) {
-  return call(link("void main() {\n" + statements + "\n}"), "main");
-}
-
-std::string thrown_by(const std::function<void()>& action) {
-  try {
-    action();
-    return {};
-  } catch (const Error& error) {
-    return error.diagnostics().front().id;
-  }
 }
 
 namespace {

@@ -76,9 +76,8 @@ class Units {
 
   // The id of the first error.
   std::string compiling(const std::string& statements, Dialect dialect) const {
-    Compiler compiler({.dialect = dialect});
-    compiler.add_header({"host.ash", engine_.script_header()});
-    return error_of(compiler.compile({"a.asc", "void f() { " + statements + " }"}));
+    return error_of(
+        compiler_for(engine_, dialect).compile({"a.asc", "void f() { " + statements + " }"}));
   }
 
   Ref<Unit> unit;

@@ -4,13 +4,11 @@
 
 #include <gtest/gtest.h>
 
-#include <functional>
-#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
 
-#include "tests/harness/running.h"
+#include "tests/harness/test_host.h"
 
 namespace ccs::test {
 
@@ -22,39 +20,18 @@ struct Configuration {
 
 std::ostream& operator<<(std::ostream& stream, const Configuration& configuration);
 
-class Embedding : public testing::TestWithParam<Configuration> {
+class Embedding : public testing::TestWithParam<Configuration>, public TestHost {
  protected:
-  void SetUp() override;
+  Embedding();
   void TearDown() override;
 
   static bool is_ags4() { return GetParam().dialect == Dialect::Ags4; }
 
-  Engine& engine() { return *engine_; }
   // Gives what was leaked.
   std::vector<HeapUsage> end_engine();
 
-  // After the generated header.
-  Script compile(std::string text, std::string path = "test.asc");
-  ModuleId link(std::string text);
-  // What the function displays, a line each, and then the id of its error if it has one.
-  std::string call(ModuleId module, std::string_view function);
-  // The same, for a function made of these statements.
-  std::string run(const std::string& statements);
-
-  std::string output_;
-
  private:
   std::vector<HeapUsage> leaks_;
-  std::optional<Engine> engine_;
 };
-
-// Empty if it has none.
-template <typename T>
-std::string error_of(const Result<T>& result) {
-  return result ? "" : result.diagnostics().front().id;
-}
-
-// The id of the Error that the action throws, or empty.
-std::string thrown_by(const std::function<void()>& action);
 
 }  // namespace ccs::test

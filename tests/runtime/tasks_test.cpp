@@ -233,6 +233,10 @@ TEST_P(Embedding, TheSchedulerResumesTasksAsTheyFallDue) {
   const std::string state = scheduler.serialise();
   scheduler.resume_after(tasks[0], 100);
   EXPECT_EQ(error_of(scheduler.unserialise("3:x")), "invalid-schedule");
+  EXPECT_EQ(error_of(scheduler.unserialise(state.substr(0, state.size() - 1))), "invalid-schedule");
+  // As a host stored it with save format 1.
+  scheduler.unserialise(std::to_string(static_cast<int>(tasks[0])) + ":50;").check();
+  EXPECT_NE(scheduler.serialise().find("2:50"), std::string::npos);
   scheduler.unserialise(state).check();
   scheduler.advance(note, 2);
   EXPECT_THAT(ended, ElementsAre(tasks[1], tasks[0]));

@@ -20,7 +20,7 @@ namespace {
 // What AGS's own compilers made of the scripts. It is not part of the repository.
 std::string ags_objects_folder() {
   const char* folder = std::getenv("CCS_AGS_OBJECTS");
-  return folder != nullptr ? folder : "";
+  return folder != nullptr ? folder : source_path("../shared/conformance/objects");
 }
 
 Script load_object(std::string_view bytes, const std::string& name) {
@@ -115,7 +115,7 @@ void add_all_tests(const std::string& folder) {
   }
   if (exists(ags_objects_folder())) return;
   add_test("ags_objects", "all", __FILE__,
-           [] { GTEST_SKIP() << "there are no objects made by AGS where CCS_AGS_OBJECTS says"; });
+           [] { GTEST_SKIP() << "there are no objects made by AGS in " << ags_objects_folder(); });
 }
 
 void refresh_tests(const std::string& folder, std::string_view wanted) {

@@ -7,6 +7,8 @@
 
 #include <cstdlib>
 
+#include "tests/harness/raised_ids.h"
+
 namespace ccs::test {
 
 std::ostream& operator<<(std::ostream& stream, const Ended& ended) {
@@ -24,8 +26,10 @@ Ended CommandTest::shell(std::string_view command) const {
       R"(cd "$FOLDER" && PATH="$COMMANDS:$PATH" && ({}) </dev/null >"$CAPTURED/out" 2>"$CAPTURED/err")",
       command);
   const int status = std::system(script.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(captured_.path("out")),
-          read_text(captured_.path("err"))};
+  Ended ended{WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_text(captured_.path("out")),
+              read_text(captured_.path("err"))};
+  note_printed_ids(ended.out + ended.err);
+  return ended;
 }
 
 std::string CommandTest::on_terminal(std::string_view command) const {

@@ -4,7 +4,6 @@
 
 #include <cstdlib>
 
-#include "ccscript/compiler.h"
 #include "framework/packages/sha256.h"
 #include "runtime/engine/engine_state.h"
 #include "support/os/files.h"
@@ -12,12 +11,12 @@
 
 namespace ccs::test {
 
-PackageTest::PackageTest() {
+PackageTest::PackageTest()
+    : TestHost({.report_leaks = [](const auto& left) {
+        ADD_FAILURE() << "leaked a " << left.front().type;
+      }}) {
   for (const char* variable : {"PLAIN_FAULT", "PLAIN_OPENED", "KIT_STATE"})
     set_variable(variable, nullptr);
-  engine_.emplace(EngineOptions{
-      .display = [this](std::string_view text) { output_ += fmt::format("{}\n", text); },
-      .report_leaks = [](const auto& left) { ADD_FAILURE() << "leaked a " << left.front().type; }});
   engine_->bind_type<Actor>("Actor").attribute("Name", &Actor::name);
   host_.emplace(*engine_,
                 ScriptHostOptions{.report = [this](const Diagnostic& d) { output_ += to_text(d); },
@@ -75,17 +74,11 @@ std::vector<std::string> PackageTest::loaded() {
   return names;
 }
 
-ModuleId PackageTest::link(const std::string& text) {
-  Compiler compiler;
-  compiler.add_header({"host.ash", engine_->script_header()});
-  return engine_->link({*compiler.compile({"test.asc", text})})->front();
-}
-
 std::string PackageTest::run(const std::string& statements) {
   const ModuleId module = link("void test() {" + statements + "}");
-  const Result<void> result = engine_->call<void>(module, "test");
+  const std::string output = call(module, "test");
   engine_->unlink({module}).check();
-  return std::exchange(output_, {}) + errors_of(result);
+  return output + std::exchange(output_, {});
 }
 
 std::string PackageTest::state() {

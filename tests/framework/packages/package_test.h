@@ -11,6 +11,7 @@
 #include "ccscript/script_host.h"
 #include "tests/framework/packages/libraries/variables.h"
 #include "tests/harness/files.h"
+#include "tests/harness/test_host.h"
 
 namespace ccs::test {
 
@@ -27,7 +28,7 @@ auto mentions(const Texts&... texts) {
   return testing::AllOf(testing::HasSubstr(texts)...);
 }
 
-class PackageTest : public testing::Test {
+class PackageTest : public testing::Test, public TestHost {
  protected:
   PackageTest();
   ~PackageTest() override;
@@ -46,8 +47,7 @@ class PackageTest : public testing::Test {
   PackageManager& packages();
   std::vector<std::string> loaded();
 
-  ModuleId link(const std::string& text);
-  // What a function of these statements displays, and then its error, if any.
+  // Unlinks them afterwards, so that they are in no package's way.
   std::string run(const std::string& statements);
   // All that the engine has bound and holds, and the sizes of its tables.
   std::string state();
@@ -56,8 +56,6 @@ class PackageTest : public testing::Test {
 
   TemporaryFolder folder_;
   TemporaryFolder shadows_;
-  std::string output_;
-  std::optional<Engine> engine_;
   std::optional<ScriptHost> host_;
   std::optional<PackageManager> packages_;
 };

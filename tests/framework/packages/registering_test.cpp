@@ -53,7 +53,8 @@ TEST_P(Kit, PassesValuesBothWays) {
 }
 
 TEST_P(Kit, ErrorsBecomeScriptErrorsWithTheirIdAndPlace) {
-  EXPECT_THAT(run("\nBreak();"), HasSubstr("test.asc:2: error[host-exception]: it broke"));
+  EXPECT_THAT(errors_of(engine_->call(link("void f() {\nBreak(); }"), "f")),
+              HasSubstr("test.asc:2: error[host-exception]: it broke"));
   EXPECT_THAT(run("Rename(null, \"x\");"), HasSubstr("[null-pointer]"));
   EXPECT_THAT(run("Counter* c = Counter.Create(1); c.Destroy(); c.Value = 2;"),
               HasSubstr("[destroyed-object]"));

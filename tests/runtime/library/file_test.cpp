@@ -267,8 +267,8 @@ TEST_F(Files, ReadingStaysWithinTheMemoryLimit) {
   EXPECT_EQ(run(read_string), "short\n");
 
   disk_.write("game/data", huge_length + std::string(options_.memory_limit, 'x'));
-  EXPECT_EQ(run(read_string), "[out-of-memory]");
-  EXPECT_EQ(first_line_of("data"), "[out-of-memory]");
+  EXPECT_EQ(run(read_string), "out-of-memory");
+  EXPECT_EQ(first_line_of("data"), "out-of-memory");
 }
 
 }  // namespace

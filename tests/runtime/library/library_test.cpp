@@ -5,19 +5,10 @@
 namespace ccs::test {
 
 std::string LibraryTest::run_script(std::string text) {
-  Result<Script> script = Compiler({.dialect = dialect_}).compile({"test.asc", std::move(text)});
-  if (!script) return to_text(script.diagnostics().front());
-
-  std::string output;
   warnings_.clear();
   EngineOptions options = options_;
-  options.display = [&](std::string_view line) { output.append(line).push_back('\n'); };
   options.warn = [&](const Diagnostic& warning) { warnings_.push_back(warning.message); };
-  Engine engine(options);
-  const auto modules = engine.link({*std::move(script)});
-  const Diagnostics errors =
-      modules ? engine.call(modules->front(), "game_start").diagnostics() : modules.diagnostics();
-  return errors.empty() ? output : fmt::format("{}[{}]", output, errors.front().id);
+  return TestHost(options, dialect_).run_script(std::move(text), "game_start");
 }
 
 std::string LibraryTest::run(std::string_view statements) {

@@ -7,15 +7,14 @@
 #include <string_view>
 #include <vector>
 
-#include "ccscript/compiler.h"
-#include "ccscript/engine.h"
 #include "tests/harness/files.h"
+#include "tests/harness/test_host.h"
 
 namespace ccs::test {
 
 class LibraryTest : public testing::Test {
  protected:
-  // Calls game_start. Gives what was displayed, a line each, and then "[id]" if there is an error.
+  // Calls game_start. Gives what was displayed, a line each, and then the id of any error.
   std::string run_script(std::string text);
   // The same for the body of game_start.
   std::string run(std::string_view statements);

@@ -13,8 +13,9 @@ using testing::Pair;
 using Options = LibraryTest;
 
 TEST_F(Options, NumbersHaveAPointWhateverTheHostsLocale) {
-  if (std::setlocale(LC_NUMERIC, "de_DE") == nullptr &&
-      std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr) {
+  if (std::setlocale(LC_NUMERIC, "de_DE.UTF-8") == nullptr &&
+      std::setlocale(LC_NUMERIC, "de_DE") == nullptr) {
+    ASSERT_EQ(std::getenv("LOCPATH"), nullptr) << "the locale that the build made does not load";
     GTEST_SKIP() << "the system has no German locale";
   }
   const std::string output = run(R"(String point = "-1.5"; String comma = "2,5";
@@ -34,7 +35,7 @@ TEST_F(Options, APartThatIsOffDoesNotLinkAndLeavesTheOthers) {
     options_.library = {};
     options_.library.*turned_off.first = false;
     for (const auto& [part, use] : parts) {
-      EXPECT_EQ(value_of(use), part == turned_off.first ? "[unresolved-import]" : "1") << use;
+      EXPECT_EQ(value_of(use), part == turned_off.first ? "unresolved-import" : "1") << use;
     }
   }
 }

@@ -7,11 +7,10 @@
 namespace ccs::test {
 namespace {
 
-EngineOptions with(EngineOptions options, EngineKind kind, std::string& output) {
+EngineOptions with(EngineOptions options, EngineKind kind) {
   options.kind = kind;
   options.verifies_translations = true;
   options.random_seed = options.random_seed.value_or(1);
-  options.display = [&output](std::string_view line) { output.append(line) += '\n'; };
   return options;
 }
 
@@ -24,7 +23,7 @@ std::vector<std::string> paths_of(const std::vector<SourceFile>& files) {
 }  // namespace
 
 Game::Game(Setting setting, EngineOptions options)
-    : engine(with(std::move(options), setting.kind, output)), setting_(setting) {
+    : TestHost(with(std::move(options), setting.kind), setting.dialect), setting_(setting) {
   engine.bind("Ask", [](Caller& caller) { return caller.suspend(), 0; });
   engine.bind_type<Lamp>("Lamp")
       .field("watts", &Lamp::Fields::watts)
@@ -43,9 +42,7 @@ Game::Game(Setting setting, EngineOptions options)
 Game::Game(const std::string& text, Setting setting) : Game(setting) { link({{"game.asc", text}}); }
 
 std::vector<Script> Game::compile(const std::vector<SourceFile>& files) const {
-  std::vector<SourceFile> all{{"Host.ash", engine.script_header()}};
-  all.insert(all.end(), files.begin(), files.end());
-  std::vector<Script> scripts = compile_all(all, standard_compiler(setting_.dialect));
+  std::vector<Script> scripts = compile_files(files);
   for (Script& script : scripts) {
     if (!setting_.has_names) script.sctoc.reset();
     if (!setting_.has_names && setting_.dialect == Dialect::Ags3) script.rtti.reset();
@@ -57,11 +54,6 @@ void Game::link(const std::vector<SourceFile>& files) {
   const std::vector<Script> scripts = compile(files);
   for (const ModuleId module : *engine.link(scripts)) modules.push_back(module);
   for (const Script& script : scripts) names_.push_back(script.name);
-}
-
-template <typename T>
-std::string Game::take_output(const Result<T>& result) {
-  return std::exchange(output, "") + (result ? "" : result.diagnostics().front().id);
 }
 
 std::string Game::run(std::string_view function) {

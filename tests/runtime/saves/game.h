@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "ccscript/saves.h"
-#include "tests/harness/running.h"
+#include "tests/harness/test_host.h"
 
 namespace ccs::test {
 
@@ -37,11 +37,13 @@ struct Setting {
   bool has_names = true;
 };
 
-class Game {
+class Game : TestHost {
  public:
   explicit Game(Setting setting = {}, EngineOptions options = {});
   // With one script, game.asc.
   explicit Game(const std::string& text, Setting setting = {});
+  // Its Lamps count themselves in a member, so they must go first.
+  ~Game() { engine_.reset(); }
 
   std::vector<Script> compile(const std::vector<SourceFile>& files) const;
   void link(const std::vector<SourceFile>& files);
@@ -59,14 +61,12 @@ class Game {
   std::string save(const HostState& host = {});
 
   int lamps = 0;
-  std::string output;
-  Engine engine;
+  std::string& output = output_;
+  Engine& engine = *engine_;
   std::vector<ModuleId> modules;
   RestoreReport report;
 
  private:
-  template <typename T>
-  std::string take_output(const Result<T>& result);
   std::string take_report(Result<RestoreReport> result);
 
   Setting setting_;
