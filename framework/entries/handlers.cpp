@@ -6,8 +6,8 @@
 
 #include "ccscript/opcodes.h"
 #include "framework/events/problems.h"
-#include "runtime/binding/script_records.h"
 #include "support/diagnostics.h"
+#include "support/script_records.h"
 
 namespace ccs::framework {
 namespace {

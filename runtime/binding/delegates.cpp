@@ -7,8 +7,8 @@
 #include "linker/imports.h"
 #include "runtime/binding/context.h"
 #include "runtime/binding/faults.h"
-#include "runtime/binding/script_records.h"
 #include "support/diagnostics.h"
+#include "support/script_records.h"
 #include "support/wording.h"
 
 namespace ccs {

@@ -10,8 +10,8 @@
 #include <utility>
 
 #include "runtime/binding/lost_writes.h"
-#include "runtime/binding/script_records.h"
 #include "support/diagnostics.h"
+#include "support/script_records.h"
 
 namespace ccs {
 namespace {

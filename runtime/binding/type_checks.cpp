@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "ccscript/detail/numbers.h"
-#include "runtime/binding/script_records.h"
+#include "support/script_records.h"
 
 namespace ccs {
 namespace {

@@ -1,6 +1,6 @@
 #include "runtime/saves/address_maps.h"
 
-#include "runtime/binding/script_records.h"
+#include "support/script_records.h"
 
 namespace ccs::saves {
 namespace {

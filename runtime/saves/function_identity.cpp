@@ -4,9 +4,9 @@
 #include <set>
 #include <unordered_map>
 
-#include "runtime/binding/script_records.h"
 #include "runtime/saves/address_maps.h"
 #include "support/name_notes.h"
+#include "support/script_records.h"
 
 namespace ccs::saves {
 namespace {
