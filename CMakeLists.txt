@@ -6,7 +6,7 @@ option(CCS_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CCS_BUILD_EXAMPLES "Build the example programs, as the tests also do" OFF)
 option(CCS_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(CCS_INSTALL "Make the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
-option(CCS_QUICK_BUILD "Compile each folder as one file" ON)
+option(CCS_QUICK_BUILD "Compile each library as one or two files" ON)
 option(CCS_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

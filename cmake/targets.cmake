@@ -20,35 +20,33 @@ function(ccs_configure_source target)
   endif()
 endfunction()
 
-# Adds the .cpp files of each folder, as a unit of the quick build. Of NAME_posix.cpp and
-# NAME_windows.cpp, only the one for this system counts. A main.cpp is left to its program.
+# Adds the .cpp files of the folders. Of NAME_posix.cpp and NAME_windows.cpp only the one for this
+# system counts, and a main.cpp is left to its program.
+#
+# With CCS_QUICK_BUILD, the files of one call are compiled as one unit, which is several times
+# quicker. A program links a unit whole or not at all.
 function(ccs_add_folders target)
-  foreach(folder IN LISTS ARGN)
-    get_filename_component(path ${folder} ABSOLUTE)
-    string(REGEX REPLACE "([][*?])" "[\\1]" pattern ${path})
-    file(GLOB sources CONFIGURE_DEPENDS ${pattern}/*.cpp)
-    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-    if(WIN32)
-      list(FILTER sources EXCLUDE REGEX "_posix\\.cpp$")
-    else()
-      list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
-    endif()
-    target_sources(${target} PRIVATE ${sources})
-    file(RELATIVE_PATH unit ${PROJECT_SOURCE_DIR} ${path})
-    string(MAKE_C_IDENTIFIER ${unit} unit)
-    set_source_files_properties(${sources} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${unit})
-    # The macros of <windows.h> must not reach other files.
-    list(FILTER sources INCLUDE REGEX "_windows\\.cpp$")
-    set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
-  endforeach()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CCS_QUICK_BUILD} UNITY_BUILD_MODE GROUP)
-  # GCC takes each source of a unit for a header, where private types would be a mistake.
-  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-endfunction()
+  list(TRANSFORM ARGN PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/ OUTPUT_VARIABLE patterns)
+  list(TRANSFORM patterns REPLACE "/\\.$" "")
+  list(TRANSFORM patterns REPLACE "([][*?])" "[\\1]")
+  list(TRANSFORM patterns APPEND /*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  if(WIN32)
+    list(FILTER sources EXCLUDE REGEX "(/main|_posix)\\.cpp$")
+  else()
+    list(FILTER sources EXCLUDE REGEX "(/main|_windows)\\.cpp$")
+  endif()
+  target_sources(${target} PRIVATE ${sources})
 
-# For folders that are small, or that all include the same heavy headers.
-function(ccs_make_one_unit target)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
+  string(MAKE_C_IDENTIFIER "${target}_${ARGV1}" unit)
+  # The macros of <windows.h> must not reach other files.
+  list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
+  set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} PROPERTY UNITY_GROUP ${unit})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CCS_QUICK_BUILD} UNITY_BUILD_MODE GROUP)
+  # GCC takes each source of a unit for a header, where private types would be a mistake. It also
+  # collects its own garbage far too often for a file of this size.
+  target_compile_options(${target} PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage --param=ggc-min-heapsize=1048576>)
 endfunction()
 
 # ccs_add_library(vm base memory ...) makes ccscript_vm, also known as ccscript::vm, of the folders.

@@ -24,7 +24,8 @@ add_custom_command(
   DEPENDS embed_headers.cmake ${standard_headers}
   VERBATIM)
 
-ccs_add_library(compiler . base preprocess syntax check emit console)
+ccs_add_library(compiler base preprocess syntax)
+ccs_add_folders(ccscript_compiler check emit . console)
 target_sources(ccscript_compiler PRIVATE
   ${BISON_grammar_OUTPUTS} ${generated}/syntax/scanner.cpp ${generated}/standard_headers.cpp)
 target_link_libraries(ccscript_compiler PRIVATE ccscript::support)

@@ -9,7 +9,9 @@ target_link_libraries(ccscript_script_tree
   PRIVATE ccscript::input)
 
 find_package(MbedCrypto REQUIRED)
-ccs_add_library(packages packages packages/search export)
+ccs_add_library(packages packages)
+# Apart, as only these two need the entries.
+ccs_add_folders(ccscript_packages packages/search export)
 target_link_libraries(ccscript_packages
   PUBLIC ccscript::modules ccscript::runtime
   PRIVATE MbedCrypto::MbedCrypto $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

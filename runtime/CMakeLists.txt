@@ -1,4 +1,5 @@
-ccs_add_library(runtime . binding library engine saves debugging)
+ccs_add_library(runtime binding library engine .)
+ccs_add_folders(ccscript_runtime saves debugging)
 target_link_libraries(ccscript_runtime
   PUBLIC ccscript::support
   PRIVATE ccscript::jit ccscript::vm utf8proc::utf8proc

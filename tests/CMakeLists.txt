@@ -5,8 +5,8 @@ function(ccs_configure_test_source target)
   if(NOT CCS_QUICK_BUILD)
     return()
   endif()
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON)
-  ccs_make_one_unit(${target})
+  set_target_properties(${target} PROPERTIES
+    UNITY_BUILD ON UNITY_BUILD_MODE BATCH UNITY_BUILD_BATCH_SIZE 0)
   # Only GCC can do without a precompiled header where the flags do not agree.
   if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "GNU" OR CMAKE_DISABLE_PRECOMPILE_HEADERS)
     return()

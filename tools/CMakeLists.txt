@@ -33,8 +33,6 @@ target_sources(ccscript_commands PRIVATE compiler_stamp.cpp)
 target_link_libraries(ccscript_commands PUBLIC
   ccscript::ags_frame ccscript::cli_compiling ccscript::cli_running ccscript::project
   ccscript::script_tree pugixml::pugixml)
-ccs_make_one_unit(ccscript_commands)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/compiler_stamp.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 find_path(CCS_LIBEDIT_INCLUDE_DIR histedit.h)
 find_library(CCS_LIBEDIT_LIBRARY edit)
@@ -61,7 +59,7 @@ if(CCS_BUILD_TESTS)
 endif()
 
 # Writes the manifest of a package. A service links this with itself.
-ccs_add_library(manifest_main)
+ccs_add_library(manifest_main manifest)
 target_sources(ccscript_manifest_main PRIVATE manifest/main.cpp)
 target_link_libraries(ccscript_manifest_main PUBLIC ccscript::packages)
 add_executable(ccs-manifest)

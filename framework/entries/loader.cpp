@@ -391,20 +391,20 @@ class Loader::Update : Parts {
   // A reload converts the whole state, so all groups are tried at once. Halving finds those that
   // fail.
   void reload(std::span<const Group> groups) {
-    Group entries;
-    for (const Group& group : groups) entries.insert(entries.end(), group.begin(), group.end());
-    if (entries.empty()) return;
-    std::ranges::sort(entries, {}, &Entry::position);
-    swap_manifests(entries);
-    fresh_.insert(entries.begin(), entries.end());
-    Result<std::vector<Provenance>> replaced = replace_code(entries);
+    Group members;
+    for (const Group& group : groups) members.insert(members.end(), group.begin(), group.end());
+    if (members.empty()) return;
+    std::ranges::sort(members, {}, &Entry::position);
+    swap_manifests(members);
+    fresh_.insert(members.begin(), members.end());
+    Result<std::vector<Provenance>> replaced = replace_code(members);
     const bool is_final =
         groups.size() == 1 || has(replaced.diagnostics(), Problem::RestoreDeclined);
     if (replaced || is_final) fail(replaced.diagnostics());
-    if (replaced) return take_over(entries, *std::move(replaced));
+    if (replaced) return take_over(members, *std::move(replaced));
 
-    swap_manifests(entries);
-    for (Entry* entry : entries) {
+    swap_manifests(members);
+    for (Entry* entry : members) {
       fresh_.erase(entry);
       if (is_final) entry->reload_errors = errors_among(replaced.diagnostics());
     }

@@ -124,7 +124,7 @@ TEST_F(Shipping, ThePlayerRunsWhatTheHostRuns) {
 }
 
 TEST_F(Shipping, ThePlayerHasNoCompiler) {
-  const std::string count = R"(grep -a -c undeclared-name "$COMMANDS"/)";
+  const std::string count = R"(grep -a -c "only AGS 3 accepts" "$COMMANDS"/)";
   EXPECT_NE(shell(count + "ccs").out, "0\n");
   EXPECT_EQ(shell(count + "ccs-player").out, "0\n");
 }
