@@ -1,10 +1,10 @@
 // Calls the functions of scripts in AGS's order, frame by frame, as `ccs run` does. The static
 // library is ccscript::ags_frame.
 //
-// game_start, main and repeatedly_execute may wait. They form a queue, in which each call begins
-// only when the one before it has finished. repeatedly_execute_always and
-// late_repeatedly_execute_always run in every frame, even while such a call waits, and cannot wait
-// themselves.
+// game_start, main and repeatedly_execute may block, as in Wait. Their calls form a queue, in which
+// each begins only when the one before it has finished. repeatedly_execute_always and
+// late_repeatedly_execute_always run in every frame, even while a queued call is blocked, and
+// cannot block themselves.
 #pragma once
 
 #include <chrono>
@@ -26,47 +26,49 @@ class AgsGameLoop {
  public:
   using Duration = std::chrono::nanoseconds;
 
-  // Binds Wait, as a Scheduler does, so make it before compiling with Engine::script_header. The
-  // engine must outlive it, and must not be moved.
+  // Binds Wait, as a Scheduler does, so construct the loop before calling Engine::script_header.
+  // The engine must outlive the loop, and must not be moved.
   explicit AgsGameLoop(Engine& engine) : engine_(engine), scheduler_(engine) {}
 
-  // Links the scripts as Engine::link does. Their functions are called in this order. Use one of
-  // these two, once.
+  // Links the scripts as Engine::link does. The loop calls the modules in the order of `scripts`.
+  // Call either link() or link_with_overrides(), and only once.
   Result<std::vector<ModuleId>> link(std::vector<Script> scripts);
-  // The same, but where several scripts export a name, the last script's export wins.
+  // As link(), but the exports of the last script override those of the others.
   Result<std::vector<ModuleId>> link_with_overrides(std::vector<Script> scripts);
   const std::vector<std::string>& module_names() const { return names_; }
 
-  // Queues game_start of each module, and then the first main. False if there is none of these.
+  // Queues game_start of each module, and then main of the first module that has one. Returns false
+  // if the queue is still empty.
   bool queue_start();
-  // Whether any module has a function that is called in frames.
+  // Whether any module has repeatedly_execute or one of its two `_always` variants.
   bool has_frame_functions() const;
-  // The action is called first in each frame. An Error that it throws ends the run.
+  // Sets a callback for the start of each frame. If it throws Error, run() fails with that error.
   void begin_frames_with(std::function<void()> action) { begin_frame_ = std::move(action); }
 
-  // Begins the queued calls, and then runs that many frames. Without a number, it runs until the
-  // queue is empty, and skips the frames in between. A time limit other than 0 is for the whole
-  // run, in place of the engine's. The run stops at the first error; a later one goes on from
-  // there.
+  // Starts the queued calls, and then runs `frames` frames. With std::nullopt it runs until the
+  // queue is empty, and skips the frames in between: waits end at once, and no per-frame function
+  // is called. A `time_limit` other than 0 covers the whole run, in place of the engine's limit.
+  // Returns at the first error; calling run() again continues from there.
   Result<void> run(std::optional<std::uint32_t> frames, Duration time_limit = {});
-  // Calls game_start of each module, and then this function of the last. Frames pass only while one
-  // of those calls waits. It fails as run() does.
+  // Calls game_start of each module, and then `function` of the last module. Frames pass only while
+  // one of those calls waits. Fails as run() does, and throws std::logic_error if no module is
+  // linked.
   Result<void> run_function(std::string_view function, Duration time_limit = {});
 
-  // What main has returned, once it has.
+  // The result of main, or nothing if main has not returned.
   std::optional<std::int32_t> result_of_main() const { return result_of_main_; }
 
-  // The queue, to store as the host's bytes of a save.
+  // Returns the state of the queue, to store in a save as HostState::bytes.
   std::string serialise() const;
-  // Whether the bytes start with what serialise() gives.
+  // Whether `bytes` starts with the output of serialise().
   static bool has_written(std::string_view bytes);
-  // Use this in place of queue_start() once the engine has been restored. The call that was waiting
-  // goes on, and main follows unless that was it. If the bytes are not from serialise(), only main
-  // is queued. `renamed_modules` maps old names to new ones.
+  // Restores the queue. Call it after ccs::restore, in place of queue_start(). The call that was
+  // blocked continues, and main is queued last unless it is that call. If the bytes are not from
+  // serialise(), only main is queued. `renamed_modules` maps old names to new ones.
   void unserialise(std::string_view bytes,
                    const std::map<std::string, std::string>& renamed_modules = {});
-  // Cancels every suspended task but the queue's, as for a save of another host. False if there is
-  // none.
+  // Cancels every suspended task except the queue's, for example after restoring a save that
+  // another program wrote. Returns false if it cancelled none.
   bool cancel_other_tasks();
 
  private:
@@ -79,7 +81,7 @@ class AgsGameLoop {
   void queue_main();
   Result<void> run_timed(Duration time_limit, const std::function<void()>& action);
   void run_frames(std::uint32_t count);
-  // Says whether any task was due.
+  // Returns whether any task was due.
   bool advance(std::uint32_t frames);
   void check_time() const;
   void work_off_queue();

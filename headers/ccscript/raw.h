@@ -1,10 +1,11 @@
 // The binding core: binds functions and types whose signatures are known only at run time.
 //
-// Engine::bind, native packages and the standard library all stand on this. Use it directly to bind
-// from data, such as an API header, or for another language. docs/embedding.md has an example.
+// Engine::bind, native packages and the standard library are all built on this. Use it directly to
+// bind from data, such as an API header, or for another programming language. docs/embedding.md has
+// an example.
 //
-// These functions are meant for set-up and for the inside of a bound function, so they throw: Error
-// for what a script or a limit causes, and std::invalid_argument for a mistake in a binding.
+// Call these functions during set-up or inside a bound function. They fail by throwing: Error if a
+// script or a limit is the cause, and std::invalid_argument for a mistake in a binding.
 #pragma once
 
 #include <cstddef>
@@ -29,12 +30,13 @@ namespace ccs::raw {
 
 class Context;
 
-// A script value: an int, the bits of a float, or the handle of an object, where 0 is null. A
-// handle that nothing holds is valid only until the next object is allocated or released.
+// A script value: an int, the bits of a float, or the handle of an object, where 0 is null. The
+// handle of an unreferenced object is valid only until the next object is allocated or released:
+// see Rooted.
 using Word = std::uint32_t;
 
-// Identifies a bound type, enum or delegate type. Any address will do that stands for nothing else
-// while the type is bound. kTypeKey<T> is the one that the templates use for T.
+// Identifies a bound type, enum or delegate type. It can be any address that is unique while the
+// type is bound. The typed API uses kTypeKey<T> for T.
 using TypeKey = const void*;
 template <typename T>
 inline constexpr char kTypeTag = 0;
@@ -63,7 +65,7 @@ struct ScriptType {
   std::uint32_t dimensions = 0;  // 1 for a dynamic array of `kind`, 2 for an array of those.
 
   constexpr bool is_handle() const { return dimensions > 0 || kind > Kind::Float; }
-  // In bytes, as an element or a field.
+  // The bytes that a value of this type takes as an array element or a field.
   constexpr std::uint32_t size() const {
     return dimensions > 0 ? 4 : kind == Kind::Char ? 1 : kind == Kind::Short ? 2 : 4;
   }
@@ -76,24 +78,25 @@ struct Signature {
   bool is_variadic = false;
 };
 
-// Whether a function returns a copy. The compiler refuses a write to one, which would be lost.
+// Whether a function returns a copy. The compiler rejects a write to a copy, as it would be lost.
 enum class ResultCopy {
   Never,
   Always,
-  IfUnmanaged,  // It is a copy where Context::object_unless_copied gives null.
+  IfUnmanaged,  // The result is a copy if Context::object_unless_copied returns null for it.
 };
 
-// A function that script can call. Context::make_function makes one of any callable.
+// A function that script can call. Context::make_function makes one from any callable.
 struct NativeFunction {
-  // Gets `data`, the object of a method, and as many arguments as the signature allows. It borrows
-  // them, and may throw only Error or std::bad_alloc, either of which stops the script.
+  // `code` gets `data`, the object of a method as `self`, and as many arguments as the signature
+  // allows. It borrows the handles among them, and returns the function's result. It may throw only
+  // Error or std::bad_alloc, either of which stops the script.
   Word (*code)(void* data, Word self, std::span<const Word> arguments);
   std::shared_ptr<void> data;
   Signature signature;
   bool is_method = false;
-  bool may_suspend = false;  // It may call Context::suspend.
+  bool may_suspend = false;  // `code` may call Context::suspend.
   ResultCopy copy = ResultCopy::Never;
-  bool is_mutating = false;  // It is a method that can change its entity.
+  bool is_mutating = false;  // The method can change its entity.
   bool is_default = false;   // Another function of the same name may replace it.
 };
 
@@ -107,7 +110,7 @@ struct Field {
   std::uint32_t holder_size = 0;
 };
 
-// The type that a bound type extends.
+// The type that a bound type extends, and the upcast of an entity to it.
 struct Base {
   TypeKey key;
   void* (*from_derived)(void* entity);
@@ -125,7 +128,7 @@ struct Elements {
 class EntityManager {
  public:
   virtual std::string_view type_name() const { return {}; }
-  // Whether disposal may come later than Object::destroy.
+  // Whether disposal may be deferred when Object::destroy is called in a nested call.
   virtual bool can_wait() const { return false; }
   virtual void dispose_entity(void* entity) = 0;
   virtual std::string serialise_entity(const void* entity) const = 0;
@@ -134,16 +137,16 @@ class EntityManager {
   ~EntityManager() = default;
 };
 
-// What the host's references to one object share, as those of a std::shared_ptr do. It does not
-// keep the object alive: make a ccs::Object of it for that, whose members of the same names use
-// these.
+// The state that all the host's references to one object share, like the control block of a
+// std::shared_ptr. It does not keep the object alive: wrap it in a ccs::Object for that. Object
+// documents type_name, serialise and destroy.
 class ControlBlock {
  public:
-  // 0 once the object or its engine is gone.
+  // The object's handle, or 0 once the object or its engine is gone.
   virtual Word handle() const = 0;
-  // The same for all blocks of one object.
+  // An address that is the same for all control blocks of one object.
   virtual const void* identity() const { return this; }
-  // Count a strong reference. They do nothing once the object is gone.
+  // retain adds a strong reference, and release drops one. Both do nothing once the object is gone.
   virtual void retain() = 0;
   virtual void release() = 0;
 
@@ -151,7 +154,8 @@ class ControlBlock {
   virtual std::string serialise() const = 0;
   virtual void destroy() = 0;
 
-  // Null unless the object is a live entity of that type. require_entity throws Error instead.
+  // Returns the C++ entity, or null unless the object is a live entity of that type. require_entity
+  // throws Error in place of returning null. fields is the untyped form of Ref::fields.
   virtual void* find_entity(TypeKey type) const = 0;
   virtual void* require_entity(TypeKey type) const = 0;
   virtual void* fields(TypeKey holder, std::size_t size) const = 0;
@@ -160,9 +164,9 @@ class ControlBlock {
   ~ControlBlock() = default;
 };
 
-// Shared by the handles into one engine or module, so that they notice its end.
+// Shared by the handles into one engine or module, so that they can tell when it is gone.
 struct Lifetime {
-  Context* context;  // Null once it is gone.
+  Context* context;  // Null once the engine or module is gone.
 };
 
 [[noreturn]] inline void throw_stale_handle() {
@@ -182,8 +186,8 @@ struct Global {
   }
 };
 
-// Keeps a handle alive in a local variable while other objects are allocated. It must end before
-// its engine does. A bound function can return it as its Word.
+// A garbage collector root: keeps an object alive while others are allocated. Use it as a local
+// variable; it must not outlive its engine. A bound function can return it as its Word.
 class Rooted {
  public:
   Rooted(Context& context, Word object);
@@ -199,21 +203,21 @@ class Rooted {
   Word object_;
 };
 
-// An engine as bindings see it. Engine::context and Package::context give one, which is valid for
-// as long as that engine or package is. binding.h has the rules for names and declarations.
+// An engine as bindings see it. Engine::context and Package::context return one, which is valid for
+// the lifetime of that engine or package. binding.h has the rules for names and declarations.
 class Context {
  public:
   // Binding.
 
-  // `callable` is a Word(Word self, std::span<const Word> arguments). What it throws becomes a
-  // script error: an Error keeps its id, and any other exception is "host-exception".
+  // Wraps a callable of type Word(Word self, std::span<const Word> arguments). An exception from it
+  // becomes a script error: an Error keeps its id, and any other exception is "host-exception".
   template <typename F>
   NativeFunction make_function(Signature signature, F callable);
 
-  // A function with a null `type` is global.
+  // Binds a member of `type`, or a global function if `type` is null.
   virtual void bind_function(TypeKey type, std::string_view declaration,
                              NativeFunction function) = 0;
-  // It is indexed if the getter takes an int, and read-only without a setter.
+  // The attribute is indexed if the getter takes an int, and read-only without a setter.
   virtual void bind_attribute(TypeKey type, std::string_view name, NativeFunction getter,
                               std::optional<NativeFunction> setter) = 0;
   virtual void bind_enum(TypeKey key, std::string_view name, const Enumerators& enumerators) = 0;
@@ -224,56 +228,61 @@ class Context {
 
   // Text and arrays.
 
-  // The text ends in a NUL, and is valid for as long as its object. Null is an error.
+  // Returns the text of a string, followed by a NUL. The view is valid for as long as the string
+  // lives. Throws Error for null.
   virtual std::string_view text_at(Word text) = 0;
   virtual Rooted new_string(std::string_view text) = 0;
   // Fills the placeholders as String.Format does.
   virtual std::string format(std::string_view pattern, std::span<const Word> arguments) = 0;
   virtual Rooted new_array(ScriptType element, std::size_t count) = 0;
-  // Null has no elements. An array of another type of element is an error.
+  // A null array has no elements. Throws Error if the array's elements differ from `element` in
+  // size, or in whether they are handles.
   virtual Elements elements_of(Word array, ScriptType element) = 0;
 
-  // Memory, at the address of an element or a Global.
+  // Script memory. `address` must be that of an array element or a Global.
 
   virtual void* memory_at(Word address) = 0;
   virtual Word load(Word address, ScriptType type) = 0;
-  // These two count the reference if the value is a handle. assign also disposes at once of any
-  // entity that only the old value held.
+  // store and assign write a value, and update the reference counts if it is a handle. Outside a
+  // call, assign also disposes at once of any entity that only the old value referred to.
   virtual void store(Word address, ScriptType type, Word value) = 0;
   virtual void assign(Word address, ScriptType type, Word value) = 0;
 
   // Objects and entities.
 
-  // Gives the entity a script object, unless it has one. The manager must outlive that object.
+  // Returns the entity's script object, which is created if needed. The manager must outlive that
+  // object.
   virtual std::shared_ptr<ControlBlock> manage(void* entity, TypeKey type,
                                                EntityManager& manager) = 0;
-  // An object that is null, destroyed or no entity of that type is an error.
+  // Returns the C++ entity. Throws Error if the object is null, destroyed or not of that type.
   virtual void* entity_at(Word object, TypeKey type) = 0;
-  // An entity that has no script object is an error.
+  // Returns the entity's script object. Throws the Error "unmanaged-entity" if it has none.
   virtual Rooted object_of(const void* entity, TypeKey type) = 0;
-  // As object_of, but gives null for such an entity if a copy may stand for it: that is, unless its
-  // type has fixed entities, whose identity matters.
+  // As object_of, but returns null for an entity without a script object, so that the caller can
+  // pass a copy. It still throws if the type has fixed entities, whose identity matters.
   virtual Rooted object_unless_copied(const void* entity, TypeKey type) = 0;
-  // Null for null. With a type, the object must be an entity of it.
+  // Returns the object's control block, or null for a null handle. Unless `type` is null, throws
+  // Error if the object is not an entity of that type.
   virtual std::shared_ptr<ControlBlock> control_block(Word object, TypeKey type) = 0;
-  // 0 for null and for an object that is gone. One of another engine is an error.
+  // Returns the block's handle, or 0 if the block is null or its object is gone. Throws Error if
+  // the object belongs to another engine.
   virtual Word handle_of(const ControlBlock* block) = 0;
-  // Count one reference to an object, as Rooted does. Null is allowed.
+  // retain adds a reference to an object and release drops one, as Rooted does. Null is allowed.
   virtual void retain(Word object) = 0;
   virtual void release(Word object) = 0;
 
-  // For a function with `may_suspend`: as Caller::suspend. `result` is what the function returns.
+  // As Caller::suspend, for a function with `may_suspend`. `result` is that function's result type.
   virtual TaskId suspend(const ScriptType& result) = 0;
 
  protected:
   ~Context() = default;
 
  private:
-  // Throws the exception that is being handled in the form that NativeFunction::code may.
+  // Rethrows the current exception as one that NativeFunction::code may throw.
   virtual void rethrow_as_script_error() = 0;
 };
 
-// Only a host can use the next three, and no package.
+// bind_entities, bind_delegate and check_fits are for the host only: a package cannot use them.
 
 // As Engine::bind_array. `manager` may be null.
 std::vector<std::shared_ptr<ControlBlock>> bind_entities(Engine& engine, std::string_view name,
@@ -282,8 +291,7 @@ std::vector<std::shared_ptr<ControlBlock>> bind_entities(Engine& engine, std::st
                                                          EntityManager* manager);
 // Declares a delegate type. Bind it before any signature that uses its key.
 void bind_delegate(Engine& engine, TypeKey key, std::string_view name, Signature signature);
-// Throws the Error "out-of-range" if the type is a bool, a char or a short that cannot hold the
-// value.
+// Throws the Error "out-of-range" if `type` is bool, char or short and cannot hold the value.
 void check_fits(Word value, ScriptType type);
 
 inline Rooted::Rooted(Context& context, Word object) : context_(&context), object_(object) {

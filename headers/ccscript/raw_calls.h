@@ -9,13 +9,14 @@
 
 namespace ccs::raw {
 
-// What a call returns.
+// The result of a call. It is 0 for a void function.
 struct Value {
   Word word = 0;
   Object object{};  // Keeps the result alive, if that is a handle.
 };
 
-// As a ScriptFunction, it is cheap to copy, and gives "stale-handle" once its module is gone.
+// A script function that has been looked up: the untyped form of ScriptFunction. It is cheap to
+// copy. Once its module is gone, calls fail with "stale-handle".
 class Function {
  public:
   // As Engine::find_function. With `is_method`, as find_method: the first argument of each call is
@@ -23,10 +24,10 @@ class Function {
   static Result<Function> find(Engine& engine, ModuleId module, std::string_view name,
                                const Signature& signature, bool is_method = false);
 
-  // The caller keeps the arguments alive. Throws std::invalid_argument unless there is one for each
-  // parameter of the signature.
+  // Calls the function. The caller must keep handle arguments alive, as with Rooted. Throws
+  // std::invalid_argument unless there is one argument for each parameter, after a method's object.
   Result<Value> operator()(std::span<const Word> arguments) const;
-  // Calls it as a task: see tasks.h.
+  // As operator(), but calls the function as a task: see tasks.h.
   Result<Progress<Value>> start(std::span<const Word> arguments) const;
 
  private:
@@ -39,8 +40,8 @@ class Function {
   std::uint64_t handles_ = 0;  // Bit k says that argument k is a handle.
 };
 
-// As Engine::resume. `type` is that of the value, and `result` that of the task's own function.
-// Either may be Void, which suits any task.
+// As Engine::resume. `type` is the type of `value`, and `result` the result type of the task's own
+// function. Any task accepts Void for either: `value` then counts as 0, or the result is dropped.
 Result<Progress<Value>> resume(Engine& engine, TaskId task, Word value, ScriptType type,
                                ScriptType result);
 
