@@ -1,6 +1,7 @@
 // The compiler and managed objects under the names that AGS gives them, for code that was written
 // against AGS's. New code should use ccscript/compiler.h and ccscript/engine.h, over which this is
-// a thin layer. The library is ccscript::ags_compat; managed objects need only ccscript::runtime.
+// a thin wrapper. The static library is ccscript::ags_compat; managed objects need only
+// ccscript::runtime.
 //
 //   ccRemoveDefaultHeaders();
 //   ccAddDefaultHeader(agsdefns_text, "_BuiltInScriptHeader.ash");
@@ -40,7 +41,7 @@ inline constexpr int SCOPT_LINENUMBERS = 0x0004;  // Put line numbers in the cod
 inline constexpr int SCOPT_LEFTTORIGHT = 0x0040;  // AGS 3: group equal operators from the left.
 inline constexpr int SCOPT_OLDSTRINGS = 0x0080;   // Allow variables of the old type `string`.
 inline constexpr int SCOPT_UTF8 = 0x0100;         // Text is UTF-8. Off, literals keep their bytes.
-// These can be set, and change nothing.
+// The remaining options can be set, but have no effect.
 inline constexpr int SCOPT_SHOWWARNINGS = 0x0002;
 inline constexpr int SCOPT_AUTOIMPORT = 0x0008;
 inline constexpr int SCOPT_DEBUGRUN = 0x0010;
@@ -75,14 +76,14 @@ struct ccScript {
 
 struct ScriptError {
   bool HasError = false;
-  std::string ErrorString;       // The first error's message,
-  int Line = 0;                  // its line,
-  std::string Section;           // and the name of the header or script that it is in.
+  std::string ErrorString;       // The first error's message.
+  int Line = 0;                  // The first error's line.
+  std::string Section;           // The header or script that the first error is in.
   ccs::Diagnostics diagnostics;  // Every error and warning.
 };
 
-// As in AGS, there are no headers but those that are added. Adding always gives 0: a header's
-// errors come from ccCompileText.
+// As in AGS, only the headers that are added here are used. Always returns 0: a header's errors
+// come from ccCompileText.
 int ccAddDefaultHeader(const char* text, const char* name);
 void ccRemoveDefaultHeaders();
 
@@ -94,30 +95,30 @@ void ccSetOption(int bits, int on);
 // 1 if any of the bits is on, else 0.
 int ccGetOption(int bits);
 
-// Preprocesses and compiles the text after the headers. The caller deletes the script. Gives null
-// if there is an error.
+// Preprocesses and compiles the text after the headers. The caller deletes the script. Returns null
+// on an error: see cc_get_error().
 ccScript* ccCompileText(const char* text, const char* name);
 
-// About this thread's last ccCompileText. The reference lasts as long as the thread.
+// The errors of this thread's last ccCompileText. The reference is valid until the thread ends.
 const ScriptError& cc_get_error();
 bool cc_has_error();
 void cc_clear_error();
 
 // Managed objects.
 
-// Names the engine that this thread's calls below work on. With null, or once that engine is gone,
-// registering throws ccs::Error, and no handle or address is known.
+// Sets the engine that the managed-object functions use on this thread. With null, or once that
+// engine is gone, registering throws ccs::Error, and no handle or address is known.
 void ccSetEngine(ccs::Engine* engine);
 
 // A manager, under the rules of ccs::Manager.
 struct ICCDynamicObject {
-  // Called when nothing refers to the object any more. If it gives 0, the object stays registered,
-  // with its fields zeroed, until it is disposed of by `force`: that is, when it is unregistered or
-  // the engine ends.
+  // Called when nothing refers to the object any more. If it returns 0, the object stays
+  // registered, with its fields zeroed, until it is disposed of by `force`: that is, when it is
+  // unregistered or the engine ends.
   virtual int Dispose(void* address, bool force) = 0;
   virtual const char* GetType() = 0;
-  // For ccs::Object::serialise. Gives the bytes written or, if they do not fit, minus the number
-  // that it needs.
+  // For ccs::Object::serialise. Returns the number of bytes written or, if `bufsize` is too small,
+  // the size needed as a negative number.
   virtual int Serialize(void* address, std::uint8_t* buffer, int bufsize) = 0;
 
  protected:
@@ -133,27 +134,27 @@ struct AGSCCDynamicObject : ICCDynamicObject {
   virtual void Unserialize(int index, const char* data, int size) = 0;
 };
 
-// Gives a handle above 0, or the one that the object has. T must have been given to
+// Returns a new handle above 0, or the object's existing one. T must have been given to
 // Engine::bind_type, and a bound function can then return the pointer. Without a reference, the
 // object lasts until the outermost call of script next returns.
 template <typename T>
 std::int32_t ccRegisterManagedObject(T* object, ICCDynamicObject* manager) {
   return ccs::detail::register_ags_object(0, object, ccs::raw::kTypeKey<T>, manager);
 }
-// The same, with the handle that it had before. Gives 0 if that is taken.
+// As ccRegisterManagedObject, but with the saved handle `index`. Returns 0 if that is taken.
 template <typename T>
 std::int32_t ccRegisterUnserializedObject(int index, T* object, ICCDynamicObject* manager) {
   return ccs::detail::register_ags_object(index, object, ccs::raw::kTypeKey<T>, manager);
 }
-// Has ccs::restore call the reader's Unserialize for each object whose GetType gave this name. The
-// objects get the handles and references that they had in the save, and all other references are
-// dropped. The reader must outlive the engine, or be replaced by null.
+// Makes ccs::restore call the reader's Unserialize for each object whose GetType gave this name.
+// The objects get the handles and references that they had in the save, and all other references
+// are dropped. The reader must outlive the engine, or be replaced by null.
 void ccAddObjectReader(const char* type, AGSCCDynamicObject* reader);
-// Disposes of the object by force, as ccs::Object::destroy does. Gives 0 if it is not registered.
+// Disposes of the object by force, as ccs::Object::destroy does. Returns 0 if it is not registered.
 int ccUnRegisterManagedObject(const void* object);
 
-// These give the number of references that the host then has; script's are not counted. The null
-// handle gives 0, and one that is unknown, or has no reference to release, -1.
+// Add or release a reference, and return how many the host then has; script's are not counted. Both
+// return 0 for the null handle, and -1 if the handle is unknown or has none to release.
 int ccAddObjectReference(std::int32_t handle);
 int ccReleaseObjectReference(std::int32_t handle);
 

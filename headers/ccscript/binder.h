@@ -18,8 +18,8 @@ template <typename Self>
 class Binder {
  public:
   // An exception from the function becomes a script error. An Error keeps its id, and any other is
-  // "host-exception". The function may call back into script. It may take the place of one of the
-  // library's, but any other name can be bound only once.
+  // "host-exception". The function may call back into script. It may replace a library function,
+  // but any other name can be bound only once.
   template <typename F>
   void bind(std::string_view declaration, F callable) {
     context().bind_function(nullptr, declaration,
@@ -59,21 +59,21 @@ class Binder {
         context().bind_variable(name, detail::Convert<T>::kType, access == Access::ReadOnly));
   }
 
-  // Entities that come and go. These throw Error at the memory limit.
+  // Entities that come and go. make and manage throw Error at the memory limit.
 
-  // The engine owns the entity, and deletes it as its disposal. T may have `serialise()`.
+  // Constructs an entity, which the engine owns and deletes on disposal. T may have `serialise()`.
   template <typename T, typename... Arguments>
   Ref<T> make(Arguments&&... arguments) {
     return detail::make<T>(context(), std::forward<Arguments>(arguments)...);
   }
-  // An entity has one script object at a time. If it has one already, this gives that, or throws
-  // std::invalid_argument if that is only of a base of T.
+  // Gives a script object to an entity that `manager` disposes of. If the entity already has one,
+  // returns that, or throws std::invalid_argument if it was managed only as a base of T.
   template <typename T>
   Ref<T> manage(T& entity, Manager<std::type_identity_t<T>>& manager) {
     return Ref<T>(Object(context().manage(&entity, raw::kTypeKey<T>, manager)));
   }
 
-  // The core beneath all of the above, for signatures that are known only at run time: see raw.h.
+  // The untyped binding core, for signatures that are known only at run time: see raw.h.
   raw::Context& context() const { return *context_; }
 
  private:

@@ -1,8 +1,9 @@
-// Offers C++ to script. All is deduced from signatures; docs/embedding.md lists the types.
+// Binds C++ functions and types for script, from their C++ signatures; docs/embedding.md lists the
+// types.
 //
 // A declaration is a name, or a name with the names and defaults of the parameters, which the
-// generated header then uses: "Walk(x, y, blocking = true)". A mistake in one, a name that is bound
-// already, or a type that has not been bound, is std::invalid_argument.
+// generated header then uses: "Walk(x, y, blocking = true)". Binding throws std::invalid_argument
+// for an invalid declaration, a name that is already bound, or a type that has not been bound.
 #pragma once
 
 #include <cstddef>
@@ -21,7 +22,7 @@
 
 namespace ccs {
 
-// As the last parameter of a bound function, makes it variadic. Good only during the call.
+// As the last parameter of a bound function, makes it variadic. Valid only during the call.
 class Varargs {
  public:
   Varargs(raw::Context& context, std::span<const raw::Word> words)
@@ -30,8 +31,8 @@ class Varargs {
   std::size_t size() const { return words_.size(); }
   std::span<const raw::Word> words() const { return words_; }
 
-  // Values have no tags, so the type is the caller's word. A wrong one is safe, but meaningless.
-  // Throws std::out_of_range past the end.
+  // Returns an argument as a T. Values carry no type, so the caller must know it: a wrong T is
+  // memory-safe, but gives a meaningless value. Throws std::out_of_range if index >= size().
   template <typename T>
   decltype(auto) get(std::size_t index) const {
     if (index >= size()) throw std::out_of_range("too few arguments");
@@ -46,8 +47,8 @@ class Varargs {
   std::span<const raw::Word> words_;
 };
 
-// A bound function that takes a Caller& first, or after its object, may suspend its script. That is
-// no parameter in script. Good only during the call.
+// A bound function that takes a Caller& first, or after its object, may suspend its script. Script
+// does not see this parameter. It is valid only during the call.
 class Caller {
  public:
   Caller(raw::Context& context, const raw::ScriptType& result)
@@ -55,8 +56,9 @@ class Caller {
   Caller(const Caller&) = delete;
   Caller& operator=(const Caller&) = delete;
 
-  // The script waits once the function has returned, and gets its result from Engine::resume
-  // instead. Throws the Error "cannot-suspend" unless the innermost call from the host is a task.
+  // Suspends the script once the bound function returns. The script then gets the function's result
+  // from Engine::resume instead. Throws the Error "cannot-suspend" unless the innermost call from
+  // the host is a task.
   TaskId suspend() { return context_.suspend(result_); }
 
  private:
@@ -210,7 +212,7 @@ NativeFunction make_native(Context& context, F callable) {
 // Whether script may assign to a field or a variable.
 enum class Access { ReadWrite, ReadOnly };
 
-// Gives members to a type, as Engine::bind_type returns it. A method or an accessor is a member
+// Binds the members of a type. Engine::bind_type returns one. A method or an accessor is a member
 // function, or any callable that takes a T& or a Ref<T> first.
 template <typename T>
 class TypeBinder {
@@ -228,7 +230,7 @@ class TypeBinder {
     return *this;
   }
 
-  // Without a setter it is read-only. It is indexed if the getter takes an int.
+  // Binds an attribute. It is read-only without a setter, and indexed if the getter takes an int.
   template <typename Getter, typename... Setter>
   requires(!std::is_member_object_pointer_v<Getter>) TypeBinder& attribute(std::string_view name,
                                                                            Getter getter,
@@ -239,8 +241,8 @@ class TypeBinder {
   TypeBinder& static_attribute(std::string_view name, Getter getter, Setter... setter) {
     return add_attribute<void>(name, std::move(getter), std::move(setter)...);
   }
-  // An attribute that reads and writes a data member. One of a bound class is read as a copy. One
-  // that would point into the script's memory, such as a string_view, is read-only.
+  // An attribute that reads and writes a data member. A member of a bound class type is read as a
+  // copy. A member that would point into the script's memory, such as a string_view, is read-only.
   template <typename Member, typename Owner>
   requires(!std::is_function_v<Member>) TypeBinder& attribute(std::string_view name,
                                                               Member Owner::*member,
@@ -256,8 +258,8 @@ class TypeBinder {
   }
 
   // A number, or a C array of numbers, that script reads and writes directly. `Fields` is a plain
-  // struct, which each script object of this type holds: see Ref::fields. Give all of a type's
-  // fields before its first entity.
+  // struct, which each script object of this type holds: see Ref::fields. Bind all of a type's
+  // fields before creating its first entity.
   template <typename Member, typename Fields>
   TypeBinder& field(std::string_view name, Member Fields::*member,
                     Access access = Access::ReadWrite) {

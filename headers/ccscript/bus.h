@@ -1,7 +1,7 @@
 // The events and messages that C++, scripts and other languages exchange. A ScriptHost has the one
 // Bus of its engine. docs/modules.md is the guide.
 //
-// An `owner` is any text. ScriptHost::remove_owner() takes away all that was given that owner.
+// An `owner` is any text. ScriptHost::remove_owner() removes everything registered with that owner.
 #pragma once
 
 #include <cstddef>
@@ -42,29 +42,29 @@ struct Message {
 
 enum class Delivery {
   NextFrame,
-  Immediate,  // Listeners have run when the call returns. It can be nested 32 deep.
+  Immediate,  // Listeners have run when the call returns. Deliveries nest at most 32 deep.
 };
 
 enum class ListenerId : std::uint64_t {};
 
-// An exception from a callback goes to ScriptHostOptions::report, and delivery goes on.
+// An exception from a callback goes to ScriptHostOptions::report, and delivery continues.
 class Bus {
  public:
   // Declares the event, and a struct of its name for the scripts that are compiled afterwards. The
-  // values give the fields their types and defaults. Fails for a name that is taken or unusable.
-  // Once its owner is removed, it can be declared again: with other fields only if no module and no
-  // object needs the old struct.
+  // values give the fields their types and defaults. Fails for a name that is taken or invalid.
+  // Once its owner is removed, the event can be declared again, but with different fields only if
+  // no module and no object needs the old struct.
   virtual Result<void> declare(Event prototype, std::string owner = {}) = 0;
-  // Null if there is none. Good until its owner is removed.
+  // Returns null for an unknown event. The pointer is valid until the event's owner is removed.
   virtual const Event* find_event(std::string_view name) const = 0;
   virtual std::vector<std::string> event_names() const = 0;
 
-  // Fields that are left out get their defaults, and an int will do for a float or a bool. Fails
-  // for an unknown event or field, a value of another type, and a full queue.
+  // Fields that are left out get their defaults, and an int is accepted for a float or a bool.
+  // Fails for an unknown event or field, a value of another type, and a full queue.
   virtual Result<void> fire(Event event, Delivery delivery = Delivery::NextFrame) = 0;
-  // Listeners are called in the order in which they came. Fails for an unknown event. If the event
-  // goes with its owner, the listener stays, and hears it again once it is declared with at least
-  // the fields that it had. It gets just those.
+  // Listeners are called in the order in which they were added. Fails for an unknown event. If the
+  // event is removed with its owner, the listener stays. It is called again once the event is
+  // redeclared with at least its old fields, and gets only those fields.
   virtual Result<ListenerId> listen(std::string_view event,
                                     std::function<void(const Event&)> callback,
                                     std::string owner = {}) = 0;
@@ -73,15 +73,16 @@ class Bus {
   virtual Result<ListenerId> open_mailbox(std::string address,
                                           std::function<void(const Message&)> callback,
                                           std::string owner = {}) = 0;
-  // Subscribing twice is as subscribing once. Fails for an unknown address.
+  // Subscribing again has no effect. Fails for an unknown address.
   virtual Result<void> subscribe(std::string_view address, std::string_view topic) = 0;
   virtual void unsubscribe(std::string_view address, std::string_view topic) = 0;
-  // To those who are subscribed to the topic in the next frame. Fails for a full queue.
+  // Queues the message for the mailboxes that are subscribed to its topic in the next frame. Fails
+  // if the queue is full.
   virtual Result<void> publish(Message message) = 0;
-  // Also fails for an unknown address.
+  // Queues the message for one mailbox. Fails if the queue is full or the address is unknown.
   virtual Result<void> send(std::string address, Message message) = 0;
 
-  // Ends a listener or a mailbox, also during a delivery. False if it had ended already.
+  // Removes a listener or a mailbox, even during a delivery. Returns false if it was already gone.
   virtual bool remove(ListenerId listener) = 0;
 
  protected:
@@ -99,7 +100,7 @@ class EventType {
     std::variant<std::int32_t T::*, float T::*, bool T::*, std::string T::*> member;
   };
 
-  // Declares it, with the defaults of a T{}. Throws Error if that fails.
+  // Declares the event, with the defaults of a T{}. Throws Error if that fails.
   EventType(Bus& bus, std::string name, std::vector<Field> fields, std::string owner = {})
       : bus_(&bus), name_(std::move(name)), fields_(std::move(fields)) {
     bus.declare(pack(T{}), std::move(owner)).check();
@@ -145,8 +146,8 @@ class Language {
  public:
   virtual ~Language() = default;
 
-  // Its scripts listen and fire through `bus`, which stays until shut_down(). The listeners and
-  // mailboxes that it gives `owner` are removed before that.
+  // The language's scripts listen and fire through `bus`, which is valid until shut_down().
+  // Listeners and mailboxes that are registered with `owner` are removed before shut_down().
   virtual Result<void> start(Bus& bus, const std::string& owner) = 0;
   virtual void shut_down() = 0;
 

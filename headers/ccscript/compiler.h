@@ -45,7 +45,7 @@ struct Macro {
   std::string text = "1";
 };
 
-// Turns UTF-8 into a game's code page, or gives nothing if a character has no code there. It may
+// Turns UTF-8 into a game's code page, or returns nothing if a character has no code there. It may
 // be called from several threads at once.
 using TextEncoder = std::function<std::optional<std::string>(std::string_view utf8)>;
 
@@ -70,13 +70,13 @@ struct CompileOptions {
   // What #ifver compares with; empty means 3.6.3.13 or 4.0.0.33.
   std::string version{};
 
-  bool left_to_right = true;  // Off, dialect 3 groups equal operators from the right.
+  bool left_to_right = true;  // If false, dialect 3 groups equal operators from the right.
   bool old_strings = false;   // Allows variables of the old type `string`.
   // Literals are UTF-8 if this is empty.
   TextEncoder encode_text{};
 
   bool standard_headers = true;  // Turn off to give an API header, such as agsdefns.sh, instead.
-  bool export_all = true;        // Off, a function needs `export` as a variable does.
+  bool export_all = true;        // If false, a function needs `export` as a variable does.
   bool line_numbers = true;
   bool strip = false;  // Leaves out sctoc, and also rtti unless an instruction refers to it.
 
@@ -105,8 +105,9 @@ class Compiler {
   // warnings and errors. After an error, later calls still check their files, but compile() gives
   // no script.
   Diagnostics add_header(SourceFile header);
-  // The same, for the engine's own header. AGS's objects call it "_BuiltInScriptHeader", and it
-  // gives no warnings and at most one error, after which no other file is checked.
+  // As add_header, for the API header of AGS's engine. AGS's objects call it
+  // "_BuiltInScriptHeader", and it gives no warnings and at most one error, after which no other
+  // file is checked.
   Diagnostics add_api_header(SourceFile header);
 
   // Reports every independent error of the script, in source order. The Script's name is the path.

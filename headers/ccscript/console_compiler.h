@@ -18,8 +18,8 @@ class ConsoleCompiler {
  public:
   // Each Script exports this function, which runs the input's statements and initial values.
   static constexpr std::string_view kEntry = "<input>";
-  // It shows the value of each expression, and a newline, through these. The host binds them after
-  // taking its script_header(), as scripts cannot declare them.
+  // kEntry shows the value of each expression, and a newline, through the kShow functions. The host
+  // binds them after taking its script_header(), as scripts cannot declare them.
   static constexpr std::string_view kShowText = "__Builtin_ShowText";      // (std::string_view)
   static constexpr std::string_view kShowInt = "__Builtin_ShowInt";        // (int)
   static constexpr std::string_view kShowFloat = "__Builtin_ShowFloat";    // (float)
@@ -27,14 +27,14 @@ class ConsoleCompiler {
   static constexpr std::string_view kShowObject = "__Builtin_ShowObject";  // (Object)
 
   enum class Completeness {
-    Complete,    // Or wrong in a way that no further line can mend. A last ';' is optional.
+    Complete,    // Or has an error that no further line can fix. A last ';' is optional.
     MayGetElse,  // Complete, but it ends in an `if` that an `else` could follow.
     Incomplete,
   };
 
   struct Input {
     Script script;
-    bool declares = false;  // If not, its module can be unlinked once it has run.
+    bool declares = false;  // If false, its module can be unlinked once it has run.
     bool replaces = false;  // It gives an earlier name a new meaning.
   };
 
@@ -43,7 +43,7 @@ class ConsoleCompiler {
 
   Completeness judge(std::string_view text) const;
 
-  // Later input sees nothing of this one until keep() is called.
+  // Later input does not see this input's declarations until keep() is called.
   Result<Input> compile(SourceFile input);
   // Keeps the declarations of the last input that compiled. Its Script must have been linked.
   void keep();

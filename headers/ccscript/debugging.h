@@ -1,8 +1,8 @@
-// What debuggers, profilers and coverage tools are made of: hooks that hear each call and line, and
-// an inspector for frames and variables. docs/debugging.md is the guide.
+// What debuggers, profilers and coverage tools are made of: hooks that are told of each call and
+// line, and an inspector for frames and variables. docs/debugging.md is the guide.
 //
-// An engine without hooks pays nothing for them. One with hooks runs the bytecode as it stands, as
-// EngineKind::Reference does, whatever its kind.
+// An engine without hooks pays nothing for them. One with hooks runs the bytecode untranslated, as
+// the reference tier does, whatever its EngineKind.
 #pragma once
 
 #include <cstddef>
@@ -17,38 +17,39 @@
 
 namespace ccs {
 
-// A function, or a run of code on one line. It is good until its module is removed or reloaded, or
+// A function, or a run of code on one line. It is valid until its module is removed or reloaded, or
 // the last hooks are detached.
 struct CodeSite {
-  // No other site has it while any hooks are attached. They count from 0, to index a table with.
+  // Unique among sites while any hooks are attached. Numbers count from 0, so can index a table.
   std::uint32_t number = 0;
   std::string function;
-  std::string file{};  // These three are empty for a function of the host's or the library's.
+  std::string file{};  // `file`, `line` and `module` are empty for a host or library function.
   std::uint32_t line = 0;
   std::optional<ModuleId> module{};
 };
 
-// A hook may use an Inspector and, but for on_leave, throw an Error to stop the script. Only
-// on_line may change the engine, as a bound function may, and no hook hears of the script that it
-// calls.
+// A hook may use an Inspector. Any hook except on_leave may throw Error to stop the script. Only
+// on_line may change the engine, as a bound function may. Script that it calls triggers no hooks.
 class Hooks {
  public:
   virtual ~Hooks() = default;
 
   // A task leaves its functions when it is suspended, and enters them again when it is resumed.
   virtual void on_enter(const CodeSite& /*function*/, bool /*is_resumed*/) {}
-  // Follows each on_enter, also after an error.
+  // Follows each on_enter, even after an error.
   virtual void on_leave(const CodeSite& /*function*/) noexcept {}
-  // The line is about to run. One with a loop, or with part of a long statement, has several sites.
+  // The line is about to run. A line with a loop, or with part of a long statement, has several
+  // sites.
   virtual void on_line(const CodeSite& /*line*/) {}
   // A script, or a function that it has called, makes a managed object.
   virtual void on_allocation(std::string_view /*type*/, std::size_t /*bytes*/) {}
-  // The script is stopped, but its frames are still there. The caller gets `error` as it is left.
+  // The script is stopped, but its frames are still there. The hook may edit `error`, which the
+  // script's caller then gets.
   virtual void on_error(Diagnostic& /*error*/) {}
 };
 
-// The hooks must outlive the engine, or be detached. Both fail with "cannot-attach" while a script
-// or a hook runs. A task that waits is no obstacle.
+// The hooks must outlive the engine, or be detached. attach and detach fail with "cannot-attach"
+// while a script or a hook runs, but work while tasks are suspended.
 Result<void> attach(Engine& engine, Hooks& hooks);
 Result<void> detach(Engine& engine, Hooks& hooks);
 
@@ -70,15 +71,15 @@ struct DebugValue {
   std::string name;
   std::string type;
   std::string text;  // One short line: 3, 0.5, "abc", null, {x: 1, y: 2}, [1, 2, 3].
-  // At most one of these is set.
+  // At most one of `as_int` and `as_float` is set.
   std::optional<std::int32_t> as_int{};
   std::optional<float> as_float{};
   std::size_t member_count = 0;  // Fields or elements.
   detail::ValuePlace place{};
 };
 
-// Looks into an engine from a hook, from a bound function or between calls. It is good until script
-// runs again, or modules change. Variables need a module that has its sctoc.
+// Looks into an engine from a hook, from a bound function or between calls. It is valid until
+// script runs again, or modules change. Variables need a module that has its sctoc.
 class Inspector {
  public:
   explicit Inspector(Engine& engine);
@@ -86,18 +87,19 @@ class Inspector {
   Inspector& operator=(Inspector&&) noexcept;
   ~Inspector();
 
-  // Level 0 is the innermost call. Both of the others throw std::out_of_range from depth() on.
+  // The number of frames. Level 0 is the innermost call; frame() and locals() throw
+  // std::out_of_range if level >= depth().
   std::size_t depth() const;
   StackFrame frame(std::size_t level) const;
   // `this`, the parameters, and the locals in scope. There are none unless the engine has hooks.
   std::vector<DebugValue> locals(std::size_t level);
 
-  // Those that the module defines, exported or not. Throws Error if there is no such module.
+  // The globals that the module defines, exported or not. Throws Error if there is no such module.
   std::vector<DebugValue> globals(ModuleId module);
 
-  // Throws std::out_of_range from the value's member_count on.
+  // Returns a field or an element. Throws std::out_of_range if index >= value.member_count.
   DebugValue member(const DebugValue& value, std::size_t index);
-  // The whole of a value that is a text, and not null.
+  // Returns the full text of a string value, or nothing if the value is null or not a string.
   std::optional<std::string> whole_text(const DebugValue& value) const;
 
  private:

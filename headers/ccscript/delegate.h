@@ -1,4 +1,4 @@
-// A script's delegate in the host's hands: a function, or a method with its object.
+// The host's reference to a script's delegate: a function, or a method with its object.
 //
 //   ccs::Delegate<void(int, int)> click;
 //   engine.bind("OnClick(handler)", [&](decltype(click) handler) { click = handler; });
@@ -42,14 +42,15 @@ class Delegate<R(Parameters...)> : public Object {
  public:
   Delegate() = default;
   Delegate(std::nullptr_t) {}
-  // Null unless the object is a delegate. That it has this signature is the caller's word: a wrong
-  // one is safe, but meaningless.
+  // Null unless the object is a delegate. Its signature is not checked: calling it with the wrong
+  // one is memory-safe, but the values are meaningless.
   explicit Delegate(Object object)
       : Object(detail::is_delegate(object) ? std::move(object) : Object()) {}
 
-  // These fail as those of a ScriptFunction do. Null is the error "stale-handle". After a reload
-  // they call the function of the same name; if that is gone or has another signature, or if its
-  // module is gone, that is "stale-delegate".
+  // operator() and start() fail as ScriptFunction's do, and with "stale-handle" for a null
+  // delegate. After a reload they call the function of the same name. They fail with
+  // "stale-delegate" if that function is missing or has another signature, or if its module is
+  // gone.
   Result<R> operator()(Parameters... arguments) const {
     return caller()(*this, std::forward<Parameters>(arguments)...);
   }
@@ -57,9 +58,9 @@ class Delegate<R(Parameters...)> : public Object {
     return caller().start(*this, std::forward<Parameters>(arguments)...);
   }
 
-  // Nothing for null, for a function of the host's, and once the module is gone.
+  // The function's module. Empty for a null delegate, a host function, or a module that is gone.
   std::optional<ModuleId> module() const { return detail::module_of_delegate(*this); }
-  // Null unless it holds a method.
+  // The method's object, or null if the delegate holds no method.
   Object object() const { return detail::object_of_delegate(*this); }
 
   // Whether both have the same function and object, as in script.

@@ -20,7 +20,7 @@ struct Place {
   std::uint32_t line = 0;
   std::uint32_t column = 0;
   std::uint32_t length = 0;   // Characters to underline, from `column` on.
-  std::string source_line{};  // The whole line as UTF-8, where the source is at hand.
+  std::string source_line{};  // The whole line as UTF-8, if the source is available.
 };
 
 // A related place, or a hint such as "did you mean".
@@ -66,7 +66,7 @@ std::string to_text(const Diagnostic& diagnostic, TextStyle style = TextStyle::P
 // Errors as an exception, for where there is no Result to hold them. what() is their text.
 class Error : public std::runtime_error {
  public:
-  // There must be at least one.
+  // `errors` must not be empty.
   explicit Error(Diagnostics errors);
 
   const Diagnostics& diagnostics() const { return diagnostics_; }
@@ -113,7 +113,7 @@ class [[nodiscard]] Result {
 
   explicit operator bool() const { return value_.has_value(); }
 
-  // These throw Error if there is no value.
+  // check(), * and -> throw Error if there is no value.
   void check() const {
     if (!value_) status_.raise();
   }

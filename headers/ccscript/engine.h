@@ -27,18 +27,18 @@
 
 namespace ccs {
 
-// How bytecode is executed. All kinds give the same results and the same errors.
+// Which tiers execute the bytecode. All choices give the same results and the same errors.
 enum class EngineKind {
   Tiered,       // Starts in the interpreter, and compiles what gets hot, if there is a JIT.
   Jit,          // Compiles each function to native code at its first call.
   Interpreter,  // Translates each function at its first call, and makes no native code.
-  Reference,    // Runs the bytecode as it stands. The definition of what is right.
+  Reference,    // Runs the bytecode untranslated, and defines the correct behaviour.
 };
 
 // Fails with "no-jit" if this build, processor or system cannot run native code, and says which.
 Result<void> check_jit();
 
-// What the library takes a character to be.
+// How the standard library splits text into characters.
 enum class TextMode {
   Utf8,
   Bytes,  // For a game in a Windows code page. Only ASCII letters have case.
@@ -58,43 +58,46 @@ struct EngineOptions {
   static constexpr std::size_t kGreatestMemoryLimit = std::size_t{1} << 30;
 
   EngineKind kind = EngineKind::Tiered;
-  // For a tiered engine: after how many calls, or rounds of one loop, a function is compiled.
+  // For EngineKind::Tiered: the JIT compiles a function after this many calls, or iterations of one
+  // loop.
   std::uint32_t jit_threshold = 1000;
   // Names each compiled function in /tmp/perf-PID.map, for Linux's `perf`.
   bool writes_perf_map = false;
   TextMode text = TextMode::Utf8;
-  // In bytes, for the stack, globals, literals and managed objects together. It is brought into the
-  // range above. The system is asked for the addresses at once, and for memory as it gets used.
+  // In bytes, for the stack, globals, literals and managed objects together. It is clamped between
+  // kLeastMemoryLimit and kGreatestMemoryLimit. The address space is reserved at once, and memory
+  // is committed as it gets used.
   std::size_t memory_limit = std::size_t{256} << 20;
-  // In bytes, and at most a quarter of the memory limit. A call takes 4, and its arguments and
-  // locals.
+  // In bytes, and at most a quarter of the memory limit. Each call takes 4 bytes, plus its
+  // arguments and locals.
   std::size_t stack_size = std::size_t{4} << 20;
   // Loop iterations allowed in one call from the host or from another module, outside
   // `noloopcheck` functions. 0 means no limit; AGS uses 150,000.
   std::uint32_t loop_limit = 0;
   // How long a call from the host may take, with the host functions and further calls within it. No
-  // script can lift this limit. 0 means none; any other gives the engine a thread that keeps time.
+  // script can lift this limit. 0 means no limit; any other value gives the engine a timer thread.
   std::chrono::nanoseconds time_limit{};
-  // With either of its bounds, tasks are preempted. That costs two instructions in each loop, and
-  // keeps the tasks of this engine out of the JIT.
+  // If either bound of the slice is set, tasks are preempted. That costs two instructions in each
+  // loop, and keeps the tasks of this engine out of the JIT.
   TimeSlice time_slice{};
-  // An import that neither a module nor the host supplies is then no link error. To call or use it
-  // is the script error "missing-import".
+  // If set, an import that neither a module nor the host supplies is not a link error. Calling or
+  // using it is the script error "missing-import".
   bool lazy_imports = false;
   // One seed gives the same random numbers on every platform. If unset, it comes from the clock.
   std::optional<std::uint64_t> random_seed{};
   LibraryOptions library{};
   // Gets the text of each Display call, without a newline. If unset, the text is dropped.
   std::function<void(std::string_view)> display{};
-  // Gets what the library warns of while a script goes on. If unset, warnings are dropped.
+  // Gets the library's warnings, which do not stop the script. If unset, warnings are dropped.
   std::function<void(const Diagnostic&)> warn{};
-  // Called as the engine ends, if objects are left once all modules and bindings have gone. Only
+  // Called during the engine's destruction, if objects outlive all modules and bindings. Only
   // references that the host still has can cause that.
   std::function<void(const std::vector<HeapUsage>&)> report_leaks{};
-  // For tests of bindings. It is very slow, and shows at once an object that is freed too early.
+  // For tests of bindings. Collecting this often is very slow, but exposes a use after free at
+  // once.
   bool collects_at_every_allocation = false;
-  // For tests of ccscript itself. The translator then checks its own work after each step, and a
-  // mistake is thrown as a std::logic_error.
+  // For tests of ccscript itself. The bytecode translator checks its output after each pass, and
+  // throws std::logic_error if that is invalid.
   bool verifies_translations = false;
 };
 
@@ -103,7 +106,7 @@ enum class ModuleId : std::uint32_t {};
 
 // What private modules see besides each other, the bindings and the public modules.
 struct Scope {
-  std::vector<ModuleId> modules;  // If several export a name, the first counts.
+  std::vector<ModuleId> modules;  // If several export a name, the first wins.
 };
 
 class EngineState;
@@ -115,15 +118,16 @@ class Engine : public Binder<Engine> {
   explicit Engine(EngineOptions options = {});
   Engine(Engine&&) noexcept;
   Engine& operator=(Engine&&) noexcept;
-  // Disposes of all entities, each before those that it refers to. It must not happen during a
-  // call.
+  // Disposes of all entities, each before those that it refers to. The engine must not be destroyed
+  // during a call.
   ~Engine();
 
   // Bindings. Modules that are linked afterwards can import them. binder.h has bind, bind_enum,
   // bind_type and bind_variable, and make and manage for entities that come and go.
 
-  // Fixed entities, as in `character[i]`: a range of them, or of pointers to them. They are never
-  // disposed of, and must outlive the engine. With an empty name, there is no array in script.
+  // Binds a range of entities, or of pointers to them, as fixed entities, like `character[i]`. They
+  // are never disposed of, and must outlive the engine. With an empty name, there is no array in
+  // script.
   template <typename T, typename Range>
   std::vector<Ref<T>> bind_array(std::string_view name, Range& entities,
                                  Manager<T>* manager = nullptr) {
@@ -141,29 +145,32 @@ class Engine : public Binder<Engine> {
     }
     return refs;
   }
-  // A name for one of those, as in `cEgo`.
+  // Gives an entity from bind_array a global name, such as `cEgo`. Throws std::invalid_argument for
+  // any other object.
   void bind_name(std::string_view name, const Object& fixed_entity);
 
-  // Declares all bindings, for either dialect. Compile scripts with it after the standard headers.
+  // Returns a header that declares all bindings, for either dialect. Compile scripts with it after
+  // the standard headers.
   std::string script_header() const;
 
   // Modules.
 
   // Verifies the scripts and links them against each other, the modules linked before, the bindings
-  // and the library. Gives their ids in order, or every error, and then nothing has changed.
+  // and the library. Returns their ids in order. On failure it returns every error, and links
+  // nothing.
   Result<std::vector<ModuleId>> link(std::vector<Script> scripts);
-  // Links them as private modules, whose exports are seen only by those that have them in their
-  // scope. So rooms, or unrelated mods, can use the same names.
+  // Links the scripts as private modules, whose exports are visible only to modules that have them
+  // in their Scope. So rooms, or unrelated mods, can use the same names.
   Result<std::vector<ModuleId>> link(std::vector<Script> scripts, const Scope& scope);
-  // Removes modules, and releases what their globals hold. Nothing changes if one is running or
-  // suspended, or if a module that stays imports from one.
+  // Removes modules, and releases what their globals hold. Fails, and changes nothing, if one of
+  // them is running or suspended, or if a remaining module imports from one.
   Result<void> unlink(const std::vector<ModuleId>& modules);
 
   // Whether the module exports a function of this name, given without its "$N".
   bool has_function(ModuleId module, std::string_view name) const;
 
-  // As in AGS, the function may have fewer parameters than the signature. Types are checked if the
-  // module has its sctoc.
+  // Finds an exported function. As in AGS, it may have fewer parameters than the signature. Types
+  // are checked if the module has its sctoc.
   template <typename Signature>
   Result<ScriptFunction<Signature>> find_function(ModuleId module, std::string_view name) const {
     return [&]<typename R, typename... Ps>(std::type_identity<R(Ps...)>) {
@@ -174,7 +181,7 @@ class Engine : public Binder<Engine> {
     }(std::type_identity<Signature>());
   }
 
-  // For "Struct::method". The first parameter of the signature is the object, a managed one.
+  // As find_function, for "Struct::method". The signature starts with the managed object.
   template <typename Signature>
   Result<ScriptFunction<Signature>> find_method(ModuleId module, std::string_view name) const {
     return [&]<typename R, typename Self, typename... Ps>(std::type_identity<R(Self, Ps...)>) {
@@ -195,8 +202,8 @@ class Engine : public Binder<Engine> {
     return (*function)(std::forward<Arguments>(arguments)...);
   }
 
-  // A global that some public module exports, or the given module. Its type is checked if the
-  // module has its sctoc.
+  // Finds a global that a public module exports or, with `module`, that this module exports. Its
+  // type is checked if the module has its sctoc.
   template <typename T>
   Result<Variable<T>> find_variable(std::string_view name) const {
     return look_up<Variable<T>>(
@@ -210,7 +217,7 @@ class Engine : public Binder<Engine> {
     });
   }
 
-  // Tasks. See tasks.h. All of these may be used in a bound function too.
+  // Tasks. See tasks.h. A bound function may call these members too.
 
   // Finds a function and calls it as a task.
   template <typename R = std::int32_t, typename... Arguments>
@@ -220,10 +227,10 @@ class Engine : public Binder<Engine> {
     return function->start(std::forward<Arguments>(arguments)...);
   }
 
-  // Runs a suspended task until it ends or is suspended again. The value is what the function that
-  // it waits in returns; without one, that is 0 or null. R must suit the result of the task's own
-  // function, or be void. After a script error the task is gone. If the task, the value or R is
-  // refused, nothing has changed.
+  // Runs a suspended task until it ends or is suspended again. `value` becomes the result of the
+  // bound function that it waits in; the default is 0 or null. R must match the result type of the
+  // task's own function, or be void. A script error ends the task. If `task`, `value` or R is
+  // invalid, the call fails and changes nothing.
   template <typename R = std::int32_t, typename... Value>
   Result<Progress<R>> resume(TaskId task, Value&&... value) {
     static_assert(sizeof...(Value) <= 1 && !detail::kBorrows<R>);
@@ -248,7 +255,7 @@ class Engine : public Binder<Engine> {
   // Ends a suspended task, and releases all that it held.
   Result<void> cancel(TaskId task);
   bool is_suspended(TaskId task) const;
-  // Those that are suspended, oldest first.
+  // The suspended tasks, oldest first.
   std::vector<TaskInfo> tasks() const;
 
   // For a bound function: where the script is, innermost call first, and the module of that call.
@@ -256,19 +263,19 @@ class Engine : public Binder<Engine> {
   std::vector<StackFrame> call_stack() const;
   std::optional<ModuleId> calling_module() const;
 
-  // Replaces EngineOptions::time_limit, from the next outermost call on. A negative limit is one
-  // that has been used up.
+  // Replaces EngineOptions::time_limit, from the next outermost call on. A negative limit counts as
+  // already expired.
   void set_time_limit(std::chrono::nanoseconds limit);
   std::chrono::nanoseconds time_limit() const;
 
   // Stops the running call with the error "interrupted", or the next one if none is running. Unlike
-  // all else, this may be used from any thread, and from a signal handler.
+  // the other members, this may be called from any thread, and from a signal handler.
   void interrupt();
 
   // Looking inside.
 
-  // Frees all garbage, cycles too, and counts what is left, by the name of its type. An entity that
-  // nothing holds is disposed of without this, at the latest when the outermost call returns.
+  // Frees all garbage, cycles too, and counts the remaining objects by type name. An unreferenced
+  // entity is disposed of even without this call, at the latest when the outermost call returns.
   std::vector<HeapUsage> heap_usage();
   std::size_t count_live_objects();
 
@@ -277,7 +284,8 @@ class Engine : public Binder<Engine> {
   // For people to read: what the interpreter makes of each function of the module. Throws the Error
   // "no-such-module".
   std::string list_translations(ModuleId module) const;
-  // Likewise, what the JIT does. It fails with that error, or as check_jit() does.
+  // For people to read: the JIT's code for each function of the module. Fails with
+  // "no-such-module", or as check_jit() does.
   Result<std::string> list_native_code(ModuleId module) const;
 
  private:

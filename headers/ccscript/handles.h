@@ -1,5 +1,5 @@
 // Script functions and variables, looked up once. A handle is cheap to copy. Once its module or its
-// engine is gone, using it is the error "stale-handle".
+// engine is gone, using it fails with "stale-handle".
 #pragma once
 
 #include <array>
@@ -24,8 +24,8 @@ class ScriptFunction<R(Parameters...)> {
   ScriptFunction() = default;
   explicit ScriptFunction(detail::Target target) : target_(std::move(target)) {}
 
-  // A script error comes with its place and call stack, and leaves the engine usable. If the script
-  // tries to wait, that is the error "cannot-suspend".
+  // Calls the function. A script error is returned with its place and call stack, and leaves the
+  // engine usable. Fails with "cannot-suspend" if the script tries to wait.
   Result<R> operator()(Parameters... arguments) const {
     const auto call = [&](raw::Context& context, std::span<const raw::Word> words) -> Result<R> {
       const raw::Word result = detail::call(context, target_, words);
@@ -38,7 +38,7 @@ class ScriptFunction<R(Parameters...)> {
     return run(call, std::forward<Parameters>(arguments)...);
   }
 
-  // Calls it as a task: see tasks.h.
+  // Calls the function as a task: see tasks.h.
   Result<Progress<R>> start(Parameters... arguments) const {
     const auto call = [&](raw::Context& context,
                           std::span<const raw::Word> words) -> Result<Progress<R>> {
@@ -71,7 +71,7 @@ class ScriptFunction<R(Parameters...)> {
   detail::Target target_{};
 };
 
-// A global that lies in the script's memory. Both members throw Error if they fail.
+// A global that lies in the script's memory. get() and set() throw Error if they fail.
 template <typename T>
 class Variable {
   static_assert(!detail::kBorrows<T>, "the value would dangle: use std::string, vector or Ref");

@@ -7,7 +7,7 @@
 
 namespace ccs {
 
-// The gravest first, with the values that scripts know them by.
+// The most severe first, with the values that scripts know them by.
 enum class LogLevel { Alert = 1, Fatal, Error, Warning, Info, Debug };
 
 struct LibraryOptions {
@@ -21,14 +21,15 @@ struct LibraryOptions {
 
   // Gets the text of each System.Log call, without a newline. If unset, the text is dropped.
   std::function<void(LogLevel, std::string_view)> log{};
-  // What System.LocaleName gives. It has no effect on how text is compared.
+  // What System.LocaleName returns. It has no effect on how text is compared.
   std::string locale_name{};
 
-  // File reaches what lies in these folders and nothing else, and follows no link in them. Each is
-  // the UTF-8 path of a folder that exists, or empty for none. Several may be the same.
+  // The script type File can access only the three folders below, and follows no symbolic link in
+  // them. Each is the UTF-8 path of a folder that exists, or empty for none. Several may be the
+  // same.
   std::string save_game_folder{};  // $SAVEGAMEDIR$ and $CONFIGFILE$.
   std::string app_data_folder{};   // $APPDATADIR$.
-  std::string install_folder{};    // $INSTALLDIR$ and $DATA$, through which nothing can be changed.
+  std::string install_folder{};    // $INSTALLDIR$ and $DATA$, which are read-only.
 };
 
 }  // namespace ccs

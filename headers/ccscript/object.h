@@ -16,11 +16,13 @@
 
 namespace ccs {
 
-// One manager can serve many entities, and an entity can be its own. It must outlive its work.
+// One manager can serve many entities, and an entity can be its own. It must outlive the script
+// objects of its entities.
 template <typename T>
 class Manager : public raw::EntityManager {
  public:
-  // What TypeName and the statistics say. If empty, the name under which T was bound.
+  // The name that TypeName and Engine::heap_usage report. If empty, the name under which T was
+  // bound.
   std::string_view type_name() const override { return {}; }
 
   // Called once: when nothing refers to the entity any more, at Object::destroy, or when the engine
@@ -65,14 +67,16 @@ class Object {
     return *this ? other && block_->identity() == other.block_->identity() : !other;
   }
 
-  // Empty if this is false. For a script's struct, it needs the rtti of dialect 4.
+  // The object's type name, or empty if the reference is null. For a script's struct, it needs the
+  // rtti of dialect 4.
   std::string type_name() const { return *this ? block_->type_name() : std::string(); }
-  // What the manager makes of the entity. Throws Error if there is no entity.
+  // Returns the bytes from Manager::serialise. Throws Error unless the object is a live entity.
   std::string serialise() const { return live_block().serialise(); }
 
   // Disposes of the entity now. For script, the next use of it is the error "destroyed-object".
-  // Does nothing for a fixed entity, and for what is no entity. In a callback, an outer function
-  // may still have the entity as a T&, so one from Engine::make is only deleted after that call.
+  // Does nothing for a fixed entity, or for an object that is not an entity. In a callback, an
+  // outer function may still have the entity as a T&, so one from Engine::make is only deleted
+  // after that call.
   void destroy() const {
     // A copy, as the entity may own this reference.
     if (const std::shared_ptr<raw::ControlBlock> block = block_) block->destroy();
@@ -104,14 +108,14 @@ class Ref : public Object {
     if (get() == nullptr) Object::operator=(nullptr);
   }
 
-  // Null if this is false.
+  // Returns the entity, or null if the reference is null or its object is gone.
   T* get() const {
     return control_block() != nullptr
                ? static_cast<T*>(control_block()->find_entity(raw::kTypeKey<T>))
                : nullptr;
   }
 
-  // These throw Error if this is false.
+  // * and -> throw the Error "stale-handle" if the reference is null or its object is gone.
   T& operator*() const { return *static_cast<T*>(live_block().require_entity(raw::kTypeKey<T>)); }
   T* operator->() const { return &**this; }
 
@@ -130,7 +134,7 @@ class Weak {
   Weak() = default;
   Weak(const Strong& strong) : block_(strong.control_block()) {}
 
-  // Null once the object is gone.
+  // Returns a strong reference, or null once the object is gone.
   Strong lock() const {
     Object object(block_);
     return object ? Strong(std::move(object)) : Strong();

@@ -20,11 +20,11 @@ Result<Script> read_object(std::string_view bytes, std::string name);
 // them. Throws std::invalid_argument if two tables that run in parallel differ in length.
 std::string write_object(const Script& script);
 
-// Gives the UTF-8 text of the file that a section names, or nothing if it is not at hand.
+// Returns the UTF-8 text of the file that a section names, or empty text if it is unavailable.
 using SourceFinder = std::function<std::string(std::string_view section)>;
 
-// Lists the script's tables and code, with names in place of numbers wherever it has them. Any
-// Script will do, verified or not. The layout is for people, and may change between releases.
+// Lists the script's tables and code, with names in place of numbers wherever it has them. It
+// accepts any Script, verified or not. The layout is for people, and may change between releases.
 std::string disassemble(const Script& script, const SourceFinder& find_source = {});
 
 }  // namespace ccs

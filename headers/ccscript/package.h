@@ -1,13 +1,14 @@
-// Writing a native package in C++. It needs headers alone, and every source of a package that uses
-// ccscript's types must include this one. docs/packages.md is the guide.
+// For writing a native package in C++. A package needs only headers, and every source of a package
+// that uses ccscript's types must include this one. docs/packages.md is the guide.
 //
 //   CCS_PACKAGE(package) {
 //     package.bind("Twice(number)", [](int number) { return 2 * number; });
 //   }
 //
 // The body runs each time that an engine loads the package, and also during the build, to learn the
-// script header. So it only registers, and leaves all else to on_load. An exception from either
-// fails the load. References belong to the library that made them, and must not lie in statics.
+// script header. So it must only register, and leave all else to on_load. An exception from either
+// fails the load. An Object or Ref belongs to the shared library that made it, and must not be kept
+// in a static variable.
 #pragma once
 
 #include <functional>
@@ -50,7 +51,8 @@ struct PackageStages {
 }  // namespace detail
 
 // One package in one engine. It lasts until the package is unloaded, so callbacks may capture it,
-// and all that it registers goes then. A member that fails throws: no name may be taken already.
+// and unloading removes all that it has registered. Members throw on failure, as when a name is
+// already taken.
 class Package : public Binder<Package> {
  public:
   explicit Package(CcsEngine* engine) : Binder(&detail::context_for(engine)), engine_(engine) {}
@@ -63,7 +65,7 @@ class Package : public Binder<Package> {
     call<&CcsApi::use_type>(raw::kTypeKey<T>, detail::to_c(name));
   }
 
-  // As Binder::manage. A service, too, must say that its manager is in use.
+  // As Binder::manage. It also records that the package's manager is in use, even for a service.
   template <typename T>
   Ref<T> manage(T& entity, Manager<std::type_identity_t<T>>& manager) {
     const raw::Word object =
@@ -71,20 +73,22 @@ class Package : public Binder<Package> {
     return Ref<T>(Object(context().control_block(object, nullptr)));
   }
 
-  // Makes state for this engine. It ends after the package's objects, and after on_unload.
+  // Constructs state for this engine, which the package owns. It is destroyed after the package's
+  // objects, and after on_unload.
   template <typename T, typename... Arguments>
   T& keep(Arguments&&... arguments) {
     return detail::make_kept<T>(engine_, std::forward<Arguments>(arguments)...);
   }
 
-  // The second runs only if the first has succeeded, and must not throw.
+  // The on_unload action runs only if loading has succeeded, and must not throw.
   void on_load(std::function<void()> action) { on_load_ = std::move(action); }
   void on_unload(std::function<void()> action) { on_unload_ = std::move(action); }
 
   // As ccs::set_restorer.
   void set_restorer(std::string_view type, EntityRestorer restorer);
 
-  // As Engine::resume, for a script that one of its functions has suspended through a Caller.
+  // As Engine::resume, for a script that one of the package's functions has suspended through a
+  // Caller.
   void resume(TaskId task) {
     call<&CcsApi::resume>(static_cast<std::uint64_t>(task), CcsType{}, CcsWord{0});
   }
@@ -95,7 +99,7 @@ class Package : public Binder<Package> {
                           static_cast<CcsWord>(converted));
   }
 
-  // For PackageManager::load_asset. The extension is as in ".png", in any case.
+  // For PackageManager::load_asset. The extension has its dot, as in ".png", and ignores case.
   using AssetLoader = std::function<Object(std::string_view name, std::string_view bytes)>;
   void add_asset_loader(std::string_view extension, AssetLoader loader);
 
@@ -106,7 +110,7 @@ class Package : public Binder<Package> {
   void add_factory(GameObjectFactory factory);
   void add_system(std::string_view name, int layer, std::function<void()> system);
 
-  // How tools show an entity of this type. It is all that a companion can register.
+  // Sets how tools show an entity of this type. A companion can register nothing else.
   template <typename T>
   void add_inspector(std::string_view type, std::function<std::string(const T&)> inspect) {
     use_type<T>(type);
@@ -234,7 +238,8 @@ inline void detail::PackageStages::unload(CcsEngine* engine) {
 
 }  // namespace ccs
 
-// Once in a package, and once in its companion, outside any namespace.
+// Defines the package's body. Use it once in a package, and once in its companion, outside any
+// namespace.
 #define CCS_PACKAGE(package)                                                                     \
   static void ccs_package_body(::ccs::Package&);                                                 \
   const CcsPackage* CCS_PACKAGE_ENTRY() {                                                        \

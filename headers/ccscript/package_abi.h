@@ -1,10 +1,11 @@
 // The boundary between an engine and a native package, in C99. A package in C++ includes package.h
 // instead, whose calls say more about the functions of the same names here.
 //
-// A library exports one function, which gives its CcsPackage, and calls the engine only through the
-// CcsApi. No exception and no longjmp may cross. A struct that starts with its `size` may grow at
-// its end in later releases; any other change raises CCS_PACKAGE_ABI. What a pointer leads to is
-// borrowed for the call, but for a `context`, which must stay good until `unload` has returned.
+// A package's shared library exports one function, which returns its CcsPackage, and calls the
+// engine only through the CcsApi. No exception and no longjmp may cross. A struct that starts with
+// its `size` may grow at its end in later releases; any other change raises CCS_PACKAGE_ABI.
+// Pointers are borrowed for the call, except a `context`, which must stay valid until `unload` has
+// returned.
 #pragma once
 
 #include <stddef.h>
@@ -33,7 +34,7 @@
 #define CCS_PACKAGE_CONFIGURATION "debug"
 #endif
 
-// Each service has an entry of another name, which ccs_add_package defines.
+// Each service's entry point has a unique name, which ccs_add_package defines.
 #ifdef CCS_PACKAGE_ENTRY
 #define CCS_PACKAGE_EXPORT
 #else
@@ -54,19 +55,19 @@
 extern "C" {
 #endif
 
-// Any function may fail. The engine then has the reason in `last_error`, and a package gives its
-// own to `fail`. To pass on a failure of the engine's, it simply returns it.
+// Any function may fail. `last_error` returns the reason for a failure of the engine's, and a
+// package reports its own with `fail`. To pass on the engine's failure, return its status.
 typedef int32_t CcsStatus;
 enum { CcsOk = 0, CcsFailed = 1 };
 
-// A script value: an int, the bits of a float, or the handle of an object, where 0 is null. A
-// handle that nothing holds is good only until the next object is made or released.
+// A script value: an int, the bits of a float, or the handle of an object, where 0 is null. The
+// handle of an unreferenced object is valid only until the next object is made or released.
 typedef uint32_t CcsWord;
 
 // Any address of the package's own that stands for one type or enum.
 typedef const void* CcsKey;
 
-// UTF-8 or bytes. Text from the engine is good until the next call that gives text.
+// UTF-8 or bytes. Text from the engine is valid until the next call that returns text.
 typedef struct CcsText {
   const char* data;
   size_t size;
@@ -110,18 +111,19 @@ typedef struct CcsValues {
 typedef struct CcsEngine {
   const struct CcsApi* api;
   void* state;  // The package's own, and null at first.
-  void* host;   // For the C++ layer of a service.
+  void* host;   // The engine's raw::Context, for package.h in a service.
 } CcsEngine;
 
-// Follows an object without keeping it alive. A package has one for each object that it watches.
+// A weak reference to an object. A package has one for each object that it watches.
 typedef struct CcsReference {
   CcsEngine* engine;
 } CcsReference;
 
-// With these, the compiler refuses a script that would change a copy and then lose it.
+// Flags for CcsFunction::traits. With them, the compiler rejects a script that would change a copy
+// and then lose it.
 enum {
   CcsReturnsCopy = 1,             // The result is a new object or array, which the package forgets.
-  CcsReturnsCopyIfUnmanaged = 2,  // It is one where `object_unless_copied` gives null.
+  CcsReturnsCopyIfUnmanaged = 2,  // It is a copy if `object_unless_copied` gives null.
   CcsMutatesSelf = 4              // The method can change its entity.
 };
 
@@ -137,11 +139,11 @@ typedef struct CcsFunction {
   uint8_t is_variadic;
   uint8_t is_method;
   uint8_t may_suspend;
-  uint64_t traits;  // Any of the three above.
+  uint64_t traits;  // CcsReturnsCopy, CcsReturnsCopyIfUnmanaged or CcsMutatesSelf, as flags.
 } CcsFunction;
 
-// What the engine calls for its own ends. It answers through `give`. Where one may be left out,
-// `call` is null.
+// A callback that the engine calls, rather than script. It returns values through CcsApi::give. To
+// omit an optional hook, leave `call` null.
 typedef struct CcsHook {
   CcsStatus (*call)(CcsEngine*, void* context, CcsValues arguments);
   void* context;
@@ -161,7 +163,7 @@ typedef struct CcsManager {
   uint32_t size;
   void* context;
   void (*dispose)(void* context, void* entity);
-  // Gives bytes. It may be null.
+  // Returns the entity's bytes through CcsApi::give. It may be null.
   CcsStatus (*serialise)(CcsEngine*, void* context, const void* entity);
   CcsText type_name;  // May be empty.
   uint8_t can_wait;   // Disposal may come later than `destroy`.
@@ -170,12 +172,12 @@ typedef struct CcsManager {
 typedef struct CcsApi {
   uint32_t size;
 
-  // `fail` gives CcsFailed. Its id may be empty.
+  // `fail` records the package's error, and returns CcsFailed. `id` may be empty.
   CcsStatus (*fail)(CcsEngine*, CcsText id, CcsText message);
   CcsStatus (*last_error)(CcsEngine*, CcsText* id, CcsText* message);
-  // Adds to the answer of the hook that is running.
+  // Adds a value to the result of the hook that is running.
   CcsStatus (*give)(CcsEngine*, const CcsValue* value);
-  // `release` is called after `unload`, the latest first. Not if this fails.
+  // Has `release` called on `data` after `unload`, latest first. If `keep` fails, it is not called.
   CcsStatus (*keep)(CcsEngine*, void* data, void (*release)(void* data));
 
   // Registering, only within `register_types` and `load`. A name that is taken is refused.
@@ -190,28 +192,29 @@ typedef struct CcsApi {
                               const CcsFunction* setter_or_null);
   CcsStatus (*bind_variable)(CcsEngine*, CcsText name, CcsType type, uint8_t is_readonly,
                              CcsWord* address);
-  // (bytes) gives an object. Optional: (entity) gives objects, and (entity, objects...).
+  // `unserialise` gets (bytes) and gives an object. The optional `list_references` gets (entity)
+  // and gives objects, and the optional `set_references` gets (entity, objects...).
   CcsStatus (*set_restorer)(CcsEngine*, CcsText type, CcsHook unserialise, CcsHook list_references,
                             CcsHook set_references);
   CcsStatus (*declare_event)(CcsEngine*, CcsText name, CcsValues fields);
-  // (time, fields...)
+  // `listener` gets (time, fields...).
   CcsStatus (*listen)(CcsEngine*, CcsText event, CcsHook listener);
-  // Each gets (id, name, creator, scripts_may_destroy, script_interface), and `create` then the
-  // arguments. It gives an object. `destroy` is optional.
+  // Both hooks get (id, name, creator, scripts_may_destroy, script_interface). `create` also gets
+  // the script's arguments, and gives an object. `destroy` is optional.
   CcsStatus (*add_factory)(CcsEngine*, CcsText type, CcsValues parameters, CcsHook create,
                            CcsHook destroy);
-  // (name, bytes) gives an object.
+  // `load` gets (name, bytes) and gives an object.
   CcsStatus (*add_asset_loader)(CcsEngine*, CcsText extension, CcsHook load);
   CcsStatus (*add_system)(CcsEngine*, CcsText name, int32_t layer, CcsHook run);
-  // (object) gives text. A companion can register nothing but these and `use_type`.
+  // `inspect` gets (object) and gives text. A companion may register only this and `use_type`.
   CcsStatus (*add_inspector)(CcsEngine*, CcsText type, CcsHook inspect);
 
   CcsStatus (*fire)(CcsEngine*, CcsText event, CcsValues fields, uint8_t is_immediate);
-  // Within a function that may suspend: its script waits, once it has returned, for a result.
+  // For a function with `may_suspend`: once it returns, its script waits for `resume`.
   CcsStatus (*suspend)(CcsEngine*, CcsType result, uint64_t* task);
   CcsStatus (*resume)(CcsEngine*, uint64_t task, CcsType type, CcsWord result);
 
-  // Text and arrays. The text of `text_at` ends in a NUL, and is good for as long as its object.
+  // Text and arrays. The text of `text_at` ends in a NUL, and is valid while its object lives.
   CcsStatus (*text_at)(CcsEngine*, CcsWord string, CcsText* text);
   CcsStatus (*new_string)(CcsEngine*, CcsText text, CcsWord* string);
   CcsStatus (*format)(CcsEngine*, CcsText format, const CcsWord* arguments, size_t count,
@@ -222,9 +225,9 @@ typedef struct CcsApi {
   CcsStatus (*memory_at)(CcsEngine*, CcsWord address, void** memory);
   CcsStatus (*load)(CcsEngine*, CcsWord address, CcsType type, CcsWord* value);
   CcsStatus (*store)(CcsEngine*, CcsWord address, CcsType type, CcsWord value);
-  // Stores, and disposes of what only the old value held.
+  // As `store`, and disposes of the entities that only the old value referred to.
   CcsStatus (*assign)(CcsEngine*, CcsWord address, CcsType type, CcsWord value);
-  // Keeps an object alive for a moment. Each needs its `let_go` before the package returns.
+  // Roots an object. Each `hold` needs a matching `let_go` before the package's function returns.
   CcsStatus (*hold)(CcsEngine*, CcsWord object);
   CcsStatus (*let_go)(CcsEngine*, CcsWord object);
 
@@ -237,8 +240,8 @@ typedef struct CcsApi {
   CcsStatus (*fields_of)(CcsEngine*, const CcsReference*, CcsKey holder, size_t size,
                          void** fields);
 
-  // References. Each `watch` needs its `forget`, and each `retain` its `release`. What is left of
-  // either goes with the package. The object of `target` is null once it is gone.
+  // References. Each `watch` needs its `forget`, and each `retain` its `release`. Unloading the
+  // package drops any that are left. `target` gives 0 once the object is gone.
   CcsStatus (*watch)(CcsEngine*, CcsWord object, CcsKey type_or_null, CcsReference** reference);
   CcsStatus (*forget)(CcsEngine*, CcsReference*);
   CcsStatus (*retain)(CcsEngine*, CcsReference*);
@@ -262,16 +265,16 @@ typedef struct CcsPackage {
   const char* version;
   const char* dependencies;  // With spaces between them, as in "noise>=1.0.0 maths".
 
-  // It must do nothing but register, and the same each time: the build calls it too, in an engine
-  // without dependencies, to learn the script header.
+  // Must only register, and the same things each time: the build calls it too, in an engine without
+  // dependencies, to learn the script header.
   CcsStatus (*register_types)(CcsEngine*);
-  // These may be null. `unload` follows each `register_types`, also if that or `load` has failed,
-  // and comes after the last of the package's objects has been disposed of.
+  // `load` and `unload` may be null. `unload` follows each `register_types`, even if that or `load`
+  // has failed, and comes after the last of the package's objects has been disposed of.
   CcsStatus (*load)(CcsEngine*);
   void (*unload)(CcsEngine*);
 } CcsPackage;
 
-// A package defines this, to give a constant.
+// The entry point, which each package defines. It returns a pointer to a constant.
 CCS_PACKAGE_EXPORT const CcsPackage* CCS_PACKAGE_ENTRY(void);
 
 #ifdef __cplusplus

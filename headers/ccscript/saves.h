@@ -1,12 +1,12 @@
-// Saves an engine's state, restores it also after the scripts have changed, and reloads modules
+// Saves an engine's state, restores it even after the scripts have changed, and reloads modules
 // with their state. docs/saves.md has the rules and the format.
 //
 // A save holds no code: the host binds and links as usual, and then restores. Modules match by
 // Script::name. Nothing here may be called while a script is running, though tasks may be waiting.
 // Callbacks may use references and make entities, but only `committed` may call script, link or
 // unlink. An Error from one becomes the result, and any other exception passes to the caller.
-// Either way nothing has changed, unless it came from `committed`, or from `set_references`, which
-// must not throw.
+// Either way nothing has changed, unless the exception came from `committed`, or from
+// `set_references`, which must not throw.
 #pragma once
 
 #include <functional>
@@ -24,68 +24,68 @@ namespace ccs {
 // What the host puts into a save, and gets back from it.
 struct HostState {
   std::string bytes{};
-  // Saved with all that they lead to, also if no script refers to them. They come back in this
-  // order, with null for one that could not be restored.
+  // These objects are saved with all that is reachable from them, even if no script refers to them.
+  // They come back in this order, with null for one that could not be restored.
   std::vector<Object> objects{};
 };
 
-// How entities of one type come back from the bytes that Manager::serialise gave.
+// How entities of one type come back from the bytes that Manager::serialise returned.
 struct EntityRestorer {
-  // Makes the entity, with Engine::make or Engine::manage. Null, if the bytes will not do, is
-  // reported as a loss. If the restore does not go on, the entity is disposed of again.
+  // Makes the entity, with Engine::make or Engine::manage. It returns null for invalid bytes, which
+  // is reported as a loss. If the restore is abandoned, the entity is disposed of.
   std::function<Object(std::string_view bytes)> unserialise;
-  // For an entity that holds objects. The first lists them for a save. The second gets them back
-  // once the restore has gone through, so entities may refer to each other in a circle.
+  // For an entity that holds objects. list_references lists them for a save. set_references gets
+  // them back once the restore has succeeded, so entities may form a cycle.
   std::function<std::vector<Object>(const Object& entity)> list_references{};
   std::function<void(const Object& entity, std::vector<Object> references)> set_references{};
 };
 
-// `type` is what Object::type_name gives. This replaces the type's restorer, or, without
-// `unserialise`, removes it. Fixed entities need none: they are there already.
+// Sets the restorer of a type, named as by Object::type_name. A restorer without `unserialise`
+// removes it. Fixed entities need none, as they already exist.
 void set_restorer(Engine& engine, std::string_view type, EntityRestorer restorer);
 
 // Declares that entities of this type are left out of saves on purpose. After a restore, pointers
-// to them are null, and that is no loss. Without this, saving an entity whose type has neither
-// serialised bytes nor a restorer fails with "cannot-save".
+// to them are null, and that does not count as a loss. Without this, saving an entity whose type
+// has neither serialised bytes nor a restorer fails with "cannot-save".
 void exclude_from_saves(Engine& engine, std::string_view type);
 
 struct RestoreReport {
   // A warning for each thing that is dropped or cannot be converted.
   Diagnostics losses{};
-  // The waiting tasks that cannot go on. They are among the losses.
+  // The suspended tasks that cannot be restored. They are also in `losses`.
   std::vector<TaskId> dropped_tasks{};
-  // Empty for a reload.
+  // The HostState that was saved. Empty for a reload.
   HostState host{};
-  // The errors of `committed` and of the hooks. The state has been restored all the same.
+  // Errors from RestoreOptions::committed and the hooks. The state is restored despite them.
   Diagnostics hook_errors{};
-  // Tasks that an earlier reload dropped for want of a function, and that are waiting again now
-  // that it is back. `accept` does not see these yet.
+  // Tasks that an earlier reload dropped because a function was missing, and that are suspended
+  // again now that it is back. It is not yet filled in when RestoreOptions::accept is called.
   std::vector<TaskId> returned_tasks{};
 };
 
 struct RestoreOptions {
-  // From an old name to the new one. A plain name is that of a module, a global, a struct, a
-  // function or a fixed entity. "Struct::field" and "module::global" name just one, by the old
-  // name of its owner. A global moves to another module if its new name is "module::global".
+  // Maps old names to new ones. A plain name is that of a module, a global, a struct, a function or
+  // a fixed entity. "Struct::field" and "module::global" name just one, by the old name of its
+  // owner. A global moves to another module if its new name is "module::global".
   std::map<std::string, std::string> renames{};
-  // Decides whether to go on, before anything has changed. If unset, it goes on only if there are
-  // no losses. Not going on is the error "restore-declined", which the losses follow.
+  // Decides whether to proceed, before anything has changed. If unset, any loss declines the
+  // restore. A declined restore fails with "restore-declined", followed by the losses.
   std::function<bool(const RestoreReport&)> accept{};
-  // Called once the state is in place and before the hooks, for the host to take over its own.
+  // Called once the state is in place and before the hooks, for the host to restore its own state.
   std::function<void(const RestoreReport&)> committed{};
-  // The function without parameters that is then called in each module that has one, or in each
-  // reloaded one. It cannot wait.
+  // The name of a script function without parameters. After `committed`, it is called in each
+  // module that has it, or for a reload in each reloaded one. It cannot suspend.
   std::string hook = "on_restore";
 };
 
 // The stream must be binary. The engine is not changed.
 Result<void> save(Engine& engine, std::ostream& stream, const HostState& host = {});
-// The file gets the whole save or stays as it was. The path is UTF-8.
+// Saves to a file. On failure, an existing file is left unchanged. The path is UTF-8.
 Result<void> save(Engine& engine, const std::string& path, const HostState& host = {});
 
 // Replaces the state of all linked modules, the bound variables, Random and the waiting tasks. If
 // it fails, nothing has changed. It reads no further than the save's end. Objects that the host
-// held before stay as they are, apart from the restored ones.
+// already held are unchanged, and are separate from the restored ones.
 Result<RestoreReport> restore(Engine& engine, std::istream& stream,
                               const RestoreOptions& options = {});
 Result<RestoreReport> restore(Engine& engine, const std::string& path,
@@ -94,18 +94,18 @@ Result<RestoreReport> restore(Engine& engine, const std::string& path,
 struct ModuleVersion {
   ModuleId module;
   Script script;
-  std::optional<Scope> scope{};  // For a private module that is to see other modules than before.
+  std::optional<Scope> scope{};  // If set, replaces the scope of a private module.
 };
 
 // Gives modules new code, and converts the state as a restore does. Modules that share a struct
-// which has changed must be reloaded together. If it fails, the old code goes on running. Otherwise
-// ModuleIds, entities and the host's references stay good, and handles to the functions and
-// variables of these modules go stale. Naming a module twice is std::invalid_argument.
+// which has changed must be reloaded together. If it fails, the old code keeps running. Otherwise
+// ModuleIds, entities and the host's references stay valid, and handles to the functions and
+// variables of these modules go stale. Throws std::invalid_argument if a module is listed twice.
 Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions,
                              const RestoreOptions& options = {});
 
-// A reload keeps aside the state whose name has gone, and a later one gives it back once the name
-// returns. This describes what is aside now. A save does not hold it, and a restore forgets it.
+// Describes the state that reloads have kept aside because its name is gone from the scripts. A
+// later reload brings that state back if the name returns. Saves omit it, and a restore drops it.
 std::vector<std::string> state_kept_aside(Engine& engine);
 
 // What a host needs to know before it links, such as which room was loaded.
@@ -114,10 +114,11 @@ struct SaveSummary {
   std::string host_bytes;
 };
 
-// These need no engine. They refuse a save that is truncated, damaged or newer.
+// summarise_save and save_as_json need no engine. They fail for a save that is truncated, damaged
+// or newer.
 Result<SaveSummary> summarise_save(std::istream& stream);
-// All that the save holds, with a line for each object. `describe_entity` may put an entity's bytes
-// into words.
+// For save_as_json, which returns all that a save holds, with a line for each object. This callback
+// may turn an entity's bytes into readable text.
 using DescribeEntity =
     std::function<std::optional<std::string>(std::string_view type, std::string_view bytes)>;
 Result<std::string> save_as_json(std::istream& stream, const DescribeEntity& describe_entity = {});

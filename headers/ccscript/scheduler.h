@@ -19,24 +19,25 @@ class Scheduler {
   using Listener = std::function<void(TaskId, const Result<Progress<std::int32_t>>&)>;
 
   // Binds `void Wait(int frames)`, which returns at once for 0. The engine must not be moved or
-  // destroyed while this is in use. If it has several Schedulers, Wait counts the frames of the
-  // newest. Wait is unbound with the last of them, unless a linked module imports it.
+  // destroyed while the Scheduler is in use. If it has several Schedulers, Wait counts the frames
+  // of the newest. Destroying the last one unbinds Wait, unless a linked module imports it.
   explicit Scheduler(Engine& engine);
 
-  // For other functions that take some frames, and for a task that was preempted at its start. This
-  // replaces what was planned for the task, and lapses if the host resumes or cancels it meanwhile.
+  // Schedules a suspended task to resume after `frames` frames. Use it in blocking functions other
+  // than Wait, and for a task that was preempted when it was started. It replaces the task's
+  // earlier schedule, and is dropped if the host resumes or cancels the task first.
   void resume_after(TaskId task, std::uint32_t frames);
 
-  // Lets frames pass, and resumes each task that is due once, in the order in which they fell due.
-  // The listener hears how far each has got, and its result if that is an integer. One that is
-  // preempted is due in the next frame. So are those that are left once this has taken ten times
-  // the engine's time limit.
+  // Advances by `frames`, and resumes each due task once, in the order in which they fell due. The
+  // listener gets each task's progress, with its result if that is an integer. A preempted task is
+  // due again in the next frame. If the engine has a time limit, advance() returns once it has run
+  // for ten times that limit, and leaves the remaining tasks for the next frame.
   void advance(const Listener& listener, std::uint32_t frames = 1);
 
-  // Which tasks wait for how many frames, as text. A save holds that by itself.
+  // Returns which tasks wait for how many frames, as text. A save includes this automatically.
   std::string serialise() const;
-  // Replaces the plans of the tasks that the text names. Fails, and changes nothing, if the text is
-  // not from serialise().
+  // Replaces the schedules of the tasks that the text names. Fails, and changes nothing, if the
+  // text is not from serialise().
   Result<void> unserialise(std::string_view text);
 
  private:

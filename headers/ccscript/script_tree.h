@@ -1,5 +1,5 @@
-// Finds the entries in Scripts folders, and compiles them. The library is ccscript::script_tree,
-// which brings the compiler with it. docs/modules.md has the rules.
+// Finds the entries in Scripts folders, and compiles them. The static library is
+// ccscript::script_tree, which links the compiler too. docs/modules.md has the rules.
 #pragma once
 
 #include <memory>
@@ -12,16 +12,16 @@
 
 namespace ccs {
 
-// The folders that the variable CCS_SCRIPT_ROOTS lists.
+// The folders that the environment variable CCS_SCRIPT_ROOTS lists.
 std::vector<std::string> script_roots_from_environment();
 
 struct ScriptTreeOptions {
-  // The Scripts folder of each is searched one level deep, if it has one.
+  // Folders whose Scripts subfolder, if there is one, is searched one level deep.
   std::vector<std::string> data_paths{};
-  // Then these, at any depth: each itself if it is named Scripts, and else its Scripts folder.
-  // An entry in one of them replaces that of the same id in a data path.
+  // Folders searched after `data_paths`, at any depth: the folder itself if it is named Scripts,
+  // otherwise its Scripts subfolder. An entry here overrides one with the same id in a data path.
   std::vector<std::string> roots = script_roots_from_environment();
-  // If not empty, an entry whose field `host` names only other hosts is passed over.
+  // If not empty, an entry whose field `host` names only other hosts is skipped.
   std::string host{};
 
   CompileOptions compile{};                // The tree sets `resolve_include`.
@@ -40,9 +40,9 @@ class ScriptTree final : public EntrySource {
                         const std::string& host_header) override;
   std::uint64_t stamp(const std::string& path) override;
 
-  // For reloading on save: call it a few times a second, and ScriptHost::refresh() when it is true.
-  // It is once files have changed and then stayed the same from one call to the next, so that none
-  // is read half written. The first call only takes note of them.
+  // For reloading on save: call it a few times a second, and ScriptHost::refresh() if it returns
+  // true. That happens once files have changed and then stayed the same from one call to the next,
+  // so that none is read half written. The first call only records their state.
   bool poll_changes();
 
  private:

@@ -1,5 +1,6 @@
-// Turns files as people save them into the UTF-8 text that the compiler takes. The library is
-// ccscript::input. Nothing here opens a file, and every function is safe to call from any thread.
+// Turns files as people save them into the UTF-8 text that the compiler takes. The static library
+// is ccscript::input. Nothing here opens a file, and every function is safe to call from any
+// thread.
 //
 // An `encoding` is a name such as "windows-1251" or "shift_jis", or a Windows code page's number.
 #pragma once
@@ -19,19 +20,19 @@ namespace ccs {
 Result<SourceFile> decode_source(std::string path, std::string_view bytes,
                                  std::string_view encoding = {});
 
-// For CompileOptions::encode_text. For any form of Unicode the encoder is empty, which means UTF-8.
-// Fails for an unknown encoding.
+// For CompileOptions::encode_text. For any Unicode encoding the encoder is empty, which means
+// UTF-8. Fails for an unknown encoding.
 Result<TextEncoder> text_encoder(std::string_view encoding);
 
-// A script and its header, as the AGS Editor exports them in a .scm file. Their paths are those of
-// the module with ".ash" and ".asc" in place of ".scm".
+// A script and its header, as the AGS Editor exports them in a .scm file. Their paths are that of
+// the file, with ".ash" and ".asc" in place of ".scm".
 struct ScriptModule {
   SourceFile header;
   SourceFile script;
 };
 
-// A code page that the module names overrules `encoding`. Fails as decode_source() does, and for
-// bytes that are not a whole module.
+// A code page that the file names overrides `encoding`. Fails as decode_source() does, and for
+// bytes that are not a whole script module.
 Result<ScriptModule> read_script_module(const std::string& path, std::string_view bytes,
                                         std::string_view encoding = {});
 

@@ -1,5 +1,5 @@
 // A task is a call that may be suspended: by a bound function that takes a Caller, or because its
-// time slice has run out. ScriptFunction::start begins one, and Engine::resume goes on with it. Any
+// time slice has run out. ScriptFunction::start begins one, and Engine::resume continues it. Any
 // number can wait while other scripts run. No threads are involved.
 #pragma once
 
@@ -12,7 +12,7 @@
 
 namespace ccs {
 
-// Names a task from its first suspension to its end, also across a save. None is used twice.
+// Names a task from its first suspension to its end, even across a save. Ids are never reused.
 enum class TaskId : std::uint64_t { None };
 
 template <typename R>
@@ -29,12 +29,12 @@ struct Progress<void> {
 
 template <typename R>
 struct Progress : Progress<void> {
-  R result{};  // Once it has finished.
+  R result{};  // Valid once the task has finished.
 };
 
 // How long a task may run each time before it is preempted. 0 means no bound. A step is about one
-// iteration of a loop or one call of a recursive function, and the time is looked at between steps.
-// Steps alone give the same slices in every run on one kind of engine.
+// iteration of a loop or one call of a recursive function, and the time is checked between steps. A
+// bound on steps alone gives the same slices in every run with the same EngineKind.
 struct TimeSlice {
   std::uint64_t steps = 0;
   std::chrono::nanoseconds time{};

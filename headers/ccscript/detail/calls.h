@@ -24,7 +24,7 @@ struct Target {
   bool has_narrow_parameter = false;  // A char or a short, which an argument may not fit.
 };
 
-// Without a module, it looks among the public ones.
+// Without a module, searches the public modules.
 Global find_variable(Context& context, std::optional<std::uint32_t> module, std::string_view name,
                      ScriptType type);
 Target find_function(Context& context, std::uint32_t module, std::string_view name,
@@ -47,10 +47,10 @@ class CallScope {
 };
 
 Word call(Context& context, const Target& function, std::span<const Word> arguments);
-// Bit k of `handles` says that argument k is one.
+// Bit k of `handles` says that argument k is a handle.
 RawProgress start(Context& context, const Target& function, std::span<const Word> arguments,
                   std::uint64_t handles);
-// A value of type Void is 0 or null, and suits any task. So does a `result` of Void.
+// Any task accepts a `type` of Void, which passes 0 or null, and a `result` of Void.
 RawProgress resume(Context& context, TaskId task, Word value, const ScriptType& type,
                    const ScriptType& result);
 

@@ -252,7 +252,7 @@ Progress<R> progress_as(Context& context, const RawProgress& raw) {
   return progress;
 }
 
-// Whether a value of this type points into the script's memory, and is only good during a call.
+// Whether a value of this type points into the script's memory, and is valid only during a call.
 template <typename T>
 inline constexpr bool kBorrows = std::same_as<T, std::string_view> || std::same_as<T, const char*>;
 template <typename T>

@@ -74,7 +74,7 @@ using Values = std::span<const CcsValue>;
 inline CcsValues to_c(Values values) { return {values.data(), values.size()}; }
 inline Values from_c(CcsValues values) { return {values.data, values.size}; }
 
-// These follow what `values` has already.
+// with_fields and with_arguments append to `values`.
 inline std::vector<CcsValue> with_fields(std::vector<CcsValue> values, const Event& event) {
   for (const auto& [name, value] : event.fields) values.push_back(event_value(value, name));
   return values;

@@ -50,7 +50,7 @@ class BoundFunction {
   CcsFunction function_{};
 };
 
-// Its engine follows the object for as long as this exists.
+// Owns a CcsReference, so the engine watches the object for as long as this exists.
 class PackageControlBlock final : public ControlBlock {
  public:
   PackageControlBlock(CcsEngine* engine, Word object, TypeKey type)
