@@ -9,6 +9,6 @@ target_link_libraries(ccscript_ags_frame PUBLIC ccscript::runtime)
 ccs_add_library(ags_compat compat)
 target_link_libraries(ccscript_ags_compat PUBLIC ccscript::compiler ccscript::input)
 
-# These need so little that they join a library which their users link anyway.
+# These need so little that they join a static library which their users link anyway.
 ccs_add_folders(ccscript_input project/scm)
 ccs_add_folders(ccscript_runtime compat/objects)

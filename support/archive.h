@@ -1,6 +1,6 @@
-// The form in which a layer above the engine puts its state among the host's bytes of a save:
-// texts, each after its length and a colon, and beside them a list of objects. A number is its
-// digits.
+// The form in which code above the engine, such as the framework, puts its state among the host's
+// bytes of a save: texts, each after its length and a colon, and beside them a list of objects. A
+// number is its digits.
 #pragma once
 
 #include <cstddef>

@@ -1,6 +1,6 @@
 // Carries out a plan. The headers are compiled once, one after another, and each script gets a copy
 // of the compiler as it stood after the last header that the script sees. The scripts are then
-// compiled in parallel. All talk with the host stays on the calling thread.
+// compiled in parallel. All calls of the BuildHost stay on the calling thread.
 #pragma once
 
 #include "ags/project/game.h"

@@ -114,7 +114,7 @@ class Planner {
   void add_dialogs() {
     Input input;
     input.file = dialog_script(game_, dialect_, input.problems);
-    // The two engines look for different names.
+    // AGS 3's engine and AGS 4's look for different names.
     add_unit(UnitKind::Dialogs, dialect_ == Dialect::Ags3 ? "__DialogScripts.o" : "DialogScripts.o",
              std::move(input));
   }

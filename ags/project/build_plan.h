@@ -31,7 +31,7 @@ struct Unit {
 
 struct BuildPlan {
   std::vector<Input> headers;  // The API header is the first.
-  // How many come before the modules' own. What those import, the author need not define.
+  // How many come before the script modules' own. What those import, the author need not define.
   std::size_t engine_header_count = 0;
   std::vector<Unit> units;  // In the order of loading.
 };

@@ -25,8 +25,8 @@ namespace {
 
 constexpr const char* kFileName = "__DialogScripts.asc";
 
-// What an AGS 3 dialog's code can use. The numbers are the engine's: while a request runs, it notes
-// in `stop_dialog_at_end` what the request wants to happen next.
+// What an AGS 3 dialog's code can use. The numbers are those of AGS's engine: while a request runs,
+// it notes in `stop_dialog_at_end` what the request wants to happen next.
 constexpr std::string_view kAgs3Declarations = R"(#define DIALOG_NONE 0
 #define DIALOG_RUNNING 1
 #define DIALOG_STOP 2

@@ -1,6 +1,6 @@
-// The names that the engine and its plugins define, as far as their headers show.
+// The names that AGS's engine and its plugins define, as far as their headers show.
 //
-// This reads the headers' raw text, not what the compiler made of it: the engine still has what a
+// This reads the headers' raw text, not what the compiler made of it: AGS's engine still has what a
 // setting or an API level hides, and old games import such functions for themselves.
 #pragma once
 

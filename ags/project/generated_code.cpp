@@ -22,7 +22,7 @@ class HeaderWriter {
 
   void line(std::string_view text) { text_.append(text) += '\n'; }
 
-  // AGS 3 shows scripts the engine's structs themselves, and AGS 4 pointers to them.
+  // AGS 3 shows scripts the structs of AGS's engine themselves, and AGS 4 pointers to them.
   void entity(std::string_view type, std::string_view name) {
     if (name.empty()) return;
     if (dialect_ == Dialect::Ags3) {
@@ -131,7 +131,8 @@ SourceFile game_header(const Game& game, Dialect dialect) {
 SourceFile room_header(std::int32_t room, std::span<const Entity> names, Dialect dialect) {
   HeaderWriter out(dialect);
   for (const Entity& entity : names) {
-    // The Editor puts these before the modules' headers, whose macros can therefore hide them.
+    // The Editor puts these before the script modules' headers, whose macros can therefore hide
+    // them.
     out.line("#ifndef " + entity.name);
     out.entity(entity.type, entity.name);
     out.line("#endif");

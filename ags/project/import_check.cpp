@@ -1,6 +1,6 @@
-// The rules are the engine's: every script but a room publishes its exports, and the import "f^2"
-// matches the export "f$2" or "f". Objects are all that is needed, so those of an earlier build do
-// as well as new ones.
+// The rules are those of AGS's engine: every script but a room publishes its exports, and the
+// import "f^2" matches the export "f$2" or "f". Objects are all that is needed, so those of an
+// earlier build do as well as new ones.
 #include "ags/project/import_check.h"
 
 #include <fmt/core.h>

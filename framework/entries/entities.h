@@ -1,4 +1,4 @@
-// What script holds of this layer. An entry or a game object is named, not pointed to, and is
+// What script holds of the framework. An entry or a game object is named, not pointed to, and is
 // looked up at each use, so nothing here can dangle, and each is easily saved.
 #pragma once
 

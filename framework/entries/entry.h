@@ -1,4 +1,4 @@
-// What the host knows of one entry while it runs.
+// What the ScriptHost knows of one entry while it runs.
 #pragma once
 
 #include <array>

@@ -1,4 +1,4 @@
-// The entries of a host, in load order, and what their dependencies mean for each.
+// The entries of a ScriptHost, in load order, and what their dependencies mean for each.
 #pragma once
 
 #include <map>

@@ -1,4 +1,4 @@
-// What a restore or a reload loses of this layer's state is told as the engine's own losses are.
+// What a restore or a reload loses of the framework's state is told as the engine's own losses are.
 #pragma once
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// Takes the state of the layer back from a save. All is read, and each loss is known, before
+// Takes the state of the framework back from a save. All is read, and each loss is known, before
 // anything changes.
 //
 // Entries match by id. One that the save lacks starts anew, as its globals do. That an entry had
@@ -67,7 +67,7 @@ void rename_entries(SavedLayer& saved, const Renames& all) {
   }
 }
 
-// Takes out of a saved layer what cannot come back, and lists it.
+// Takes out of the framework's saved state what cannot come back, and lists it.
 class Sieve {
  public:
   Sieve(Runner& runner, SavedLayer& saved) : runner_(runner), saved_(saved) {}

@@ -1,8 +1,8 @@
 // All that a ScriptHost has, and the order of a frame.
 //
-// An engine has at most one Runner, which the layer's bindings refer to. It ends with its host,
-// unless a module still imports those bindings or a package has registered with it. It then waits,
-// empty, for the engine's next host.
+// An engine has at most one Runner, which the framework's bindings refer to. It ends with its
+// ScriptHost, unless a module still imports those bindings or a package has registered with it. It
+// then waits, empty, for the engine's next ScriptHost.
 #pragma once
 
 #include <cstdint>
@@ -35,8 +35,8 @@ class Runner final : public ScriptHostAccess {
   // A change to the entries. It gives the errors that it has reported.
   using Request = std::function<Diagnostics()>;
 
-  // Gives the engine's Runner to the host. Throws std::invalid_argument if another has it, and has
-  // not stopped.
+  // Gives the engine's Runner to the ScriptHost. Throws std::invalid_argument if another has it,
+  // and has not stopped.
   static std::shared_ptr<Runner> claim(Engine& engine, const ScriptHost& host,
                                        ScriptHostOptions options);
 
@@ -52,9 +52,9 @@ class Runner final : public ScriptHostAccess {
   void add_package_manager() override { ++package_managers_; }
   void remove_package_manager() override;
 
-  // Lets go of all that belongs to the host, and calls no script.
+  // Lets go of all that belongs to the ScriptHost, and calls no script.
   void close();
-  // Unbinds the layer, unless anything still needs it.
+  // Unbinds the framework's script API, unless anything still needs it.
   void end_if_unused();
 
   Result<void> load(EntrySource& source);

@@ -1,4 +1,4 @@
-// The state of the layer as a save holds it, among the host's bytes and objects.
+// The state of the framework as a save holds it, among the host's bytes and objects.
 #pragma once
 
 #include <cstdint>

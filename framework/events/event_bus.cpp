@@ -10,7 +10,7 @@
 namespace ccs::framework {
 namespace {
 
-// The host keeps these outside the scripts' memory limit, so each needs a bound of its own.
+// The bus keeps these outside the scripts' memory limit, so each needs a bound of its own.
 constexpr int kDeepestDelivery = 32;
 constexpr std::size_t kMostTopics = 4096;
 constexpr std::size_t kLongestTopic = 1024;

@@ -13,7 +13,7 @@ namespace {
 
 using Kind = Json::value_t;
 
-// Far beyond any manifest. The library takes quadratic time over fields, and recurses to copy.
+// Far beyond any manifest. The JSON parser takes quadratic time over fields, and recurses to copy.
 constexpr int kDeepestNesting = 8;
 constexpr std::size_t kMostFields = 64;
 
@@ -32,7 +32,7 @@ Json parse_within_limits(const JsonFile& file, std::string_view text) {
     if (keys.back().size() > kMostFields) file.refuse("it has too many fields");
     return true;
   };
-  // The library would stop there, and ignore the rest.
+  // The JSON parser would stop there, and ignore the rest.
   if (text.find('\0') != std::string_view::npos) file.refuse("it is not UTF-8 text");
   try {
     // With a callback, each object costs a pass over the list that holds it. So that keeps nothing.

@@ -1,4 +1,4 @@
-// What is known of a package without opening its library, and the JSON file that holds it.
+// What is known of a package without opening its shared library, and the JSON file that holds it.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@ namespace ccs::packages {
 
 inline constexpr std::string_view kManifestSuffix = ".package.json";
 
-// How a library was made.
+// How a shared library was made.
 struct Toolchain {
   std::uint32_t abi = 0;
   std::string compiler{};

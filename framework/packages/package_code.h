@@ -1,5 +1,5 @@
-// The way from a manifest to a package's code. All that can be checked without running any of it
-// is checked first, as opening a library runs its initialisers. These throw Error.
+// The way from a manifest to a package's code. All that can be checked without running any of it is
+// checked first, as opening a shared library runs its initialisers. These throw Error.
 #pragma once
 
 #include <memory>
@@ -16,8 +16,8 @@ enum class Part { Package, Companion };
 
 Error stale_manifest(const Found& found, std::string_view cause);
 
-// The bytes of the library, if it suits this program and is the one that the manifest describes.
-// None for a service that is linked in.
+// The bytes of the shared library, if it suits this program and is the one that the manifest
+// describes. None for a service that is linked in.
 std::string read_library(const Found& found, Part part);
 
 struct PackageCode {
@@ -29,7 +29,7 @@ struct PackageCode {
 PackageCode open_library(const Found& found, Part part, std::string_view bytes,
                          const std::string& shadow_folder);
 
-// For a library that has no manifest yet.
+// For a shared library that has no manifest yet.
 PackageCode open_unchecked(std::string_view package, const std::string& path,
                            std::string_view bytes, const std::string& shadow_folder);
 

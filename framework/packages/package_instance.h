@@ -1,6 +1,6 @@
-// One library's life in one engine: the engine's side of the CcsEngine that the package holds. It
-// records all that the package registers or keeps, and its destructor takes that away again, so a
-// load that fails halfway needs no other cleaning up.
+// One package or companion, loaded in one engine: the engine's side of the CcsEngine that the
+// package holds. It records all that the package registers or keeps, and its destructor takes that
+// away again, so a load that fails halfway needs no other cleaning up.
 #pragma once
 
 #include <cstddef>
@@ -69,7 +69,7 @@ class PackageInstance : public CcsEngine {
     Trial,  // Only to learn what it registers. What it uses of others is taken on trust.
   };
 
-  // It may use the types of `dependencies`, which must outlive it, as must the library.
+  // It may use the types of `dependencies`, which must outlive it, as must the shared library.
   PackageInstance(SharedState& shared, const CcsPackage& package, Role role,
                   std::vector<const BindingOwner*> dependencies);
   PackageInstance(const PackageInstance&) = delete;
@@ -95,7 +95,7 @@ class PackageInstance : public CcsEngine {
   std::string owner() const;
   framework::ScriptHostAccess& script_host();
 
-  // Refuses a call that comes at the wrong time, or from the wrong kind of library.
+  // Refuses a call that comes at the wrong time, or from a package in the wrong role.
   void require_registering(bool suits_companion = false) const;
   void use_type(raw::TypeKey key, std::string_view name);
   void add_hook(Hooks& hooks, const std::string& key, CcsHook hook, std::string_view what);

@@ -199,7 +199,7 @@ class LoadedPackages {
     return options_.loads_companions && found.manifest.companion;
   }
 
-  // No library is opened until all have been checked.
+  // No shared library is opened until all have been checked.
   std::list<Loaded> open_missing(const std::vector<std::string>& names, std::string_view replaced) {
     struct Checked {
       const Found& found;

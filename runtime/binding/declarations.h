@@ -52,7 +52,7 @@ struct TypeDeclaration {
   raw::TypeKey key;
   std::string name;
   const BindingOwner* owner = nullptr;
-  std::vector<raw::TypeKey> aliases{};  // The keys that other libraries have for it.
+  std::vector<raw::TypeKey> aliases{};  // The keys that other shared libraries have for it.
   const TypeDeclaration* base = nullptr;
   void* (*to_base)(void*) = nullptr;
 

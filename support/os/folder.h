@@ -1,4 +1,4 @@
-// All that the library asks of the operating system.
+// All that the script standard library asks of the operating system.
 //
 // A Folder is an open directory. Its members take one name, never a path, and follow no link. On
 // POSIX they work relative to a descriptor, so a link that appears between a check and a use is

@@ -5,7 +5,7 @@
 namespace ccs::win32 {
 namespace {
 
-// The standard library's category has its messages in the user's code page.
+// The C++ standard library's category has its messages in the user's code page.
 class Category final : public std::error_category {
  public:
   const char* name() const noexcept override { return "windows"; }

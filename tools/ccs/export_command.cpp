@@ -94,7 +94,7 @@ class ExportCommand : public Command {
     furnish(engine, host, events_);
     const PackageOptions options = package_flags_.for_project(console, tree_flags_.project(), host);
     PackageSession session(engine, console, options);
-    if (!host.load(recorder)) return ExitStatus::CompileError;  // The host has reported why.
+    if (!host.load(recorder)) return ExitStatus::CompileError;  // The ScriptHost has said why.
 
     GameExport game;
     game.entries = recorder.entries();

@@ -100,7 +100,7 @@ CCS_INLINE std::uint64_t scale(Word index, Word size) {
   return size == 1 ? disguised(index) : std::uint64_t{index} * size;
 }
 
-// Parts with a value. ops.def says what their operands a and b are.
+// Parts with a value. vm/ir/ops.def says what their operands a and b are.
 
 template <Part Kind>
 CCS_INLINE Word apply(Registers& r, Here here, Word a, Word b) {

@@ -1,4 +1,4 @@
-// The JIT, as the runtime sees it. A build without one links absent.cpp in its place.
+// The JIT, as the runtime sees it. A build without one links absent/absent.cpp in its place.
 #pragma once
 
 #include <cstdint>

@@ -1,5 +1,5 @@
-// Reads a .scm file: a signature, a version, four texts that describe the module, the script, the
-// header, three numbers, and then perhaps a code page.
+// Reads a .scm file: a signature, a version, four texts that describe the script module, the
+// script, the header, three numbers, and then perhaps a code page.
 #include <fmt/core.h>
 
 #include "ags/editor_file.h"

@@ -127,7 +127,7 @@ class EntryFinder {
     return names;
   }
 
-  // Links can lead in a circle.
+  // Symbolic links can form a cycle.
   void search(const ScriptsFolder& scripts, const std::string& folder, const std::string& prefix,
               std::set<std::string>& visited) {
     if (!visited.insert(canonical_path(folder)).second) return;

@@ -22,7 +22,7 @@ class ObjectFolder {
   void keep(const ObjectKey& key, const Script& script);
 
   // Writes the record and ScriptModules.lst, and removes the objects that an earlier build made of
-  // scripts that the game no longer has, since the engine would still load them.
+  // scripts that the game no longer has, since AGS's engine would still load them.
   void finish(const BuildSummary& summary);
 
  private:

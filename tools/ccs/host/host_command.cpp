@@ -168,7 +168,7 @@ class HostCommand : public Command {
     const RestoreOptions options{.renames = saves_.parse_renames(),
                                  .accept = [](const RestoreReport&) { return true; }};
     const std::vector<EntryInfo> before = host.entries();
-    // The host reports its errors.
+    // The ScriptHost reports its errors.
     static_cast<void>(guard.loading([&] { return host.refresh(options); }));
     add_executor_factories(host);
     const std::vector<EntryInfo> after = host.entries();

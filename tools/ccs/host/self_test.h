@@ -18,7 +18,7 @@ class SelfTest {
 
   void enter(std::string_view stage) { write("running", stage, {}); }
   void fail(std::string_view stage, const Diagnostic& error);
-  // Says whether it has passed. `errors` are those that the host has reported.
+  // Says whether it has passed. `errors` are those that the ScriptHost has reported.
   bool conclude(const ScriptHost& host, const Diagnostics& errors);
 
  private:

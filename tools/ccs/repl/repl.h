@@ -28,8 +28,8 @@ struct ReplOptions {
 
 class Repl {
  public:
-  // The compiler has the engine's script_header(). The engine and the host must outlive this, and
-  // must run no script afterwards.
+  // The compiler has the engine's script_header(). The engine and the ScriptHost must outlive this,
+  // and must run no script afterwards.
   Repl(Engine& engine, ScriptHost& host, const Compiler& compiler, ReplOptions options);
   Repl(const Repl&) = delete;
   Repl& operator=(const Repl&) = delete;

@@ -72,7 +72,7 @@ void Loader::offer_game_arrays() {
   for (const auto& [type, name] : kGameArrays) {
     const std::string text = fmt::format("_tryimport {}{} {}{}[{}];", is_ags3 ? "" : "readonly ",
                                          type, is_ags3 ? "" : "*", name, kGameArrayLength);
-    // The header may be of an engine without the type.
+    // The header may be for a version of AGS's engine without the type.
     Compiler extended = compiler();
     if (extended.add_api_header({"<game>", text, "_GameArrays"}).empty()) compiler_ = extended;
   }

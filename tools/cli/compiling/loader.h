@@ -29,18 +29,18 @@ class Loader {
   // `base` holds the settings that the flags say nothing about.
   Loader(Console& console, const CompilerFlags& flags, CompileOptions base = {});
 
-  // One Script for each script, module and object, in order.
+  // One Script for each script, script module and object, in order.
   std::vector<Script> load(const std::vector<std::string>& paths);
 
   // Does nothing for a header that was added before.
   void add_header(const std::string& path);
-  // The Editor declares `character[]` and its like for each game, so no engine's header has them.
-  // This declares them with a length that fits any game, for as long as nothing else does.
+  // The Editor declares `character[]` and its like for each game, so no API header has them. This
+  // declares them with a length that fits any game, for as long as nothing else does.
   void offer_game_arrays();
   // Adds the script headers from their manifests.
   void add_packages(const std::vector<PackageInfo>& packages);
 
-  // Compiles a script or a module to the bytes of an object, or only preprocesses it.
+  // Compiles a script or a script module to the bytes of an object, or only preprocesses it.
   std::string compile(const std::string& path, OwnHeader own_header);
   std::string preprocess(const std::string& path, OwnHeader own_header);
 

@@ -1,5 +1,6 @@
-// Stands in for command_line.cpp when the build links a command a second time. The program then
-// writes its man page and completions into the current folder, and so needs no flag for that.
+// Stands in for tools/cli/command_line.cpp when the build links a command a second time. The
+// program then writes its man page and completions into the current folder, and so needs no flag
+// for that.
 #include "tools/cli/describe/description.h"
 
 namespace ccs::tools {

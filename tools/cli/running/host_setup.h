@@ -1,5 +1,5 @@
-// What the commands that have a ScriptHost give it, so that scripts can try all of the layer with
-// no C++ behind them. Nothing here needs the compiler.
+// What the commands that have a ScriptHost give it, so that scripts can try all of the framework
+// with no C++ behind them. Nothing here needs the compiler.
 #pragma once
 
 #include <string>
@@ -12,7 +12,7 @@ namespace ccs::tools {
 
 // Errors and the log go to the console.
 ScriptHostOptions host_options(Console& console);
-// For a host that only carries events and packages, and so has nothing to validate.
+// For a ScriptHost that only carries events and packages, and so has nothing to validate.
 ScriptHostOptions options_without_entries(Console& console);
 
 // The option --event.

@@ -28,7 +28,7 @@ class PackageFlags {
     return {search(), names_, host, true};
   }
 
-  // What scripts are compiled against for a PackageSession. No library is opened.
+  // What scripts are compiled against for a PackageSession. No shared library is opened.
   std::vector<PackageInfo> headers(Console& console) const;
 
  private:

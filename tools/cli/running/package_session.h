@@ -1,5 +1,6 @@
 // The packages that a command has loaded. Unless the options have a ScriptHost, it brings one along
-// for packages that need it, so that the scripts of other packages keep the names of that layer.
+// for packages that need it, so that the scripts of other packages keep the names that the
+// framework would bind.
 #pragma once
 
 #include <optional>
@@ -23,7 +24,7 @@ class PackageSession {
   // thrown as an Error.
   bool has_frames() const { return own_host_.has_value(); }
   void frame();
-  // That host, or null. It has the listeners and the events that a save must keep.
+  // Its own ScriptHost, or null. It has the listeners and the events that a save must keep.
   ScriptHost* own_host() { return own_host_ ? &*own_host_ : nullptr; }
 
  private:

@@ -24,7 +24,7 @@ class SaveGuard {
   // While watching, the user mends errors and goes on, and Ctrl-C is the usual end.
   explicit SaveGuard(bool watches) : watches_(watches) {}
 
-  // For all that the host reports.
+  // For all that the ScriptHost reports.
   void note(const Diagnostic& diagnostic);
 
   // Calls a load or a refresh. Its compile and link errors cut no call short.
