@@ -13,7 +13,7 @@
 #include <utility>
 
 #include "framework/entries/losses.h"
-#include "framework/entries/saved_layer.h"
+#include "framework/entries/saved_state.h"
 #include "framework/events/problems.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "framework/entries/saved_layer.h"
+#include "framework/entries/saved_state.h"
 #include "framework/events/problems.h"
 #include "support/diagnostics.h"
 

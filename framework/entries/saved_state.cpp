@@ -1,6 +1,6 @@
 // Format 2 gives each waiting task its phase, as an entry can have several, and says who has had
 // the first item of the queue. It leaves the schedule to the engine.
-#include "framework/entries/saved_layer.h"
+#include "framework/entries/saved_state.h"
 
 #include <algorithm>
 #include <span>
