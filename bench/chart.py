@@ -19,7 +19,7 @@ def box(x: float, y: float, width: float, height: float, colour: str) -> str:
 
 
 def draw(workloads: list[str], times: dict[str, list[float]], baseline: str) -> str:
-    """`times` has each tier's seconds, in the order of `workloads`."""
+    """`times` has each engine's seconds, in the order of `workloads`."""
     ratios = {
         engine: [ours / theirs for ours, theirs in zip(column, times[baseline])]
         for engine, column in times.items()

@@ -22,7 +22,7 @@ CCS_ENGINES = ("tiered", "jit", "interpreter", "reference")
 LUA_COMMANDS = {"lua": ["lua5.4"], "luajit-off": ["luajit", "-joff"], "luajit": ["luajit"]}
 ENGINES = (*CCS_ENGINES, *LUA_COMMANDS, "c")
 
-# For each tier, its seconds on each workload.
+# For each engine, its seconds on each workload.
 Times = dict[str, list[float]]
 
 

@@ -43,10 +43,10 @@ function(ccs_add_folders target)
   list(FILTER sources EXCLUDE REGEX "_windows\\.cpp$")
   set_property(SOURCE ${sources} TARGET_DIRECTORY ${target} PROPERTY UNITY_GROUP ${unit})
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${CCS_QUICK_BUILD} UNITY_BUILD_MODE GROUP)
-  # GCC takes each source of a unit for a header, where private types would be a mistake. It also
-  # collects its own garbage far too often for a file of this size.
-  target_compile_options(${target} PRIVATE
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage --param=ggc-min-heapsize=1048576>)
+  # GCC takes each source of a unit for a header, where private types would be a mistake. For a file
+  # of this size it also collects its own garbage too often, and stops inlining too soon.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:
+    -Wno-subobject-linkage --param=ggc-min-heapsize=1048576 --param=inline-unit-growth=200>)
 endfunction()
 
 # ccs_add_library(vm base memory ...) makes ccscript_vm, also known as ccscript::vm, of the folders.

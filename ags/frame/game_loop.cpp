@@ -56,9 +56,12 @@ Result<SavedQueue> read_queue(std::string_view bytes) {
 }  // namespace
 
 Result<std::vector<ModuleId>> AgsGameLoop::link(std::vector<Script> scripts) {
-  for (const Script& script : scripts) names_.push_back(script.name);
+  std::vector<std::string> names;
+  for (const Script& script : scripts) names.push_back(script.name);
   Result<std::vector<ModuleId>> linked = engine_.link(std::move(scripts));
-  if (linked) modules_ = *linked;
+  if (!linked) return linked;
+  modules_ = *linked;
+  names_ = std::move(names);
   return linked;
 }
 

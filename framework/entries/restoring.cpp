@@ -31,7 +31,7 @@ Entry* find_linked(const Runner& runner, std::string_view id) {
 }
 
 // As for modules, a rename is ignored if the save has the new name already.
-Renames renames_of_entries(const SavedLayer& saved, const Renames& renames) {
+Renames renames_of_entries(const SavedState& saved, const Renames& renames) {
   const auto is_saved = [&](const std::string& id) {
     return std::ranges::count(saved.entries, id, &SavedEntry::id) != 0;
   };
@@ -47,7 +47,7 @@ void rename_address(std::string& address, const Renames& renames) {
   address.replace(0, id.size(), new_name(renames, id));
 }
 
-void rename_entries(SavedLayer& saved, const Renames& all) {
+void rename_entries(SavedState& saved, const Renames& all) {
   const Renames renames = renames_of_entries(saved, all);
   if (renames.empty()) return;
   for (SavedEntry& entry : saved.entries) rename_address(entry.id, renames);
@@ -70,7 +70,7 @@ void rename_entries(SavedLayer& saved, const Renames& all) {
 // Takes out of the framework's saved state what cannot come back, and lists it.
 class Sieve {
  public:
-  Sieve(Runner& runner, SavedLayer& saved) : runner_(runner), saved_(saved) {}
+  Sieve(Runner& runner, SavedState& saved) : runner_(runner), saved_(saved) {}
 
   Diagnostics run() && {
     for (const SavedEntry& entry : saved_.entries) {
@@ -149,7 +149,7 @@ class Sieve {
   }
 
   Runner& runner_;
-  SavedLayer& saved_;
+  SavedState& saved_;
   std::map<std::string, bool> returns_;  // By the address of each saved actor.
   std::set<std::string> reported_;
   Diagnostics losses_;
@@ -198,7 +198,7 @@ void adopt_actor(Runner& runner, SavedActor saved) {
   for (Message& message : saved.held) runner.actors.hold(actor, std::move(message));
 }
 
-void adopt_layer(Runner& runner, SavedLayer saved) {
+void adopt_state(Runner& runner, SavedState saved) {
   start_all_anew(runner, saved.is_paused);
   runner.frame_index = saved.frame_index;
   for (const SavedEntry& entry : saved.entries) adopt_entry(runner, entry);
@@ -235,23 +235,23 @@ RestoreOptions with_former_ids(const Runner& runner, RestoreOptions options) {
 }
 
 RestoreReport restore_game(Runner& runner, std::istream& stream, const RestoreOptions& options) {
-  std::optional<SavedLayer> layer;
+  std::optional<SavedState> restored;
   RestoreReport for_host;
   RestoreOptions wrapped = options;
   wrapped.accept = [&](const RestoreReport& report) {
-    SavedLayer saved = read_layer(report.host);
+    SavedState saved = read_state(report.host);
     rename_entries(saved, options.renames);
     RestoreReport whole = report;
     append(whole.losses, Sieve(runner, saved).run());
     whole.host = saved.own;
     require_acceptance(options, whole);
-    layer = std::move(saved);
+    restored = std::move(saved);
     for_host = std::move(whole);
     return true;
   };
   wrapped.committed = [&](const RestoreReport&) {
     runner.drop_requests();
-    adopt_layer(runner, std::move(layer.value()));
+    adopt_state(runner, std::move(restored.value()));
     if (options.committed) options.committed(for_host);
   };
   runner.renames = options.renames;
@@ -310,25 +310,25 @@ void framework::remove_restorers(Engine& engine) {
 
 Result<RestoreReport> ScriptHost::restore(std::istream& stream, const RestoreOptions& options) {
   return as_result([&] {
-    Runner& layer = runner();
-    layer.require_idle("restore");
-    layer.refuse_if_validating("restore");
-    const bool was_stopped = layer.is_stopped();
-    const std::uint32_t frame_index = layer.frame_index;
-    const bool was_paused = layer.lifecycle.is_paused();
+    Runner& own_runner = runner();
+    own_runner.require_idle("restore");
+    own_runner.refuse_if_validating("restore");
+    const bool was_stopped = own_runner.is_stopped();
+    const std::uint32_t frame_index = own_runner.frame_index;
+    const bool was_paused = own_runner.lifecycle.is_paused();
     if (was_stopped) {
       // An entry that fails to load shows among the losses.
-      Diagnostics errors = layer.begin_new_game({Selection::Kind::All});
-      if (layer.is_stopped()) throw Error(std::move(errors));
+      Diagnostics errors = own_runner.begin_new_game({Selection::Kind::All});
+      if (own_runner.is_stopped()) throw Error(std::move(errors));
     }
-    Result<RestoreReport> report =
-        as_result([&] { return restore_game(layer, stream, with_former_ids(layer, options)); });
+    Result<RestoreReport> report = as_result(
+        [&] { return restore_game(own_runner, stream, with_former_ids(own_runner, options)); });
     if (report) {
-      layer.start();
+      own_runner.start();
     } else if (was_stopped) {
-      layer.end_game();
-      layer.frame_index = frame_index;
-      layer.lifecycle.set_paused(was_paused);
+      own_runner.end_game();
+      own_runner.frame_index = frame_index;
+      own_runner.lifecycle.set_paused(was_paused);
     }
     return *std::move(report);
   });

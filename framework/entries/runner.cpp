@@ -155,7 +155,7 @@ void Runner::start() {
   if (validates_only()) {
     if (std::exchange(has_warned_of_validation_, true)) return;
     return report({as_warning(
-        diagnose(Problem::ValidateOnly, "the host only validates, so nothing is run"))});
+        diagnose(Problem::ValidateOnly, "the ScriptHost only validates, so nothing is run"))});
   }
   if (is_stopped_) return;
   lifecycle.start();
@@ -240,7 +240,7 @@ Diagnostics Runner::unlink_ended_modules() {
 void Runner::refuse_if_validating(std::string_view action) const {
   if (!validates_only()) return;
   throw Error({diagnose(Problem::ValidateOnly,
-                        fmt::format("the host only validates, so it cannot {}", action))});
+                        fmt::format("the ScriptHost only validates, so it cannot {}", action))});
 }
 
 bool Runner::is_busy() const {

@@ -47,7 +47,7 @@ void write_entries(ArchiveWriter& archive, const Runner& runner) {
 
 }  // namespace
 
-HostState write_layer(const Runner& runner, const HostState& own) {
+HostState write_state(const Runner& runner, const HostState& own) {
   ArchiveWriter archive;
   archive.text(kFormat).text(own.bytes).number(own.objects.size());
   for (const Object& object : own.objects) archive.object(object);
@@ -68,7 +68,7 @@ HostState write_layer(const Runner& runner, const HostState& own) {
 }
 
 // The members of a braced list are read in their order.
-SavedLayer read_layer(const HostState& state) {
+SavedState read_state(const HostState& state) {
   ArchiveReader in(state.bytes, state.objects);
   const std::string format = in.text();
   const bool is_first = format == kFirstFormat;
@@ -90,23 +90,23 @@ SavedLayer read_layer(const HostState& state) {
     return SavedWaiter{TaskId{in.number()}, static_cast<Waiter::Kind>(in.number(kLastKind)),
                        in.text(), is_first ? Phase() : phase()};
   };
-  SavedLayer layer{{in.text(), in.list([&] { return in.object(); })},
-                   in.word(),
-                   in.flag(),
-                   is_first ? in.text() : "",
-                   in.list(entry),
-                   in.list(actor),
-                   in.list(waiter),
-                   ObjectRegister::read(in),
-                   ScriptEvents::read(in),
-                   EventBus::read_queue(in),
-                   is_first ? std::vector<std::string>() : texts()};
-  if (!is_first) return layer;
-  for (SavedWaiter& saved : layer.waiters) {
-    const auto owner = std::ranges::find(layer.entries, saved.address, &SavedEntry::id);
-    if (owner != layer.entries.end()) saved.phase = owner->phase;
+  SavedState read{{in.text(), in.list([&] { return in.object(); })},
+                  in.word(),
+                  in.flag(),
+                  is_first ? in.text() : "",
+                  in.list(entry),
+                  in.list(actor),
+                  in.list(waiter),
+                  ObjectRegister::read(in),
+                  ScriptEvents::read(in),
+                  EventBus::read_queue(in),
+                  is_first ? std::vector<std::string>() : texts()};
+  if (!is_first) return read;
+  for (SavedWaiter& saved : read.waiters) {
+    const auto owner = std::ranges::find(read.entries, saved.address, &SavedEntry::id);
+    if (owner != read.entries.end()) saved.phase = owner->phase;
   }
-  return layer;
+  return read;
 }
 
 }  // namespace ccs::framework

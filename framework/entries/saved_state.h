@@ -34,7 +34,7 @@ struct SavedWaiter {
   Phase phase;
 };
 
-struct SavedLayer {
+struct SavedState {
   HostState own;
   std::uint32_t frame_index;
   bool is_paused;
@@ -48,8 +48,8 @@ struct SavedLayer {
   std::vector<std::string> served;  // Who has had the first item of the queue.
 };
 
-HostState write_layer(const Runner& runner, const HostState& own);
+HostState write_state(const Runner& runner, const HostState& own);
 // Throws Error if that is not what the state holds.
-SavedLayer read_layer(const HostState& state);
+SavedState read_state(const HostState& state);
 
 }  // namespace ccs::framework

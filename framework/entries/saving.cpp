@@ -58,14 +58,15 @@ std::set<std::string> list_omissions(const Runner& runner) {
 
 Result<void> ScriptHost::save(std::ostream& stream, const HostState& own) {
   return as_result([&] {
-    Runner& layer = runner();
-    layer.require_idle("save");
+    Runner& own_runner = runner();
+    own_runner.require_idle("save");
     // What script has asked for is no part of a save, so it is done first.
-    layer.serve_waiting_requests();
-    require_whole_game(layer);
-    ccs::save(engine_, stream, write_layer(layer, own)).check();
-    for (const std::string& omission : list_omissions(layer)) {
-      layer.report({as_warning(diagnose(Problem::IncompleteSave, "the save lacks " + omission))});
+    own_runner.serve_waiting_requests();
+    require_whole_game(own_runner);
+    ccs::save(engine_, stream, write_state(own_runner, own)).check();
+    for (const std::string& omission : list_omissions(own_runner)) {
+      own_runner.report(
+          {as_warning(diagnose(Problem::IncompleteSave, "the save lacks " + omission))});
     }
   });
 }

@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t kLeastCapacity = 8;
 
 // Eight bytes at a time, with `ignored_bits` set in each such word.
-std::uint32_t hash_bytes(std::string_view bytes, std::uint64_t ignored_bits) {
+std::uint32_t hash_text(std::string_view bytes, std::uint64_t ignored_bits) {
   std::uint64_t hash = bytes.size();
   const auto mix = [&](std::uint64_t word) {
     hash = (hash ^ (word | ignored_bits)) * 0x9E3779B97F4A7C15;
@@ -105,11 +105,11 @@ std::vector<TextTable::Entry> TextTable::list() const {
 
 // Setting the bit that tells the cases of ASCII apart spares most keys a copy in lower case.
 std::uint32_t TextTable::hash_of(std::string_view key) const {
-  if (!comparer_.ignores_case()) return hash_bytes(key, 0);
+  if (!comparer_.ignores_case()) return hash_text(key, 0);
   if (!library_.env.strings.measure(key).is_one_byte_each()) {
     key = change_case(library_, key, LetterCase::Lower);
   }
-  return hash_bytes(key, 0x2020202020202020);
+  return hash_text(key, 0x2020202020202020);
 }
 
 std::size_t TextTable::place_of(std::string_view key, std::uint32_t hash) const {

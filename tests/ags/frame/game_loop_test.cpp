@@ -36,6 +36,14 @@ TEST(GameLoop, ACallThatWaitsHoldsUpTheQueueButNotTheFrames) {
   EXPECT_EQ(host.loop.result_of_main(), 7);
 }
 
+TEST(GameLoop, ALinkThatFailsLeavesNothingBehind) {
+  TestHost host;
+  AgsGameLoop loop(host.engine());
+  EXPECT_FALSE(loop.link({host.compile("import void Lost(); void main() { Lost(); }", "bad.asc")}));
+  loop.link({host.compile("void main() {}", "good.asc")}).check();
+  EXPECT_EQ(loop.module_names(), std::vector<std::string>{"good.asc"});
+}
+
 TEST(GameLoop, GivesAScriptErrorAsItsResult) {
   LoopHost host("void repeatedly_execute_always() { Wait(1); }");
   EXPECT_FALSE(host.loop.queue_start());

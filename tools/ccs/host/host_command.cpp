@@ -211,7 +211,7 @@ class HostCommand : public Command {
 }  // namespace
 
 const CommandInfo kHostCommand = {
-    "host", "Run the script modules of a Scripts folder", make_command<HostCommand>,
+    "host", "Run the entries of a Scripts folder", make_command<HostCommand>,
     "Also runs the roots that CCS_SCRIPT_ROOTS lists. Without --frames or --watch, it runs one\n"
     "frame, and more while an entry is still starting. One broken entry does not stop the others,\n"
     "but the exit status is then 1, or 3 after a script error."};
