@@ -59,7 +59,7 @@ void append(Diagnostics& all, const Diagnostics& more);
 
 // Gives what the action returns, or the Error that it throws.
 template <typename Action>
-auto as_result(Action action) -> Result<decltype(action())> {
+auto as_result(const Action& action) -> Result<decltype(action())> {
   try {
     if constexpr (std::is_void_v<decltype(action())>) {
       action();

@@ -119,7 +119,10 @@ target_sources(threads_tests PRIVATE ags/project/binary_files.cpp ags/project/te
 ccs_add_tests(random ccscript_test_running)
 if(NOT CMAKE_CROSSCOMPILING)
   find_package(rapidcheck REQUIRED)
-  ccs_add_tests(properties ccscript_test_running rapidcheck)
+  ccs_add_test_program(properties_tests properties ccscript_test_running rapidcheck GTest::gmock_main)
+  ccs_run_tests(properties properties_tests -Proportion.*)
+  ccs_run_tests(proportion properties_tests Proportion.*)
+  ccs_record_ids(proportion)
 endif()
 ccs_add_tests(allocation ccscript_test_running)
 target_sources(allocation_tests PRIVATE harness/allocations.cpp)
@@ -144,13 +147,12 @@ list(REMOVE_ITEM areas README.md)
 foreach(area IN LISTS areas)
   ccs_run_tests(scripts/${area} scripts_tests ${area}.*)
   ccs_record_ids(scripts/${area})
+  # A collection at every allocation shows the most where a sanitizer watches.
+  if(sanitized)
+    set_property(TEST scripts/${area} APPEND PROPERTY ENVIRONMENT CCS_STRESS_HEAP=1)
+  endif()
 endforeach()
 ccs_run_tests(script_runner scripts_tests ScriptRunner.*)
-ccs_run_tests(ags_objects scripts_tests ags_objects.*)
-set_tests_properties(ags_objects PROPERTIES SKIP_REGULAR_EXPRESSION "there are no objects made by")
-
-ccs_run_tests(stress_heap scripts_tests -ags_objects.*:ScriptRunner.*)
-set_tests_properties(stress_heap PROPERTIES ENVIRONMENT CCS_STRESS_HEAP=1)
 
 foreach(folder support compiler linker vm vm/jit runtime runtime/library runtime/saves
                framework/entries framework/packages ags/project ags/frame ags/compat threads tools)
@@ -162,6 +164,12 @@ if(sanitized)
   set_tests_properties(random PROPERTIES ENVIRONMENT "CCS_RANDOM_SEED=1001;CCS_RANDOM_COUNT=60")
   return()  # What follows would show the sanitizers no code that they have not seen.
 endif()
+
+ccs_run_tests(ags_objects scripts_tests ags_objects.*)
+set_tests_properties(ags_objects PROPERTIES SKIP_REGULAR_EXPRESSION "there are no objects made by")
+
+ccs_run_tests(stress_heap scripts_tests -ags_objects.*:ScriptRunner.*)
+set_tests_properties(stress_heap PROPERTIES ENVIRONMENT CCS_STRESS_HEAP=1)
 
 # The manual's examples are run from a shell too.
 ccs_add_test_program(docs_tests docs

@@ -109,7 +109,9 @@ struct Scope {
   std::vector<ModuleId> modules;  // If several export a name, the first wins.
 };
 
+namespace detail {
 class EngineState;
+}
 
 class Engine : public Binder<Engine> {
  public:
@@ -289,7 +291,7 @@ class Engine : public Binder<Engine> {
   Result<std::string> list_native_code(ModuleId module) const;
 
  private:
-  friend class EngineState;
+  friend class detail::EngineState;
 
   template <typename Handle, typename Find>
   static Result<Handle> look_up(Find find) {
@@ -300,7 +302,7 @@ class Engine : public Binder<Engine> {
     }
   }
 
-  std::unique_ptr<EngineState> state_;
+  std::unique_ptr<detail::EngineState> state_;
 };
 
 }  // namespace ccs

@@ -56,8 +56,12 @@ bool check_signature(BindingContext& context, const Function& function, std::str
   throw_error(Problem::CallInDisposal, "a manager cannot call script while it disposes");
 }
 
+[[noreturn, gnu::noinline]] void refuse_stale_function() {
+  throw_error(Problem::StaleHandle, "the handle is empty, or its module or engine is gone");
+}
+
 Context& context_of(const Lifetime* lifetime) {
-  if (lifetime == nullptr || lifetime->context == nullptr) throw_stale_handle();
+  if (lifetime == nullptr || lifetime->context == nullptr) refuse_stale_function();
   return *lifetime->context;
 }
 
@@ -101,9 +105,9 @@ RawProgress start_task(BindingContext& context, const Target& function,
 
 }  // namespace
 
-Target find_function(Context& core, std::uint32_t module, std::string_view name,
+Target find_function(Context& engine, std::uint32_t module, std::string_view name,
                      const Signature& signature, bool is_method) {
-  BindingContext& context = BindingContext::of(core);
+  BindingContext& context = BindingContext::of(engine);
   const Module& owner = context.modules.at(module);
   const auto found = owner.functions.find(name);
   if (found == owner.functions.end()) {
@@ -125,9 +129,9 @@ Target find_function(Context& core, std::uint32_t module, std::string_view name,
   return {context.modules.lifetime_of(&owner), number_of(id), is_method, may_overflow};
 }
 
-Global find_variable(Context& core, std::optional<std::uint32_t> module, std::string_view name,
+Global find_variable(Context& engine, std::optional<std::uint32_t> module, std::string_view name,
                      ScriptType type) {
-  BindingContext& context = BindingContext::of(core);
+  BindingContext& context = BindingContext::of(engine);
   SymbolTable own_exports;
   if (module) context.modules.at(*module).publish_exports(own_exports);
   const auto entry = module ? own_exports.resolve(name) : context.env.program.resolve(name);
@@ -167,16 +171,16 @@ CallScope::~CallScope() {
   context.dispose_of_the_unreferenced();
 }
 
-Word call(Context& core, const Target& function, std::span<const Word> arguments) {
-  BindingContext& context = BindingContext::of(core);
+Word call(Context& engine, const Target& function, std::span<const Word> arguments) {
+  BindingContext& context = BindingContext::of(engine);
   return function.is_method || function.has_narrow_parameter
              ? call_with_checks(context, function, arguments)
              : context.machine.call(FunctionId{function.id}, arguments);
 }
 
-RawProgress start(Context& core, const Target& function, std::span<const Word> arguments,
+RawProgress start(Context& engine, const Target& function, std::span<const Word> arguments,
                   std::uint64_t handles) {
-  BindingContext& context = BindingContext::of(core);
+  BindingContext& context = BindingContext::of(engine);
   if (function.has_narrow_parameter) check_arguments(context, function, arguments);
   const RawProgress progress = start_task(context, function, arguments, handles);
   if (progress.task != TaskId::None && context.calls.on_task_started) {

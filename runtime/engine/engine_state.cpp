@@ -67,7 +67,7 @@ EngineState::EngineState(EngineOptions options)
 
 // Managers may still use references and variables, and even make entities, so handles go stale
 // last.
-EngineState::~EngineState() {
+detail::EngineState::~EngineState() {
   context.is_ending = true;
   ++context.calls.refusals;
   extensions.end(Extensions::End::BeforeModules);

@@ -13,7 +13,10 @@
 
 namespace ccs {
 
-class EngineState {
+// In detail, as engine.h has to name it, and hosts have classes of this name too.
+using detail::EngineState;
+
+class detail::EngineState {
  public:
   static EngineState& of(Engine& engine) { return *engine.state_; }
 

@@ -86,9 +86,9 @@ ScriptType awaited_by(BindingContext& context, const Task& task) {
 
 }  // namespace
 
-detail::RawProgress detail::resume(Context& core, TaskId task, Word value, const ScriptType& type,
+detail::RawProgress detail::resume(Context& engine, TaskId task, Word value, const ScriptType& type,
                                    const ScriptType& result) {
-  BindingContext& context = BindingContext::of(core);
+  BindingContext& context = BindingContext::of(engine);
   Task& suspended = suspended_task(context, task);
   if (type.kind == Kind::Void) {
     value = 0;

@@ -79,11 +79,9 @@ cross_test() {
   local platform=$1 programs=("${@:2}")
   local preset=cross/$platform libraries=$cross/$platform-libraries
   install_libraries
-  # Each target is one file, at -O1, which is several times quicker to build than the release preset.
-  # GCC takes the parts of such a file for headers.
+  # -O1 is quicker to build than the release preset.
   [[ -f $cross/$platform/build.ninja ]] || cross_cmake "$root" "$cross/$platform" \
-    -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCMAKE_EXE_LINKER_FLAGS=-s \
-    -DCMAKE_MODULE_LINKER_FLAGS=-s '-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG -Wno-subobject-linkage'
+    -DCMAKE_{EXE,MODULE}_LINKER_FLAGS=-s '-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG'
   build ccs agscc ccs-player ccs_packages ccscript_ags_compat "${programs[@]/%/_tests}"
 
   local names="${programs[*]}"

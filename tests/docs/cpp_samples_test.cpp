@@ -1,4 +1,4 @@
-// The manual's C++ samples of compiling, saves, script modules and packages, each in a program that
+// The manual's C++ samples of compiling, saves, entries and packages, each in a program that
 // runs it. The others are taken from examples/ and from tests/runtime/guide_test.cpp.
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-// Script modules: their metadata, and the state that their host adds to a save.
+// Entries: their metadata, and the state that a ScriptHost adds to a save.
 #include <algorithm>
 #include <sstream>
 

@@ -68,8 +68,8 @@ TEST_F(UserProject, BuildsAgainstWhatTheDebianPackageHolds) {
   if (!has("dpkg-shlibdeps")) GTEST_SKIP() << "Debian's tools are not installed";
   ASSERT_THAT(pack("DEB"), says(".deb generated"));
   EXPECT_THAT(shell("dpkg-deb --field ccscript_*.deb Depends"),
-              AllOf(says("libc6 (>= "), says("libfmt-dev"), says("libpugixml-dev"),
-                    says("libutf8proc-dev")));
+              AllOf(says("libc6 (>= "), says("libfmt-dev"), says("libmbedtls-dev"),
+                    says("libpugixml-dev"), says("libutf8proc-dev")));
   ASSERT_EQ(shell("dpkg-deb --extract ccscript_*.deb root && mv root/usr 'my ccs' && rmdir root"),
             printed(""));
   check_the_installation("vendor-completions");
@@ -107,10 +107,8 @@ TEST_F(FetchContent, BuildsTheSameProjectWithoutOurTests) {
       git -c user.name=test -c user.email=test@example.com commit -q -m All)"),
             printed(""));
   // As little to compile as can be.
-  std::string options =
-      R"(-G Ninja -DCCSCRIPT_URL="file://$PWD/my repository" )"
-      "-DCMAKE_CXX_FLAGS=-w -DCCS_JIT=OFF "
-      "-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 -DCCS_PLAIN_DISPATCH=ON";
+  std::string options = R"(-G Ninja -DCCSCRIPT_URL="file://$PWD/my repository" )"
+                        "-DCMAKE_CXX_FLAGS=-w -DCCS_JIT=OFF -DCCS_PLAIN_DISPATCH=ON";
   for (const char* package : {"GTest", "rapidcheck", "Lua", "benchmark"}) {
     options += fmt::format(" -DCMAKE_DISABLE_FIND_PACKAGE_{}=ON", package);
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <numeric>
 #include <stdexcept>
 
 #include "ccscript/raw_calls.h"
@@ -110,6 +111,19 @@ TEST_P(Embedding, ARawCallKeepsItsResultAndChecksItsSignature) {
 
   engine().unlink({module}).check();
   EXPECT_EQ(error_of(half(std::array<raw::Word, 1>{})), "stale-handle");
+}
+
+TEST_P(Embedding, TheGuidesRawFunctionAddsItsArguments) {
+  Engine& engine = this->engine();
+  const std::size_t count = 3;
+  const ccs::raw::ScriptType integer{ccs::raw::ScriptType::Kind::Int};
+  const ccs::raw::Signature signature{integer, std::vector(count, integer)};
+  const auto sum = [](ccs::raw::Word /*self*/, std::span<const ccs::raw::Word> arguments) {
+    return std::accumulate(arguments.begin(), arguments.end(), ccs::raw::Word{0});
+  };
+  ccs::raw::Context& context = engine.context();
+  context.bind_function(nullptr, "Sum", context.make_function(signature, sum));
+  EXPECT_EQ(run(R"(Display("%d", Sum(1, -20, 300));)"), "281\n");
 }
 
 TEST_P(Embedding, ARawFunctionCanWait) {

@@ -1,4 +1,4 @@
-// ccs host, and the examples of script modules.
+// ccs host, and the examples of entries.
 #include "tests/tools/command_test.h"
 
 namespace ccs::test {

@@ -25,9 +25,9 @@ struct Target {
 };
 
 // Without a module, searches the public modules.
-Global find_variable(Context& context, std::optional<std::uint32_t> module, std::string_view name,
+Global find_variable(Context& engine, std::optional<std::uint32_t> module, std::string_view name,
                      ScriptType type);
-Target find_function(Context& context, std::uint32_t module, std::string_view name,
+Target find_function(Context& engine, std::uint32_t module, std::string_view name,
                      const Signature& signature, bool is_method);
 
 // Spans a call and the conversion of its values. No entity is disposed of before it ends, unless
@@ -46,12 +46,12 @@ class CallScope {
   Context& context_;
 };
 
-Word call(Context& context, const Target& function, std::span<const Word> arguments);
+Word call(Context& engine, const Target& function, std::span<const Word> arguments);
 // Bit k of `handles` says that argument k is a handle.
-RawProgress start(Context& context, const Target& function, std::span<const Word> arguments,
+RawProgress start(Context& engine, const Target& function, std::span<const Word> arguments,
                   std::uint64_t handles);
 // Any task accepts a `type` of Void, which passes 0 or null, and a `result` of Void.
-RawProgress resume(Context& context, TaskId task, Word value, const ScriptType& type,
+RawProgress resume(Context& engine, TaskId task, Word value, const ScriptType& type,
                    const ScriptType& result);
 
 }  // namespace ccs::detail

@@ -28,8 +28,10 @@ auto mentions(const Texts&... texts) {
   return testing::AllOf(testing::HasSubstr(texts)...);
 }
 
-class PackageTest : public testing::Test, public TestHost {
+class PackageTest : public testing::Test, TestHost {
  protected:
+  using TestHost::engine_, TestHost::link, TestHost::output_, TestHost::run_script;
+
   PackageTest();
   ~PackageTest() override;
 

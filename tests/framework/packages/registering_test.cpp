@@ -55,9 +55,8 @@ TEST_P(Kit, PassesValuesBothWays) {
 TEST_P(Kit, ErrorsBecomeScriptErrorsWithTheirIdAndPlace) {
   EXPECT_THAT(errors_of(engine_->call(link("void f() {\nBreak(); }"), "f")),
               HasSubstr("test.asc:2: error[host-exception]: it broke"));
-  EXPECT_THAT(run("Rename(null, \"x\");"), HasSubstr("[null-pointer]"));
-  EXPECT_THAT(run("Counter* c = Counter.Create(1); c.Destroy(); c.Value = 2;"),
-              HasSubstr("[destroyed-object]"));
+  EXPECT_EQ(run("Rename(null, \"x\");"), "null-pointer");
+  EXPECT_THAT(run("Counter* c = Counter.Create(1); c.Destroy(); c.Value = 2;"), "destroyed-object");
   EXPECT_EQ(run("Display(Shout(\"fine\", eCalm));"), "fine.\n");
 }
 
@@ -76,15 +75,15 @@ TEST_P(Kit, HasManagedTypesWithFieldsBasesAndManagers) {
 
 TEST_P(Kit, RefusesNumbersThatDoNotFit) {
   EXPECT_EQ(run(R"(Display("%d", Square(46340));)"), "2147395600\n");
-  EXPECT_THAT(run("Square(46341);"), HasSubstr("[out-of-range]: 2147488281 does not fit"));
-  EXPECT_THAT(run("Square(-1);"), HasSubstr("[out-of-range]"));
+  EXPECT_THAT(errors_of(engine_->call(link("void f() { Square(46341); }"), "f")),
+              HasSubstr("[out-of-range]: 2147488281 does not fit"));
+  EXPECT_EQ(run("Square(-1);"), "out-of-range");
 }
 
 TEST_P(Kit, GivesAMemberAsACopyThatCannotBeChangedByMistake) {
   EXPECT_EQ(run(R"(Gauge* g = Gauge.Make(); Display("%d", g.Peak.Value);)"), "9\n");
-  Compiler compiler;
-  compiler.add_header({"host.ash", engine_->script_header()});
-  EXPECT_THAT(errors_of(compiler.compile({"a.asc", "void f(Gauge* g) { g.Peak.Value = 1; }"})),
+  EXPECT_THAT(errors_of(compiler_for(*engine_).compile(
+                  {"a.asc", "void f(Gauge* g) { g.Peak.Value = 1; }"})),
               HasSubstr("[changes-temporary]"));
 }
 
@@ -209,8 +208,8 @@ TEST_P(Kit, AllThatItRegisteredGoesWithIt) {
   host_->frame();
   EXPECT_EQ(notes_, "");
   EXPECT_FALSE(packages().load_asset("a.count", "x"));
-  EXPECT_THROW(link("import void Break(); void f() { Break(); }"), Error);
-  EXPECT_THROW(link("import int volume; void f() { volume++; }"), Error);
+  EXPECT_EQ(run_script("import void Break(); void f() { Break(); }", "f"), "unresolved-import");
+  EXPECT_EQ(run_script("import int volume; void f() { volume++; }", "f"), "unresolved-import");
 
   load();
   EXPECT_EQ(run(R"(Display("%d %d", volume, title == null);)"), "0 1\n");

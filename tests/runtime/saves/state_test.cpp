@@ -117,8 +117,8 @@ TEST(Saves, LeaveAnIntAloneThatLooksLikeAnAddress) {
   for (const bool has_names : {true, false}) {
     Game first(text, {.has_names = has_names});
     first.run("game_start");
-    const auto address =
-        static_cast<int>(first.engine.find_variable<Object>("box")->get().control_block()->handle());
+    const auto address = static_cast<int>(
+        first.engine.find_variable<Object>("box")->get().control_block()->handle());
     first.engine.start<void>(first.modules[0], "wait", address).check();
     Game second({.has_names = has_names}, {.stack_size = 1 << 20});
     second.link({{"game.asc", text}});
