@@ -10,5 +10,5 @@ ccs_add_library(ags_compat compat)
 target_link_libraries(ccscript_ags_compat PUBLIC ccscript::compiler ccscript::input)
 
 # These need so little that they join a static library which their users link anyway.
-ccs_add_folders(ccscript_input project/scm)
+ccs_add_folders(ccscript_input project/script_module)
 ccs_add_folders(ccscript_runtime compat/objects)

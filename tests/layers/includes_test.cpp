@@ -82,7 +82,7 @@ std::vector<Layer> all_layers() {
 
       {"ags", base},
       {"ags/project", with(base, {"ags", "compiler/input", "compiler/base/limits.h"})},
-      {"ags/project/scm", with(base, {"ags", "compiler/input"})},
+      {"ags/project/script_module", with(base, {"ags", "compiler/input"})},
       {"ags/frame", base},
       {"ags/compat", with(base, {"ags"})},
       {"ags/compat/objects", with(base, {"runtime/saves"})},
