@@ -109,6 +109,10 @@ bool AgsGameLoop::has_written(std::string_view bytes) {
 
 void AgsGameLoop::unserialise(std::string_view bytes,
                               const std::map<std::string, std::string>& renamed_modules) {
+  queue_.clear();
+  waiting_ = TaskId::None;
+  result_of_main_.reset();
+  steps_begun_ = 0;
   const Result<SavedQueue> saved = read_queue(bytes);
   if (!saved || !scheduler_.unserialise(saved->schedule) || modules_.empty()) return queue_main();
 
@@ -188,11 +192,15 @@ void AgsGameLoop::run_frames(std::uint32_t count) {
   }
   const bool has_work = begin_frame_ || !repeated.empty() || !always.empty();
   for (; count > 0 && (has_work || !queue_.empty()); --count) {
-    if (begin_frame_) begin_frame_();
-    for (const ScriptFunction<void()>& function : always) {
-      check_time();
-      function().check();
+    if (steps_begun_ == 0) {
+      steps_begun_ = 1;
+      if (begin_frame_) begin_frame_();
     }
+    while (steps_begun_ <= always.size()) {
+      check_time();
+      always[steps_begun_++ - 1]().check();
+    }
+    steps_begun_ = 0;
     if (queue_.empty()) {
       queue_.assign(repeated.begin(), repeated.end());
       work_off_queue();
@@ -229,6 +237,10 @@ void AgsGameLoop::check_time() const {
 }
 
 void AgsGameLoop::work_off_queue() {
+  if (waiting_ != TaskId::None && !engine_.is_suspended(waiting_)) {
+    waiting_ = TaskId::None;
+    queue_.pop_front();
+  }
   while (!queue_.empty() && waiting_ == TaskId::None) {
     check_time();
     const auto [module, function] = queue_.front();

@@ -36,6 +36,8 @@ class AgsGameLoop {
   // As link(), but the exports of the last script override those of the others.
   Result<std::vector<ModuleId>> link_with_overrides(std::vector<Script> scripts);
   const std::vector<std::string>& module_names() const { return names_; }
+  // Use its resume_after in blocking functions other than Wait.
+  Scheduler& scheduler() { return scheduler_; }
 
   // Queues game_start of each module, and then main of the first module that has one. Returns false
   // if the queue is still empty.
@@ -48,7 +50,8 @@ class AgsGameLoop {
   // Starts the queued calls, and then runs `frames` frames. With std::nullopt it runs until the
   // queue is empty, and skips the frames in between: waits end at once, and no per-frame function
   // is called. A `time_limit` other than 0 covers the whole run, in place of the engine's limit.
-  // Returns at the first error; calling run() again continues from there.
+  // Returns at the first error; calling run() again continues that frame after the failed call. A
+  // blocked call that the host has cancelled or finished leaves the queue.
   Result<void> run(std::optional<std::uint32_t> frames, Duration time_limit = {});
   // Calls game_start of each module, and then `function` of the last module. Frames pass only while
   // one of those calls waits. Fails as run() does, and throws std::logic_error if no module is
@@ -62,7 +65,7 @@ class AgsGameLoop {
   std::string serialise() const;
   // Whether `bytes` starts with the output of serialise().
   static bool has_written(std::string_view bytes);
-  // Restores the queue. Call it after ccs::restore, in place of queue_start(). The call that was
+  // Replaces the queue. Call it after ccs::restore, in place of queue_start(). The call that was
   // blocked continues, and main is queued last unless it is that call. If the bytes are not from
   // serialise(), only main is queued. `renamed_modules` maps old names to new ones.
   void unserialise(std::string_view bytes,
@@ -97,6 +100,7 @@ class AgsGameLoop {
   std::deque<Call> queue_;
   TaskId waiting_ = TaskId::None;  // The task of the first call in the queue, once it has begun.
   std::optional<std::int32_t> result_of_main_;
+  std::size_t steps_begun_ = 0;  // Of this frame: the host's callback, and then each `_always`.
 };
 
 }  // namespace ccs

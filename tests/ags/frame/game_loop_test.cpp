@@ -61,6 +61,45 @@ TEST(GameLoop, GoesOnAfterAnErrorInAQueuedCall) {
   EXPECT_EQ(host.frames(1), "repeated\n");
 }
 
+TEST(GameLoop, FinishesTheFrameThatAnErrorHasCutShort) {
+  LoopHost host(R"(int calls;
+    void repeatedly_execute_always() { Display("%d", 1 / calls++); }
+    void late_repeatedly_execute_always() { Display("late"); }
+    void repeatedly_execute() { Display("repeated"); })");
+  EXPECT_EQ(host.frames(1), "division-by-zero");
+  EXPECT_EQ(host.frames(1), "late\nrepeated\n");
+  EXPECT_EQ(host.frames(1), "1\nlate\nrepeated\n");
+}
+
+TEST(GameLoop, GoesOnAfterTheHostCancelsTheBlockedCall) {
+  LoopHost host;
+  host.loop.queue_start();
+  host.frames(1);
+  host.engine().cancel(host.engine().tasks().at(0).id).check();
+  EXPECT_EQ(host.frames(1), "main\nalways\nrepeated\n");
+}
+
+TEST(GameLoop, AHostsOwnBlockingFunctionWaitsForFrames) {
+  TestHost host;
+  AgsGameLoop loop(host.engine());
+  host.engine().bind("Say",
+                     [&](Caller& caller) { loop.scheduler().resume_after(caller.suspend(), 2); });
+  loop.link({host.compile(R"(void main() { Say(); Display("said"); })", "say.asc")}).check();
+  loop.queue_start();
+  EXPECT_EQ(host.take_output(loop.run(1)), "");
+  EXPECT_EQ(host.take_output(loop.run(1)), "said\n");
+}
+
+TEST(GameLoop, ARestoreReplacesTheRunningQueue) {
+  LoopHost host;
+  host.loop.queue_start();
+  host.frames(1);
+  std::stringstream bytes;
+  save(host.engine(), bytes, {host.loop.serialise()}).check();
+  host.loop.unserialise(restore(host.engine(), bytes)->host.bytes);
+  EXPECT_EQ(host.frames(2), "always\nstarted\nmain\nalways\nrepeated\n");
+}
+
 TEST(GameLoop, ATimeLimitEndsWithItsRun) {
   LoopHost host(R"(void spin() { while (true) {} }
     void repeatedly_execute() { for (int i = 0; i < 3000000; i++) Maths.Sin(1.0); Display("done"); })");
