@@ -132,7 +132,7 @@ Compiler::Compiler(CompileOptions options) {
       // Only a macro among the options can make one of these fail.
       const Diagnostics errors = state->add_header({std::string(file_name), std::string(text)},
                                                    State::HeaderKind::Standard);
-      state->option_errors.insert(state->option_errors.end(), errors.begin(), errors.end());
+      append(state->option_errors, errors);
     }
   }
   state_ = std::move(state);

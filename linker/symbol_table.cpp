@@ -86,9 +86,8 @@ std::string SymbolTable::nearest_name(std::string_view bare) const {
 }
 
 std::optional<SymbolTable::Entry> SymbolTable::find(const std::string& name) const {
-  if (base_ != nullptr) {
+  if (base_ != nullptr)
     if (const auto earlier = base_->find(name)) return earlier;
-  }
   const auto found = symbols_.find(name);
   if (found == symbols_.end()) return std::nullopt;
   return Entry{found->first, &found->second};

@@ -3,7 +3,6 @@
 // number is its digits.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -34,6 +33,7 @@ class ArchiveReader {
   std::uint64_t number(std::uint64_t greatest = UINT64_MAX);
   Object object();
 
+  bool is_at_end() const { return rest_.empty(); }
   bool flag() { return number(1) != 0; }
   std::uint32_t word() { return static_cast<std::uint32_t>(number(UINT32_MAX)); }
   // A count, and then that many items.

@@ -26,9 +26,8 @@ std::string_view id_of(Problem problem) { return kRegistry[number_of(problem)].i
 
 std::vector<std::string_view> ids_of(ProblemKind kind) {
   std::vector<std::string_view> ids;
-  for (const Registered& entry : kRegistry) {
+  for (const Registered& entry : kRegistry)
     if (entry.kind == kind) ids.push_back(entry.id);
-  }
   return ids;
 }
 

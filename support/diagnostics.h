@@ -57,19 +57,23 @@ inline bool has_errors(const Diagnostics& diagnostics) {
 
 void append(Diagnostics& all, const Diagnostics& more);
 
-// Gives what the action returns, or the Error that it throws.
+template <typename T>
+Result<T> result_type_for(std::type_identity<T>);
+template <typename T>
+Result<T> result_type_for(std::type_identity<Result<T>>);
+
+// Gives what the action returns, which may itself be a Result, or the Error that it throws.
 template <typename Action>
-auto as_result(const Action& action) -> Result<decltype(action())> {
-  try {
-    if constexpr (std::is_void_v<decltype(action())>) {
-      action();
-      return {};
-    } else {
-      return action();
-    }
-  } catch (const Error& error) {
-    return error.diagnostics();
+auto as_result(const Action& action)
+    -> decltype(result_type_for(std::type_identity<decltype(action())>())) try {
+  if constexpr (std::is_void_v<decltype(action())>) {
+    action();
+    return {};
+  } else {
+    return action();
   }
+} catch (const Error& error) {
+  return error.diagnostics();
 }
 
 }  // namespace ccs

@@ -6,7 +6,6 @@
 
 #include "ags/project/build_plan.h"
 #include "ags/project/dialog_script.h"
-#include "ags/project/fingerprint.h"
 #include "ags/project/import_check.h"
 #include "ags/project/job_queue.h"
 #include "support/diagnostics.h"

@@ -130,22 +130,22 @@ class Planner {
       return;
     }
 
-    const Result<std::vector<Entity>> names = has_folder
-                                                  ? read_names(folder + "data.xml", read_xml_names)
-                                                  : read_names(stem + ".crm", read_crm_names);
-    script.problems.insert(script.problems.end(), names.diagnostics().begin(),
-                           names.diagnostics().end());
+    const Result<std::vector<GameItem>> names =
+        has_folder ? read_names(folder + "data.xml", read_xml_names)
+                   : read_names(stem + ".crm", read_crm_names);
+    append(script.problems, names.diagnostics());
     Unit& unit = add_unit(UnitKind::Room, stem + ".o", std::move(script));
     if (names) unit.room_header = room_header(room, *names, dialect_);
   }
 
   // Repositories often leave rooms out for their size. A script that uses none of the room's names
   // compiles to the same object without them, so that is only a warning.
-  Result<std::vector<Entity>> read_names(const std::string& listed, decltype(read_crm_names) read) {
+  Result<std::vector<GameItem>> read_names(const std::string& listed,
+                                           decltype(read_crm_names) read) {
     const auto without_names = [](const std::string& path, std::string_view cause) {
       const std::string message = fmt::format(
           "the room's script cannot use the names of its objects and hotspots: {}", cause);
-      return Result(std::vector<Entity>(), {diagnose(Problem::MissingRoom, message, {path})});
+      return Result(std::vector<GameItem>(), {diagnose(Problem::MissingRoom, message, {path})});
     };
     const std::optional<std::string> path = finder_.find(listed);
     if (!path) return without_names(finder_.folder() + listed, "this file does not exist");

@@ -38,4 +38,8 @@ struct BuildPlan {
 
 BuildPlan plan_build(const Game& game, const BuildOptions& options);
 
+// A hash of what each unit is made from. Folders do not count, so a project can move.
+std::vector<std::uint64_t> fingerprints(const BuildPlan& plan, const CompileOptions& options,
+                                        std::string_view code_page);
+
 }  // namespace ccs::project

@@ -1,4 +1,5 @@
-#include "ags/project/fingerprint.h"
+// Sums up what an object is made from, so that a build can tell whether it is still current.
+#include "ags/project/build_plan.h"
 
 #include <string>
 

@@ -18,16 +18,16 @@ struct Item {
 };
 
 // Something that scripts see as a variable, such as a button or a hotspot.
-struct Entity {
+struct GameItem {
   std::string type;
   std::string name;
 
-  bool operator==(const Entity&) const = default;
+  bool operator==(const GameItem&) const = default;
 };
 
 struct Gui {
   std::string name;
-  std::vector<Entity> controls;
+  std::vector<GameItem> controls;
 };
 
 struct Dialog : Item {
@@ -35,7 +35,7 @@ struct Dialog : Item {
   std::int32_t option_count = 0;
 };
 
-struct GlobalVariable : Entity {
+struct GlobalVariable : GameItem {
   std::string dimensions;  // "", "[]" or "[10]".
   std::string default_value;
 };

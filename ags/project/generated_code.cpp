@@ -88,7 +88,7 @@ void write_guis(HeaderWriter& out, const std::vector<Gui>& guis) {
       const std::string old_name = ascii::upper(gui.name.substr(1));
       out.macro(old_name, fmt::format("FindGUIID(\"{}\")", old_name));
     }
-    for (const Entity& control : gui.controls) out.entity(control.type, control.name);
+    for (const GameItem& control : gui.controls) out.entity(control.type, control.name);
   }
 }
 
@@ -128,9 +128,9 @@ SourceFile game_header(const Game& game, Dialect dialect) {
   return generated_file(kGameHeaderName, std::move(out).text());
 }
 
-SourceFile room_header(std::int32_t room, std::span<const Entity> names, Dialect dialect) {
+SourceFile room_header(std::int32_t room, std::span<const GameItem> names, Dialect dialect) {
   HeaderWriter out(dialect);
-  for (const Entity& entity : names) {
+  for (const GameItem& entity : names) {
     // The Editor puts these before the script modules' headers, whose macros can therefore hide
     // them.
     out.line("#ifndef " + entity.name);

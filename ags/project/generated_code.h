@@ -13,7 +13,7 @@ namespace ccs::project {
 SourceFile game_header(const Game& game, Dialect dialect);
 
 // Declares a room's own names. It comes after all other headers, so that rooms can share those.
-SourceFile room_header(std::int32_t room, std::span<const Entity> names, Dialect dialect);
+SourceFile room_header(std::int32_t room, std::span<const GameItem> names, Dialect dialect);
 
 // Import and define the variables of the Editor's Global Variables pane.
 SourceFile variables_header(const Game& game);

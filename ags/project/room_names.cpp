@@ -52,7 +52,7 @@ class CrmReader {
     if (!had_main) refuse_();
   }
 
-  std::vector<Entity> names() && { return std::move(names_); }
+  std::vector<GameItem> names() && { return std::move(names_); }
 
  private:
   void read_hotspots(EditorFileReader& block) {
@@ -87,7 +87,7 @@ class CrmReader {
 
   std::uint16_t format_;
   RefuseShortFile refuse_;
-  std::vector<Entity> names_;
+  std::vector<GameItem> names_;
 };
 
 struct XmlList {
@@ -106,7 +106,7 @@ constexpr std::array<XmlList, 5> kXmlLists = {{
 
 }  // namespace
 
-Result<std::vector<Entity>> read_crm_names(const std::string& path, std::string_view bytes) try {
+Result<std::vector<GameItem>> read_crm_names(const std::string& path, std::string_view bytes) try {
   const RefuseShortFile refuse{Problem::DamagedRoom, "room", path};
   EditorFileReader file(bytes, refuse);
   const auto format = file.value<std::uint16_t>();
@@ -124,10 +124,10 @@ Result<std::vector<Entity>> read_crm_names(const std::string& path, std::string_
   return error.diagnostics();
 }
 
-Result<std::vector<Entity>> read_xml_names(const std::string& path, std::string_view bytes) {
+Result<std::vector<GameItem>> read_xml_names(const std::string& path, std::string_view bytes) {
   const Result<XmlFile> file = XmlFile::parse(path, bytes, "Room", Problem::DamagedRoom);
   if (!file) return file.diagnostics();
-  std::vector<Entity> names;
+  std::vector<GameItem> names;
   for (const XmlList& list : kXmlLists) {
     for (const pugi::xml_node item : items_of(file->root().child(list.list), list.item)) {
       std::string name = script_name_of(item);

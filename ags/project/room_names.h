@@ -10,9 +10,9 @@
 namespace ccs::project {
 
 // From AGS 3's binary roomN.crm.
-Result<std::vector<Entity>> read_crm_names(const std::string& path, std::string_view bytes);
+Result<std::vector<GameItem>> read_crm_names(const std::string& path, std::string_view bytes);
 
 // From AGS 4's Rooms/N/data.xml.
-Result<std::vector<Entity>> read_xml_names(const std::string& path, std::string_view bytes);
+Result<std::vector<GameItem>> read_xml_names(const std::string& path, std::string_view bytes);
 
 }  // namespace ccs::project

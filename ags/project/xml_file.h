@@ -1,7 +1,6 @@
 // The Editor's XML files: Game.agf, and the data.xml of each room in AGS 4.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <pugixml.hpp>
 #include <string>

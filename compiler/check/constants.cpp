@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cmath>
-#include <limits>
 
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "ccscript/console_compiler.h"
-#include "compiler/check/conversions.h"
 
 namespace ccs::compiler {
 namespace {

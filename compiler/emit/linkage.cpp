@@ -1,7 +1,6 @@
 #include "compiler/emit/linkage.h"
 
 #include <algorithm>
-#include <string>
 #include <utility>
 
 #include "support/symbol_name.h"

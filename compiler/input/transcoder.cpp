@@ -28,9 +28,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 11> kWindows
 
 std::string iconv_name(std::string_view encoding) {
   std::string name = ascii::upper(encoding);
-  for (const auto& [windows, own] : kWindowsNames) {
+  for (const auto& [windows, own] : kWindowsNames)
     if (name == windows) return std::string(own);
-  }
   return std::ranges::all_of(name, ascii::is_digit) ? "CP" + name : name;
 }
 

@@ -64,9 +64,8 @@ void predefine_macros(Names& names, Arena& arena, Reporter& reporter) {
       {"SCRIPT_EXT_NESTEDPOINTERS", ags4},
       {"SCRIPT_EXT_FORMATCHECK", ags4},
       {"SCRIPT_EXT_MANAGEDBASE", ags4}};
-  for (const auto& [name, is_set] : settings) {
+  for (const auto& [name, is_set] : settings)
     if (is_set) define(name);
-  }
 
   const std::span<const std::string_view> levels = api_levels(options.dialect);
   const std::size_t api = level_index(options.api_level, reporter);

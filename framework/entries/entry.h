@@ -172,4 +172,11 @@ struct Entry {
   std::optional<bool> was_enabled{};  // When the field `enabled` went, or before it was linked.
 };
 
+using Renames = std::map<std::string, std::string>;
+
+inline const std::string& new_name(const Renames& renames, const std::string& name) {
+  const auto found = renames.find(name);
+  return found != renames.end() ? found->second : name;
+}
+
 }  // namespace ccs::framework

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "ccscript/opcodes.h"
-#include "framework/events/problems.h"
 #include "support/diagnostics.h"
 #include "support/script_records.h"
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "framework/events/problems.h"
 #include "runtime/engine/engine_access.h"
+#include "support/diagnostics.h"
 
 namespace ccs::framework {
 namespace {

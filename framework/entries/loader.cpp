@@ -10,8 +10,8 @@
 
 #include "ccscript/saves.h"
 #include "framework/entries/handlers.h"
-#include "framework/entries/losses.h"
 #include "framework/events/problems.h"
+#include "support/losses.h"
 
 namespace ccs::framework {
 namespace {
@@ -118,9 +118,8 @@ class Loader::Update : Parts {
         (entry->module ? manifests_[entry] : entry->manifest) = manifest;
       }
     }
-    for (const Entry* entry : known) {
+    for (const Entry* entry : known)
       if (entry->is_gone && !entry->module) entries.erase(*entry);
-    }
     entries.sort();
   }
 

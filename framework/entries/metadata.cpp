@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "framework/events/problems.h"
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 #include "support/unicode_text.h"
 
 namespace ccs::framework {
@@ -18,9 +18,8 @@ constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || is_line_end(c); }
 
 void blank(std::string& text, std::size_t begin, std::size_t end) {
-  for (std::size_t at = begin; at < end; ++at) {
+  for (std::size_t at = begin; at < end; ++at)
     if (!is_line_end(text[at])) text[at] = ' ';
-  }
 }
 
 // Reads the tags that it is pointed to, in the order in which they stand.

@@ -6,8 +6,8 @@
 
 #include "framework/entries/entities.h"
 #include "framework/entries/runner.h"
-#include "framework/events/problems.h"
 #include "runtime/engine/engine_access.h"
+#include "support/diagnostics.h"
 
 namespace ccs::framework {
 namespace {
@@ -58,7 +58,7 @@ EventValue read_argument(Runner& runner, const GameObjectFactory& factory, const
   } else if (may_be_float(bits)) {
     const std::string number = fmt::format("the float {}", std::bit_cast<float>(bits));
     if (is_surely_float(bits)) throw Error({mismatch(number)});
-    runner.succeeds(failure(mismatch("what looks like " + number)));
+    runner.succeeds(mismatch("what looks like " + number));
   }
   std::visit([&]<typename T>(T& value) { value = given.get<T>(index); }, argument);
   return argument;
@@ -68,9 +68,9 @@ std::vector<EventValue> read_arguments(Runner& runner, const GameObjectFactory& 
                                        const Varargs& given) {
   std::vector<EventValue> arguments = factory.parameters;
   if (given.size() > arguments.size()) {
-    throw Error({diagnose(Problem::TooManyArguments,
-                          fmt::format("a {} takes {} arguments after its name, but gets {}",
-                                      factory.type, arguments.size(), given.size()))});
+    throw_error(Problem::TooManyArguments,
+                fmt::format("a {} takes {} arguments after its name, but gets {}", factory.type,
+                            arguments.size(), given.size()));
   }
   for (std::size_t i = 0; i < given.size(); ++i) {
     arguments[i] = read_argument(runner, factory, given, i);

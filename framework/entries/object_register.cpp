@@ -18,8 +18,7 @@ constexpr std::size_t kLongestName = 1024;
 Result<void> ObjectRegister::add_factory(GameObjectFactory factory, std::string owner) {
   const std::string type = factory.type;
   if (factories_.contains(type)) {
-    return failure(
-        diagnose(Problem::NameTaken, fmt::format("there is a factory for '{}' already", type)));
+    return diagnose(Problem::NameTaken, fmt::format("there is a factory for '{}' already", type));
   }
   factories_[type] = {std::make_shared<GameObjectFactory>(std::move(factory)), std::move(owner)};
   return {};
@@ -27,7 +26,7 @@ Result<void> ObjectRegister::add_factory(GameObjectFactory factory, std::string 
 
 GameObjectId ObjectRegister::add(GameObject object) {
   if (last_id_ == std::numeric_limits<std::int32_t>::max()) {
-    throw Error({diagnose(Problem::HostLimit, "the ids of game objects have run out")});
+    throw_error(Problem::HostLimit, "the ids of game objects have run out");
   }
   const GameObjectId id{++last_id_};
   object.id = id;
@@ -74,9 +73,9 @@ Result<std::shared_ptr<const GameObjectFactory>> ObjectRegister::find_factory(
 GameObjectId ObjectRegister::create(const GameObjectFactory& factory, std::string name,
                                     std::string creator, std::span<const EventValue> arguments) {
   if (records_.size() >= kMostObjects || name.size() > kLongestName) {
-    throw Error({diagnose(Problem::HostLimit,
-                          fmt::format("there can be {} game objects, with names of {} bytes",
-                                      kMostObjects, kLongestName))});
+    throw_error(Problem::HostLimit,
+                fmt::format("there can be {} game objects, with names of {} bytes", kMostObjects,
+                            kLongestName));
   }
   GameObject object{.type = factory.type, .name = std::move(name), .creator = std::move(creator)};
   object.id = add(object);
@@ -93,9 +92,9 @@ GameObjectId ObjectRegister::create(const GameObjectFactory& factory, std::strin
 
 const GameObject& ObjectRegister::require(GameObjectId id) const {
   if (const GameObject* object = find(id)) return *object;
-  throw Error({diagnose(Problem::NoSuchGameObject,
-                        fmt::format("the game object {} is destroyed, or never was",
-                                    static_cast<std::int32_t>(id)))});
+  throw_error(
+      Problem::NoSuchGameObject,
+      fmt::format("the game object {} is destroyed, or never was", static_cast<std::int32_t>(id)));
 }
 
 ObjectRegister::Record* ObjectRegister::find_record(GameObjectId id) {

@@ -1,7 +1,6 @@
 // The game objects and their factories.
 #pragma once
 
-#include <cstddef>
 #include <functional>
 #include <map>
 #include <memory>

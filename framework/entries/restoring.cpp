@@ -12,11 +12,11 @@
 #include <string>
 #include <utility>
 
-#include "framework/entries/losses.h"
 #include "framework/entries/saved_state.h"
 #include "framework/events/problems.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
+#include "support/losses.h"
 #include "support/os/paths.h"
 
 namespace ccs {

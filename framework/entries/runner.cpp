@@ -239,8 +239,8 @@ Diagnostics Runner::unlink_ended_modules() {
 
 void Runner::refuse_if_validating(std::string_view action) const {
   if (!validates_only()) return;
-  throw Error({diagnose(Problem::ValidateOnly,
-                        fmt::format("the ScriptHost only validates, so it cannot {}", action))});
+  throw_error(Problem::ValidateOnly,
+              fmt::format("the ScriptHost only validates, so it cannot {}", action));
 }
 
 bool Runner::is_busy() const {
@@ -262,8 +262,7 @@ Result<void> Runner::request(Request change, std::optional<Selection> update) {
   }
   if (update && std::ranges::count(requests_, update, &WaitingRequest::update) != 0) return {};
   if (requests_.size() >= options_.queue_limit) {
-    return failure(
-        diagnose(Problem::QueueFull, fmt::format("{} requests wait already", requests_.size())));
+    return diagnose(Problem::QueueFull, fmt::format("{} requests wait already", requests_.size()));
   }
   requests_.push_back({std::move(change), std::move(update)});
   return {};
@@ -289,8 +288,7 @@ void Runner::serve_waiting_requests() {
 Result<void> Runner::enable(std::string_view id, bool is_enabled) {
   if (Result<void> known = catching([&] { entries.require_present(id); }); !known) return known;
   if (is_stopped_) {
-    return failure(
-        diagnose(Problem::NoGame, fmt::format("'{}' has stopped: load it again first", id)));
+    return diagnose(Problem::NoGame, fmt::format("'{}' has stopped: load it again first", id));
   }
   return request([this, id = std::string(id), is_enabled] {
     Entry* entry = entries.find(id);
@@ -303,8 +301,7 @@ Result<void> Runner::enable(std::string_view id, bool is_enabled) {
 
 Result<void> Runner::update(const Selection& selection) {
   if (!loader.has_source()) {
-    return failure(
-        diagnose(Problem::NoGame, "there is nothing to reload, as nothing has been loaded"));
+    return diagnose(Problem::NoGame, "there is nothing to reload, as nothing has been loaded");
   }
   if (selection.kind == Selection::Kind::One) {
     if (Result<void> known = catching([&] { entries.require(selection.id); }); !known) return known;
@@ -332,8 +329,7 @@ Result<void> Runner::reset() {
 Result<void> Runner::add_system(std::string name, int layer, std::function<void()> call,
                                 std::string owner) {
   if (std::ranges::count(systems_, name, &System::name) != 0) {
-    return failure(
-        diagnose(Problem::NameTaken, fmt::format("there is a system '{}' already", name)));
+    return diagnose(Problem::NameTaken, fmt::format("there is a system '{}' already", name));
   }
   systems_.insert(
       std::ranges::upper_bound(systems_, layer, {}, &System::layer),

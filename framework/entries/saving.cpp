@@ -5,7 +5,6 @@
 #include <string>
 
 #include "framework/entries/saved_state.h"
-#include "framework/events/problems.h"
 #include "support/diagnostics.h"
 
 namespace ccs {
@@ -16,8 +15,7 @@ namespace {
 
 void require_whole_game(const Runner& runner) {
   runner.refuse_if_validating("save");
-  if (runner.is_stopped())
-    throw Error({diagnose(Problem::NoGame, "there is no game to save: it has stopped")});
+  if (runner.is_stopped()) throw_error(Problem::NoGame, "there is no game to save: it has stopped");
   for (const Entry* entry : runner.entries.in_order()) {
     if (entry->module || !entry->has_lost_state) continue;
     throw_error(Problem::CannotSave,

@@ -6,7 +6,6 @@
 
 #include "framework/entries/handlers.h"
 #include "framework/entries/runner.h"
-#include "framework/events/problems.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
 #include "support/os/process.h"
@@ -30,24 +29,12 @@ Entry& require_class(const Runner& runner, std::string_view id) {
   runner.refuse_if_validating("call an entry");
   Entry& entry = runner.entries.require(id);
   if (!entry.module || entry.is_stopped) {
-    throw Error(
-        {diagnose(Problem::NoSuchEntry, fmt::format("'{}' is not loaded, or has stopped", id))});
+    throw_error(Problem::NoSuchEntry, fmt::format("'{}' is not loaded, or has stopped", id));
   }
   if (entry.manifest.class_name.empty()) {
-    throw Error({diagnose(Problem::InvalidClass, fmt::format("'{}' has no class", id),
-                          {entry.manifest.path})});
+    throw_error(Problem::InvalidClass, fmt::format("'{}' has no class", id), entry.manifest.path);
   }
   return entry;
-}
-
-// For a call that gives a Result, and needs a Runner whose lookup may throw.
-template <typename Call>
-auto attempt(Call call) -> decltype(call()) {
-  try {
-    return call();
-  } catch (const Error& error) {
-    return error.diagnostics();
-  }
 }
 
 Selection selecting(Selection::Kind kind, std::string_view id, const RestoreOptions& options) {
@@ -88,7 +75,7 @@ ScriptHost::~ScriptHost() {
 
 Runner& ScriptHost::runner() const {
   if (runner_->belongs_to(*this)) return *runner_;
-  throw Error({diagnose(Problem::HostReplaced, "another ScriptHost has taken over the engine")});
+  throw_error(Problem::HostReplaced, "another ScriptHost has taken over the engine");
 }
 
 Bus& ScriptHost::bus() { return runner().bus; }
@@ -96,13 +83,13 @@ GameObjects& ScriptHost::objects() { return runner().objects; }
 
 Result<void> ScriptHost::add_system(std::string name, int layer, std::function<void()> system,
                                     std::string owner) {
-  return attempt([&] {
+  return as_result([&] {
     return runner().add_system(std::move(name), layer, std::move(system), std::move(owner));
   });
 }
 
 Result<Language*> ScriptHost::add_language(std::string name, std::unique_ptr<Language> language) {
-  return attempt([&] { return runner().add_language(std::move(name), std::move(language)); });
+  return as_result([&] { return runner().add_language(std::move(name), std::move(language)); });
 }
 
 void ScriptHost::remove_owner(std::string_view owner) {
@@ -110,7 +97,7 @@ void ScriptHost::remove_owner(std::string_view owner) {
 }
 
 Result<void> ScriptHost::load(EntrySource& source) {
-  return attempt([&] { return runner().load(source); });
+  return as_result([&] { return runner().load(source); });
 }
 
 void ScriptHost::start() { runner().start(); }
@@ -125,31 +112,32 @@ void ScriptHost::resume() { runner_->succeeds(runner().set_paused(false)); }
 void ScriptHost::reset() { runner_->succeeds(runner().reset()); }
 
 Result<void> ScriptHost::enable(std::string_view id, bool is_enabled) {
-  return attempt([&] { return runner().enable(id, is_enabled); });
+  return as_result([&] { return runner().enable(id, is_enabled); });
 }
 
 Result<void> ScriptHost::reload(std::string_view id) {
-  return attempt([&] { return runner().update({Selection::Kind::One, std::string(id)}); });
+  return as_result([&] { return runner().update({Selection::Kind::One, std::string(id)}); });
 }
 
 Result<void> ScriptHost::reload_all() {
-  return attempt([&] { return runner().update({Selection::Kind::All}); });
+  return as_result([&] { return runner().update({Selection::Kind::All}); });
 }
 
 Result<void> ScriptHost::refresh() {
-  return attempt([&] { return runner().update({Selection::Kind::Changed}); });
+  return as_result([&] { return runner().update({Selection::Kind::Changed}); });
 }
 
 Result<void> ScriptHost::reload(std::string_view id, const RestoreOptions& options) {
-  return attempt([&] { return runner().update(selecting(Selection::Kind::One, id, options)); });
+  return as_result([&] { return runner().update(selecting(Selection::Kind::One, id, options)); });
 }
 
 Result<void> ScriptHost::reload_all(const RestoreOptions& options) {
-  return attempt([&] { return runner().update(selecting(Selection::Kind::All, {}, options)); });
+  return as_result([&] { return runner().update(selecting(Selection::Kind::All, {}, options)); });
 }
 
 Result<void> ScriptHost::refresh(const RestoreOptions& options) {
-  return attempt([&] { return runner().update(selecting(Selection::Kind::Changed, {}, options)); });
+  return as_result(
+      [&] { return runner().update(selecting(Selection::Kind::Changed, {}, options)); });
 }
 
 std::vector<EntryInfo> ScriptHost::entries() const {
@@ -173,8 +161,8 @@ Result<ExecutorInstance> ScriptHost::instantiate(std::string_view executor, Game
   return as_result([&] {
     Entry& entry = require_class(runner(), executor);
     if (!entry.manifest.is_executor) {
-      throw Error({diagnose(Problem::InvalidClass, fmt::format("'{}' is no executor", executor),
-                            {entry.manifest.path})});
+      throw_error(Problem::InvalidClass, fmt::format("'{}' is no executor", executor),
+                  entry.manifest.path);
     }
     runner_->objects.require(object);
     const std::shared_ptr<Actor> actor = runner_->actors.instantiate(entry, object);

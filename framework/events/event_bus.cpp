@@ -80,8 +80,8 @@ std::size_t text_size(const Message& message) { return message.topic.size() + me
 
 Result<void> EventBus::declare(Event prototype, std::string owner) {
   if (events_.contains(prototype.name)) {
-    return failure(diagnose(Problem::NameTaken,
-                            fmt::format("there is an event '{}' already", prototype.name)));
+    return diagnose(Problem::NameTaken,
+                    fmt::format("there is an event '{}' already", prototype.name));
   }
   if (Result<void> bound = catching([&] { services_.on_declare(prototype); }); !bound) return bound;
   const std::string name = prototype.name;
@@ -130,10 +130,9 @@ Result<void> EventBus::fire(Event event, Delivery delivery) {
   // Were only the innermost refused, a listener that fires twice would be called 2^32 times.
   is_too_deep_ = depth_ >= kDeepestDelivery || is_too_deep_;
   if (is_too_deep_) {
-    return failure(
-        diagnose(Problem::EventsTooDeep,
-                 fmt::format("{} is fired at once in deliveries that have nested {} deep",
-                             whole->name, kDeepestDelivery)));
+    return diagnose(Problem::EventsTooDeep,
+                    fmt::format("{} is fired at once in deliveries that have nested {} deep",
+                                whole->name, kDeepestDelivery));
   }
   const Queued item = *std::move(whole);
   for (const ListenerId id : audience_of(std::get<Event>(item))) notify(id, item);
@@ -170,12 +169,11 @@ Result<ListenerId> EventBus::open_mailbox(std::string address,
 
 Result<void> EventBus::subscribe(std::string_view address, std::string_view topic) {
   Listener* mailbox = find_mailbox(address);
-  if (mailbox == nullptr) return failure(no_such_address(address));
+  if (mailbox == nullptr) return no_such_address(address);
   if (mailbox->topics.contains(topic)) return {};
   if (mailbox->topics.size() == kMostTopics || topic.size() > kLongestTopic) {
-    return failure(diagnose(
-        Problem::HostLimit,
-        fmt::format("a mailbox can have {} topics of {} bytes each", kMostTopics, kLongestTopic)));
+    return diagnose(Problem::HostLimit, fmt::format("a mailbox can have {} topics of {} bytes each",
+                                                    kMostTopics, kLongestTopic));
   }
   mailbox->topics.emplace(topic);
   subscribers_[std::string(topic)].insert(mailboxes_.find(address)->second);
@@ -196,7 +194,7 @@ Result<void> EventBus::publish(Message message) {
 }
 
 Result<void> EventBus::send(std::string address, Message message) {
-  if (!mailboxes_.contains(address)) return failure(no_such_address(address));
+  if (!mailboxes_.contains(address)) return no_such_address(address);
   return enqueue(Letter{std::move(address), std::move(message)});
 }
 
@@ -217,8 +215,7 @@ bool EventBus::remove(ListenerId listener) {
 
 Result<void> EventBus::move_mailbox(const std::string& from, const std::string& to) {
   if (mailboxes_.contains(to)) {
-    return failure(
-        diagnose(Problem::NameTaken, fmt::format("there is a mailbox '{}' already", to)));
+    return diagnose(Problem::NameTaken, fmt::format("there is a mailbox '{}' already", to));
   }
   const ListenerId id = mailboxes_.at(from);
   listeners_.at(id)->name = to;
@@ -236,9 +233,8 @@ Result<void> EventBus::move_mailbox(const std::string& from, const std::string& 
 
 void EventBus::remove_owners(const OwnerFilter& is_removed) {
   Ids going;
-  for (const auto& [id, listener] : listeners_) {
+  for (const auto& [id, listener] : listeners_)
     if (is_removed(listener->owner)) going.insert(id);
-  }
   for (const ListenerId id : going) remove(id);
   std::erase_if(events_, [&](const auto& declared) { return is_removed(declared.second.owner); });
   if (!is_replacing_owner_) drop_undeclared_events();
@@ -433,11 +429,10 @@ Result<void> EventBus::enqueue(Queued item) {
   const bool is_full =
       queue_.size() >= services_.queue_limit || queued_bytes_ + size > kMostQueuedBytes;
   if (is_full && !is_in_reserve) {
-    return failure(
-        diagnose(Problem::QueueFull,
-                 fmt::format("the queue is full: {} events and messages, or {} MiB of text, "
-                             "can wait for the next frame",
-                             services_.queue_limit, kMostQueuedBytes >> 20)));
+    return diagnose(Problem::QueueFull,
+                    fmt::format("the queue is full: {} events and messages, or {} MiB of text, "
+                                "can wait for the next frame",
+                                services_.queue_limit, kMostQueuedBytes >> 20));
   }
   queued_bytes_ += size;
   queue_.push_back(std::move(item));

@@ -1,10 +1,8 @@
 // Helpers for the diagnostics of the bus and of entries.
 #pragma once
 
-#include <algorithm>
 #include <exception>
 #include <functional>
-#include <string>
 #include <string_view>
 #include <utility>
 
@@ -12,8 +10,6 @@
 #include "support/nearest_name.h"
 
 namespace ccs::framework {
-
-inline Result<void> failure(Diagnostic diagnostic) { return Diagnostics{std::move(diagnostic)}; }
 
 // Adds "did you mean", if one of the names is near enough.
 template <typename Range, typename Name = std::identity>
@@ -35,10 +31,9 @@ Result<void> catching(Action&& action) {
   } catch (const Error& thrown) {
     return thrown.diagnostics();
   } catch (const std::exception& thrown) {
-    return failure(diagnose(Problem::CallbackFailed, thrown.what()));
+    return diagnose(Problem::CallbackFailed, thrown.what());
   } catch (...) {
-    return failure(
-        diagnose(Problem::CallbackFailed, "the host threw something that is no std::exception"));
+    return diagnose(Problem::CallbackFailed, "the host threw something that is no std::exception");
   }
 }
 

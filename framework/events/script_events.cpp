@@ -4,8 +4,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <memory>
-#include <set>
 
 #include "ccscript/saves.h"
 #include "framework/events/problems.h"
@@ -45,9 +43,8 @@ void check_names(const Event& prototype) {
   std::set<std::string_view> taken = {"EventName", "Timestamp", "Fire",    "FireImmediate",
                                       "Create",    "Listen",    "TypeName"};
   const auto refuse = [&](std::string_view name, std::string_view reason) {
-    throw Error(
-        {diagnose(Problem::InvalidEvent, fmt::format("cannot declare the event '{}': '{}' {}",
-                                                     prototype.name, name, reason))});
+    throw_error(Problem::InvalidEvent, fmt::format("cannot declare the event '{}': '{}' {}",
+                                                   prototype.name, name, reason));
   };
   const auto check = [&](std::string_view name) {
     if (!ascii::is_identifier(name)) refuse(name, "is not a name that script can use");
@@ -137,7 +134,7 @@ raw::TypeKey ScriptEvents::bind_members(const Event& prototype) {
     context.bind_type(pointer.key, keys->name,
                       raw::Base{raw::kTypeKey<ScriptEvent>, [](void* self) { return self; }});
   } catch (const std::invalid_argument& refusal) {
-    throw Error({diagnose(Problem::NameTaken, refusal.what())});
+    throw_error(Problem::NameTaken, refusal.what());
   }
   for (std::size_t i = 0; i < prototype.fields.size(); ++i) {
     bind_field(pointer.key, i, prototype.fields[i]);
@@ -201,11 +198,10 @@ Object ScriptEvents::restore_object(std::string_view bytes) {
 }
 
 std::int32_t ScriptEvents::listen(std::string_view event, EventCallback callback) {
-  if (!callback) throw Error({diagnose(Problem::InvalidEvent, "the listener is null")});
+  if (!callback) throw_error(Problem::InvalidEvent, "the listener is null");
   if (listeners_.size() >= kMostListeners ||
       last_handle_ == std::numeric_limits<std::int32_t>::max()) {
-    throw Error({diagnose(Problem::HostLimit,
-                          fmt::format("scripts can have {} listeners", kMostListeners))});
+    throw_error(Problem::HostLimit, fmt::format("scripts can have {} listeners", kMostListeners));
   }
   attach(last_handle_ + 1, {std::string(event), std::move(callback)});
   return ++last_handle_;

@@ -24,10 +24,6 @@ namespace {
 
 using Files = std::map<std::string, std::string>;  // The bytes, by the path in the export.
 
-void check(const std::optional<Diagnostic>& error) {
-  if (error) throw Error({*error});
-}
-
 // The number keeps apart ids that a file system would not.
 std::string object_path_of(std::size_t number, std::string_view id) {
   constexpr std::size_t kLongest = 64;
@@ -90,13 +86,13 @@ void write(const GameExport& game, const std::string& folder) {
                 path);
   }
   for (const std::string& name : earlier) {
-    if (!files.contains(name)) check(remove_file(join_paths(folder, name)));
+    if (!files.contains(name)) remove_file(join_paths(folder, name)).check();
   }
   // The manifest sorts first, so the next export can take over from one that is cut short.
   for (const auto& [name, bytes] : files) {
     const std::string path = join_paths(folder, name);
-    check(make_folders(folder + '/' + std::string(folder_of(name))));
-    check(replace_file(path, bytes));
+    make_folders(folder + '/' + std::string(folder_of(name))).check();
+    replace_file(path, bytes).check();
   }
 }
 

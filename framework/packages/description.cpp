@@ -6,7 +6,6 @@
 
 #include "framework/packages/package_instance.h"
 #include "framework/packages/problem.h"
-#include "framework/script_host_access.h"
 
 namespace ccs::packages {
 namespace {

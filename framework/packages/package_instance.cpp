@@ -8,7 +8,6 @@
 
 #include "ccscript/saves.h"
 #include "framework/packages/problem.h"
-#include "framework/script_host_access.h"
 #include "runtime/engine/engine_access.h"
 #include "support/wording.h"
 

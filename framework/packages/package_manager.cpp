@@ -138,7 +138,7 @@ class LoadedPackages {
       const Result<void> restarted = as_result([&] { start_all(std::move(previous)); });
       errors.front().notes.push_back({restarted ? "the previous build has been started again"
                                                 : "the previous build failed to start again"});
-      errors.insert(errors.end(), restarted.diagnostics().begin(), restarted.diagnostics().end());
+      append(errors, restarted.diagnostics());
       throw Error(errors);
     }
   }
@@ -154,9 +154,8 @@ class LoadedPackages {
 
   PackageIndex index_without(std::string_view replaced) const {
     PackageIndex index(options_.search, maker());
-    for (const Loaded& loaded : loaded_) {
+    for (const Loaded& loaded : loaded_)
       if (loaded.name() != replaced) index.assume(loaded.found);
-    }
     return index;
   }
 

@@ -17,13 +17,6 @@
 namespace ccs {
 namespace detail {
 
-// The key of a ScriptType of the kind Delegate points to one of these, unless it has been bound.
-struct DelegateType {
-  Signature (*signature)();
-};
-template <typename R, typename... Ps>
-inline constexpr DelegateType kDelegateType{signature_of<R, Ps...>};
-
 bool is_delegate(const Object& object);
 Object delegate_at(Context& context, Word delegate);
 bool are_equal_delegates(const Object& a, const Object& b);
@@ -76,7 +69,8 @@ namespace detail {
 
 template <typename R, typename... Ps>
 struct Convert<Delegate<R(Ps...)>> : Convert<Object> {
-  static constexpr ScriptType kType{Kind::Delegate, &kDelegateType<R, Ps...>};
+  static constexpr ScriptType kType{Kind::Delegate, kTypeKey<Delegate<R(Ps...)>>, 0,
+                                    signature_of<R, Ps...>};
   static Delegate<R(Ps...)> from(Context& context, Word word) {
     return Delegate<R(Ps...)>(delegate_at(context, word));
   }
@@ -88,10 +82,8 @@ struct Convert<Delegate<R(Ps...)>> : Convert<Object> {
 // Delegate_void_int. Scripts can pass delegates of their own types in either case.
 template <typename Signature>
 void bind_delegate(Engine& engine, std::string_view name) {
-  [&]<typename R, typename... Ps>(std::type_identity<R(Ps...)>) {
-    raw::bind_delegate(engine, &detail::kDelegateType<R, Ps...>, name,
-                       detail::signature_of<R, Ps...>());
-  }(std::type_identity<Signature>());
+  constexpr raw::ScriptType kType = detail::Convert<Delegate<Signature>>::kType;
+  raw::bind_delegate(engine, kType.key, name, kType.delegate_signature());
 }
 
 }  // namespace ccs

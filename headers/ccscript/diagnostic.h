@@ -84,6 +84,7 @@ class [[nodiscard]] Result<void> {
  public:
   Result() = default;
   Result(Diagnostics errors);
+  Result(Diagnostic error) : Result(Diagnostics{std::move(error)}) {}
 
   explicit operator bool() const { return diagnostics_ == nullptr; }
   // Throws Error unless this is a success.
@@ -109,7 +110,7 @@ class [[nodiscard]] Result {
   Result(T value) : value_(std::move(value)) {}
   Result(T value, Diagnostics warnings) : value_(std::move(value)), status_(std::move(warnings)) {}
   Result(Diagnostics errors) : status_(std::move(errors)) {}
-  Result(Diagnostic error) : status_(Diagnostics{std::move(error)}) {}
+  Result(Diagnostic error) : status_(std::move(error)) {}
 
   explicit operator bool() const { return value_.has_value(); }
 

@@ -43,6 +43,8 @@ inline constexpr char kTypeTag = 0;
 template <typename T>
 inline constexpr TypeKey kTypeKey = &kTypeTag<std::remove_cv_t<T>>;
 
+struct Signature;
+
 // The type of a value in script.
 struct ScriptType {
   enum class Kind {
@@ -63,6 +65,7 @@ struct ScriptType {
   Kind kind;
   TypeKey key = nullptr;         // For Enum, Entity and Delegate: the key that it was bound with.
   std::uint32_t dimensions = 0;  // 1 for a dynamic array of `kind`, 2 for an array of those.
+  Signature (*delegate_signature)() = nullptr;  // For a Delegate whose key may be unbound.
 
   constexpr bool is_handle() const { return dimensions > 0 || kind > Kind::Float; }
   // The bytes that a value of this type takes as an array element or a field.
@@ -100,7 +103,8 @@ struct NativeFunction {
   bool is_default = false;   // Another function of the same name may replace it.
 };
 
-// A number, or an array of numbers, that lies in the script object of each entity of a type.
+// A number, or an array of numbers, that lies in the script object of each entity of a type, at
+// Context::memory_at(object + offset).
 struct Field {
   ScriptType type;
   std::uint32_t offset;
@@ -108,12 +112,14 @@ struct Field {
   bool is_readonly = false;
   TypeKey holder = nullptr;  // The C++ struct that has all the fields, for Ref::fields.
   std::uint32_t holder_size = 0;
+
+  std::uint32_t end() const { return offset + type.size() * (count != 0 ? count : 1); }
 };
 
 // The type that a bound type extends, and the upcast of an entity to it.
 struct Base {
   TypeKey key;
-  void* (*from_derived)(void* entity);
+  void* (*from_derived)(void* entity) = nullptr;  // Null if the address stays the same.
 };
 
 using Enumerators = std::vector<std::pair<std::string_view, std::int32_t>>;
@@ -211,6 +217,7 @@ class Context {
 
   // Wraps a callable of type Word(Word self, std::span<const Word> arguments). An exception from it
   // becomes a script error: an Error keeps its id, and any other exception is "host-exception".
+  // The result is not checked: see check_fits.
   template <typename F>
   NativeFunction make_function(Signature signature, F callable);
 

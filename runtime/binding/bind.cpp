@@ -1,7 +1,6 @@
 // Checks the host's functions, types and variables, and declares and defines them.
 
 #include <algorithm>
-#include <stdexcept>
 #include <string>
 #include <utility>
 
@@ -16,6 +15,14 @@ void require(bool condition, std::string_view name, std::string_view problem) {
   if (!condition) detail::refuse_binding(name, problem);
 }
 
+bool is_void(raw::ScriptType type) { return type.kind == raw::ScriptType::Kind::Void; }
+
+void check_function(std::string_view name, const raw::NativeFunction& function) {
+  require(function.code != nullptr, name, "it has no code");
+  require(std::ranges::none_of(function.signature.parameters, is_void), name,
+          "a parameter is void");
+}
+
 TypeDeclaration& type_to_extend(const BindingContext& context, raw::TypeKey key,
                                 std::string_view member) {
   TypeDeclaration& type = context.declarations().type(key);
@@ -27,14 +34,16 @@ void check_accessors(const BindingContext& context, std::string_view name,
                      const raw::NativeFunction& getter,
                      const std::optional<raw::NativeFunction>& setter) {
   const auto is_index = [](raw::ScriptType type) { return kind_of(type) == ValueKind::Integer; };
+  check_function(name, getter);
   const raw::Signature& get = getter.signature;
   const std::size_t indices = get.parameters.size();
   require(indices <= 1 && std::ranges::all_of(get.parameters, is_index) && !get.is_variadic &&
-              get.result.kind != raw::ScriptType::Kind::Void,
+              !is_void(get.result),
           name, "a getter returns the value, and takes at most an integer as its index");
   require(get.result.dimensions == 0, name,
           "an attribute cannot be an array, but it can be indexed");
   if (!setter) return;
+  check_function(name, *setter);
   const std::vector<raw::ScriptType>& parameters = setter->signature.parameters;
   require(setter->is_method == getter.is_method && parameters.size() == indices + 1 &&
               (indices == 0 || is_index(parameters.front())) &&
@@ -61,6 +70,7 @@ void BindingContext::bind_enum(raw::TypeKey key, std::string_view name,
 
 void BindingContext::bind_type(raw::TypeKey key, std::string_view name,
                                std::optional<raw::Base> base) {
+  require(key != nullptr, name, "its key is null");
   require(!declarations().types_by_key.contains(key), name, "its class is bound already");
   require_free_name(*this, name, NameFor::Type);
   TypeDeclaration type{key, checked_name(name), bindings.owner};
@@ -78,6 +88,7 @@ void BindingContext::bind_field(raw::TypeKey owner, std::string_view name,
                                 const raw::Field& field) {
   TypeDeclaration& type = type_to_extend(*this, owner, name);
   require_free_member(*this, type, name);
+  require(!field.type.is_handle() && !is_void(field.type), name, "a field is a number");
   require(!type.is_in_use, name, "its type has entities or derived types already");
   // An owner's header is written without the others, so it cannot know their sizes.
   for (const TypeDeclaration* base = type.base; base != nullptr; base = base->base) {
@@ -85,11 +96,8 @@ void BindingContext::bind_field(raw::TypeKey owner, std::string_view name,
   }
   require(type.base == nullptr || field.offset >= type.base->declared_size(), name,
           "it overlaps the fields of the base type");
-  const auto end_of = [](const raw::Field& f) {
-    return f.offset + f.type.size() * std::max(f.count, 1U);
-  };
   for (const auto& [other_name, other] : type.fields) {
-    require(end_of(field) <= other.offset || end_of(other) <= field.offset, name,
+    require(field.end() <= other.offset || other.end() <= field.offset, name,
             "it overlaps " + other_name);
   }
   type.fields.emplace_back(checked_name(name), field);
@@ -98,6 +106,7 @@ void BindingContext::bind_field(raw::TypeKey owner, std::string_view name,
 
 void BindingContext::bind_function(raw::TypeKey owner, std::string_view declaration,
                                    raw::NativeFunction native) {
+  check_function(declaration, native);
   FunctionDeclaration function(declaration, native.signature, native.is_method);
   function.copy = native.copy;
   function.is_mutating = native.is_mutating;
@@ -145,6 +154,7 @@ void BindingContext::bind_attribute(raw::TypeKey owner, std::string_view name,
 
 raw::Global BindingContext::bind_variable(std::string_view name, raw::ScriptType type,
                                           bool is_readonly) {
+  require(!is_void(type), name, "a variable cannot be void");
   require_free_name(*this, name);
   bindings.declarations.variables.push_back(
       {checked_name(name), type, is_readonly, std::nullopt, bindings.owner});
@@ -153,6 +163,7 @@ raw::Global BindingContext::bind_variable(std::string_view name, raw::ScriptType
 
 void raw::bind_delegate(Engine& engine, TypeKey key, std::string_view name, Signature signature) {
   BindingContext& context = BindingContext::of(engine.context());
+  require(!signature.is_variadic, name, "a delegate cannot be variadic");
   require_free_name(context, name);
   context.bindings.declarations.delegates.push_back(
       {key, checked_name(name), std::move(signature), context.bindings.owner});

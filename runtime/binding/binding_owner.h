@@ -2,12 +2,10 @@
 // whoever makes the call, and may only add: it cannot take a name, or a type, of another's.
 #pragma once
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "ccscript/raw.h"

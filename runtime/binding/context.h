@@ -6,7 +6,6 @@
 #include <functional>
 #include <memory>
 #include <optional>
-#include <vector>
 
 #include "ccscript/engine.h"
 #include "runtime/binding/bindings.h"

@@ -66,7 +66,8 @@ bool TypeDeclaration::is_a(const TypeDeclaration& other) const {
 
 std::uint32_t TypeDeclaration::fields_size() const {
   std::uint32_t size = base != nullptr ? base->fields_size() : 0;
-  for (const auto& [field_name, field] : fields) size = std::max(size, field.holder_size);
+  for (const auto& [field_name, field] : fields)
+    size = std::max({size, field.holder_size, field.end()});
   return (size + kWordSize - 1) / kWordSize * kWordSize;
 }
 

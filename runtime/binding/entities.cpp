@@ -17,7 +17,7 @@ namespace {
 template <typename Visitor>
 void for_each_view(void* entity, const TypeDeclaration* type, Visitor visit) {
   while (type != nullptr && !visit(entity, *type) && type->base != nullptr) {
-    entity = type->to_base(entity);
+    if (type->to_base != nullptr) entity = type->to_base(entity);
     type = type->base;
   }
 }
@@ -102,6 +102,7 @@ void hasten_sweep(Heap& heap) {
 
 void require_unmanaged(const BindingContext& context, void* entity,
                        const TypeDeclaration& own_type) {
+  if (entity == nullptr) throw std::invalid_argument("the entity is null");
   for_each_view(entity, &own_type, [&](void* view, const TypeDeclaration& type) {
     if (!context.entities.contains({view, type.key})) return false;
     throw std::invalid_argument(

@@ -9,7 +9,6 @@
 #include <string_view>
 #include <utility>
 
-#include "runtime/binding/lost_writes.h"
 #include "support/diagnostics.h"
 #include "support/script_records.h"
 

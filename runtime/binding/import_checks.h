@@ -11,4 +11,8 @@ namespace ccs {
 // Adds an error for each disagreement. The script need not have been verified.
 void check_imports(const BindingContext& context, const Script& script, Diagnostics& errors);
 
+// Adds an error for the first assignment into a copy from a bound function, which nothing keeps.
+// The compiler refuses that, but only with a header that marks the copies.
+void find_lost_write(const BindingContext& context, const Script& script, Diagnostics& errors);
+
 }  // namespace ccs

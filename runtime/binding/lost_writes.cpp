@@ -1,5 +1,5 @@
-#include "runtime/binding/lost_writes.h"
 
+// Finds bytecode that assigns into a copy from a bound function.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,6 +12,7 @@
 
 #include "linker/instruction.h"
 #include "linker/verifier.h"
+#include "runtime/binding/import_checks.h"
 #include "support/diagnostics.h"
 
 namespace ccs {

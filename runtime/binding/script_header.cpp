@@ -3,8 +3,8 @@
 
 #include <algorithm>
 #include <set>
+#include <stdexcept>
 
-#include "ccscript/delegate.h"
 #include "runtime/binding/declarations.h"
 
 namespace ccs {
@@ -128,7 +128,8 @@ class HeaderWriter {
     const auto named =
         std::ranges::find(declarations_.delegates, type.key, &DelegateDeclaration::key);
     if (named != declarations_.delegates.end()) return *named;
-    return {type.key, {}, static_cast<const detail::DelegateType*>(type.key)->signature()};
+    if (type.delegate_signature != nullptr) return {type.key, {}, type.delegate_signature()};
+    throw std::invalid_argument("a delegate's key is used, but was not given to bind_delegate");
   }
 
   // Gives its name. It is declared when it is first mentioned, and so after those that it mentions.
@@ -201,7 +202,7 @@ class HeaderWriter {
       out_ +=
           fmt::format("  {}{} {}{};\n", field.is_readonly ? "readonly " : "", name_of(field.type),
                       name, field.count != 0 ? fmt::format("[{}]", field.count) : "");
-      offset += field.type.size() * std::max(field.count, 1U);
+      offset = field.end();
     }
     skip_to(type.declared_size());
   }

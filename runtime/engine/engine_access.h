@@ -29,6 +29,9 @@ void listen_to_new_tasks(
 // `list_halted` gives the tasks for which no frames pass just now, in order of their ids. It may be
 // empty.
 void halt_tasks_by(Engine& engine, std::function<std::vector<TaskId>()> list_halted);
+// As Engine::resume without a value, for a task of any result type. The result is 0 unless the
+// task's function returns an integer.
+Result<Progress<std::int32_t>> resume_any(Engine& engine, TaskId task);
 // The task that a Scheduler is resuming, or None.
 TaskId task_being_resumed(Engine& engine);
 // Cancels each suspended task that has a call of one of the modules on its stack.

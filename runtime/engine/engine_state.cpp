@@ -49,7 +49,7 @@ std::uint64_t seed_from_clock() {
 Result<void> check_jit() {
   const char* obstacle = jit::find_obstacle();
   if (obstacle == nullptr) return {};
-  return Diagnostics{diagnose(Problem::NoJit, std::string("there is no JIT: ") + obstacle)};
+  return diagnose(Problem::NoJit, std::string("there is no JIT: ") + obstacle);
 }
 
 EngineState::EngineState(EngineOptions options)

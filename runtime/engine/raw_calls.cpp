@@ -25,6 +25,7 @@ Progress<Value> progress_of(Context& context, const detail::RawProgress& raw, Sc
 
 Result<Function> Function::find(Engine& engine, ModuleId module, std::string_view name,
                                 const Signature& signature, bool is_method) {
+  if (signature.is_variadic) throw std::invalid_argument("a script function is never variadic");
   return as_result([&] {
     Function function;
     function.target_ =

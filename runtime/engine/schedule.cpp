@@ -1,7 +1,6 @@
 #include "runtime/engine/schedule.h"
 
 #include <algorithm>
-#include <functional>
 
 namespace ccs {
 
@@ -9,9 +8,8 @@ Schedule::Driver Schedule::add_driver() { return drivers_.emplace_back(Driver{++
 
 bool Schedule::remove_driver(Driver driver) {
   std::erase(drivers_, driver);
-  for (Entry& entry : heap_) {
+  for (Entry& entry : heap_)
     if (entry.driver == driver) entry.driver = Driver::Newest;
-  }
   return drivers_.empty();
 }
 

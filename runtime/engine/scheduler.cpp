@@ -8,9 +8,8 @@
 
 #include "ccscript/engine.h"
 #include "runtime/binding/binding_owner.h"
-#include "runtime/binding/faults.h"
+#include "runtime/engine/engine_access.h"
 #include "runtime/engine/engine_state.h"
-#include "runtime/engine/tasks.h"
 #include "runtime/engine/time_allowance.h"
 #include "support/archive.h"
 #include "support/ascii.h"
@@ -42,7 +41,11 @@ Waits read_waits(std::string_view text) {
   if (!text.starts_with(ArchiveWriter().text(kScheduleMark).bytes)) return read_first_format(text);
   ArchiveReader archive(text);
   archive.text();
-  return archive.list([&] { return Schedule::Wait{TaskId{archive.number()}, archive.word()}; });
+  Waits waits = archive.list([&] {
+    return Schedule::Wait{TaskId{archive.number()}, archive.word()};
+  });
+  if (!archive.is_at_end()) ArchiveReader::refuse();
+  return waits;
 }
 
 // The binding of Wait, which all of an engine's Schedulers share.
@@ -114,6 +117,7 @@ void Scheduler::advance(const Listener& listener, std::uint32_t frames) {
 
 std::string Scheduler::serialise() const {
   const Waits waits = registration_->state.schedule.waits();
+  if (waits.empty()) return {};
   ArchiveWriter archive;
   archive.text(kScheduleMark).number(waits.size());
   for (const auto& [task, frames_left] : waits) archive.number(number_of(task)).number(frames_left);
@@ -122,10 +126,7 @@ std::string Scheduler::serialise() const {
 
 Result<void> Scheduler::unserialise(std::string_view text) {
   const Result<Waits> waits = as_result([&] { return read_waits(text); });
-  if (!waits) {
-    return Diagnostics{
-        diagnose(Problem::InvalidSchedule, "the text is not the state of a scheduler")};
-  }
+  if (!waits) return diagnose(Problem::InvalidSchedule, "the text is not the state of a scheduler");
   for (const auto& [task, frames] : *waits) resume_after(task, frames);
   return {};
 }

@@ -1,13 +1,12 @@
 // What the host does with suspended scripts.
-#include "runtime/engine/tasks.h"
 
 #include <fmt/core.h>
 
-#include <optional>
 #include <string>
 
 #include "ccscript/delegate.h"
 #include "runtime/binding/faults.h"
+#include "runtime/engine/engine_access.h"
 #include "runtime/engine/engine_state.h"
 #include "support/diagnostics.h"
 

@@ -5,17 +5,24 @@
 
 #include <chrono>
 
-namespace ccs {
+#include "ccscript/engine.h"
 
-class Engine;
+namespace ccs {
 
 class TimeAllowance {
  public:
   explicit TimeAllowance(Engine& engine) : engine_(engine) { renew(); }
 
-  void renew();
+  void renew() {
+    limit_ = engine_.time_limit();
+    if (limit_.count() > 0) began_ = std::chrono::steady_clock::now();
+  }
   // Never, if the engine has no time limit. The clock is then not read.
-  bool is_spent() const;
+  bool is_spent() const {
+    constexpr int kLimitsAllowed = 10;  // So a few calls that hit the limit delay no others.
+    return limit_.count() > 0 &&
+           (std::chrono::steady_clock::now() - began_) / kLimitsAllowed > limit_;
+  }
 
  private:
   Engine& engine_;

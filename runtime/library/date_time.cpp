@@ -1,4 +1,5 @@
-#include "runtime/library/date_time.h"
+// A DateTime is an ordinary object in the arena, whose fields only its attributes name.
+#include "runtime/library/library.h"
 
 #include <fmt/core.h>
 

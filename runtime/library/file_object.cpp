@@ -10,7 +10,7 @@
 #include <climits>
 
 #include "runtime/binding/external_memory.h"
-#include "runtime/library/old_strings.h"
+#include "runtime/library/library.h"
 #include "runtime/library/sandbox.h"
 
 namespace ccs {

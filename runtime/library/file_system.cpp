@@ -6,8 +6,8 @@
 #include <map>
 
 #include "runtime/binding/external_memory.h"
-#include "runtime/library/date_time.h"
 #include "runtime/library/file_object.h"
+#include "runtime/library/library.h"
 #include "runtime/library/sandbox.h"
 #include "runtime/library/text.h"
 

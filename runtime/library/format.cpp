@@ -202,9 +202,8 @@ class Formatter {
                                   kGreatestPrecision, style.precision));
     }
     std::string format = conversion == 'p' ? "%#" : "%";
-    for (const char flag : kFlags) {
+    for (const char flag : kFlags)
       if (is_in(style.flags, flag)) format += flag;
-    }
     format += "*.*";
     format += conversion == 'p' ? 'x' : conversion;
 

@@ -9,11 +9,11 @@
 // A function that can take more than linear time calls env.check_interrupts() as it goes.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <cstdio>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -194,5 +194,15 @@ void define_old_strings(Library& library);
 void define_date_time(Library& library);
 void define_system(Library& library);
 void define_file(Library& library);
+
+// The time counts from the start of 1970 in UTC. If RawTime cannot hold it, this warns, and the
+// DateTime is the invalid one.
+Handle new_date_time(Library& library, std::chrono::milliseconds time);
+
+// AGS 3's old type `string` is a buffer in the script's own memory, which functions fill.
+inline constexpr std::size_t kOldStringSize = 200;  // With the NUL.
+
+// Cuts the text short if it does not fit. The text may lie in the buffer. Null is a fault.
+void set_old_string(Library& library, Handle buffer, std::string_view text);
 
 }  // namespace ccs

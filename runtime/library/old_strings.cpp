@@ -1,6 +1,6 @@
 // These functions count bytes, and know the case of ASCII letters only. The two that do what a
 // member of String does, StrContains and StringToInt, are in string_methods.cpp.
-#include "runtime/library/old_strings.h"
+#include "runtime/library/library.h"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,6 @@
 #include "runtime/saves/external_handles.h"
 #include "runtime/saves/format.h"
 #include "runtime/saves/object_writer.h"
-#include "runtime/saves/task_writer.h"
 
 namespace ccs::saves {
 namespace {

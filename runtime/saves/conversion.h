@@ -7,7 +7,6 @@
 #include <cstring>
 #include <deque>
 #include <map>
-#include <string>
 #include <utility>
 #include <vector>
 

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <set>
-#include <string_view>
 #include <unordered_map>
 #include <unordered_set>
 

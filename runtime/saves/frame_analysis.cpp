@@ -4,8 +4,6 @@
 #include <deque>
 #include <utility>
 
-#include "support/ids.h"
-
 namespace ccs::saves {
 namespace {
 

@@ -94,4 +94,8 @@ class ObjectWriter {
   std::unordered_map<Word, std::pair<std::uint32_t, LayoutId>> callees_;
 };
 
+// Adds the waiting tasks to a snapshot. The objects that only tasks hold get their ids, but no
+// records yet.
+void write_tasks(Catalog& catalog, ObjectWriter& objects, Snapshot& snapshot);
+
 }  // namespace ccs::saves

@@ -1,7 +1,5 @@
 #include "runtime/saves/pieces.h"
 
-#include <algorithm>
-
 namespace ccs::saves {
 
 using Kind = ObjectType::Kind;

@@ -4,12 +4,11 @@
 #include <cstddef>
 #include <set>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "support/diagnostics.h"
-#include "support/kept_aside.h"
+#include "support/losses.h"
 
 namespace ccs::saves {
 

@@ -46,14 +46,7 @@ Result<void> save_with(Engine& engine, const HostState& own, Write write) {
 RestoreReport decide_and_commit(Restoration& restoration, std::optional<Replacement> replacement,
                                 const RestoreOptions& options) {
   RestoreReport report = restoration.report();
-  if (options.accept ? !options.accept(report) : !report.losses.empty()) {
-    report.losses.insert(
-        report.losses.begin(),
-        diagnose(Problem::RestoreDeclined,
-                 options.accept ? "the host has decided not to go on"
-                                : "nothing was changed, as some of the state would be lost"));
-    throw Error(std::move(report.losses));
-  }
+  require_acceptance(options, report);
   restoration.commit(std::move(replacement));
   restoration.connect_entities();
   return report;
@@ -136,8 +129,7 @@ Result<void> save(Engine& engine, std::ostream& stream, const HostState& host) {
 Result<void> save(Engine& engine, const std::string& path, const HostState& host) {
   using namespace saves;
   return save_with(engine, host, [&](std::string_view bytes) {
-    if (std::optional<Diagnostic> error = replace_file(path, bytes, Durability::OnDisk))
-      throw Error({*std::move(error)});
+    replace_file(path, bytes, Durability::OnDisk).check();
   });
 }
 

@@ -1,5 +1,4 @@
-#include "runtime/saves/task_writer.h"
-
+// Each address in the frames of a waiting task becomes a place in an object or in a variable.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -7,6 +6,7 @@
 
 #include "runtime/saves/address_maps.h"
 #include "runtime/saves/function_identity.h"
+#include "runtime/saves/object_writer.h"
 
 namespace ccs::saves {
 namespace {

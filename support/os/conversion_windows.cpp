@@ -45,9 +45,8 @@ bool is_well_formed(std::string_view bytes, UINT page) {
 }
 
 std::optional<UINT> code_page_of(std::string_view name) {
-  for (const auto& [known, page] : kNamedPages) {
+  for (const auto& [known, page] : kNamedPages)
     if (name == known) return page;
-  }
   for (const auto& [prefix, base] : kNumberedPages) {
     if (!name.starts_with(prefix)) continue;
     const auto number = ascii::parse_number<std::uint16_t>(name.substr(prefix.size()));

@@ -33,9 +33,8 @@ Diagnostic cannot_read(const std::string& path, std::error_code cause) {
 }
 
 // The error of a change to a file or folder, if there was one.
-std::optional<Diagnostic> cannot(std::string_view change, const std::string& path,
-                                 std::error_code cause) {
-  if (!cause) return std::nullopt;
+Result<void> cannot(std::string_view change, const std::string& path, std::error_code cause) {
+  if (!cause) return {};
   return diagnose(Problem::UnwritableFile, fmt::format("cannot {}: {}", change, cause.message()),
                   {.file = path});
 }
@@ -115,8 +114,7 @@ Result<std::string> read_file(const std::string& path) {
   return bytes;
 }
 
-std::optional<Diagnostic> replace_file(const std::string& path, std::string_view bytes,
-                                       Durability durability) {
+Result<void> replace_file(const std::string& path, std::string_view bytes, Durability durability) {
   constexpr std::string_view kWrite = "write the file";
   const PathKind kind = primitives::kind_of(path);
   if (kind != PathKind::Missing && kind != PathKind::Regular) {
@@ -132,11 +130,11 @@ std::optional<Diagnostic> replace_file(const std::string& path, std::string_view
                 primitives::flush_folder(folder + '.'));
 }
 
-std::optional<Diagnostic> make_folders(const std::string& path) {
+Result<void> make_folders(const std::string& path) {
   return cannot("make the folder", path, primitives::make_folders(path));
 }
 
-std::optional<Diagnostic> remove_file(const std::string& path) {
+Result<void> remove_file(const std::string& path) {
   return cannot("remove the file", path, primitives::remove(path));
 }
 
@@ -146,13 +144,13 @@ bool is_regular_file(const std::string& path) {
 
 bool is_folder(const std::string& path) { return primitives::kind_of(path) == PathKind::Folder; }
 
-std::optional<Diagnostic> write_standard_output(std::string_view bytes) {
-  if (write_to_stream(stdout, bytes)) return std::nullopt;
+Result<void> write_standard_output(std::string_view bytes) {
+  if (write_to_stream(stdout, bytes)) return {};
   return cannot_write_output();
 }
 
-std::optional<Diagnostic> flush_standard_output() {
-  if (std::fflush(stdout) == 0) return std::nullopt;
+Result<void> flush_standard_output() {
+  if (std::fflush(stdout) == 0) return {};
   return cannot_write_output();
 }
 

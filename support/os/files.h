@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,13 +19,12 @@ enum class Durability { Cached, OnDisk };
 // half a file. A link is followed, and a device or a pipe is simply written to. OnDisk also flushes
 // the folder, whose failure comes after the file is replaced, and clears it of the temporary files
 // that killed processes have left.
-[[nodiscard]] std::optional<Diagnostic> replace_file(const std::string& path,
-                                                     std::string_view bytes,
-                                                     Durability durability = Durability::Cached);
+Result<void> replace_file(const std::string& path, std::string_view bytes,
+                          Durability durability = Durability::Cached);
 
 // Makes the folder and those that lead to it, unless they exist.
-[[nodiscard]] std::optional<Diagnostic> make_folders(const std::string& path);
-[[nodiscard]] std::optional<Diagnostic> remove_file(const std::string& path);
+Result<void> make_folders(const std::string& path);
+Result<void> remove_file(const std::string& path);
 
 // The names in a folder, in no order. None if it cannot be read.
 std::vector<std::string> list_folder(const std::string& path);
@@ -45,7 +43,7 @@ std::string canonical_path(const std::string& path);
 bool is_same_file(const std::string& a, const std::string& b);
 
 // Standard output is buffered, so an error may come from a later write or from the flush.
-[[nodiscard]] std::optional<Diagnostic> write_standard_output(std::string_view bytes);
-[[nodiscard]] std::optional<Diagnostic> flush_standard_output();
+Result<void> write_standard_output(std::string_view bytes);
+Result<void> flush_standard_output();
 
 }  // namespace ccs

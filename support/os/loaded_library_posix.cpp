@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "support/os/loaded_library.h"
+#include "support/os/shared_library.h"
 
 namespace ccs {
 

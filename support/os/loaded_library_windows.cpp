@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include "support/os/loaded_library.h"
+#include "support/os/shared_library.h"
 #include "support/os/win32.h"
 
 namespace ccs {

@@ -7,7 +7,6 @@
 #include <stdexcept>
 
 #include "support/os/files.h"
-#include "support/os/loaded_library.h"
 #include "support/os/paths.h"
 
 namespace ccs {
@@ -53,9 +52,9 @@ std::string write_copy(const std::string& name, std::string_view bytes, const fs
   fs::permissions(folder, fs::perms::owner_all, ignored);
 
   std::string copy = utf8(folder / native(name));
-  if (const auto error = replace_file(copy, bytes)) {
+  if (const Result<void> written = replace_file(copy, bytes); !written) {
     fs::remove(folder, ignored);
-    throw std::runtime_error(fmt::format("{}: {}", copy, error->message));
+    throw std::runtime_error(fmt::format("{}: {}", copy, written.diagnostics()[0].message));
   }
   return copy;
 }

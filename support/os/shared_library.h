@@ -29,4 +29,9 @@ class SharedLibrary {
   void* handle_;
 };
 
+// The system's loader, beneath SharedLibrary. Throws std::runtime_error with the system's reason.
+void* load_library(const std::string& path);
+void unload_library(void* handle);
+SharedLibrary::Function find_in_library(void* handle, const char* name);
+
 }  // namespace ccs

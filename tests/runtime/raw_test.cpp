@@ -126,6 +126,44 @@ TEST_P(Embedding, TheGuidesRawFunctionAddsItsArguments) {
   EXPECT_EQ(run(R"(Display("%d", Sum(1, -20, 300));)"), "281\n");
 }
 
+TEST_P(Embedding, MistakesInRawBindingsAreRefused) {
+  raw::Context& context = engine().context();
+  const auto function = [&](raw::Signature signature) {
+    return context.make_function(std::move(signature), [](raw::Word, Words) { return 0U; });
+  };
+  const raw::ScriptType nothing{RawKind::Void};
+  const char key = 0;
+  context.bind_type(&key, "Thing", std::nullopt);
+  EXPECT_THROW(context.bind_type(nullptr, "Keyless", std::nullopt), std::invalid_argument);
+  EXPECT_THROW(context.bind_function(nullptr, "F", {nullptr, {}, {kRawInt}}),
+               std::invalid_argument);
+  EXPECT_THROW(context.bind_function(nullptr, "F", function({kRawInt, {nothing}})),
+               std::invalid_argument);
+  EXPECT_THROW(context.bind_variable("v", nothing, false), std::invalid_argument);
+  EXPECT_THROW(context.bind_field(&key, "text", {kRawText, 0}), std::invalid_argument);
+  EXPECT_THROW(raw::bind_entities(engine(), "things", &key, std::array<void*, 1>{}, nullptr),
+               std::invalid_argument);
+  EXPECT_THROW(raw::bind_delegate(engine(), &key, "D", {kRawInt, {}, true}), std::invalid_argument);
+  context.bind_function(nullptr, "F", function({kRawInt, {{RawKind::Delegate, &key}}}));
+  EXPECT_THROW(engine().script_header(), std::invalid_argument);
+}
+
+TEST_P(Embedding, RawFieldsNeedNoCppStruct) {
+  raw::Context& context = engine().context();
+  const std::array<char, 2> keys{};
+  context.bind_type(&keys[0], "Spot", std::nullopt);
+  context.bind_field(&keys[0], "at", {kRawInt, 4, 8});
+  context.bind_type(&keys[1], "Hotspot", raw::Base{&keys[0]});
+  std::array<Bag, 2> bags;
+  const std::array<void*, 2> entities{&bags[0], &bags[1]};
+  const auto spots = raw::bind_entities(engine(), "spots", &keys[1], entities, nullptr);
+  EXPECT_EQ(run(R"(for (int i = 0; i < 8; i++) { spots[0].at[i] = 1; spots[1].at[i] = 2; }
+                   Display("%d %d", spots[0].at[7], spots[1].at[0]);)"),
+            "1 2\n");
+  EXPECT_EQ(context.load(spots[1]->handle() + 4, kRawInt), 2U);
+  EXPECT_EQ(context.entity_at(spots[1]->handle(), &keys[0]), &bags[1]);
+}
+
 TEST_P(Embedding, ARawFunctionCanWait) {
   raw::Context& context = engine().context();
   raw::NativeFunction ask = context.make_function({kRawInt}, [&](raw::Word, Words) {

@@ -25,8 +25,8 @@ class Disk : public testing::Test {
 
 TEST_F(Disk, NamesAreUtf8AndBytesPassUnchanged) {
   const std::string bytes("a\r\nb\n\x1A\0\xFF", 8);
-  ASSERT_FALSE(replace_file(disk_.path("é世😀"), "old"));
-  ASSERT_FALSE(replace_file(disk_.path("é世😀"), bytes, Durability::OnDisk));
+  ASSERT_TRUE(replace_file(disk_.path("é世😀"), "old"));
+  ASSERT_TRUE(replace_file(disk_.path("é世😀"), bytes, Durability::OnDisk));
   EXPECT_EQ(*read_file(disk_.path("é世😀")), bytes);
   EXPECT_EQ(read_text(disk_.path("é世😀")), bytes);
   EXPECT_THAT(list_folder(disk_.path()), ElementsAre("é世😀"));
@@ -36,12 +36,11 @@ TEST_F(Disk, NamesAreUtf8AndBytesPassUnchanged) {
 TEST_F(Disk, APathCanBeLongerThan260Characters) {
   const std::string name(150, 'n');
   const std::string folder = disk_.path(name + '/' + name);
-  ASSERT_FALSE(make_folders(folder + '/'));
-  ASSERT_FALSE(replace_file(folder + "/file", "text"));
+  ASSERT_TRUE(make_folders(folder + '/'));
+  ASSERT_TRUE(replace_file(folder + "/file", "text"));
   EXPECT_EQ(*read_file(canonical_path(folder + "/file")), "text");
   EXPECT_THAT(list_folder(folder), ElementsAre("file"));
-  for (const std::string& path : {folder + "/file", folder, folder})
-    EXPECT_FALSE(remove_file(path));
+  for (const std::string& path : {folder + "/file", folder, folder}) EXPECT_TRUE(remove_file(path));
   EXPECT_THAT(list_folder(disk_.path(name)), IsEmpty());
 }
 
@@ -49,9 +48,11 @@ TEST_F(Disk, AFailureNamesItsCauseAndLeavesNothing) {
   disk_.write("folder/file", "");
   EXPECT_THAT(read_file(disk_.path("absent")).diagnostics().at(0).message, HasSubstr("No such"));
   EXPECT_THAT(read_file(disk_.path("folder")).diagnostics().at(0).message, HasSubstr("directory"));
-  EXPECT_THAT(replace_file(disk_.path("folder"), "").value().message, HasSubstr("directory"));
-  EXPECT_THAT(replace_file(disk_.path("absent/file"), "").value().message, HasSubstr("No such"));
-  EXPECT_TRUE(make_folders(disk_.path("folder/file/folder")));
+  EXPECT_THAT(replace_file(disk_.path("folder"), "").diagnostics().at(0).message,
+              HasSubstr("directory"));
+  EXPECT_THAT(replace_file(disk_.path("absent/file"), "").diagnostics().at(0).message,
+              HasSubstr("No such"));
+  EXPECT_FALSE(make_folders(disk_.path("folder/file/folder")));
   EXPECT_THAT(list_folder(disk_.path()), ElementsAre("folder"));
 }
 
@@ -60,7 +61,7 @@ TEST_F(Disk, AReaderNeverSeesPartOfANewFile) {
   const std::string path = disk_.write("file", "old");
   std::error_code error;
   const primitives::File reader = primitives::open(path, primitives::Opening::Read, error);
-  const bool is_refused = replace_file(path, "new").has_value();
+  const bool is_refused = !replace_file(path, "new");
   EXPECT_TRUE(kIsWindows || !is_refused);
   EXPECT_EQ(std::fgetc(reader.get()), 'o');
   EXPECT_EQ(*read_file(path), is_refused ? "old" : "new");
@@ -75,19 +76,19 @@ TEST_F(Disk, ASaveClearsAwayOnlyTheDraftsThatNobodyIsWriting) {
       primitives::open(disk_.path(".ccs-00000001.tmp"), primitives::Opening::CreateNew, error);
   primitives::File held = primitives::hold(draft.get(), error);
   draft.reset();
-  ASSERT_FALSE(replace_file(disk_.path("save"), "", Durability::OnDisk));
+  ASSERT_TRUE(replace_file(disk_.path("save"), "", Durability::OnDisk));
   EXPECT_THAT(
       list_folder(disk_.path()),
       UnorderedElementsAre("save", ".ccs-my-notes.tmp", ".ccs-89abcdef.tmp", ".ccs-00000001.tmp"));
   held.reset();
-  ASSERT_FALSE(replace_file(disk_.path("save"), "", Durability::OnDisk));
+  ASSERT_TRUE(replace_file(disk_.path("save"), "", Durability::OnDisk));
   EXPECT_FALSE(is_regular_file(disk_.path(".ccs-00000001.tmp")));
 }
 
 TEST_F(Disk, SavesIntoOneFolderDoNotDisturbEachOther) {
   const auto save_often = [&](const char* name) {
     for (int i = 0; i < 100; ++i)
-      EXPECT_FALSE(replace_file(disk_.path(name), name, Durability::OnDisk));
+      EXPECT_TRUE(replace_file(disk_.path(name), name, Durability::OnDisk));
   };
   std::thread other(save_often, "a");
   save_often("b");

@@ -10,7 +10,7 @@
 #include "runtime/engine/engine_state.h"
 #include "tests/harness/running.h"
 #include "vm/interpreter/translation.h"
-#include "vm/ir/optimiser.h"
+#include "vm/ir/passes.h"
 
 namespace ccs::test {
 namespace {

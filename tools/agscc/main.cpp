@@ -6,7 +6,6 @@
 #include <array>
 
 #include "ags/version.h"
-#include "support/os/files.h"
 #include "support/os/paths.h"
 #include "tools/cli/command.h"
 #include "tools/cli/compiling/compile_job.h"

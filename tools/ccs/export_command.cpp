@@ -7,7 +7,6 @@
 
 #include "ccscript/game_export.h"
 #include "ccscript/script_tree.h"
-#include "support/os/files.h"
 #include "support/os/paths.h"
 #include "support/wording.h"
 #include "tools/ccs/commands.h"
@@ -107,7 +106,7 @@ class ExportCommand : public Command {
     }
 
     const Result<void> written = write_export(game, output_);
-    if (!written) throw Failure{ExitStatus::BadInput, written.diagnostics()};
+    require_success(written);
     const std::size_t packages = session.manager().loaded().size();
     console.print(fmt::format("exported {} {} and {}\n", game.entries.size(),
                               game.entries.size() == 1 ? "entry" : "entries",

@@ -62,7 +62,7 @@ void Console::print_verbatim_line(std::string_view bytes) {
 
 void Console::write_output(std::string_view bytes) {
   clear_progress();
-  if (const auto error = write_standard_output(bytes)) give_up(*error);
+  require_output(write_standard_output(bytes));
 }
 
 void Console::reserve_output_for(const std::string& path) {
@@ -73,22 +73,22 @@ void Console::reserve_output_for(const std::string& path) {
 
 void Console::flush() {
   clear_progress();
-  if (const auto error = flush_standard_output()) give_up(*error);
+  require_output(flush_standard_output());
 }
 
 void Console::write(const std::string& path, std::string_view bytes) {
   if (path == "-") {
     write_output(is_output_console_ ? printable(bytes) : std::string(bytes));
-  } else if (const auto error = replace_file(path, bytes)) {
-    throw Failure{ExitStatus::BadInput, {*error}};
+  } else {
+    require_success(replace_file(path, bytes));
   }
 }
 
 void Console::report(const Diagnostic& diagnostic) {
   // Where both streams go to one place, a script's output comes before its error.
-  const auto output_error = flush_standard_output();
+  const Result<void> flushed = flush_standard_output();
   write_diagnostic(diagnostic);
-  if (output_error) give_up(*output_error);
+  require_output(flushed);
 }
 
 void Console::report(const Diagnostics& diagnostics) {
@@ -122,8 +122,9 @@ void Console::write_diagnostic(const Diagnostic& diagnostic) {
                                                : to_text(diagnostic, style_));
 }
 
-void Console::give_up(const Diagnostic& error) {
-  write_diagnostic(error);
+void Console::require_output(const Result<void>& written) {
+  if (written) return;
+  write_diagnostic(written.diagnostics().front());
   std::_Exit(static_cast<int>(ExitStatus::BadInput));
 }
 

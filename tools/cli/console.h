@@ -27,6 +27,11 @@ struct Failure {
   Diagnostics diagnostics{};
 };
 
+template <typename T>
+void require_success(const Result<T>& result) {
+  if (!result) throw Failure{ExitStatus::BadInput, result.diagnostics()};
+}
+
 // The failure for a command line that makes no sense.
 Failure bad_call(std::string message);
 
@@ -81,7 +86,7 @@ class Console {
   void write_output(std::string_view bytes);
   void clear_progress();
   void write_diagnostic(const Diagnostic& diagnostic);
-  [[noreturn]] void give_up(const Diagnostic& error);
+  void require_output(const Result<void>& written);
 
   Format format_ = Format::Text;
   bool on_terminal_;

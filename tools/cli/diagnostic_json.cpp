@@ -52,10 +52,4 @@ std::string to_json(LogLevel level, std::string_view message) {
   return as_line(json);
 }
 
-std::string to_json(std::initializer_list<std::pair<const char*, std::string_view>> fields) {
-  Json json;
-  for (const auto& [name, text] : fields) json[name] = text;
-  return as_line(json);
-}
-
 }  // namespace ccs::tools

@@ -41,7 +41,7 @@ void write(const std::vector<std::string>& paths) {
   const std::string text = write_manifest(manifest);
   // A version or a dependency that is ill formed fails the build, and not the first load.
   parse_manifest(text, paths[0]);
-  if (const auto error = replace_file(paths[0], text)) throw Error({*error});
+  replace_file(paths[0], text).check();
 }
 
 }  // namespace

@@ -57,9 +57,8 @@ class LiveValues {
     }
 
     std::vector<Word> values;
-    for (const Slot& slot : slots_) {
+    for (const Slot& slot : slots_)
       if (slot.known_bits != 0) values.push_back(slot.value);
-    }
     if (!all_fit_ || values.size() != slots_.size()) return std::nullopt;
     return values;
   }

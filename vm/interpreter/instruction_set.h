@@ -7,7 +7,6 @@
 
 #include <array>
 #include <cstddef>
-#include <initializer_list>
 
 #include "vm/interpreter/shape.h"
 

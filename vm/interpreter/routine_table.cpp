@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <unordered_map>
 
 #include "vm/interpreter/dispatch.h"
 #include "vm/interpreter/shape_index.h"

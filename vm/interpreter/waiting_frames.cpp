@@ -1,6 +1,5 @@
 // What the interpreter does with frames that wait: spills their slots, and turns them back into
 // the bytecode's.
-#include <algorithm>
 #include <cstring>
 
 #include "vm/interpreter/interpreter.h"

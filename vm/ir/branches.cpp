@@ -46,9 +46,8 @@ void form_select(Graph& graph, Builder& builder, BlockId id) {
   std::vector<ValueId> arguments = graph.end_of(if_true).operands;
   const std::vector<ValueId> others = graph.end_of(if_false).operands;
   std::size_t differences = 0;
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
+  for (std::size_t i = 0; i < arguments.size(); ++i)
     if (arguments[i] != others[i]) ++differences;
-  }
   if (differences > 1) return;
 
   graph[id].nodes.pop_back();

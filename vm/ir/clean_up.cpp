@@ -85,9 +85,8 @@ void remove_dead_code(Graph& graph) {
   for (const BlockId block : graph.order) {
     std::uint32_t index = 0;
     for (const ValueId parameter : graph[block].parameters) parameter_index[parameter] = index++;
-    for (const ValueId value : graph[block].nodes) {
+    for (const ValueId value : graph[block].nodes)
       if (is_needed(graph[value].op)) mark(value);
-    }
   }
   while (!pending.empty()) {
     const ValueId value = pending.back();

@@ -1,7 +1,5 @@
 #include "vm/ir/dominators.h"
 
-#include <algorithm>
-
 namespace ccs::ir {
 namespace {
 

@@ -142,9 +142,8 @@ void FrameModel::describe(std::int32_t end, FrameMap& map, std::vector<ValueId>&
 
 void FrameModel::add_values(std::vector<ValueId*>& values) {
   if (unallocated_) throw Untranslatable{"it jumps while a local is half made"};
-  for (Piece& piece : pieces_) {
+  for (Piece& piece : pieces_)
     if (piece.value != ValueId::None) values.push_back(&piece.value);
-  }
 }
 
 void FrameModel::join(const FrameModel& other) {

@@ -1,7 +1,5 @@
 #include "vm/ir/graph.h"
 
-#include <algorithm>
-
 #include "vm/ir/depth_first.h"
 
 namespace ccs::ir {

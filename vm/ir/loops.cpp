@@ -16,9 +16,8 @@ Loops::Loops(Graph& graph)
     find_loop(graph, *block);
   }
   const LoopId function = loops_.next_id();
-  for (Loop& loop : loops_) {
+  for (Loop& loop : loops_)
     if (loop.parent == LoopId::None) loop.parent = function;
-  }
   loops_.add({BlockId::Entry});
   std::ranges::replace(innermost_, LoopId::None, function);
   put_in_order(graph);

@@ -1,5 +1,4 @@
-#include "vm/ir/optimiser.h"
-
+// The order of the passes.
 #include <string_view>
 
 #include "vm/ir/lifter.h"

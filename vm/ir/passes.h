@@ -1,10 +1,18 @@
 // Passes over the graph. Each leaves its order and predecessors up to date.
 #pragma once
 
+#include "vm/core/environment.h"
 #include "vm/ir/graph.h"
 #include "vm/ir/osr_entry.h"
 
 namespace ccs::ir {
+
+// Lifts a function's bytecode and runs the passes below.
+// Throws Untranslatable for code that no compiler emits, or that would take too long.
+Graph optimised_graph(const Function& function, const Environment& environment);
+
+// Goes on from there, for a translator that keeps values in registers. Each loop gets a preheader.
+void optimise_for_registers(Graph& graph, const Environment& environment);
 
 // Removes needless parameters, joins blocks that follow each other, and drops what is not used.
 void clean_up(Graph& graph);

@@ -78,9 +78,8 @@ class Eliminator {
     } else if (predecessors.size() > 1 && graph_.end_of(predecessors.front()).op == Op::Jump) {
       graph_.spend_work(predecessors.size());
       Facts merged;
-      for (Fact& fact : facts_) {
+      for (Fact& fact : facts_)
         if (merge(block, fact)) merged.push_back(fact);
-      }
       facts_ = std::move(merged);
     }
   }

@@ -1,6 +1,5 @@
 #include "vm/jit/compile.h"
 
-#include "vm/ir/optimiser.h"
 #include "vm/ir/passes.h"
 #include "vm/ir/verify.h"
 

@@ -4,7 +4,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <tuple>
 
 #include "vm/ir/access.h"

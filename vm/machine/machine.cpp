@@ -1,6 +1,5 @@
 #include "vm/machine/machine.h"
 
-#include <algorithm>
 #include <exception>
 #include <new>
 #include <unordered_map>

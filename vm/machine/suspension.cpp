@@ -1,6 +1,5 @@
 // The half of the machine that runs tasks. Frames hold addresses into the script stack, so it
 // cannot move: every task runs at its very start, and its part is copied out while it waits.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>

@@ -19,9 +19,8 @@ void TaskTable::remove(Task& task) {
 
 std::vector<TaskId> TaskTable::ids() const {
   std::vector<TaskId> ids;
-  for (const auto& [id, task] : tasks_) {
+  for (const auto& [id, task] : tasks_)
     if (task.is_suspended) ids.push_back(id);
-  }
   std::ranges::sort(ids);
   return ids;
 }

@@ -78,9 +78,8 @@ Watchdog::Alarm::Alarm(Watchdog& watchdog, std::chrono::nanoseconds delay) : wat
   try {
     if (!watchdog.thread_) watchdog.thread_ = std::make_unique<Thread>(watchdog.interrupts_);
   } catch (const std::exception& cause) {
-    throw Error(
-        {diagnose(Problem::OutOfMemory,
-                  std::string("cannot start the thread that keeps time: ") + cause.what())});
+    throw_error(Problem::OutOfMemory,
+                std::string("cannot start the thread that keeps time: ") + cause.what());
   }
   if (delay.count() < 0) {
     watchdog.interrupts_.request(Interrupt::TimeLimit);

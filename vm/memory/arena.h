@@ -8,7 +8,6 @@
 // address, let a header be read before any, and end any text.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <span>

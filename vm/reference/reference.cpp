@@ -332,9 +332,8 @@ void Reference::list_frames(std::size_t low, std::size_t high,
 
 void Reference::pin_roots() const {
   for (const Word argument : far_stack_) env_.heap.pin(argument);
-  for (const Frame& frame : frames_) {
+  for (const Frame& frame : frames_)
     for (const Word value : frame.registers) env_.heap.pin(value);
-  }
 }
 
 }  // namespace ccs

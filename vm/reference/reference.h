@@ -44,9 +44,8 @@ class Reference final : public Tier {
     template <typename Visitor>
     void for_each_word(Visitor visit) const {
       for (const Word argument : far_stack) visit(argument);
-      for (const Frame& frame : frames) {
+      for (const Frame& frame : frames)
         for (const Word value : frame.registers) visit(value);
-      }
     }
     void describe(std::size_t low, std::size_t high, CanonicalTask& task) const;
   };

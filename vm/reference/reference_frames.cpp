@@ -16,9 +16,8 @@ void Reference::add_frames(std::size_t low, Frames& copy) {
         frame.is_preempted ? all.before(frame.position) : all.across(function.at(frame.position));
     live.set(static_cast<std::size_t>(Register::SP));
     if (frame.next_has_object) live.set(static_cast<std::size_t>(Register::OP));
-    for (std::size_t i = 0; i < frame.registers.size(); ++i) {
+    for (std::size_t i = 0; i < frame.registers.size(); ++i)
       if (!live[i]) frame.registers[i] = 0;
-    }
     frame.far_base -= far_base;
     copy.frames.push_back(frame);
   }

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <functional>
 #include <optional>
 
 #include "ccscript/source_text.h"
 #include "framework/entries/metadata.h"
-#include "framework/events/problems.h"
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 #include "support/hash.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"

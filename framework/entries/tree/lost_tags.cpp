@@ -9,8 +9,8 @@
 
 #include "framework/entries/entry.h"
 #include "framework/entries/metadata.h"
-#include "framework/events/problems.h"
 #include "support/ascii.h"
+#include "support/diagnostics.h"
 #include "support/nearest_name.h"
 
 namespace ccs::framework {

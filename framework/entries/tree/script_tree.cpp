@@ -12,7 +12,7 @@
 #include "framework/entries/metadata.h"
 #include "framework/entries/tree/discovery.h"
 #include "framework/entries/tree/entry_sources.h"
-#include "framework/events/problems.h"
+#include "support/diagnostics.h"
 #include "support/os/files.h"
 
 namespace ccs {

@@ -186,7 +186,8 @@ struct Convert<Ref<T>> : Convert<Object> {
 
 template <typename Element>
 inline constexpr ScriptType kArrayOf{Convert<Element>::kType.kind, Convert<Element>::kType.key,
-                                     Convert<Element>::kType.dimensions + 1};
+                                     Convert<Element>::kType.dimensions + 1,
+                                     Convert<Element>::kType.delegate_signature};
 
 // A copy. Null is empty.
 template <typename T>

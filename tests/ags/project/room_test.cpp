@@ -9,7 +9,7 @@
 namespace ccs::test {
 namespace {
 
-using project::Entity;
+using project::GameItem;
 using project::read_crm_names;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -19,7 +19,7 @@ TEST(RoomFile, GivesItsNamesInEveryFormat) {
     const std::string bytes =
         room_file(static_cast<std::uint16_t>(format), {"", "oKey"}, {"hDoor", ""});
     EXPECT_THAT(*read_crm_names("r", bytes),
-                ElementsAre(Entity{"Hotspot", "hDoor"}, Entity{"Object", "oKey"}))
+                ElementsAre(GameItem{"Hotspot", "hDoor"}, GameItem{"Object", "oKey"}))
         << format;
   }
 }
@@ -39,7 +39,7 @@ TEST(RoomFile, NeverGivesANameThatIsNotOne) {
     bytes[i] = '\xFF';
     const auto names = read_crm_names("r", bytes);
     if (!names) continue;
-    for (const Entity& entity : *names) {
+    for (const GameItem& entity : *names) {
       EXPECT_THAT(entity.name, testing::AnyOf("oKey", "hDoor")) << i;
     }
   }
@@ -52,7 +52,7 @@ TEST(RoomFile, OfAgs4NamesAreasToo) {
                   xml("Regions", "<RoomRegion/>") +
                   xml("WalkBehinds", xml("RoomWalkBehind", xml("ScriptName", "wbTree"))));
   EXPECT_THAT(*project::read_xml_names("data.xml", room),
-              ElementsAre(Entity{"Hotspot", "hNew"}, Entity{"Walkbehind", "wbTree"}));
+              ElementsAre(GameItem{"Hotspot", "hNew"}, GameItem{"Walkbehind", "wbTree"}));
   EXPECT_THAT(summarise(project::read_xml_names("data.xml", "<Room>\n<Obj").diagnostics()),
               ElementsAre("data.xml:2 [damaged-room]"));
 }

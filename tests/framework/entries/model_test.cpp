@@ -246,9 +246,8 @@ class Model {
       }
       std::erase_if(own.ping_waits, [](const auto& wait) { return wait.second == 0; });
     }
-    for (const bool is_ping : batch) {
+    for (const bool is_ping : batch)
       if (is_ping) own.ping_waits[++own.pings] = 2;
-    }
     if (world.is_paused || own.start_wait > 0) return;
     said.push_back(fmt::format("{} {} {} at {}", id, static_cast<int>(entry.code.value()),
                                ++own.updates, world.frame));
@@ -336,9 +335,7 @@ class Sequence {
   void edit(const std::string& id, File file) {
     calls_ += fmt::format("edit {} {}; ", id, static_cast<int>(file));
     const std::string path = folder_.write("Scripts/" + id + ".asc", script_of(id, file));
-    if (file == File::Absent) {
-      EXPECT_FALSE(remove_file(path));
-    }
+    if (file == File::Absent) EXPECT_TRUE(remove_file(path));
     model_.files[id] = file;
   }
 
@@ -392,9 +389,7 @@ class Sequence {
     EXPECT_EQ(host_->is_paused(), model_.world.is_paused);
     EXPECT_EQ(host_->objects().list().size(), model_.world.boxes);
     EXPECT_EQ(engine_.tasks().size(), model_.count_tasks());
-    if (model_.is_stopped()) {
-      EXPECT_EQ(engine_.count_live_objects(), 0);
-    }
+    if (model_.is_stopped()) EXPECT_EQ(engine_.count_live_objects(), 0);
   }
 
   std::mt19937 random_;

@@ -117,7 +117,7 @@ TEST_F(Loading, RefusesWhatIsNotThere) {
   const TemporaryFolder other;
   EXPECT_FALSE(resolve_packages({{other.path()}}, {folder_.path("plain")}));
 
-  ASSERT_FALSE(remove_file(folder_.path(library_of("plain"))));
+  ASSERT_TRUE(remove_file(folder_.path(library_of("plain"))));
   EXPECT_THAT(refusal("plain"),
               mentions("[bad-package-library]", library_of("plain"), "library is missing"));
   edit("plain", "service", "true");
@@ -338,7 +338,7 @@ TEST_F(Loading, OnlyToolsNeedTheCompanion) {
   EXPECT_THAT(refusal("terrain"), HasSubstr(library_of("terrain.tools") + "' has changed"));
   edit("terrain", "build", '"' + sha256(built(library_of("terrain"))) + '"', 2);
   EXPECT_THAT(refusal("terrain"), HasSubstr("a companion can register only inspectors"));
-  ASSERT_FALSE(remove_file(folder_.path(library_of("terrain.tools"))));
+  ASSERT_TRUE(remove_file(folder_.path(library_of("terrain.tools"))));
   EXPECT_THAT(refusal("terrain"), mentions("package 'terrain'", "its companion is missing"));
 
   packages_.reset();

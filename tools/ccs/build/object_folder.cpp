@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <set>
 #include <sstream>
 
@@ -22,15 +21,11 @@ constexpr const char* kModuleListName = "ScriptModules.lst";
 
 std::string hash_of(std::string_view bytes) { return fmt::format("{:016x}", hash_bytes(bytes)); }
 
-void require(const std::optional<Diagnostic>& error) {
-  if (error) throw Failure{ExitStatus::BadInput, {*error}};
-}
-
 }  // namespace
 
 ObjectFolder::ObjectFolder(std::string path, std::string compiler)
     : path_(std::move(path)), compiler_(std::move(compiler)) {
-  require(make_folders(path_));
+  require_success(make_folders(path_));
   if (!path_.ends_with('/')) path_ += '/';
 
   const Result<std::string> record = read_file(path_ + kRecordName);
@@ -74,7 +69,7 @@ void ObjectFolder::finish(const BuildSummary& summary) {
     if (current.contains(name)) {
       record += fmt::format("{} {} {}\n", entry.made_from, entry.contents, name);
     } else if (read_unchanged(name, entry) && !is_current_file(name)) {
-      require(remove_file(path_ + name));
+      require_success(remove_file(path_ + name));
     }
   }
   write(kRecordName, record);
@@ -97,7 +92,7 @@ void ObjectFolder::write(const std::string& name, const std::string& bytes) cons
   if (is_regular_file(path)) {
     if (const Result<std::string> old = read_file(path); old && *old == bytes) return;
   }
-  require(replace_file(path, bytes));
+  require_success(replace_file(path, bytes));
 }
 
 }  // namespace ccs::tools

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "support/ascii.h"
-#include "tools/cli/diagnostic_json.h"
+#include "support/json.h"
 
 namespace ccs::tools {
 
@@ -34,7 +34,8 @@ bool SelfTest::conclude(const ScriptHost& host, const Diagnostics& errors) {
 
 void SelfTest::write(std::string_view status, std::string_view stage, std::string_view message) {
   if (path_.empty()) return;
-  console_.write(path_, to_json({{"status", status}, {"stage", stage}, {"message", message}}));
+  console_.write(
+      path_, json_text(Json{{"status", status}, {"stage", stage}, {"message", message}}) + '\n');
 }
 
 }  // namespace ccs::tools

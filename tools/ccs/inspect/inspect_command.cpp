@@ -2,7 +2,6 @@
 // people is written from that, so the two cannot disagree.
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <sstream>
 
 #include "ccscript/object_file.h"

@@ -103,9 +103,8 @@ std::string object_as_json(const Script& script, std::size_t size) {
   for (const char* list : {"sections", "imports", "exports", "globals", "functions", "structs"})
     all[list] = Json::array();
   for (const Section& section : script.sections) all["sections"].push_back(section.name);
-  for (const std::string& name : script.imports) {
+  for (const std::string& name : script.imports)
     if (!name.empty()) all["imports"].push_back(name);
-  }
   all["exports"] = script.exports;
   const TypeSpeller spell_type(script);
   if (script.sctoc) describe_names(spell_type, *script.sctoc, all);

@@ -1,7 +1,5 @@
 #include "tools/ccs/test/module_folder.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <unordered_map>
@@ -235,9 +233,8 @@ Result<std::vector<Script>> ModuleFolder::program_for(const std::string& test_pa
 
 std::vector<const Script*> ModuleFolder::scripts() const {
   std::vector<const Script*> all;
-  for (const Module& module : modules_) {
+  for (const Module& module : modules_)
     if (module.script) all.push_back(&*module.script);
-  }
   return all;
 }
 

@@ -87,8 +87,8 @@ void CompilerFlags::declare_for_project(CLI::App& app) {
       ->type_name("LEVEL")
       ->group(kHeading);
   app.add_option("--encoding", encoding, kEncodingHelp)->type_name("NAME")->group(kHeading);
-  app.add_option("-W", warnings, "Make warnings errors, or turn one off")
-      ->type_name("error|no-ID")
+  app.add_option("-W", warnings, "'error' makes warnings errors, and 'no-ID' turns one off")
+      ->type_name("WARNING")
       ->group(kHeading);
   app.add_flag("--strip", strip, "Leave type and debug data out of objects")->group(kHeading);
 }

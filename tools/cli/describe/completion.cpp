@@ -15,7 +15,8 @@ std::vector<std::string> choices_of(const CLI::Option& option) {
 
 Offer offer_for(const CLI::Option& option) {
   const std::string placeholder = placeholder_of(option);
-  if (is_flag(option) || placeholder == "N" || placeholder == "SECONDS") return Offer::Nothing;
+  if (is_flag(option) || placeholder == "N" || placeholder == "SECONDS" || placeholder == "WARNING")
+    return Offer::Nothing;
   if (choices_of(option).size() > 1) return Offer::Choices;
   return placeholder == "DIR" || placeholder == "OUT" ? Offer::Folders : Offer::Files;
 }

@@ -107,7 +107,7 @@ void furnish(Engine& engine, ScriptHost& host, const std::vector<std::string>& d
   host.bus().declare({"Signal", {{"Text", ""}, {"Number", 0}, {"Value", 0.0F}}}).check();
   for (const std::string& declaration : declarations) {
     const Result<void> declared = host.bus().declare(parse_event(declaration));
-    if (!declared) throw Failure{ExitStatus::BadInput, declared.diagnostics()};
+    require_success(declared);
   }
 }
 

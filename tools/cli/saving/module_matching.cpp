@@ -158,9 +158,8 @@ Diagnostic ambiguity(const Namesakes& group) {
 std::optional<std::string> new_path_of(const std::string& name,
                                        const std::vector<std::string>& saved,
                                        const Renames& renames) {
-  for (const auto& [from, to] : renames) {
+  for (const auto& [from, to] : renames)
     if (normal_form(from) == normal_form(name)) return to;
-  }
   const auto found = renames.find(std::string(file_name(name)));
   if (found == renames.end() || std::ranges::count(saved, found->first, normal_form) != 0)
     return std::nullopt;

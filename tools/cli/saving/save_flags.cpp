@@ -35,13 +35,7 @@ std::string unused_name_beside(const std::string& path) {
 }
 
 void write_save(const std::string& path, std::string_view bytes) {
-  if (const auto error = replace_file(path, bytes, Durability::OnDisk)) {
-    throw Failure{ExitStatus::BadInput, {*error}};
-  }
-}
-
-void check_saved(const Result<void>& saved) {
-  if (!saved) throw Failure{ExitStatus::BadInput, saved.diagnostics()};
+  require_success(replace_file(path, bytes, Durability::OnDisk));
 }
 
 }  // namespace
@@ -116,9 +110,8 @@ bool SaveFlags::replaces_restored_save(std::string_view restored) const {
 void SaveFlags::judge_losses(Diagnostics losses, std::string_view restored,
                              bool warnings_are_errors, Console& console) const {
   if (losses.empty()) return;
-  for (Diagnostic& loss : losses) {
+  for (Diagnostic& loss : losses)
     if (loss.place.file.empty()) loss.place.file = restore_path_;
-  }
   if (warnings_are_errors) {
     losses.insert(losses.begin(), diagnose(Problem::RestoreDeclined,
                                            "the restore would lose state, which -Werror forbids",
@@ -183,9 +176,9 @@ void SaveFlags::restore(ScriptHost& host, Console& console, bool warnings_are_er
 void SaveFlags::save(Engine& engine, const AgsGameLoop& loop, ScriptHost* package_host) const {
   if (!saves()) return;
   const HostState own{loop.serialise() + note_of_folder(loop.module_names())};
-  if (package_host == nullptr) return check_saved(ccs::save(engine, save_path_, own));
+  if (package_host == nullptr) return require_success(ccs::save(engine, save_path_, own));
   std::ostringstream stream;
-  check_saved(package_host->save(stream, own));
+  require_success(package_host->save(stream, own));
   write_save(save_path_, stream.view());
 }
 
@@ -196,7 +189,7 @@ bool SaveFlags::save(ScriptHost& host, const SaveGuard& guard, bool keeps_aside,
     return flaw && flaw->kind == Flaw::Kind::Inconsistent;
   };
   std::ostringstream stream;
-  if (!is_inconsistent(guard.find_flaw(host))) check_saved(host.save(stream));
+  if (!is_inconsistent(guard.find_flaw(host))) require_success(host.save(stream));
   // Saving first does what the scripts have asked for, which can fail too.
   const std::optional<Flaw> flaw = guard.find_flaw(host);
   if (is_inconsistent(flaw)) {

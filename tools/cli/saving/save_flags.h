@@ -1,4 +1,4 @@
-// --save, --restore and --rename, for a AgsGameLoop or a ScriptHost. What fails throws a Failure.
+// --save, --restore and --rename, for an AgsGameLoop or a ScriptHost. A failure throws a Failure.
 // No save is replaced by a worse one.
 #pragma once
 
@@ -31,7 +31,7 @@ class SaveFlags {
   Renames parse_renames() const;
   // Losses are printed as warnings. It declines if those are errors, or if --save would replace
   // the only copy of what is lost.
-  // `package_host` is the one that the packages of a AgsGameLoop may have, or null.
+  // `package_host` is the one that the packages of an AgsGameLoop may have, or null.
   void restore(Engine& engine, AgsGameLoop& loop, ScriptHost* package_host, Console& console,
                bool warnings_are_errors) const;
   void restore(ScriptHost& host, Console& console, bool warnings_are_errors) const;

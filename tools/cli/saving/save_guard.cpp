@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "support/diagnostics.h"
-#include "support/kept_aside.h"
+#include "support/losses.h"
 #include "tools/cli/running/interrupt_on_signal.h"
 
 namespace ccs::tools {
