@@ -25,8 +25,8 @@ using namespace compiler;
 constexpr std::string_view kApiHeaderName = "_BuiltInScriptHeader";
 constexpr std::string_view kApiModule = "ags";
 
-void check_disabled_warnings(Reporter& reporter) {
-  for (const std::string& id : reporter.options().disabled_warnings) {
+void check_warning_ids(const std::vector<std::string>& ids, Reporter& reporter) {
+  for (const std::string& id : ids) {
     if (std::ranges::count(warning_ids(), id) > 0) continue;
     NearestName nearest(id);
     for (const std::string_view known : warning_ids()) nearest.consider(known);
@@ -63,7 +63,8 @@ Compiler::State::State(CompileOptions wanted) : options(std::move(wanted)) {
   declare_builtins(*first);
   predefine_macros(first->names, first->arena, reporter);
   version = tool_version(reporter);
-  check_disabled_warnings(reporter);
+  check_warning_ids(options.disabled_warnings, reporter);
+  check_warning_ids(options.enabled_warnings, reporter);
   option_errors = reporter.take();
   units.push_back(first);
 }

@@ -31,9 +31,10 @@ std::vector<std::string_view> ids_of(ProblemKind kind) {
   return ids;
 }
 
+ProblemKind kind_of(Problem problem) { return kRegistry[number_of(problem)].kind; }
+
 Severity severity_of(Problem problem) {
-  return kRegistry[number_of(problem)].kind == ProblemKind::Error ? Severity::Error
-                                                                  : Severity::Warning;
+  return kind_of(problem) == ProblemKind::Error ? Severity::Error : Severity::Warning;
 }
 
 Diagnostic diagnose(Problem problem, std::string message, Place place) {

@@ -19,10 +19,18 @@ enum class Problem : std::uint16_t {
 #undef CCS_DIAGNOSTIC
 };
 
-enum class ProblemKind { Error, Warning, CompilerWarning, ProjectWarning, Retired };
+enum class ProblemKind {
+  Error,
+  Warning,
+  CompilerWarning,
+  OptionalWarning,
+  ProjectWarning,
+  Retired
+};
 
 std::string_view id_of(Problem problem);
 std::vector<std::string_view> ids_of(ProblemKind kind);
+ProblemKind kind_of(Problem problem);
 Severity severity_of(Problem problem);
 
 Diagnostic diagnose(Problem problem, std::string message, Place place = {});

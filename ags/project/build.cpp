@@ -20,8 +20,9 @@ bool contains(const auto& list, std::string_view id) {
 }
 
 CompileOptions without_project_warnings(CompileOptions options) {
-  std::erase_if(options.disabled_warnings,
-                [](const std::string& id) { return contains(project_warning_ids(), id); });
+  for (auto* ids : {&options.disabled_warnings, &options.enabled_warnings}) {
+    std::erase_if(*ids, [](const std::string& id) { return contains(project_warning_ids(), id); });
+  }
   return options;
 }
 

@@ -25,12 +25,15 @@ class Fingerprint {
     // Naming every member makes a new one a compile error here, until it is added below.
     const auto& [dialect, macros, api_level, compat_level, version, left_to_right, old_strings,
                  encode_text, standard_headers, export_all, line_numbers, strip, allow_open_comment,
-                 warnings_are_errors, disabled_warnings, resolve_include] = options;
+                 warnings_are_errors, disabled_warnings, resolve_include, enabled_warnings,
+                 disabled_in_files] = options;
     add(dialect, api_level, compat_level, version, left_to_right, old_strings,
         encode_text != nullptr, standard_headers, export_all, line_numbers, strip,
         allow_open_comment, warnings_are_errors, resolve_include != nullptr, macros.size());
     for (const Macro& macro : macros) add(macro.name, macro.text);
     for (const std::string& id : disabled_warnings) add(id);
+    for (const std::string& id : enabled_warnings) add(true, id);
+    for (const auto& [file, id] : disabled_in_files) add(file, id);
   }
 
   std::uint64_t value() const { return value_; }

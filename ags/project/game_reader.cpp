@@ -122,6 +122,7 @@ class GameReader {
     options.dialect = editor_ >= kFirstAgs4 ? Dialect::Ags4 : Dialect::Ags3;
     options.standard_headers = false;
     options.allow_open_comment = true;
+    options.enabled_warnings = {"not-in-ags", "wrong-in-ags"};
     define_if(is_on("DebugMode", true), "DEBUG");
     define_if(!is_on("UseOldKeyboardHandling", version_index_ < kNewKeyboard), "NEW_KEYINPUT_API");
     if (options.dialect == Dialect::Ags4) return;  // It has no other choices.

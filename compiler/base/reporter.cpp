@@ -17,7 +17,9 @@ Place place_of(compiler::Location location) {
 std::span<const std::string_view> warning_ids() {
   static const std::vector<std::string_view> kIds = [] {
     std::vector<std::string_view> ids = ids_of(ProblemKind::CompilerWarning);
-    for (const std::string_view id : ids_of(ProblemKind::Retired)) ids.push_back(id);
+    for (const ProblemKind kind : {ProblemKind::OptionalWarning, ProblemKind::Retired}) {
+      for (const std::string_view id : ids_of(kind)) ids.push_back(id);
+    }
     return ids;
   }();
   return kIds;
@@ -40,13 +42,25 @@ bool Reporter::refuse(Feature feature, Range range) {
   return false;
 }
 
+bool Reporter::is_ignored_at(std::string_view id, Location location) {
+  const Source& source = location.source != nullptr ? *location.source : source_;
+  // A source holds the files that it includes too.
+  const auto path_at = [&](std::size_t offset) -> const std::string& {
+    const LineOrigin* origin = source.line_at(to_u32(offset)).origin;
+    return origin != nullptr ? origin->path : source.path();
+  };
+  const std::string& path = path_at(location.range.begin);
+  const IgnoreComments& comments = comments_.try_emplace(&source, source.text()).first->second;
+  return is_disabled_in(options_, id, path) || comments.cover_line(id, location.range.begin) ||
+         std::ranges::any_of(comments.for_file(id),
+                             [&](std::size_t offset) { return path_at(offset) == path; });
+}
+
 Report Reporter::add(Problem problem, Location location, fmt::string_view message,
                      fmt::format_args args) {
   Severity severity = severity_of(problem);
   if (severity == Severity::Warning) {
-    if (warnings_silenced_ || std::ranges::count(options_.disabled_warnings, id_of(problem)) > 0) {
-      return Report();
-    }
+    if (!wants(problem) || is_ignored_at(id_of(problem), location)) return Report();
     if (options_.warnings_are_errors) severity = Severity::Error;
   }
   if (++(severity == Severity::Error ? error_count_ : warning_count_) > kMaxReports) {

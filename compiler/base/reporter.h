@@ -4,12 +4,14 @@
 #include <fmt/core.h>
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 #include "ccscript/compiler.h"
 #include "compiler/base/features.h"
 #include "compiler/base/source.h"
 #include "support/diagnostics.h"
+#include "support/warning_filter.h"
 
 namespace ccs::compiler {
 
@@ -58,6 +60,10 @@ class Reporter {
     return add(problem, location, message, fmt::make_format_args(args...));
   }
 
+  // Whether the warning is on, so that a costly check for it can be skipped.
+  bool wants(Problem warning) const {
+    return !warnings_silenced_ && is_enabled(options_, id_of(warning), kind_of(warning));
+  }
   // For text that the user does not own, or in which an error has left gaps.
   void silence_warnings() { warnings_silenced_ = true; }
   std::size_t error_count() const { return error_count_; }
@@ -72,11 +78,13 @@ class Reporter {
   };
 
   bool refuse(Feature feature, Range range);
+  bool is_ignored_at(std::string_view id, Location location);
   Report add(Problem problem, Location location, fmt::string_view message, fmt::format_args args);
 
   const CompileOptions& options_;
   const Source& source_;
   std::vector<Entry> entries_;
+  std::map<const Source*, IgnoreComments> comments_;  // Read at a source's first warning.
   std::size_t error_count_ = 0;
   std::size_t warning_count_ = 0;
   bool warnings_silenced_ = false;

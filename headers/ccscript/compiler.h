@@ -56,6 +56,13 @@ using TextEncoder = std::function<std::optional<std::string>(std::string_view ut
 using IncludeResolver =
     std::function<Result<SourceFile>(const std::string& name, const std::string& includer)>;
 
+// Turns a warning off in one file.
+struct FileWarning {
+  // A name without a folder, in any letter case. Without an extension it means script and header.
+  std::string file;
+  std::string id;  // Empty for all warnings.
+};
+
 struct CompileOptions {
   Dialect dialect = Dialect::Ags4;
 
@@ -86,6 +93,10 @@ struct CompileOptions {
 
   // If this is empty, #include is an error, as it is in AGS.
   IncludeResolver resolve_include{};
+
+  // Warnings that are off by default, such as "not-in-ags". `disabled_warnings` overrides this.
+  std::vector<std::string> enabled_warnings{};
+  std::vector<FileWarning> disabled_in_files{};
 };
 
 // The script API levels of a dialect, oldest first: "v321", "v330" and so on.

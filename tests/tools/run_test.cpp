@@ -60,7 +60,7 @@ TEST_F(Calling, ABadCallSaysWhatIsWrong) {
       {"run --memory-limit 0 a.asc", "from 1 to 1024, not '0'"},
       {"run --memory-limit 1025 a.asc", "from 1 to 1024, not '1025'"},
       {"run -D 9lives a.asc", "'9lives' is not a name"},
-      {"run -Wall a.asc", "there is no option '-Wall'"},
+      {"run -Wall a.asc", "the compiler has no warning 'all'"},
       {"run -Wno-unused-varaible a.asc", "did you mean 'unused-variable'?"},
       {"run --ags 3 --api-level v400 a.asc", "AGS 3 has no API level 'v400'; its levels are v321"},
       {"run --right-to-left a.asc", "--right-to-left needs --ags 3"},

@@ -135,6 +135,7 @@ class Agscc : public Command {
     if (features.object_based) options.macros.push_back({"STRICT"});
     if (features.new_audio) options.macros.push_back({"STRICT_AUDIO"});
     if (!features.old_dialog_options) options.macros.push_back({"NEW_DIALOGOPTS_API"});
+    options.enabled_warnings = {"not-in-ags", "wrong-in-ags"};
     if (!features.show_warnings) {
       for (const std::string_view id : warning_ids()) options.disabled_warnings.emplace_back(id);
     }

@@ -41,18 +41,16 @@ void apply_warning(const std::string& setting, const std::vector<std::string_vie
     options.warnings_are_errors = setting == "error";
     return;
   }
-  if (!setting.starts_with(kNo)) {
-    throw bad_call(fmt::format(
-        "there is no option '-W{}'; all warnings are on, and -W takes 'error' or 'no-ID'",
-        setting));
-  }
-  const std::string id = setting.substr(kNo.size());
+  const bool is_off = setting.starts_with(kNo);
+  const std::string id = setting.substr(is_off ? kNo.size() : 0);
   if (std::ranges::find(ids, id) == ids.end()) {
     NearestName nearest(id);
     for (const std::string_view known : ids) nearest.consider(known);
     throw bad_call(fmt::format("the compiler has no warning '{}'{}", id, nearest.as_question()));
   }
-  options.disabled_warnings.push_back(id);
+  std::erase(options.disabled_warnings, id);
+  std::erase(options.enabled_warnings, id);
+  (is_off ? options.disabled_warnings : options.enabled_warnings).push_back(id);
 }
 
 }  // namespace
@@ -87,7 +85,7 @@ void CompilerFlags::declare_for_project(CLI::App& app) {
       ->type_name("LEVEL")
       ->group(kHeading);
   app.add_option("--encoding", encoding, kEncodingHelp)->type_name("NAME")->group(kHeading);
-  app.add_option("-W", warnings, "'error' makes warnings errors, and 'no-ID' turns one off")
+  app.add_option("-W", warnings, "'error' makes warnings errors; 'ID' turns one on, 'no-ID' off")
       ->type_name("WARNING")
       ->group(kHeading);
   app.add_flag("--strip", strip, "Leave type and debug data out of objects")->group(kHeading);
