@@ -335,7 +335,9 @@ class Sequence {
   void edit(const std::string& id, File file) {
     calls_ += fmt::format("edit {} {}; ", id, static_cast<int>(file));
     const std::string path = folder_.write("Scripts/" + id + ".asc", script_of(id, file));
-    if (file == File::Absent) EXPECT_TRUE(remove_file(path));
+    if (file == File::Absent) {
+      EXPECT_TRUE(remove_file(path));
+    }
     model_.files[id] = file;
   }
 
@@ -389,7 +391,9 @@ class Sequence {
     EXPECT_EQ(host_->is_paused(), model_.world.is_paused);
     EXPECT_EQ(host_->objects().list().size(), model_.world.boxes);
     EXPECT_EQ(engine_.tasks().size(), model_.count_tasks());
-    if (model_.is_stopped()) EXPECT_EQ(engine_.count_live_objects(), 0);
+    if (model_.is_stopped()) {
+      EXPECT_EQ(engine_.count_live_objects(), 0);
+    }
   }
 
   std::mt19937 random_;
