@@ -10,6 +10,7 @@
 #include "runtime/library/library.h"
 #include "runtime/library/sandbox.h"
 #include "runtime/library/text.h"
+#include "support/ascii.h"
 
 namespace ccs {
 namespace {
@@ -143,6 +144,7 @@ bool transfer(Library& library, std::string_view old_path, std::string_view new_
 // Listing.
 
 std::string in_lower_case(Library& library, std::string_view text) {
+  if (!library.env.strings.is_utf8()) return ascii::lower(text);
   return std::string(change_case(library, text, LetterCase::Lower));
 }
 

@@ -86,14 +86,16 @@ class Library {
   Library(const Library&) = delete;
   Library& operator=(const Library&) = delete;
 
-  // `Ags3Code` serves the modules that were compiled for AGS 3.
+  // `Ags3Code` and `ags3_intrinsic` serve the modules that were compiled for AGS 3.
   template <auto Code, auto Ags3Code = nullptr>
-  void define(std::string_view name, Intrinsic intrinsic = Intrinsic::None) {
+  void define(std::string_view name, Intrinsic intrinsic = Intrinsic::None,
+              Intrinsic ags3_intrinsic = Intrinsic::None) {
     if constexpr (std::is_null_pointer_v<decltype(Ags3Code)>) {
       context_.bindings.define_builtin(name, native_of<Code>(Code), intrinsic);
     } else {
       const raw::NativeFunction ags3 = native_of<Ags3Code>(Ags3Code);
       context_.bindings.define_builtin(name, native_of<Code>(Code), intrinsic, &ags3);
+      env.natives.back().intrinsic = ags3_intrinsic;
     }
   }
 

@@ -40,7 +40,7 @@ void sort_floats(Library& library, Handle array, std::int32_t direction) {
 }
 
 void sort_strings(Library& library, Handle array, std::int32_t style, std::int32_t direction) {
-  const Comparer comparer(library, style);
+  const Comparer comparer = Comparer::for_items(library, style);
   const Strings& strings = library.env.strings;
   sort_words(library, array, direction, [&](Address a, Address b) {
     if (a == 0 || b == 0) return a == 0 && b != 0;

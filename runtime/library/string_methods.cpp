@@ -32,11 +32,8 @@ Text slice(Library& library, This self, std::uint32_t index, std::uint32_t count
   return {text.bytes.substr(begin, end - begin), count};
 }
 
-// AGS trims \v and \f too, which ascii::trim leaves.
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\n\v\f\r";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
+std::string_view text_or_empty(const Library& library, Handle text) {
+  return text.address != 0 ? library.env.strings.bytes_at(text.address) : "";
 }
 
 // Attributes.
@@ -47,6 +44,12 @@ std::int32_t length_of(Library& library, This self) {
 
 std::int32_t char_at(Library& library, This self, std::int32_t index) {
   return as_int(library.env.strings.char_at(self.address, to_word(index)));
+}
+
+// AGS 3 reads a byte as a C char.
+std::int32_t signed_byte_at(Library& library, This self, std::int32_t index) {
+  const std::int32_t byte = char_at(library, self, index);
+  return (byte & 0x7F) - (byte & 0x80);
 }
 
 // Like atoi on a 64-bit system, which AGS uses: too large a number wraps.
@@ -116,7 +119,7 @@ Handle truncate_to(Library& library, This self, std::int32_t count) {
 
 Handle trim(Library& library, This self) {
   const std::string_view text = text_of(library, self).bytes;
-  const std::string_view kept = trimmed(text);
+  const std::string_view kept = trimmed(library, text);
   return kept.size() == text.size() ? Handle{self.address} : create(library, kept);
 }
 
@@ -155,13 +158,13 @@ Handle replace(Library& library, This self, std::string_view old_text, std::stri
   return create(library, std::string_view(out.append(rest)));
 }
 
-Handle join(Library& library, Handle array, std::string_view separator) {
+Handle join(Library& library, Handle array, Handle between) {
+  const std::string_view separator = text_or_empty(library, between);
   std::string& out = library.scratch;
   out.clear();
   const auto items = array.address != 0 ? library.array_bytes(array) : std::span<std::uint8_t>();
   for (std::size_t offset = 0; offset + kWordSize <= items.size(); offset += kWordSize) {
-    const auto item = read_unaligned<Address>(&items[offset]);
-    const std::string_view text = item != 0 ? library.env.strings.bytes_at(item) : "";
+    const std::string_view text = text_or_empty(library, {read_unaligned<Address>(&items[offset])});
     library.need_working_memory(out.size() + separator.size() + text.size());
     if (offset > 0) out += separator;
     out += text;
@@ -174,22 +177,29 @@ class Splitter {
  public:
   Splitter(const Library& library, std::string_view text, std::string_view separator,
            std::int32_t options)
-      : comparer_(library, kCaseSensitive), rest_(text), separator_(separator), options_(options) {}
+      : library_(library),
+        comparer_(library, kCaseSensitive),
+        rest_(text),
+        separator_(separator.size() <= text.size() ? separator : ""),
+        options_(options) {}
 
   std::optional<std::string_view> next() {
     constexpr std::int32_t kRemoveEmpty = 1, kTrim = 2;
     while (!is_done_) {
       const auto match = separator_.empty() ? std::nullopt : comparer_.find(rest_, separator_);
-      std::string_view piece = rest_.substr(0, match ? match->offset : rest_.size());
+      const std::string_view whole = rest_.substr(0, match ? match->offset : rest_.size());
       if (match) rest_.remove_prefix(match->offset + match->size);
       is_done_ = !match;
-      if ((options_ & kTrim) != 0) piece = trimmed(piece);
-      if (!piece.empty() || (options_ & kRemoveEmpty) == 0) return piece;
+      const std::string_view piece = (options_ & kTrim) != 0 ? trimmed(library_, whole) : whole;
+      // Where there can be no separator, AGS trims only to see whether the text is empty.
+      if (!piece.empty() || (options_ & kRemoveEmpty) == 0)
+        return separator_.empty() ? whole : piece;
     }
     return std::nullopt;
   }
 
  private:
+  const Library& library_;
   Comparer comparer_;
   std::string_view rest_;
   std::string_view separator_;
@@ -197,8 +207,9 @@ class Splitter {
   bool is_done_ = false;
 };
 
-Handle split(Library& library, This self, std::string_view separator, std::int32_t options) {
-  Splitter splitter(library, text_of(library, self).bytes, separator, options);
+Handle split(Library& library, This self, Handle separator, std::int32_t options) {
+  Splitter splitter(library, text_of(library, self).bytes, text_or_empty(library, separator),
+                    options);
   std::size_t count = 0;
   for (Splitter counter = splitter; counter.next();) ++count;
   return library.new_string_array(count, [&](std::size_t) { return splitter.next().value_or(""); });
@@ -262,7 +273,12 @@ std::int32_t old_to_int(Library& library, Handle text) { return to_int(library, 
 
 void define_string_methods(Library& library) {
   library.define<length_of>("String::get_Length", Intrinsic::Length);
-  library.define<char_at>("String::geti_Chars", Intrinsic::CharAt);
+  if (library.env.strings.is_utf8()) {
+    library.define<char_at>("String::geti_Chars", Intrinsic::CharAt);
+  } else {
+    library.define<char_at, signed_byte_at>("String::geti_Chars", Intrinsic::CharAt,
+                                            Intrinsic::SignedByteAt);
+  }
   library.define<to_int>("String::get_AsInt");
   library.define<to_float>("String::get_AsFloat");
   library.define<is_null_or_empty>("String::IsNullOrEmpty^1");

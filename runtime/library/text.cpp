@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "runtime/library/letter_case.h"
+
 namespace ccs {
 namespace {
 
@@ -21,7 +23,34 @@ constexpr std::int32_t ascii_upper(std::int32_t c) {
   return c >= 'a' && c <= 'z' ? c & ~kLowerCaseBit : c;
 }
 
+// AGS's choice, which leaves out the no-break space U+00A0.
+constexpr bool is_space(std::int32_t code) {
+  return code == ' ' || (code >= '\t' && code <= '\r') || code == 0x1680 ||
+         (code >= 0x2000 && code <= 0x200A) || code == 0x2028 || code == 0x202F || code == 0x3000;
+}
+
+bool is_one_space(std::string_view bytes) {
+  const auto [code, size] = decode_utf8(bytes);
+  return size == bytes.size() && is_space(code);
+}
+
 }  // namespace
+
+std::string_view trimmed(const Library& library, std::string_view text) {
+  // A space has one byte or three.
+  const std::size_t wide = library.env.strings.is_utf8() ? 3 : 1;
+  const auto size_of_space = [&](bool at_end) -> std::size_t {
+    for (const std::size_t size : {std::size_t{1}, wide}) {
+      if (size <= text.size() && is_one_space(text.substr(at_end ? text.size() - size : 0, size))) {
+        return size;
+      }
+    }
+    return 0;
+  };
+  while (const std::size_t size = size_of_space(false)) text.remove_prefix(size);
+  while (const std::size_t size = size_of_space(true)) text.remove_suffix(size);
+  return text;
+}
 
 void append_character(std::string& text, std::int32_t code, bool is_utf8) {
   if (!is_utf8 || (code >= 0 && code < kFirstNonAscii)) {
@@ -40,7 +69,7 @@ std::string_view change_case(Library& library, std::string_view text, LetterCase
   out.clear();
   const bool is_utf8 = library.env.strings.is_utf8();
   const bool lowers = letter_case == LetterCase::Lower;
-  const auto is_single = [&](unsigned char byte) { return byte < kFirstNonAscii || !is_utf8; };
+  const auto is_single = [](unsigned char byte) { return byte < kFirstNonAscii; };
   while (!text.empty()) {
     const auto run = std::ranges::find_if_not(text, is_single) - text.begin();
     out.append(text.data(), static_cast<std::size_t>(run));
@@ -51,14 +80,12 @@ std::string_view change_case(Library& library, std::string_view text, LetterCase
     if (text.empty()) break;
 
     library.env.check_interrupts();
-    const auto [code, size] = decode_utf8(text);
-    // utf8proc would make a capital of the sharp s, which ordinary German text does not use.
-    constexpr std::int32_t kSharpS = 0xDF;
-    const std::int32_t upper = code == kSharpS ? code : utf8proc_toupper(code);
-    if (size == 1) {
+    const auto [code, size] = is_utf8 ? decode_utf8(text) : Character{first_byte(text), 1};
+    if (is_utf8 && size == 1) {
       out.push_back(text[0]);
     } else {
-      append_character(out, lowers ? utf8proc_tolower(code) : upper, is_utf8);
+      // Of a byte's capital AGS keeps the low byte, so 0xFF becomes an x.
+      append_character(out, lowers ? to_lower_case(code) : to_upper_case(code), is_utf8);
     }
     text.remove_prefix(size);
   }
@@ -67,13 +94,14 @@ std::string_view change_case(Library& library, std::string_view text, LetterCase
 
 inline std::int32_t Comparer::take(std::string_view& text) const {
   const unsigned char byte = first_byte(text);
-  if (!ignores_case_ || byte < kFirstNonAscii || !library_.env.strings.is_utf8()) {
+  if (!folds_beyond_ascii_ || byte < kFirstNonAscii) {
     text.remove_prefix(1);
     return ignores_case_ ? ascii_lower(byte) : byte;
   }
-  const auto [code, size] = decode_utf8(text);
+  const bool is_utf8 = library_.env.strings.is_utf8();
+  const auto [code, size] = is_utf8 ? decode_utf8(text) : Character{byte, 1};
   text.remove_prefix(size);
-  return size == 1 ? code : utf8proc_tolower(code);
+  return is_utf8 && size == 1 ? code : to_lower_case(code);
 }
 
 std::int32_t Comparer::compare(std::string_view a, std::string_view b) const {

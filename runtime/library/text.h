@@ -1,4 +1,5 @@
-// Case mapping, comparing and searching. Without UTF-8, only ASCII letters have case.
+// Case mapping, comparing and searching. Without UTF-8, String's members take each byte for a
+// character of Latin-1, whatever the game's code page, as in AGS.
 #pragma once
 
 #include <cstddef>
@@ -13,6 +14,9 @@ namespace ccs {
 
 // A code that is no character becomes U+FFFD.
 void append_character(std::string& text, std::int32_t code, bool is_utf8);
+
+// Without the white space at its ends.
+std::string_view trimmed(const Library& library, std::string_view text);
 
 enum class LetterCase { Lower, Upper };
 // The result lies in the library's scratch text.
@@ -32,6 +36,13 @@ class Comparer {
   Comparer(const Library& library, std::int32_t style)
       : library_(library), ignores_case_((style & 1) == 0) {}
 
+  // For collections and sorting, in which only ASCII letters have case unless text is UTF-8.
+  static Comparer for_items(const Library& library, std::int32_t style) {
+    Comparer comparer(library, style);
+    comparer.folds_beyond_ascii_ = comparer.ignores_case_ && library.env.strings.is_utf8();
+    return comparer;
+  }
+
   bool ignores_case() const { return ignores_case_; }
 
   // Negative, zero or positive.
@@ -47,6 +58,7 @@ class Comparer {
 
   const Library& library_;
   bool ignores_case_;
+  bool folds_beyond_ascii_ = ignores_case_;
 };
 
 }  // namespace ccs

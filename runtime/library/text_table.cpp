@@ -31,7 +31,7 @@ TextTable::TextTable(Library& library, std::int32_t sort_style, std::int32_t com
     : library_(library),
       heap_(library.env.heap),
       charge_(heap_),
-      comparer_(library, compare_style),
+      comparer_(Comparer::for_items(library, compare_style)),
       is_sorted_(sort_style != 0),
       compare_style_(compare_style) {
   charge_.set(sizeof *this);

@@ -20,7 +20,7 @@
 namespace ccs {
 
 // Library functions that a translator knows the meaning of, and need not call.
-enum class Intrinsic { None, IntToFloat, FloatToInt, Sqrt, Length, CharAt };
+enum class Intrinsic { None, IntToFloat, FloatToInt, Sqrt, Length, CharAt, SignedByteAt };
 
 enum class ValueKind { None, Integer, Float, Handle };
 

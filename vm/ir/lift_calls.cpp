@@ -59,6 +59,10 @@ std::optional<ValueId> BodyLifter::lift_intrinsic(Intrinsic intrinsic,
     }
     case Intrinsic::Length: return builder_.emit(Op::Load32, {operands[0]}, {kLength});
     case Intrinsic::CharAt: return builder_.emit(Op::CharAt, {operands[0], operands[1]});
+    case Intrinsic::SignedByteAt: {
+      const ValueId byte = builder_.emit(Op::CharAt, {operands[0], operands[1]});
+      return builder_.emit(Op::Shr, {builder_.emit(Op::Shl, {byte, constant(24)}), constant(24)});
+    }
     default: return std::nullopt;
   }
 }
