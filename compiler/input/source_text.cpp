@@ -44,7 +44,7 @@ Diagnostic unknown_encoding(std::string path, std::string_view encoding) {
 }  // namespace
 
 Result<SourceFile> decode_source(std::string path, std::string_view bytes,
-                                 std::string_view encoding) {
+                                 std::string_view encoding, Decoding decoding) {
   if (auto error = lfs_pointer_error(path, bytes)) return *std::move(error);
   if (encoding.empty()) encoding = "UTF-8";
   if (!Transcoder(encoding).is_known()) return unknown_encoding(std::move(path), encoding);
@@ -55,7 +55,7 @@ Result<SourceFile> decode_source(std::string path, std::string_view bytes,
     encoding = mark->encoding;
   }
 
-  std::string text = Transcoder(encoding).to_utf8(bytes);
+  std::string text = Transcoder(encoding).to_utf8(bytes, decoding);
   // A NUL ends a script, so this one would pass for an empty one.
   if (text.size() > 1 && text.find('\0') <= 1) {
     return diagnose(

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "support/unicode_text.h"
 #include "tests/ags/project/binary_files.h"
 
 namespace ccs::test {
@@ -70,6 +71,24 @@ TEST(TextEncoder, GivesBackEveryByteOfACodePage) {
   }
 }
 
+TEST(TextEncoder, GivesBackAnyBytesThatWereDecodedToBeKept) {
+  std::string bytes = "x";
+  for (int lead = 0x80; lead < 256; ++lead) {
+    for (const int trail : {0x22, 0x40, 0x5C, 0x61, 0x90, 0xA2, 0xCC, 0xEC, 0xFF}) {
+      bytes += {'a', static_cast<char>(lead), static_cast<char>(trail), ' '};
+    }
+  }
+  bytes += '\x81';
+  for (const char* page : {"874", "932", "936", "949", "950", "1250", "1251", "1252", "1253",
+                           "1254", "1255", "1256", "1257", "1258", "28593", "us-ascii"}) {
+    const std::string text = decode_source("a.asc", bytes, page, Decoding::KeepBytes)->text;
+    EXPECT_EQ(find_invalid_utf8(text), std::string::npos) << page;
+    EXPECT_TRUE((*text_encoder(page))(text) == bytes) << page;
+  }
+  EXPECT_EQ(decode_source("a.asc", "\x95\x5C\x81\"", "932", Decoding::KeepBytes)->text,
+            "表\U0010FF81\"");
+}
+
 TEST(TextEncoder, GivesNothingForACharacterThatTheCodePageLacks) {
   EXPECT_EQ((*text_encoder("windows-1252"))("да"), std::nullopt);
 }
@@ -90,6 +109,38 @@ TEST(ScriptModule, GivesItsHeaderAndScript) {
 TEST(ScriptModule, ItsOwnCodePageComesFirstIfItIsKnown) {
   EXPECT_EQ(read_script_module("m", module_file("", "\xE4", 1251), "1252")->script.text, "д");
   EXPECT_EQ(read_script_module("m", module_file("", "\xE4", 7), "1252")->script.text, "ä");
+}
+
+TEST(ScriptModule, IsWrittenAsTheEditorWritesIt) {
+  const ScriptModule module{
+      {"m.ash", "// h"}, {"m.asc", "// д\r\n"}, {"Name", "Author", "1.0", "What it does", 77}};
+  EXPECT_EQ(*write_script_module(module, "windows-1251"), module_file("// h", "// \xE4\r\n", 1251));
+  for (const char* unicode : {"", "utf-8", "utf-16le"}) {
+    EXPECT_EQ(*write_script_module(module, unicode), module_file("// h", "// д\r\n", 65001));
+  }
+}
+
+TEST(ScriptModule, IsReadBackInAnyCodePage) {
+  const ScriptModule module{
+      {"m.ash", "// ж"}, {"m.asc", "// д"}, {"Имя", "Автор", "2", "a\nб", -5}};
+  for (const char* encoding : {"", "1251", "koi8-r", "iso-8859-5", "shift_jis"}) {
+    const ScriptModule read =
+        *read_script_module("m.scm", *write_script_module(module, encoding), "1252");
+    EXPECT_EQ(read.header.text + read.script.text, "// ж// д") << encoding;
+    EXPECT_EQ(read.info, module.info) << encoding;
+  }
+}
+
+TEST(ScriptModule, IsNotWrittenWithTextThatWouldBeLost) {
+  const auto error = [](const ScriptModule& module, const char* encoding) {
+    const Diagnostic first = write_script_module(module, encoding).diagnostics().at(0);
+    return first.id + " " + first.place.file + ":" + std::to_string(first.place.line);
+  };
+  EXPECT_EQ(error({{"h", "\n// д"}, {"s", ""}}, "1252"), "unencodable-text h:2");
+  EXPECT_EQ(error({{"h", ""}, {"s", "\n\n// \xE4"}}, ""), "wrong-encoding s:3");
+  EXPECT_EQ(error({{"h", ""}, {"s", ""}, {.author = "д"}}, "1252"), "unencodable-text s:0");
+  EXPECT_EQ(error({{"h", ""}, {"s", ""}, {.name = "a\0b"s}}, ""), "unencodable-text s:0");
+  EXPECT_EQ(error({}, "klingon"), "unknown-encoding :0");
 }
 
 TEST(ScriptModule, IsRefusedWhereverItIsCutShort) {
