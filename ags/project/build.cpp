@@ -5,10 +5,13 @@
 #include <algorithm>
 
 #include "ags/project/build_plan.h"
+#include "ags/project/dialog_lines.h"
 #include "ags/project/dialog_script.h"
 #include "ags/project/import_check.h"
 #include "ags/project/job_queue.h"
 #include "support/diagnostics.h"
+#include "support/warning_filter.h"
+#include "support/wording.h"
 
 namespace ccs::project {
 namespace {
@@ -51,11 +54,13 @@ class Build {
     report_own(game_.warnings);
     find_stale_units();
     compile_stale_units();
+    if (!spared_.empty()) report({spared_error()});
     report_own(check_imports(plan_, scripts_));
     if (summary_.failed > 0 && options_.plugin_headers.empty()) report_own(plugin_warnings());
 
     for (const Unit& unit : plan_.units) {
       summary_.objects.push_back(unit.object);
+      for (const std::string& name : unit.other_names) summary_.objects.push_back(name);
       if (unit.kind == UnitKind::Module) summary_.modules.push_back(unit.object);
     }
     return std::move(summary_);
@@ -63,7 +68,9 @@ class Build {
 
  private:
   void report(const Diagnostics& diagnostics) {
-    for (const Diagnostic& diagnostic : diagnostics) {
+    for (Diagnostic diagnostic : diagnostics) {
+      quote_dialog_lines(game_, diagnostic);
+      add_place_in_game_file(game_, diagnostic);
       // The header's own error is enough, and the summary counts the scripts that it failed.
       if (!is(diagnostic, Problem::HeaderFailed)) host_.report(diagnostic);
     }
@@ -74,8 +81,12 @@ class Build {
   bool report_own(Diagnostics diagnostics) {
     const CompileOptions& options = options_.compile;
     std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
+      const bool is_optional = contains(optional_ids_, diagnostic.id);
+      const ProblemKind kind =
+          is_optional ? ProblemKind::OptionalWarning : ProblemKind::ProjectWarning;
       return diagnostic.severity == Severity::Warning &&
-             contains(options.disabled_warnings, diagnostic.id);
+             (!is_enabled(options, diagnostic.id, kind) ||
+              is_disabled_in(options, diagnostic.id, diagnostic.place.file));
     });
     if (options.warnings_are_errors) {
       for (Diagnostic& diagnostic : diagnostics) diagnostic.severity = Severity::Error;
@@ -88,26 +99,68 @@ class Build {
   // would only give errors that follow from that one.
   void find_stale_units() {
     std::size_t sound_headers = plan_.headers.size();
+    std::vector<std::uint32_t> missing_headers = {0};  // Among the first so many.
     for (std::size_t i = 0; i < plan_.headers.size(); ++i) {
       if (!report_own(plan_.headers[i].problems)) sound_headers = std::min(sound_headers, i);
+      missing_headers.push_back(missing_headers.back() + (plan_.headers[i].is_missing ? 1 : 0));
     }
     const auto prints = fingerprints(plan_, options_.compile, game_.code_page);
     for (std::size_t i = 0; i < plan_.units.size(); ++i) {
       const Unit& unit = plan_.units[i];
       const bool is_sound = report_own(unit.script.problems);
-      const ObjectKey key{unit.object, prints[i]};
+      const ObjectKey key{unit.object, prints[i],
+                          missing_headers[unit.header_count] + (unit.script.is_missing ? 1 : 0)};
       // Wrong lines of dialog were left out, and the rest is worth checking.
       if (unit.header_count > sound_headers || (!is_sound && unit.kind != UnitKind::Dialogs)) {
         ++summary_.failed;
         continue;
       }
-      if (is_sound) scripts_[i] = host_.find(key);
+      if (is_sound) scripts_[i] = find(unit, key);
       if (scripts_[i]) {
         ++summary_.up_to_date;
       } else {
         stale_.push_back({i, key, is_sound});
       }
     }
+  }
+
+  std::optional<Script> find(const Unit& unit, const ObjectKey& key) {
+    for (const std::string& name : unit.other_names) {
+      if (!host_.find({name, key.fingerprint, key.missing_files})) return std::nullopt;
+    }
+    return host_.find(key);
+  }
+
+  // False if the host's object is to stay.
+  bool keep(const Unit& unit, const ObjectKey& key, const Script& script) {
+    if (key.missing_files > 0 && host_.has_better(key, script)) {
+      spared_.push_back(&unit);
+      return false;
+    }
+    host_.keep(key, script);
+    for (const std::string& name : unit.other_names) {
+      host_.keep({name, key.fingerprint, key.missing_files}, script);
+    }
+    return true;
+  }
+
+  // One for all, as a missing header concerns every later script.
+  Diagnostic spared_error() const {
+    const Unit& first = *spared_.front();
+    const Input& missing = first.script.is_missing
+                               ? first.script
+                               : *std::ranges::find_if(plan_.headers, &Input::is_missing);
+    const std::string more =
+        spared_.size() > 1 ? " and " + count_of(spared_.size() - 1, "other object") : "";
+    Diagnostic error = diagnose(
+        Problem::MissingScript,
+        fmt::format(
+            "building without this file would lose part of {}{}, so nothing is written there",
+            first.object, more),
+        {missing.file.path});
+    error.severity = Severity::Error;
+    error.notes.push_back({"restore the file, or make an empty one if it is meant to be gone"});
+    return error;
   }
 
   // Compiles only the headers that the stale units see.
@@ -133,13 +186,8 @@ class Build {
     for (std::size_t done = 0; const StaleUnit& stale : stale_) {
       host_.progress(stale.key, done++, stale_.size());
       Result<Script> script = queue.next_result();
-      Diagnostics diagnostics = script.diagnostics();
-      if (plan_.units[stale.index].kind == UnitKind::Dialogs) {
-        for (Diagnostic& diagnostic : diagnostics) quote_dialog_lines(game_, diagnostic);
-      }
-      report(diagnostics);
-      if (script && stale.is_sound) {
-        host_.keep(stale.key, *script);
+      report(script.diagnostics());
+      if (script && stale.is_sound && keep(plan_.units[stale.index], stale.key, *script)) {
         scripts_[stale.index] = *std::move(script);
         ++summary_.compiled;
       } else {
@@ -173,6 +221,8 @@ class Build {
   BuildPlan plan_;
   std::vector<std::optional<Script>> scripts_;  // One for each unit.
   std::vector<StaleUnit> stale_;
+  std::vector<const Unit*> spared_;  // Their objects stay, as files are missing.
+  std::vector<std::string_view> optional_ids_ = ids_of(ProblemKind::OptionalWarning);
   BuildSummary summary_;
 };
 

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "ags/project/dialog_script.h"
 #include "ags/project/file_finder.h"
 #include "ags/project/generated_code.h"
 #include "ags/project/limits.h"
+#include "ags/project/plugin_headers.h"
 #include "ags/project/room_names.h"
 #include "ags/version.h"
 #include "ccscript/source_text.h"
@@ -29,10 +31,12 @@ class Planner {
 
   BuildPlan plan() && {
     add_api_header();
-    plan_.headers.push_back({game_header(game_, dialect_)});
+    plan_.headers.push_back({game_header(game_, dialect_, options_.api_header.text)});
     const bool has_variables = !game_.variables.empty();
     if (has_variables) plan_.headers.push_back({variables_header(game_)});
-    for (const SourceFile& header : options_.plugin_headers) plan_.headers.push_back({header});
+    for (Input& header : plugin_headers(game_, options_.plugin_headers, dialect_)) {
+      plan_.headers.push_back(std::move(header));
+    }
     plan_.engine_header_count = plan_.headers.size();
 
     if (has_variables) add_unit(UnitKind::Module, "_GlobalVariables.o", {variables_script(game_)});
@@ -83,8 +87,10 @@ class Planner {
   Input read_script(const std::string& listed) {
     const std::optional<std::string> path = finder_.find(listed);
     // Objects get the listed name, so that they do not depend on how the file is spelt.
-    Input input{{path.value_or(finder_.folder() + listed), "", std::string(file_name(listed))}};
+    Input input{{path.value_or(finder_.folder() + listed), "", listed}};
+    std::ranges::replace(input.file.name, '/', '\\');
     if (!path) {
+      input.is_missing = true;
       input.problems.push_back(
           diagnose(Problem::MissingScript,
                    "the project lists this file, but it does not exist; it counts as empty",
@@ -93,7 +99,8 @@ class Planner {
     }
     const Result<std::string> bytes = read_within_limit(*path);
     Result<SourceFile> source =
-        bytes ? decode_source(*path, *bytes, game_.code_page) : bytes.diagnostics();
+        bytes ? decode_source(*path, *bytes, game_.code_page, decoding_of(game_))
+              : bytes.diagnostics();
     if (source) input.file.text = std::move(source->text);
     input.problems = source.diagnostics();
     return input;
@@ -114,17 +121,33 @@ class Planner {
   void add_dialogs() {
     Input input;
     input.file = dialog_script(game_, dialect_, input.problems);
-    // AGS 3's engine and AGS 4's look for different names.
-    add_unit(UnitKind::Dialogs, dialect_ == Dialect::Ags3 ? "__DialogScripts.o" : "DialogScripts.o",
-             std::move(input));
+    Unit& unit = add_unit(UnitKind::Dialogs,
+                          dialect_ == Dialect::Ags3 ? "__DialogScripts.o" : "DialogScripts.o",
+                          std::move(input));
+    if (dialect_ == Dialect::Ags4) return;
+    add_other_name(unit, "DialogScripts.o", "AGS 3.6.2");
+    add_other_name(unit, "DialogScript.o", "AGS 3.6.0, 3.6.1 and ScummVM");
+  }
+
+  // An engine runs the packed dialogs, without a word, unless it finds the name that it knows.
+  void add_other_name(Unit& dialogs, const std::string& name, std::string_view engines) {
+    const auto [maker, is_new] = makers_.emplace(folded(name), dialogs.script.file.path);
+    if (is_new) return dialogs.other_names.push_back(name);
+    dialogs.script.problems.push_back(as_warning(diagnose(
+        Problem::ObjectNameClash,
+        fmt::format("{} would load this script in place of the dialogs; give it another name",
+                    engines),
+        {maker->second})));
   }
 
   void add_room(std::int32_t room) {
     const std::string folder = fmt::format("Rooms/{}/", room);
     const std::string stem = fmt::format("room{}", room);
-    // AGS 4 gives each room a folder, but its first versions did not.
-    const bool has_folder = game_.options.dialect == Dialect::Ags4 && !finder_.find(stem + ".asc");
+    const bool has_folder = game_.has_room_folders;
     Input script = read_script((has_folder ? folder : "") + stem + ".asc");
+    if (const auto unread = script.is_missing ? finder_.find(stem + ".asc") : std::nullopt) {
+      script.problems.back().notes.push_back({"AGS 4 does not read a room from here", {*unread}});
+    }
     if (makers_.contains(stem + ".o")) {  // That is an error, and no reason to read a room again.
       add_unit(UnitKind::Room, stem + ".o", std::move(script));
       return;

@@ -16,6 +16,7 @@ namespace ccs::project {
 struct Input {
   SourceFile file;
   Diagnostics problems{};
+  bool is_missing = false;  // The project lists a file that does not exist.
 };
 
 enum class UnitKind { Module, GlobalScript, Dialogs, Room };
@@ -27,6 +28,7 @@ struct Unit {
   Input script;
   std::size_t header_count;  // It sees this many of the plan's headers, and then `room_header`.
   std::optional<SourceFile> room_header{};
+  std::vector<std::string> other_names{};  // The object is also written under these.
 };
 
 struct BuildPlan {

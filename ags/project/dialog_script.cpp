@@ -1,24 +1,31 @@
 // Each line of a dialog becomes exactly one line of script, and indented lines are copied as they
 // are, so the compiler's messages have the dialog's own lines and columns. Each entry point is a
 // branch of one if-else chain, which the command that ends it closes.
+//
+// Indented lines can put any generated line under an `if`, or into a comment. So each has the same
+// statements and braces as the Editor's, and is translated whatever lies around it.
 #include "ags/project/dialog_script.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <span>
+#include <optional>
 #include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
+#include "ags/project/dialog_commands.h"
+#include "ags/project/dialog_lines.h"
 #include "ags/project/limits.h"
+#include "ags/project/script_lines.h"
 #include "ccscript/opcodes.h"
 #include "compiler/base/limits.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
 #include "support/nearest_name.h"
 #include "support/utf8.h"
+#include "support/warning_filter.h"
 
 namespace ccs::project {
 namespace {
@@ -35,97 +42,45 @@ constexpr std::string_view kAgs3Declarations = R"(#define DIALOG_NONE 0
 _tryimport function dialog_request(int request);
 )";
 
-constexpr std::string_view kRequestRunner = R"(int _after_request;
-bool _request_leaves_dialog(int request) {
+constexpr std::string_view kRequestRunner = R"(int __after_request;
+int _run_dialog_request(int request) {
   game.stop_dialog_at_end = DIALOG_RUNNING;
   dialog_request(request);
   int wish = game.stop_dialog_at_end;
   game.stop_dialog_at_end = DIALOG_NONE;
-  _after_request = RUN_DIALOG_STOP_DIALOG;
-  if (wish >= DIALOG_NEWTOPIC) _after_request = wish - DIALOG_NEWTOPIC;
-  else if (wish >= DIALOG_NEWROOM) player.ChangeRoom(wish - DIALOG_NEWROOM);
-  return wish == DIALOG_STOP || wish >= DIALOG_NEWROOM;
+  if (wish >= DIALOG_NEWTOPIC) return wish - DIALOG_NEWTOPIC;
+  if (wish >= DIALOG_NEWROOM) player.ChangeRoom(wish - DIALOG_NEWROOM);
+  else if (wish != DIALOG_STOP) return RUN_DIALOG_RETURN;
+  return RUN_DIALOG_STOP_DIALOG;
 }
 )";
 
-struct Command {
-  // Its name and its arguments. Each is a number, but for a CHARACTER and, if wished, a DIALOG.
-  std::string_view usage;
-  std::string_view code;  // {0} and {1} are the arguments.
-
-  constexpr std::string_view name() const { return usage.substr(0, usage.find(' ')); }
-  constexpr bool ends_entry_point() const { return code.ends_with("}}"); }
-};
-
-// The space after a name is optional, so a name comes before any that it starts with.
-constexpr std::array<Command, 7> kCommands = {{
-    {"return", "return RUN_DIALOG_RETURN; }}"},
-    {"stop", "return RUN_DIALOG_STOP_DIALOG; }}"},
-    {"goto-previous", "return RUN_DIALOG_GOTO_PREVIOUS; }}"},
-    {"goto-dialog DIALOG", "return {0}; }}"},
-    {"option-off-forever OPTION", "this.SetOptionState({0}, eOptionOffForever);"},
-    {"option-off OPTION", "this.SetOptionState({0}, eOptionOff);"},
-    {"option-on OPTION", "this.SetOptionState({0}, eOptionOn);"},
-}};
-
-constexpr std::array<Command, 8> kAgs3Commands = {{
-    {"add-inv ITEM", "player.AddInventory(inventory[{0}]);"},
-    {"give-score POINTS", "GiveScore({0});"},
-    {"lose-inv ITEM", "player.LoseInventory(inventory[{0}]);"},
-    {"new-room ROOM", "player.ChangeRoom({0}); return RUN_DIALOG_STOP_DIALOG; }}"},
-    {"play-sound SOUND", "PlaySound({0});"},
-    {"run-script REQUEST", "if (_request_leaves_dialog({0})) return _after_request;"},
-    {"set-globalint INDEX VALUE", "SetGlobalInt({0}, {1});"},
-    {"set-speech-view CHARACTER VIEW", "{0}.SpeechView = {1};"},
-}};
-
-const Command* find_command(std::span<const Command> commands, std::string_view text) {
-  const auto found = std::ranges::find_if(
-      commands, [&](const Command& command) { return text.starts_with(command.name()); });
-  return found == commands.end() ? nullptr : &*found;
+// Removes the first line from `text`, and gives it without its end.
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(line.size() + 1, text.size()));
+  return line;
 }
 
-// Removes the first piece from `text`, with the separator that ends it, and gives it.
-std::string_view take_until(std::string_view& text, std::string_view separators) {
-  const std::string_view piece = text.substr(0, text.find_first_of(separators));
-  text.remove_prefix(std::min(piece.size() + 1, text.size()));
-  return piece;
-}
-
-std::string_view take_word(std::string_view& text) {
-  constexpr std::string_view kSeparators = " \t,";
-  text.remove_prefix(std::min(text.find_first_not_of(kSeparators), text.size()));
-  return take_until(text, kSeparators);
-}
-
-// The Editor counts no-break spaces as blanks here.
-std::string_view trim(std::string_view text) {
-  constexpr std::string_view kNoBreakSpace = "\xC2\xA0";
-  for (;;) {
-    text = ascii::trim(text);
-    if (text.starts_with(kNoBreakSpace)) {
-      text.remove_prefix(kNoBreakSpace.size());
-    } else if (text.ends_with(kNoBreakSpace)) {
-      text.remove_suffix(kNoBreakSpace.size());
-    } else {
-      return text;
-    }
-  }
-}
-
-// Escapes such as \n mean what they do in script.
-std::string speech_literal(std::string_view speech) {
+// Escapes such as \n mean what they do in script. The Editor escapes a quote that is escaped
+// already, and leaves a last backslash to escape the closing quote.
+std::string speech_literal(std::string_view speech, bool as_in_editor = false) {
   std::string literal = "\"";
   bool escaped = false;
   for (const char c : speech.empty() ? "..." : speech) {
     if (c == '"' && !escaped) literal += '\\';
     literal += c;
-    escaped = c == '\\' && !escaped;
+    escaped = c == '\\' && !escaped && !as_in_editor;
   }
   return literal + (escaped ? "\\\"" : "\"");
 }
 
-std::string file_of(const Dialog& dialog) { return fmt::format("Dialog {}", dialog.id); }
+std::optional<std::int32_t> entry_number(std::string_view tag) {
+  if (tag.starts_with("@S")) return 0;
+  std::string_view number = trim(tag.substr(1));
+  if (number.starts_with('+') && !number.starts_with("+-")) number.remove_prefix(1);
+  return ascii::parse_number(number);
+}
 
 // `part` lies within the place's line.
 void underline(Place& place, std::string_view part) {
@@ -134,11 +89,11 @@ void underline(Place& place, std::string_view part) {
 }
 
 void quote_own_line(const Game& game, Place& place) {
-  const auto dialog = std::ranges::find(game.dialogs, place.file, file_of);
-  if (dialog == game.dialogs.end()) return;
+  const Dialog* dialog = dialog_at(game, place);
+  if (dialog == nullptr) return;
   std::string_view rest = dialog->script;
   std::string_view line;
-  for (std::uint32_t number = 0; number < place.line; ++number) line = take_until(rest, "\n");
+  for (std::uint32_t number = 0; number < place.line; ++number) line = take_line(rest);
   if (line == place.source_line) return;
   place.source_line = line;
   underline(place, trim(place.source_line));
@@ -165,7 +120,10 @@ class Translator {
   SourceFile translate() && {
     for (const Dialog& dialog : game_.dialogs) translate(dialog);
     std::string opening(dialect_ == Dialect::Ags3 ? kAgs3Declarations : "");
-    if (runs_requests_) opening += kRequestRunner;
+    if (dialect_ == Dialect::Ags3 &&
+        script_.text.find("_run_dialog_request") != std::string::npos) {
+      opening += kRequestRunner;
+    }
     const auto opening_lines = static_cast<std::uint32_t>(std::ranges::count(opening, '\n'));
     for (LineOrigin& origin : script_.origins) origin.first_line += opening_lines;
     script_.text.insert(0, opening);
@@ -178,6 +136,7 @@ class Translator {
 
   void write(std::string_view line) {
     script_.text.append(line) += '\n';
+    written_.read(line);
     ++lines_written_;
   }
 
@@ -189,21 +148,21 @@ class Translator {
     dialog_ = &dialog;
     place_ = {file_of(dialog)};
     entry_points_.clear();
-    open_entry_.reset();
+    is_entry_open_ = false;
+    ignored_.emplace(dialog.script);
 
     write(fmt::format("#define this dialog[{}]", dialog.id));
     continue_as(1);
-    // The assignment counts as a use, even in a dialog that has no entry points.
-    write(fmt::format("function _run_dialog{}(int entryPoint) {{ int _entered; _entered = -1;",
-                      dialog.id));
+    write(fmt::format("function _run_dialog{}(int entryPoint) {{", dialog.id));
     continue_as(1);
     for (std::string_view rest = dialog.script; !rest.empty() && !is_too_large();) {
       ++place_.line;
-      place_.source_line = take_until(rest, "\n");
+      offset_ = dialog.script.size() - rest.size();
+      place_.source_line = take_line(rest);
       write(translate_line(place_.source_line));
     }
     continue_as(std::max(place_.line, 1U));
-    write(fmt::format("{}return RUN_DIALOG_RETURN; }}", open_entry_ ? "} " : ""));
+    write(fmt::format("{}return RUN_DIALOG_RETURN; }}", is_entry_open_ ? "} " : ""));
     write("#undef this");
   }
 
@@ -215,30 +174,84 @@ class Translator {
                                                        : trim(line);
   }
 
-  // Underlines the culprit, or else the whole line. Gives the empty line of script that stands for
-  // a wrong one.
-  std::string complain(Problem problem, std::string message, std::string_view meant = {},
-                       std::string_view culprit = {}) {
-    if (++complaints_[problem] > compiler::kMaxReports) return {};
+  // Underlines the culprit, or else the whole line.
+  void report(Problem problem, std::string message, std::string hint, std::string_view culprit) {
+    const std::string_view id = id_of(problem);
+    const bool is_ignored = ignored_->cover_line(id, offset_) || !ignored_->for_file(id).empty();
+    if (is_ignored && severity_of(problem) == Severity::Warning) return;
+    if (++complaints_[problem] > compiler::kMaxReports) return;
     underline(place_, as_written(culprit));
     diagnostics_.push_back(diagnose(problem, std::move(message), place_));
-    if (!meant.empty()) {
-      diagnostics_.back().notes.push_back({fmt::format("did you mean '{}'?", meant)});
-    }
+    if (!hint.empty()) diagnostics_.back().notes.push_back({std::move(hint)});
+  }
+
+  // Gives the empty line of script that stands for a wrong one.
+  std::string complain(Problem problem, std::string message, std::string_view meant = {},
+                       std::string_view culprit = {}) {
+    report(problem, std::move(message),
+           meant.empty() ? "" : fmt::format("did you mean '{}'?", meant), culprit);
     return {};
   }
 
+  void not_in_ags(std::string_view what, std::string portable, std::string_view culprit = {}) {
+    report(Problem::NotInAgs, fmt::format("the AGS Editor refuses {}", what), std::move(portable),
+           culprit);
+  }
+
   std::string translate_line(std::string_view line) {
-    const std::string_view text = trim(line.substr(0, line.find("//")));
-    if (text.empty()) return {};
-    if (line[0] == ' ' || line[0] == '\t') {
-      if (open_entry_) return std::string(line);
-      return complain(Problem::CodeOutsideEntryPoint,
-                      "indented lines are script, which must come after an entry point such as "
-                      "'@1' and before the command that ends it");
+    const bool is_indented = line.starts_with(' ') || line.starts_with('\t');
+    if (is_indented && !trim(line).empty()) return script_line(line);
+    const std::string_view comment = line.substr(std::min(line.find("//"), line.size()));
+    std::string code = dialog_line(trim(line.substr(0, line.size() - comment.size())));
+    // The compiler is to see those that turn its warnings off.
+    if (comment.find("ccs-ignore") != std::string_view::npos && !written_.is_in_comment())
+      code += comment;
+    return code;
+  }
+
+  std::string script_line(std::string_view line) {
+    if (is_entry_open_) {
+      check_this(line);
+      return std::string(line);
     }
+    if (trim(line).starts_with("//")) {
+      not_in_ags("an indented comment outside an entry point", "start the line with its '//'");
+      return std::string(line);
+    }
+    return complain(Problem::CodeOutsideEntryPoint,
+                    "indented lines are script, which must come after an entry point such as "
+                    "'@1' and before the command that ends it");
+  }
+
+  // To tell whether `this` is in a string, the Editor counts the quotes that follow no backslash.
+  void check_this(std::string_view line) {
+    constexpr std::string_view kThis = "this";
+    if (written_.is_in_conditional() || line.find(kThis) == std::string_view::npos) return;
+    const std::vector<ScriptLines::Part> parts = written_.peek(line).parts;
+    bool seems_text = false;
+    for (std::size_t at = 1; at < line.size(); ++at) {
+      if (line[at] == '"' && line[at - 1] != '\\') seems_text = !seems_text;
+      const std::string_view rest = line.substr(at);
+      if (!rest.starts_with(kThis) || ascii::is_word(line[at - 1])) continue;
+      if (rest.size() > kThis.size() && ascii::is_word(rest[kThis.size()])) continue;
+      if (parts[at] == ScriptLines::Part::Code && seems_text) {
+        return not_in_ags("'this' here, as the quotes before it make it look like text",
+                          "move it to a line of its own");
+      }
+      if (parts[at] == ScriptLines::Part::Literal && !seems_text) {
+        return report(Problem::WrongInAgs,
+                      fmt::format("the AGS Editor miscounts the quotes of this line, and changes "
+                                  "the word 'this' in its text to 'dialog[{}]'",
+                                  dialog_->id),
+                      "move that text to a line of its own", {});
+      }
+    }
+  }
+
+  std::string dialog_line(std::string_view text) {
+    if (text.empty()) return {};
     if (text[0] == '@') return entry_point(text);
-    if (!open_entry_) {
+    if (!is_entry_open_) {
       return complain(Problem::IgnoredDialogLine,
                       entry_points_.empty()
                           ? "this line is ignored, because it comes before the first entry point"
@@ -250,8 +263,7 @@ class Translator {
   }
 
   std::string entry_point(std::string_view tag) {
-    const std::optional<std::int32_t> number =
-        tag.starts_with("@S") ? 0 : ascii::parse_number(trim(tag.substr(1)));
+    const std::optional<std::int32_t> number = entry_number(tag);
     const bool is_first = entry_points_.empty();
     const bool is_new = entry_points_.insert(number.value_or(-1)).second;
     if (!number) {
@@ -261,15 +273,16 @@ class Translator {
     } else if (!is_new) {
       complain(Problem::BadEntryPoint,
                fmt::format("the dialog already has the entry point '{}'", tag));
+    } else if (tag[1] != 'S' && utf8::count_characters(tag) != tag.size()) {
+      not_in_ags("this kind of space in an entry point", fmt::format("write '@{}'", *number));
     }
 
     const std::int32_t entry = number.value_or(-1);
-    const std::string branch = fmt::format("if (entryPoint == {0}) {{ _entered = {0};", entry);
-    const std::optional<std::int32_t> previous = std::exchange(open_entry_, entry);
-    if (!previous) return is_first ? branch : "else " + branch;
-    // An entry point that was not ended runs on into this one. That is arranged outside its block,
-    // where the compiler cannot find it unreachable after a `return` in script.
-    return fmt::format("}} if (_entered == {}) entryPoint = {}; {}", *previous, entry, branch);
+    const std::string branch = fmt::format("if (entryPoint == {}) {{", entry);
+    if (!std::exchange(is_entry_open_, true)) return is_first ? branch : "else " + branch;
+    // An entry point that was not ended runs on into this one, unless its script has returned.
+    return fmt::format("entryPoint = {}; }} {} // ccs-ignore: {} ", entry, branch,
+                       id_of(Problem::UnreachableCode));
   }
 
   std::string no_such_option(std::int32_t number) const {
@@ -279,12 +292,26 @@ class Translator {
 
   std::string speech(std::string_view speaker, std::string_view text) {
     const std::string literal = speech_literal(text);
+    check_backslashes(text, literal);
     const std::string who = ascii::lower(speaker);
     if (who == "narrator") return fmt::format("{}({});", game_.narrate_function, literal);
     const std::string character =
         who == "player" ? who : look_up(characters_, speaker, Problem::UnknownSpeaker, "character");
     if (character.empty()) return {};
     return fmt::format("{}.{}({});", character, game_.say_function, literal);
+  }
+
+  // A line that is not compiled does no harm, unless it leaves a quote open outside a comment.
+  void check_backslashes(std::string_view speech, const std::string& literal) {
+    const std::string editors = speech_literal(speech, true);
+    if (editors == literal) return;
+    const bool is_hidden = written_.is_in_comment() || written_.is_in_conditional();
+    if (is_hidden && !written_.peek(editors).leaves_literal_open) return;
+    if (literal.starts_with(editors.substr(0, editors.size() - 1))) {
+      not_in_ags("a backslash at the end of speech", "write two, which are shown as one");
+    } else {
+      not_in_ags("a backslash before a quote in speech", "write the quote alone", "\\\"");
+    }
   }
 
   std::string look_up(const Names& names, std::string_view name, Problem problem,
@@ -302,29 +329,28 @@ class Translator {
   std::string command(std::string_view written) {
     std::string text = ascii::lower(written);
     std::erase(text, ';');  // Old dialogs end commands with one.
-    const Command* old = find_command(kAgs3Commands, text);
-    const Command* found = old != nullptr ? old : find_command(kCommands, text);
+    const DialogCommand* found = find_command(text);
     if (found == nullptr) return unknown_command(text);
 
     std::string code;
-    if (old != nullptr && dialect_ == Dialect::Ags4) {
-      complain(
-          Problem::UnknownDialogCommand,
-          fmt::format("AGS 4 has no '{}'; write an indented line of script instead", old->name()));
+    if (!found->is_in_ags4 && dialect_ == Dialect::Ags4) {
+      complain(Problem::UnknownDialogCommand,
+               fmt::format("AGS 4 has no '{}'; write an indented line of script instead",
+                           found->name()));
     } else {
-      code = expand(*found, text);
+      code = expand(*found, std::string_view(text).substr(found->name().size()));
     }
     if (!found->ends_entry_point()) return code;
-    open_entry_.reset();
+    is_entry_open_ = false;
     return code.empty() ? "}" : code;
   }
 
   std::string unknown_command(std::string_view text) {
-    const std::string_view name = take_word(text);
+    const std::vector<std::string_view> words = split_words(text);
+    const std::string_view name = words.empty() ? "" : words.front();
     NearestName nearest(name);
-    for (const Command& known : kCommands) nearest.consider(known.name());
-    if (dialect_ == Dialect::Ags3) {
-      for (const Command& known : kAgs3Commands) nearest.consider(known.name());
+    for (const DialogCommand& known : dialog_commands()) {
+      if (known.is_in_ags4 || dialect_ == Dialect::Ags3) nearest.consider(known.name());
     }
     return complain(Problem::UnknownDialogCommand,
                     fmt::format("'{}' is not a dialog command; speech needs 'who:' before it, and "
@@ -333,22 +359,26 @@ class Translator {
                     nearest.best(), name);
   }
 
-  std::string expand(const Command& command, std::string_view text) {
-    std::string_view kinds = command.usage.substr(command.name().size());
-    text.remove_prefix(command.name().size());
+  // `text` follows the command's name.
+  std::string expand(const DialogCommand& command, std::string_view text) {
+    const auto in_editor = arguments_in_editor(command, text);
+    const std::vector<std::string_view> words = in_editor ? *in_editor : split_words(text);
+    const std::vector<std::string_view> parameters = command.parameters();
+    if (words.size() != parameters.size()) return wrong_usage(command);
     std::array<std::string, 2> values;
-    for (std::string& value : values) {
-      if (kinds.empty()) break;
-      value = argument(command, take_word(kinds), take_word(text));
-      if (value.empty()) return {};
+    std::string portable(command.name());
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      values[i] = argument(command, parameters[i], words[i]);
+      if (values[i].empty()) return {};
+      portable.append(" ").append(as_written(words[i]));
     }
-    if (!take_word(text).empty()) return wrong_usage(command);
-    runs_requests_ = runs_requests_ || command.name() == "run-script";
+    if (!in_editor) {
+      not_in_ags("a space or comma of this command", fmt::format("write '{}'", portable));
+    }
     return fmt::format(fmt::runtime(command.code), values[0], values[1]);
   }
 
-  std::string argument(const Command& command, std::string_view kind, std::string_view word) {
-    if (word.empty()) return wrong_usage(command);
+  std::string argument(const DialogCommand& command, std::string_view kind, std::string_view word) {
     const std::optional<std::int32_t> number = ascii::parse_number(word);
     if (kind == "CHARACTER") {
       return look_up(characters_, word, Problem::BadDialogArgument, "character");
@@ -356,14 +386,14 @@ class Translator {
     if (kind == "DIALOG" && !number) {
       return look_up(dialogs_, word, Problem::BadDialogArgument, "dialog");
     }
-    if (!number || *number < 0) return wrong_usage(command);
+    if (!number || word.starts_with('-')) return wrong_usage(command);
     if (kind == "OPTION" && (*number < 1 || *number > dialog_->option_count)) {
       return complain(Problem::BadDialogArgument, no_such_option(*number));
     }
     return std::to_string(*number);
   }
 
-  std::string wrong_usage(const Command& command) {
+  std::string wrong_usage(const DialogCommand& command) {
     return complain(Problem::BadDialogArgument,
                     fmt::format("this command is written '{}'", command.usage));
   }
@@ -376,14 +406,16 @@ class Translator {
 
   SourceFile script_{kFileName, "", kFileName};
   std::uint32_t lines_written_ = 0;
-  bool runs_requests_ = false;
+  ScriptLines written_;
   std::unordered_map<Problem, std::size_t> complaints_;
 
   // Of the dialog being translated.
   const Dialog* dialog_ = nullptr;
   Place place_;
   std::unordered_set<std::int32_t> entry_points_;
-  std::optional<std::int32_t> open_entry_;  // The entry point that has begun and not ended.
+  bool is_entry_open_ = false;  // An entry point has begun and not ended.
+  std::optional<IgnoreComments> ignored_;
+  std::size_t offset_ = 0;  // Of the line, in the dialog.
 };
 
 }  // namespace

@@ -9,8 +9,8 @@ namespace ccs::project {
 // adds to `diagnostics` and is left out, so that the rest can still be checked.
 SourceFile dialog_script(const Game& game, Dialect dialect, Diagnostics& diagnostics);
 
-// For what the compiler says of that script: where it quotes a line that was generated, this puts
-// the author's line in its place.
+// Where a diagnostic in a dialog quotes no line, or one that was generated, this puts the author's
+// line in its place.
 void quote_dialog_lines(const Game& game, Diagnostic& diagnostic);
 
 // AGS 3's dialog script calls `dialog_request`, which authors need not write. This gives the global

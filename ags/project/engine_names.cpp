@@ -63,4 +63,18 @@ bool EngineNames::has(std::string_view import) const {
   return false;
 }
 
+// The word that names a struct already counts as part of it.
+bool EngineNames::has_struct(std::string_view name) const {
+  return words_.contains(member(name, name));
+}
+
+bool declares_structs_without_module(std::string_view text) {
+  const std::vector<std::string_view> tokens = split_tokens(text);
+  const auto names_module = [](std::string_view a, std::string_view b) {
+    return a == "#" && b == "module";
+  };
+  return std::ranges::count(tokens, "struct") > 0 &&
+         std::ranges::adjacent_find(tokens, names_module) == tokens.end();
+}
+
 }  // namespace ccs::project

@@ -16,11 +16,15 @@ class EngineNames {
 
   // Takes an import's name without its number of parameters: "f", "T::f" or "T::get_A".
   bool has(std::string_view import) const;
+  bool has_struct(std::string_view name) const;
 
  private:
   // Every word outside parentheses, as "word" or "Struct::word". That includes types and keywords,
   // which does no harm, as no import has their names.
   std::unordered_set<std::string> words_;
 };
+
+// Whether a header has a struct, and no #module directive.
+bool declares_structs_without_module(std::string_view text);
 
 }  // namespace ccs::project

@@ -9,6 +9,7 @@
 
 #include "ccscript/compiler.h"
 #include "ccscript/diagnostic.h"
+#include "ccscript/source_text.h"
 
 namespace ccs::project {
 
@@ -30,9 +31,16 @@ struct Gui {
   std::vector<GameItem> controls;
 };
 
+// Both count from 1. A column of 0 is unknown.
+struct FilePosition {
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+};
+
 struct Dialog : Item {
-  std::string script;
+  std::string script;  // Its lines end in \n.
   std::int32_t option_count = 0;
+  std::vector<FilePosition> line_starts{};  // Where each line is in Game.agf.
 };
 
 struct GlobalVariable : GameItem {
@@ -43,6 +51,7 @@ struct GlobalVariable : GameItem {
 struct ListedScript {
   std::string file;  // From the project's folder, in any letter case.
   bool is_header = false;
+  ScriptModuleInfo info{};
 };
 
 struct Game {
@@ -53,6 +62,7 @@ struct Game {
 
   std::vector<ListedScript> scripts;
   std::vector<std::int32_t> rooms;
+  bool has_room_folders = false;  // As in AGS 4, but for its first previews.
   std::vector<std::string> plugins;
 
   std::vector<Item> cursors;
@@ -69,6 +79,11 @@ struct Game {
   std::string say_function;
   std::string narrate_function;
 };
+
+// How the game's scripts and headers are to be decoded.
+inline Decoding decoding_of(const Game& game) {
+  return game.options.encode_text ? Decoding::KeepBytes : Decoding::Text;
+}
 
 // A `code_page` replaces the one that the project names for its scripts.
 Result<Game> read_game(const std::string& path, std::string_view bytes, std::string_view code_page);

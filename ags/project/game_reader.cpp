@@ -10,6 +10,7 @@
 #include "ags/project/limits.h"
 #include "ags/project/xml_file.h"
 #include "ccscript/source_text.h"
+#include "compiler/input/transcoder.h"
 #include "support/ascii.h"
 #include "support/unicode_text.h"
 
@@ -30,6 +31,7 @@ Version parse_version(std::string_view text) {
 }
 
 constexpr Version kFirstAgs4 = {3, 99, 0};
+constexpr Version kFirstWithRoomFolders = {3, 99, 100};
 
 // The Editors that had no setting for the API level yet, by the version that came next.
 constexpr std::array<std::pair<Version, std::string_view>, 4> kLevelsOfOldEditors = {{
@@ -43,6 +45,7 @@ constexpr std::array<std::pair<Version, std::string_view>, 4> kLevelsOfOldEditor
 constexpr int kIndentedDialogCode = 3;
 constexpr int kNewDialogOptions = 12;
 constexpr int kNewKeyboard = 3060020;
+constexpr int kRoomFolders = 3999901;
 
 std::string control_type(std::string_view element) {
   if (element == "GUITextWindowEdge") return "Button";
@@ -183,6 +186,25 @@ class GameReader {
     return items_of(root_.child(list_name), item_name);
   }
 
+  // Text that reaches a script. It keeps the file's bytes also where the scripts were said to have
+  // another code page, and is plain text again where they have none.
+  std::string script_text(std::string text) const {
+    if (file_.code_page().empty()) return text;
+    const bool keeps_bytes = decoding_of(game_) == Decoding::KeepBytes;
+    if (keeps_bytes && game_.code_page == file_.code_page()) return text;
+    const Transcoder own(file_.code_page());
+    const std::optional<std::string> bytes = own.is_unicode() ? std::nullopt : own.from_utf8(text);
+    if (!bytes) return text;
+    return keeps_bytes ? Transcoder(game_.code_page).to_utf8(*bytes, Decoding::KeepBytes)
+                       : own.to_utf8(*bytes);
+  }
+
+  ScriptModuleInfo module_info(pugi::xml_node script) const {
+    const auto text = [&](const char* name) { return script_text(text_of(script, name)); };
+    return {text("Name"), text("Author"), text("Version"), text("Description"),
+            script.child("Key").text().as_int()};
+  }
+
   void read_files() {
     const std::vector<pugi::xml_node> scripts = list("Scripts", "Script");
     if (scripts.size() > kMaxListedFiles) {
@@ -201,7 +223,8 @@ class GameReader {
         fail(script, "this <Script> needs a <FileName> that a file could have");
       }
       const std::string flag = ascii::lower(ascii::trim(text_of(script, "IsHeader")));
-      game_.scripts.push_back({file, flag == "true" || ascii::lower(file).ends_with(".ash")});
+      game_.scripts.push_back(
+          {file, flag == "true" || ascii::lower(file).ends_with(".ash"), module_info(script)});
       // A script sees its own header, whichever of the pair was written first.
       const pugi::xml_node earlier = script.parent().previous_sibling();
       if (game_.scripts.size() > 1 &&
@@ -210,6 +233,7 @@ class GameReader {
         std::iter_swap(game_.scripts.rbegin(), game_.scripts.rbegin() + 1);
       }
     }
+    game_.has_room_folders = editor_ >= kFirstWithRoomFolders || version_index_ >= kRoomFolders;
     for (const pugi::xml_node room : list("Rooms", "UnloadedRoom")) {
       game_.rooms.push_back(number(room, "Number"));
     }
@@ -255,7 +279,7 @@ class GameReader {
       if (kind == "Array") dimensions = fmt::format("[{}]", number(variable, "ArraySize"));
       game_.variables.push_back({{text_of(variable, "Type"), script_name_of(variable)},
                                  dimensions,
-                                 text_of(variable, "DefaultValue")});
+                                 script_text(text_of(variable, "DefaultValue"))});
     }
   }
 
@@ -266,14 +290,15 @@ class GameReader {
     if (game_.narrate_function.empty()) game_.narrate_function = "Display";
 
     for (const pugi::xml_node dialog : list("Dialogs", "Dialog")) {
-      std::string script = text_of(dialog, "Script");
+      auto [script, line_starts] = file_.lines_of(dialog.child("Script"));
       if (editor_ < Version{3, 1, 1} && version_index_ < kIndentedDialogCode) {
         script = without_indents(script);
       }
       const std::size_t options = items_of(dialog.child("DialogOptions"), "DialogOption").size();
       game_.dialogs.push_back({{number(dialog, "ID"), script_name_of(dialog)},
-                               std::move(script),
-                               static_cast<std::int32_t>(options)});
+                               script_text(std::move(script)),
+                               static_cast<std::int32_t>(options),
+                               std::move(line_starts)});
     }
   }
 

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "ags/project/engine_names.h"
+#include "ags/version.h"
 #include "support/ascii.h"
 
 namespace ccs::project {
@@ -71,6 +73,36 @@ std::vector<Item> enumerators(std::string_view prefix, const std::vector<Item>& 
   return members;
 }
 
+// Up to 3.5.1 these were the Editor's to declare, always with the same sizes. Later API headers
+// have them.
+void write_old_declarations(HeaderWriter& out, std::string_view api_header) {
+  constexpr std::size_t kHotspots = 50, kRegions = 16;
+  if (api_header.find("AGS_MAX_HOTSPOTS") != std::string_view::npos) return;
+  EngineNames api;
+  api.add_header(api_header);
+  const auto limit = [&](std::string_view name, std::size_t value) {
+    if (!api.has(name)) out.macro(name, std::to_string(value));
+  };
+  limit("AGS_MAX_INV_ITEMS", 300);
+  limit("AGS_MAX_CONTROLS_PER_GUI", 30);
+  limit("AGS_MAX_OBJECTS", 40);
+  limit("AGS_MAX_HOTSPOTS", kHotspots);
+  limit("AGS_MAX_REGIONS", kRegions);
+  if (api.has_struct("Hotspot") && !api.has("hotspot")) out.array("Hotspot", "hotspot", kHotspots);
+  if (api.has_struct("Region") && !api.has("region")) out.array("Region", "region", kRegions);
+}
+
+// Older engines take these for the numbers of real fonts.
+std::vector<Item> special_fonts(std::string_view api_header) {
+  const auto has_level = [&](std::string_view macro) {
+    return api_header.find(macro) != std::string_view::npos || !release_of_api_header(api_header);
+  };
+  std::vector<Item> fonts;
+  if (has_level("SCRIPT_API_v363")) fonts.push_back({-2, "eUndefinedFont"});
+  if (!fonts.empty() || has_level("SCRIPT_API_v362")) fonts.push_back({-1, "eNullFont"});
+  return fonts;
+}
+
 void write_characters(HeaderWriter& out, const std::vector<Item>& characters) {
   out.array("Character", "character", characters.size());
   for (const auto& [id, name] : characters) {
@@ -107,11 +139,12 @@ std::string string_literal(std::string_view text) {
 
 }  // namespace
 
-SourceFile game_header(const Game& game, Dialect dialect) {
+SourceFile game_header(const Game& game, Dialect dialect, std::string_view api_header) {
   HeaderWriter out(dialect);
+  if (dialect == Dialect::Ags3) write_old_declarations(out, api_header);
   out.enumeration("CursorMode", enumerators("eMode", game.cursors), "eDummyCursor__");
-  out.enumeration("FontType",
-                  enumerators("eFont", game.fonts, {{-2, "eUndefinedFont"}, {-1, "eNullFont"}}));
+  out.enumeration("FontType", enumerators("eFont", game.fonts, special_fonts(api_header)),
+                  "eDummyFont__");
   write_characters(out, game.characters);
 
   out.enumeration("AudioType", enumerators("eAudioType", game.audio_types), "eDummyAudioType__");

@@ -4,13 +4,15 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 #include "ags/project/game.h"
 
 namespace ccs::project {
 
-// Declares the cursors, fonts, characters, audio, inventory, dialogs, GUIs and views.
-SourceFile game_header(const Game& game, Dialect dialect);
+// Declares the cursors, fonts, characters, audio, inventory, dialogs, GUIs and views, as the
+// Editor did that came with the text of the API header.
+SourceFile game_header(const Game& game, Dialect dialect, std::string_view api_header = {});
 
 // Declares a room's own names. It comes after all other headers, so that rooms can share those.
 SourceFile room_header(std::int32_t room, std::span<const GameItem> names, Dialect dialect);

@@ -4,9 +4,11 @@
 
 #include "ags/project/build.h"
 #include "ags/project/file_finder.h"
+#include "ags/version.h"
 #include "ccscript/source_text.h"
 #include "support/diagnostics.h"
 #include "support/os/files.h"
+#include "support/os/paths.h"
 
 namespace ccs {
 
@@ -38,8 +40,22 @@ const std::string& Project::encoding() const { return state_->game.code_page; }
 
 const CompileOptions& Project::options() const { return state_->game.options; }
 
+Result<SourceFile> Project::decode(std::string path, std::string_view bytes) const {
+  return decode_source(std::move(path), bytes, encoding(), project::decoding_of(state_->game));
+}
+
+std::optional<ScriptModuleInfo> Project::module_info(const std::string& script_path) const {
+  project::FileFinder finder{std::string(folder_of(path()))};
+  for (const project::ListedScript& listed : state_->game.scripts) {
+    if (is_same_file(finder.find(listed.file).value_or(""), script_path)) return listed.info;
+  }
+  return std::nullopt;
+}
+
 BuildSummary Project::build(const BuildOptions& options, BuildHost& host) const {
-  return project::build(state_->game, options, host);
+  BuildOptions fitted = options;
+  fit_to_api_header(fitted.compile, fitted.api_header.text);
+  return project::build(state_->game, fitted, host);
 }
 
 std::span<const std::string_view> project_warning_ids() {

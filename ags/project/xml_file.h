@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ags/project/game.h"
 #include "ccscript/compiler.h"
 #include "support/diagnostics.h"
 
@@ -15,8 +16,9 @@ namespace ccs::project {
 class XmlFile {
  public:
   // Fails with `damage` unless the bytes are well-formed XML whose root is called `root_name`.
-  // `encoding` is for a file that names none. Bytes that do not decode stay in its texts, where the
-  // compiler reports those that reach a script.
+  // `encoding` is for a file that names none. It is decoded with Decoding::KeepBytes. Bytes that
+  // are not UTF-8 stay in the texts of a Unicode file, and the compiler reports those that reach a
+  // script.
   static Result<XmlFile> parse(const std::string& path, std::string_view bytes,
                                std::string_view root_name, Problem damage,
                                std::string_view encoding = {});
@@ -24,13 +26,25 @@ class XmlFile {
   pugi::xml_node root() const { return document_->document_element(); }
   // What the XML declaration names, if anything.
   std::string_view declared_encoding() const;
+  // What it was decoded from, if that is not Unicode.
+  const std::string& code_page() const { return code_page_; }
   Place place_of(pugi::xml_node node) const { return place_at(node.offset_debug()); }
 
+  struct Lines {
+    std::string text;  // With \n for each line end, however that was written.
+    std::vector<FilePosition> starts;
+  };
+  // All the text of an element, and where each of its lines is in the file.
+  Lines lines_of(pugi::xml_node element) const;
+
  private:
-  explicit XmlFile(SourceFile source) : source_(std::move(source)) {}
+  XmlFile(SourceFile source, std::string code_page);
   Place place_at(std::ptrdiff_t offset) const;
+  FilePosition position_at(std::size_t offset) const;
 
   SourceFile source_;
+  std::string code_page_;
+  std::vector<std::size_t> line_starts_{0};
   std::unique_ptr<pugi::xml_document> document_ = std::make_unique<pugi::xml_document>();
 };
 

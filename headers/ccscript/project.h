@@ -20,11 +20,13 @@
 #include "ccscript/compiler.h"
 #include "ccscript/diagnostic.h"
 #include "ccscript/script.h"
+#include "ccscript/source_text.h"
 
 namespace ccs {
 
 struct BuildOptions {
-  // Start from Project::options(). `disabled_warnings` may also hold project_warning_ids().
+  // Start from Project::options(). `disabled_warnings` may also hold project_warning_ids(). An
+  // empty `api_level` or `version` means that of the Editor which the API header came with.
   CompileOptions compile;
   SourceFile api_header;  // The API header of AGS's engine, agsdefns.sh.
   std::vector<SourceFile> plugin_headers{};
@@ -37,6 +39,8 @@ struct ObjectKey {
   // A hash of the text and options that the object is made from, but not the compiler: compare it
   // only with fingerprints from the same build of ccscript.
   std::uint64_t fingerprint = 0;
+  // How many of the object's script and headers the project lists, but lacks. They count as empty.
+  std::uint32_t missing_files = 0;
 };
 
 // The host's callbacks for a build. Calls come in project order, on the thread that called build().
@@ -47,7 +51,11 @@ class BuildHost {
 
   // Returns the script that keep() stored under this key, if any. It is then not compiled again.
   virtual std::optional<Script> find(const ObjectKey& key) = 0;
+  // AGS 3's dialogs come three times, as its engines look for different names.
   virtual void keep(const ObjectKey& key, const Script& script) = 0;
+  // Asked before keep() if files are missing: whether the host has a different object of this name,
+  // which was made when fewer were missing. If so, that object stays, and the build fails.
+  virtual bool has_better(const ObjectKey& /*key*/, const Script& /*script*/) { return false; }
 
   virtual void report(const Diagnostic& diagnostic) = 0;
   // Reports the current object. `done` of the `total` objects that need compiling are finished.
@@ -80,6 +88,10 @@ class Project {
   const std::string& encoding() const;
   // What the project's settings mean for the compiler.
   const CompileOptions& options() const;
+  // Decodes a header that is given to build() as the project's own scripts are decoded.
+  Result<SourceFile> decode(std::string path, std::string_view bytes) const;
+  // What the project says of the script module with this file, if it lists it.
+  std::optional<ScriptModuleInfo> module_info(const std::string& script_path) const;
 
   // Reads the scripts and rooms as they are now, compiles those that BuildHost::find does not
   // return, and checks the imports between them. It continues after a script fails.

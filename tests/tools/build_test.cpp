@@ -57,6 +57,25 @@ TEST_F(Building, AScriptThatFailsKeepsItsObject) {
   EXPECT_EQ(read("out/Greeter.o"), before);
 }
 
+TEST_F(Building, TheDialogsAreKeptUnderEachName) {
+  const std::string without = read("my game/Game.agf");
+  write("api.sh", read("api.sh") +
+                      "\n#define function int\n#define RUN_DIALOG_RETURN -1\n"
+                      "managed struct Dialog { int id; };");
+  write("my game/Game.agf",
+        std::string(without).insert(without.find("<Scripts>"),
+                                    "<Dialogs><Dialog><ID>0</ID></Dialog></Dialogs>"));
+  EXPECT_EQ(build(), printed("3 compiled, 0 failed\n"));
+  EXPECT_EQ(build(), printed("3 up to date\n0 compiled, 0 failed\n"));
+  shell("rm out/DialogScript.o");
+  EXPECT_EQ(build(), printed("2 up to date\n1 compiled, 0 failed\n"));
+  EXPECT_THAT(read("out/__DialogScripts.o"),
+              AllOf(StartsWith("SCOM"), read("out/DialogScript.o"), read("out/DialogScripts.o")));
+  write("my game/Game.agf", without);
+  build();
+  EXPECT_EQ(shell("ls out"), printed("GlobalScript.o\nGreeter.o\nScriptModules.lst\n"));
+}
+
 TEST_F(Building, OptionsReplaceTheProjectsLevels) {
   write(
       "plugin.ash",

@@ -61,6 +61,21 @@ TEST_F(ObjectFolderTest, RemovesOnlyItsOwnObjectsOfScriptsThatAreGone) {
   EXPECT_EQ(find_files(folder.path(), ".o").size(), 3);
 }
 
+TEST_F(ObjectFolderTest, KnowsWhichObjectsWereMadeFromMoreFiles) {
+  ObjectFolder objects = open();
+  EXPECT_TRUE(objects.has_better({"my module.o", 5, 1}, {}));
+  EXPECT_FALSE(objects.has_better({"my module.o", 5, 1}, script_holding(7)));
+  EXPECT_FALSE(objects.has_better({"new.o", 5, 1}, {}));
+
+  objects.keep({"new.o", 5, 1}, script_holding(1));
+  objects.finish({.objects = {"new.o"}});
+  EXPECT_TRUE(open().find({"new.o", 5, 1}));
+  EXPECT_FALSE(open("second").has_better({"new.o", 6, 1}, {}));
+  EXPECT_TRUE(open().has_better({"new.o", 6, 2}, {}));
+  folder.write("a/out/new.o", "from elsewhere");
+  EXPECT_TRUE(open().has_better({"new.o", 6, 1}, {}));
+}
+
 TEST_F(ObjectFolderTest, FailsIfAFileIsInTheWay) {
   EXPECT_THROW(ObjectFolder(folder.path("a/out/room1.o"), ""), tools::Failure);
 }

@@ -83,7 +83,7 @@ cguard :
 Player: 100%% \"sure\" \
 narrator: So it began.
 return)");
-  EXPECT_THAT(project.messages(), ElementsAre());
+  EXPECT_THAT(project.messages(), ElementsAre("Dialog 1:5 [not-in-ags]"));
   EXPECT_THAT(run(0), ElementsAre(R"(0 says Hello: "you" there)", "1 says ...",
                                   R"(9 says 100%% "sure" \)", "So it began.", "-> -1"));
 }
@@ -140,6 +140,124 @@ TEST_F(DialogScript, TheGlobalScriptNeedNotHandleRequests) {
   build("@S\nrun-script 1\nstop", "// function dialog_request(int) {}");
   EXPECT_THAT(project.messages(), ElementsAre());
   EXPECT_THAT(run(0), ElementsAre("-> -2"));
+}
+
+TEST_F(DialogScript, AnIfGovernsTheRunningOnAndTheFirstStatementOfACommand) {
+  build(
+      "@S\n if (false)\n@1\nnarrator: one\n if (true)\n@2\nnarrator: two\n"
+      "run-script 1\n if (false)\nrun-script 2\n else Display(\"else\");\n return 7;\n@3\nstop");
+  EXPECT_THAT(project.messages(), ElementsAre());
+  EXPECT_THAT(run(0), ElementsAre("-> -1"));
+  EXPECT_THAT(run(1), ElementsAre("one", "two", "else", "-> 7"));
+}
+
+TEST_F(DialogScript, ACommentInScriptSpansSpeechCommandsAndEntryPoints) {
+  build(R"(@S
+ /*
+narrator: off
+ //*/
+narrator: on
+ /* Display("off");
+stop
+@1
+// */ does not reach the compiler
+ */ Display("on again");
+return)");
+  EXPECT_THAT(project.messages(), ElementsAre());
+  EXPECT_THAT(run(0), ElementsAre("on", "on again", "-> -1"));
+  EXPECT_THAT(run(1), ElementsAre("-> -1"));
+}
+
+TEST_F(DialogScript, WhiteSpaceIsAllThatUnicodeHas) {
+  build(
+      "\u3000@S\u2003\n \u3000\n\u3000narrator\u00A0:\u3000a\u3000b\u3000\v\noption-off\u00A02\f\n"
+      "set-globalint\u20091,\u30002\nstop\u3000// end");
+  EXPECT_THAT(project.messages(), ElementsAre());
+  EXPECT_THAT(run(0),
+              ElementsAre("a\u3000b", "dialog 1 option 2 state 0", "global 1 is 2", "-> -2"));
+}
+
+TEST_F(DialogScript, OddFormsThatTheEditorAcceptsGiveNoWarning) {
+  build(R"(@ +1
+set-globalint 123
+set-globalint4,5
+set-speech-view ego6
+;give;-score 007;
+narrator: "a" \\" \\
+ /*
+narrator: \"hidden\" \
+ */
+ #ifdef NEVER
+narrator: \"hidden\"
+ #endif
+ Display("\"this\""); this.SetOptionState(1, eOptionOn); // "this
+stop)");
+  EXPECT_THAT(project.messages(), ElementsAre());
+  EXPECT_THAT(run(1),
+              ElementsAre("global 12 is 3", "global 4 is 5", "0 gets view 6", "score 7",
+                          R"("a" \" \)", R"("this")", "dialog 1 option 1 state 1", "-> -2"));
+}
+
+TEST_F(DialogScript, WhatOnlyWeAcceptIsAWarningWithThePortableForm) {
+  build(
+      "  // early\n@\u00A01\nego: \\\"a\\\"\nego: a\\\noption-on, 1\nset-globalint 1 ,2\n"
+      " Display(\"\\\\\"); this.SetOptionState(1, eOptionOn);\nreturn ;");
+  Lines hints;
+  for (const Diagnostic& warning : project.diagnostics()) {
+    EXPECT_EQ(warning.id, "not-in-ags");
+    EXPECT_EQ(warning.severity, Severity::Warning);
+    hints.push_back(std::to_string(warning.place.line) + " " + warning.notes.at(0).message);
+  }
+  EXPECT_THAT(hints, ElementsAre("1 start the line with its '//'", "2 write '@1'",
+                                 "3 write the quote alone", "4 write two, which are shown as one",
+                                 "5 write 'option-on 1'", "6 write 'set-globalint 1 2'",
+                                 "7 move it to a line of its own", "8 write 'return'"));
+  project.disabled_warnings = {"not-in-ags"};
+  project.build();
+  EXPECT_THAT(project.messages(), ElementsAre());
+}
+
+TEST_F(DialogScript, TextThatTheEditorWouldChangeIsAWarning) {
+  build("@S\n Display(\"%c\", '\"'); Display(\"this\");");
+  EXPECT_THAT(project.messages(), ElementsAre("Dialog 1:2 [wrong-in-ags]"));
+}
+
+TEST_F(DialogScript, ACommentTurnsAWarningOff) {
+  build(
+      "@S\n// ccs-ignore: unused-variable\n int spare;\nreturn ; // ccs-ignore: not-in-ags\nstop");
+  EXPECT_THAT(project.messages(), ElementsAre("Dialog 1:5 [ignored-dialog-line]"));
+}
+
+TEST(DialogLines, AreAlsoPlacedInTheGameFile) {
+  // Each has a wrong speaker on its second line, and wrong script on its third.
+  const std::vector<std::pair<std::string, Lines>> scripts = {
+      {"<![CDATA[@S\nwho: &#10;\n  nonsense();]]>", {"4:1", "5:3"}},
+      {"\r\n<![CDATA[@S\r\nwho: a\r\n  nonsense();]]>\r\n", {"5:1", "6:3"}},
+      {"<![CDATA[@S\rwho: a\r]]><!--\n\n--><![CDATA[  nonsense();]]>", {"4:1", "7:15"}},
+      {"@S&#xD;&#xA;who: &lt;&amp;#10;&#13;\n  nonsense();", {"3:0", "4:0"}},
+      {"@S&#13;who: a&#010;  nonsense();", {"3:0", "3:0"}},
+  };
+  for (const auto& [script, places] : scripts) {
+    TestProject project;
+    project.lists["Dialogs"] = xml("Dialog", xml("ID", "0") + xml("Script", script));
+    project.build();
+    ASSERT_THAT(project.messages(),
+                ElementsAre("Dialog 0:2 [unknown-speaker]", "Dialog 0:3 [undeclared-name]"));
+    Lines found;
+    for (const Diagnostic& error : project.diagnostics()) {
+      const Place& place = error.notes.back().place;
+      EXPECT_EQ(place.file, project.folder().path("Game.agf"));
+      found.push_back(std::to_string(place.line) + ":" + std::to_string(place.column));
+    }
+    EXPECT_EQ(found, places) << script;
+  }
+}
+
+TEST_F(DialogScript, AWarningOfTheWholeGameIsPlacedInTheGameFileToo) {
+  project.add_module("Module", "import void Never();", "");
+  build("@S\n Never();");
+  ASSERT_THAT(project.messages(), ElementsAre("Dialog 1:2 [undefined-import]"));
+  EXPECT_EQ(project.diagnostics()[0].notes.back().place.line, 6);
 }
 
 TEST_F(DialogScript, EveryWrongLineIsReportedAtItsOwnLine) {

@@ -157,7 +157,8 @@ void add_one_of_each(TestProject& project) {
 TEST(GeneratedHeader, DeclaresStructsForAgs3) {
   TestProject project;
   add_one_of_each(project);
-  EXPECT_EQ(game_header(read(project), Dialect::Ags3).text, R"(enum CursorMode {
+  EXPECT_EQ(game_header(read(project), Dialect::Ags3, "#define AGS_MAX_HOTSPOTS 50").text,
+            R"(enum CursorMode {
   eModeWalkto = 0
 };
 enum FontType {

@@ -34,6 +34,7 @@ class TestProject : private BuildHost {
   std::map<std::string, std::string> lists;  // The XML inside each child of <Game>.
 
   // What build() adds to the project's own options.
+  std::string scripts_encoding;
   std::string api_header = kApiHeader;
   std::vector<SourceFile> plugin_headers;
   std::vector<std::string> disabled_warnings;
@@ -48,7 +49,7 @@ class TestProject : private BuildHost {
 
   const TemporaryFolder& folder() const { return folder_; }
   std::string write_agf() const;
-  Result<Project> load() const { return Project::load(write_agf()); }
+  Result<Project> load() const { return Project::load(write_agf(), scripts_encoding); }
   BuildSummary build();
 
   // Of the last build.
@@ -61,12 +62,13 @@ class TestProject : private BuildHost {
  private:
   std::optional<Script> find(const ObjectKey& key) override;
   void keep(const ObjectKey& key, const Script& script) override;
+  bool has_better(const ObjectKey& key, const Script& script) override;
   void report(const Diagnostic& diagnostic) override { diagnostics_.push_back(diagnostic); }
   void progress(const ObjectKey& key, std::size_t done, std::size_t total) override;
 
   Dialect dialect_;
   TemporaryFolder folder_;
-  std::map<std::string, std::pair<std::uint64_t, Script>> objects_;
+  std::map<std::string, std::pair<ObjectKey, Script>> objects_;
   Diagnostics diagnostics_;
   Lines compiled_;
 };

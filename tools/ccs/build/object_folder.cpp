@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "ccscript/object_file.h"
+#include "support/ascii.h"
 #include "support/hash.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
@@ -15,7 +16,8 @@
 namespace ccs::tools {
 namespace {
 
-// A line for each object: two hashes and its name.
+// A line for each object: two hashes and its name. The first hash ends in a dash and the number of
+// missing files, if there were any.
 constexpr const char* kRecordName = ".ccs-build";
 constexpr const char* kModuleListName = "ScriptModules.lst";
 
@@ -52,6 +54,18 @@ void ObjectFolder::keep(const ObjectKey& key, const Script& script) {
   record_[key.name] = {made_from(key), hash_of(bytes)};
 }
 
+bool ObjectFolder::has_better(const ObjectKey& key, const Script& script) const {
+  if (!is_regular_file(path_ + key.name)) return false;
+  const Result<std::string> bytes = read_file(path_ + key.name);
+  if (!bytes || *bytes == write_object(script)) return false;
+  const auto entry = record_.find(key.name);
+  if (entry == record_.end() || entry->second.contents != hash_of(*bytes)) return true;
+  const std::string& made_from = entry->second.made_from;
+  const std::size_t dash = made_from.find('-');
+  return dash == std::string::npos ||
+         ascii::parse_number<std::uint32_t>(made_from.substr(dash + 1)) < key.missing_files;
+}
+
 void ObjectFolder::finish(const BuildSummary& summary) {
   std::string modules;
   for (const std::string& name : summary.modules) modules += name + '\n';
@@ -76,7 +90,8 @@ void ObjectFolder::finish(const BuildSummary& summary) {
 }
 
 std::string ObjectFolder::made_from(const ObjectKey& key) const {
-  return hash_of(fmt::format("{} {}", compiler_, key.fingerprint));
+  const std::string hash = hash_of(fmt::format("{} {}", compiler_, key.fingerprint));
+  return key.missing_files == 0 ? hash : fmt::format("{}-{}", hash, key.missing_files);
 }
 
 std::optional<std::string> ObjectFolder::read_unchanged(const std::string& name,

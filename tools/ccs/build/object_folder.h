@@ -20,6 +20,8 @@ class ObjectFolder {
 
   std::optional<Script> find(const ObjectKey& key) const;
   void keep(const ObjectKey& key, const Script& script);
+  // As BuildHost's. An object that is not in the record counts as made from all its files.
+  bool has_better(const ObjectKey& key, const Script& script) const;
 
   // Writes the record and ScriptModules.lst, and removes the objects that an earlier build made of
   // scripts that the game no longer has, since AGS's engine would still load them.

@@ -1,0 +1,16 @@
+// The Editor gets a plugin's header from the plugin itself, and names it after that. Here the
+// headers are given apart, so they must first be matched to the game's plugins.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "ags/project/build_plan.h"
+
+namespace ccs::project {
+
+// In AGS 4 each gets the module of its plugin, in which AGS's engine looks for its types.
+std::vector<Input> plugin_headers(const Game& game, std::span<const SourceFile> headers,
+                                  Dialect dialect);
+
+}  // namespace ccs::project
