@@ -116,6 +116,19 @@ TEST_F(Replacing, NoInputIsOverwritten) {
   expect_nothing_changed();
 }
 
+TEST_F(Replacing, NoOutputIsNamedLikeASource) {
+  for (const std::string command : {"ccs compile a.asc -o ", "agscc a.asc -o "}) {
+    EXPECT_THAT(shell(command + "Timer.SCM"), fails(2, "'ccs pack' writes those"));
+    for (const char* name : {"b.asc", "b.ash", "agsdefns.sh", "Game.agf", "room1.crm"}) {
+      EXPECT_THAT(shell(command + name), fails(2, "named like a source file"));
+    }
+  }
+  EXPECT_THAT(shell("ccs compile a.asc --depfile b.asc"), fails(2, "named like a source file"));
+  EXPECT_THAT(shell("ccs compile -E a.asc -o b.scm"), fails(2, "ccs pack"));
+  expect_nothing_changed();
+  EXPECT_EQ(shell("ccs compile -E a.asc -o b.asc"), printed(""));
+}
+
 TEST_F(Replacing, LinksPermissionsAndPipesSurvive) {
   EXPECT_EQ(shell("chmod 640 a.o && ln -s a.o link.o && ccs compile a.asc -o link.o && "
                   "test -L link.o && ls -l a.o | head -c 10 && head -c 4 a.o"),

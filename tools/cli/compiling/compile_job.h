@@ -21,4 +21,8 @@ struct CompileJob {
   void run(Loader& loader, Console& console) const;
 };
 
+// Throws a Failure for an output that is named like a script, a header or one of the Editor's
+// files. It would pass for one, or replace one.
+void refuse_name_of_source(const std::string& output);
+
 }  // namespace ccs::tools
