@@ -10,6 +10,7 @@ extern const CommandInfo kTestCommand;
 extern const CommandInfo kHostCommand;
 extern const CommandInfo kCompileCommand;
 extern const CommandInfo kBuildCommand;
+extern const CommandInfo kPackCommand;
 extern const CommandInfo kLinkCommand;
 extern const CommandInfo kDisasmCommand;
 extern const CommandInfo kInspectCommand;
