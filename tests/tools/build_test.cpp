@@ -57,6 +57,14 @@ TEST_F(Building, AScriptThatFailsKeepsItsObject) {
   EXPECT_EQ(read("out/Greeter.o"), before);
 }
 
+TEST_F(Building, AMissingScriptKeepsItsObject) {
+  build();
+  const std::string before = read("out/Greeter.o");
+  shell("rm 'my game/Greeter.asc'");
+  EXPECT_THAT(build(), FieldsAre(1, testing::_, HasSubstr("error[missing-script]")));
+  EXPECT_EQ(read("out/Greeter.o"), before);
+}
+
 TEST_F(Building, TheDialogsAreKeptUnderEachName) {
   const std::string without = read("my game/Game.agf");
   write("api.sh", read("api.sh") +

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include "ccscript/project.h"
-#include "ccscript/source_text.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
 #include "tools/ccs/build/compiler_stamp.h"
@@ -19,6 +18,9 @@ class FolderHost : public BuildHost {
 
   std::optional<Script> find(const ObjectKey& key) override { return folder_.find(key); }
   void keep(const ObjectKey& key, const Script& script) override { folder_.keep(key, script); }
+  bool has_better(const ObjectKey& key, const Script& script) override {
+    return folder_.has_better(key, script);
+  }
   void report(const Diagnostic& diagnostic) override { console_.report(diagnostic); }
   void progress(const ObjectKey& key, std::size_t done, std::size_t total) override {
     console_.show_progress(fmt::format("[{}/{}] {}", done + 1, total, key.name));
@@ -72,7 +74,7 @@ class BuildCommand : public Command {
   BuildOptions build_options(const Project& project, Console& console) const {
     const auto read_header = [&](const std::string& path) {
       const std::string bytes = console.take(read_file(path), ExitStatus::BadInput);
-      return console.take(decode_source(path, bytes, project.encoding()), ExitStatus::BadInput);
+      return console.take(project.decode(path, bytes), ExitStatus::BadInput);
     };
     CompileOptions compile = project.options();
     compile.version = version_;
