@@ -1,6 +1,9 @@
+ccs_add_library(game_files game_files)
+target_link_libraries(ccscript_game_files PRIVATE ccscript::input ccscript::linker)
+
 ccs_add_library(project project)
 target_link_libraries(ccscript_project
-  PUBLIC ccscript::compiler ccscript::input
+  PUBLIC ccscript::compiler ccscript::game_files ccscript::input
   PRIVATE pugixml::pugixml Threads::Threads utf8proc::utf8proc)
 
 ccs_add_library(ags_frame frame)

@@ -17,7 +17,8 @@ ccs_add_library(cli_running cli/running)
 target_link_libraries(ccscript_cli_running PUBLIC ccscript::cli ccscript::packages Threads::Threads)
 
 # `ccs build` reuses no object that was made before one of these static libraries changed.
-set(object_makers ccscript_compiler ccscript_project ccscript_linker ccscript_input)
+set(object_makers
+  ccscript_compiler ccscript_project ccscript_game_files ccscript_linker ccscript_input)
 list(TRANSFORM object_makers REPLACE "(.+)" "$<TARGET_FILE:\\1>" OUTPUT_VARIABLE object_maker_files)
 set(stamp_script ${PROJECT_SOURCE_DIR}/cmake/compiler_stamp.cmake)
 add_custom_command(OUTPUT compiler_stamp.cpp

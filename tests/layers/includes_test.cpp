@@ -81,7 +81,9 @@ std::vector<Layer> all_layers() {
       {"framework/export", with(base, {"framework", "framework/packages"})},
 
       {"ags", base},
-      {"ags/project", with(base, {"ags", "compiler/input", "compiler/base/limits.h"})},
+      {"ags/game_files", with(base, {"ags", "compiler/input"})},
+      {"ags/project",
+       with(base, {"ags", "ags/game_files", "compiler/input", "compiler/base/limits.h"})},
       {"ags/project/script_module", with(base, {"ags", "compiler/input"})},
       {"ags/frame", base},
       {"ags/compat", with(base, {"ags"})},
