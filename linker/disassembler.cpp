@@ -273,6 +273,7 @@ class Listing {
   }
 
   std::string source_line(std::string_view section, std::uint32_t number) {
+    if (script_.sections.empty()) return {};
     const auto [source, is_new] = sources_.try_emplace(section);
     if (is_new && find_source_) source->second = split_lines(find_source_(section));
     const std::vector<std::string>& lines = source->second;

@@ -161,10 +161,10 @@ void read_blocks(ObjectReader& in, Script& script) {
 
 std::uint32_t read_version(ObjectReader& in) {
   const std::uint32_t version = in.word("version");
-  if (version < kOldestObjectVersion || version > kAgs4ObjectVersion) {
+  if (version > kAgs4ObjectVersion) {
     throw_error(Problem::UnsupportedObjectVersion,
-                fmt::format("the object has format version {}, and only {} to {} can be read",
-                            version, kOldestObjectVersion, kAgs4ObjectVersion));
+                fmt::format("the object has format version {}, and the newest known is {}", version,
+                            kAgs4ObjectVersion));
   }
   return version;
 }
@@ -196,6 +196,7 @@ void read_symbols(ObjectReader& in, Script& script) {
     script.export_addr.push_back(in.word("exports"));
   }
 
+  if (script.version < kSectionsObjectVersion) return;
   script.sections.resize(read_count(in, kEmptyNameAndWord, "sections"));
   for (Section& section : script.sections) {
     section.name = read_name(in, "sections");
@@ -203,7 +204,7 @@ void read_symbols(ObjectReader& in, Script& script) {
   }
 }
 
-Script read_script(std::string_view bytes) {
+Script read_script(std::string_view& bytes) {
   if (!bytes.starts_with(layout::kSignature)) {
     throw_error(Problem::NotAnObject,
                 bytes.empty() ? "this is not a script object: it is empty"
@@ -219,12 +220,17 @@ Script read_script(std::string_view bytes) {
     throw_error(Problem::DamagedObject,
                 "the object is damaged: its tables are not followed by the end mark");
   }
+  bytes = in.rest();
   return script;
 }
 
 }  // namespace
 
 Result<Script> read_object(std::string_view bytes, std::string name) {
+  return read_next_object(bytes, std::move(name));
+}
+
+Result<Script> read_next_object(std::string_view& bytes, std::string name) {
   try {
     Script script = read_script(bytes);
     script.name = std::move(name);

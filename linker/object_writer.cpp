@@ -106,6 +106,7 @@ void put_symbols(std::string& out, const Script& script) {
     put(out, script.export_addr[i]);
   }
 
+  if (script.version < kSectionsObjectVersion) return;
   put(out, word(script.sections.size()));
   for (const Section& section : script.sections) {
     put_name(out, section.name);

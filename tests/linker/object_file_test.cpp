@@ -72,7 +72,7 @@ TEST(ObjectFile, KeepsEveryField) { EXPECT_EQ(write_and_read(full_script()), ful
 TEST(ObjectFile, KeepsAnEmptyScript) { EXPECT_EQ(write_and_read({}), Script{}); }
 
 TEST(ObjectFile, OlderVersionsHaveNoBlocks) {
-  for (const std::uint32_t version : {kOldestObjectVersion, kAgs3ObjectVersion}) {
+  for (const std::uint32_t version : {kSectionsObjectVersion, kAgs3ObjectVersion}) {
     Script script = full_script();
     script.version = version;
     const Script read = write_and_read(script);
@@ -111,12 +111,27 @@ TEST(ObjectFile, RefusesOtherFiles) {
             "'SCOM'\n");
 }
 
-TEST(ObjectFile, RefusesOtherVersions) {
-  for (const std::uint32_t version : {82U, 96U}) {
-    EXPECT_EQ(refusal(with_word(write_object({}), 4, version)),
-              "bad.o: error[unsupported-object-version]: the object has format version " +
-                  std::to_string(version) + ", and only 83 to 95 can be read\n");
-  }
+TEST(ObjectFile, RefusesNewerVersions) {
+  EXPECT_EQ(refusal(with_word(write_object({}), 4, 96)),
+            "bad.o: error[unsupported-object-version]: the object has format version 96, and the "
+            "newest known is 95\n");
+}
+
+TEST(ObjectFile, TheOldestVersionsHaveNoSections) {
+  const std::string bytes = std::string("SCOM\x51") + std::string(27, '\0') + "\xFE\xCA\xEF\xBE";
+  Script script = *read_object(bytes, "old.o");
+  EXPECT_EQ(script.version, 81);
+  script.sections = {{"lost.asc", 0}};
+  EXPECT_EQ(write_object(script), bytes);
+}
+
+TEST(ObjectFile, CanBeReadFromAmongOthers) {
+  const std::string bytes = write_object(full_script()) + write_object({}) + "more";
+  std::string_view rest = bytes;
+  EXPECT_EQ(*read_next_object(rest, "full.o"), full_script());
+  EXPECT_EQ(*read_next_object(rest, ""), Script{});
+  EXPECT_FALSE(read_next_object(rest, ""));
+  EXPECT_EQ(rest, "more");
 }
 
 TEST(ObjectFile, RefusesAFileCutAnywhere) {

@@ -50,7 +50,7 @@ void add_reflection(Script& script) {
 }
 
 Script any_script() {
-  constexpr std::array kVersions = {kOldestObjectVersion, kAgs3ObjectVersion, kAgs4ObjectVersion};
+  constexpr std::array kVersions = {kSectionsObjectVersion, kAgs3ObjectVersion, kAgs4ObjectVersion};
   Script script;
   script.name = "any.o";
   script.version = any_of(kVersions);
