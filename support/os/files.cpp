@@ -9,6 +9,7 @@
 #include "support/ascii.h"
 #include "support/diagnostics.h"
 #include "support/os/file_primitives.h"
+#include "support/os/folder.h"
 #include "support/os/paths.h"
 #include "support/os/process.h"
 
@@ -72,11 +73,16 @@ void remove_abandoned_drafts(const std::string& folder) {
   }
 }
 
+// `folder` is empty, or ends in a separator.
+std::string new_draft_path(const std::string& folder) {
+  return fmt::format("{}{}{:0{}x}{}", folder, kDraftPrefix, std::random_device()(), kDraftDigits,
+                     kDraftSuffix);
+}
+
 std::error_code write_beside_and_rename(const std::string& target, std::string_view bytes,
                                         Durability durability) {
   while (true) {
-    const std::string draft = fmt::format("{}{}{:0{}x}{}", folder_prefix(target), kDraftPrefix,
-                                          std::random_device()(), kDraftDigits, kDraftSuffix);
+    const std::string draft = new_draft_path(folder_prefix(target));
     std::error_code error;
     primitives::File file = primitives::open(draft, Opening::CreateNew, error);
     if (!file) return error;
@@ -94,6 +100,37 @@ std::error_code write_in_place(const std::string& path, std::string_view bytes) 
   std::error_code error;
   primitives::File file = primitives::open(path, Opening::Overwrite, error);
   return file ? write_and_close(std::move(file), bytes, Durability::Cached) : error;
+}
+
+// Adds the draft to `drafts` as soon as it exists.
+std::error_code write_draft(const std::string& folder, std::string_view bytes,
+                            std::vector<std::string>& drafts) {
+  std::string draft = new_draft_path(folder);
+  std::error_code error;
+  primitives::File file = primitives::open(draft, Opening::CreateNew, error);
+  if (error == std::errc::file_exists) return write_draft(folder, bytes, drafts);
+  if (!file) return error;
+  drafts.push_back(std::move(draft));
+  return write_and_close(std::move(file), bytes, Durability::Cached);
+}
+
+struct SizedFile {
+  primitives::File stream;
+  std::uint64_t size;
+};
+
+Result<SizedFile> open_to_seek(const std::string& path) {
+  // Opening a pipe would wait for a writer.
+  if (primitives::kind_of(path) == PathKind::Device) {
+    return cannot_read(path, std::make_error_code(std::errc::invalid_seek));
+  }
+  if (is_folder(path)) return cannot_read(path, std::make_error_code(std::errc::is_a_directory));
+  std::error_code error;
+  primitives::File file = primitives::open(path, Opening::Read, error);
+  if (!file) return cannot_read(path, error);
+  const std::optional<std::int64_t> size = os::seek(file.get(), 0, SEEK_END);
+  if (!size) return cannot_read(path, error_from_errno());
+  return SizedFile{std::move(file), static_cast<std::uint64_t>(*size)};
 }
 
 }  // namespace
@@ -114,6 +151,30 @@ Result<std::string> read_file(const std::string& path) {
   return bytes;
 }
 
+Result<std::uint64_t> size_of_file(const std::string& path) {
+  const Result<SizedFile> file = open_to_seek(path);
+  if (!file) return file.diagnostics();
+  return file->size;
+}
+
+Result<std::string> read_part_of_file(const std::string& path, std::uint64_t offset,
+                                      std::uint64_t size) {
+  const Result<SizedFile> file = open_to_seek(path);
+  if (!file) return file.diagnostics();
+  offset = std::min(offset, file->size);
+  size = std::min(size, file->size - offset);
+  if (size > kLargestFile)
+    return cannot_read(path, std::make_error_code(std::errc::file_too_large));
+  std::FILE* const stream = file->stream.get();
+  if (!os::seek(stream, static_cast<std::int64_t>(offset), SEEK_SET)) {
+    return cannot_read(path, error_from_errno());
+  }
+  std::string bytes(static_cast<std::size_t>(size), '\0');
+  bytes.resize(std::fread(bytes.data(), 1, bytes.size(), stream));
+  if (std::ferror(stream) != 0) return cannot_read(path, error_from_errno());
+  return bytes;
+}
+
 Result<void> replace_file(const std::string& path, std::string_view bytes, Durability durability) {
   constexpr std::string_view kWrite = "write the file";
   const PathKind kind = primitives::kind_of(path);
@@ -128,6 +189,35 @@ Result<void> replace_file(const std::string& path, std::string_view bytes, Durab
   if (error || durability == Durability::Cached) return cannot(kWrite, path, error);
   return cannot("flush the new file's folder to the disk", path,
                 primitives::flush_folder(folder + '.'));
+}
+
+Result<void> replace_files(const std::string& folder, std::span<const NamedBytes> files) {
+  const std::optional<os::Folder> opened = os::Folder::open(folder);
+  if (!opened) return cannot("open the folder", folder, error_from_errno());
+  const std::string prefix = folder.ends_with('/') ? folder : folder + '/';
+  for (const NamedBytes& file : files) {
+    const os::Entry entry = opened->look_at(std::string(file.name));
+    if (entry.kind == os::Entry::Kind::Missing || entry.kind == os::Entry::Kind::File) continue;
+    return diagnose(Problem::UnwritableFile,
+                    "cannot write the file: a folder, a link or a device has its name",
+                    {.file = prefix + std::string(file.name)});
+  }
+
+  std::vector<std::string> drafts;
+  std::error_code error;
+  std::string target;
+  for (std::size_t i = 0; i < files.size() && !error; ++i) {
+    target = prefix + std::string(files[i].name);
+    error = write_draft(prefix, files[i].bytes, drafts);
+  }
+  for (std::size_t i = 0; i < drafts.size(); ++i) {
+    if (!error) {
+      target = prefix + std::string(files[i].name);
+      error = primitives::rename_over(drafts[i], target);
+    }
+    if (error) primitives::remove(drafts[i]);
+  }
+  return cannot("write the file", target, error);
 }
 
 Result<void> make_folders(const std::string& path) {

@@ -1,7 +1,8 @@
-// Whole files and folders, with failures as diagnostics. Paths are UTF-8 on every system.
+// Files and folders, with failures as diagnostics. Paths are UTF-8 on every system.
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,11 @@ namespace ccs {
 
 Result<std::string> read_file(const std::string& path);
 
+// These two take a regular file of any size. A part is shorter than asked for if the file ends.
+Result<std::uint64_t> size_of_file(const std::string& path);
+Result<std::string> read_part_of_file(const std::string& path, std::uint64_t offset,
+                                      std::uint64_t size);
+
 // Whether a file must outlast a loss of power, which takes far longer.
 enum class Durability { Cached, OnDisk };
 
@@ -21,6 +27,15 @@ enum class Durability { Cached, OnDisk };
 // that killed processes have left.
 Result<void> replace_file(const std::string& path, std::string_view bytes,
                           Durability durability = Durability::Cached);
+
+struct NamedBytes {
+  std::string_view name;
+  std::string_view bytes;
+};
+
+// Replaces or makes files in one folder, but none until the bytes of all are written. It follows no
+// link: a name that is taken by anything but a regular file is an error.
+Result<void> replace_files(const std::string& folder, std::span<const NamedBytes> files);
 
 // Makes the folder and those that lead to it, unless they exist.
 Result<void> make_folders(const std::string& path);
