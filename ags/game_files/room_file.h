@@ -1,19 +1,17 @@
 // Reads a compiled room, roomN.crm.
 #pragma once
 
-#include <string>
+#include <optional>
 #include <string_view>
-#include <vector>
 
-#include "ccscript/diagnostic.h"
+#include "ags/game_files/field_reader.h"
 
 namespace ccs::game_files {
 
-struct RoomName {
-  std::string type;
-  std::string name;
-};
+// Whether a file starts as a room does.
+bool is_room(std::string_view start);
 
-Result<std::vector<RoomName>> read_room_names(const std::string& path, std::string_view bytes);
+// Nothing if the room has no script.
+std::optional<EmbeddedObject> read_room_script(std::string_view bytes, const Subject& subject);
 
 }  // namespace ccs::game_files

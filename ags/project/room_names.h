@@ -1,4 +1,5 @@
-// Finds the names that a room gives its script: of objects, hotspots and, in AGS 4, areas.
+// Finds what a room means to its script: the names of its objects, hotspots and, in AGS 4, areas,
+// and the functions that handle their events.
 #pragma once
 
 #include <string>
@@ -6,13 +7,18 @@
 #include <vector>
 
 #include "ags/project/game.h"
+#include "ccscript/compiled_game.h"
 
 namespace ccs::project {
 
-// From AGS 3's binary roomN.crm.
-Result<std::vector<GameItem>> read_crm_names(const std::string& path, std::string_view bytes);
+// Reads AGS 4's Rooms/N/data.xml, as read_room_data() does a roomN.crm.
+Result<RoomData> read_room_xml(const std::string& path, std::string_view bytes);
 
-// From AGS 4's Rooms/N/data.xml.
+// The elements that have a script name.
+std::vector<GameItem> names_in(const RoomData& room);
+
+// Only the names, from AGS 3's binary roomN.crm or from a data.xml.
+Result<std::vector<GameItem>> read_crm_names(const std::string& path, std::string_view bytes);
 Result<std::vector<GameItem>> read_xml_names(const std::string& path, std::string_view bytes);
 
 }  // namespace ccs::project

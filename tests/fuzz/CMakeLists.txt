@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *targets.cpp)
-add_library(ccscript_fuzz_targets STATIC ${sources} ../ags/project/binary_files.cpp
-  ../ags/project/test_project.cpp)
+add_library(ccscript_fuzz_targets STATIC ${sources} ../ags/game_files/compiled_files.cpp
+  ../ags/project/binary_files.cpp ../ags/project/test_project.cpp)
 ccs_configure_test_source(ccscript_fuzz_targets)
 target_link_libraries(ccscript_fuzz_targets PUBLIC ccscript::packages ccscript::project ccscript_test_running)
 

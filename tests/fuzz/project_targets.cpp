@@ -4,6 +4,7 @@
 #include "ags/project/room_names.h"
 #include "ccscript/source_text.h"
 #include "support/diagnostics.h"
+#include "tests/ags/game_files/compiled_files.h"
 #include "tests/ags/project/binary_files.h"
 #include "tests/ags/project/test_project.h"
 #include "tests/fuzz/targets.h"
@@ -20,9 +21,11 @@ bool run_room(std::string_view bytes) {
 }
 
 Inputs test_rooms() {
-  Inputs rooms = {"<Room><Objects><RoomObject><Name>oKey</Name></RoomObject></Objects></Room>"};
-  for (const int format : {17, 24, 28, 31, 33, 36306}) {
-    rooms.push_back(room_file(static_cast<std::uint16_t>(format), {"oKey", ""}, {"", "hDoor"}));
+  Inputs rooms = {R"(<Room><OnLoad>load</OnLoad><Objects><RoomObject><ID>0</ID><Name>oKey</Name>
+    <Interactions Version="4"><Event Index="1">look</Event></Interactions></RoomObject></Objects>
+    </Room>)"};
+  for (const std::uint32_t format : {17U, 24U, 28U, 31U, 33U, 36306U, 4000033U}) {
+    rooms.push_back(sample_room(format));
   }
   return rooms;
 }

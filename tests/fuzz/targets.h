@@ -35,6 +35,9 @@ extern const Target kRunTasks;
 extern const Target kFile;
 extern const Target kSave;
 extern const Target kRoom;
+extern const Target kGameData;
+extern const Target kGamePackage;
+extern const Target kGameFolder;
 extern const Target kScriptModule;
 extern const Target kDialog;
 extern const Target kGame;
@@ -49,6 +52,7 @@ inline constexpr std::array kTargets = {
     &kRunJit,          &kRoom,           &kScriptModule, &kDialog,       &kGame,
     &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
     &kProjectManifest, &kExportManifest, &kModuleState,  &kRunTasks,     &kFile,
+    &kGameData,        &kGamePackage,    &kGameFolder,
 };
 
 // For targets.

@@ -15,9 +15,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 TEST(RoomFile, GivesItsNamesInEveryFormat) {
-  for (const int format : {25, 28, 29, 31, 32, 33, 36306}) {
-    const std::string bytes =
-        room_file(static_cast<std::uint16_t>(format), {"", "oKey"}, {"hDoor", ""});
+  for (const std::uint32_t format : {25U, 28U, 29U, 31U, 32U, 33U, 36306U, 4000000U, 4000033U}) {
+    const std::string bytes = room_file(format, {"", "oKey"}, {"hDoor", ""});
     EXPECT_THAT(*read_crm_names("r", bytes),
                 ElementsAre(GameItem{"Hotspot", "hDoor"}, GameItem{"Object", "oKey"}))
         << format;
@@ -55,6 +54,37 @@ TEST(RoomFile, OfAgs4NamesAreasToo) {
               ElementsAre(GameItem{"Hotspot", "hNew"}, GameItem{"Walkbehind", "wbTree"}));
   EXPECT_THAT(summarise(project::read_xml_names("data.xml", "<Room>\n<Obj").diagnostics()),
               ElementsAre("data.xml:2 [damaged-room]"));
+}
+
+TEST(RoomFile, GivesItsNamesThoughItsEventsAreDamaged) {
+  std::string bytes = room_file(33, {"oKey"}, {}, {.handlers = {{"Room", {"left"}}}});
+  bytes[bytes.find("left") - 1] = '\x7F';
+  const auto names = read_crm_names("r", bytes);
+  EXPECT_THAT(*names, ElementsAre(GameItem{"Object", "oKey"}));
+  EXPECT_THAT(names.diagnostics(), testing::IsEmpty());
+}
+
+TEST(RoomFile, OfAgs4GivesHandlersInBothOrdersOfEvents) {
+  const std::string old_room = R"(<Room>
+    <Interactions><Event Index="0" /><Event Index="4">first</Event></Interactions>
+    <Hotspots><RoomHotspot><ID>3</ID><Name>hDoor</Name>
+      <Interactions><Event Index="0">walk</Event><Event Index="3">use</Event></Interactions>
+    </RoomHotspot></Hotspots></Room>)";
+  const std::string new_room = R"(<Room>
+    <OnFirstTimeEnter>first</OnFirstTimeEnter><OnLoad />
+    <Hotspots><RoomHotspot><ID>3</ID><ScriptName>hDoor</ScriptName><OnWalkOn>walk</OnWalkOn>
+      <Interactions Version="4.0.0.24"><Event Index="4" Name="Use_inv">use</Event></Interactions>
+    </RoomHotspot></Hotspots></Room>)";
+  for (const std::string& text : {old_room, new_room}) {
+    const RoomData room = *project::read_room_xml("data.xml", text);
+    ASSERT_EQ(room.elements.size(), 2);
+    EXPECT_EQ(room.elements[0], (GameElement{"Room", 0, "", {{"FirstLoad", "first"}}}));
+    EXPECT_THAT(room.elements[1],
+                testing::FieldsAre("Hotspot", 3, "hDoor",
+                                   testing::UnorderedElementsAre(EventHandler{"WalkOn", "walk"},
+                                                                 EventHandler{"UseInv", "use"}),
+                                   ""));
+  }
 }
 
 TEST(Room, SeesItsOwnNamesAndNoOthers) {
