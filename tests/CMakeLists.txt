@@ -110,6 +110,8 @@ target_compile_definitions(packages_tests PRIVATE
   CCS_LIBRARY_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
   CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}" CCS_TEST_PACKAGES_DIR="$<TARGET_FILE_DIR:plain>")
 
+ccs_add_tests(ags/game_files ccscript::game_files ccscript::linker)
+target_sources(game_files_tests PRIVATE ags/project/binary_files.cpp)
 ccs_add_tests(ags/project ccscript::project ccscript::runtime)
 ccs_add_tests(ags/frame ccscript::ags_frame ccscript_test_running)
 ccs_add_tests(ags/compat ccscript::ags_compat ccscript::runtime)
@@ -129,6 +131,7 @@ target_sources(allocation_tests PRIVATE harness/allocations.cpp)
 add_subdirectory(fuzz)
 
 ccs_add_tests(tools ccscript::commands)
+target_sources(tools_tests PRIVATE ags/game_files/compiled_files.cpp ags/project/binary_files.cpp)
 ccs_link_services(tools_tests)
 add_dependencies(tools_tests ccs ccs_without_jit agscc embed adventure_scripts)
 add_dependencies(tools_tests ccs-player ccs_packages ccscript_ags_compat)
@@ -155,7 +158,8 @@ endforeach()
 ccs_run_tests(script_runner scripts_tests ScriptRunner.*)
 
 foreach(folder support compiler linker vm vm/jit runtime runtime/library runtime/saves
-               framework/entries framework/packages ags/project ags/frame ags/compat threads tools)
+               framework/entries framework/packages ags/game_files ags/project ags/frame ags/compat
+               threads tools)
   ccs_record_ids(${folder})
 endforeach()
 

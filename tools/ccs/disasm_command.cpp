@@ -1,4 +1,4 @@
-// ccs disasm: the tables and bytecode of an object, or of a script once it is compiled.
+// ccs disasm: the tables and bytecode of objects, of a game's objects, or of compiled scripts.
 #include "ccscript/engine.h"
 #include "ccscript/object_file.h"
 #include "tools/ccs/commands.h"
@@ -10,7 +10,7 @@ namespace {
 class DisasmCommand : public Command {
  public:
   void declare(CLI::App& app) override {
-    app.add_option("FILE", files_, kFilesHelp)->required();
+    app.add_option("FILE", files_, std::string(kFilesHelp) + ", or compiled games")->required();
     app.add_flag("--translated", translated_, "Link the files, and show what the interpreter runs");
     app.add_flag("--native", native_, "Link the files, and show the machine code of the JIT");
     flags_.declare(app);
@@ -18,9 +18,10 @@ class DisasmCommand : public Command {
 
   ExitStatus run(Console& console) override {
     Loader loader(console, flags_);
-    if (translated_ || native_) return list_translations(loader.load(files_), console);
+    std::vector<Script> scripts = loader.load(files_, Loader::Games::Read);
+    if (translated_ || native_) return list_translations(std::move(scripts), console);
     std::string_view separator;
-    for (const Script& script : loader.load(files_)) {
+    for (const Script& script : scripts) {
       console.print(std::exchange(separator, "\n"));
       console.print(disassemble(script, [&](std::string_view section) {
         return loader.find_source(script.name, section);
@@ -53,6 +54,7 @@ class DisasmCommand : public Command {
 
 const CommandInfo kDisasmCommand = {
     "disasm", "Print the bytecode of scripts and objects", make_command<DisasmCommand>,
-    "An object's source lines are shown if its script lies beside it."};
+    "An object's source lines are shown if its script lies beside it. A compiled game or\n"
+    "room, or a game's folder, stands for all its objects."};
 
 }  // namespace ccs::tools

@@ -1,15 +1,19 @@
-// ccs inspect: what a save or an object holds. Either is first described as JSON, and the text for
-// people is written from that, so the two cannot disagree.
+// ccs inspect: what a save, an object or a compiled game holds. Each is first described as JSON,
+// and the text for people is written from that, so the two cannot disagree.
 #include <fmt/core.h>
 
 #include <sstream>
+#include <utility>
 
 #include "ccscript/object_file.h"
 #include "ccscript/saves.h"
 #include "support/json.h"
 #include "support/os/files.h"
+#include "support/wording.h"
 #include "tools/ccs/commands.h"
+#include "tools/ccs/inspect/game_json.h"
 #include "tools/ccs/inspect/object_json.h"
+#include "tools/cli/compiling/loader.h"
 #include "tools/cli/running/package_flags.h"
 #include "tools/cli/running/package_session.h"
 
@@ -122,6 +126,61 @@ void print_object(Console& console, const Json& all) {
   });
 }
 
+void print_heading(Console& console, std::string_view name, const Json& all) {
+  console.print(fmt::format("{}: {} of version {}, {} bytes\n", name, plain(all["kind"]),
+                            plain(all["version"]), plain(all["size"])));
+}
+
+// Prints those that have a name or a handler, under a heading unless it has been printed already.
+void print_elements(Console& console, std::string& heading, const Json& elements,
+                    std::string_view indent = "  ") {
+  const auto show_handler = [](const Json& handler) {
+    return plain(handler["event"]) + ": " + plain(handler["function"]);
+  };
+  for (const Json& element : elements) {
+    const std::string name = plain(element["name"]);
+    const std::string handlers = join(element["handlers"], show_handler);
+    if (name.empty() && handlers.empty() && !element.contains("controls")) continue;
+    console.print(fmt::format("{}{}{} {}{}{}\n", std::exchange(heading, {}), indent,
+                              plain(element["type"]), plain(element["id"]),
+                              name.empty() ? "" : ' ' + name,
+                              handlers.empty() ? "" : " {" + handlers + '}'));
+    if (element.contains("controls")) print_elements(console, heading, element["controls"], "    ");
+  }
+}
+
+// The fields that are numbers or texts come first, and the lists of elements last.
+void print_game_data(Console& console, const Json& data) {
+  for (const auto& field : data.items()) {
+    const Json& value = field.value();
+    if (!value.is_array() || value.empty() || !value.front().is_object()) {
+      const std::string text = value.is_array() ? join(value, plain) : plain(value);
+      if (!text.empty()) console.print(fmt::format("  {}: {}\n", field.key(), text));
+    } else {
+      std::string heading = fmt::format("\n{}\n", field.key());
+      print_elements(console, heading, value);
+    }
+  }
+}
+
+void print_game(Console& console, const std::string& path, const Json& all) {
+  console.print(fmt::format("{}: compiled {} with {}\n", path, plain(all["kind"]),
+                            count_of(all["objects"].size(), "object")));
+  if (all.contains("package")) {
+    console.print(fmt::format("  package: version {}, {}\n", plain(all["package"]["version"]),
+                              count_of(all["package"]["assets"].size(), "asset")));
+  }
+  if (all.contains("data")) print_game_data(console, all["data"]);
+  if (std::string heading = "\nelements\n"; all.contains("elements")) {
+    print_elements(console, heading, all["elements"]);
+  }
+  for (const Json& object : all["objects"]) {
+    console.print("\n");
+    print_heading(console, name_in_game(path, plain(object["name"])), object);
+    print_object(console, object);
+  }
+}
+
 // A save's objects are turned into their lines one by one, which takes a tenth of the memory.
 Json parse_for_printing(const std::string& json) {
   const std::size_t first_line_end = json.find(",\n");
@@ -159,12 +218,17 @@ void print_save(Console& console, const Json& all) {
 class InspectCommand : public Command {
  public:
   void declare(CLI::App& app) override {
-    app.add_option("FILE", path_, "A save or an object")->required();
+    app.add_option("FILE", path_, "A save, an object, or a compiled game or room")->required();
     app.add_flag("--json", as_json_, "Print JSON");
     package_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {
+    if (is_game_or_folder(path_)) {
+      const Json game = describe_game(path_, console);
+      as_json_ ? console.print(json_text(game) + '\n') : print_game(console, path_, game);
+      return ExitStatus::Success;
+    }
     const std::string json =
         describe(console, console.take(read_file(path_), ExitStatus::BadInput));
     if (as_json_) {
@@ -173,8 +237,7 @@ class InspectCommand : public Command {
       return ExitStatus::Success;
     }
     const Json all = parse_for_printing(json);
-    console.print(fmt::format("{}: {} of version {}, {} bytes\n", path_, plain(all["kind"]),
-                              plain(all["version"]), plain(all["size"])));
+    print_heading(console, path_, all);
     (all["kind"] == "save" ? print_save : print_object)(console, all);
     return ExitStatus::Success;
   }
@@ -182,8 +245,8 @@ class InspectCommand : public Command {
  private:
   std::string describe(Console& console, const std::string& bytes) const {
     if (bytes.starts_with("SCOM")) {
-      return object_as_json(console.take(read_object(bytes, path_), ExitStatus::BadInput),
-                            bytes.size());
+      const Script script = console.take(read_object(bytes, path_), ExitStatus::BadInput);
+      return json_text(describe_object(script, bytes.size()));
     }
     std::istringstream stream(bytes);
     Engine engine;
@@ -205,7 +268,7 @@ class InspectCommand : public Command {
 
 }  // namespace
 
-const CommandInfo kInspectCommand = {"inspect", "Print what a save or an object holds",
+const CommandInfo kInspectCommand = {"inspect", "Print what a save, an object or a game holds",
                                      make_command<InspectCommand>};
 
 }  // namespace ccs::tools

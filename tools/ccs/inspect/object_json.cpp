@@ -92,7 +92,7 @@ void describe_names(const TypeSpeller& spell_type, const ScriptToc& toc, Json& a
 
 }  // namespace
 
-std::string object_as_json(const Script& script, std::size_t size) {
+Json describe_object(const Script& script, std::size_t size) {
   Json all = {{"kind", "object"},
               {"version", script.version},
               {"size", size},
@@ -109,7 +109,7 @@ std::string object_as_json(const Script& script, std::size_t size) {
   const TypeSpeller spell_type(script);
   if (script.sctoc) describe_names(spell_type, *script.sctoc, all);
   if (script.rtti) all["structs"] = describe_structs(spell_type, *script.rtti);
-  return json_text(all);
+  return all;
 }
 
 }  // namespace ccs::tools

@@ -2,13 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <string>
 
 #include "ccscript/script.h"
+#include "support/json.h"
 
 namespace ccs::tools {
 
 // `size` is that of its file. The script need not have been verified.
-std::string object_as_json(const Script& script, std::size_t size);
+Json describe_object(const Script& script, std::size_t size);
 
 }  // namespace ccs::tools

@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
 
+#include "ccscript/compiled_game.h"
 #include "ccscript/object_file.h"
 #include "ccscript/source_text.h"
 #include "support/diagnostics.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
+#include "tools/cli/compiling/game_enums.h"
 
 namespace ccs::tools {
 namespace {
@@ -27,11 +30,56 @@ bool is_header(const std::string& path) {
 
 // Where the name does not tell, the signature does.
 bool is_object(const std::string& path, std::string_view bytes) {
-  const std::string extension = extension_of(path);
-  return extension == ".o" || (extension != ".asc" && bytes.starts_with("SCOM"));
+  return extension_of(path) == ".o" || compiled_kind_of_bytes(bytes) == CompiledKind::Object;
+}
+
+Failure compiled_already(const std::string& path) {
+  return bad_call(fmt::format("'{}' is compiled already", path));
+}
+
+void refuse_kind(const std::string& path, std::optional<CompiledKind> kind) {
+  if (!kind || kind == CompiledKind::Object) return;
+  Failure failure = bad_call(fmt::format("'{}' is {}, not a script", path, describe(*kind)));
+  if (kind != CompiledKind::Program) {
+    failure.diagnostics.front().notes.push_back(
+        {"'ccs unpack' writes its script objects to files, and 'ccs disasm' lists them"});
+  }
+  throw Failure(std::move(failure));
+}
+
+// Whatever cannot be read is left out, and reported when its turn comes.
+std::vector<SourceFile> peek_at_sources(const std::set<std::string>& paths,
+                                        const std::string& encoding) {
+  std::vector<SourceFile> sources;
+  for (const std::string& path : paths) {
+    if (!is_regular_file(path) || compiled_kind_of_file(path)) continue;
+    const Result<std::string> bytes = read_file(path);
+    if (!bytes) continue;
+    if (extension_of(path) != ".scm") {
+      if (auto source = decode_source(path, *bytes, encoding))
+        sources.push_back(*std::move(source));
+    } else if (Result<ScriptModule> module = read_script_module(path, *bytes, encoding)) {
+      sources.push_back(std::move(module->header));
+      sources.push_back(std::move(module->script));
+    }
+  }
+  return sources;
 }
 
 }  // namespace
+
+bool is_game_or_folder(const std::string& path) {
+  const std::optional<CompiledKind> kind = compiled_kind_of_file(path);
+  return (kind && kind != CompiledKind::Object) || is_folder(path);
+}
+
+std::string name_in_game(std::string_view game, std::string_view object) {
+  return fmt::format("{}({})", game, object);
+}
+
+void refuse_compiled_game(const std::string& path) {
+  refuse_kind(path, compiled_kind_of_file(path));
+}
 
 Loader::Loader(Console& console, const CompilerFlags& flags, CompileOptions base)
     : console_(console),
@@ -39,9 +87,14 @@ Loader::Loader(Console& console, const CompilerFlags& flags, CompileOptions base
       api_header_(flags.api_header),
       encoding_(flags.encoding) {}
 
-std::vector<Script> Loader::load(const std::vector<std::string>& paths) {
+std::vector<Script> Loader::load(const std::vector<std::string>& paths, Games games) {
+  offer_game_enums(paths);
   std::vector<Script> scripts;
   for (const std::string& path : paths) {
+    if (games == Games::Read && is_game_or_folder(path)) {
+      add_game(path, scripts);
+      continue;
+    }
     if (is_header(path)) {
       add_header(path);
       continue;
@@ -66,8 +119,20 @@ void Loader::add_header(const std::string& path) {
   note(target.add_header(decode(path, read(path))));
 }
 
-void Loader::offer_game_arrays() {
+void Loader::offer_game_arrays(const std::vector<std::string>& later_files) {
   if (api_header_.empty()) return;
+  std::set<std::string> folders;
+  for (const std::string& path : later_files) folders.emplace(folder_of(path));
+  later_sources_.emplace();
+  for (const std::string& folder : folders) {
+    for (const std::string& name : list_folder(folder + '.')) {
+      const std::string extension = extension_of(name);
+      if (is_header(name) || extension == ".asc" || extension == ".scm") {
+        later_sources_->push_back(folder + name);
+      }
+    }
+  }
+
   const bool is_ags3 = options_.dialect == Dialect::Ags3;
   for (const auto& [type, name] : kGameArrays) {
     const std::string text = fmt::format("_tryimport {}{} {}{}[{}];", is_ags3 ? "" : "readonly ",
@@ -116,12 +181,37 @@ Compiler& Loader::compiler() {
   return made;
 }
 
+void Loader::offer_game_enums(const std::vector<std::string>& paths) {
+  if (!later_sources_) return;
+  std::set<std::string> all(later_sources_->begin(), later_sources_->end());
+  later_sources_.reset();
+  for (const std::string& path : paths) {
+    all.insert({path, with_extension(path, ".ash"), with_extension(path, ".ASH")});
+  }
+  add_game_enums(compiler(), peek_at_sources(all, encoding_));
+}
+
+void Loader::add_game(const std::string& path, std::vector<Script>& scripts) {
+  const CompiledGame game = console_.take(open_compiled_game(path), ExitStatus::BadInput);
+  const GameScripts found = console_.take(read_game_scripts(game), ExitStatus::BadInput);
+  if (found.objects.empty()) console_.tell(fmt::format("'{}' holds no script\n", path));
+  for (const auto& [name, bytes] : found.objects) {
+    scripts.push_back(*read_object(bytes, name_in_game(path, name)));
+  }
+  files_read_.insert(files_read_.end(), game.files.begin(), game.files.end());
+}
+
 std::string Loader::read(const std::string& path) {
   files_read_.push_back(path);
-  return console_.take(read_file(path), ExitStatus::BadInput);
+  // A game may be too large to read, and a pipe can be read only once.
+  refuse_compiled_game(path);
+  std::string bytes = console_.take(read_file(path), ExitStatus::BadInput);
+  refuse_kind(path, compiled_kind_of_bytes(bytes));
+  return bytes;
 }
 
 SourceFile Loader::decode(const std::string& path, std::string_view bytes) {
+  if (is_object(path, bytes)) throw compiled_already(path);
   SourceFile source = console_.take(decode_source(path, bytes, encoding_), ExitStatus::BadInput);
   texts_[std::string(file_name(path))] = source.text;
   return source;
@@ -129,7 +219,7 @@ SourceFile Loader::decode(const std::string& path, std::string_view bytes) {
 
 SourceFile Loader::open_script(const std::string& path, std::string_view bytes,
                                OwnHeader own_header) {
-  if (is_object(path, bytes)) throw bad_call(fmt::format("'{}' is compiled already", path));
+  if (is_object(path, bytes)) throw compiled_already(path);
   if (extension_of(path) == ".agf") {
     throw bad_call(fmt::format("'{}' is a project, which 'ccs build' compiles", path));
   }
