@@ -11,7 +11,8 @@ set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INC
 
 ccs_add_library(cli_compiling cli/compiling)
 target_link_libraries(ccscript_cli_compiling
-  PUBLIC ccscript::cli ccscript::compiler ccscript::game_files ccscript::input ccscript::linker)
+  PUBLIC ccscript::cli ccscript::compiler ccscript::game_files ccscript::input ccscript::linker
+    ccscript::project)
 
 ccs_add_library(cli_running cli/running)
 target_link_libraries(ccscript_cli_running PUBLIC ccscript::cli ccscript::packages Threads::Threads)

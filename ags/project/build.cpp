@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "ags/project/build_plan.h"
-#include "ags/project/dialog_lines.h"
+#include "ags/project/build_report.h"
 #include "ags/project/dialog_script.h"
+#include "ags/project/fit_check.h"
 #include "ags/project/import_check.h"
 #include "ags/project/job_queue.h"
 #include "support/diagnostics.h"
-#include "support/warning_filter.h"
 #include "support/wording.h"
 
 namespace ccs::project {
@@ -48,16 +48,20 @@ class Build {
         options_(options),
         host_(host),
         plan_(plan_build(game, options)),
+        report_(game, plan_, options, host),
         scripts_(plan_.units.size()) {}
 
   BuildSummary run() && {
-    report_own(game_.warnings);
+    report_.add(game_.warnings);
     find_stale_units();
     compile_stale_units();
-    if (!spared_.empty()) report({spared_error()});
-    report_own(check_imports(plan_, scripts_));
-    if (summary_.failed > 0 && options_.plugin_headers.empty()) report_own(plugin_warnings());
+    if (!spared_.empty()) report_.pass_on({spared_error()});
+    report_.add(check_imports(plan_, scripts_));
+    if (summary_.failed > 0 && options_.plugin_headers.empty()) report_.add(plugin_warnings());
 
+    if (options_.packed_game) report_.add(check_fit(game_, plan_, scripts_, options_));
+
+    summary_.succeeded = !report_.has_errors();
     for (const Unit& unit : plan_.units) {
       summary_.objects.push_back(unit.object);
       for (const std::string& name : unit.other_names) summary_.objects.push_back(name);
@@ -67,47 +71,19 @@ class Build {
   }
 
  private:
-  void report(const Diagnostics& diagnostics) {
-    for (Diagnostic diagnostic : diagnostics) {
-      quote_dialog_lines(game_, diagnostic);
-      add_place_in_game_file(game_, diagnostic);
-      // The header's own error is enough, and the summary counts the scripts that it failed.
-      if (!is(diagnostic, Problem::HeaderFailed)) host_.report(diagnostic);
-    }
-    if (has_errors(diagnostics)) summary_.succeeded = false;
-  }
-
-  // Treats the build's own warnings as the compiler treats its own. False if any is an error.
-  bool report_own(Diagnostics diagnostics) {
-    const CompileOptions& options = options_.compile;
-    std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
-      const bool is_optional = contains(optional_ids_, diagnostic.id);
-      const ProblemKind kind =
-          is_optional ? ProblemKind::OptionalWarning : ProblemKind::ProjectWarning;
-      return diagnostic.severity == Severity::Warning &&
-             (!is_enabled(options, diagnostic.id, kind) ||
-              is_disabled_in(options, diagnostic.id, diagnostic.place.file));
-    });
-    if (options.warnings_are_errors) {
-      for (Diagnostic& diagnostic : diagnostics) diagnostic.severity = Severity::Error;
-    }
-    report(diagnostics);
-    return !has_errors(diagnostics);
-  }
-
   // A unit that could not be read, or that sees a header that could not, fails here: compiling it
   // would only give errors that follow from that one.
   void find_stale_units() {
     std::size_t sound_headers = plan_.headers.size();
     std::vector<std::uint32_t> missing_headers = {0};  // Among the first so many.
     for (std::size_t i = 0; i < plan_.headers.size(); ++i) {
-      if (!report_own(plan_.headers[i].problems)) sound_headers = std::min(sound_headers, i);
+      if (!report_.add(plan_.headers[i].problems)) sound_headers = std::min(sound_headers, i);
       missing_headers.push_back(missing_headers.back() + (plan_.headers[i].is_missing ? 1 : 0));
     }
     const auto prints = fingerprints(plan_, options_.compile, game_.code_page);
     for (std::size_t i = 0; i < plan_.units.size(); ++i) {
       const Unit& unit = plan_.units[i];
-      const bool is_sound = report_own(unit.script.problems);
+      const bool is_sound = report_.add(unit.script.problems);
       const ObjectKey key{unit.object, prints[i],
                           missing_headers[unit.header_count] + (unit.script.is_missing ? 1 : 0)};
       // Wrong lines of dialog were left out, and the rest is worth checking.
@@ -167,12 +143,13 @@ class Build {
   std::vector<Queue::Job> make_jobs() {
     if (stale_.empty()) return {};
     Compiler compiler(without_project_warnings(options_.compile));
-    report(compiler.add_api_header(plan_.headers.front().file));
+    report_.pass_on(compiler.add_api_header(plan_.headers.front().file));
 
     std::vector<Queue::Job> jobs;
     for (std::size_t seen = 1; const StaleUnit& stale : stale_) {
       const Unit& unit = plan_.units[stale.index];
-      while (seen < unit.header_count) report(compiler.add_header(plan_.headers[seen++].file));
+      while (seen < unit.header_count)
+        report_.pass_on(compiler.add_header(plan_.headers[seen++].file));
       jobs.emplace_back([compiler, &unit, dialect = options_.compile.dialect] {
         return compile(compiler, unit, dialect);
       });
@@ -186,7 +163,7 @@ class Build {
     for (std::size_t done = 0; const StaleUnit& stale : stale_) {
       host_.progress(stale.key, done++, stale_.size());
       Result<Script> script = queue.next_result();
-      report(script.diagnostics());
+      report_.pass_on(script.diagnostics());
       if (script && stale.is_sound && keep(plan_.units[stale.index], stale.key, *script)) {
         scripts_[stale.index] = *std::move(script);
         ++summary_.compiled;
@@ -219,10 +196,10 @@ class Build {
   const BuildOptions& options_;
   BuildHost& host_;
   BuildPlan plan_;
+  BuildReport report_;
   std::vector<std::optional<Script>> scripts_;  // One for each unit.
   std::vector<StaleUnit> stale_;
   std::vector<const Unit*> spared_;  // Their objects stay, as files are missing.
-  std::vector<std::string_view> optional_ids_ = ids_of(ProblemKind::OptionalWarning);
   BuildSummary summary_;
 };
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 #include "ags/project/dialog_script.h"
@@ -15,11 +16,20 @@
 #include "ccscript/source_text.h"
 #include "compiler/input/lfs_pointer.h"
 #include "support/diagnostics.h"
+#include "support/os/file_names.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
 
 namespace ccs::project {
 namespace {
+
+// For AGS 3.6.2, and for 3.6.0, 3.6.1 and ScummVM. An engine runs the packed dialogs, without a
+// word, unless it finds the name that it knows.
+constexpr std::array kOlderNamesOfDialogs = {"DialogScripts.o", "DialogScript.o"};
+
+bool is_older_name_of_dialogs(std::string_view object) {
+  return std::ranges::count(kOlderNamesOfDialogs, folded(object), folded) != 0;
+}
 
 class Planner {
  public:
@@ -88,6 +98,7 @@ class Planner {
     const std::optional<std::string> path = finder_.find(listed);
     // Objects get the listed name, so that they do not depend on how the file is spelt.
     Input input{{path.value_or(finder_.folder() + listed), "", listed}};
+    plan_.files.push_back(input.file.path);
     std::ranges::replace(input.file.name, '/', '\\');
     if (!path) {
       input.is_missing = true;
@@ -113,6 +124,9 @@ class Planner {
       plan_.headers.push_back(std::move(input));
     } else if (folded(object) == "globalscript.o") {
       add_unit(UnitKind::GlobalScript, "GlobalScript.o", std::move(input));
+    } else if (dialect_ == Dialect::Ags3 && is_older_name_of_dialogs(object)) {
+      // Engines name a module after its object's stem, which must therefore stay.
+      add_unit(UnitKind::Module, with_extension(object, ".obj"), std::move(input));
     } else {
       add_unit(UnitKind::Module, object, std::move(input));
     }
@@ -125,19 +139,7 @@ class Planner {
                           dialect_ == Dialect::Ags3 ? "__DialogScripts.o" : "DialogScripts.o",
                           std::move(input));
     if (dialect_ == Dialect::Ags4) return;
-    add_other_name(unit, "DialogScripts.o", "AGS 3.6.2");
-    add_other_name(unit, "DialogScript.o", "AGS 3.6.0, 3.6.1 and ScummVM");
-  }
-
-  // An engine runs the packed dialogs, without a word, unless it finds the name that it knows.
-  void add_other_name(Unit& dialogs, const std::string& name, std::string_view engines) {
-    const auto [maker, is_new] = makers_.emplace(folded(name), dialogs.script.file.path);
-    if (is_new) return dialogs.other_names.push_back(name);
-    dialogs.script.problems.push_back(as_warning(diagnose(
-        Problem::ObjectNameClash,
-        fmt::format("{} would load this script in place of the dialogs; give it another name",
-                    engines),
-        {maker->second})));
+    unit.other_names.assign(kOlderNamesOfDialogs.begin(), kOlderNamesOfDialogs.end());
   }
 
   void add_room(std::int32_t room) {
@@ -171,6 +173,7 @@ class Planner {
       return Result(std::vector<GameItem>(), {diagnose(Problem::MissingRoom, message, {path})});
     };
     const std::optional<std::string> path = finder_.find(listed);
+    plan_.files.push_back(path.value_or(finder_.folder() + listed));
     if (!path) return without_names(finder_.folder() + listed, "this file does not exist");
     const Result<std::string> bytes = read_file(*path);
     if (!bytes) return bytes.diagnostics();

@@ -35,7 +35,8 @@ struct BuildPlan {
   std::vector<Input> headers;  // The API header is the first.
   // How many come before the script modules' own. What those import, the author need not define.
   std::size_t engine_header_count = 0;
-  std::vector<Unit> units;  // In the order of loading.
+  std::vector<Unit> units;         // In the order of loading.
+  std::vector<std::string> files;  // All that were read, or looked for.
 };
 
 BuildPlan plan_build(const Game& game, const BuildOptions& options);

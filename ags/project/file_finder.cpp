@@ -1,24 +1,11 @@
 #include "ags/project/file_finder.h"
 
-#include <utf8proc.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 
+#include "support/os/file_names.h"
 #include "support/os/files.h"
 
 namespace ccs::project {
-
-std::string folded(std::string_view name) {
-  utf8proc_uint8_t* result = nullptr;
-  const utf8proc_ssize_t size =
-      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()),
-                   static_cast<utf8proc_ssize_t>(name.size()), &result,
-                   static_cast<utf8proc_option_t>(UTF8PROC_CASEFOLD | UTF8PROC_COMPOSE));
-  const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(result, &std::free);
-  return size < 0 ? std::string(name) : std::string(result, result + size);
-}
 
 std::optional<std::string> FileFinder::find(std::string_view relative) {
   std::string exact(relative);

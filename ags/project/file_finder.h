@@ -30,7 +30,4 @@ class FileFinder {
   std::map<std::string, Listing> listings_;  // Each folder is listed once, when first needed.
 };
 
-// The same for names that differ only in letter case, or in how an accent is encoded.
-std::string folded(std::string_view name);
-
 }  // namespace ccs::project

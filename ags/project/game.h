@@ -59,6 +59,8 @@ struct Game {
   CompileOptions options;
   std::string code_page;  // That of the scripts; empty in a Unicode project.
   Diagnostics warnings;
+  std::string guid;
+  std::uint64_t data_fingerprint = 0;
 
   std::vector<ListedScript> scripts;
   std::vector<std::int32_t> rooms;

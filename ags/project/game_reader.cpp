@@ -12,6 +12,7 @@
 #include "ccscript/source_text.h"
 #include "compiler/input/transcoder.h"
 #include "support/ascii.h"
+#include "support/hash.h"
 #include "support/unicode_text.h"
 
 namespace ccs::project {
@@ -62,6 +63,24 @@ std::string without_indents(std::string_view script) {
   return result;
 }
 
+// Of all but what becomes script. It does not recurse, as the file decides the depth.
+std::uint64_t fingerprint_of_data(pugi::xml_node game) {
+  std::uint64_t hash = 0;
+  for (std::vector<pugi::xml_node> pending{game}; !pending.empty();) {
+    const pugi::xml_node node = pending.back();
+    pending.pop_back();
+    const std::string_view name = node.name();
+    const std::string_view value = ascii::trim(node.value());
+    if (name == "Scripts" || name == "Script" || name == "GlobalVariables") continue;
+    if (!name.empty() || !value.empty()) hash = hash_bytes(name.empty() ? value : name, hash);
+    for (const pugi::xml_attribute attribute : node.attributes()) {
+      hash = hash_bytes(attribute.value(), hash);
+    }
+    pending.insert(pending.end(), node.begin(), node.end());
+  }
+  return hash;
+}
+
 class GameReader {
  public:
   explicit GameReader(const XmlFile& file)
@@ -77,6 +96,8 @@ class GameReader {
   Result<Game> read(const std::string& path, std::string_view code_page) && {
     if (root_.empty()) fail(file_.root(), "the project has no <Game>");
     game_.path = path;
+    game_.guid = setting("GUIDAsString");
+    game_.data_fingerprint = fingerprint_of_data(root_);
     read_language();
     read_api_levels();
     read_encoding(code_page);

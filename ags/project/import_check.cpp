@@ -32,21 +32,6 @@ std::size_t first_use(const Script& script, std::size_t import) {
   return first;
 }
 
-Place place_of_use(const Script& script, const SourceFile& source, std::size_t import) {
-  Place place{source.path};
-  const std::size_t use = first_use(script, import);
-  if (use == script.code.size()) return place;
-  for (std::size_t at = 0; at < use && is_opcode(script.code[at]);) {
-    const auto opcode = static_cast<Opcode>(script.code[at]);
-    if (opcode == Opcode::LineNum) place.line = static_cast<std::uint32_t>(script.code[at + 1]);
-    at += info(opcode).length();
-  }
-  for (const Section& section : script.sections) {
-    if (section.offset < use) place.file = section.name == source.name ? source.path : section.name;
-  }
-  return place;
-}
-
 class ImportChecker {
  public:
   explicit ImportChecker(const BuildPlan& plan) {
@@ -131,6 +116,21 @@ class ImportChecker {
 };
 
 }  // namespace
+
+Place place_of_use(const Script& script, const SourceFile& source, std::size_t import) {
+  Place place{source.path};
+  const std::size_t use = first_use(script, import);
+  if (use == script.code.size()) return place;
+  for (std::size_t at = 0; at < use && is_opcode(script.code[at]);) {
+    const auto opcode = static_cast<Opcode>(script.code[at]);
+    if (opcode == Opcode::LineNum) place.line = static_cast<std::uint32_t>(script.code[at + 1]);
+    at += info(opcode).length();
+  }
+  for (const Section& section : script.sections) {
+    if (section.offset < use) place.file = section.name == source.name ? source.path : section.name;
+  }
+  return place;
+}
 
 Diagnostics check_imports(const BuildPlan& plan, std::span<const std::optional<Script>> scripts) {
   ImportChecker checker(plan);

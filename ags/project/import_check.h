@@ -12,4 +12,7 @@ namespace ccs::project {
 // each of the plan's units, which is empty for one that failed.
 Diagnostics check_imports(const BuildPlan& plan, std::span<const std::optional<Script>> scripts);
 
+// Where the script, which was made from `source`, first uses the import with this index.
+Place place_of_use(const Script& script, const SourceFile& source, std::size_t import);
+
 }  // namespace ccs::project

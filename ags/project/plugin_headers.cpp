@@ -8,6 +8,7 @@
 #include "ags/project/engine_names.h"
 #include "ags/project/file_finder.h"
 #include "support/diagnostics.h"
+#include "support/os/file_names.h"
 #include "support/os/paths.h"
 
 namespace ccs::project {

@@ -3,6 +3,8 @@
 #include "ccscript/project.h"
 
 #include "ags/project/build.h"
+#include "ags/project/build_plan.h"
+#include "ags/project/data_comparison.h"
 #include "ags/project/file_finder.h"
 #include "ags/version.h"
 #include "ccscript/source_text.h"
@@ -52,9 +54,24 @@ std::optional<ScriptModuleInfo> Project::module_info(const std::string& script_p
   return std::nullopt;
 }
 
+std::vector<std::string> Project::files() const {
+  return project::plan_build(state_->game, {options(), {}}).files;
+}
+
+const std::vector<std::int32_t>& Project::rooms() const { return state_->game.rooms; }
+
+std::uint64_t Project::data_fingerprint() const { return state_->game.data_fingerprint; }
+
+Diagnostics Project::compare_with(const GameData& data) const {
+  return project::compare_game_data(state_->game, data);
+}
+
 BuildSummary Project::build(const BuildOptions& options, BuildHost& host) const {
   BuildOptions fitted = options;
   fit_to_api_header(fitted.compile, fitted.api_header.text);
+  if (options.compile.dialect == Dialect::Ags4 && this->options().dialect == Dialect::Ags3) {
+    fitted.compile.enabled_warnings.emplace_back(id_of(Problem::ChangesInAgs4));
+  }
   return project::build(state_->game, fitted, host);
 }
 

@@ -41,7 +41,7 @@ Result<void> check_jit();
 // How the standard library splits text into characters.
 enum class TextMode {
   Utf8,
-  Bytes,  // For a game in a Windows code page. Only ASCII letters have case.
+  Bytes,  // For a game in a Windows code page. Letter case is Latin-1's, as in AGS.
 };
 
 // The managed objects of one type.

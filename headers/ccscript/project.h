@@ -17,12 +17,22 @@
 #include <utility>
 #include <vector>
 
+#include "ccscript/compiled_game.h"
 #include "ccscript/compiler.h"
 #include "ccscript/diagnostic.h"
 #include "ccscript/script.h"
 #include "ccscript/source_text.h"
 
 namespace ccs {
+
+// A game that the Editor has packed, whose scripts a build's objects are to replace.
+struct PackedGame {
+  CompiledGame files;
+  GameData data;
+  std::string ags_engine{};  // The bytes of the program that will play it, if that is known.
+  // Project::data_fingerprint() as it was when the game was packed, if that is known.
+  std::optional<std::uint64_t> data_fingerprint{};
+};
 
 struct BuildOptions {
   // Start from Project::options(). `disabled_warnings` may also hold project_warning_ids(). An
@@ -31,6 +41,11 @@ struct BuildOptions {
   SourceFile api_header;  // The API header of AGS's engine, agsdefns.sh.
   std::vector<SourceFile> plugin_headers{};
   std::uint32_t jobs = 0;  // How many scripts to compile at once; 0 is one for each processor.
+  // Some of Project::files(). Unless it is empty, the build reports only what concerns these, and
+  // the errors of the headers that they see.
+  std::vector<std::string> reported_files{};
+  // If set, the build also checks that the objects will run in this game.
+  std::shared_ptr<const PackedGame> packed_game{};
 };
 
 // One object of a game.
@@ -92,6 +107,18 @@ class Project {
   Result<SourceFile> decode(std::string path, std::string_view bytes) const;
   // What the project says of the script module with this file, if it lists it.
   std::optional<ScriptModuleInfo> module_info(const std::string& script_path) const;
+
+  // The numbers of its rooms.
+  const std::vector<std::int32_t>& rooms() const;
+  // The paths of the scripts, headers and rooms that a build reads, also those that are missing.
+  std::vector<std::string> files() const;
+
+  // A hash of all in Game.agf that only the Editor can put into a game. Scripts, the text of dialog
+  // scripts and global variables do not count.
+  std::uint64_t data_fingerprint() const;
+  // How a packed game's characters, GUIs and so on differ from the project's: "needs-editor", or
+  // "game-mismatch" where the project's scripts cannot work with it.
+  Diagnostics compare_with(const GameData& data) const;
 
   // Reads the scripts and rooms as they are now, compiles those that BuildHost::find does not
   // return, and checks the imports between them. It continues after a script fails.

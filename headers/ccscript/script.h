@@ -12,7 +12,6 @@
 namespace ccs {
 
 // Object format versions. 83 to 90 share one layout; 95 adds the rtti and sctoc blocks.
-inline constexpr std::uint32_t kOldestObjectVersion = 83;
 inline constexpr std::uint32_t kAgs3ObjectVersion = 90;
 inline constexpr std::uint32_t kAgs4ObjectVersion = 95;
 

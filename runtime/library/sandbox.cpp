@@ -9,6 +9,7 @@
 
 #include "runtime/library/text.h"
 #include "support/ascii.h"
+#include "support/os/file_names.h"
 
 namespace ccs {
 namespace {
@@ -46,19 +47,6 @@ std::vector<Root> take_roots(std::string_view& path, bool writes, PathRules rule
   if (rules == PathRules::Ags4) return {kInstall};
   if (writes) return {kAppData};
   return {kAppData, kInstall};
-}
-
-// Windows takes these for devices in any folder, and with any extension.
-bool is_device_name(std::string_view name) {
-  const std::string stem = ascii::upper(ascii::trim(name.substr(0, name.find('.'))));
-  if (stem.starts_with("COM") || stem.starts_with("LPT")) {
-    const std::string number = stem.substr(3);
-    return (number.size() == 1 && ascii::is_digit(number[0])) || number == "\xC2\xB9" ||
-           number == "\xC2\xB2" || number == "\xC2\xB3";  // Superscript digits count too.
-  }
-  constexpr auto kDevices =
-      std::to_array<std::string_view>({"CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"});
-  return std::ranges::find(kDevices, stem) != kDevices.end();
 }
 
 // A colon would bring in a drive, and Windows drops dots and spaces from the end of a name.

@@ -38,6 +38,7 @@ void remove_if_abandoned(const std::string& path);
 
 // In one step. Who may use the target stays as it was, where a file does not inherit that.
 std::error_code rename_over(const std::string& path, const std::string& target);
+std::error_code link(const std::string& file, const std::string& path);
 std::error_code make_folders(const std::string& path);
 // A file or an empty folder. It is no error if there is none.
 std::error_code remove(const std::string& path);

@@ -8,6 +8,7 @@
 
 #include "support/ascii.h"
 #include "support/diagnostics.h"
+#include "support/os/file_names.h"
 #include "support/os/file_primitives.h"
 #include "support/os/folder.h"
 #include "support/os/paths.h"
@@ -226,6 +227,21 @@ Result<void> make_folders(const std::string& path) {
 
 Result<void> remove_file(const std::string& path) {
   return cannot("remove the file", path, primitives::remove(path));
+}
+
+Result<void> link_file(const std::string& file, const std::string& path) {
+  return cannot("make a link to " + file, path, primitives::link(canonical_path(file), path));
+}
+
+std::optional<std::string> find_in_any_case(const std::string& folder, std::string_view name) {
+  if (std::string exact = folder + std::string(name);
+      primitives::kind_of(exact) != PathKind::Missing)
+    return exact;
+  const std::string wanted = folded(name);
+  for (const std::string& listed : list_folder(folder + '.')) {
+    if (folded(listed) == wanted) return folder + listed;
+  }
+  return std::nullopt;
 }
 
 bool is_regular_file(const std::string& path) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -41,15 +42,23 @@ Result<void> replace_files(const std::string& folder, std::span<const NamedBytes
 Result<void> make_folders(const std::string& path);
 Result<void> remove_file(const std::string& path);
 
+// Makes `path`, which must not exist, another name for a file. No bytes are copied.
+Result<void> link_file(const std::string& file, const std::string& path);
+
 // The names in a folder, in no order. None if it cannot be read.
 std::vector<std::string> list_folder(const std::string& path);
 bool can_list_folder(const std::string& path);
+// The path of a file or folder, as Windows would find it. `folder` is empty or ends in a slash.
+std::optional<std::string> find_in_any_case(const std::string& folder, std::string_view name);
 
 bool is_regular_file(const std::string& path);
 bool is_folder(const std::string& path);
 
 // A number that changes with a file's size or its time of change. 0 if there is no such file.
 std::uint64_t change_stamp(const std::string& path);
+
+// Only for telling which of two files was changed later.
+std::int64_t time_of_change(const std::string& path);
 
 // One spelling for all the paths that lead to a file.
 std::string canonical_path(const std::string& path);

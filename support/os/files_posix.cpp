@@ -79,6 +79,12 @@ std::error_code primitives::rename_over(const std::string& path, const std::stri
   return error;
 }
 
+std::error_code primitives::link(const std::string& file, const std::string& path) {
+  std::error_code error;
+  fs::create_symlink(file, path, error);
+  return error;
+}
+
 std::error_code primitives::make_folders(const std::string& path) {
   std::error_code error;
   fs::create_directories(path, error);
@@ -111,6 +117,11 @@ std::uint64_t change_stamp(const std::string& path) {
   const auto time = fs::last_write_time(path, error).time_since_epoch().count();
   const std::uint64_t size = error ? 0 : fs::file_size(path, error);
   return error ? 0 : static_cast<std::uint64_t>(time) ^ std::rotl(size, 32);
+}
+
+std::int64_t time_of_change(const std::string& path) {
+  struct stat facts {};
+  return stat(path.c_str(), &facts) == 0 ? facts.st_mtime : 0;
 }
 
 std::string canonical_path(const std::string& path) {

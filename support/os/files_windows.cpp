@@ -130,6 +130,12 @@ std::error_code primitives::rename_over(const std::string& path, const std::stri
   return {};
 }
 
+// A symbolic link needs a privilege, which most users lack.
+std::error_code primitives::link(const std::string& file, const std::string& path) {
+  return error_unless(
+      CreateHardLinkW(native_path(path).c_str(), native_path(file).c_str(), nullptr));
+}
+
 std::error_code primitives::make_folders(const std::string& path) {
   if (is_folder(path)) return {};
   const std::string parent(folder_of(path.substr(0, path.find_last_not_of("/\\") + 1)));
@@ -176,6 +182,13 @@ std::uint64_t change_stamp(const std::string& path) {
   if (!facts) return 0;
   return joined(facts->ftLastWriteTime.dwHighDateTime, facts->ftLastWriteTime.dwLowDateTime) ^
          std::rotl(joined(facts->nFileSizeHigh, facts->nFileSizeLow), 32);
+}
+
+std::int64_t time_of_change(const std::string& path) {
+  const auto facts = facts_of(path);
+  if (!facts) return 0;
+  const FILETIME time = facts->ftLastWriteTime;
+  return static_cast<std::int64_t>(joined(time.dwHighDateTime, time.dwLowDateTime));
 }
 
 std::string canonical_path(const std::string& path) {

@@ -85,6 +85,7 @@ std::vector<Layer> all_layers() {
       {"ags/project",
        with(base, {"ags", "ags/game_files", "compiler/input", "compiler/base/limits.h"})},
       {"ags/project/script_module", with(base, {"ags", "compiler/input"})},
+      {"ags/project/settings", base},
       {"ags/frame", base},
       {"ags/compat", with(base, {"ags"})},
       {"ags/compat/objects", with(base, {"runtime/saves"})},

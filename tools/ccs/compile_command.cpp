@@ -23,6 +23,7 @@ class CompileCommand : public Command {
   }
 
   ExitStatus run(Console& console) override {
+    flags_.add_settings_near({job_.script});
     if (!job_.preprocess_only && extension_of(job_.script) == ".ash") {
       throw bad_call("a header has no object of its own; give it with -H before a script");
     }

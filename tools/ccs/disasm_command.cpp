@@ -17,6 +17,7 @@ class DisasmCommand : public Command {
   }
 
   ExitStatus run(Console& console) override {
+    flags_.add_settings_near(files_);
     Loader loader(console, flags_);
     std::vector<Script> scripts = loader.load(files_, Loader::Games::Read);
     if (translated_ || native_) return list_translations(std::move(scripts), console);

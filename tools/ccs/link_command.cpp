@@ -18,6 +18,7 @@ class LinkCommand : public Command {
   }
 
   ExitStatus run(Console& console) override {
+    flags_.add_settings_near(files_);
     Loader loader(console, flags_);
     loader.add_packages(package_flags_.headers(console));
     Engine engine;

@@ -5,8 +5,9 @@
 int main(int argc, char** argv) {
   using namespace ccs::tools;
   const std::array commands = {
-      kRunCommand,  kTestCommand, kHostCommand,   kReplCommand,    kCompileCommand,  kBuildCommand,
-      kPackCommand, kLinkCommand, kDisasmCommand, kInspectCommand, kPackagesCommand, kExportCommand,
+      kRunCommand,    kTestCommand,    kHostCommand,   kReplCommand,     kCompileCommand,
+      kBuildCommand,  kCheckCommand,   kPlayCommand,   kPackCommand,     kLinkCommand,
+      kDisasmCommand, kInspectCommand, kUnpackCommand, kPackagesCommand, kExportCommand,
   };
   return run_program({"ccs", "Compiles, links and runs AGS Script.", nullptr}, commands, argc,
                      argv);

@@ -3,7 +3,6 @@
 
 #include "ccscript/project.h"
 #include "ccscript/source_text.h"
-#include "support/ascii.h"
 #include "support/hash.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
@@ -54,11 +53,7 @@ class PackCommand : public Command {
   // The file of this name beside the other, in any letter case.
   static std::string beside(const std::string& other, std::string_view name) {
     const std::string folder(folder_of(other));
-    if (is_regular_file(folder + std::string(name))) return folder + std::string(name);
-    for (const std::string& listed : list_folder(folder + '.')) {
-      if (ascii::lower(listed) == ascii::lower(name)) return folder + listed;
-    }
-    return folder + std::string(name);
+    return find_in_any_case(folder, name).value_or(folder + std::string(name));
   }
 
   void find_pair() {

@@ -37,6 +37,7 @@ class RunCommand : public Command {
   }
 
   ExitStatus run(Console& console) override {
+    flags_.add_settings_near(files_);
     saves_.reserve_output(console);
     console.reserve_output_for(profile_.path());
     const EngineOptions options = engine_flags_.engine_options(console);

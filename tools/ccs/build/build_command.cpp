@@ -1,107 +1,66 @@
-// ccs build: every script of an AGS project to a folder of objects.
-#include <fmt/core.h>
-
-#include "ccscript/project.h"
+// ccs build: every script of an AGS project to a folder of objects, or into a packed game.
 #include "support/os/files.h"
 #include "support/os/paths.h"
-#include "tools/ccs/build/compiler_stamp.h"
-#include "tools/ccs/build/object_folder.h"
+#include "tools/ccs/build/building.h"
+#include "tools/ccs/build/game_folders.h"
 #include "tools/ccs/commands.h"
-#include "tools/cli/compiling/compiler_flags.h"
 
 namespace ccs::tools {
 namespace {
 
-class FolderHost : public BuildHost {
- public:
-  FolderHost(ObjectFolder& folder, Console& console) : folder_(folder), console_(console) {}
-
-  std::optional<Script> find(const ObjectKey& key) override { return folder_.find(key); }
-  void keep(const ObjectKey& key, const Script& script) override { folder_.keep(key, script); }
-  bool has_better(const ObjectKey& key, const Script& script) override {
-    return folder_.has_better(key, script);
-  }
-  void report(const Diagnostic& diagnostic) override { console_.report(diagnostic); }
-  void progress(const ObjectKey& key, std::size_t done, std::size_t total) override {
-    console_.show_progress(fmt::format("[{}/{}] {}", done + 1, total, key.name));
-  }
-
- private:
-  ObjectFolder& folder_;
-  Console& console_;
-};
-
-Failure no_api_header(Dialect dialect) {
-  Diagnostic error = diagnose(Problem::NoApiHeader,
-                              "a game needs AGS's own API header; give it with --api-header FILE");
-  error.notes.push_back({fmt::format(
-      "this game needs that of AGS {}, which is part of AGS's source: https://raw."
-      "githubusercontent.com/adventuregamestudio/ags/{}/Editor/AGS.Editor/Resources/agsdefns.sh",
-      static_cast<int>(dialect), dialect == Dialect::Ags3 ? "master" : "ags4")});
-  return {ExitStatus::BadInput, {error}};
-}
-
 class BuildCommand : public Command {
  public:
   void declare(CLI::App& app) override {
-    app.add_option("PROJECT", project_, "Game.agf, or the folder that holds it")->required();
+    app.add_option("PROJECT", project_, kProjectHelp);
     app.add_option("-o,--output", output_, "Where to write the objects")->type_name("DIR");
-    add_number(app, "-j,--jobs", jobs_, "Compile N scripts at once; by default one a processor");
-    app.add_option("--plugin-header", plugin_headers_, "The script header of a plugin")
-        ->type_name("FILE");
-    app.add_option("--override-version", version_, "What #ifver compares with")
-        ->type_name("VERSION");
-    flags_.declare_for_project(app);
+    app.add_option("--into", game_, "Put the objects into this copy of the packed game")
+        ->type_name("DIR");
+    app.add_flag("--watch", watches_, "Build again whenever a file is saved");
+    flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {
-    const Project project =
-        console.take(Project::load(project_, flags_.encoding), ExitStatus::BadInput);
-    const BuildOptions options = build_options(project, console);
-    if (output_.empty()) output_ = std::string(folder_of(project.path())) + "Compiled/Scripts";
-
-    ObjectFolder folder(output_, kCompilerStamp);
-    FolderHost host(folder, console);
-    const BuildSummary summary = project.build(options, host);
-    folder.finish(summary);
-
-    if (summary.up_to_date > 0) console.print(fmt::format("{} up to date\n", summary.up_to_date));
-    console.print(fmt::format("{} compiled, {} failed\n", summary.compiled, summary.failed));
-    return summary.succeeded ? ExitStatus::Success : ExitStatus::CompileError;
+    if (!output_.empty() && !game_.empty()) throw bad_call("give either -o or --into");
+    project_ = locate_project(project_);
+    if (!game_.empty()) game_ = locate_copy_of_game(game_, console);
+    if (!watches_ || !is_regular_file(project_)) return build(console, nullptr);
+    for (WatchedFiles watched;; watched.wait_for_change()) {
+      try {
+        build(console, &watched);
+      } catch (const Failure& failure) {
+        if (has(failure.diagnostics, Problem::BadCall)) throw;
+        console.report(failure.diagnostics);
+      }
+      console.flush();
+      console.tell("waiting for changes\n");
+    }
   }
 
  private:
-  BuildOptions build_options(const Project& project, Console& console) const {
-    const auto read_header = [&](const std::string& path) {
-      const std::string bytes = console.take(read_file(path), ExitStatus::BadInput);
-      return console.take(project.decode(path, bytes), ExitStatus::BadInput);
-    };
-    CompileOptions compile = project.options();
-    compile.version = version_;
-    compile = flags_.applied_to(std::move(compile), project_warning_ids());
-    if (flags_.api_header.empty()) throw no_api_header(compile.dialect);
-
-    BuildOptions options{std::move(compile), read_header(flags_.api_header), {}, jobs_.value_or(0)};
-    for (const std::string& path : plugin_headers_) {
-      options.plugin_headers.push_back(read_header(path));
+  ExitStatus build(Console& console, WatchedFiles* watched) const {
+    OpenProject open = flags_.open(project_, console, watched);
+    if (game_.empty()) {
+      const std::string usual = std::string(folder_of(project_)) + "Compiled/Scripts";
+      return build_to_folder(open, output_.empty() ? usual : output_, console);
     }
-    return options;
+    if (watched != nullptr) watched->add(game_);
+    return build_into_game(std::move(open), open_game_in_place(game_, console),
+                           folder_holding(game_), console);
   }
 
   std::string project_;
   std::string output_;
-  std::optional<std::uint32_t> jobs_;
-  std::vector<std::string> plugin_headers_;
-  std::string version_;
-  CompilerFlags flags_;
+  std::string game_;
+  bool watches_ = false;
+  ProjectFlags flags_;
 };
 
 }  // namespace
 
 const CommandInfo kBuildCommand = {
     "build", "Compile all the scripts of an AGS project", make_command<BuildCommand>,
-    "Modules, dialogs and rooms each become an object with the name that the engine loads, by\n"
-    "default in the project's Compiled/Scripts. Only what has changed is compiled again. The\n"
-    "project's own settings hold unless an option replaces them; --api-header is always needed."};
+    "Modules, dialogs and rooms each become an object with the name that AGS's engine loads, by\n"
+    "default in the project's Compiled/Scripts. Only what has changed is compiled again. Options\n"
+    "replace what ccs.ini says, and that replaces the project's own settings."};
 
 }  // namespace ccs::tools

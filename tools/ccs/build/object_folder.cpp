@@ -25,6 +25,10 @@ std::string hash_of(std::string_view bytes) { return fmt::format("{:016x}", hash
 
 }  // namespace
 
+bool is_name_of_object(std::string_view name) {
+  return extension_of(name) == ".o" || extension_of(name) == ".obj";
+}
+
 ObjectFolder::ObjectFolder(std::string path, std::string compiler)
     : path_(std::move(path)), compiler_(std::move(compiler)) {
   require_success(make_folders(path_));
@@ -35,7 +39,7 @@ ObjectFolder::ObjectFolder(std::string path, std::string compiler)
   Entry entry;
   for (std::string name;
        std::getline((lines >> entry.made_from >> entry.contents).ignore(), name);) {
-    if (name == file_name(name) && extension_of(name) == ".o") record_[name] = entry;
+    if (name == file_name(name) && is_name_of_object(name)) record_[name] = entry;
   }
 }
 

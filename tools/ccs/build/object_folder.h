@@ -12,6 +12,9 @@
 
 namespace ccs::tools {
 
+// A module whose usual name some engine takes for the dialogs' ends in .obj.
+bool is_name_of_object(std::string_view name);
+
 // Whatever cannot be written throws a Failure.
 class ObjectFolder {
  public:

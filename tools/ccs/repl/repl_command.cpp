@@ -26,6 +26,8 @@ class ReplCommand : public Command {
   }
 
   ExitStatus run(Console& console) override {
+    for (const std::string& path : files_) refuse_compiled_game(path);
+    compiler_flags_.add_settings_near(files_);
     Engine engine(engine_flags_.engine_options(console));
     ScriptHost host(engine, options_without_entries(console));
     furnish(engine, host, events_);

@@ -43,6 +43,7 @@ class TestCommand : public Command {
           "--format {} needs standard output to itself; give --coverage a file", format_));
     }
     console.reserve_output_for(coverage_path_);
+    flags_.add_settings_near(paths_);
     EngineOptions options = engine_flags_.engine_options(console);
     options.random_seed = options.random_seed.value_or(0);
     const TestOperands operands = sort_operands(paths_);
@@ -77,9 +78,8 @@ class TestCommand : public Command {
   }
 
   ModuleFolder::Setting load(Console& console, const TestOperands& operands, bool is_lazy) const {
-    Loader loader(console, flags_,
-                  {.dialect = flags_.dialect_of_api_header().value_or(Dialect::Ags4)});
-    if (is_lazy) loader.offer_game_arrays();
+    Loader loader(console, flags_);
+    if (is_lazy) loader.offer_game_arrays(operands.tests);
     loader.add_packages(package_flags_.headers(console));
     std::vector<Script> modules = loader.load(operands.modules);
     ModuleFolder::Setting setting{loader.compiler(), flags_.encoding, std::move(modules), {}};

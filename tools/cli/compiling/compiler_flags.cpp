@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ags/version.h"
+#include "ccscript/source_text.h"
 #include "support/ascii.h"
 #include "support/nearest_name.h"
 #include "support/os/files.h"
@@ -34,23 +35,37 @@ std::string parse_level(const std::string& level, Dialect dialect) {
                              static_cast<int>(dialect), level, list_api_levels(dialect)));
 }
 
-void apply_warning(const std::string& setting, const std::vector<std::string_view>& ids,
+// Whoever compiles it reports what is wrong with the file. A pipe is left to that one too.
+std::string text_of_header(const std::string& path) {
+  if (!is_regular_file(path)) return {};
+  const Result<std::string> bytes = read_file(path);
+  const Result<SourceFile> header = bytes ? decode_source(path, *bytes) : bytes.diagnostics();
+  return header ? header->text : "";
+}
+
+constexpr std::string_view kWarningOff = "no-";
+
+// False if the setting names none of `ids`.
+bool apply_warning(const std::string& setting, const std::vector<std::string_view>& ids,
                    CompileOptions& options) {
-  constexpr std::string_view kNo = "no-";
-  if (setting == "error" || setting == "no-error") {
-    options.warnings_are_errors = setting == "error";
-    return;
+  const bool is_off = setting.starts_with(kWarningOff) && std::ranges::count(ids, setting) == 0;
+  const std::string id = setting.substr(is_off ? kWarningOff.size() : 0);
+  if (id == "error") {
+    options.warnings_are_errors = !is_off;
+    return true;
   }
-  const bool is_off = setting.starts_with(kNo);
-  const std::string id = setting.substr(is_off ? kNo.size() : 0);
-  if (std::ranges::find(ids, id) == ids.end()) {
-    NearestName nearest(id);
-    for (const std::string_view known : ids) nearest.consider(known);
-    throw bad_call(fmt::format("the compiler has no warning '{}'{}", id, nearest.as_question()));
-  }
+  if (std::ranges::count(ids, id) == 0) return false;
   std::erase(options.disabled_warnings, id);
   std::erase(options.enabled_warnings, id);
   (is_off ? options.disabled_warnings : options.enabled_warnings).push_back(id);
+  return true;
+}
+
+Failure unknown_warning(std::string_view id, const std::vector<std::string_view>& ids) {
+  if (id.starts_with(kWarningOff)) id.remove_prefix(kWarningOff.size());
+  NearestName nearest(id);
+  for (const std::string_view known : ids) nearest.consider(known);
+  return bad_call(fmt::format("the compiler has no warning '{}'{}", id, nearest.as_question()));
 }
 
 }  // namespace
@@ -88,18 +103,58 @@ void CompilerFlags::declare_for_project(CLI::App& app) {
   app.add_option("-W", warnings, "'error' makes warnings errors; 'ID' turns one on, 'no-ID' off")
       ->type_name("WARNING")
       ->group(kHeading);
+  app.add_flag("--no-settings", ignores_settings, "Ignore ccs.ini and agsdefns.sh beside Game.agf")
+      ->group(kHeading);
   app.add_flag("--strip", strip, "Leave type and debug data out of objects")->group(kHeading);
 }
 
 std::optional<Dialect> CompilerFlags::dialect_of_api_header() const {
-  if (!is_regular_file(api_header)) return std::nullopt;
-  const Result<std::string> text = read_file(api_header);
-  const std::optional<int> ags = text ? ags_of_api_header(*text) : std::nullopt;
+  const std::optional<int> ags = ags_of_api_header(text_of_header(api_header));
   return ags ? std::optional(static_cast<Dialect>(*ags)) : std::nullopt;
 }
 
-CompileOptions CompilerFlags::applied_to(CompileOptions base,
-                                         std::span<const std::string_view> more_warnings) const {
+void CompilerFlags::add_settings(const std::string& project) {
+  if (ignores_settings) return;
+  Result<ProjectSettings> found = read_project_settings(project);
+  require_success(found);
+  settings = *std::move(found);
+  if (api_header.empty()) api_header = settings.api_header;
+  if (api_level.empty()) api_level = settings.api_level;
+  if (compat_level.empty()) compat_level = settings.compat_level;
+  if (encoding.empty()) encoding = settings.encoding;
+}
+
+void CompilerFlags::add_settings_near(const std::vector<std::string>& paths) {
+  if (ignores_settings) return;
+  const std::optional<std::string> project = find_project(paths.empty() ? "." : paths.front());
+  if (!project) return;
+  CompilerFlags with = *this;
+  with.add_settings(*project);
+  // Who asks for the other dialect cannot mean the game's header.
+  const std::optional<Dialect> its =
+      api_header.empty() ? with.dialect_of_api_header() : std::nullopt;
+  if (dialect.empty() || !its || dialect == std::to_string(static_cast<int>(*its)))
+    *this = std::move(with);
+}
+
+CompileOptions CompilerFlags::applied_to(CompileOptions base) const {
+  const std::string header = text_of_header(api_header);
+  if (const std::optional<int> ags = ags_of_api_header(header))
+    base.dialect = static_cast<Dialect>(*ags);
+  CompileOptions options = apply(std::move(base), {});
+  fit_to_api_header(options, header);
+  return options;
+}
+
+CompileOptions CompilerFlags::applied_to_project(CompileOptions base) const {
+  static const std::vector<std::string_view> kIds = ids_of(ProblemKind::ProjectWarning);
+  return apply(std::move(base), kIds);
+}
+
+CompileOptions CompilerFlags::apply(CompileOptions base,
+                                    std::span<const std::string_view> more_warnings) const {
+  if (base.version.empty()) base.version = settings.version;
+  base.disabled_in_files = settings.disabled_in_files;
   if (!dialect.empty()) base.dialect = dialect == "3" ? Dialect::Ags3 : Dialect::Ags4;
   for (const std::string& definition : macros) base.macros.push_back(parse_macro(definition));
   if (!api_header.empty()) base.standard_headers = false;
@@ -107,7 +162,11 @@ CompileOptions CompilerFlags::applied_to(CompileOptions base,
   if (!compat_level.empty()) base.compat_level = parse_level(compat_level, base.dialect);
   std::vector<std::string_view> ids(warning_ids().begin(), warning_ids().end());
   ids.insert(ids.end(), more_warnings.begin(), more_warnings.end());
-  for (const std::string& setting : warnings) apply_warning(setting, ids, base);
+  // The settings may name warnings that only other commands give.
+  for (const std::string& setting : settings.warnings) apply_warning(setting, ids, base);
+  for (const std::string& setting : warnings) {
+    if (!apply_warning(setting, ids, base)) throw unknown_warning(setting, ids);
+  }
   if (!base.version.empty()) {
     // The compiler would report a wrong one with every script.
     const Result<Script> probe =

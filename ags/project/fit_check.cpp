@@ -1,0 +1,223 @@
+#include "ags/project/fit_check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "ags/project/data_comparison.h"
+#include "ags/project/engine_names.h"
+#include "ags/project/import_check.h"
+#include "ags/version.h"
+#include "support/ascii.h"
+#include "support/diagnostics.h"
+#include "support/os/paths.h"
+#include "support/symbol_name.h"
+#include "support/version.h"
+#include "support/wording.h"
+
+namespace ccs::project {
+namespace {
+
+// An engine registers its API by name, so its file has each name as a C string. That tells what it
+// offers better than a version does, and for ScummVM too.
+class ProgramStrings {
+ public:
+  explicit ProgramStrings(std::string_view program) {
+    const auto is_part = [](char c) {
+      return ascii::is_word(c) || c == ':' || c == '^' || c == '.';
+    };
+    std::size_t length = 0;
+    for (std::size_t at = 0; at < program.size(); ++at) {
+      if (program[at] == '\0' && length > 2)
+        strings_.append(program.substr(at - length, length + 1));
+      length = is_part(program[at]) ? length + 1 : 0;
+    }
+    is_engine_ = has("Character::ChangeRoom^3");
+  }
+
+  // Linkers let one string be the end of another.
+  bool has(std::string_view text) const {
+    return strings_.find(std::string(text) + '\0') != std::string::npos;
+  }
+  // Not for a shell script, a launcher or a compressed program.
+  bool is_engine() const { return is_engine_; }
+
+ private:
+  std::string strings_;
+  bool is_engine_ = false;
+};
+
+// Null if it is newer than any that is known, or the text is no version.
+const AgsRelease* release_of_editor(std::string_view editor_version) {
+  const auto version = VersionNumber::parse(editor_version);
+  const AgsRelease* found = nullptr;
+  for (const AgsRelease& release : kAgsReleases) {
+    if (version && *version <= VersionNumber::parse(release.version)) found = &release;
+  }
+  return found;
+}
+
+class FitCheck {
+ public:
+  FitCheck(const Game& game, const BuildOptions& options)
+      : game_(game),
+        options_(options),
+        packed_(*options.packed_game),
+        program_(packed_.ags_engine) {}
+
+  Diagnostics run(const BuildPlan& plan, std::span<const std::optional<Script>> scripts) && {
+    found_ = compare_game_data(game_, packed_.data);
+    if (found_.empty() &&
+        packed_.data_fingerprint.value_or(game_.data_fingerprint) != game_.data_fingerprint) {
+      found_.push_back(
+          needs_editor(game_, "more than its scripts has changed since the game was packed"));
+    }
+    check_versions();
+    if (has_errors(found_)) return std::move(found_);
+
+    learn_names();
+    for (std::size_t i = 0; i < scripts.size(); ++i) {
+      const std::optional<Script>& script = scripts[i];
+      if (!script || plan.units[i].kind == UnitKind::Room) continue;
+      for (const std::string& name : script->exports) exports_.insert(SymbolName(name).bare);
+    }
+    for (std::size_t i = 0; i < scripts.size(); ++i) {
+      if (const std::optional<Script>& script = scripts[i]) check_script(plan.units[i], *script);
+    }
+    return std::move(found_);
+  }
+
+ private:
+  void check_versions() {
+    const GameData& data = packed_.data;
+    const Place place{packed_.files.files.front()};
+    if ((data.version >= kFirstDataOfAgs4) != (options_.compile.dialect == Dialect::Ags4)) {
+      found_.push_back(
+          diagnose(Problem::GameMismatch,
+                   fmt::format("AGS {} has packed this game, but the scripts are built for AGS {}",
+                               data.editor_version, static_cast<int>(options_.compile.dialect)),
+                   place));
+    } else if (program_.is_engine() && !program_.has("ScriptModules.lst")) {
+      found_.push_back(diagnose(Problem::GameMismatch,
+                                "this engine would ignore the new scripts; they need that of AGS "
+                                "3.6 or later, or ScummVM",
+                                place));
+    } else if (packed_.ags_engine.empty() && data.version < kFirstDataWithLooseObjects) {
+      found_.push_back(
+          diagnose(Problem::OldEngine,
+                   fmt::format("the engine of AGS {} would ignore the new scripts; play this game "
+                               "with that of 3.6 or later, or with ScummVM",
+                               data.editor_version),
+                   place));
+    }
+  }
+
+  EngineNames api_at_level(std::string_view level) const {
+    const Compiler compiler({.dialect = options_.compile.dialect,
+                             .api_level = std::string(level),
+                             .compat_level = std::string(api_levels(Dialect::Ags3).front()),
+                             .version = options_.compile.version,
+                             .standard_headers = false});
+    EngineNames names;
+    if (const Result<std::string> text = compiler.preprocess(options_.api_header))
+      names.add_header(*text);
+    return names;
+  }
+
+  void learn_names() {
+    unpacked_ = names_not_packed(game_, packed_.data);
+    api_.add_header(options_.api_header.text);
+    for (const SourceFile& header : options_.plugin_headers) plugins_.add_header(header.text);
+    // Without the engine, the header tells what is newer than the game's own.
+    const AgsRelease* release = release_of_editor(packed_.data.editor_version);
+    if (program_.is_engine() || release == nullptr ||
+        packed_.data.version < kFirstDataWithLooseObjects)
+      return;
+    newest_api_ = api_at_level("");
+    packed_api_ = api_at_level(release->api_level);
+  }
+
+  // Empty if the room is not packed, or cannot be read.
+  std::optional<std::set<std::string>> names_in_packed_room(const Unit& unit) const {
+    const std::string name = with_extension(unit.object, ".crm");
+    const Asset* asset = find_asset(packed_.files, name);
+    if (asset == nullptr) return std::nullopt;
+    const Result<std::string> bytes = read_asset(packed_.files, *asset);
+    const Result<RoomData> room = bytes ? read_room_data(name, *bytes) : bytes.diagnostics();
+    if (!room) return std::nullopt;
+    std::set<std::string> names;
+    for (const GameElement& element : room->elements) names.insert(element.name);
+    return names;
+  }
+
+  void check_script(const Unit& unit, const Script& script) {
+    EngineNames room;
+    if (unit.room_header) room.add_header(unit.room_header->text);
+    const auto packed_room = unit.room_header ? names_in_packed_room(unit) : std::nullopt;
+    for (std::size_t i = 0; i < script.imports.size(); ++i) {
+      const std::string& import = script.imports[i];
+      const std::string name(SymbolName(import).bare);
+      if (name.empty() || exports_.contains(name)) continue;
+      const auto refuse = [&](const std::string& lacking, std::vector<Note> notes) {
+        found_.push_back(
+            diagnose(Problem::GameMismatch,
+                     fmt::format("{} has no '{}', so this script would not load", lacking, name),
+                     place_of_use(script, unit.script.file, i)));
+        found_.back().notes = std::move(notes);
+      };
+      if (room.has(name)) {
+        if (packed_room && !packed_room->contains(name))
+          refuse("the packed room", needs_editor(game_, "").notes);
+      } else if (!checked_.insert(import).second) {
+        continue;
+      } else if (unpacked_.contains(name)) {
+        refuse("the packed game", needs_editor(game_, "").notes);
+      } else if (is_too_new(import, name)) {
+        refuse(program_.is_engine() ? "AGS's engine here"
+                                    : "the engine of AGS " + packed_.data.editor_version,
+               header_hint(import));
+      }
+    }
+  }
+
+  bool is_too_new(std::string_view import, std::string_view name) const {
+    if (!api_.has(name) || plugins_.has(name)) return false;
+    if (program_.is_engine()) return !program_.has(import) && !program_.has(name);
+    return newest_api_.has(name) && !packed_api_.has(name);
+  }
+
+  std::vector<Note> header_hint(std::string_view import) const {
+    std::vector<Note> notes;
+    if (const std::optional<Arity> arity = SymbolName(import).arity()) {
+      notes.push_back({fmt::format("the API header declares it with {}",
+                                   count_of(arity->parameters, "parameter"))});
+    }
+    notes.push_back(
+        {fmt::format("use the API header of the engine's version; AGS {} has packed the game",
+                     packed_.data.editor_version)});
+    return notes;
+  }
+
+  const Game& game_;
+  const BuildOptions& options_;
+  const PackedGame& packed_;
+  ProgramStrings program_;
+  EngineNames api_;
+  EngineNames plugins_;
+  EngineNames newest_api_;
+  EngineNames packed_api_;
+  std::set<std::string> unpacked_;
+  std::set<std::string_view> exports_;
+  std::set<std::string_view> checked_;
+  Diagnostics found_;
+};
+
+}  // namespace
+
+Diagnostics check_fit(const Game& game, const BuildPlan& plan,
+                      std::span<const std::optional<Script>> scripts, const BuildOptions& options) {
+  return FitCheck(game, options).run(plan, scripts);
+}
+
+}  // namespace ccs::project

@@ -1,0 +1,18 @@
+// Finds and starts other programs.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <system_error>
+#include <vector>
+
+namespace ccs {
+
+// The path of the program. A name without a folder is looked for on the PATH.
+std::optional<std::string> find_program(const std::string& name);
+
+// Runs the program in this one's place, with its streams and its exit status, and no shell between.
+// It returns only if the program cannot be started. Flush standard output first.
+std::error_code hand_over_to(const std::string& path, const std::vector<std::string>& arguments);
+
+}  // namespace ccs

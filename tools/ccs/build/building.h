@@ -1,0 +1,32 @@
+// Builds a project into a folder of objects, or into a packed game.
+#pragma once
+
+#include <string>
+
+#include "tools/ccs/build/project_flags.h"
+
+namespace ccs::tools {
+
+// Shows a build's diagnostics and progress, and has no objects.
+class ConsoleHost : public BuildHost {
+ public:
+  explicit ConsoleHost(Console& console) : console_(console) {}
+
+  std::optional<Script> find(const ObjectKey& /*key*/) override { return std::nullopt; }
+  void keep(const ObjectKey& /*key*/, const Script& /*script*/) override {}
+  void report(const Diagnostic& diagnostic) override { console_.report(diagnostic); }
+  void progress(const ObjectKey& key, std::size_t done, std::size_t total) override;
+
+ private:
+  Console& console_;
+};
+
+// These print a summary, and throw a Failure for what cannot be read or written.
+
+// Each script that compiles gets its object.
+ExitStatus build_to_folder(const OpenProject& open, const std::string& folder, Console& console);
+// `folder` holds the game. No file changes unless all scripts compile and fit it.
+ExitStatus build_into_game(OpenProject open, PackedGame game, const std::string& folder,
+                           Console& console);
+
+}  // namespace ccs::tools

@@ -1,0 +1,147 @@
+#include "tools/ccs/build/game_folders.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "ags/version.h"
+#include "support/ascii.h"
+#include "support/os/files.h"
+#include "support/os/paths.h"
+
+namespace ccs::tools {
+namespace {
+
+std::string_view without_slash(std::string_view folder) {
+  return folder.substr(0, folder.find_last_not_of("/\\") + 1);
+}
+
+// The folder as it is really spelt, with a slash.
+std::optional<std::string> find_folder(std::string folder,
+                                       std::initializer_list<const char*> names) {
+  for (const char* name : names) {
+    const std::optional<std::string> found = find_in_any_case(folder, name);
+    if (!found || !is_folder(*found)) return std::nullopt;
+    folder = *found + '/';
+  }
+  return folder;
+}
+
+}  // namespace
+
+std::string folder_holding(const std::string& file) {
+  return folder_of(file).empty() ? "./" : std::string(folder_of(file));
+}
+
+void refuse_editors_folder(const std::string& folder) {
+  const std::string real = canonical_path(folder);
+  bool is_editors = find_in_any_case(real + '/', "Game.agf").has_value();
+  for (std::string_view rest = real; !is_editors && !file_name(rest).empty();
+       rest = without_slash(folder_of(rest))) {
+    const std::string name = ascii::lower(file_name(rest));
+    is_editors = (name == "compiled" || name == "_debug") &&
+                 find_in_any_case(std::string(folder_of(rest)), "Game.agf").has_value();
+  }
+  if (!is_editors) return;
+  Diagnostic error =
+      diagnose(Problem::EditorsFolder,
+               "this folder is the Editor's, and objects here would override all its later builds",
+               {folder});
+  error.notes.push_back({"copy the packed game elsewhere, or use 'ccs play'"});
+  throw Failure{ExitStatus::BadInput, {error}};
+}
+
+std::string locate_packed_game(const std::string& path, Console& console) {
+  if (!is_folder(path)) {
+    require_success(open_compiled_game(path));
+    return path;
+  }
+  Result<std::string> found = find_main_game_file(path);
+  // The Editor's build for Linux has only a launcher at its top.
+  if (const auto data = found ? std::nullopt : find_folder(path + '/', {"data"})) {
+    if (Result<std::string> below = find_main_game_file(*data)) found = std::move(below);
+  }
+  return console.take(std::move(found), ExitStatus::BadInput);
+}
+
+std::string locate_copy_of_game(const std::string& path, Console& console) {
+  if (is_folder(path)) refuse_editors_folder(path);
+  std::string main_file = locate_packed_game(path, console);
+  refuse_editors_folder(folder_holding(main_file));
+  return main_file;
+}
+
+std::string locate_editors_build(const Project& project) {
+  const std::string root(folder_of(project.path()));
+  std::optional<std::tuple<bool, std::size_t, std::int64_t, std::string>> best;
+  Diagnostics damage;
+  for (const auto& folder :
+       {find_folder(root, {"Compiled", "Data"}), find_folder(root, {"Compiled", "Windows"}),
+        find_folder(root, {"Compiled", "Linux", "data"}), find_folder(root, {"Compiled"}),
+        find_folder(root, {"_Debug"})}) {
+    if (!folder) continue;
+    // A game that has been renamed leaves its old files behind.
+    for (const std::string& name : list_folder(*folder)) {
+      const std::string file = *folder + name;
+      if (extension_of(name) != ".ags" && extension_of(name) != ".exe") continue;
+      const Result<CompiledGame> game = open_compiled_game(file);
+      const Result<GameData> data = game ? read_game_data(*game) : game.diagnostics();
+      if (!data) {
+        if (extension_of(name) == ".ags") append(damage, data.diagnostics());
+        continue;
+      }
+      GameData seen = *data;
+      if (is_debug_build(file)) seen.rooms = project.rooms();
+      const Diagnostics differences = project.compare_with(seen);
+      const std::tuple rank(has_errors(differences), differences.size(), -time_of_change(file),
+                            file);
+      if (!best || rank < *best) best = rank;
+    }
+  }
+  if (best) return std::get<std::string>(*best);
+  Diagnostic error =
+      diagnose(Problem::CannotPlay, "the project has no packed game in Compiled or _Debug",
+               {project.path()});
+  error.notes.push_back(
+      {"only the Editor can pack sprites, rooms and game data; build the game there once"});
+  damage.push_back(std::move(error));
+  throw Failure{ExitStatus::BadInput, std::move(damage)};
+}
+
+bool is_debug_build(const std::string& main_file) {
+  return ascii::lower(file_name(without_slash(folder_of(main_file)))) == "_debug";
+}
+
+std::string own_engine_of(const std::string& main_file, const GameData& data) {
+  if (data.version < kFirstDataWithLooseObjects) return {};
+  const std::string folder = folder_holding(main_file);
+  const std::string windows = with_extension(file_name(main_file), ".exe");
+  return find_in_any_case(folder, windows).value_or(find_in_any_case(folder, "ags64").value_or(""));
+}
+
+std::string read_program(const std::string& path) {
+  std::uint64_t size = std::uint64_t{1} << 29;
+  if (const Result<CompiledGame> appended = open_compiled_game(path)) {
+    for (const Asset& asset : appended->assets) {
+      if (asset.file == 0) size = std::min(size, asset.offset);
+    }
+  }
+  Result<std::string> bytes = read_part_of_file(path, 0, size);
+  return bytes ? *std::move(bytes) : "";
+}
+
+PackedGame open_game_in_place(const std::string& main_file, Console& console) {
+  const std::string folder = folder_holding(main_file);
+  const Result<std::string> usual = find_main_game_file(folder);
+  const bool is_usual = usual && is_same_file(*usual, main_file);
+  CompiledGame files =
+      console.take(open_compiled_game(is_usual ? folder : main_file), ExitStatus::BadInput);
+  GameData data = console.take(read_game_data(files), ExitStatus::BadInput);
+  const std::string engine = own_engine_of(main_file, data);
+  return {std::move(files), std::move(data), engine.empty() ? "" : read_program(engine)};
+}
+
+}  // namespace ccs::tools

@@ -1,0 +1,115 @@
+// ccs play: builds a project's scripts into a copy of its packed game, and starts AGS's engine.
+#include <fmt/core.h>
+
+#include "support/ascii.h"
+#include "support/os/files.h"
+#include "support/os/paths.h"
+#include "support/os/programs.h"
+#include "tools/ccs/build/building.h"
+#include "tools/ccs/build/game_folders.h"
+#include "tools/ccs/build/play_folder.h"
+#include "tools/ccs/commands.h"
+
+namespace ccs::tools {
+namespace {
+
+Failure cannot_play(std::string message, std::string hint) {
+  Diagnostic error = diagnose(Problem::CannotPlay, std::move(message));
+  if (!hint.empty()) error.notes.push_back({std::move(hint)});
+  return {ExitStatus::BadInput, {std::move(error)}};
+}
+
+// `own` is the one that the game came with, or empty.
+std::string choose_ags_engine(const std::string& named, const std::string& own, Dialect dialect) {
+  if (!named.empty()) {
+    if (std::optional<std::string> found = find_program(named)) return *std::move(found);
+    throw cannot_play(fmt::format("there is no program '{}'", named), "");
+  }
+  if (!own.empty() && (extension_of(own) == ".exe") == kIsWindows) return own;
+  for (const std::string name : {"ags", "acwin", "scummvm"}) {
+    if (name == "scummvm" && dialect == Dialect::Ags4) continue;  // It plays only older games.
+    if (std::optional<std::string> found = find_program(name)) return *std::move(found);
+  }
+  throw cannot_play(dialect == Dialect::Ags4 ? "AGS's engine is not on the PATH"
+                                             : "neither AGS's engine nor ScummVM is on the PATH",
+                    "name the program with 'engine = FILE' in ccs.ini, or with --ags-engine");
+}
+
+std::vector<std::string> arguments_for(const std::string& engine, std::vector<std::string> own,
+                                       const std::string& folder, const std::string& main_file) {
+  const std::string real = canonical_path(folder);
+  if (ascii::lower(engine).find("scummvm", folder_of(engine).size()) == std::string::npos) {
+    own.push_back(real + '/' + std::string(file_name(main_file)));
+  } else {
+    own.insert(own.end(), {"--path=" + real, "--auto-detect"});
+  }
+  return own;
+}
+
+class PlayCommand : public Command {
+ public:
+  void declare(CLI::App& app) override {
+    app.add_option("PROJECT", project_, kProjectHelp);
+    app.add_option("ARGUMENT", arguments_, "For AGS's engine; put -- before them");
+    app.add_option("--ags-engine", engine_, "AGS's engine, or ScummVM")->type_name("FILE");
+    app.add_option("--packed-game", packed_,
+                   "The game to play, in place of the Editor's last build")
+        ->type_name("DIR");
+    app.add_option("-o,--output", output_,
+                   "The folder to play in; .ccs-play in the project by default")
+        ->type_name("DIR");
+    flags_.declare(app);
+  }
+
+  ExitStatus run(Console& console) override {
+    if (project_.starts_with('-'))
+      arguments_.insert(arguments_.begin(), std::exchange(project_, ""));
+    project_ = locate_project(project_);
+    OpenProject open = flags_.open(project_, console);
+    const ProjectSettings& settings = open.settings;
+    if (packed_.empty()) packed_ = settings.packed_game;
+    arguments_.insert(arguments_.begin(), settings.ags_engine_arguments.begin(),
+                      settings.ags_engine_arguments.end());
+
+    const std::string packed =
+        packed_.empty() ? locate_editors_build(open.project) : locate_packed_game(packed_, console);
+    const std::string engine =
+        choose_ags_engine(engine_.empty() ? settings.ags_engine : engine_,
+                          own_engine_of(packed, open_game_in_place(packed, console).data),
+                          open.options.compile.dialect);
+
+    PlayFolder folder(output_.empty() ? std::string(folder_of(project_)) + ".ccs-play" : output_);
+    const std::string main_file = folder.link_to(packed, open.project);
+    PackedGame game = open_game_in_place(main_file, console);
+    game.ags_engine = read_program(engine);
+    game.data_fingerprint = folder.data_fingerprint();
+    const ExitStatus status =
+        build_into_game(std::move(open), std::move(game), folder.path(), console);
+    if (status != ExitStatus::Success) return status;
+
+    console.print(fmt::format("playing {} with {}\n", packed, engine));
+    console.flush();
+    const std::error_code error =
+        hand_over_to(engine, arguments_for(engine, arguments_, folder.path(), main_file));
+    throw cannot_play(fmt::format("cannot start '{}': {}", engine, error.message()), "");
+  }
+
+ private:
+  std::string project_;
+  std::vector<std::string> arguments_;
+  std::string engine_;
+  std::string packed_;
+  std::string output_;
+  ProjectFlags flags_;
+};
+
+}  // namespace
+
+const CommandInfo kPlayCommand = {
+    "play", "Build an AGS project's scripts, and play the game with them",
+    make_command<PlayCommand>,
+    "It takes all but the scripts from the Editor's last build, which it does not change. It then\n"
+    "starts the engine that ccs.ini names, the game's own, or ags or scummvm from the PATH, and\n"
+    "ends with that program's exit status."};
+
+}  // namespace ccs::tools

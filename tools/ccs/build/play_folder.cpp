@@ -1,0 +1,152 @@
+#include "tools/ccs/build/play_folder.h"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <sstream>
+#include <utility>
+
+#include "support/ascii.h"
+#include "support/os/files.h"
+#include "support/os/paths.h"
+#include "tools/ccs/build/game_folders.h"
+#include "tools/ccs/build/object_folder.h"
+
+namespace ccs::tools {
+namespace {
+
+// Two numbers, as PlayFolder has them, and then a line for each link.
+constexpr const char* kPlayRecordName = ".ccs-play";
+constexpr int kDeepestAssetFolder = 16;  // Links can make a circle.
+
+// Gathers files by their names in the game's folder. The first of a name counts, in any letter
+// case.
+class GameFiles {
+ public:
+  explicit GameFiles(std::string play_folder) : play_folder_(std::move(play_folder)) {}
+
+  void add(const std::string& name, const std::string& file) {
+    if (names_.insert(ascii::lower(name)).second) files.emplace(name, file);
+  }
+
+  template <typename Test>
+  void add_folder(const std::string& folder, Test is_wanted, int depth = 0,
+                  const std::string& prefix = {}) {
+    for (const std::string& name : list_folder(folder + '.')) {
+      const std::string path = folder + name;
+      if (name.starts_with('.') || name.find('\n') != std::string::npos || is_script(prefix + name))
+        continue;
+      if (is_regular_file(path) && is_wanted(prefix + name)) add(prefix + name, path);
+      if (depth > 0 && is_folder(path) && !is_same_file(path, play_folder_)) {
+        add_folder(path + '/', is_wanted, depth - 1, prefix + name + '/');
+      }
+    }
+  }
+
+  std::map<std::string, std::string> files;
+
+ private:
+  static bool is_script(std::string_view name) {
+    return file_name(name) == name &&
+           (is_name_of_object(name) || ascii::lower(name) == "scriptmodules.lst");
+  }
+
+  std::string play_folder_;
+  std::set<std::string> names_;
+};
+
+bool is_asset_of_project(std::string_view file) {
+  const std::string name = ascii::lower(file);
+  return (name.starts_with("room") && name.ends_with(".crm")) || name == "acsprset.spr" ||
+         name == "sprindex.dat" || name == "preload.pcx" ||
+         std::set<std::string>{".ttf", ".otf", ".wfn", ".ogv", ".flc", ".fli"}.contains(
+             extension_of(name));
+}
+
+std::map<std::string, std::string> files_of_game(const std::string& main_file,
+                                                 const std::string& project,
+                                                 const std::string& play_folder) {
+  GameFiles found(play_folder);
+  found.add(std::string(file_name(main_file)), main_file);
+  // Engines take the first game that they find.
+  const auto is_no_game = [](const std::string& name) {
+    return file_name(name) != name ||
+           (extension_of(name) != ".ags" && extension_of(name) != ".exe");
+  };
+  const std::string folder = folder_holding(main_file);
+  const std::string root = folder_holding(project);
+  if (!is_debug_build(main_file)) {
+    // Before AGS 3.4 the game lay in Compiled itself, whose folders are other builds.
+    const bool has_own_folders = !is_same_file(folder + "..", root);
+    found.add_folder(folder, is_no_game, has_own_folders ? kDeepestAssetFolder : 0);
+    return std::move(found.files);
+  }
+  // The Editor tells its engine to look in these.
+  found.add_folder(folder, is_no_game);
+  found.add_folder(root, is_asset_of_project);
+  for (const char* name : {"AudioCache/", "Speech/", "Fonts/"})
+    found.add_folder(root + name, is_no_game);
+  found.add_folder(root + "Compiled/Data/", is_no_game, kDeepestAssetFolder);
+  found.add_folder(root + "Compiled/", is_no_game);
+  return std::move(found.files);
+}
+
+}  // namespace
+
+PlayFolder::PlayFolder(std::string path) : path_(std::move(path)) {
+  if (!file_name(path_).empty()) path_ += '/';
+  const Result<std::string> record = read_file(path_ + kPlayRecordName);
+  if (!record && !list_folder(path_).empty()) {
+    throw Failure{
+        ExitStatus::BadInput,
+        {diagnose(Problem::CannotPlay,
+                  "'ccs play' needs a folder of its own, but this one has other files", {path_})}};
+  }
+  const bool is_new = !is_folder(path_);
+  require_success(make_folders(path_));
+  try {
+    refuse_editors_folder(path_);
+  } catch (const Failure&) {
+    if (is_new) require_success(remove_file(path_));
+    throw;
+  }
+
+  std::istringstream lines(record ? *record : "");
+  (lines >> packed_stamp_ >> fingerprint_).ignore();
+  for (std::string name; std::getline(lines, name);) {
+    const bool is_inside =
+        !is_absolute(name) && join_paths("", name) == name && !name.starts_with("..");
+    if (is_inside && !name.empty()) links_[name];
+  }
+}
+
+void PlayFolder::write_record(const Links& links) const {
+  std::string record = fmt::format("{} {}\n", packed_stamp_, fingerprint_);
+  for (const auto& [name, file] : links) record += name + '\n';
+  require_success(replace_file(path_ + kPlayRecordName, record));
+}
+
+std::string PlayFolder::link_to(const std::string& main_file, const Project& project) {
+  if (const std::uint64_t stamp = change_stamp(main_file);
+      std::exchange(packed_stamp_, stamp) != stamp) {
+    fingerprint_ = project.data_fingerprint();
+  }
+  for (const auto& [name, file] : links_) require_success(remove_file(path_ + name));
+  links_ = files_of_game(main_file, project.path(), path_);
+  write_record(links_);
+  require_success(replace_file(path_ + ".gitignore", "*\n"));
+  for (const auto& [name, file] : links_) {
+    const std::string path = path_ + name;
+    require_success(make_folders(folder_holding(path)));
+    // AGS's engine and its set-up write to this one.
+    if (extension_of(name) == ".cfg") {
+      const Result<std::string> bytes = read_file(file);
+      require_success(bytes ? replace_file(path, *bytes) : bytes.diagnostics());
+    } else {
+      require_success(link_file(file, path));
+    }
+  }
+  return path_ + std::string(file_name(main_file));
+}
+
+}  // namespace ccs::tools
