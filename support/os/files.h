@@ -57,7 +57,7 @@ bool is_folder(const std::string& path);
 // A number that changes with a file's size or its time of change. 0 if there is no such file.
 std::uint64_t change_stamp(const std::string& path);
 
-// Only for telling which of two files was changed later.
+// In seconds, for comparing with another file's.
 std::int64_t time_of_change(const std::string& path);
 
 // One spelling for all the paths that lead to a file.

@@ -188,7 +188,7 @@ std::int64_t time_of_change(const std::string& path) {
   const auto facts = facts_of(path);
   if (!facts) return 0;
   const FILETIME time = facts->ftLastWriteTime;
-  return static_cast<std::int64_t>(joined(time.dwHighDateTime, time.dwLowDateTime));
+  return static_cast<std::int64_t>(joined(time.dwHighDateTime, time.dwLowDateTime) / 10'000'000);
 }
 
 std::string canonical_path(const std::string& path) {

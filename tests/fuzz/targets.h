@@ -41,6 +41,7 @@ extern const Target kGameFolder;
 extern const Target kScriptModule;
 extern const Target kDialog;
 extern const Target kGame;
+extern const Target kSettings;
 extern const Target kMetadata;
 extern const Target kModuleState;
 extern const Target kPackageManifest;
@@ -52,7 +53,7 @@ inline constexpr std::array kTargets = {
     &kRunJit,          &kRoom,           &kScriptModule, &kDialog,       &kGame,
     &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
     &kProjectManifest, &kExportManifest, &kModuleState,  &kRunTasks,     &kFile,
-    &kGameData,        &kGamePackage,    &kGameFolder,
+    &kGameData,        &kGamePackage,    &kGameFolder,   &kSettings,
 };
 
 // For targets.

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "ccscript/project.h"
+#include "ccscript/project_settings.h"
 #include "ccscript/source_text.h"
 #include "support/hash.h"
 #include "support/os/files.h"
@@ -73,9 +74,13 @@ class PackCommand : public Command {
 
   // A project beside the script that lists it also gives the encoding.
   std::optional<ScriptModuleInfo> info_of_project(Console& console) {
-    const std::string path = beside(script_, "Game.agf");
-    if (!is_regular_file(path)) return std::nullopt;
-    const Project project = console.take(Project::load(path, encoding_), ExitStatus::BadInput);
+    const std::optional<std::string> path = find_project(script_);
+    if (!path) return std::nullopt;
+    const std::string encoding =
+        encoding_.empty()
+            ? console.take(read_project_settings(*path), ExitStatus::BadInput).encoding
+            : encoding_;
+    const Project project = console.take(Project::load(*path, encoding), ExitStatus::BadInput);
     std::optional<ScriptModuleInfo> info = project.module_info(script_);
     if (info) encoding_ = project.encoding();
     return info;

@@ -14,6 +14,7 @@ void TreeFlags::declare(CLI::App& app) {
   app.add_option("--data", data_paths_, "Also search DIR/Scripts, one level deep")
       ->type_name("DIR");
   compiler_flags_.declare(app);
+  app.remove_option(app.get_option("--no-settings"));  // Entries are no part of an AGS game.
 }
 
 std::string TreeFlags::project() const {

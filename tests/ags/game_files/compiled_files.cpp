@@ -54,7 +54,8 @@ class GameDataWriter {
   bool has_old_guis() const { return version_ < 50; }
 
   std::string header() const {
-    std::string bytes = "Adventure Creator Game File v2" + number(version_) + with_length("3.x");
+    std::string bytes =
+        "Adventure Creator Game File v2" + number(version_) + with_length("3.6.2.10");
     if (version_ >= 48) bytes += number(1) + with_length("capability");
     bytes += padded("Caf\xE9", 52) + number(1) + filler_words(42);  // It is a debug build.
     bytes += number(5) + number(0) + filler_words(4) + number(sample_.code_page) + filler_words(50);

@@ -83,7 +83,7 @@ TEST_F(Data, GivesItsSettingsAsFarAsItsVersionHasThem) {
   const auto settings = [&](const GameDataSample& sample) {
     const GameData data = *read_game_data(*open(game_data_file(sample)));
     EXPECT_EQ(data.version, sample.version);
-    EXPECT_EQ(data.editor_version, "3.x");
+    EXPECT_EQ(data.editor_version, "3.6.2.10");
     EXPECT_EQ(data.unique_id, 4711);
     return std::tuple(data.title, data.guid, data.code_page, data.api_level, data.compat_level,
                       data.has_dialog_script, data.modules.size(), data.has_elements);

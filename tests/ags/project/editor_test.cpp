@@ -246,7 +246,7 @@ TEST_F(MissingFile, ThatNeverWasThereHoldsNothingUp) {
   EXPECT_THAT(project.object("room1.o").exports, ElementsAre("edited$0"));
 }
 
-TEST(DialogObject, HasTheNameOfEachEngineUnlessAModuleHasTakenIt) {
+TEST(DialogObject, HasTheNameOfEachEngineWhichNoModuleTakes) {
   TestProject project;
   project.add_dialog(0, "dOnly", "@S\nstop");
   const BuildSummary summary = project.build();
@@ -256,9 +256,9 @@ TEST(DialogObject, HasTheNameOfEachEngineUnlessAModuleHasTakenIt) {
   EXPECT_EQ(project.compiled(), summary.objects);
 
   project.add_module("dialogscript", "", "");
-  EXPECT_TRUE(project.build().succeeded);
-  EXPECT_THAT(project.compiled(), Not(testing::Contains("DialogScript.o")));
-  EXPECT_THAT(project.messages(), ElementsAre("dialogscript.asc:0 [object-name-clash]"));
+  EXPECT_THAT(project.build().modules, ElementsAre("dialogscript.obj"));
+  EXPECT_THAT(project.compiled(), testing::Contains("DialogScript.o"));
+  EXPECT_THAT(project.messages(), ElementsAre());
 }
 
 }  // namespace

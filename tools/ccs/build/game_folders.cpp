@@ -78,10 +78,11 @@ std::string locate_editors_build(const Project& project) {
   const std::string root(folder_of(project.path()));
   std::optional<std::tuple<bool, std::size_t, std::int64_t, std::string>> best;
   Diagnostics damage;
+  const auto compiled = find_folder(root, {"Compiled"});
+  const auto data_folder = find_folder(root, {"Compiled", "Data"});
   for (const auto& folder :
-       {find_folder(root, {"Compiled", "Data"}), find_folder(root, {"Compiled", "Windows"}),
-        find_folder(root, {"Compiled", "Linux", "data"}), find_folder(root, {"Compiled"}),
-        find_folder(root, {"_Debug"})}) {
+       {compiled, data_folder, find_folder(root, {"Compiled", "Windows"}),
+        find_folder(root, {"Compiled", "Linux", "data"}), find_folder(root, {"_Debug"})}) {
     if (!folder) continue;
     // A game that has been renamed leaves its old files behind.
     for (const std::string& name : list_folder(*folder)) {
@@ -96,8 +97,11 @@ std::string locate_editors_build(const Project& project) {
       GameData seen = *data;
       if (is_debug_build(file)) seen.rooms = project.rooms();
       const Diagnostics differences = project.compare_with(seen);
-      const std::tuple rank(has_errors(differences), differences.size(), -time_of_change(file),
-                            file);
+      // The others may be copies of the plain game, from the same build or checkout.
+      constexpr std::int64_t kSecondsOfOneBuild = 60;
+      const bool is_plain = folder == data_folder || folder == compiled;
+      const std::int64_t age = -time_of_change(file) - (is_plain ? kSecondsOfOneBuild : 0);
+      const std::tuple rank(has_errors(differences), differences.size(), age, file);
       if (!best || rank < *best) best = rank;
     }
   }
@@ -119,7 +123,10 @@ std::string own_engine_of(const std::string& main_file, const GameData& data) {
   if (data.version < kFirstDataWithLooseObjects) return {};
   const std::string folder = folder_holding(main_file);
   const std::string windows = with_extension(file_name(main_file), ".exe");
-  return find_in_any_case(folder, windows).value_or(find_in_any_case(folder, "ags64").value_or(""));
+  for (const std::string& path : {folder + windows, folder + "ags64"}) {
+    if (is_regular_file(path)) return path;
+  }
+  return {};
 }
 
 std::string read_program(const std::string& path) {

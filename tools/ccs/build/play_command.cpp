@@ -19,13 +19,24 @@ Failure cannot_play(std::string message, std::string hint) {
   return {ExitStatus::BadInput, {std::move(error)}};
 }
 
+// Only on Windows can it be started as it is.
+std::string engine_from_editor(const std::string& main_file, const GameData& data) {
+  const std::string beside =
+      join_paths(folder_of(main_file), "../Windows/" + std::string(file_name(main_file)));
+  for (const std::string& file : {main_file, beside}) {
+    std::string engine = own_engine_of(file, data);
+    if (kIsWindows && extension_of(engine) == ".exe") return engine;
+  }
+  return {};
+}
+
 // `own` is the one that the game came with, or empty.
 std::string choose_ags_engine(const std::string& named, const std::string& own, Dialect dialect) {
   if (!named.empty()) {
     if (std::optional<std::string> found = find_program(named)) return *std::move(found);
     throw cannot_play(fmt::format("there is no program '{}'", named), "");
   }
-  if (!own.empty() && (extension_of(own) == ".exe") == kIsWindows) return own;
+  if (!own.empty()) return own;
   for (const std::string name : {"ags", "acwin", "scummvm"}) {
     if (name == "scummvm" && dialect == Dialect::Ags4) continue;  // It plays only older games.
     if (std::optional<std::string> found = find_program(name)) return *std::move(found);
@@ -75,7 +86,7 @@ class PlayCommand : public Command {
         packed_.empty() ? locate_editors_build(open.project) : locate_packed_game(packed_, console);
     const std::string engine =
         choose_ags_engine(engine_.empty() ? settings.ags_engine : engine_,
-                          own_engine_of(packed, open_game_in_place(packed, console).data),
+                          engine_from_editor(packed, open_game_in_place(packed, console).data),
                           open.options.compile.dialect);
 
     PlayFolder folder(output_.empty() ? std::string(folder_of(project_)) + ".ccs-play" : output_);

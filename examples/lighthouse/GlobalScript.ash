@@ -1,0 +1,1 @@
+#define OIL_IN_A_CAN 2400

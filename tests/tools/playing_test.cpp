@@ -1,0 +1,231 @@
+// ccs build --into and ccs play. A shell script stands in for AGS's engine.
+#include "tests/ags/game_files/compiled_files.h"
+#include "tests/tools/command_test.h"
+
+namespace ccs::test {
+namespace {
+
+using namespace std::string_literals;
+using testing::_;
+using testing::AllOf;
+using testing::EndsWith;
+using testing::FieldsAre;
+using testing::HasSubstr;
+
+// It matches game_data_file().
+constexpr const char* kPackedProject = R"(<?xml version="1.0" encoding="windows-1252"?>
+<AGSEditorDocument EditorVersion="3.6.2"><Game>
+  <Settings><GUIDAsString>{guid}</GUIDAsString></Settings>
+  <Characters><Character><ID>0</ID><ScriptName>cEgoWithAVeryLongScriptName</ScriptName></Character></Characters>
+  <InventoryItems><InventoryItem><Name>iKey</Name></InventoryItem></InventoryItems>
+  <AudioClips><AudioClip><ScriptName>aDoor</ScriptName></AudioClip></AudioClips>
+  <Views><View><ID>1</ID><Name>vWalk</Name></View></Views>
+  <Plugins><Plugin><FileName>AGSBlend.dll</FileName></Plugin></Plugins>
+  <Rooms><UnloadedRoom><Number>7</Number></UnloadedRoom></Rooms>
+  <Dialogs><Dialog><ID>0</ID><Name>dHello</Name><Script>@S
+return</Script><DialogOptions><DialogOption/><DialogOption/></DialogOptions></Dialog></Dialogs>
+  <GUIs><GUIMain><NormalGUI><Name>gMenu</Name></NormalGUI><Controls>
+    <GUIListBox><Name>lstSaves</Name></GUIListBox><GUITextBox><Name>txtName</Name></GUITextBox>
+    <GUISlider><Name>sldVolume</Name></GUISlider><GUIInventory><Name>invMain</Name></GUIInventory>
+    <GUILabel><Name>lblTitle</Name></GUILabel><GUIButton><Name>btnOk</Name></GUIButton>
+  </Controls></GUIMain></GUIs>
+  <Scripts>
+    <Script><FileName>Tween.asc</FileName></Script>
+    <Script><FileName>GlobalScript.asc</FileName></Script>
+  </Scripts>
+</Game></AGSEditorDocument>)";
+
+class Playing : public CommandTest {
+ protected:
+  Playing() {
+    std::string api =
+        "#define function int\n#define RUN_DIALOG_RETURN -1\n#define RUN_DIALOG_STOP_DIALOG -2\n";
+    for (const char* type :
+         {"Character", "InventoryItem", "AudioClip", "Dialog", "GUI", "Button", "Label",
+          "InvWindow", "Slider", "TextBox", "ListBox", "Object", "Hotspot"}) {
+      api += "builtin managed struct "s + type + " { import void Use(); };\n";
+    }
+    write("game/agsdefns.sh", api + "#ifdef SCRIPT_API_v363\nimport void Newest();\n#endif\n");
+    write("game/Game.agf", kPackedProject);
+    write("game/ccs.ini", "warnings = no-missing-handler");
+    write("game/Tween.asc", "void ease() {}");
+    write("game/GlobalScript.asc", "void game_start() { iKey.Use(); }");
+    write("game/room7.asc", "void first() { oKey.Use(); }");
+    write("game/room7.crm", sample_room());
+    pack("game/Compiled/Data/my.ags");
+    pack("copy/my.ags");
+    write("bin/ags", "#!/bin/sh\nfor a; do echo \"${a#$(pwd -P)/}\"; done; exit 7\n");
+    shell("chmod +x bin/ags");
+  }
+
+  void pack(const std::string& path, const GameDataSample& sample = {},
+            const std::string& room = sample_room()) const {
+    write(path, package_file({{"game28.dta", game_data_file(sample)}, {"room7.crm", room}}));
+  }
+  void edit(std::string_view from, std::string_view to) const {
+    std::string project = read("game/Game.agf");
+    write("game/Game.agf", project.replace(project.find(from), from.size(), to));
+  }
+  Ended into() const { return shell("ccs build game --into copy"); }
+  Ended play(const std::string& options = "") const {
+    return shell("PATH=\"$PWD/bin:$PATH\" ccs play game " + options);
+  }
+  std::string list(const std::string& folder) const {
+    return shell("cd " + folder + " && LC_ALL=C ls | xargs").out;
+  }
+  void expect_refusal(const std::string& message) const {
+    EXPECT_THAT(into(), FieldsAre(1, EndsWith("as they were\n"),
+                                  AllOf(HasSubstr("error[game-mismatch]"), HasSubstr(message))));
+    EXPECT_EQ(list("copy"), "my.ags\n");
+  }
+};
+
+TEST_F(Playing, IntoPutsTheObjectsBesideTheGame) {
+  EXPECT_EQ(into(), printed("4 compiled, 0 failed\n"));
+  EXPECT_EQ(list("copy"),
+            "DialogScript.o DialogScripts.o GlobalScript.o ScriptModules.lst Tween.o _Removed2.o "
+            "__DialogScripts.o my.ags room7.o\n");
+  // The game has two modules, and would otherwise go on running the second.
+  EXPECT_EQ(read("copy/ScriptModules.lst"), "Tween.o\n_Removed2.o\n");
+  EXPECT_EQ(into(), printed("4 up to date\n0 compiled, 0 failed\n"));
+  EXPECT_EQ(list("game/Compiled"), "Data\n");
+}
+
+TEST_F(Playing, IntoChangesNothingUnlessEveryScriptCompiles) {
+  into();
+  const std::string before = read("copy/Tween.o");
+  write("game/Tween.asc", "void ease() {} void more() {}");
+  write("game/GlobalScript.asc", "oops");
+  EXPECT_EQ(into().status, 1);
+  EXPECT_EQ(read("copy/Tween.o"), before);
+
+  write("game/GlobalScript.asc", "");
+  shell("rm game/Tween.asc");
+  EXPECT_THAT(into(), FieldsAre(1, _, HasSubstr("error[missing-script]")));
+  EXPECT_EQ(read("copy/Tween.o"), before);
+}
+
+TEST_F(Playing, IntoRefusesTheEditorsFoldersAndThoseWithoutAGame) {
+  pack("game/_debug/my.ags");
+  shell("ln -s game/Compiled/Data link && mkdir empty");
+  for (const std::string folder :
+       {"game/Compiled/Data", "game/Compiled/Data/my.ags", "game/_debug/", "link", "game"}) {
+    EXPECT_THAT(shell("ccs build game --into " + folder), fails(2, "editors-folder")) << folder;
+  }
+  EXPECT_EQ(list("game/Compiled/Data"), "my.ags\n");
+  EXPECT_THAT(shell("ccs build game --into empty"), fails(2, "not-a-compiled-game"));
+  EXPECT_THAT(shell("ccs build game --into absent"), fails(2, "absent"));
+  EXPECT_THAT(shell("ccs build game --into copy -o out"), fails(2, "either"));
+}
+
+TEST_F(Playing, AnotherGameDoesNotFit) {
+  edit("{guid}", "{other}");
+  expect_refusal("another GUID");
+}
+
+TEST_F(Playing, AnotherVersionOrEncodingDoesNotFit) {
+  pack("copy/my.ags", {.version = 4000027});
+  expect_refusal("built for AGS 3");
+  pack("copy/my.ags", {.code_page = 65001});
+  expect_refusal("is not UTF-8");
+}
+
+TEST_F(Playing, OtherNumbersDoNotFit) {
+  edit("<ID>1</ID><Name>vWalk", "<ID>2</ID><Name>vWalk");
+  expect_refusal("other numbers in the packed game, so scripts would mix them up: VWALK");
+}
+
+TEST_F(Playing, ANewItemNeedsTheEditorAndCannotBeUsed) {
+  edit("</InventoryItems>", "<InventoryItem><Name>iRope</Name></InventoryItem></InventoryItems>");
+  write("game/GlobalScript.asc", "void game_start() {\n  iRope.Use();\n}");
+  expect_refusal("GlobalScript.asc:2: error[game-mismatch]: the packed game has no 'iRope'");
+  write("game/GlobalScript.asc", "");
+  EXPECT_THAT(
+      into(),
+      FieldsAre(0, _,
+                HasSubstr("[needs-editor]: the packed game lacks these inventory items: iRope")));
+}
+
+TEST_F(Playing, ARoomsNewObjectCannotBeUsed) {
+  std::string room = sample_room();
+  pack("copy/my.ags", {}, room.replace(room.find("oKey"), 4, "oOld"));
+  expect_refusal("the packed room has no 'oKey'");
+}
+
+TEST_F(Playing, TheEnginesOwnFileTellsWhatItLacks) {
+  const std::string engine = "Character::ChangeRoom^3\0Object::Use^0\0"s;
+  write("copy/my.exe", program_with("") + engine + "InventoryItem::Use^1\0ScriptModules.lst\0"s);
+  EXPECT_THAT(into(), FieldsAre(1, _, HasSubstr("has no 'InventoryItem::Use'")));
+  write("copy/my.exe", program_with("") + engine + "InventoryItem::Use^0\0"s);
+  EXPECT_THAT(into(), FieldsAre(1, _, HasSubstr("would ignore the new scripts")));
+  write("copy/my.exe", read("copy/my.exe") + "ScriptModules.lst\0"s);
+  EXPECT_EQ(into().status, 0);
+}
+
+TEST_F(Playing, WithoutTheEngineItsVersionTells) {
+  write("game/GlobalScript.asc", "void game_start() { Newest(); }");
+  expect_refusal("the engine of AGS 3.6.2.10 has no 'Newest'");
+  write("game/GlobalScript.asc", "");
+  pack("copy/my.ags", {.version = 50});
+  EXPECT_THAT(into(), FieldsAre(0, _, HasSubstr("warning[old-engine]")));
+}
+
+TEST_F(Playing, PlayLinksTheGameAndStartsTheEngine) {
+  write("game/Compiled/Data/acsetup.cfg", "[misc]");
+  write("game/Compiled/Data/extra/speech.vox", "speech");
+  write("game/Compiled/Data/room7.o", "left over");
+  write("game/ccs.ini", read("game/ccs.ini") + "\nengine-argument = --log stdout");
+  EXPECT_THAT(
+      play("-- --windowed"),
+      FieldsAre(7, EndsWith("/bin/ags\n--log stdout\n--windowed\ngame/.ccs-play/my.ags\n"), ""));
+  EXPECT_EQ(shell("cd game/.ccs-play && find . -type l | sort | xargs").out,
+            "./extra/speech.vox ./my.ags\n");
+  EXPECT_EQ(read("game/.ccs-play/acsetup.cfg"), "[misc]");
+  EXPECT_EQ(read("game/.ccs-play/room7.o").substr(0, 4), "SCOM");
+  EXPECT_EQ(read("game/Compiled/Data/room7.o"), "left over");
+
+  shell("rm -r game/Compiled/Data/extra");
+  EXPECT_THAT(play().out, HasSubstr("4 up to date"));
+  EXPECT_EQ(shell("cd game/.ccs-play && find . -type l").out, "./my.ags\n");
+}
+
+TEST_F(Playing, ScummVmGetsTheFolder) {
+  shell("mv bin/ags bin/scummvm");
+  write("game/ccs.ini", read("game/ccs.ini") + "\nengine = ../bin/scummvm");
+  EXPECT_THAT(play().out, EndsWith("/game/.ccs-play\n--auto-detect\n"));
+}
+
+TEST_F(Playing, ALaterDebugBuildTakesItsAssetsFromTheProject) {
+  write("game/_Debug/my.exe", program_with(package_file({{"game28.dta", game_data_file()}})));
+  write("game/acsprset.spr", "sprites");
+  write("game/AudioCache/au000001.ogg", "sound");
+  EXPECT_THAT(play().out, EndsWith("/my.ags\n"));
+  shell("touch -d '1 hour ago' game/Compiled/Data/my.ags");
+  EXPECT_THAT(play(), FieldsAre(7, EndsWith("/my.exe\n"), ""));
+  EXPECT_EQ(shell("cd game/.ccs-play && find . -type l | sort | xargs").out,
+            "./acsprset.spr ./au000001.ogg ./my.exe ./room7.crm\n");
+}
+
+TEST_F(Playing, SaysWhenMoreThanScriptsHasChanged) {
+  play();
+  edit("return</Script>", "stop</Script>");
+  EXPECT_EQ(play().err, "");
+  edit("</Character>", "<StartX>5</StartX></Character>");
+  EXPECT_THAT(play(), FieldsAre(7, _, HasSubstr("warning[needs-editor]")));
+  shell("touch -d '1 hour' game/Compiled/Data/my.ags");
+  EXPECT_EQ(play().err, "");
+}
+
+TEST_F(Playing, StartsNothingIfSomethingIsMissing) {
+  EXPECT_THAT(play("--ags-engine nowhere"), fails(2, "there is no program 'nowhere'"));
+  EXPECT_THAT(play("-o bin"), fails(2, "needs a folder of its own"));
+  EXPECT_THAT(play("-o game/Compiled/Data/mine"), fails(2, "editors-folder"));
+  EXPECT_EQ(list("game/Compiled/Data"), "my.ags\n");
+  write("game/Tween.asc", "oops");
+  EXPECT_THAT(play(), FieldsAre(1, EndsWith("as they were\n"), _));
+  shell("rm -r game/Compiled");
+  EXPECT_THAT(play(), fails(2, "error[cannot-play]: the project has no packed game"));
+}
+
+}  // namespace
+}  // namespace ccs::test
