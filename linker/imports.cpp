@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "linker/program.h"
 #include "support/diagnostics.h"
 #include "support/wording.h"
@@ -28,6 +30,15 @@ bool names_function(std::string_view import) {
   return import.find_first_of("^:") != std::string_view::npos;
 }
 
+// AGS's compilers up to 3.6.1 count the parameters of methods only, and their objects may disagree
+// with the functions that they call. Ours leaves out just the counts that AGS's engines of that
+// time cannot read, so its calls are held to the same rules as if the counts were there.
+bool counts_parameters(const Script& script) {
+  return script.sctoc || std::ranges::any_of(script.imports, [](std::string_view import) {
+           return names_function(import) && import.find(':') == std::string_view::npos;
+         });
+}
+
 class ImportResolver {
  public:
   ImportResolver(const Script& script, const CodeMap& map, const SymbolTable& symbols,
@@ -45,12 +56,13 @@ class ImportResolver {
     }
     reported_.resize(resolved_.size());
 
+    for (const CallSite& call : map_.calls) supply_count(call);
     for (const std::uint32_t position : script_.fixups) check_use(position);
     for (const CallSite& call : map_.calls) check_arguments(call);
     // As in AGS, even an import that no code refers to has to exist.
     for (std::size_t slot = 0; slot < resolved_.size() && !missing_function_; ++slot) {
       if (!resolved_[slot] && !reported_[slot] && !script_.imports[slot].empty()) {
-        report_unresolved(slot, {.file = script_.name});
+        report_unresolved(slot, {.file = script_.name}, names_function(script_.imports[slot]));
       }
     }
     return std::move(resolved_);
@@ -67,6 +79,24 @@ class ImportResolver {
   }
   Place place_of(std::uint32_t position) const { return place_at(script_, map_.lines, position); }
 
+  bool lacks_count(std::size_t slot) const {
+    return counts_parameters_ && !names_function(script_.imports[slot]);
+  }
+
+  // Finds what the count would have found: a script's function in place of the host's, or the right
+  // one among namesakes.
+  void supply_count(const CallSite& call) {
+    const std::optional<std::size_t> slot = slot_at(call.position - 1);
+    if (!slot || !lacks_count(*slot) || !resolved_[*slot]) return;
+    const Symbol& found = *resolved_[*slot]->symbol;
+    if (SymbolName(resolved_[*slot]->name).arity().value_or(Arity()).is_variadic) return;
+    const bool is_variadic = found.kind == Symbol::Kind::HostFunction && found.arity.is_variadic;
+    const Arity arity = is_variadic ? found.arity : Arity{call.far_arguments};
+    if (const auto counted = symbols_.resolve(counted_import(name_of(*slot), arity))) {
+      resolved_[*slot] = counted;
+    }
+  }
+
   void check_use(std::uint32_t position) {
     const std::optional<std::size_t> slot = slot_at(position);
     if (!slot) return;
@@ -77,7 +107,7 @@ class ImportResolver {
     if (!entry && missing_function_ && !symbols_.resolve(name_of(*slot))) {
       entry = {"nothing", wants_function ? &*missing_function_ : &kMissingVariable};
     }
-    if (!entry) return report_unresolved(*slot, place_of(position));
+    if (!entry) return report_unresolved(*slot, place_of(position), wants_function);
 
     const bool is_variable = entry->symbol->kind == Symbol::Kind::Variable;
     if (is_variable != wants_function) return;
@@ -92,13 +122,16 @@ class ImportResolver {
     const std::optional<std::size_t> slot = slot_at(call.position - 1);
     if (!slot) return;
     const auto& entry = resolved_[*slot];
-    if (!entry || entry->symbol->kind != Symbol::Kind::HostFunction) return;
-
+    if (!entry) return;
     const Symbol& symbol = *entry->symbol;
-    if (!symbol.arity.accepts(call.far_arguments)) {
+    const std::optional<Arity> arity = symbol.kind == Symbol::Kind::HostFunction ? symbol.arity
+                                       : lacks_count(*slot) ? SymbolName(entry->name).arity()
+                                                            : std::nullopt;
+    if (arity && !arity->accepts(call.far_arguments)) {
       report(*slot, Problem::MismatchedImport, place_of(call.position),
-             fmt::format("'{}' is called with {}, but the host defines it with {}", name_of(*slot),
-                         count_of(call.far_arguments, "argument"), describe(symbol.arity)));
+             fmt::format("'{}' is called with {}, but {} defines it with {}", name_of(*slot),
+                         count_of(call.far_arguments, "argument"), owner_of(symbol),
+                         describe(*arity)));
     } else if (symbol.is_method && !call.has_object) {
       report(*slot, Problem::MismatchedImport, place_of(call.position),
              fmt::format("'{}' is called without an object, but the host defines it as a method",
@@ -106,7 +139,7 @@ class ImportResolver {
     }
   }
 
-  void report_unresolved(std::size_t slot, Place place) {
+  void report_unresolved(std::size_t slot, Place place, bool is_function) {
     const SymbolName wanted(script_.imports[slot]);
     const bool may_hint = errors_.size() < kMostHints;
     const auto namesake = may_hint ? symbols_.find_namesake(wanted.bare) : std::nullopt;
@@ -127,7 +160,7 @@ class ImportResolver {
         !nearest.empty()) {
       notes.push_back({fmt::format("did you mean '{}'?", nearest)});
     }
-    if (wanted.suffix.empty() && wanted.bare.find("::") == std::string_view::npos) {
+    if (!is_function) {
       notes.push_back(
           {fmt::format("other modules see a variable only after 'export {};'", wanted.bare)});
     }
@@ -146,6 +179,7 @@ class ImportResolver {
   const SymbolTable& symbols_;
   const std::optional<Symbol>& missing_function_;
   Diagnostics& errors_;
+  const bool counts_parameters_ = counts_parameters(script_);
   ResolvedImports resolved_;
   std::vector<bool> reported_;
 };
@@ -157,6 +191,11 @@ ResolvedImports resolve_imports(const Script& script, const CodeMap& map,
                                 const std::optional<Symbol>& missing_function,
                                 Diagnostics& errors) {
   return ImportResolver(script, map, symbols, missing_function, errors).run();
+}
+
+std::string counted_import(std::string_view bare, Arity arity) {
+  return fmt::format("{}^{}", bare,
+                     arity.parameters + (arity.is_variadic ? Arity::kVariadicMark : 0));
 }
 
 bool is_called_at(const Script& script, std::uint32_t position) {

@@ -21,6 +21,9 @@ ResolvedImports resolve_imports(const Script& script, const CodeMap& map,
                                 const SymbolTable& symbols,
                                 const std::optional<Symbol>& missing_function, Diagnostics& errors);
 
+// "f^2", or "f^102" if it is variadic.
+std::string counted_import(std::string_view bare, Arity arity);
+
 // A function that is named and not called is for a delegate. Its word is then a FunctionId, or the
 // host's number for it with this bit.
 inline constexpr std::uint32_t kHostFunctionMark = 1U << 31;

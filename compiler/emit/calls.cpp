@@ -167,6 +167,7 @@ void emit_delegate(Emitter& emitter, const FunctionReference& reference, Range r
     emitter.code.emit(Opcode::LitToReg, AX, 0);
   }
   sequence.pass_ax();
+  emitter.linkage.keep_count(*reference.function);
   load_function(emitter, *reference.function);
   sequence.pass_ax();
   sequence.call(range);

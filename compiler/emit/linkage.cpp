@@ -22,6 +22,12 @@ std::string link_name(const Function& function, char separator) {
                                 (function.is_variadic ? Arity::kVariadicMark : 0));
 }
 
+// AGS's engines up to 3.6.1, and ScummVM, drop a count only if it has one or two digits and follows
+// more than one character. Methods keep theirs, as those engines register them with it.
+bool needs_bare_name(const Function& function) {
+  return function.owner == nullptr && (function.is_variadic || function.name.size() == 1);
+}
+
 std::string suffix_of(const Unit& input) { return fmt::format("#{}", input.console->serial); }
 
 template <typename Test>
@@ -86,9 +92,19 @@ std::uint32_t Linkage::import_index(const Function& function) {
   Slot& found = slot(function.id);
   if (found.place == kUnplaced) {
     found.place = to_u32(script_.imports.size());
-    script_.imports.push_back(link_name(function, '^') + console_suffix(function));
+    const bool is_bare = script_.version == kAgs3ObjectVersion && !units_.back()->console &&
+                         needs_bare_name(function);
+    script_.imports.push_back(is_bare ? std::string(function.name) : counted_import(function));
   }
   return found.place;
+}
+
+void Linkage::keep_count(const Function& function) {
+  if (!defines(function)) script_.imports[import_index(function)] = counted_import(function);
+}
+
+std::string Linkage::counted_import(const Function& function) const {
+  return link_name(function, '^') + console_suffix(function);
 }
 
 std::uint32_t Linkage::literal_offset(std::string_view text) {

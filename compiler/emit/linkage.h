@@ -30,6 +30,8 @@ class Linkage {
   std::uint32_t import_index(const Global& variable);
   std::uint32_t import_index(const Function& function);
   std::uint32_t literal_offset(std::string_view text);
+  // For a function that is named and not called: only its count tells it from a variable.
+  void keep_count(const Function& function);
 
   std::span<const Global* const> imported_variables() const { return imported_variables_; }
 
@@ -49,6 +51,7 @@ class Linkage {
   const Slot& slot(SymbolId id) const { return slots_[static_cast<std::size_t>(id)]; }
   void add_export(SymbolId id, ExportKind kind, std::string name);
   void add_export(const Function& function, const std::string& suffix = {});
+  std::string counted_import(const Function& function) const;
   void export_console_input(const Unit& input);
   template <typename T>
   std::string console_suffix(const T& symbol) const;

@@ -1,9 +1,8 @@
 #include "runtime/binding/bindings.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
+#include "linker/imports.h"
 #include "runtime/binding/binding_owner.h"
 #include "runtime/binding/faults.h"
 
@@ -60,9 +59,7 @@ void Bindings::define_function(const std::string& name, raw::NativeFunction func
   define(name, symbol, std::move(function.data));
 
   // The library's methods do have a "^N", and an import would find them first.
-  const Arity arity = symbol.arity;
-  const std::string exact =
-      fmt::format("{}^{}", name, arity.parameters + (arity.is_variadic ? Arity::kVariadicMark : 0));
+  const std::string exact = counted_import(name, symbol.arity);
   if (env_.program.resolve(exact)->name == exact) env_.program.define(exact, symbol);
 }
 

@@ -4,14 +4,18 @@
 
 #include <algorithm>
 
+#include "linker/imports.h"
 #include "runtime/saves/function_identity.h"
 #include "support/name_notes.h"
+#include "support/symbol_name.h"
 
 namespace ccs::saves {
 
 using enum Layout::Kind;
 
-std::uint64_t fingerprint_of(const Module& module) {
+namespace {
+
+std::uint64_t hash_with_imports(const Module& module, std::span<const std::string> imports) {
   const Script& script = module.script;
   Buffer text;
   const auto add = [&](const auto& list) {
@@ -27,9 +31,33 @@ std::uint64_t fingerprint_of(const Module& module) {
   add(bare.fixups);
   add(script.fixuptypes);
   add(bare.export_addr);
-  for (const std::string& name : script.imports) add(name);
+  for (const std::string& name : imports) add(name);
   for (const std::string& name : script.exports) add(name);
   return hash_of(text.bytes());
+}
+
+// With a count of parameters on every function that is not a member.
+std::vector<std::string> counted_imports(const Module& module) {
+  std::vector<std::string> names = module.script.imports;
+  for (const Module::Import& import : module.imports) {
+    if (import.symbol.kind == Symbol::Kind::Variable ||
+        import.name.find_first_of("^:") != std::string::npos) {
+      continue;
+    }
+    names[import.slot] = counted_import(
+        import.name, SymbolName(import.resolved_name).arity().value_or(import.symbol.arity));
+  }
+  return names;
+}
+
+}  // namespace
+
+std::uint64_t fingerprint_of(const Module& module) {
+  return hash_with_imports(module, module.script.imports);
+}
+
+std::uint64_t counted_fingerprint_of(const Module& module) {
+  return hash_with_imports(module, counted_imports(module));
 }
 
 std::vector<std::uint32_t> text_pointers_of(const Module& module) {

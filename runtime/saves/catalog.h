@@ -31,6 +31,8 @@ inline bool has_names(const Module& module) { return module.script.rtti && modul
 
 // Of all but the line numbers and the names.
 std::uint64_t fingerprint_of(const Module& module);
+// That of the same code from a compiler that imports `Display^101` where ours imports `Display`.
+std::uint64_t counted_fingerprint_of(const Module& module);
 
 // The offsets of the globals in which AGS 3.6 keeps the address of an old-style string.
 std::vector<std::uint32_t> text_pointers_of(const Module& module);

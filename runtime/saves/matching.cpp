@@ -116,7 +116,10 @@ Matching::Matching(const Snapshot& snapshot, Catalog& catalog, const Renames& re
     const SavedModule& saved = snapshot.modules[i];
     if (!is_verbatim(i)) continue;
     const Module& now = *catalog.modules()[modules_[i].value()];
-    if (fingerprint_of(now) == saved.fingerprint) continue;
+    if (fingerprint_of(now) == saved.fingerprint ||
+        counted_fingerprint_of(now) == saved.fingerprint) {
+      continue;
+    }
     throw_error(
         Problem::NamelessModuleChanged,
         fmt::format("the module has changed, and {} no names in it (no sctoc), so its state can "

@@ -26,8 +26,10 @@ Group match_by_code(const Group& namesakes, std::span<const SavedModule> saved,
                     std::span<const Module* const> linked, ModulePlaces& places) {
   std::map<std::uint64_t, Group> by_code;
   for (const std::uint32_t i : namesakes.saved) by_code[saved[i].fingerprint].saved.push_back(i);
-  for (const std::uint32_t i : namesakes.linked)
-    by_code[fingerprint_of(*linked[i])].linked.push_back(i);
+  for (const std::uint32_t i : namesakes.linked) {
+    const std::uint64_t own = fingerprint_of(*linked[i]);
+    by_code[by_code.contains(own) ? own : counted_fingerprint_of(*linked[i])].linked.push_back(i);
+  }
   Group rest;
   for (const auto& [fingerprint, same] : by_code) {
     if (same.saved.size() == same.linked.size()) {

@@ -71,6 +71,20 @@ TEST(Object, OnlyUsedImportsAreListedUnderTheirLinkNames) {
   EXPECT_EQ(compile(text, kAgs3)->imports.at(1), "String::get_Length");
 }
 
+// AGS 3.6.0, 3.6.1 and ScummVM resolve neither `Display^101` nor `g^1`.
+TEST(Object, DialectThreeLeavesOutTheCountsThatOlderEnginesCannotRead) {
+  const char* text =
+      "import void g(int a); import void gg(int a);"
+      "void f() { Display(String.Format(\"\")); g(1); gg(1); }";
+  EXPECT_THAT(compile(text, kAgs3)->imports,
+              ElementsAre("String::Format^101", "Display", "g", "gg^1"));
+  EXPECT_THAT(compile(text)->imports,
+              ElementsAre("String::Format^101", "Display^101", "g^1", "gg^1"));
+  EXPECT_THAT(
+      compile("delegate void D(); import void g(); void f() { g(); D d = g; }", kAgs3)->imports,
+      testing::Contains("g^0"));
+}
+
 TEST(Object, ExportsFunctionsAndWhatIsAskedFor) {
   const char* text =
       "char pad; int a; void f(int n, ...) {} void g(this Point*) {} export a, a, f;";

@@ -104,6 +104,28 @@ TEST(Names, AScriptReplacesOnlyTheHostFunctionsThatHaveBareNames) {
   EXPECT_EQ(run({function("Maths::Sqrt$1", 5), caller_of("Maths::Sqrt^1")}), "0");
 }
 
+// Its other import shows that its compiler counts parameters where AGS's older engines allow.
+Script counting_caller_of(const std::string& import) {
+  Script script = caller_of(import);
+  script.imports.emplace_back("IntToFloat^1");
+  return script;
+}
+
+TEST(Names, AnImportWhoseCountWasLeftOutFindsWhatTheCountWould) {
+  EXPECT_EQ(run({function("f$0", 2), function("f$1", 1), counting_caller_of("f")}), "1");
+  EXPECT_EQ(run({function("f$101", 3), counting_caller_of("f")}), "3");
+  EXPECT_EQ(run({function("Display$101", 5), counting_caller_of("Display")}), "5");
+}
+
+TEST(LinkErrors, CoverAnImportWhoseCountWasLeftOut) {
+  EXPECT_THAT(link_errors({function("f$102", 0), counting_caller_of("f")}),
+              HasSubstr("'f' is called with 1 argument, but lib.o defines it with 2 parameters"));
+  EXPECT_THAT(link_errors({function("f$0", 0), counting_caller_of("f")}),
+              HasSubstr("[mismatched-import]"));
+  EXPECT_THAT(link_errors({caller_of("Log")}),
+              AllOf(HasSubstr("imports 'Log'"), Not(HasSubstr("export"))));
+}
+
 TEST(Names, ModulesMayImportFromEachOther) {
   EXPECT_EQ(run(compile_all({
                 {"a.asc", "import int odd(int n); int even(int n) { return n ? odd(n - 1) : 1; }"},
