@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/base/portability.h"
 #include "compiler/check/checker.h"
 #include "compiler/compiler_state.h"
 #include "compiler/emit/object.h"
@@ -105,6 +106,8 @@ void Compiler::State::analyse(Unit& unit, Reporter& reporter) const {
   Preprocessed text = preprocess(unit, reporter);
   unit.module = std::move(text.module);
   unit.skipped = std::move(text.skipped);
+  unit.totals.has_text_for_ags |=
+      std::ranges::count(unit.skipped, kOwnMacro, &SkippedText::macro) > 0;
   unit.changes_macros = text.changes_macros;
   if (!text.complete) return;
   Arena tree;

@@ -42,6 +42,11 @@ bool Reporter::refuse(Feature feature, Range range) {
   return false;
 }
 
+bool Reporter::is_hidden_from_ags(std::uint32_t offset) const {
+  const auto later = std::ranges::upper_bound(hidden_from_ags_, offset, {}, &Range::begin);
+  return later != hidden_from_ags_.begin() && offset <= later[-1].end;
+}
+
 bool Reporter::is_ignored_at(std::string_view id, Location location) {
   const Source& source = location.source != nullptr ? *location.source : source_;
   // A source holds the files that it includes too.

@@ -66,6 +66,9 @@ class Reporter {
   }
   // For text that the user does not own, or in which an error has left gaps.
   void silence_warnings() { warnings_silenced_ = true; }
+  // For text that AGS's preprocessor skips. The ranges must come in order.
+  void hide_from_ags(Range range) { hidden_from_ags_.push_back(range); }
+  bool is_hidden_from_ags(std::uint32_t offset) const;
   std::size_t error_count() const { return error_count_; }
 
   // In source order.
@@ -85,6 +88,7 @@ class Reporter {
   const Source& source_;
   std::vector<Entry> entries_;
   std::map<const Source*, IgnoreComments> comments_;  // Read at a source's first warning.
+  std::vector<Range> hidden_from_ags_;
   std::size_t error_count_ = 0;
   std::size_t warning_count_ = 0;
   bool warnings_silenced_ = false;

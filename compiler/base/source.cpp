@@ -30,6 +30,7 @@ Source::Source(SourceFile file) : file_(std::move(file)) {
   text.resize(nul);
   // DOS ended a file with Ctrl-Z. One that code follows is left for the scanner to refuse.
   text.resize(std::min(text.find(kControlZ, text.find_last_not_of(kPadding) + 1), text.size()));
+  ends_in_control_z_ = text.size() < nul;
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   too_large_ = text.size() > kMaxFileSize;
   if (too_large_) text.clear();

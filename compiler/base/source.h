@@ -39,6 +39,7 @@ class Source {
   // Whether more than white space followed a NUL, at which the text ends.
   bool is_cut_short() const { return is_cut_short_; }
 
+  bool ends_in_control_z() const { return ends_in_control_z_; }
   // Empty if the file is too large.
   std::string_view text() const { return file_.text; }
   std::string_view text(Range range) const {
@@ -69,6 +70,7 @@ class Source {
   SourceFile file_;
   bool too_large_ = false;
   bool is_cut_short_ = false;
+  bool ends_in_control_z_ = false;
   bool is_replaceable_ = false;
   std::vector<std::uint32_t> line_starts_;
   std::map<std::string, std::string> homes_;

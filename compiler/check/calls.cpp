@@ -54,6 +54,9 @@ class ArgumentMatcher {
       context_.require(Feature::NamedArguments, arguments.last->range);
       --count;  // A comma at the end.
     }
+    if (named && arguments.last->value == nullptr) {
+      context_.warn(Unportable::TrailingComma, arguments.last->range);
+    }
     values_ = context_.unit.arena.make_array<const Value*>(named ? parameters_.size() : count);
 
     if (named || count > 0) {

@@ -9,6 +9,7 @@
 #include "compiler/check/delegates.h"
 #include "compiler/check/functions.h"
 #include "compiler/check/globals.h"
+#include "compiler/check/portability.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/statements.h"
 #include "compiler/check/structs.h"
@@ -168,13 +169,18 @@ void declare_builtins(Unit& unit) {
 void check_file(Unit& unit, const List<syntax::Definition>& definitions, Reporter& reporter) {
   Context context(unit, reporter);
   FileChecker checker(context);
-  const auto declare = [&](const syntax::Definition::Form& form) { std::visit(checker, form); };
+  const auto declare = [&](const syntax::Definition::Form& form) {
+    if (context.checks_portability) check_portability(context, form);
+    std::visit(checker, form);
+  };
   if (unit.console) {
     check_console_input(context, definitions, declare);
   } else {
     for (const syntax::Definition& definition : definitions) declare(definition.form);
   }
   checker.finish();
+  if (context.checks_portability) check_portable_bodies(context);
+  if (reporter.wants(Problem::WrongInAgs)) check_behaviour_in_ags(context);
 }
 
 void check_end_of_script(Unit& unit, Reporter& reporter) {

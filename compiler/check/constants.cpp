@@ -5,6 +5,7 @@
 
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"
+#include "compiler/check/portability.h"
 #include "compiler/check/type_names.h"
 
 namespace ccs::compiler {
@@ -100,6 +101,7 @@ const Value* check_constant(Context& context, const syntax::Expression& expressi
   if (!is_plain(expression) && !context.require(Feature::ConstantExpressions, expression.range)) {
     return context.error(expression.range);
   }
+  if (context.checks_portability) check_portable_constant(context, expression);
   const Value* value = check_value(context, expression);
   if (value->is_error() || value->as<Literal>() != nullptr) return value;
   const Report report = context.report(Problem::NotConstant, expression.range,

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/base/portability.h"
 #include "compiler/base/reporter.h"
 #include "compiler/check/effects.h"
 #include "compiler/check/unit.h"
@@ -57,6 +58,9 @@ class Context {
   Unit& unit;
   Reporter& reporter;
   FunctionState* function = nullptr;  // Null outside a function's body.
+  const bool checks_portability = reporter.wants(Problem::NotInAgs);
+  // Those that AGS 3 drops when an extender of their name is defined.
+  std::unordered_set<const Symbol*> forgotten_imports;
   // Suggestions search every name, so only the first errors get them.
   int suggestions_left = 50;
   std::vector<const syntax::Expression*> operator_spine;  // A stack, for check_binary().
@@ -67,6 +71,10 @@ class Context {
   template <typename... Args>
   Report report(Problem problem, Range range, fmt::format_string<Args...> message, Args&&... args) {
     return reporter.report(problem, range, message, std::forward<Args>(args)...);
+  }
+
+  void warn(Unportable rule, Range range, std::string_view subject = {}) {
+    warn_unportable(reporter, rule, range, subject);
   }
 
   Location at(Range range) const { return {&unit.source, range}; }

@@ -38,7 +38,8 @@ void check_argument(Context& context, std::string_view placeholder,
 
 void check_format(Context& context, const checked::Value& format,
                   std::span<const checked::Value* const> arguments) {
-  const auto* text = format.as<checked::Text>();
+  const auto* made_string = format.as<checked::Unary>();
+  const auto* text = (made_string != nullptr ? *made_string->operand : format).as<checked::Text>();
   if (text == nullptr) return;
 
   std::size_t count = 0;

@@ -4,6 +4,7 @@
 
 #include "compiler/check/missing_names.h"
 #include "compiler/check/parameters.h"
+#include "compiler/check/portability.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/type_names.h"
 #include "support/wording.h"
@@ -99,6 +100,7 @@ bool merge(Context& context, const Symbol& earlier_symbol, Function& later,
             earlier->is_implied ? "this attribute declares it" : "the earlier declaration is here");
     return false;
   }
+  if (context.checks_portability) check_portability(context, *earlier, later);
   merge_parameters(context, *earlier, later);
   later.id = earlier->id;
   later.state = std::max(later.state, earlier->state);
@@ -151,6 +153,7 @@ bool find_owner(Context& context, const syntax::Declarator& declarator, Function
   const syntax::Parameter* extender = extender_parameter(declarator);
   if (extender != nullptr) {
     function.owner = extended_struct(context, *extender);
+    function.is_extender = true;
     declarator.name.identifier->import_is_loose |=
         function.state == State::Defined && context.has(Feature::ForgottenImports);
     if (declarator.owner) {
@@ -228,6 +231,10 @@ const Type* extended_struct(Context& context, const syntax::Parameter& extender)
     context.report(Problem::InvalidParameter, extender.range, "write only 'static {}' here",
                    extender.type.name.text());
   }
+  // To be extended, a struct need never be defined.
+  const Symbol* named = extender.type.name.identifier->global;
+  if (named != nullptr && named->kind == SymbolKind::Type && !named->type->complete)
+    return named->type;
   return resolve_struct(context, extender.type.name);
 }
 
@@ -275,7 +282,11 @@ const Function& declare_function(Context& context, const Type* result,
 
   const Qualifier allowed = kAnyImport | Qualifier::Const | Qualifier::Temporary;
   if (function.owner == nullptr) {
-    check_qualifiers(context, declaration.qualifiers, allowed, "a function that is not a method");
+    const Qualifier ignored =
+        (context.has(Feature::StaticFunctions) ? Qualifier::Static : Qualifier::None) |
+        (context.has(Feature::ProtectedFunctions) ? Qualifier::Protected : Qualifier::None);
+    check_qualifiers(context, declaration.qualifiers, allowed | ignored,
+                     "a function that is not a method");
     return enter_function(context, function, name);
   }
   check_qualifiers(context, declaration.qualifiers,
@@ -289,6 +300,7 @@ const Function& declare_function(Context& context, const Type* result,
       return enter_variant(context, function, *earlier);
     }
     const bool is_accessor = earlier != nullptr && earlier->is_implied;
+    if (is_accessor) context.warn(Unportable::RedeclaredAccessor, name.range, name.text());
     if (!is_accessor && !check_new_member(context, *enclosing, name))
       return *context.make(function);
   }

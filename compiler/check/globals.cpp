@@ -3,6 +3,7 @@
 #include "compiler/base/limits.h"
 #include "compiler/check/initializers.h"
 #include "compiler/check/missing_names.h"
+#include "compiler/check/portability.h"
 #include "compiler/check/scope.h"
 #include "compiler/check/type_names.h"
 
@@ -99,6 +100,7 @@ void check_export(Context& context, const syntax::Name& name) {
                 obstacle)
         .note(symbol->location, "it is declared here");
   } else {
+    check_use_above_definition(context, *symbol, name.range);
     context.unit.exports.push_back(symbol);
   }
 }

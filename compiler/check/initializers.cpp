@@ -4,6 +4,7 @@
 
 #include "compiler/check/constants.h"
 #include "compiler/check/missing_names.h"
+#include "compiler/check/portability.h"
 #include "compiler/check/scope.h"
 
 namespace ccs::compiler {
@@ -96,6 +97,7 @@ void check_initializer(Context& context, const Type& type, std::uint32_t offset,
   if (type.is_error() || initializer.as<syntax::Invalid>() != nullptr) return;
   if (type.is_number()) return set_number(context, type, offset, initializer);
 
+  if (context.checks_portability) check_portable_initializer(context, type, initializer);
   const auto* text = initializer.as<syntax::Text>();
   const auto* list = initializer.as<syntax::BraceList>();
   const bool holds_text =

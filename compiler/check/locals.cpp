@@ -80,11 +80,16 @@ std::span<const LocalVariable* const> declare_parameters(Context& context, const
       context.unit.arena.make_array<const LocalVariable*>(function.parameters.size());
   const syntax::Parameter* written = first_plain_parameter(declarator);
   for (std::size_t i = 0; i < variables.size(); ++i, written = written->next) {
-    if (!written->name) continue;  // That has been reported.
     const Type* type = function.parameters[i].type;
     if (type->is(TypeKind::Integer) && type->size < kWordSize &&
         !context.has(Feature::NarrowParameters)) {
       type = &kIntType;
+    }
+    if (!written->name) {
+      variables[i] = context.make(
+          LocalVariable{{SymbolKind::Local, {}, type, Qualifier::None, context.at(written->range)},
+                        context.function->variable_count++});
+      continue;
     }
     const bool readonly = written->qualifiers.has(Qualifier::Readonly | Qualifier::Const);
     variables[i] = make_variable(context, written->name, type,
@@ -104,8 +109,12 @@ void check_local_declaration(Context& context, const syntax::Declaration& declar
     }
     return;
   }
-  check_qualifiers(context, declaration.qualifiers, Qualifier::Readonly | Qualifier::Const,
-                   "a local variable");
+  // A function's qualifiers are checked with it.
+  if (declaration.declarators.size > 1 || !declaration.declarators.first->has_parameters ||
+      !context.has(Feature::Prototypes)) {
+    check_qualifiers(context, declaration.qualifiers, Qualifier::Readonly | Qualifier::Const,
+                     "a local variable");
+  }
   const Type* declared = resolve_type(context, declaration.type, declaration.qualifiers);
   for (const syntax::Declarator& declarator : declaration.declarators) {
     if (declarator.has_parameters) {

@@ -4,6 +4,7 @@
 #include "compiler/check/delegates.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/missing_names.h"
+#include "compiler/check/portability.h"
 #include "compiler/check/scope.h"
 
 namespace ccs::compiler {
@@ -14,7 +15,9 @@ using checked::Value;
 void check_access(Context& context, const Symbol& member, const Value* object, Range range) {
   if (!member.has(Qualifier::Protected) || is_this(object)) return;
   const Type* inside = context.current_struct();
-  if (object == nullptr && inside != nullptr && derives_from(*inside, *member.owner)) return;
+  if (object == nullptr && inside != nullptr && derives_from(*inside, *member.owner)) {
+    return context.warn(Unportable::ProtectedThroughType, range, member.name);
+  }
   const bool enforced = member.kind != SymbolKind::Function || context.has(Feature::StrictAccess);
   context
       .report(enforced ? Problem::InaccessibleMember : Problem::UnenforcedAccess, range,
@@ -25,7 +28,11 @@ void check_access(Context& context, const Symbol& member, const Value* object, R
 // `object` is null where the member is reached through its type.
 Selection select_found(Context& context, const Symbol& member, const Value* object,
                        const syntax::Name& name) {
-  if (!is_usable_at(context, member, name.range)) report_early_use(context, name, member);
+  if (!is_usable_at(context, member, name.range)) {
+    report_early_use(context, name, member);
+  } else if (!is_visible(context, member, name.range)) {
+    context.warn(Unportable::LaterMethod, name.range, member.name);
+  }
   if (object == nullptr && !member.has(Qualifier::Static)) {
     context
         .report(Problem::NeedsObject, name.range, "'{}' is not static, so it needs an object",
@@ -215,6 +222,7 @@ const Value* check_index(Context& context, const syntax::Index& node, Range rang
     return context.error(range);
   }
   check_constant_index(context, *array->type, *index);
+  if (context.checks_portability) check_portable_index(context, node, *array);
   return context.value(checked::ElementPlace{array, index}, array->type->element, range);
 }
 

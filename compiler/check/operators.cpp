@@ -11,6 +11,7 @@
 #include "compiler/check/delegates.h"
 #include "compiler/check/enum_uses.h"
 #include "compiler/check/expressions.h"
+#include "compiler/check/portability.h"
 #include "compiler/check/precedence_traps.h"
 
 namespace ccs::compiler {
@@ -50,14 +51,16 @@ bool counts_as_integer(const Context& context, const Type& type) {
 }
 
 bool addresses_compare(const Context& context, const Type& a, const Type& b) {
-  const auto is_address = [](const Type& type) { return type.is_handle() || type.is_raw_text(); };
+  const bool loose = context.has(Feature::LooseOperands);
+  const auto is_address = [&](const Type& type) {
+    return type.is_handle() || type.is_raw_text() || (loose && type.is_block());
+  };
   if (a.is(TypeKind::Null)) return b.is(TypeKind::Null) || is_address(b);
   if (b.is(TypeKind::Null)) return is_address(a);
   if (a.kind != b.kind || a.is_text() || b.is_text() || a.is_delegate() || b.is_delegate())
     return false;
-  if (a.is(TypeKind::Array)) {
-    return context.has(Feature::LooseOperands) && same_type(*a.element, *b.element);
-  }
+  if (a.is(TypeKind::Array)) return loose && same_type(*a.element, *b.element);
+  if (a.is(TypeKind::Struct)) return loose && (derives_from(a, b) || derives_from(b, a));
   return a.is_handle() && (context.has(Feature::UnrelatedComparisons) || converts(context, a, b) ||
                            converts(context, b, a));
 }
@@ -124,6 +127,9 @@ const Value* apply_logical(Context& context, Operator op, const Value* left, con
   if (both_constant(context, *left, *right)) {
     const Value& result = is_zero(*left) == (op == Operator::And) ? *left : *right;
     const std::int32_t truth = is_zero(result) ? 0 : 1;
+    if (!result.type->is(TypeKind::Integer)) {
+      context.warn(Unportable::ConstantTruth, range, truth != 0 ? "true" : "false");
+    }
     return context.literal(result.type->is(TypeKind::Float) ? truth : result.as<Literal>()->bits,
                            &kIntType, range);
   }
@@ -156,6 +162,7 @@ const Value* apply(Context& context, const syntax::Binary& node, const Value* le
       choose_opcode(context, node.op, *left, *right, node.operator_range);
   if (!opcode) return context.error(range);
   if (both_constant(context, *left, *right) && right->type->is_number()) {
+    if (context.checks_portability) check_portable_folding(context, node.op, *left, *right, range);
     return fold(context, node.op, *left, *right, range);
   }
   const bool is_float = right->type->is(TypeKind::Float) && !is_comparison(node.op);
@@ -183,6 +190,9 @@ void check_prefix_form(Context& context, const syntax::Unary& node, Range range)
     context.require(Feature::NewOperators, {range.begin, node.operand->range.begin});
   }
   const auto* inner = node.operand->as<syntax::Unary>();
+  if (inner != nullptr && inner->is_postfix && !node.operand->parenthesized) {
+    context.warn(Unportable::PrefixBeforeStep, range, context.excerpt(node.operand->range));
+  }
   if (inner != nullptr && inner->op == node.op && !node.operand->parenthesized &&
       context.reporter.options().left_to_right) {
     context.require(Feature::RepeatedPrefixes, range);

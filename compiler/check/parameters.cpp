@@ -6,6 +6,7 @@
 #include "compiler/check/constants.h"
 #include "compiler/check/conversions.h"
 #include "compiler/check/enum_uses.h"
+#include "compiler/check/portability.h"
 #include "compiler/check/type_names.h"
 
 namespace ccs::compiler {
@@ -19,12 +20,17 @@ bool is_void(const syntax::Parameter& written) {
          written.dimensions.empty() && written.default_value == nullptr && written.next == nullptr;
 }
 
+bool lacks_star(const syntax::TypeName& type) {
+  const Symbol* named = type.name.identifier->global;
+  return !type.has_star && named != nullptr && named->type->is_managed() &&
+         !has_any(named->type->qualifiers, Qualifier::Autoptr);
+}
+
 const Type* parameter_type(Context& context, const syntax::Parameter& written, bool has_body) {
   // AGS 3 does not look closely at the parameters of an import.
   const bool loose = !has_body && context.has(Feature::LooseParameters);
   syntax::TypeName name = written.type;
-  const Symbol* named = name.name.identifier->global;
-  if (loose && named != nullptr && named->type->is_managed()) name.has_star = true;
+  if (loose && lacks_star(name)) name.has_star = true;
 
   const Type* type =
       with_dimensions(context, resolve_type(context, name, written.qualifiers), written.dimensions);
@@ -75,14 +81,20 @@ Parameter check_parameter(Context& context, const syntax::Parameter& written, bo
   Parameter parameter{.name = written.name ? written.name.text() : std::string_view(),
                       .type = parameter_type(context, written, has_body),
                       .location = context.at(written.range),
-                      .is_format = written.qualifiers.has(Qualifier::Format)};
-  if (has_body && !written.name && !parameter.type->is_error()) {
+                      .is_format = written.qualifiers.has(Qualifier::Format),
+                      .is_const = written.qualifiers.has(Qualifier::Const),
+                      .lacks_star = lacks_star(written.type)};
+  if (has_body && !written.name && !parameter.type->is_error() &&
+      !context.has(Feature::UnnamedParameters)) {
     context.report(Problem::InvalidParameter, written.range,
                    "in a definition, a parameter needs a name");
   }
   if (written.default_value != nullptr) {
     if (has_body) context.require(Feature::DefaultsOnDefinitions, written.default_value->range);
     parameter.has_default = true;
+    if (context.checks_portability) {
+      parameter.default_spelling = spelling_of_default(context, *written.default_value);
+    }
     parameter.default_bits = default_bits(context, *written.default_value, *parameter.type);
   }
   return parameter;

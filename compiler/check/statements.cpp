@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "compiler/check/constants.h"
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/globals.h"
 #include "compiler/check/locals.h"
 #include "compiler/check/operators.h"
+#include "compiler/check/portability.h"
 #include "compiler/check/scope.h"
 
 namespace ccs::compiler {
@@ -63,6 +65,11 @@ class BodyChecker {
 
   void check(const syntax::LocalDeclaration& node, Range /*range*/, Statements& out) {
     check_local_declaration(context_, *node.declaration, out);
+  }
+
+  void check(const syntax::LocalStruct& node, Range range, Statements& /*out*/) {
+    context_.require(Feature::LocalStructs, range);
+    check_portability(context_, node);
   }
 
   void check(const syntax::Evaluation& node, Range range, Statements& out) {
@@ -221,17 +228,19 @@ class BodyChecker {
 
   void refuse_declaration(const syntax::Statement& statement, std::string_view where) {
     const auto* local = statement.as<syntax::LocalDeclaration>();
-    if (local == nullptr) return;
+    if (local == nullptr && statement.as<syntax::LocalStruct>() == nullptr) return;
     context_
         .report(Problem::MisplacedStatement, statement.range, "a declaration cannot stand {}",
                 where)
         .hint("put braces around it and the code that uses it");
+    if (local == nullptr) return;
     for (const syntax::Declarator& declarator : local->declaration->declarators) {
       declarator.name.identifier->maybe_undeclared = true;
     }
   }
 
   const Value* action(const syntax::Expression& expression, bool in_for) {
+    check_portable_statement(context_, expression);
     const auto* unary = expression.as<syntax::Unary>();
     if (unary != nullptr && is_step(unary->op))
       return check_step(context_, *unary, expression.range, false);
@@ -309,7 +318,8 @@ class BodyChecker {
     if (is_first && statement.as<syntax::Invalid>() == nullptr) {
       context_.report(Problem::MisplacedStatement, statement.range,
                       "a switch must start with 'case' or 'default'");
-    } else {
+    } else if (const auto* local = statement.as<syntax::LocalDeclaration>();
+               local == nullptr || !declares_constants(context_, *local->declaration)) {
       refuse_declaration(statement, "directly inside a switch");
     }
     add(statement, out);

@@ -20,12 +20,16 @@ constexpr Qualifier kStructQualifiers = Qualifier::InternalString | Qualifier::A
 // These pass to the variables that follow a body.
 constexpr Qualifier kVariableQualifiers = kAnyImport | Qualifier::Readonly;
 
+// What may stand before a struct or an enum, apart from a struct's own qualifiers.
+Qualifier outer_qualifiers(const Context& context, const syntax::Declaration* variables) {
+  if (variables != nullptr) return kVariableQualifiers;
+  return context.has(Feature::ImportedTypes) ? kAnyImport : Qualifier::None;
+}
+
 Qualifier struct_qualifiers(Context& context, const syntax::Struct& definition) {
   const syntax::Qualifiers& written = definition.qualifiers;
-  check_qualifiers(
-      context, written,
-      definition.variables != nullptr ? kStructQualifiers | kVariableQualifiers : kStructQualifiers,
-      "a struct");
+  check_qualifiers(context, written,
+                   kStructQualifiers | outer_qualifiers(context, definition.variables), "a struct");
   Qualifier set = written.set & kStructQualifiers;
   if (written.has(Qualifier::ManagedBase)) set = set | Qualifier::Managed;
   for (const auto& [qualifier, needed] : {std::pair{Qualifier::InternalString, Qualifier::Autoptr},
@@ -143,6 +147,8 @@ void declare_field(Context& context, Type& owner, const Type* declared,
     context.report(Problem::InvalidInitializer, declarator.initializer->range,
                    "a field cannot have an initial value; it starts as 0");
   }
+  // AGS 4 allows an old string here even if they are turned off.
+  if (declared->is_raw_text() && context.has(Feature::NestedStructs)) declared = &kTextBufferType;
   const Type* type = storage_type(context, declared, declaration, declarator);
   if (!check_field_type(context, owner, *type, name.range)) type = &kErrorType;
   if (owner.size + type->size > kMaxDataSize) {
@@ -231,8 +237,7 @@ void declare_struct(Context& context, const syntax::Struct& definition) {
 }
 
 void declare_enum(Context& context, const syntax::Enum& definition) {
-  check_qualifiers(context, definition.qualifiers,
-                   definition.variables != nullptr ? kVariableQualifiers : Qualifier::None,
+  check_qualifiers(context, definition.qualifiers, outer_qualifiers(context, definition.variables),
                    "an enum");
   Type* type = context.make(Type{.kind = TypeKind::Integer,
                                  .size = kWordSize,

@@ -67,6 +67,11 @@ struct Parameter {
   bool has_default = false;
   std::int32_t default_bits = 0;
   bool is_format = false;
+  // AGS 3 takes these for part of the type.
+  bool is_const = false;
+  bool lacks_star = false;
+  // AGS 4 compares defaults as they are spelled. Empty for a decimal int, and for what is computed.
+  std::string_view default_spelling{};
 };
 
 struct Function : Symbol {
@@ -82,6 +87,7 @@ struct Function : Symbol {
   bool has_bare_link_name = false;  // It is imported without its count of parameters.
   bool is_implied = false;          // Only an attribute has declared it so far.
   bool is_untyped = false;          // It is declared with `function`, as if it had no result.
+  bool is_extender = false;
   // Two declarations that name a parameter differently. Then arguments cannot be named.
   const Parameter* renamed = nullptr;
   // An API header can offer a method several times, for different types. See is_offer().

@@ -6,6 +6,7 @@
 #include "compiler/check/constants.h"
 #include "compiler/check/enum_uses.h"
 #include "compiler/check/missing_names.h"
+#include "compiler/check/portability.h"
 
 namespace ccs::compiler {
 namespace {
@@ -86,9 +87,9 @@ const Type* resolve_type(Context& context, const syntax::TypeName& type,
     }
   }
   if (named->is_managed()) {
-    if (!type.has_star && !has_any(named->qualifiers, Qualifier::Autoptr)) {
-      context.require(Feature::ImplicitPointers, type.range);
-    }
+    const bool is_autoptr = has_any(named->qualifiers, Qualifier::Autoptr);
+    if (!type.has_star && !is_autoptr) context.require(Feature::ImplicitPointers, type.range);
+    if (type.has_star && is_autoptr) context.warn(Unportable::AutoptrStar, type.range, named->name);
     return named->pointer;
   }
   if (type.has_star && !named->is_error()) {
@@ -149,7 +150,7 @@ const Type* storage_type(Context& context, const Type* declared,
     context.report(Problem::InvalidType, declaration.type.range, "a variable cannot be 'void'");
     return &kErrorType;
   }
-  if (declared->is_raw_text()) {
+  if (declared->is_raw_text() && declared != &kTextBufferType) {
     if (!context.reporter.options().old_strings) {
       context
           .report(Problem::OldString, declaration.type.range,
@@ -173,6 +174,7 @@ void check_qualifiers(Context& context, const syntax::Qualifiers& qualifiers, Qu
     return true;
   };
 
+  if (context.checks_portability) check_portability(context, qualifiers);
   constexpr Qualifier kGuards = Qualifier::Protected | Qualifier::WriteProtected;
   const Qualifier wrong = without(qualifiers.set, allowed);
   if (wrong != Qualifier::None) {

@@ -55,6 +55,7 @@ struct Totals {
   const Type* first_managed = nullptr;  // The first managed struct with a body.
   const Attribute* array_length = nullptr;
   DelegateFunctions delegates{};
+  bool has_text_for_ags = false;  // Some text was skipped because this compiler is ccscript.
 };
 
 // Bytes of the globals that do not start as zeros.

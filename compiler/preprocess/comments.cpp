@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "compiler/base/names.h"
 #include "support/ascii.h"
@@ -10,9 +11,21 @@
 namespace ccs::compiler {
 namespace {
 
-// No-break spaces and the like, which come with code that is copied from a web page.
-constexpr std::array<std::string_view, 5> kUnusualSpaces = {
-    "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x87", "\xE2\x80\x8B", "\xEF\xBB\xBF"};
+// They come with code that is copied from a web page, or typed through an input method.
+constexpr auto kWideSpaces = std::to_array<std::u8string_view>(
+    {u8"\u00A0", u8"\u0085", u8"\u1680", u8"\u2000", u8"\u2001", u8"\u2002", u8"\u2003", u8"\u2004",
+     u8"\u2005", u8"\u2006", u8"\u2007", u8"\u2008", u8"\u2009", u8"\u200A", u8"\u2028", u8"\u2029",
+     u8"\u202F", u8"\u205F", u8"\u3000"});
+constexpr auto kZeroWidthSpaces = std::to_array<std::u8string_view>({u8"\u200B", u8"\uFEFF"});
+
+std::size_t length_among(std::span<const std::u8string_view> spaces, std::string_view text) {
+  for (const std::u8string_view space : spaces) {
+    if (text.starts_with({reinterpret_cast<const char*>(space.data()), space.size()})) {
+      return space.size();
+    }
+  }
+  return 0;
+}
 
 constexpr bool is_line_end(char c) { return c == '\n' || c == '\r'; }
 constexpr bool is_operator_character(char c) {
@@ -64,7 +77,9 @@ class CommentBlanker {
         case '\f':
         case '\r': at = blank(at, at + 1); break;
         case '\xC2':
+        case '\xE1':
         case '\xE2':
+        case '\xE3':
         case '\xEF': at = blank_unusual_space(at); break;
         default: ++at;
       }
@@ -109,10 +124,8 @@ class CommentBlanker {
   }
 
   std::size_t blank_unusual_space(std::size_t start) {
-    for (const std::string_view space : kUnusualSpaces) {
-      if (text_.compare(start, space.size(), space) == 0) return blank(start, start + space.size());
-    }
-    return start + 1;
+    const std::size_t length = unusual_space(std::string_view(text_).substr(start)).length;
+    return length > 0 ? blank(start, start + length) : start + 1;
   }
 
   std::size_t blank_comment(std::size_t start) {
@@ -165,6 +178,11 @@ class CommentBlanker {
 
 Blanked blank_comments(const Source& source, Reporter& reporter) {
   return CommentBlanker(source, reporter).run();
+}
+
+UnusualSpace unusual_space(std::string_view text) {
+  if (const std::size_t length = length_among(kWideSpaces, text)) return {length, true};
+  return {length_among(kZeroWidthSpaces, text), false};
 }
 
 std::size_t literal_length(std::string_view text, std::size_t start) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "compiler/base/portability.h"
 #include "support/ascii.h"
 
 namespace ccs {
@@ -53,7 +54,7 @@ void predefine_macros(Names& names, Arena& arena, Reporter& reporter) {
       {"AGS_NEW_STRINGS", true},
       {"AGS_SUPPORTS_IFVER", true},
       {"SCRIPT_EXT_DYNARRAY_LENGTH", true},
-      {"SCRIPT_EXT_TEMPORARIES", true},
+      {kOwnMacro, true},
       {"UNICODE", !options.encode_text},
       {"LRPRECEDENCE", !ags4 && options.left_to_right},
       {"STRICT_STRINGS", ags4 || !options.old_strings},

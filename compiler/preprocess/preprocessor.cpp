@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "compiler/base/limits.h"
+#include "compiler/base/portability.h"
 #include "compiler/preprocess/comments.h"
+#include "compiler/preprocess/portable_lines.h"
 #include "support/ascii.h"
 #include "support/nearest_name.h"
 
@@ -37,7 +39,9 @@ class Preprocessor {
     const auto [text, ends_in_comment] = blank_comments(source_, reporter_);
     out_.ends_open = ends_in_comment;
     out_.text.reserve(text.size() + text.size() / 8);
-    read(source_.take_text(), text);
+    const Source file = source_.take_text();
+    read(file, text);
+    if (checks_portability_ && file.ends_in_control_z()) portable_lines_.check_control_z();
     return std::move(out_);
   }
 
@@ -58,6 +62,7 @@ class Preprocessor {
     bool in_skipped_text;    // Then no branch is.
     std::string_view macro;  // Empty for a test of the version.
     std::uint32_t branch_begin;
+    bool tests_own_macro;  // Or one around it does. AGS then takes the other branch.
   };
 
   // `text` is the file's, without its comments.
@@ -85,6 +90,8 @@ class Preprocessor {
       const std::string_view line = rest.substr(0, rest.find('\n'));
       const std::string_view content = trim(line);
       const bool is_directive = content.starts_with('#');
+      if (is_hidden_from_ags()) reporter_.hide_from_ags(range_of(line));
+      if (checks_portability_) portable_lines_.check(range_of(line), skipping());
       if (!is_directive && !skipping() && !content.empty()) {
         copy_line(line.substr(0, line.find_last_not_of(' ') + 1));
       }
@@ -103,6 +110,10 @@ class Preprocessor {
   bool skipping() const {
     return !conditionals_.empty() &&
            (conditionals_.back().in_skipped_text || !conditionals_.back().holds);
+  }
+
+  bool is_hidden_from_ags() const {
+    return !conditionals_.empty() && conditionals_.back().tests_own_macro;
   }
 
   void obey(std::string_view line) {
@@ -129,6 +140,7 @@ class Preprocessor {
       reporter_.require(Feature::ModuleDirective, range);
       name_module(leading_word(rest));
     } else if (name == "include" && reporter_.options().resolve_include) {
+      warn_unportable(reporter_, Unportable::Include, range);
       include(range, rest);
     } else if (std::ranges::count(kDirectives, name) == 0) {
       refuse_directive(line.substr(0, 1 + name.size()), rest);
@@ -254,7 +266,8 @@ class Preprocessor {
   }
 
   void open(Range directive, bool holds, std::string_view macro) {
-    conditionals_.push_back({directive, holds, skipping(), macro, directive.end});
+    conditionals_.push_back({directive, holds, skipping(), macro, directive.end,
+                             macro == kOwnMacro || is_hidden_from_ags()});
   }
 
   void open_macro_test(Range directive, std::string_view rest, bool wanted) {
@@ -334,6 +347,7 @@ class Preprocessor {
     if (!within_limits(depth)) return;
     // `a-N` subtracts, also when N is negative.
     if (out_.text.ends_with('-') && text.size() > 1 && text[0] == '-' && ascii::is_digit(text[1])) {
+      warn_unportable(reporter_, Unportable::NegativeMacro, use_.range, macro.key);
       out_.text += ' ';
     }
     macro.being_expanded = true;
@@ -372,6 +386,8 @@ class Preprocessor {
   const std::function<bool(const std::string&)>& has_read_;
   Reporter& reporter_;
 
+  const bool checks_portability_ = reporter_.wants(Problem::NotInAgs);
+  PortableLines portable_lines_{source_, names_, reporter_};
   OpenFile file_;
   Preprocessed out_;
   std::vector<Conditional> conditionals_;

@@ -85,7 +85,7 @@ static void ccs_script_error(const TokenSpan* span, TokenReader& input, TreeBuil
 %type <bool> star no_loop_check
 %type <std::uint32_t> brackets chain operand prefix
 %type <ccs_tree::Name> name optional_name parent
-%type <ccs_tree::Qualifiers> qualifiers some_qualifiers
+%type <ccs_tree::Qualifiers> qualifiers some_qualifiers struct_keyword
 %type <ccs_tree::TypeName> type local_type
 %type <ccs_tree::Definition*> definition
 %type <ccs_tree::Declaration*> head declaration local_declaration variables_after_body
@@ -321,6 +321,8 @@ statements:
 statement:
   block
 | local_declaration ';'                         { $$ = tree.statement(LocalDeclaration{$1}, @$); }
+| struct_keyword name parent '{' members '}' ';'
+    { $$ = tree.local_struct(Struct{$1, $2, $3, true, $5, nullptr}, {@$.begin, @2.end}); }
 | action ';'                                    { $$ = tree.statement(Evaluation{$1}, @$); }
 | IF condition statement %prec WITHOUT_ELSE     { $$ = tree.statement(If{$2, $3, nullptr}, @$); }
 | IF condition statement ELSE statement         { $$ = tree.statement(If{$2, $3, $5}, @$); }
@@ -338,6 +340,11 @@ statement:
 | CONTINUE ';'                                  { $$ = tree.statement(Continue{}, @$); }
 | RETURN optional_expression ';'                { $$ = tree.statement(Return{$2}, @$); }
 | error                                         { $$ = tree.statement(Invalid{}, @$); RECOVER(@1); }
+;
+
+struct_keyword:
+  STRUCT                                        { $$ = {}; }
+| some_qualifiers STRUCT
 ;
 
 local_declaration:
@@ -444,8 +451,8 @@ postfix:
 
 // `a[i, j]` is `a[i][j]`.
 open_index:
-  postfix '[' expression                        { $$ = tree.expression(Index{$1, $3}, @$); }
-| open_index ',' expression                     { $$ = tree.expression(Index{$1, $3}, @$); }
+  postfix '[' expression                        { $$ = tree.expression(Index{$1, $3, false}, @$); }
+| open_index ',' expression                     { $$ = tree.expression(Index{$1, $3, true}, @$); }
 ;
 
 arguments:

@@ -2,6 +2,7 @@
 
 #include "compiler/syntax/braces.h"
 #include "compiler/syntax/grammar.h"
+#include "compiler/syntax/portable_tokens.h"
 #include "compiler/syntax/token_reader.h"
 #include "compiler/syntax/tree_builder.h"
 
@@ -12,8 +13,9 @@ List<syntax::Definition> parse(std::vector<Token> tokens, const Source& source, 
   balance_braces(tokens, source, reporter);
   TokenReader reader(tokens, source, names, reporter);
   TreeBuilder builder(tokens, arena, reporter);
-  return ccs_script_parse(reader, builder) == 0 ? builder.definitions()
-                                                : List<syntax::Definition>{};
+  if (ccs_script_parse(reader, builder) != 0) return {};
+  if (reporter.wants(Problem::NotInAgs)) check_portable_tokens(tokens, source, reporter);
+  return builder.definitions();
 }
 
 }  // namespace ccs::compiler

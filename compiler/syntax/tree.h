@@ -26,6 +26,8 @@ struct Name {
 
 struct Qualifiers {
   Qualifier set;
+  Qualifier last;
+  Qualifier repeated;
   bool out_of_order;
   Range range;
 
@@ -77,6 +79,7 @@ struct Member {
 struct Index {
   const Expression* array;
   const Expression* index;
+  bool follows_comma;  // As the j of `a[i, j]`.
 };
 struct Call {
   const Expression* callee;
@@ -180,6 +183,10 @@ struct Block {
 struct LocalDeclaration {
   const Declaration* declaration;
 };
+// The struct itself is listed among the file's definitions, before its function.
+struct LocalStruct {
+  const Declaration* first_member;
+};
 struct Evaluation {
   const Expression* expression;
 };
@@ -221,8 +228,8 @@ struct Export {
 };
 
 struct Statement {
-  using Form = std::variant<Invalid, Block, LocalDeclaration, Evaluation, If, While, Do, For,
-                            Switch, Case, Fallthrough, Break, Continue, Return, Export>;
+  using Form = std::variant<Invalid, Block, LocalDeclaration, LocalStruct, Evaluation, If, While,
+                            Do, For, Switch, Case, Fallthrough, Break, Continue, Return, Export>;
   Form form;
   Range range;
   std::uint16_t depth;

@@ -74,6 +74,8 @@ Qualifiers qualified(Qualifiers qualifiers, const Token* token) {
   const std::uint16_t added = token->identifier->qualifier;
   const bool first = qualifiers.set == Qualifier::None;
   return {qualifiers.set | Qualifier{added},
+          Qualifier{added},
+          qualifiers.repeated | (qualifiers.set & Qualifier{added}),
           qualifiers.out_of_order || added < bits(qualifiers.set),
           {first ? token->range.begin : qualifiers.range.begin, token->range.end}};
 }

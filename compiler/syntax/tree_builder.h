@@ -88,6 +88,10 @@ class TreeBuilder {
   }
 
   Statement* statement(const Statement::Form& form, TokenSpan span);
+  Statement* local_struct(const syntax::Struct& structure, TokenSpan head) {
+    add(definition(structure));
+    return statement(syntax::LocalStruct{structure.members.first}, head);
+  }
 
   Expression* expression(const Expression::Form& form, TokenSpan span) {
     return make_expression(form, range(span));

@@ -50,6 +50,11 @@ TEST(OnlyAgs4, Declarations) {
       "void f() {} import void f();",
       "struct S { int x; } s;",
       "enum E { eA } e;",
+      "import struct S { int x; };",
+      "import enum E { eA };",
+      "static void f() {}",
+      "void f() { import void g(); g(); }",
+      "void f(int a) { switch (a) { case 1: const int K = 2; a = K; } }",
   });
 }
 
@@ -118,6 +123,9 @@ TEST(OnlyAgs3, Declarations) {
       "void f(const int a) {}",
       "const short a = 1;",
       "int[] a;",
+      "protected void f() {}",
+      "void f(int) {}",
+      "void f() { managed struct S { int x; }; S* s = new S; }",
       "import int a; bool a;",
       "struct S;",
       "managed struct S; struct T { S* s; };",
@@ -133,6 +141,7 @@ TEST(OnlyAgs3, Declarations) {
 TEST(OnlyAgs3, Expressions) {
   expect_only_in(Dialect::Ags3, {
       "void f(float a) { a++; }",
+      "struct S { int x; }; S a, b; int c[2]; bool f() { return a == b || a != null || c == null; }",
       "void f(float a) { if (a) {} }",
       R"(void f() { if ("text") {} })",
       "import void g(); void f() { if (g()) {} }",
