@@ -181,6 +181,7 @@ Blanked blank_comments(const Source& source, Reporter& reporter) {
 }
 
 UnusualSpace unusual_space(std::string_view text) {
+  if (text.empty() || (text.front() & 0x80) == 0) return {};
   if (const std::size_t length = length_among(kWideSpaces, text)) return {length, true};
   return {length_among(kZeroWidthSpaces, text), false};
 }

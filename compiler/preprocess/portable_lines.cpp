@@ -13,17 +13,30 @@ Range part_of(Range line, std::size_t at, std::size_t length) {
   return {line.begin + to_u32(at), line.begin + to_u32(at + length)};
 }
 
+// Finds the first unusual space of a line that the Editor does not trim.
+struct SpaceFinder {
+  char first = '\0';  // Of the code.
+  std::optional<Range> after_code;
+  std::optional<Range> refused;
+
+  void add_space(Range range, bool has_width) {
+    std::optional<Range>& found = has_width ? after_code : refused;
+    if (!found && (first != '\0' || !has_width)) found = range;
+  }
+  void add_code(char c) {
+    if (first == '\0') first = c;
+    if (!refused) refused = after_code;
+  }
+};
+
 }  // namespace
 
 void PortableLines::check(Range line, bool is_skipped) {
   const std::string_view text = source_.text(line);
-  char first = '\0';
-  std::optional<Range> after_code;  // A wide space is trimmed, unless more code follows it.
-  std::optional<Range> refused;
+  SpaceFinder spaces;
   std::size_t at = 0;
   while (at < text.size()) {
     const std::string_view rest = text.substr(at);
-    const UnusualSpace space = rest.front() & 0x80 ? unusual_space(rest) : UnusualSpace{};
     if (rest.starts_with(in_comment_ ? "*/" : "/*")) {
       in_comment_ = !in_comment_;
       at += 2;
@@ -31,20 +44,20 @@ void PortableLines::check(Range line, bool is_skipped) {
       ++at;
     } else if (rest.starts_with("//")) {
       break;
-    } else if (space.length > 0) {
-      std::optional<Range>& found = space.has_width ? after_code : refused;
-      if (!found && (first != '\0' || !space.has_width)) found = part_of(line, at, space.length);
+    } else if (const UnusualSpace space = unusual_space(rest); space.length > 0) {
+      spaces.add_space(part_of(line, at, space.length), space.has_width);
       at += space.length;
     } else {
-      if (first == '\0') first = rest.front();
-      if (!refused) refused = after_code;
+      spaces.add_code(rest.front());
       at = rest.front() == '"' || rest.front() == '\'' ? skip_quotes(line, at, is_skipped) : at + 1;
     }
   }
-  end_is_ignored_ = at < text.size() || first == '#';
-  // What follows the name of a region is free text.
-  if (refused && !is_skipped && (first != '#' || text.find("#define") != std::string_view::npos)) {
-    warn_unportable(reporter_, Unportable::UnusualSpace, *refused);
+  const bool is_directive = spaces.first == '#';
+  end_is_ignored_ = at < text.size() || is_directive;
+  // Other directives may end in free text.
+  if (spaces.refused && !is_skipped &&
+      (!is_directive || text.find("#define") != std::string_view::npos)) {
+    warn_unportable(reporter_, Unportable::UnusualSpace, *spaces.refused);
   }
 }
 
