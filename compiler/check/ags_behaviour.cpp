@@ -69,6 +69,20 @@ const checked::Statement* final_break(const checked::Block& block) {
   return choice != nullptr ? final_break(choice->branches.last->body) : nullptr;
 }
 
+// A comparison that fails leaves 0 in place of the switch's value, and no case may want that.
+bool matches_nothing_again(const checked::Switch& selection) {
+  for (const checked::Case& entry : selection.cases) {
+    const auto* literal = entry.value != nullptr ? entry.value->as<checked::Literal>() : nullptr;
+    if (literal == nullptr || literal->bits == 0) return false;
+  }
+  const checked::Statement* last = selection.cases.last->body.statements.last;
+  const auto* choice = last != nullptr ? std::get_if<checked::If>(&last->form) : nullptr;
+  if (choice == nullptr || choice->branches.size > 1) return false;
+  const checked::Branch& branch = *choice->branches.first;
+  const auto* test = branch.condition->as<checked::Binary>();
+  return test != nullptr && compares(test->opcode) && !flow_of(branch.body).finishes;
+}
+
 // After such a jump AGS 3 adds none of its own, and the tests of the cases come next.
 void check_switches(Context& context, const checked::Block& block) {
   for (const checked::Statement& statement : block.statements) {
@@ -81,7 +95,7 @@ void check_switches(Context& context, const checked::Block& block) {
     }
     if (jump == nullptr) continue;
     const checked::Block& last = selection->cases.last->body;
-    if (!flow_of(last).finishes) continue;
+    if (!flow_of(last).finishes || matches_nothing_again(*selection)) continue;
     context.warn(Unportable::RepeatedSwitch,
                  last.statements.empty() ? Range{last.end, last.end + 1} : jump->range);
   }
@@ -125,6 +139,10 @@ class BehaviourChecker {
       check_use_above_definition(context_, *global->variable, value.range);
     } else if (const auto* element = value.as<checked::ElementPlace>()) {
       check_index(*element, value.type->size);
+    } else if (const auto* cast = value.as<checked::Retyped>()) {
+      const auto* made = cast->operand->as<checked::Unary>();
+      if (made != nullptr && made->opcode == Opcode::CreateString)
+        context_.warn(Unportable::TextCast, value.range);
     } else if (const auto* local = value.as<checked::LocalPlace>()) {
       if (use.role == Role::Target && local->variable->index < body.parameters.size() &&
           value.type->size < kWordSize) {

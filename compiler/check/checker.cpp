@@ -179,8 +179,9 @@ void check_file(Unit& unit, const List<syntax::Definition>& definitions, Reporte
     for (const syntax::Definition& definition : definitions) declare(definition.form);
   }
   checker.finish();
-  if (context.checks_portability) check_portable_bodies(context);
-  if (reporter.wants(Problem::WrongInAgs)) check_behaviour_in_ags(context);
+  const bool checks_behaviour = reporter.wants(Problem::WrongInAgs);
+  if (context.checks_portability || checks_behaviour) check_portable_bodies(context);
+  if (checks_behaviour) check_behaviour_in_ags(context);
 }
 
 void check_end_of_script(Unit& unit, Reporter& reporter) {

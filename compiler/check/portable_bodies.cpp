@@ -1,4 +1,4 @@
-// What AGS refuses in a function because of its types or its size, or must fail on when it runs.
+// What AGS refuses in a function because of its types or its size, or fails on when it runs.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -17,9 +17,7 @@ constexpr std::uint64_t kAgsStackBytes = 4096;
 constexpr std::uint64_t kAgsStackValues = 256;
 
 bool gives_truth(Opcode opcode) {
-  return (opcode >= Opcode::IsEqual && opcode <= Opcode::Lte) ||
-         (opcode >= Opcode::FGreater && opcode <= Opcode::FLte) || opcode == Opcode::Jz ||
-         opcode == Opcode::Jnz || opcode == Opcode::StringsEqual || opcode == Opcode::StringsNotEq;
+  return compares(opcode) || opcode == Opcode::Jz || opcode == Opcode::Jnz;
 }
 
 // In AGS 3 an operator gives the type of its last operand, unless it compares.
@@ -233,6 +231,12 @@ class BodyPortability {
     if (binary == nullptr) return;
     const Type& a = *last_operand(*binary->left).type;
     const Type& b = *last_operand(*binary->right).type;
+    // The 0 that a minus subtracts from has the range of the whole.
+    const bool negates = binary->left->range.end == value.range.end;
+    if (binary->opcode >= Opcode::FMulReg && binary->opcode <= Opcode::FLte &&
+        is_const(*binary->right) && (negates || is_const(*binary->left))) {
+      context_.warn(Unportable::ConstFloats, value.range);
+    }
     const bool mixes_array = a.is(TypeKind::DynamicArray) != b.is(TypeKind::DynamicArray) &&
                              !a.is(TypeKind::Null) && !b.is(TypeKind::Null);
     if (mixes_array || (a.is(TypeKind::Void) && b.is(TypeKind::Void)) ||

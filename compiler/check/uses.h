@@ -58,6 +58,12 @@ class FileUses {
 // The variable, field, attribute or function that gives the value or its array. May be null.
 const Symbol* symbol_of(const checked::Value& value);
 
+constexpr bool compares(Opcode opcode) {
+  return (opcode >= Opcode::IsEqual && opcode <= Opcode::Lte) ||
+         (opcode >= Opcode::FGreater && opcode <= Opcode::FLte) || opcode == Opcode::StringsEqual ||
+         opcode == Opcode::StringsNotEq;
+}
+
 // Calls `visit` with each block that is directly a part of the statement.
 template <typename Visit>
 void for_each_block(const checked::Statement& statement, const Visit& visit) {
