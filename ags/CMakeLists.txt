@@ -2,6 +2,8 @@ ccs_add_library(game_files game_files)
 target_link_libraries(ccscript_game_files PRIVATE ccscript::input ccscript::linker)
 
 ccs_add_library(project project)
+ccs_add_folders(ccscript_project project/checks)
+ccs_add_folders(ccscript_project project/building)
 # Every command reads the settings, and not all of them need the rest.
 ccs_add_folders(ccscript_project project/settings)
 target_link_libraries(ccscript_project

@@ -155,22 +155,22 @@ class Planner {
       return;
     }
 
-    const Result<std::vector<GameItem>> names =
-        has_folder ? read_names(folder + "data.xml", read_xml_names)
-                   : read_names(stem + ".crm", read_crm_names);
-    append(script.problems, names.diagnostics());
+    Result<Room> data = has_folder ? read_room(folder + "data.xml", read_room_xml)
+                                   : read_room(stem + ".crm", read_room_crm);
+    append(script.problems, data.diagnostics());
     Unit& unit = add_unit(UnitKind::Room, stem + ".o", std::move(script));
-    if (names) unit.room_header = room_header(room, *names, dialect_);
+    if (!data) return;
+    unit.room_header = room_header(room, names_in(*data), dialect_);
+    unit.room = *std::move(data);
   }
 
   // Repositories often leave rooms out for their size. A script that uses none of the room's names
   // compiles to the same object without them, so that is only a warning.
-  Result<std::vector<GameItem>> read_names(const std::string& listed,
-                                           decltype(read_crm_names) read) {
+  Result<Room> read_room(const std::string& listed, decltype(read_room_crm) read) {
     const auto without_names = [](const std::string& path, std::string_view cause) {
       const std::string message = fmt::format(
           "the room's script cannot use the names of its objects and hotspots: {}", cause);
-      return Result(std::vector<GameItem>(), {diagnose(Problem::MissingRoom, message, {path})});
+      return Result(Room(), {diagnose(Problem::MissingRoom, message, {path})});
     };
     const std::optional<std::string> path = finder_.find(listed);
     plan_.files.push_back(path.value_or(finder_.folder() + listed));

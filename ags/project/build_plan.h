@@ -29,6 +29,7 @@ struct Unit {
   std::size_t header_count;  // It sees this many of the plan's headers, and then `room_header`.
   std::optional<SourceFile> room_header{};
   std::vector<std::string> other_names{};  // The object is also written under these.
+  Room room{};                             // Empty unless it is a room whose file could be read.
 };
 
 struct BuildPlan {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "ccscript/compiled_game.h"
 #include "ccscript/compiler.h"
 #include "ccscript/diagnostic.h"
 #include "ccscript/source_text.h"
@@ -24,6 +25,34 @@ struct GameItem {
   std::string name;
 
   bool operator==(const GameItem&) const = default;
+};
+
+// Something that can have events, such as a character, a button or a hotspot.
+struct Element : GameElement {
+  std::vector<std::uint32_t> lines{};  // Where each handler is named. Empty for a binary file.
+  std::string gui{};                   // For a control, the script name of its GUI.
+  bool runs_script = true;             // Not a button that has another click action.
+};
+
+// What a room's own file says.
+struct Room {
+  std::string path;
+  std::vector<Element> elements;  // The room itself is the first.
+  bool has_handlers = false;      // If false, they are unknown.
+};
+
+// A number that a property of a character holds.
+struct Property {
+  std::string name;
+  std::int32_t value = 0;
+  std::uint32_t line = 0;  // 0 if the file lacks it.
+};
+
+// What the game starts a character with.
+struct CharacterSetup : Item {
+  Property room{};
+  std::vector<Property> views{};
+  bool turns_to_face = false;  // Then the Face functions take time.
 };
 
 struct Gui {
@@ -76,6 +105,11 @@ struct Game {
   std::vector<Item> views;
   std::vector<Gui> guis;
   std::vector<GlobalVariable> variables;
+
+  std::vector<Element> elements;  // Characters, inventory items, GUIs and controls.
+  std::vector<CharacterSetup> character_setups;
+  std::int32_t player = 0;
+  bool displays_as_speech = false;
 
   std::vector<Dialog> dialogs;
   std::string say_function;

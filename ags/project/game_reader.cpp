@@ -8,6 +8,7 @@
 
 #include "ags/project/game.h"
 #include "ags/project/limits.h"
+#include "ags/project/xml_events.h"
 #include "ags/project/xml_file.h"
 #include "ccscript/source_text.h"
 #include "compiler/input/transcoder.h"
@@ -103,6 +104,7 @@ class GameReader {
     read_encoding(code_page);
     read_files();
     read_items();
+    read_elements();
     read_guis();
     read_variables();
     read_dialogs();
@@ -282,12 +284,51 @@ class GameReader {
     game_.views = items("Views", "View", "ID");
   }
 
+  // These only serve warnings, so a value that is no number counts as absent.
+  Property property(pugi::xml_node item, const char* name) const {
+    const auto value = ascii::parse_number(ascii::trim(text_of(item, name)));
+    return {name, value.value_or(0), value ? file_.place_of(item.child(name)).line : 0};
+  }
+
+  Element& add_element(pugi::xml_node item, std::string type) {
+    return game_.elements.emplace_back(read_element(file_, item, std::move(type), 0));
+  }
+
+  void read_elements() {
+    game_.player = property(root_, "PlayerCharacter").value;
+    game_.displays_as_speech = is_on("AlwaysDisplayTextAsSpeech", false);
+    const bool may_turn = is_on("TurnBeforeFacing", false);
+    for (const pugi::xml_node item : list("Characters", "Character")) {
+      const Element& element = add_element(item, "Character");
+      CharacterSetup setup{{element.id, element.name}, property(item, "StartingRoom")};
+      for (const char* view :
+           {"NormalView", "SpeechView", "IdleView", "ThinkingView", "BlinkingView"}) {
+        setup.views.push_back(property(item, view));
+      }
+      // Before AGS 3.6.2, one property served for both.
+      const char* turns =
+          item.child("TurnWhenFacing").empty() ? "TurnBeforeWalking" : "TurnWhenFacing";
+      setup.turns_to_face = may_turn && item.child(turns).text().as_bool(true);
+      game_.character_setups.push_back(std::move(setup));
+    }
+    for (const pugi::xml_node item : list("InventoryItems", "InventoryItem")) {
+      add_element(item, "InventoryItem");
+    }
+  }
+
   void read_guis() {
     for (const pugi::xml_node main : list("GUIs", "GUIMain")) {
       const pugi::xml_node normal = main.child("NormalGUI");
-      Gui gui{script_name_of(normal.empty() ? main.child("TextWindowGUI") : normal), {}};
+      const Element owner =
+          add_element(normal.empty() ? main.child("TextWindowGUI") : normal, "GUI");
+      Gui gui{owner.name, {}};
       for (const pugi::xml_node control : main.child("Controls")) {
-        gui.controls.push_back({control_type(control.name()), script_name_of(control)});
+        Element& element = add_element(control, control_type(control.name()));
+        element.gui = owner.name.substr(0, kMaxFileNameLength);  // Each control has a copy.
+        element.script = owner.script.substr(0, kMaxFileNameLength);
+        const std::string action(ascii::trim(text_of(control, "ClickAction")));
+        element.runs_script = action.empty() || action == "RunScript";
+        gui.controls.push_back({element.type, element.name});
       }
       game_.guis.push_back(std::move(gui));
     }

@@ -1,4 +1,6 @@
 // The files of the AGS Editor.
+#include "ags/project/checks/declarations.h"
+#include "ags/project/checks/game_checks.h"
 #include "ags/project/dialog_script.h"
 #include "ags/project/generated_code.h"
 #include "ags/project/room_names.h"
@@ -14,10 +16,10 @@ namespace ccs::test::fuzz {
 namespace {
 
 bool run_room(std::string_view bytes) {
-  const auto names = bytes.starts_with('<') ? project::read_xml_names("data.xml", bytes)
-                                            : project::read_crm_names("room1.crm", bytes);
-  if (names) project::room_header(1, *names, Dialect::Ags4);
-  return examine(names);
+  const auto room = bytes.starts_with('<') ? project::read_room_xml("data.xml", bytes)
+                                           : project::read_room_crm("room1.crm", bytes);
+  if (room) project::room_header(1, names_in(*room), Dialect::Ags4);
+  return examine(room);
 }
 
 Inputs test_rooms() {
@@ -89,8 +91,44 @@ Inputs test_dialogs() {
   return scripts;
 }
 
+// The bytes are the scripts of a game, which are read for their declarations even if they fail.
+bool run_checks(std::string_view bytes) {
+  const project::Game& game = test_game();
+  project::BuildPlan plan{{{{"api.sh", kApiHeader}}, {project::game_header(game, Dialect::Ags3)}},
+                          2};
+  const CompileOptions& options = game.options;
+  Compiler compiler(options);
+  examine(true, compiler.add_api_header(plan.headers[0].file));
+  examine(true, compiler.add_header(plan.headers[1].file));
+
+  std::vector<std::optional<Script>> scripts;
+  for (const std::string& text : parts_of(bytes)) {
+    const SourceFile file{"A.asc", text, "A.asc"};
+    project::Declarations().read(file);
+    const Result<Script> script = compiler.compile(file);
+    if (!script) continue;
+    const auto kind = scripts.empty() ? project::UnitKind::GlobalScript : project::UnitKind::Module;
+    plan.units.push_back({kind, "A.o", {file}, plan.headers.size()});
+    scripts.emplace_back(*script);
+  }
+  examine(true, project::check_game(game, plan, scripts, {options, {}}));
+  return !scripts.empty();
+}
+
+Inputs test_checks() {
+  return {R"(#define N 2
+    import float lives[N]; import void Go(int room, Character* who);
+    function cEgo_Look(Object* o, float f) { o.X = 1; }
+    function on_keypress() { lives[0] = 1.0; }
+    function repeatedly_execute_always() { for (int i = 0; i < 2; i++) Go(i && 7, player); })"
+          "\f"
+          R"(int lives[3]; export lives;
+    void Go(int room, Character* who) { switch (room) { case 1: return; } player.ChangeRoom(9); })"};
+}
+
 }  // namespace
 
+const Target kGameChecks = {"checks", run_checks, test_checks};
 const Target kRoom = {"crm", run_room, test_rooms};
 const Target kScriptModule = {"scm", run_script_module, test_script_modules};
 const Target kDialog = {"dialog", run_dialog, test_dialogs};

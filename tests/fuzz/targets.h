@@ -42,6 +42,7 @@ extern const Target kScriptModule;
 extern const Target kDialog;
 extern const Target kGame;
 extern const Target kSettings;
+extern const Target kGameChecks;
 extern const Target kMetadata;
 extern const Target kModuleState;
 extern const Target kPackageManifest;
@@ -53,7 +54,7 @@ inline constexpr std::array kTargets = {
     &kRunJit,          &kRoom,           &kScriptModule, &kDialog,       &kGame,
     &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
     &kProjectManifest, &kExportManifest, &kModuleState,  &kRunTasks,     &kFile,
-    &kGameData,        &kGamePackage,    &kGameFolder,   &kSettings,
+    &kGameData,        &kGamePackage,    &kGameFolder,   &kSettings,     &kGameChecks,
 };
 
 // For targets.

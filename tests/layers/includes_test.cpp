@@ -84,6 +84,8 @@ std::vector<Layer> all_layers() {
       {"ags/game_files", with(base, {"ags", "compiler/input"})},
       {"ags/project",
        with(base, {"ags", "ags/game_files", "compiler/input", "compiler/base/limits.h"})},
+      {"ags/project/checks", with(base, {"ags", "ags/project"})},
+      {"ags/project/building", with(base, {"ags", "ags/project", "ags/project/checks"})},
       {"ags/project/script_module", with(base, {"ags", "compiler/input"})},
       {"ags/project/settings", base},
       {"ags/frame", base},

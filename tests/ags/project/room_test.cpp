@@ -10,9 +10,17 @@ namespace ccs::test {
 namespace {
 
 using project::GameItem;
-using project::read_crm_names;
 using testing::ElementsAre;
 using testing::HasSubstr;
+
+Result<std::vector<GameItem>> only_names(const Result<project::Room>& room) {
+  if (!room) return room.diagnostics();
+  return {names_in(*room), room.diagnostics()};
+}
+
+Result<std::vector<GameItem>> read_crm_names(const std::string& path, std::string_view bytes) {
+  return only_names(project::read_room_crm(path, bytes));
+}
 
 TEST(RoomFile, GivesItsNamesInEveryFormat) {
   for (const std::uint32_t format : {25U, 28U, 29U, 31U, 32U, 33U, 36306U, 4000000U, 4000033U}) {
@@ -50,9 +58,9 @@ TEST(RoomFile, OfAgs4NamesAreasToo) {
       "Room", xml("Hotspots", xml("RoomHotspot", xml("Name", "old") + xml("ScriptName", "hNew"))) +
                   xml("Regions", "<RoomRegion/>") +
                   xml("WalkBehinds", xml("RoomWalkBehind", xml("ScriptName", "wbTree"))));
-  EXPECT_THAT(*project::read_xml_names("data.xml", room),
+  EXPECT_THAT(names_in(*project::read_room_xml("data.xml", room)),
               ElementsAre(GameItem{"Hotspot", "hNew"}, GameItem{"Walkbehind", "wbTree"}));
-  EXPECT_THAT(summarise(project::read_xml_names("data.xml", "<Room>\n<Obj").diagnostics()),
+  EXPECT_THAT(summarise(project::read_room_xml("data.xml", "<Room>\n<Obj").diagnostics()),
               ElementsAre("data.xml:2 [damaged-room]"));
 }
 
@@ -76,10 +84,12 @@ TEST(RoomFile, OfAgs4GivesHandlersInBothOrdersOfEvents) {
       <Interactions Version="4.0.0.24"><Event Index="4" Name="Use_inv">use</Event></Interactions>
     </RoomHotspot></Hotspots></Room>)";
   for (const std::string& text : {old_room, new_room}) {
-    const RoomData room = *project::read_room_xml("data.xml", text);
+    const project::Room room = *project::read_room_xml("data.xml", text);
     ASSERT_EQ(room.elements.size(), 2);
-    EXPECT_EQ(room.elements[0], (GameElement{"Room", 0, "", {{"FirstLoad", "first"}}}));
-    EXPECT_THAT(room.elements[1],
+    EXPECT_EQ(room.elements[0].lines, std::vector<std::uint32_t>{2});
+    EXPECT_EQ(static_cast<const GameElement&>(room.elements[0]),
+              (GameElement{"Room", 0, "", {{"FirstLoad", "first"}}}));
+    EXPECT_THAT(static_cast<const GameElement&>(room.elements[1]),
                 testing::FieldsAre("Hotspot", 3, "hDoor",
                                    testing::UnorderedElementsAre(EventHandler{"WalkOn", "walk"},
                                                                  EventHandler{"UseInv", "use"}),

@@ -124,6 +124,7 @@ BuildSummary TestProject::build() {
   BuildOptions options{project.options(), {"api.sh", api_header}, plugin_headers, jobs};
   options.compile.disabled_warnings = disabled_warnings;
   options.compile.warnings_are_errors = warnings_are_errors;
+  options.packed_game = packed_game;
   return project.build(options, *this);
 }
 

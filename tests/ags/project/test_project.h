@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,6 +41,7 @@ class TestProject : private BuildHost {
   std::vector<std::string> disabled_warnings;
   bool warnings_are_errors = false;
   std::uint32_t jobs = 2;
+  std::shared_ptr<const PackedGame> packed_game;
 
   // These write the files and list them in the project.
   void add_module(const std::string& name, std::string_view header, std::string_view script);

@@ -1,13 +1,15 @@
-#include "ags/project/fit_check.h"
+#include "ags/project/checks/fit_check.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <set>
 
-#include "ags/project/data_comparison.h"
+#include "ags/project/checks/data_comparison.h"
+#include "ags/project/checks/handler_check.h"
+#include "ags/project/checks/import_check.h"
 #include "ags/project/engine_names.h"
-#include "ags/project/import_check.h"
+#include "ags/project/room_names.h"
 #include "ags/version.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
@@ -66,7 +68,7 @@ class FitCheck {
         packed_(*options.packed_game),
         program_(packed_.ags_engine) {}
 
-  Diagnostics run(const BuildPlan& plan, std::span<const std::optional<Script>> scripts) && {
+  Diagnostics run(const GameCode& code) && {
     found_ = compare_game_data(game_, packed_.data);
     if (found_.empty() &&
         packed_.data_fingerprint.value_or(game_.data_fingerprint) != game_.data_fingerprint) {
@@ -77,13 +79,21 @@ class FitCheck {
     if (has_errors(found_)) return std::move(found_);
 
     learn_names();
-    for (std::size_t i = 0; i < scripts.size(); ++i) {
-      const std::optional<Script>& script = scripts[i];
-      if (!script || plan.units[i].kind == UnitKind::Room) continue;
-      for (const std::string& name : script->exports) exports_.insert(SymbolName(name).bare);
+    for (const Module& module : code.modules()) {
+      if (module.script == nullptr || module.is(UnitKind::Room)) continue;
+      for (const std::string& name : module.script->exports) exports_.insert(SymbolName(name).bare);
     }
-    for (std::size_t i = 0; i < scripts.size(); ++i) {
-      if (const std::optional<Script>& script = scripts[i]) check_script(plan.units[i], *script);
+    append(found_, check_packed_handlers(code, nullptr, elements_of(packed_.data)));
+    for (const Module& module : code.modules()) {
+      if (module.script == nullptr) continue;
+      const Unit& unit = *module.unit;
+      const std::optional<Room> room = unit.room_header ? packed_room(unit) : std::nullopt;
+      check_script(unit, *module.script, room);
+      if (!room || !room->has_handlers) continue;
+      if (unit.room.has_handlers) {
+        append(found_, compare_handlers(unit.room.path, unit.room.elements, room->elements));
+      }
+      append(found_, check_packed_handlers(code, &module, room->elements));
     }
     return std::move(found_);
   }
@@ -139,22 +149,22 @@ class FitCheck {
   }
 
   // Empty if the room is not packed, or cannot be read.
-  std::optional<std::set<std::string>> names_in_packed_room(const Unit& unit) const {
+  std::optional<Room> packed_room(const Unit& unit) const {
     const std::string name = with_extension(unit.object, ".crm");
     const Asset* asset = find_asset(packed_.files, name);
     if (asset == nullptr) return std::nullopt;
     const Result<std::string> bytes = read_asset(packed_.files, *asset);
-    const Result<RoomData> room = bytes ? read_room_data(name, *bytes) : bytes.diagnostics();
-    if (!room) return std::nullopt;
-    std::set<std::string> names;
-    for (const GameElement& element : room->elements) names.insert(element.name);
-    return names;
+    Result<Room> room = bytes ? read_room_crm(name, *bytes) : bytes.diagnostics();
+    return room ? std::optional(*std::move(room)) : std::nullopt;
   }
 
-  void check_script(const Unit& unit, const Script& script) {
+  void check_script(const Unit& unit, const Script& script, const std::optional<Room>& packed) {
     EngineNames room;
     if (unit.room_header) room.add_header(unit.room_header->text);
-    const auto packed_room = unit.room_header ? names_in_packed_room(unit) : std::nullopt;
+    std::set<std::string_view> packed_names;
+    if (packed) {
+      for (const Element& element : packed->elements) packed_names.insert(element.name);
+    }
     for (std::size_t i = 0; i < script.imports.size(); ++i) {
       const std::string& import = script.imports[i];
       const std::string name(SymbolName(import).bare);
@@ -167,7 +177,7 @@ class FitCheck {
         found_.back().notes = std::move(notes);
       };
       if (room.has(name)) {
-        if (packed_room && !packed_room->contains(name))
+        if (packed && !packed_names.contains(name))
           refuse("the packed room", needs_editor(game_, "").notes);
       } else if (!checked_.insert(import).second) {
         continue;
@@ -215,9 +225,8 @@ class FitCheck {
 
 }  // namespace
 
-Diagnostics check_fit(const Game& game, const BuildPlan& plan,
-                      std::span<const std::optional<Script>> scripts, const BuildOptions& options) {
-  return FitCheck(game, options).run(plan, scripts);
+Diagnostics check_fit(const GameCode& code, const BuildOptions& options) {
+  return FitCheck(code.game(), options).run(code);
 }
 
 }  // namespace ccs::project

@@ -1,7 +1,7 @@
 // The rules are those of AGS's engine: every script but a room publishes its exports, and the
 // import "f^2" matches the export "f$2" or "f". Objects are all that is needed, so those of an
 // earlier build do as well as new ones.
-#include "ags/project/import_check.h"
+#include "ags/project/checks/import_check.h"
 
 #include <fmt/core.h>
 
@@ -132,21 +132,18 @@ Place place_of_use(const Script& script, const SourceFile& source, std::size_t i
   return place;
 }
 
-Diagnostics check_imports(const BuildPlan& plan, std::span<const std::optional<Script>> scripts) {
-  ImportChecker checker(plan);
-  for (std::size_t i = 0; i < scripts.size(); ++i) {
-    const Unit& unit = plan.units[i];
-    if (const std::optional<Script>& script = scripts[i]) {
-      checker.add_exports(unit, *script);
-    } else if (unit.kind == UnitKind::Module || unit.kind == UnitKind::GlobalScript) {
+Diagnostics check_imports(const GameCode& code) {
+  ImportChecker checker(code.plan());
+  for (const Module& module : code.modules()) {
+    if (module.script != nullptr) {
+      checker.add_exports(*module.unit, *module.script);
+    } else if (module.is(UnitKind::Module) || module.is(UnitKind::GlobalScript)) {
       return {};  // It might define anything.
     }
   }
   Diagnostics warnings;
-  for (std::size_t i = 0; i < scripts.size(); ++i) {
-    if (const std::optional<Script>& script = scripts[i]) {
-      checker.check(plan.units[i], *script, warnings);
-    }
+  for (const Module& module : code.modules()) {
+    if (module.script != nullptr) checker.check(*module.unit, *module.script, warnings);
   }
   return warnings;
 }

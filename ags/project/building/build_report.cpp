@@ -1,4 +1,4 @@
-#include "ags/project/build_report.h"
+#include "ags/project/building/build_report.h"
 
 #include <algorithm>
 

@@ -1,10 +1,11 @@
 // The public face of project builds: Game.agf is read into a Game (game_reader.cpp), the Game and
-// its files become a BuildPlan (build_plan.cpp), and the plan is carried out (build.cpp).
+// its files become a BuildPlan (build_plan.cpp), and the plan is carried out (build.cpp) and
+// checked.
 #include "ccscript/project.h"
 
-#include "ags/project/build.h"
 #include "ags/project/build_plan.h"
-#include "ags/project/data_comparison.h"
+#include "ags/project/building/build.h"
+#include "ags/project/checks/data_comparison.h"
 #include "ags/project/file_finder.h"
 #include "ags/version.h"
 #include "ccscript/source_text.h"

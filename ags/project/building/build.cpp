@@ -1,15 +1,14 @@
-#include "ags/project/build.h"
+#include "ags/project/building/build.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "ags/project/build_plan.h"
-#include "ags/project/build_report.h"
+#include "ags/project/building/build_report.h"
+#include "ags/project/building/job_queue.h"
+#include "ags/project/checks/game_checks.h"
 #include "ags/project/dialog_script.h"
-#include "ags/project/fit_check.h"
-#include "ags/project/import_check.h"
-#include "ags/project/job_queue.h"
 #include "support/diagnostics.h"
 #include "support/wording.h"
 
@@ -56,10 +55,8 @@ class Build {
     find_stale_units();
     compile_stale_units();
     if (!spared_.empty()) report_.pass_on({spared_error()});
-    report_.add(check_imports(plan_, scripts_));
+    report_.add(check_game(game_, plan_, scripts_, options_));
     if (summary_.failed > 0 && options_.plugin_headers.empty()) report_.add(plugin_warnings());
-
-    if (options_.packed_game) report_.add(check_fit(game_, plan_, scripts_, options_));
 
     summary_.succeeded = !report_.has_errors();
     for (const Unit& unit : plan_.units) {

@@ -1,4 +1,4 @@
-#include "ags/project/data_comparison.h"
+#include "ags/project/checks/data_comparison.h"
 
 #include <fmt/core.h>
 
@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "ags/project/checks/callbacks.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
 #include "support/os/paths.h"
@@ -95,6 +96,22 @@ std::string first_few(const std::vector<std::string>& names) {
   return names.size() > kShown ? fmt::format("{} and {} more", text, names.size() - kShown) : text;
 }
 
+// For each event that has a handler, its script and function.
+std::map<std::string_view, std::string> handlers_of(const Element& element) {
+  const std::string script = is_global_script(element.script) ? "" : ascii::lower(element.script);
+  std::map<std::string_view, std::string> handlers;
+  for (const auto& [event, function] : element.handlers) {
+    handlers.emplace(event_of_suffix(event), (is_in_room(element) ? "" : script) + ' ' + function);
+  }
+  return handlers;
+}
+
+Diagnostic out_of_date(const std::string& path, std::string message) {
+  Diagnostic warning = diagnose(Problem::NeedsEditor, std::move(message), {path});
+  warning.notes.push_back({"build the game in the Editor to bring it up to date"});
+  return warning;
+}
+
 class DataComparison {
  public:
   DataComparison(const Game& game, const GameData& data) : game_(game), data_(data) {}
@@ -117,6 +134,7 @@ class DataComparison {
     for (const Listing& listing : named_listings(game_, data_)) compare(listing);
     for (const Listing& listing : other_listings(game_, data_)) compare(listing);
     compare_dialog_options();
+    append(found_, compare_handlers(game_.path, game_.elements, elements_of(data_)));
     return std::move(found_);
   }
 
@@ -179,9 +197,42 @@ class DataComparison {
 }  // namespace
 
 Diagnostic needs_editor(const Game& game, std::string message) {
-  Diagnostic warning = diagnose(Problem::NeedsEditor, std::move(message), {game.path});
-  warning.notes.push_back({"build the game in the Editor to bring it up to date"});
-  return warning;
+  return out_of_date(game.path, std::move(message));
+}
+
+Diagnostics compare_handlers(const std::string& path, std::span<const Element> listed,
+                             std::span<const Element> packed) {
+  // Null where two have the same label, as can the controls of GUIs without a name.
+  std::map<std::string, const Element*> by_label;
+  for (const Element& element : packed) {
+    const auto [entry, is_new] = by_label.emplace(label_of(element), &element);
+    if (!is_new) entry->second = nullptr;
+  }
+  std::vector<std::string> changed;
+  for (const Element& element : listed) {
+    const auto found = by_label.find(label_of(element));
+    if (found != by_label.end() && found->second != nullptr &&
+        handlers_of(element) != handlers_of(*found->second)) {
+      changed.push_back(found->first);
+    }
+  }
+  if (changed.empty()) return {};
+  return {out_of_date(path, "in the packed game, the events of these are linked differently: " +
+                                first_few(changed))};
+}
+
+std::vector<Element> elements_of(const GameData& data) {
+  std::vector<Element> elements;
+  for (const GameElement& character : data.characters) elements.push_back({character});
+  for (const GameElement& item : data.inventory) elements.push_back({item});
+  for (const CompiledGui& gui : data.guis) {
+    elements.push_back({static_cast<const GameElement&>(gui)});
+    for (const GameElement& control : gui.controls) {
+      elements.push_back({control, {}, gui.name});
+      elements.back().script = gui.script;
+    }
+  }
+  return elements;
 }
 
 Diagnostics compare_game_data(const Game& game, const GameData& data) {

@@ -1,0 +1,160 @@
+#include "ags/project/checks/import_type_check.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <tuple>
+
+#include "support/ascii.h"
+#include "support/diagnostics.h"
+#include "support/symbol_name.h"
+#include "support/wording.h"
+
+namespace ccs::project {
+namespace {
+
+class ImportTypeCheck {
+ public:
+  ImportTypeCheck(const GameCode& code, GameDeclarations& declarations)
+      : code_(code), declarations_(declarations) {}
+
+  Diagnostics run() && {
+    for (const Module& module : code_.modules()) {
+      for (std::size_t i = 0; i < module.definitions.size(); ++i) {
+        user_ = &module;
+        definer_ = module.definitions[i].module;
+        if (definer_ != nullptr) check(std::string(SymbolName(module.script->imports[i]).bare));
+      }
+    }
+    return std::move(found_);
+  }
+
+ private:
+  using Kind = Representation::Kind;
+  using List = std::vector<const Declaration*>;
+  enum class Role { Variable, Result, Argument };
+
+  // With more than this under different #ifdefs, a name is left alone.
+  static constexpr std::size_t kMostVariants = 8;
+
+  static List named(const Declarations& declarations, const std::string& name, bool imports) {
+    List list;
+    const auto found = declarations.by_name.find(name);
+    if (found == declarations.by_name.end() || found->second.size() > kMostVariants) return list;
+    for (const Declaration& declaration : found->second) {
+      if (declaration.is_import == imports) list.push_back(&declaration);
+    }
+    return list;
+  }
+
+  bool sees(const Module& module, const Declaration& in_header) const {
+    return std::less_equal<>()(in_header.file,
+                               &code_.plan().headers[module.unit->header_count - 1].file);
+  }
+
+  void check(const std::string& name) {
+    List imports = named(declarations_.of_headers(), name, true);
+    std::erase_if(imports, [&](const Declaration* import) { return !sees(*user_, *import); });
+    // Then the compiler has compared the two. That is the usual case, and spares reading scripts.
+    if (!imports.empty() && sees(*definer_, *imports.front())) return;
+    for (const Declaration* own : named(declarations_.of(user_->source()), name, true)) {
+      imports.push_back(own);
+    }
+    const List definitions = named(declarations_.of(definer_->source()), name, false);
+    if (imports.empty() || definitions.empty()) return;
+    for (const Declaration* import : imports) {
+      for (const Declaration* definition : definitions) {
+        if (conflict(*import, *definition).empty()) return;
+      }
+    }
+    const Declaration& import = *imports.front();
+    const Declaration& definition = *definitions.front();
+    if (!reported_.insert(&import).second) return;
+    found_.push_back(
+        diagnose(Problem::ConflictingImport,
+                 fmt::format("'{}' {}", spelling_of(name), conflict(import, definition)),
+                 code_.place_in(*import.file, import.line, name)));
+    found_.back().notes.push_back({"make the import agree with this definition",
+                                   code_.place_in(*definition.file, definition.line, name)});
+  }
+
+  // Empty if there is none.
+  std::string conflict(const Declaration& import, const Declaration& definition) {
+    const auto both = [](const WrittenType& imported, const WrittenType& defined) {
+      return fmt::format("'{}', but defined with '{}'", imported.text(), defined.text());
+    };
+    if (import.parameters.has_value() != definition.parameters.has_value()) {
+      return fmt::format("is imported as a {}, but defined as a {}, so using it stops the game",
+                         import.parameters ? "function" : "variable",
+                         import.parameters ? "variable" : "function");
+    }
+    if (!import.parameters) {
+      if (agree(import.type, definition.type, Role::Variable)) return {};
+      return fmt::format("is imported with the type {}, so the scripts disagree about its memory",
+                         both(import.type, definition.type));
+    }
+    if (!agree(import.type, definition.type, Role::Result)) {
+      return fmt::format("is imported with the result type {}, so callers misread its result",
+                         both(import.type, definition.type));
+    }
+    if (import.parameters->size() != definition.parameters->size()) {
+      return fmt::format("is imported with {}, but defined with {}, so it misreads its arguments",
+                         count_of(import.parameters->size(), "parameter"),
+                         definition.parameters->size());
+    }
+    for (std::size_t i = 0; i < import.parameters->size(); ++i) {
+      const WrittenType& imported = (*import.parameters)[i].type;
+      const WrittenType& defined = (*definition.parameters)[i].type;
+      if (agree(imported, defined, Role::Argument)) continue;
+      return fmt::format("is imported with parameter {} as {}, so it misreads that argument", i + 1,
+                         both(imported, defined));
+    }
+    return {};
+  }
+
+  bool sizes_agree(std::string_view imported, std::string_view defined) {
+    if (imported.empty() || defined.empty()) return imported == defined;
+    const auto one = ascii::parse_number(declarations_.expand(user_->source(), imported));
+    const auto other = ascii::parse_number(declarations_.expand(definer_->source(), defined));
+    return !one || !other || one == other;
+  }
+
+  bool agree(const WrittenType& imported, const WrittenType& defined, Role role) {
+    const Representation one = declarations_.representation(user_->source(), imported);
+    const Representation other = declarations_.representation(definer_->source(), defined);
+    if (one.kind == Kind::Unknown || other.kind == Kind::Unknown || one.kind == Kind::Void) {
+      return true;
+    }
+    const auto same_size = [&](auto a, auto b) { return sizes_agree(a, b); };
+    if (!std::ranges::equal(imported.sizes, defined.sizes, same_size)) return false;
+    if (one.kind == other.kind) {
+      return one.name == other.name ||
+             (one.kind == Kind::Pointer &&
+              (declarations_.are_related(user_->source(), one.name, other.name) ||
+               declarations_.are_related(definer_->source(), one.name, other.name)));
+    }
+    if (role == Role::Variable || !imported.sizes.empty()) return false;
+    // Every integer is passed as a word, and a String as its text.
+    if (one.is_integer()) return other.is_integer() || other.kind == Kind::Void;
+    const auto& [given, taken] =
+        role == Role::Argument ? std::tie(one, other) : std::tie(other, one);
+    return given.name == "String" && taken.kind == Kind::OldString;
+  }
+
+  const GameCode& code_;
+  GameDeclarations& declarations_;
+  const Module* user_ = nullptr;
+  const Module* definer_ = nullptr;
+  std::set<const Declaration*> reported_;
+  Diagnostics found_;
+};
+
+}  // namespace
+
+Diagnostics check_import_types(const GameCode& code, GameDeclarations& declarations) {
+  return ImportTypeCheck(code, declarations).run();
+}
+
+}  // namespace ccs::project
