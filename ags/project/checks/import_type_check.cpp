@@ -57,8 +57,10 @@ class ImportTypeCheck {
   void check(const std::string& name) {
     List imports = named(declarations_.of_headers(), name, true);
     std::erase_if(imports, [&](const Declaration* import) { return !sees(*user_, *import); });
-    // Then the compiler has compared the two. That is the usual case, and spares reading scripts.
-    if (!imports.empty() && sees(*definer_, *imports.front())) return;
+    // The compiler compares a function with an import that it sees, which spares reading most
+    // scripts. AGS 3 lets a variable have another type.
+    if (!imports.empty() && imports.front()->parameters && sees(*definer_, *imports.front()))
+      return;
     for (const Declaration* own : named(declarations_.of(user_->source()), name, true)) {
       imports.push_back(own);
     }

@@ -188,7 +188,7 @@ class NumberCheck {
     const std::string name = spelling_of(graph_.call_at(used).name);
     add(of < Of::View, number,
         fmt::format("'{}' {}", name,
-                    of == Of::VisitedRoom ? "is never true" : "will stop it with an error"),
+                    of == Of::VisitedRoom ? "is never true" : "leads to a fatal error"),
         graph_.place_of(written));
     std::vector<Note>& notes = found_.back().notes;
     if (graph_.call_at(written).callee != nullptr) {

@@ -17,7 +17,7 @@ void add_small_game(TestProject& project) {
   project.add_module("First", "import int one();", "int one() { return 1; }");
   project.add_module("Second", "import int two();", "int two() { return one() + 1; }");
   project.add_module("GlobalScript", "", "function game_start() { two(); }");
-  project.add_room(7, "function room_Load() { two(); }");
+  project.add_room(7, "function enter() { two(); }");
 }
 
 TEST(Build, NamesObjectsAsTheEngineLoadsThem) {

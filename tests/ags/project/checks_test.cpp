@@ -296,7 +296,7 @@ TEST(BlockingCall, FollowsConstantsThroughHelpers) {
     const std::string script = fmt::format(
         R"(void inner(BlockingStyle style) {{ {} }}
       void outer(this Character*, int x, BlockingStyle style) {{ inner(style); }}
-      BlockingStyle chosen;
+      BlockingStyle chosen; export chosen;
       void repeatedly_execute_always() {{
         cBob.outer(1, eNoBlock);
         cBob.outer(1, eBlock);
@@ -392,18 +392,24 @@ TEST(ConflictingImport, DiffersInWhatTheEngineWouldNotice) {
   }
 }
 
-// The check relies on this.
+// By the compiler or by the check, which relies on it for functions.
 TEST(ConflictingImport, ThatTheDefinitionSeesIsReported) {
   for (const Dialect dialect : {Dialect::Ags3, Dialect::Ags4}) {
     for (const auto& [import, definition] : std::map<std::string, std::string>{
              {"import int x[4];", "int x[3]; export x;"},
              {"import float x;", "int x; export x;"},
+             {"import GUI* x;", "Character* x; export x;"},
              {"import int x();", "float x() { return 1.0; }"},
              {"import void x(int a);", "void x(float a) {}"},
          }) {
       CheckedGame game(dialect);
       game.add_module("A", import, definition);
+      game.add_room(1, import.ends_with(");")   ? ""
+                       : import.ends_with("];") ? "int f() { return x[0]; }"
+                                                : "void f() { x = x; }");
+      game.warnings_are_errors = true;
       EXPECT_FALSE(game.build().succeeded) << import;
+      EXPECT_THAT(game.messages(), testing::Contains(testing::StartsWith("A.as"))) << import;
     }
   }
 }

@@ -178,6 +178,7 @@ TEST_F(DialogScript, WhiteSpaceIsAllThatUnicodeHas) {
 }
 
 TEST_F(DialogScript, OddFormsThatTheEditorAcceptsGiveNoWarning) {
+  project.lists["Views"] = xml_item("View", 6, "TALK");
   build(R"(@ +1
 set-globalint 123
 set-globalint4,5
