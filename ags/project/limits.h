@@ -14,8 +14,8 @@ inline constexpr std::size_t kMaxFileNameLength = 1024;
 inline constexpr std::size_t kMaxScriptMebibytes = 256;
 // A hint takes a search through a whole script, or through all the names of the game.
 inline constexpr std::size_t kMaxHints = 100;
-// Following constants into functions may read this many words of code, and four for each word that
-// the game has. After that, the checks take a function's arguments as unknown.
+// Following constants into functions may read this many words of code more than the game has.
+// After that, the checks take a function's arguments as unknown.
 inline constexpr std::size_t kSpareWordsToFollow = 1'000'000;
 
 }  // namespace ccs::project

@@ -94,8 +94,8 @@ Inputs test_dialogs() {
 // The bytes are the scripts of a game, which are read for their declarations even if they fail.
 bool run_checks(std::string_view bytes) {
   const project::Game& game = test_game();
-  project::BuildPlan plan{{{{"api.sh", kApiHeader}}, {project::game_header(game, Dialect::Ags3)}},
-                          2};
+  project::BuildPlan plan;
+  plan.headers = {{{"api.sh", kApiHeader}}, {project::game_header(game, Dialect::Ags3)}};
   const CompileOptions& options = game.options;
   Compiler compiler(options);
   examine(true, compiler.add_api_header(plan.headers[0].file));

@@ -96,8 +96,14 @@ class BlockingCheck {
   using When = Blocker::When;
 
  public:
-  BlockingCheck(const GameCode& code, const CallGraph& graph, Predefined::Blocking restriction)
-      : game_(code.game()), graph_(graph), restriction_(restriction), ways_(graph.nodes().size()) {
+  BlockingCheck(const GameCode& code, const CallGraph& graph, GameDeclarations& declarations,
+                Predefined::Blocking restriction)
+      : game_(code.game()),
+        graph_(graph),
+        declarations_(declarations),
+        restriction_(restriction),
+        sure_ways_(graph.nodes().size()),
+        all_ways_(graph.nodes().size()) {
     for (const CharacterSetup& character : game_.character_setups) {
       if (character.turns_to_face) turning_.insert(character.name);
       all_turn_ = all_turn_ && character.turns_to_face;
@@ -105,13 +111,14 @@ class BlockingCheck {
   }
 
   Diagnostics run() && {
-    find_ways();
+    find_ways(all_ways_);
+    find_ways(sure_ways_);
     Diagnostics found;
-    for (std::size_t node = 0; node < ways_.size(); ++node) {
+    for (std::size_t node = 0; node < graph_.nodes().size(); ++node) {
       const Predefined* predefined = graph_.nodes()[node].predefined;
       if (predefined == nullptr || predefined->blocking != restriction_) continue;
       for (std::size_t call = 0; call < graph_.nodes()[node].calls.size(); ++call) {
-        if (const auto end = end_of_way({node, call}))
+        if (const auto end = end_of_way({node, call}, sure_ways_))
           found.push_back(warning(*predefined, {node, call}, *end));
       }
     }
@@ -120,11 +127,12 @@ class BlockingCheck {
 
  private:
   using Site = CallGraph::Site;
-  // The shortest way from a node to a call that is refused.
+  // A way from a node to a call that is refused.
   struct Way {
     Site first;
     Site last;
   };
+  using Ways = std::vector<std::optional<Way>>;  // For each node.
 
   bool is_refused(const CallGraph::Call& call) const {
     const Blocker* blocker = find_blocker(call.name);
@@ -150,28 +158,49 @@ class BlockingCheck {
     return all_turn_ || (!character.name.empty() && turning_.contains(character.name));
   }
 
-  std::optional<Site> end_of_way(Site site) const {
+  // A helper may keep its BlockingStyle in a struct and test it there, as the Tween module does.
+  // So one that is given eBlock is taken to make any blocking call that it can.
+  bool passes_block(const CallGraph::Call& call) const {
+    const std::vector<Known>& values = call.arguments.values;
+    const auto find = [&](std::int32_t style) {
+      return std::ranges::find_if(values,
+                                  [&](const Known& value) { return value.is_number(style); });
+    };
+    if (find(kBlock) == values.end() || find(kNoBlock) != values.end()) return false;
+    // The same number may be a coordinate.
+    const Declaration* definition = declarations_.definition_of(*call.callee);
+    const auto index = static_cast<std::size_t>(find(kBlock) - values.begin());
+    return definition != nullptr && index < definition->parameters->size() &&
+           (*definition->parameters)[index].type.name.ends_with("Style");
+  }
+
+  const Ways& ways_after(const CallGraph::Call& call, const Ways& ways) const {
+    return passes_block(call) ? all_ways_ : ways;
+  }
+
+  std::optional<Site> end_of_way(Site site, const Ways& ways) const {
     const CallGraph::Call& call = graph_.call_at(site);
     // game_start runs once, so a condition there may well never hold.
     const bool runs_once = restriction_ == Predefined::Blocking::NoRoomYet;
-    if (runs_once ? !call.is_certain : call.is_doubtful) return std::nullopt;
+    if (&ways == &sure_ways_ && (runs_once ? !call.is_certain : call.is_doubtful))
+      return std::nullopt;
     if (call.callee == nullptr) return is_refused(call) ? std::optional(site) : std::nullopt;
-    const std::optional<Way>& way = ways_[call.target];
+    if (!all_ways_[call.target]) return std::nullopt;
+    const std::optional<Way>& way = ways_after(call, ways)[call.target];
     return way ? std::optional(way->last) : std::nullopt;
   }
 
-  void find_ways() {
+  void find_ways(Ways& ways) const {
     std::deque<std::size_t> pending;
     const auto visit = [&](Site site) {
-      const std::optional<Site> last = ways_[site.node] ? std::nullopt : end_of_way(site);
+      const std::optional<Site> last = ways[site.node] ? std::nullopt : end_of_way(site, ways);
       if (!last) return;
-      ways_[site.node] = Way{site, *last};
+      ways[site.node] = Way{site, *last};
       pending.push_back(site.node);
     };
-    for (std::size_t node = 0; node < ways_.size(); ++node) {
-      for (std::size_t call = 0; call < graph_.nodes()[node].calls.size(); ++call) {
-        if (graph_.call_at({node, call}).callee == nullptr) visit({node, call});
-      }
+    for (std::size_t node = 0; node < ways.size(); ++node) {
+      for (std::size_t call = 0; call < graph_.nodes()[node].calls.size(); ++call)
+        visit({node, call});
     }
     for (; !pending.empty(); pending.pop_front()) {
       for (const Site caller : graph_.nodes()[pending.front()].callers) visit(caller);
@@ -179,13 +208,13 @@ class BlockingCheck {
   }
 
   std::string advice(const Predefined& predefined, When when) const {
-    const std::string move =
-        restriction_ == Predefined::Blocking::NoRoomYet
-            ? "move the call to the first room's \"Enters room after fade-in\" event"
-        : predefined.name.starts_with("dialog")
-            ? "move the call to the dialog's script"
-            : "move the call to repeatedly_execute, or set a variable that it tests";
-    if (when == When::Style || when == When::Turning) return "pass eNoBlock, or " + move;
+    std::string move = restriction_ == Predefined::Blocking::NoRoomYet
+                           ? "move the call to the first room's \"Enters room after fade-in\" event"
+                       : predefined.name.starts_with("dialog")
+                           ? "move the call to the dialog's script"
+                           : "move the call to repeatedly_execute, or set a variable that it tests";
+    if (when == When::Style || when == When::Turning)
+      return "pass a style that does not block, or " + move;
     if (when == When::AsSpeech) return "the game has \"Always display text as speech\" on; " + move;
     return move;
   }
@@ -202,33 +231,46 @@ class BlockingCheck {
                     is_direct ? "" : " and so",
                     when >= When::Queued ? "interrupts the game" : "blocks", predefined.name),
         graph_.place_of(first));
+    const Ways* ways = &sure_ways_;
     for (Site site = first; graph_.call_at(site).callee != nullptr;) {
-      site =
-          warning.notes.size() < kLongestChain ? ways_[graph_.call_at(site).target]->first : last;
+      const CallGraph::Call& call = graph_.call_at(site);
+      ways = &ways_after(call, *ways);
+      site = warning.notes.size() < kLongestChain ? (*ways)[call.target]->first : last;
       warning.notes.push_back(
           {fmt::format("'{}' calls '{}' here",
                        spelling_of(graph_.nodes()[site.node].function->name), name_at(site)),
            graph_.place_of(site)});
     }
-    warning.notes.push_back({advice(predefined, when)});
+    warning.notes.push_back({advice(
+        predefined, !is_direct && passes_block(graph_.call_at(first)) ? When::Style : when)});
     return warning;
   }
 
   const Game& game_;
   const CallGraph& graph_;
+  GameDeclarations& declarations_;
   Predefined::Blocking restriction_;
-  std::vector<std::optional<Way>> ways_;  // For each node.
+  Ways sure_ways_;
+  Ways all_ways_;  // Also through calls that are in doubt.
   std::unordered_set<std::string_view> turning_;
   bool all_turn_ = true;
 };
 
 }  // namespace
 
-bool may_block(std::string_view api_function) { return find_blocker(api_function) != nullptr; }
+bool may_block(const Game& game, std::string_view api_function) {
+  const Blocker* blocker = find_blocker(api_function);
+  return blocker != nullptr &&
+         (blocker->when != Blocker::When::AsSpeech || game.displays_as_speech);
+}
 
-Diagnostics check_blocking_calls(const GameCode& code, const CallGraph& graph) {
-  Diagnostics found = BlockingCheck(code, graph, Predefined::Blocking::NoRoomYet).run();
-  append(found, BlockingCheck(code, graph, Predefined::Blocking::Forbidden).run());
+Diagnostics check_blocking_calls(const GameCode& code, const CallGraph& graph,
+                                 GameDeclarations& declarations) {
+  Diagnostics found;
+  for (const auto restriction :
+       {Predefined::Blocking::NoRoomYet, Predefined::Blocking::Forbidden}) {
+    append(found, BlockingCheck(code, graph, declarations, restriction).run());
+  }
   return found;
 }
 

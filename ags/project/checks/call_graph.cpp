@@ -52,7 +52,7 @@ class GraphBuilder {
   GraphBuilder(const GameCode& code, const CallGraph::ApiFilter& is_wanted,
                std::vector<CallGraph::Node>& nodes)
       : is_wanted_(is_wanted), leading_(leading_to(code, is_wanted)), nodes_(nodes) {
-    for (const Module& module : code.modules()) words_left_ += 4 * module.fixups.size();
+    for (const Module& module : code.modules()) words_left_ += module.fixups.size();
   }
 
   void add(const EntryPoint& entry_point) {

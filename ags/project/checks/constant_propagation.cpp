@@ -140,15 +140,18 @@ class Propagation {
     }
   }
 
+  void close_loop(std::uint32_t start) {
+    for (; !assignments_.empty() && assignments_.back().first >= start; assignments_.pop_back()) {
+      varying_.insert(assignments_.back().second);
+    }
+  }
+
   void jump(Opcode opcode, std::uint32_t target) {
     const Known ax = reg(Register::AX);
     const bool is_decided = opcode == Opcode::Jmp || ax.kind == Kind::Number;
     const bool is_taken = opcode == Opcode::Jmp || (ax.bits == 0) == (opcode == Opcode::Jz);
     if (target <= at_) {
-      for (; !assignments_.empty() && assignments_.back().first >= target;
-           assignments_.pop_back()) {
-        varying_.insert(assignments_.back().second);
-      }
+      close_loop(target);
     } else {
       Label& label = labels_.try_emplace(target, Label{depth_}).first->second;
       if (is_live_ && (!is_decided || is_taken)) {

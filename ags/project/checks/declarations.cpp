@@ -236,6 +236,17 @@ const Declarations& GameDeclarations::of(const SourceFile& script) {
   return entry->second;
 }
 
+const Declaration* GameDeclarations::definition_of(const Function& function) {
+  const auto& by_name = of(function.module->source()).by_name;
+  const auto found = by_name.find(std::string(function.name));
+  if (found == by_name.end()) return nullptr;
+  for (auto each = std::ranges::lower_bound(found->second, function.line, {}, &Declaration::line);
+       each != found->second.end() && each->line == function.line; ++each) {
+    if (!each->is_import && each->parameters) return &*each;
+  }
+  return nullptr;
+}
+
 std::string_view GameDeclarations::expand(const SourceFile& script, std::string_view word) {
   const auto& own = of(script).aliases;
   const auto& shared = of_headers().aliases;

@@ -12,7 +12,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ags/project/build_plan.h"
+#include "ags/project/checks/game_code.h"
 
 namespace ccs::project {
 
@@ -70,6 +70,8 @@ class GameDeclarations {
 
   const Declarations& of_headers();
   const Declarations& of(const SourceFile& script);
+  // It has parameters. Null if its script does not show it, as when a macro names it.
+  const Declaration* definition_of(const Function& function);
 
   // These take what is written in `script`, or in a header that it sees.
   std::string_view expand(const SourceFile& script, std::string_view word);

@@ -17,8 +17,8 @@ Diagnostics check_game(const Game& game, const BuildPlan& plan,
   const GameCode code(game, plan, scripts);
   GameDeclarations declarations(plan);
   const std::vector<EntryPoint> entry_points = find_entry_points(code);
-  const CallGraph graph(code, entry_points, [](std::string_view api_function) {
-    return may_block(api_function) || takes_room_or_view(api_function);
+  const CallGraph graph(code, entry_points, [&](std::string_view api_function) {
+    return may_block(game, api_function) || takes_room_or_view(api_function);
   });
 
   Diagnostics found = check_imports(code);
@@ -26,7 +26,7 @@ Diagnostics check_game(const Game& game, const BuildPlan& plan,
   append(found, check_missing_handlers(code));
   append(found, check_handler_parameters(code, entry_points, declarations));
   append(found, check_uncalled_functions(code, entry_points, declarations));
-  append(found, check_blocking_calls(code, graph));
+  append(found, check_blocking_calls(code, graph, declarations));
   append(found, check_rooms_and_views(code, graph));
   if (options.packed_game) append(found, check_fit(code, options));
   return found;

@@ -32,6 +32,9 @@ void read_functions(Module& module) {
   for (std::size_t i = 0; i < module.functions.size(); ++i) {
     Function& function = module.functions[i];
     function.end = i + 1 < module.functions.size() ? module.functions[i + 1].begin : size;
+    if (function.begin + 1 < size && Opcode{script.code[function.begin]} == Opcode::LineNum) {
+      function.line = static_cast<std::uint32_t>(script.code[function.begin + 1]);
+    }
     module.by_name.emplace(function.name, &function);
   }
   module.fixups.resize(size);
@@ -189,12 +192,7 @@ Place GameCode::place_in(const Module& module, std::uint32_t position, std::uint
 }
 
 Place GameCode::place_of(const Function& function) const {
-  const std::vector<std::int32_t>& code = function.module->script->code;
-  const bool has_line = function.begin + 1 < function.end &&
-                        code[function.begin] == static_cast<std::int32_t>(Opcode::LineNum);
-  return place_in(*function.module, function.begin,
-                  has_line ? static_cast<std::uint32_t>(code[function.begin + 1]) : 0,
-                  function.name);
+  return place_in(*function.module, function.begin, function.line, function.name);
 }
 
 bool is_global_script(std::string_view file) {

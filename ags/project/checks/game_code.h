@@ -23,6 +23,7 @@ struct Function {
   std::uint32_t parameters;
   std::uint32_t begin;
   std::uint32_t end = 0;
+  std::uint32_t line = 0;                  // That of its name.
   std::vector<const Function*> callers{};  // Not itself.
   std::vector<std::uint32_t> imports{};    // Those that it uses, and that no script defines.
 };

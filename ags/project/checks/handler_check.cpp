@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -158,17 +159,12 @@ std::string parameter_fault(const GameCode& code, GameDeclarations& declarations
                        count_of(function.parameters, "parameter"), passed.size());
   }
   if (function.parameters == 0) return {};
-  const SourceFile& script = function.module->source();
-  const auto& by_name = declarations.of(script).by_name;
-  const auto found = by_name.find(std::string(function.name));
-  if (found == by_name.end()) return {};
-  const std::uint32_t line = code.place_of(function).line;
-  for (const Declaration& definition : found->second) {
-    if (definition.line != line || definition.is_import || !definition.parameters) continue;
-    for (std::size_t i = 0; i < std::min(passed.size(), definition.parameters->size()); ++i) {
-      std::string fault = type_fault(declarations, script, (*definition.parameters)[i], passed[i]);
-      if (!fault.empty()) return fault;
-    }
+  const Declaration* definition = declarations.definition_of(function);
+  if (definition == nullptr) return {};
+  for (std::size_t i = 0; i < std::min(passed.size(), definition->parameters->size()); ++i) {
+    std::string fault =
+        type_fault(declarations, *definition->file, (*definition->parameters)[i], passed[i]);
+    if (!fault.empty()) return fault;
   }
   return {};
 }

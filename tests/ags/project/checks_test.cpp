@@ -316,6 +316,16 @@ TEST(BlockingCall, TrustsAHelperThatKeepsItsArgument) {
               IsEmpty());
 }
 
+TEST(BlockingCall, BelievesAStyleThatAHelperKeeps) {
+  EXPECT_THAT(lines_with("blocking-call", R"(enum FadeStyle { eBlockFade = eBlock, eRepeatFade };
+    FadeStyle styles[2];
+    void run(int i) { if (styles[i] == eBlockFade) Wait(1); }
+    void fade(int x, FadeStyle style) { styles[1] = style; GiveScore(x); run(1); }
+    void repeatedly_execute_always() { fade(1, eRepeatFade); fade(919, 7);
+      fade(1, eBlockFade); })"),
+              ElementsAre(6));
+}
+
 TEST(NoSuchRoom, IsOnlyForThePlayer) {
   EXPECT_THAT(
       lines_with("no-such-room", R"(void go(this Character*, int room) { this.ChangeRoom(room); }
