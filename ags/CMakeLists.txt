@@ -8,7 +8,7 @@ ccs_add_folders(ccscript_project project/building)
 ccs_add_folders(ccscript_project project/settings)
 target_link_libraries(ccscript_project
   PUBLIC ccscript::compiler ccscript::game_files ccscript::input
-  PRIVATE pugixml::pugixml Threads::Threads utf8proc::utf8proc)
+  PRIVATE ccscript::linker pugixml::pugixml Threads::Threads utf8proc::utf8proc)
 
 ccs_add_library(ags_frame frame)
 target_link_libraries(ccscript_ags_frame PUBLIC ccscript::runtime)

@@ -16,18 +16,24 @@ using testing::HasSubstr;
 constexpr const char* kPackedProject = R"(<?xml version="1.0" encoding="windows-1252"?>
 <AGSEditorDocument EditorVersion="3.6.2"><Game>
   <Settings><GUIDAsString>{guid}</GUIDAsString></Settings>
-  <Characters><Character><ID>0</ID><ScriptName>cEgoWithAVeryLongScriptName</ScriptName></Character></Characters>
-  <InventoryItems><InventoryItem><Name>iKey</Name></InventoryItem></InventoryItems>
+  <Characters><Character><ID>0</ID><ScriptName>cEgoWithAVeryLongScriptName</ScriptName>
+    <Interactions><ScriptModule>Cast.asc</ScriptModule><Event Index="0">cEgo_Look</Event>
+      <Event Index="4">cEgo_AnyClick</Event></Interactions></Character></Characters>
+  <InventoryItems><InventoryItem><Name>iKey</Name>
+    <Interactions><Event Index="3">iKey_UseInv</Event></Interactions></InventoryItem></InventoryItems>
   <AudioClips><AudioClip><ScriptName>aDoor</ScriptName></AudioClip></AudioClips>
   <Views><View><ID>1</ID><Name>vWalk</Name></View></Views>
   <Plugins><Plugin><FileName>AGSBlend.dll</FileName></Plugin></Plugins>
   <Rooms><UnloadedRoom><Number>7</Number></UnloadedRoom></Rooms>
   <Dialogs><Dialog><ID>0</ID><Name>dHello</Name><Script>@S
 return</Script><DialogOptions><DialogOption/><DialogOption/></DialogOptions></Dialog></Dialogs>
-  <GUIs><GUIMain><NormalGUI><Name>gMenu</Name></NormalGUI><Controls>
-    <GUIListBox><Name>lstSaves</Name></GUIListBox><GUITextBox><Name>txtName</Name></GUITextBox>
+  <GUIs><GUIMain><NormalGUI><Name>gMenu</Name><OnClick>gMenu_Click</OnClick>
+    <ScriptModule>Menus.asc</ScriptModule></NormalGUI><Controls>
+    <GUIListBox><Name>lstSaves</Name><OnSelectionChanged>picked</OnSelectionChanged></GUIListBox>
+    <GUITextBox><Name>txtName</Name></GUITextBox>
     <GUISlider><Name>sldVolume</Name></GUISlider><GUIInventory><Name>invMain</Name></GUIInventory>
-    <GUILabel><Name>lblTitle</Name></GUILabel><GUIButton><Name>btnOk</Name></GUIButton>
+    <GUILabel><Name>lblTitle</Name></GUILabel>
+    <GUIButton><Name>btnOk</Name><OnClick>btnOk_Click</OnClick></GUIButton>
   </Controls></GUIMain></GUIs>
   <Scripts>
     <Script><FileName>Tween.asc</FileName></Script>
@@ -168,6 +174,16 @@ TEST_F(Playing, WithoutTheEngineItsVersionTells) {
   write("game/GlobalScript.asc", "");
   pack("copy/my.ags", {.version = 50});
   EXPECT_THAT(into(), FieldsAre(0, _, HasSubstr("warning[old-engine]")));
+}
+
+TEST_F(Playing, ThePackedScriptsTellHowManyParametersAMethodHad) {
+  into();
+  write("copy/my.ags", package_file({{"game28.dta", game_data_file()},
+                                     {"room7.crm", sample_room()},
+                                     {"GlobalScript.o", read("copy/GlobalScript.o")}}));
+  EXPECT_EQ(into().status, 0);
+  shell("sed -i '/InventoryItem/s/Use()/Use(int how = 0)/' game/agsdefns.sh");
+  EXPECT_THAT(into(), FieldsAre(1, _, HasSubstr("3.6.2.10 has no 'InventoryItem::Use'")));
 }
 
 TEST_F(Playing, PlayLinksTheGameAndStartsTheEngine) {

@@ -71,9 +71,9 @@ bool BuildReport::is_turned_off(const Diagnostic& warning) {
 void BuildReport::pass_on(const Diagnostics& diagnostics) {
   for (Diagnostic diagnostic : diagnostics) {
     if (!is_asked_for(diagnostic)) continue;
-    has_errors_ = has_errors_ || is_error(diagnostic);
     // The header's own error is enough, and the summary counts the scripts that it failed.
     if (is(diagnostic, Problem::HeaderFailed)) continue;
+    has_errors_ = has_errors_ || is_error(diagnostic);
     quote_dialog_lines(game_, diagnostic);
     add_place_in_game_file(game_, diagnostic);
     host_.report(diagnostic);

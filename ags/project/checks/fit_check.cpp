@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "ags/project/checks/data_comparison.h"
@@ -11,6 +12,7 @@
 #include "ags/project/engine_names.h"
 #include "ags/project/room_names.h"
 #include "ags/version.h"
+#include "ccscript/object_file.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
 #include "support/os/paths.h"
@@ -146,6 +148,23 @@ class FitCheck {
       return;
     newest_api_ = api_at_level("");
     packed_api_ = api_at_level(release->api_level);
+    if (release->api_level != options_.compile.api_level) learn_packed_imports();
+  }
+
+  // Headers add parameters at every level, so only the packed scripts show the earlier count.
+  void learn_packed_imports() {
+    const Result<CompiledGame> package = open_compiled_game(packed_.files.files.front());
+    const Result<GameScripts> scripts =
+        package ? read_game_scripts(*package) : package.diagnostics();
+    if (!scripts) return;
+    for (const PackedObject& object : scripts->objects) {
+      const Result<Script> script = read_object(object.bytes, object.name);
+      if (!script) continue;
+      for (const std::string& import : script->imports) {
+        const SymbolName parts(import);
+        if (!parts.suffix.empty()) packed_imports_[std::string(parts.bare)].emplace(parts.suffix);
+      }
+    }
   }
 
   // Empty if the room is not packed, or cannot be read.
@@ -194,6 +213,13 @@ class FitCheck {
   bool is_too_new(std::string_view import, std::string_view name) const {
     if (!api_.has(name) || plugins_.has(name)) return false;
     if (program_.is_engine()) return !program_.has(import) && !program_.has(name);
+    // An engine registers only methods by their count.
+    const std::string_view count = SymbolName(import).suffix;
+    const auto used = packed_imports_.find(name);
+    if (!count.empty() && name.find("::") != std::string_view::npos &&
+        used != packed_imports_.end()) {
+      return !used->second.contains(count);
+    }
     return newest_api_.has(name) && !packed_api_.has(name);
   }
 
@@ -217,6 +243,7 @@ class FitCheck {
   EngineNames plugins_;
   EngineNames newest_api_;
   EngineNames packed_api_;
+  std::map<std::string, std::set<std::string, std::less<>>, std::less<>> packed_imports_;
   std::set<std::string> unpacked_;
   std::set<std::string_view> exports_;
   std::set<std::string_view> checked_;

@@ -98,8 +98,8 @@ class ImportChecker {
     }
     std::vector<Note> notes;
     if (import == name && name.find("::") == std::string_view::npos) {
-      notes.push_back(
-          {fmt::format("the script that defines a variable also needs 'export {};'", name)});
+      notes.push_back({fmt::format(
+          "if it is a variable, the script that defines it also needs 'export {};'", name)});
     }
     NearestName nearest(name);
     for (const auto& entry : exports_) nearest.consider(entry.first);
