@@ -46,7 +46,7 @@ class DataReader {
   ParsedGameData read() && {
     read_versions();
     read_header();
-    skip_pictures();
+    read_pictures();
     if (data_.version >= kAgs3Data) {
       read_handlers();
     } else {
@@ -93,7 +93,7 @@ class DataReader {
     in_.take(2);
     counts_.dialogs = in_.word();
     in_.skip_words(1);
-    fonts_ = in_.word();
+    data_.font_count = in_.word();
     in_.skip_words(4);
     data_.unique_id = in_.value<std::int32_t>();
     in_.skip_words(1);
@@ -131,16 +131,20 @@ class DataReader {
     return data_.version >= kCapabilitiesData ? 6 : 2;
   }
 
-  void skip_pictures() {
-    constexpr std::uint64_t kOldSprites = 6000, kItemSize = 68, kCursorSize = 24;
+  void read_pictures() {
+    constexpr std::uint64_t kOldSprites = 6000, kItemSize = 68;
     in_.enter("fonts");
-    in_.take(fonts_ * font_size());
+    in_.take(data_.font_count * font_size());
     in_.enter("sprites");
     in_.take(data_.version >= kSpriteCountData ? in_.word() : kOldSprites);
     in_.enter("inventory items");
     in_.take(inventory_ * kItemSize);
     in_.enter("cursors");
-    in_.take(cursors_ * kCursorSize);
+    for (std::uint32_t i = 0; i < cursors_; ++i) {
+      in_.take(10);
+      data_.cursors.emplace_back(in_.fixed_text(9));
+      in_.take(5);
+    }
   }
 
   void read_handlers() {
@@ -234,7 +238,6 @@ class DataReader {
   DataCounts counts_;
   std::uint32_t characters_ = 0;
   std::uint32_t inventory_ = 0;  // With the unused item 0.
-  std::uint32_t fonts_ = 0;
   std::uint32_t cursors_ = 0;
   bool has_dictionary_ = false;
 };

@@ -117,6 +117,8 @@ struct GameData {
   std::string api_level;
   std::string compat_level;
   std::vector<std::int32_t> rooms;  // Those among the assets.
+  std::uint32_t font_count = 0;
+  std::vector<std::string> cursors;  // The first nine bytes of each name.
 
   // What the data itself holds, whatever other assets replace. The Editor compiles the dialogs'
   // script even if there is no dialog.

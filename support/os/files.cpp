@@ -244,6 +244,13 @@ std::optional<std::string> find_in_any_case(const std::string& folder, std::stri
   return std::nullopt;
 }
 
+std::string unused_name_beside(const std::string& path) {
+  for (int number = 1;; ++number) {
+    std::string name = fmt::format("{}.{}", path, number);
+    if (!is_regular_file(name) && !is_folder(name)) return name;
+  }
+}
+
 bool is_regular_file(const std::string& path) {
   return primitives::kind_of(path) == PathKind::Regular;
 }

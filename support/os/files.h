@@ -51,6 +51,12 @@ bool can_list_folder(const std::string& path);
 // The path of a file or folder, as Windows would find it. `folder` is empty or ends in a slash.
 std::optional<std::string> find_in_any_case(const std::string& folder, std::string_view name);
 
+// The path with ".1" after it, or the first such number that is free.
+std::string unused_name_beside(const std::string& path);
+
+// Whether it is what link_file() makes. On Windows, where no name of a file is the link, any file
+// is.
+bool may_be_link(const std::string& path);
 bool is_regular_file(const std::string& path);
 bool is_folder(const std::string& path);
 

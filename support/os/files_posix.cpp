@@ -119,6 +119,11 @@ std::uint64_t change_stamp(const std::string& path) {
   return error ? 0 : static_cast<std::uint64_t>(time) ^ std::rotl(size, 32);
 }
 
+bool may_be_link(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_symlink(path, ignored);
+}
+
 std::int64_t time_of_change(const std::string& path) {
   struct stat facts {};
   return stat(path.c_str(), &facts) == 0 ? facts.st_mtime : 0;

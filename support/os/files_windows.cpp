@@ -184,6 +184,8 @@ std::uint64_t change_stamp(const std::string& path) {
          std::rotl(joined(facts->nFileSizeHigh, facts->nFileSizeLow), 32);
 }
 
+bool may_be_link(const std::string& path) { return is_regular_file(path); }
+
 std::int64_t time_of_change(const std::string& path) {
   const auto facts = facts_of(path);
   if (!facts) return 0;

@@ -39,7 +39,7 @@ TEST(RaisedIds, AreAllThatTheRegistryHas) {
   const char* records = std::getenv("CCS_RECORDS");
   ASSERT_NE(records, nullptr) << "run it by ./dev test -R raised_ids";
   using enum ProblemKind;
-  Ids unraised = ids_of_kinds({Error, Warning, CompilerWarning, ProjectWarning});
+  Ids unraised = ids_of_kinds({Error, Warning, CompilerWarning, OptionalWarning, ProjectWarning});
   std::istringstream paths(records);
   for (std::string path; std::getline(paths, path, '|');) {
     std::istringstream lines(read_text(path));
@@ -52,7 +52,7 @@ TEST(Diagnostics, TheManualListsExactlyTheIds) {
   using enum ProblemKind;
   Ids documented = quoted_on_lines(read_text(source_path("docs/diagnostics.md")), "| `", '`');
   for (const std::string& id :
-       ids_of_kinds({Error, Warning, CompilerWarning, ProjectWarning, Retired})) {
+       ids_of_kinds({Error, Warning, CompilerWarning, OptionalWarning, ProjectWarning, Retired})) {
     if (documented.erase(id) == 0) ADD_FAILURE() << "docs/diagnostics.md lacks " << id;
   }
   for (const std::string& id : documented) ADD_FAILURE() << "support/diagnostics.def lacks " << id;

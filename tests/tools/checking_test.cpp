@@ -81,6 +81,9 @@ TEST_F(Checking, LooseCommandsTakeTheGamesHeaderAndItsDialect) {
   write_script("game/try.asc", R"(Display("%d", Random(0));)");
   EXPECT_THAT(shell("ccs run game/try.asc"), fails(1, "'Random' is not declared"));
   EXPECT_EQ(shell("ccs run --ags 4 game/try.asc"), printed("0\n"));
+  write("game/ccs.ini", "plugin-header = joy.ash");
+  write("game/joy.ash", "import int Random(int most);");
+  EXPECT_EQ(shell("ccs run game/try.asc"), printed("0\n"));
   write("loose.asc", "");
   EXPECT_EQ(shell("ccs compile loose.asc --api-header game/agsdefns.sh -o - | head -c 5").out,
             "SCOM\x5A");

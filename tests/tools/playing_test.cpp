@@ -23,6 +23,9 @@ constexpr const char* kPackedProject = R"(<?xml version="1.0" encoding="windows-
     <Interactions><Event Index="3">iKey_UseInv</Event></Interactions></InventoryItem></InventoryItems>
   <AudioClips><AudioClip><ScriptName>aDoor</ScriptName></AudioClip></AudioClips>
   <Views><View><ID>1</ID><Name>vWalk</Name></View></Views>
+  <Fonts><Font><ID>0</ID></Font><Font><ID>1</ID></Font><Font><ID>2</ID></Font></Fonts>
+  <Cursors><MouseCursor><ID>0</ID><Name>Walk to</Name></MouseCursor>
+    <MouseCursor><ID>1</ID><Name>Look at things</Name></MouseCursor></Cursors>
   <Plugins><Plugin><FileName>AGSBlend.dll</FileName></Plugin></Plugins>
   <Rooms><UnloadedRoom><Number>7</Number></UnloadedRoom></Rooms>
   <Dialogs><Dialog><ID>0</ID><Name>dHello</Name><Script>@S
@@ -122,6 +125,45 @@ TEST_F(Playing, IntoRefusesTheEditorsFoldersAndThoseWithoutAGame) {
   EXPECT_THAT(shell("ccs build game --into empty"), fails(2, "not-a-compiled-game"));
   EXPECT_THAT(shell("ccs build game --into absent"), fails(2, "absent"));
   EXPECT_THAT(shell("ccs build game --into copy -o out"), fails(2, "either"));
+}
+
+TEST_F(Playing, OtherCommandsGuardTheEditorsGameToo) {
+  EXPECT_THAT(shell("ccs unpack copy -o game/Compiled/Data"), fails(2, "error[editors-folder]"));
+  EXPECT_THAT(shell("ccs build game -o game/Compiled/Data").err,
+              HasSubstr("warning[editors-folder]"));
+  shell("mv game/Compiled elsewhere && ln -s ../elsewhere game/Compiled");
+  EXPECT_THAT(shell("ccs build game --into game/Compiled/Data"), fails(2, "editors-folder"));
+}
+
+TEST_F(Playing, IntoKeepsObjectsThatItHasNotMade) {
+  write("patch", "precious");
+  write("copy/Tween.o", "translated");
+  shell("ln -s ../patch copy/room7.o");
+  EXPECT_THAT(into(),
+              FieldsAre(0, _, HasSubstr("the Tween.o that was there is now copy/Tween.o.1")));
+  EXPECT_EQ(read("copy/Tween.o.1"), "translated");
+  EXPECT_EQ(read("patch"), "precious");
+  write("game/Tween.asc", "void more() {}");
+  EXPECT_EQ(into().err, "");
+}
+
+TEST_F(Playing, CursorsAndFontsAreComparedToo) {
+  edit("</Fonts>", "<Font><ID>3</ID></Font></Fonts>");
+  edit("<ID>0</ID><Name>Walk to", "<ID>1</ID><Name>Walk to");
+  expect_refusal("would mix them up: Walk to");
+  EXPECT_THAT(into().err, HasSubstr("the number of fonts is 4, but 3"));
+}
+
+TEST_F(Playing, PlayRemovesNothingButItsLinks) {
+  write("game/Compiled/Data/acsetup.cfg", "[misc]");
+  play();
+  write("game/.ccs-play/acsetup.cfg", "chosen");
+  play();
+  EXPECT_EQ(read("game/.ccs-play/acsetup.cfg"), "chosen");
+  shell("cp -rL game/.ccs-play release");
+  EXPECT_THAT(play("--packed-game release -o release"), fails(2, "has the packed game"));
+  EXPECT_THAT(play("-o release"), fails(2, "move it away"));
+  EXPECT_EQ(read("release/my.ags"), read("copy/my.ags"));
 }
 
 TEST_F(Playing, AnotherGameDoesNotFit) {
@@ -227,7 +269,9 @@ TEST_F(Playing, SaysWhenMoreThanScriptsHasChanged) {
   edit("return</Script>", "stop</Script>");
   EXPECT_EQ(play().err, "");
   edit("</Character>", "<StartX>5</StartX></Character>");
-  EXPECT_THAT(play(), FieldsAre(7, _, HasSubstr("warning[needs-editor]")));
+  shell("touch -d '1 hour ago' copy/my.ags");
+  play("--packed-game copy");
+  EXPECT_THAT(play("-Werror"), FieldsAre(7, _, HasSubstr("warning[needs-editor]")));
   shell("touch -d '1 hour' game/Compiled/Data/my.ags");
   EXPECT_EQ(play().err, "");
 }
@@ -235,7 +279,7 @@ TEST_F(Playing, SaysWhenMoreThanScriptsHasChanged) {
 TEST_F(Playing, StartsNothingIfSomethingIsMissing) {
   EXPECT_THAT(play("--ags-engine nowhere"), fails(2, "there is no program 'nowhere'"));
   EXPECT_THAT(play("-o bin"), fails(2, "needs a folder of its own"));
-  EXPECT_THAT(play("-o game/Compiled/Data/mine"), fails(2, "editors-folder"));
+  EXPECT_THAT(play("-o game/Compiled/Data/my/own"), fails(2, "editors-folder"));
   EXPECT_EQ(list("game/Compiled/Data"), "my.ags\n");
   write("game/Tween.asc", "oops");
   EXPECT_THAT(play(), FieldsAre(1, EndsWith("as they were\n"), _));

@@ -85,7 +85,10 @@ bool BuildReport::add(Diagnostics diagnostics) {
     return !is_error(diagnostic) && is_turned_off(diagnostic);
   });
   if (options_.compile.warnings_are_errors) {
-    for (Diagnostic& diagnostic : diagnostics) diagnostic.severity = Severity::Error;
+    // An author who wants clean code can still play before the Editor's next build.
+    for (Diagnostic& diagnostic : diagnostics) {
+      if (!is(diagnostic, Problem::NeedsEditor)) diagnostic.severity = Severity::Error;
+    }
   }
   pass_on(diagnostics);
   return !ccs::has_errors(diagnostics);

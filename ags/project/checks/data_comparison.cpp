@@ -52,6 +52,19 @@ std::vector<Listing> named_listings(const Game& game, const GameData& data) {
           std::move(controls)};
 }
 
+// By the start of their names, which is all that the data has. One that tells no cursor apart, or
+// whose bytes depend on the encoding, counts as none.
+std::vector<Item> comparable_cursors(std::vector<Item> cursors) {
+  constexpr std::size_t kStoredBytes = 9;
+  std::map<std::string, int> uses;
+  for (Item& cursor : cursors) ++uses[cursor.name = cursor.name.substr(0, kStoredBytes)];
+  for (Item& cursor : cursors) {
+    const bool is_ascii = std::ranges::all_of(cursor.name, [](char c) { return (c & 0x80) == 0; });
+    if (!is_ascii || uses[cursor.name] > 1) cursor.name.clear();
+  }
+  return cursors;
+}
+
 // Those whose names are only for the user.
 std::vector<Listing> other_listings(const Game& game, const GameData& data) {
   Listing views{"views", as_items(game.views), as_items(data.views), true};
@@ -69,7 +82,14 @@ std::vector<Listing> other_listings(const Game& game, const GameData& data) {
   Listing rooms{"rooms"};
   for (const std::int32_t room : game.rooms) rooms.listed.push_back({0, std::to_string(room)});
   for (const std::int32_t room : data.rooms) rooms.packed.push_back({0, std::to_string(room)});
-  return {std::move(views), std::move(plugins), std::move(rooms)};
+  std::vector<Item> packed_cursors;
+  for (std::int32_t id = 0; const std::string& name : data.cursors)
+    packed_cursors.push_back({id++, name});
+  Listing cursors{"cursors", comparable_cursors(game.cursors), comparable_cursors(packed_cursors),
+                  true};
+  Listing fonts{"fonts", std::vector<Item>(game.fonts.size()), std::vector<Item>(data.font_count)};
+  return {std::move(views), std::move(plugins), std::move(rooms), std::move(cursors),
+          std::move(fonts)};
 }
 
 std::map<std::string_view, std::int32_t> by_name(const std::vector<Item>& items) {

@@ -68,13 +68,17 @@ class GameDataWriter {
     return version_ > 32 ? bytes + padded("{guid}", 40) + filler(70) : bytes;
   }
 
+  static std::string cursor(const std::string& name) {
+    return filler(10) + padded(name, 10) + filler(4);
+  }
+
   std::string pictures() const {
     std::size_t font = 2;
     if (version_ >= 48) font = version_ == 48 ? 6 : 10;
     if (version_ >= 50) font = 20;
     const std::string sprites =
         version_ >= 24 ? with_length(sample_object("Sprite")) : filler(6000);
-    return filler(3 * font) + sprites + filler(2 * 68) + filler(2 * 24);
+    return filler(3 * font) + sprites + filler(2 * 68) + cursor("Walk to") + cursor("Look at t");
   }
 
   std::string handlers() const {

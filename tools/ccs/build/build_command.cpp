@@ -22,15 +22,19 @@ class BuildCommand : public Command {
   ExitStatus run(Console& console) override {
     if (!output_.empty() && !game_.empty()) throw bad_call("give either -o or --into");
     project_ = locate_project(project_);
-    if (!game_.empty()) game_ = locate_copy_of_game(game_, console);
+    if (!game_.empty()) game_ = locate_copy_of_game(game_, project_, console);
+    if (const auto danger = find_danger_to_editors_game(output_, project_))
+      console.report(as_warning(*danger));
     if (!watches_ || !is_regular_file(project_)) return build(console, nullptr);
+    bool is_first = true;
     for (WatchedFiles watched;; watched.wait_for_change()) {
       try {
         build(console, &watched);
       } catch (const Failure& failure) {
-        if (has(failure.diagnostics, Problem::BadCall)) throw;
+        if (is_first && has(failure.diagnostics, Problem::BadCall)) throw;
         console.report(failure.diagnostics);
       }
+      is_first = false;
       console.flush();
       console.tell("waiting for changes\n");
     }

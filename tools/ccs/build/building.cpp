@@ -58,7 +58,7 @@ class GameHost : public FolderHost {
     return std::ranges::any_of(read_object(object->bytes, key.name)->exports, is_lost);
   }
 
-  void finish(BuildSummary summary, Dialect dialect) {
+  void finish(BuildSummary summary, Dialect dialect, Console& console) {
     // AGS's engine replaces modules by position, and would go on running those beyond the list.
     const Script empty =
         *Compiler({.dialect = dialect, .standard_headers = false}).compile({"_Removed.asc", ""});
@@ -68,6 +68,14 @@ class GameHost : public FolderHost {
       summary.modules.push_back(name);
       summary.objects.push_back(name);
     }
+    // They may be someone's patch, of which there is no other copy.
+    const auto set_aside = [&](const std::string& name, std::string_view bytes) {
+      if (const std::optional<std::string> kept = folder.set_aside(name, bytes)) {
+        console.tell(fmt::format("the {} that was there is now {}\n", name, *kept));
+      }
+    };
+    for (const auto& [key, script] : made_) set_aside(key.name, write_object(script));
+    set_aside(kModuleListName, list_modules(summary));
     for (const auto& [key, script] : made_) folder.keep(key, script);
     folder.finish(summary);
   }
@@ -102,7 +110,7 @@ ExitStatus build_into_game(OpenProject open, PackedGame game, const std::string&
   open.options.packed_game = std::make_shared<const PackedGame>(std::move(game));
   GameHost host(folder, *open.options.packed_game, console);
   const BuildSummary summary = open.project.build(open.options, host);
-  if (summary.succeeded) host.finish(summary, open.options.compile.dialect);
+  if (summary.succeeded) host.finish(summary, open.options.compile.dialect, console);
   const ExitStatus status = conclude_build(summary, console);
   if (!summary.succeeded) console.print("the game's scripts are as they were\n");
   return status;

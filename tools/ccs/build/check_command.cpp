@@ -44,6 +44,7 @@ class CheckCommand : public Command {
       if (is_project(file)) throw bad_call("only one project can be checked at a time");
       if (!is_regular_file(file)) require_success(read_file(file));
     }
+    if (is_folder(project)) project = find_project(project).value_or(project);
     if (project.empty() && !operands_.empty()) project = project_of(operands_.front());
 
     OpenProject open = flags_.open(locate_project(project), console);

@@ -30,28 +30,50 @@ std::optional<std::string> find_folder(std::string folder,
   return folder;
 }
 
+bool is_editors_folder(std::string folder, const std::string& project) {
+  const auto has_project = [](std::string_view path) {
+    return find_in_any_case(std::string(path), "Game.agf").has_value();
+  };
+  if (has_project(folder + '/')) return true;
+  while (!folder.empty() && !is_folder(folder))
+    folder = without_slash(folder_of(without_slash(folder)));
+  const std::string real = canonical_path(folder.empty() ? "." : folder);
+  for (std::string_view rest = real; !file_name(rest).empty();
+       rest = without_slash(folder_of(rest))) {
+    for (const char* output : {"compiled", "_debug"}) {
+      const auto own = find_folder(std::string(folder_of(project)), {output});
+      if (!project.empty() && own && is_same_file(*own, std::string(rest))) return true;
+      if (ascii::lower(file_name(rest)) == output && has_project(folder_of(rest))) return true;
+    }
+  }
+  return false;
+}
+
+Diagnostic editors_folder(const std::string& folder) {
+  Diagnostic error =
+      diagnose(Problem::EditorsFolder,
+               "this folder is the Editor's, and objects here would override all its later builds",
+               {folder});
+  error.notes.push_back({"copy the packed game elsewhere, or use 'ccs play'"});
+  return error;
+}
+
 }  // namespace
 
 std::string folder_holding(const std::string& file) {
   return folder_of(file).empty() ? "./" : std::string(folder_of(file));
 }
 
-void refuse_editors_folder(const std::string& folder) {
-  const std::string real = canonical_path(folder);
-  bool is_editors = find_in_any_case(real + '/', "Game.agf").has_value();
-  for (std::string_view rest = real; !is_editors && !file_name(rest).empty();
-       rest = without_slash(folder_of(rest))) {
-    const std::string name = ascii::lower(file_name(rest));
-    is_editors = (name == "compiled" || name == "_debug") &&
-                 find_in_any_case(std::string(folder_of(rest)), "Game.agf").has_value();
-  }
-  if (!is_editors) return;
-  Diagnostic error =
-      diagnose(Problem::EditorsFolder,
-               "this folder is the Editor's, and objects here would override all its later builds",
-               {folder});
-  error.notes.push_back({"copy the packed game elsewhere, or use 'ccs play'"});
-  throw Failure{ExitStatus::BadInput, {error}};
+void refuse_editors_folder(const std::string& folder, const std::string& project) {
+  if (is_editors_folder(folder, project))
+    throw Failure{ExitStatus::BadInput, {editors_folder(folder)}};
+}
+
+std::optional<Diagnostic> find_danger_to_editors_game(const std::string& folder,
+                                                      const std::string& project) {
+  if (!is_folder(folder) || !is_editors_folder(folder, project) || !find_main_game_file(folder))
+    return std::nullopt;
+  return editors_folder(folder);
 }
 
 std::string locate_packed_game(const std::string& path, Console& console) {
@@ -67,10 +89,11 @@ std::string locate_packed_game(const std::string& path, Console& console) {
   return console.take(std::move(found), ExitStatus::BadInput);
 }
 
-std::string locate_copy_of_game(const std::string& path, Console& console) {
-  if (is_folder(path)) refuse_editors_folder(path);
+std::string locate_copy_of_game(const std::string& path, const std::string& project,
+                                Console& console) {
+  if (is_folder(path)) refuse_editors_folder(path, project);
   std::string main_file = locate_packed_game(path, console);
-  refuse_editors_folder(folder_holding(main_file));
+  refuse_editors_folder(folder_holding(main_file), project);
   return main_file;
 }
 

@@ -19,11 +19,16 @@ namespace {
 // A line for each object: two hashes and its name. The first hash ends in a dash and the number of
 // missing files, if there were any.
 constexpr const char* kRecordName = ".ccs-build";
-constexpr const char* kModuleListName = "ScriptModules.lst";
 
 std::string hash_of(std::string_view bytes) { return fmt::format("{:016x}", hash_bytes(bytes)); }
 
 }  // namespace
+
+std::string list_modules(const BuildSummary& summary) {
+  std::string list;
+  for (const std::string& name : summary.modules) list += name + '\n';
+  return list;
+}
 
 bool is_name_of_object(std::string_view name) {
   return extension_of(name) == ".o" || extension_of(name) == ".obj";
@@ -70,10 +75,25 @@ bool ObjectFolder::has_better(const ObjectKey& key, const Script& script) const 
          ascii::parse_number<std::uint32_t>(made_from.substr(dash + 1)) < key.missing_files;
 }
 
+std::optional<std::string> ObjectFolder::set_aside(const std::string& name,
+                                                   std::string_view bytes) const {
+  const std::string path = path_ + name;
+  const auto entry = record_.find(name);
+  const bool is_ours = name == kModuleListName
+                           ? !record_.empty()
+                           : entry != record_.end() && read_unchanged(name, entry->second);
+  if (is_ours || !is_regular_file(path)) return std::nullopt;
+  const Result<std::string> old = read_file(path);
+  require_success(old);
+  if (*old == bytes) return std::nullopt;
+  const std::string kept = unused_name_beside(path);
+  require_success(replace_file(kept, *old));
+  require_success(remove_file(path));
+  return kept;
+}
+
 void ObjectFolder::finish(const BuildSummary& summary) {
-  std::string modules;
-  for (const std::string& name : summary.modules) modules += name + '\n';
-  write(kModuleListName, modules);
+  write(kModuleListName, list_modules(summary));
 
   const std::set<std::string> current(summary.objects.begin(), summary.objects.end());
   // Where letter case does not count, a script's old name may lead to its new object.

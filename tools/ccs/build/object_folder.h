@@ -12,6 +12,9 @@
 
 namespace ccs::tools {
 
+inline constexpr const char* kModuleListName = "ScriptModules.lst";
+std::string list_modules(const BuildSummary& summary);
+
 // A module whose usual name some engine takes for the dialogs' ends in .obj.
 bool is_name_of_object(std::string_view name);
 
@@ -25,6 +28,10 @@ class ObjectFolder {
   void keep(const ObjectKey& key, const Script& script);
   // As BuildHost's. An object that is not in the record counts as made from all its files.
   bool has_better(const ObjectKey& key, const Script& script) const;
+
+  // Moves a file of this name away, unless a build has made it or it has these bytes. Returns its
+  // new path, or nothing.
+  std::optional<std::string> set_aside(const std::string& name, std::string_view bytes) const;
 
   // Writes the record and ScriptModules.lst, and removes the objects that an earlier build made of
   // scripts that the game no longer has, since AGS's engine would still load them.

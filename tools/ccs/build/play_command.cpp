@@ -89,8 +89,9 @@ class PlayCommand : public Command {
                           engine_from_editor(packed, open_game_in_place(packed, console).data),
                           open.options.compile.dialect);
 
-    PlayFolder folder(output_.empty() ? std::string(folder_of(project_)) + ".ccs-play" : output_);
-    const std::string main_file = folder.link_to(packed, open.project);
+    PlayFolder folder(output_.empty() ? std::string(folder_of(project_)) + ".ccs-play" : output_,
+                      open.project);
+    const std::string main_file = folder.link_to(packed);
     PackedGame game = open_game_in_place(main_file, console);
     game.ags_engine = read_program(engine);
     game.data_fingerprint = folder.data_fingerprint();

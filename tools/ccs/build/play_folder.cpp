@@ -15,7 +15,7 @@
 namespace ccs::tools {
 namespace {
 
-// Two numbers, as PlayFolder has them, and then a line for each link.
+// Its lines are "game STAMP FINGERPRINT" and "link STAMP NAME".
 constexpr const char* kPlayRecordName = ".ccs-play";
 constexpr int kDeepestAssetFolder = 16;  // Links can make a circle.
 
@@ -77,7 +77,8 @@ std::map<std::string, std::string> files_of_game(const std::string& main_file,
   const std::string root = folder_holding(project);
   if (!is_debug_build(main_file)) {
     // Before AGS 3.4 the game lay in Compiled itself, whose folders are other builds.
-    const bool has_own_folders = !is_same_file(folder + "..", root);
+    const bool has_own_folders =
+        !is_same_file(folder, find_in_any_case(root, "Compiled").value_or(""));
     found.add_folder(folder, is_no_game, has_own_folders ? kDeepestAssetFolder : 0);
     return std::move(found.files);
   }
@@ -91,59 +92,79 @@ std::map<std::string, std::string> files_of_game(const std::string& main_file,
   return std::move(found.files);
 }
 
+[[noreturn]] void refuse_play_folder(std::string message, const std::string& path) {
+  throw Failure{ExitStatus::BadInput, {diagnose(Problem::CannotPlay, std::move(message), {path})}};
+}
+
 }  // namespace
 
-PlayFolder::PlayFolder(std::string path) : path_(std::move(path)) {
+PlayFolder::PlayFolder(std::string path, Project project)
+    : path_(std::move(path)), project_(std::move(project)) {
   if (!file_name(path_).empty()) path_ += '/';
   const Result<std::string> record = read_file(path_ + kPlayRecordName);
   if (!record && !list_folder(path_).empty()) {
-    throw Failure{
-        ExitStatus::BadInput,
-        {diagnose(Problem::CannotPlay,
-                  "'ccs play' needs a folder of its own, but this one has other files", {path_})}};
+    refuse_play_folder("'ccs play' needs a folder of its own, but this one has other files", path_);
   }
-  const bool is_new = !is_folder(path_);
-  require_success(make_folders(path_));
-  try {
-    refuse_editors_folder(path_);
-  } catch (const Failure&) {
-    if (is_new) require_success(remove_file(path_));
-    throw;
-  }
+  refuse_editors_folder(path_, project_.path());
 
   std::istringstream lines(record ? *record : "");
-  (lines >> packed_stamp_ >> fingerprint_).ignore();
-  for (std::string name; std::getline(lines, name);) {
+  std::uint64_t stamp = 0;
+  for (std::string kind, rest; std::getline((lines >> kind >> stamp).ignore(), rest);) {
     const bool is_inside =
-        !is_absolute(name) && join_paths("", name) == name && !name.starts_with("..");
-    if (is_inside && !name.empty()) links_[name];
+        !is_absolute(rest) && join_paths("", rest) == rest && !rest.starts_with("..");
+    if (kind == "game") fingerprints_[stamp] = ascii::parse_number<std::uint64_t>(rest).value_or(0);
+    if (kind == "link" && is_inside && !rest.empty()) links_[rest] = stamp;
   }
 }
 
-void PlayFolder::write_record(const Links& links) const {
-  std::string record = fmt::format("{} {}\n", packed_stamp_, fingerprint_);
-  for (const auto& [name, file] : links) record += name + '\n';
+void PlayFolder::write_record() const {
+  std::string record;
+  for (const auto& [stamp, fingerprint] : fingerprints_)
+    record += fmt::format("game {} {}\n", stamp, fingerprint);
+  for (const auto& [name, stamp] : links_) record += fmt::format("link {} {}\n", stamp, name);
   require_success(replace_file(path_ + kPlayRecordName, record));
 }
 
-std::string PlayFolder::link_to(const std::string& main_file, const Project& project) {
-  if (const std::uint64_t stamp = change_stamp(main_file);
-      std::exchange(packed_stamp_, stamp) != stamp) {
-    fingerprint_ = project.data_fingerprint();
-  }
-  for (const auto& [name, file] : links_) require_success(remove_file(path_ + name));
-  links_ = files_of_game(main_file, project.path(), path_);
-  write_record(links_);
-  require_success(replace_file(path_ + ".gitignore", "*\n"));
-  for (const auto& [name, file] : links_) {
+// A file that has taken a link's place is the user's, and stays.
+void PlayFolder::remove_links_except(const Files& files) {
+  for (const auto& [name, stamp] : std::exchange(links_, {})) {
     const std::string path = path_ + name;
+    const auto file = files.find(name);
+    if (file != files.end() && is_same_file(file->second, path)) continue;
+    if (may_be_link(path) && (!kIsWindows || change_stamp(path) == stamp))
+      require_success(remove_file(path));
+  }
+}
+
+std::string PlayFolder::link_to(const std::string& main_file) {
+  if (is_same_file(folder_holding(main_file), path_)) {
+    refuse_play_folder("'ccs play' needs a folder of its own, but this one has the packed game",
+                       path_);
+  }
+  fingerprint_ =
+      fingerprints_.emplace(change_stamp(main_file), project_.data_fingerprint()).first->second;
+  const Files files = files_of_game(main_file, project_.path(), path_);
+  remove_links_except(files);
+  for (const auto& [name, file] : files) {
+    if (extension_of(name) != ".cfg") links_[name] = change_stamp(file);
+  }
+  require_success(make_folders(path_));
+  write_record();
+  require_success(replace_file(path_ + ".gitignore", "*\n"));
+
+  for (const auto& [name, file] : files) {
+    const std::string path = path_ + name;
+    const bool is_there = is_regular_file(path);
     require_success(make_folders(folder_holding(path)));
-    // AGS's engine and its set-up write to this one.
-    if (extension_of(name) == ".cfg") {
+    if (!links_.contains(name)) {
+      // AGS's engine and its set-up write to this one, so it is a copy.
+      if (is_there && time_of_change(path) >= time_of_change(file)) continue;
       const Result<std::string> bytes = read_file(file);
       require_success(bytes ? replace_file(path, *bytes) : bytes.diagnostics());
-    } else {
+    } else if (!is_there) {
       require_success(link_file(file, path));
+    } else if (!is_same_file(file, path)) {
+      refuse_play_folder("this file is in the place of the game's own; move it away", path);
     }
   }
   return path_ + std::string(file_name(main_file));

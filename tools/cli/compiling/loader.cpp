@@ -85,6 +85,7 @@ Loader::Loader(Console& console, const CompilerFlags& flags, CompileOptions base
     : console_(console),
       options_(flags.applied_to(std::move(base))),
       api_header_(flags.api_header),
+      plugin_headers_(flags.settings.plugin_headers),
       encoding_(flags.encoding) {}
 
 std::vector<Script> Loader::load(const std::vector<std::string>& paths, Games games) {
@@ -177,6 +178,7 @@ Compiler& Loader::compiler() {
   if (compiler_) return *compiler_;
   Compiler& made = compiler_.emplace(options_);
   if (!api_header_.empty()) note(made.add_api_header(decode(api_header_, read(api_header_))));
+  for (const std::string& path : plugin_headers_) add_header(path);
   if (has_errors_) throw Failure{ExitStatus::CompileError};
   return made;
 }

@@ -78,6 +78,7 @@ class Loader {
   Console& console_;
   CompileOptions options_;
   std::string api_header_;
+  std::vector<std::string> plugin_headers_;
   std::string encoding_;
   std::optional<Compiler> compiler_;  // Made when first needed: objects alone need none.
   std::set<std::string> headers_;     // Canonical paths.

@@ -27,13 +27,6 @@ Diagnostics losses_with_host_state(const RestoreReport& report, bool are_bytes_k
   return losses;
 }
 
-std::string unused_name_beside(const std::string& path) {
-  for (int number = 1;; ++number) {
-    std::string name = fmt::format("{}.{}", path, number);
-    if (!is_regular_file(name) && !is_folder(name)) return name;
-  }
-}
-
 void write_save(const std::string& path, std::string_view bytes) {
   require_success(replace_file(path, bytes, Durability::OnDisk));
 }

@@ -4,6 +4,7 @@
 #include "ccscript/compiled_game.h"
 #include "support/os/files.h"
 #include "support/wording.h"
+#include "tools/ccs/build/game_folders.h"
 #include "tools/ccs/commands.h"
 
 namespace ccs::tools {
@@ -22,6 +23,8 @@ class UnpackCommand : public Command {
 
   ExitStatus run(Console& console) override {
     if (output_.empty() || output_ == "-") throw bad_call("-o takes the name of a folder");
+    if (const auto danger = find_danger_to_editors_game(output_, ""))
+      throw Failure{ExitStatus::BadInput, {*danger}};
     const CompiledGame game = console.take(open_compiled_game(game_), ExitStatus::BadInput);
     const GameScripts scripts = console.take(read_game_scripts(game), ExitStatus::BadInput);
 
