@@ -75,9 +75,12 @@ Diagnostics Compiler::State::add_header(SourceFile file, HeaderKind kind) {
   if (is_api && file.name.empty()) file.name = kApiHeaderName;
   const auto unit = std::make_shared<Unit>(std::move(file), units.back().get());
   Reporter reporter(options, unit->source);
-  unit->is_api_header = is_api;
-  if (is_api) reporter.silence_warnings();
+  if (is_api) {
+    unit->source.mark_as_api();
+    reporter.silence_warnings();
+  }
   analyse(*unit, reporter);
+  check_end_of_header(*unit, reporter);
   if (is_api && unit->module.empty()) unit->module = kApiModule;
   if (reporter.error_count() > 0 && failed_header == nullptr) failed_header = unit.get();
   units.push_back(unit);

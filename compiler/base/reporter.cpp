@@ -12,6 +12,11 @@ Place place_of(compiler::Location location) {
   return location.source != nullptr ? location.source->place(location.range) : Place{};
 }
 
+bool any_covers(const std::vector<compiler::Range>& ranges, std::uint32_t offset) {
+  const auto later = std::ranges::upper_bound(ranges, offset, {}, &compiler::Range::begin);
+  return later != ranges.begin() && offset <= later[-1].end;
+}
+
 }  // namespace
 
 std::span<const std::string_view> warning_ids() {
@@ -43,8 +48,11 @@ bool Reporter::refuse(Feature feature, Range range) {
 }
 
 bool Reporter::is_hidden_from_ags(std::uint32_t offset) const {
-  const auto later = std::ranges::upper_bound(hidden_from_ags_, offset, {}, &Range::begin);
-  return later != hidden_from_ags_.begin() && offset <= later[-1].end;
+  return any_covers(hidden_from_ags_, offset);
+}
+
+bool Reporter::is_hidden_from_ags3(std::uint32_t offset) const {
+  return any_covers(hidden_from_ags3_, offset);
 }
 
 bool Reporter::is_ignored_at(std::string_view id, Location location) {

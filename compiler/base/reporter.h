@@ -46,6 +46,7 @@ class Reporter {
       : options_(options), source_(source) {}
 
   const CompileOptions& options() const { return options_; }
+  const Source& source() const { return source_; }
   bool has(Feature feature) const { return compiler::has(options_.dialect, feature); }
   // Reports a feature that the dialect lacks, and says whether the dialect has it.
   bool require(Feature feature, Range range) { return has(feature) || refuse(feature, range); }
@@ -69,6 +70,9 @@ class Reporter {
   // For text that AGS's preprocessor skips. The ranges must come in order.
   void hide_from_ags(Range range) { hidden_from_ags_.push_back(range); }
   bool is_hidden_from_ags(std::uint32_t offset) const;
+  // Likewise for text that only AGS 4 reads.
+  void hide_from_ags3(Range range) { hidden_from_ags3_.push_back(range); }
+  bool is_hidden_from_ags3(std::uint32_t offset) const;
   std::size_t error_count() const { return error_count_; }
 
   // In source order.
@@ -89,6 +93,7 @@ class Reporter {
   std::vector<Entry> entries_;
   std::map<const Source*, IgnoreComments> comments_;  // Read at a source's first warning.
   std::vector<Range> hidden_from_ags_;
+  std::vector<Range> hidden_from_ags3_;
   std::size_t error_count_ = 0;
   std::size_t warning_count_ = 0;
   bool warnings_silenced_ = false;

@@ -73,7 +73,9 @@ Line Source::line_at(std::uint32_t offset) const {
 }
 
 Source Source::take_text() {
-  return std::exchange(*this, Source({.path = path(), .text = {}, .name = name()}));
+  Source whole = std::exchange(*this, Source({.path = path(), .text = {}, .name = name()}));
+  is_api_ = whole.is_api_;
+  return whole;
 }
 
 std::uint32_t Source::append(const Source& file, Range lines) {

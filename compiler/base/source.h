@@ -49,6 +49,9 @@ class Source {
   // What an earlier input at a console has declared can be declared again.
   void allow_replacing() { is_replaceable_ = true; }
   bool is_replaceable() const { return is_replaceable_; }
+  // A standard header, or AGS's own.
+  void mark_as_api() { is_api_ = true; }
+  bool is_api() const { return is_api_; }
 
   Line line_at(std::uint32_t offset) const;
   Place place(Range range) const;
@@ -72,6 +75,7 @@ class Source {
   bool is_cut_short_ = false;
   bool ends_in_control_z_ = false;
   bool is_replaceable_ = false;
+  bool is_api_ = false;
   std::vector<std::uint32_t> line_starts_;
   std::map<std::string, std::string> homes_;
 };
@@ -81,6 +85,7 @@ struct Location {
   Range range{};
 
   bool is_replaceable() const { return source != nullptr && source->is_replaceable(); }
+  bool is_api() const { return source != nullptr && source->is_api(); }
 };
 
 // For sizes and positions that the limits keep far below 2^32.

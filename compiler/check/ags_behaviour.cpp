@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "compiler/check/ags_truth.h"
+#include "compiler/check/flow.h"
 #include "compiler/check/functions.h"
 #include "compiler/check/portability.h"
 #include "compiler/check/uses.h"
@@ -11,51 +12,6 @@ namespace ccs::compiler {
 namespace {
 
 // ---- The ends of functions and switches
-
-struct Flow {
-  bool finishes = true;  // Its end can be reached.
-  bool breaks = false;   // So can a `break` that leads out of it.
-  bool returns = false;  // AGS 4 thinks that it always does, as it overlooks `break`.
-};
-
-Flow flow_of(const checked::Block& block);
-
-Flow flow_of(const checked::Statement& statement) {
-  const checked::Statement::Form& form = statement.form;
-  if (const auto* block = std::get_if<checked::Block>(&form)) return flow_of(*block);
-  if (const auto* loop = std::get_if<checked::Loop>(&form)) {
-    const Flow body = flow_of(loop->body);
-    return {body.breaks || (loop->tests_last ? body.finishes : loop->condition != nullptr), false,
-            loop->tests_last && body.returns};
-  }
-  Flow any{.finishes = false, .returns = true};
-  Flow last;
-  for_each_block(statement, [&](const checked::Block& block) {
-    last = flow_of(block);
-    any = {any.finishes || last.finishes, any.breaks || last.breaks, any.returns && last.returns};
-  });
-  if (const auto* choice = std::get_if<checked::If>(&form)) {
-    return choice->branches.last->condition == nullptr ? any : Flow{.breaks = any.breaks};
-  }
-  if (const auto* selection = std::get_if<checked::Switch>(&form)) {
-    bool has_default = false;
-    for (const checked::Case& entry : selection->cases) has_default |= entry.value == nullptr;
-    return {!has_default || any.breaks || last.finishes, false, has_default && any.returns};
-  }
-  const bool breaks = std::holds_alternative<checked::Break>(form);
-  const bool returns = std::holds_alternative<checked::Return>(form);
-  return {!breaks && !returns && !std::holds_alternative<checked::Continue>(form), breaks, returns};
-}
-
-Flow flow_of(const checked::Block& block) {
-  Flow whole;
-  for (const checked::Statement& statement : block.statements) {
-    const Flow next = flow_of(statement);
-    whole = {whole.finishes && next.finishes, whole.breaks || (whole.finishes && next.breaks),
-             whole.returns || next.returns};
-  }
-  return whole;
-}
 
 // The `break` whose jump is the block's last instruction in AGS 3, or null.
 const checked::Statement* final_break(const checked::Block& block) {

@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "compiler/check/conversions.h"
+#include "compiler/check/enum_mixing.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/members.h"
 #include "compiler/check/operators.h"
@@ -88,6 +89,8 @@ const Value* assign(Context& context, const Value* target, const Value* value, R
                            context.has(Feature::TextAssignment);
   if (copies_text)
     target = context.value(checked::Retyped{target}, &kTextBufferType, target->range);
+  if (target->as<checked::AttributeAccess>() != nullptr)
+    check_enum_mixing(context, *value, *target->type, symbol->location);
   value = convert(context, value, *target->type, symbol != nullptr ? symbol->location : Location());
   return context.value(checked::Assignment{target, value}, &kVoidType, range);
 }

@@ -4,6 +4,7 @@
 
 #include "compiler/check/conversions.h"
 #include "compiler/check/delegates.h"
+#include "compiler/check/enum_mixing.h"
 #include "compiler/check/enum_uses.h"
 #include "compiler/check/expressions.h"
 #include "compiler/check/formats.h"
@@ -125,7 +126,9 @@ class ArgumentMatcher {
 
   const Value* converted(const Value* value, std::size_t position) {
     if (position < parameters_.size()) {
-      return convert(context_, value, *parameters_[position].type, parameters_[position].location);
+      const Parameter& parameter = parameters_[position];
+      check_enum_mixing(context_, *value, *parameter.type, parameter.location);
+      return convert(context_, value, *parameter.type, parameter.location);
     }
     value = use_function(context_, value, false);
     // Display only shows the number, but String.Format gives it back.
@@ -158,7 +161,14 @@ class ArgumentMatcher {
   void check_formats() {
     const auto rest = values_.subspan(std::min(values_.size(), parameters_.size()));
     for (std::size_t i = 0; i < parameters_.size(); ++i) {
-      if (parameters_[i].is_format && is_given(i)) check_format(context_, *values_[i], rest);
+      if (!parameters_[i].is_format) continue;
+      if (is_given(i)) check_format(context_, *values_[i], rest);
+      return;
+    }
+    // AGS 3's header marks no formats, but has no other use for text before '...'.
+    if (function_.is_variadic && function_.is_api() && !parameters_.empty() &&
+        is_given(parameters_.size() - 1)) {
+      check_unmarked_format(context_, *values_[parameters_.size() - 1], rest);
     }
   }
 

@@ -3,6 +3,8 @@
 #include <unordered_set>
 #include <vector>
 
+#include "compiler/base/changes.h"
+#include "compiler/check/api_changes.h"
 #include "compiler/check/attributes.h"
 #include "compiler/check/console_checker.h"
 #include "compiler/check/constants.h"
@@ -168,6 +170,7 @@ void declare_builtins(Unit& unit) {
 
 void check_file(Unit& unit, const List<syntax::Definition>& definitions, Reporter& reporter) {
   Context context(unit, reporter);
+  context.definitions = definitions;
   FileChecker checker(context);
   const auto declare = [&](const syntax::Definition::Form& form) {
     if (context.checks_portability) check_portability(context, form);
@@ -182,6 +185,20 @@ void check_file(Unit& unit, const List<syntax::Definition>& definitions, Reporte
   const bool checks_behaviour = reporter.wants(Problem::WrongInAgs);
   if (context.checks_portability || checks_behaviour) check_portable_bodies(context);
   if (checks_behaviour) check_behaviour_in_ags(context);
+  if (wants_changes(reporter)) check_api_changes(context);
+}
+
+void check_end_of_header(const Unit& unit, Reporter& reporter) {
+  for (const Global* variable : unit.globals) {
+    if (variable->has(Qualifier::Readonly | Qualifier::Const) || variable->type->is_error())
+      continue;
+    const Report report = reporter.report(
+        Problem::VariableInHeader, variable->location.range,
+        "'{}' is defined in a header, so each script gets a copy of its own", *variable);
+    report.hint("to share one, import it here, and define it in the script with 'export {};'",
+                *variable);
+    if (variable->has_initial_value) report.hint("if it never changes, make it 'readonly'");
+  }
 }
 
 void check_end_of_script(Unit& unit, Reporter& reporter) {

@@ -16,4 +16,7 @@ void check_file(Unit& unit, const List<syntax::Definition>& definitions, Reporte
 // What can only be known when no more files follow.
 void check_end_of_script(Unit& unit, Reporter& reporter);
 
+// What is a mistake only because several scripts see the file.
+void check_end_of_header(const Unit& unit, Reporter& reporter);
+
 }  // namespace ccs::compiler

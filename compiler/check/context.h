@@ -57,7 +57,8 @@ class Context {
 
   Unit& unit;
   Reporter& reporter;
-  FunctionState* function = nullptr;  // Null outside a function's body.
+  List<syntax::Definition> definitions{};  // Of the whole file.
+  FunctionState* function = nullptr;       // Null outside a function's body.
   const bool checks_portability = reporter.wants(Problem::NotInAgs);
   // Those that AGS 3 drops when an extender of their name is defined.
   std::unordered_set<const Symbol*> forgotten_imports;

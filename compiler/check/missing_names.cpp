@@ -1,7 +1,10 @@
 #include "compiler/check/missing_names.h"
 
 #include <algorithm>
+#include <vector>
 
+#include "compiler/check/functions.h"
+#include "compiler/check/replacements.h"
 #include "compiler/preprocess/comments.h"
 #include "compiler/preprocess/predefined.h"
 #include "support/nearest_name.h"
@@ -101,6 +104,45 @@ bool explain_hidden(const Context& context, const Report& report, std::string_vi
   return false;
 }
 
+// The names that a definition declares.
+struct DeclaredNames {
+  std::vector<syntax::Name> names;
+
+  void add(const List<syntax::Declarator>& declarators) {
+    for (const syntax::Declarator& declarator : declarators) {
+      if (!declarator.owner && extender_parameter(declarator) == nullptr)
+        names.push_back(declarator.name);
+    }
+  }
+  void operator()(const syntax::Declaration* declaration) { add(declaration->declarators); }
+  void operator()(const syntax::Delegate& delegate) { add(delegate.signature->declarators); }
+  void operator()(const syntax::Struct& structure) { names.push_back(structure.name); }
+  void operator()(const syntax::Enum& enumeration) {
+    names.push_back(enumeration.name);
+    add(enumeration.values);
+  }
+  template <typename Other>
+  void operator()(const Other& /*other*/) {}
+};
+
+// Function bodies find what is below them, but declarations do not, and nothing finds a macro.
+bool explain_later(const Context& context, const Report& report, const syntax::Name& name) {
+  DeclaredNames declared;
+  const MacroDefinition* macro = name.identifier->macro;
+  if (macro != nullptr && macro->location.source == &context.unit.source) {
+    declared.names.push_back({name.identifier, macro->location.range});
+  }
+  for (const syntax::Definition& definition : context.definitions)
+    std::visit(declared, definition.form);
+  const auto found = std::ranges::find_if(declared.names, [&](const syntax::Name& other) {
+    return other.identifier == name.identifier && other.range.begin > name.range.begin;
+  });
+  if (found == declared.names.end()) return false;
+  report.note(context.at(found->range),
+              "it is only declared further down; move this above its first use");
+  return true;
+}
+
 // Too many names are one letter away from a short keyword.
 bool is_long_keyword(const Identifier& name) { return name.token != 0 && name.key.size() > 3; }
 
@@ -110,7 +152,11 @@ void explain(Context& context, const Report& report, const syntax::Name& name, c
              Offer offer) {
   if (!report || context.suggestions_left == 0) return;
   --context.suggestions_left;
-  if (explain_hidden(context, report, name.text(), owner)) return;
+  if (owner == nullptr && explain_later(context, report, name)) return;
+  const bool is_hidden = explain_hidden(context, report, name.text(), owner);
+  const std::string replacement = replacement_for(context, owner, name.text());
+  if (!replacement.empty()) report.hint("{}{}", is_hidden ? "" : "it is obsolete; ", replacement);
+  if (is_hidden || !replacement.empty()) return;
   NearestName nearest(name.text());
   offer(nearest);
   if (!nearest.best().empty()) report.hint("did you mean '{}'?", nearest.best());

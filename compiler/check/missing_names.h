@@ -1,5 +1,5 @@
 // Reports a name that was not found, with the likeliest reason: it is declared further down, a
-// header hides it at this API level, or it is misspelt.
+// header hides it at this API level, AGS has replaced it, or it is misspelt.
 #pragma once
 
 #include "compiler/check/context.h"

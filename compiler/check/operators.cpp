@@ -6,6 +6,7 @@
 #include <limits>
 #include <vector>
 
+#include "compiler/base/changes.h"
 #include "compiler/check/constants.h"
 #include "compiler/check/conversions.h"
 #include "compiler/check/delegates.h"
@@ -180,6 +181,11 @@ const Value* check_negative_literal(Context& context, const syntax::Expression& 
         .report(Problem::IgnoredMinus, range, "AGS 3 ignores a minus before a hexadecimal literal")
         .hint("write -({})", context.excerpt(operand.range));
   } else if (number->form != syntax::NumberForm::OnlyNegative) {
+    if (number->form == syntax::NumberForm::Hexadecimal) {
+      warn_of_change(context.reporter, range,
+                     "AGS 4 obeys a minus before a hexadecimal literal, and AGS 3 ignores it")
+          .hint("remove the minus, or write -({}) if it is meant", context.excerpt(operand.range));
+    }
     return nullptr;
   }
   return context.literal(number->bits, &kIntType, range);

@@ -13,20 +13,6 @@ const syntax::Binary* bare_operation(const syntax::Expression& expression) {
   return expression.parenthesized ? nullptr : expression.as<syntax::Binary>();
 }
 
-// Whether `a first (b second c)` is always `(a first b) second c`, but for the rounding of floats.
-bool associates(Operator first, Operator second) {
-  switch (first) {
-    case Operator::Add: return second == Operator::Add || second == Operator::Subtract;
-    case Operator::Multiply:
-    case Operator::BitAnd:
-    case Operator::BitOr:
-    case Operator::BitXor:
-    case Operator::And:
-    case Operator::Or: return second == first;
-    default: return false;
-  }
-}
-
 using Chain = std::vector<const syntax::Binary*>;
 
 // The operations that no parentheses enclose, from left to right. False if a macro hides one.

@@ -22,7 +22,7 @@ void report_redefinition(Context& context, const syntax::Name& name, const Symbo
 // gives way to any other of that name, and a method can be declared again for other types, as
 // Assert.Equal is.
 inline bool is_offer(const Context& context, const Symbol& symbol) {
-  return context.unit.is_api_header && symbol.has(Qualifier::TryImport);
+  return context.unit.source.is_api() && symbol.has(Qualifier::TryImport);
 }
 
 void declare_global(Context& context, const syntax::Name& name, const Symbol* symbol);

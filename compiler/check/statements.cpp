@@ -5,10 +5,12 @@
 #include "compiler/check/constants.h"
 #include "compiler/check/conversions.h"
 #include "compiler/check/expressions.h"
+#include "compiler/check/flow.h"
 #include "compiler/check/globals.h"
 #include "compiler/check/locals.h"
 #include "compiler/check/operators.h"
 #include "compiler/check/portability.h"
+#include "compiler/check/repeated_cases.h"
 #include "compiler/check/scope.h"
 
 namespace ccs::compiler {
@@ -143,7 +145,8 @@ class BodyChecker {
     const syntax::Statement* previous = nullptr;
     for (const syntax::Statement& statement : node.statements) {
       if (const auto* label = statement.as<syntax::Case>()) {
-        check_fallthrough(previous, statement.range);
+        if (!result.cases.empty())
+          check_fallthrough(result.cases.last->body, *previous, statement.range);
         if (label->value == nullptr && default_case != nullptr) {
           context_.report(Problem::MisplacedStatement, statement.range,
                           "a switch can have only one 'default'");
@@ -159,6 +162,7 @@ class BodyChecker {
       previous = &statement;
     }
     scope.close();
+    check_repeated_cases(context_, result);
     state_.reachable = leave_target() || state_.reachable || (reachable && default_case == nullptr);
     append(out, result, range);
   }
@@ -325,9 +329,11 @@ class BodyChecker {
     add(statement, out);
   }
 
-  void check_fallthrough(const syntax::Statement* previous, Range label) {
-    if (previous == nullptr || !state_.reachable || !context_.has(Feature::NewKeywords) ||
-        previous->as<syntax::Case>() != nullptr || previous->as<syntax::Fallthrough>() != nullptr) {
+  void check_fallthrough(const checked::Block& body, const syntax::Statement& previous,
+                         Range label) {
+    if (!state_.reachable || !context_.has(Feature::NewKeywords) ||
+        previous.as<syntax::Case>() != nullptr || previous.as<syntax::Fallthrough>() != nullptr ||
+        !flow_of(body).finishes) {
       return;
     }
     context_.report(Problem::ImplicitFallthrough, label, "the case before runs on into this one")
@@ -384,10 +390,11 @@ bool result_matters(const Context& context, const Function& function) {
          !only_leaves_early && !function.is_untyped;
 }
 
-void check_end(Context& context, const Function& function, const syntax::Declaration& declaration) {
-  if (!context.function->reachable || !result_matters(context, function)) return;
-  const std::uint32_t end = declaration.body->range.end;
-  context.report(Problem::MissingReturn, {end - 1, end},
+// `reachable` takes no notice of AbortGame, since a `return` after one is no mistake.
+void check_end(Context& context, const Function& function, const checked::Block& body) {
+  if (!context.function->reachable || !result_matters(context, function) || !flow_of(body).finishes)
+    return;
+  context.report(Problem::MissingReturn, {body.end, body.end + 1},
                  "'{}' can end without a 'return', and then gives {}", function,
                  function.type->is_number() ? "0" : "null");
 }
@@ -406,7 +413,7 @@ checked::FunctionBody check_body(Context& context, const Function& function,
   LocalScope scope(context);
   const auto parameters = declare_parameters(context, function, *declaration.declarators.first);
   const checked::Block block = BodyChecker(context, state).contents(*declaration.body);
-  check_end(context, function, declaration);
+  check_end(context, function, block);
   scope.close();
   context.function = nullptr;
   return {&function, parameters, state.variable_count, declaration.no_loop_check, block};

@@ -254,6 +254,8 @@ void declare_enum(Context& context, const syntax::Enum& definition) {
   for (const syntax::Declarator& item : definition.values) {
     const Constant* named =
         item.initializer != nullptr ? enum_value_named(*item.initializer) : nullptr;
+    if (named != nullptr)
+      context.unit.related_enums.insert(std::minmax(type->id, named->enumeration->id));
     if (item.initializer != nullptr) {
       value = check_constant(context, *item.initializer, kIntType).value_or(1);
     } else if (value == std::numeric_limits<std::int32_t>::max()) {

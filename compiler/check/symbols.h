@@ -26,6 +26,7 @@ struct Symbol {
   Location first_declared = location;
 
   bool has(Qualifier any_of) const { return has_any(qualifiers, any_of); }
+  bool is_api() const { return location.is_api(); }
 
   template <typename T>
   const T* as() const {

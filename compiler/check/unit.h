@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "compiler/base/layered_map.h"
@@ -99,7 +100,6 @@ struct Unit {
 
   // The rest is only what this file adds, in source order.
   std::optional<ConsoleInput> console;
-  bool is_api_header = false;  // A standard header, or AGS's own.
   bool changes_macros = false;
   std::string module;
   std::vector<SkippedText> skipped;
@@ -113,6 +113,8 @@ struct Unit {
   // See enum_uses.h.
   std::set<TypeId> enums_used_as_numbers;
   std::map<TypeId, const Constant*> enum_sizes;
+  // Pairs, the lesser first, of which one defines a value as a value of the other.
+  std::set<std::pair<TypeId, TypeId>> related_enums;
 };
 
 }  // namespace ccs::compiler

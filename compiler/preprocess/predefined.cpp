@@ -16,6 +16,10 @@ constexpr auto kApiLevels = std::to_array<std::string_view>(
 constexpr auto kAgs3LevelCount =
     static_cast<std::size_t>(std::ranges::find(kApiLevels, "v399") - kApiLevels.begin());
 
+constexpr auto kAgs4Extensions =
+    std::to_array<std::string_view>({"SCRIPT_EXT_AGS4", "SCRIPT_EXT_NESTEDPOINTERS",
+                                     "SCRIPT_EXT_FORMATCHECK", "SCRIPT_EXT_MANAGEDBASE"});
+
 constexpr compiler::Version kAgs3Version = {3, 6, 3, 13};
 constexpr compiler::Version kAgs4Version = {4, 0, 0, 33};
 
@@ -60,13 +64,11 @@ void predefine_macros(Names& names, Arena& arena, Reporter& reporter) {
       {"STRICT_STRINGS", ags4 || !options.old_strings},
       {"STRICT", ags4},
       {"STRICT_AUDIO", ags4},
-      {"NEW_DIALOGOPTS_API", ags4},
-      {"SCRIPT_EXT_AGS4", ags4},
-      {"SCRIPT_EXT_NESTEDPOINTERS", ags4},
-      {"SCRIPT_EXT_FORMATCHECK", ags4},
-      {"SCRIPT_EXT_MANAGEDBASE", ags4}};
+      {"NEW_DIALOGOPTS_API", ags4}};
   for (const auto& [name, is_set] : settings)
     if (is_set) define(name);
+  for (const std::string_view name : kAgs4Extensions)
+    if (ags4) define(name);
 
   const std::span<const std::string_view> levels = api_levels(options.dialect);
   const std::size_t api = level_index(options.api_level, reporter);
@@ -89,6 +91,12 @@ void predefine_macros(Names& names, Arena& arena, Reporter& reporter) {
       define(name, text);
     }
   }
+}
+
+bool is_macro_of_ags4(std::string_view name) {
+  if (!name.starts_with(kApiMacroPrefix)) return std::ranges::count(kAgs4Extensions, name) > 0;
+  return std::find(kApiLevels.begin() + kAgs3LevelCount, kApiLevels.end(),
+                   name.substr(kApiMacroPrefix.size())) != kApiLevels.end();
 }
 
 Version tool_version(Reporter& reporter) {

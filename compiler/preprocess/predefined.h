@@ -15,4 +15,8 @@ inline constexpr std::string_view kCompatMacroPrefix = "SCRIPT_COMPAT_";
 void predefine_macros(Names& names, Arena& arena, Reporter& reporter);
 Version tool_version(Reporter& reporter);
 
+inline constexpr Version kFirstAgs4Version = {3, 99, 0, 0};
+// Whether only AGS 4 defines it.
+bool is_macro_of_ags4(std::string_view name);
+
 }  // namespace ccs::compiler

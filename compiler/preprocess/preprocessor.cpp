@@ -9,6 +9,7 @@
 #include "compiler/base/portability.h"
 #include "compiler/preprocess/comments.h"
 #include "compiler/preprocess/portable_lines.h"
+#include "compiler/preprocess/predefined.h"
 #include "support/ascii.h"
 #include "support/nearest_name.h"
 
@@ -63,6 +64,7 @@ class Preprocessor {
     std::string_view macro;  // Empty for a test of the version.
     std::uint32_t branch_begin;
     bool tests_own_macro;  // Or one around it does. AGS then takes the other branch.
+    bool needs_ags4;       // Likewise for AGS 3.
   };
 
   // `text` is the file's, without its comments.
@@ -91,6 +93,7 @@ class Preprocessor {
       const std::string_view content = trim(line);
       const bool is_directive = content.starts_with('#');
       if (is_hidden_from_ags()) reporter_.hide_from_ags(range_of(line));
+      if (needs_ags4()) reporter_.hide_from_ags3(range_of(line));
       if (checks_portability_) portable_lines_.check(range_of(line), skipping());
       if (!is_directive && !skipping() && !content.empty()) {
         copy_line(line.substr(0, line.find_last_not_of(' ') + 1));
@@ -115,6 +118,8 @@ class Preprocessor {
   bool is_hidden_from_ags() const {
     return !conditionals_.empty() && conditionals_.back().tests_own_macro;
   }
+
+  bool needs_ags4() const { return !conditionals_.empty() && conditionals_.back().needs_ags4; }
 
   void obey(std::string_view line) {
     const std::string_view name = leading_word(line.substr(1));
@@ -265,15 +270,17 @@ class Preprocessor {
     name->macro = nullptr;
   }
 
-  void open(Range directive, bool holds, std::string_view macro) {
+  void open(Range directive, bool holds, std::string_view macro, bool tests_ags4 = false) {
     conditionals_.push_back({directive, holds, skipping(), macro, directive.end,
-                             macro == kOwnMacro || is_hidden_from_ags()});
+                             macro == kOwnMacro || is_hidden_from_ags(),
+                             tests_ags4 || needs_ags4()});
   }
 
   void open_macro_test(Range directive, std::string_view rest, bool wanted) {
     const Identifier* name = macro_name(directive, rest);
     if (name == nullptr) return open(directive, false, {});
-    open(directive, (name->macro != nullptr) == wanted, name->key);
+    open(directive, (name->macro != nullptr) == wanted, name->key,
+         name->macro != nullptr && is_macro_of_ags4(name->key));
   }
 
   void open_version_test(Range directive, std::string_view rest, bool wanted) {
@@ -281,7 +288,8 @@ class Preprocessor {
     if (!version && !skipping()) {
       reporter_.report(Problem::InvalidDirective, directive, "expected a version, such as 3.6.1");
     }
-    open(directive, version && (version_ >= *version) == wanted, {});
+    open(directive, version && (version_ >= *version) == wanted, {},
+         version && *version >= kFirstAgs4Version && version_ >= *version);
   }
 
   void close_branch(Range directive, std::string_view name) {

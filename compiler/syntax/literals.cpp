@@ -5,6 +5,7 @@
 #include <charconv>
 #include <limits>
 
+#include "compiler/base/changes.h"
 #include "support/utf8.h"
 
 namespace ccs::compiler {
@@ -73,19 +74,31 @@ class TextReader {
       return kMeanings[found];
     }
     if (!reporter_.has(Feature::NumericEscapes)) return std::nullopt;
-    if (const std::optional<char> octal = byte(8, 3)) return octal;
-    const std::string_view letter = plain_character();
-    if (letter == "e") return '\x1B';
-    if (letter == "?") return '?';
-    if (const std::optional<char> hex = letter == "x" ? byte(16, 2) : std::nullopt) return hex;
-    reporter_
-        .report(Problem::InvalidEscape, last_range(letter.size() + 1), "'\\{}' is not an escape",
-                letter)
-        .hint("write '\\\\' for a backslash");
-    return '?';
+    const std::string_view before = rest_;
+    const std::optional<char> coded = numeric_escape();
+    const std::string_view written = before.substr(0, before.size() - rest_.size());
+    const Range range = last_range(written.size() + 1);
+    if (coded) {
+      warn_of_change(reporter_, range, "AGS 4 reads '\\{0}' as one byte, and AGS 3 as '{0}'",
+                     written)
+          .hint("to keep the text, remove the backslash");
+    } else if (written != "?") {
+      reporter_.report(Problem::InvalidEscape, range, "'\\{}' is not an escape", written)
+          .hint("{}", written == "[" ? "write just '[', which starts no new line in AGS 4"
+                                     : "write '\\\\' for a backslash");
+    }
+    return coded.value_or('?');
   }
 
  private:
+  // Takes one character if there is none.
+  std::optional<char> numeric_escape() {
+    if (const std::optional<char> octal = byte(8, 3)) return octal;
+    const std::string_view letter = plain_character();
+    if (letter == "e") return '\x1B';
+    return letter == "x" ? byte(16, 2) : std::nullopt;
+  }
+
   std::string_view take(std::size_t length) {
     const std::string_view taken = rest_.substr(0, length);
     rest_.remove_prefix(taken.size());

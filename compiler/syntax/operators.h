@@ -58,4 +58,25 @@ constexpr bool is_comparison(Operator op) {
 }
 constexpr bool is_logical(Operator op) { return op == Operator::And || op == Operator::Or; }
 
+constexpr bool binds_before(Operator earlier, Operator later, Dialect dialect, bool left_to_right) {
+  const int difference = level(later, dialect) - level(earlier, dialect);
+  return difference > 0 || (difference == 0 && (left_to_right || dialect != Dialect::Ags3));
+}
+
+// Whether `a first (b second c)` is always `(a first b) second c`, but for the rounding of floats.
+constexpr bool associates(Operator first, Operator second) {
+  switch (first) {
+    case Operator::Add: return second == Operator::Add || second == Operator::Subtract;
+    // -(a * b) is (-a) * b.
+    case Operator::Negate: return second <= Operator::Modulo;
+    case Operator::Multiply:
+    case Operator::BitAnd:
+    case Operator::BitOr:
+    case Operator::BitXor:
+    case Operator::And:
+    case Operator::Or: return second == first;
+    default: return false;
+  }
+}
+
 }  // namespace ccs::compiler

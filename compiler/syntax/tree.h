@@ -138,6 +138,12 @@ struct Expression {
   }
 };
 
+// An integer literal, outside parentheses.
+inline bool is_integer(const Expression& expression) {
+  const auto* number = expression.as<Number>();
+  return number != nullptr && number->form != NumberForm::Float && !expression.parenthesized;
+}
+
 struct Dimension {
   const Expression* size;  // Null for `[]`.
   Range range;

@@ -127,14 +127,17 @@ syntax::Expression* TreeBuilder::make_expression(const Expression::Form& form, R
 
 // The shunting-yard algorithm, with the dialect's levels.
 syntax::Expression* TreeBuilder::group_chain(std::uint32_t start) {
-  for (const Link& link : std::span(chain_).subspan(start)) {
+  const CompileOptions& options = reporter_.options();
+  const auto chain = std::span(chain_).subspan(start);
+  if (checks_changes_ && chain.size() > 3) check_old_grouping(chain, reporter_);
+  for (const Link& link : chain) {
     if (link.operand != nullptr) {
       operands_.push_back(link.operand);
       negate_literal();
       continue;
     }
     while (!is_prefix(link.op) && !operators_.empty() &&
-           binds_before(operators_.back().op, link.op)) {
+           binds_before(operators_.back().op, link.op, options.dialect, options.left_to_right)) {
       apply_last_operator();
     }
     operators_.push_back(link);
@@ -149,10 +152,8 @@ syntax::Expression* TreeBuilder::group_chain(std::uint32_t start) {
 // A minus takes the integer after it at once. In AGS 3 it still opens a group, as any other minus
 // does: 100/-7*2 is 100/(-7*2).
 void TreeBuilder::negate_literal() {
-  const auto* number = operands_.back()->as<syntax::Number>();
-  if (number == nullptr || number->form == syntax::NumberForm::Float ||
-      operands_.back()->parenthesized || operators_.empty() ||
-      operators_.back().op != Operator::Negate) {
+  if (operators_.empty() || operators_.back().op != Operator::Negate ||
+      !is_integer(*operands_.back())) {
     return;
   }
   Link group = operators_.back();
@@ -175,13 +176,6 @@ void TreeBuilder::apply_last_operator() {
   const Expression* left = operands_.back();
   operands_.back() = make_expression(syntax::Binary{link.op, link.range, left, right},
                                      {left->range.begin, right->range.end});
-}
-
-bool TreeBuilder::binds_before(Operator earlier, Operator later) const {
-  const CompileOptions& options = reporter_.options();
-  const int difference = level(later, options.dialect) - level(earlier, options.dialect);
-  return difference > 0 ||
-         (difference == 0 && (options.left_to_right || options.dialect != Dialect::Ags3));
 }
 
 }  // namespace ccs::compiler

@@ -5,7 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "compiler/base/changes.h"
 #include "compiler/base/reporter.h"
+#include "compiler/syntax/old_grouping.h"
 #include "compiler/syntax/token.h"
 #include "compiler/syntax/tree.h"
 
@@ -121,12 +123,7 @@ class TreeBuilder {
   Expression* group_chain(std::uint32_t start);
 
  private:
-  struct Link {
-    Expression* operand;
-    Operator op;
-    Range range;
-    bool only_groups = false;
-  };
+  using Link = ChainLink;
 
   Expression* make_expression(const Expression::Form& form, Range range);
   bool too_deep(std::uint32_t depth, Range range);
@@ -138,13 +135,13 @@ class TreeBuilder {
     link.range = range;
     return to_u32(chain_.size() - 1);
   }
-  bool binds_before(Operator earlier, Operator later) const;
   void negate_literal();
   void apply_last_operator();
 
   std::span<const Token> tokens_;
   Arena& arena_;
   Reporter& reporter_;
+  const bool checks_changes_ = wants_changes(reporter_);
   List<Definition> definitions_{};
   bool reported_depth_ = false;
 

@@ -27,6 +27,15 @@ enum StringCompareStyle {
 enum StringSplitOptions { eStrSplit_None = 0, eStrSplit_RemoveEmpty = 1, eStrSplit_Trim = 2 };
 #endif
 
+#ifdef SCRIPT_EXT_MANAGEDBASE
+internalstring autoptr builtin managed struct String;
+
+// The parent of every managed struct declared after it.
+managedbase struct Anything {
+  readonly import attribute String TypeName;
+};
+#endif
+
 // Text that never changes: every edit gives a new String. Indices count characters, from 0.
 internalstring autoptr builtin managed struct String {
   // Fills placeholders such as %d, %f, %s and %c, as printf does in C.
@@ -74,13 +83,6 @@ internalstring autoptr builtin managed struct String {
   import static String Join(String items[], const string separator);
 #endif
 };
-
-#ifdef SCRIPT_EXT_MANAGEDBASE
-// The parent of every managed struct declared after it.
-managedbase struct Anything {
-  readonly import attribute String TypeName;
-};
-#endif
 
 managed struct Point {
   int x, y;

@@ -16,8 +16,10 @@ bool compile_with_includes(std::string_view bytes) {
     return Diagnostic{.id = "missing", .message = "there is no such file"};
   };
   // Compiling the standard headers would take nearly all the time.
-  const Compiler compiler({.standard_headers = false, .resolve_include = resolve});
-  return examine(compiler.compile({"0", files.front()}));
+  CompileOptions options{.standard_headers = false, .resolve_include = resolve};
+  if (bytes.size() % 2 != 0)
+    options.enabled_warnings = {warning_ids().begin(), warning_ids().end()};
+  return examine(Compiler(options).compile({"0", files.front()}));
 }
 
 Inputs include_seeds() {

@@ -19,14 +19,24 @@ bool compile_and_verify(const Compiler& compiler, const SourceFile& file) {
   return true;
 }
 
+// With the optional warnings, as for a game that groups operators from the right.
+Compiler fussy_compiler(Dialect dialect) {
+  return Compiler({.dialect = dialect,
+                   .left_to_right = false,
+                   .enabled_warnings = {warning_ids().begin(), warning_ids().end()}});
+}
+
 // Up to a form feed, the text is a header.
 bool run_source(std::string_view bytes) {
   Result<SourceFile> file = decode_source("fuzz.asc", bytes);
   if (!examine(file)) return false;
   const std::size_t header_end = file->text.find('\f');
+  static const Compiler kFussy3 = fussy_compiler(Dialect::Ags3);
+  static const Compiler kFussy4 = fussy_compiler(Dialect::Ags4);
   bool is_accepted = false;
   for (const Dialect dialect : {Dialect::Ags3, Dialect::Ags4}) {
     Compiler compiler = standard_compiler(dialect);
+    if (bytes.size() % 2 != 0) compiler = dialect == Dialect::Ags3 ? kFussy3 : kFussy4;
     if (header_end != std::string::npos) {
       examine(true, compiler.add_header({"fuzz.ash", file->text.substr(0, header_end)}));
     }
@@ -44,7 +54,9 @@ bool run_format(std::string_view bytes) {
     })");
   // Our compiler has a parser of its own for the formats that it can see.
   const std::string call = "void f() { Display(\"" + std::string(bytes) + "\", 1, 2.0, \"3\"); }";
-  examine(standard_compiler().compile({"fuzz.asc", call}));
+  for (const Dialect dialect : {Dialect::Ags3, Dialect::Ags4}) {
+    examine(standard_compiler(dialect).compile({"fuzz.asc", call}));
+  }
 
   EngineOptions options = tight_limits();
   options.text = bytes.size() % 2 == 0 ? TextMode::Utf8 : TextMode::Bytes;
