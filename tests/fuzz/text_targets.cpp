@@ -1,4 +1,5 @@
 // Source text, and format strings.
+#include "ags/project/unseen_names.h"
 #include "ccscript/source_text.h"
 #include "tests/fuzz/targets.h"
 #include "tests/harness/running.h"
@@ -26,10 +27,23 @@ Compiler fussy_compiler(Dialect dialect) {
                    .enabled_warnings = {warning_ids().begin(), warning_ids().end()}});
 }
 
+// As a build does when another script of the game lacks a name.
+void search_for_names(const SourceFile& file) {
+  const project::BuildPlan plan{.headers = {project::Input{}},
+                                .units = {{project::UnitKind::Module, "fuzz.o", {file}, 1}},
+                                .files = {}};
+  project::UnseenNames names(plan);
+  for (const std::string name : {"game_start", "a", "i", "x"}) {
+    Diagnostic error{.id = "undeclared-name", .message = "'" + name + "' is not declared"};
+    names.amend(error);
+  }
+}
+
 // Up to a form feed, the text is a header.
 bool run_source(std::string_view bytes) {
   Result<SourceFile> file = decode_source("fuzz.asc", bytes);
   if (!examine(file)) return false;
+  search_for_names(*file);
   const std::size_t header_end = file->text.find('\f');
   static const Compiler kFussy3 = fussy_compiler(Dialect::Ags3);
   static const Compiler kFussy4 = fussy_compiler(Dialect::Ags4);
