@@ -225,10 +225,10 @@ std::vector<Note> UnseenNames::explain(const Declared& found, const std::string&
   const std::string module = with_extension(file_name(found.file->path), "");
   const std::string user_module = with_extension(file_name(user), "");
   // The Editor keeps the global script below all modules.
+  const bool is_global = ascii::lower(module) == "globalscript";
   const std::string reorder =
-      ascii::lower(module) == "globalscript"
-          ? fmt::format("{} comes last, so move it to a module above {}", module, user_module)
-          : fmt::format("move {} above {} in the list of scripts", module, user_module);
+      is_global ? fmt::format("{} comes last, so move it to a module above {}", module, user_module)
+                : fmt::format("move {} above {} in the list of scripts", module, user_module);
   if (found.home == Header) {
     return {{fmt::format("it is declared in the header of {}, which comes after {}", module,
                          user_module),
@@ -249,7 +249,10 @@ std::vector<Note> UnseenNames::explain(const Declared& found, const std::string&
       notes.back().message += fmt::format(", and 'export {};' below the definition", found.name);
     }
   }
-  if (found.header_count > seen) notes.push_back({"also, " + reorder});
+  if (found.header_count <= seen) return notes;
+  if (is_global) notes.pop_back();
+  notes.push_back(
+      {is_global ? reorder + ", and declare it in that module's header" : "also, " + reorder});
   return notes;
 }
 

@@ -95,6 +95,10 @@ TEST(UnseenNames, TheGlobalScriptCannotMoveUp) {
   project.add_module("User", "", "void f() { Pay(); }");
   project.add_module("GlobalScript", "import void Pay();", "void Pay() {}");
   EXPECT_THAT(text_of_build(project), HasSubstr("move it to a module above User"));
+
+  project.folder().write("GlobalScript.ash", "");
+  EXPECT_THAT(text_of_build(project), testing::AllOf(HasSubstr("above User, and declare it"),
+                                                     Not(HasSubstr("add 'import"))));
 }
 
 TEST(UnseenNames, AScriptThatIsCutShortAnywhereIsRead) {
