@@ -32,9 +32,11 @@ bool names_function(std::string_view import) {
 
 // AGS's compilers up to 3.6.1 count the parameters of methods only, and their objects may disagree
 // with the functions that they call. Ours leaves out just the counts that AGS's engines of that
-// time cannot read, so its calls are held to the same rules as if the counts were there.
+// time cannot read, so its calls are held to the same rules as if the counts were there. Only AGS's
+// leave empty slots for unused imports.
 bool counts_parameters(const Script& script) {
-  return script.sctoc || std::ranges::any_of(script.imports, [](std::string_view import) {
+  return script.sctoc || std::ranges::count(script.imports, "") == 0 ||
+         std::ranges::any_of(script.imports, [](std::string_view import) {
            return names_function(import) && import.find(':') == std::string_view::npos;
          });
 }

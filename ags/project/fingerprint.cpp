@@ -26,10 +26,11 @@ class Fingerprint {
     const auto& [dialect, macros, api_level, compat_level, version, left_to_right, old_strings,
                  encode_text, standard_headers, export_all, line_numbers, strip, allow_open_comment,
                  warnings_are_errors, disabled_warnings, resolve_include, enabled_warnings,
-                 disabled_in_files] = options;
+                 disabled_in_files, has_palette] = options;
     add(dialect, api_level, compat_level, version, left_to_right, old_strings,
         encode_text != nullptr, standard_headers, export_all, line_numbers, strip,
-        allow_open_comment, warnings_are_errors, resolve_include != nullptr, macros.size());
+        allow_open_comment, warnings_are_errors, resolve_include != nullptr, has_palette,
+        macros.size());
     for (const Macro& macro : macros) add(macro.name, macro.text);
     for (const std::string& id : disabled_warnings) add(id);
     for (const std::string& id : enabled_warnings) add(true, id);

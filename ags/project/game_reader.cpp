@@ -154,6 +154,7 @@ class GameReader {
     if (options.dialect == Dialect::Ags4) return;  // It has no other choices.
 
     options.left_to_right = is_on("LeftToRightPrecedence", true);
+    options.has_palette = setting("ColorDepth") == "Palette";
     options.old_strings = !is_on("EnforceNewStrings", true);
     define_if(is_on("EnforceObjectBasedScript", true), "STRICT");
     define_if(is_on("EnforceNewAudio", false), "STRICT_AUDIO");

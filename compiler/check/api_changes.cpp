@@ -59,6 +59,7 @@ void check_colour(Context& context, const ValueUse& use, std::int32_t number) {
         .hint("write COLOR_TRANSPARENT");
     return;
   }
+  if (context.reporter.options().has_palette) return;
   // Elsewhere 0 means "none" or "the usual" in both. A macro that gives 0 may be COLOR_TRANSPARENT.
   if (number == 0 && (context.excerpt(range) != "0" ||
                       !(is_drawn || is_one_of(user->name, {"TextColor", "SpeechColor"})))) {
@@ -66,8 +67,7 @@ void check_colour(Context& context, const ValueUse& use, std::int32_t number) {
   }
   warn_of_change(context.reporter, range,
                  "AGS 4 reads the colour {} as 32-bit ARGB, and so as transparent", number)
-      .hint("for the same colour, write 0x{:08X}{}", as_argb(static_cast<std::uint32_t>(number)),
-            number < 256 ? ", unless the game has 256 colours" : "");
+      .hint("for the same colour, write 0x{:08X}", as_argb(static_cast<std::uint32_t>(number)));
 }
 
 // ---- Line breaks

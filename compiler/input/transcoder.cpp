@@ -106,14 +106,16 @@ std::string Transcoder::to_utf8_keeping_bytes(std::string_view bytes) const {
   // Empty for bytes that are not a character.
   std::unordered_map<std::string_view, std::string> texts;
   const auto text_of = [&](std::string_view character) -> const std::string& {
-    const auto [known, is_new] = texts.try_emplace(character);
+    const auto [entry, is_new] = texts.try_emplace(character);
+    std::string& known = entry->second;
     const auto text = is_new ? convert_whole(decode, character) : std::nullopt;
-    if (!text) return known->second;
     // Some code pages have two codes for one character.
-    if (convert_whole(encode, *text) == character && !kept_byte(*text))
-      return known->second = *text;
-    for (const char byte : character) known->second += as_kept(static_cast<unsigned char>(byte));
-    return known->second;
+    if (text && convert_whole(encode, *text) == character && !kept_byte(*text)) {
+      known.append(*text);
+    } else if (text) {
+      for (const char byte : character) known += as_kept(static_cast<unsigned char>(byte));
+    }
+    return known;
   };
 
   std::string text;

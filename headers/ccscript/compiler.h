@@ -97,6 +97,8 @@ struct CompileOptions {
   // Warnings that are off by default, such as "not-in-ags". `disabled_warnings` overrides this.
   std::vector<std::string> enabled_warnings{};
   std::vector<FileWarning> disabled_in_files{};
+  // The game has 256 colours, so "changes-in-ags4" takes colour numbers for slots of its palette.
+  bool has_palette = false;
 };
 
 // The script API levels of a dialect, oldest first: "v321", "v330" and so on.

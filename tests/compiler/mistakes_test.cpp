@@ -160,7 +160,7 @@ TEST(Mistakes, WhatChangesInAgs4) {
     {R"(> s = "\x41";)", "and AGS 3 as 'x41'", R"(> s = "\n\\x41\?";)"},
     {"> label.TextColor = 65535;", "write 0xFFFFFFFF", "> label.TextColor = 0xFFFFFFFF; player.Room = 15;"},
     {"> label.BackgroundColor = 33808;", "write 0xFF848284", "> label.BackgroundColor = 0;"},
-    {"> surface.Clear(12);", "write 0xFFFF5050, unless", "> surface.Clear(a);"},
+    {"> surface.Clear(12);", "write 0xFFFF5050", "> surface.Clear(a);"},
     {"> surface.Clear(0);", "write 0xFF000000", "> surface.Clear(COLOR_TRANSPARENT);"},
     {"> a = surface.GetPixel(1, 2) == -1;", "COLOR_TRANSPARENT", "> a = surface.GetPixel(1, 2) == b;"},
     {R"(> player.Say("a[b");)", "write '\\n'", R"(> player.Say("a\nb"); player.Text = "a[b"; s = "[";)"},
@@ -178,6 +178,9 @@ TEST(Mistakes, WhatChangesInAgs4) {
     {"> a = a / b / c;", "write a / (b / c)", "> a = a * b * c;"},
   });
   EXPECT_EQ(messages(found_in("> label.TextColor = a / b * c; surface.Clear(1);", {})), "");
+  options.has_palette = true;
+  EXPECT_EQ(messages(found_in("> surface.Clear(1);", options)), "");
+  options.has_palette = false;
   options.dialect = Dialect::Ags3;
   EXPECT_EQ(messages(found_in("> surface.Clear(1);", options)), "");
 }

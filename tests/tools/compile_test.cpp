@@ -293,5 +293,12 @@ TEST_F(Agscc, TellsItsApiVersions) {
               FieldsAre(0, testing::MatchesRegex("v321, v330, .*, Highest\n"), ""));
 }
 
+TEST_F(Compiling, AnObjectLinksAsItsSourceThoughItsImportsHaveNoCounts) {
+  write("own.asc", "int f(int a, int b) { return a; }");
+  write("user.asc", "import int f(int a); void game_start() { f(1); }");
+  EXPECT_THAT(shell("ccs compile --ags 3 user.asc && ccs link --ags 3 own.asc user.o"),
+              fails(2, "mismatched-import"));
+}
+
 }  // namespace
 }  // namespace ccs::test

@@ -17,7 +17,7 @@ BuildReport::Commented::Commented(std::string_view text) : comments(text) {
 
 BuildReport::BuildReport(const Game& game, const BuildPlan& plan, const BuildOptions& options,
                          BuildHost& host)
-    : game_(game), options_(options), host_(host) {
+    : game_(game), options_(options), host_(host), unseen_names_(plan) {
   for (const Input& header : plan.headers) texts_[header.file.path] = header.file.text;
   for (const Unit& unit : plan.units) texts_[unit.script.file.path] = unit.script.file.text;
   for (const Dialog& dialog : game.dialogs) texts_[file_of(dialog)] = dialog.script;
@@ -74,6 +74,7 @@ void BuildReport::pass_on(const Diagnostics& diagnostics) {
     // The header's own error is enough, and the summary counts the scripts that it failed.
     if (is(diagnostic, Problem::HeaderFailed)) continue;
     has_errors_ = has_errors_ || is_error(diagnostic);
+    unseen_names_.amend(diagnostic);
     quote_dialog_lines(game_, diagnostic);
     add_place_in_game_file(game_, diagnostic);
     host_.report(diagnostic);

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ags/project/build_plan.h"
+#include "ags/project/unseen_names.h"
 #include "support/warning_filter.h"
 
 namespace ccs::project {
@@ -40,6 +41,7 @@ class BuildReport {
   const Game& game_;
   const BuildOptions& options_;
   BuildHost& host_;
+  UnseenNames unseen_names_;
   std::map<std::string, std::string_view> texts_;  // By path.
   std::map<std::string, Commented> commented_;     // Each is read at its first warning.
   std::set<std::string> asked_for_;
