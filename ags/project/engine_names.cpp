@@ -5,28 +5,16 @@
 #include <algorithm>
 #include <vector>
 
+#include "ags/project/source_tokens.h"
 #include "support/ascii.h"
 
 namespace ccs::project {
 namespace {
 
-// Words and single signs, without comments.
 std::vector<std::string_view> split_tokens(std::string_view text) {
   std::vector<std::string_view> tokens;
-  while (!text.empty()) {
-    std::size_t length = 1;
-    if (text.starts_with("//")) {
-      length = text.find_first_of("\r\n");
-    } else if (text.starts_with("/*")) {
-      length = std::min(text.find("*/", 2), text.size()) + 2;
-    } else if (text[0] > ' ') {
-      while (length < text.size() && ascii::is_word(text[0]) && ascii::is_word(text[length])) {
-        ++length;
-      }
-      tokens.push_back(text.substr(0, length));
-    }
-    text.remove_prefix(std::min(length, text.size()));
-  }
+  for (auto token = take_token(text); !token.empty(); token = take_token(text))
+    tokens.push_back(token);
   return tokens;
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "ags/project/source_tokens.h"
 #include "compiler/base/limits.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
@@ -14,31 +15,6 @@
 
 namespace ccs::project {
 namespace {
-
-// Removes the next word, literal or sign from the text, and gives it. Empty at the end.
-std::string_view take_token(std::string_view& text) {
-  const auto skip_past = [&](std::size_t at, std::size_t length) {
-    text.remove_prefix(at < text.size() ? at + length : text.size());
-  };
-  for (skip_past(text.find_first_not_of(" \t\r\n"), 0);
-       text.starts_with("//") || text.starts_with("/*");
-       skip_past(text.find_first_not_of(" \t\r\n"), 0)) {
-    const bool is_block = text[1] == '*';
-    skip_past(is_block ? text.find("*/", 2) : text.find_first_of("\r\n"), is_block ? 2 : 0);
-  }
-  if (text.empty()) return text;
-  std::size_t end = 1;
-  if (text[0] == '"' || text[0] == '\'') {
-    while (end < text.size() && text[end] != text[0] && text[end] != '\n')
-      end += text[end] == '\\' ? 2U : 1U;
-    ++end;
-  } else if (ascii::is_word(text[0]) || text[0] == '#') {
-    while (end < text.size() && ascii::is_word(text[end])) ++end;
-  }
-  const std::string_view token = text.substr(0, end);
-  text.remove_prefix(token.size());
-  return token;
-}
 
 std::string_view spanning(std::string_view first, std::string_view last) {
   return {first.data(), last.data() + last.size()};
@@ -99,8 +75,9 @@ class UnseenNames::Scanner {
 
   std::string_view next() {
     std::string_view token = take_token(rest_);
-    for (; token.starts_with('#'); token = take_token(rest_)) {
-      if (token == "#define") add(Kind::Other, take_token(rest_));
+    for (; token == "#"; token = take_token(rest_)) {
+      if (rest_.starts_with("define") && take_token(rest_) == "define")
+        add(Kind::Other, take_token(rest_));
       // A comment that starts on the directive's line may go on.
       const std::string_view line = rest_.substr(0, rest_.find_first_of("\r\n"));
       const std::size_t comment = line.rfind("/*");

@@ -98,7 +98,8 @@ class BlockingCheck {
  public:
   BlockingCheck(const GameCode& code, const CallGraph& graph, GameDeclarations& declarations,
                 Predefined::Blocking restriction)
-      : game_(code.game()),
+      : code_(code),
+        game_(code.game()),
         graph_(graph),
         declarations_(declarations),
         restriction_(restriction),
@@ -137,9 +138,11 @@ class BlockingCheck {
   bool is_refused(const CallGraph::Call& call) const {
     const Blocker* blocker = find_blocker(call.name);
     if (blocker == nullptr) return false;
-    const auto& [object, values, are_stored] = call.arguments;
+    const auto& [object, values, are_stored, flags] = call.arguments;
     const Known value = blocker->argument < values.size() ? values[blocker->argument] : Known{};
-    const bool blocks = value.is_number(kBlock) || value.is_number(1);
+    // The engine also takes true.
+    const bool blocks =
+        value.is_number(code_.block()) || (value.is_number(1) && code_.no_block() != 1);
     const bool may_queue = restriction_ == Predefined::Blocking::NoRoomYet;
     switch (blocker->when) {
       case When::Always: return true;
@@ -166,10 +169,10 @@ class BlockingCheck {
       return std::ranges::find_if(values,
                                   [&](const Known& value) { return value.is_number(style); });
     };
-    if (find(kBlock) == values.end() || find(kNoBlock) != values.end()) return false;
+    if (find(code_.block()) == values.end() || find(code_.no_block()) != values.end()) return false;
     // The same number may be a coordinate.
     const Declaration* definition = declarations_.definition_of(*call.callee);
-    const auto index = static_cast<std::size_t>(find(kBlock) - values.begin());
+    const auto index = static_cast<std::size_t>(find(code_.block()) - values.begin());
     return definition != nullptr && index < definition->parameters->size() &&
            (*definition->parameters)[index].type.name.ends_with("Style");
   }
@@ -246,6 +249,7 @@ class BlockingCheck {
     return warning;
   }
 
+  const GameCode& code_;
   const Game& game_;
   const CallGraph& graph_;
   GameDeclarations& declarations_;

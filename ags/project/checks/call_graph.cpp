@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -12,6 +13,8 @@
 
 namespace ccs::project {
 namespace {
+
+constexpr std::string_view kSetAsPlayer = "Character::SetAsPlayer";
 
 // The functions that call a wanted one, directly or not. No other is worth reading.
 std::unordered_set<const Function*> leading_to(const GameCode& code,
@@ -44,6 +47,7 @@ std::unordered_set<const Function*> leading_to(const GameCode& code,
 Known as_parameter(const Known& value, std::int32_t index) {
   if (value.kind == Known::Kind::Import) return {value.kind, 0, value.name};
   if (value.kind == Known::Kind::Number) return {value.kind, value.bits, {}, true, index};
+  if (value.kind == Known::Kind::Text) return {value.kind, 0, "\"", true};
   return {.is_callers = true};
 }
 
@@ -51,7 +55,7 @@ class GraphBuilder {
  public:
   GraphBuilder(const GameCode& code, const CallGraph::ApiFilter& is_wanted,
                std::vector<CallGraph::Node>& nodes)
-      : is_wanted_(is_wanted), leading_(leading_to(code, is_wanted)), nodes_(nodes) {
+      : code_(code), is_wanted_(is_wanted), leading_(leading_to(code, is_wanted)), nodes_(nodes) {
     for (const Module& module : code.modules()) words_left_ += module.fixups.size();
   }
 
@@ -70,7 +74,7 @@ class GraphBuilder {
 
  private:
   void read(std::size_t node, const Arguments& arguments) {
-    for (FoundCall& found : find_calls(*nodes_[node].function, arguments)) {
+    for (FoundCall& found : find_calls(code_, *nodes_[node].function, arguments)) {
       if (found.callee != nullptr ? !leading_.contains(found.callee) : !is_wanted_(found.name))
         continue;
       CallGraph::Call call{std::move(found)};
@@ -89,8 +93,12 @@ class GraphBuilder {
     const auto seen = [&](const Known& value, std::int32_t index) {
       return as_parameter(keeps_constants ? value : Known{}, index);
     };
-    Arguments arguments{seen(given.object, -1), {}, given.are_stored};
-    std::string key = fmt::format("{} {}", given.are_stored, arguments.object.name);
+    Arguments arguments{seen(given.object, -1),
+                        {},
+                        given.are_stored,
+                        keeps_constants || given.flags == 0 ? given.flags : UINT64_MAX};
+    std::string key =
+        fmt::format("{} {} {}", given.are_stored, arguments.flags, arguments.object.name);
     for (std::size_t i = 0; i < callee.parameters; ++i) {
       const Known& value = arguments.values.emplace_back(
           seen(i < given.values.size() ? given.values[i] : Known{}, static_cast<std::int32_t>(i)));
@@ -106,6 +114,7 @@ class GraphBuilder {
     return entry->second;
   }
 
+  const GameCode& code_;
   const CallGraph::ApiFilter& is_wanted_;
   std::unordered_set<const Function*> leading_;
   std::unordered_set<const Function*> entered_;
@@ -119,15 +128,32 @@ class GraphBuilder {
 
 CallGraph::CallGraph(const GameCode& code, std::span<const EntryPoint> entry_points,
                      const ApiFilter& is_wanted)
-    : code_(code) {
-  GraphBuilder builder(code, is_wanted, nodes_);
+    : code_(code),
+      may_change_player_(!code.is_whole() || code.uses(kSetAsPlayer) ||
+                         code.uses("SetPlayerCharacter")) {
+  const ApiFilter is_needed = [&](std::string_view name) {
+    return name == kSetAsPlayer || is_wanted(name);
+  };
+  GraphBuilder builder(code, is_needed, nodes_);
   for (const EntryPoint& entry_point : entry_points) builder.add(entry_point);
-
-  if (!code.is_whole() || code.uses("Character::SetAsPlayer") || code.uses("SetPlayerCharacter"))
-    return;
-  for (const Item& character : code.game().characters) {
-    if (character.id == code.game().player) only_player_ = character.name;
+  // A module may come from another game, with functions that this one has no use for.
+  for (const Module& module : code.modules()) {
+    if (!module.is(UnitKind::GlobalScript) && !module.is(UnitKind::Room)) continue;
+    for (const Function& function : module.functions) {
+      if (function.callers.empty()) builder.add({&function});
+    }
   }
+
+  const std::vector<Item>& characters = code.game().characters;
+  const auto player = std::ranges::find(characters, code.game().player, &Item::id);
+  if (!characters.empty())
+    players_.insert(player != characters.end() ? player->name : characters.front().name);
+  for (const Node& node : nodes_) {
+    for (const Call& call : node.calls) {
+      if (call.name == kSetAsPlayer) players_.insert(character_name(call.arguments.object));
+    }
+  }
+  players_.erase("");
 }
 
 Place CallGraph::place_of(Site site) const {
@@ -135,9 +161,20 @@ Place CallGraph::place_of(Site site) const {
   return code_.place_in(*nodes_[site.node].function->module, call.position, call.line, call.name);
 }
 
+std::string_view CallGraph::character_name(const Known& value) const {
+  if (value.kind != Known::Kind::Import) return {};
+  const std::vector<Item>& characters = code_.game().characters;
+  // The array is where its first element is.
+  if (value.name == "character" && !characters.empty()) return characters.front().name;
+  return value.name;
+}
+
 bool CallGraph::is_player(const Known& value) const {
-  return value.kind == Known::Kind::Import &&
-         (value.name == "player" || value.name == only_player_);
+  return character_name(value) == "player" || (!may_change_player_ && is_ever_player(value));
+}
+
+bool CallGraph::is_ever_player(const Known& value) const {
+  return players_.contains(character_name(value));
 }
 
 }  // namespace ccs::project

@@ -1,11 +1,13 @@
-// The calls that lead from a game's entry points to some functions of the API. A script function
-// has a node for each set of constants that it is called with.
+// The calls that lead from a game's entry points, and from what its global script and rooms do not
+// call yet, to some functions of the API. A script function has a node for each set of constants
+// that it is called with.
 #pragma once
 
 #include <cstddef>
 #include <functional>
 #include <span>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "ags/project/checks/callbacks.h"
@@ -39,11 +41,16 @@ class CallGraph {
   Place place_of(Site site) const;
   // Whether the value is sure to be the player's character.
   bool is_player(const Known& value) const;
+  // Whether it is the starting player, or a character that a script makes the player.
+  bool is_ever_player(const Known& value) const;
 
  private:
+  std::string_view character_name(const Known& value) const;
+
   const GameCode& code_;
   std::vector<Node> nodes_;
-  std::string_view only_player_;  // Empty if scripts change the player.
+  std::unordered_set<std::string_view> players_;
+  bool may_change_player_;
 };
 
 }  // namespace ccs::project

@@ -44,16 +44,30 @@ std::optional<std::int32_t> fold(Opcode opcode, std::int64_t a, std::int64_t b) 
   }
 }
 
+// Zero has the same bits as an int and as a float.
+bool gives_zero(Opcode opcode, const Known& a, const Known& b) {
+  if (opcode == Opcode::DivReg || opcode == Opcode::FDivReg) return a.is_number(0);
+  return (opcode == Opcode::MulReg || opcode == Opcode::FMulReg) &&
+         (a.is_number(0) || b.is_number(0));
+}
+
+// A local's slot, and where it is declared, as later ones take the same slot.
+using Variable = std::pair<std::int32_t, std::uint32_t>;
+
 class Propagation {
   using Kind = Known::Kind;
 
  public:
-  Propagation(const Function& function, const Arguments& arguments, std::set<std::int32_t>& varying)
-      : function_(function),
+  Propagation(const GameCode& game, const Function& function, const Arguments& arguments,
+              std::set<Variable>& varying)
+      : game_(game),
+        function_(function),
         module_(*function.module),
         code_(module_.script->code),
         varying_(varying),
-        are_stored_(arguments.are_stored) {
+        are_stored_(arguments.are_stored),
+        callers_flags_(arguments.flags),
+        flags_(arguments.flags) {
     reg(Register::OP) = arguments.object;
     for (std::int32_t position = -kWord; const Known& value : arguments.values) {
       slots_[position -= kWord] = {value, function.begin};
@@ -119,14 +133,17 @@ class Propagation {
     const auto grow = [&](std::int64_t bytes) { depth_ = wrapped(depth_ + bytes); };
     const std::optional<std::int32_t> addressed = std::exchange(addressed_, std::nullopt);
     switch (opcode) {
-      case Opcode::PushReg: return grow(kWord);
+      case Opcode::PushReg: pushed_at_[depth_] = at_; return grow(kWord);
       case Opcode::PopReg: return grow(-kWord);
-      case Opcode::Add: return grow(is(a, Register::SP) ? b : 0);
+      case Opcode::Add:
+        if (!is(a, Register::SP)) return;
+        pushed_at_.erase(pushed_at_.lower_bound(depth_), pushed_at_.end());
+        return grow(b);
       case Opcode::Sub: return grow(is(a, Register::SP) ? -std::int64_t{b} : 0);
       case Opcode::LoadSpOffs: addressed_ = wrapped(std::int64_t{depth_} - a); return;
       case Opcode::MemWrite:
       case Opcode::MemWritePtr:
-        if (addressed) assignments_.emplace_back(at_, *addressed);
+        if (addressed) assignments_.emplace_back(at_, variable_in(*addressed));
         return;
       case Opcode::Jz:
       case Opcode::Jnz:
@@ -138,6 +155,11 @@ class Propagation {
         return;
       default: return;
     }
+  }
+
+  Variable variable_in(std::int32_t slot) const {
+    const auto pushed = pushed_at_.find(slot);
+    return {slot, pushed != pushed_at_.end() ? pushed->second : function_.begin};
   }
 
   void close_loop(std::uint32_t start) {
@@ -194,8 +216,9 @@ class Propagation {
       case Opcode::CallObj: object_ = reg(Register::OP) = reg(a); return;
       case Opcode::Call:
       case Opcode::CallExt: return call(reg(a));
+      case Opcode::CheckBounds: index_ = reg(a); return;
       case Opcode::MemInitPtr:
-      case Opcode::CheckBounds:
+      case Opcode::CreateString:
       case Opcode::CheckNullReg:
       case Opcode::DynamicBounds: return;
       default:
@@ -206,6 +229,8 @@ class Propagation {
   Known literal(std::int32_t word) const {
     switch (module_.fixups[at_ + 2]) {
       case FixupType::None: return {Kind::Number, word};
+      case FixupType::String: return {Kind::Text};
+      case FixupType::GlobalData: return {Kind::Global, word};
       case FixupType::Function: return {Kind::Function, word};
       case FixupType::Import:
         return {Kind::Import, word,
@@ -222,12 +247,25 @@ class Propagation {
     }
     const Known left = reg(a);
     const Known right = info(opcode).operands == "rr" ? reg(b) : Known{Kind::Number, b};
-    const auto value = left.kind == Kind::Number && right.kind == Kind::Number
-                           ? fold(opcode, left.bits, right.bits)
-                           : std::nullopt;
-    // A BlockingStyle has come from some caller, wherever it was kept.
-    const auto is_callers = [](const Known& v) {
-      return v.is_callers || v.is_number(kBlock) || v.is_number(kNoBlock);
+    if (left.name == "character" && (opcode == Opcode::Add || opcode == Opcode::AddReg) &&
+        right.kind == Kind::Number) {
+      if (right.bits != 0) reg(a) = character(std::exchange(index_, {}));
+      return;
+    }
+    std::optional<std::int32_t> value;
+    if (left.kind == Kind::Number && right.kind == Kind::Number)
+      value = fold(opcode, left.bits, right.bits);
+    if (gives_zero(opcode, left, right)) value = 0;
+    if ((left.kind == Kind::Text && right.is_number(0)) ||
+        (right.kind == Kind::Text && left.is_number(0))) {
+      if (opcode == Opcode::IsEqual || opcode == Opcode::StringsEqual) value = 0;
+      if (opcode == Opcode::NotEqual || opcode == Opcode::StringsNotEq) value = 1;
+    }
+    // A BlockingStyle has come from some caller, wherever it was kept. A small number may be
+    // anything.
+    const auto is_callers = [&](const Known& v) {
+      return v.is_callers ||
+             (v.bits > UINT8_MAX && (v.is_number(game_.block()) || v.is_number(game_.no_block())));
     };
     reg(a) = {value ? Kind::Number : Kind::Nothing,
               value.value_or(0),
@@ -235,13 +273,31 @@ class Propagation {
               is_callers(left) || is_callers(right)};
   }
 
+  Known character(const Known& index) const {
+    const std::vector<Item>& all = game_.game().characters;
+    const auto at = static_cast<std::size_t>(index.bits);
+    if (index.kind != Kind::Number || at >= all.size() || all[at].id != index.bits)
+      return unknown(index.is_callers);
+    return {Kind::Import, -1, all[at].name};
+  }
+
+  // Another script's variable may have any of the bits.
+  std::uint64_t flag_of(const Known& address) const {
+    constexpr std::uint32_t kBits = 61;  // A prime, as offsets are multiples of 4.
+    if (address.kind == Kind::Global)
+      return std::uint64_t{1} << (static_cast<std::uint32_t>(address.bits) % kBits);
+    return address.kind == Kind::Import && game_.exporter_of(address.name) != nullptr ? UINT64_MAX
+                                                                                      : 0;
+  }
+
   Known read(Opcode opcode) {
     const Known& address = reg(Register::MAR);
     if (address.kind == Kind::Import && opcode == Opcode::MemReadPtr) return address;
     const auto slot = address.kind == Kind::Frame ? slots_.find(address.bits) : slots_.end();
-    if (slot == slots_.end()) return unknown(are_stored_ || address.is_callers);
+    if (slot == slots_.end())
+      return unknown(are_stored_ || address.is_callers || (callers_flags_ & flag_of(address)) != 0);
     const Known& value = slot->second.value;
-    return varying_.contains(address.bits) ? unknown(value.is_callers) : value;
+    return varying_.contains(variable_in(address.bits)) ? unknown(value.is_callers) : value;
   }
 
   void write(Known value) {
@@ -249,6 +305,7 @@ class Propagation {
     const auto slot = address.kind == Kind::Frame ? slots_.find(address.bits) : slots_.end();
     if (slot == slots_.end()) {
       are_stored_ = are_stored_ || value.is_callers || in_doubt();
+      if (value.kind == Kind::Number) flags_ |= flag_of(address);
       return;
     }
     if (in_doubt()) value = unknown(true);
@@ -258,8 +315,13 @@ class Propagation {
   }
 
   void call(Known target) {
-    FoundCall found{target.name, nullptr,    {std::exchange(object_, {}), {}, are_stored_}, at_,
-                    line_,       in_doubt(), open_jumps_.empty() && !may_have_returned_};
+    FoundCall found{target.name,
+                    nullptr,
+                    {std::exchange(object_, {}), {}, are_stored_, flags_},
+                    at_,
+                    line_,
+                    in_doubt(),
+                    open_jumps_.empty() && !may_have_returned_};
     std::vector<Known>& values = found.arguments.values;
     if (target.kind == Kind::Function) {
       found.callee = module_.function_at(static_cast<std::uint32_t>(target.bits));
@@ -282,9 +344,14 @@ class Propagation {
     // A script function may store what it is given, and return it later.
     if (found.callee != nullptr && is_callers) are_stored_ = true;
     reg(Register::AX) = unknown(is_callers || (found.callee != nullptr && are_stored_));
+    if ((found.name == "FloatToInt" || found.name == "IntToFloat") && !values.empty() &&
+        values[0].is_number(0)) {
+      reg(Register::AX) = {Kind::Number, 0, {}, is_callers};
+    }
     calls_.push_back(std::move(found));
   }
 
+  const GameCode& game_;
   const Function& function_;
   const Module& module_;
   const std::vector<std::int32_t>& code_;
@@ -294,10 +361,11 @@ class Propagation {
 
   bool is_reached_ = true;  // By some jump, whatever its condition.
   std::int32_t depth_ = 0;
-  std::map<std::uint32_t, Label> labels_;  // Those that lie ahead.
-  std::optional<std::int32_t> addressed_;  // By the instruction before this one.
-  std::vector<std::pair<std::uint32_t, std::int32_t>> assignments_;  // Position and slot.
-  std::set<std::int32_t>& varying_;
+  std::map<std::uint32_t, Label> labels_;            // Those that lie ahead.
+  std::optional<std::int32_t> addressed_;            // By the instruction before this one.
+  std::map<std::int32_t, std::uint32_t> pushed_at_;  // For each slot.
+  std::vector<std::pair<std::uint32_t, Variable>> assignments_;  // With their positions.
+  std::set<Variable>& varying_;
 
   bool is_live_ = true;  // Reached with these arguments.
   bool may_have_returned_ = false;
@@ -308,16 +376,29 @@ class Propagation {
   std::vector<Known> far_stack_;
   std::size_t far_count_ = 0;
   Known object_;
+  Known index_;  // The last one into an array.
   bool are_stored_;
+  std::uint64_t callers_flags_;
+  std::uint64_t flags_;
   std::vector<FoundCall> calls_;
 };
 
 }  // namespace
 
-std::vector<FoundCall> find_calls(const Function& function, const Arguments& arguments) {
-  std::set<std::int32_t> varying;
-  std::vector<FoundCall> calls = Propagation(function, arguments, varying).run();
-  return varying.empty() ? calls : Propagation(function, arguments, varying).run();
+std::vector<FoundCall> find_calls(const GameCode& code, const Function& function,
+                                  const Arguments& arguments) {
+  std::set<Variable> varying;
+  std::vector<FoundCall> first = Propagation(code, function, arguments, varying).run();
+  if (varying.empty()) return first;
+  std::vector<FoundCall> calls = Propagation(code, function, arguments, varying).run();
+  // The first pass has followed the first round of each loop, whose calls are as sure as any.
+  for (FoundCall& call : calls) {
+    const auto same = std::ranges::lower_bound(first, call.position, {}, &FoundCall::position);
+    if (same == first.end() || same->position != call.position) continue;
+    call.is_doubtful = call.is_doubtful && same->is_doubtful;
+    call.is_certain = call.is_certain || same->is_certain;
+  }
+  return calls;
 }
 
 }  // namespace ccs::project

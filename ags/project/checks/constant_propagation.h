@@ -11,13 +11,14 @@ namespace ccs::project {
 
 // What is known of a value.
 struct Known {
-  enum class Kind : std::uint8_t { Nothing, Number, Import, Function, Frame };
+  enum class Kind : std::uint8_t { Nothing, Number, Text, Import, Function, Frame, Global };
 
   bool is_number(std::int32_t number) const { return kind == Kind::Number && bits == number; }
   bool operator==(const Known&) const = default;
 
   Kind kind = Kind::Nothing;
-  // The number, the import's index, the function's position, or the offset in the frame.
+  // The number, the import's index, the function's position, or the offset in the frame or
+  // among the globals.
   std::int32_t bits = 0;
   std::string_view name{};  // Of an import, such as "cEgo" or "player".
   // It depends on what the caller has passed. If nothing else is known, neither way of a branch on
@@ -31,6 +32,8 @@ struct Arguments {
   std::vector<Known> values;
   // A caller has stored one of its own arguments, which any variable may therefore hold.
   bool are_stored = false;
+  // The globals to which callers have assigned a constant, as a bit for each. Several share a bit.
+  std::uint64_t flags = 0;
 };
 
 struct FoundCall {
@@ -43,11 +46,8 @@ struct FoundCall {
   bool is_certain;   // The game's state cannot prevent it either.
 };
 
-// The values of BlockingStyle.
-inline constexpr std::int32_t kBlock = 919;
-inline constexpr std::int32_t kNoBlock = 920;
-
 // Leaves out the calls that these arguments rule out. It takes about linear time.
-std::vector<FoundCall> find_calls(const Function& function, const Arguments& arguments);
+std::vector<FoundCall> find_calls(const GameCode& code, const Function& function,
+                                  const Arguments& arguments);
 
 }  // namespace ccs::project

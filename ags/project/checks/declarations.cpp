@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "ags/project/source_tokens.h"
 #include "support/ascii.h"
 
 namespace ccs::project {
@@ -16,7 +17,7 @@ void add_alias(Declarations& found, std::string_view name, std::string_view mean
   if (!is_new && entry->second != meaning) entry->second = {};
 }
 
-// Words, literals and single signs. It notes the macros, and leaves out all directives.
+// It notes the macros, and leaves out all directives.
 class RawTokens {
  public:
   RawTokens(std::string_view text, Declarations& found)
@@ -26,6 +27,7 @@ class RawTokens {
 
   std::string_view peek() const { return next_; }  // Empty at the end.
   std::uint32_t line() const { return line_; }
+  std::size_t directives() const { return directives_; }  // So far.
 
   std::string_view take() {
     const std::string_view taken = std::exchange(next_, scan());
@@ -36,6 +38,7 @@ class RawTokens {
 
  private:
   void read_directive() {
+    ++directives_;
     const std::uint32_t line = line_;
     std::array<std::string_view, 4> words{};
     for (std::size_t i = 0; !(next_ = scan()).empty() && line_ == line; ++i) {
@@ -44,45 +47,19 @@ class RawTokens {
     if (words[0] == "define") add_alias(found_, words[1], words[3].empty() ? words[2] : "");
   }
 
-  std::size_t size_of_literal() const {
-    std::size_t size = 1;
-    while (size < rest_.size() && rest_[size] != rest_[0] && rest_[size] != '\n') {
-      size += rest_[size] == '\\' ? 2U : 1U;
-    }
-    return size + 1;
-  }
-
-  std::string_view advance(std::size_t size) {
-    const std::string_view part = rest_.substr(0, size);
-    for (std::size_t i = 0; i < part.size(); ++i) {
-      if (part[i] == '\n' || (part[i] == '\r' && rest_.substr(i + 1, 1) != "\n")) ++line_;
-    }
-    rest_.remove_prefix(part.size());
-    return part;
-  }
-
   std::string_view scan() {
-    while (!rest_.empty()) {
-      const char first = rest_[0];
-      if (ascii::is_word(first)) {
-        return advance(static_cast<std::size_t>(std::ranges::find_if_not(rest_, ascii::is_word) -
-                                                rest_.begin()));
-      }
-      if (first == '"' || first == '\'') return advance(size_of_literal());
-      if (first == '/' && rest_.starts_with("//")) {
-        advance(rest_.find_first_of("\r\n"));
-      } else if (first == '/' && rest_.starts_with("/*")) {
-        advance(std::min(rest_.find("*/", 2), rest_.size()) + 2);
-      } else if (const std::string_view sign = advance(1); first > ' ' && first < '\x7F') {
-        return sign;
-      }
+    const std::string_view before = rest_;
+    const std::string_view token = take_token(rest_);
+    for (std::size_t i = 0; i < before.size() - rest_.size(); ++i) {
+      if (before[i] == '\n' || (before[i] == '\r' && before.substr(i + 1, 1) != "\n")) ++line_;
     }
-    return {};
+    return token;
   }
 
   std::string_view rest_;
   std::string_view next_;
   std::uint32_t line_ = 1;
+  std::size_t directives_ = 0;
   Declarations& found_;
 };
 
@@ -95,10 +72,7 @@ class DeclarationReader {
     while (!in_.peek().empty()) {
       read_qualifiers();
       if (in_.take("struct")) {
-        const std::string_view name = in_.take();
-        const std::string_view parent = in_.take("extends") ? in_.take() : "";
-        if (in_.peek() == "{")
-          found_.structs.emplace(name, Declarations::Struct{parent, is_managed_});
+        read_struct();
       } else if (in_.take("enum")) {
         add_alias(found_, in_.take(), "int");
       } else if (at_word() && !in_.take("export")) {
@@ -112,10 +86,28 @@ class DeclarationReader {
  private:
   bool at_word() const { return !in_.peek().empty() && ascii::is_word(in_.peek()[0]); }
 
+  void read_struct() {
+    const std::size_t directives = in_.directives();
+    const std::string_view name = in_.take();
+    Declarations::Struct found{in_.take("extends") ? in_.take() : "", is_managed_};
+    if (!in_.take("{")) return;
+    owner_ = name;
+    while (!in_.peek().empty() && !in_.take("}")) {
+      read_qualifiers();
+      if (at_word() && !in_.take("attribute")) read_declarators(&found.fields);
+      skip_to("}");
+      if (in_.peek() != "}" && in_.take() == "{") skip_block(nullptr);
+    }
+    owner_ = {};
+    found.has_directives = in_.directives() != directives;
+    found_.structs.emplace(name, std::move(found));
+  }
+
   void read_qualifiers() {
     is_import_ = is_managed_ = false;
-    constexpr auto kOthers = std::to_array<std::string_view>(
-        {"static", "protected", "readonly", "const", "builtin", "autoptr", "internalstring"});
+    constexpr auto kOthers =
+        std::to_array<std::string_view>({"static", "protected", "writeprotected", "readonly",
+                                         "const", "builtin", "autoptr", "internalstring"});
     for (;; in_.take()) {
       if (in_.peek() == "import" || in_.peek() == "_tryimport") {
         is_import_ = true;
@@ -166,7 +158,7 @@ class DeclarationReader {
   }
 
   // True if that was a function with its body, which nothing ends.
-  bool read_declarators() {
+  bool read_declarators(std::vector<WrittenType>* fields = nullptr) {
     const std::string_view type_name = in_.take();
     do {
       WrittenType type{type_name, in_.take("*")};
@@ -176,9 +168,14 @@ class DeclarationReader {
       Declaration declaration{&file_, in_.line(), is_import_, std::move(type)};
       std::string name(in_.take());
       if (in_.take(":") && in_.take(":")) name.append("::").append(in_.take());
+      if (!owner_.empty()) name.insert(0, "::").insert(0, owner_);
       if (in_.take("(")) return read_function(std::move(name), std::move(declaration));
       read_sizes(declaration.type);
-      found_.by_name[name].push_back(std::move(declaration));
+      if (fields == nullptr) {
+        found_.by_name[name].push_back(std::move(declaration));
+      } else if (!is_import_) {
+        fields->push_back(std::move(declaration.type));
+      }
       skip_to(",");
     } while (in_.take(","));
     return false;
@@ -209,6 +206,7 @@ class DeclarationReader {
   const SourceFile& file_;
   Declarations& found_;
   RawTokens in_;
+  std::string_view owner_;  // The struct that is being read.
   bool is_import_ = false;
   bool is_managed_ = false;
 };

@@ -47,6 +47,8 @@ struct Declarations {
   struct Struct {
     std::string_view parent;
     bool is_managed;
+    std::vector<WrittenType> fields{};
+    bool has_directives = false;  // Then it may not have all of these fields.
   };
   std::unordered_map<std::string_view, Struct> structs;
   // A macro's one word, or "int" for an enum. Empty if it has more, or is defined in several ways.
@@ -78,10 +80,9 @@ class GameDeclarations {
   Representation representation(const SourceFile& script, const WrittenType& type);
   // Whether the structs are the same, or one extends the other.
   bool are_related(const SourceFile& script, std::string_view one, std::string_view other);
-
- private:
   const Declarations::Struct* find_struct(const SourceFile& script, std::string_view name);
 
+ private:
   const BuildPlan& plan_;
   std::optional<Declarations> headers_;
   std::unordered_map<const SourceFile*, Declarations> scripts_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ags/project/source_tokens.h"
 #include "ags/version.h"
 #include "ccscript/opcodes.h"
 #include "support/ascii.h"
@@ -97,22 +98,46 @@ GameCode::GameCode(const Game& game, const BuildPlan& plan,
     Module& module =
         modules_.emplace_back(Module{&plan.units[i], scripts[i] ? &*scripts[i] : nullptr});
     if (module.script != nullptr) read_functions(module);
-    is_whole_ = is_whole_ && module.is_whole();
+    is_whole_ = is_whole_ && (module.is_whole() ||
+                              (module.is(UnitKind::Room) && module.unit->script.is_missing));
     if (module.is(UnitKind::GlobalScript)) by_file_.emplace("", &module);
     if (module.is(UnitKind::Module)) by_file_.emplace(file_key(module.source().name), &module);
   }
   for (const Input& header : plan.headers) headers_.emplace(header.file.name, &header.file);
+  read_blocking_styles(plan.headers.front().file.text);
   link();
+}
+
+void GameCode::read_blocking_styles(std::string_view header) {
+  for (std::string_view before, token; !(token = take_token(header)).empty(); before = token) {
+    if (before == "enum" && token == "BlockingStyle") break;
+  }
+  std::int32_t value = 1;
+  for (std::string_view sign = take_token(header); sign == "{" || sign == ","; ++value) {
+    const std::string_view name = take_token(header);
+    if ((sign = take_token(header)) == "=") {
+      const auto number = ascii::parse_number(take_token(header));
+      if (!number || *number > INT16_MAX) return;
+      value = static_cast<std::int32_t>(*number);
+      sign = take_token(header);
+    }
+    if (name == "eBlock") block_ = value;
+    if (name == "eNoBlock") no_block_ = value;
+  }
+}
+
+const Module* GameCode::exporter_of(std::string_view name) const {
+  const auto found = exported_.find(name);
+  return found != exported_.end() ? found->second.module : nullptr;
 }
 
 // Of several scripts that export a name, the first counts. What a room exports, nothing sees.
 void GameCode::link() {
-  std::unordered_map<std::string_view, Module::Definition> exported;
   for (const Module& module : modules_) {
     if (module.script == nullptr || module.is(UnitKind::Room)) continue;
     for (const std::string& name : module.script->exports) {
       const std::string_view bare = SymbolName(name).bare;
-      exported.try_emplace(bare, Module::Definition{&module, module.find(bare)});
+      exported_.try_emplace(bare, Module::Definition{&module, module.find(bare)});
     }
   }
   for (Module& module : modules_) {
@@ -120,11 +145,12 @@ void GameCode::link() {
     for (const std::string& import : module.script->imports) {
       const SymbolName name(import);
       imported_.insert(name.bare);
-      const auto found = exported.find(name.bare);
-      const Function* function = found != exported.end() ? found->second.function : nullptr;
+      const auto found = exported_.find(name.bare);
+      const Function* function = found != exported_.end() ? found->second.function : nullptr;
       const bool fits =
-          found != exported.end() && (function == nullptr || !name.arity() ||
-                                      name.arity()->parameters == function->parameters);
+          found != exported_.end() && (function == nullptr || !name.arity() ||
+                                       name.arity()->parameters == function->parameters);
+      if (!fits && function != nullptr) unmatched_.insert(name.bare);
       module.definitions.push_back(fits ? found->second : Module::Definition{});
     }
     note_uses(module, modules_);

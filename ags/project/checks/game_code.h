@@ -63,12 +63,20 @@ class GameCode {
   const std::vector<Module>& modules() const { return modules_; }
   // That of the API header, as in 362 for AGS 3.6.2.
   int ags_version() const { return ags_version_; }
+  // Whether no script has failed or is missing. A room's missing script counts as empty.
   bool is_whole() const { return is_whole_; }
+  // The values of eBlock and eNoBlock in the API header.
+  std::int32_t block() const { return block_; }
+  std::int32_t no_block() const { return no_block_; }
 
   // By the name that an element's `script` has. Null if the project has no such script.
   const Module* script_called(std::string_view file) const;
   // Whether any script uses this import, whose name has no number of parameters.
   bool uses(std::string_view name) const { return imported_.contains(name); }
+  // Whether one uses it with another number of parameters than its definition has.
+  bool is_unmatched(std::string_view name) const { return unmatched_.contains(name); }
+  // Null if no module exports the name.
+  const Module* exporter_of(std::string_view name) const;
 
   // These underline `name`, or the part of it that a script spells, if the line has it.
   Place place_in(const SourceFile& file, std::uint32_t line, std::string_view name) const;
@@ -77,6 +85,7 @@ class GameCode {
   Place place_of(const Function& function) const;
 
  private:
+  void read_blocking_styles(std::string_view header);
   void link();
   static void note_uses(Module& module, std::vector<Module>& modules);
 
@@ -85,6 +94,10 @@ class GameCode {
   std::vector<Module> modules_;
   int ags_version_ = 0;
   bool is_whole_ = true;
+  std::int32_t block_ = 919;
+  std::int32_t no_block_ = 920;
+  std::unordered_map<std::string_view, Module::Definition> exported_;
+  std::unordered_set<std::string_view> unmatched_;
   std::unordered_map<std::string, const Module*> by_file_;
   std::unordered_map<std::string_view, const SourceFile*> headers_;  // By their names in objects.
   std::unordered_set<std::string_view> imported_;

@@ -4,12 +4,10 @@
 
 #include <algorithm>
 #include <functional>
-#include <set>
 #include <tuple>
 
 #include "support/ascii.h"
 #include "support/diagnostics.h"
-#include "support/symbol_name.h"
 #include "support/wording.h"
 
 namespace ccs::project {
@@ -22,11 +20,16 @@ class ImportTypeCheck {
 
   Diagnostics run() && {
     for (const Module& module : code_.modules()) {
-      for (std::size_t i = 0; i < module.definitions.size(); ++i) {
-        user_ = &module;
-        definer_ = module.definitions[i].module;
-        if (definer_ != nullptr) check(std::string(SymbolName(module.script->imports[i]).bare));
-      }
+      user_ = &module;
+      // Few scripts have imports of their own, and the others need not be read.
+      if (module.is_whole() && has_imports(module)) check_all(declarations_.of(module.source()));
+    }
+    // For what headers import, any script that sees them all will do as the user.
+    const auto last = std::ranges::max_element(
+        code_.modules(), {}, [](const Module& module) { return module.unit->header_count; });
+    if (last != code_.modules().end()) {
+      user_ = &*last;
+      check_all(declarations_.of_headers());
     }
     return std::move(found_);
   }
@@ -49,31 +52,50 @@ class ImportTypeCheck {
     return list;
   }
 
+  static bool has_imports(const Module& module) {
+    return module.source().text.find("import") != std::string::npos;
+  }
+
+  void check_all(const Declarations& declarations) {
+    std::vector<std::pair<const Declaration*, const std::string*>> imports;
+    for (const auto& [name, list] : declarations.by_name) {
+      const auto import = std::ranges::find_if(list, &Declaration::is_import);
+      if (import != list.end() && code_.exporter_of(name) != nullptr)
+        imports.emplace_back(&*import, &name);
+    }
+    std::ranges::sort(imports, {}, [](const auto& each) {
+      return std::tie(each.first->file->path, each.first->line, *each.second);
+    });
+    for (const auto& [import, name] : imports) {
+      definer_ = code_.exporter_of(*name);
+      check(*name, declarations);
+    }
+  }
+
   bool sees(const Module& module, const Declaration& in_header) const {
     return std::less_equal<>()(in_header.file,
                                &code_.plan().headers[module.unit->header_count - 1].file);
   }
 
-  void check(const std::string& name) {
-    List imports = named(declarations_.of_headers(), name, true);
-    std::erase_if(imports, [&](const Declaration* import) { return !sees(*user_, *import); });
+  void check(const std::string& name, const Declarations& declarations) {
+    const List imports = named(declarations, name, true);
+    if (imports.empty()) return;
     // The compiler compares a function with an import that it sees, which spares reading most
     // scripts. AGS 3 lets a variable have another type.
-    if (!imports.empty() && imports.front()->parameters && sees(*definer_, *imports.front()))
-      return;
-    for (const Declaration* own : named(declarations_.of(user_->source()), name, true)) {
-      imports.push_back(own);
-    }
+    const bool is_seen = &declarations == &declarations_.of_headers()
+                             ? sees(*definer_, *imports.front())
+                             : user_ == definer_;
+    if (is_seen && imports.front()->parameters) return;
     const List definitions = named(declarations_.of(definer_->source()), name, false);
-    if (imports.empty() || definitions.empty()) return;
+    if (definitions.empty()) return;
     for (const Declaration* import : imports) {
       for (const Declaration* definition : definitions) {
         if (conflict(*import, *definition).empty()) return;
       }
     }
     const Declaration& import = *imports.front();
+    if (code_.is_unmatched(name)) return;  // That is an undefined import.
     const Declaration& definition = *definitions.front();
-    if (!reported_.insert(&import).second) return;
     found_.push_back(
         diagnose(Problem::ConflictingImport,
                  fmt::format("'{}' {}", spelling_of(name), conflict(import, definition)),
@@ -93,7 +115,13 @@ class ImportTypeCheck {
                          import.parameters ? "variable" : "function");
     }
     if (!import.parameters) {
-      if (agree(import.type, definition.type, Role::Variable)) return {};
+      if (agree(import.type, definition.type, Role::Variable)) {
+        if (fields_agree(import.type)) return {};
+        return fmt::format(
+            "is imported with a struct '{}' that has other fields than where it is defined, so the "
+            "scripts disagree about its memory",
+            import.type.name);
+      }
       return fmt::format("is imported with the type {}, so the scripts disagree about its memory",
                          both(import.type, definition.type));
     }
@@ -114,6 +142,19 @@ class ImportTypeCheck {
                          both(imported, defined));
     }
     return {};
+  }
+
+  // Two scripts may each declare a struct of one name. It is harmless to leave out its last fields.
+  bool fields_agree(const WrittenType& type) {
+    const Declarations::Struct* one = declarations_.find_struct(user_->source(), type.name);
+    const Declarations::Struct* other = declarations_.find_struct(definer_->source(), type.name);
+    if (one == other || one == nullptr || other == nullptr || one->has_directives ||
+        other->has_directives || one->parent != other->parent) {
+      return true;
+    }
+    const auto same = [&](const auto& a, const auto& b) { return agree(a, b, Role::Variable); };
+    const auto [imported, defined] = std::ranges::mismatch(one->fields, other->fields, same);
+    return imported == one->fields.end() && (defined == other->fields.end() || type.sizes.empty());
   }
 
   bool sizes_agree(std::string_view imported, std::string_view defined) {
@@ -149,7 +190,6 @@ class ImportTypeCheck {
   GameDeclarations& declarations_;
   const Module* user_ = nullptr;
   const Module* definer_ = nullptr;
-  std::set<const Declaration*> reported_;
   Diagnostics found_;
 };
 

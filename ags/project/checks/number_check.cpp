@@ -21,6 +21,7 @@ struct NumberUse {
     RoomToReset,  // Any number below 300 is harmless.
     RoomTest,     // A function that asks whether a room exists is left alone.
     View,
+    ViewTest,      // As is one that asks how many views there are.
     ViewOrMinus1,  // That means none.
     ViewOrLess,    // As does any number below 1.
     ViewOrGap,     // The number of a deleted view is harmless.
@@ -54,6 +55,7 @@ const NumberUse* find_number_use(std::string_view name) {
       {"Character::set_BlinkView", {ViewOrMinus1}},
       {"Character::set_SpeechView", {ViewOrMinus1}},
       {"Character::set_ThinkView", {ViewOrMinus1}},
+      {"Game::get_ViewCount", {ViewTest}},
       {"Game::GetFrameCountForLoop", {View}},
       {"Game::GetLoopCountForView", {ViewOrGap}},
       {"Game::GetRunNextSettingForLoop", {View}},
@@ -92,6 +94,8 @@ class NumberCheck {
     for (const Item& view : game_.views) views_.insert(view.id);
     for (const CallGraph::Node& node : graph.nodes()) {
       tests_rooms_.push_back(std::ranges::count(node.calls, "Room::Exists", &FoundCall::name) > 0);
+      tests_views_.push_back(
+          std::ranges::count(node.calls, "Game::get_ViewCount", &FoundCall::name) > 0);
     }
   }
 
@@ -147,7 +151,9 @@ class NumberCheck {
     constexpr std::int32_t kRoomsWithState = 300;
     if ((of < Of::View ? rooms_ : views_).contains(number)) return false;
     switch (of) {
-      case Of::PlayersRoom: return graph_.is_player(object);
+      case Of::PlayersRoom:
+        // One who is no longer the player may be hidden in room -1 or 0.
+        return graph_.is_player(object) || (number > 0 && graph_.is_ever_player(object));
       case Of::RoomToReset: return number < 0 || number >= kRoomsWithState;
       case Of::RoomTest: return false;
       case Of::ViewOrMinus1: return number != -1;
@@ -173,7 +179,9 @@ class NumberCheck {
       pending.pop_back();
       const CallGraph::Call& step = graph_.call_at(at);
       const Known& passed = step.arguments.values[argument];
-      if ((step.is_doubtful && passed.is_callers) || (is_room && tests_rooms_[at.node])) continue;
+      if ((step.is_doubtful && passed.is_callers) ||
+          (is_room ? tests_rooms_ : tests_views_)[at.node])
+        continue;
       const CallGraph::Node& node = graph_.nodes()[at.node];
       if (passed.parameter < 0) {
         if (reported_.emplace(node.function, step.position, is_room).second)
@@ -186,9 +194,12 @@ class NumberCheck {
 
   void report(Site written, Site used, Of of, std::int32_t number) {
     const std::string name = spelling_of(graph_.call_at(used).name);
+    const bool is_sure =
+        of != Of::PlayersRoom || graph_.is_player(graph_.call_at(used).arguments.object);
     add(of < Of::View, number,
-        fmt::format("'{}' {}", name,
-                    of == Of::VisitedRoom ? "is never true" : "leads to a fatal error"),
+        fmt::format("'{}' {}{}", name,
+                    of == Of::VisitedRoom ? "is never true" : "leads to a fatal error",
+                    is_sure ? "" : " while this character is the player"),
         graph_.place_of(written));
     std::vector<Note>& notes = found_.back().notes;
     if (graph_.call_at(written).callee != nullptr) {
@@ -203,6 +214,7 @@ class NumberCheck {
   std::set<std::int32_t> rooms_;
   std::set<std::int32_t> views_;
   std::vector<bool> tests_rooms_;  // For each node.
+  std::vector<bool> tests_views_;
   std::set<std::tuple<std::size_t, std::int32_t, bool>> followed_;
   std::set<std::tuple<const Function*, std::uint32_t, bool>> reported_;
   Diagnostics found_;

@@ -6,26 +6,11 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "ccscript/opcodes.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
 
 namespace ccs::project {
 namespace {
-
-// The Editor's templates are full of functions that only have comments.
-bool does_anything(const Function& function) {
-  const std::vector<std::int32_t>& code = function.module->script->code;
-  for (std::uint32_t at = function.begin; at < function.end && is_opcode(code[at]);) {
-    const auto opcode = static_cast<Opcode>(code[at]);
-    if (opcode == Opcode::Call || opcode == Opcode::CallExt ||
-        info(opcode).mnemonic.starts_with("MEMWRITE")) {
-      return true;
-    }
-    at += info(opcode).length();
-  }
-  return false;
-}
 
 std::string only_letters(std::string_view name) {
   std::string letters = ascii::lower(name);
@@ -122,9 +107,8 @@ class UncalledCheck {
  private:
   void add(Problem problem, const Function& function, std::string_view cause, std::string advice) {
     // What a header imports is on offer to other scripts, which need not use it.
-    if (!does_anything(function) ||
-        (!function.module->is(UnitKind::Room) &&
-         declarations_.of_headers().by_name.contains(std::string(function.name)))) {
+    if (!function.module->is(UnitKind::Room) &&
+        declarations_.of_headers().by_name.contains(std::string(function.name))) {
       return;
     }
     found_.push_back(diagnose(problem, fmt::format("'{}' never runs, as {}", function.name, cause),
@@ -175,10 +159,12 @@ class UncalledCheck {
                                                         ? "a module"
                                                         : "the global script"),
           std::string(advice_for(*meant)));
-    } else if (module.find(meant->name) == nullptr && !is_set_aside(function.name, meant->name)) {
+    } else if (!is_set_aside(function.name, meant->name)) {
       add(Problem::MisspeltHandler, function,
           fmt::format("the function that AGS calls is spelt '{}'", meant->name),
-          std::string(meant->is_called_in(module) ? "rename it" : advice_for(*meant)));
+          module.find(meant->name) != nullptr
+              ? fmt::format("merge it into this script's '{}', or delete it", meant->name)
+              : std::string(meant->is_called_in(module) ? "rename it" : advice_for(*meant)));
     }
   }
 

@@ -28,6 +28,8 @@ import void SetIdleView(this Character*, int view, int delay);
 import void SetAsPlayer(this Character*);
 import void SaveGameSlot(int slot, const string text);
 import int Random(int most);
+import int FloatToInt(float value);
+struct Game { import static readonly attribute int ViewCount; };
 struct Room { import static bool Exists(int room); };
 )";
 
@@ -199,15 +201,16 @@ TEST(UnlinkedHandler, IsOneThatNothingRuns) {
     function room_Leave() { Wait(1); } // ccs-ignore: unlinked-handler
     function look() { oKey_Talk(); })");
   game.link_room(1, {{"Hotspot 1", {"", "look"}}});
-  EXPECT_THAT(game.check(),
-              ElementsAre("GlobalScript.asc:1 [unlinked-handler]",
-                          "GlobalScript.asc:2 [unlinked-handler]", "room1.asc:1 [unlinked-handler]",
-                          "room1.asc:3 [unlinked-handler]", "room1.asc:4 [unlinked-handler]"));
+  EXPECT_THAT(
+      game.check(),
+      ElementsAre("GlobalScript.asc:1 [unlinked-handler]", "GlobalScript.asc:2 [unlinked-handler]",
+                  "room1.asc:1 [unlinked-handler]", "room1.asc:3 [unlinked-handler]",
+                  "room1.asc:4 [unlinked-handler]", "room1.asc:5 [unlinked-handler]"));
 }
 
 TEST(MisspeltHandler, IsANearMissThatNothingCalls) {
-  EXPECT_THAT(lines_with("misspelt-handler", R"(void repeatedly_execute_alway() { Wait(1); }
-    void on_keypress() { Wait(1); }
+  EXPECT_THAT(lines_with("misspelt-handler", R"(void repeatedly_execute_alway() {}
+    int on_keypress() { return 1; }
     void Game_Start() { Wait(1); }
     void on_call(int value) { Wait(value); }
     void on_key_release() { Wait(1); }
@@ -217,7 +220,7 @@ TEST(MisspeltHandler, IsANearMissThatNothingCalls) {
     void OnMouseClick() { Wait(1); }
     void repeatedly_executes() { Wait(1); }
     void repeatedly_execute() { OnMouseClick(); })"),
-              ElementsAre(1, 2, 3, 4));
+              ElementsAre(1, 2, 3, 4, 10));
 }
 
 TEST(MisspeltHandler, IsAlsoARightNameInTheWrongScript) {
@@ -335,10 +338,76 @@ TEST(NoSuchRoom, IsOnlyForThePlayer) {
       player.ChangeRoom(2);
       cEgo.ChangeRoom(-1);
       player.go(4 + 5); })"),
-      ElementsAre(5, 6, 7));
+      ElementsAre(5, 6, 7, 2));
   EXPECT_THAT(
       lines_with("no-such-room", "void game_start() { cBob.SetAsPlayer(); cEgo.ChangeRoom(-1); }"),
       IsEmpty());
+}
+
+TEST(NoSuchRoom, KnowsWhoCanBeThePlayer) {
+  EXPECT_THAT(lines_with("no-such-room", R"(void game_start() { character[0].ChangeRoom(9);
+    character[1].ChangeRoom(9); character[Random(1)].ChangeRoom(9); })"),
+              ElementsAre(1));
+  EXPECT_THAT(lines_with("no-such-room", R"(void game_start() { cBob.SetAsPlayer();
+    cBob.ChangeRoom(9);
+    cEgo.ChangeRoom(9); })"),
+              ElementsAre(2, 3));
+}
+
+TEST(GameChecks, TakeAMissingRoomScriptAsEmpty) {
+  CheckedGame game;
+  game.add_module("GlobalScript", "",
+                  "void on_keypress() {}\nvoid game_start() { cEgo.ChangeRoom(-1); }");
+  game.add_room(1, "");
+  std::remove(game.folder().path("room1.asc").c_str());
+  EXPECT_THAT(game.check(), testing::IsSupersetOf({"GlobalScript.asc:1 [misspelt-handler]",
+                                                   "GlobalScript.asc:2 [no-such-room]"}));
+}
+
+TEST(BlockingCall, FollowsLoopsTextsFlagsAndZeros) {
+  EXPECT_THAT(lines_with("blocking-call", R"(bool quiet, other;
+    void pause(int n) { for (int i = 0; i < n; i++) Wait(1); }
+    void talk(String s) { if (s != null) player.Say(s); }
+    void notify() { if (!quiet) player.Say("a"); }
+    void secs(float f) { Wait(FloatToInt(f * 40.0)); }
+    void repeatedly_execute_always() { pause(0); talk(null); secs(0.0);
+      other = true; notify();
+      quiet = true; notify(); }
+    void late_repeatedly_execute_always() { pause(5);
+      talk("a");
+      secs(1.0); })"),
+              ElementsAre(7, 9, 10, 11));
+}
+
+TEST(BlockingCall, TakesTheStylesFromTheApiHeader) {
+  CheckedGame game;
+  const std::string_view usual = "eBlock = 919, eNoBlock = 920";
+  game.api_header.replace(game.api_header.find(usual), usual.size(), "eNoBlock, eBlock");
+  game.add_module(
+      "A", "",
+      "void repeatedly_execute_always() { cBob.Walk(1, 2, eNoBlock);\ncBob.Walk(1, 2, eBlock); }");
+  EXPECT_THAT(game.check(), ElementsAre("A.asc:2 [blocking-call]"));
+}
+
+TEST(NoSuchView, IsFoundAfterALoopButNotBehindATest) {
+  EXPECT_THAT(lines_with("no-such-view", R"(
+    void careful() { if (Game.ViewCount >= 9) cBob.LockView(9); }
+    void later() { for (int i = 0; i < 3; i++) Wait(1); int v = 8; cBob.LockView(v); })"),
+              ElementsAre(3));
+}
+
+TEST(ConflictingImport, NeedsNoUseAndCoversStructs) {
+  CheckedGame game;
+  game.add_module("A", "import int score;", R"(float score; export score; float rate; export rate;
+    struct T { import int f(int a); import int g(); }; int T::f(int a) { return a; } int T::g() { return 1; }
+    struct S { int a; }; S s; export s; struct P { int a, b; }; P p; export p;)");
+  game.add_module("B", "", R"(struct T { import float f(String a); import int g(); };
+    struct S { int a; int b[99]; }; import S s;
+    import int rate;
+    struct P { int a; }; import P p;)");
+  EXPECT_THAT(game.check(), testing::UnorderedElementsAre(
+                                "A.ash:1 [conflicting-import]", "B.asc:1 [conflicting-import]",
+                                "B.asc:2 [conflicting-import]", "B.asc:3 [conflicting-import]"));
 }
 
 TEST(NoSuchView, MindsTheSpecialValues) {
