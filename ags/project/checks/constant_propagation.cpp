@@ -216,7 +216,7 @@ class Propagation {
       case Opcode::CallObj: object_ = reg(Register::OP) = reg(a); return;
       case Opcode::Call:
       case Opcode::CallExt: return call(reg(a));
-      case Opcode::CheckBounds: index_ = reg(a); return;
+      case Opcode::CheckBounds:
       case Opcode::MemInitPtr:
       case Opcode::CreateString:
       case Opcode::CheckNullReg:
@@ -247,11 +247,9 @@ class Propagation {
     }
     const Known left = reg(a);
     const Known right = info(opcode).operands == "rr" ? reg(b) : Known{Kind::Number, b};
-    if (left.name == "character" && (opcode == Opcode::Add || opcode == Opcode::AddReg) &&
-        right.kind == Kind::Number) {
-      if (right.bits != 0) reg(a) = character(std::exchange(index_, {}));
-      return;
-    }
+    // The first element of an array is where the array is.
+    const bool adds = opcode == Opcode::Add || opcode == Opcode::AddReg;
+    if (adds && left.name == "character" && right.is_number(0)) return;
     std::optional<std::int32_t> value;
     if (left.kind == Kind::Number && right.kind == Kind::Number)
       value = fold(opcode, left.bits, right.bits);
@@ -271,14 +269,6 @@ class Propagation {
               value.value_or(0),
               {},
               is_callers(left) || is_callers(right)};
-  }
-
-  Known character(const Known& index) const {
-    const std::vector<Item>& all = game_.game().characters;
-    const auto at = static_cast<std::size_t>(index.bits);
-    if (index.kind != Kind::Number || at >= all.size() || all[at].id != index.bits)
-      return unknown(index.is_callers);
-    return {Kind::Import, -1, all[at].name};
   }
 
   // Another script's variable may have any of the bits.
@@ -376,7 +366,6 @@ class Propagation {
   std::vector<Known> far_stack_;
   std::size_t far_count_ = 0;
   Known object_;
-  Known index_;  // The last one into an array.
   bool are_stored_;
   std::uint64_t callers_flags_;
   std::uint64_t flags_;
