@@ -37,7 +37,7 @@ class ImportTypeCheck {
  private:
   using Kind = Representation::Kind;
   using List = std::vector<const Declaration*>;
-  enum class Role { Variable, Result, Argument };
+  enum class Role { Global, Result, Argument };
 
   // With more than this under different #ifdefs, a name is left alone.
   static constexpr std::size_t kMostVariants = 8;
@@ -115,7 +115,7 @@ class ImportTypeCheck {
                          import.parameters ? "variable" : "function");
     }
     if (!import.parameters) {
-      if (agree(import.type, definition.type, Role::Variable)) {
+      if (agree(import.type, definition.type, Role::Global)) {
         if (fields_agree(import.type)) return {};
         return fmt::format(
             "is imported with a struct '{}' that has other fields than where it is defined, so the "
@@ -152,7 +152,7 @@ class ImportTypeCheck {
         other->has_directives || one->parent != other->parent) {
       return true;
     }
-    const auto same = [&](const auto& a, const auto& b) { return agree(a, b, Role::Variable); };
+    const auto same = [&](const auto& a, const auto& b) { return agree(a, b, Role::Global); };
     const auto [imported, defined] = std::ranges::mismatch(one->fields, other->fields, same);
     return imported == one->fields.end() && (defined == other->fields.end() || type.sizes.empty());
   }
@@ -178,7 +178,7 @@ class ImportTypeCheck {
               (declarations_.are_related(user_->source(), one.name, other.name) ||
                declarations_.are_related(definer_->source(), one.name, other.name)));
     }
-    if (role == Role::Variable || !imported.sizes.empty()) return false;
+    if (role == Role::Global || !imported.sizes.empty()) return false;
     // Every integer is passed as a word, and a String as its text.
     if (one.is_integer()) return other.is_integer() || other.kind == Kind::Void;
     const auto& [given, taken] =
