@@ -5,6 +5,7 @@
 
 #include "compiler/base/portability.h"
 #include "compiler/preprocess/comments.h"
+#include "support/ascii.h"
 
 namespace ccs::compiler {
 namespace {
@@ -37,7 +38,9 @@ void PortableLines::check(Range line, bool is_skipped) {
   std::size_t at = 0;
   while (at < text.size()) {
     const std::string_view rest = text.substr(at);
-    if (rest.starts_with(in_comment_ ? "*/" : "/*")) {
+    if (!in_comment_ && ascii::is_word(rest.front())) {
+      spaces.add_code(text[at++]);
+    } else if (rest.starts_with(in_comment_ ? "*/" : "/*")) {
       in_comment_ = !in_comment_;
       at += 2;
     } else if (in_comment_ || static_cast<unsigned char>(rest.front()) <= ' ') {

@@ -49,8 +49,13 @@ class TokenChecker {
     const std::size_t position = at_ + static_cast<std::size_t>(offset);
     return position < tokens_.size() ? tokens_[position] : tokens_.back();
   }
-  bool is(std::ptrdiff_t offset, std::initializer_list<int> kinds) const {
-    return std::ranges::count(kinds, token(offset).kind) > 0;
+  // It is asked some twenty times for each token, and GCC would build each list in memory.
+  [[gnu::always_inline]] bool is(std::ptrdiff_t offset, std::initializer_list<int> kinds) const {
+    const int own = token(offset).kind;
+    bool is_among = false;
+#pragma GCC unroll 8
+    for (const int kind : kinds) is_among = is_among || kind == own;
+    return is_among;
   }
   bool touches_next(std::ptrdiff_t offset = 0) const {
     return token(offset).range.end == token(offset + 1).range.begin;
