@@ -12,12 +12,15 @@ bool is_enabled(const CompileOptions& options, std::string_view id, ProblemKind 
           std::ranges::count(options.enabled_warnings, id) != 0);
 }
 
-bool is_disabled_in(const CompileOptions& options, std::string_view id, std::string_view path) {
+bool section_covers(std::string_view section, std::string_view path) {
   const std::string name = ascii::lower(path.substr(path.find_last_of("/\\") + 1));
+  const std::string file = ascii::lower(section);
+  return name == file || name == file + ".asc" || name == file + ".ash";
+}
+
+bool is_disabled_in(const CompileOptions& options, std::string_view id, std::string_view path) {
   return std::ranges::any_of(options.disabled_in_files, [&](const FileWarning& off) {
-    const std::string file = ascii::lower(off.file);
-    return (off.id.empty() || off.id == id) &&
-           (name == file || name == file + ".asc" || name == file + ".ash");
+    return (off.id.empty() || off.id == id) && section_covers(off.file, path);
   });
 }
 

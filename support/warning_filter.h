@@ -14,6 +14,8 @@
 namespace ccs {
 
 bool is_enabled(const CompileOptions& options, std::string_view id, ProblemKind kind);
+// Whether a FileWarning's `file` means this one.
+bool section_covers(std::string_view section, std::string_view path);
 bool is_disabled_in(const CompileOptions& options, std::string_view id, std::string_view path);
 
 // "// ccs-ignore: ID, ID" covers its line, and the next if it stands alone. "// ccs-ignore-file:

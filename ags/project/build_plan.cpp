@@ -67,6 +67,10 @@ class Planner {
           fmt::format("this looks like the header of AGS {}, but the game is built for AGS {}",
                       *ags, static_cast<int>(dialect_)),
           {file.path}));
+      header.problems.back().notes.push_back(
+          {fmt::format("give that version's agsdefns.sh with --api-header; it is in the branch "
+                       "'{}' of AGS's source",
+                       dialect_ == Dialect::Ags3 ? "master" : "ags4")});
     }
   }
 

@@ -123,7 +123,8 @@ double to_degrees(double radians) { return radians * (180 / std::numbers::pi); }
 }  // namespace
 
 void define_maths(Library& library) {
-  library.define<float_to_int, float_to_int_in_ags3>("FloatToInt", Intrinsic::FloatToInt);
+  library.define<float_to_int, float_to_int_in_ags3>("FloatToInt", Intrinsic::FloatToInt,
+                                                     Intrinsic::FloatToInt);
   library.define<int_to_float>("IntToFloat", Intrinsic::IntToFloat);
   library.define<round_float>("Maths::Round^2");
 

@@ -81,13 +81,15 @@ TEST(Names, AnImportTakesTheExportWithItsParameterCount) {
 }
 
 TEST(Names, ABareImportTakesTheFirstExportInByteOrder) {
-  EXPECT_EQ(run({function("f$2", 2), function("f$10", 10), caller_of("f")}), "10");
+  // Only the objects of AGS's compilers have empty slots, and may disagree with what they call.
+  Script caller = caller_of("f");
+  caller.imports.emplace_back();
+  EXPECT_EQ(run({function("f$2", 2), function("f$10", 10), caller}), "10");
 
   Engine engine;
   link_all(engine, {function("f$2", 2)});
   link_all(engine, {function("f$10", 10)});
-  EXPECT_EQ(describe(engine.call(link_all(engine, {function("f$3", 3), caller_of("f")}), "main")),
-            "10");
+  EXPECT_EQ(describe(engine.call(link_all(engine, {function("f$3", 3), caller}), "main")), "10");
 }
 
 TEST(Names, TheFirstExportOfANameWins) {

@@ -73,6 +73,14 @@ TEST_F(Checking, OptionsReplaceTheSettings) {
   EXPECT_THAT(shell("ccs build game"), fails(2, "ccs.ini:1: error[bad-settings]"));
 }
 
+TEST_F(Checking, ASectionForNoScriptIsReported) {
+  write("game/ccs.ini",
+        "warnings = -Wno-unused-variable\n[Theirs]\nwarnings = None\n[Thiers]\nwarnings = none");
+  EXPECT_THAT(shell("ccs check game").err,
+              testing::AllOf(testing::HasSubstr("section [Thiers]"),
+                             testing::Not(testing::HasSubstr("[Theirs]"))));
+}
+
 TEST_F(Checking, LooseCommandsTakeTheGamesHeaderAndItsDialect) {
   write("game/ccs.ini", "warnings = no-unused-variable, no-undefined-import");
   EXPECT_EQ(shell("ccs compile game/mods/Theirs.asc -o a.o && head -c 5 a.o"), printed("SCOM\x5A"));

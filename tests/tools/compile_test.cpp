@@ -22,7 +22,7 @@ TEST_F(Compiling, WritesAnObjectOfTheDialect) {
   EXPECT_EQ(shell("ccs compile -o - in/a.asc"), printed(read("in/a.o")));
   EXPECT_EQ(shell("ccs compile --ags 3 in/a.asc -o b.o && ccs run b.o"), printed("hi\n"));
   EXPECT_THAT(read("b.o"), StartsWith("SCOM\x5A"));
-  EXPECT_THAT(shell("ccs compile b.o"), fails(2, "'b.o' is compiled already"));
+  EXPECT_THAT(shell("ccs compile b.o -o c.o"), fails(2, "'b.o' is compiled already"));
 }
 
 TEST_F(Compiling, HeadersAndMacrosApplyInOrder) {

@@ -247,6 +247,18 @@ TEST_F(Playing, PlayLinksTheGameAndStartsTheEngine) {
   EXPECT_EQ(shell("cd game/.ccs-play && find . -type l").out, "./my.ags\n");
 }
 
+TEST_F(Playing, AnEnginesArgumentsDoNotGoToAnother) {
+  write("game/ccs.ini", read("game/ccs.ini") + "\nengine = scummvm\nengine-argument = -f");
+  EXPECT_THAT(play("--ags-engine bin/ags").out, EndsWith("bin/ags\ngame/.ccs-play/my.ags\n"));
+}
+
+TEST_F(Playing, AnUndefinedImportIsAnErrorUnlessAPluginMaySupplyIt) {
+  write("game/Tween.asc", "import void Gone(); void ease() { Gone(); }");
+  EXPECT_THAT(into(), FieldsAre(0, _, HasSubstr("warning[undefined-import]")));
+  edit("<Plugin><FileName>AGSBlend.dll</FileName></Plugin>", "");
+  EXPECT_THAT(into(), FieldsAre(1, _, HasSubstr("error[undefined-import]")));
+}
+
 TEST_F(Playing, ScummVmGetsTheFolder) {
   shell("mv bin/ags bin/scummvm");
   write("game/ccs.ini", read("game/ccs.ini") + "\nengine = ../bin/scummvm");

@@ -27,8 +27,9 @@ TEST_F(Calling, HelpAndVersion) {
 }
 
 TEST_F(Calling, TheManualHasEveryOption) {
-  const std::string manual =
-      read_text(source_path("docs/commands.md")) + read_text(source_path("docs/projects.md"));
+  const std::string manual = read_text(source_path("docs/commands.md")) +
+                             read_text(source_path("docs/projects.md")) +
+                             read_text(source_path("docs/games.md"));
   const Ended listed = shell(R"sh(
     { for c in $(ccs --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p'); do ccs $c --help; done
       ccs-player --help; agscc --help; } | sed -n 's/^  \(-[^ ]*\).*/\1/p' | tr , ' ')sh");
@@ -282,13 +283,16 @@ using Examples = CommandTest;
 
 TEST_F(Examples, RunAsTheirFirstLinesSay) {
   EXPECT_EQ(shell(R"(cd "$SOURCE/examples" && LC_ALL=C ls *.asc */*.asc)"),
-            printed("dungeon.asc\nhello.asc\nmodules/Backpack.asc\nmodules/Game.asc\n"
+            printed("dungeon.asc\nhello.asc\nlighthouse/GlobalScript.asc\nlighthouse/Lamp.asc\n"
+                    "modules/Backpack.asc\nmodules/Game.asc\n"
                     "testing/Purse.asc\ntesting/purse_test.asc\n"))
       << "A new example needs a test.";
   const auto run = [&](std::string_view example) {
     return shell(fmt::format(
         R"(cd "$SOURCE" && ccs run $(sed -n '1s|.*\./dev run ||p' examples/{}))", example));
   };
+  EXPECT_EQ(shell(R"(ccs check -Werror "$SOURCE/examples/lighthouse")"),
+            printed("0 errors, 0 warnings\n"));
   EXPECT_EQ(run("hello.asc"), printed("Hello, adventurer!\n"
                                       "Door 1 is locked.\n"
                                       "Door 2 is locked.\n"

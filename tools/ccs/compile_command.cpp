@@ -1,4 +1,5 @@
 // ccs compile: one script to one object file.
+#include "ccscript/project_settings.h"
 #include "support/os/paths.h"
 #include "tools/ccs/commands.h"
 #include "tools/cli/compiling/compile_job.h"
@@ -32,7 +33,16 @@ class CompileCommand : public Command {
     }
     Loader loader(console, flags_);
     loader.add_packages(package_flags_.headers(console));
-    job_.run(loader, console);
+    try {
+      job_.run(loader, console);
+    } catch (const Failure& failure) {
+      if (failure.status == ExitStatus::CompileError && find_project(job_.script)) {
+        console.tell(
+            "note: this compiles one script alone; 'ccs check FILE' and 'ccs build' know the rest "
+            "of its game\n");
+      }
+      throw;
+    }
     return ExitStatus::Success;
   }
 

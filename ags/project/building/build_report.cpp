@@ -68,6 +68,14 @@ bool BuildReport::is_turned_off(const Diagnostic& warning) {
           comments.cover_line(warning.id, line_starts[line - 1]));
 }
 
+bool BuildReport::is_fatal(const Diagnostic& warning) const {
+  // An author who wants clean code can still play before the Editor's next build.
+  if (is(warning, Problem::NeedsEditor)) return false;
+  // The game would not load, unless a plugin supplies the name.
+  return options_.compile.warnings_are_errors ||
+         (is(warning, Problem::UndefinedImport) && options_.packed_game && game_.plugins.empty());
+}
+
 void BuildReport::pass_on(const Diagnostics& diagnostics) {
   for (Diagnostic diagnostic : diagnostics) {
     if (!is_asked_for(diagnostic)) continue;
@@ -85,11 +93,8 @@ bool BuildReport::add(Diagnostics diagnostics) {
   std::erase_if(diagnostics, [&](const Diagnostic& diagnostic) {
     return !is_error(diagnostic) && is_turned_off(diagnostic);
   });
-  if (options_.compile.warnings_are_errors) {
-    // An author who wants clean code can still play before the Editor's next build.
-    for (Diagnostic& diagnostic : diagnostics) {
-      if (!is(diagnostic, Problem::NeedsEditor)) diagnostic.severity = Severity::Error;
-    }
+  for (Diagnostic& diagnostic : diagnostics) {
+    if (is_fatal(diagnostic)) diagnostic.severity = Severity::Error;
   }
   pass_on(diagnostics);
   return !ccs::has_errors(diagnostics);

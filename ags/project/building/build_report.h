@@ -37,6 +37,7 @@ class BuildReport {
   void narrow_to(const BuildPlan& plan, const std::vector<std::string>& files);
   bool is_asked_for(const Diagnostic& diagnostic) const;
   bool is_turned_off(const Diagnostic& warning);
+  bool is_fatal(const Diagnostic& warning) const;
 
   const Game& game_;
   const BuildOptions& options_;

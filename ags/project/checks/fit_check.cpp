@@ -74,8 +74,9 @@ class FitCheck {
     found_ = compare_game_data(game_, packed_.data);
     if (found_.empty() &&
         packed_.data_fingerprint.value_or(game_.data_fingerprint) != game_.data_fingerprint) {
-      found_.push_back(
-          needs_editor(game_, "more than its scripts has changed since the game was packed"));
+      found_.push_back(needs_editor(
+          game_,
+          "Game.agf has changed since the game was packed, which starts without that change"));
     }
     check_versions();
     if (has_errors(found_)) return std::move(found_);
@@ -203,7 +204,7 @@ class FitCheck {
       } else if (unpacked_.contains(name)) {
         refuse("the packed game", needs_editor(game_, "").notes);
       } else if (is_too_new(import, name)) {
-        refuse(program_.is_engine() ? "AGS's engine here"
+        refuse(program_.is_engine() ? "the program that is to play the game"
                                     : "the engine of AGS " + packed_.data.editor_version,
                header_hint(import));
       }
@@ -229,9 +230,9 @@ class FitCheck {
       notes.push_back({fmt::format("the API header declares it with {}",
                                    count_of(arity->parameters, "parameter"))});
     }
-    notes.push_back(
-        {fmt::format("use the API header of the engine's version; AGS {} has packed the game",
-                     packed_.data.editor_version)});
+    notes.push_back({fmt::format(
+        "use a newer engine, or the API header of this one's version; AGS {} has packed the game",
+        packed_.data.editor_version)});
     return notes;
   }
 

@@ -145,7 +145,8 @@ class SettingsParser {
          (at = list.find_first_not_of(kSeparators, at)) != std::string_view::npos;) {
       const std::string_view word = list.substr(at, list.find_first_of(kSeparators, at) - at);
       at += word.size();
-      add_warning(word);
+      // As on the command line, too.
+      add_warning(ascii::lower(word.substr(word.starts_with("-W") ? 2 : 0)));
     }
   }
 

@@ -73,7 +73,10 @@ std::optional<Diagnostic> find_danger_to_editors_game(const std::string& folder,
                                                       const std::string& project) {
   if (!is_folder(folder) || !is_editors_folder(folder, project) || !find_main_game_file(folder))
     return std::nullopt;
-  return editors_folder(folder);
+  Diagnostic danger = editors_folder(folder);
+  danger.notes.push_back(
+      {"to undo this, delete the objects, ScriptModules.lst and .ccs-build there"});
+  return danger;
 }
 
 std::string locate_packed_game(const std::string& path, Console& console) {

@@ -79,8 +79,11 @@ class PlayCommand : public Command {
     OpenProject open = flags_.open(project_, console);
     const ProjectSettings& settings = open.settings;
     if (packed_.empty()) packed_ = settings.packed_game;
-    arguments_.insert(arguments_.begin(), settings.ags_engine_arguments.begin(),
-                      settings.ags_engine_arguments.end());
+    // They are for the engine that the settings name.
+    if (engine_.empty() || settings.ags_engine.empty()) {
+      arguments_.insert(arguments_.begin(), settings.ags_engine_arguments.begin(),
+                        settings.ags_engine_arguments.end());
+    }
 
     const std::string packed =
         packed_.empty() ? locate_editors_build(open.project) : locate_packed_game(packed_, console);

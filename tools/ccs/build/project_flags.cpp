@@ -2,8 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <set>
+
+#include "support/ascii.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
+#include "support/warning_filter.h"
 #include "tools/cli/compiling/loader.h"
 
 namespace ccs::tools {
@@ -19,6 +24,24 @@ Failure no_api_header(Dialect dialect) {
       "githubusercontent.com/adventuregamestudio/ags/{}/Editor/AGS.Editor/Resources/agsdefns.sh",
       static_cast<int>(dialect), dialect == Dialect::Ags3 ? "master" : "ags4")});
   return {ExitStatus::BadInput, {error}};
+}
+
+void warn_of_unknown_sections(const Project& project, const ProjectSettings& settings,
+                              Console& console) {
+  if (settings.disabled_in_files.empty()) return;
+  const std::vector<std::string> files = project.files();
+  std::set<std::string_view> seen;
+  for (const FileWarning& section : settings.disabled_in_files) {
+    // The sections of dialogs have no file.
+    if (!seen.insert(section.file).second || ascii::lower(section.file).starts_with("dialog ") ||
+        std::ranges::any_of(
+            files, [&](const std::string& file) { return section_covers(section.file, file); }))
+      continue;
+    console.report(as_warning(
+        diagnose(Problem::BadSettings,
+                 fmt::format("the game has no script for the section [{}]", section.file),
+                 {settings.path})));
+  }
 }
 
 }  // namespace
@@ -71,6 +94,7 @@ OpenProject ProjectFlags::open(const std::string& path, Console& console,
        plugin_headers_.empty() ? flags.settings.plugin_headers : plugin_headers_) {
     options.plugin_headers.push_back(read_header(header));
   }
+  warn_of_unknown_sections(project, flags.settings, console);
   if (watched != nullptr) {
     for (const std::string& file : project.files()) watch(file);
   }
