@@ -22,11 +22,6 @@ endif()
 
 string(REGEX MATCH "-fsanitize=" sanitized "${CMAKE_CXX_FLAGS}")
 
-# Our libraries are always static, but then they may go into a user's shared one.
-if(BUILD_SHARED_LIBS)
-  set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-endif()
-
 include(cmake/ccscript_packages.cmake)
 include(cmake/ccscript_scripts.cmake)
 include(cmake/targets.cmake)

@@ -12,6 +12,7 @@ namespace ccs {
 
 // Values of GameData::version. The engines that came with older games read no loose objects.
 inline constexpr std::uint32_t kFirstDataWithLooseObjects = 3060000;
+inline constexpr std::uint32_t kFirstDataWithPlugin = 3060200;  // Nor can those run our plugin.
 inline constexpr std::uint32_t kFirstDataOfAgs4 = 3999000;
 
 // For a version such as "3.6.1.24". The previews of AGS 4 were numbered 3.99.

@@ -55,6 +55,9 @@ function(ccs_add_library name)
   add_library(ccscript::${name} ALIAS ccscript_${name})
   ccs_configure_source(ccscript_${name})
   ccs_add_folders(ccscript_${name} ${ARGN})
+  # They go into shared libraries too, where nothing is meant to replace their functions.
+  set_target_properties(ccscript_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(ccscript_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-semantic-interposition>)
   target_link_libraries(ccscript_${name} PUBLIC ccscript::headers PRIVATE fmt::fmt)
 endfunction()
 

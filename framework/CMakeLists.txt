@@ -15,3 +15,7 @@ ccs_add_folders(ccscript_packages packages/search export)
 target_link_libraries(ccscript_packages
   PUBLIC ccscript::modules ccscript::runtime
   PRIVATE MbedCrypto::MbedCrypto $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# The commands and the plugin for AGS's engine share this.
+ccs_add_library(profiling profiling)
+target_link_libraries(ccscript_profiling PUBLIC ccscript::runtime)

@@ -33,8 +33,8 @@ ccs_add_library(commands
   cli/profile cli/saving ccs ccs/build ccs/host ccs/inspect ccs/repl ccs/test)
 target_sources(ccscript_commands PRIVATE compiler_stamp.cpp)
 target_link_libraries(ccscript_commands PUBLIC
-  ccscript::ags_frame ccscript::cli_compiling ccscript::cli_running ccscript::project
-  ccscript::script_tree pugixml::pugixml)
+  ccscript::ags_frame ccscript::bundle ccscript::cli_compiling ccscript::cli_running
+  ccscript::profiling ccscript::project ccscript::script_tree pugixml::pugixml)
 
 find_path(CCS_LIBEDIT_INCLUDE_DIR histedit.h)
 find_library(CCS_LIBEDIT_LIBRARY edit)

@@ -49,7 +49,7 @@ TypeEvents events_of(std::string_view type) {
 template <typename EventOf>
 void add_handlers(FieldReader& in, GameElement& element, const EventOf& event_of) {
   in.word();  // The table's version. All have one layout.
-  if (std::string script = in.name(in.counted_text()); !script.empty()) {
+  if (std::string script = in.script_name(); !script.empty()) {
     element.script = std::move(script);
   }
   for (std::uint32_t i = 0, count = in.word(); i < count; ++i) {

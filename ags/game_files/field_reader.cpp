@@ -61,7 +61,9 @@ void FieldReader::for_each_block(bool has_long_lengths, const BlockVisitor& visi
     const std::string title = id == kNamed ? ascii::lower(fixed_text(kNameSize)) : "";
     const std::uint64_t size = id == kNamed || has_long_lengths ? value<std::uint64_t>() : word();
     const std::string part = "block " + (id == kNamed ? title : std::to_string(id));
+    const std::string_view start = rest();
     FieldReader block(in_.take(size, part), *subject_, part);
+    mark(Mark::Kind::Block, start);
     visit(id, title, block);
   }
 }

@@ -5,17 +5,32 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "support/bytes.h"
 #include "support/diagnostics.h"
 
 namespace ccs::game_files {
 
+// A part of a game's data that the build for our VM changes.
+struct Mark {
+  enum class Kind {
+    ExtensionsOffset,  // A word that says where the blocks start, or 0.
+    Plugins,           // A count, and the plugins.
+    Modules,           // A count, and the modules' objects or names.
+    ScriptName,        // The script that has an element's handlers, after its length.
+    Block,             // The contents of a block, which come after their length of 64 bits.
+  };
+  Kind kind;
+  std::string_view bytes;
+};
+
 // What is being read, for messages.
 struct Subject {
   std::string path;
   std::string name;  // As in "the room", or an asset's name.
   Problem problem = Problem::DamagedGame;
+  std::vector<Mark>* marks = nullptr;  // Gets each as it ends, unless this is null.
 
   [[noreturn]] void refuse(std::string_view reason) const;
 };
@@ -57,6 +72,18 @@ class FieldReader {
 
   // `which` is as in "global script".
   EmbeddedObject object(std::string_view which);
+
+  // Marks what has been read since rest() gave `start`.
+  void mark(Mark::Kind kind, std::string_view start) const {
+    if (subject_->marks != nullptr)
+      subject_->marks->push_back({kind, start.substr(0, start.size() - rest().size())});
+  }
+  std::string script_name() {
+    const std::string_view start = rest();
+    std::string text = name(counted_text());
+    mark(Mark::Kind::ScriptName, start);
+    return text;
+  }
 
   // A block has a number, or else the number 0 and a name, which this gives in lower case.
   using BlockVisitor = std::function<void(std::uint8_t id, std::string_view name, FieldReader&)>;

@@ -79,7 +79,7 @@ class DataReader {
 
   void read_header() {
     constexpr std::size_t kTitleSize = 50, kPaletteSize = 5 * 256;
-    constexpr std::size_t kGuidSize = 40, kSaveNamesSize = 70;
+    constexpr std::size_t kGuidSize = 40, kSaveExtensionSize = 20, kSaveFolderSize = 50;
     constexpr std::uint32_t kCustomSize = 8;
 
     data_.title = in_.fixed_text(kTitleSize);
@@ -100,7 +100,10 @@ class DataReader {
     cursors_ = in_.word();
     const bool has_size = in_.word() == kCustomSize && data_.version >= kCustomSizeData;
     if (has_size || data_.version >= kAgs4Data) in_.skip_words(2);
-    in_.skip_words(19);
+    in_.skip_words(18);
+    const std::string_view offset = in_.rest();
+    in_.word();
+    if (data_.version >= kExtensionsData) in_.mark(Mark::Kind::ExtensionsOffset, offset);
 
     // These were pointers, and only tell whether something follows.
     const auto messages = in_.value<std::array<std::uint32_t, 500>>();
@@ -112,7 +115,8 @@ class DataReader {
 
     if (data_.version < kAgs3Data) return;
     data_.guid = in_.fixed_text(kGuidSize);
-    in_.take(kSaveNamesSize);
+    data_.save_extension = in_.fixed_text(kSaveExtensionSize);
+    in_.take(kSaveFolderSize);
   }
 
   void read_options() {
@@ -195,10 +199,12 @@ class DataReader {
     data_.has_dialog_script = data_.version >= kDialogScriptData;
     if (data_.has_dialog_script) parsed_.dialog_script = in_.object("dialogs' script");
     if (data_.version < kModulesData) return;
+    const std::string_view start = in_.rest();
     for (std::uint32_t i = 0, count = in_.word(); i < count; ++i) {
       parsed_.modules.push_back(in_.object(fmt::format("script module {}", i + 1)));
       data_.modules.push_back(parsed_.modules.back().source);
     }
+    in_.mark(Mark::Kind::Modules, start);
   }
 
   void try_elements() {

@@ -93,10 +93,12 @@ class ElementReader {
   void read_plugins() {
     in_.enter("plugins");
     in_.expect(1, "version");
+    const std::string_view start = in_.rest();
     for (std::uint32_t left = in_.word(); left > 0; --left) {
       data_.plugins.push_back(in_.name(in_.c_text()));
       in_.take(in_.word());
     }
+    in_.mark(Mark::Kind::Plugins, start);
   }
 
   // Each list has a version, which says how its texts are stored, and a count.
@@ -193,9 +195,11 @@ class ElementReader {
     block.counted_text();  // The dialogs'.
     // Data without scripts may still name them.
     std::vector<std::string> names;
+    const std::string_view start = block.rest();
     for (std::uint32_t left = block.word(); left > 0; --left) {
       names.push_back(block.name(block.counted_text()));
     }
+    block.mark(Mark::Kind::Modules, start);
     if (names.size() == data_.modules.size()) data_.modules = std::move(names);
   }
 
@@ -205,7 +209,7 @@ class ElementReader {
       for (GameElement& element : *list) read_events(block, element, event_order(data_.version));
     }
     block.expect(guis_.guis.size(), "number of GUIs");
-    for (GameElement& gui : guis_.guis) gui.script = block.name(block.counted_text());
+    for (GameElement& gui : guis_.guis) gui.script = block.script_name();
   }
 
   void read_dialogs(FieldReader& block) {

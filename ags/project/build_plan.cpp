@@ -42,10 +42,11 @@ class Planner {
   BuildPlan plan() && {
     add_api_header();
     plan_.headers.push_back({game_header(game_, dialect_, options_.api_header.text)});
+    for (Input& header : plan_.headers) header.file.is_foreign = true;
     const bool has_variables = !game_.variables.empty();
     if (has_variables) plan_.headers.push_back({variables_header(game_)});
-    for (Input& header : plugin_headers(game_, options_.plugin_headers, dialect_)) {
-      plan_.headers.push_back(std::move(header));
+    for (Input& header : plugin_headers(game_, options_.plugin_headers, options_.compile)) {
+      plan_.headers.emplace_back(std::move(header)).file.is_foreign = true;
     }
     plan_.engine_header_count = plan_.headers.size();
 
@@ -165,6 +166,7 @@ class Planner {
     Unit& unit = add_unit(UnitKind::Room, stem + ".o", std::move(script));
     if (!data) return;
     unit.room_header = room_header(room, names_in(*data), dialect_);
+    unit.room_header->is_foreign = true;
     unit.room = *std::move(data);
   }
 

@@ -26,11 +26,12 @@ class Fingerprint {
     const auto& [dialect, macros, api_level, compat_level, version, left_to_right, old_strings,
                  encode_text, standard_headers, export_all, line_numbers, strip, allow_open_comment,
                  warnings_are_errors, disabled_warnings, resolve_include, enabled_warnings,
-                 disabled_in_files, has_palette] = options;
+                 disabled_in_files, has_palette, for_plugin, lasting_types] = options;
     add(dialect, api_level, compat_level, version, left_to_right, old_strings,
         encode_text != nullptr, standard_headers, export_all, line_numbers, strip,
         allow_open_comment, warnings_are_errors, resolve_include != nullptr, has_palette,
-        macros.size());
+        for_plugin, macros.size());
+    for (const std::string& type : lasting_types) add(type);
     for (const Macro& macro : macros) add(macro.name, macro.text);
     for (const std::string& id : disabled_warnings) add(id);
     for (const std::string& id : enabled_warnings) add(true, id);

@@ -25,9 +25,23 @@ std::string short_name_of(std::string_view path) {
   return name;
 }
 
-// The plugin of each header, or null.
-std::vector<const std::string*> match(const std::vector<std::string>& plugins,
-                                      std::span<const SourceFile> headers) {
+Diagnostic unmatched(const Game& game, const SourceFile& header) {
+  std::string names;
+  for (const std::string& plugin : game.plugins) {
+    names += fmt::format("{}{}.ash", names.empty() ? "" : " or ", stem_of(plugin));
+  }
+  Diagnostic warning = diagnose(Problem::MissingPluginHeader,
+                                "it is not clear which of the game's plugins this header is for, "
+                                "so casts to its structs will fail in AGS's engine",
+                                {header.path});
+  warning.notes.push_back({fmt::format("name the file after its plugin: {}", names)});
+  return warning;
+}
+
+}  // namespace
+
+std::vector<const std::string*> match_plugins(const std::vector<std::string>& plugins,
+                                              std::span<const SourceFile> headers) {
   std::vector<const std::string*> matches;
   std::set<const std::string*> left;
   for (const std::string& plugin : plugins) left.insert(&plugin);
@@ -48,29 +62,16 @@ std::vector<const std::string*> match(const std::vector<std::string>& plugins,
   return matches;
 }
 
-Diagnostic unmatched(const Game& game, const SourceFile& header) {
-  std::string names;
-  for (const std::string& plugin : game.plugins) {
-    names += fmt::format("{}{}.ash", names.empty() ? "" : " or ", stem_of(plugin));
-  }
-  Diagnostic warning = diagnose(Problem::MissingPluginHeader,
-                                "it is not clear which of the game's plugins this header is for, "
-                                "so casts to its structs will fail in AGS's engine",
-                                {header.path});
-  warning.notes.push_back({fmt::format("name the file after its plugin: {}", names)});
-  return warning;
-}
-
-}  // namespace
-
 std::vector<Input> plugin_headers(const Game& game, std::span<const SourceFile> headers,
-                                  Dialect dialect) {
-  const std::vector<const std::string*> plugins = match(game.plugins, headers);
+                                  const CompileOptions& options) {
+  const std::vector<const std::string*> plugins = match_plugins(game.plugins, headers);
   std::vector<Input> inputs;
   for (std::size_t i = 0; i < headers.size(); ++i) {
     SourceFile& file = inputs.emplace_back(Input{headers[i]}).file;
-    if (dialect == Dialect::Ags3 || game.plugins.empty()) continue;
-    if (plugins[i] != nullptr) {
+    if (options.dialect == Dialect::Ags3 || game.plugins.empty()) continue;
+    if (options.for_plugin) {
+      file.text += "\n#module ags\n";  // Our VM knows the types of all hosts by this one.
+    } else if (plugins[i] != nullptr) {
       file.name = fmt::format("__Plugin_{}.ash", stem_of(*plugins[i]));
       // Only the first counts, so a header's own #module wins.
       file.text += fmt::format("\n#module {}\n", stem_of(*plugins[i]));

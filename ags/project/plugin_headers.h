@@ -9,8 +9,12 @@
 
 namespace ccs::project {
 
+// The plugin of each header, or null where that is not clear.
+std::vector<const std::string*> match_plugins(const std::vector<std::string>& plugins,
+                                              std::span<const SourceFile> headers);
+
 // In AGS 4 each gets the module of its plugin, in which AGS's engine looks for its types.
 std::vector<Input> plugin_headers(const Game& game, std::span<const SourceFile> headers,
-                                  Dialect dialect);
+                                  const CompileOptions& options);
 
 }  // namespace ccs::project

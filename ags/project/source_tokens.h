@@ -8,6 +8,13 @@
 
 namespace ccs::project {
 
+// With the quotes, of which the first starts the text. It can exceed the text's size.
+inline std::size_t length_of_literal(std::string_view text) {
+  std::size_t end = 1;
+  while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2U : 1U;
+  return end + 1;
+}
+
 // Removes the next token from the text, with the comments before it, and gives it. Empty at the
 // end.
 inline std::string_view take_token(std::string_view& text) {
@@ -18,9 +25,7 @@ inline std::string_view take_token(std::string_view& text) {
     if (ascii::is_word(first)) {
       while (end < text.size() && ascii::is_word(text[end])) ++end;
     } else if (first == '"' || first == '\'') {
-      while (end < text.size() && text[end] != first && text[end] != '\n')
-        end += text[end] == '\\' ? 2U : 1U;
-      ++end;
+      end = length_of_literal(text);
     } else if (first == '/' && (text.starts_with("//") || text.starts_with("/*"))) {
       is_token = false;
       end = text[1] == '/' ? text.find_first_of("\r\n")

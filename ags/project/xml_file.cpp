@@ -117,14 +117,15 @@ XmlFile::Lines XmlFile::lines_of(pugi::xml_node element) const {
     const bool is_cdata = piece.type() == pugi::node_cdata;
     auto at = static_cast<std::size_t>(std::max<std::ptrdiff_t>(piece.offset_debug(), 0));
     for (const char c : std::string_view(piece.value())) {
-      const bool ends_pair = std::exchange(previous, c) == '\r' && c == '\n';
-      if (!ends_pair && (lines.text.empty() || lines.text.back() == '\n')) {
+      const std::size_t here = at;
+      if (c == '\r' || c == '\n') at = after_line_end(source_.text, at, is_cdata);
+      if (std::exchange(previous, c) == '\r' && c == '\n') continue;
+      if (lines.text.empty() || lines.text.back() == '\n') {
         // Entities would shift the columns.
-        const FilePosition start = position_at(at);
+        const FilePosition start = position_at(here);
         lines.starts.push_back({start.line, is_cdata ? start.column : 0});
       }
-      if (c == '\r' || c == '\n') at = after_line_end(source_.text, at, is_cdata);
-      if (!ends_pair) lines.text += c == '\r' ? '\n' : c;
+      lines.text += c == '\r' ? '\n' : c;
     }
   }
   if (lines.starts.empty() && !element.empty()) lines.starts.push_back({place_of(element).line});

@@ -75,6 +75,7 @@ Line Source::line_at(std::uint32_t offset) const {
 Source Source::take_text() {
   Source whole = std::exchange(*this, Source({.path = path(), .text = {}, .name = name()}));
   is_api_ = whole.is_api_;
+  file_.is_foreign = whole.is_foreign();
   return whole;
 }
 

@@ -52,6 +52,7 @@ class Source {
   // A standard header, or AGS's own.
   void mark_as_api() { is_api_ = true; }
   bool is_api() const { return is_api_; }
+  bool is_foreign() const { return file_.is_foreign; }
 
   Line line_at(std::uint32_t offset) const;
   Place place(Range range) const;
@@ -86,6 +87,7 @@ struct Location {
 
   bool is_replaceable() const { return source != nullptr && source->is_replaceable(); }
   bool is_api() const { return source != nullptr && source->is_api(); }
+  bool is_foreign() const { return source != nullptr && source->is_foreign(); }
 };
 
 // For sizes and positions that the limits keep far below 2^32.

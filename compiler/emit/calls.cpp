@@ -175,13 +175,14 @@ void emit_delegate(Emitter& emitter, const FunctionReference& reference, Range r
 
 void emit_constructor(Emitter& emitter, const Call& call, Range range) {
   // Otherwise AGS frees the object as soon as the constructor has passed `this` to a function.
-  hold_object(emitter.code);
+  const Type& handle = *call.function->owner->pointer;
+  emitter.frame.hold_object(handle);
   CallSequence sequence(emitter, *call.function);
   sequence.set_object_aside(AX);
   sequence.pass(call.arguments);
   sequence.fetch_object();
   sequence.call(range);
-  unhold_object(emitter.code);
+  emitter.frame.unhold_object(handle);
 }
 
 void emit_get(Emitter& emitter, const AttributeAccess& access, Range range) {

@@ -34,15 +34,17 @@ struct Emitter {
       : dialect(options.dialect),
         make_delegate(*units.back()->totals.delegates.make),
         code(script, options.line_numbers),
-        linkage(script, units),
-        reflection(units) {}
+        linkage(script, units, options.for_plugin),
+        reflection(units),
+        plugin(code, linkage, options) {}
 
   Dialect dialect;
   const Function& make_delegate;
   Assembler code;
   Linkage linkage;
   Reflection reflection;
-  Frame frame{code, reflection};
+  PluginCalls plugin;
+  Frame frame{code, reflection, plugin};
 
   const Function* function = nullptr;
   bool needs_rtti = false;
@@ -84,6 +86,12 @@ void emit_assignment(Emitter& emitter, const checked::Assignment& assignment);
 void emit_update(Emitter& emitter, const checked::Update& update, bool value_is_used);
 // MAR gets the address of a struct or array, or of what a handle refers to, which must not be null.
 void emit_object(Emitter& emitter, const checked::Value& object);
+
+// In foreign_places.cpp.
+bool is_foreign_place(const Emitter& emitter, const checked::Value& value);
+void emit_foreign_load(Emitter& emitter, const checked::Value& place);
+// The value is in AX.
+void emit_foreign_store(Emitter& emitter, const checked::Value& place);
 
 // In calls.cpp.
 void emit_call(Emitter& emitter, const checked::Call& call, Range range);

@@ -17,17 +17,18 @@ void truncate(Assembler& code, Register value, const Type& type) {
   }
 }
 
-void hold_object(Assembler& code) {
-  code.push(AX);
-  code.emit(Opcode::LoadSpOffs, kWordSize);
-  code.emit(Opcode::MemInitPtr, AX);
+void Frame::hold_object(const Type& handle) {
+  code_.push(AX);
+  code_.emit(Opcode::LoadSpOffs, kWordSize);
+  code_.emit(Opcode::MemInitPtr, AX);
+  plugin_.count(handle);
 }
 
-void unhold_object(Assembler& code) {
-  code.emit(Opcode::LoadSpOffs, kWordSize);
-  code.emit(Opcode::MemReadPtr, AX);
-  code.emit(Opcode::MemZeroPtrNd);
-  code.pop(BX);
+void Frame::unhold_object(const Type& handle) {
+  code_.emit(Opcode::LoadSpOffs, kWordSize);
+  code_.emit(Opcode::MemReadPtr, AX);
+  plugin_.release_result(handle);
+  code_.pop(BX);
 }
 
 void Frame::enter(const checked::FunctionBody& body) {
@@ -40,6 +41,7 @@ void Frame::enter(const checked::FunctionBody& body) {
       code_.emit(Opcode::LoadSpOffs, -position);
       code_.emit(Opcode::MemRead, AX);
       code_.emit(Opcode::MemInitPtr, AX);
+      plugin_.count(type);
     } else if (type.size < kWordSize) {
       code_.emit(Opcode::LoadSpOffs, -position);
       code_.emit(Opcode::MemRead, AX);
@@ -51,12 +53,12 @@ void Frame::enter(const checked::FunctionBody& body) {
   }
 }
 
-void Frame::emit_return(bool result_is_handle) {
+void Frame::emit_return(const Type& result) {
   const std::int32_t depth = code_.depth();
-  if (result_is_handle && !holders_.empty()) {
-    hold_object(code_);
+  if (result.is_handle() && !holders_.empty()) {
+    hold_object(result);
     release({});
-    unhold_object(code_);
+    unhold_object(result);
   } else {
     release({});
   }
@@ -85,6 +87,7 @@ void Frame::declare_from_ax(const LocalVariable& variable) {
     code_.emit(Opcode::LoadSpOffs, 0);
     code_.emit(Opcode::MemInitPtr, AX);
     code_.grow_stack(kWordSize);
+    plugin_.count(*variable.type);
   } else {
     truncate(code_, AX, *variable.type);
     code_.push(AX);
@@ -133,7 +136,7 @@ void Frame::release(Mark mark) {
 
 // MAR survives.
 void Frame::release_at_mar(const Type& type) {
-  if (type.is_handle()) return code_.emit(Opcode::MemZeroPtr);
+  if (type.is_handle()) return plugin_.release(type);
 
   if (type.is(TypeKind::Array)) {
     const bool nested = !type.element->is_handle();

@@ -9,6 +9,7 @@
 
 #include "compiler/check/checked_tree.h"
 #include "compiler/emit/assembler.h"
+#include "compiler/emit/plugin_calls.h"
 #include "compiler/emit/reflection.h"
 
 namespace ccs::compiler {
@@ -22,12 +23,18 @@ class Frame {
     std::size_t holders;
   };
 
-  Frame(Assembler& code, Reflection& reflection) : code_(code), reflection_(reflection) {}
+  Frame(Assembler& code, Reflection& reflection, PluginCalls& plugin)
+      : code_(code), reflection_(reflection), plugin_(plugin) {}
 
   // Retains the parameters that are handles, and truncates those that are narrow.
   void enter(const checked::FunctionBody& body);
-  // Returns AX, which is an object's address if `result_is_handle`.
-  void emit_return(bool result_is_handle);
+  // Returns AX, which is of this type.
+  void emit_return(const Type& result);
+
+  // The object in AX gets a reference on the stack, so that nothing can free it meanwhile.
+  void hold_object(const Type& handle);
+  // Gives the reference up, and leaves the object in AX, alive.
+  void unhold_object(const Type& handle);
 
   void declare_zeroed(const LocalVariable& variable);
   void declare_from_ax(const LocalVariable& variable);
@@ -49,6 +56,7 @@ class Frame {
 
   Assembler& code_;
   Reflection& reflection_;
+  PluginCalls& plugin_;
   std::vector<std::int32_t> positions_;
   std::vector<std::size_t> variables_;         // Those in scope, as the reflection knows them.
   std::vector<const LocalVariable*> holders_;  // Those in scope that hold handles.
@@ -56,10 +64,5 @@ class Frame {
 
 // Cuts the register down to a char or a short, if the type is one. It uses CX.
 void truncate(Assembler& code, Register value, const Type& type);
-
-// The object in AX gets a reference on the stack, so that nothing can free it meanwhile.
-void hold_object(Assembler& code);
-// Gives the reference up, and leaves the object in AX, alive.
-void unhold_object(Assembler& code);
 
 }  // namespace ccs::compiler

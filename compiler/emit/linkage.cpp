@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compiler/emit/foreign_types.h"
 #include "support/symbol_name.h"
 
 namespace ccs::compiler {
@@ -59,8 +60,11 @@ std::string Linkage::console_suffix(const T& symbol) const {
   return namesake != nullptr ? suffix_of(*namesake) : std::string();
 }
 
-Linkage::Linkage(Script& script, std::span<const Unit* const> units)
-    : script_(script), units_(units), slots_(units.back()->totals.symbol_count) {
+Linkage::Linkage(Script& script, std::span<const Unit* const> units, bool for_plugin)
+    : script_(script),
+      units_(units),
+      for_plugin_(for_plugin),
+      slots_(units.back()->totals.symbol_count) {
   script.globaldata.resize(units.back()->totals.globals_size);
   for (const Unit* unit : units) {
     if (unit->is_linked()) continue;
@@ -93,10 +97,16 @@ std::uint32_t Linkage::import_index(const Function& function) {
   if (found.place == kUnplaced) {
     found.place = to_u32(script_.imports.size());
     const bool is_bare = script_.version == kAgs3ObjectVersion && !units_.back()->console &&
-                         needs_bare_name(function);
+                         !for_plugin_ && needs_bare_name(function);
     script_.imports.push_back(is_bare ? std::string(function.name) : counted_import(function));
   }
   return found.place;
+}
+
+std::uint32_t Linkage::import_index(const std::string& name) {
+  const auto [entry, is_new] = named_imports_.try_emplace(name, to_u32(script_.imports.size()));
+  if (is_new) script_.imports.push_back(name);
+  return entry->second;
 }
 
 void Linkage::keep_count(const Function& function) {
@@ -104,7 +114,8 @@ void Linkage::keep_count(const Function& function) {
 }
 
 std::string Linkage::counted_import(const Function& function) const {
-  return link_name(function, '^') + console_suffix(function);
+  return link_name(function, '^') +
+         (for_plugin_ ? ' ' + signature_of(function) : console_suffix(function));
 }
 
 std::uint32_t Linkage::literal_offset(std::string_view text) {

@@ -20,7 +20,7 @@ namespace ccs::compiler {
 class Linkage {
  public:
   // The units are in order, and the script's own is the last.
-  Linkage(Script& script, std::span<const Unit* const> units);
+  Linkage(Script& script, std::span<const Unit* const> units, bool for_plugin);
 
   // Nothing if it is imported.
   std::optional<std::uint32_t> offset_of(const Global& variable) const;
@@ -29,6 +29,7 @@ class Linkage {
   // Each adds to its table on first use.
   std::uint32_t import_index(const Global& variable);
   std::uint32_t import_index(const Function& function);
+  std::uint32_t import_index(const std::string& name);
   std::uint32_t literal_offset(std::string_view text);
   // For a function that is named and not called: only its count tells it from a variable.
   void keep_count(const Function& function);
@@ -58,7 +59,9 @@ class Linkage {
 
   Script& script_;
   std::span<const Unit* const> units_;
+  bool for_plugin_;  // Each imported function is then followed by its signature.
   std::vector<Slot> slots_;
+  std::unordered_map<std::string, std::uint32_t> named_imports_;
   std::vector<const Global*> imported_variables_;
   std::unordered_map<std::string_view, std::uint32_t> literals_;
 };

@@ -52,12 +52,17 @@ std::optional<std::uint32_t> constant_offset(const ElementPlace& place) {
   return static_cast<std::uint32_t>(literal->bits) * array.element->size;
 }
 
-bool locating_keeps_ax(const Value& place) {
-  if (const auto* field = place.as<FieldPlace>()) return locating_keeps_ax(*field->object);
-  if (const auto* element = place.as<ElementPlace>()) {
-    return constant_offset(*element) && locating_keeps_ax(*element->array);
-  }
-  return place.is_place();
+// One that has an address.
+bool is_own_place(const Emitter& emitter, const Value& value) {
+  return value.is_place() && !is_foreign_place(emitter, value);
+}
+
+bool locating_keeps_ax(const Emitter& emitter, const Value& place) {
+  if (!is_own_place(emitter, place)) return false;
+  if (const auto* field = place.as<FieldPlace>()) return locating_keeps_ax(emitter, *field->object);
+  const auto* element = place.as<ElementPlace>();
+  return element == nullptr ||
+         (constant_offset(*element) && locating_keeps_ax(emitter, *element->array));
 }
 
 Address locate(Emitter& emitter, const Value& place);
@@ -96,7 +101,8 @@ Address locate_in_fixed_array(Emitter& emitter, const ElementPlace& place) {
 Address locate_in_dynamic_array(Emitter& emitter, const ElementPlace& place) {
   const Value& array = *place.array;
   // The order matters only if the index assigns to the array's variable.
-  if (array.is_place() && !(place.index->has_effects && emitter.has(Feature::ObjectFirst))) {
+  if (is_own_place(emitter, array) &&
+      !(place.index->has_effects && emitter.has(Feature::ObjectFirst))) {
     Address handle = locate(emitter, array);
     emit_index(emitter, handle, *place.index);
     follow_handle(emitter, handle, array.range);
@@ -169,10 +175,10 @@ void write(Emitter& emitter, Address& address, const Value& place) {
     truncate(emitter.code, value, *place.type);
   }
   load(emitter, address);
-  emitter.code.emit(place.type->is_handle() ? Opcode::MemWritePtr
-                    : size == 1             ? Opcode::MemWriteB
-                    : size == 2             ? Opcode::MemWriteW
-                                            : Opcode::MemWrite,
+  if (place.type->is_handle()) return emitter.plugin.assign(*place.type);
+  emitter.code.emit(size == 1   ? Opcode::MemWriteB
+                    : size == 2 ? Opcode::MemWriteW
+                                : Opcode::MemWrite,
                     value);
 }
 
@@ -207,8 +213,9 @@ void copy_text(Emitter& emitter, const Value& buffer) {
 void store(Emitter& emitter, const Value& target) {
   if (const auto* access = target.as<AttributeAccess>())
     return emit_set(emitter, *access, target.range);
+  if (is_foreign_place(emitter, target)) return emit_foreign_store(emitter, target);
   if (target.type->is(TypeKind::TextBuffer)) return copy_text(emitter, target);
-  const bool saves = !locating_keeps_ax(target);
+  const bool saves = !locating_keeps_ax(emitter, target);
   if (saves) emitter.code.push(AX);
   Address address = locate(emitter, target);
   if (saves) emitter.code.pop(AX);
@@ -218,12 +225,13 @@ void store(Emitter& emitter, const Value& target) {
 }  // namespace
 
 void emit_load(Emitter& emitter, const Value& place) {
+  if (is_foreign_place(emitter, place)) return emit_foreign_load(emitter, place);
   Address address = locate(emitter, place);
   read(emitter, address, place);
 }
 
 void emit_object(Emitter& emitter, const Value& object) {
-  if (!object.is_place()) {
+  if (!is_own_place(emitter, object)) {
     emit_value(emitter, object);
     emitter.may_fail(object.range);
     emitter.code.emit(Opcode::RegToReg, AX, MAR);
@@ -259,7 +267,7 @@ void emit_update(Emitter& emitter, const Update& update, bool value_is_used) {
   }
 
   std::optional<Address> address;
-  if (target.is_place() && !update.finds_target_twice) {
+  if (is_own_place(emitter, target) && !update.finds_target_twice) {
     read(emitter, address.emplace(locate(emitter, target)), target);
   } else {
     emit_value(emitter, target);

@@ -118,7 +118,7 @@ class StatementEmitter {
     } else {
       code_.emit(Opcode::LitToReg, AX, 0);
     }
-    frame_.emit_return(node.value != nullptr && node.value->type->is_handle());
+    frame_.emit_return(node.value != nullptr ? *node.value->type : kVoidType);
   }
 
  private:

@@ -110,7 +110,8 @@ struct GameData {
   std::uint32_t version = 0;   // 18 to 50 up to AGS 3.5, and then as in 3060021 for 3.6.0.21.
   std::string editor_version;  // As in "3.6.0.47".
   std::string title;
-  std::string guid;  // Empty before AGS 3.0.
+  std::string guid;            // Empty before AGS 3.0.
+  std::string save_extension;  // What the names of saved games end in, after a dot, if anything.
   std::int32_t unique_id = 0;
   std::uint32_t code_page = 0;  // 65001 is UTF-8. 0 before AGS 3.6, and then 1252 is assumed.
   // As api_levels() spells them. Empty before AGS 3.4, and for a level that it lacks.

@@ -38,6 +38,7 @@ struct SourceFile {
   // name without its extension, so that a header is the same header however it is reached.
   std::string name{};
   std::vector<LineOrigin> origins{};  // For generated text, in order of `first_line`.
+  bool is_foreign = false;  // A header of what AGS's engine or a plugin has. See `for_plugin`.
 };
 
 struct Macro {
@@ -99,6 +100,12 @@ struct CompileOptions {
   std::vector<FileWarning> disabled_in_files{};
   // The game has 256 colours, so "changes-in-ags4" takes colour numbers for slots of its palette.
   bool has_palette = false;
+
+  // Makes code that runs only in our plugin for AGS's engine, as docs/compiler.md describes. It
+  // reaches the variables and fields of foreign headers through calls, and counts its references to
+  // their objects exactly, unless their type is one of `lasting_types`.
+  bool for_plugin = false;
+  std::vector<std::string> lasting_types{};
 };
 
 // The script API levels of a dialect, oldest first: "v321", "v330" and so on.

@@ -9,6 +9,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -34,6 +35,18 @@ struct PackedGame {
   std::optional<std::uint64_t> data_fingerprint{};
 };
 
+// For a game whose scripts run on our VM, as docs/vm.md describes.
+struct VmOptions {
+  std::map<std::string, std::string> renames{};  // For older saves, as in RestoreOptions.
+  bool reloads = false;  // The running game takes over the scripts of later builds.
+};
+
+// `name` starts at the game's folder.
+struct GameFile {
+  std::string name;
+  std::string bytes;
+};
+
 struct BuildOptions {
   // Start from Project::options(). `disabled_warnings` may also hold project_warning_ids(). An
   // empty `api_level` or `version` means that of the Editor which the API header came with.
@@ -46,6 +59,9 @@ struct BuildOptions {
   std::vector<std::string> reported_files{};
   // If set, the build also checks that the objects will run in this game.
   std::shared_ptr<const PackedGame> packed_game{};
+  // If this and `packed_game` are set, the build also makes BuildSummary::vm_files. The host then
+  // gets a second set of objects, whose names end in ".vm", only to keep them for the next build.
+  std::optional<VmOptions> vm{};
 };
 
 // One object of a game.
@@ -85,6 +101,8 @@ struct BuildSummary {
 
   std::vector<std::string> objects{};  // The names of all the game's objects, failed ones too.
   std::vector<std::string> modules{};  // The objects for ScriptModules.lst, in load order.
+  // All that the game's folder needs besides the plugin, in the order in which to write it.
+  std::vector<GameFile> vm_files{};
 };
 
 // The ids of the warnings that a build can give besides the compiler's.

@@ -2,6 +2,7 @@
 // Game.agf. The static library is ccscript::project, and docs/games.md has the format.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -29,6 +30,8 @@ struct ProjectSettings {
   std::string packed_game{};  // The file or folder to play, in place of the Editor's last build.
   std::string ags_engine{};   // A path, or a name to look for on the PATH.
   std::vector<std::string> ags_engine_arguments{};
+
+  std::map<std::string, std::string> renames{};  // For VmOptions. What is dropped has no new name.
 };
 
 // Returns the Game.agf that a file or folder belongs to: the nearest one in or above it.

@@ -289,8 +289,11 @@ class Context {
   virtual void rethrow_as_script_error() = 0;
 };
 
-// bind_entities, bind_delegate and check_fits are for the host only: a package cannot use them.
+// The following are for the host only: a package cannot use them.
 
+// Supplies one import, named exactly as objects have it, such as "Character::Say^101". It takes the
+// place of the library's function of that name. Engine::script_header does not declare it.
+void bind_import(Engine& engine, const std::string& name, NativeFunction function);
 // As Engine::bind_array. `manager` may be null.
 std::vector<std::shared_ptr<ControlBlock>> bind_entities(Engine& engine, std::string_view name,
                                                          TypeKey type,

@@ -76,6 +76,9 @@ struct RestoreOptions {
   // The name of a script function without parameters. After `committed`, it is called in each
   // module that has it, or for a reload in each reloaded one. It cannot suspend.
   std::string hook = "on_restore";
+  // For a restore: a global, field or module that the scripts no longer have is not a loss, unless
+  // it looks renamed. Renaming it to the empty name says that it is really gone.
+  bool allows_removals = false;
 };
 
 // The stream must be binary. The engine is not changed.

@@ -161,6 +161,11 @@ raw::Global BindingContext::bind_variable(std::string_view name, raw::ScriptType
   return {modules.lifetime_of(nullptr), bindings.define_variable(std::string(name), type)};
 }
 
+void raw::bind_import(Engine& engine, const std::string& name, NativeFunction function) {
+  check_function(name, function);
+  BindingContext::of(engine.context()).bindings.define_function(name, std::move(function));
+}
+
 void raw::bind_delegate(Engine& engine, TypeKey key, std::string_view name, Signature signature) {
   BindingContext& context = BindingContext::of(engine.context());
   require(!signature.is_variadic, name, "a delegate cannot be variadic");

@@ -58,6 +58,7 @@ void Bindings::define_function(const std::string& name, raw::NativeFunction func
                                           function.is_mutating, function.is_default});
   define(name, symbol, std::move(function.data));
 
+  if (!SymbolName(name).suffix.empty()) return;
   // The library's methods do have a "^N", and an import would find them first.
   const std::string exact = counted_import(name, symbol.arity);
   if (env_.program.resolve(exact)->name == exact) env_.program.define(exact, symbol);

@@ -46,6 +46,17 @@ Plan& Converter::new_plan(LayoutId from, LayoutId to) {
   return plans_.emplace_back(Plan{layouts_[from].size, layouts_[to].size});
 }
 
+// A new field of the same type in the same place.
+std::string Converter::successor_of(const Layout::Field& field, LayoutId from, LayoutId to) const {
+  const std::vector<Layout::Field>& fields = layouts_[to].fields;
+  const auto other = std::ranges::find(fields, field.offset, &Layout::Field::offset);
+  const bool is_likely =
+      !field.name.empty() && other != fields.end() &&
+      layouts_[field.layout].resembles(layouts_[other->layout]) &&
+      std::ranges::count(layouts_[from].fields, other->name, &Layout::Field::name) == 0;
+  return is_likely ? other->name : "";
+}
+
 const Plan& Converter::plan_struct(LayoutId from, LayoutId to) {
   const Plan*& known = struct_plans_[{from, to}];
   if (known != nullptr) return *known;
@@ -59,7 +70,8 @@ const Plan& Converter::plan_struct(LayoutId from, LayoutId to) {
       add(made, {field.layout, same.mapped()->layout, &subject}, field.offset,
           same.mapped()->offset);
     } else {
-      losses_.add_missing(Problem::StateDropped, subject.words + " no longer exists");
+      losses_.add_removal(subject.words + " no longer exists", {},
+                          [&] { return successor_of(field, from, to); });
       made.drops.push_back({field.offset, &field, &subject});
     }
   }

@@ -93,6 +93,7 @@ class Converter {
   }
 
   Plan& new_plan(LayoutId from, LayoutId to);
+  std::string successor_of(const Layout::Field& field, LayoutId from, LayoutId to) const;
   const Plan& plan_struct(LayoutId from, LayoutId to);
   void add(Plan& plan, Holder value, std::uint32_t from, std::uint32_t to);
   void add_array(Plan& plan, Holder value, std::uint32_t from, std::uint32_t to);

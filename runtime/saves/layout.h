@@ -72,6 +72,8 @@ struct Layout {
   // from a comparison of floats.
   bool may_be_float_truth = false;
 
+  bool resembles(const Layout& other) const { return kind == other.kind && size == other.size; }
+
   // Layouts::add works these out.
   std::uint32_t handle_count = 0;
   std::uint32_t depth = 0;

@@ -202,6 +202,7 @@ bool Matching::is_verbatim(std::uint32_t saved) const {
 void Matching::match_variables(Losses& losses) {
   const std::vector<SavedVariable>& all = snapshot_.variables;
   std::set<std::uint32_t> filled;
+  std::vector<std::pair<std::size_t, bool>> removed;  // And whether a rename says so.
   for (auto first = all.begin(); first != all.end();) {
     const std::uint32_t owner = first->module;
     const std::string owner_name = owner != kHost ? snapshot_.modules[owner].name : "";
@@ -215,15 +216,73 @@ void Matching::match_variables(Losses& losses) {
       std::optional<Destination>& found = variables_.emplace_back(find(variable, name));
       if (found && found->global != kNone && !filled.insert(found->global).second) found.reset();
       if (found || variable.is_constant || snapshot_.layouts[variable.layout].size == 0) continue;
-      const Subject subject = subject_of(variable);
-      losses.add_missing(
-          Problem::StateDropped,
-          owner == kHost || module(owner)
-              ? subject.words + " no longer exists"
-              : fmt::format("the module is not linked, so {} cannot be restored", subject.words),
-          subject.module);
+      removed.emplace_back(variables_.size() - 1, name.empty() || is_dropped(owner));
     }
   }
+  for (const auto& [index, is_meant] : removed) {
+    const SavedVariable& variable = all[index];
+    const Subject subject = subject_of(variable);
+    losses.add_removal(
+        variable.module == kHost || module(variable.module)
+            ? subject.words + " no longer exists"
+            : fmt::format("the module is not linked, so {} cannot be restored", subject.words),
+        subject.module,
+        [&, at = index, ignores = is_meant] { return ignores ? "" : successor_of(at, filled); });
+  }
+}
+
+bool Matching::is_dropped(std::uint32_t saved_module) const {
+  const auto renamed =
+      saved_module != kHost ? renames_.find(snapshot_.modules[saved_module].name) : renames_.end();
+  return renamed != renames_.end() && renamed->second.empty();
+}
+
+// A new global of the same type that has the name in another module, or the same neighbours.
+std::string Matching::successor_of(std::size_t saved, const std::set<std::uint32_t>& filled) const {
+  const std::vector<SavedVariable>& all = snapshot_.variables;
+  const std::vector<Global>& globals = catalog_.globals();
+  const SavedVariable& variable = all[saved];
+  const Layout& layout = snapshot_.layouts[variable.layout];
+  const auto* value = snapshot_.data.at(variable.position);
+  if (std::all_of(value, value + layout.size, [](auto byte) { return byte == 0; })) return {};
+
+  const auto is_new = [&](std::uint32_t global) {
+    return global != kNone && !filled.contains(global) && !globals[global].is_constant &&
+           layout.resembles(snapshot_.layouts[globals[global].layout]);
+  };
+  for (std::uint32_t other = 0; other < catalog_.modules().size(); ++other) {
+    if (is_new(catalog_.find_global(other, variable.name)))
+      return fmt::format("{}::{}", catalog_.modules()[other]->script.name, variable.name);
+  }
+
+  const std::optional<std::uint32_t> owner = module(variable.module);
+  if (!owner) return {};
+  // The globals of a module lie side by side in both lists. Those that are gone make one gap.
+  const auto is_gone = [&](std::size_t at) {
+    return at < all.size() && all[at].module == variable.module && !variables_[at];
+  };
+  constexpr std::size_t kWidestGap = 64;
+  std::size_t first = saved;
+  std::size_t end = saved;
+  while (is_gone(first - 1) && saved - first < kWidestGap) --first;
+  while (is_gone(end) && end - saved < kWidestGap) ++end;
+  const auto new_place = [&](std::size_t at) {
+    const bool is_there = at < all.size() && all[at].module == variable.module && variables_[at];
+    return is_there ? variables_[at]->global : kNone;
+  };
+  const auto own = std::ranges::find(globals, *owner, &Global::module);
+  const std::size_t start = new_place(first - 1) != kNone
+                                ? new_place(first - 1) + std::size_t{1}
+                                : static_cast<std::size_t>(own - globals.begin());
+  const auto global_at = [&](std::size_t at) {
+    const std::size_t index = start + (at - first);
+    return index < globals.size() && globals[index].module == *owner
+               ? static_cast<std::uint32_t>(index)
+               : kNone;
+  };
+  return is_new(global_at(saved)) && global_at(end) == new_place(end)
+             ? globals[global_at(saved)].name
+             : "";
 }
 
 std::optional<Destination> Matching::find(const SavedVariable& variable,

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <unordered_set>
@@ -77,6 +78,8 @@ class Matching {
   std::optional<Destination> find(const SavedVariable& variable, const std::string& name) const;
   std::uint32_t find_global(std::optional<std::uint32_t> module, const std::string& name) const;
   void match_variables(Losses& losses);
+  bool is_dropped(std::uint32_t saved_module) const;
+  std::string successor_of(std::size_t saved, const std::set<std::uint32_t>& filled) const;
   std::optional<LayoutId> find_unlinked(const Layout& named, bool is_pointer) const;
   std::optional<LayoutId> find_elsewhere(const Layout& named, bool is_pointer) const;
 

@@ -32,6 +32,8 @@ struct Subject {
 // Each loss is listed once, however many objects it befalls.
 class Losses {
  public:
+  explicit Losses(bool allows_removals = false) : allows_removals_(allows_removals) {}
+
   void add(Problem problem, std::string message, const std::string& module = {}) {
     if (!seen_.emplace(module, message).second) return;
     list_.push_back(as_warning(diagnose(problem, std::move(message), {module})));
@@ -44,6 +46,16 @@ class Losses {
     if (list_.size() > next) missing_.push_back(next);
   }
 
+  // For a global or a field whose name is gone. `find_successor` gives the name of a new one that
+  // it may have become, or empty text.
+  template <typename FindSuccessor>
+  void add_removal(std::string message, const std::string& module, FindSuccessor find_successor) {
+    if (!allows_removals_) return add_missing(Problem::StateDropped, std::move(message), module);
+    if (const std::string successor = find_successor(); !successor.empty()) {
+      add(Problem::StateDropped, message + ", but may have become '" + successor + "'", module);
+    }
+  }
+
   const Diagnostics& list() const { return list_; }
   Diagnostics list_for_reload() const {
     Diagnostics noted = list_;
@@ -53,6 +65,7 @@ class Losses {
   }
 
  private:
+  bool allows_removals_;
   std::set<std::pair<std::string, std::string>> seen_;
   Diagnostics list_;
   std::vector<std::size_t> missing_;

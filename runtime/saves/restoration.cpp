@@ -16,11 +16,12 @@ ModulePlaces in_order(const Snapshot& snapshot) {
 
 Restoration::Restoration(const Snapshot& snapshot,
                          std::optional<std::span<const Address>> originals, Catalog& catalog,
-                         const Renames& renames)
+                         const Renames& renames, bool allows_removals)
     : snapshot_(snapshot),
       catalog_(catalog),
       state_(catalog.engine_state()),
       is_reload_(originals.has_value()),
+      losses_(allows_removals),
       matching_(snapshot, catalog, renames,
                 originals ? std::optional(in_order(snapshot)) : std::nullopt, losses_),
       converter_(catalog.layouts(), matching_, losses_),

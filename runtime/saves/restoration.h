@@ -19,7 +19,7 @@ class Restoration {
   // For a reload, `originals` are the snapshot's objects, and the catalog's modules stand for the
   // snapshot's in order. Throws Error or a Fault, and changes nothing that scripts can see.
   Restoration(const Snapshot& snapshot, std::optional<std::span<const Address>> originals,
-              Catalog& catalog, const Renames& renames);
+              Catalog& catalog, const Renames& renames, bool allows_removals = false);
 
   RestoreReport report() const;
   const Losses& losses() const { return losses_; }

@@ -146,7 +146,8 @@ Result<RestoreReport> restore(Engine& engine, std::istream& stream, const Restor
     RestoreReport report = change_state(state, [&] {
       Matching::rename_types(snapshot, options.renames);
       Catalog catalog(state, modules, snapshot.layouts, snapshot.unlinked);
-      Restoration restoration(snapshot, std::nullopt, catalog, options.renames);
+      Restoration restoration(snapshot, std::nullopt, catalog, options.renames,
+                              options.allows_removals);
       RestoreReport committed = decide_and_commit(restoration, std::nullopt, options);
       state.extensions.remove<DroppedState>();
       remember_unlinked_types(state, snapshot.unlinked);

@@ -229,6 +229,10 @@ Result<void> remove_file(const std::string& path) {
   return cannot("remove the file", path, primitives::remove(path));
 }
 
+Result<void> move_file(const std::string& from, const std::string& to) {
+  return cannot("move the file to " + to, from, primitives::rename_over(from, to));
+}
+
 Result<void> link_file(const std::string& file, const std::string& path) {
   return cannot("make a link to " + file, path, primitives::link(canonical_path(file), path));
 }

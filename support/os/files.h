@@ -41,6 +41,8 @@ Result<void> replace_files(const std::string& folder, std::span<const NamedBytes
 // Makes the folder and those that lead to it, unless they exist.
 Result<void> make_folders(const std::string& path);
 Result<void> remove_file(const std::string& path);
+// Within one file system. It replaces a file at `to`, and moves a link itself.
+Result<void> move_file(const std::string& from, const std::string& to);
 
 // Makes `path`, which must not exist, another name for a file. No bytes are copied.
 Result<void> link_file(const std::string& file, const std::string& path);

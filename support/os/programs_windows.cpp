@@ -37,7 +37,12 @@ std::optional<std::string> find_program(const std::string& name) {
   return std::nullopt;
 }
 
-std::error_code hand_over_to(const std::string& path, const std::vector<std::string>& arguments) {
+std::error_code ChildProgram::start(const std::string& path,
+                                    const std::vector<std::string>& arguments,
+                                    const std::map<std::string, std::string>& variables) {
+  for (const auto& [name, value] : variables) {
+    SetEnvironmentVariableW(win32::to_wide(name).c_str(), win32::to_wide(value).c_str());
+  }
   const std::string program = canonical_path(path);
   std::string line = quoted_argument(program);
   for (const std::string& argument : arguments) line += ' ' + quoted_argument(argument);
@@ -53,10 +58,28 @@ std::error_code hand_over_to(const std::string& path, const std::vector<std::str
                      nullptr, nullptr, &start, &process) == FALSE) {
     return win32::last_error();
   }
-  WaitForSingleObject(process.hProcess, INFINITE);
-  DWORD status = 0;
-  GetExitCodeProcess(process.hProcess, &status);
-  std::exit(static_cast<int>(status));
+  CloseHandle(process.hThread);
+  process_ = reinterpret_cast<std::intptr_t>(process.hProcess);
+  return {};
+}
+
+std::optional<int> ChildProgram::poll() {
+  auto* const process = reinterpret_cast<HANDLE>(process_);
+  if (DWORD status = 0; !status_ && WaitForSingleObject(process, 0) == WAIT_OBJECT_0) {
+    GetExitCodeProcess(process, &status);
+    CloseHandle(process);
+    status_ = static_cast<int>(status);
+  }
+  return status_;
+}
+
+std::error_code hand_over_to(const std::string& path, const std::vector<std::string>& arguments) {
+  constexpr DWORD kPause = 100;
+  ChildProgram child;
+  if (const std::error_code error = child.start(path, arguments, {})) return error;
+  for (;; Sleep(kPause)) {
+    if (const std::optional<int> status = child.poll()) std::exit(*status);
+  }
 }
 
 }  // namespace ccs

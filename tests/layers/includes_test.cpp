@@ -36,7 +36,8 @@ std::vector<Layer> all_layers() {
   const Names framework = with(
       base, {"framework", "runtime/binding/binding_owner.h", "runtime/binding/external_memory.h",
              "runtime/engine/engine_access.h", "runtime/engine/time_allowance.h"});
-  const Names cli = with(base, {"ags/version.h", "tools/cli/*"});
+  const Names cli =
+      with(base, {"ags/version.h", "ags/bundle", "framework/profiling", "tools/cli/*"});
   const Names ccs = with(cli, {"tools/ccs"});
   return {
       {"headers/script", {}},
@@ -73,6 +74,7 @@ std::vector<Layer> all_layers() {
       {"runtime", runtime},
 
       {"framework", base},
+      {"framework/profiling", base},
       {"framework/events", framework},
       {"framework/entries", with(framework, {"framework/events"})},
       {"framework/entries/tree", with(base, {"framework/events", "framework/entries"})},
@@ -81,11 +83,18 @@ std::vector<Layer> all_layers() {
       {"framework/export", with(base, {"framework", "framework/packages"})},
 
       {"ags", base},
+      {"ags/bundle", base},
+      {"ags/saved_game", base},
+      {"ags/plugin",
+       with(base, {"ags/bundle", "ags/saved_game", "framework/profiling",
+                   "runtime/engine/engine_access.h", "runtime/engine/plugin_access.h"})},
       {"ags/game_files", with(base, {"ags", "compiler/input"})},
       {"ags/project",
        with(base, {"ags", "ags/game_files", "compiler/input", "compiler/base/limits.h"})},
       {"ags/project/checks", with(base, {"ags", "ags/project"})},
-      {"ags/project/building", with(base, {"ags", "ags/project", "ags/project/checks"})},
+      {"ags/project/vm",
+       with(base, {"ags", "ags/bundle", "ags/game_files", "ags/project", "ags/project/checks"})},
+      {"ags/project/building", with(base, {"ags", "ags/bundle", "ags/project/*"})},
       {"ags/project/script_module", with(base, {"ags", "compiler/input"})},
       {"ags/project/settings", base},
       {"ags/frame", base},

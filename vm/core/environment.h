@@ -72,6 +72,19 @@ class Environment {
     return is_far ? std::optional(full_loop_budget()) : std::nullopt;
   }
   Word full_loop_budget() const { return loop_limit_ + 1; }
+  // AGS restarts the count of every running loop when a frame passes. The budgets of callers lie in
+  // their frames, so until the next call from the host, a caller gets this word back in place of
+  // its own budget, unless either is 0.
+  static constexpr Address loop_refill() { return loop_budget() - 2 * kWordSize; }
+  void restart_loop_counts() const {
+    if (!limits_loops()) return;
+    memory.store(loop_refill(), full_loop_budget());
+    restore_loop_budget(memory.load(loop_budget()));
+  }
+  void restore_loop_budget(Word own) const {
+    const Word refill = memory.load(loop_refill());
+    memory.store(loop_budget(), own != 0 && refill != 0 ? refill : own);
+  }
 
   // Says whether the loop may go on.
   [[gnu::always_inline]] static bool spend_loop_budget(Memory memory) {

@@ -20,7 +20,7 @@ namespace ccs::interpreter {
 class Interpreter final : public Tier {
  public:
   // A slot in the null page, through which results enter and leave translated code.
-  static constexpr Address kResultSlot = Environment::step_budget() - kWordSize;
+  static constexpr Address kResultSlot = Environment::loop_refill() - kWordSize;
 
   explicit Interpreter(Environment& environment);
 

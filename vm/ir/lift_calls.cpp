@@ -117,7 +117,13 @@ bool BodyLifter::lift_call(Instruction call) {
                                             : call_function(callee, has_object);
   if (!result) return false;
   builder_.set_site(site_);
-  if (budget) builder_.emit(Op::Store32, {own_budget, budget_address});
+  if (budget) {
+    // As Environment::restore_loop_budget.
+    const ValueId refill = builder_.emit(Op::Load32, {constant(env.loop_refill())});
+    const ValueId refilled = builder_.emit(Op::Select, {refill, refill, own_budget});
+    builder_.emit(Op::Store32,
+                  {builder_.emit(Op::Select, {own_budget, refilled, own_budget}), budget_address});
+  }
   state_.frame.shrink_to(top);
   if (callee.may_yield) put_up_barriers();
   reg(Register::AX) = *result;

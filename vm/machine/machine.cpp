@@ -128,7 +128,7 @@ void Machine::end_tail_call() {
   const TailCall& ended = tail_calls_.back();
   interpreter_.unspill(ended.spill_mark);
   env_.stack_top = ended.stack_top;
-  env_.memory.store(Environment::loop_budget(), ended.loop_budget);
+  env_.restore_loop_budget(ended.loop_budget);
   tail_calls_.pop_back();
 }
 

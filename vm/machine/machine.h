@@ -162,6 +162,7 @@ class Machine {
   const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
   env_.check_interrupts();
   if (env_.limits_loops()) {
+    env_.memory.store(Environment::loop_refill(), Word{0});
     env_.memory.store(Environment::loop_budget(),
                       env_.loop_budget_for(env_.program.function(id), true).value_or(0));
   }

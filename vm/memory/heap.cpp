@@ -181,6 +181,10 @@ void Heap::for_each_object(const std::function<void(const ManagedType&, std::uin
   });
 }
 
+void Heap::for_each_address(const std::function<void(Address)>& visit) {
+  blocks_.for_each_block([&](Address block) { visit(object_in(block)); });
+}
+
 Address Heap::object_around(Word word) const {
   if (const Address block = blocks_.block_around(word & ~kMortal); block != 0) {
     return object_in(block) | (word & kMortal);

@@ -114,6 +114,7 @@ class Heap final : public DataSpace {
     if (state < kOneReference) list_as_unclaimed(block_of(object), state);
   }
   void store_handle(Address place, Address object);
+  bool is_referenced(Address object) const { return blocks_.state(object) >= kOneReference; }
 
   // Keeps what the word may point into alive during the current collection.
   void pin(Word word);
@@ -140,6 +141,8 @@ class Heap final : public DataSpace {
 
   // Gives the type of each object but the fixed ones, and the bytes that it takes in the arena.
   void for_each_object(const std::function<void(const ManagedType&, std::uint32_t)>& visit);
+
+  void for_each_address(const std::function<void(Address)>& visit);
 
   // For saves.
 

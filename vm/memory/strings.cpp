@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "vm/base/fault.h"
 
@@ -41,6 +42,17 @@ Character decode_utf8(std::string_view text) {
 std::string_view Strings::bytes_up_to_nul(Address address) const {
   if (address == 0) raise_null_string();
   return reinterpret_cast<const char*>(memory_.at(address));
+}
+
+void Strings::set_utf8(bool is_utf8) {
+  if (std::exchange(is_utf8_, is_utf8) == is_utf8) return;
+  cursors_ = {};
+  heap_.for_each_address([&](Address object) {
+    if (!is_string(object)) return;
+    ObjectHeader header = heap_.header(object);
+    header.length = measure(text_of_string(object).bytes).length;
+    memory_.store(object - Address{sizeof header}, header);
+  });
 }
 
 Text Strings::measure(std::string_view bytes) const {

@@ -35,6 +35,8 @@ class Strings {
       : heap_(heap), memory_(memory), is_utf8_(is_utf8) {}
 
   bool is_utf8() const { return is_utf8_; }
+  // Counts the characters of every String anew.
+  void set_utf8(bool is_utf8);
 
   [[gnu::always_inline]] bool is_string(Address address) const {
     const ObjectHeader header = heap_.header(address);

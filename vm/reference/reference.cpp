@@ -278,7 +278,7 @@ void Reference::unwind_observed(std::size_t height) {
 void Reference::finish_call(Word result) {
   Frame& frame = frames_.back();
   if (const std::optional<Word> budget = std::exchange(frame.own_loop_budget, std::nullopt)) {
-    memory_.store(env_.loop_budget(), *budget);
+    env_.restore_loop_budget(*budget);
   }
   reg(Register::AX) = result;
   frame.position = frame.function->at(frame.position).end();

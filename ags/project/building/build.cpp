@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "ags/bundle/external.h"
 #include "ags/project/build_plan.h"
 #include "ags/project/building/build_report.h"
 #include "ags/project/building/job_queue.h"
 #include "ags/project/checks/game_checks.h"
 #include "ags/project/dialog_script.h"
+#include "ags/project/vm/vm_files.h"
 #include "support/diagnostics.h"
 #include "support/wording.h"
 
@@ -51,6 +53,7 @@ class Build {
         scripts_(plan_.units.size()) {}
 
   BuildSummary run() && {
+    if (options_.compile.for_plugin) return run_for_vm();
     report_.add(game_.warnings);
     find_stale_units();
     compile_stale_units();
@@ -68,6 +71,19 @@ class Build {
   }
 
  private:
+  BuildSummary run_for_vm() {
+    find_stale_units();
+    compile_stale_units();
+    if (summary_.failed == 0) {
+      Result<std::vector<GameFile>> files =
+          make_vm_files(game_, plan_, std::move(scripts_), options_);
+      report_.pass_on(files.diagnostics());
+      if (files) summary_.vm_files = *std::move(files);
+    }
+    summary_.succeeded = !report_.has_errors();
+    return std::move(summary_);
+  }
+
   // A unit that could not be read, or that sees a header that could not, fails here: compiling it
   // would only give errors that follow from that one.
   void find_stale_units() {
@@ -200,10 +216,54 @@ class Build {
   BuildSummary summary_;
 };
 
+// For the second compilation of a game, whose warnings have all been given.
+class VmHost : public BuildHost {
+ public:
+  explicit VmHost(BuildHost& host) : host_(host) {}
+
+  std::optional<Script> find(const ObjectKey& key) override { return host_.find(renamed(key)); }
+  void keep(const ObjectKey& key, const Script& script) override {
+    host_.keep(renamed(key), script);
+  }
+  void report(const Diagnostic& diagnostic) override {
+    if (is_error(diagnostic)) host_.report(diagnostic);
+  }
+  void progress(const ObjectKey& key, std::size_t done, std::size_t total) override {
+    host_.progress(key, done, total);
+  }
+
+ private:
+  static ObjectKey renamed(ObjectKey key) {
+    key.name += ".vm";
+    return key;
+  }
+
+  BuildHost& host_;
+};
+
+BuildOptions for_vm(BuildOptions options) {
+  CompileOptions& compile = options.compile;
+  compile.for_plugin = true;
+  compile.lasting_types = bundle::lasting_types();
+  // Saves need the names, and errors the lines.
+  compile.strip = false;
+  compile.line_numbers = true;
+  compile.warnings_are_errors = false;
+  compile.enabled_warnings.clear();
+  return options;
+}
+
 }  // namespace
 
+// The checks read ordinary objects, so a game for our VM is compiled twice.
 BuildSummary build(const Game& game, const BuildOptions& options, BuildHost& host) {
-  return Build(game, options, host).run();
+  BuildSummary summary = Build(game, options, host).run();
+  if (!summary.succeeded || !options.vm || !options.packed_game) return summary;
+  VmHost vm_host(host);
+  BuildSummary second = Build(game, for_vm(options), vm_host).run();
+  summary.succeeded = second.succeeded;
+  summary.vm_files = std::move(second.vm_files);
+  return summary;
 }
 
 }  // namespace ccs::project

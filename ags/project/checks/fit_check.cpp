@@ -105,12 +105,17 @@ class FitCheck {
   void check_versions() {
     const GameData& data = packed_.data;
     const Place place{packed_.files.files.front()};
-    if ((data.version >= kFirstDataOfAgs4) != (options_.compile.dialect == Dialect::Ags4)) {
+    // AGS 3's tools can pack a project of AGS 4, whose engine reads that data.
+    const bool is_for_ags4 =
+        data.version >= kFirstDataOfAgs4 || data.editor_version.starts_with("4.");
+    if (is_for_ags4 != (options_.compile.dialect == Dialect::Ags4)) {
       found_.push_back(
           diagnose(Problem::GameMismatch,
                    fmt::format("AGS {} has packed this game, but the scripts are built for AGS {}",
                                data.editor_version, static_cast<int>(options_.compile.dialect)),
                    place));
+    } else if (options_.vm) {
+      check_engine_for_vm(place);
     } else if (program_.is_engine() && !program_.has("ScriptModules.lst")) {
       found_.push_back(diagnose(Problem::GameMismatch,
                                 "this engine would ignore the new scripts; they need that of AGS "
@@ -122,6 +127,21 @@ class FitCheck {
                    fmt::format("the engine of AGS {} would ignore the new scripts; play this game "
                                "with that of 3.6 or later, or with ScummVM",
                                data.editor_version),
+                   place));
+    }
+  }
+
+  void check_engine_for_vm(const Place& place) {
+    constexpr std::string_view kNeed = "our VM needs AGS's engine of 3.6.2 or later";
+    if (program_.is_engine() && !program_.has("RestoredSaveInfo::get_Cancel")) {
+      found_.push_back(diagnose(Problem::GameMismatch,
+                                fmt::format("{}, but this one is older, or is ScummVM", kNeed),
+                                place));
+    } else if (packed_.ags_engine.empty() && packed_.data.version < kFirstDataWithPlugin) {
+      found_.push_back(
+          diagnose(Problem::OldEngine,
+                   fmt::format("{}, but AGS {} has packed this game; play it with a newer engine",
+                               kNeed, packed_.data.editor_version),
                    place));
     }
   }
@@ -213,6 +233,7 @@ class FitCheck {
 
   bool is_too_new(std::string_view import, std::string_view name) const {
     if (!api_.has(name) || plugins_.has(name)) return false;
+    if (options_.vm && name.starts_with("__Builtin_")) return false;  // Our library has these.
     if (program_.is_engine()) return !program_.has(import) && !program_.has(name);
     // An engine registers only methods by their count.
     const std::string_view count = SymbolName(import).suffix;

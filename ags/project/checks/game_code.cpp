@@ -115,7 +115,8 @@ void GameCode::read_blocking_styles(std::string_view header) {
   std::int32_t value = 1;
   for (std::string_view sign = take_token(header); sign == "{" || sign == ","; ++value) {
     const std::string_view name = take_token(header);
-    if ((sign = take_token(header)) == "=") {
+    sign = take_token(header);
+    if (sign == "=") {
       const auto number = ascii::parse_number(take_token(header));
       if (!number || *number > INT16_MAX) return;
       value = static_cast<std::int32_t>(*number);

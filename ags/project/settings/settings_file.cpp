@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t kLargestSettings = 1 << 20;
 constexpr std::size_t kMostErrors = 20;
 
-enum class ValueIs { Text, Path, Level, Program };
+enum class ValueIs { Text, Path, Level, Program, Rename, Drop };
 
 struct SettingKey {
   std::string_view name;
@@ -39,6 +39,8 @@ constexpr auto kSettingKeys = std::to_array<SettingKey>({
     {"packed-game", ValueIs::Path, &ProjectSettings::packed_game},
     {"engine", ValueIs::Program, &ProjectSettings::ags_engine},
     {"engine-argument", ValueIs::Text, nullptr, &ProjectSettings::ags_engine_arguments},
+    {"rename", ValueIs::Rename},
+    {"drop", ValueIs::Drop},
 });
 
 // A comment starts a line, or stands apart. So "C#" and "a;b" can be parts of a path.
@@ -122,6 +124,7 @@ class SettingsParser {
       return refuse(
           fmt::format("'{}' is for the whole game, so it must come before [{}]", name, section_));
     }
+    if (key->one == nullptr && key->many == nullptr) return add_rename(key->kind, value);
     if (key->many != nullptr) return (settings_.*key->many).push_back(value_of(*key, value));
     if (!(settings_.*key->one).empty()) return refuse(fmt::format("'{}' is set twice", name));
     settings_.*key->one = value_of(*key, value);
@@ -137,6 +140,18 @@ class SettingsParser {
     if (!is_path) return std::string(value);
     const std::string path = join_paths(folder_of(settings_.path), value);
     return file_name(path) == path ? "./" + path : path;
+  }
+
+  void add_rename(ValueIs kind, std::string_view value) {
+    constexpr std::string_view kArrow = "->";
+    const std::size_t arrow = kind == ValueIs::Rename ? value.find(kArrow) : std::string_view::npos;
+    const std::string_view old_name = ascii::trim(value.substr(0, arrow));
+    const std::string_view name =
+        arrow != std::string_view::npos ? ascii::trim(value.substr(arrow + kArrow.size())) : "";
+    if (kind == ValueIs::Rename && (old_name.empty() || name.empty()))
+      return refuse("expected rename = OLD -> NEW");
+    if (!settings_.renames.emplace(old_name, name).second)
+      refuse(fmt::format("'{}' is renamed or dropped twice", old_name));
   }
 
   void add_warnings(std::string_view list) {

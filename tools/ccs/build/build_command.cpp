@@ -16,11 +16,14 @@ class BuildCommand : public Command {
     app.add_option("--into", game_, "Put the objects into this copy of the packed game")
         ->type_name("DIR");
     app.add_flag("--watch", watches_, "Build again whenever a file is saved");
+    vm_.declare(app);
     flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {
     if (!output_.empty() && !game_.empty()) throw bad_call("give either -o or --into");
+    if (vm_.is_wanted() && game_.empty())
+      throw bad_call("--vm needs the packed game; add --into FOLDER, or use 'ccs play --vm'");
     project_ = locate_project(project_);
     if (!game_.empty()) game_ = locate_copy_of_game(game_, project_, console);
     if (const auto danger = find_danger_to_editors_game(output_, project_))
@@ -41,21 +44,22 @@ class BuildCommand : public Command {
   }
 
  private:
-  ExitStatus build(Console& console, WatchedFiles* watched) const {
+  ExitStatus build(Console& console, WatchedFiles* watched) {
     OpenProject open = flags_.open(project_, console, watched);
     if (game_.empty()) {
       const std::string usual = std::string(folder_of(project_)) + "Compiled/Scripts";
       return build_to_folder(open, output_.empty() ? usual : output_, console);
     }
     if (watched != nullptr) watched->add(game_);
-    return build_into_game(std::move(open), open_game_in_place(game_, console),
-                           folder_holding(game_), console);
+    return vm_.build(std::move(open), open_game_in_place(game_, console), folder_holding(game_),
+                     watches_, console);
   }
 
   std::string project_;
   std::string output_;
   std::string game_;
   bool watches_ = false;
+  VmBuilder vm_;
   ProjectFlags flags_;
 };
 

@@ -1,7 +1,9 @@
 // Builds a project into a folder of objects, or into a packed game.
 #pragma once
 
+#include <map>
 #include <string>
+#include <utility>
 
 #include "tools/ccs/build/project_flags.h"
 
@@ -28,5 +30,26 @@ ExitStatus build_to_folder(const OpenProject& open, const std::string& folder, C
 // `folder` holds the game. No file changes unless all scripts compile and fit it.
 ExitStatus build_into_game(OpenProject open, PackedGame game, const std::string& folder,
                            Console& console);
+
+// Builds for our VM, whose objects lie in no folder. So this keeps them for its next build.
+class VmBuilder {
+ public:
+  void declare(CLI::App& app);
+  bool is_wanted() const { return is_wanted_; }
+
+  // As build_into_game, which this calls without --vm. With `reloads`, a game that is started now
+  // takes over the scripts of later builds.
+  ExitStatus build(OpenProject open, PackedGame game, const std::string& folder, bool reloads,
+                   Console& console);
+
+  using Objects =
+      std::map<std::string, std::pair<std::uint64_t, Script>>;  // With their fingerprints.
+
+ private:
+  bool is_wanted_ = false;
+  std::string plugins_;
+  Objects objects_;
+  bool has_built_ = false;
+};
 
 }  // namespace ccs::tools

@@ -11,6 +11,7 @@
 #include "support/ascii.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
+#include "tools/ccs/build/vm_folder.h"
 
 namespace ccs::tools {
 namespace {
@@ -56,6 +57,33 @@ Diagnostic editors_folder(const std::string& folder) {
                {folder});
   error.notes.push_back({"copy the packed game elsewhere, or use 'ccs play'"});
   return error;
+}
+
+// Nothing if the file is no game. `damage` gets the errors of one that should be.
+std::optional<GameData> read_editors_build(const std::string& file, const Project& project, Diagnostics& damage) {
+  if (extension_of(file) != ".ags" && extension_of(file) != ".exe") return std::nullopt;
+  const Result<CompiledGame> game = open_compiled_game(file);
+  Result<GameData> data = game ? read_game_data(*game) : game.diagnostics();
+  if (!data) {
+    if (extension_of(file) == ".ags") append(damage, data.diagnostics());
+    return std::nullopt;
+  }
+  if (is_debug_build(file)) data->rooms = project.rooms();
+  return *std::move(data);
+}
+
+// In place of what an earlier build for our VM has made of it.
+void take_original_data(CompiledGame& game, const std::string& main_file, Console& console) {
+  const std::string loose = folder_holding(main_file) + kOriginalDataName;
+  const CompiledGame source = console.take(
+      open_compiled_game(is_regular_file(loose) ? loose : main_file), ExitStatus::BadInput);
+  const Asset* found =
+      source.package_version == 0 ? &source.assets.front() : find_asset(source, kGameDataName);
+  if (found == nullptr) return;
+  std::erase_if(game.assets,
+                [](const Asset& asset) { return ascii::lower(asset.name) == kGameDataName; });
+  game.assets.push_back({kGameDataName, game.files.size(), found->offset, found->size});
+  game.files.push_back(source.files[found->file]);
 }
 
 }  // namespace
@@ -113,16 +141,9 @@ std::string locate_editors_build(const Project& project) {
     // A game that has been renamed leaves its old files behind.
     for (const std::string& name : list_folder(*folder)) {
       const std::string file = *folder + name;
-      if (extension_of(name) != ".ags" && extension_of(name) != ".exe") continue;
-      const Result<CompiledGame> game = open_compiled_game(file);
-      const Result<GameData> data = game ? read_game_data(*game) : game.diagnostics();
-      if (!data) {
-        if (extension_of(name) == ".ags") append(damage, data.diagnostics());
-        continue;
-      }
-      GameData seen = *data;
-      if (is_debug_build(file)) seen.rooms = project.rooms();
-      const Diagnostics differences = project.compare_with(seen);
+      const std::optional<GameData> data = read_editors_build(file, project, damage);
+      if (!data) continue;
+      const Diagnostics differences = project.compare_with(*data);
       // The others may be copies of the plain game, from the same build or checkout.
       constexpr std::int64_t kSecondsOfOneBuild = 60;
       const bool is_plain = folder == data_folder || folder == compiled;
@@ -172,6 +193,7 @@ PackedGame open_game_in_place(const std::string& main_file, Console& console) {
   const bool is_usual = usual && is_same_file(*usual, main_file);
   CompiledGame files =
       console.take(open_compiled_game(is_usual ? folder : main_file), ExitStatus::BadInput);
+  if (is_usual && has_data_for_vm(folder)) take_original_data(files, main_file, console);
   GameData data = console.take(read_game_data(files), ExitStatus::BadInput);
   const std::string engine = own_engine_of(main_file, data);
   return {std::move(files), std::move(data), engine.empty() ? "" : read_program(engine)};

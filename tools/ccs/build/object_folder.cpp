@@ -11,6 +11,7 @@
 #include "support/hash.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
+#include "tools/ccs/build/vm_folder.h"
 #include "tools/cli/console.h"
 
 namespace ccs::tools {
@@ -44,7 +45,8 @@ ObjectFolder::ObjectFolder(std::string path, std::string compiler)
   Entry entry;
   for (std::string name;
        std::getline((lines >> entry.made_from >> entry.contents).ignore(), name);) {
-    if (name == file_name(name) && is_name_of_object(name)) record_[name] = entry;
+    if ((name == file_name(name) && is_name_of_object(name)) || is_name_for_vm(name))
+      record_[name] = entry;
   }
 }
 
@@ -61,6 +63,12 @@ void ObjectFolder::keep(const ObjectKey& key, const Script& script) {
   const std::string bytes = write_object(script);
   write(key.name, bytes);
   record_[key.name] = {made_from(key), hash_of(bytes)};
+}
+
+bool ObjectFolder::keep(const GameFile& file) {
+  if (is_name_of_object(file.name) || is_name_for_vm(file.name))
+    record_[file.name] = {"vm", hash_of(file.bytes)};
+  return write(file.name, file.bytes);
 }
 
 bool ObjectFolder::has_better(const ObjectKey& key, const Script& script) const {
@@ -86,7 +94,7 @@ std::optional<std::string> ObjectFolder::set_aside(const std::string& name,
   const Result<std::string> old = read_file(path);
   require_success(old);
   if (*old == bytes) return std::nullopt;
-  const std::string kept = unused_name_beside(path);
+  std::string kept = unused_name_beside(path);
   require_success(replace_file(kept, *old));
   require_success(remove_file(path));
   return kept;
@@ -94,8 +102,12 @@ std::optional<std::string> ObjectFolder::set_aside(const std::string& name,
 
 void ObjectFolder::finish(const BuildSummary& summary) {
   write(kModuleListName, list_modules(summary));
+  keep_only(summary.objects);
+  if (is_folder(path_ + std::string(folder_of(kOriginalDataName)))) bring_original_data_back(path_);
+}
 
-  const std::set<std::string> current(summary.objects.begin(), summary.objects.end());
+void ObjectFolder::keep_only(const std::vector<std::string>& names) {
+  const std::set<std::string> current(names.begin(), names.end());
   // Where letter case does not count, a script's old name may lead to its new object.
   const auto is_current_file = [&](const std::string& name) {
     return std::ranges::any_of(current, [&](const std::string& other) {
@@ -126,12 +138,13 @@ std::optional<std::string> ObjectFolder::read_unchanged(const std::string& name,
 }
 
 // A file that would not change keeps its date, for the sake of whatever is built from it.
-void ObjectFolder::write(const std::string& name, const std::string& bytes) const {
+bool ObjectFolder::write(const std::string& name, const std::string& bytes) const {
   const std::string path = path_ + name;
   if (is_regular_file(path)) {
-    if (const Result<std::string> old = read_file(path); old && *old == bytes) return;
+    if (const Result<std::string> old = read_file(path); old && *old == bytes) return false;
   }
   require_success(replace_file(path, bytes));
+  return true;
 }
 
 }  // namespace ccs::tools

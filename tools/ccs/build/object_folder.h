@@ -29,6 +29,9 @@ class ObjectFolder {
   // As BuildHost's. An object that is not in the record counts as made from all its files.
   bool has_better(const ObjectKey& key, const Script& script) const;
 
+  // For a file of a build for our VM. Says whether it has changed.
+  bool keep(const GameFile& file);
+
   // Moves a file of this name away, unless a build has made it or it has these bytes. Returns its
   // new path, or nothing.
   std::optional<std::string> set_aside(const std::string& name, std::string_view bytes) const;
@@ -36,6 +39,8 @@ class ObjectFolder {
   // Writes the record and ScriptModules.lst, and removes the objects that an earlier build made of
   // scripts that the game no longer has, since AGS's engine would still load them.
   void finish(const BuildSummary& summary);
+  // The same, but for the list. `names` are the files that stay.
+  void keep_only(const std::vector<std::string>& names);
 
  private:
   struct Entry {
@@ -46,7 +51,7 @@ class ObjectFolder {
   std::string made_from(const ObjectKey& key) const;
   // The object's bytes, if they are still those that a build wrote.
   std::optional<std::string> read_unchanged(const std::string& name, const Entry& entry) const;
-  void write(const std::string& name, const std::string& bytes) const;
+  bool write(const std::string& name, const std::string& bytes) const;
 
   std::string path_;  // With a slash at its end.
   std::string compiler_;

@@ -8,6 +8,7 @@
 #include "tools/ccs/build/building.h"
 #include "tools/ccs/build/game_folders.h"
 #include "tools/ccs/build/play_folder.h"
+#include "tools/ccs/build/play_reports.h"
 #include "tools/ccs/commands.h"
 
 namespace ccs::tools {
@@ -69,14 +70,21 @@ class PlayCommand : public Command {
     app.add_option("-o,--output", output_,
                    "The folder to play in; .ccs-play in the project by default")
         ->type_name("DIR");
+    vm_.declare(app);
+    app.add_flag("--watch", watches_,
+                 "With --vm, put each script that is saved into the running game");
+    reports_.declare(app);
     flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {
     if (project_.starts_with('-'))
       arguments_.insert(arguments_.begin(), std::exchange(project_, ""));
+    if (!vm_.is_wanted() && (watches_ || reports_.are_wanted())) {
+      throw bad_call("only our VM can reload, profile or cover a game's scripts; add --vm");
+    }
     project_ = locate_project(project_);
-    OpenProject open = flags_.open(project_, console);
+    OpenProject open = flags_.open(project_, console, watches_ ? &watched_ : nullptr);
     const ProjectSettings& settings = open.settings;
     if (packed_.empty()) packed_ = settings.packed_game;
     // They are for the engine that the settings name.
@@ -95,27 +103,55 @@ class PlayCommand : public Command {
     PlayFolder folder(output_.empty() ? std::string(folder_of(project_)) + ".ccs-play" : output_,
                       open.project);
     const std::string main_file = folder.link_to(packed);
-    PackedGame game = open_game_in_place(main_file, console);
-    game.ags_engine = read_program(engine);
-    game.data_fingerprint = folder.data_fingerprint();
+    const auto open_game = [&, program = read_program(engine)] {
+      PackedGame game = open_game_in_place(main_file, console);
+      game.ags_engine = program;
+      game.data_fingerprint = folder.data_fingerprint();
+      return game;
+    };
+    const auto variables = reports_.begin(open.project, folder.path());
     const ExitStatus status =
-        build_into_game(std::move(open), std::move(game), folder.path(), console);
+        vm_.build(std::move(open), open_game(), folder.path(), watches_, console);
     if (status != ExitStatus::Success) return status;
 
     console.print(fmt::format("playing {} with {}\n", packed, engine));
     console.flush();
-    const std::error_code error =
-        hand_over_to(engine, arguments_for(engine, arguments_, folder.path(), main_file));
-    throw cannot_play(fmt::format("cannot start '{}': {}", engine, error.message()), "");
+    const std::vector<std::string> arguments =
+        arguments_for(engine, arguments_, folder.path(), main_file);
+    ChildProgram child;
+    if (const std::error_code error = watches_ || reports_.are_wanted()
+                                          ? child.start(engine, arguments, variables)
+                                          : hand_over_to(engine, arguments)) {
+      throw cannot_play(fmt::format("cannot start '{}': {}", engine, error.message()), "");
+    }
+    while (watched_.wait_for_change([&] { return child.poll().has_value(); }))
+      build_again(open_game, folder.path(), console);
+    reports_.write(project_, folder.path(), console);
+    return static_cast<ExitStatus>(child.poll().value_or(0));
   }
 
  private:
+  void build_again(const std::function<PackedGame()>& open_game, const std::string& folder,
+                   Console& console) {
+    try {
+      OpenProject open = flags_.open(project_, console, &watched_);
+      vm_.build(std::move(open), open_game(), folder, true, console);
+    } catch (const Failure& failure) {
+      console.report(failure.diagnostics);
+    }
+    console.flush();
+  }
+
   std::string project_;
   std::vector<std::string> arguments_;
   std::string engine_;
   std::string packed_;
   std::string output_;
+  bool watches_ = false;
+  VmBuilder vm_;
+  PlayReports reports_;
   ProjectFlags flags_;
+  WatchedFiles watched_;
 };
 
 }  // namespace

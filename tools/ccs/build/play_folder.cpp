@@ -11,6 +11,7 @@
 #include "support/os/paths.h"
 #include "tools/ccs/build/game_folders.h"
 #include "tools/ccs/build/object_folder.h"
+#include "tools/ccs/build/vm_folder.h"
 
 namespace ccs::tools {
 namespace {
@@ -47,8 +48,9 @@ class GameFiles {
 
  private:
   static bool is_script(std::string_view name) {
-    return file_name(name) == name &&
-           (is_name_of_object(name) || ascii::lower(name) == "scriptmodules.lst");
+    return is_name_for_vm(name) ||
+           (file_name(name) == name &&
+            (is_name_of_object(name) || ascii::lower(name) == "scriptmodules.lst"));
   }
 
   std::string play_folder_;
@@ -80,6 +82,11 @@ std::map<std::string, std::string> files_of_game(const std::string& main_file,
     const bool has_own_folders =
         !is_same_file(folder, find_in_any_case(root, "Compiled").value_or(""));
     found.add_folder(folder, is_no_game, has_own_folders ? kDeepestAssetFolder : 0);
+    if (has_data_for_vm(folder)) {
+      found.files.erase(kGameDataName);
+      if (is_regular_file(folder + kOriginalDataName))
+        found.files[kGameDataName] = folder + kOriginalDataName;
+    }
     return std::move(found.files);
   }
   // The Editor tells its engine to look in these.
@@ -144,6 +151,7 @@ std::string PlayFolder::link_to(const std::string& main_file) {
   fingerprint_ =
       fingerprints_.emplace(change_stamp(main_file), project_.data_fingerprint()).first->second;
   const Files files = files_of_game(main_file, project_.path(), path_);
+  bring_original_data_back(path_);
   remove_links_except(files);
   for (const auto& [name, file] : files) {
     if (extension_of(name) != ".cfg") links_[name] = change_stamp(file);

@@ -20,13 +20,16 @@ bool WatchedFiles::take_changes() {
 }
 
 // Editors save in several steps, between which a file may be empty or gone.
-void WatchedFiles::wait_for_change() {
+bool WatchedFiles::wait_for_change(const std::function<bool()>& is_over) {
   constexpr std::chrono::milliseconds kPause{100};
-  while (!take_changes()) std::this_thread::sleep_for(kPause);
+  for (; !take_changes(); std::this_thread::sleep_for(kPause)) {
+    if (is_over()) return false;
+  }
   do {
     std::this_thread::sleep_for(kPause);
   } while (take_changes());
   stamps_.clear();
+  return true;
 }
 
 }  // namespace ccs::tools

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <string>
 
@@ -12,7 +13,8 @@ class WatchedFiles {
   // Call it before reading the file, so that no change goes unseen. The file need not exist.
   void add(const std::string& path);
   // Returns once a file has changed and is no longer being written. No file is watched then.
-  void wait_for_change();
+  // It returns false as soon as `is_over` is true.
+  bool wait_for_change(const std::function<bool()>& is_over = [] { return false; });
 
  private:
   bool take_changes();

@@ -59,7 +59,7 @@ TestResult TestRunner::run(std::vector<Script> program, const std::string& name)
   if (std::optional<Diagnostic> failure = assertions.judge(error)) {
     result.errors.push_back(*std::move(failure));
   }
-  if (coverage != nullptr) coverage->add_run(counts);
+  if (coverage != nullptr) coverage->add_run(counts.counts());
   return result;
 }
 

@@ -6,8 +6,8 @@
 
 #include "ccscript/engine.h"
 #include "ccscript/package_manager.h"
-#include "tools/ccs/test/coverage.h"
 #include "tools/ccs/test/reports.h"
+#include "tools/cli/profile/coverage.h"
 
 namespace ccs::tools {
 

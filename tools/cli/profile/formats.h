@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "tools/cli/profile/profiler.h"
+#include "framework/profiling/profiler.h"
 
 namespace ccs::tools {
 

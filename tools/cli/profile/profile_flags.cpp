@@ -17,11 +17,10 @@ void ProfileFlags::declare(CLI::App& app) {
 
 void ProfileFlags::begin(Engine& engine, const std::vector<std::string>& inputs) {
   refuse_to_overwrite(inputs, path_);
-  if (prints_tables_ || !path_.empty()) attach(engine, profiler_).check();
+  if (are_given()) attach(engine, profiler_).check();
 }
 
-void ProfileFlags::report(Console& console) const {
-  const Profile& profile = profiler_.profile();
+void ProfileFlags::report(const Profile& profile, Console& console) const {
   if (prints_tables_) console.tell(profile_tables(profile));
   if (path_.empty()) return;
   const std::optional<std::string> text =

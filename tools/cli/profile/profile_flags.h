@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "framework/profiling/profiler.h"
 #include "tools/cli/command.h"
-#include "tools/cli/profile/profiler.h"
 
 namespace ccs::tools {
 
@@ -15,7 +15,10 @@ class ProfileFlags {
   void declare(CLI::App& app);
   // `inputs` are the files that have been read.
   void begin(Engine& engine, const std::vector<std::string>& inputs);
-  void report(Console& console) const;
+  void report(Console& console) const { report(profiler_.profile(), console); }
+  // For a run in another process.
+  bool are_given() const { return prints_tables_ || !path_.empty(); }
+  void report(const Profile& profile, Console& console) const;
   const std::string& path() const { return path_; }
 
  private:

@@ -40,10 +40,11 @@ class RunCounts final : public Hooks {
 class Coverage {
  public:
   // Only the scripts that have been added are counted, each once.
-  void add_script(const Script& script);
+  // `folder` is where its name starts.
+  void add_script(const Script& script, const std::string& folder = {});
   // The summary names a script that does not compile, as the figures would be lower with it.
   void leave_out(const std::string& path) { left_out_.push_back(path); }
-  void add_run(const RunCounts& run);
+  void add_run(const std::vector<RunCounts::Count>& counts);
 
   // A tracefile, as lcov's geninfo(1) defines it.
   std::string lcov() const;

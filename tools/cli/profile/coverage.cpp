@@ -1,4 +1,4 @@
-#include "tools/ccs/test/coverage.h"
+#include "tools/cli/profile/coverage.h"
 
 #include <fmt/core.h>
 
@@ -24,22 +24,23 @@ std::string summary_row(std::size_t run, std::size_t all, const std::string& nam
 
 }  // namespace
 
-void Coverage::add_script(const Script& script) {
+void Coverage::add_script(const Script& script, const std::string& folder) {
   const Result<std::vector<CodeSite>> lines = list_lines(script);
   if (!lines) return;  // Linking reports that.
   for (const CodeSite& site : *lines) {
     const std::string& path = paths_[site.file] =
-        site.file == script.name ? script.name : join_paths(folder_of(script.name), site.file);
+        folder +
+        (site.file == script.name ? script.name : join_paths(folder_of(script.name), site.file));
     File& file = files_[path];
     file.lines.try_emplace(site.line, 0);
     file.functions.try_emplace(site.function, Function{site.line});
   }
 }
 
-void Coverage::add_run(const RunCounts& run) {
+void Coverage::add_run(const std::vector<RunCounts::Count>& counts) {
   // A line with several sites has run as often as the busiest.
   std::map<std::uint64_t*, std::uint64_t> most_runs;
-  for (const auto& [site, is_line, runs] : run.counts()) {
+  for (const auto& [site, is_line, runs] : counts) {
     const auto path = paths_.find(site.file);
     if (runs == 0 || path == paths_.end()) continue;
     File& file = files_.at(path->second);

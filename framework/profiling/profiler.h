@@ -12,7 +12,7 @@
 
 #include "ccscript/debugging.h"
 
-namespace ccs::tools {
+namespace ccs {
 
 struct Profile {
   using Time = std::chrono::nanoseconds;
@@ -72,4 +72,4 @@ class Profiler final : public Hooks {
   std::chrono::steady_clock::time_point last_reading_;
 };
 
-}  // namespace ccs::tools
+}  // namespace ccs

@@ -1,6 +1,6 @@
-#include "tools/cli/profile/profiler.h"
+#include "framework/profiling/profiler.h"
 
-namespace ccs::tools {
+namespace ccs {
 namespace {
 
 // Beyond these, a call's time stays with its caller's chain. A recursion can make any number.
@@ -77,4 +77,4 @@ std::uint32_t Profiler::chain_to(std::uint32_t function) {
   return chain_numbers_[key] = static_cast<std::uint32_t>(profile_.chains.size() - 1);
 }
 
-}  // namespace ccs::tools
+}  // namespace ccs

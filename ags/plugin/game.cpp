@@ -1,0 +1,203 @@
+#include "ags/plugin/game.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "ags/plugin/saving.h"
+#include "framework/profiling/profile_file.h"
+#include "runtime/engine/engine_access.h"
+#include "runtime/engine/plugin_access.h"
+#include "support/diagnostics.h"
+#include "support/os/files.h"
+#include "support/os/process.h"
+
+namespace ccs::plugin {
+namespace {
+
+std::string in_game(std::string_view name) { return "$DATA$/" + std::string(name); }
+
+[[noreturn]] void refuse_file(std::string_view name, std::string_view problem) {
+  Diagnostic error = diagnose(Problem::DamagedBundle, std::string(problem), {std::string(name)});
+  error.notes.push_back({"install the game again, or build it again with 'ccs build --vm --into'"});
+  throw Error({std::move(error)});
+}
+
+std::string read_game_file(AgsEngine ags, std::string_view name) {
+  std::optional<std::string> bytes = ags.read_file(in_game(name));
+  if (!bytes) refuse_file(name, "this file of the game is missing");
+  return *std::move(bytes);
+}
+
+// Without a word, AGS's engine would run a packed script in place of a stub that it cannot load.
+void check_files(AgsEngine ags, const bundle::Bundle& game) {
+  for (const auto& [name, hash] : game.files) {
+    if (hash_bytes(read_game_file(ags, name)) != hash)
+      refuse_file(name, "this file is missing, damaged or from another build");
+  }
+  if (!game.package.empty() &&
+      ags.size_of_file("$INSTALLDIR$/" + game.package).value_or(game.package_size) !=
+          game.package_size) {
+    refuse_file(game.package, "the game has been packed again since its scripts were built");
+  }
+}
+
+bool is_start_of_frame(std::string_view key) {
+  return key.starts_with("#0 ") && key.substr(3) == bundle::kFrameFunction;
+}
+
+}  // namespace
+
+Game::Game(AgsEngine ags) : Game(ags, read_game_file(ags, bundle::kBundleFile)) {}
+
+Game::Game(AgsEngine ags, const std::string& bundle_bytes)
+    : Game(ags, bundle::decode(bundle_bytes), bundle_bytes) {}
+
+Game::Game(AgsEngine ags, bundle::Bundle read, std::string_view bundle_bytes)
+    : profile_path_(environment_variable(bundle::kProfileVariable)),
+      bridge_(ags, read.object_version >= kAgs4ObjectVersion),
+      unlinked_(std::move(read)),
+      header_(bundle_bytes.substr(0, bundle::kHeaderSize)) {
+  check_files(ags, unlinked_);
+  if (!profile_path_.empty()) attach(bridge_.engine, profiler_).check();
+}
+
+Scripts& Game::scripts() {
+  if (!scripts_) {
+    bridge_.follow_encoding();
+    scripts_.emplace(bridge_, std::move(unlinked_));
+  }
+  return *scripts_;
+}
+
+bundle::Request Game::enter(std::string_view key, std::span<const std::intptr_t> arguments) {
+  bridge_.running_function = nullptr;
+  bridge_.values.take_back_late_arrays();
+  if (is_start_of_frame(key)) begin_frame();
+  const Callback& callback = scripts().find(key);
+  if (callback.room && std::exchange(room_, callback.room) != callback.room)
+    ++bridge_.address_epoch;
+  if (!callback.function) return bundle::Request::Done;
+
+  // A call is a task, so that it can wait for the stub.
+  detail::RawProgress progress{};
+  {
+    raw::Context& context = bridge_.engine.context();
+    const detail::CallScope scope(context);
+    std::array<Word, bundle::kMostArguments> words{};
+    std::array<std::optional<raw::Rooted>, bundle::kMostArguments> roots;
+    std::uint64_t handles = 0;
+    for (std::size_t i = 0; i < callback.parameters.size(); ++i) {
+      words.at(i) = bridge_.values.from_ags(arguments[i], callback.parameters[i]);
+      if (!callback.parameters[i].is_handle()) continue;
+      roots.at(i).emplace(context, words.at(i));
+      handles |= std::uint64_t{1} << i;
+    }
+    progress = detail::start(context, *callback.function,
+                             std::span(words).first(callback.parameters.size()), handles);
+  }
+  return conclude(progress);
+}
+
+bundle::Request Game::resume(Word value) {
+  detail::RawProgress progress{};
+  {
+    const detail::CallScope scope(bridge_.engine.context());
+    const StubRequest answered = bridge_.request;
+    progress = detail::resume(scope.context(), answered.task, value, answered.awaited,
+                              {raw::ScriptType::Kind::Void});
+  }
+  return conclude(progress);
+}
+
+bundle::Request Game::conclude(const detail::RawProgress& progress) {
+  if (progress.task != TaskId::None) return bridge_.request.kind;
+  if (!is_in_call(bridge_.engine)) bridge_.proxies.claim_survivors();
+  if (const auto slot = std::exchange(bridge_.slot_to_restore, std::nullopt))
+    restore_if_whole(bridge_, scripts(), *slot);
+  if (progress.result == 0) return bundle::Request::Done;
+  bridge_.request = {bundle::Request::Result, {static_cast<std::intptr_t>(progress.result)}};
+  return bundle::Request::Result;
+}
+
+void Game::reset_room(std::string_view key) {
+  scripts().reset_room(key);
+  room_.reset();
+}
+
+void Game::begin_frame() {
+  ++bridge_.frames;
+  if (is_in_call(bridge_.engine)) {
+    sweep(bridge_.engine);  // A blocked script may not return for a long time.
+  } else if (scripts().bundle().reloads) {
+    reload_if_changed();
+  }
+}
+
+void Game::reload_if_changed() {
+  constexpr std::chrono::milliseconds kPause{100};
+  const auto now = std::chrono::steady_clock::now();
+  if (now - last_look_ < kPause) return;
+  last_look_ = now;
+  const std::string path = in_game(bundle::kBundleFile);
+  if (bridge_.ags.read_file(path, bundle::kHeaderSize).value_or(header_) == header_) return;
+
+  Diagnostics problems;
+  const Result<void> reloaded = as_result([&] {
+    const std::string bytes = read_game_file(bridge_.ags, bundle::kBundleFile);
+    header_ = bytes.substr(0, bundle::kHeaderSize);
+    problems = scripts().reload(bundle::decode(bytes));
+  });
+  std::string report;
+  for (const Diagnostic& problem : reloaded ? problems : reloaded.diagnostics())
+    report += to_text(problem);
+  bridge_.ags.log(AgsLog::Alert, report + (reloaded ? "the scripts are reloaded"
+                                                  : "the game goes on with the old scripts"));
+}
+
+void Game::on_event(AgsEvent event, std::int32_t data) {
+  if (event == AgsEvent::Save) {
+    scripts();
+    // AGS's engine has no way to give up a save, and the player should be able to go on.
+    const Result<std::string> bytes = as_result([&] { return save_scripts(bridge_); });
+    if (!bytes)
+      return bridge_.ags.log(
+          AgsLog::Alert, "this save cannot be restored: " + to_text(bytes.diagnostics().front()));
+    bridge_.ags.stream_with(data).write(bytes->data(), bytes->size());
+  } else if (event == AgsEvent::Restore) {
+    const std::string bytes = bridge_.ags.stream_with(data).read_up_to(UINT32_MAX);
+    Diagnostics errors =
+        as_result([&] { restore_scripts(bridge_, scripts(), bytes); }).diagnostics();
+    if (!errors.empty()) {
+      errors.insert(errors.begin(),
+                    diagnose(Problem::RestoreDeclined,
+                             "the saved game does not fit this version of the game"));
+      throw Error(std::move(errors));
+    }
+    has_restored_ = true;
+  } else if (event == AgsEvent::AfterRestore) {
+    if (!std::exchange(has_restored_, false))
+      throw_error(Problem::ForeignSave, "the game was restored without its scripts' state");
+    bridge_.proxies.release_unrestored();
+    bridge_.follow_encoding();
+    ++bridge_.address_epoch;
+  }
+}
+
+void Game::end() {
+  if (!profile_path_.empty()) {
+    const Result<void> written = replace_file(profile_path_, encode_profile(profiler_.profile()));
+    if (!written) bridge_.ags.log(AgsLog::Alert, to_text(written.diagnostics().front()));
+  }
+  // An error of AGS's own shows only the stub's call stack.
+  const std::string* function = bridge_.running_function;
+  if (function != nullptr && *function != "QuitGame") {
+    std::string text = fmt::format("the game ends in {}", *function);
+    for (const StackFrame& frame : bridge_.engine.call_stack()) {
+      text += fmt::format("\n  at {} ({}:{})", frame.function, frame.file, frame.line);
+    }
+    bridge_.ags.log(AgsLog::Alert, text);
+  }
+}
+
+}  // namespace ccs::plugin

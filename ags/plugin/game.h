@@ -1,0 +1,53 @@
+// One run of a game: what the stubs and AGS's events do to its scripts.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "ags/plugin/scripts.h"
+#include "framework/profiling/profiler.h"
+
+namespace ccs::plugin {
+
+// An Error from any member must end the game.
+class Game {
+ public:
+  // Checks the game's files.
+  explicit Game(AgsEngine ags);
+
+  // For the stubs. See ags/bundle/stub_protocol.h.
+  bundle::Request enter(std::string_view key, std::span<const std::intptr_t> arguments);
+  std::intptr_t take() { return bridge_.request.words.at(bridge_.request.taken++); }
+  bundle::Request resume(Word value);
+  void reset_room(std::string_view key);
+
+  void on_event(AgsEvent event, std::int32_t data);
+
+  // AGS's engine may quit from within a script.
+  void end();
+
+ private:
+  Game(AgsEngine ags, const std::string& bundle_bytes);
+  Game(AgsEngine ags, bundle::Bundle read, std::string_view bundle_bytes);
+
+  Scripts& scripts();
+  bundle::Request conclude(const detail::RawProgress& progress);
+  void begin_frame();
+  void reload_if_changed();
+
+  Profiler profiler_;
+  std::string profile_path_;
+  Bridge bridge_;
+  bundle::Bundle unlinked_;  // Until the first call, by which all plugins have started.
+  std::optional<Scripts> scripts_;
+  std::string header_;  // Of the bundle that was last read.
+  std::chrono::steady_clock::time_point last_look_;
+  std::optional<ModuleId> room_;
+  bool has_restored_ = false;
+};
+
+}  // namespace ccs::plugin

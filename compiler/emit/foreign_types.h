@@ -1,0 +1,22 @@
+// How code for the plugin sees the types of AGS's engine, and spells them in its imports.
+// docs/compiler.md lists the words.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "compiler/check/symbols.h"
+
+namespace ccs::compiler {
+
+// A managed struct whose objects lie in AGS's engine.
+bool is_foreign_struct(const Type& type);
+
+// Whether a handle of this type can lead to a foreign object whose end a player would notice.
+bool leads_to_transient(const Type& handle, std::span<const std::string> lasting_types);
+
+std::string word_for(const Type& type);
+// As in "call void this*Character text ...".
+std::string signature_of(const Function& function);
+
+}  // namespace ccs::compiler
