@@ -105,10 +105,21 @@ class FitCheck {
   void check_versions() {
     const GameData& data = packed_.data;
     const Place place{packed_.files.files.front()};
-    // AGS 3's tools can pack a project of AGS 4, whose engine reads that data.
-    const bool is_for_ags4 =
-        data.version >= kFirstDataOfAgs4 || data.editor_version.starts_with("4.");
-    if (is_for_ags4 != (options_.compile.dialect == Dialect::Ags4)) {
+    const bool is_for_ags4 = options_.compile.dialect == Dialect::Ags4;
+    const bool is_upgraded = is_for_ags4 && data.version < kFirstDataOfAgs4;
+    // AGS 4's engine also reads the data of AGS 3.6, whose tools can pack a game without the
+    // Editor.
+    const bool is_only_engine_newer =
+        is_upgraded && game_.options.dialect == Dialect::Ags4 &&
+        (!program_.is_engine() || program_.has("Character::get_GraphicRotation"));
+    if (is_only_engine_newer) {
+      if (program_.is_engine()) return;
+      found_.push_back(diagnose(
+          Problem::OldEngine,
+          fmt::format("AGS {} has packed this game, but its scripts now need the engine of AGS 4",
+                      data.editor_version),
+          place));
+    } else if ((data.version >= kFirstDataOfAgs4) != is_for_ags4) {
       found_.push_back(
           diagnose(Problem::GameMismatch,
                    fmt::format("AGS {} has packed this game, but the scripts are built for AGS {}",
@@ -165,6 +176,7 @@ class FitCheck {
     // Without the engine, the header tells what is newer than the game's own.
     const AgsRelease* release = release_of_editor(packed_.data.editor_version);
     if (program_.is_engine() || release == nullptr ||
+        release->dialect() != options_.compile.dialect ||
         packed_.data.version < kFirstDataWithLooseObjects)
       return;
     newest_api_ = api_at_level("");
