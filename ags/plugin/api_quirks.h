@@ -12,9 +12,13 @@ enum class Quirk {
   None,
   HiddenArgument,  // It has one more parameter. Those that want 0 there need no entry.
   WordResult,      // It returns an int, though the header says bool or float.
-  BoolResult,      // It returns a C++ bool, though the header says int.
-  Untranslated,    // It does not translate its format.
+  Formats,         // Its text is a format, even where an older API has no arguments for that.
+  FormatsTwice,    // It translates nothing, and takes the finished text for a format again.
   FromAgs,         // Our library has it too, but the game would behave differently.
+  // The rest need more than a call.
+  UsesPart,     // Of an array of bytes, it needs only the part that an index and a count give.
+  NeedsObject,  // The header may call it static.
+  RunsOtherGame,
   ChangesEncoding,
   SetsOption,
   Restores,
@@ -31,11 +35,20 @@ inline constexpr auto kApiQuirks = std::to_array<ApiQuirk>({
     {"SetRegionTint", Quirk::HiddenArgument, 100},
     {"VideoPlayer::get_FrameWidth", Quirk::WordResult},
     {"VideoPlayer::get_FrameHeight", Quirk::WordResult},
-    {"System::Log", Quirk::Untranslated},
+    {"Character::SayAt", Quirk::Formats},
+    {"Character::SayBackground", Quirk::Formats},
+    {"DisplayAtY", Quirk::Formats},
+    {"DrawingSurface::DrawStringWrapped", Quirk::Formats},
+    {"System::Log", Quirk::FormatsTwice},
     {"Display", Quirk::FromAgs},
     {"Random", Quirk::FromAgs},
     {"Maths::Random", Quirk::FromAgs},
     {"Maths::RandomFloat", Quirk::FromAgs},
+    {"File::ReadRawBytes", Quirk::UsesPart},
+    {"File::WriteRawBytes", Quirk::UsesPart},
+    {"WalkableArea::get_FaceDirectionRatio", Quirk::NeedsObject},
+    {"WalkableArea::set_FaceDirectionRatio", Quirk::NeedsObject},
+    {"RunAGSGame", Quirk::RunsOtherGame},
     {"Game::ChangeTranslation", Quirk::ChangesEncoding},
     {"SetGameOption", Quirk::SetsOption},
     {"RestoreGameSlot", Quirk::Restores},

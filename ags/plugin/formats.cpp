@@ -81,6 +81,12 @@ void Formats::pass(Word format, std::span<const Word> arguments, FormatCall& cal
   }
 }
 
+std::string as_format(std::string_view text) {
+  std::string format;
+  for (const char c : text) format.append(c == '%' ? 2 : 1, c);
+  return format;
+}
+
 void pass_text(const std::string& text, FormatCall& call) {
   for (const char* argument : {"%s", text.c_str(), text.c_str()}) call.add_pointer(argument);
 }

@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "ags/plugin/bridge.h"
 #include "ags/plugin/c_call.h"
@@ -31,6 +32,9 @@ class Formats {
   Bridge& bridge_;
   const char* (*translate_)(const char*) = nullptr;
 };
+
+// The format that gives exactly this text.
+std::string as_format(std::string_view text);
 
 // Adds what makes such a function show exactly this text.
 void pass_text(const std::string& text, FormatCall& call);

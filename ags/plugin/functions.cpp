@@ -39,7 +39,7 @@ class ForeignFunction {
         is_variadic_(external.is_variadic),
         quirk_(is_of_plugin ? ApiQuirk{{}, Quirk::None} : quirk_of(name_)),
         result_(bridge.values.bind(external.value)),
-        formats_(bridge, is_variadic_ && quirk_.quirk != Quirk::Untranslated) {
+        formats_(bridge, is_variadic_ && quirk_.quirk != Quirk::FormatsTwice) {
     if (external.object) object_ = bridge.values.bind(*external.object);
     for (const auto& parameter : external.parameters)
       parameters_.push_back(bridge.values.bind(parameter));
@@ -47,7 +47,7 @@ class ForeignFunction {
 
   Word operator()(Word self, Words arguments) const {
     if (is_variadic_) return call_variadic(self, arguments);
-    if (quirk_.quirk >= Quirk::ChangesEncoding) return call_with_care(arguments);
+    if (quirk_.quirk >= Quirk::UsesPart) return call_with_care(self, arguments);
     return call(self, arguments);
   }
 
@@ -76,8 +76,7 @@ class ForeignFunction {
       return std::bit_cast<std::int32_t>(call.template invoke<float>(address_));
     const auto result = call.template invoke<std::intptr_t>(address_);
     // Only the lowest byte of a bool is set.
-    if (!is_word && (result_.kind == TypeKind::Bool || quirk_.quirk == Quirk::BoolResult))
-      return result & UINT8_MAX;
+    if (!is_word && result_.kind == TypeKind::Bool) return result & UINT8_MAX;
     return result_.kind == TypeKind::Void && !is_of_plugin_ ? 0 : result;
   }
 
@@ -108,7 +107,12 @@ class ForeignFunction {
     const std::size_t count = parameters_.size();
     if (!is_of_plugin_ && count > 0 && parameters_.back().kind == TypeKind::Text) {
       pass(self, arguments.first(count - 1), copies, call);
-      formats_.pass(arguments[count - 1], arguments.subspan(count), call, text);
+      if (quirk_.quirk == Quirk::FormatsTwice) {
+        text = as_format(formats_.fill(arguments[count - 1], arguments.subspan(count)));
+        pass_text(text, call);
+      } else {
+        formats_.pass(arguments[count - 1], arguments.subspan(count), call, text);
+      }
       return finish(call, copies);
     }
     pass(self, arguments.first(count), copies, call);
@@ -126,7 +130,34 @@ class ForeignFunction {
     return reinterpret_cast<std::intptr_t>(bridge_.engine.context().text_at(word).data());
   }
 
-  Word call_with_care(Words arguments) const {
+  // Copying the whole array for each small piece would take quadratic time.
+  Word call_with_part(Word self, Words arguments) const {
+    if (arguments.size() != 3 || arguments[0] == 0) return call(self, arguments);
+    const Word array = arguments[0], index = arguments[1], count = arguments[2];
+    const std::size_t size =
+        bridge_.engine.context().elements_of(array, {raw::ScriptType::Kind::Char}).count;
+    if (count == 0 || index > size || count > size - index) return call(self, arguments);
+    Values::Arguments copies(bridge_.values);
+    CCall<kMostWords> call;
+    call.add_pointer(bridge_.proxies.object_of(self));
+    call.add(copies.bytes_to_ags(array + index, count));
+    call.add(0);
+    call.add(static_cast<std::intptr_t>(count));
+    return finish(call, copies);
+  }
+
+  Word call_with_care(Word self, Words arguments) const {
+    if (quirk_.quirk == Quirk::UsesPart) return call_with_part(self, arguments);
+    if (quirk_.quirk == Quirk::NeedsObject && !object_) {
+      throw_error(
+          Problem::NotInVm,
+          fmt::format("the API header makes '{}' static, but AGS's engine needs an object", name_));
+    }
+    if (quirk_.quirk == Quirk::RunsOtherGame) {
+      throw_error(Problem::NotInVm,
+                  "RunAGSGame cannot be used with ccscript's VM, as AGS's engine would give the "
+                  "other game this one's data and scripts");
+    }
     constexpr Word kPartsToIgnoreInSaves = 55;
     constexpr Word kPluginsPart = 0x2000;
     if (quirk_.quirk == Quirk::SetsOption && arguments.size() == 2 &&
@@ -138,7 +169,7 @@ class ForeignFunction {
       bridge_.slot_to_restore = static_cast<std::int32_t>(arguments[0]);
       return 0;
     }
-    const Word result = call(0, arguments);
+    const Word result = call(self, arguments);
     if (quirk_.quirk == Quirk::ChangesEncoding) bridge_.follow_encoding();
     return result;
   }
@@ -196,6 +227,22 @@ bool bind_formatter(Bridge& bridge, const bundle::External& external) {
   return true;
 }
 
+// Says whether AGS's own VM would take the function's text for a format, though it has no "...".
+bool bind_as_variadic(Bridge& bridge, bundle::External external) {
+  const std::string name(SymbolName(external.name).bare);
+  if (external.is_variadic || quirk_of(name).quirk != Quirk::Formats) return false;
+  void* address = bridge.ags.address_of(
+      external.object
+          ? fmt::format("{}^{}", name, external.parameters.size() + Arity::kVariadicMark)
+          : name);
+  if (address == nullptr) return false;
+  external.is_variadic = true;
+  ForeignFunction function(bridge, external, address, false);
+  external.is_variadic = false;
+  bind_callable(bridge, external, std::move(function));
+  return true;
+}
+
 [[noreturn]] void refuse_function(const bundle::External& external, const std::string& reason) {
   throw_error(Problem::UnresolvedImport,
               fmt::format("the scripts use '{}', but {}", external.name, reason));
@@ -216,7 +263,7 @@ std::vector<std::string> missing_among(AgsEngine ags, std::span<const std::strin
 void bind_function(Bridge& bridge, const bundle::External& external,
                    std::span<const std::string> plugins) {
   const std::string name(SymbolName(external.name).bare);
-  if (bind_formatter(bridge, external)) return;
+  if (bind_formatter(bridge, external) || bind_as_variadic(bridge, external)) return;
   if (is_library_import(bridge.engine, external.name) && quirk_of(name).quirk != Quirk::FromAgs)
     return;
   if (name.starts_with("Dictionary::") || name.starts_with("Set::") ||

@@ -126,6 +126,14 @@ std::intptr_t Values::Arguments::to_ags(Word value, const BoundType& type, bool 
   return reinterpret_cast<std::intptr_t>(lent.copy);
 }
 
+std::intptr_t Values::Arguments::bytes_to_ags(Word first, std::size_t count) {
+  void* copy = values_.ags_.new_array(count, 1, false);
+  if (copy == nullptr) throw std::bad_alloc();
+  std::memcpy(copy, values_.engine_.context().memory_at(first), count);
+  values_.ags_.retain(lent_.emplace_back(Lent{copy, first, count}).copy);
+  return reinterpret_cast<std::intptr_t>(copy);
+}
+
 void Values::copy_back(const Lent& lent) {
   std::memcpy(engine_.context().memory_at(lent.array), lent.copy, lent.size);
 }

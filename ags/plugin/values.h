@@ -34,6 +34,8 @@ class Values {
 
     // `makes_strings` is for a function that may keep a String.
     std::intptr_t to_ags(Word value, const BoundType& type, bool makes_strings);
+    // Gives an array that has only these bytes of a script's. The function must not keep it.
+    std::intptr_t bytes_to_ags(Word first, std::size_t count);
     // After the call, which may have changed the arrays.
     void finish() {
       if (!lent_.empty()) values_.take_back(*this);
