@@ -137,6 +137,8 @@ class Library {
   // Reused by functions that build text, to spare them an allocation.
   std::string scratch;
   std::vector<OpenFile> open_files;
+  // Orders texts by a locale, as CompareTo does. Without it, no style of comparison heeds one.
+  int (*collation)(const char* a, const char* b, int style) = nullptr;
 
  private:
   // A script can still display its last words when the heap is full.

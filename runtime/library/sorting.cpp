@@ -44,7 +44,7 @@ void sort_strings(Library& library, Handle array, std::int32_t style, std::int32
   const Strings& strings = library.env.strings;
   sort_words(library, array, direction, [&](Address a, Address b) {
     if (a == 0 || b == 0) return a == 0 && b != 0;
-    return comparer.compare(strings.bytes_at(a), strings.bytes_at(b)) < 0;
+    return comparer.order(strings.bytes_at(a), strings.bytes_at(b)) < 0;
   });
 }
 

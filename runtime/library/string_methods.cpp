@@ -218,7 +218,7 @@ Handle split(Library& library, This self, Handle separator, std::int32_t options
 // Comparing and searching.
 
 std::int32_t compare_to(Library& library, This self, std::string_view other, std::int32_t style) {
-  return Comparer(library, style).compare(text_of(library, self).bytes, other);
+  return Comparer(library, style).order(text_of(library, self).bytes, other);
 }
 
 bool starts_with(Library& library, This self, std::string_view prefix, std::int32_t style) {

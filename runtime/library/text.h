@@ -32,9 +32,8 @@ class Comparer {
     std::size_t size;  // Ignoring case, this can differ from the size of the needle.
   };
 
-  // Of the style's bits, only the one for case has an effect, as no locale is set.
   Comparer(const Library& library, std::int32_t style)
-      : library_(library), ignores_case_((style & 1) == 0) {}
+      : library_(library), style_(style), ignores_case_((style & 1) == 0) {}
 
   // For collections and sorting, in which only ASCII letters have case unless text is UTF-8.
   static Comparer for_items(const Library& library, std::int32_t style) {
@@ -47,6 +46,16 @@ class Comparer {
 
   // Negative, zero or positive.
   std::int32_t compare(std::string_view a, std::string_view b) const;
+  // As compare, but by the library's collation if it has one and the style asks for a locale. Both
+  // texts end in a NUL.
+  std::int32_t order(std::string_view a, std::string_view b) const {
+    constexpr std::int32_t kLocaleAware = 2;
+    if ((style_ & kLocaleAware) == 0 || library_.collation == nullptr ||
+        !library_.env.strings.is_utf8()) {
+      return compare(a, b);
+    }
+    return library_.collation(a.data(), b.data(), style_);
+  }
   // The size of the part at the start of `text` that equals `prefix`.
   std::optional<std::size_t> match_start(std::string_view text, std::string_view prefix) const;
   // The needle is not empty.
@@ -57,6 +66,7 @@ class Comparer {
   std::int32_t take(std::string_view& text) const;
 
   const Library& library_;
+  std::int32_t style_;
   bool ignores_case_;
   bool folds_beyond_ascii_ = ignores_case_;
 };

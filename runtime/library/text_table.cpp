@@ -98,7 +98,7 @@ std::vector<TextTable::Entry> TextTable::list() const {
   std::ranges::stable_sort(listed, [&](const Entry& a, const Entry& b) {
     if (!is_sorted_) return a.age < b.age;
     library_.env.check_interrupts();
-    return comparer_.compare(strings.bytes_at(a.key), strings.bytes_at(b.key)) < 0;
+    return comparer_.order(strings.bytes_at(a.key), strings.bytes_at(b.key)) < 0;
   });
   return listed;
 }
