@@ -34,6 +34,8 @@ Bridge::Bridge(AgsEngine its_ags, bool has_typed_objects)
 Bridge::~Bridge() { proxies.forget_objects(); }
 
 void Bridge::follow_encoding() {
+  set_collation(engine, reinterpret_cast<int (*)(const char*, const char*, int)>(
+                            ags.address_of("String::CompareTo^2")));
   const auto length_of = reinterpret_cast<int (*)(void*)>(ags.address_of("String::get_Length"));
   if (length_of == nullptr) return;
   void* sample = ags.new_string("\xC3\xA9");

@@ -28,7 +28,7 @@ struct Bridge {
   Bridge& operator=(const Bridge&) = delete;
   ~Bridge();
 
-  // Takes over the encoding that AGS's engine has now.
+  // Takes over the encoding and the collation that AGS's engine has now.
   void follow_encoding();
 
   AgsEngine ags;

@@ -20,6 +20,10 @@ void set_text_mode(Engine& engine, TextMode mode) {
   EngineState::of(engine).env.strings.set_utf8(mode == TextMode::Utf8);
 }
 
+void set_collation(Engine& engine, int (*compare)(const char*, const char*, int)) {
+  EngineState::of(engine).library.collation = compare;
+}
+
 raw::Rooted new_struct(Engine& engine, std::string_view type, std::uint32_t size) {
   Environment& env = EngineState::of(engine).env;
   const TypeId id = type.empty() ? TypeId::UntypedObject : env.types.host_type(type);

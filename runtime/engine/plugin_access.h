@@ -18,6 +18,9 @@ void restart_loop_counts(Engine& engine);
 // A translation can change the encoding of a running game.
 void set_text_mode(Engine& engine, TextMode mode);
 
+// Has the styles of comparison that ask for a locale go by this function, which is like CompareTo.
+void set_collation(Engine& engine, int (*compare)(const char* a, const char* b, int style));
+
 // A zeroed managed struct that holds no pointers. `type` is its name in the API header, or empty
 // for scripts of AGS 3, whose objects have no types.
 raw::Rooted new_struct(Engine& engine, std::string_view type, std::uint32_t size);
