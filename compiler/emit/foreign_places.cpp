@@ -106,8 +106,11 @@ bool is_foreign_place(const Emitter& emitter, const Value& value) {
 }
 
 void emit_foreign_load(Emitter& emitter, const Value& place) {
-  // Such as `mouse`, of which only static members and extenders can want the address.
-  if (place.type->is(TypeKind::Struct) && !place.type->is_managed() && is_built_in(*place.type)) {
+  // Such as `mouse`, of which only static members and extenders can want the address. Older API
+  // headers do not mark its type as built in.
+  const Type& type = *place.type;
+  if (type.is(TypeKind::Struct) && !type.is_managed() &&
+      (is_built_in(type) || (type.location.is_api() && place.as<GlobalPlace>() != nullptr))) {
     return emitter.code.emit(Opcode::LitToReg, AX, 1);
   }
   emit_access(emitter, place, false);
