@@ -20,7 +20,8 @@ void drop_trailing_zeros(Script& script) {
              }).base();
   for (std::size_t i = 0; i < script.fixups.size(); ++i) {
     if (script.fixuptypes[i] != FixupType::DataData) continue;
-    end = std::max(end, globals.begin() + script.fixups[i] + kWordSize);
+    end =
+        std::max(end, globals.begin() + static_cast<std::ptrdiff_t>(script.fixups[i] + kWordSize));
   }
   globals = std::vector<std::uint8_t>(globals.begin(), end);
 }

@@ -174,14 +174,14 @@ const std::vector<HandleRun>& ModuleTypes::handles_of(std::uint32_t id, int nest
   Local& local = find(id, nesting);
   if (local.handles) return *local.handles;
   const Rtti::Type& type = *local.type;
-  if (std::size_t{type.first_field} + type.field_count > rtti_.fields.size()) {
+  if (std::uint64_t{type.first_field} + type.field_count > rtti_.fields.size()) {
     refuse_rtti(fmt::format("the fields of type {} are missing", id));
   }
 
   std::vector<HandleRun> runs;
   if (type.parent_id != 0) runs = handles_of(type.parent_id, nesting + 1);
   spend(runs.size() + type.field_count);
-  const auto first = rtti_.fields.begin() + type.first_field;
+  const Rtti::Field* const first = rtti_.fields.data() + type.first_field;
   std::vector<Rtti::Field> fields(first, first + type.field_count);
   std::ranges::stable_sort(fields, {}, &Rtti::Field::offset);
   for (std::size_t i = 0; i < fields.size(); ++i) {

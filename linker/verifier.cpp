@@ -163,7 +163,8 @@ class Verifier {
     const std::size_t global_size = script_.globaldata.size();
     if (type > FixupType::Stack) return "has no such type";
     if (type == FixupType::DataData) {
-      return position + std::size_t{kWordSize} > global_size ? "lies outside the globals" : nullptr;
+      return position + std::uint64_t{kWordSize} > global_size ? "lies outside the globals"
+                                                               : nullptr;
     }
     if (!has(position, kTakesFixup)) return "is not on a literal that can take one";
 

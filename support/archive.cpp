@@ -36,7 +36,9 @@ std::uint64_t ArchiveReader::number(std::uint64_t greatest) {
 
 Object ArchiveReader::object() {
   const std::uint64_t position = number();
-  return position != 0 && position <= objects_.size() ? objects_[position - 1] : nullptr;
+  return position != 0 && position <= objects_.size()
+             ? objects_[static_cast<std::size_t>(position - 1)]
+             : nullptr;
 }
 
 void ArchiveReader::refuse() {

@@ -69,7 +69,8 @@ Handle from_date(Library& library, std::int32_t year, std::int32_t month, std::i
 Handle new_date_time(Library& library, std::chrono::milliseconds time) {
   const auto seconds = std::chrono::floor<std::chrono::seconds>(time);
   const bool fits = seconds.count() >= 0 && std::in_range<std::int32_t>(seconds.count());
-  const std::optional<std::tm> local = fits ? os::local_time(seconds.count()) : std::nullopt;
+  const std::optional<std::tm> local =
+      fits ? os::local_time(static_cast<std::time_t>(seconds.count())) : std::nullopt;
   if (!local) {
     library.warn(fmt::format("DateTime: the raw time {} is out of range", seconds.count()));
     return create(library, {});

@@ -50,7 +50,7 @@ LayoutId Layouts::add_opaque(std::uint32_t size, const std::vector<HandleRun>& h
 
 Layouts Layouts::first(std::uint32_t count) const {
   Layouts copy;
-  copy.layouts_.assign(layouts_.begin(), layouts_.begin() + count);
+  copy.layouts_.assign(layouts_.begin(), layouts_.begin() + static_cast<std::ptrdiff_t>(count));
   return copy;
 }
 

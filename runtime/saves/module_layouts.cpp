@@ -284,8 +284,8 @@ void ModuleLayouts::add_fields(Layout& layout, const Rtti::Type& type, std::uint
       std::ranges::for_each(parent.fields, add);
     }
   }
-  if (std::size_t{type.first_field} + type.field_count > rtti_.fields.size()) return;
-  const auto first = rtti_.fields.begin() + type.first_field;
+  if (std::uint64_t{type.first_field} + type.field_count > rtti_.fields.size()) return;
+  const Rtti::Field* const first = rtti_.fields.data() + type.first_field;
   std::vector<Rtti::Field> own(first, first + type.field_count);
   std::ranges::stable_sort(own, {}, &Rtti::Field::offset);
   for (std::size_t i = 0; i < own.size() && own[i].offset <= type.size; ++i) {

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cerrno>
+#include <limits>
 
 #include "support/os/file_primitives.h"
 #include "support/os/files.h"
@@ -18,7 +20,10 @@ bool succeeds(std::error_code error) {
 std::time_t to_time(FILETIME time) {
   constexpr std::int64_t kTicksPerSecond = 10'000'000, kSecondsFrom1601To1970 = 11'644'473'600;
   const std::int64_t ticks = std::int64_t{time.dwHighDateTime} << 32 | time.dwLowDateTime;
-  return ticks / kTicksPerSecond - kSecondsFrom1601To1970;
+  // A 32-bit time_t must not wrap.
+  return static_cast<std::time_t>(
+      std::clamp<std::int64_t>(ticks / kTicksPerSecond - kSecondsFrom1601To1970, -1,
+                               std::numeric_limits<std::time_t>::max()));
 }
 
 // Windows finds a file by its name in any case, and by a short name.

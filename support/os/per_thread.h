@@ -13,7 +13,11 @@ T& per_thread() {
   // MinGW frees a thread's variables before it runs their destructors.
   thread_local T* const object = [] {
     T* const made = new T();
-    abi::__cxa_thread_atexit([](void* owned) { delete static_cast<T*>(owned); }, made, nullptr);
+    struct Owner {
+      // On 32 bits, this is called as a destructor is.
+      static void __thiscall destroy(void* owned) { delete static_cast<T*>(owned); }
+    };
+    abi::__cxa_thread_atexit(Owner::destroy, made, nullptr);
     return made;
   }();
   return *object;

@@ -43,7 +43,7 @@ class LiveValues {
                                         std::span<std::uint8_t> stack) && {
     for (const ir::FrameMap::Piece& piece : record_.map.pieces) {
       const std::size_t at = frame_ + to_word(piece.offset) - Arena::stack_begin();
-      if (at + piece.size > stack.size()) return std::nullopt;
+      if (std::uint64_t{at} + piece.size > stack.size()) return std::nullopt;
       Word value = 0;
       std::memcpy(&value, &stack[at], piece.size);
       std::memset(&stack[at], 0, piece.size);

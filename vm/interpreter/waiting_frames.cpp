@@ -18,7 +18,8 @@ class FrameReader {
       const Word value = next_value();
       // The parameters of damaged code can reach below the stack.
       const std::size_t at = frame_ + to_word(piece.offset) - Arena::stack_begin();
-      if (at + piece.size <= task.stack.size()) std::memcpy(&task.stack[at], &value, piece.size);
+      if (std::uint64_t{at} + piece.size <= task.stack.size())
+        std::memcpy(&task.stack[at], &value, piece.size);
     }
     for (const ir::FrameMap::Body& body : record_.map.bodies) {
       CanonicalFrame frame{body.function, body.position};

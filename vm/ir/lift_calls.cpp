@@ -28,7 +28,8 @@ ValueId BodyLifter::new_array(Word type, ValueId length, Word element_size) {
 std::vector<ValueId> BodyLifter::take_far_arguments() {
   const std::vector<ValueId>& pending = state_.far_stack;
   const std::optional<std::uint32_t> count = std::exchange(state_.next_arguments, std::nullopt);
-  return {count ? pending.end() - *count : pending.begin(), pending.end()};
+  return {count ? pending.end() - static_cast<std::ptrdiff_t>(*count) : pending.begin(),
+          pending.end()};
 }
 
 ValueId BodyLifter::lift_native_call(Instruction call) {

@@ -8,7 +8,8 @@ namespace ccs {
 // A register that will not be read must not keep an object alive for as long as the task waits.
 void Reference::add_frames(std::size_t low, Frames& copy) {
   const std::uint32_t far_base = frames_[low].far_base;
-  copy.far_stack.assign(far_stack_.begin() + far_base, far_stack_.end());
+  copy.far_stack.assign(far_stack_.begin() + static_cast<std::ptrdiff_t>(far_base),
+                        far_stack_.end());
   for (Frame frame : std::span(frames_).subspan(low)) {
     const Function& function = *frame.function;
     const LiveRegisters& all = live_registers_.try_emplace(&function, function).first->second;
@@ -41,12 +42,11 @@ void Reference::push_some_frames(const Frames& frames) {
 void Reference::Frames::describe(std::size_t low, std::size_t high, CanonicalTask& task) const {
   for (std::size_t i = low; i < high; ++i) {
     const Frame& frame = frames[i];
-    const auto far_end =
-        i + 1 < frames.size() ? far_stack.begin() + frames[i + 1].far_base : far_stack.end();
+    const std::size_t far_end = i + 1 < frames.size() ? frames[i + 1].far_base : far_stack.size();
     task.frames.push_back({frame.function,
                            frame.position,
                            frame.registers,
-                           {far_stack.begin() + frame.far_base, far_end},
+                           {far_stack.data() + frame.far_base, far_stack.data() + far_end},
                            frame.next_arguments,
                            frame.next_has_object});
   }
