@@ -11,6 +11,7 @@
 
 #include "runtime/library/text.h"
 #include "support/ascii.h"
+#include "support/os/x87.h"
 
 namespace ccs {
 namespace {
@@ -211,7 +212,9 @@ class Formatter {
         kLongestPlainNumber + static_cast<std::size_t>(std::max(style.width, style.precision));
     char* const start = room_for(room);
     const auto print = [&](auto value) {
-      return std::snprintf(start, room, format.c_str(), style.width, style.precision, value);
+      return with_full_precision([&] {
+        return std::snprintf(start, room, format.c_str(), style.width, style.precision, value);
+      });
     };
     const int printed =
         is_in(kFloatConversions, conversion) ? print(double{as_float(argument)}) : print(argument);

@@ -7,6 +7,7 @@
 #include <numbers>
 
 #include "runtime/library/library.h"
+#include "support/os/x87.h"
 
 namespace ccs {
 namespace {
@@ -85,11 +86,13 @@ float square_root(float value) {
 // also differ in the NaN for an argument that has no result, and this is glibc's on x86-64.
 template <double (*Function)(double), Word Invalid = kInvalidFloat>
 float in_double(float value) {
-  return as_float(with_x86_nan(static_cast<float>(Function(value)), to_word(value), 0, Invalid));
+  const double result = with_full_precision([value] { return Function(value); });
+  return as_float(with_x86_nan(static_cast<float>(result), to_word(value), 0, Invalid));
 }
 template <double (*Function)(double, double)>
 float in_doubles(float a, float b) {
-  return as_float(with_x86_nan(static_cast<float>(Function(a, b)), to_word(a), to_word(b)));
+  const double result = with_full_precision([a, b] { return Function(a, b); });
+  return as_float(with_x86_nan(static_cast<float>(result), to_word(a), to_word(b)));
 }
 constexpr Word kPositiveNan = 0x7FC00000;
 

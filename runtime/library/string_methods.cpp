@@ -7,6 +7,7 @@
 #include "runtime/library/format.h"
 #include "runtime/library/library.h"
 #include "runtime/library/text.h"
+#include "support/os/x87.h"
 
 namespace ccs {
 namespace {
@@ -60,7 +61,7 @@ std::int32_t to_int(Library& library, This self) {
 // Of a sign without digits, MinGW's strtod makes a zero with that sign.
 float read_float(const char* text) {
   char* end = nullptr;
-  const double value = std::strtod(text, &end);
+  const double value = with_full_precision([&] { return std::strtod(text, &end); });
   return end != text ? static_cast<float>(value) : 0;
 }
 
