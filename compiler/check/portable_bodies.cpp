@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "compiler/check/conversions.h"
 #include "compiler/check/portability.h"
@@ -177,7 +178,8 @@ class BodyPortability {
         check_accessor(attribute->getter, value.range);
       if (sets) check_accessor(attribute->setter, value.range);
     } else if (const auto* local = symbol->as<LocalVariable>();
-               local != nullptr && is_parameter(*local) && local->index > first_unnamed_) {
+               local != nullptr && is_parameter(*local) &&
+               std::cmp_greater(local->index, first_unnamed_)) {
       context_.warn(Unportable::NameAfterUnnamed, value.range, local->name);
     }
   }

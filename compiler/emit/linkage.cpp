@@ -72,7 +72,7 @@ Linkage::Linkage(Script& script, std::span<const Unit* const> units, bool for_pl
     for (const checked::FunctionBody& body : unit->functions)
       slot(body.function->id).is_defined = true;
     for (const auto& [offset, bytes] : unit->initial_bytes) {
-      std::ranges::copy(bytes, script.globaldata.begin() + offset);
+      std::ranges::copy(bytes, script.globaldata.data() + offset);
     }
   }
 }

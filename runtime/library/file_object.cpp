@@ -37,7 +37,9 @@ class File final : public HostData {
   const std::string& path() const { return path_; }
   std::int64_t position() const { return position_; }
   std::int64_t size() const { return size_; }
-  std::size_t bytes_left() const { return static_cast<std::size_t>(size_ - position_); }
+  std::size_t bytes_left() const {
+    return static_cast<std::size_t>(std::min<std::int64_t>(size_ - position_, PTRDIFF_MAX));
+  }
 
   std::size_t read(void* bytes, std::size_t count) {
     if (!note(mode_ == os::FileMode::Read)) return 0;
@@ -223,7 +225,7 @@ void write_line(Library& library, This self, std::string_view text) {
   file.write("\r\n", 2);
 }
 
-std::string_view read_string(Library& library, File& file, std::size_t limit) {
+std::string_view read_string(Library& library, File& file, std::uint64_t limit) {
   if (file.bytes_left() == 0) return "";
   const Word claimed = file.read_word();
   if (claimed == 0 || claimed >= limit) {
@@ -239,7 +241,7 @@ std::string_view read_string(Library& library, File& file, std::size_t limit) {
 }
 
 // Stops after a line's end, or when the text and its NUL fill `limit` bytes.
-std::string_view read_line(Library& library, File& file, std::size_t limit) {
+std::string_view read_line(Library& library, File& file, std::uint64_t limit) {
   std::string& line = library.scratch;
   line.clear();
   while (line.size() + 1 < limit) {
@@ -255,7 +257,7 @@ std::string_view read_line(Library& library, File& file, std::size_t limit) {
 
 template <auto Read>
 Handle read_back(Library& library, This self) {
-  return {library.env.strings.create(Read(library, open_file_of(library, self), SIZE_MAX))};
+  return {library.env.strings.create(Read(library, open_file_of(library, self), UINT64_MAX))};
 }
 
 template <auto Read>
