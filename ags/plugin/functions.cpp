@@ -248,6 +248,22 @@ bool bind_as_variadic(Bridge& bridge, bundle::External external) {
               fmt::format("the scripts use '{}', but {}", external.name, reason));
 }
 
+// Up to 3.6.2.16, AGS's engine makes the restart point at once, when the running script could not
+// be saved. This does as later ones do. Says whether it has.
+bool bind_restart_point(Bridge& bridge, const bundle::External& external) {
+  if (SymbolName(external.name).bare != "SetRestartPoint" ||
+      !bridge.ags.version().starts_with("3.6.2."))
+    return false;
+  const auto save =
+      reinterpret_cast<void (*)(int, const char*, int)>(bridge.ags.address_of("SaveGameSlot"));
+  bind_callable(bridge, external, [save](Word, Words) {
+    constexpr int kRestartSlot = 999, kNoPicture = -1;
+    save(kRestartSlot, "Restart Game Auto-Save", kNoPicture);
+    return Word{0};
+  });
+  return true;
+}
+
 std::vector<std::string> missing_among(AgsEngine ags, std::span<const std::string> plugins) {
   std::vector<std::string> missing;
   const auto is_loaded = reinterpret_cast<bool (*)(const char*)>(
@@ -270,6 +286,7 @@ void bind_function(Bridge& bridge, const bundle::External& external,
       external.parameters.size() + 2 > kMostWords) {
     refuse_function(external, "ccscript's VM cannot pass that on");
   }
+  if (bind_restart_point(bridge, external)) return;
 
   void* address = bridge.ags.address_of(external.name);
   if (address == nullptr) address = bridge.ags.address_of(name);
