@@ -3,6 +3,7 @@
 #include <new>
 
 #include "runtime/engine/plugin_access.h"
+#include "support/os/paths.h"
 
 namespace ccs::plugin {
 namespace {
@@ -10,10 +11,14 @@ namespace {
 constexpr std::uint32_t kLoopLimitOfAgs = 150'000;
 
 Engine make_engine(AgsEngine ags) {
-  // A 32-bit process needs most of its addresses for the game's pictures.
-  constexpr std::size_t kMemory = std::size_t{sizeof(void*) > 4 ? 1024 : 256} << 20;
+  // With its tables, an engine takes about twice its limit in addresses. A 32-bit process needs
+  // most of those for the game's pictures, and Windows counts them all towards its commit limit.
+  constexpr std::size_t kMemory = std::size_t{kIsWindows ? 256 : 1024} << 20;
   constexpr std::size_t kLeastMemory = std::size_t{32} << 20;
-  EngineOptions options{.memory_limit = kMemory, .loop_limit = kLoopLimitOfAgs};
+  // Far more than AGS's own, and the interpreter takes 16 times as much beside it.
+  constexpr std::size_t kStack = std::size_t{1} << 20;
+  EngineOptions options{
+      .memory_limit = kMemory, .stack_size = kStack, .loop_limit = kLoopLimitOfAgs};
   options.library = {.date_time = false, .system = false, .file = false};
   options.warn = [ags](const Diagnostic& warning) { ags.log(AgsLog::Warning, to_text(warning)); };
   for (;; options.memory_limit /= 2) {
