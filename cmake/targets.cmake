@@ -13,6 +13,11 @@ function(ccs_configure_source target)
       -Wall -Wextra -Wconversion -Wsign-conversion -Wshadow -ffp-contract=off
       $<$<BOOL:${CCS_WERROR}>:-Werror>)
   endif()
+  # The x87 would keep more digits than a float has. With SSE2, GCC also aligns the stack where it
+  # needs to, as callers on Windows align it only to 4 bytes.
+  if(CMAKE_SIZEOF_VOID_P EQUAL 4 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(i.86|[xX]86|x86_64|AMD64)$")
+    target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-msse2 -mfpmath=sse>)
+  endif()
   if(MINGW)
     # A program is one file, without MinGW's DLLs, and has as much stack as on Linux.
     target_compile_options(${target} PRIVATE -Wa,-mbig-obj)

@@ -74,35 +74,103 @@ start_wine() {
   wine wineboot --init &>"$cross/wine.log" </dev/null || fail "Wine does not start; see $cross/wine.log"
 }
 
-# cross_test PLATFORM TEST-PROGRAM...
-cross_test() {
-  local platform=$1 programs=("${@:2}")
-  local preset=cross/$platform libraries=$cross/$platform-libraries
-  install_libraries
-  # -O1 is quicker to build than the release preset.
-  [[ -f $cross/$platform/build.ninja ]] || cross_cmake "$root" "$cross/$platform" \
-    -DCMAKE_{EXE,MODULE}_LINKER_FLAGS=-s '-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG'
-  build ccs agscc ccs-player ccs_packages ccscript_ags_compat "${programs[@]/%/_tests}"
+# Sets the caller's variables for the functions below.
+choose_platform() { platform=$1 preset=cross/$1 libraries=$cross/$1-libraries; }
 
-  local names="${programs[*]}"
+# -O1 is quicker to build than the release preset.
+cross_configure() {
+  install_libraries
+  cross_cmake "$root" "$cross/$platform" -DCMAKE_{EXE,MODULE}_LINKER_FLAGS=-s \
+    '-DCMAKE_CXX_FLAGS_RELEASE=-O1 -DNDEBUG' "-DCMAKE_PROJECT_INCLUDE=$root/tests/cross/fast_plugin.cmake"
+}
+
+# test_programs NAME... builds and runs each NAME_tests.
+test_programs() {
+  local names="$*"
+  build "${@/%/_tests}"
   ctest --test-dir "$cross/$platform" -j "$jobs" --output-on-failure --no-tests=error \
     -R "^((.*/)?(${names// /|})|scripts/.*|ags_objects)\$" || fail "the tests failed on $platform"
+}
+
+test_commands() {
+  build ccs agscc ccs-player ccs_packages ccscript_ags_compat
   "$root/tests/cross/commands.sh" "$native_ccs" "$cross/$platform/bin" ||
     fail "the commands failed on $platform"
   say "$platform passed; its commands are in build/cross/$platform/bin/"
 }
 
+# copy_zlib TRIPLET: Debian has it ready for MinGW.
+copy_zlib() {
+  install -Dpm644 -t "$libraries/usr/include" "/usr/$1"/include/{zconf,zlib}.h
+  install -Dpm644 -t "$libraries/usr/lib" "/usr/$1/lib/libz.a"
+}
+
+# check_plugin FILE: a player has only Windows' own DLLs, and AGS's engine looks for plain names.
+check_plugin() {
+  local headers imports exports
+  headers=$(x86_64-w64-mingw32-objdump -p "$1")
+  imports=$(sed -n 's/.*DLL Name: //p' <<<"$headers" | sort | xargs)
+  exports=$(sed -n '/^\[Ordinal\/Name/,/^$/s/^\t.*\] //p' <<<"$headers" | xargs)
+  [[ $imports == 'KERNEL32.dll msvcrt.dll' ]] || fail "$1 needs $imports"
+  [[ $exports =~ ^(AGS_[A-Za-z0-9]+ ?)+$ ]] || fail "$1 exports $exports"
+}
+
+# Both the native ccs and ccs.exe get both plugins.
+deliver_plugins() {
+  local plugin folder
+  for plugin in "$cross"/{windows32/lib/ccscript/windows-x86,windows/lib/ccscript/windows-x64}; do
+    check_plugin "$plugin/agsccscript.dll"
+    for folder in "$root/build/release" "$cross/windows"; do
+      folder=$folder/lib/ccscript/${plugin##*/}
+      [[ $folder == "$plugin" ]] || install -D -t "$folder" "$plugin/agsccscript.dll"
+    done
+  done
+  say "the plugins for AGS's Windows engines are in build/release/lib/ccscript/"
+}
+
+need_windows_tools() {
+  # Debian's 32-bit Wine is a package of another architecture.
+  local wine32=wine32:i386:/usr/lib/wine/wine
+  if ! is_installed $wine32 && have dpkg; then
+    say "letting apt install packages for i386"
+    as_root dpkg --add-architecture i386
+  fi
+  need g++-mingw-w64-{i686-posix:i686,x86-64-posix:x86_64}-w64-mingw32-g++-posix libz-mingw-w64-dev \
+    wine:wine wine64 $wine32
+}
+
+# The engine that comes with AGS's Editor has 32 bits. Only the plugin is shipped for those.
 cross_windows() {
-  need g++-mingw-w64-x86-64-posix:x86_64-w64-mingw32-g++-posix wine:wine wine64
+  local platform preset libraries
+  local on_both=(scripts support library saves)
+  need_windows_tools
   start_wine
-  # The last two test code pages and scripts' files, for which Windows has code of its own.
-  cross_test windows scripts packages support project library
+
+  choose_platform windows32
+  copy_zlib i686-w64-mingw32
+  cross_configure
+  build agsccscript
+  # Sizes in damaged objects can wrap with 32 bits.
+  test_programs "${on_both[@]}" linker vm
+
+  choose_platform windows
+  copy_zlib x86_64-w64-mingw32
+  cross_configure
+  build agsccscript
+  # Projects have code pages, for which Windows has code of its own.
+  test_programs "${on_both[@]}" packages project
+  test_commands
+  deliver_plugins
 }
 
 cross_arm() {
+  local platform preset libraries
   need g++-aarch64-linux-gnu:aarch64-linux-gnu-g++ qemu-user:qemu-aarch64
   export QEMU_SET_ENV=GCONV_PATH=$cross/debian/libc6/usr/lib/aarch64-linux-gnu/gconv
-  cross_test arm scripts packages support
+  choose_platform arm
+  cross_configure
+  test_programs scripts packages support
+  test_commands
 }
 
 task_cross() {
