@@ -26,6 +26,19 @@ set_target_properties(ccs-manifest PROPERTIES EXPORT_NAME manifest)
 install(TARGETS ccs-manifest EXPORT ccscript DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ccscript)
 add_dependencies(ccs_installable ${commands} ccs-manifest)
 
+# The plugins for AGS's engines: this build's, and those that `./dev cross` has put beside it. ccs looks
+# in lib/, whatever the system calls its folder of libraries.
+set(plugins lib/ccscript)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${plugins})
+set(without_own "")
+if(TARGET agsccscript)
+  get_target_property(platform agsccscript CCS_PLATFORM)
+  install(TARGETS agsccscript DESTINATION ${plugins}/${platform})
+  add_dependencies(ccs_installable agsccscript)
+  set(without_own PATTERN ${platform} EXCLUDE)
+endif()
+install(DIRECTORY ${PROJECT_BINARY_DIR}/${plugins}/ DESTINATION ${plugins} ${without_own})
+
 if(TARGET ccs_descriptions)
   add_dependencies(ccs_installable ccs_descriptions)
   set(share ${CMAKE_INSTALL_DATADIR})

@@ -43,6 +43,10 @@ class UserProject : public InstallTest {
               printed(""));
     EXPECT_EQ(shell(R"(grep -r -I -l -F -e "$SOURCE" -e "${COMMANDS%/bin}" 'my ccs'/lib*)").out,
               "");
+    // ccs looks for the plugins for AGS's engines beside its own folder.
+    const std::string list_plugins = " && find ../lib/ccscript -type f | sort";
+    EXPECT_EQ(shell("cd 'my ccs/bin'" + list_plugins),
+              printed(shell(R"(cd "$COMMANDS")" + list_plugins).out));
     EXPECT_EQ(shell("'my ccs/bin/ccs' run hello.asc"), printed("Hello\n"));
   }
 
@@ -115,6 +119,7 @@ TEST_F(FetchContent, BuildsTheSameProjectWithoutOurTests) {
   ASSERT_THAT(configure(options), says("Build files have been written"));
   EXPECT_THAT(shell("ninja -C 'my build' -t commands game"),
               says("ccscript-build/bin/ccs\" compile"));
+  EXPECT_THAT(shell("ninja -C 'my build' -t commands all").out, Not(HasSubstr("agsccscript")));
   // Building that command as well would double the time.
   check_the_game(R"(-DCCS_HOST_COMPILER="$COMMANDS/ccs")");
   EXPECT_THAT(

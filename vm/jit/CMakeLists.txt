@@ -4,6 +4,7 @@ option(CCS_JIT "Compile hot functions to native code, where AsmJit is found on x
 # A program that links this has no JIT, whatever the runtime was built with.
 add_library(ccscript_no_jit OBJECT EXCLUDE_FROM_ALL absent/absent.cpp)
 ccs_configure_source(ccscript_no_jit)
+set_target_properties(ccscript_no_jit PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_link_libraries(ccscript_no_jit PRIVATE ccscript::vm)
 
 # Leaves in `obstacle` why there can be no JIT, if there is a reason.
@@ -21,7 +22,8 @@ function(ccs_find_jit_obstacle)
     return()
   endif()
 
-  # With position-independent code, the runtime may well be meant for a shared library.
+  # Our libraries always fit into a shared library, but AsmJit may not. These settings say that the
+  # runtime is meant for one. The plugin for AGS's engine has a check of its own.
   if(CMAKE_POSITION_INDEPENDENT_CODE OR BUILD_SHARED_LIBS)
     set(CMAKE_REQUIRED_LINK_OPTIONS -shared)
     set(CMAKE_REQUIRED_FLAGS -fPIC)
