@@ -7,7 +7,8 @@ source=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 native_ccs=$(realpath "$1")
 bin=$(realpath "$2")
 if [[ -f $bin/ccs.exe ]]; then
-  emulator=(wine) suffix=.exe
+  # Debian's `wine` is the 32-bit loader, whose 64-bit child would not get our signals.
+  emulator=(/usr/lib/wine/wine64) suffix=.exe
 else
   emulator=(qemu-aarch64 -L /usr/aarch64-linux-gnu) suffix=
 fi
@@ -81,7 +82,7 @@ ends_on_interrupt() {
 }
 
 make_files() {
-  cp -r "$source"/examples/{dungeon.asc,modules,quest,packages} "$source/tests/saves/version1" .
+  cp -r "$source"/examples/{dungeon.asc,modules,quest,packages} "$source/tests/runtime/saves/version1" .
   mkdir 'Été 世界' game
   printf 'void game_start() { Display("%%s", TEXT); }\n' >'Été 世界/привет.asc'
   printf 'void game_start() { Display("\344\340"); }\r\n' >cp1251.asc

@@ -151,7 +151,7 @@ cross_windows() {
   cross_configure
   build agsccscript
   # Sizes in damaged objects can wrap with 32 bits.
-  test_programs "${on_both[@]}" linker vm
+  test_programs "${on_both[@]}" linker
 
   choose_platform windows
   copy_zlib x86_64-w64-mingw32
