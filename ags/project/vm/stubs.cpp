@@ -59,10 +59,14 @@ Functions functions_of(const Script& script) {
         name.find(':') != std::string_view::npos)
       continue;
     StubFunction& function = functions[std::string(name)] = {bundle::script_key(script.name), {}};
-    for (const auto& parameter :
-         parameters_of(*script.sctoc, *declarations.at(export_offset(script.export_addr[i])))) {
-      function.types.push_back(word_for_parameter(*script.rtti, parameter));
+    const auto declared = declarations.find(export_offset(script.export_addr[i]));
+    if (declared == declarations.end()) {
+      // The build has supplied it, as it does dialog_request.
+      function.types.assign(SymbolName(script.exports[i]).arity()->parameters, "int");
+      continue;
     }
+    for (const auto& parameter : parameters_of(*script.sctoc, *declared->second))
+      function.types.push_back(word_for_parameter(*script.rtti, parameter));
   }
   return functions;
 }
@@ -104,8 +108,9 @@ class StubPlanner {
 
  private:
   void add(std::string name, const Stub& stub) {
-    files_.push_back(
-        {std::move(name), write_object(*compiler_.compile({"ccscript", source_of(stub)}))});
+    // AGS's engine shows this where a script's name would be, above every error.
+    const SourceFile source{"ccscript's VM", source_of(stub)};
+    files_.push_back({std::move(name), write_object(*compiler_.compile(source))});
   }
 
   // A plugin can call any function of the global script. Without one, a new function needs no stub.
