@@ -42,7 +42,12 @@ class AgsStream {
   ~AgsStream() = default;
 };
 
-enum class AgsEvent : int { Save = 0x10, Restore = 0x20, AfterRestore = 0x40000 };
+enum class AgsEvent : int {
+  Save = 0x10,
+  Restore = 0x20,
+  BeforeDrawing = 0x10000,
+  AfterRestore = 0x40000
+};
 enum class AgsLog : int { Alert = 1, Error = 3, Warning = 4, Info = 5 };
 
 class AgsEngine {
