@@ -27,6 +27,11 @@ void Profiler::on_leave(const CodeSite& function) noexcept {
   calls_.pop_back();
 }
 
+void Profiler::end_calls() {
+  note_blocking();
+  while (!calls_.empty()) on_leave(profile_.sites[calls_.back().function].code);
+}
+
 void Profiler::on_line(const CodeSite& line) {
   charge_elapsed_time();
   Profile::Site& site = site_for(line);
@@ -47,7 +52,7 @@ void Profiler::on_allocation(std::string_view type, std::size_t bytes) {
 void Profiler::charge_elapsed_time() {
   const auto now = std::chrono::steady_clock::now();
   const Profile::Time elapsed = now - std::exchange(last_reading_, now);
-  if (calls_.empty()) return;
+  if (calls_.empty() || calls_.back().is_blocked) return;
   const Call& call = calls_.back();
   profile_.total += elapsed;
   profile_.sites[call.function].own += elapsed;

@@ -46,6 +46,13 @@ class Profiler final : public Hooks {
  public:
   const Profile& profile() const { return profile_; }
 
+  // The bound function that is running waits for the player, so its time is not the script's.
+  void note_blocking() {
+    if (!calls_.empty()) calls_.back().is_blocked = true;
+  }
+  // For a run that ends within a call.
+  void end_calls();
+
   void on_enter(const CodeSite& function, bool is_resumed) override;
   void on_leave(const CodeSite& function) noexcept override;
   void on_line(const CodeSite& line) override;
@@ -59,6 +66,7 @@ class Profiler final : public Hooks {
     std::uint32_t chain;
     std::uint32_t line;
     Profile::Time began;
+    bool is_blocked = false;
   };
 
   void charge_elapsed_time();

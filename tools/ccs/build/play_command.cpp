@@ -1,6 +1,8 @@
 // ccs play: builds a project's scripts into a copy of its packed game, and starts AGS's engine.
 #include <fmt/core.h>
 
+#include <csignal>
+
 #include "support/ascii.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
@@ -83,6 +85,8 @@ class PlayCommand : public Command {
     if (!vm_.is_wanted() && (watches_ || reports_.are_wanted())) {
       throw bad_call("only our VM can reload, profile or cover a game's scripts; add --vm");
     }
+    if (watches_ && reports_.wants_coverage())
+      throw bad_call("an edit moves the lines that --coverage counts; leave out --watch");
     project_ = locate_project(project_);
     OpenProject open = flags_.open(project_, console, watches_ ? &watched_ : nullptr);
     const ProjectSettings& settings = open.settings;
@@ -116,6 +120,8 @@ class PlayCommand : public Command {
 
     console.print(fmt::format("playing {} with {}\n", packed, engine));
     console.flush();
+    // Without this, the plugin's messages would go nowhere.
+    if (kIsWindows && vm_.is_wanted()) arguments_.emplace_back("--console-attach");
     const std::vector<std::string> arguments =
         arguments_for(engine, arguments_, folder.path(), main_file);
     ChildProgram child;
@@ -124,6 +130,7 @@ class PlayCommand : public Command {
                                           : hand_over_to(engine, arguments)) {
       throw cannot_play(fmt::format("cannot start '{}': {}", engine, error.message()), "");
     }
+    std::signal(SIGINT, SIG_IGN);  // Ctrl-C ends the game, whose reports are still wanted.
     while (watched_.wait_for_change([&] { return child.poll().has_value(); }))
       build_again(open_game, folder.path(), console);
     reports_.write(project_, folder.path(), console);

@@ -14,6 +14,7 @@ class PlayReports {
  public:
   void declare(CLI::App& app);
   bool are_wanted() const { return profile_flags_.are_given() || !coverage_path_.empty(); }
+  bool wants_coverage() const { return !coverage_path_.empty(); }
 
   // Returns the environment variables that make the plugin measure.
   std::map<std::string, std::string> begin(const Project& project, const std::string& folder) const;
