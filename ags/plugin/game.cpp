@@ -42,6 +42,15 @@ void check_files(AgsEngine ags, const bundle::Bundle& game) {
   }
 }
 
+// The two give scripts their objects in different ways.
+void check_engine(AgsEngine ags, const bundle::Bundle& game) {
+  const char wanted = game.object_version >= kAgs4ObjectVersion ? '4' : '3';
+  if (ags.version().starts_with(wanted)) return;
+  throw_error(Problem::GameMismatch,
+              fmt::format("this game's scripts are built for AGS {}, but this engine is {}", wanted,
+                          ags.version()));
+}
+
 bool is_start_of_frame(std::string_view key) {
   return key.starts_with("#0 ") && key.substr(3) == bundle::kFrameFunction;
 }
@@ -58,8 +67,11 @@ Game::Game(AgsEngine ags, bundle::Bundle read, std::string_view bundle_bytes)
       bridge_(ags, read.object_version >= kAgs4ObjectVersion),
       unlinked_(std::move(read)),
       header_(bundle_bytes.substr(0, bundle::kHeaderSize)) {
+  check_engine(ags, unlinked_);
   check_files(ags, unlinked_);
-  if (!profile_path_.empty()) attach(bridge_.engine, profiler_).check();
+  if (profile_path_.empty()) return;
+  attach(bridge_.engine, profiler_).check();
+  ags.listen_to(AgsEvent::BeforeDrawing);  // Display runs no frames, but it draws.
 }
 
 Scripts& Game::scripts() {
@@ -73,7 +85,23 @@ Scripts& Game::scripts() {
 bundle::Request Game::enter(std::string_view key, std::span<const std::intptr_t> arguments) {
   bridge_.running_function = nullptr;
   bridge_.values.take_back_late_arrays();
-  if (is_start_of_frame(key)) begin_frame();
+  if (is_start_of_frame(key)) {
+    begin_frame();
+    if (!queued_keys_.empty()) {
+      queued_keys_.emplace_back(key);
+      return call_queued();
+    }
+  }
+  return call(key, arguments);
+}
+
+bundle::Request Game::call_queued() {
+  const std::string key = std::move(queued_keys_.front());
+  queued_keys_.erase(queued_keys_.begin());
+  return call(key, std::array<std::intptr_t, bundle::kMostArguments>{});
+}
+
+bundle::Request Game::call(std::string_view key, std::span<const std::intptr_t> arguments) {
   const Callback& callback = scripts().find(key);
   if (callback.room && std::exchange(room_, callback.room) != callback.room)
     ++bridge_.address_epoch;
@@ -112,9 +140,12 @@ bundle::Request Game::resume(Word value) {
 
 bundle::Request Game::conclude(const detail::RawProgress& progress) {
   if (progress.task != TaskId::None) return bridge_.request.kind;
-  if (!is_in_call(bridge_.engine)) bridge_.proxies.claim_survivors();
-  if (const auto slot = std::exchange(bridge_.slot_to_restore, std::nullopt))
-    restore_if_whole(bridge_, scripts(), *slot);
+  if (!is_in_call(bridge_.engine)) {
+    bridge_.proxies.claim_survivors();
+    if (!queued_keys_.empty()) return call_queued();
+    if (const auto slot = std::exchange(bridge_.slot_to_restore, std::nullopt))
+      restore_if_whole(bridge_, scripts(), *slot);
+  }
   if (progress.result == 0) return bundle::Request::Done;
   bridge_.request = {bundle::Request::Result, {static_cast<std::intptr_t>(progress.result)}};
   return bundle::Request::Result;
@@ -128,31 +159,37 @@ void Game::reset_room(std::string_view key) {
 void Game::begin_frame() {
   ++bridge_.frames;
   if (is_in_call(bridge_.engine)) {
+    profiler_.note_blocking();
     sweep(bridge_.engine);  // A blocked script may not return for a long time.
-  } else if (scripts().bundle().reloads) {
-    reload_if_changed();
   }
+  if (scripts().bundle().reloads) reload_if_changed();
 }
 
 void Game::reload_if_changed() {
   constexpr std::chrono::milliseconds kPause{100};
   const auto now = std::chrono::steady_clock::now();
-  if (now - last_look_ < kPause) return;
+  const bool is_blocked = is_in_call(bridge_.engine);
+  if (reload_waits_ ? is_blocked : now - last_look_ < kPause) return;
   last_look_ = now;
+  reload_waits_ = false;
   const std::string path = in_game(bundle::kBundleFile);
   if (bridge_.ags.read_file(path, bundle::kHeaderSize).value_or(header_) == header_) return;
+  if (!is_blocked) return reload();
+  reload_waits_ = true;
+  bridge_.ags.log(AgsLog::Alert, "the reload waits for a blocked script" + call_stack());
+}
 
-  Diagnostics problems;
-  const Result<void> reloaded = as_result([&] {
+void Game::reload() {
+  const Result<Reloaded> reloaded = as_result([&] {
     const std::string bytes = read_game_file(bridge_.ags, bundle::kBundleFile);
     header_ = bytes.substr(0, bundle::kHeaderSize);
-    problems = scripts().reload(bundle::decode(bytes));
+    return scripts().reload(bundle::decode(bytes));
   });
-  std::string report;
-  for (const Diagnostic& problem : reloaded ? problems : reloaded.diagnostics())
-    report += to_text(problem);
-  bridge_.ags.log(AgsLog::Alert, report + (reloaded ? "the scripts are reloaded"
-                                                  : "the game goes on with the old scripts"));
+  for (const Diagnostic& problem : reloaded ? reloaded->losses : reloaded.diagnostics())
+    bridge_.ags.log(AgsLog::Alert, to_text(problem));
+  bridge_.ags.log(AgsLog::Alert,
+                  reloaded ? "the scripts are reloaded" : "the game goes on with the old scripts");
+  if (reloaded) queued_keys_ = reloaded->keys_to_start;
 }
 
 void Game::on_event(AgsEvent event, std::int32_t data) {
@@ -181,23 +218,28 @@ void Game::on_event(AgsEvent event, std::int32_t data) {
     bridge_.proxies.release_unrestored();
     bridge_.follow_encoding();
     ++bridge_.address_epoch;
+  } else if (event == AgsEvent::BeforeDrawing) {
+    profiler_.note_blocking();
   }
+}
+
+std::string Game::call_stack() const {
+  std::string text;
+  for (const StackFrame& frame : bridge_.engine.call_stack())
+    text += fmt::format("\n  in {} at {}:{}", frame.function, frame.file, frame.line);
+  return text;
 }
 
 void Game::end() {
   if (!profile_path_.empty()) {
+    profiler_.end_calls();
     const Result<void> written = replace_file(profile_path_, encode_profile(profiler_.profile()));
     if (!written) bridge_.ags.log(AgsLog::Alert, to_text(written.diagnostics().front()));
   }
   // An error of AGS's own shows only the stub's call stack.
   const std::string* function = bridge_.running_function;
-  if (function != nullptr && *function != "QuitGame") {
-    std::string text = fmt::format("the game ends in {}", *function);
-    for (const StackFrame& frame : bridge_.engine.call_stack()) {
-      text += fmt::format("\n  at {} ({}:{})", frame.function, frame.file, frame.line);
-    }
-    bridge_.ags.log(AgsLog::Alert, text);
-  }
+  if (function != nullptr && *function != "QuitGame")
+    bridge_.ags.log(AgsLog::Alert, "the game ends in " + *function + call_stack());
 }
 
 }  // namespace ccs::plugin

@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "ags/plugin/scripts.h"
 #include "framework/profiling/profiler.h"
@@ -35,9 +36,13 @@ class Game {
   Game(AgsEngine ags, bundle::Bundle read, std::string_view bundle_bytes);
 
   Scripts& scripts();
+  bundle::Request call(std::string_view key, std::span<const std::intptr_t> arguments);
+  bundle::Request call_queued();
   bundle::Request conclude(const detail::RawProgress& progress);
   void begin_frame();
   void reload_if_changed();
+  void reload();
+  std::string call_stack() const;
 
   Profiler profiler_;
   std::string profile_path_;
@@ -46,6 +51,8 @@ class Game {
   std::optional<Scripts> scripts_;
   std::string header_;  // Of the bundle that was last read.
   std::chrono::steady_clock::time_point last_look_;
+  bool reload_waits_ = false;
+  std::vector<std::string> queued_keys_;  // What the running stub has yet to call, after a reload.
   std::optional<ModuleId> room_;
   bool has_restored_ = false;
 };

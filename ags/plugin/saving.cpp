@@ -7,7 +7,6 @@
 #include "ags/plugin/formats.h"
 #include "ags/saved_game/saved_game.h"
 #include "ccscript/saves.h"
-#include "runtime/engine/engine_access.h"
 #include "support/diagnostics.h"
 
 namespace ccs::plugin {
@@ -79,14 +78,16 @@ void restore_scripts(Bridge& bridge, Scripts& scripts, const std::string& bytes)
 }
 
 void restore_if_whole(Bridge& bridge, Scripts& scripts, std::int32_t slot) {
-  // Within a blocked script, AGS's engine refuses any restore.
-  const Result<void> tried = as_result([&] {
-    if (!is_in_call(bridge.engine)) try_slot(bridge, scripts, slot);
-  });
+  const Result<void> tried = as_result([&] { try_slot(bridge, scripts, slot); });
   if (tried) return reinterpret_cast<void (*)(int)>(bridge.ags.address_of("RestoreGameSlot"))(slot);
 
   for (const Diagnostic& reason : tried.diagnostics()) {
     bridge.ags.log(AgsLog::Alert, fmt::format("cannot restore slot {}: {}", slot, to_text(reason)));
+  }
+  if (has(tried.diagnostics(), Problem::StateDropped)) {
+    bridge.ags.log(AgsLog::Alert,
+                   "for a name that has changed or gone, ccs.ini can say 'rename = OLD -> NEW' or "
+                   "'drop = OLD'");
   }
   const std::string message =
       fmt::format("Unable to restore the saved game: {}.", tried.diagnostics().front().message);

@@ -1,11 +1,12 @@
 #include "ags/plugin/scripts.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "ags/plugin/functions.h"
 #include "ags/plugin/memory.h"
-#include "ccscript/saves.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
 #include "support/ids.h"
@@ -15,7 +16,7 @@ namespace ccs::plugin {
 Scripts::Scripts(Bridge& bridge, bundle::Bundle its_bundle)
     : bridge_(bridge), bundle_(std::move(its_bundle)) {
   bind_imports(bundle_);
-  link_new(bundle_);
+  link_modules();
 }
 
 void Scripts::bind_imports(const bundle::Bundle& wanted) {
@@ -36,12 +37,12 @@ void Scripts::bind_imports(const bundle::Bundle& wanted) {
   if (!errors.empty()) throw Error(std::move(errors));
 }
 
-void Scripts::link_new(const bundle::Bundle& wanted) {
+void Scripts::link_modules() {
   std::vector<Script> scripts;
   std::vector<std::string> names;
-  for (const Bundled& script : wanted.scripts) {
-    if (script.kind == Bundled::Kind::Room || linked_.contains(script.name)) continue;
-    scripts.push_back(open_script(wanted, script));
+  for (const Bundled& script : bundle_.scripts) {
+    if (script.kind == Bundled::Kind::Room) continue;
+    scripts.push_back(open_script(bundle_, script));
     names.push_back(script.name);
   }
   if (scripts.empty()) return;
@@ -108,25 +109,56 @@ const Callback& Scripts::find(std::string_view key) {
                                    : callbacks_.emplace(key, look_up(key)).first->second;
 }
 
-Diagnostics Scripts::reload(bundle::Bundle next) {
-  bind_imports(next);
+Script Scripts::empty_script(const std::string& name) const {
+  Script script;
+  script.name = name;
+  script.version = bundle_.object_version;
+  script.rtti.emplace();
+  script.sctoc.emplace();
+  return script;
+}
+
+// A script that is gone becomes empty, so that another can take over what it has exported.
+std::vector<ModuleVersion> Scripts::versions_in(const bundle::Bundle& next) const {
   std::vector<ModuleVersion> versions;
-  for (const Bundled& script : next.scripts) {
-    const auto old = std::ranges::find(bundle_.scripts, script.name, &Bundled::name);
-    if (linked_.contains(script.name) &&
-        (old == bundle_.scripts.end() || old->object != script.object)) {
-      versions.push_back({linked_.at(script.name), open_script(next, script)});
+  for (const auto& [name, module] : linked_) {
+    const auto old = std::ranges::find(bundle_.scripts, name, &Bundled::name);
+    const auto now = std::ranges::find(next.scripts, name, &Bundled::name);
+    const bool was_there = old != bundle_.scripts.end();
+    if (now == next.scripts.end()) {
+      if (was_there) versions.push_back({module, empty_script(name)});
+    } else if (!was_there || old->object != now->object) {
+      versions.push_back({module, open_script(next, *now)});
     }
   }
-  link_new(next);
+  return versions;
+}
+
+Reloaded Scripts::reload(bundle::Bundle next) {
+  bind_imports(next);
+  // New and changed modules may import from each other. So a new one starts empty, and all get
+  // their code in one step.
+  for (const Bundled& script : next.scripts) {
+    if (script.kind != Bundled::Kind::Room && !linked_.contains(script.name))
+      linked_[script.name] = bridge_.engine.link({empty_script(script.name)})->front();
+  }
+  Reloaded reloaded;
+  if (std::vector<ModuleVersion> versions = versions_in(next); !versions.empty()) {
+    const RestoreOptions options{
+        .renames = next.renames, .accept = [](const RestoreReport&) { return true; }, .hook = ""};
+    reloaded.losses = ccs::reload(bridge_.engine, std::move(versions), options)->losses;
+  }
+  for (const Bundled& script : next.scripts) {
+    if (script.kind == Bundled::Kind::Module &&
+        std::ranges::count(bundle_.scripts, script.name, &Bundled::name) == 0 &&
+        bridge_.engine.has_function(linked_.at(script.name), bundle::kStartFunction)) {
+      reloaded.keys_to_start.push_back(
+          fmt::format("{} {}", bundle::script_key(script.name), bundle::kStartFunction));
+    }
+  }
   callbacks_.clear();
-  const RestoreOptions options{
-      .renames = next.renames, .accept = [](const RestoreReport&) { return true; }, .hook = ""};
-  Diagnostics losses = versions.empty()
-                           ? Diagnostics()
-                           : ccs::reload(bridge_.engine, std::move(versions), options)->losses;
   bundle_ = std::move(next);
-  return losses;
+  return reloaded;
 }
 
 }  // namespace ccs::plugin

@@ -10,6 +10,7 @@
 
 #include "ags/bundle/bundle.h"
 #include "ags/plugin/bridge.h"
+#include "ccscript/saves.h"
 
 namespace ccs::plugin {
 
@@ -18,6 +19,11 @@ struct Callback {
   std::optional<detail::Target> function;  // Nothing if the scripts do not have it.
   std::vector<BoundType> parameters{};
   std::optional<ModuleId> room{};
+};
+
+struct Reloaded {
+  Diagnostics losses{};
+  std::vector<std::string> keys_to_start{};  // For the game_start of each new module.
 };
 
 // Whatever fails throws an Error.
@@ -36,17 +42,19 @@ class Scripts {
   // Does nothing if there is no room of this name.
   void link_room_called(const std::string& name);
 
-  // Returns what was lost. If this fails, the old code goes on.
-  Diagnostics reload(bundle::Bundle next);
+  // If this fails, the old code goes on.
+  Reloaded reload(bundle::Bundle next);
 
  private:
   using Bundled = bundle::BundledScript;
 
   void bind_imports(const bundle::Bundle& wanted);
-  void link_new(const bundle::Bundle& wanted);
+  void link_modules();
+  Script empty_script(const std::string& name) const;
   const Bundled* find_script(std::string_view key, std::string_view function) const;
   ModuleId link_room(const Bundled& room);
   Callback look_up(std::string_view key);
+  std::vector<ModuleVersion> versions_in(const bundle::Bundle& next) const;
 
   Bridge& bridge_;
   bundle::Bundle bundle_;

@@ -54,11 +54,12 @@ std::optional<std::string> read_last_part(std::string_view rest, std::uint32_t v
   SavedGameReader in(rest);
   if (is_new) in.word();  // The size of the header.
   const bool is_compressed = is_new && (in.word() & 1U) != 0;
-  in.word();  // The part's version.
+  const bool has_names = in.word() != 0;  // By the part's version: since AGS 3.6.1.
   const std::uint32_t size = in.word();
   const std::uint32_t whole_size = in.word();
   rest.remove_prefix(header_size);
   if (size != rest.size()) return std::nullopt;
+  if (!has_names) return std::string(sizeof(std::uint32_t), '\0');  // As if no plugin had data.
   return is_compressed ? inflated(rest, whole_size) : std::string(rest);
 }
 

@@ -103,7 +103,7 @@ std::optional<std::string> ObjectFolder::set_aside(const std::string& name,
 void ObjectFolder::finish(const BuildSummary& summary) {
   write(kModuleListName, list_modules(summary));
   keep_only(summary.objects);
-  if (is_folder(path_ + std::string(folder_of(kOriginalDataName)))) bring_original_data_back(path_);
+  bring_original_data_back(path_);
 }
 
 void ObjectFolder::keep_only(const std::vector<std::string>& names) {
