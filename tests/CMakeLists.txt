@@ -113,6 +113,16 @@ target_compile_definitions(packages_tests PRIVATE
 ccs_add_tests(ags/game_files ccscript::game_files ccscript::linker)
 target_sources(game_files_tests PRIVATE ags/project/binary_files.cpp)
 ccs_add_tests(ags/project ccscript::project ccscript::runtime)
+if(TARGET agsccscript)
+  ccs_add_tests(ags/plugin
+    ccscript::bundle ccscript::profiling ccscript::project ccscript::runtime ccscript::saved_game)
+  target_sources(plugin_tests PRIVATE ags/game_files/compiled_files.cpp ags/game_files/saved_games.cpp
+    ags/project/binary_files.cpp ags/project/test_project.cpp)
+  add_dependencies(plugin_tests agsccscript)
+  target_compile_definitions(plugin_tests PRIVATE
+    CCS_PLUGIN_FILE="$<TARGET_FILE:agsccscript>" $<$<BOOL:${sanitized}>:CCS_IS_SANITIZED>)
+  ccs_record_ids(ags/plugin)
+endif()
 ccs_add_tests(ags/frame ccscript::ags_frame ccscript_test_running)
 ccs_add_tests(ags/compat ccscript::ags_compat ccscript::runtime)
 
@@ -136,6 +146,10 @@ ccs_link_services(tools_tests)
 add_dependencies(tools_tests ccs ccs_without_jit agscc embed adventure_scripts)
 add_dependencies(tools_tests ccs-player ccs_packages ccscript_ags_compat)
 target_compile_definitions(tools_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+if(TARGET agsccscript)
+  add_dependencies(tools_tests agsccscript)
+  target_compile_definitions(tools_tests PRIVATE CCS_PLUGIN_FILE="$<TARGET_FILE:agsccscript>")
+endif()
 if(TARGET lua_bridge)
   add_dependencies(tools_tests lua_bridge)
   target_compile_definitions(tools_tests PRIVATE CCS_HAS_LUA_BRIDGE)

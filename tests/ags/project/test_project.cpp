@@ -125,6 +125,7 @@ BuildSummary TestProject::build() {
   options.compile.disabled_warnings = disabled_warnings;
   options.compile.warnings_are_errors = warnings_are_errors;
   options.packed_game = packed_game;
+  options.vm = vm;
   return project.build(options, *this);
 }
 
@@ -147,9 +148,10 @@ bool TestProject::has_better(const ObjectKey& key, const Script& script) {
 }
 
 void TestProject::progress(const ObjectKey& /*key*/, std::size_t done, std::size_t total) {
+  EXPECT_LT(done, total);
+  if (vm) return;  // Such a build compiles twice.
   // The dialogs may have been kept under two more names.
   EXPECT_GE(done + (std::ranges::count(compiled_, "DialogScript.o") > 0 ? 2 : 0), compiled_.size());
-  EXPECT_LT(done, total);
 }
 
 }  // namespace ccs::test

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,6 +43,7 @@ class TestProject : private BuildHost {
   bool warnings_are_errors = false;
   std::uint32_t jobs = 2;
   std::shared_ptr<const PackedGame> packed_game;
+  std::optional<VmOptions> vm;
 
   // These write the files and list them in the project.
   void add_module(const std::string& name, std::string_view header, std::string_view script);

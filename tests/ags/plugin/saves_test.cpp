@@ -1,0 +1,193 @@
+// Our save inside AGS's, also after a patch.
+#include "tests/ags/game_files/saved_games.h"
+#include "tests/ags/plugin/plugin_test.h"
+
+namespace ccs::test {
+namespace {
+
+using testing::AllOf;
+using testing::EndsWith;
+using testing::HasSubstr;
+using testing::Not;
+
+enum Key { Change, Save, Restore, Show };
+
+std::string saving_script(const std::string& globals, const std::string& change,
+                          const std::string& show) {
+  return globals + on_key("if (key == 0) {" + change +
+                          "} if (key == 1) SaveGameSlot(1); if (key == 2) RestoreGameSlot(1);" +
+                          "if (key == 3) {" + show + "}");
+}
+
+GameSources game_with_gold() {
+  return {.global = saving_script("int gold;", "gold += 5;", R"(Display("%d", gold);)")};
+}
+GameSources game_with_coins() {
+  return {.global = saving_script("int coins = 1;", "", R"(Display("%d", coins);)")};
+}
+
+TEST_P(Plugin, ARestoreBringsBackValuesAndObjects) {
+  start(
+      {.global = saving_script(
+           "int gold; String name; Overlay* sign; Overlay* same; GUIControl* control; Character* "
+           "cast[]; Point* at;",
+           R"(gold += 5; name = String.Format("n%d", gold); same = null; sign = Overlay.Create(name); same = sign;
+                control = btnOk; cast = Cast(); at = new Point; at.y = gold;)",
+           R"(Display("%d %s %s %d %d %d %d", gold, name, sign.Text, same == sign, control == gMenu.Controls[0], cast[0] == cBob, at.y);)")});
+  press(Change);
+  for (const auto& [version, compresses] :
+       {std::pair{3060200U, false}, {3060300U, false}, {3060300U, true}, {4000018U, true}}) {
+    ags_->options.save_version = version;
+    ags_->options.compresses_saves = compresses;
+    EXPECT_EQ(press(Save), "");
+    EXPECT_EQ(press(Change), "free n5");
+    EXPECT_EQ(press(Restore), "restored");
+    EXPECT_EQ(press(Show), "5 n5 n5 1 1 1 5");
+    EXPECT_EQ(ags_->pool.counts(), "Overlay:1");
+  }
+  const int references = ags_->pool.references_to_fixed();
+  for (const Key key : {Save, Restore, Show, Save, Restore, Show}) press(key);
+  EXPECT_EQ(ags_->pool.references_to_fixed(), references);
+}
+
+TEST_P(Plugin, ARestoreBringsBackEachRoom) {
+  const std::string room = R"(int visits; Overlay* sign;
+    void room_Load() { visits++; if (sign == null) sign = Overlay.Create("sign"); Display("%d %s", visits, sign.Text); })";
+  GameSources sources = game_with_gold();
+  sources.rooms = {{1, room}, {2, room}, {3, room}};
+  start(sources);
+  for (const int number : {2, 1, 2}) enter_room(number);
+  press(Save);
+
+  sources.rooms[2] = "int added = 1;" + room;
+  start(sources);
+  enter_room(3);
+  EXPECT_EQ(press(Restore), "restored");
+  EXPECT_EQ(ags_->pool.counts(), "Overlay:1 Overlay:1");
+  EXPECT_EQ(enter_room(3), "1 sign");
+  EXPECT_EQ(enter_room(2), "3 sign");
+  EXPECT_EQ(enter_room(1), "3 sign");
+}
+
+TEST_P(Plugin, ASaveSurvivesAddedRemovedAndReorderedNames) {
+  const GameSources::Module kept{"Kept", "int count; export count;", "import int count;"};
+  const GameSources::Module other{
+      "Other",
+      "int turns;" + on_key("if (key == 0) turns = 3; if (key == 3) Display(\"%d\", turns);")};
+  start(
+      {.modules = {{"Gone", "Overlay* sign; int calls;" +
+                                on_key(R"(calls++; if (key == 0) sign = Overlay.Create("gone");)")},
+                   kept,
+                   other},
+       .global = saving_script(
+           "managed struct Hero { int hp; int luck; int mana; }; int a; float old; String b; Hero* "
+           "hero;",
+           R"(count = 1; a = 2; old = 1.0; b = "b"; hero = new Hero; hero.hp = 4; hero.mana = 5; hero.luck = 6;)",
+           "")});
+  press(Change);
+  press(Save);
+  start(
+      {.modules = {other,
+                   {"New", "int fresh = 7;" + on_key(R"(if (key == 3) Display("%d", fresh);)")},
+                   kept},
+       .global = saving_script(
+           "managed struct Hero { int mana; int hp; float speed; }; Hero* hero; String b; int "
+           "added = 8; int a;",
+           "",
+           R"(Display("%d %d %s %d %d %d %.0f", count, a, b, added, hero.hp, hero.mana, hero.speed);)")});
+  EXPECT_EQ(press(Restore), "free gone; restored");
+  EXPECT_EQ(press(Show), "3; 7; 1 2 b 8 4 5 0");
+  EXPECT_EQ(ags_->pool.counts(), "");
+}
+
+TEST_P(Plugin, ALikelyRenameIsRefusedUntilTheSettingsExplainIt) {
+  start(game_with_gold());
+  press(Change);
+  press(Save);
+  GameSources patched = game_with_coins();
+  start(patched);
+  EXPECT_THAT(press(Restore),
+              AllOf(HasSubstr("log: cannot restore slot 1"), HasSubstr("'rename = OLD -> NEW'"),
+                    EndsWith("; Unable to restore the saved game: the global 'gold' no longer "
+                             "exists, but may have become 'coins'.")));
+  EXPECT_EQ(press(Show), "1");
+  // AGS's own dialog and command line give no chance to refuse in time.
+  expect_end([&] { ags_->restore(1); },
+             AllOf(HasSubstr("does not fit this version"), HasSubstr("'coins'")));
+
+  for (const auto& [name, shown] : {std::pair{"coins", "5"}, {"", "1"}}) {
+    patched.vm.renames = {{"gold", name}};
+    start(patched);
+    EXPECT_EQ(press(Restore), "restored");
+    EXPECT_EQ(press(Show), shown);
+  }
+}
+
+TEST_P(Plugin, ARenamedModuleKeepsItsState) {
+  GameSources sources{.modules = {{"Old", game_with_gold().global}}};
+  start(sources);
+  press(Change);
+  press(Save);
+  sources.modules[0].name = "New";
+  start(sources);
+  EXPECT_THAT(press(Restore), EndsWith("may have become 'New.asc::gold'."));
+  sources.vm.renames = {{"Old.asc", "New.asc"}};
+  start(sources);
+  press(Restore);
+  EXPECT_EQ(press(Show), "5");
+}
+
+TEST_P(Plugin, ARefusedSaveLeavesTheGameAndItsObjectsAsTheyWere) {
+  start({.global = saving_script("Overlay* sign; int gold;",
+                                 R"(sign = Overlay.Create("old"); gold = 1000;)", "")});
+  press(Change);
+  press(Save);
+  start({.global = saving_script("Overlay* sign; char gold;",
+                                 R"(sign = Overlay.Create("new"); gold = 9;)",
+                                 R"(Display("%s %d", sign.Text, gold);)")});
+  press(Change);
+  EXPECT_THAT(press(Restore), AllOf(HasSubstr("state-not-converted"),
+                                    HasSubstr("Unable to restore"), Not(HasSubstr("free"))));
+  EXPECT_EQ(press(Show), "new 9");
+  EXPECT_EQ(ags_->pool.counts(), "Overlay:1");
+}
+
+TEST_P(Plugin, AForeignOrDamagedSaveIsRefusedAndTheGameGoesOn) {
+  start(game_with_gold());
+  EXPECT_EQ(press(Restore), "there is no such save");
+  press(Save);
+  press(Change);
+  std::string& file = disk_.files.at(MockAgs::path_of_save(1));
+  const std::string data = ags_->plugin_data;
+  for (const std::string& damaged :
+       {file.substr(0, file.size() / 2),
+        saved_game_file({{{"agsccscript", data.substr(0, data.size() - 9)}}})}) {
+    file = damaged;
+    EXPECT_THAT(press(Restore),
+                AllOf(HasSubstr("log: cannot restore"), HasSubstr("; Unable to restore")));
+  }
+  for (const std::uint32_t version : {3060041U, 3060300U}) {
+    file = saved_game_file({.version = version});
+    EXPECT_THAT(press(Restore),
+                EndsWith("a version of the game that did not run on ccscript's VM."));
+  }
+  EXPECT_EQ(press(Show), "5");
+  expect_end([&] { ags_->restore(1); }, HasSubstr("restored without its scripts' state"));
+}
+
+TEST_P(Plugin, ARestoreWaitsForTheEndOfItsScript) {
+  EXPECT_EQ(
+      play("SaveGameSlot(1);",
+           "void repeatedly_execute_always() {}"
+           R"(void on_mouse_click(int button) { RestoreGameSlot(1); Wait(1); Display("last"); })"),
+      "");
+  ags_->run_everywhere("on_mouse_click", {1, 0, 0});
+  EXPECT_EQ(ags_->take_transcript(), "last; restored");
+}
+
+TEST_P(Plugin, AGameCannotLeaveThePluginsOutOfItsSaves) {
+  EXPECT_EQ(play("SetGameOption(55, 8193); SetGameOption(54, 8193);"), "55=0x1; 54=0x2001");
+}
+
+}  // namespace
+}  // namespace ccs::test
