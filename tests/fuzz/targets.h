@@ -48,6 +48,11 @@ extern const Target kModuleState;
 extern const Target kPackageManifest;
 extern const Target kProjectManifest;
 extern const Target kExportManifest;
+extern const Target kBundle;
+extern const Target kExternal;
+extern const Target kProfile;
+extern const Target kPluginPatch;
+extern const Target kSavedGame;
 
 inline constexpr std::array kTargets = {
     &kSource,          &kFormat,         &kObject,       &kRunReference, &kRunInterpreter,
@@ -55,6 +60,10 @@ inline constexpr std::array kTargets = {
     &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
     &kProjectManifest, &kExportManifest, &kModuleState,  &kRunTasks,     &kFile,
     &kGameData,        &kGamePackage,    &kGameFolder,   &kSettings,     &kGameChecks,
+    &kBundle,          &kExternal,       &kProfile,      &kPluginPatch,
+#ifdef CCS_HAS_PLUGIN
+    &kSavedGame,
+#endif
 };
 
 // For targets.
