@@ -144,7 +144,9 @@ class SettingsParser {
 
   void add_rename(ValueIs kind, std::string_view value) {
     constexpr std::string_view kArrow = "->";
-    const std::size_t arrow = kind == ValueIs::Rename ? value.find(kArrow) : std::string_view::npos;
+    const std::size_t arrow = value.find(kArrow);
+    if (kind == ValueIs::Drop && arrow != std::string_view::npos)
+      return refuse("expected drop = NAME");
     const std::string_view old_name = ascii::trim(value.substr(0, arrow));
     const std::string_view name =
         arrow != std::string_view::npos ? ascii::trim(value.substr(arrow + kArrow.size())) : "";

@@ -44,6 +44,21 @@ TEST(Settings, PathsStartAtTheProject) {
   EXPECT_EQ(parse_project_settings("ccs.ini", "engine = ./ags")->ags_engine, "./ags");
 }
 
+TEST(Settings, RenameAndDropNamesOfOlderSaves) {
+  using testing::Pair;
+  EXPECT_THAT(
+      parse_project_settings("ccs.ini",
+                             "rename = gold->coins\nrename = My Old.asc -> New.asc\n"
+                             "drop = Hero::luck ; unused")
+          ->renames,
+      ElementsAre(Pair("Hero::luck", ""), Pair("My Old.asc", "New.asc"), Pair("gold", "coins")));
+  for (const char* line : {"rename = gold", "rename = gold ->", "rename = -> coins"})
+    EXPECT_THAT(settings_error(line), HasSubstr("expected rename = OLD -> NEW")) << line;
+  EXPECT_THAT(settings_error("drop = gold -> coins"), HasSubstr("expected drop = NAME"));
+  EXPECT_THAT(settings_error("rename = a -> b\ndrop = a"),
+              HasSubstr("ccs.ini:2: error[bad-settings]: 'a' is renamed or dropped twice"));
+}
+
 TEST(Settings, AreReadAsNotepadSavesThem) {
   using namespace std::string_view_literals;
   for (const std::string_view bytes : {"\xEF\xBB\xBF"
