@@ -124,13 +124,14 @@ class PlayCommand : public Command {
     if (kIsWindows && vm_.is_wanted()) arguments_.emplace_back("--console-attach");
     const std::vector<std::string> arguments =
         arguments_for(engine, arguments_, folder.path(), main_file);
+    const bool stays = watches_ || reports_.are_wanted();
+    // Ctrl-C ends the game, whose reports are still wanted. The game would inherit SIG_IGN.
+    if (stays) std::signal(SIGINT, [](int) {});
     ChildProgram child;
-    if (const std::error_code error = watches_ || reports_.are_wanted()
-                                          ? child.start(engine, arguments, variables)
-                                          : hand_over_to(engine, arguments)) {
+    if (const std::error_code error =
+            stays ? child.start(engine, arguments, variables) : hand_over_to(engine, arguments)) {
       throw cannot_play(fmt::format("cannot start '{}': {}", engine, error.message()), "");
     }
-    std::signal(SIGINT, SIG_IGN);  // Ctrl-C ends the game, whose reports are still wanted.
     while (watched_.wait_for_change([&] { return child.poll().has_value(); }))
       build_again(open_game, folder.path(), console);
     reports_.write(project_, folder.path(), console);
