@@ -23,8 +23,7 @@ namespace {
 
 MockAgs& ags() { return MockAgs::running(); }
 
-// It has no virtual destructor, as that would take places in the table.
-class Stream final {
+class Stream {
  public:
   explicit Stream(std::string* bytes = nullptr) : bytes_(bytes) {}
 
@@ -49,6 +48,7 @@ class Stream final {
   virtual bool flush() { return true; }
   virtual void close() {}
   virtual void dispose() { std::unique_ptr<Stream>(this).reset(); }
+  virtual ~Stream() = default;  // It comes last, as AGS's has no place for it in the table.
 
   [[noreturn]] static void unexpected() { ags().quit("the mock lacks that function"); }
 
