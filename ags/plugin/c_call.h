@@ -51,26 +51,27 @@ class CCall {
     if (floats_used_ != kFloatRegisters) {
       floats_[floats_used_++] = std::bit_cast<double>(bits);
     } else {
+      starts_with_float_ |= on_stack_ == 0;
       std::memcpy(&words_[on_stack_], &bits, words * sizeof(std::intptr_t));
       on_stack_ += words;
     }
   }
 
-  // 64-bit Windows passes a variadic double in both kinds of register, so either kind finds its
-  // bits.
-  static auto passed(std::intptr_t word) {
-#ifdef _WIN64
-    return std::bit_cast<double>(word);
-#else
-    return word;
-#endif
-  }
-
   template <typename Result, std::size_t... kWord, std::size_t... kFloat>
-  Result invoke(void* function, std::index_sequence<kWord...>,
+  Result invoke(void* function, std::index_sequence<0, kWord...>,
                 std::index_sequence<kFloat...>) const {
-    return reinterpret_cast<Result (*)(...)>(function)(passed(words_[kWord])...,
+#ifdef _WIN64
+    // A variadic double is passed in both kinds of register, so either kind finds its bits. GCC
+    // does that only after a declared parameter.
+    const auto call = [&](auto first) {
+      return reinterpret_cast<Result (*)(decltype(first), ...)>(function)(
+          first, std::bit_cast<double>(words_[kWord])...);
+    };
+    return starts_with_float_ ? call(std::bit_cast<double>(words_[0])) : call(words_[0]);
+#else
+    return reinterpret_cast<Result (*)(...)>(function)(words_[0], words_[kWord]...,
                                                        floats_[kFloat]...);
+#endif
   }
 
   std::array<std::intptr_t, kWords> words_{};
@@ -78,6 +79,7 @@ class CCall {
   std::size_t in_registers_ = 0;
   std::size_t on_stack_ = kIntegerRegisters;
   std::size_t floats_used_ = 0;
+  bool starts_with_float_ = false;
 };
 
 }  // namespace ccs::plugin
