@@ -74,6 +74,7 @@ import void DeleteSprite(int slot);
 import void SetMouseCursor(int cursor);
 
 import float Mix(int a, float b, int c, int d, int e, int f, int g, float h, int i, int j, float k, int l);
+import float Scale(float number, int factor);
 import bool IsOdd(int number);
 import void ShowBool(bool value);
 import int Negate(int number);
@@ -292,6 +293,7 @@ const Addresses& own_functions() {
       {"SetMouseCursor",
        address([](int id, int hidden) { ags().say(fmt::format("{} {}", id, hidden)); })},
       {"Mix", address(mix)},
+      {"Scale", address([](float number, int by) { return number * static_cast<float>(by); })},
       {"IsOdd", address([](int number) { return with_junk(number % 2 != 0); })},
       {"ShowBool", address([](std::uint8_t value) { ags().say(std::to_string(value)); })},
       {"Negate", address([](int number) { return -number; })},

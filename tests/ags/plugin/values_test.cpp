@@ -7,10 +7,11 @@ namespace {
 TEST_P(Plugin, NumbersPassBothWays) {
   EXPECT_EQ(play(R"(
     Display("%.2f", Mix(1, 2.5, -3, 4, 5, 6, 7, 0.25, 9, -10, -1.0, 12));
+    Display("%.1f", Scale(-1.5, 3));
     Display("%d %d", Negate(5), Negate(-2147483647));
     Display("%d %d", IsOdd(2), IsOdd(3));
     ShowBool(0); ShowBool(256);)"),
-            "1 2.5 -3 4 5 6 7 0.25 9 -10 -1 12; 1.75; -5 2147483647; 0 1; 0; 1");
+            "1 2.5 -3 4 5 6 7 0.25 9 -10 -1 12; 1.75; -4.5; -5 2147483647; 0 1; 0; 1");
 }
 
 TEST_P(Plugin, HiddenParametersGetTheirValues) {
