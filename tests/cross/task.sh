@@ -142,7 +142,7 @@ need_windows_tools() {
 # The engine that comes with AGS's Editor has 32 bits. Only the plugin is shipped for those.
 cross_windows() {
   local platform preset libraries
-  local on_both=(scripts support library saves)
+  local on_both=(scripts support library saves plugin)
   need_windows_tools
   start_wine
 
