@@ -30,6 +30,11 @@ constexpr bool is_modifier(char c) {
   return c <= '9' && (ascii::is_digit(c) || c == '.' || is_in(kFlags, c));
 }
 
+// Whether its first byte could belong to a character of the text before it.
+bool continues_character(std::string_view text) {
+  return !text.empty() && (static_cast<unsigned char>(text[0]) & 0xC0U) == 0x80U;
+}
+
 // What stands between the % and the conversion.
 struct Style {
   std::string_view flags;
@@ -80,7 +85,27 @@ class Formatter {
     }
   }
 
+  // Of all that has been written.
+  Text measured() const {
+    const Strings& strings = library_.env.strings;
+    const std::string_view all(buffer_.data(), size_);
+    const std::string_view rest = all.substr(counted_.size);
+    if (continues_character(rest)) return strings.measure(all);
+    return {all, counted_.length + strings.measure(rest).length};
+  }
+
  private:
+  void append_text(Word argument) {
+    constexpr std::size_t kLongText = 64;
+    const Strings& strings = library_.env.strings;
+    const std::string_view text = text_of(argument);
+    const bool is_counted =
+        text.size() >= kLongText && strings.is_string(argument) && !continues_character(text);
+    if (is_counted)
+      counted_ = {size_ + text.size(), measured().length + strings.text_at(argument).length};
+    append(text);
+  }
+
   // Appending to a std::string a character at a time would store its size each time.
   [[gnu::always_inline]] char* room_for(std::size_t size) {
     if (size_ + size > buffer_.size()) {
@@ -111,7 +136,7 @@ class Formatter {
     if (placeholder == "%d") {
       append_decimal(as_int(argument));
     } else if (placeholder == "%s") {
-      append(text_of(argument));
+      append_text(argument);
     } else if (conversion == 'c') {
       std::string character;
       append_character(character, as_int(argument), library_.env.strings.is_utf8());
@@ -227,12 +252,23 @@ class Formatter {
   std::string& buffer_;
   std::size_t size_ = 0;
   Rest arguments_;
+  // The start of the buffer whose characters have been counted.
+  struct {
+    std::size_t size = 0;
+    std::uint32_t length = 0;
+  } counted_;
 };
 
 }  // namespace
 
 std::string_view format_text(Library& library, std::string_view format, Rest arguments) {
   return Formatter(library, arguments).run(format);
+}
+
+Text format_and_measure(Library& library, std::string_view format, Rest arguments) {
+  Formatter formatter(library, arguments);
+  formatter.run(format);
+  return formatter.measured();
 }
 
 std::string format_message(Library& library, std::string_view format, Rest arguments) {

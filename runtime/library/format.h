@@ -17,6 +17,8 @@ inline bool may_be_text(const Environment& env, Address address) {
 // The result lies in the library's scratch text. As in AGS, a placeholder that is not understood,
 // or has no argument left, stays as it is. Any argument is safe with any placeholder.
 std::string_view format_text(Library& library, std::string_view format, Rest arguments);
+// The same with its length, for which a long String among the arguments is not decoded again.
+Text format_and_measure(Library& library, std::string_view format, Rest arguments);
 // A copy for the host, which may call back into script and so reuse the scratch text.
 std::string format_message(Library& library, std::string_view format, Rest arguments);
 

@@ -82,7 +82,7 @@ bool is_null_or_empty(Library& library, Handle string) {
 // Making new text.
 
 Handle format(Library& library, std::string_view pattern, Rest arguments) {
-  return create(library, format_text(library, pattern, arguments));
+  return create(library, format_and_measure(library, pattern, arguments));
 }
 
 Handle copy(Library& library, This self) { return create(library, text_of(library, self)); }
@@ -131,12 +131,10 @@ Handle replace_char_at(Library& library, This self, std::int32_t index, std::int
         fmt::format("String.ReplaceCharAt: index {} is outside the text, which has {} characters",
                     index, length));
   }
-  library.need_working_memory(text_of(library, self).bytes.size());
-  std::string& out = library.scratch;
-  out = slice(library, self, 0, to_word(index)).bytes;
-  append_character(out, code, library.env.strings.is_utf8());
-  out += slice(library, self, to_word(index) + 1, length).bytes;
-  return create(library, std::string_view(out.c_str()));  // The character 0 ends the text.
+  std::string character;
+  append_character(character, code, library.env.strings.is_utf8());
+  if (character[0] == '\0') return create(library, slice(library, self, 0, to_word(index)));
+  return {library.env.strings.replace_at(self.address, to_word(index), character)};
 }
 
 Handle replace(Library& library, This self, std::string_view old_text, std::string_view new_text,

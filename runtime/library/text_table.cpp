@@ -78,6 +78,13 @@ bool TextTable::remove(std::string_view key) {
     gap = next;
   }
   entries_[gap] = {};
+
+  // Listing and clearing take as long as the table is large.
+  constexpr std::size_t kSparse = 16;
+  if (entries_.size() > kLeastCapacity * kSparse && size_ * kSparse < entries_.size()) {
+    entries_ = spread_over(entries_.size() / 4);
+    charge_.set(sizeof *this + entries_.size() * sizeof(Entry));
+  }
   return true;
 }
 

@@ -22,8 +22,8 @@ bool is_ascii(std::string_view bytes) {
 }
 
 // The size of the character that ends where `text` does.
-std::size_t last_character_size(std::string_view text) {
-  for (std::size_t size = 2; size <= std::min(kLongestCharacter, text.size()); ++size) {
+std::uint32_t last_character_size(std::string_view text) {
+  for (std::uint32_t size = 2; size <= std::min(kLongestCharacter, text.size()); ++size) {
     if (decode_utf8(text.substr(text.size() - size)).size == size) return size;
   }
   return 1;
@@ -46,7 +46,7 @@ std::string_view Strings::bytes_up_to_nul(Address address) const {
 
 void Strings::set_utf8(bool is_utf8) {
   if (std::exchange(is_utf8_, is_utf8) == is_utf8) return;
-  cursors_ = {};
+  bookmarks_ = {};
   heap_.for_each_address([&](Address object) {
     if (!is_string(object)) return;
     ObjectHeader header = heap_.header(object);
@@ -64,24 +64,71 @@ Text Strings::measure(std::string_view bytes) const {
   return {bytes, length};
 }
 
-std::size_t Strings::seek(Address address, const Text& text, std::uint32_t index) {
-  auto kept = std::ranges::find(cursors_, address, &Cursor::string);
-  const bool is_known = kept != cursors_.end();
-  const bool is_near = is_known && kept->offset <= text.bytes.size() && index >= kept->index / 2;
-  Cursor at = is_near ? *kept : Cursor{address};
-  for (; at.index < index && at.offset < text.bytes.size(); ++at.index) {
-    at.offset += decode_utf8(text.bytes.substr(at.offset)).size;
+Strings::Place Strings::walk(std::string_view bytes, Place from, std::uint32_t index) {
+  // A script may have damaged the text since the place was found.
+  Place at = from.offset <= bytes.size() ? from : Place{};
+  for (; at.index < index && at.offset < bytes.size(); ++at.index) {
+    at.offset += decode_utf8(bytes.substr(at.offset)).size;
   }
   for (; at.index > index && at.offset > 0; --at.index) {
-    at.offset -= last_character_size(text.bytes.substr(0, at.offset));
+    at.offset -= last_character_size(bytes.substr(0, at.offset));
   }
-  if (!is_known) kept = cursors_.begin() + next_cursor_++ % cursors_.size();
-  if (is_string(address)) *kept = at;  // Other text can change.
-  return at.offset;
+  return at;
 }
 
-void Strings::forget_cursor(Address string) {
-  std::ranges::replace(cursors_, string, Cursor(), &Cursor::string);
+std::size_t Strings::seek(Address address, const Text& text, std::uint32_t index) {
+  if (!is_string(address)) return walk(text.bytes, {}, index).offset;  // Such text can change.
+  constexpr std::uint32_t kSpacing = Bookmarks::kSpacing;
+  Bookmarks& marks = bookmarks_of(address);
+  const auto distance = [&](Place at) {
+    return std::max(at.index, index) - std::min(at.index, index);
+  };
+  const Place end{text.length, static_cast<std::uint32_t>(text.bytes.size())};
+  Place from = std::ranges::min({marks.last, Place{}, end}, {}, distance);
+  if (distance(from) > kSpacing / 2) {
+    std::vector<std::uint32_t>& offsets = marks.offsets;
+    if (offsets.empty()) offsets.push_back(0);
+    while (offsets.size() <= index / kSpacing) {
+      offsets.push_back(walk(text.bytes, {0, offsets.back()}, kSpacing).offset);
+    }
+    from = {index - index % kSpacing, offsets[index / kSpacing]};
+  }
+  marks.last = walk(text.bytes, from, index);
+  return marks.last.offset;
+}
+
+Strings::Bookmarks& Strings::bookmarks_of(Address string) {
+  auto found = std::ranges::find(bookmarks_, string, &Bookmarks::string);
+  if (found == bookmarks_.end()) {
+    found = std::ranges::min_element(bookmarks_, {}, &Bookmarks::last_use);
+    *found = {string};
+  }
+  found->last_use = ++uses_;
+  return *found;
+}
+
+void Strings::forget_bookmarks(Address string) {
+  const auto found = std::ranges::find(bookmarks_, string, &Bookmarks::string);
+  if (found != bookmarks_.end()) *found = {};
+}
+
+// The next replacement is likely to be nearby, so the new String gets a bookmark.
+Address Strings::replace_at(Address string, std::uint32_t index, std::string_view character) {
+  const Text text = text_at(string);
+  const auto begin = static_cast<std::uint32_t>(offset_of(string, text, index));
+  const std::string_view rest = text.bytes.substr(offset_of(string, text, index + 1));
+  const std::size_t size = begin + character.size() + rest.size();
+  const Address made = heap_.new_string(text.length, size);
+  // A forged address can make the source overlap the new string.
+  auto* out = reinterpret_cast<char*>(memory_.at(made));
+  for (const std::string_view part : {text.bytes.substr(0, begin), character, rest}) {
+    out = std::char_traits<char>::move(out, part.data(), part.size()) + part.size();
+  }
+  if (size != text.length) {
+    forget_bookmarks(made);
+    bookmarks_of(made).last = {index, begin};
+  }
+  return made;
 }
 
 Word Strings::char_at(Address address, std::uint32_t index) {

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 #include "vm/memory/heap.h"
 
@@ -55,8 +56,8 @@ class Strings {
 
   Text measure(std::string_view bytes) const;
 
-  // Where a character of text_at(address) starts. Looking near the last answer is quick, so a
-  // loop over a string takes linear time.
+  // Where a character of text_at(address) starts. For the Strings that were used last, each part of
+  // the text is decoded only once.
   std::size_t offset_of(Address address, const Text& text, std::uint32_t index) {
     if (index >= text.length) return text.bytes.size();
     return text.is_one_byte_each() ? index : seek(address, text, index);
@@ -75,17 +76,26 @@ class Strings {
     std::char_traits<char>::move(out, first.bytes.data(), first.bytes.size());
     std::char_traits<char>::move(out + first.bytes.size(), second.bytes.data(),
                                  second.bytes.size());
-    if (!first.is_one_byte_each() || !second.is_one_byte_each()) forget_cursor(string);
+    if (!first.is_one_byte_each() || !second.is_one_byte_each()) forget_bookmarks(string);
     return string;
   }
+  // The String with `character`, which is not empty, in place of the one at a valid index.
+  Address replace_at(Address string, std::uint32_t index, std::string_view character);
   // Null stays null.
   Address copy(Address text) { return text == 0 ? 0 : create(text_at(text)); }
 
  private:
-  struct Cursor {
-    Address string = 0;
+  struct Place {
     std::uint32_t index = 0;
-    std::size_t offset = 0;
+    std::uint32_t offset = 0;
+  };
+  struct Bookmarks {
+    static constexpr std::uint32_t kSpacing = 32;
+
+    Address string = 0;
+    std::uint64_t last_use = 0;
+    Place last{};
+    std::vector<std::uint32_t> offsets{};  // Of evenly spaced characters, as far as was needed.
   };
 
   Text text_of_string(Address string) const {
@@ -94,14 +104,16 @@ class Strings {
   }
   std::string_view bytes_up_to_nul(Address address) const;
   std::size_t seek(Address address, const Text& text, std::uint32_t index);
-  void forget_cursor(Address string);
+  static Place walk(std::string_view bytes, Place from, std::uint32_t index);
+  Bookmarks& bookmarks_of(Address string);
+  void forget_bookmarks(Address string);
 
   Heap& heap_;
   Memory memory_;
   bool is_utf8_;
-  // A loop often walks through two or three strings at once.
-  std::array<Cursor, 4> cursors_{};
-  std::size_t next_cursor_ = 0;
+  // A loop often walks through several Strings at once.
+  std::array<Bookmarks, 8> bookmarks_{};
+  std::uint64_t uses_ = 0;
 };
 
 }  // namespace ccs
