@@ -87,6 +87,22 @@ TEST_P(Adoption, KeepsAnArgumentThatWaitsWhileAnInlinedCalleeMayWait) {
             8050);
 }
 
+TEST_P(Adoption, TranslatesATaskThatWaitsInsideDelegates) {
+  if (GetParam() == Dialect::Ags3) GTEST_SKIP() << "it has no delegates";
+  EXPECT_EQ(result_after_edit("int Price() { return 10; }", "int Price() { return 99; }", R"(
+    delegate int Step(int depth, int weight);
+    Step step;
+    int Descend(int depth, int weight) {
+      int own = weight * seven;
+      if (depth == 0) { Ask(); return own; }
+      if (depth == 2) return Descend(1, weight + 1) * 100 + own;
+      return step(depth - 1, weight + 1) * 100 + own;
+    }
+    int main() { int first = seven - 6; step = Descend; return step(3, 1) * 10 + first; })"),
+            282114071);
+  EXPECT_TRUE(is_translated);
+}
+
 TEST_P(Adoption, DoesNotWorkOneLocalOutFromAnother) {
   EXPECT_EQ(result_after_edit("int Next(int a) { return 50; }", "int Next(int a) { return a + 1; }",
                               "int main() { int a = seven, b = Next(a); Ask();"

@@ -110,53 +110,59 @@ class LiveValues {
 
 std::optional<Interpreter::Adoption> Interpreter::adopt(const CanonicalTask& task) {
   if (task.is_preempted || task.frames.size() > kMostFrames) return std::nullopt;
-  struct Call {
-    const Routine* routine;
-    const FrameRecord* record;
-    std::span<const CanonicalFrame> frames;
-    CodePointer return_address;
-  };
-  std::vector<Call> calls;
-  std::uint64_t depth = 0;
+  Adoption made{task.stack};
   for (std::span rest(task.frames); !rest.empty();) {
-    const Routine& routine = routines_.translated(rest.front().function->id);
-    const FrameRecord* record = find_record(routine, rest);
-    if (record == nullptr) return std::nullopt;
-    calls.push_back({&routine, record, rest, routine.code.data() + record->return_offset});
-    depth += CallTail::before(calls.back().return_address).depth;
-    const ir::FrameMap::Body& last = record->map.bodies.back();
-    rest = rest.subspan(record->map.bodies.size());
-    // A function that a native has called in its place would need an activation of its own.
-    if (rest.empty() != (last.function->at(last.position).opcode() == Opcode::CallExt)) {
-      return std::nullopt;
-    }
+    const auto last = std::ranges::find_if(rest, [](const CanonicalFrame& frame) {
+      return frame.function->at(frame.position).opcode() == Opcode::CallExt;
+    });
+    if (last == rest.end()) return std::nullopt;
+    // A tail call spills the slots of all the frames below it.
+    made.frames.spilled = {made.frames.slots.size(), made.frames.control.size()};
+    made.parts.push_back({task.frames.size() - rest.size(), 0, 0, made.frames.spilled});
+    if (!adopt_part({rest.begin(), last + 1}, made)) return std::nullopt;
+    rest = {last + 1, rest.end()};
   }
-  if (depth + kWordSize > task.stack.size()) return std::nullopt;
+  const bool fits = made.parts.back().stack_top == Arena::stack_begin() + task.stack.size() &&
+                    made.frames.control.size() <= env_.side_stack_words();
+  return fits ? std::optional(std::move(made)) : std::nullopt;
+}
 
-  Adoption made{Arena::stack_begin() + static_cast<Word>(task.stack.size() - depth), task.stack};
+bool Interpreter::adopt_part(std::span<const CanonicalFrame> frames, Adoption& made) {
+  Adoption::Part& part = made.parts.back();
   Stack<Word>& control = made.frames.control;
   write_unaligned(control.extend(kReturnAddressWords), processor_.stop);
   std::unordered_map<Address, Word> slots;  // In a recursion, the innermost frame has them.
-  Address frame = made.frame;
-  for (const auto& [routine, record, frames, return_address] : calls) {
+  for (std::span rest = frames; !rest.empty();) {
+    const Routine& routine = routines_.translated(rest.front().function->id);
+    const FrameRecord* record = find_record(routine, rest);
+    if (record == nullptr) return false;
+    if (rest.size() == frames.size()) {
+      part.frame =
+          rest.front().registers[number_of(Register::SP)] - to_word(record->map.bodies.front().sp);
+      part.stack_top = part.frame;
+      const Address below = part.first_frame == 0 ? Arena::stack_begin() : (&part)[-1].stack_top;
+      if (part.frame < below + kWordSize) return false;
+    }
+    const CodePointer return_address = routine.code.data() + record->return_offset;
     const CallTail tail = CallTail::before(return_address);
-    const auto values = LiveValues(env_, *record, tail.live_count, frame).take(frames, made.stack);
-    if (!values || !env_.has_room(frame, routine->stack_size)) return std::nullopt;
+    const auto values =
+        LiveValues(env_, *record, tail.live_count, part.stack_top).take(rest, made.stack);
+    if (!values || !env_.has_room(part.stack_top, routine.stack_size)) return false;
     auto value = values->begin();
     for_each_live_slot({return_address, {}}, [&](Address slot) { slots[slot] = *value++; });
     for (std::size_t i = 0; i < tail.saved_count; ++i) {
       control.push_back(record->saves_slots ? (*values)[i] : 0);
     }
     write_unaligned(control.extend(kReturnAddressWords), return_address);
-    frame += tail.depth;
+    part.stack_top += tail.depth;
+    rest = rest.subspan(record->map.bodies.size());
   }
-  if (control.size() > env_.side_stack_words()) return std::nullopt;
-  for_each_frame(control.from(0), [&](const Frame& waiting) {
+  for_each_frame(control.from(part.start.height), [&](const Frame& waiting) {
     for_each_live_slot(waiting, [&](Address slot) {
       made.frames.slots.push_back({slot, slots[slot]});
     });
   });
-  return made;
+  return true;
 }
 
 }  // namespace ccs::interpreter

@@ -11,6 +11,7 @@
 #include "support/os/virtual_memory.h"
 #include "vm/base/stack.h"
 #include "vm/core/canonical_task.h"
+#include "vm/core/stagger.h"
 #include "vm/core/tier.h"
 #include "vm/interpreter/dispatch.h"
 #include "vm/interpreter/routine_table.h"
@@ -158,10 +159,18 @@ class Interpreter final : public Tier {
   void describe(const Frames& frames, const FrameRange& range, std::span<const Word>& slot_values,
                 CanonicalTask& task) const;
 
-  // The opposite, for a task that is one activation. It cannot always be done.
+  // The opposite. It cannot always be done.
   struct Adoption {
-    Address frame;
+    // An activation. Each but the first is of a function that a native has called in its place.
+    struct Part {
+      std::size_t first_frame;  // Of the task's.
+      Address frame;
+      Address stack_top;  // At its last call.
+      SpillMark start;
+    };
+
     std::vector<std::uint8_t> stack;
+    std::vector<Part> parts{};
     Frames frames{};
   };
   std::optional<Adoption> adopt(const CanonicalTask& task);
@@ -210,8 +219,10 @@ class Interpreter final : public Tier {
     if (processor_.callee != nullptr) return complete_call();
     return {.value = env_.memory.load(kResultSlot)};
   }
+  bool adopt_part(std::span<const CanonicalFrame> frames, Adoption& made);
   Transfer complete_call();
   bool offer(WarmSpot& spot);
+  bool is_delayed(Routine& routine);
   bool waits_for_next_call(WarmSpot& loop) const;
   Transfer hand_over(const Routine& callee);
 
@@ -222,6 +233,7 @@ class Interpreter final : public Tier {
   CodePointer resume_stub_;
   Processor processor_;
   Offer offer_;
+  Stagger stagger_;
 
   SpillArea spill_area_;
   std::size_t spilled_height_ = 0;

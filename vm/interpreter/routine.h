@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "linker/program.h"
@@ -73,9 +74,10 @@ struct Routine {
   std::vector<std::uint8_t> code{};
 
   const Function* function = nullptr;
-  bool was_translated = false;    // Or that has been tried.
-  bool is_jitted = false;         // Native code has taken it over from its entry.
-  std::vector<WarmSpot> spots{};  // The first is the entry, unless the function may yield.
+  bool was_translated = false;           // Or that has been tried.
+  bool is_jitted = false;                // Native code has taken it over from its entry.
+  std::vector<WarmSpot> spots{};         // The first is the entry, unless the function may yield.
+  std::optional<std::uint32_t> delay{};  // What its spots got in addition when it first was hot.
   std::vector<SiteMark> sites{};
   std::vector<FrameRecord> records{};  // In the order of the code.
   IdVector<ir::InlineId, ir::InlineBody> bodies{};

@@ -86,6 +86,7 @@ bool Interpreter::offer(WarmSpot& spot) {
   constexpr std::uint32_t kPassesAfterRefusal = 1000;
   // They take about as long as changing tiers, so a short loop never loses much by that.
   constexpr std::uint32_t kPassesAfterLeaving = 32;
+  if (is_delayed(*spot.routine)) return false;
   const OsrEntry& osr_entry = spot.osr_entry;
   const bool is_entry = osr_entry.block == BlockId::Entry;
   if (!is_entry && !osr_entry.function->may_yield && waits_for_next_call(spot)) return false;
@@ -103,12 +104,20 @@ bool Interpreter::offer(WarmSpot& spot) {
   return true;
 }
 
+bool Interpreter::is_delayed(Routine& routine) {
+  if (routine.delay) return false;
+  routine.delay = stagger_.next_delay(*routines_.hot_threshold);
+  for (WarmSpot& spot : routine.spots) spot.countdown += *routine.delay;
+  return routine.delay != 0U;
+}
+
 // A hot loop makes its function hot. If that is being called again and again, the loop need not be
 // compiled apart from it, unless it turns out to be long.
 bool Interpreter::waits_for_next_call(WarmSpot& loop) const {
   constexpr std::uint32_t kPatience = 8;
   const std::uint32_t threshold = *routines_.hot_threshold;
-  const std::uint32_t calls = threshold - std::exchange(loop.routine->spots.front().countdown, 0);
+  const std::uint32_t calls = threshold + loop.routine->delay.value_or(0) -
+                              std::exchange(loop.routine->spots.front().countdown, 0);
   if (calls <= 1 || std::exchange(loop.was_put_off, true)) return false;
   loop.countdown = std::min(threshold, UINT32_MAX / kPatience) * kPatience;
   return true;

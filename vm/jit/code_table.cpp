@@ -78,7 +78,10 @@ const Unit* CodeTable::compiled(const Function& function, const OsrEntry* loop) 
 }
 
 void CodeTable::count_hand_over(const Function& function) {
-  if (record_of(function).hand_overs++ >= options_.threshold) compiled(function);
+  Record& record = record_of(function);
+  if (record.hand_overs == options_.threshold)
+    record.delay = stagger_.next_delay(options_.threshold);
+  if (record.hand_overs++ >= options_.threshold + record.delay) compiled(function);
 }
 
 // Whatever goes wrong, the interpreter can still run the function.

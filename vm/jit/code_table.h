@@ -8,6 +8,7 @@
 #include <span>
 #include <string>
 
+#include "vm/core/stagger.h"
 #include "vm/jit/compile.h"
 #include "vm/jit/executable.h"
 #include "vm/jit/jit.h"
@@ -53,6 +54,7 @@ class CodeTable {
   struct Record {
     Callee callee;
     std::uint32_t hand_overs = 0;
+    std::uint32_t delay = 0;
     const Unit* whole = nullptr;
     std::map<ir::BlockId, std::unique_ptr<Unit>> units{};  // Null where compiling has failed.
     std::size_t bytes_charged = 0;
@@ -63,6 +65,7 @@ class CodeTable {
 
   Environment& env_;
   Options options_;
+  Stagger stagger_;
   std::optional<Executable> thunk_code_;
   Thunks thunks_;
   CodeContext context_;

@@ -31,6 +31,22 @@ std::vector<CodePlace> places_of(const CanonicalTask& task) {
   return places;
 }
 
+// In place of the one activation of the reference tier, whose frames have the loop budgets.
+void add_activations(Task& task, Tier* tier,
+                     std::span<const interpreter::Interpreter::Adoption::Part> parts) {
+  task.activations.clear();
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    task.activations.push_back({tier, parts[i].start.height, parts[i].frame});
+    if (i == 0) continue;
+    const auto callers = std::span(task.bytecode.frames).subspan(parts[i].first_frame - 1);
+    const auto keeper = std::ranges::find_if(
+        callers, [](const Reference::Frame& frame) { return frame.own_loop_budget.has_value(); });
+    task.tail_calls.push_back(
+        {i, parts[i - 1].start, parts[i - 1].stack_top,
+         keeper != callers.end() ? keeper->own_loop_budget.value_or(0) : task.loop_budget});
+  }
+}
+
 }  // namespace
 
 // Clears the stack for a task that a native starts or resumes.
@@ -298,7 +314,7 @@ void Machine::adopt(TaskId id, const CanonicalTask& task) {
   adopted.bytecode = reference_.frames_for(task, adopted.loop_budget);
   std::vector<std::uint8_t> stack = task.stack;
   if (auto translated = translates_ ? interpreter_.adopt(task) : std::nullopt) {
-    adopted.activations = {{&interpreter_, 0, translated->frame}};
+    add_activations(adopted, &interpreter_, translated->parts);
     adopted.bytecode = {};
     adopted.translated = std::move(translated->frames);
     stack = std::move(translated->stack);

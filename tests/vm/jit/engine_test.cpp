@@ -84,6 +84,23 @@ TEST_F(Jit, TakesOverALongLoopInItsFirstCall) {
   EXPECT_THAT(compiled(), ElementsAre("Sum, from a loop"));
 }
 
+TEST_F(Jit, SpreadsFunctionsThatGetHotTogetherOverManyFrames) {
+  constexpr std::size_t kCount = 20;
+  std::string text;
+  for (std::size_t i = 0; i < kCount; ++i) {
+    text += fmt::format("int f{}() {{ int s; for (int i = 0; i < 2; i++) s += i; return s; }}", i);
+  }
+  Engine engine(watched());
+  const ModuleId module = link_all(engine, {compile(text)});
+  std::size_t before = 0;
+  for (int frame = 0; frame < 200; ++frame) {
+    for (std::size_t i = 0; i < kCount; ++i) engine.call(module, fmt::format("f{}", i)).check();
+    ASSERT_LE(compiled().size(), before + 1) << frame;
+    before = compiled().size();
+  }
+  EXPECT_EQ(before, kCount);
+}
+
 TEST_F(Jit, WhenForcedCompilesAtTheFirstCall) {
   Engine engine(watched(EngineKind::Jit));
   const ModuleId module = link_all(engine, {compile("int One() { return 1; } void Unused() {}")});
