@@ -97,6 +97,15 @@ std::chrono::nanoseconds Engine::time_limit() const { return state_->env.time_li
 
 void Engine::interrupt() { state_->env.interrupts.request(Interrupt::Host); }
 
+void Engine::precompile(ModuleId module) {
+  state_->machine.translate(state_->context.modules.at(number_of(module)));
+}
+
+bool Engine::collect_step() {
+  constexpr Work kStep = Work{32} * 1024;
+  return state_->env.heap.collect_ahead(kStep);
+}
+
 std::vector<HeapUsage> Engine::heap_usage() { return state_->heap_usage(); }
 
 std::size_t Engine::count_live_objects() {

@@ -59,7 +59,8 @@ struct EngineOptions {
 
   EngineKind kind = EngineKind::Tiered;
   // For EngineKind::Tiered: the JIT compiles a function after this many calls, or iterations of one
-  // loop.
+  // loop. So that functions are not compiled all in one frame, later ones wait up to 17 times as
+  // long.
   std::uint32_t jit_threshold = 1000;
   // Names each compiled function in /tmp/perf-PID.map, for Linux's `perf`.
   bool writes_perf_map = false;
@@ -273,6 +274,15 @@ class Engine : public Binder<Engine> {
   // Stops the running call with the error "interrupted", or the next one if none is running. Unlike
   // the other members, this may be called from any thread, and from a signal handler.
   void interrupt();
+
+  // For time that the host has to spare. Neither changes what scripts do.
+
+  // Translates all of the module's functions, which otherwise happens at the first call of each.
+  // Throws the Error "no-such-module".
+  void precompile(ModuleId module);
+  // Does a fraction of a millisecond of the garbage collection that later allocations would do.
+  // Says whether to call it again.
+  bool collect_step();
 
   // Looking inside.
 

@@ -65,6 +65,15 @@ class HeapModel {
     return found;
   }
 
+  // Memory that is charged for a moment makes a collection worth beginning.
+  void begin_collecting() {
+    constexpr std::size_t kPressure = 3 << 20;
+    RC_ASSERT(heap_.charge_if_there_is_room(kPressure));
+    heap_.sweep();
+    heap_.collect_ahead(1);
+    heap_.refund(kPressure);
+  }
+
   Heap& heap() { return heap_; }
 
  private:
@@ -88,7 +97,7 @@ class HeapModel {
     }
   }
 
-  Arena arena_{1 << 20, kPageSize};
+  Arena arena_{8 << 20, kPageSize};
   TypeTable types_;
   Heap heap_{arena_, types_, [this] { pin_locals(); }};
   Address globals_address_ = heap_.allocate_data(kRoots * kWordSize)->address;
@@ -110,6 +119,24 @@ TEST(Heap, KeepsExactlyWhatCanBeReached) {
     }
     model.heap().collect();
     model.expect_all_intact();
+    RC_ASSERT(count_objects(model.heap()) == model.reachable().size());
+  });
+}
+
+TEST(Heap, KeepsWhatCanBeReachedWhileItChangesBetweenSteps) {
+  expect_property([] {
+    HeapModel model;
+    for (int round = 0; round < 4; ++round) {
+      for (int steps = 0; steps < 20; ++steps) model.take_a_step();
+      model.begin_collecting();
+      while (model.heap().collect_ahead(Work{1} << any_below(13))) {
+        for (std::uint32_t steps = any_below(4); steps > 0; --steps) model.take_a_step();
+        model.expect_all_intact();
+      }
+    }
+    model.heap().sweep();
+    model.begin_collecting();
+    while (model.heap().collect_ahead(1000)) model.expect_all_intact();
     RC_ASSERT(count_objects(model.heap()) == model.reachable().size());
   });
 }

@@ -17,6 +17,7 @@ struct HeapLayout {
   static constexpr Word kGranule = BlockAllocator::kGranule;
   static constexpr Word kInUse = Heap::kInUse;
   static constexpr Word kUnclaimed = Heap::kUnclaimed;
+  static constexpr Word kReached = Heap::kReached;
   static constexpr Word kDead = Heap::kDead;
   static constexpr Word kOneReference = Heap::kOneReference;
   static constexpr Word kPageEntrySize = sizeof(BlockAllocator::Page);

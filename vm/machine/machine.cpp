@@ -233,6 +233,13 @@ Diagnostic Machine::announce(Diagnostic error) const {
   return error;
 }
 
+void Machine::translate(const Module& module) {
+  if (!translates_unless_observed_) return;
+  for (const Function& function : module.bodies) {
+    interpreter_.routine_for(function.id, Arena::stack_begin());
+  }
+}
+
 void Machine::forget(const Module& module) {
   if (reference_.observer() != nullptr) reference_.observer()->forget(module);
   interpreter_.forget(module);

@@ -65,6 +65,8 @@ class Machine {
   // collects nor raises a fault, so the task counts towards the memory limit only if there is room.
   void adopt(TaskId id, const CanonicalTask& task);
 
+  // Does now what the first call of each function would.
+  void translate(const Module& module);
   // Drops what the tiers have made of a module. None of its functions may be running or suspended,
   // nor inlined into code that stays.
   void forget(const Module& module);

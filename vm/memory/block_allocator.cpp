@@ -26,30 +26,44 @@ Address BlockAllocator::block_around(Word word) const {
   return (state(block) & kInUse) != 0 ? block : 0;
 }
 
-void BlockAllocator::tidy() {
+void BlockAllocator::begin_tidying() {
   free_lists_ = {};
-  std::array<Address*, kClassSizes.size()> ends{};
-  std::ranges::transform(free_lists_, ends.begin(), [](Address& list) { return &list; });
+  ++epoch_;
+  untidy_end_ = top();
+}
 
-  for_each_span([&](Address span, std::uint32_t size, std::uint32_t block_size) {
-    if (block_size > kLargestSmall) return;
-    Address*& end = ends[kClassOf[block_size / kGranule]];
-    Address* const end_before = end;
-    bool is_empty = true;
-    for (Address block = span; block + block_size <= span + size; block += block_size) {
-      if ((state(block) & kInUse) != 0) {
-        is_empty = false;
-      } else {
-        *end = block;
-        end = &state(block);
-      }
+// From the top, so that the lowest blocks are used first.
+bool BlockAllocator::tidy(Work& work) {
+  for (; untidy_end_ > first_page_; --work) {
+    if (work <= 0) return false;
+    const Page page = page_of(untidy_end_ - 1);
+    untidy_end_ = page.block_size != 0 ? page.span : untidy_end_ - kPageSize;
+    if (page.block_size == 0 || page.block_size > kLargestSmall || page.epoch == epoch_) continue;
+    work -= kSpanSize / page.block_size;
+    if (list_free_blocks(page.span, page.block_size)) {
+      describe_pages(page.span, kSpanSize, page.block_size);
+    } else {
+      free_span(page.span, kSpanSize);
     }
-    if (is_empty) {
-      end = end_before;
-      free_span(span, size);
+  }
+  return true;
+}
+
+// Gives false, and lists none, if all are free.
+bool BlockAllocator::list_free_blocks(Address span, std::uint32_t block_size) {
+  Address& free_list = free_lists_[class_of(block_size)];
+  Address first = free_list;
+  bool is_used = false;
+  for (std::uint32_t index = kSpanSize / block_size; index-- > 0;) {
+    const Address block = span + index * block_size;
+    if ((state(block) & kInUse) != 0) {
+      is_used = true;
+    } else {
+      state(block) = std::exchange(first, block);
     }
-    *end = 0;
-  });
+  }
+  if (is_used) free_list = first;
+  return is_used;
 }
 
 Address BlockAllocator::allocate_pages(std::uint32_t size) {
@@ -64,7 +78,7 @@ void BlockAllocator::free_pages(Address address, std::uint32_t size) {
 }
 
 void BlockAllocator::label_pages(Address address, std::uint32_t size, std::uint32_t label) {
-  std::fill_n(&page_of(address), round_to_pages(size) / kPageSize, Page{address, 0, label});
+  std::fill_n(&page_of(address), round_to_pages(size) / kPageSize, Page{address, 0, label, 0});
 }
 
 bool BlockAllocator::charge(std::size_t bytes) {
@@ -99,7 +113,7 @@ bool BlockAllocator::add_span(std::uint8_t size_class) {
 }
 
 void BlockAllocator::describe_pages(Address span, std::uint32_t size, std::uint32_t block_size) {
-  std::fill_n(&page_of(span), size / kPageSize, Page{span, block_size, 0});
+  std::fill_n(&page_of(span), size / kPageSize, Page{span, block_size, 0, epoch_});
 }
 
 void BlockAllocator::free_span(Address span, std::uint32_t size) {

@@ -6,10 +6,12 @@
 // next free one. A block in use has the kInUse bit, and the rest of its state is the heap's.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "support/os/virtual_memory.h"
 #include "vm/memory/arena.h"
@@ -20,6 +22,10 @@ namespace ccs {
 namespace jit {
 struct HeapLayout;
 }
+
+// What a step of the collector may still do. One unit is a look at a block or at a handle.
+using Work = std::int64_t;
+inline constexpr Work kAllWork = INT64_MAX;
 
 class BlockAllocator {
  public:
@@ -56,8 +62,7 @@ class BlockAllocator {
     bytes_in_use_ -= page.block_size;
     if (page.block_size > kLargestSmall) return free_span(block, page.block_size);
     Address& free_list = free_lists_[kClassOf[page.block_size / kGranule]];
-    state(block) = free_list;
-    free_list = block;
+    state(block) = page.epoch == epoch_ ? std::exchange(free_list, block) : 0;
   }
 
   // Any address will do: the state is that of the block that starts in the same 16 bytes, or 0.
@@ -70,18 +75,49 @@ class BlockAllocator {
   // The block in use that a word points into, or 0.
   Address block_around(Word word) const;
 
-  // The visitor may free the block that it is given.
+  // No block lies at or beyond this.
+  Address top() const { return page_allocator_.top(); }
+
+  // Visits the blocks in use from `cursor` up to `end`, for one unit of `work` each, and says
+  // whether it got there. The heap may change between two calls. A visitor that gives false has not
+  // finished with its block.
   template <typename Visitor>
-  void for_each_block(Visitor visit) {
-    for_each_span([&](Address span, std::uint32_t size, std::uint32_t block_size) {
-      for (Address block = span; block + block_size <= span + size; block += block_size) {
-        if ((state(block) & kInUse) != 0) visit(block);
+  bool walk(Address& cursor, Address end, Work& work, Visitor visit) const {
+    for (; cursor < end; --work) {
+      if (work <= 0) return false;
+      const std::uint32_t size = page_of(cursor).block_size;
+      if (size == 0) {
+        cursor += kPageSize - cursor % kPageSize;
+        continue;
       }
+      const Address span = page_of(cursor).span;
+      const Address span_end = span + (size > kLargestSmall ? size : kSpanSize);
+      const Address limit = std::min(end, span_end - size + 1);
+      Address block = span + (cursor - span + size - 1) / size * size;
+      for (; block < limit; block += size, --work) {
+        if (work > 0 && ((state(block) & kInUse) == 0 || visit(block))) continue;
+        cursor = block;
+        return false;
+      }
+      cursor = span_end;
+    }
+    return true;
+  }
+  template <typename Visitor>
+  void for_each_block(Visitor visit) const {
+    Address cursor = first_page_;
+    Work work = kAllWork;
+    walk(cursor, top(), work, [&](Address block) {
+      visit(block);
+      return true;
     });
   }
 
-  // Gives back the spans that have become empty, and puts the free lists in order of address.
-  void tidy();
+  // Tidying gives back the spans that have become empty, and puts the free lists in order of
+  // address. Until it has reached a span, the free blocks there are not used.
+  void begin_tidying();
+  // Says whether it has finished.
+  bool tidy(Work& work);
 
   // Zeroed pages that hold no blocks, or 0. The size need not be whole pages.
   Address allocate_pages(std::uint32_t size);
@@ -127,22 +163,14 @@ class BlockAllocator {
     Address span;
     std::uint32_t block_size;  // 0 if the page holds no blocks.
     std::uint32_t label;
+    std::uint32_t epoch;  // If this is the allocator's, the free blocks are in the lists.
   };
 
   Page& page_of(Address address) const { return pages_.as<Page>()[address / kPageSize]; }
 
-  template <typename Visitor>
-  void for_each_span(Visitor visit) {
-    for (Address span = first_page_; span < page_allocator_.top();) {
-      const std::uint32_t block_size = page_of(span).block_size;
-      const std::uint32_t size = block_size > kLargestSmall ? block_size : kSpanSize;
-      if (block_size != 0) visit(span, size, block_size);
-      span += block_size != 0 ? size : kPageSize;
-    }
-  }
-
   Address allocate_large(std::uint32_t size);
   bool add_span(std::uint8_t size_class);
+  bool list_free_blocks(Address span, std::uint32_t block_size);
   void describe_pages(Address span, std::uint32_t size, std::uint32_t block_size);
   void free_span(Address span, std::uint32_t size);
   std::optional<PageAllocator::Run> take_pages(std::uint32_t size);
@@ -153,6 +181,8 @@ class BlockAllocator {
   Address first_page_;
   PageAllocator page_allocator_;
   std::array<Address, kClassSizes.size()> free_lists_{};
+  std::uint32_t epoch_ = 0;
+  Address untidy_end_ = 0;
   std::size_t bytes_in_use_ = 0;
   std::size_t bytes_charged_ = 0;
 };

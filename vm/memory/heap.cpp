@@ -45,7 +45,7 @@ Heap::~Heap() { drop_all_host_data(); }
   }
   memory_.store(block, header);
   *unclaimed_end_++ = block;
-  blocks_.state(block) = kInUse | kUnclaimed;
+  blocks_.state(block) = kInUse | kUnclaimed | kReached;
   return object_in(block);
 }
 
@@ -159,6 +159,15 @@ void Heap::mark_as_watched(Address object) {
   std::uint32_t& state = blocks_.state(object);
   if ((state & kIsWatched) == 0) ++watched_count_;
   state |= kIsWatched;
+}
+
+[[gnu::noinline]] void Heap::retain_with_care(Address object) {
+  if ((blocks_.state(object) & kInUse) != 0) {
+    cycles_.reach(block_of(object));
+    blocks_.state(object) += kOneReference;
+  } else if (fixed_data(object) == nullptr) {
+    raise_not_an_object(object);
+  }
 }
 
 void Heap::store_handle(Address place, Address object) {

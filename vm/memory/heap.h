@@ -3,17 +3,19 @@
 // Only handles in globals, in objects and in the host's hands are counted. Locals, arguments and
 // temporaries are not, so passing a pointer around is free. An object at count 0 is listed as
 // unclaimed instead of being freed. Every so often a sweep pins whatever the running frames point
-// into, and frees the other unclaimed objects, and then their children in turn. When the heap has
-// doubled, cycles are collected too. heap.cpp makes objects, and collector.cpp frees them.
+// into, and frees the other unclaimed objects, and then their children in turn. heap.cpp makes
+// objects, sweep.cpp frees them, and cycle_collector.h finds those that only refer to each other.
 //
 // An object's header lies in the arena just before it, where the tiers can read it quickly and
 // a damaged script can overwrite it. Counts and flags lie outside, and can be trusted.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -21,6 +23,7 @@
 #include "linker/type_table.h"
 #include "vm/memory/arena.h"
 #include "vm/memory/block_allocator.h"
+#include "vm/memory/cycle_collector.h"
 
 namespace ccs {
 
@@ -101,10 +104,10 @@ class Heap final : public DataSpace {
 
   void retain(Address object) {
     std::uint32_t& state = blocks_.state(object);
-    if ((state & kInUse) != 0) {
+    if ((state & kReached) != 0) {
       state += kOneReference;
-    } else if (object != 0 && fixed_data(object) == nullptr) {
-      raise_not_an_object(object);
+    } else if (object != 0) {
+      retain_with_care(object);
     }
   }
   void release(Address object) {
@@ -119,11 +122,13 @@ class Heap final : public DataSpace {
   // Keeps what the word may point into alive during the current collection.
   void pin(Word word);
 
-  // Frees what has no count and is not pinned. Destructors call this, so it never throws. If the
-  // cycles are due, the next allocation collects them.
+  // Frees what has no count and is not pinned. Destructors call this, so it never throws. If a step
+  // of the cycle collector is due, the next allocation takes it.
   void sweep();
-  // Frees cycles as well.
+  // Frees cycles as well, all at once.
   void collect();
+  // Does some of the work that later allocations would do. Says whether there is more.
+  bool collect_ahead(Work work);
   // Does what the allocations so far have made due. Allocating calls this, except during a Pause.
   void collect_as_needed();
   // Whether a sweep might dispose of something that the host could notice.
@@ -192,18 +197,19 @@ class Heap final : public DataSpace {
  private:
   // Native code does the common cases of allocate() and store_handle() by itself.
   friend struct jit::HeapLayout;
+  friend class CycleCollector;
 
   // The state of an object's block: these flags, and above them the count.
   static constexpr std::uint32_t kInUse = BlockAllocator::kInUse;
   static constexpr std::uint32_t kUnclaimed = 2;
-  static constexpr std::uint32_t kMarked = 4;
+  // Only the cycle collector's suspects lack this, and so do free blocks.
+  static constexpr std::uint32_t kReached = 4;
   static constexpr std::uint32_t kIsWatched = 8;  // It has host data or a watcher.
   static constexpr std::uint32_t kDead = 16;
   static constexpr std::uint32_t kOneReference = 32;
 
   // Short-lived objects are reused while they are still in the processor's cache.
   static constexpr std::int64_t kLeastSweepInterval = std::int64_t{128} * 1024;
-  static constexpr std::size_t kFirstCycleCollection = std::size_t{4} << 20;
 
   struct HostEntry {
     Address object = 0;
@@ -215,13 +221,44 @@ class Heap final : public DataSpace {
     TypeId type;
     std::vector<std::unique_ptr<HostData>> data;
   };
-  class Collection;
+  class Sweep;
 
   Address block_of(Address object) const {
     return object & memory_.mask & ~(BlockAllocator::kGranule - 1);
   }
   static Address object_in(Address block) { return block + Address{sizeof(ObjectHeader)}; }
 
+  // The handles of an object lie in `count` elements of `stride` bytes. A struct is one element.
+  struct Handles {
+    std::span<const HandleRun> runs{};
+    std::uint32_t stride = 0;
+    std::uint32_t count = 0;
+  };
+  [[gnu::always_inline]] Handles handles_of(Address block) const {
+    const ObjectHeader claimed = header(object_in(block));
+    if (!types_.contains(claimed.type)) return {};
+    const ManagedType& type = types_[claimed.type];
+    if (type.handles.empty()) return {};
+    const std::uint32_t size = std::min(claimed.size, capacity_of(block));
+    return type.stride == 0 ? Handles{type.handles, size, 1}
+                            : Handles{type.handles, type.stride, size / type.stride};
+  }
+  // Calls visit(place, child) for the children in one element.
+  template <typename Visitor>
+  [[gnu::always_inline]] void for_each_child(Address block, const Handles& handles,
+                                             std::uint32_t element, Work& work,
+                                             Visitor visit) const {
+    for (const HandleRun& run : handles.runs) {
+      if (run.end() > handles.stride) break;
+      work -= run.count;
+      Address place = object_in(block) + element * handles.stride + run.offset;
+      for (std::uint32_t i = 0; i < run.count; ++i, place += kWordSize) {
+        if (const Address child = memory_.load(place); child != 0) visit(place, child);
+      }
+    }
+  }
+
+  void retain_with_care(Address object);
   bool has_unclaimed() const { return unclaimed_end_ != unclaimed_.as<Address>(); }
   void list_as_unclaimed(Address block, std::uint32_t& state) {
     if ((state & kUnclaimed) != 0) return;
@@ -236,7 +273,6 @@ class Heap final : public DataSpace {
   Address allocate(ObjectHeader header, std::uint64_t size);
   void prepare_to_allocate(TypeId type, std::uint32_t bytes);
   void set_budget(std::int64_t bytes) { budget_ = bytes - budget_bias_; }
-  bool are_cycles_due() const { return blocks_.bytes_in_use() > next_cycle_collection_; }
   void mark_as_watched(Address object);
   HostData* fixed_data(Address object) const;
   std::optional<TypeId> find_type(Address object) const;
@@ -255,13 +291,13 @@ class Heap final : public DataSpace {
   // Blocks whose count was 0 at some time since the last sweep. There is room for every block.
   VirtualMemory unclaimed_;
   Address* unclaimed_end_;
-  std::vector<Address> pinned_;
+  std::vector<Address> pinned_;  // Each has one more count for that.
   std::size_t roots_seen_ = 0;
   std::int64_t budget_ = kLeastSweepInterval;  // The bytes to allocate before the next sweep.
   // While there is a listener, this much is missing from the budget. So every allocation takes the
   // slow path, and the fast one has nothing more to check.
   std::int64_t budget_bias_ = 0;
-  std::size_t next_cycle_collection_ = kFirstCycleCollection;
+  CycleCollector cycles_{*this};
   bool is_collecting_ = false;
   bool is_stressed_ = false;
 

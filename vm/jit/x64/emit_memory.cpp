@@ -165,7 +165,7 @@ void Emitter::emit_allocate(const Instruction& call) {
   a_.add(rax, pointer_to(heap_.states));
   a_.mov(spare, x86::ptr(rax));
   a_.mov(free_list, spare);
-  a_.mov(x86::dword_ptr(rax), HeapLayout::kInUse | HeapLayout::kUnclaimed);
+  a_.mov(x86::dword_ptr(rax), HeapLayout::kInUse | HeapLayout::kUnclaimed | HeapLayout::kReached);
   a_.add(in_environment(heap_.bytes_in_use, sizeof *heap_.bytes_in_use),
          HeapLayout::block_size_for(size));
   list_as_unclaimed(block);
@@ -187,7 +187,8 @@ void Emitter::list_as_unclaimed(x86::Gpd block) {
   a_.mov(end, rax);
 }
 
-// The helper is for the stack, for fixed objects, and for the first store to each global.
+// The helper is for the stack, fixed objects, the cycle collector's suspects, and the first store
+// to each global.
 void Emitter::emit_store_handle(const Instruction& store) {
   const Location object = store.inputs[0].at;
   const x86::Gpd place = gp(store.inputs[1]);
@@ -205,7 +206,7 @@ void Emitter::emit_store_handle(const Instruction& store) {
     a_.short_().jz(retained);
     mask(first, second);
     a_.shr(first, kGranuleShift);
-    a_.test(state, HeapLayout::kInUse);
+    a_.test(state, HeapLayout::kReached);
     a_.jz(slow.start);
     a_.add(state, HeapLayout::kOneReference);
     a_.bind(retained);

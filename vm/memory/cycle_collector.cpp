@@ -1,0 +1,170 @@
+#include "vm/memory/cycle_collector.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "vm/memory/heap.h"
+
+namespace ccs {
+namespace {
+
+constexpr std::size_t kSmallHeap = std::size_t{4} << 20;  // It is not worth a collection.
+constexpr Work kGreatestStep = Work{192} * 1024;
+
+}  // namespace
+
+bool CycleCollector::is_due() const {
+  return is_running() || heap_.bytes_in_use() > std::max(kSmallHeap, survivors_ + survivors_ / 2);
+}
+
+bool CycleCollector::is_worth_beginning() const {
+  return heap_.bytes_in_use() > std::max(kSmallHeap / 2, survivors_ + survivors_ / 4);
+}
+
+Work CycleCollector::growth() const {
+  return static_cast<Work>(std::max(heap_.bytes_in_use(), after_last_step_) - after_last_step_);
+}
+
+// The debt of a large allocation is paid in several steps, unless that has let the heap run away.
+Work CycleCollector::take_work() {
+  grown_ += static_cast<std::size_t>(growth());
+  debt_ += growth();
+  const bool is_behind = grown_ > std::max(kSmallHeap, survivors_);
+  const Work paid = is_behind ? debt_ : std::min(debt_, kGreatestStep);
+  debt_ -= paid;
+  return paid;
+}
+
+void CycleCollector::end_step() { after_last_step_ = heap_.bytes_in_use(); }
+
+void CycleCollector::begin() {
+  const Address end = heap_.blocks_.top();
+  const std::size_t size = end / BlockAllocator::kGranule * sizeof(std::uint32_t);
+  if (notes_ == nullptr || notes_->size() < size) {
+    notes_ = std::make_unique<VirtualMemory>(size + size / 2);
+  }
+  end_ = end;
+  untraced_ = 0;
+  grown_ = 0;
+  debt_ = 0;
+  end_step();
+  enter(Phase::Count);
+}
+
+void CycleCollector::enter(Phase phase) {
+  phase_ = phase;
+  cursor_ = heap_.pages_begin_;
+  unfinished_ = {};
+}
+
+void CycleCollector::advance(Work work) {
+  if (phase_ == Phase::Sweep) {
+    heap_.blocks_.begin_tidying();
+    enter(Phase::Tidy);
+  }
+  if (phase_ == Phase::Tidy && heap_.blocks_.tidy(work)) return finish();
+  if (phase_ == Phase::Count && count(work)) enter(Phase::Subtract);
+  if (phase_ == Phase::Subtract && subtract(work)) enter(Phase::Mark);
+  if (phase_ == Phase::Mark && mark(work)) {
+    // A weak reference must not bring back an object that is losing its handles.
+    std::erase_if(heap_.watchers_, [&](const auto& watched) { return is_suspect(watched.first); });
+    enter(Phase::Clear);
+  }
+  if (phase_ == Phase::Clear && clear(work)) enter(Phase::Sweep);
+}
+
+// What has been allocated meanwhile may be garbage already.
+void CycleCollector::finish() {
+  survivors_ = heap_.bytes_in_use() - std::min(grown_, heap_.bytes_in_use());
+  enter(Phase::Idle);
+}
+
+inline bool CycleCollector::is_suspect(Address address) const {
+  return (heap_.blocks_.state(address) & (Heap::kInUse | Heap::kReached)) == Heap::kInUse;
+}
+
+// Before the subtraction it needs no tracing, as its references will stay in the counts.
+void CycleCollector::reach(Address block) {
+  heap_.blocks_.state(block) |= Heap::kReached;
+  if (phase_ == Phase::Subtract || phase_ == Phase::Mark) {
+    note_on(block) = std::exchange(untraced_, block);
+  }
+}
+
+// Says whether it has finished with the block.
+template <typename Visitor>
+[[gnu::always_inline]] inline bool CycleCollector::scan(Address block, Work& work, Visitor visit) {
+  const Heap::Handles handles = heap_.handles_of(block);
+  std::uint32_t element = unfinished_.block == block ? unfinished_.element : 0;
+  unfinished_.block = 0;
+  while (element < handles.count) {
+    heap_.for_each_child(block, handles, element++, work, visit);
+    if (work > 0 || element == handles.count) continue;
+    unfinished_ = {block, element};
+    return false;
+  }
+  return true;
+}
+
+bool CycleCollector::count(Work& work) {
+  return heap_.blocks_.walk(cursor_, end_, work, [&](Address block) {
+    std::uint32_t& state = heap_.blocks_.state(block);
+    if (heap_.handles_of(block).count == 0) {
+      state |= Heap::kReached;
+    } else {
+      state &= ~Heap::kReached;
+      note_on(block) = state / Heap::kOneReference;
+    }
+    return true;
+  });
+}
+
+// A suspect has gained no reference since it was counted, so each one that is found was counted.
+bool CycleCollector::subtract(Work& work) {
+  return heap_.blocks_.walk(cursor_, end_, work, [&](Address block) {
+    return !is_suspect(block) || scan(block, work, [&](Address, Address child) {
+      if (is_suspect(child)) --note_on(heap_.block_of(child));
+    });
+  });
+}
+
+bool CycleCollector::mark(Work& work) {
+  return trace(work) && heap_.blocks_.walk(cursor_, end_, work, [&](Address block) {
+    if (!is_suspect(block) || note_on(block) == 0) return true;
+    reach(block);
+    return trace(work);
+  });
+}
+
+// A sweep may have freed a block of the list. Whatever lies there now can be traced without harm.
+bool CycleCollector::trace(Work& work) {
+  for (; unfinished_.block != 0 || untraced_ != 0; --work) {
+    if (work <= 0) return false;
+    const Address block =
+        unfinished_.block != 0 ? unfinished_.block : std::exchange(untraced_, note_on(untraced_));
+    if ((heap_.blocks_.state(block) & Heap::kInUse) == 0) {
+      unfinished_ = {};
+      continue;
+    }
+    scan(block, work, [&](Address, Address child) {
+      if (is_suspect(child)) reach(heap_.block_of(child));
+    });
+  }
+  return true;
+}
+
+bool CycleCollector::clear(Work& work) {
+  const auto let_go = [&](Address place, Address child) {
+    heap_.memory_.store(place, Address{0});
+    heap_.release(child);
+  };
+  return heap_.blocks_.walk(cursor_, end_, work, [&](Address block) {
+    if (!is_suspect(block)) return true;
+    if (!scan(block, work, let_go)) return false;
+    heap_.blocks_.state(block) |= Heap::kReached;
+    --work;  // For the sweep.
+    return true;
+  });
+}
+
+}  // namespace ccs

@@ -1,0 +1,157 @@
+// The half of the heap that frees objects. Nothing here recurses, so a chain of any length is safe.
+#include <algorithm>
+#include <new>
+
+#include "vm/memory/heap.h"
+
+namespace ccs {
+
+// The roots are pinned for as long as this exists.
+class Heap::Sweep {
+ public:
+  // By delegating, this gets the destructor to run if pinning throws.
+  explicit Sweep(Heap& heap) : Sweep(heap, heap.blocks_) {
+    heap.roots_seen_ = 0;
+    heap.pin_roots_();
+    heap.is_collecting_ = true;
+  }
+  Sweep(const Sweep&) = delete;
+  Sweep& operator=(const Sweep&) = delete;
+
+  ~Sweep() {
+    for (const Address block : heap_.pinned_) heap_.release(block);
+    heap_.pinned_.clear();
+    // A deep stack makes sweeps dear, so it makes them rare as well.
+    constexpr std::int64_t kIntervalPerRoot = 8;
+    const auto for_roots = static_cast<std::int64_t>(heap_.roots_seen_) * kIntervalPerRoot;
+    heap_.set_budget(heap_.is_stressed_ ? -1 : kLeastSweepInterval + for_roots);
+    heap_.is_collecting_ = false;
+  }
+
+  // Says whether it has finished. A pinned object leaves the list too, and comes back when it is
+  // unpinned.
+  bool free_unclaimed(Work work) {
+    do {
+      for (; heap_.has_unclaimed() && work > 0; --work) {
+        const Address block = *--heap_.unclaimed_end_;
+        std::uint32_t& state = blocks_.state(block);
+        state &= ~kUnclaimed;
+        if (state < kOneReference) take_apart(block, work);
+      }
+    } while (destroy_doomed_host_data());
+    return !heap_.has_unclaimed();
+  }
+
+  // One step of the cycle collector, with the garbage that it lets go of.
+  void collect_cycles(Work least) {
+    const Work work = std::max(least, heap_.cycles_.take_work());
+    heap_.cycles_.advance(work);
+    free_unclaimed(work);
+    heap_.cycles_.end_step();
+  }
+
+ private:
+  Sweep(Heap& heap, BlockAllocator& blocks) : heap_(heap), blocks_(blocks) {}
+
+  // An array that is too long for one step loses its end, and stays in the list.
+  [[gnu::always_inline]] void take_apart(Address block, Work& work) {
+    const Handles handles = heap_.handles_of(block);
+    const bool is_watched = (blocks_.state(block) & kIsWatched) != 0;
+    for (std::uint32_t left = handles.count; left > 0;) {
+      heap_.for_each_child(block, handles, --left, work,
+                           [&](Address, Address child) { heap_.release(child); });
+      if (work > 0 || left == 0 || is_watched) continue;
+      const TypeId type = heap_.header(object_in(block)).type;
+      heap_.memory_.store(block, ObjectHeader{type, left, left * handles.stride});
+      return heap_.list_as_unclaimed(block, blocks_.state(block));
+    }
+    if (is_watched) doom_host_data(block);
+    blocks_.free(block);
+  }
+
+  // Its destructor may use the heap, so it has to wait until that is in order.
+  void doom_host_data(Address block) {
+    --heap_.watched_count_;
+    heap_.watchers_.erase(block);
+    const std::uint32_t index = heap_.host_index_of(block);
+    std::vector<HostEntry>& entries = heap_.host_entries_;
+    if (index >= entries.size() || heap_.block_of(entries[index].object) != block) return;
+    if (entries[index].data != nullptr) entries[index].data->detach();
+    entries[index].object = 0;
+    heap_.doomed_host_entries_.push_back(index);
+  }
+
+  // Says whether there was any.
+  bool destroy_doomed_host_data() {
+    std::vector<std::uint32_t>& doomed = heap_.doomed_host_entries_;
+    if (doomed.empty()) return false;
+    for (std::size_t i = 0; i < doomed.size(); ++i) {  // NOLINT: a destructor can move the list.
+      const std::unique_ptr<HostData> data = std::move(heap_.host_entries_[doomed[i]].data);
+      heap_.free_host_entries_.push_back(doomed[i]);
+    }
+    doomed.clear();
+    return true;
+  }
+
+  Heap& heap_;
+  BlockAllocator& blocks_;
+};
+
+void Heap::pin(Word word) {
+  ++roots_seen_;
+  const Address block = blocks_.block_around(word & ~kMortal);
+  if (block == 0) return;
+  pinned_.push_back(block);
+  retain(block);
+}
+
+void Heap::sweep() {
+  if (is_collecting_ || !has_unclaimed()) return;
+  try {
+    Sweep(*this).free_unclaimed(kAllWork);
+  } catch (const std::bad_alloc&) {
+    // The roots could not be pinned, so the objects wait for the next sweep.
+  }
+  // A sweep refills the budget. With one after each short call, that would never run out.
+  if (cycles_.is_due() && cycles_.growth() >= kLeastSweepInterval) set_budget(-1);
+}
+
+void Heap::collect() {
+  if (is_collecting_) return;
+  Sweep sweep(*this);
+  sweep.free_unclaimed(kAllWork);
+  cycles_.begin();
+  while (cycles_.is_running()) sweep.collect_cycles(kAllWork);
+}
+
+bool Heap::collect_ahead(Work work) {
+  if (is_collecting_) return false;
+  Sweep sweep(*this);
+  if (!sweep.free_unclaimed(work)) return true;
+  if (!cycles_.is_running() && !cycles_.is_worth_beginning()) return false;
+  if (!cycles_.is_running()) cycles_.begin();
+  sweep.collect_cycles(work);
+  return true;
+}
+
+void Heap::collect_as_needed() {
+  const std::int64_t overdraft = -(budget_ + budget_bias_);
+  if (overdraft <= 0 || is_collecting_) return;
+  set_budget(kLeastSweepInterval);
+  if (is_stressed_) return collect();
+  if (!has_unclaimed() && !cycles_.is_due()) return;
+  try {
+    Sweep sweep(*this);
+    // More than all that has been allocated can need, so what is left over shrinks.
+    const auto roots = static_cast<std::int64_t>(roots_seen_);
+    sweep.free_unclaimed((kLeastSweepInterval + overdraft) / 2 + roots * kWordSize);
+    if (!cycles_.is_due()) return cycles_.end_step();
+    if (!cycles_.is_running()) cycles_.begin();
+    constexpr Work kLeastStep = Work{16} * 1024;
+    sweep.collect_cycles(kLeastStep);
+  } catch (const std::bad_alloc&) {
+    // The garbage waits for the next sweep.
+  }
+}
+
+}  // namespace ccs
