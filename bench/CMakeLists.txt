@@ -16,3 +16,8 @@ ccs_configure_source(module_benchmarks)
 set_target_properties(module_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(module_benchmarks PRIVATE CCS_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(module_benchmarks PRIVATE ccscript::script_tree benchmark::benchmark fmt::fmt)
+
+add_executable(frame_host frame_host.cpp)
+ccs_configure_source(frame_host)
+set_target_properties(frame_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(frame_host PRIVATE ccscript::compiler ccscript::runtime)
