@@ -109,5 +109,23 @@ TEST_P(Steps, LetAWeakReferenceGiveAWholeObjectOrNone) {
   }
 }
 
+TEST(IdleSteps, EndThoughLocalsHoldManyObjects) {
+  Engine engine;
+  engine.bind("Idle", [&] {
+    int steps = 0;
+    while (steps < 20 && engine.collect_step()) ++steps;
+    return steps;
+  });
+  const ModuleId module = link_all(engine, {compile(R"(
+    import int Idle();
+    managed struct Box { int number; };
+    int main() {
+      Box* boxes[40000];
+      for (int i = 0; i < 40000; i++) boxes[i] = new Box;
+      return Idle() + boxes[0].number;
+    })")});
+  EXPECT_EQ(*engine.call(module, "main"), 0);
+}
+
 }  // namespace
 }  // namespace ccs::test

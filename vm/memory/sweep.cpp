@@ -127,7 +127,8 @@ void Heap::collect() {
 bool Heap::collect_ahead(Work work) {
   if (is_collecting_) return false;
   Sweep sweep(*this);
-  if (!sweep.free_unclaimed(work)) return true;
+  // What is only pinned is in the list again at every step.
+  if (!sweep.free_unclaimed(work + std::ssize(pinned_))) return true;
   if (!cycles_.is_running() && !cycles_.is_worth_beginning()) return false;
   if (!cycles_.is_running()) cycles_.begin();
   sweep.collect_cycles(work);
