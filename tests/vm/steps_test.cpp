@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <vector>
 
 #include "runtime/engine/engine_state.h"
 #include "tests/harness/running.h"
@@ -125,6 +126,28 @@ TEST(IdleSteps, EndThoughLocalsHoldManyObjects) {
       return Idle() + boxes[0].number;
     })")});
   EXPECT_EQ(*engine.call(module, "main"), 0);
+}
+
+// A restore allocates during a pause.
+TEST(Tidying, HidesNoFreeBlocksFromAHeapThatCannotCollect) {
+  const Arena arena(8 << 20, kPageSize);
+  TypeTable types;
+  Heap heap(arena, types, [] {});
+  const auto make = [&] { return heap.new_object(TypeId::UntypedObject, 1000); };
+  std::vector<Address> objects;
+  {
+    const Heap::Pause pause(heap);
+    EXPECT_THROW(while (true) objects.push_back(make()), Fault);
+  }
+  for (std::size_t i = 0; i < objects.size(); i += 2) heap.retain(objects[i]);
+  heap.sweep();
+  while (heap.collect_ahead(1000)) {
+    {
+      const Heap::Pause pause(heap);
+      ASSERT_NO_THROW(for (std::size_t i = 0; i < objects.size() / 4; ++i) make());
+    }
+    heap.sweep();
+  }
 }
 
 }  // namespace

@@ -117,7 +117,12 @@ void Heap::sweep() {
 }
 
 void Heap::collect() {
-  if (is_collecting_) return;
+  if (is_collecting_) {
+    // Nothing may be freed, but blocks that are free already may be waiting to be listed.
+    Work work = kAllWork;
+    blocks_.tidy(work);
+    return;
+  }
   Sweep sweep(*this);
   sweep.free_unclaimed(kAllWork);
   cycles_.begin();
