@@ -154,5 +154,52 @@ TEST_P(Adoption, GoesOnInTranslatedCodeWithConstantsLiteralsAndSmallFields) {
   EXPECT_TRUE(is_translated);
 }
 
+// The task moves to a new engine at each wait, and its last loop is too long only without the
+// `noloopcheck` around it.
+TEST(AdoptionInDelegates, KeepsObjectsAndLoopLimitsThroughSaveAfterSave) {
+  const Script script = compile(R"(
+    import void Ask();
+    delegate int Step(int depth);
+    managed struct Walker { int weight; Step next; };
+    int Spin(int count) { int sum; for (int i = 0; i < count; i++) sum++; return sum; }
+    int Walk(this Walker*, int depth) {
+      int own = this.weight + depth;
+      Ask();
+      int below = depth > 0 ? this.next(depth - 1) : 0;
+      Ask();
+      return below * 10 + own + this.weight + Spin(30) - 30;
+    }
+    Step chain() {
+      Walker* walker = new Walker;
+      walker.weight = 2;
+      walker.next = walker.Walk;
+      return walker.next;
+    }
+    int noloopcheck unlimited() { Step step = chain(); int got = step(2); return got + Spin(500); }
+    int limited() { Step step = chain(); int got = step(2); return got + Spin(500); })");
+  const auto carry = [&](EngineKind kind, const char* function) {
+    EngineOptions options = on_tier(kind);
+    options.loop_limit = 100;
+    std::stringstream saved;
+    TaskId task{};
+    for (bool is_first = true;; is_first = false) {
+      Engine engine(options);
+      engine.bind("Ask", [](Caller& caller) { caller.suspend(); });
+      const ModuleId module = link_all(engine, {script});
+      if (!is_first) restore(engine, saved).check();
+      const auto progress = is_first ? engine.start(module, function) : engine.resume(task);
+      if (!progress) return -1;
+      if (progress->is_finished()) return progress->result;
+      task = progress->task;
+      saved = {};
+      save(engine, saved).check();
+    }
+  };
+  for (const EngineKind kind : all_tiers()) {
+    EXPECT_EQ(carry(kind, "unlimited"), 956) << name_of(kind);
+    EXPECT_EQ(carry(kind, "limited"), -1) << name_of(kind);
+  }
+}
+
 }  // namespace
 }  // namespace ccs::test
