@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::int32_t kAscending = 1, kDescending = 2;
 
-// Moving handles about within one array changes no count.
+// Moving handles about within one array changes no count. The cycle collector need not hear of it
+// only because Strings hold no handles.
 template <typename Less>
 void sort_words(Library& library, Handle array, std::int32_t direction, Less less) {
   if (direction != kAscending && direction != kDescending) return;
