@@ -30,11 +30,6 @@ constexpr bool is_modifier(char c) {
   return c <= '9' && (ascii::is_digit(c) || c == '.' || is_in(kFlags, c));
 }
 
-// Whether its first byte could belong to a character of the text before it.
-bool continues_character(std::string_view text) {
-  return !text.empty() && (static_cast<unsigned char>(text[0]) & 0xC0U) == 0x80U;
-}
-
 // What stands between the % and the conversion.
 struct Style {
   std::string_view flags;

@@ -46,13 +46,16 @@ std::string_view Strings::bytes_up_to_nul(Address address) const {
 
 void Strings::set_utf8(bool is_utf8) {
   if (std::exchange(is_utf8_, is_utf8) == is_utf8) return;
-  bookmarks_ = {};
   heap_.for_each_address([&](Address object) {
-    if (!is_string(object)) return;
-    ObjectHeader header = heap_.header(object);
-    header.length = measure(text_of_string(object).bytes).length;
-    memory_.store(object - Address{sizeof header}, header);
+    if (is_string(object)) count_again(object);
   });
+}
+
+void Strings::count_again(Address string) {
+  ObjectHeader header = heap_.header(string);
+  header.length = measure(text_of_string(string).bytes).length;
+  memory_.store(string - Address{sizeof header}, header);
+  forget_bookmarks(string);
 }
 
 Text Strings::measure(std::string_view bytes) const {

@@ -29,6 +29,11 @@ struct Character {
 // character by itself.
 Character decode_utf8(std::string_view text);
 
+// Whether its first byte could belong to a character of the text before it.
+inline bool continues_character(std::string_view text) {
+  return !text.empty() && (static_cast<unsigned char>(text[0]) & 0xC0U) == 0x80U;
+}
+
 class Strings {
  public:
   // Without UTF-8, as in a game with a code page, each byte is a character.
@@ -77,6 +82,7 @@ class Strings {
     std::char_traits<char>::move(out + first.bytes.size(), second.bytes.data(),
                                  second.bytes.size());
     if (!first.is_one_byte_each() || !second.is_one_byte_each()) forget_bookmarks(string);
+    if (continues_character(second.bytes)) count_again(string);
     return string;
   }
   // The String with `character`, which is not empty, in place of the one at a valid index.
@@ -106,6 +112,7 @@ class Strings {
   std::size_t seek(Address address, const Text& text, std::uint32_t index);
   static Place walk(std::string_view bytes, Place from, std::uint32_t index);
   Bookmarks& bookmarks_of(Address string);
+  void count_again(Address string);
   void forget_bookmarks(Address string);
 
   Heap& heap_;

@@ -33,10 +33,19 @@ TEST_F(Growth, FormatCountsTheCharactersOfLongArguments) {
     String s = "";
     for (int i = 0; i < 100; i++) s = String.Format("%s%s", s, "é");
     String both = String.Format("€%sü%d%s!", s, 12, s);
-    Display("%d %d %d", s.Length, both.Length, both.Chars[101]);
-    // A precision cuts bytes, and the halves of a character can meet again.
-    Display("%d", String.Format("%s%.1s", s, "é").Length);)"),
-            "100 205 252\n101\n");
+    Display("%d %d %d", s.Length, both.Length, both.Chars[101]);)"),
+            "100 205 252\n");
+}
+
+TEST_F(Growth, TheHalvesOfACharacterCountAsOneWhenTheyMeet) {
+  Engine engine;
+  const ModuleId module = link_all(engine, {compile(R"(
+    int appended(String a, String b) { return a.Append(b).Length; }
+    int formatted(String a, String b) { return String.Format("%s%s", a, b).Length; })")});
+  const std::string first = std::string(99, 'a') + "\xC3";
+  const std::string second = "\xA9" + std::string(100, 'b');
+  EXPECT_EQ(*engine.call(module, "appended", first, second), 200);
+  EXPECT_EQ(*engine.call(module, "formatted", first, second), 200);
 }
 
 TEST(Dictionary, GivesBackItsRoomAndKeepsItsOrder) {
