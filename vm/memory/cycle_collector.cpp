@@ -37,6 +37,10 @@ Work CycleCollector::take_work() {
 
 void CycleCollector::end_step() { after_last_step_ = heap_.bytes_in_use(); }
 
+void CycleCollector::note_shrinking() {
+  after_last_step_ = std::min(after_last_step_, heap_.bytes_in_use());
+}
+
 void CycleCollector::begin() {
   const Address end = heap_.blocks_.top();
   const std::size_t size = end / BlockAllocator::kGranule * sizeof(std::uint32_t);

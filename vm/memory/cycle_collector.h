@@ -33,6 +33,8 @@ class CycleCollector {
   // What the next step owes for that.
   Work take_work();
   void end_step();
+  // After a sweep that is no step.
+  void note_shrinking();
 
   // Abandons a collection that is running. It may throw std::bad_alloc.
   void begin();

@@ -112,6 +112,7 @@ void Heap::sweep() {
   } catch (const std::bad_alloc&) {
     // The roots could not be pinned, so the objects wait for the next sweep.
   }
+  cycles_.note_shrinking();
   // A sweep refills the budget. With one after each short call, that would never run out.
   if (cycles_.is_due() && cycles_.growth() >= kLeastSweepInterval) set_budget(-1);
 }
