@@ -27,9 +27,9 @@ TEST_F(Calling, HelpAndVersion) {
 }
 
 TEST_F(Calling, TheManualHasEveryOption) {
-  const std::string manual = read_text(source_path("docs/commands.md")) +
-                             read_text(source_path("docs/projects.md")) +
-                             read_text(source_path("docs/games.md"));
+  const std::string manual =
+      read_text(source_path("docs/commands.md")) + read_text(source_path("docs/projects.md")) +
+      read_text(source_path("docs/games.md")) + read_text(source_path("docs/vm.md"));
   const Ended listed = shell(R"sh(
     { for c in $(ccs --help | sed -n 's/^  \([a-z][a-z]*\) .*/\1/p'); do ccs $c --help; done
       ccs-player --help; agscc --help; } | sed -n 's/^  \(-[^ ]*\).*/\1/p' | tr , ' ')sh");
