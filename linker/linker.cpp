@@ -21,7 +21,7 @@ void drop_trailing_zeros(Script& script) {
   for (std::size_t i = 0; i < script.fixups.size(); ++i) {
     if (script.fixuptypes[i] != FixupType::DataData) continue;
     end =
-        std::max(end, globals.begin() + static_cast<std::ptrdiff_t>(script.fixups[i] + kWordSize));
+        std::max(end, globals.begin() + static_cast<std::ptrdiff_t>(script.fixups[i]) + kWordSize);
   }
   globals = std::vector<std::uint8_t>(globals.begin(), end);
 }

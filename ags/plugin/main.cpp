@@ -22,7 +22,7 @@ struct Running {
   void* ags = nullptr;
   Game* game = nullptr;
   int calls = 0;
-} running;
+} running;  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables)
 
 std::string reason_for(const Diagnostics& errors) {
   constexpr std::size_t kMostShown = 8;

@@ -11,7 +11,8 @@ namespace ccs::project {
 // With the quotes, of which the first starts the text. It can exceed the text's size.
 inline std::size_t length_of_literal(std::string_view text) {
   std::size_t end = 1;
-  while (end < text.size() && text[end] != text[0] && text[end] != '\n') end += text[end] == '\\' ? 2U : 1U;
+  while (end < text.size() && text[end] != text[0] && text[end] != '\n')
+    end += text[end] == '\\' ? 2U : 1U;
   return end + 1;
 }
 

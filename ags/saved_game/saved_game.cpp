@@ -81,7 +81,8 @@ std::optional<std::string> find_plugin_data(std::string_view bytes, std::string_
   bytes.remove_suffix(kClosingTags.size());
   std::optional<std::string> part;
   for (std::size_t at = 0; !part; at += kOpeningTag.size()) {
-    if ((at = bytes.find(kOpeningTag, at)) == std::string_view::npos) refuse_saved_game();
+    at = bytes.find(kOpeningTag, at);
+    if (at == std::string_view::npos) refuse_saved_game();
     part = read_last_part(bytes.substr(at + kOpeningTag.size()), version);
   }
   SavedGameReader in(*part);

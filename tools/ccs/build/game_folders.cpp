@@ -60,7 +60,8 @@ Diagnostic editors_folder(const std::string& folder) {
 }
 
 // Nothing if the file is no game. `damage` gets the errors of one that should be.
-std::optional<GameData> read_editors_build(const std::string& file, const Project& project, Diagnostics& damage) {
+std::optional<GameData> read_editors_build(const std::string& file, const Project& project,
+                                           Diagnostics& damage) {
   if (extension_of(file) != ".ags" && extension_of(file) != ".exe") return std::nullopt;
   const Result<CompiledGame> game = open_compiled_game(file);
   Result<GameData> data = game ? read_game_data(*game) : game.diagnostics();
