@@ -87,7 +87,8 @@ std::size_t Strings::seek(Address address, const Text& text, std::uint32_t index
     return std::max(at.index, index) - std::min(at.index, index);
   };
   const Place end{text.length, static_cast<std::uint32_t>(text.bytes.size())};
-  Place from = std::ranges::min({marks.last, Place{}, end}, {}, distance);
+  Place from = std::min({marks.last, Place{}, end},
+                        [&](Place a, Place b) { return distance(a) < distance(b); });
   if (distance(from) > kSpacing / 2) {
     std::vector<std::uint32_t>& offsets = marks.offsets;
     if (offsets.empty()) offsets.push_back(0);
