@@ -58,6 +58,16 @@ TEST_P(Plugin, RoomsKeepAndResetTheirStateAsInAgs) {
   EXPECT_EQ(enter_room(1), "13 0");
 }
 
+TEST_P(Plugin, ARoomCanBeResetWhileAScriptWaits) {
+  start({.global = on_key("Wait(1);"), .rooms = {{300, R"(managed struct Own { int n; }; Own* own;
+                    void repeatedly_execute_always() { Display("%d", own == null); own = new Own; })"}}});
+  for (int visit = 0; visit < 2; ++visit) {
+    enter_room(300);
+    EXPECT_EQ(press(), "1");
+    EXPECT_EQ(press(), "0");
+  }
+}
+
 TEST_P(Plugin, FramesRunWhileAScriptWaits) {
   EXPECT_EQ(
       play(

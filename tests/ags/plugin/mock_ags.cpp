@@ -81,6 +81,7 @@ int MockAgs::run(ModuleId stub, const std::string& function, const Arguments& ar
   }
   if (--scripts_running_ > 0) return result;
   pool.collect();
+  will_leave_room_ = false;
   for (const auto& action : std::exchange(put_off_, {})) action();
   return result;
 }
@@ -103,9 +104,11 @@ void MockAgs::require_blocking() {
   if (forbids_blocking_) quit("that cannot be done in a function that must not block");
 }
 
-void MockAgs::after_script(std::function<void()> action) {
+void MockAgs::after_script(std::function<void()> action, bool leaves_room) {
   require_blocking();
   if (scripts_running_ == 0) return action();
+  if (will_leave_room_) return;
+  will_leave_room_ = leaves_room;
   put_off_.push_back(std::move(action));
 }
 

@@ -124,8 +124,8 @@ class MockAgs {
 
   // Ends the game if the running script must not block.
   void require_blocking();
-  // At once if no script runs.
-  void after_script(std::function<void()> action);
+  // At once if no script runs. After an action that `leaves_room`, all others are dropped.
+  void after_script(std::function<void()> action, bool leaves_room = false);
 
   void save(int slot);
   void restore(int slot);
@@ -159,6 +159,7 @@ class MockAgs {
   int scripts_running_ = 0;
   bool forbids_blocking_ = false;
   std::vector<std::function<void()>> put_off_;
+  bool will_leave_room_ = false;
   int room_ = 0;
   std::map<int, int> room_data_;
 };

@@ -20,12 +20,14 @@ enum bool { false = 0, true = 1 };
 #define RUN_DIALOG_STOP_DIALOG -2
 internalstring autoptr builtin managed struct String {
   import static String Format(const string format, ...);
+  import int CompareTo(const string other, int style);
   import String Append(const string text);
   readonly import attribute int Length;
 };
 managed struct Point { int x, y; };
 builtin managed struct Character {
   import void Say(const string format, ...);
+  import void SayAt(int x, int y, int width, const string text);
   import void SetAsPlayer();
   readonly import attribute int ID;
   int x;
@@ -54,7 +56,15 @@ builtin struct Game {
 };
 builtin struct Mouse { readonly int x, y; };
 builtin struct GameState { int score; int text_speed; };
-builtin struct System { int gamma; };
+builtin struct System {
+  int gamma;
+  import static void Log(int level, const string format, ...);
+};
+builtin managed struct File {
+  import static File* Open();
+  import int ReadRawBytes(char bytes[], int index, int count);
+};
+builtin managed struct WalkableArea { import static attribute float FaceDirectionRatio; };
 struct ColorType { char r, g, b, filler; };
 import Character* player;
 import Mouse mouse;
@@ -69,6 +79,8 @@ import void Wait(int frames);
 import void QuitGame(int asks);
 import void SaveGameSlot(int slot);
 import void RestoreGameSlot(int slot);
+import void NewRoom(int room);
+import int RunAGSGame(const string file, int mode, int data);
 import void SetGameOption(int option, int value);
 import void DeleteSprite(int slot);
 import void SetMouseCursor(int cursor);
@@ -183,6 +195,31 @@ void say(MockCharacter* speaker, const char* format, ...) {
   va_end(arguments);
 }
 
+void say_at(MockCharacter* /*speaker*/, int x, int y, int width, const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  ags().say(fmt::format("{} {} {} {}", x, y, width, fill_twice(format, &arguments)));
+  va_end(arguments);
+}
+
+// It does not translate, and takes the finished text for a format again.
+void log_line(int level, const char* format, ...) {
+  std::va_list arguments;
+  va_start(arguments, format);
+  fill(format, &arguments);
+  const std::string text = fill(format, &arguments);
+  ags().say(fmt::format("{} {}", level, fill(text, &arguments)));
+  va_end(arguments);
+}
+
+int read_bytes(void* /*file*/, char* bytes, int index, int count) {
+  const std::size_t length = pool().at(bytes).length;
+  ags().say(fmt::format("an array of {}", length));
+  if (index < 0 || static_cast<std::size_t>(index + count) > length) return 0;
+  std::iota(bytes + index, bytes + index + count, 'a');
+  return count;
+}
+
 int length_of_text(const char* text) {
   return static_cast<int>(std::ranges::count_if(std::string_view(text), [](char byte) {
     return !ags().options.is_utf8 || (byte & 0xC0) != 0x80;
@@ -261,13 +298,25 @@ const Addresses& own_functions() {
   static const Addresses kFunctions = {
       {"String::get_Length", address(length_of_text)},
       {"Character::Say^101", address(say)},
+      {"Character::SayAt^104", address(say_at)},
+      {"System::Log^102", address(log_line)},
+      // The mock's locale has the alphabet backwards.
+      {"String::CompareTo^2",
+       address([](const char* a, const char* b, int) { return std::strcmp(b, a); })},
+      {"File::Open^0", address([] { return pool().make("File", "file"); })},
+      {"File::ReadRawBytes^3", address(read_bytes)},
+      {"WalkableArea::get_FaceDirectionRatio", address([] { ags().quit("it has no object"); })},
+      {"RunAGSGame", address([] { ags().quit("another game runs"); })},
       {"Character::SetAsPlayer^0",
        address([](void* who) { world().player = pool().handle_of(who); })},
       {"Character::get_ID", address([](MockCharacter* who) { return who->id; })},
       {"Object::get_ID", id_of},
       {"GUIControl::get_ID", id_of},
-      {"GUIControl::get_AsButton",
-       address([](void* control) { return control == &world().button ? control : nullptr; })},
+      {"GUIControl::get_AsButton", address([](void* control) {
+         if (control == &world().gui) ags().quit("a GUI is not a control");
+         return control == &world().button ? control : nullptr;
+       })},
+      {"Game::get_GUICount", address([] { return 1; })},
       {"GUI::geti_Controls",
        address([](void*, int id) { return id == 0 ? &world().button : &world().label; })},
       {"Overlay::Create^1", address([](const char* text) { return pool().make("Overlay", text); })},
@@ -285,7 +334,9 @@ const Addresses& own_functions() {
       {"QuitGame", address([](int) { ags().quit("|thanks for playing"); })},
       {"SaveGameSlot", address([](int slot) { ags().after_script([slot] { ags().save(slot); }); })},
       {"RestoreGameSlot",
-       address([](int slot) { ags().after_script([slot] { ags().restore(slot); }); })},
+       address([](int slot) { ags().after_script([slot] { ags().restore(slot); }, true); })},
+      {"NewRoom",
+       address([](int room) { ags().after_script([room] { ags().enter_room(room); }, true); })},
       {"SetGameOption",
        address([](int option, int value) { ags().say(fmt::format("{}={:#x}", option, value)); })},
       {"DeleteSprite",
@@ -371,6 +422,7 @@ void* MockAgs::address_of(const std::string& name) {
   api::Addresses entities = {{"character", world.characters.data()},
                              {"cEgo", world.characters.data()},
                              {"cBob", &world.characters[1]},
+                             {"gui", &world.gui},
                              {"gMenu", &world.gui},
                              {"btnOk", &world.button}};
   // Each room has its own.

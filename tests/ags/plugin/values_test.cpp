@@ -30,6 +30,41 @@ TEST_P(Plugin, VariadicFunctionsGetEveryKindOfArgument) {
             "1 says Bob has -07% and 0.5; 1 2 3 4 5 1 2 3 4 5 6 end; 100%d; (null); 1 and %d");
 }
 
+TEST_P(Plugin, ATextWithoutArgumentsIsStillAFormatWhereAgsTakesItForOne) {
+  EXPECT_EQ(play(R"(cBob.SayAt(1, 2, 3, "100%% of %d");)"), "1 2 3 100% of %d");
+}
+
+TEST_P(Plugin, TheLogIsFormattedOnceAndNotTranslated) {
+  EXPECT_EQ(play(R"(Game.ChangeTranslation("French"); System.Log(4, "%d of %s", 2, "5%d%%");)"),
+            "4 2 of 5%d%%");
+}
+
+TEST_P(Plugin, OnlyAStyleThatAsksForTheLocaleGetsTheCollationOfAgs) {
+  const std::string compare =
+      R"(String a = "a"; Display("%d %d", a.CompareTo("b", 1) < 0, a.CompareTo("b", 3) < 0);)";
+  EXPECT_EQ(play(compare), "1 0");
+  options_.is_utf8 = false;
+  EXPECT_EQ(play(compare), "1 1");
+}
+
+TEST_P(Plugin, AFileGetsOnlyThePartOfAnArrayThatItNeeds) {
+  EXPECT_EQ(play(R"(
+    File* file = File.Open();
+    char bytes[] = new char[9];
+    int count = file.ReadRawBytes(bytes, 7, 2);
+    Display("%d %d %d %d", count, bytes[6], bytes[7], bytes[8]);
+    Display("%d %d [%s]", file.ReadRawBytes(bytes, 8, 2), file.ReadRawBytes(bytes, -1, 2), Counts());)"),
+            "an array of 2; 2 0 97 98; an array of 9; an array of 9; 0 0 [File:1]");
+}
+
+TEST_P(Plugin, ACallThatAgsWouldGetWrongIsAnError) {
+  start(
+      {.global = on_key(
+           R"(if (key == 0) RunAGSGame("other.ags", 0, 0); else Scale(WalkableArea.FaceDirectionRatio, 1);)")});
+  expect_end([&] { press(0); }, testing::HasSubstr("RunAGSGame cannot be used"));
+  expect_end([&] { press(1); }, testing::HasSubstr("AGS's engine needs an object"));
+}
+
 TEST_P(Plugin, StringsPassBothWaysAndLeaveNothingBehind) {
   EXPECT_EQ(play(R"(
     String twice = Repeat("ab", 2);
