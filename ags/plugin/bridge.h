@@ -42,7 +42,7 @@ struct Bridge {
   std::uint64_t address_epoch = 1;
   // The function of AGS's engine that runs, unless a script has been called since it began.
   const std::string* running_function = nullptr;
-  // The slot that a script has asked to restore. It is checked once the script has ended.
+  // The slot that a script has asked to restore. What is left here is checked once it has ended.
   std::optional<std::int32_t> slot_to_restore;
 };
 

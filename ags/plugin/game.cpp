@@ -127,18 +127,20 @@ bundle::Request Game::call(std::string_view key, std::span<const std::intptr_t> 
   return conclude(progress);
 }
 
-bundle::Request Game::resume(Word value) {
-  detail::RawProgress progress{};
-  {
-    const detail::CallScope scope(bridge_.engine.context());
-    const StubRequest answered = bridge_.request;
-    progress = detail::resume(scope.context(), answered.task, value, answered.awaited,
-                              {raw::ScriptType::Kind::Void});
-  }
-  return conclude(progress);
+bundle::Request Game::resume(Word value) { return conclude(answer(value)); }
+
+detail::RawProgress Game::answer(Word value) {
+  const detail::CallScope scope(bridge_.engine.context());
+  const StubRequest answered = bridge_.request;
+  return detail::resume(scope.context(), answered.task, value, answered.awaited,
+                        {raw::ScriptType::Kind::Void});
 }
 
-bundle::Request Game::conclude(const detail::RawProgress& progress) {
+bundle::Request Game::conclude(detail::RawProgress progress) {
+  while (progress.task != TaskId::None && bridge_.request.kind == bundle::Request::Done) {
+    queue_restore(bridge_, scripts());
+    progress = answer(0);
+  }
   if (progress.task != TaskId::None) return bridge_.request.kind;
   if (!is_in_call(bridge_.engine)) {
     bridge_.proxies.claim_survivors();

@@ -38,7 +38,8 @@ class Game {
   Scripts& scripts();
   bundle::Request call(std::string_view key, std::span<const std::intptr_t> arguments);
   bundle::Request call_queued();
-  bundle::Request conclude(const detail::RawProgress& progress);
+  detail::RawProgress answer(Word value);
+  bundle::Request conclude(detail::RawProgress progress);
   void begin_frame();
   void reload_if_changed();
   void reload();

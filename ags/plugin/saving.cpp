@@ -2,11 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <span>
 #include <sstream>
+#include <utility>
 
 #include "ags/plugin/formats.h"
 #include "ags/saved_game/saved_game.h"
 #include "ccscript/saves.h"
+#include "runtime/engine/engine_access.h"
 #include "support/diagnostics.h"
 
 namespace ccs::plugin {
@@ -59,6 +62,10 @@ void try_slot(Bridge& bridge, Scripts& scripts, std::int32_t slot) {
   restore_or_try(bridge, scripts, *data, true);
 }
 
+void pass_restore_on(AgsEngine ags, std::int32_t slot) {
+  reinterpret_cast<void (*)(int)>(ags.address_of("RestoreGameSlot"))(slot);
+}
+
 }  // namespace
 
 std::string save_scripts(Bridge& bridge) {
@@ -77,9 +84,29 @@ void restore_scripts(Bridge& bridge, Scripts& scripts, const std::string& bytes)
   restore_or_try(bridge, scripts, bytes, false);
 }
 
+void bind_restore(Bridge& bridge, const bundle::External& external) {
+  static constexpr raw::ScriptType kInt{raw::ScriptType::Kind::Int};
+  raw::NativeFunction function = bridge.engine.context().make_function(
+      {kInt, {kInt}}, [&bridge](Word, std::span<const Word> arguments) {
+        if (!bridge.slot_to_restore)
+          bridge.slot_to_restore = static_cast<std::int32_t>(arguments[0]);
+        bridge.request = {.task = bridge.engine.context().suspend(kInt), .awaited = kInt};
+        return Word{0};
+      });
+  function.may_suspend = true;
+  raw::bind_import(bridge.engine, external.name, std::move(function));
+}
+
+void queue_restore(Bridge& bridge, Scripts& scripts) {
+  const std::int32_t slot = bridge.slot_to_restore.value_or(0);
+  if (is_in_call(bridge.engine) || !as_result([&] { try_slot(bridge, scripts, slot); })) return;
+  bridge.slot_to_restore.reset();
+  pass_restore_on(bridge.ags, slot);
+}
+
 void restore_if_whole(Bridge& bridge, Scripts& scripts, std::int32_t slot) {
   const Result<void> tried = as_result([&] { try_slot(bridge, scripts, slot); });
-  if (tried) return reinterpret_cast<void (*)(int)>(bridge.ags.address_of("RestoreGameSlot"))(slot);
+  if (tried) return pass_restore_on(bridge.ags, slot);
 
   for (const Diagnostic& reason : tried.diagnostics()) {
     bridge.ags.log(AgsLog::Alert, fmt::format("cannot restore slot {}: {}", slot, to_text(reason)));

@@ -7,9 +7,11 @@
 
 #include "ags/plugin/functions.h"
 #include "ags/plugin/memory.h"
+#include "ags/plugin/saving.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
 #include "support/ids.h"
+#include "support/symbol_name.h"
 
 namespace ccs::plugin {
 
@@ -25,7 +27,9 @@ void Scripts::bind_imports(const bundle::Bundle& wanted) {
     if (bound_.contains(import.text)) continue;
     const Result<void> bound = as_result([&] {
       const bundle::External external = bundle::parse_external(import.text);
-      if (external.role == bundle::External::Role::Call) {
+      if (SymbolName(external.name).bare == "RestoreGameSlot" && external.parameters.size() == 1) {
+        bind_restore(bridge_, external);
+      } else if (external.role == bundle::External::Role::Call) {
         bind_function(bridge_, external, import.plugins);
       } else {
         bind_access(bridge_, external);

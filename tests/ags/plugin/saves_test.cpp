@@ -185,6 +185,17 @@ TEST_P(Plugin, ARestoreWaitsForTheEndOfItsScript) {
   EXPECT_EQ(ags_->take_transcript(), "last; restored");
 }
 
+TEST_P(Plugin, ARestoreDropsTheCommandsThatFollowIt) {
+  start({.global = saving_script("int gold;", "gold += 5;", R"(
+           Overlay* sign = Overlay.Create("sign");
+           RestoreGameSlot(1); SaveGameSlot(1); NewRoom(2); RestoreGameSlot(2);
+           Display("%s %d", sign.Text, gold);)"),
+         .rooms = {{2, R"(void room_Load() { Display("room 2"); })"}}});
+  for (const Key key : {Change, Save, Change}) press(key);
+  EXPECT_EQ(press(Show), "sign 10; free sign; restored");
+  EXPECT_EQ(press(Show), "sign 5; free sign; restored");
+}
+
 TEST_P(Plugin, AGameCannotLeaveThePluginsOutOfItsSaves) {
   EXPECT_EQ(play("SetGameOption(55, 8193); SetGameOption(54, 8193);"), "55=0x1; 54=0x2001");
 }
