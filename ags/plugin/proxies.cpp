@@ -31,6 +31,16 @@ constexpr auto kDowncasts = std::to_array<Downcast>({{"GUIControl", "Button", "A
                                                      {"GUIControl", "TextBox", "AsTextBox"},
                                                      {"GUI", "TextWindowGUI", "AsTextWindow"}});
 
+// A control's handler may serve a GUI too, and the functions of controls would crash on that.
+bool is_gui(AgsEngine ags, const void* object) {
+  const auto count = reinterpret_cast<int (*)()>(ags.address_of("Game::get_GUICount"));
+  const auto* all = static_cast<const std::int32_t*>(ags.address_of("gui"));
+  const std::ptrdiff_t id = *static_cast<const std::int32_t*>(object);
+  if (count == nullptr || all == nullptr || id < 0 || id >= count()) return false;
+  // AGS 3 has an array of two words each, and AGS 4 one of handles.
+  return object == (ags.version().starts_with('3') ? all + 2 * id : ags.object_with(all[id]));
+}
+
 }  // namespace
 
 const ProxyType& Proxies::type_of(std::span<const std::string> lineage) {
@@ -66,6 +76,8 @@ Proxies::Proxy& Proxies::make(void* object, const ProxyType& type) {
 
 Proxies::Proxy& Proxies::find_or_make(void* object, const ProxyType& type) {
   if (const auto known = by_object_.find(object); known != by_object_.end()) return *known->second;
+  if (type.lineage.back() == "GUIControl" && is_gui(ags_, object))
+    return find_or_make(object, type_of(std::array<std::string, 1>{"GUI"}));
   const auto subtype = std::ranges::find_if(type.subtypes, [&](const auto& downcast) {
     return reinterpret_cast<void* (*)(void*)>(downcast.first)(object) != nullptr;
   });

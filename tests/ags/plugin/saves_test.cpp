@@ -196,6 +196,20 @@ TEST_P(Plugin, ARestoreDropsTheCommandsThatFollowIt) {
   EXPECT_EQ(press(Show), "sign 5; free sign; restored");
 }
 
+TEST_P(Plugin, AHandlerMayDeclareAnotherTypeThanItGets) {
+  start({.modules = {{"Cast", R"(void cEgo_Look(Object* it, int mode) { Display("look"); })"},
+                     {"Menus", R"(void btnOk_Click(GUIControl* it) { Display("click"); })"}},
+         .global = saving_script("GUI* menu; Character* who;", "menu = gMenu; who = cBob;",
+                                 R"(Display("%d %d", menu == gMenu, who == cBob);)")});
+  const ModuleId global = ags_->stubs->modules().back();
+  ags_->run(global, "btnOk_Click", {&ags_->world.gui, 1});
+  ags_->run(global, "cEgo_Look", {&ags_->world.characters[1], 1});
+  EXPECT_EQ(press(Change), "click; look");
+  press(Save);
+  EXPECT_EQ(press(Restore), "restored");
+  EXPECT_EQ(press(Show), "1 1");
+}
+
 TEST_P(Plugin, AGameCannotLeaveThePluginsOutOfItsSaves) {
   EXPECT_EQ(play("SetGameOption(55, 8193); SetGameOption(54, 8193);"), "55=0x1; 54=0x2001");
 }
