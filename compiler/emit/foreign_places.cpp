@@ -21,8 +21,6 @@ struct ForeignPath {
   std::vector<const ElementPlace*> elements{};  // The last index first.
 };
 
-bool is_built_in(const Type& type) { return has_any(type.qualifiers, Qualifier::Builtin); }
-
 const Type& struct_of(const Value& object) {
   return object.type->is_handle() ? *object.type->element : *object.type;
 }
@@ -106,11 +104,8 @@ bool is_foreign_place(const Emitter& emitter, const Value& value) {
 }
 
 void emit_foreign_load(Emitter& emitter, const Value& place) {
-  // Such as `mouse`, of which only static members and extenders can want the address. Older API
-  // headers do not mark its type as built in.
-  const Type& type = *place.type;
-  if (type.is(TypeKind::Struct) && !type.is_managed() &&
-      (is_built_in(type) || (type.location.is_api() && place.as<GlobalPlace>() != nullptr))) {
+  // Such as `mouse`, of which only static members and extenders can want the address.
+  if (place.type->is(TypeKind::Struct) && !place.type->is_managed() && is_built_in(*place.type)) {
     return emitter.code.emit(Opcode::LitToReg, AX, 1);
   }
   emit_access(emitter, place, false);

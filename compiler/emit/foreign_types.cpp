@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
@@ -34,11 +36,19 @@ std::string word_for_pointer(const Type& pointer) {
 
 }  // namespace
 
+bool is_built_in(const Type& type) {
+  // These have fields, and older API headers do not mark them.
+  static constexpr auto kUnmarked = std::to_array<std::string_view>(
+      {"AudioClip", "Character", "Dialog", "GUI", "GameState", "Hotspot", "InventoryItem", "Mouse",
+       "Object", "Region", "System"});
+  return has_any(type.qualifiers, Qualifier::Builtin) ||
+         (type.location.is_api() && std::ranges::count(kUnmarked, type.name) != 0);
+}
+
 bool is_foreign_struct(const Type& type) {
   return type.is(TypeKind::Struct) && type.is_managed() && type.location.is_foreign() &&
          !has_any(type.qualifiers, Qualifier::InternalString | Qualifier::ManagedBase) &&
-         (has_any(type.qualifiers, Qualifier::Builtin) || !type.location.is_api() ||
-          type.size == 0);
+         (is_built_in(type) || !type.location.is_api() || type.size == 0);
 }
 
 // This does not look for the definition of a struct that was only declared ahead, so that every

@@ -9,6 +9,8 @@
 
 namespace ccs::compiler {
 
+// A struct that only AGS's engine makes.
+bool is_built_in(const Type& type);
 // A managed struct whose objects lie in AGS's engine.
 bool is_foreign_struct(const Type& type);
 

@@ -25,7 +25,8 @@ internalstring autoptr builtin managed struct String {
   readonly import attribute int Length;
 };
 managed struct Point { int x, y; };
-builtin managed struct Character {
+// As in older headers, Character and Mouse are not marked.
+managed struct Character {
   import void Say(const string format, ...);
   import void SayAt(int x, int y, int width, const string text);
   import void SetAsPlayer();
@@ -54,7 +55,7 @@ builtin struct Game {
   import static bool ChangeTranslation(const string name);
   import static void ScanSaveSlots(int slots[]);
 };
-builtin struct Mouse { readonly int x, y; };
+struct Mouse { readonly int x, y; };
 builtin struct GameState { int score; int text_speed; };
 builtin struct System {
   int gamma;
