@@ -21,7 +21,6 @@ enum class Quirk {
   RunsOtherGame,
   ChangesEncoding,
   SetsOption,
-  Restores,
 };
 
 struct ApiQuirk {
@@ -51,7 +50,6 @@ inline constexpr auto kApiQuirks = std::to_array<ApiQuirk>({
     {"RunAGSGame", Quirk::RunsOtherGame},
     {"Game::ChangeTranslation", Quirk::ChangesEncoding},
     {"SetGameOption", Quirk::SetsOption},
-    {"RestoreGameSlot", Quirk::Restores},
 });
 
 }  // namespace ccs::plugin

@@ -165,10 +165,6 @@ class ForeignFunction {
       // That part now holds all the scripts' state.
       return call(0, std::array{arguments[0], arguments[1] & ~kPluginsPart});
     }
-    if (quirk_.quirk == Quirk::Restores && arguments.size() == 1) {
-      bridge_.slot_to_restore = static_cast<std::int32_t>(arguments[0]);
-      return 0;
-    }
     const Word result = call(self, arguments);
     if (quirk_.quirk == Quirk::ChangesEncoding) bridge_.follow_encoding();
     return result;

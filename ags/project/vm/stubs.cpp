@@ -211,7 +211,10 @@ std::vector<GameFile> make_stubs(const BuildPlan& plan, std::span<const Script> 
   const bool uses_system = std::ranges::any_of(imports, [](const bundle::BundledImport& import) {
     return import.text.starts_with("system.");
   });
-  return StubPlanner(plan, scripts, options).make(uses_system);
+  // A reload cannot change the stubs. Only the engines of AGS 3 have `system`.
+  const bool may_use_system =
+      options.vm->reloads && !scripts.empty() && scripts.front().version != kAgs4ObjectVersion;
+  return StubPlanner(plan, scripts, options).make(uses_system || may_use_system);
 }
 
 }  // namespace ccs::project

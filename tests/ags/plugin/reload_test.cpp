@@ -27,6 +27,15 @@ GameSources counter(const std::string& label) {
                             on_key("count++; Wait(key); Display(\"" + label + " %d\", count);")});
 }
 
+TEST_P(Plugin, AReloadCanBeTheFirstToUseSystem) {
+  if (is_ags4()) GTEST_SKIP() << "it has no such variable";
+  start(watched({.global = on_key("")}));
+  build(watched({.global = on_key(R"(system.gamma = 9; Display("%d", system.gamma);)")}));
+  let_plugin_look();
+  EXPECT_EQ(frames(1), kReloaded);
+  EXPECT_EQ(press(), "9");
+}
+
 TEST_P(Plugin, AReloadKeepsTheStateAndTheObjects) {
   start(watched({.global = "int count; Overlay* sign;" +
                            on_key(R"(count = 4; sign = Overlay.Create("sign");)"),
