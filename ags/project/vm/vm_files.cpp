@@ -6,6 +6,7 @@
 #include "ags/game_files/assets.h"
 #include "ags/game_files/plugin_patch.h"
 #include "ags/project/vm/externals.h"
+#include "ags/project/vm/renames.h"
 #include "ags/project/vm/stubs.h"
 #include "ccscript/object_file.h"
 #include "support/diagnostics.h"
@@ -53,12 +54,12 @@ Result<std::vector<GameFile>> make_vm_files(const Game& game, const BuildPlan& p
   made.reloads = options.vm->reloads;
   made.guid = packed.data.guid;
   made.save_extension = packed.data.save_extension;
-  made.renames = options.vm->renames;
   std::vector<Script> named;
   for (std::size_t i = 0; i < scripts.size(); ++i) {
     named.emplace_back(std::move(scripts[i]).value()).name = name_in_bundle(plan.units[i]);
   }
   return as_result([&] {
+    made.renames = resolve_renames(options.vm->renames, named);
     made.imports = take_externals(game, plan, named, options);
     std::vector<GameFile> files = make_stubs(plan, named, made.imports, options);
     files.push_back(patch_game_data(packed.files, made));

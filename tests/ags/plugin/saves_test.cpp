@@ -123,6 +123,38 @@ TEST_P(Plugin, ALikelyRenameIsRefusedUntilTheSettingsExplainIt) {
   }
 }
 
+TEST_P(Plugin, ASaveFollowsOneRenameAfterAnother) {
+  start(
+      {.global = saving_script(
+           "enum Mood { eCalm, eCross }; struct Hero { int hp; }; int gold; Hero hero; Mood mood;",
+           "gold = 5; hero.hp = 7; mood = eCross;", "")});
+  press(Change);
+  press(Save);
+  start({.modules = {{"Bank", "int pad, total; export total;", "import int total;"}},
+         .global = saving_script("enum Mood { eLivid, eCalm }; struct Knight { int pad, life; };"
+                                 "Knight hero; Mood mood;",
+                                 "", R"(Display("%d %d %d", total, hero.life, mood == eLivid);)"),
+         .vm = {{{"globalscript.asc::gold", "coins"},
+                 {"coins", "bank.asc::total"},
+                 {"Hero.hp", "health"},
+                 {"Hero", "Knight"},
+                 {"Knight.health", "life"},
+                 {"eCross", "eAngry"},
+                 {"eAngry", "eLivid"}}}});
+  EXPECT_EQ(press(Restore), "restored");
+  EXPECT_EQ(press(Show), "5 7 1");
+}
+
+TEST_P(Plugin, ARenameThatLeadsNowhereIsAnError) {
+  GameSources sources = game_with_coins();
+  sources.vm.renames = {{"gold", "cions"}};
+  EXPECT_THAT(try_build(sources), AllOf(HasSubstr("bad-settings"), HasSubstr("'cions'")));
+  sources.vm.renames["cions"] = "gold";
+  EXPECT_THAT(try_build(sources), HasSubstr("bad-settings"));
+  sources.vm.renames["cions"] = "";
+  EXPECT_EQ(try_build(sources), "");
+}
+
 TEST_P(Plugin, ARenamedModuleKeepsItsState) {
   GameSources sources{.modules = {{"Old", game_with_gold().global}}};
   start(sources);
