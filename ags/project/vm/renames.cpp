@@ -6,6 +6,7 @@
 #include <set>
 
 #include "support/diagnostics.h"
+#include "support/name_notes.h"
 #include "support/os/file_names.h"
 #include "support/script_records.h"
 
@@ -76,14 +77,20 @@ class RenameResolver {
     }
   }
 
-  // Those of its ancestors too. The members of an enum are also known without it.
+  // Those of its ancestors too. The values of an enum are also known without it.
   void add_members(const Rtti& rtti, const Rtti::Type& type) {
-    const bool is_struct = (type.flags & Rtti::Type::kStruct) != 0;
+    const std::string_view owner = rtti.names.at(type.name);
     for (const Rtti::Type* at = &type; at != nullptr; at = find_type(rtti, at->parent_id)) {
       for (const Rtti::Field& field : records_from(rtti.fields, at->first_field, at->field_count)) {
-        names_.insert(fmt::format("{}::{}", rtti.names.at(type.name), rtti.names.at(field.name)));
-        if (!is_struct) names_.emplace(rtti.names.at(field.name));
+        names_.insert(fmt::format("{}::{}", owner, rtti.names.at(field.name)));
       }
+    }
+    for (const std::string_view mark : {notes::kValue, notes::kAlias}) {
+      notes::for_each(rtti.names, type.name, mark, [&](std::string_view note) {
+        const auto [number, name] = notes::split(note);
+        names_.emplace(name);
+        names_.insert(fmt::format("{}::{}", owner, name));
+      });
     }
   }
 
