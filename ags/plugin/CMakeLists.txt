@@ -85,6 +85,10 @@ set_target_properties(agsccscript PROPERTIES
 target_link_options(agsccscript PRIVATE ${link_options})
 target_link_libraries(agsccscript PRIVATE ${stand_in_for_jit}
   ccscript::bundle ccscript::profiling ccscript::runtime ccscript::saved_game fmt::fmt)
+if(sanitized)
+  # An AgsStream is really of a class of AGS's, which has the same functions under another name.
+  target_compile_options(agsccscript PRIVATE -fno-sanitize=vptr)
+endif()
 if(WIN32)
   set_target_properties(agsccscript PROPERTIES PREFIX "")
 else()
