@@ -39,8 +39,8 @@ std::string word_for_pointer(const Type& pointer) {
 bool is_built_in(const Type& type) {
   // These have fields, and older API headers do not mark them.
   static constexpr auto kUnmarked = std::to_array<std::string_view>(
-      {"AudioClip", "Character", "Dialog", "GUI", "GameState", "Hotspot", "InventoryItem", "Mouse",
-       "Object", "Region", "System"});
+      {"AudioClip", "Character", "Dialog", "File", "GUI", "GameState", "Hotspot", "InventoryItem",
+       "Mouse", "Object", "Region", "System"});
   return has_any(type.qualifiers, Qualifier::Builtin) ||
          (type.location.is_api() && std::ranges::count(kUnmarked, type.name) != 0);
 }

@@ -25,7 +25,7 @@ internalstring autoptr builtin managed struct String {
   readonly import attribute int Length;
 };
 managed struct Point { int x, y; };
-// As in older headers, Character and Mouse are not marked.
+// As in older headers, Character, Mouse and File are not marked.
 managed struct Character {
   import void Say(const string format, ...);
   import void SayAt(int x, int y, int width, const string text);
@@ -61,7 +61,8 @@ builtin struct System {
   int gamma;
   import static void Log(int level, const string format, ...);
 };
-builtin managed struct File {
+managed struct File {
+  int reserved[2];
   import static File* Open();
   import int ReadRawBytes(char bytes[], int index, int count);
 };
