@@ -16,6 +16,7 @@
 namespace ccs {
 namespace {
 
+constexpr std::size_t kLongText = 64;
 constexpr std::size_t kLongestPlainNumber = 64;  // Without a width or a precision.
 // printf takes several times as many bytes for itself, and cannot be interrupted.
 constexpr int kGreatestPrecision = 10'000;
@@ -81,24 +82,21 @@ class Formatter {
   }
 
   // Of all that has been written.
-  Text measured() const {
+  [[gnu::always_inline]] Text measured() const {
     const Strings& strings = library_.env.strings;
     const std::string_view all(buffer_.data(), size_);
+    if (counted_.size == 0) return strings.measure(all);
     const std::string_view rest = all.substr(counted_.size);
     if (continues_character(rest)) return strings.measure(all);
     return {all, counted_.length + strings.measure(rest).length};
   }
 
  private:
-  void append_text(Word argument) {
-    constexpr std::size_t kLongText = 64;
+  // Counts a String that is about to be appended.
+  [[gnu::noinline]] void count_ahead(Word argument, std::string_view text) {
     const Strings& strings = library_.env.strings;
-    const std::string_view text = text_of(argument);
-    const bool is_counted =
-        text.size() >= kLongText && strings.is_string(argument) && !continues_character(text);
-    if (is_counted)
-      counted_ = {size_ + text.size(), measured().length + strings.text_at(argument).length};
-    append(text);
+    if (!strings.is_string(argument) || continues_character(text)) return;
+    counted_ = {size_ + text.size(), measured().length + strings.text_at(argument).length};
   }
 
   // Appending to a std::string a character at a time would store its size each time.
@@ -115,7 +113,7 @@ class Formatter {
     size_ += count;
   }
 
-  bool fill(std::string_view placeholder) {
+  [[gnu::always_inline]] bool fill(std::string_view placeholder) {
     const char conversion = placeholder.back();
     if (placeholder == "%%") {
       append("%");
@@ -131,7 +129,9 @@ class Formatter {
     if (placeholder == "%d") {
       append_decimal(as_int(argument));
     } else if (placeholder == "%s") {
-      append_text(argument);
+      const std::string_view text = text_of(argument);
+      if (text.size() >= kLongText) count_ahead(argument, text);
+      append(text);
     } else if (conversion == 'c') {
       std::string character;
       append_character(character, as_int(argument), library_.env.strings.is_utf8());

@@ -239,7 +239,8 @@ class Heap final : public DataSpace {
     if (!types_.contains(claimed.type)) return {};
     const ManagedType& type = types_[claimed.type];
     if (type.handles.empty()) return {};
-    const std::uint32_t size = std::min(claimed.size, capacity_of(block));
+    const std::uint32_t size =
+        std::min(claimed.size, blocks_.size_of(block) - Word{sizeof claimed});
     return type.stride == 0 ? Handles{type.handles, size, 1}
                             : Handles{type.handles, type.stride, size / type.stride};
   }
@@ -248,12 +249,15 @@ class Heap final : public DataSpace {
   [[gnu::always_inline]] void for_each_child(Address block, const Handles& handles,
                                              std::uint32_t element, Work& work,
                                              Visitor visit) const {
-    for (const HandleRun& run : handles.runs) {
+    // Copies, as the compiler cannot know that a visitor leaves the originals alone.
+    const Memory memory = memory_;
+    const Address start = object_in(block) + element * handles.stride;
+    for (const HandleRun run : handles.runs) {
       if (run.end() > handles.stride) break;
       work -= run.count;
-      Address place = object_in(block) + element * handles.stride + run.offset;
-      for (std::uint32_t i = 0; i < run.count; ++i, place += kWordSize) {
-        if (const Address child = memory_.load(place); child != 0) visit(place, child);
+      const Address end = start + static_cast<Address>(run.end());
+      for (Address place = start + run.offset; place != end; place += kWordSize) {
+        if (const Address child = memory.load(place); child != 0) visit(place, child);
       }
     }
   }

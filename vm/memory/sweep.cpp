@@ -53,24 +53,40 @@ class Heap::Sweep {
  private:
   Sweep(Heap& heap, BlockAllocator& blocks) : heap_(heap), blocks_(blocks) {}
 
-  // An array that is too long for one step loses its end, and stays in the list.
   [[gnu::always_inline]] void take_apart(Address block, Work& work) {
     const Handles handles = heap_.handles_of(block);
-    const bool is_watched = (blocks_.state(block) & kIsWatched) != 0;
-    for (std::uint32_t left = handles.count; left > 0;) {
-      heap_.for_each_child(block, handles, --left, work,
-                           [&](Address, Address child) { heap_.release(child); });
-      if (work > 0 || left == 0 || is_watched) continue;
-      const TypeId type = heap_.header(object_in(block)).type;
-      heap_.memory_.store(block, ObjectHeader{type, left, left * handles.stride});
-      return heap_.list_as_unclaimed(block, blocks_.state(block));
+    if (handles.count == 1) {
+      release_children(block, handles, 0, work);
+    } else if (handles.count != 0) {
+      work = shorten(block, handles, work);
+      if ((blocks_.state(block) & kUnclaimed) != 0) return;
     }
-    if (is_watched) doom_host_data(block);
+    if ((blocks_.state(block) & kIsWatched) != 0) doom_host_data(block);
     blocks_.free(block);
   }
 
+  [[gnu::always_inline]] void release_children(Address block, const Handles& handles,
+                                               std::uint32_t element, Work& work) {
+    heap_.for_each_child(block, handles, element, work,
+                         [&heap = heap_](Address, Address child) { heap.release(child); });
+  }
+
+  // Gives the work that is left. An array that is too long for that loses its end, and goes back
+  // into the list. A weak reference must not find such a one.
+  [[gnu::noinline]] Work shorten(Address block, Handles handles, Work work) {
+    const bool is_watched = (blocks_.state(block) & kIsWatched) != 0;
+    while (handles.count > 0 && (work > 0 || is_watched)) {
+      release_children(block, handles, --handles.count, work);
+    }
+    if (handles.count == 0) return work;
+    const TypeId type = heap_.header(object_in(block)).type;
+    heap_.memory_.store(block, ObjectHeader{type, handles.count, handles.count * handles.stride});
+    heap_.list_as_unclaimed(block, blocks_.state(block));
+    return work;
+  }
+
   // Its destructor may use the heap, so it has to wait until that is in order.
-  void doom_host_data(Address block) {
+  [[gnu::noinline]] void doom_host_data(Address block) {
     --heap_.watched_count_;
     heap_.watchers_.erase(block);
     const std::uint32_t index = heap_.host_index_of(block);
