@@ -39,6 +39,7 @@ class PlayingOnVm : public Playing {
 
 TEST_F(PlayingOnVm, IntoWritesStubsTheBundleAndThePlugin) {
   write("game/ccs.ini", read("game/ccs.ini") + "\nrename = gold -> coins");
+  write("game/Tween.asc", "int coins; void ease() { coins++; }");
   const std::string project = contents("game");
   EXPECT_EQ(into_vm(), printed("4 compiled, 0 failed\n"));
   EXPECT_EQ(
