@@ -43,6 +43,11 @@ class Machine {
 
   Environment& environment() { return env_; }
   bool is_running() const { return !activations_.empty(); }
+  // Of the innermost call from the host. None until that has been suspended once.
+  TaskId running_task() const {
+    return context_.is_task && context_.task != nullptr ? context_.task->id : TaskId::None;
+  }
+  Watchdog& watchdog() { return watchdog_; }
 
   // These throw Error, after which the machine is ready for the next call. A native may use them.
   Word call(FunctionId function, std::span<const Word> arguments, Address object = 0);

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <string>
 #include <thread>
+#include <utility>
 
 #include "ccscript/diagnostic.h"
 #include "vm/base/fault.h"
@@ -36,13 +37,14 @@ class Watchdog::Thread {
   }
 
   // Hosts make many short calls. The thread sleeps on through those, until the deadline of the
-  // first, so they make no system call.
-  void set(Clock::time_point deadline) {
+  // first, so they make no system call. Gives the deadline that was set before.
+  Clock::time_point set(Clock::time_point deadline) {
     const std::lock_guard lock(mutex_);
-    deadline_ = deadline;
-    if (deadline >= wakes_at_) return;
-    wakes_at_ = deadline;
-    changed_.notify_one();
+    if (deadline < wakes_at_) {
+      wakes_at_ = deadline;
+      changed_.notify_one();
+    }
+    return std::exchange(deadline_, deadline);
   }
 
  private:
@@ -91,6 +93,21 @@ Watchdog::Alarm::Alarm(Watchdog& watchdog, std::chrono::nanoseconds delay) : wat
 Watchdog::Alarm::~Alarm() {
   watchdog_.thread_->set(kNever);
   watchdog_.interrupts_.withdraw(Interrupt::TimeLimit);
+}
+
+Watchdog::Pause::Pause(Watchdog& watchdog)
+    : watchdog_(watchdog),
+      began_(Clock::now()),
+      deadline_(watchdog.thread_ ? watchdog.thread_->set(kNever) : kNever) {
+  if (deadline_ != kNever) watchdog.interrupts_.withdraw(Interrupt::TimeLimit);
+}
+
+Watchdog::Pause::~Pause() {
+  const Clock::duration paused = Clock::now() - began_;
+  watchdog_.time_paused_ += paused;
+  if (deadline_ == kNever) return;
+  if (deadline_ <= began_) watchdog_.interrupts_.request(Interrupt::TimeLimit);
+  watchdog_.thread_->set(deadline_ + paused);
 }
 
 }  // namespace ccs

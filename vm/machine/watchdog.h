@@ -24,14 +24,31 @@ class Watchdog {
     Watchdog& watchdog_;
   };
 
+  // Stops the clock of the alarm that is set, if any is. Another may be set meanwhile.
+  class Pause {
+   public:
+    explicit Pause(Watchdog& watchdog);
+    Pause(const Pause&) = delete;
+    Pause& operator=(const Pause&) = delete;
+    ~Pause();
+
+   private:
+    Watchdog& watchdog_;
+    std::chrono::steady_clock::time_point began_;
+    std::chrono::steady_clock::time_point deadline_;
+  };
+
   explicit Watchdog(Interrupts& interrupts);
   ~Watchdog();
+
+  std::chrono::nanoseconds time_paused() const { return time_paused_; }
 
  private:
   class Thread;
 
   Interrupts& interrupts_;
   std::unique_ptr<Thread> thread_;
+  std::chrono::nanoseconds time_paused_{};
 };
 
 }  // namespace ccs
