@@ -26,6 +26,7 @@ Result<std::vector<ModuleId>> link_into(EngineState& state, std::vector<Script> 
     modules.push_back(static_cast<ModuleId>(index));
     linked.push_back(program.modules()[index].get());
   }
+  state.context.modules.announce(modules);
   try {
     return {std::move(modules), saves::convert_objects_for(state, linked)};
   } catch (const Error& error) {

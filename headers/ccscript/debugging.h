@@ -5,6 +5,7 @@
 // the reference tier does, whatever its EngineKind.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -26,6 +27,7 @@ struct CodeSite {
   std::string file{};  // `file`, `line` and `module` are empty for a host or library function.
   std::uint32_t line = 0;
   std::optional<ModuleId> module{};
+  std::uint32_t position = 0;  // In the module's code. It tells the sites of a module apart.
 };
 
 // A hook may use an Inspector. Any hook except on_leave may throw Error to stop the script. Only
@@ -46,12 +48,52 @@ class Hooks {
   // The script is stopped, but its frames are still there. The hook may edit `error`, which the
   // script's caller then gets.
   virtual void on_error(Diagnostic& /*error*/) {}
+
+  // These two must neither throw, nor use an Inspector.
+
+  // A module has been linked, reloaded or removed. None of its new code has run yet.
+  virtual void on_module(ModuleId /*module*/) {}
+  // A call from the host has been suspended for the first time, and has left the stack.
+  virtual void on_task(TaskId /*task*/) {}
 };
 
 // The hooks must outlive the engine, or be detached. attach and detach fail with "cannot-attach"
 // while a script or a hook runs, but work while tasks are suspended.
 Result<void> attach(Engine& engine, Hooks& hooks);
 Result<void> detach(Engine& engine, Hooks& hooks);
+
+// Says which lines a debugger's hooks hear. At first they hear none.
+class LineFilter {
+ public:
+  // Call these two while no script runs, or from on_line or on_module.
+
+  // Replaces the module's chosen lines with the sites that have these positions. A module that is
+  // reloaded has none.
+  virtual void choose(ModuleId module, std::vector<std::uint32_t> positions) = 0;
+  // For stepping.
+  virtual void pass_every_line(bool is_on) = 0;
+
+  // Asks for one on_line as soon as possible, and at the latest for the first line of the next call
+  // from the host. Any thread may call this.
+  virtual void request_line() = 0;
+
+ protected:
+  ~LineFilter() = default;
+};
+
+// Attaches hooks that get only on_error, on_module, on_task, and on_line for what passes the
+// filter. The time limit does not count the time that they take. The engine shares the hooks until
+// they are detached or it ends, and the filter is valid until it has let go of them. Fails as
+// attach does.
+Result<LineFilter*> attach_filtered(Engine& engine, std::shared_ptr<Hooks> hooks);
+
+// The time that filtered hooks have taken, for a host that keeps a time limit of its own.
+std::chrono::nanoseconds time_stopped(Engine& engine);
+
+// For stepping: the number of script frames, and the task of the innermost call from the host. That
+// is None until the call has been suspended once.
+std::size_t call_depth(Engine& engine);
+TaskId running_task(Engine& engine);
 
 // The sites that on_line can ever report for a script, in the order of its code, and without
 // numbers or modules. The first of each function is also its site for on_enter. Fails for a damaged

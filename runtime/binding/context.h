@@ -27,6 +27,9 @@ struct CallState {
   Kept kept_until_return{};  // Of the outermost call.
   // Told of each call from the host that has become a task: its module, and a method's object.
   std::function<void(TaskId, std::optional<ModuleId>, const Object&)> on_task_started{};
+  // For hooks: see Hooks::on_task and Hooks::on_module.
+  std::function<void(TaskId)> tell_of_task{};
+  std::function<void(ModuleId)> tell_of_module{};
 };
 
 class BindingContext final : public raw::Context {

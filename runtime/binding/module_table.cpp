@@ -2,6 +2,7 @@
 
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "runtime/binding/context.h"
 #include "support/diagnostics.h"
@@ -49,20 +50,35 @@ Diagnostics ModuleTable::find_obstacles(std::span<const Module* const> modules) 
 
 Diagnostics ModuleTable::unlink(std::span<const Module* const> modules) {
   if (Diagnostics errors = find_obstacles(modules); !errors.empty()) return errors;
-  for (const Module* module : modules) context_.machine.forget(*module);
+  std::vector<ModuleId> ids;
+  for (const Module* module : modules) {
+    ids.push_back(ModuleId{module->index});
+    context_.machine.forget(*module);
+  }
   context_.env.program.unlink(modules);
   for (const Module* module : modules) end_lifetime(module);
+  announce(ids);
   context_.dispose_of_the_unreferenced();
   return {};
 }
 
 void ModuleTable::replace(Replacement replacement) {
-  for (const auto& module : replacement.modules()) end_lifetime(&at(module->index));
+  std::vector<ModuleId> ids;
+  for (const auto& module : replacement.modules()) {
+    ids.push_back(ModuleId{module->index});
+    end_lifetime(&at(module->index));
+  }
   // Any translation may have inlined the old code, or rely on what it cannot call.
   for (const auto& module : context_.env.program.modules()) {
     if (module != nullptr) context_.machine.forget(*module);
   }
   std::move(replacement).commit();
+  announce(ids);
+}
+
+void ModuleTable::announce(std::span<const ModuleId> modules) const {
+  if (!context_.calls.tell_of_module || context_.is_ending) return;
+  for (const ModuleId module : modules) context_.calls.tell_of_module(module);
 }
 
 void ModuleTable::end_lifetime(const Module* module) {

@@ -6,6 +6,7 @@
 #include <span>
 #include <unordered_map>
 
+#include "ccscript/engine.h"
 #include "ccscript/raw.h"
 #include "linker/program.h"
 #include "runtime/binding/type_checks.h"
@@ -33,6 +34,8 @@ class ModuleTable {
   // Nothing may be running or suspended: describe the tasks and cancel them, and adopt them after.
   // Handles into the old versions go stale.
   void replace(Replacement replacement);
+  // Tells the hooks of modules that have been linked, replaced or removed.
+  void announce(std::span<const ModuleId> modules) const;
   // For the engine's end: all handles go stale.
   void end_lifetimes();
 

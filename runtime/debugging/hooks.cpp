@@ -1,6 +1,7 @@
 // Turns what the machine's observer hears, functions and positions, into the sites that hooks get.
 // Each site is made once, as hooks may hear of it millions of times.
 #include <algorithm>
+#include <atomic>
 #include <exception>
 #include <unordered_map>
 
@@ -12,9 +13,50 @@
 namespace ccs {
 namespace {
 
+// The machine reports every line, and this drops those that the hooks do not want.
+class FilteredHooks final : public LineFilter {
+ public:
+  explicit FilteredHooks(std::shared_ptr<Hooks> hooks) : hooks_(std::move(hooks)) {}
+
+  void choose(ModuleId module, std::vector<std::uint32_t> positions) override {
+    if (number_of(module) >= chosen_.size()) chosen_.resize(number_of(module) + 1);
+    std::ranges::sort(positions);
+    chosen_[number_of(module)] = std::move(positions);
+  }
+  void pass_every_line(bool is_on) override { passes_all_ = is_on; }
+  void request_line() override { is_requested_ = true; }
+
+  bool passes(const Module& module, std::uint32_t position) {
+    return (is_requested_ && is_requested_.exchange(false)) || passes_all_ ||
+           (module.index < chosen_.size() &&
+            std::ranges::binary_search(chosen_[module.index], position));
+  }
+  Hooks& hooks() const { return *hooks_; }
+
+ private:
+  std::vector<std::vector<std::uint32_t>> chosen_;  // By module.
+  bool passes_all_ = false;
+  std::atomic<bool> is_requested_ = false;
+  std::shared_ptr<Hooks> hooks_;  // Last, as they may use the filter until they end.
+};
+
 class HookCaller final : public Observer {
  public:
-  explicit HookCaller(EngineState& state) : state_(state) {}
+  explicit HookCaller(EngineState& state) : state_(state) {
+    state.context.calls.tell_of_task = [this](TaskId task) {
+      tell_all([&](Hooks& each) { each.on_task(task); });
+    };
+    state.context.calls.tell_of_module = [this](ModuleId module) {
+      for (const auto& each : filtered) each->choose(module, {});
+      tell_all([&](Hooks& each) { each.on_module(module); });
+    };
+  }
+  HookCaller(const HookCaller&) = delete;
+  HookCaller& operator=(const HookCaller&) = delete;
+  ~HookCaller() {
+    state_.context.calls.tell_of_task = {};
+    state_.context.calls.tell_of_module = {};
+  }
 
   void enter(const Function& function, bool is_resumed) override {
     enter(&site_of(function), is_resumed);
@@ -33,8 +75,12 @@ class HookCaller final : public Observer {
   }
 
   void begin_line(const Function& function, std::uint32_t position) override {
-    const CodeSite& site = site_of(function, position);
-    call_each([&](Hooks& each) { each.on_line(site); }, Calls::Allowed);
+    if (state_.context.calls.is_in_hook) return;
+    const auto call = [&](Hooks& each) { each.on_line(site_of(function, position)); };
+    call_each(call, Calls::Allowed);
+    for (const auto& each : filtered) {
+      if (each->passes(*function.module, position)) call_untimed(*each, call, Calls::Allowed);
+    }
   }
 
   void allocate(const ManagedType& type, std::uint32_t bytes) override {
@@ -42,7 +88,10 @@ class HookCaller final : public Observer {
   }
 
   void fail(Diagnostic& error) override {
-    call_each([&](Hooks& each) { each.on_error(error); });
+    if (state_.context.calls.is_in_hook) return;
+    const auto call = [&](Hooks& each) { each.on_error(error); };
+    call_each(call);
+    for (const auto& each : filtered) call_untimed(*each, call, Calls::Refused);
   }
 
   void forget(const Module& module) override {
@@ -52,6 +101,7 @@ class HookCaller final : public Observer {
   }
 
   std::vector<Hooks*> hooks;
+  std::vector<std::unique_ptr<FilteredHooks>> filtered;
 
  private:
   enum class Calls { Refused, Allowed };
@@ -87,6 +137,20 @@ class HookCaller final : public Observer {
     for (Hooks* each : hooks) call(*each);
   }
 
+  template <typename Call>
+  void call_untimed(const FilteredHooks& each, Call call, Calls calls) {
+    const InHook in_hook(*this, calls);
+    const Watchdog::Pause pause(state_.machine.watchdog());
+    call(each.hooks());
+  }
+
+  // Even from within a hook.
+  template <typename Call>
+  void tell_all(Call call) {
+    for (Hooks* each : hooks) call(*each);
+    for (const auto& each : filtered) call(each->hooks());
+  }
+
   void enter(const CodeSite* site, bool is_resumed) {
     if (state_.context.calls.is_in_hook) return;
     entered_.push_back(site);
@@ -105,8 +169,8 @@ class HookCaller final : public Observer {
 
   CodeSite make_site(std::string name, const Module& module, std::uint32_t position) {
     Place place = module.place_at(position);
-    return {site_count_++, std::move(name), std::move(place.file), place.line,
-            ModuleId{module.index}};
+    return {site_count_++, std::move(name),        std::move(place.file),
+            place.line,    ModuleId{module.index}, position};
   }
 
   const CodeSite& site_of(const Function& function) {
@@ -146,19 +210,31 @@ Diagnostics refuse_while_running() {
       diagnose(Problem::CannotAttach, "hooks cannot be attached or detached while a script runs")};
 }
 
-}  // namespace
-
-Result<void> attach(Engine& engine, Hooks& hooks) {
-  EngineState& state = EngineState::of(engine);
-  if (state.machine.is_running() || state.context.calls.is_in_hook) return refuse_while_running();
+// Null while that is refused.
+HookCaller* caller_to_attach_to(EngineState& state) {
+  if (state.machine.is_running() || state.context.calls.is_in_hook) return nullptr;
   auto* caller = state.extensions.find<HookCaller>();
   if (caller == nullptr) {
     caller =
         &state.extensions.add(std::make_shared<HookCaller>(state), Extensions::End::AfterObjects);
     state.machine.observe(caller);
   }
+  return caller;
+}
+
+}  // namespace
+
+Result<void> attach(Engine& engine, Hooks& hooks) {
+  HookCaller* caller = caller_to_attach_to(EngineState::of(engine));
+  if (caller == nullptr) return refuse_while_running();
   if (std::ranges::count(caller->hooks, &hooks) == 0) caller->hooks.push_back(&hooks);
   return {};
+}
+
+Result<LineFilter*> attach_filtered(Engine& engine, std::shared_ptr<Hooks> hooks) {
+  HookCaller* caller = caller_to_attach_to(EngineState::of(engine));
+  if (caller == nullptr) return refuse_while_running();
+  return caller->filtered.emplace_back(std::make_unique<FilteredHooks>(std::move(hooks))).get();
 }
 
 Result<void> detach(Engine& engine, Hooks& hooks) {
@@ -167,12 +243,25 @@ Result<void> detach(Engine& engine, Hooks& hooks) {
   auto* caller = state.extensions.find<HookCaller>();
   if (caller == nullptr) return {};
   std::erase(caller->hooks, &hooks);
-  if (caller->hooks.empty()) {
+  std::erase_if(caller->filtered, [&](const auto& each) { return &each->hooks() == &hooks; });
+  if (caller->hooks.empty() && caller->filtered.empty()) {
     state.machine.observe(nullptr);
     state.extensions.remove<HookCaller>();
   }
   return {};
 }
+
+std::chrono::nanoseconds time_stopped(Engine& engine) {
+  return EngineState::of(engine).machine.watchdog().time_paused();
+}
+
+std::size_t call_depth(Engine& engine) {
+  const Machine& machine = EngineState::of(engine).machine;
+  const std::size_t untranslated = machine.bytecode_frames().size();
+  return untranslated != 0 ? untranslated : machine.running_frames().size();
+}
+
+TaskId running_task(Engine& engine) { return EngineState::of(engine).machine.running_task(); }
 
 Result<std::vector<CodeSite>> list_lines(const Script& script) {
   const Result<CodeMap> map = verify(script);
@@ -184,7 +273,8 @@ Result<std::vector<CodeSite>> list_lines(const Script& script) {
     const std::string name(index.function_at(function.entry));
     for (; mark != map->lines.end() && mark->position < function.end; ++mark) {
       if (mark->position < function.entry || !index.stack_depth_at(mark->position)) continue;
-      lines.push_back({0, name, place_at(script, map->lines, mark->position).file, mark->line});
+      lines.push_back({0, name, place_at(script, map->lines, mark->position).file, mark->line,
+                       std::nullopt, mark->position});
     }
   }
   return lines;

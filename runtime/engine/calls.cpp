@@ -183,9 +183,9 @@ RawProgress start(Context& engine, const Target& function, std::span<const Word>
   BindingContext& context = BindingContext::of(engine);
   if (function.has_narrow_parameter) check_arguments(context, function, arguments);
   const RawProgress progress = start_task(context, function, arguments, handles);
-  if (progress.task != TaskId::None && context.calls.on_task_started) {
-    announce_task(context, progress.task, function, arguments);
-  }
+  if (progress.task == TaskId::None) return progress;
+  if (context.calls.tell_of_task) context.calls.tell_of_task(progress.task);
+  if (context.calls.on_task_started) announce_task(context, progress.task, function, arguments);
   return progress;
 }
 
