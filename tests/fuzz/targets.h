@@ -42,6 +42,7 @@ extern const Target kScriptModule;
 extern const Target kDialog;
 extern const Target kGame;
 extern const Target kSettings;
+extern const Target kMessages;
 extern const Target kGameChecks;
 extern const Target kMetadata;
 extern const Target kModuleState;
@@ -60,7 +61,7 @@ inline constexpr std::array kTargets = {
     &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
     &kProjectManifest, &kExportManifest, &kModuleState,  &kRunTasks,     &kFile,
     &kGameData,        &kGamePackage,    &kGameFolder,   &kSettings,     &kGameChecks,
-    &kBundle,          &kExternal,       &kProfile,      &kPluginPatch,
+    &kBundle,          &kExternal,       &kProfile,      &kPluginPatch,  &kMessages,
 #ifdef CCS_HAS_PLUGIN
     &kSavedGame,
 #endif
