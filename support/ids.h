@@ -34,6 +34,7 @@ class IdVector {
 
   bool contains(Id id) const { return number_of(id) < items_.size(); }
   std::size_t size() const { return items_.size(); }
+  void reserve(std::size_t size) { items_.reserve(size); }
   void resize(std::size_t size) { items_.resize(size); }
   void resize(std::size_t size, const T& value) { items_.resize(size, value); }
 

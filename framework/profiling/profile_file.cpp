@@ -15,7 +15,7 @@ Profile::Time read_time(ArchiveReader& in) {
 
 std::string encode_profile(const Profile& profile) {
   ArchiveWriter out;
-  out.number(ticks_in(profile.total)).number(profile.sites.size());
+  out.number(profile.is_exact ? 1 : 0).number(ticks_in(profile.total)).number(profile.sites.size());
   for (const auto& [code, is_line, count, own, total] : profile.sites) {
     out.number(code.number).text(code.function).text(code.file).number(code.line);
     out.number(is_line ? 1 : 0).number(count).number(ticks_in(own)).number(ticks_in(total));
@@ -33,6 +33,7 @@ std::string encode_profile(const Profile& profile) {
 Profile decode_profile(std::string_view bytes) {
   ArchiveReader in(bytes);
   Profile profile;
+  profile.is_exact = in.flag();
   profile.total = read_time(in);
   profile.sites = in.list([&] {
     Profile::Site site{{in.word(), in.text(), in.text(), in.word()},

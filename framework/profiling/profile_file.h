@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "framework/profiling/profiler.h"
+#include "framework/profiling/profile.h"
 
 namespace ccs {
 

@@ -1,19 +1,13 @@
 #include "framework/profiling/profiler.h"
 
 namespace ccs {
-namespace {
-
-// Beyond these, a call's time stays with its caller's chain. A recursion can make any number.
-constexpr std::size_t kLongestChain = 128;
-constexpr std::size_t kMostChains = 100'000;
-
-}  // namespace
 
 void Profiler::on_enter(const CodeSite& function, bool is_resumed) {
   charge_elapsed_time();
   site_for(function).count += is_resumed ? 0 : 1;
   const bool stays_on_line = !function.module && !calls_.empty();
-  calls_.push_back({function.number, chain_to(function.number),
+  const std::uint32_t caller = calls_.empty() ? 0 : calls_.back().chain;
+  calls_.push_back({function.number, profile_.chain_to(caller, function.number, calls_.size()),
                     stays_on_line ? calls_.back().line : kNoLine, profile_.total});
   ++open_calls_[function.number];
 }
@@ -68,18 +62,6 @@ Profile::Site& Profiler::site_for(const CodeSite& code) {
   Profile::Site& site = profile_.sites[code.number];
   if (site.code.function.empty()) site.code = code;
   return site;
-}
-
-std::uint32_t Profiler::chain_to(std::uint32_t function) {
-  const std::uint32_t caller = calls_.empty() ? 0 : calls_.back().chain;
-  if (calls_.size() >= kLongestChain) return caller;
-  const std::uint64_t key = std::uint64_t{caller} << 32 | function;
-  if (const auto known = chain_numbers_.find(key); known != chain_numbers_.end()) {
-    return known->second;
-  }
-  if (profile_.chains.size() >= kMostChains) return caller;
-  profile_.chains.push_back({caller, function});
-  return chain_numbers_[key] = static_cast<std::uint32_t>(profile_.chains.size() - 1);
 }
 
 }  // namespace ccs

@@ -1,46 +1,16 @@
-// Measures a run through the engine's hooks. The clock is read at every call, return and line, and
+// Counts a run exactly, through the engine's hooks. The clock is read at every call, return and line, and
 // the time since the last reading goes to the function, the chain of calls and the line that were
 // running. Time in which no script runs is not counted.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
-#include <map>
-#include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "ccscript/debugging.h"
+#include "framework/profiling/profile.h"
 
 namespace ccs {
-
-struct Profile {
-  using Time = std::chrono::nanoseconds;
-
-  // Of a function or a line. One that never ran has no name.
-  struct Site {
-    CodeSite code{};
-    bool is_line = false;
-    std::uint64_t count = 0;
-    Time own{};    // A line's includes the library functions that it calls.
-    Time total{};  // Of a function, with its callees.
-  };
-  // A function, as reached through one chain of calls. Each comes after its caller.
-  struct Chain {
-    std::uint32_t caller = 0;
-    std::uint32_t function = 0;
-    Time own{};
-  };
-  struct Allocations {
-    std::uint64_t objects = 0;
-    std::uint64_t bytes = 0;
-  };
-
-  Time total{};
-  std::vector<Site> sites;                // By CodeSite::number.
-  std::vector<Chain> chains = {Chain()};  // The first stands for the host.
-  std::map<std::string, Allocations, std::less<>> allocations;
-};
 
 class Profiler final : public Hooks {
  public:
@@ -71,12 +41,10 @@ class Profiler final : public Hooks {
 
   void charge_elapsed_time();
   Profile::Site& site_for(const CodeSite& code);
-  std::uint32_t chain_to(std::uint32_t function);
 
   Profile profile_;
   std::vector<Call> calls_;
   std::vector<std::uint32_t> open_calls_;  // Of each function, so that a recursion counts once.
-  std::unordered_map<std::uint64_t, std::uint32_t> chain_numbers_;  // By caller and function.
   std::chrono::steady_clock::time_point last_reading_;
 };
 

@@ -58,10 +58,13 @@ struct EngineOptions {
   static constexpr std::size_t kGreatestMemoryLimit = std::size_t{1} << 30;
 
   EngineKind kind = EngineKind::Tiered;
-  // For EngineKind::Tiered: the JIT compiles a function after this many calls, or iterations of one
-  // loop. So that functions are not compiled all in one frame, later ones wait up to 17 times as
-  // long.
-  std::uint32_t jit_threshold = 1000;
+  // For EngineKind::Tiered: the JIT compiles a function after this many calls. A loop needs as many
+  // rounds, or up to 16 times more if it is a small part of its function. So that functions are not
+  // compiled all in one frame, later ones wait longer.
+  std::uint32_t jit_threshold = 4000;
+  // A function runs on the reference tier until it has gone through its length this many times.
+  // With 0, as always with EngineKind::Jit, its first call translates it.
+  std::uint32_t translation_threshold = 16;
   // Names each compiled function in /tmp/perf-PID.map, for Linux's `perf`.
   bool writes_perf_map = false;
   TextMode text = TextMode::Utf8;
@@ -277,7 +280,7 @@ class Engine : public Binder<Engine> {
 
   // For time that the host has to spare. Neither changes what scripts do.
 
-  // Translates all of the module's functions, which otherwise happens at the first call of each.
+  // Translates all of the module's functions, which otherwise happens when each has run a while.
   // Throws the Error "no-such-module".
   void precompile(ModuleId module);
   // Does a fraction of a millisecond of the garbage collection that later allocations would do.

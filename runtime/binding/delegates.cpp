@@ -72,7 +72,8 @@ Delegates::Delegates(BindingContext& context) : context_(context), env_(context.
     const bool is_call = signature.is_variadic;
     context.bindings.define_builtin(
         fmt::format("__Builtin_Delegate::{}", name),
-        {code, {std::shared_ptr<void>(), this}, signature, is_call, is_call});
+        {code, {std::shared_ptr<void>(), this}, signature, is_call, is_call},
+        is_call ? Intrinsic::CallDelegate : Intrinsic::None);
   };
   define("Make", {{Kind::Anything}, {{Kind::Int}, {Kind::Anything}}},
          [](void* self, Address, Arguments arguments) -> Word {
@@ -86,7 +87,7 @@ Delegates::Delegates(BindingContext& context) : context_(context), env_(context.
     Delegates& delegates = *static_cast<Delegates*>(self);
     const auto [function, native, object] = delegates.open(delegate, arguments.size());
     if (native != nullptr) return native->code(native->context, object, arguments);
-    delegates.context_.machine.make_tail_call(*function, object, arguments);
+    delegates.context_.machine.make_tail_call({function, delegates.index_in(delegate)}, object, arguments);
     return 0;
   };
   // A save must see from the code whether a result that is still pending is a handle.

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <functional>
 #include <unordered_map>
+#include <unordered_set>
+#include <utility>
 
 #include "ccscript/debugging.h"
 #include "linker/script_index.h"
@@ -13,18 +16,38 @@
 namespace ccs {
 namespace {
 
-// The machine reports every line, and this drops those that the hooks do not want.
+// The machine reports the lines of whole functions, and this drops those that are not wanted.
 class FilteredHooks final : public LineFilter {
  public:
-  explicit FilteredHooks(std::shared_ptr<Hooks> hooks) : hooks_(std::move(hooks)) {}
+  FilteredHooks(std::shared_ptr<Hooks> hooks, Machine& machine, std::function<void()> tell_of_change)
+      : machine_(machine), tell_of_change_(std::move(tell_of_change)), hooks_(std::move(hooks)) {}
 
   void choose(ModuleId module, std::vector<std::uint32_t> positions) override {
     if (number_of(module) >= chosen_.size()) chosen_.resize(number_of(module) + 1);
     std::ranges::sort(positions);
     chosen_[number_of(module)] = std::move(positions);
+    tell_of_change_();
   }
-  void pass_every_line(bool is_on) override { passes_all_ = is_on; }
-  void request_line() override { is_requested_ = true; }
+  void pass_every_line(bool is_on) override {
+    if (std::exchange(passes_all_, is_on) != is_on) tell_of_change_();
+  }
+  void request_line() override {
+    is_requested_ = true;
+    machine_.request_lines();
+  }
+
+  bool passes_all() const { return passes_all_; }
+  bool is_requested() const { return is_requested_; }
+  void add_chosen_functions(const Program& program, std::unordered_set<FunctionId>& ids) const {
+    for (std::size_t index = 0; index < std::min(chosen_.size(), program.modules().size()); ++index) {
+      const Module* module = program.modules()[index].get();
+      if (module == nullptr) continue;
+      for (const std::uint32_t position : chosen_[index]) {
+        const auto after = std::ranges::upper_bound(module->bodies, position, {}, &Function::entry);
+        if (after != module->bodies.begin()) ids.insert(std::prev(after)->id);
+      }
+    }
+  }
 
   bool passes(const Module& module, std::uint32_t position) {
     return (is_requested_ && is_requested_.exchange(false)) || passes_all_ ||
@@ -34,6 +57,8 @@ class FilteredHooks final : public LineFilter {
   Hooks& hooks() const { return *hooks_; }
 
  private:
+  Machine& machine_;
+  std::function<void()> tell_of_change_;
   std::vector<std::vector<std::uint32_t>> chosen_;  // By module.
   bool passes_all_ = false;
   std::atomic<bool> is_requested_ = false;
@@ -81,6 +106,7 @@ class HookCaller final : public Observer {
     for (const auto& each : filtered) {
       if (each->passes(*function.module, position)) call_untimed(*each, call, Calls::Allowed);
     }
+    if (state_.machine.are_lines_requested()) follow_filters();
   }
 
   void allocate(const ManagedType& type, std::uint32_t bytes) override {
@@ -98,6 +124,20 @@ class HookCaller final : public Observer {
     for (const Function& function : module.bodies) {
       if (number_of(function.id) < functions_.size()) functions_[number_of(function.id)].reset();
     }
+  }
+
+  void attend() {
+    state_.machine.observe(this, hooks.empty() ? Attention::SomeLines : Attention::Everything);
+    follow_filters();
+  }
+
+  void follow_filters() {
+    Machine& machine = state_.machine;
+    std::unordered_set<FunctionId> functions;
+    for (const auto& each : filtered) each->add_chosen_functions(state_.env.program, functions);
+    machine.need_every_line(std::ranges::any_of(filtered, &FilteredHooks::passes_all));
+    if (std::ranges::any_of(filtered, &FilteredHooks::is_requested)) machine.request_lines();
+    machine.need_lines_of(std::move(functions));
   }
 
   std::vector<Hooks*> hooks;
@@ -217,7 +257,6 @@ HookCaller* caller_to_attach_to(EngineState& state) {
   if (caller == nullptr) {
     caller =
         &state.extensions.add(std::make_shared<HookCaller>(state), Extensions::End::AfterObjects);
-    state.machine.observe(caller);
   }
   return caller;
 }
@@ -228,13 +267,17 @@ Result<void> attach(Engine& engine, Hooks& hooks) {
   HookCaller* caller = caller_to_attach_to(EngineState::of(engine));
   if (caller == nullptr) return refuse_while_running();
   if (std::ranges::count(caller->hooks, &hooks) == 0) caller->hooks.push_back(&hooks);
+  caller->attend();
   return {};
 }
 
 Result<LineFilter*> attach_filtered(Engine& engine, std::shared_ptr<Hooks> hooks) {
   HookCaller* caller = caller_to_attach_to(EngineState::of(engine));
   if (caller == nullptr) return refuse_while_running();
-  return caller->filtered.emplace_back(std::make_unique<FilteredHooks>(std::move(hooks))).get();
+  caller->filtered.push_back(std::make_unique<FilteredHooks>(
+      std::move(hooks), EngineState::of(engine).machine, [caller] { caller->follow_filters(); }));
+  caller->attend();
+  return caller->filtered.back().get();
 }
 
 Result<void> detach(Engine& engine, Hooks& hooks) {
@@ -247,6 +290,8 @@ Result<void> detach(Engine& engine, Hooks& hooks) {
   if (caller->hooks.empty() && caller->filtered.empty()) {
     state.machine.observe(nullptr);
     state.extensions.remove<HookCaller>();
+  } else {
+    caller->attend();
   }
   return {};
 }
@@ -256,9 +301,7 @@ std::chrono::nanoseconds time_stopped(Engine& engine) {
 }
 
 std::size_t call_depth(Engine& engine) {
-  const Machine& machine = EngineState::of(engine).machine;
-  const std::size_t untranslated = machine.bytecode_frames().size();
-  return untranslated != 0 ? untranslated : machine.running_frames().size();
+  return EngineState::of(engine).machine.depth();
 }
 
 TaskId running_task(Engine& engine) { return EngineState::of(engine).machine.running_task(); }

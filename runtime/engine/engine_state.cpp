@@ -59,6 +59,7 @@ EngineState::EngineState(EngineOptions options)
                         options.random_seed ? *options.random_seed : seed_from_clock(),
                         std::move(options.library)}),
       report_leaks_(std::move(options.report_leaks)) {
+  env.warm_up.threshold = options.kind == EngineKind::Jit ? 0 : options.translation_threshold;
   plug_in_jit(machine, options);
   if (options.lazy_imports) machine.make_imports_lazy();
   if (options.collects_at_every_allocation) env.heap.collect_at_every_allocation();

@@ -36,6 +36,7 @@ std::vector<std::string> parts_of(std::string_view bytes) {
 EngineOptions tight_limits(EngineKind kind) {
   return {.kind = kind,
           .jit_threshold = 2,
+          .translation_threshold = kind == EngineKind::Tiered ? 1U : 0U,
           .memory_limit = EngineOptions::kLeastMemoryLimit,
           .stack_size = 1 << 14,
           .loop_limit = 500,

@@ -31,6 +31,7 @@ inline std::vector<EngineKind> all_tiers() {
 inline EngineOptions on_tier(EngineKind kind, EngineOptions options = {}) {
   options.kind = kind;
   options.jit_threshold = kTinyThreshold;
+  options.translation_threshold = kind == EngineKind::Tiered ? 1 : 0;
   options.verifies_translations = true;
   return options;
 }

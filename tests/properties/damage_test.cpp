@@ -65,6 +65,7 @@ std::string ending_of(const std::string& bytes, EngineKind kind) {
   if (!script) return script.diagnostics().at(0).id;
   Engine engine({.kind = kind,
                  .jit_threshold = kTinyThreshold,
+                 .translation_threshold = 0,
                  .memory_limit = 2 << 20,
                  .stack_size = 1 << 14,
                  .loop_limit = 2000,

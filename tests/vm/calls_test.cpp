@@ -22,6 +22,7 @@ class HostCalls : public testing::TestWithParam<EngineKind> {
   Engine engine{
       {.kind = GetParam(),
        .jit_threshold = kTinyThreshold,
+       .translation_threshold = 0,
        .loop_limit = 100,
        .display = [this](std::string_view name) { inner_results.push_back(call(name)); }}};
 };

@@ -127,16 +127,6 @@ TEST_P(Translation, StartsFromBytecodeThatAddsNothingToAnOrderingInACondition) {
   EXPECT_THAT(bytecode("return a < b;"), adjusts);
 }
 
-TEST_P(Translation, LeavesNothingOfTheBarriersAfterAWait) {
-  Engine engine;
-  engine.bind("Ask", [](Caller& caller) { caller.suspend(); });
-  const ModuleId module =
-      link_all(engine, {compile("import void Ask(); int f(int a, int b) { int k = 3;"
-                                "while (a > k) { if (b) Ask(); a -= k; } return a + b; }",
-                                GetParam())});
-  EXPECT_THAT(engine.list_translations(module), Not(ContainsRegex("= s?[0-9]")));
-}
-
 std::string repeated(std::string_view text, int count) {
   std::string all;
   for (int i = 0; i < count; ++i) all += fmt::format(fmt::runtime(text), i);

@@ -45,7 +45,7 @@ class Invariants : public testing::Test {
 
 TEST_F(Invariants, AValueIsDefinedBeforeItsUse) {
   verify();
-  std::vector<ir::ValueId>& nodes = graph[ir::BlockId::Entry].nodes;
+  ir::ValueList& nodes = graph[ir::BlockId::Entry].nodes;
   std::reverse(nodes.begin(), nodes.end() - 1);
   EXPECT_THAT([&] { verify(); }, breaks("defined on every path"));
 }

@@ -24,6 +24,7 @@ struct CanonicalFrame {
   // What NUMFUNCARGS and CALLOBJ have said of a call that is yet to come.
   std::optional<std::uint32_t> next_arguments{};
   bool next_has_object = false;
+  Address object = 0;  // `this`, for a debugger. A save does not have it.
 };
 
 struct CanonicalTask {

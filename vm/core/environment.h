@@ -1,18 +1,23 @@
 // All that the tiers share: memory, the program, the host's functions and the limits.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <deque>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_set>
 
 #include "ccscript/tasks.h"
 #include "linker/program.h"
 #include "vm/base/fault.h"
 #include "vm/base/interrupts.h"
+#include "vm/core/line_counts.h"
+#include "vm/core/warm_up.h"
 #include "vm/memory/arena.h"
 #include "vm/memory/heap.h"
 #include "vm/memory/strings.h"
@@ -20,7 +25,16 @@
 namespace ccs {
 
 // Library functions that a translator knows the meaning of, and need not call.
-enum class Intrinsic { None, IntToFloat, FloatToInt, Sqrt, Length, CharAt, SignedByteAt };
+enum class Intrinsic {
+  None,
+  IntToFloat,
+  FloatToInt,
+  Sqrt,
+  Length,
+  CharAt,
+  SignedByteAt,
+  CallDelegate,  // Its object has the index of a function, and then that function's object.
+};
 
 enum class ValueKind { None, Integer, Float, Handle };
 
@@ -38,7 +52,17 @@ struct Native {
 };
 
 // Why a native has yielded. Its caller's tier then stops, with the frame still in the call.
-enum class Yield : std::uint8_t { None, Suspend, TailCall };
+enum class Yield : std::uint8_t {
+  None,
+  Suspend,
+  TailCall,
+  Deoptimise,  // The native has its result, and a debugger needs the frames on the reference tier.
+};
+
+struct TailCallee {
+  const Function* function = nullptr;
+  Word delegate_index = 0;  // Until a module is forgotten, it means no other function.
+};
 
 struct Limits {
   // Each call from a native back into script takes room on the C++ stack.
@@ -93,13 +117,17 @@ class Environment {
     return left != 1;
   }
 
-  // With time slices, each backward jump and each entry of a recursive function counts down the
-  // word at step_budget(), and calls kCheckSlice if that gives 0.
+  // With time slices or a debugger, each backward jump and each entry of a recursive function counts
+  // down the word at step_budget(), and calls kCheckSlice if that gives 0.
+  bool counts_steps() const { return has_time_slices_ || is_debugged; }
   bool has_time_slices() const { return has_time_slices_; }
   const TimeSlice& time_slice() const { return time_slice_; }
   static constexpr Address step_budget() { return loop_budget() - kWordSize; }
   bool may_suspend_in(const Function& function) const {
-    return function.may_yield || has_time_slices_;
+    return function.may_yield || counts_steps();
+  }
+  bool may_yield_in(std::uint32_t native) const {
+    return natives[native].yields || (is_debugged && native > kCheckSlice);
   }
 
   bool has_room(Address frame, std::uint32_t frame_size) const {
@@ -118,6 +146,9 @@ class Environment {
   void check_interrupts() const {
     if (interrupts.any()) raise_interrupted();
   }
+  [[gnu::always_inline]] bool is_sample_due() const {
+    return sample_is_due.load(std::memory_order_relaxed);
+  }
 
   Arena arena;
   Memory memory;
@@ -131,8 +162,24 @@ class Environment {
   Address stack_top = Arena::stack_begin();
   Interrupts interrupts;
   Yield yield = Yield::None;
+  TailCallee tail_callee;  // While the yield is a TailCall.
   std::chrono::nanoseconds time_limit;
+  WarmUp warm_up;
   bool verifies_translations = false;  // See ir/verify.h.
+
+  // Translations depend on these four, so the machine drops them all when one changes.
+  std::unique_ptr<LineCounts> line_counts;
+  bool is_sampled = false;
+  // Translated code then keeps a copy of its locals where the bytecode has them, with `this` in
+  // place of the return address, and can be left at any call and in any round of a loop.
+  bool is_debugged = false;
+  std::unordered_set<FunctionId> never_translated;
+
+  // A tier that finds a sample due calls this, with its frames ready to be listed.
+  std::function<void()> take_sample;
+  std::atomic<bool> sample_is_due = false;
+  // Native code does not look for that, and is interrupted instead.
+  std::atomic<bool> runs_native_code = false;
 
  private:
   std::uint32_t loop_limit_;

@@ -1,5 +1,5 @@
 // Hears what the reference tier does, step by step. The other tiers have no such calls, so a
-// machine that is observed runs everything on that one.
+// machine runs on that one whatever is to be observed.
 #pragma once
 
 #include <cstdint>
@@ -8,6 +8,11 @@
 #include "vm/core/environment.h"
 
 namespace ccs {
+
+enum class Attention {
+  Everything,
+  SomeLines,  // The observer hears of no call and no allocation, and says which lines it needs.
+};
 
 class Observer {
  public:

@@ -21,13 +21,21 @@ namespace ccs {
 struct CodePlace {
   const Function* function;
   std::uint32_t position;
+  Address frame = 0;  // Only for the outermost of each run of translated frames.
 };
 
 // A call that is handed over, or, without a callee, a return.
 struct Transfer {
   const Function* callee = nullptr;
   Address frame = 0;  // The callee's. The machine fills it in for a return.
-  Word value = 0;     // The object of a call, or the result of a return.
+  Word value = 0;     // The object of a call, or the result of a return or of a native.
+};
+
+// The frames between two heights of a tier's stack, and the address of the first.
+struct FrameRange {
+  std::size_t low;
+  std::size_t high;
+  Address frame;
 };
 
 class Tier {

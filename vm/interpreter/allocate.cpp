@@ -71,10 +71,10 @@ class SlotSharing {
 
 class Allocator {
  public:
-  Allocator(ir::Graph& graph, BlockCode& code, std::vector<OsrEntry>& osr_entries)
+  Allocator(ir::Graph& graph, BlockCode& code, std::vector<WarmSpot>& spots)
       : graph_(graph),
         code_(code),
-        osr_entries_(osr_entries),
+        spots_(spots),
         lifetimes_(find_lifetimes(graph, code)),
         sharing_(lifetimes_),
         slots_(graph.nodes.size(), kNoSlot) {}
@@ -92,7 +92,7 @@ class Allocator {
   void share(BlockId block) {
     const Operation& last = code_[block].back();
     if (last.shape[0] != Part::Jump) return;
-    const std::vector<ValueId>& parameters = graph_[graph_[block].successors[0]].parameters;
+    const ir::ValueList& parameters = graph_[graph_[block].successors[0]].parameters;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       if (last.operands[i].kind != Operand::Kind::Use) continue;
       graph_.spend_work(sharing_.share_if_possible(parameters[i], ValueId{last.operands[i].value}));
@@ -112,7 +112,7 @@ class Allocator {
     for (const BlockId block : graph_.order) {
       for (Operation& operation : code_[block]) {
         if (is_call(operation.shape[0])) calls.emplace_hint(calls.end(), now, &operation);
-        if (operation.shape[0] == Part::Warm) osr_entries[now] = &osr_entries_[operation.osr_entry];
+        if (operation.shape[0] == Part::Warm) osr_entries[now] = &spots_[operation.spot].osr_entry;
         now += 2;
       }
     }
@@ -120,7 +120,7 @@ class Allocator {
       for (const TimeSpan& span : lifetimes_[value]) {
         for (auto call = calls.lower_bound(span.begin);
              call != calls.end() && call->first + 1 < span.end; ++call) {
-          add_live_slot(*call->second, value);
+          call->second->live_slots.push_back(slot_of(value));
           graph_.spend_work(1);
         }
         for (auto at = osr_entries.lower_bound(span.begin);
@@ -131,20 +131,6 @@ class Allocator {
         }
       }
     }
-  }
-
-  void add_live_slot(Operation& call, ValueId value) {
-    if (const std::optional<Word> offset = offset_in_frame(value)) {
-      call.frame_slots.push_back({static_cast<Word>(call.live_slots.size()), *offset});
-    }
-    call.live_slots.push_back(slot_of(value));
-  }
-
-  std::optional<Word> offset_in_frame(ValueId value) const {
-    const ir::Node& node = graph_[value];
-    if (node.op == ir::Op::Frame) return 0;
-    if (node.op != ir::Op::Add || graph_[node.operands[0]].op != ir::Op::Frame) return std::nullopt;
-    return graph_.as_constant(node.operands[1]);
   }
 
   // A KeepAlive gives its map to the call before it.
@@ -163,16 +149,16 @@ class Allocator {
     }
   }
 
-  ValueSource source_of(ValueId value, const std::unordered_map<Word, Word>& live) {
-    using Kind = ValueSource::Kind;
+  ir::ValueSource source_of(ValueId value, const std::unordered_map<Word, Word>& live) {
+    using Kind = ir::ValueSource::Kind;
     if (const std::optional<Word> constant = graph_.as_constant(value)) {
       return {Kind::Constant, *constant};
     }
     // The address of a local is worked out where it is used, and so after the call.
-    if (const std::optional<Word> offset = offset_in_frame(value)) return {Kind::InFrame, *offset};
+    if (const std::optional<Word> offset = graph_.offset_in_frame(value)) return {Kind::InFrame, *offset};
     const auto found = live.find(slot_of(value));
     if (found == live.end()) throw ir::Untranslatable{"a value of a frame map is not live"};
-    return {Kind::LiveSlot, found->second};
+    return {Kind::Live, found->second};
   }
 
   void rewrite(BlockId block) {
@@ -197,11 +183,13 @@ class Allocator {
   // A call writes its arguments in order, and a recursive one to the slots of this function's own
   // parameters. One that would be overwritten before it is read is moved out of the way.
   void protect_recursive_arguments(std::vector<Operation>& operations) {
+    const auto is_recursive = [](const Operation& o) { return o.shape[0] == Part::CallRecursive; };
+    if (std::ranges::none_of(operations, is_recursive)) return;
     for (Operation& operation : std::exchange(operations, {})) {
-      if (operation.shape[0] == Part::CallRecursive) {
+      if (is_recursive(operation)) {
         const Word first = graph_[operation.call].immediates[2] != 0 ? 0 : 1;
         Word parameter = first;
-        for (Operand& argument : std::span(operation.operands).subspan(1)) {
+        for (Operand& argument : std::span<Operand>(operation.operands).subspan(1)) {
           if (argument.kind == Operand::Kind::Slot && argument.value >= first &&
               argument.value < parameter) {
             operations.push_back(move(slot(slot_count_), argument));
@@ -215,8 +203,8 @@ class Allocator {
   }
 
   // The parameters get their arguments all at once, so none is written while it is yet to be read.
-  void add_moves(std::vector<Operation>& operations, const std::vector<ValueId>& parameters,
-                 const std::vector<Operand>& arguments) {
+  void add_moves(std::vector<Operation>& operations, const ir::ValueList& parameters,
+                 const Operands& arguments) {
     std::vector<std::pair<Operand, Operand>> moves;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       const Operand to = slot(slot_of(parameters[i]));
@@ -242,7 +230,7 @@ class Allocator {
 
   ir::Graph& graph_;
   BlockCode& code_;
-  std::vector<OsrEntry>& osr_entries_;
+  std::vector<WarmSpot>& spots_;
   Lifetimes lifetimes_;
   SlotSharing sharing_;
   IdVector<ValueId, Word> slots_;
@@ -252,8 +240,8 @@ class Allocator {
 }  // namespace
 
 std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code,
-                             std::vector<OsrEntry>& osr_entries) {
-  return Allocator(graph, code, osr_entries).run();
+                             std::vector<WarmSpot>& spots) {
+  return Allocator(graph, code, spots).run();
 }
 
 }  // namespace ccs::interpreter

@@ -40,6 +40,9 @@ class Arranger {
     drop_unreachable_blocks();
     for (std::size_t place = order_.size(); place-- > 0;) copy_short_target(place);
     drop_unreachable_blocks();
+    std::size_t most = 0;
+    for (const BlockId block : order_) most += code_[block].size() + 1;
+    out_.reserve(most);
     for (std::size_t place = 0; place < order_.size(); ++place) emit(place);
     for_each_target(out_, [&](Word& target) { target = starts_[BlockId{target}]; });
     return std::move(out_);
@@ -66,14 +69,14 @@ class Arranger {
 
   void drop_unreachable_blocks() {
     IdVector<BlockId, bool> is_reached(code_.size());
-    for (std::vector pending{BlockId::Entry}; !pending.empty();) {
+    for (ir::BlockList pending{BlockId::Entry}; !pending.empty();) {
       const BlockId block = pending.back();
       pending.pop_back();
       if (is_reached[block]) continue;
       is_reached[block] = true;
-      pending.insert(pending.end(), successors_[block].begin(), successors_[block].end());
+      pending.append(successors_[block]);
     }
-    std::erase_if(order_, [&](BlockId block) { return !is_reached[block]; });
+    order_.erase_if([&](BlockId block) { return !is_reached[block]; });
   }
 
   void copy_short_target(std::size_t place) {
@@ -97,7 +100,7 @@ class Arranger {
     std::vector<Operation>& operations = code_[block];
     Operation last = std::move(operations.back());
     std::move(operations.begin(), operations.end() - 1, std::back_inserter(out_));
-    std::vector<BlockId>& next = successors_[block];
+    ir::BlockList& next = successors_[block];
     const auto target = [](BlockId to) { return Operand{Operand::Kind::Target, number_of(to)}; };
 
     if (last.shape[0] == Part::JumpIf) {
@@ -122,9 +125,9 @@ class Arranger {
     out_.push_back(std::move(last));
   }
 
-  std::vector<BlockId> order_;
+  ir::BlockList order_;
   BlockCode code_;
-  IdVector<BlockId, std::vector<BlockId>> successors_;
+  IdVector<BlockId, ir::BlockList> successors_;
   IdVector<BlockId, Word> starts_;  // Indices in `out_`.
   std::vector<Operation> out_;
 };
@@ -138,8 +141,8 @@ bool prepend(const Operation& first, Operation& second) {
 
   second.shape = both;
   for (PartSite& site : second.sites) site.part += first.shape.size;
-  second.sites.insert(second.sites.begin(), first.sites.begin(), first.sites.end());
-  second.operands.insert(second.operands.begin(), first.operands.begin(), first.operands.end());
+  second.sites.prepend(first.sites);
+  second.operands.prepend(first.operands);
   return true;
 }
 
@@ -149,6 +152,7 @@ std::vector<Operation> join_neighbours(std::vector<Operation> operations) {
   for_each_target(operations, [&](Word target) { is_target[target] = true; });
 
   std::vector<Operation> joined;
+  joined.reserve(operations.size());
   std::vector<Word> distance_from_end(operations.size());
   for (std::size_t index = operations.size(); index-- > 0;) {
     if (joined.empty() || is_target[index + 1] || !prepend(operations[index], joined.back())) {

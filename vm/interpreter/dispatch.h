@@ -11,6 +11,9 @@ namespace ccs::interpreter {
 // The control stack holds, for each call, the words that it saved and then its return address.
 inline constexpr std::size_t kReturnAddressWords = sizeof(CodePointer) / sizeof(Word);
 
+// A slot in the null page, through which results enter and leave translated code.
+inline constexpr Address kResultSlot = Environment::loop_refill() - kWordSize;
+
 // The loop keeps its state in registers, and writes it here whenever others get to run.
 struct Processor {
   Environment& env;
@@ -28,10 +31,16 @@ struct Processor {
   CodePointer position = nullptr;
 };
 
-// Runs until a Stop instruction.
-void run(Processor& processor, CodePointer code);
+// Code has the addresses of the handlers of one loop, and only runs in that.
+struct DispatchLoop {
+  // Runs until a Stop instruction.
+  void (*run)(Processor& processor, CodePointer code);
+  // For an instruction of the instruction set, by its number.
+  Handler (*handler_of)(std::size_t instruction);
+};
 
-// For an instruction of the instruction set, by its number.
-Handler handler_of(std::size_t instruction);
+DispatchLoop plain_loop();
+// After each instruction, it looks whether a sample is due.
+DispatchLoop sampled_loop();
 
 }  // namespace ccs::interpreter

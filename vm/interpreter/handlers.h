@@ -301,6 +301,7 @@ CCS_INLINE CodePointer call_native(Registers& r, Here here) {
   const Word result = native.code(native.context, words[0], {words + objects, count - objects});
   if (r.env->yield != Yield::None) [[unlikely]] {
     r.top = r.processor->top;
+    r.set_slot(kResultSlot, result);
     return r.processor->stop;
   }
   r.set_slot(CCS_READ(return_address - sizeof(CallTail), CallTail, result), result);
@@ -364,6 +365,8 @@ CCS_INLINE CodePointer execute(Registers& r) {
     return nullptr;
   } else if constexpr (kPart == Part::CountLoop) {
     if (!Environment::spend_loop_budget(r.memory)) fail_here<kPart>(r, here);
+  } else if constexpr (kPart == Part::Count) {
+    ++*read_unaligned<std::uint64_t*>(here.immediates);
   } else if constexpr (kPart == Part::Clear) {
     stop_if_interrupted(r, here);
     r.write_back(here.position);

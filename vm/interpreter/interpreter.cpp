@@ -1,6 +1,8 @@
 #include "vm/interpreter/interpreter.h"
 
-#include "vm/interpreter/shape_index.h"
+#include <cstring>
+
+#include "vm/interpreter/instruction_set.h"
 #include "vm/ir/lifter.h"
 
 namespace ccs::interpreter {
@@ -18,18 +20,6 @@ struct Stubs {
   Address result;
 };
 
-std::vector<std::uint8_t> make_stubs() {
-  const auto handler = [](const Shape& shape) {
-    return handler_of(find_instruction(shape).value());
-  };
-  std::vector<std::uint8_t> bytes(sizeof(Stubs));
-  write_unaligned(bytes.data(), Stubs{{0, 0, 0, Interpreter::kResultSlot},
-                                      handler(Shape{Part::Stop}),
-                                      handler(Shape{Part::Return, Shape{Part::Slot}}),
-                                      Interpreter::kResultSlot});
-  return bytes;
-}
-
 }  // namespace
 
 Interpreter::Interpreter(Environment& environment)
@@ -38,10 +28,50 @@ Interpreter::Interpreter(Environment& environment)
       // Only calls that save slots check the limit. The others are bounded by the script stack, to
       // which each adds at least 4 bytes, for two return addresses here at most.
       control_stack_((2 * env_.side_stack_words() + kWordsForNatives) * sizeof(Word)),
-      stubs_(make_stubs()),
+      stubs_(sizeof(Stubs)),
       resume_stub_(&stubs_[offsetof(Stubs, resume)]),
       processor_{environment, bottom(), bottom() + env_.side_stack_words(),
-                 &stubs_[offsetof(Stubs, stop)]} {}
+                 &stubs_[offsetof(Stubs, stop)]} {
+  use(plain_loop());
+}
+
+void Interpreter::use(DispatchLoop loop) {
+  routines_.loop = loop;
+  // These are the first instructions of the set, so an engine that translates nothing needs no index.
+  const auto handler = [&](const Shape& shape) {
+    std::size_t number = 0;
+    while (kInstructionSet[number] != shape) ++number;
+    return loop.handler_of(number);
+  };
+  write_unaligned(stubs_.data(), Stubs{{0, 0, 0, kResultSlot},
+                                       handler(Shape{Part::Stop}),
+                                       handler(Shape{Part::Return, Shape{Part::Slot}}),
+                                       kResultSlot});
+}
+
+Interpreter::LoopCall Interpreter::loop_call_for(const Function& function, std::uint32_t position,
+                                                 Address sp) {
+  const Routine* routine = routines_.from_loop(function, position);
+  if (routine == nullptr || !routine->loop_start) return {};
+  const Address frame = sp - to_word(routine->loop_start->sp);
+  return env_.has_room(frame, routine->stack_size) ? LoopCall{routine, frame} : LoopCall{};
+}
+
+// What is taken into slots leaves the stack, where it would keep objects alive for too long.
+Transfer Interpreter::start(LoopCall call, std::span<const Word> registers, Address object) {
+  const Memory memory = env_.memory;
+  Address slot = call.routine->parameters;
+  for (const Word value : registers) memory.store(std::exchange(slot, slot + kWordSize), value);
+  for (const auto [offset, size] : call.routine->loop_start.value().pieces) {
+    std::uint8_t* const place = memory.at(call.frame + to_word(offset));
+    Word value = 0;
+    std::memcpy(&value, place, size);
+    if (!env_.is_debugged) std::memset(place, 0, size);
+    memory.store(std::exchange(slot, slot + kWordSize), value);
+  }
+  if (env_.is_debugged) memory.store(call.frame - kWordSize, object);
+  return start(*call.routine, call.frame, {}, registers.front());
+}
 
 Transfer Interpreter::start(const Transfer& call) {
   const Routine& routine = routines_.translated(call.callee->id);
@@ -69,22 +99,17 @@ Transfer Interpreter::proceed(Word result) {
   return run_from(return_address);
 }
 
-Transfer Interpreter::go_on_from(const OsrEntry& exit, Address frame) {
-  processor_.frame = frame;
-  return run_from(exit.interpreted_code);
-}
-
 // The loop has stopped at a call that it could not make by itself.
 Transfer Interpreter::complete_call() {
   while (const Routine* callee = std::exchange(processor_.callee, nullptr)) {
     if (WarmSpot* spot = std::exchange(processor_.hot_spot, nullptr)) {
       if (offer(*spot)) return {callee->function, processor_.frame};
-      run(processor_, spot->osr_entry.interpreted_code);
+      routines_.loop.run(processor_, spot->osr_entry.interpreted_code);
       continue;
     }
     env_.check_interrupts();
     if (routine_for(callee->function->id, processor_.frame) == nullptr) return hand_over(*callee);
-    run(processor_, callee->code.data());
+    routines_.loop.run(processor_, callee->code.data());
   }
   return {.value = env_.memory.load(kResultSlot)};
 }

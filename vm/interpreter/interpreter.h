@@ -20,17 +20,24 @@ namespace ccs::interpreter {
 
 class Interpreter final : public Tier {
  public:
-  // A slot in the null page, through which results enter and leave translated code.
-  static constexpr Address kResultSlot = Environment::loop_refill() - kWordSize;
-
   explicit Interpreter(Environment& environment);
 
-  // Null if the function cannot be translated. Also if the stack is nearly full: inlined calls are
-  // not checked one by one, so the reference tier has to find which of them overflows.
-  const Routine* routine_for(FunctionId function, Address frame) {
-    const Routine& routine = routines_.translated(function);
-    return env_.has_room(frame, routine.stack_size) ? &routine : nullptr;
+  // Null if the function is not worth translating yet, or cannot be. Also if the stack is nearly
+  // full: inlined calls are not checked one by one, so the reference tier has to find which of them
+  // overflows.
+  [[gnu::always_inline]] const Routine* routine_for(FunctionId function, Address frame) {
+    const Routine* routine = routines_.if_warm(function);
+    return routine != nullptr && env_.has_room(frame, routine->stack_size) ? routine : nullptr;
   }
+  void translate(FunctionId function) { routines_.translated(function); }
+
+  // The same for a call that is running, and has just jumped back to the position.
+  struct LoopCall {
+    const Routine* routine = nullptr;
+    Address frame = 0;
+  };
+  LoopCall loop_call_for(const Function& function, std::uint32_t position, Address sp);
+  Transfer start(LoopCall call, std::span<const Word> registers, Address object);
 
   // As in the bytecode, surplus arguments are dropped, and missing ones can be anything.
   [[gnu::always_inline]] Transfer start(const Routine& routine, Address frame,
@@ -54,10 +61,9 @@ class Interpreter final : public Tier {
     offer_ = std::move(offer);
   }
 
-  // Takes back a call that native code has brought to an exit.
-  Transfer go_on_from(const OsrEntry& exit, Address frame);
-
   void forget(const Module& module) { routines_.forget(module); }
+  // Only while there are no routines.
+  void use(DispatchLoop loop);
 
   Transfer start(const Transfer& call) override;
   Transfer resume(const Transfer& finished) override;
@@ -89,6 +95,7 @@ class Interpreter final : public Tier {
     }
   };
   SpillMark spill_mark() const { return {spill_area_.size(), spilled_height_}; }
+  bool has_slots_to_spill() const { return height() != spilled_height_; }
   // Gives the mark from before, up to which unspill() puts the slots back.
   SpillMark spill();
   void unspill(SpillMark mark);
@@ -149,31 +156,9 @@ class Interpreter final : public Tier {
   }
   bool is_full() const { return height() + spill_area_.size() > env_.side_stack_words(); }
 
-  // The frames of one activation, and the address of the first.
-  struct FrameRange {
-    std::size_t low;
-    std::size_t high;
-    Address frame;
-  };
-  // Adds them to the task. The ranges must come in order, and each takes its part of `slot_values`.
+  // Adds the frames to the task. The ranges must come in order, and each takes its part of `slot_values`.
   void describe(const Frames& frames, const FrameRange& range, std::span<const Word>& slot_values,
                 CanonicalTask& task) const;
-
-  // The opposite. It cannot always be done.
-  struct Adoption {
-    // An activation. Each but the first is of a function that a native has called in its place.
-    struct Part {
-      std::size_t first_frame;  // Of the task's.
-      Address frame;
-      Address stack_top;  // At its last call.
-      SpillMark start;
-    };
-
-    std::vector<std::uint8_t> stack;
-    std::vector<Part> parts{};
-    Frames frames{};
-  };
-  std::optional<Adoption> adopt(const CanonicalTask& task);
 
  private:
   // One that has been called by the machine lies on a frame that returns to the Stop instruction,
@@ -215,11 +200,10 @@ class Interpreter final : public Tier {
   }
 
   [[gnu::always_inline]] Transfer run_from(CodePointer code) {
-    run(processor_, code);
+    routines_.loop.run(processor_, code);
     if (processor_.callee != nullptr) return complete_call();
     return {.value = env_.memory.load(kResultSlot)};
   }
-  bool adopt_part(std::span<const CanonicalFrame> frames, Adoption& made);
   Transfer complete_call();
   bool offer(WarmSpot& spot);
   bool is_delayed(Routine& routine);

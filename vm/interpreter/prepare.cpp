@@ -55,14 +55,14 @@ class Preparer {
       attach_null_check(value);
       note(value);
     }
-    std::erase(graph_[block].nodes, ValueId::None);
+    graph_[block].nodes.erase_if([](ValueId value) { return value == ValueId::None; });
     for (const ValueId value : graph_[block].nodes) form_float_equality(graph_[value]);
   }
 
  private:
   void note(ValueId value) {
     const Node& node = graph_[value];
-    std::vector<ValueId>& nodes = graph_[block_].nodes;
+    ir::ValueList& nodes = graph_[block_].nodes;
     if (node.op == Op::NonNull) null_checks_[node.operands[0]] = value;
     if (node.op == Op::Load32) recent_loads_.push_back(value);
     if (ir::changes_memory(node.op)) {
@@ -163,7 +163,7 @@ class Preparer {
   BlockId block_ = BlockId::None;
   // These two cover the nodes since memory last changed.
   std::unordered_map<ValueId, ValueId> null_checks_;  // By what they check.
-  std::vector<ValueId> recent_loads_;
+  ir::ValueList recent_loads_;
   std::optional<std::size_t> last_check_;  // The index of the last node that can fault.
 };
 

@@ -22,31 +22,11 @@ using CodePointer = const std::uint8_t*;
 // What an instruction starts with.
 using Handler = const void*;
 
-// Where a value of a FrameMap is while its call lasts.
-struct ValueSource {
-  enum class Kind : std::uint8_t {
-    Constant,
-    InFrame,   // The address this far into the frame.
-    LiveSlot,  // The live slot with this index.
-  };
-
-  Kind kind;
-  Word value;
-};
-
-// The live slot with this index holds the address that lies this far into the frame.
-struct FrameSlot {
-  Word index;
-  Word offset;
-};
-
-// For a call in which the task may be suspended.
-struct FrameRecord {
+// For a call in which the task may be suspended. Its live values are those of its live slots.
+struct WaitRecord {
   std::uint32_t return_offset;
   bool saves_slots;
-  ir::FrameMap map;
-  std::vector<ValueSource> sources;
-  std::vector<FrameSlot> frame_slots;
+  ir::FrameRecord frames;
 };
 
 struct Routine;
@@ -76,10 +56,11 @@ struct Routine {
   const Function* function = nullptr;
   bool was_translated = false;           // Or that has been tried.
   bool is_jitted = false;                // Native code has taken it over from its entry.
-  std::vector<WarmSpot> spots{};         // The first is the entry, unless the function may yield.
+  std::vector<WarmSpot> spots{};         // The first is the entry, unless there is a loop start.
   std::optional<std::uint32_t> delay{};  // What its spots got in addition when it first was hot.
   std::vector<SiteMark> sites{};
-  std::vector<FrameRecord> records{};  // In the order of the code.
+  std::vector<WaitRecord> records{};  // In the order of the code.
+  std::optional<ir::LoopStart> loop_start{};
   IdVector<ir::InlineId, ir::InlineBody> bodies{};
 };
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "vm/interpreter/dispatch.h"
 #include "vm/interpreter/shape_index.h"
 
 namespace ccs::interpreter {
@@ -15,16 +14,21 @@ class RoutineTable::Encoder {
       : table_(table),
         routine_(routine),
         translation_(translation),
-        parameters_(table.parameters_of(routine)),
-        parameter_count_(routine.function->parameter_count + 1),
+        parameter_count_(
+            static_cast<std::uint32_t>(translation.graph[ir::BlockId::Entry].parameters.size())),
+        parameters_(translation.graph.loop_start ? table.allocate_slots(routine, parameter_count_)
+                                                 : table.parameters_of(routine)),
         other_slots_(table.allocate_slots(routine, translation.slot_count - parameter_count_)) {}
 
   void encode() && {
     add_spots();
+    sites_.push_back({0, {ir::InlineId::Outermost, routine_.function->entry}});
     for (const Operation& operation : translation_.operations) encode_operation(operation);
     for (const Jump& jump : jumps_) {
       write_unaligned(&code_[jump.offset], starts_[jump.target] - jump.origin);
     }
+    code_.resize(size_);
+    code_.shrink_to_fit();
     table_.charge(*routine_.function,
                   code_.capacity() + sites_.capacity() * sizeof(Routine::SiteMark) +
                       translation_.graph.bodies.size() * sizeof(ir::InlineBody));
@@ -35,6 +39,8 @@ class RoutineTable::Encoder {
     routine_.sites = std::move(sites_);
     routine_.records = std::move(records_);
     routine_.bodies = translation_.graph.bodies;
+    routine_.parameters = parameters_;
+    routine_.loop_start = translation_.graph.loop_start;
   }
 
  private:
@@ -44,38 +50,32 @@ class RoutineTable::Encoder {
     Word target;
   };
 
-  std::uint32_t here() const { return static_cast<std::uint32_t>(code_.size()); }
+  std::uint32_t here() const { return static_cast<std::uint32_t>(size_); }
 
   template <typename T>
   void put(const T& value) {
-    code_.resize(code_.size() + sizeof value);
-    write_unaligned(&code_[code_.size() - sizeof value], value);
+    constexpr std::size_t kLeastRoom = 1024;
+    if (size_ + sizeof value > code_.size()) code_.resize(2 * size_ + kLeastRoom);
+    write_unaligned(&code_[std::exchange(size_, size_ + sizeof value)], value);
   }
 
-  // An attempt that ran out of memory may have left some.
   void add_spots() {
-    routine_.spots.clear();
-    const std::vector<OsrEntry>& osr_entries = translation_.osr_entries;
-    for (const OsrEntry& osr_entry : osr_entries) {
-      routine_.spots.push_back({&routine_, osr_entry, *table_.hot_threshold});
-    }
+    routine_.spots = translation_.spots;
     for (WarmSpot& spot : routine_.spots) {
+      spot.routine = &routine_;
       for (Address& slot : spot.osr_entry.slots) slot = word_for({Operand::Kind::Slot, slot});
-      for (const OsrEntry*& exit : spot.osr_entry.exits) {
-        exit = &routine_.spots[static_cast<std::size_t>(exit - osr_entries.data())].osr_entry;
-      }
     }
-    after_spots_.resize(osr_entries.size());
+    after_spots_.resize(routine_.spots.size());
   }
 
   void encode_operation(const Operation& operation) {
     starts_.push_back(here());
     // An instruction has more bytes than parts, so each part can have a byte stand for it.
     for (const PartSite& site : operation.sites) sites_.push_back({here() + site.part, site.site});
-    put(handler_of(find_instruction(operation.shape).value()));
+    put(table_.loop.handler_of(find_instruction(operation.shape).value()));
     if (operation.shape[0] == Part::Warm) {
-      put<void*>(&routine_.spots[operation.osr_entry]);
-      after_spots_[operation.osr_entry] = here();
+      put<void*>(&routine_.spots[operation.spot]);
+      after_spots_[operation.spot] = here();
     }
 
     const std::span<const Operand> operands = operation.operands;
@@ -120,8 +120,7 @@ class RoutineTable::Encoder {
     put(tail);
     if (operation.frame_map) {
       records_.push_back({here(), part == Part::CallRecursive,
-                          translation_.graph.frame_maps[*operation.frame_map], operation.sources,
-                          operation.frame_slots});
+                          {translation_.graph.frame_maps[*operation.frame_map], operation.sources}});
     }
   }
 
@@ -150,14 +149,15 @@ class RoutineTable::Encoder {
   RoutineTable& table_;
   Routine& routine_;
   const Translation& translation_;
-  Address parameters_;
   std::uint32_t parameter_count_;
+  Address parameters_;
   Address other_slots_;
   std::unordered_map<Word, Address> constants_;
 
   std::vector<std::uint8_t> code_;
+  std::size_t size_ = 0;  // How much of it is in use.
   std::vector<Routine::SiteMark> sites_;
-  std::vector<FrameRecord> records_;
+  std::vector<WaitRecord> records_;
   std::vector<std::uint32_t> starts_;  // Of each operation.
   std::vector<std::uint32_t> after_spots_;
   std::vector<Jump> jumps_;
@@ -171,17 +171,36 @@ Routine& RoutineTable::routine_of(const Function& function) {
   return *routines_[index];
 }
 
-const Routine& RoutineTable::build(const Function& function) {
-  Routine& routine = routine_of(function);
+const Routine* RoutineTable::build_if_warm(const Function& function) {
+  return env_.warm_up.is_warm(function) ? &build(routine_of(function), {}) : nullptr;
+}
+
+const Routine* RoutineTable::from_loop(const Function& function, std::uint32_t position) {
+  // Each takes the time of the whole function, so for all of its loops it would be quadratic.
+  constexpr std::size_t kMostForOneFunction = 32;
+  std::map<std::uint32_t, Routine>& routines = loop_routines_[function.id];
+  if (routines.size() == kMostForOneFunction && !routines.contains(position)) return nullptr;
+  Routine& routine = routines[position];
+  routine.function = &function;
+  return routine.was_translated ? &routine : &build(routine, position);
+}
+
+const Routine& RoutineTable::build(Routine& routine, std::optional<std::uint32_t> loop_start) {
+  const Function& function = *routine.function;
+  std::uint64_t words = 0;
   try {
-    const Translation translation = translate(function, env_, hot_threshold);
+    const Translation translation = translate(function, env_, hot_threshold, loop_start);
     Encoder(*this, routine, translation).encode();
     by_code_.emplace(routine.code.data(), &routine);
     routine.stack_size = translation.graph.stack_size;
+    for (const ir::InlineBody& body : routine.bodies)
+      words += body.function->end - body.function->entry;
   } catch (const ir::Untranslatable&) {
-    // It stays not ready, and so goes to the reference tier.
+    // It stays not ready, and so on the reference tier.
+    words = function.end - function.entry;
   }
   routine.was_translated = true;
+  env_.warm_up.note_translation(words);
   return routine;
 }
 
@@ -221,17 +240,22 @@ void RoutineTable::forget(const Module& module) {
     if (const std::unique_ptr routine = std::move(routines_[index]))
       by_code_.erase(routine->code.data());
   }
+  for (const Function& function : module.bodies) {
+    if (const auto loops = loop_routines_.extract(function.id)) {
+      for (const auto& [position, routine] : loops.mapped()) by_code_.erase(routine.code.data());
+    }
+  }
   if (const auto pool = slot_pools_.extract(&module)) {
     for (const DataSpace::Block& block : pool.mapped().blocks) env_.heap.free_data(block);
     env_.heap.refund(pool.mapped().bytes_of_code);
   }
 }
 
-const FrameRecord& RoutineTable::record_before(CodePointer return_address) const {
+const WaitRecord& RoutineTable::record_before(CodePointer return_address) const {
   const auto& [start, routine] = *std::prev(by_code_.lower_bound(return_address));
   const auto offset = static_cast<std::uint32_t>(return_address - start);
   const auto record =
-      std::ranges::lower_bound(routine->records, offset, {}, &FrameRecord::return_offset);
+      std::ranges::lower_bound(routine->records, offset, {}, &WaitRecord::return_offset);
   if (record == routine->records.end() || record->return_offset != offset) {
     throw std::logic_error("a native that does not yield has suspended its caller");
   }

@@ -22,7 +22,7 @@ constexpr std::uint32_t kMostCopies = 3;
 constexpr bool can_stop_script(Op op) { return ir::is_needed(op) || op == Op::CharAt; }
 
 struct Binding {
-  enum class Role {
+  enum class Role : std::uint8_t {
     Root,
     Absorbed,  // The node runs here, and nowhere else.
     Copied,    // The node runs here, and also where it did before.
@@ -43,9 +43,11 @@ struct Progress {
 };
 
 struct Match {
-  Shape shape;
+  const Tree* tree = nullptr;
   std::array<Binding, Shape::kMostParts> bindings{};
   Progress progress{};
+
+  const Shape& shape() const { return *tree->shape; }
 };
 
 class Selector {
@@ -56,7 +58,8 @@ class Selector {
   std::vector<Operation> select(BlockId block) {
     survey(block);
     std::vector<Operation> operations;
-    const std::vector<ValueId>& nodes = graph_[block].nodes;
+    const ir::ValueList& nodes = graph_[block].nodes;
+    operations.reserve(nodes.size() / 2 + 1);
     for (auto value = nodes.rbegin(); value != nodes.rend(); ++value) {
       const bool is_needed = ir::is_needed(graph_[*value].op);
       if (facts_[*value].is_absorbed || (!is_needed && uses_[*value] == 0)) continue;
@@ -72,6 +75,7 @@ class Selector {
   struct Facts {
     std::uint32_t writes_before = 0;  // In its block. Calls count too.
     std::uint32_t calls_before = 0;
+    PartSet parts = 0;           // Its own, and those of all in its block that it depends on.
     std::uint32_t accesses = 0;  // The loads and stores in its block that have it as their address.
     bool is_copyable = false;
     bool is_absorbed = false;
@@ -84,6 +88,9 @@ class Selector {
       const Node& node = graph_[value];
       facts_[value].writes_before = writes;
       facts_[value].calls_before = calls;
+      facts_[value].parts = set_of(part_of(node.op)) |
+                            set_of(part_of(ir::mirror_of(node.op).value_or(node.op))) |
+                            parts_in(node.operands, block);
       if (ir::changes_memory(node.op)) ++writes;
       if (ir::kind_of(node.op) == ir::OpKind::Calls) ++calls;
       if (ir::is_needed(node.op)) ordered_.push_back(value);
@@ -95,6 +102,14 @@ class Selector {
       facts.is_copyable = ++facts.accesses == uses_[address] && facts.accesses <= kMostCopies &&
                           ir::only_computes(graph_[address].op);
     }
+  }
+
+  PartSet parts_in(const ir::ValueList& values, BlockId block) const {
+    PartSet parts = 0;
+    for (const ValueId value : values) {
+      if (graph_[value].block == block && !is_global(value)) parts |= facts_[value].parts;
+    }
+    return parts;
   }
 
   Operation select_root() {
@@ -110,6 +125,11 @@ class Selector {
         return operation;
       }
       case Op::CountLoop: return {Shape{Part::CountLoop}, {}, {{0, node.site}}};
+      case Op::Count:
+        return {Shape{Part::Count},
+                {{Operand::Kind::Literal, node.immediates[0]},
+                 {Operand::Kind::Literal, node.immediates[1]}},
+                {{0, node.site}}};
       case Op::Branch: return build(best_match(Part::JumpIf, node.operands));
       default: break;
     }
@@ -135,17 +155,24 @@ class Selector {
 
   // Matching.
 
-  Match best_match(Part root, const std::vector<ValueId>& operands) const {
+  Match best_match(Part root, const ir::ValueList& operands) const {
     const Op first = graph_[operands[0]].op;
     const std::optional<Op> mirror = ir::mirror_of(first);
+    const PartSet parts = facts_[root_].parts;
     Match best;
     int best_gain = -1;
+    Match match{nullptr, {Binding{root_, Role::Root}}};
     const auto try_shapes = [&](Part first_part) {
-      for (const Shape& shape : trees_starting_with(root, first_part)) {
-        Match match{shape, {Binding{root_, Role::Root}}, {ordered_.size()}};
-        if (!match_operands(match, 0, operands, false) || reads_what_it_absorbs(match)) continue;
+      for (const Tree& tree : trees_starting_with(root, first_part)) {
+        if ((tree.needs & ~parts) != 0) continue;
+        match.tree = &tree;
+        match.progress = {ordered_.size()};
+        if (!match_operands(match, 0, operands, false)) continue;
         const int gain = gain_of(match);
-        if (gain < best_gain || (gain == best_gain && shape.size >= best.shape.size)) continue;
+        if (gain < best_gain || (gain == best_gain && tree.shape->size >= best.shape().size) ||
+            reads_what_it_absorbs(match)) {
+          continue;
+        }
         best = match;
         best_gain = gain;
       }
@@ -159,7 +186,7 @@ class Selector {
   // An absorbed node gets no slot. Its uses were counted before the match, though, and a copy of an
   // address is a new use of the leaves under it.
   static bool reads_what_it_absorbs(const Match& match) {
-    const std::span bindings = std::span(match.bindings).first(match.shape.size);
+    const std::span bindings = std::span(match.bindings).first(match.shape().size);
     return std::ranges::any_of(bindings, [&](const Binding& leaf) {
       const auto absorbs_it = [&](const Binding& other) {
         return other.role == Role::Absorbed && other.value == leaf.value;
@@ -170,7 +197,7 @@ class Selector {
 
   static int gain_of(const Match& match) {
     return static_cast<int>(
-        std::count_if(match.bindings.begin(), match.bindings.begin() + match.shape.size,
+        std::count_if(match.bindings.begin(), match.bindings.begin() + match.shape().size,
                       [](const Binding& binding) {
                         return binding.role == Role::Absorbed || binding.role == Role::Copied;
                       }));
@@ -180,7 +207,7 @@ class Selector {
   bool match_operands(Match& match, std::size_t part, std::span<const ValueId> operands,
                       bool is_under_copy) const {
     std::array<std::size_t, 3> starts{part + 1};
-    for (std::size_t i = 1; i < operands.size(); ++i) starts[i] = match.shape.end_of(starts[i - 1]);
+    for (std::size_t i = 1; i < operands.size(); ++i) starts[i] = match.tree->ends[starts[i - 1]];
     for (std::size_t i = operands.size(); i-- > 0;) {
       if (!match_tree(match, starts[i], operands[i], is_under_copy)) return false;
     }
@@ -188,7 +215,7 @@ class Selector {
   }
 
   bool match_tree(Match& match, std::size_t part, ValueId value, bool is_under_copy) const {
-    const Part wanted = match.shape[part];
+    const Part wanted = match.shape()[part];
     if (wanted == Part::Slot) {
       match.bindings[part] = {value, Role::Leaf, is_under_copy};
       return value != root_ || is_global_in_reach(value);
@@ -257,24 +284,24 @@ class Selector {
   // Building.
 
   Operation build(const Match& match) {
-    ordered_.resize(match.progress.ordered_left);
-    Operation operation{match.shape};
-    for (std::uint32_t part = 0; part < match.shape.size; ++part) {
+    ordered_.shrink_to(match.progress.ordered_left);
+    Operation operation{match.shape()};
+    for (std::uint32_t part = 0; part < match.shape().size; ++part) {
       const Binding& binding = match.bindings[part];
       if (binding.role == Role::Absorbed) facts_[binding.value].is_absorbed = true;
       if (binding.role == Role::Copied && !binding.is_under_copy) --uses_[binding.value];
-      if (binding.role != Role::Leaf && binding.role != Role::Neutral &&
-          can_stop_script(graph_[binding.value].op)) {
+      if (part == 0 || (binding.role != Role::Leaf && binding.role != Role::Neutral &&
+                        can_stop_script(graph_[binding.value].op))) {
         operation.sites.push_back({part, graph_[binding.value].site});
       }
-      add_immediates(operation, match.shape[part], binding);
+      add_immediates(operation, match.shape()[part], binding);
     }
     return operation;
   }
 
   void add_immediates(Operation& operation, Part part, const Binding& binding) {
     const Node& node = graph_[binding.value];
-    std::vector<Operand>& operands = operation.operands;
+    Operands& operands = operation.operands;
     if (part == Part::Slot) return operands.push_back(leaf(binding));
     if (part == Part::Set) {
       return operands.push_back(node.op == Op::Store32
@@ -314,7 +341,7 @@ class Selector {
   const Program& program_;
   IdVector<ValueId, std::uint32_t> uses_;
   IdVector<ValueId, Facts> facts_;
-  std::vector<ValueId> ordered_;  // The nodes before the root that can fault or have effects.
+  ir::ValueList ordered_;  // The nodes before the root that can fault or have effects.
   ValueId root_ = ValueId::None;
 };
 

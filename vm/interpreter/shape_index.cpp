@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 #include <numeric>
-#include <utility>
 #include <vector>
 
 #include "vm/interpreter/instruction_set.h"
@@ -11,45 +10,74 @@
 namespace ccs::interpreter {
 namespace {
 
-bool sorts_before(const Shape& a, const Shape& b) {
-  return std::memcmp(a.parts.data(), b.parts.data(), a.parts.size()) < 0;
-}
+constexpr std::size_t kPartCount = number_of(Part::Stop) + 1U;
 
-const Shape& shape_of(std::size_t number) { return kInstructionSet[number]; }
+std::size_t key_of(Part root, Part first) { return number_of(root) * kPartCount + number_of(first); }
 
-struct SortedShapes {
-  SortedShapes() : numbers(kInstructionSet.size()) {
-    std::iota(numbers.begin(), numbers.end(), std::size_t{0});
-    std::ranges::sort(numbers, sorts_before, shape_of);
-    for (const std::size_t number : numbers) {
-      const Shape& shape = shape_of(number);
-      if (shape.end_of(0) == shape.size) trees.push_back(shape);
+Tree tree_of(const Shape& shape) {
+  Tree tree{&shape, 0, {}};
+  for (std::size_t i = shape.size; i-- > 0;) {
+    std::size_t end = i + 1;
+    for (int operand = 0; operand < describe(shape[i]).operands; ++operand) end = tree.ends[end];
+    tree.ends[i] = static_cast<std::uint8_t>(end);
+    if (i != 0 && shape[i] != Part::Slot && shape[i] != Part::NonNull) {
+      tree.needs |= set_of(shape[i]);
     }
   }
+  return tree;
+}
 
-  std::vector<std::size_t> numbers;
-  std::vector<Shape> trees;
+struct ShapeIndex {
+  static constexpr std::size_t kBuckets = 2048;
+
+  ShapeIndex() {
+    for (std::size_t number = 0; number < kInstructionSet.size(); ++number) {
+      const Shape& shape = kInstructionSet[number];
+      numbers[bucket_of(shape)] = static_cast<std::uint16_t>(number + 1);
+      const Tree tree = tree_of(shape);
+      if (tree.ends[0] != shape.size) continue;
+      trees.push_back(tree);
+      ++starts[key_of(shape[0], shape[1]) + 1];
+    }
+    std::ranges::sort(trees, [](const Tree& a, const Tree& b) {
+      return std::memcmp(a.shape->parts.data(), b.shape->parts.data(), Shape::kMostParts) < 0;
+    });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  }
+
+  // The one that has the shape, or else an empty one.
+  std::size_t bucket_of(const Shape& shape) const {
+    constexpr std::size_t kScatter = 131;
+    std::size_t bucket = 0;
+    for (std::size_t i = 0; i < shape.size; ++i) bucket = (bucket + number_of(shape[i])) * kScatter;
+    while (numbers[bucket %= kBuckets] != 0 && kInstructionSet[numbers[bucket] - 1U] != shape) {
+      ++bucket;
+    }
+    return bucket;
+  }
+
+  std::array<std::uint16_t, kBuckets> numbers{};  // Each plus 1.
+  std::vector<Tree> trees;
+  std::array<std::uint16_t, kPartCount * kPartCount + 1> starts{};  // In `trees`, by key.
 };
 
-const SortedShapes& sorted_shapes() {
-  static const SortedShapes kSorted;
-  return kSorted;
+const ShapeIndex& shape_index() {
+  static const ShapeIndex kIndex;
+  return kIndex;
 }
 
 }  // namespace
 
-std::span<const Shape> trees_starting_with(Part root, Part first_operand) {
-  const std::vector<Shape>& trees = sorted_shapes().trees;
-  const auto start_of = [](const Shape& shape) { return std::pair(shape[0], shape[1]); };
-  const std::pair wanted(root, first_operand);
-  return {std::ranges::lower_bound(trees, wanted, {}, start_of),
-          std::ranges::upper_bound(trees, wanted, {}, start_of)};
+std::span<const Tree> trees_starting_with(Part root, Part first_operand) {
+  const ShapeIndex& index = shape_index();
+  const std::size_t key = key_of(root, first_operand);
+  return std::span(index.trees).first(index.starts[key + 1]).subspan(index.starts[key]);
 }
 
 std::optional<std::size_t> find_instruction(const Shape& shape) {
-  const std::vector<std::size_t>& numbers = sorted_shapes().numbers;
-  const auto found = std::ranges::lower_bound(numbers, shape, sorts_before, shape_of);
-  return found != numbers.end() && shape_of(*found) == shape ? std::optional(*found) : std::nullopt;
+  const ShapeIndex& index = shape_index();
+  const std::size_t number = index.numbers[index.bucket_of(shape)];
+  return number != 0 ? std::optional(number - 1) : std::nullopt;
 }
 
 }  // namespace ccs::interpreter

@@ -10,75 +10,74 @@ namespace {
 
 using ir::BlockId;
 
-std::vector<OsrEntry> entry_and_loops(const ir::Graph& graph, const ir::Loops& loops,
-                                      const BlockCode& code, bool is_eager) {
-  constexpr std::size_t kFewestOperations = 24;
-  std::vector<OsrEntry> osr_entries;
-  std::size_t operations = 0;
-  for (const BlockId block : graph.order) {
-    operations += code[block].size();
-    if (loops.around(block).header == block) osr_entries.push_back({&graph.function(), block});
-  }
-  const bool repeats = osr_entries.size() > 1 || graph.function().is_recursive;
-  if (!is_eager && !repeats && operations < kFewestOperations) osr_entries.clear();
-  return osr_entries;
+// Changing tiers takes as long as this many operations, and a wait in native code as long as that
+// many more than one here.
+constexpr std::size_t kFewestOperations = 24;
+constexpr std::size_t kFewestBetweenWaits = 96;
+
+bool is_wait(const ir::Node& node, const Environment& env) {
+  if (node.op != ir::Op::CallNative || node.immediates[0] == Environment::kCheckSlice) return false;
+  const Native& native = env.natives[node.immediates[0]];
+  return native.yields && native.intrinsic != Intrinsic::CallDelegate;
 }
 
-bool may_yield(const ir::Node& node, const Environment& env) {
-  const Word callee = node.immediates[0];
-  return node.op == ir::Op::Call ? env.program.function(FunctionId{callee}).may_yield
-                                 : node.op == ir::Op::CallNative && env.natives[callee].yields;
-}
+struct LoopSize {
+  std::size_t operations = 0;  // Without those of the loops in it.
+  bool always_waits = false;
+};
 
-// A loop that may yield in every round is left out.
-std::vector<OsrEntry> loops_and_exits(ir::Graph& graph, const ir::Loops& loops,
-                                      const Environment& env) {
-  const ir::Dominators dominators(graph);
-  std::vector<BlockId> exits;
-  IdVector<ir::LoopId, bool> always_yields(loops.size());
+IdVector<ir::LoopId, LoopSize> measure_loops(ir::Graph& graph, const ir::Loops& loops,
+                                             const BlockCode& code, const Environment& env) {
+  IdVector<ir::LoopId, LoopSize> sizes(loops.size());
+  std::optional<ir::Dominators> dominators;
   for (const BlockId block : graph.order) {
-    const auto yields = [&](ir::ValueId value) { return may_yield(graph[value], env); };
-    if (block == BlockId::Entry) continue;
-    if (graph.end_of(block).op != ir::Op::Return &&
-        std::ranges::none_of(graph[block].nodes, yields)) {
-      continue;
-    }
-    exits.push_back(block);
+    LoopSize& size = sizes[loops.innermost(block)];
+    size.operations += code[block].size();
     const ir::Loop& loop = loops.around(block);
-    if (loop.depth != 0 && dominators.dominates(block, graph[loop.header].predecessors.back())) {
-      always_yields[loops.innermost(block)] = true;
+    const auto waits = [&](ir::ValueId value) { return is_wait(graph[value], env); };
+    if (loop.depth == 0 || std::ranges::none_of(graph[block].nodes, waits)) continue;
+    if (!dominators) dominators.emplace(graph);
+    if (dominators->dominates(block, graph[loop.header].predecessors.back())) {
+      size.always_waits = true;
     }
   }
+  return sizes;
+}
 
-  std::vector<OsrEntry> osr_entries;
-  for (const ir::Loop& loop : loops) {
-    if (loop.depth == 0 || always_yields[loops.innermost(loop.header)]) continue;
-    osr_entries.push_back({&graph.function(), loop.header});
-  }
-  const std::size_t loop_count = osr_entries.size();
-  if (loop_count == 0) return {};
-  graph.spend_work(loop_count * exits.size());
-  for (const BlockId block : exits) osr_entries.push_back({&graph.function(), block});
-  for (OsrEntry& loop : std::span(osr_entries).first(loop_count)) {
-    for (const OsrEntry& exit : std::span(osr_entries).subspan(loop_count))
-      loop.exits.push_back(&exit);
-  }
-  return osr_entries;
+// Compiling takes the time of the whole function, which a small part of it is slower to repay.
+std::uint32_t passes_for(std::uint32_t threshold, std::size_t part, std::size_t whole) {
+  constexpr std::uint64_t kSteps = 16;
+  const std::uint64_t more = std::min(kSteps * (whole - part) / part, kSteps * (kSteps - 1));
+  return static_cast<std::uint32_t>(
+      std::min<std::uint64_t>(threshold + threshold / kSteps * more, UINT32_MAX));
 }
 
 }  // namespace
 
-std::vector<OsrEntry> add_warm_spots(ir::Graph& graph, BlockCode& code,
-                                     const Environment& environment, bool is_eager) {
+std::vector<WarmSpot> add_warm_spots(ir::Graph& graph, BlockCode& code,
+                                     const Environment& environment, std::uint32_t threshold) {
   const ir::Loops loops(graph);
-  std::vector<OsrEntry> osr_entries = graph.function().may_yield
-                                          ? loops_and_exits(graph, loops, environment)
-                                          : entry_and_loops(graph, loops, code, is_eager);
-  for (std::size_t i = 0; i < osr_entries.size(); ++i) {
-    std::vector<Operation>& start = code[osr_entries[i].block];
-    start.insert(start.begin(), {.shape = Shape{Part::Warm}, .osr_entry = i});
+  const IdVector<ir::LoopId, LoopSize> sizes = measure_loops(graph, loops, code, environment);
+  std::size_t operations = 0;
+  for (const LoopSize& size : sizes) operations += size.operations;
+  const bool is_eager = threshold <= 1;
+  const bool repeats = loops.size() > 1 || graph.function().is_recursive;
+  if (!is_eager && !repeats && operations < kFewestOperations) return {};
+
+  std::vector<WarmSpot> spots;
+  const std::optional start =
+      graph.loop_start ? std::optional(graph.loop_start->position) : std::nullopt;
+  for (const BlockId block : graph.order) {
+    const LoopSize size = sizes[loops.innermost(block)];
+    const bool is_entry = block == BlockId::Entry;
+    if (loops.around(block).header != block || (is_entry && start)) continue;
+    if (!is_eager && size.always_waits && size.operations < kFewestBetweenWaits) continue;
+    code[block].insert(code[block].begin(), {.shape = Shape{Part::Warm}, .spot = spots.size()});
+    spots.push_back({nullptr,
+                     {&graph.function(), start, block},
+                     is_entry ? threshold : passes_for(threshold, size.operations, operations)});
   }
-  return osr_entries;
+  return spots;
 }
 
 // Says whether the offer was accepted, and sets the spot's countdown for the next.
@@ -89,10 +88,9 @@ bool Interpreter::offer(WarmSpot& spot) {
   if (is_delayed(*spot.routine)) return false;
   const OsrEntry& osr_entry = spot.osr_entry;
   const bool is_entry = osr_entry.block == BlockId::Entry;
-  if (!is_entry && !osr_entry.function->may_yield && waits_for_next_call(spot)) return false;
+  if (!is_entry && !osr_entry.loop_start && waits_for_next_call(spot)) return false;
 
-  const bool is_exit = osr_entry.function->may_yield && osr_entry.exits.empty();
-  if (is_exit || !offer_(osr_entry, processor_.frame)) {
+  if (!offer_(osr_entry, processor_.frame)) {
     spot.countdown = kPassesAfterRefusal;
     return false;
   }
@@ -107,7 +105,9 @@ bool Interpreter::offer(WarmSpot& spot) {
 bool Interpreter::is_delayed(Routine& routine) {
   if (routine.delay) return false;
   routine.delay = stagger_.next_delay(*routines_.hot_threshold);
-  for (WarmSpot& spot : routine.spots) spot.countdown += *routine.delay;
+  for (WarmSpot& spot : routine.spots) {
+    spot.countdown += std::min(*routine.delay, UINT32_MAX - spot.countdown);
+  }
   return routine.delay != 0U;
 }
 

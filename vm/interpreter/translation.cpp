@@ -6,17 +6,18 @@
 namespace ccs::interpreter {
 
 Translation translate(const Function& function, const Environment& environment,
-                      std::optional<std::uint32_t> hot_threshold) {
-  ir::Graph graph = ir::optimised_graph(function, environment);
+                      std::optional<std::uint32_t> hot_threshold,
+                      std::optional<std::uint32_t> loop_start) {
+  ir::Graph graph = ir::optimised_graph(function, environment, loop_start);
   prepare_for_selection(graph);
   if (environment.verifies_translations) ir::verify(graph, "prepare_for_selection");
   BlockCode code = select_instructions(graph, environment.program);
   if (environment.verifies_translations) verify_selection(graph, code);
-  std::vector<OsrEntry> osr_entries;
-  if (hot_threshold) osr_entries = add_warm_spots(graph, code, environment, *hot_threshold <= 1);
-  const std::uint32_t slot_count = allocate_slots(graph, code, osr_entries);
+  std::vector<WarmSpot> spots;
+  if (hot_threshold) spots = add_warm_spots(graph, code, environment, *hot_threshold);
+  const std::uint32_t slot_count = allocate_slots(graph, code, spots);
   std::vector<Operation> operations = arrange(graph, std::move(code));
-  return {std::move(graph), slot_count, std::move(operations), std::move(osr_entries)};
+  return {std::move(graph), slot_count, std::move(operations), std::move(spots)};
 }
 
 }  // namespace ccs::interpreter

@@ -32,7 +32,9 @@ struct Operand {
   bool operator==(const Operand&) const = default;
 };
 
-// Where a part that can fault came from.
+using Operands = SmallVector<Operand, 6>;
+
+// Where a part came from. The first has one, and each that can fault.
 struct PartSite {
   std::uint32_t part;
   ir::Site site;
@@ -43,15 +45,14 @@ struct Operation {
   Shape shape;
   // The immediates of the parts, in order. A call has its result and then its arguments, a Jump has
   // the arguments for its successor until they become moves, and a Switch ends with its table.
-  std::vector<Operand> operands{};
-  std::vector<PartSite> sites{};
+  Operands operands{};
+  SmallVector<PartSite, 2> sites{};
 
   ir::ValueId call = ir::ValueId::None;  // Or the KeepAlive.
   std::vector<Word> live_slots{};        // Those that are needed after the call.
   std::optional<std::size_t> frame_map{};
-  std::vector<ValueSource> sources{};
-  std::vector<FrameSlot> frame_slots{};
-  std::size_t osr_entry = 0;  // For a Warm.
+  std::vector<ir::ValueSource> sources{};
+  std::size_t spot = 0;  // For a Warm.
 };
 
 // For each block that can be reached. The last operation leads to the block's successors.
@@ -66,14 +67,13 @@ BlockCode select_instructions(const ir::Graph& graph, const Program& program);
 // For tests: throws std::logic_error if the selector has made a mistake.
 void verify_selection(const ir::Graph& graph, const BlockCode& code);
 
-// Starts some blocks with a Warm, and gives their OSR entries, yet without values. With `is_eager`,
-// even a function that is too short to be worth a change of tiers gets one.
-std::vector<OsrEntry> add_warm_spots(ir::Graph& graph, BlockCode& code,
-                                     const Environment& environment, bool is_eager);
+// Starts some blocks with a Warm, and gives their spots, yet without a routine and without values.
+std::vector<WarmSpot> add_warm_spots(ir::Graph& graph, BlockCode& code,
+                                     const Environment& environment, std::uint32_t threshold);
 
 // Gives the number of slots. The first are those of the entry's parameters. The OSR entries get
 // their values, and the numbers of their slots.
-std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code, std::vector<OsrEntry>& osr_entries);
+std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code, std::vector<WarmSpot>& spots);
 
 // Puts the blocks in a row, with as few jumps as it can, and joins neighbouring instructions.
 std::vector<Operation> arrange(const ir::Graph& graph, BlockCode code);
@@ -82,12 +82,13 @@ struct Translation {
   ir::Graph graph;
   std::uint32_t slot_count;
   std::vector<Operation> operations;
-  std::vector<OsrEntry> osr_entries;  // Their exits point to others among them.
+  std::vector<WarmSpot> spots;
 };
 
 // All of the above. There are warm spots only with a threshold. Throws ir::Untranslatable.
 Translation translate(const Function& function, const Environment& environment,
-                      std::optional<std::uint32_t> hot_threshold = std::nullopt);
+                      std::optional<std::uint32_t> hot_threshold = std::nullopt,
+                      std::optional<std::uint32_t> loop_start = std::nullopt);
 
 // For people to read: the translation of each function of a module.
 std::string list_translations(const Module& module, const Environment& environment);

@@ -14,7 +14,7 @@ namespace {
 std::vector<ir::Site> sites_as_run(const std::vector<Operation>& operations) {
   std::vector<ir::Site> all;
   for (const Operation& operation : operations) {
-    std::vector<PartSite> sites = operation.sites;
+    auto sites = operation.sites;
     std::ranges::sort(sites, {}, [&](const PartSite& site) {
       return std::pair(operation.shape.end_of(site.part), ~site.part);
     });

@@ -61,7 +61,7 @@ MemoryAccess access_of(const Graph& graph, const Node& node) {
                       .size = size_of(node)};
   ValueId rest = node.operands.back();
   for (int terms = 0; graph[rest].op == Op::Add && terms < kMostTerms; ++terms) {
-    const std::vector<ValueId>& sum = graph[rest].operands;
+    const ValueList& sum = graph[rest].operands;
     if (take_term(graph, sum[1], access)) {
       rest = sum[0];
     } else if (take_term(graph, sum[0], access)) {

@@ -18,13 +18,12 @@ namespace ccs::ir {
 struct LiftedState {
   FrameModel frame;
   std::array<ValueId, kRegisterCount> registers{};
-  std::vector<ValueId> far_stack{};
+  ValueList far_stack{};
   std::optional<std::uint32_t> next_arguments{};
   bool next_has_object = false;
 
-  std::vector<ValueId*> values() {
-    std::vector<ValueId*> all;
-    all.reserve(registers.size() + far_stack.size() + frame.size());
+  ValuePlaces values() {
+    ValuePlaces all;
     for (ValueId& value : registers) all.push_back(&value);
     for (ValueId& value : far_stack) all.push_back(&value);
     frame.add_values(all);
@@ -45,6 +44,8 @@ struct Lifting {
   Graph& graph;
   Builder& builder;
   std::uint32_t inlining_left;
+  std::optional<std::uint32_t> loop_start;
+  BlockId start = BlockId::None;
 };
 
 // Lifts one copy of one function.
@@ -70,13 +71,16 @@ class BodyLifter {
 
   // lifter.cpp
   void lift_block(const FlowBlock& block);
-  void lift_jump(Instruction jump, const std::vector<std::uint32_t>& successors);
+  void lift_jump(Instruction jump, std::span<const std::uint32_t> successors);
   void arrive_at(std::uint32_t target);
   void leave(ValueId result);
-  LiftedState join(std::vector<Path>& paths, bool starts_loop);
+  LiftedState join(std::vector<Path>& paths, bool needs_all_parameters);
+  void note_loop_start();
 
   // lift_instructions.cpp
   void lift_instruction(Instruction instruction);
+  void begin_line();
+  void count(std::uint64_t& counter);
   ValueId& use(Register name);
   ValueId float_constant(Word integer);
   ValueId compare_with_zero(Op op, ValueId value);
@@ -90,12 +94,12 @@ class BodyLifter {
   // lift_calls.cpp
   ValueId new_object(Word type, Word size);
   ValueId new_array(Word type, ValueId length, Word element_size);
-  std::vector<ValueId> take_far_arguments();
+  ValueList take_far_arguments();
   ValueId lift_native_call(Instruction call);
-  std::optional<ValueId> lift_intrinsic(Intrinsic intrinsic, const std::vector<ValueId>& operands,
+  std::optional<ValueId> lift_intrinsic(Intrinsic intrinsic, const ValueList& operands,
                                         bool has_object);
-  ValueId call_native(std::uint32_t native, std::vector<ValueId> operands, bool has_object);
-  ValueId emit_call(Op op, Word callee, std::vector<ValueId> operands, bool has_object);
+  ValueId call_native(std::uint32_t native, ValueList operands, bool has_object);
+  ValueId emit_call(Op op, Word callee, ValueList operands, bool has_object);
   void keep_handles_alive();
   bool lift_call(Instruction call);
   std::optional<ValueId> call_function(const Function& callee, bool has_object);
@@ -106,8 +110,7 @@ class BodyLifter {
   const LiveRegisters& live_registers() const;
   FrameMap::Body body_in_call() const;
   void map_frames(std::int32_t end, const FrameMap::Body& innermost);
-  void add_bodies(FrameMap::Body body, FrameMap& map, std::vector<ValueId>& values) const;
-  void put_up_barriers();
+  void add_bodies(FrameMap::Body body, FrameMap& map, ValueList& values) const;
 
   Lifting& lifting_;
   Graph& graph_;

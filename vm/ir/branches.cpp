@@ -35,20 +35,21 @@ bool is_cheap_arm(const Graph& graph, BlockId id) {
                      [&](ValueId value) { return kind_of(graph[value].op) == OpKind::Pure; });
 }
 
-void form_select(Graph& graph, Builder& builder, BlockId id) {
+// Says whether it could.
+bool form_select(Graph& graph, Builder& builder, BlockId id) {
   const Node branch = graph.end_of(id);
   const BlockId if_true = graph[id].successors[0];
   const BlockId if_false = graph[id].successors[1];
-  if (!is_cheap_arm(graph, if_true) || !is_cheap_arm(graph, if_false)) return;
+  if (!is_cheap_arm(graph, if_true) || !is_cheap_arm(graph, if_false)) return false;
   const BlockId join = graph[if_true].successors[0];
-  if (join != graph[if_false].successors[0]) return;
+  if (join != graph[if_false].successors[0]) return false;
 
-  std::vector<ValueId> arguments = graph.end_of(if_true).operands;
-  const std::vector<ValueId> others = graph.end_of(if_false).operands;
+  ValueList arguments = graph.end_of(if_true).operands;
+  const ValueList others = graph.end_of(if_false).operands;
   std::size_t differences = 0;
   for (std::size_t i = 0; i < arguments.size(); ++i)
     if (arguments[i] != others[i]) ++differences;
-  if (differences > 1) return;
+  if (differences > 1) return false;
 
   graph[id].nodes.pop_back();
   for (const BlockId arm : {if_true, if_false}) {
@@ -66,6 +67,7 @@ void form_select(Graph& graph, Builder& builder, BlockId id) {
     arguments[i] = builder.emit(Op::Select, {branch.operands[0], arguments[i], others[i]});
   }
   builder.jump(join, std::move(arguments));
+  return true;
 }
 
 // A Branch on whether a value equals a constant.
@@ -81,7 +83,7 @@ std::optional<CaseTest> as_case_test(const Graph& graph, BlockId id) {
   if (graph.end_of(id).op != Op::Branch) return std::nullopt;
   const ValueId condition = graph.end_of(id).operands[0];
   const Node& node = graph[condition];
-  const std::vector<BlockId>& next = graph[id].successors;
+  const BlockList& next = graph[id].successors;
   if ((node.op == Op::Eq || node.op == Op::Ne) && node.block == id) {
     if (const std::optional<Word> label = graph.as_constant(node.operands[1])) {
       const std::size_t equal = node.op == Op::Eq ? 0 : 1;
@@ -96,19 +98,26 @@ class SwitchFormer {
   explicit SwitchFormer(Graph& graph)
       : graph_(graph), uses_(graph.count_uses()), is_taken_(graph.blocks.size()) {}
 
-  void run() {
+  // Says whether it has changed anything.
+  bool run() {
     for (const BlockId block : graph_.order) {
       if (is_taken_[block]) continue;
-      if (const std::optional<CaseTest> first = as_case_test(graph_, block)) form(block, *first);
+      const std::optional<CaseTest> first = as_case_test(graph_, block);
+      if (first && next_test_of(block, *first)) form(block, *first);
     }
+    return has_formed_;
   }
 
  private:
   static constexpr std::size_t kFewestCases = 4;
   static constexpr std::int64_t kMostEntriesPerCase = 8;
 
+  std::optional<CaseTest> next_test_of(BlockId head, const CaseTest& first) {
+    head_ = head;
+    return next_test(first.otherwise, first.subject);
+  }
+
   void form(BlockId block, const CaseTest& first) {
-    head_ = block;
     std::map<std::int32_t, BlockId> cases{{first.label, first.if_equal}};
     BlockId otherwise = first.otherwise;
     while (const std::optional<CaseTest> test = next_test(otherwise, first.subject)) {
@@ -120,8 +129,10 @@ class SwitchFormer {
     const std::int64_t span = cases.rbegin()->first - lowest + 1;
     if (cases.size() < kFewestCases || span > std::ssize(cases) * kMostEntriesPerCase) return;
 
-    std::vector<BlockId>& successors = graph_[block].successors;
-    successors.assign(static_cast<std::size_t>(span) + 1, otherwise);
+    BlockList& successors = graph_[block].successors;
+    successors.clear();
+    successors.resize(static_cast<std::size_t>(span) + 1, otherwise);
+    has_formed_ = true;
     for (const auto& [label, target] : cases) {
       successors[static_cast<std::size_t>(label - lowest)] = target;
     }
@@ -138,7 +149,7 @@ class SwitchFormer {
     const bool reads_again = again.block == block && is_load(again.op) && again.op == first.op &&
                              again.operands == first.operands &&
                              again.immediates == first.immediates && is_fresh(subject);
-    const std::vector<ValueId>& nodes = graph_[block].nodes;
+    const ValueList& nodes = graph_[block].nodes;
     const bool is_bare = nodes.size() == test->node_count + (reads_again ? 1 : 0) &&
                          std::all_of(nodes.begin(), nodes.end() - 1,
                                      [&](ValueId value) { return uses_[value] == 1; });
@@ -149,7 +160,7 @@ class SwitchFormer {
   bool is_fresh(ValueId load) const {
     const BlockId block = graph_[load].block;
     const std::optional<CaseTest> test = as_case_test(graph_, block);
-    const std::vector<ValueId>& nodes = graph_[block].nodes;
+    const ValueList& nodes = graph_[block].nodes;
     return block == head_ && test && nodes.size() > test->node_count &&
            nodes[nodes.size() - test->node_count - 1] == load;
   }
@@ -158,6 +169,7 @@ class SwitchFormer {
   IdVector<ValueId, std::uint32_t> uses_;
   IdVector<BlockId, bool> is_taken_;  // It is part of a chain that began earlier.
   BlockId head_ = BlockId::None;      // Where the current chain begins.
+  bool has_formed_ = false;
 };
 
 }  // namespace
@@ -189,17 +201,17 @@ bool thread_branches(Graph& graph) {
 
 void form_selects(Graph& graph) {
   Builder builder(graph);
+  bool has_formed = false;
   for (const BlockId block : graph.order) {
     if (!graph[block].nodes.empty() && graph.end_of(block).op == Op::Branch) {
-      form_select(graph, builder, block);
+      has_formed = form_select(graph, builder, block) || has_formed;
     }
   }
-  clean_up(graph);
+  if (has_formed) clean_up(graph);
 }
 
 void form_switches(Graph& graph) {
-  SwitchFormer(graph).run();
-  clean_up(graph);
+  if (SwitchFormer(graph).run()) clean_up(graph);
 }
 
 }  // namespace ccs::ir

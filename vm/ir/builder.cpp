@@ -40,7 +40,7 @@ void Builder::move_to(BlockId block) {
   first_reusable_ = graph_.nodes.next_id();
 }
 
-ValueId Builder::emit(Op op, std::vector<ValueId> operands, Immediates immediates) {
+ValueId Builder::emit(Op op, ValueList operands, Immediates immediates) {
   Node node{op, std::move(operands), immediates};
   if (const std::optional<ValueId> folded = fold(node)) return *folded;
   if (!only_computes(node.op)) {
@@ -59,7 +59,7 @@ ValueId Builder::emit(Op op, std::vector<ValueId> operands, Immediates immediate
   return recent;
 }
 
-void Builder::jump(BlockId target, std::vector<ValueId> arguments) {
+void Builder::jump(BlockId target, ValueList arguments) {
   append({Op::Jump, std::move(arguments)});
   graph_[block_].successors = {target};
 }

@@ -32,9 +32,9 @@ class Builder {
   void set_site(Site site) { site_ = site; }
 
   // Gives the value of the node, which may be one that was there before.
-  ValueId emit(Op op, std::vector<ValueId> operands, Immediates immediates = {});
+  ValueId emit(Op op, ValueList operands, Immediates immediates = {});
 
-  void jump(BlockId target, std::vector<ValueId> arguments = {});
+  void jump(BlockId target, ValueList arguments = {});
   void branch(ValueId condition, BlockId if_true, BlockId if_false);
 
   void learn_nonzero(ValueId value);

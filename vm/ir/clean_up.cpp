@@ -10,16 +10,16 @@ namespace {
 // Along with the arguments that are passed for them.
 template <typename Predicate>
 void erase_parameters(Graph& graph, BlockId block, Predicate goes) {
-  std::vector<ValueId>& parameters = graph[block].parameters;
+  ValueList& parameters = graph[block].parameters;
   for (const BlockId predecessor : graph[block].predecessors) {
-    std::vector<ValueId>& arguments = graph.end_of(predecessor).operands;
+    ValueList& arguments = graph.end_of(predecessor).operands;
     std::size_t kept = 0;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       if (!goes(parameters[i])) arguments[kept++] = arguments[i];
     }
-    arguments.resize(kept);
+    arguments.shrink_to(kept);
   }
-  std::erase_if(parameters, goes);
+  parameters.erase_if(goes);
 }
 
 // The one value other than itself that a parameter is given, if there is just one.
@@ -38,26 +38,28 @@ ValueId sole_argument(const Graph& graph, BlockId block, std::size_t index,
 // Those of an outer loop only show to be needless once those of the inner loops have gone.
 void remove_needless_parameters(Graph& graph) {
   Replacements replacements(graph);
+  bool has_replaced = false;
   for (bool has_changed = true; std::exchange(has_changed, false);) {
     for (auto block = graph.order.rbegin(); *block != BlockId::Entry; ++block) {
-      const std::vector<ValueId>& parameters = graph[*block].parameters;
+      const ValueList& parameters = graph[*block].parameters;
       graph.spend_work(1 + parameters.size());
       bool has_lost_one = false;
       for (std::size_t i = 0; i < parameters.size(); ++i) {
         const ValueId sole = sole_argument(graph, *block, i, replacements);
         if (sole == ValueId::None) continue;
         replacements.replace(parameters[i], sole);
-        has_changed = has_lost_one = true;
+        has_replaced = has_changed = has_lost_one = true;
       }
       if (!has_lost_one) continue;
       erase_parameters(graph, *block, [&](ValueId p) { return replacements.is_replaced(p); });
     }
   }
-  replacements.apply(graph);
+  if (has_replaced) replacements.apply(graph);
 }
 
 // A block with one predecessor has no parameters left.
 void join_blocks(Graph& graph) {
+  bool has_joined = false;
   for (const BlockId id : graph.order) {
     Block& block = graph[id];
     while (!block.nodes.empty() && graph.end_of(id).op == Op::Jump &&
@@ -69,18 +71,18 @@ void join_blocks(Graph& graph) {
         block.nodes.push_back(value);
       }
       block.successors = next.successors;
+      has_joined = true;
     }
   }
-  graph.refresh();
+  if (has_joined) graph.refresh();
 }
 
 void remove_dead_code(Graph& graph) {
-  IdVector<ValueId, bool> is_live(graph.nodes.size());
+  IdVector<ValueId, std::uint8_t> is_live(graph.nodes.size());
   IdVector<ValueId, std::uint32_t> parameter_index(graph.nodes.size());
-  std::vector<ValueId> pending;
+  ValueList pending;
   const auto mark = [&](ValueId value) {
-    if (!is_live[value]) pending.push_back(value);
-    is_live[value] = true;
+    if (std::exchange(is_live[value], 1) == 0) pending.push_back(value);
   };
   for (const BlockId block : graph.order) {
     std::uint32_t index = 0;
@@ -101,9 +103,9 @@ void remove_dead_code(Graph& graph) {
     }
   }
 
-  const auto is_dead = [&](ValueId value) { return !is_live[value]; };
+  const auto is_dead = [&](ValueId value) { return is_live[value] == 0; };
   for (const BlockId block : graph.order) {
-    std::erase_if(graph[block].nodes, is_dead);
+    graph[block].nodes.erase_if(is_dead);
     if (block != BlockId::Entry && !graph[block].parameters.empty()) {
       erase_parameters(graph, block, is_dead);
     }
@@ -117,21 +119,6 @@ void clean_up(Graph& graph) {
   remove_needless_parameters(graph);
   join_blocks(graph);
   remove_dead_code(graph);
-}
-
-void remove_barriers(Graph& graph) {
-  Replacements replacements(graph);
-  bool has_barriers = false;
-  for (const BlockId block : graph.order) {
-    for (const ValueId value : graph[block].nodes) {
-      if (graph[value].op != Op::Barrier) continue;
-      replacements.replace(value, graph[value].operands[0]);
-      has_barriers = true;
-    }
-  }
-  if (!has_barriers) return;
-  replacements.apply(graph);
-  clean_up(graph);
 }
 
 }  // namespace ccs::ir

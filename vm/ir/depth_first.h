@@ -5,15 +5,17 @@
 #include <utility>
 #include <vector>
 
+#include "vm/base/small_vector.h"
+
 namespace ccs::ir {
 
 // Lists what can be reached from `entry` in reverse postorder, without recursion.
 // `enter(item)` gives its successors, or nothing if it was entered before. Where the order leaves a
 // choice, earlier successors come first.
 template <typename Item, typename Enter>
-std::vector<Item> reverse_postorder(Item entry, Enter enter) {
-  std::vector<Item> order;
-  std::vector<std::pair<Item, std::vector<Item>>> path;
+SmallVector<Item, 2> reverse_postorder(Item entry, Enter enter) {
+  SmallVector<Item, 2> order;
+  std::vector<std::pair<Item, SmallVector<Item, 2>>> path;
   path.emplace_back(entry, *enter(entry));
   while (!path.empty()) {
     auto& [item, successors] = path.back();

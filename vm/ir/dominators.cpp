@@ -13,7 +13,7 @@ std::vector<std::uint32_t> find_parents(Graph& graph,
   for (std::uint32_t place = 1; place < parents.size(); ++place) {
     std::uint32_t common = place;
     // From the last one back, each step of a long `else if` chain is climbed only once.
-    const std::vector<BlockId>& predecessors = graph[graph.order[place]].predecessors;
+    const BlockList& predecessors = graph[graph.order[place]].predecessors;
     for (auto predecessor = predecessors.rbegin(); predecessor != predecessors.rend();
          ++predecessor) {
       std::uint32_t other = place_of[*predecessor];
@@ -33,8 +33,8 @@ std::vector<std::uint32_t> find_parents(Graph& graph,
 }  // namespace
 
 Dominators::Dominators(Graph& graph)
-    : ranges_(graph.blocks.size()), parents_(graph.blocks.size()), preorder_(graph.order.size()) {
-  const std::vector<BlockId>& order = graph.order;
+    : ranges_(graph.blocks.size()), parents_(graph.blocks.size()), preorder_(graph.order) {
+  const BlockList& order = graph.order;
   IdVector<BlockId, std::uint32_t> place_of(graph.blocks.size());
   for (std::uint32_t place = 0; place < order.size(); ++place) place_of[order[place]] = place;
   const std::vector<std::uint32_t> parents = find_parents(graph, place_of);

@@ -20,7 +20,7 @@ class Dominators {
   BlockId parent_of(BlockId block) const { return parents_[block]; }
 
   // Each block is followed at once by all that it dominates.
-  const std::vector<BlockId>& preorder() const { return preorder_; }
+  const BlockList& preorder() const { return preorder_; }
 
  private:
   // The part of `preorder_` that a block dominates.
@@ -31,7 +31,7 @@ class Dominators {
 
   IdVector<BlockId, Range> ranges_;
   IdVector<BlockId, BlockId> parents_;
-  std::vector<BlockId> preorder_;
+  BlockList preorder_;
 };
 
 }  // namespace ccs::ir

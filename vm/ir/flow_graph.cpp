@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <unordered_map>
 
 #include "vm/ir/depth_first.h"
 
@@ -14,8 +13,8 @@ constexpr int kMostHops = 64;
 
 class FlowFinder {
  public:
-  explicit FlowFinder(const Function& function)
-      : function_(function), is_label_(function.end - function.entry + 1) {
+  FlowFinder(const Function& function, FlowStops stops)
+      : function_(function), stops_(stops), is_label_(function.end - function.entry + 1) {
     is_label_.back() = true;
     for (std::uint32_t position = function.entry; position < function.end;) {
       const Instruction instruction = function.at(position);
@@ -29,24 +28,28 @@ class FlowFinder {
 
   std::vector<FlowBlock> run() {
     // Until the order is known, blocks go by their positions.
-    std::unordered_map<std::uint32_t, FlowBlock> found;
-    const std::vector<std::uint32_t> order =
-        reverse_postorder(function_.entry, [&](std::uint32_t begin) {
-          const auto [entry, is_new] = found.try_emplace(begin);
-          if (is_new) entry->second = scan(begin);
-          return is_new ? std::optional(entry->second.successors) : std::nullopt;
-        });
+    constexpr std::uint32_t kNotFound = ~0U;
+    std::vector<FlowBlock> found;
+    std::vector<std::uint32_t> indices(is_label_.size(), kNotFound);
+    const auto index_of = [&](std::uint32_t begin) -> std::uint32_t& {
+      return indices[begin - function_.entry];
+    };
+    const auto order = reverse_postorder(function_.entry, [&](std::uint32_t begin) {
+      const bool is_new = index_of(begin) == kNotFound;
+      if (is_new) index_of(begin) = static_cast<std::uint32_t>(found.size());
+      return is_new ? std::optional(found.emplace_back(scan(begin)).successors) : std::nullopt;
+    });
 
-    std::unordered_map<std::uint32_t, std::uint32_t> index_of;
     std::vector<FlowBlock> blocks;
+    blocks.reserve(order.size());
     for (const std::uint32_t begin : order) {
-      index_of[begin] = static_cast<std::uint32_t>(blocks.size());
-      blocks.push_back(std::move(found[begin]));
+      blocks.push_back(std::move(found[index_of(begin)]));
+      index_of(begin) = static_cast<std::uint32_t>(blocks.size() - 1);
     }
     std::size_t loop_begin = blocks.size();
     for (std::size_t index = blocks.size(); index-- > 0;) {
       for (std::uint32_t& successor : blocks[index].successors) {
-        successor = index_of[successor];
+        successor = index_of(successor);
         if (successor > index) continue;
         blocks[successor].starts_loop = true;
         loop_begin = std::min<std::size_t>(loop_begin, successor);
@@ -88,7 +91,8 @@ class FlowFinder {
     for (int hop = 0; hop < kMostHops && position != function_.end; ++hop) {
       const Instruction instruction = function_.at(position);
       const Opcode opcode = instruction.opcode();
-      if (opcode == Opcode::LineNum) {
+      if (position == stops_.position) return position;
+      if (opcode == Opcode::LineNum && !stops_.lines) {
         position = instruction.end();
       } else if (opcode == Opcode::Jmp && instruction.jump_target() > position) {
         position = target = instruction.jump_target();
@@ -103,13 +107,14 @@ class FlowFinder {
   }
 
   const Function& function_;
+  FlowStops stops_;
   std::vector<bool> is_label_;
 };
 
 }  // namespace
 
-std::vector<FlowBlock> find_flow_blocks(const Function& function) {
-  return FlowFinder(function).run();
+std::vector<FlowBlock> find_flow_blocks(const Function& function, FlowStops stops) {
+  return FlowFinder(function, stops).run();
 }
 
 }  // namespace ccs::ir

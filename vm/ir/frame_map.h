@@ -1,19 +1,14 @@
 // How to rebuild the bytecode's frames while translated code waits in a call. The values come from
 // the KeepAlive after that call: one for each piece, and then, for each body, one for each of its
 // registers and far arguments.
-//
-// A restore fills those values in again, but they may come from other code: a callee that had
-// returned before the wait, and is inlined here, may have been edited since. So what follows a wait
-// must assume nothing about them, such as how they relate to each other or which tests they have
-// passed. Each goes through a Barrier while the graph is optimised. All that can be known across
-// one is that a value is a constant, an address in the frame, or the same as another value.
-// Adoption checks those three.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "vm/core/canonical_task.h"
 #include "vm/core/live_registers.h"
 
 namespace ccs::ir {
@@ -34,10 +29,32 @@ struct FrameMap {
     std::uint32_t far_depth = 0;
     std::optional<std::uint32_t> next_arguments{};
     bool next_has_object = false;
+    std::optional<std::int32_t> object{};  // Where the stack has a copy of `this`.
   };
 
   std::vector<Piece> pieces;
   std::vector<Body> bodies;  // Outermost first.
+};
+
+// Where a value of a FrameMap is while its call lasts.
+struct ValueSource {
+  enum class Kind : std::uint8_t {
+    Constant,
+    InFrame,  // The address this far into the frame.
+    Live,     // The one with this index, of the words that the tier keeps across the call.
+  };
+
+  Kind kind;
+  Word value;
+};
+
+// A map, as a tier has laid it out.
+struct FrameRecord {
+  FrameMap map;
+  std::vector<ValueSource> sources;
+
+  // Adds the bytecode's frames to the task, and fills in their part of its stack.
+  void describe(std::span<const Word> live_values, Address frame, CanonicalTask& task) const;
 };
 
 }  // namespace ccs::ir

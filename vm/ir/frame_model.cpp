@@ -1,6 +1,7 @@
 #include "vm/ir/frame_model.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace ccs::ir {
 namespace {
@@ -63,6 +64,7 @@ void FrameModel::write(ValueId address, Access access, ValueId value) {
   } else if (Piece* piece = offset ? find_value(*offset, size_of(access), true) : nullptr) {
     piece->value = value;
     piece->may_be_handle = is_handle;
+    piece->has_copy = false;
   } else {
     // Handles on the stack are not counted.
     store(address, offset && is_handle ? Access::Word : access, value);
@@ -124,15 +126,15 @@ ValueId FrameModel::pop() {
   return value;
 }
 
-std::vector<ValueId> FrameModel::handles() const {
-  std::vector<ValueId> values;
+ValueList FrameModel::handles() const {
+  ValueList values;
   for (const Piece& piece : pieces_) {
     if (piece.may_be_handle && !graph_->as_constant(piece.value)) values.push_back(piece.value);
   }
   return values;
 }
 
-void FrameModel::describe(std::int32_t end, FrameMap& map, std::vector<ValueId>& values) const {
+void FrameModel::describe(std::int32_t end, FrameMap& map, ValueList& values) const {
   for (const Piece& piece : pieces_) {
     if (piece.value == ValueId::None || piece.offset >= end) continue;
     map.pieces.push_back({piece.offset, piece.size});
@@ -140,7 +142,20 @@ void FrameModel::describe(std::int32_t end, FrameMap& map, std::vector<ValueId>&
   }
 }
 
-void FrameModel::add_values(std::vector<ValueId*>& values) {
+void FrameModel::store_copies() {
+  for (Piece& piece : pieces_) {
+    if (piece.value == ValueId::None || std::exchange(piece.has_copy, true)) continue;
+    store(graph_->local(piece.offset, number_of(CellId::Copy)),
+          static_cast<Access>(std::bit_floor(piece.size)), piece.value);
+  }
+}
+
+void FrameModel::store_in_place_of_last(ValueId value) {
+  pieces_.back().has_copy = true;
+  store(graph_->local(top_ - as_int(kWordSize), number_of(CellId::Copy)), Access::Word, value);
+}
+
+void FrameModel::add_values(ValuePlaces& values) {
   if (unallocated_) throw Untranslatable{"it jumps while a local is half made"};
   for (Piece& piece : pieces_)
     if (piece.value != ValueId::None) values.push_back(&piece.value);
@@ -157,6 +172,7 @@ void FrameModel::join(const FrameModel& other) {
   for (std::size_t i = 0; i < pieces_.size(); ++i) {
     Piece& piece = pieces_[i];
     piece.may_be_handle = piece.may_be_handle || other.pieces_[i].may_be_handle;
+    piece.has_copy = piece.has_copy && other.pieces_[i].has_copy;
   }
 }
 

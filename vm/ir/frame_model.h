@@ -16,7 +16,10 @@
 namespace ccs::ir {
 
 // Names all the cells that one instruction makes.
-enum class CellId : std::uint32_t { None = ~0U };
+enum class CellId : std::uint32_t {
+  None = ~0U,
+  Copy = ~1U,  // An address at which a debugger is left a copy. It makes no cell resident.
+};
 
 // What the attempts to lift a function have found out about its cells.
 class Cells {
@@ -39,6 +42,8 @@ class Cells {
 };
 
 enum class Access { Byte = 1, Short = 2, Word = 4, Handle };
+
+using ValuePlaces = SmallVector<ValueId*, 24>;
 
 class FrameModel {
  public:
@@ -64,13 +69,17 @@ class FrameModel {
 
   // The values of the variables that may be pointers. They keep their objects until they go out of
   // scope, even if they are never read again.
-  std::vector<ValueId> handles() const;
+  ValueList handles() const;
 
   // Adds the pieces below an offset that are not in memory, and their values.
-  void describe(std::int32_t end, FrameMap& map, std::vector<ValueId>& values) const;
+  void describe(std::int32_t end, FrameMap& map, ValueList& values) const;
+
+  // For a debugger: copies what has changed to where the bytecode has it.
+  void store_copies();
+  void store_in_place_of_last(ValueId value);
 
   // For joining paths. The other model must have the same cells.
-  void add_values(std::vector<ValueId*>& values);
+  void add_values(ValuePlaces& values);
   void join(const FrameModel& other);
 
  private:
@@ -81,6 +90,7 @@ class FrameModel {
     CellId cell;
     ValueId value;  // None if resident. Only the low `size` bytes count.
     bool may_be_handle;
+    bool has_copy = false;
 
     std::int32_t end() const { return offset + static_cast<std::int32_t>(size); }
   };
@@ -93,7 +103,7 @@ class FrameModel {
   Graph* graph_;
   Builder* builder_;
   Cells* cells_;
-  std::vector<Piece> pieces_;  // In order, and without gaps up to `top_`.
+  SmallVector<Piece, 8> pieces_;  // In order, and without gaps up to `top_`.
   std::int32_t top_;
   std::optional<Piece> unallocated_;  // A local is written at SP before ADD SP makes room for it.
 };

@@ -17,6 +17,13 @@ ValueId Graph::local(std::int32_t offset, std::uint32_t cell) {
   return entry->second;
 }
 
+std::optional<Word> Graph::offset_in_frame(ValueId value) const {
+  const Node& node = nodes[value];
+  if (node.op == Op::Frame) return 0;
+  if (node.op != Op::Add || nodes[node.operands[0]].op != Op::Frame) return std::nullopt;
+  return as_constant(node.operands[1]);
+}
+
 bool Graph::is_on_one_line(Site a, Site b) const {
   const LineTable& lines = bodies[a.body].function->module->map.lines;
   return a.body == b.body && line_at(lines, a.position) == line_at(lines, b.position);
@@ -31,7 +38,7 @@ ValueId Graph::add_parameter(BlockId block) {
 void Graph::refresh() {
   IdVector<BlockId, bool> is_entered(blocks.size());
   order = reverse_postorder(BlockId::Entry, [&](BlockId block) {
-    std::optional<std::vector<BlockId>> successors;
+    std::optional<BlockList> successors;
     if (is_entered[block]) return successors;
     is_entered[block] = true;
     blocks[block].predecessors.clear();

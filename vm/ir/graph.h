@@ -13,6 +13,7 @@
 
 #include "linker/program.h"
 #include "support/ids.h"
+#include "vm/base/small_vector.h"
 #include "vm/core/tier.h"
 #include "vm/ir/frame_map.h"
 #include "vm/ir/op.h"
@@ -22,6 +23,9 @@ namespace ccs::ir {
 enum class ValueId : std::uint32_t { None = ~0U };
 enum class BlockId : std::uint32_t { Entry = 0, None = ~0U };
 enum class InlineId : std::uint32_t { Outermost = 0 };
+
+using ValueList = SmallVector<ValueId, 4>;
+using BlockList = SmallVector<BlockId, 2>;
 
 // The bytecode instruction that a node came from.
 struct Site {
@@ -47,17 +51,25 @@ inline void add_places(Site site, const IdVector<InlineId, InlineBody>& bodies,
 
 struct Node {
   Op op;
-  std::vector<ValueId> operands{};
+  ValueList operands{};
   Immediates immediates{};
   Site site{};
   BlockId block = BlockId::None;
 };
 
 struct Block {
-  std::vector<ValueId> parameters;
-  std::vector<ValueId> nodes;  // The last one ends the block.
-  std::vector<BlockId> successors;
-  std::vector<BlockId> predecessors;
+  ValueList parameters;
+  ValueList nodes;  // The last one ends the block.
+  BlockList successors;
+  BlockList predecessors;
+};
+
+// Where a graph takes over a call from the reference tier. The entry's parameters are then the
+// registers, and after them these pieces of the stack.
+struct LoopStart {
+  std::uint32_t position;
+  std::int32_t sp;
+  std::vector<FrameMap::Piece> pieces{};
 };
 
 // Thrown to leave a function to the reference tier.
@@ -82,6 +94,9 @@ class Graph {
   bool adds_float_zero(ValueId value) const {
     return nodes[value].op == Op::FAdd && as_constant(nodes[value].operands[1]) == 0U;
   }
+
+  // How far into the frame the value points, if it is the address of a local.
+  std::optional<Word> offset_in_frame(ValueId value) const;
 
   const Function& function() const { return *bodies[InlineId::Outermost].function; }
   bool is_on_one_line(Site a, Site b) const;
@@ -119,9 +134,10 @@ class Graph {
   IdVector<BlockId, Block> blocks;
   // The blocks that can be reached. Each comes before its successors, but for the edges that close
   // loops, and as far as that allows they are in the order of the source.
-  std::vector<BlockId> order;
+  BlockList order;
   IdVector<InlineId, InlineBody> bodies;
   std::vector<FrameMap> frame_maps;
+  std::optional<LoopStart> loop_start;
   // How far the bytecode's frames would reach, those of inlined functions included.
   std::uint32_t stack_size = 0;
 

@@ -9,8 +9,8 @@ namespace ccs::ir {
 namespace {
 
 // The blocks that run in every round that ends with `end`.
-std::vector<BlockId> spine_of(const Dominators& dominators, BlockId start, BlockId end) {
-  std::vector<BlockId> spine{end};
+BlockList spine_of(const Dominators& dominators, BlockId start, BlockId end) {
+  BlockList spine{end};
   while (spine.back() != start) spine.push_back(dominators.parent_of(spine.back()));
   std::ranges::reverse(spine);
   return spine;
@@ -24,7 +24,7 @@ void hoist_from(Graph& graph, const Dominators& dominators, std::span<const Bloc
     return graph[value].block == BlockId::None || dominators.dominates(graph[value].block, before);
   };
   for (const BlockId block : blocks) {
-    std::vector<ValueId>& nodes = graph[block].nodes;
+    ValueList& nodes = graph[block].nodes;
     graph.spend_work(nodes.size());
     for (const ValueId value : nodes) {
       Node& node = graph[value];
@@ -33,28 +33,10 @@ void hoist_from(Graph& graph, const Dominators& dominators, std::span<const Bloc
         continue;
       }
       node.block = before;
-      graph[before].nodes.insert(graph[before].nodes.end() - 1, value);
+      graph[before].nodes.insert_before_last(value);
     }
-    std::erase_if(nodes, [&](ValueId value) { return graph[value].block != block; });
+    nodes.erase_if([&](ValueId value) { return graph[value].block != block; });
   }
-}
-
-// A restored task could not fill in a value that was worked out before such a loop.
-IdVector<BlockId, bool> find_headers_of_loops_that_wait(Graph& graph) {
-  IdVector<BlockId, bool> waits(graph.blocks.size());
-  if (graph.frame_maps.empty()) return waits;
-  const auto has_map = [&](ValueId value) {
-    return graph[value].op == Op::KeepAlive && graph[value].immediates[0] != 0;
-  };
-  const Loops loops(graph);
-  for (const BlockId block : graph.order) {
-    if (std::ranges::none_of(graph[block].nodes, has_map)) continue;
-    for (const Loop* loop = &loops.around(block); loop->depth != 0 && !waits[loop->header];
-         loop = &loops[loop->parent]) {
-      waits[loop->header] = true;
-    }
-  }
-  return waits;
 }
 
 }  // namespace
@@ -62,12 +44,10 @@ IdVector<BlockId, bool> find_headers_of_loops_that_wait(Graph& graph) {
 // Only the spine is looked at, so nothing is done in vain more often than the loop ends at once.
 void hoist_invariants(Graph& graph) {
   const Dominators dominators(graph);
-  const IdVector<BlockId, bool> waits = find_headers_of_loops_that_wait(graph);
   // Inner loops first, so that what leaves one can go on to leave the next.
   for (auto start = graph.order.rbegin(); start != graph.order.rend(); ++start) {
-    const std::vector<BlockId>& predecessors = graph[*start].predecessors;
+    const BlockList& predecessors = graph[*start].predecessors;
     if (predecessors.empty() || !dominators.dominates(*start, predecessors.back())) continue;
-    if (waits[*start]) continue;
     hoist_from(graph, dominators, spine_of(dominators, *start, predecessors.back()),
                dominators.parent_of(*start),
                [&](ValueId value) { return kind_of(graph[value].op) == OpKind::Pure; });

@@ -10,8 +10,18 @@ namespace {
 
 // Sizes of functions are in words of bytecode, of which a statement takes some 25.
 constexpr std::uint32_t kLargestInlined = 150;
+constexpr std::uint32_t kLargestMaker = 300;
 constexpr std::uint32_t kLargestInlinedInLoop = 600;
 constexpr int kDeepestInlining = 6;
+
+// Once it is inlined, its object may not be needed.
+bool makes_object(const Function& function) {
+  for (std::uint32_t at = function.entry; at < function.end; at = function.at(at).end()) {
+    const Opcode opcode = function.at(at).opcode();
+    if (opcode == Opcode::NewUserObject || opcode == Opcode::NewUserObject2) return true;
+  }
+  return false;
+}
 
 }  // namespace
 
@@ -25,8 +35,8 @@ ValueId BodyLifter::new_array(Word type, ValueId length, Word element_size) {
 }
 
 // Last argument first.
-std::vector<ValueId> BodyLifter::take_far_arguments() {
-  const std::vector<ValueId>& pending = state_.far_stack;
+ValueList BodyLifter::take_far_arguments() {
+  const ValueList& pending = state_.far_stack;
   const std::optional<std::uint32_t> count = std::exchange(state_.next_arguments, std::nullopt);
   return {count ? pending.end() - static_cast<std::ptrdiff_t>(*count) : pending.begin(),
           pending.end()};
@@ -34,7 +44,7 @@ std::vector<ValueId> BodyLifter::take_far_arguments() {
 
 ValueId BodyLifter::lift_native_call(Instruction call) {
   const bool has_object = std::exchange(state_.next_has_object, false);
-  std::vector<ValueId> operands = take_far_arguments();
+  ValueList operands = take_far_arguments();
   if (has_object) operands.push_back(reg(Register::OP));
   std::ranges::reverse(operands);
 
@@ -45,7 +55,7 @@ ValueId BodyLifter::lift_native_call(Instruction call) {
 
 // The linker has checked the number of arguments, and that a method has its object.
 std::optional<ValueId> BodyLifter::lift_intrinsic(Intrinsic intrinsic,
-                                                  const std::vector<ValueId>& operands,
+                                                  const ValueList& operands,
                                                   bool has_object) {
   constexpr std::array kByDirection = {Op::Floor, Op::Round, Op::Ceil};
   constexpr Word kLength = static_cast<Word>(offsetof(ObjectHeader, length) - sizeof(ObjectHeader));
@@ -68,28 +78,28 @@ std::optional<ValueId> BodyLifter::lift_intrinsic(Intrinsic intrinsic,
   }
 }
 
-ValueId BodyLifter::call_native(std::uint32_t native, std::vector<ValueId> operands,
+ValueId BodyLifter::call_native(std::uint32_t native, ValueList operands,
                                 bool has_object) {
   const ValueId result = emit_call(Op::CallNative, native, std::move(operands), has_object);
   sp_at_call_ = state_.frame.top();
-  if (lifting_.env.natives[native].yields) {
+  if (lifting_.env.may_yield_in(native)) {
     map_frames(sp_at_call_, body_in_call());
-    put_up_barriers();
   } else {
     keep_handles_alive();
   }
   return result;
 }
 
-ValueId BodyLifter::emit_call(Op op, Word callee, std::vector<ValueId> operands, bool has_object) {
+ValueId BodyLifter::emit_call(Op op, Word callee, ValueList operands, bool has_object) {
   if (operands.size() > kMostArguments) throw Untranslatable{"a call has too many arguments"};
   graph_.spend_work(state_.frame.size());
+  if (lifting_.env.is_debugged) state_.frame.store_copies();
   return builder_.emit(op, std::move(operands),
                        {callee, to_word(state_.frame.top()), to_word(has_object)});
 }
 
 void BodyLifter::keep_handles_alive() {
-  if (std::vector<ValueId> handles = state_.frame.handles(); !handles.empty()) {
+  if (ValueList handles = state_.frame.handles(); !handles.empty()) {
     builder_.emit(Op::KeepAlive, std::move(handles));
   }
 }
@@ -126,7 +136,6 @@ bool BodyLifter::lift_call(Instruction call) {
                   {builder_.emit(Op::Select, {own_budget, refilled, own_budget}), budget_address});
   }
   state_.frame.shrink_to(top);
-  if (callee.may_yield) put_up_barriers();
   reg(Register::AX) = *result;
   return true;
 }
@@ -136,7 +145,7 @@ std::optional<ValueId> BodyLifter::call_function(const Function& callee, bool ha
     throw Untranslatable{"a callee has too many parameters"};
   }
   FrameModel& frame = state_.frame;
-  std::vector<ValueId> operands;
+  ValueList operands;
   if (has_object) operands.push_back(reg(Register::OP));
   for (std::uint32_t i = 0; i < callee.parameter_count; ++i) {
     const std::int32_t offset = as_int(argument_address(to_word(frame.top()), i));
@@ -164,7 +173,9 @@ bool BodyLifter::should_inline(const Function& callee) const {
   const std::uint32_t size = callee.end - callee.entry;
   const bool fits_stack = to_word(state_.frame.top()) <= lifting_.env.arena.stack_end();
   return depth <= kDeepestInlining && copies <= 1 && fits_stack &&
-         size <= std::min(is_hot ? kLargestInlinedInLoop : kLargestInlined, lifting_.inlining_left);
+         size <= std::min(kLargestInlinedInLoop, lifting_.inlining_left) &&
+         (size <= kLargestInlined || is_hot || (size <= kLargestMaker && makes_object(callee))) &&
+         !lifting_.env.never_translated.contains(callee.id);
 }
 
 std::optional<ValueId> BodyLifter::inline_call(const Function& callee, bool has_object,
@@ -184,8 +195,9 @@ std::optional<ValueId> BodyLifter::inline_call(const Function& callee, bool has_
 
 // The task may be preempted here, and then goes on at the position.
 void BodyLifter::count_step(std::uint32_t position) {
-  if (!lifting_.env.has_time_slices()) return;
+  if (!lifting_.env.counts_steps()) return;
   builder_.set_site(site_);
+  if (lifting_.env.is_debugged) state_.frame.store_copies();
   const ValueId budget = constant(Environment::step_budget());
   const ValueId left = builder_.emit(Op::Sub, {builder_.emit(Op::Load32, {budget}), constant(1)});
   builder_.emit(Op::Store32, {left, budget});
@@ -216,7 +228,7 @@ FrameMap::Body BodyLifter::body_in_call() const {
 // For the call that has just been emitted. The stack from `end` on is its callee's to describe.
 void BodyLifter::map_frames(std::int32_t end, const FrameMap::Body& innermost) {
   FrameMap map;
-  std::vector<ValueId> values;
+  ValueList values;
   state_.frame.describe(end, map, values);
   add_bodies(innermost, map, values);
   const Word number = graph_.add_frame_map(std::move(map), values.size());
@@ -224,26 +236,18 @@ void BodyLifter::map_frames(std::int32_t end, const FrameMap::Body& innermost) {
 }
 
 void BodyLifter::add_bodies(FrameMap::Body body, FrameMap& map,
-                            std::vector<ValueId>& values) const {
+                            ValueList& values) const {
   if (caller_ != nullptr) caller_->add_bodies(caller_->body_in_call(), map, values);
   if (state_.next_has_object) body.registers.set(static_cast<std::size_t>(Register::OP));
   for (std::size_t i = 0; i < state_.registers.size(); ++i) {
     if (body.registers[i]) values.push_back(state_.registers[i]);
   }
-  values.insert(values.end(), state_.far_stack.begin(), state_.far_stack.end());
+  values.append(state_.far_stack);
   body.far_depth = static_cast<std::uint32_t>(state_.far_stack.size());
   body.next_arguments = state_.next_arguments;
   body.next_has_object = state_.next_has_object;
+  if (lifting_.env.is_debugged) body.object = base_ - as_int(kWordSize);
   map.bodies.push_back(body);
-}
-
-// After a call that may wait; frame_map.h says why. An inlined call needs them too, as the caller's
-// registers and far arguments pass it by. Time slices need none: translated code never adopts a
-// task that was preempted.
-void BodyLifter::put_up_barriers() {
-  for (ValueId* value : state_.values()) {
-    if (graph_[*value].op != Op::Local) *value = builder_.emit(Op::Barrier, {*value});
-  }
 }
 
 }  // namespace ccs::ir

@@ -55,7 +55,7 @@ void BodyLifter::lift_instruction(Instruction instruction) {
     case Opcode::PushReg: frame.push(a, cell_made_at(site_.position)); break;
     case Opcode::PopReg: a = frame.pop(); break;
     case Opcode::PushReal: state_.far_stack.push_back(a); break;
-    case Opcode::SubRealStack: state_.far_stack.resize(state_.far_stack.size() - n); break;
+    case Opcode::SubRealStack: state_.far_stack.shrink_to(state_.far_stack.size() - n); break;
 
     case Opcode::Add: a = add(a, constant(n)); break;
     case Opcode::Sub: a = add(a, constant(0 - n)); break;
@@ -110,10 +110,23 @@ void BodyLifter::lift_instruction(Instruction instruction) {
       state_.next_has_object = true;
       break;
     case Opcode::CallExt: reg(Register::AX) = lift_native_call(instruction); break;
+    case Opcode::LineNum: begin_line(); break;
 
     default:
       if (const std::optional<Op> op = binary_op(opcode)) a = builder_.emit(*op, {a, b});
   }
+}
+
+void BodyLifter::begin_line() {
+  const Environment& env = lifting_.env;
+  if (env.is_debugged) state_.frame.store_copies();
+  if (env.line_counts != nullptr) count(env.line_counts->of_line(function_, site_.position));
+}
+
+void BodyLifter::count(std::uint64_t& counter) {
+  Immediates pointer{};
+  write_unaligned(pointer.data(), &counter);
+  builder_.emit(Op::Count, {}, pointer);
 }
 
 // SP has no value of its own. It is worked out for the one instruction that reads it.

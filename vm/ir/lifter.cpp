@@ -28,7 +28,8 @@ BodyLifter::BodyLifter(Lifting& lifting, const Function& function, FrameModel fr
       base_(frame.top()),
       counts_loops_(lifting.env.limits_loops() && !function.ignores_loop_limit &&
                     (is_far || caller->counts_loops_)),
-      flow_(find_flow_blocks(function)),
+      flow_(find_flow_blocks(function, {caller == nullptr ? lifting.loop_start : std::nullopt,
+                                        lifting.env.line_counts != nullptr})),
       arrivals_(flow_.size()),
       loop_starts_(flow_.size(), BlockId::None),
       state_{std::move(frame)} {
@@ -40,13 +41,19 @@ BodyLifter::BodyLifter(Lifting& lifting, const Function& function, FrameModel fr
 
 std::vector<Path> BodyLifter::run() {
   site_ = {body_, function_.entry};
+  const Environment& env = lifting_.env;
+  builder_.set_site(site_);
+  if (env.line_counts != nullptr) count(env.line_counts->of_calls(function_));
+  if (env.is_debugged) state_.frame.store_in_place_of_last(reg(Register::OP));
   if (function_.is_recursive) count_step(function_.entry);
   arrive_at(0);
   for (index_ = 0; index_ < flow_.size(); ++index_) {
     if (arrivals_[index_].empty()) continue;
     const bool starts_loop = flow_[index_].starts_loop;
-    state_ = join(arrivals_[index_], starts_loop);
+    const bool is_start = caller_ == nullptr && flow_[index_].begin == lifting_.loop_start;
+    state_ = join(arrivals_[index_], starts_loop || is_start);
     arrivals_[index_].clear();
+    if (is_start) note_loop_start();
     if (starts_loop) {
       loop_starts_[index_] = builder_.block();
       arrivals_[index_].push_back({builder_.block(), state_});
@@ -54,6 +61,17 @@ std::vector<Path> BodyLifter::run() {
     lift_block(flow_[index_]);
   }
   return std::move(returns_);
+}
+
+void BodyLifter::note_loop_start() {
+  if (!state_.far_stack.empty() || state_.next_arguments || state_.next_has_object) {
+    throw Untranslatable{"a loop begins within a call"};
+  }
+  FrameMap map;
+  ValueList values;
+  state_.frame.describe(state_.frame.top(), map, values);
+  graph_.loop_start = {flow_[index_].begin, state_.frame.top(), std::move(map.pieces)};
+  lifting_.start = builder_.block();
 }
 
 void BodyLifter::lift_block(const FlowBlock& block) {
@@ -74,7 +92,7 @@ void BodyLifter::lift_block(const FlowBlock& block) {
   arrive_at(block.successors[0]);
 }
 
-void BodyLifter::lift_jump(Instruction jump, const std::vector<std::uint32_t>& successors) {
+void BodyLifter::lift_jump(Instruction jump, std::span<const std::uint32_t> successors) {
   if (jump.opcode() == Opcode::Jmp) {
     if (counts_loops_ && jump.jump_target() <= jump.position()) builder_.emit(Op::CountLoop, {});
     return arrive_at(successors[0]);
@@ -102,7 +120,7 @@ void BodyLifter::arrive_at(std::uint32_t target) {
   }
   count_step(flow_[target].begin);
   arrivals_[target].front().state.frame.join(state_.frame);
-  std::vector<ValueId> arguments;
+  ValueList arguments;
   for (const ValueId* value : state_.values()) arguments.push_back(*value);
   builder_.jump(loop_starts_[target], std::move(arguments));
 }
@@ -118,24 +136,25 @@ void BodyLifter::leave(ValueId result) {
 
 // Goes on where the paths meet. What a loop will change is not known yet, so at its start every
 // value gets a parameter, and those that turn out needless are removed later.
-LiftedState BodyLifter::join(std::vector<Path>& paths, bool starts_loop) {
-  if (paths.size() == 1 && !starts_loop) {
+LiftedState BodyLifter::join(std::vector<Path>& paths, bool needs_all_parameters) {
+  if (paths.size() == 1 && !needs_all_parameters) {
     if (builder_.block() != paths[0].block) builder_.move_to(paths[0].block);
     return std::move(paths[0].state);
   }
   LiftedState joined = paths[0].state;
-  std::vector<std::vector<ValueId*>> incoming;
+  std::vector<ValuePlaces> incoming;
+  incoming.reserve(paths.size());
   for (Path& path : paths) {
     joined.frame.join(path.state.frame);
     incoming.push_back(path.state.values());
   }
 
   const BlockId block = graph_.blocks.add({});
-  const std::vector<ValueId*> values = joined.values();
-  std::vector<std::vector<ValueId>> arguments(paths.size());
+  const ValuePlaces values = joined.values();
+  std::vector<ValueList> arguments(paths.size());
   for (std::size_t i = 0; i < values.size(); ++i) {
     const auto agrees = [&](const auto& of_path) { return *of_path[i] == *values[i]; };
-    if (!starts_loop && std::ranges::all_of(incoming, agrees)) continue;
+    if (!needs_all_parameters && std::ranges::all_of(incoming, agrees)) continue;
     *values[i] = graph_.add_parameter(block);
     for (std::size_t p = 0; p < paths.size(); ++p) arguments[p].push_back(*incoming[p][i]);
   }
@@ -147,12 +166,13 @@ LiftedState BodyLifter::join(std::vector<Path>& paths, bool starts_loop) {
   return joined;
 }
 
-Graph lift(const Function& function, const Environment& environment, Cells& cells,
-           Inlining inlining) {
+Lifted lift(const Function& function, const Environment& environment, Cells& cells,
+            Inlining inlining, std::optional<std::uint32_t> loop_start) {
   if (function.parameter_count >= kMostArguments)
     throw Untranslatable{"it has too many parameters"};
   Graph graph;
   graph.allow_work(kWorkPerFunction);
+  graph.nodes.reserve(std::min(function.end - function.entry, kMostInlinedInAll));
   graph.blocks.add({});
   Builder builder(graph);
   const ValueId self = graph.add_parameter(BlockId::Entry);
@@ -165,13 +185,14 @@ Graph lift(const Function& function, const Environment& environment, Cells& cell
   frame.push(graph.constant(0), cells.made_at(function.id, ~0U));  // For the return address.
 
   Lifting lifting{environment, cells, graph, builder,
-                  inlining == Inlining::On ? kMostInlinedInAll : 0};
+                  inlining == Inlining::On ? kMostInlinedInAll : 0, loop_start};
   for (const Path& path :
        BodyLifter(lifting, function, std::move(frame), self, nullptr, true).run()) {
     builder.move_to(path.block);
     builder.emit(Op::Return, {path.state.registers[number_of(Register::AX)]});
   }
-  return graph;
+  if (loop_start && lifting.start == BlockId::None) throw Untranslatable{"it has no such loop"};
+  return {std::move(graph), lifting.start};
 }
 
 }  // namespace ccs::ir

@@ -13,9 +13,15 @@ inline constexpr std::uint32_t kMostArguments = 64;
 
 enum class Inlining { On, Off };
 
+struct Lifted {
+  Graph graph;
+  // For a `loop_start`: its block, whose parameters are those of graph.loop_start.
+  BlockId start = BlockId::None;
+};
+
 // The graph is only right if `cells` did not change meanwhile, and every Local that is really used
 // lies in a resident cell. Throws Untranslatable.
-Graph lift(const Function& function, const Environment& environment, Cells& cells,
-           Inlining inlining);
+Lifted lift(const Function& function, const Environment& environment, Cells& cells,
+            Inlining inlining, std::optional<std::uint32_t> loop_start);
 
 }  // namespace ccs::ir

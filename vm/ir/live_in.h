@@ -21,7 +21,7 @@ template <typename Id>
 IdVector<BlockId, std::vector<Id>> find_live_in(Graph& graph, std::vector<DistantUse<Id>> uses) {
   IdVector<BlockId, std::vector<Id>> live_in(graph.blocks.size());
   std::ranges::sort(uses, {}, &DistantUse<Id>::value);
-  std::vector<BlockId> pending;
+  BlockList pending;
   for (const DistantUse<Id>& use : uses) {
     for (pending = {use.used_in}; !pending.empty();) {
       const BlockId block = pending.back();
@@ -29,9 +29,9 @@ IdVector<BlockId, std::vector<Id>> find_live_in(Graph& graph, std::vector<Distan
       std::vector<Id>& live = live_in[block];
       if (block == use.defined_in || (!live.empty() && live.back() == use.value)) continue;
       live.push_back(use.value);
-      const std::vector<BlockId>& predecessors = graph[block].predecessors;
+      const BlockList& predecessors = graph[block].predecessors;
       graph.spend_work(predecessors.size());
-      pending.insert(pending.end(), predecessors.begin(), predecessors.end());
+      pending.append(predecessors);
     }
   }
   return live_in;

@@ -1,4 +1,4 @@
-// Starting at an inner loop would give the loops around it a second entry. So the rest of their
+// Starting inside a loop would give the loops around it a second entry. So the rest of their
 // current round is a copy of its own, which leads to the whole loop at its header. The copies are
 // numbered by level, from the inside out. Each block where paths meet gets a parameter for every
 // live value, and clean_up removes the needless ones.
@@ -14,34 +14,28 @@ namespace {
 
 class LoopEntry {
  public:
-  LoopEntry(Graph& graph, const OsrEntry& osr_entry)
-      : graph_(graph),
-        loops_(graph),
-        osr_entry_(osr_entry),
-        copies_(graph.nodes.size(), ValueId::None) {
-    for (LoopId id = loops_.innermost(osr_entry.block); id != LoopId::None;
-         id = loops_[id].parent) {
+  LoopEntry(Graph& graph, BlockId start)
+      : graph_(graph), loops_(graph), start_(start), copies_(graph.nodes.size(), ValueId::None) {
+    if (!loops_.is_header(start)) nest_.push_back(nullptr);
+    for (LoopId id = loops_.innermost(start); id != LoopId::None; id = loops_[id].parent) {
       nest_.push_back(&loops_[id]);
-    }
-    for (Word index = 0; index < osr_entry.exits.size(); ++index) {
-      exit_indices_[osr_entry.exits[index]->block] = index;
     }
     find_needs();
   }
 
-  void run() {
+  void run(const ValueList& values) {
     graph_[BlockId::Entry] = {};
     frame_ = append(BlockId::Entry, {Op::Frame});
-    for (const ValueId value : osr_entry_.values) {
+    for (const ValueId value : values) {
       const ValueId parameter = graph_.add_parameter(BlockId::Entry);
       if (copies_.contains(value)) copies_[value] = parameter;
     }
-    std::vector<ValueId> arguments = copies_of(needs_[osr_entry_.block]);
+    ValueList arguments = copies_of(needs_[start_]);
     if (std::ranges::count(arguments, ValueId::None) != 0) {
       throw Untranslatable{"a value of the loop is missing"};
     }
     append(BlockId::Entry, {Op::Jump, std::move(arguments)});
-    const BlockId start = meeting_place(osr_entry_.block, 0);
+    const BlockId start = meeting_place(start_, 0);
     graph_[BlockId::Entry].successors = {start};
     while (!pending_.empty()) {
       const Copy copy = std::move(pending_.back());
@@ -55,7 +49,7 @@ class LoopEntry {
     BlockId original;
     std::size_t level;
     BlockId block;
-    std::vector<ValueId> values;  // For the needs of the original.
+    ValueList values;  // For the needs of the original.
   };
 
   void find_needs() {
@@ -69,17 +63,18 @@ class LoopEntry {
         }
       }
     }
-    live_in_ = needs_ = find_live_in(graph_, std::move(uses));
+    live_in_ = find_live_in(graph_, std::move(uses));
+    needs_.resize(graph_.blocks.size());
     for (const BlockId block : graph_.order) {
-      const std::vector<ValueId>& parameters = graph_[block].parameters;
-      needs_[block].insert(needs_[block].begin(), parameters.begin(), parameters.end());
+      needs_[block] = graph_[block].parameters;
+      needs_[block].append(live_in_[block]);
     }
   }
 
-  std::vector<ValueId> copies_of(std::vector<ValueId> values) const {
+  ValueList copies_of(ValueList values) const {
     for (ValueId& value : values) {
       const Op op = graph_[value].op;
-      value = op == Op::Constant ? value : op == Op::Frame ? frame_ : copies_[value];
+      if (op != Op::Constant && op != Op::Local) value = op == Op::Frame ? frame_ : copies_[value];
     }
     return values;
   }
@@ -93,7 +88,7 @@ class LoopEntry {
 
   std::size_t least_level_of(BlockId block) const {
     std::size_t level = 0;
-    while (!loops_.contains(*nest_[level], block)) ++level;
+    while (nest_[level] == nullptr || !loops_.contains(*nest_[level], block)) ++level;
     return level == 0 || nest_[level]->header == block ? level : level - 1;
   }
 
@@ -114,39 +109,21 @@ class LoopEntry {
     for (std::size_t i = 0; i < copy.values.size(); ++i) {
       copies_[needs_[copy.original][i]] = copy.values[i];
     }
-    if (const auto exit = exit_indices_.find(copy.original); exit != exit_indices_.end()) {
-      return leave(copy, exit->second);
-    }
     for (const ValueId value : original.nodes) {
       Node node = graph_[value];
-      if (node.op == Op::Jump) {
-        const std::vector<ValueId>& others = live_in_[original.successors[0]];
-        node.operands.insert(node.operands.end(), others.begin(), others.end());
-      }
+      if (node.op == Op::Jump) node.operands.append(live_in_[original.successors[0]]);
       node.operands = copies_of(std::move(node.operands));
       copies_[value] = append(copy.block, std::move(node));
     }
-    std::vector<BlockId> successors =
+    BlockList successors =
         graph_.end_of(copy.block).op == Op::Jump
-            ? std::vector{meeting_place(original.successors[0], copy.level)}
+            ? BlockList{meeting_place(original.successors[0], copy.level)}
             : copy_branches(original.successors, copy.level);
     graph_[copy.block].successors = std::move(successors);
   }
 
-  void leave(const Copy& copy, Word index) {
-    const OsrEntry& exit = *osr_entry_.exits[index];
-    for (std::size_t i = 0; i < exit.values.size(); ++i) {
-      const ValueId value = exit.values[i];
-      const bool is_live = graph_[value].block == exit.block || graph_[value].op == Op::Frame ||
-                           std::ranges::binary_search(live_in_[exit.block], value);
-      if (!is_live) throw Untranslatable{"a value of an exit is missing"};
-      append(copy.block, {Op::Store32, copies_of({value, graph_.constant(exit.slots[i])})});
-    }
-    append(copy.block, {Op::Return, {graph_.constant(index)}});
-  }
-
   // The copies are made in the order of the originals, which is that of the source.
-  std::vector<BlockId> copy_branches(std::vector<BlockId> branches, std::size_t level) {
+  BlockList copy_branches(BlockList branches, std::size_t level) {
     std::map<BlockId, BlockId> copied;
     for (const BlockId branch : branches) copied.emplace(branch, BlockId::None);
     for (auto& [original, block] : copied) {
@@ -159,11 +136,11 @@ class LoopEntry {
 
   Graph& graph_;
   Loops loops_;
-  const OsrEntry& osr_entry_;
-  std::map<BlockId, Word> exit_indices_;
-  std::vector<const Loop*> nest_;  // By level. The last is the function.
+  BlockId start_;
+  // By level. The last is the function, and the first is null unless the start is a header.
+  std::vector<const Loop*> nest_;
   IdVector<BlockId, std::vector<ValueId>> live_in_;
-  IdVector<BlockId, std::vector<ValueId>> needs_;  // The parameters, and then those.
+  IdVector<BlockId, ValueList> needs_;  // The parameters, and then those.
   IdVector<ValueId, ValueId> copies_;              // In the block that is being filled.
   ValueId frame_ = ValueId::None;
   std::map<std::pair<BlockId, std::size_t>, BlockId> meetings_;
@@ -172,8 +149,8 @@ class LoopEntry {
 
 }  // namespace
 
-void start_at_loop(Graph& graph, const OsrEntry& loop) {
-  LoopEntry(graph, loop).run();
+void start_at(Graph& graph, BlockId block, const ValueList& values) {
+  LoopEntry(graph, block).run(values);
   clean_up(graph);
 }
 

@@ -25,7 +25,7 @@ Loops::Loops(Graph& graph)
 
 // Goes backwards from the edges that close the loop. The loops inside it are known already.
 void Loops::find_loop(Graph& graph, BlockId header) {
-  std::vector<BlockId> pending;
+  BlockList pending;
   for (const BlockId from : graph[header].predecessors) {
     if (places_[from] >= places_[header]) pending.push_back(from);
   }
@@ -44,8 +44,7 @@ void Loops::find_loop(Graph& graph, BlockId header) {
       loops_[inner].parent = id;
       block = loops_[inner].header;
     }
-    pending.insert(pending.end(), graph[block].predecessors.begin(),
-                   graph[block].predecessors.end());
+    pending.append(graph[block].predecessors);
   }
 }
 
@@ -56,7 +55,7 @@ void Loops::put_in_order(const Graph& graph) {
     sizes[loops_[id].parent] += sizes[id];
   }
   // A loop's end moves on as its blocks and the loops in it take their places.
-  order_.resize(graph.order.size());
+  order_ = graph.order;
   for (const BlockId block : graph.order) {
     Loop& loop = loops_[innermost_[block]];
     if (is_header(block)) {
@@ -74,8 +73,8 @@ void add_preheaders(Graph& graph) {
   const Loops loops(graph);
   Builder builder(graph);
   for (const Loop& loop : loops) {
-    std::vector<BlockId> entries = graph[loop.header].predecessors;
-    std::erase_if(entries, [&](BlockId from) { return loops.contains(loop, from); });
+    BlockList entries = graph[loop.header].predecessors;
+    entries.erase_if([&](BlockId from) { return loops.contains(loop, from); });
     if (entries.size() <= 1) continue;
     const BlockId preheader = graph.blocks.add({});
     while (graph[preheader].parameters.size() < graph[loop.header].parameters.size()) {

@@ -32,7 +32,7 @@ class Loops {
   auto end() const { return loops_.end(); }
 
   // As in the graph's own order, only the edges that close loops lead backwards.
-  const std::vector<BlockId>& order() const { return order_; }
+  const BlockList& order() const { return order_; }
   std::uint32_t place_of(BlockId block) const { return places_[block]; }
   std::span<const BlockId> blocks_of(const Loop& loop) const {
     return std::span(order_).subspan(loop.begin, loop.end - loop.begin);
@@ -55,7 +55,7 @@ class Loops {
   IdVector<LoopId, Loop> loops_;
   IdVector<BlockId, LoopId> innermost_;
   IdVector<BlockId, std::uint32_t> places_;
-  std::vector<BlockId> order_;
+  BlockList order_;
 };
 
 // The one block that leads into a loop, once add_preheaders has run.

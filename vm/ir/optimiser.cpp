@@ -1,5 +1,7 @@
 // The order of the passes.
+#include <algorithm>
 #include <string_view>
+#include <utility>
 
 #include "vm/ir/lifter.h"
 #include "vm/ir/passes.h"
@@ -13,18 +15,26 @@ namespace {
 constexpr int kMostAttempts = 6;
 
 Graph lift_with_right_cells(const Function& function, const Environment& environment,
-                            Inlining inlining) {
+                            Inlining inlining, std::optional<std::uint32_t> loop_start) {
   Cells cells;
   for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-    Graph graph = lift(function, environment, cells, inlining);
+    Graph graph = lift(function, environment, cells, inlining, loop_start).graph;
     clean_up(graph);
     const IdVector<ValueId, std::uint32_t> uses = graph.count_uses();
     for (ValueId value{}; uses.contains(value); value = ValueId{number_of(value) + 1}) {
-      if (uses[value] != 0 && graph[value].op == Op::Local) {
-        cells.make_resident(CellId{graph[value].immediates[1]});
-      }
+      if (uses[value] == 0 || graph[value].op != Op::Local) continue;
+      const CellId cell{graph[value].immediates[1]};
+      if (cell != CellId::Copy) cells.make_resident(cell);
     }
-    if (!cells.take_changes()) return graph;
+    if (cells.take_changes()) continue;
+    if (!loop_start) return graph;
+
+    // The whole function decides on the cells, as an address may have been taken before the loop.
+    Lifted whole = lift(function, environment, cells, inlining, loop_start);
+    whole.graph.refresh();
+    if (std::ranges::count(whole.graph.order, whole.start) == 0) break;
+    start_at(whole.graph, whole.start, ValueList(whole.graph[whole.start].parameters));
+    return std::move(whole.graph);
   }
   throw Untranslatable{"addresses of its locals keep escaping"};
 }
@@ -43,8 +53,9 @@ struct PassRunner {
   }
 };
 
-Graph optimise(const Function& function, const Environment& environment, Inlining inlining) {
-  Graph graph = lift_with_right_cells(function, environment, inlining);
+Graph optimise(const Function& function, const Environment& environment, Inlining inlining,
+               std::optional<std::uint32_t> loop_start) {
+  Graph graph = lift_with_right_cells(function, environment, inlining, loop_start);
   const PassRunner run{graph, environment};
   run.check("lift");
   run(simplify, "simplify");
@@ -52,23 +63,30 @@ Graph optimise(const Function& function, const Environment& environment, Inlinin
     run.check("thread_branches");
     run(simplify, "simplify");
   }
+  if (remove_allocations(graph)) {
+    run.check("remove_allocations");
+    run(simplify, "simplify");
+  }
   run(form_switches, "form_switches");
   run(form_selects, "form_selects");
   run(hoist_invariants, "hoist_invariants");
-  run(remove_barriers, "remove_barriers");
   return graph;
 }
 
 }  // namespace
 
-Graph optimised_graph(const Function& function, const Environment& environment) {
+Graph optimised_graph(const Function& function, const Environment& environment,
+                      std::optional<std::uint32_t> loop_start) {
+  if (environment.never_translated.contains(function.id)) {
+    throw Untranslatable{"a debugger needs its lines"};
+  }
   if (environment.program.addresses_whole_stack()) {
     throw Untranslatable{"a module can reach into every frame"};
   }
   try {
-    return optimise(function, environment, Inlining::On);
+    return optimise(function, environment, Inlining::On, loop_start);
   } catch (const Untranslatable&) {
-    return optimise(function, environment, Inlining::Off);  // A callee may be to blame.
+    return optimise(function, environment, Inlining::Off, loop_start);  // A callee may be to blame.
   }
 }
 

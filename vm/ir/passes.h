@@ -3,13 +3,14 @@
 
 #include "vm/core/environment.h"
 #include "vm/ir/graph.h"
-#include "vm/ir/osr_entry.h"
 
 namespace ccs::ir {
 
 // Lifts a function's bytecode and runs the passes below.
 // Throws Untranslatable for code that no compiler emits, or that would take too long.
-Graph optimised_graph(const Function& function, const Environment& environment);
+// With a position that a backward jump leads to, the graph starts there.
+Graph optimised_graph(const Function& function, const Environment& environment,
+                      std::optional<std::uint32_t> loop_start = std::nullopt);
 
 // Goes on from there, for a translator that keeps values in registers. Each loop gets a preheader.
 void optimise_for_registers(Graph& graph, const Environment& environment);
@@ -34,16 +35,16 @@ void form_selects(Graph& graph);
 // Turns a chain of comparisons of one value with constants that lie close together into a Switch.
 void form_switches(Graph& graph);
 
-// Replaces each Barrier by its operand. From then on, no step may work out anything about a value
-// of a frame map from how that value was made. See frame_map.h.
-void remove_barriers(Graph& graph);
+// Replaces each new object that only this graph sees by the values of its fields. Says whether it
+// found one.
+bool remove_allocations(Graph& graph);
+
+// Makes the function start at a block. The entry's parameters then stand for the values, which must
+// be all that are live there.
+void start_at(Graph& graph, BlockId block, const ValueList& values);
 
 // The remaining passes only pay where values are in registers. For the interpreter, a global is as
 // near as a slot, and a value with two uses costs a dispatch.
-
-// Makes the function start at the header of a loop, and return at its exits. The entry's parameters
-// then stand for the values of the OSR entry.
-void start_at_loop(Graph& graph, const OsrEntry& loop);
 
 // Leaves each loop with one edge that leads into it. The two passes below need that.
 void add_preheaders(Graph& graph);

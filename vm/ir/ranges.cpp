@@ -189,7 +189,7 @@ class RangeFinder {
 
   std::optional<Test> test_to_stay() const {
     const Loop& loop = loops_.around(block_);
-    const std::vector<BlockId>& next = graph_[block_].successors;
+    const BlockList& next = graph_[block_].successors;
     if (next.size() != 2 || loops_.contains(loop, next[0]) == loops_.contains(loop, next[1])) {
       return std::nullopt;
     }
@@ -211,7 +211,7 @@ class RangeFinder {
   }
 
   void pass_arguments(const Node& jump) {
-    const std::vector<ValueId>& parameters = graph_[graph_[block_].successors[0]].parameters;
+    const ValueList& parameters = graph_[graph_[block_].successors[0]].parameters;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
       const Range argument = range_of(jump.operands[i]);
       std::optional<Range>& passed = passed_[parameters[i]];

@@ -44,8 +44,8 @@ class Eliminator {
   void run() {
     for (const BlockId block : loops_.order()) {
       enter(block);
-      std::vector<ValueId> nodes = std::move(graph_[block].nodes);
-      std::erase_if(nodes, [&](ValueId value) { return is_redundant(value); });
+      ValueList nodes = std::move(graph_[block].nodes);
+      nodes.erase_if([&](ValueId value) { return is_redundant(value); });
       graph_[block].nodes = std::move(nodes);
       if (closes_loop(block)) {
         for (const Fact& fact : carried_[loops_.innermost(graph_[block].successors[0])]) {
@@ -66,7 +66,7 @@ class Eliminator {
   };
 
   void enter(BlockId block) {
-    const std::vector<BlockId>& predecessors = graph_[block].predecessors;
+    const BlockList& predecessors = graph_[block].predecessors;
     if (predecessors.empty()) return;
     facts_ = facts_after_[predecessors.front()];
     if (loops_.is_header(block)) {
@@ -85,7 +85,7 @@ class Eliminator {
   }
 
   bool closes_loop(BlockId block) const {
-    const std::vector<BlockId>& next = graph_[block].successors;
+    const BlockList& next = graph_[block].successors;
     return !next.empty() && loops_.place_of(next[0]) <= loops_.place_of(block);
   }
 
@@ -121,13 +121,13 @@ class Eliminator {
         fact != nullptr
             ? fact->value
             : graph_.nodes.add({Op::Load32, {wanted.address}, {wanted.offset}, {}, block});
-    if (fact == nullptr) graph_[block].nodes.insert(graph_[block].nodes.end() - 1, value);
+    if (fact == nullptr) graph_[block].nodes.insert_before_last(value);
     graph_.end_of(block).operands.push_back(value);
   }
 
   // Says whether all paths know the value. Where they differ, it becomes a parameter.
   bool merge(BlockId block, Fact& fact) {
-    const std::vector<BlockId>& predecessors = graph_[block].predecessors;
+    const BlockList& predecessors = graph_[block].predecessors;
     bool is_agreed = true;
     for (const BlockId from : predecessors) {
       const Fact* other = find_fact(facts_after_[from], fact);

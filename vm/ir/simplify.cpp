@@ -17,7 +17,7 @@ class Simplifier {
 
   void run() {
     for (const BlockId block : dominators_.preorder()) {
-      const std::vector<ValueId> nodes = std::exchange(graph_[block].nodes, {});
+      const ValueList nodes = std::exchange(graph_[block].nodes, {});
       builder_.move_to(block);
       if (block == BlockId::Entry) frame_ = builder_.emit(Op::Frame, {});
       learn_from_branch(block);
@@ -40,7 +40,7 @@ class Simplifier {
     builder_.set_site(node.site);
     for (ValueId& operand : node.operands) operand = current(operand);
     if (node.op == Op::Branch) {
-      const std::vector<BlockId>& successors = graph_[node.block].successors;
+      const BlockList& successors = graph_[node.block].successors;
       return builder_.branch(node.operands[0], successors[0], successors[1]);
     }
     rebuilt_[value] = builder_.emit(node.op, std::move(node.operands), node.immediates);

@@ -73,7 +73,7 @@ class GraphVerifier {
 
   void check_edges(BlockId id) const {
     const Node& end = graph_.end_of(id);
-    const std::vector<BlockId>& successors = graph_[id].successors;
+    const BlockList& successors = graph_[id].successors;
     if (end.op == Op::Return) return check_.require(successors.empty(), "a Return leads nowhere");
     if (end.op == Op::Jump) {
       return check_.require(

@@ -76,7 +76,7 @@ class Allocator {
         ++position_;
       }
       end_of(block) = now_;
-      const std::vector<BlockId>& next = graph_[block].successors;
+      const ir::BlockList& next = graph_[block].successors;
       if (!next.empty() && loops_.place_of(next[0]) <= loops_.place_of(block)) {
         connect(block, loop_starts_[loops_.innermost(next[0])]);
       }
@@ -93,7 +93,7 @@ class Allocator {
 
   Registers& end_of(BlockId block) { return ends_[loops_.place_of(block)]; }
   const std::vector<TempId>& parameters() const { return function_.blocks[block_].parameters; }
-  const std::vector<Input>& arguments_of(BlockId block) const {
+  const Inputs& arguments_of(BlockId block) const {
     return function_.blocks[block].steps.back().instruction.inputs;
   }
   RegisterMask bank_for(TempId temp) const {
@@ -261,7 +261,7 @@ class Allocator {
     graph_.spend_work(live_.size());
     call.survivors.reserve(live_.size());
     for (const TempId temp : live_) {
-      call.survivors.push_back({slot_of(temp).number, function_.types[temp],
+      call.survivors.push_back({temp, slot_of(temp).number, function_.types[temp],
                                 location_in(now_, temp), now_.lacks_in_slot(temp)});
     }
   }
@@ -271,7 +271,7 @@ class Allocator {
   void enter_block() {
     live_.clear();
     for (const TempId temp : liveness_.live_in(block_)) make_live(temp);
-    const std::vector<BlockId>& predecessors = graph_[block_].predecessors;
+    const ir::BlockList& predecessors = graph_[block_].predecessors;
     if (block_ == BlockId::Entry) {
       for (std::size_t i = 0; i < parameters().size(); ++i) {
         now_.assign(set_.for_arguments[i], parameters()[i], true);
@@ -312,7 +312,7 @@ class Allocator {
   }
 
   // The path with the most in registers leads: the others are likely to have made a call.
-  void join_paths(const std::vector<BlockId>& predecessors) {
+  void join_paths(const ir::BlockList& predecessors) {
     const BlockId leader =
         *std::max_element(predecessors.rbegin(), predecessors.rend(), [&](BlockId a, BlockId b) {
           return std::popcount(end_of(a).taken) < std::popcount(end_of(b).taken);

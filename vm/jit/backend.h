@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,10 +29,23 @@ struct NativeFrame {
     Word immediate;           // The first.
     std::uint32_t roots_end;  // They begin where those of the stop before end.
   };
+  // A call in which the task may be suspended. Its live values are those of its roots.
+  struct Wait {
+    std::uint32_t return_offset;
+    std::uint32_t depth;  // From the script's frame to where the next one would begin.
+    ir::FrameRecord frames;
+  };
+  // From this offset on, the code came from the site. Without one, it has no frame.
+  struct Mark {
+    std::uint32_t offset;
+    std::optional<ir::Site> site;
+  };
 
   std::uint32_t size = 0;
   std::vector<Stop> stops;  // In order.
   std::vector<Root> roots;
+  std::vector<Wait> waits;  // In order.
+  std::vector<Mark> marks;  // Only while samples are taken.
 };
 
 inline constexpr std::uint32_t kLargestFrame = 32 * 1024;

@@ -21,6 +21,9 @@ struct Unit {
 
   // The call that returns to this place.
   const NativeFrame::Stop& stop_at(CodePointer return_address) const;
+  const NativeFrame::Wait& wait_at(CodePointer return_address) const;
+  // Nothing where the function has no frame.
+  std::optional<ir::Site> site_at(CodePointer instruction) const;
   std::span<const NativeFrame::Root> roots_at(const NativeFrame::Stop& stop) const;
 
   Executable code;
@@ -45,8 +48,12 @@ class CodeTable {
   // Compiles the function once native code has called it often enough.
   void count_hand_over(const Function& function);
 
+  // From now on, native code calls the function of such a delegate by itself.
+  void note_delegate(TailCallee callee);
+
   void forget(const Module& module);
-  const Unit& unit_around(CodePointer place) const;
+  // Null if it lies in no function.
+  const Unit* unit_around(CodePointer place) const;
 
   std::string listing_of(const Function& function);
 
@@ -56,13 +63,15 @@ class CodeTable {
     std::uint32_t hand_overs = 0;
     std::uint32_t delay = 0;
     const Unit* whole = nullptr;
-    std::map<ir::BlockId, std::unique_ptr<Unit>> units{};  // Null where compiling has failed.
+    // By loop start and block. Null where compiling has failed.
+    std::map<std::pair<std::optional<std::uint32_t>, ir::BlockId>, std::unique_ptr<Unit>> units{};
     std::size_t bytes_charged = 0;
   };
 
   Record& record_of(const Function& function);
   std::unique_ptr<Unit> build(Record& record, const OsrEntry* loop);
 
+  Exchange& exchange_;
   Environment& env_;
   Options options_;
   Stagger stagger_;
@@ -71,6 +80,7 @@ class CodeTable {
   CodeContext context_;
   std::vector<std::unique_ptr<Record>> records_;  // By FunctionId.
   std::map<CodePointer, const Unit*> by_code_;
+  std::vector<const Callee*> delegate_callees_;
 };
 
 }  // namespace ccs::jit

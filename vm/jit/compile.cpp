@@ -8,17 +8,14 @@ namespace ccs::jit {
 Compiled compile(const Function& function, const OsrEntry* loop, const CodeContext& context,
                  Listing listing) {
   constexpr std::size_t kWorkPerNode = 400;
-  if (function.may_yield && loop == nullptr) {
-    throw ir::Untranslatable{"it may be suspended, though its hot loops are"};
-  }
   if (loop != nullptr && loop->values.size() > Exchange::kMostArguments) {
     throw ir::Untranslatable{"its loop has too many live values"};
   }
-  ir::Graph graph = ir::optimised_graph(function, context.env);
+  ir::Graph graph = ir::optimised_graph(function, context.env, loop != nullptr ? loop->loop_start : std::nullopt);
   graph.allow_work(kWorkPerNode * graph.nodes.size());
   const bool verifies = context.env.verifies_translations;
-  if (loop != nullptr) ir::start_at_loop(graph, *loop);
-  if (loop != nullptr && verifies) ir::verify(graph, "start_at_loop");
+  if (loop != nullptr) ir::start_at(graph, loop->block, loop->values);
+  if (loop != nullptr && verifies) ir::verify(graph, "start_at");
   ir::optimise_for_registers(graph, context.env);
 
   Lowered lowered = lower(std::move(graph), context.env, backend::registers());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "vm/ir/jit_tier.h"
+#include "vm/ir/osr_entry.h"
 #include "vm/jit/backend.h"
 
 namespace ccs::jit {

@@ -3,21 +3,32 @@
 namespace ccs::jit {
 namespace {
 
+// What a helper has to look out for, besides errors.
+enum class Care { None, Yields, Samples };
+
 // Any helper can take long, and code without loops can still call thousands.
-template <typename Action>
+template <Care Level, typename Action>
 [[gnu::always_inline]] inline Outcome catching(Exchange& exchange, Action action) noexcept {
+  Environment& env = *exchange.env;
   try {
-    exchange.env->check_interrupts();
-    return {action(), Exit::Returned};
+    env.check_interrupts();
+    if constexpr (Level == Care::Samples) env.runs_native_code.store(false, std::memory_order_relaxed);
+    const Word result = action();
+    if constexpr (Level == Care::Samples) {
+      if (env.is_sample_due()) env.take_sample();
+      env.runs_native_code.store(true, std::memory_order_relaxed);
+    }
+    const bool has_yielded = Level != Care::None && env.yield != Yield::None;
+    return {result, has_yielded ? Exit::Yielded : Exit::Returned};
   } catch (...) {
     exchange.failure = std::current_exception();
     return {0, Exit::HelperFailed};
   }
 }
 
-template <ir::Op Kind>
+template <Care Level, ir::Op Kind>
 Outcome help(Exchange& exchange, Word a, Word b) noexcept {
-  return catching(exchange, [&]() -> Word {
+  return catching<Level>(exchange, [&]() -> Word {
     Environment& env = *exchange.env;
     if constexpr (Kind == ir::Op::Cast) return env.heap.cast(a, TypeId{b});
     if constexpr (Kind == ir::Op::SameText) return to_word(env.strings.equal(a, b));
@@ -28,24 +39,35 @@ Outcome help(Exchange& exchange, Word a, Word b) noexcept {
   });
 }
 
-}  // namespace
+template <Care Level>
+Helper helper_with(ir::Op op) {
+  switch (op) {
+    case ir::Op::Cast: return help<Level, ir::Op::Cast>;
+    case ir::Op::SameText: return help<Level, ir::Op::SameText>;
+    case ir::Op::CharAt: return help<Level, ir::Op::CharAt>;
+    case ir::Op::Clear: return help<Level, ir::Op::Clear>;
+    default: return help<Level, ir::Op::StoreHandle>;
+  }
+}
 
+template <Care Level>
 Outcome call_native(Exchange& exchange, const Native& native, const Word* words, Word count,
                     Word objects) noexcept {
-  return catching(exchange, [&] {
+  return catching<Level>(exchange, [&] {
     return native.code(native.context, objects != 0 ? words[0] : 0,
                        {words + objects, count - objects});
   });
 }
 
-Helper helper_for(ir::Op op) {
-  switch (op) {
-    case ir::Op::Cast: return help<ir::Op::Cast>;
-    case ir::Op::SameText: return help<ir::Op::SameText>;
-    case ir::Op::CharAt: return help<ir::Op::CharAt>;
-    case ir::Op::Clear: return help<ir::Op::Clear>;
-    default: return help<ir::Op::StoreHandle>;
-  }
+}  // namespace
+
+NativeCaller caller_of(std::uint32_t native, const Environment& env) {
+  if (env.is_sampled) return call_native<Care::Samples>;
+  return env.may_yield_in(native) ? call_native<Care::Yields> : call_native<Care::None>;
+}
+
+Helper helper_for(ir::Op op, const Environment& env) {
+  return env.is_sampled ? helper_with<Care::Samples>(op) : helper_with<Care::None>(op);
 }
 
 }  // namespace ccs::jit

@@ -20,11 +20,13 @@ using CodePointer = const std::uint8_t*;
 struct Callee {
   CodePointer code;
   const Function* function;
+  Word parameter_count;
 };
 
 // Why native code has left.
 enum class Exit : std::int32_t {
-  HelperFailed = -1,  // See `failure`.
+  Yielded = -2,  // A native has. Its result is the value.
+  HelperFailed,  // See `failure`.
   Returned,
   HandedOver,  // See `callee`, `frame` and `arguments`.
   Faulted,     // The operands of the check are the first two `arguments`.
@@ -48,6 +50,9 @@ struct Exchange {
   const Callee* callee = nullptr;
   std::array<Word, kMostArguments> arguments{};  // From `this` on.
   std::exception_ptr failure{};
+  // By the index that a delegate holds. Null where only the native knows what that means.
+  const Callee* const* delegate_callees = nullptr;
+  Word delegate_count = 0;
 };
 
 // The few pieces of native code that all functions share.
@@ -56,7 +61,7 @@ struct Thunks {
   using Enter = Outcome (*)(CodePointer code);
 
   CodePointer enter;
-  // For `enter`: returns the first argument from the call that was handed over.
+  // For `enter`: returns the first argument from the call that was handed over, or that yielded.
   CodePointer resume;
   // Where the code that `enter` called returns to. Any Outcome can leave there.
   CodePointer finish;
@@ -68,11 +73,12 @@ struct Thunks {
 // Helpers. Each takes the Exchange, and up to four words or pointers.
 
 // `words` are the object, if `objects` is 1, and then the arguments.
-Outcome call_native(Exchange& exchange, const Native& native, const Word* words, Word count,
-                    Word objects) noexcept;
+using NativeCaller = Outcome (*)(Exchange& exchange, const Native& native, const Word* words,
+                                 Word count, Word objects) noexcept;
+NativeCaller caller_of(std::uint32_t native, const Environment& env);
 
 using Helper = Outcome (*)(Exchange& exchange, Word a, Word b) noexcept;
 // For Cast, SameText, Clear, StoreHandle and CharAt. An immediate counts as an operand.
-Helper helper_for(ir::Op op);
+Helper helper_for(ir::Op op, const Environment& env);
 
 }  // namespace ccs::jit

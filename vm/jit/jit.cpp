@@ -2,8 +2,8 @@
 #include "vm/jit/jit.h"
 
 #include <bit>
+#include <cstring>
 #include <new>
-#include <stdexcept>
 
 #include "vm/ir/faults.h"
 #include "vm/jit/code_table.h"
@@ -68,37 +68,100 @@ class NativeTier final : public JitTier {
     return run(table().thunks().resume, finished.frame);
   }
 
-  Transfer proceed(Word) override {
-    throw std::logic_error("a native has yielded that was not declared to");
-  }
+  Transfer proceed(Word result) override { return resume({nullptr, env_.stack_top, result}); }
 
   std::size_t height() const override {
     return workings_ != nullptr ? static_cast<std::size_t>(workings_->bottom() - exchange().top)
                                 : 0;
   }
 
-  void unwind(std::size_t height) override { exchange().top = workings_->bottom() - height; }
+  void unwind(std::size_t height) override {
+    if (workings_ != nullptr) exchange().top = workings_->bottom() - height;
+  }
 
   void list_frames(std::size_t low, std::size_t high,
                    std::vector<CodePlace>& places) const override {
-    for_each_frame(low, high, [&](const Unit& unit, const NativeFrame::Stop& stop, CodePointer) {
-      ir::add_places(stop.site, unit.bodies, places);
+    if (high == height()) places.insert(places.end(), interrupted_.begin(), interrupted_.end());
+    for_each_frame(between(low, high), [&](const Unit& unit, CodePointer place, CodePointer) {
+      ir::add_places(unit.stop_at(place).site, unit.bodies, places);
     });
   }
 
   void pin_roots() const override {
-    const auto base = static_cast<Word>(reinterpret_cast<std::uintptr_t>(env_.memory.base));
-    for_each_frame(
-        0, height(), [&](const Unit& unit, const NativeFrame::Stop& stop, CodePointer frame) {
-          for (const NativeFrame::Root root : unit.roots_at(stop)) {
-            env_.heap.pin(read_unaligned<Word>(frame + root.offset) - (root.is_pointer ? base : 0));
-          }
-        });
+    for_each_root(frames_above(0), [&](Word word) { env_.heap.pin(word); });
+  }
+
+  Frames frames_above(std::size_t low) const override {
+    return low != height() ? between(low, height()) : Frames();
+  }
+
+  bool has_room_for(Frames frames) const override {
+    return height() == 0 || exchange().top - workings_->limit() >= std::ssize(frames);
+  }
+
+  void push_frames(Frames frames) override {
+    exchange().top -= frames.size();
+    std::memcpy(exchange().top, frames.data(), frames.size());
+  }
+
+  void for_each_root(Frames frames, const std::function<void(Word)>& visit) const override {
+    for_each_frame(frames, [&](const Unit& unit, CodePointer place, CodePointer frame) {
+      for (const NativeFrame::Root root : unit.roots_at(unit.stop_at(place))) {
+        visit(value_of(root, frame));
+      }
+    });
+  }
+
+  void describe(Frames frames, const FrameRange& range, CanonicalTask& task) const override {
+    std::vector<std::pair<const NativeFrame::Wait*, std::vector<Word>>> innermost_first;
+    for_each_frame(frames.last(range.high).first(range.high - range.low),
+                   [&](const Unit& unit, CodePointer place, CodePointer frame) {
+                     std::vector<Word> values;
+                     for (const NativeFrame::Root root : unit.roots_at(unit.stop_at(place))) {
+                       values.push_back(value_of(root, frame));
+                     }
+                     innermost_first.emplace_back(&unit.wait_at(place), std::move(values));
+                   });
+    Address address = range.frame;
+    for (auto frame = innermost_first.rbegin(); frame != innermost_first.rend(); ++frame) {
+      frame->first->frames.describe(frame->second, address, task);
+      address += frame->first->depth;
+    }
+  }
+
+  // While native code has the processor, all C++ code is at rest, so a signal handler may do this.
+  bool take_sample_at(ThreadProbe::Registers registers) override {
+    const auto is_before = std::less<const void*>();
+    if (!env_.runs_native_code.load(std::memory_order_relaxed) ||
+        is_before(registers.stack, workings_->stack.as<void>()) ||
+        !is_before(registers.stack, workings_->bottom())) {
+      return false;
+    }
+    const auto* instruction = static_cast<CodePointer>(registers.instruction);
+    const Unit* unit = table().unit_around(instruction);
+    if (unit == nullptr) return false;
+    const std::optional<ir::Site> site = unit->site_at(instruction);
+    const Function& function = *unit->bodies[ir::InlineId::Outermost].function;
+    ir::add_places(site.value_or(ir::Site{.position = function.entry}), unit->bodies, interrupted_);
+    std::uint8_t* const top = std::exchange(
+        exchange().top, static_cast<std::uint8_t*>(registers.stack) + (site ? unit->frames.size : 0));
+    env_.take_sample();
+    exchange().top = top;
+    interrupted_.clear();
+    return true;
   }
 
  private:
   Exchange& exchange() const { return workings_->exchange; }
   CodeTable& table() const { return workings_->table; }
+
+  Frames between(std::size_t low, std::size_t high) const {
+    return {workings_->bottom() - high, high - low};
+  }
+  Word value_of(NativeFrame::Root root, CodePointer frame) const {
+    const auto base = static_cast<Word>(reinterpret_cast<std::uintptr_t>(env_.memory.base));
+    return read_unaligned<Word>(frame + root.offset) - (root.is_pointer ? base : 0);
+  }
 
   const Unit* unit_for(const OsrEntry& osr_entry) const {
     const bool is_loop = osr_entry.block != ir::BlockId::Entry;
@@ -127,9 +190,15 @@ class NativeTier final : public JitTier {
 
   Transfer run(CodePointer code, Address frame) {
     exchange().frame = env_.memory.base + frame;
+    env_.runs_native_code.store(true, std::memory_order_relaxed);
     // NOLINTNEXTLINE(bugprone-bitwise-pointer-cast): these bytes are a function.
     const Outcome outcome = std::bit_cast<Thunks::Enter>(table().thunks().enter)(code);
+    env_.runs_native_code.store(false, std::memory_order_relaxed);
     if (outcome.exit == Exit::Returned) [[likely]] {
+      return {.value = outcome.value};
+    }
+    if (outcome.exit == Exit::Yielded) {
+      if (env_.yield == Yield::TailCall) table().note_delegate(env_.tail_callee);
       return {.value = outcome.value};
     }
     if (outcome.exit == Exit::HandedOver) return hand_over();
@@ -152,25 +221,24 @@ class NativeTier final : public JitTier {
 
   [[noreturn]] void raise_fault() const {
     const auto place = read_unaligned<CodePointer>(exchange().top);
-    const NativeFrame::Stop& stop = table().unit_around(place).stop_at(place);
+    const NativeFrame::Stop& stop = table().unit_around(place)->stop_at(place);
     ir::raise_fault(env_, stop.op, exchange().arguments[0], exchange().arguments[1],
                     stop.immediate);
   }
 
-  // Innermost first.
+  // Innermost first. It is given the return address, and the frame that this leads into.
   template <typename Visitor>
-  void for_each_frame(std::size_t low, std::size_t high, Visitor visit) const {
+  void for_each_frame(Frames frames, Visitor visit) const {
     const Unit* unit = nullptr;
-    while (high > low) {
-      const std::uint8_t* top = workings_->bottom() - high;
-      const auto return_address = read_unaligned<CodePointer>(top);
-      high -= sizeof return_address;
+    while (!frames.empty()) {
+      const auto return_address = read_unaligned<CodePointer>(frames.data());
+      frames = frames.subspan(sizeof return_address);
       if (return_address == table().thunks().finish) continue;
       if (unit == nullptr || !unit->code.contains(return_address)) {
-        unit = &table().unit_around(return_address);
+        unit = table().unit_around(return_address);
       }
-      visit(*unit, unit->stop_at(return_address), top + sizeof return_address);
-      high -= unit->frames.size;
+      visit(*unit, return_address, frames.data());
+      frames = frames.subspan(unit->frames.size);
     }
   }
 
@@ -178,6 +246,7 @@ class NativeTier final : public JitTier {
   Options options_;
   bool has_tried_ = false;
   std::unique_ptr<Workings> workings_;
+  std::vector<CodePlace> interrupted_;  // Where the innermost frame is, during a sample.
 };
 
 }  // namespace

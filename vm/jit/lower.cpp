@@ -46,6 +46,7 @@ Lowering::Lowering(Lowered& function, const Environment& environment)
 }
 
 void Lowering::run(const RegisterFile& registers) {
+  argument_registers_ = registers.for_arguments.size();
   receive_arguments(registers);
   for (const ir::BlockId block : function_.loops.order()) {
     block_ = block;
@@ -122,6 +123,7 @@ void Lowering::lower_node(const Node& node) {
     case Op::Cast: return define({Code::CallHelper, {as_it_is(a), constant(node.immediates[0])}});
     case Op::SameText: return define({Code::CallHelper, as_they_are(node)});
     case Op::CountLoop: return append({Code::CountLoop});
+    case Op::Count: return append({Code::Count, {}, node.immediates});
 
     case Op::Call:
     case Op::CallNative: return lower_call(node);
@@ -187,8 +189,13 @@ void Lowering::lower_call(const Node& node) {
     const auto count = static_cast<std::uint32_t>(node.operands.size());
     function_.most_native_arguments = std::max(function_.most_native_arguments, count);
     call.code = small_object_of(call) ? Code::Allocate : Code::CallNative;
+    // The machine gives the function a loop budget of its own.
+    if (env_.natives[node.immediates[0]].intrinsic == Intrinsic::CallDelegate &&
+        node.immediates[2] != 0 && count <= argument_registers_ && !env_.limits_loops()) {
+      call.code = Code::CallDelegate;
+    }
   }
-  if (call.code == Code::Call) function_.calls_script = true;
+  if (call.code == Code::Call || call.code == Code::CallDelegate) function_.calls_script = true;
   if (call.code == Code::Allocate) types_[value_] = Type::Word;
   if (call.code != Code::Allocate) ++calls_;
   define(std::move(call));
@@ -227,7 +234,7 @@ Instruction Lowering::comparing(Code code, ValueId condition) {
 
 void Lowering::drop_unused_instructions() {
   IdVector<TempId, bool> is_used(function_.types.size());
-  const std::vector<ir::BlockId>& order = function_.loops.order();
+  const ir::BlockList& order = function_.loops.order();
   for (auto block = order.rbegin(); block != order.rend(); ++block) {
     std::vector<Step>& steps = function_.blocks[*block].steps;
     const auto is_unused = [&](const Step& step) {
@@ -254,8 +261,8 @@ Input Lowering::as_it_is(ValueId value, Input::Need need) {
   return number ? constant(*number) : Input{temp_of(value), need};
 }
 
-std::vector<Input> Lowering::as_they_are(const Node& node, Input::Need need) {
-  std::vector<Input> inputs;
+Inputs Lowering::as_they_are(const Node& node, Input::Need need) {
+  Inputs inputs;
   inputs.reserve(node.operands.size());
   for (const ValueId value : node.operands) inputs.push_back(as_it_is(value, need));
   return inputs;

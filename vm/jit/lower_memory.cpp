@@ -104,8 +104,8 @@ Instruction Lowering::addressing(Code code, const Node& node) {
     instruction.address.is_in_frame = true;
     add_indices(instruction, access.indices());
   } else if (access.root == Root::Element && is_near && array_starts_[root] != TempId::None) {
-    std::vector<ValueId> indices{root};
-    indices.insert(indices.end(), access.indices().begin(), access.indices().end());
+    ir::ValueList indices{root};
+    indices.append(access.indices());
     instruction.inputs[0] = in_register(array_starts_[root]);
     add_indices(instruction, indices);
   } else if (root != ValueId::None && is_near && access.index_count != 0) {
@@ -178,7 +178,7 @@ void Lowering::lower_element(const Node& node) {
 
 // Null has no elements, so an Element finds it too, if no other fault can come between the two.
 void Lowering::lower_null_check(const Node& node) {
-  const std::vector<ValueId>& nodes = graph_[block_].nodes;
+  const ir::ValueList& nodes = graph_[block_].nodes;
   const ValueId next = *std::find_if(nodes.begin() + next_index_, nodes.end(), [&](ValueId value) {
     return ir::is_needed(graph_[value].op);
   });

@@ -91,6 +91,8 @@ struct Input {
   Location at{};
 };
 
+using Inputs = SmallVector<Input, 3>;
+
 // base + b * scale + offset, where the base is the input a if there is one.
 struct AddressMode {
   bool is_in_frame = false;  // Otherwise the base is the arena.
@@ -100,6 +102,7 @@ struct AddressMode {
 
 // A value that is live across a call, and its slot.
 struct Survivor {
+  TempId temp;
   Word slot;
   Type type;
   // Only for a slow path: the register that has to get it back, and whether the slot lacks it.
@@ -109,7 +112,7 @@ struct Survivor {
 
 struct Instruction {
   Code code;
-  std::vector<Input> inputs{};
+  Inputs inputs{};
   ir::Immediates immediates{};
   // An int comparison, FGt, FGe, or And for whether a and b have a bit in common.
   ir::Op condition = ir::Op::Ne;

@@ -45,7 +45,7 @@ class Lowering {
 
   TempId temp_of(ValueId value);
   Input as_it_is(ValueId value, Input::Need need = Input::Need::Anywhere);
-  std::vector<Input> as_they_are(const ir::Node& node, Input::Need need = Input::Need::Anywhere);
+  Inputs as_they_are(const ir::Node& node, Input::Need need = Input::Need::Anywhere);
   Input anywhere(ValueId value, Type type = Type::Word);
   Input in_register(ValueId value, Type type = Type::Word);
   void append(Instruction instruction);
@@ -77,6 +77,7 @@ class Lowering {
   IdVector<ValueId, TempId> array_starts_;
   std::map<std::tuple<ValueId, Code, Word>, Derived> derived_;
   std::uint32_t calls_ = 0;
+  std::size_t argument_registers_ = 0;
 
   ir::BlockId block_ = ir::BlockId::Entry;  // Where instructions go.
   ValueId value_ = ValueId::None;           // The node that is being lowered.

@@ -1,11 +1,13 @@
 #include "vm/machine/machine.h"
 
+#include <algorithm>
 #include <exception>
 #include <new>
 #include <unordered_map>
 #include <utility>
 
 #include "support/diagnostics.h"
+#include "vm/ir/lifter.h"
 #include "vm/machine/script_error.h"
 
 namespace ccs {
@@ -24,6 +26,7 @@ Machine::Reentry::Reentry(Machine& machine)
   }
   spill_mark_ = machine.interpreter_.spill();
   machine.context_.is_task = false;
+  machine.context_.start = machine.heights();
   machine.env_.yield = Yield::None;
   ++machine.reentries_;
 }
@@ -37,21 +40,33 @@ Machine::Reentry::~Reentry() {
   env.memory.store(Environment::loop_budget(), loop_budget_);
   env.memory.store(Environment::step_budget(), step_budget_);
   --machine_.reentries_;
+  if (machine_.activations_.back().tier == &machine_.reference_ && yield_ != Yield::TailCall) {
+    machine_.reference_.clear_above_last_frame();
+  }
+  if (env.is_debugged) machine_.leave_translated_code();
+}
+
+Machine::OutermostCall::OutermostCall(Machine& machine) {
+  const std::chrono::nanoseconds time_limit = machine.env_.time_limit;
+  if (time_limit.count() != 0) alarm_.emplace(machine.watchdog_, time_limit);
+  if (machine.sampler_ != nullptr) sampled_.emplace(*machine.sampler_);
+  if (machine.is_instrumented_) machine.begin_instrumented_call();
 }
 
 Machine::Machine(Limits limits, bool is_utf8, bool translates)
     : env_(limits, is_utf8, [this] { pin_roots(); }),
-      reference_(env_, [this](const Transfer& call) { return interprets(call); }),
+      reference_(env_, *this),
       interpreter_(env_),
       translates_(translates),
       tasks_(env_.heap) {
   env_.natives.push_back({"end of time slice", check_slice, this, ValueKind::None, {}, true});
+  env_.take_sample = [this] { take_sample(); };
 }
 
 void Machine::set_jit(std::unique_ptr<JitTier> jit, std::uint32_t threshold) {
   jit_ = std::move(jit);
   interpreter_.offer_hot_calls(threshold, [this](const OsrEntry& osr_entry, Address frame) {
-    if (!may_be_preempted() && jit_->accepts(osr_entry, frame)) osr_entry_ = &osr_entry;
+    if (jit_->accepts(osr_entry, frame)) osr_entry_ = &osr_entry;
     return osr_entry_ != nullptr;
   });
 }
@@ -64,14 +79,16 @@ void Machine::make_imports_lazy() {
   env_.program.make_imports_lazy(static_cast<std::uint32_t>(env_.natives.size() - 1));
 }
 
-void Machine::observe(Observer* observer) {
-  reference_.observe(observer);
-  translates_ = translates_unless_observed_ && observer == nullptr;
-  if (observer == nullptr) return env_.heap.listen_to_allocations({});
-  env_.heap.listen_to_allocations([this, observer](const ManagedType& type, std::uint32_t bytes) {
-    if (is_running()) observer->allocate(type, bytes);
-  });
-  move_tasks_to_reference();
+Heights Machine::heights() const {
+  return {activations_.size(), spills_.size(), reference_.height(),
+          jit_ != nullptr ? jit_->height() : 0, interpreter_.spill_mark()};
+}
+
+bool Machine::takes_over(const Reference::Frame& frame) {
+  if (!translates_ || frame.next_arguments || frame.next_has_object) return false;
+  loop_call_ = interpreter_.loop_call_for(*frame.function, frame.position,
+                                          frame.registers[number_of(Register::SP)]);
+  return loop_call_.routine != nullptr;
 }
 
 Tier& Machine::tier_for(const Transfer& call) {
@@ -81,55 +98,68 @@ Tier& Machine::tier_for(const Transfer& call) {
 }
 
 Transfer Machine::activate(const Transfer& call) {
+  if (loop_call_.routine != nullptr) return activate_loop();
   const OsrEntry* osr_entry = std::exchange(osr_entry_, nullptr);
   Tier& tier = osr_entry != nullptr ? *jit_ : tier_for(call);
-  activations_.push_back({&tier, tier.height(), call.frame, osr_entry});
+  // Native code calls the functions of delegates by itself.
+  if (&tier == jit_.get() && call.callee->may_yield && interpreter_.has_slots_to_spill()) {
+    spills_.push_back({activations_.size(), interpreter_.spill_mark()});
+    interpreter_.spill();
+  }
+  activations_.push_back({&tier, tier.height(), call.frame});
   return osr_entry != nullptr ? jit_->start_at(*osr_entry, call.frame) : tier.start(call);
+}
+
+Transfer Machine::activate_loop() {
+  const interpreter::Interpreter::LoopCall call = std::exchange(loop_call_, {});
+  const Reference::Frame frame = reference_.frames().back();
+  reference_.unwind(reference_.height() - 1);
+  if (frame.was_started) activations_.pop_back();
+  activations_.push_back({&interpreter_, interpreter_.height(), call.frame});
+  return interpreter_.start(call, frame.registers, frame.object);
 }
 
 Transfer Machine::finish_activation(Word result) {
   const Address frame = activations_.back().frame;
-  const OsrEntry* osr_entry = activations_.back().osr_entry;
   activations_.pop_back();
-  if (osr_entry != nullptr && osr_entry->function->may_yield) {
-    return interpreter_.go_on_from(*osr_entry->exits[result], frame);
-  }
   Tier& caller = *activations_.back().tier;
-  if (tail_calls_.empty() || tail_calls_.back().activation != activations_.size()) {
-    return caller.resume({.frame = frame, .value = result});
+  if (!spills_.empty() && spills_.back().activation == activations_.size()) {
+    const bool was_tail_call = spills_.back().is_tail_call;
+    end_spill();
+    if (was_tail_call) return caller.proceed(result);
   }
-  end_tail_call();
-  env_.memory.clear(env_.stack_top, frame - env_.stack_top);
-  return caller.proceed(result);
+  return caller.resume({.frame = frame, .value = result});
 }
 
-void Machine::make_tail_call(const Function& function, Address object,
-                             std::span<const Word> arguments) {
+void Machine::make_tail_call(TailCallee callee, Address object, std::span<const Word> arguments) {
   env_.check_interrupts();
   if (interpreter_.is_full()) env_.raise_stack_overflow();
   const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
-  tail_callee_ = push_arguments(function, frame, arguments, object);
+  tail_call_ = push_arguments(*callee.function, frame, arguments, object);
+  env_.tail_callee = callee;
   env_.yield = Yield::TailCall;
 }
 
 // The function can be any, so the waiting frames are as exposed as in a callback.
 Transfer Machine::begin_tail_call() {
   env_.yield = Yield::None;
-  tail_calls_.push_back({activations_.size(), interpreter_.spill_mark(), env_.stack_top,
-                         env_.memory.load(Environment::loop_budget())});
+  spills_.push_back({activations_.size(), interpreter_.spill_mark(), true, env_.stack_top,
+                     env_.memory.load(Environment::loop_budget())});
   interpreter_.spill();
-  if (const std::optional<Word> budget = env_.loop_budget_for(*tail_callee_.callee, true)) {
+  if (const std::optional<Word> budget = env_.loop_budget_for(*tail_call_.callee, true)) {
     env_.memory.store(Environment::loop_budget(), *budget);
   }
-  return activate(Transfer(tail_callee_));
+  return activate(Transfer(tail_call_));
 }
 
-void Machine::end_tail_call() {
-  const TailCall& ended = tail_calls_.back();
-  interpreter_.unspill(ended.spill_mark);
-  env_.stack_top = ended.stack_top;
-  env_.restore_loop_budget(ended.loop_budget);
-  tail_calls_.pop_back();
+void Machine::end_spill() {
+  const Spill& ended = spills_.back();
+  interpreter_.unspill(ended.mark);
+  if (ended.is_tail_call) {
+    env_.stack_top = ended.stack_top;
+    env_.restore_loop_budget(ended.loop_budget);
+  }
+  spills_.pop_back();
 }
 
 // Passes control between the tiers until the call from the host returns or is suspended.
@@ -139,6 +169,8 @@ Word Machine::run(Transfer next, std::size_t outer_activations) {
       next = activate(next);
     } else if (env_.yield == Yield::TailCall) {
       next = begin_tail_call();
+    } else if (env_.yield == Yield::Deoptimise) {
+      next = go_on_in_reference(next.value);
     } else if (env_.yield == Yield::None && activations_.size() > outer_activations + 1) {
       next = finish_activation(next.value);
     } else {
@@ -163,21 +195,22 @@ Word Machine::run(Transfer next, std::size_t outer_activations) {
 
 Word Machine::call(FunctionId function, std::span<const Word> arguments, Address object) {
   if (is_running()) return reenter(function, arguments, object);
-  const Word result = env_.time_limit.count() == 0 ? enter(function, arguments, object)
-                                                   : enter_in_time(function, arguments, object);
+  const Word result = needs_care() ? enter_with_care(function, arguments, object)
+                                   : enter(function, arguments, object);
   env_.stack_top = Arena::stack_begin();
   return result;
 }
 
-[[gnu::noinline]] Word Machine::enter_in_time(FunctionId function, std::span<const Word> arguments,
+[[gnu::noinline]] Word Machine::enter_with_care(FunctionId function, std::span<const Word> arguments,
                                               Address object) {
-  const Watchdog::Alarm alarm(watchdog_, env_.time_limit);
+  const OutermostCall call(*this);
   return enter(function, arguments, object);
 }
 
 [[gnu::noinline]] Word Machine::reenter(FunctionId function, std::span<const Word> arguments,
                                         Address object) {
   const Reentry reentry(*this);
+  if (is_instrumented_) begin_instrumented_call();
   return enter(function, arguments, object);
 }
 
@@ -203,9 +236,7 @@ void Machine::unwind_and_rethrow(std::size_t activation_count) {
     outcome = std::current_exception();  // The host's own, from one of its callbacks.
   }
   env_.yield = Yield::None;
-  while (!tail_calls_.empty() && tail_calls_.back().activation > activation_count) {
-    end_tail_call();
-  }
+  while (!spills_.empty() && spills_.back().activation > activation_count) end_spill();
   for (; activations_.size() > activation_count; activations_.pop_back()) {
     activations_.back().tier->unwind(activations_.back().base);
   }
@@ -213,7 +244,7 @@ void Machine::unwind_and_rethrow(std::size_t activation_count) {
   std::rethrow_exception(outcome);
 }
 
-Diagnostic Machine::describe_current_exception() const {
+Diagnostic Machine::describe_current_exception() {
   try {
     throw;
   } catch (const Fault& fault) {
@@ -228,16 +259,28 @@ Diagnostic Machine::describe_current_exception() const {
   }
 }
 
-Diagnostic Machine::announce(Diagnostic error) const {
-  if (reference_.observer() != nullptr) reference_.observer()->fail(error);
+Diagnostic Machine::announce(Diagnostic error) {
+  if (reference_.observer() == nullptr) return error;
+  // No tier has said where the stack ends, and the observer may call script.
+  constexpr std::uint64_t kForArguments = std::uint64_t{ir::kMostArguments + 1} * kWordSize;
+  std::uint64_t top = env_.stack_top;
+  if (is_running() && activations_.back().tier != &reference_) {
+    top = activations_.back().frame;
+    for (const CodePlace& place : running_frames()) {
+      top += place.function->frame_size + kForArguments;
+      if (place.frame != 0) break;
+    }
+  } else if (reference_.height() != 0) {
+    top = std::max(env_.stack_top, reference_.last_frame()[Register::SP]);
+  }
+  env_.stack_top = static_cast<Address>(std::min<std::uint64_t>(top, env_.arena.stack_end()));
+  reference_.observer()->fail(error);
   return error;
 }
 
 void Machine::translate(const Module& module) {
-  if (!translates_unless_observed_) return;
-  for (const Function& function : module.bodies) {
-    interpreter_.routine_for(function.id, Arena::stack_begin());
-  }
+  if (!may_translate_) return;
+  for (const Function& function : module.bodies) interpreter_.translate(function.id);
 }
 
 void Machine::forget(const Module& module) {
@@ -245,6 +288,8 @@ void Machine::forget(const Module& module) {
   interpreter_.forget(module);
   if (jit_ != nullptr) jit_->forget(module);
   reference_.forget_functions();
+  env_.warm_up.forget(module);
+  if (env_.line_counts != nullptr) env_.line_counts->forget(module);
 }
 
 std::vector<CodePlace> Machine::running_frames() const {
@@ -254,7 +299,9 @@ std::vector<CodePlace> Machine::running_frames() const {
     --activation;
     const Tier* tier = activation->tier;
     std::size_t& height = heights.try_emplace(tier, tier->height()).first->second;
+    const std::size_t listed = frames.size();
     tier->list_frames(activation->base, height, frames);
+    if (tier != &reference_ && frames.size() != listed) frames.back().frame = activation->frame;
     height = activation->base;
   }
   return frames;
@@ -262,7 +309,7 @@ std::vector<CodePlace> Machine::running_frames() const {
 
 void Machine::pin_roots() {
   const auto pin = [&](Word word) { env_.heap.pin(word); };
-  tasks_.count_references();
+  tasks_.count_references(jit_.get());
   for_each_word_in({env_.memory.at(Arena::stack_begin()), env_.stack_top - Arena::stack_begin()},
                    pin);
   for_each_word_in(stack_aside_, pin);

@@ -1,10 +1,16 @@
 // Runs calls from the host. It passes control between the tiers, and tells the heap what the
-// running frames hold. machine.cpp runs calls, and suspension.cpp makes tasks of them.
+// running frames hold. machine.cpp runs calls, suspension.cpp makes tasks of them, and
+// instruments.cpp serves debuggers, profilers and coverage.
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <cstddef>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <unordered_set>
 #include <vector>
 
 #include "ccscript/diagnostic.h"
@@ -15,6 +21,7 @@
 #include "vm/core/tier.h"
 #include "vm/interpreter/interpreter.h"
 #include "vm/ir/jit_tier.h"
+#include "vm/machine/sampler.h"
 #include "vm/machine/task.h"
 #include "vm/machine/time_slice.h"
 #include "vm/machine/watchdog.h"
@@ -22,7 +29,7 @@
 
 namespace ccs {
 
-class Machine {
+class Machine final : Reference::Dispatcher {
  public:
   // Without `translates`, everything runs on the reference tier.
   Machine(Limits limits, bool is_utf8, bool translates);
@@ -34,12 +41,23 @@ class Machine {
   // An import that nobody supplies becomes a fault where it is used, instead of a link error.
   void make_imports_lazy();
 
-  // While there is an observer, everything runs on the reference tier. Nothing may be running.
-  void observe(Observer* observer);
-  // Outermost first. Empty unless they are all the running frames.
-  std::span<const Reference::Frame> bytecode_frames() const {
-    return translates_ ? std::span<const Reference::Frame>() : reference_.frames();
-  }
+  // Nothing may be running for these three. Null is no observer, and an empty listener none.
+  void observe(Observer* observer, Attention attention = Attention::Everything);
+  void count_lines();
+  // It gets the frames, innermost first. It must neither throw, nor use the machine.
+  using SampleListener = std::function<void(std::span<const CodePlace>, std::chrono::nanoseconds)>;
+  void take_samples(SampleListener listener);
+
+  // For an observer of some lines. These say which it needs, and it may hear of others too.
+  void need_lines_of(std::unordered_set<FunctionId> functions);
+  void need_every_line(bool is_needed);
+  // Every line, from soon on, until need_every_line() is called. Any thread may call this.
+  void request_lines() { are_lines_requested_ = true; }
+  bool are_lines_requested() const { return are_lines_requested_; }
+  // From begin_line: moves the frames of the innermost call from the host to the reference tier.
+  void deoptimise();
+  // Those of the reference tier, outermost first.
+  std::span<const Reference::Frame> bytecode_frames() const { return reference_.frames(); }
 
   Environment& environment() { return env_; }
   bool is_running() const { return !activations_.empty(); }
@@ -58,19 +76,19 @@ class Machine {
   // For a native that yields. What these ask for happens when it returns. They raise faults.
   Task& suspend(ValueKind awaited);
   // The function's result becomes the native's. The native must not allocate after this.
-  void make_tail_call(const Function& function, Address object, std::span<const Word> arguments);
+  void make_tail_call(TailCallee callee, Address object, std::span<const Word> arguments);
 
   // Removing a suspended task from the table cancels it.
   TaskTable& tasks() { return tasks_; }
   CanonicalTask describe(const Task& suspended) const;
   TaskInfo inspect(const Task& suspended) const;
-  // Makes a suspended task, on the reference tier if need be. No other task may have the
+  // Makes a suspended task, on the reference tier. No other task may have the
   // id. Each position must be one that can be reached, a call but for that of a preempted frame,
   // and the far stack and `next_arguments` must be as the verifier finds them there. This neither
   // collects nor raises a fault, so the task counts towards the memory limit only if there is room.
   void adopt(TaskId id, const CanonicalTask& task);
 
-  // Does now what the first call of each function would.
+  // Does now what would be done once each function is warm.
   void translate(const Module& module);
   // Drops what the tiers have made of a module. None of its functions may be running or suspended,
   // nor inlined into code that stays.
@@ -78,6 +96,9 @@ class Machine {
 
   // Innermost first.
   std::vector<CodePlace> running_frames() const;
+  std::size_t depth() const {
+    return has_translated_frames(0) ? running_frames().size() : reference_.height();
+  }
 
  private:
   // The innermost call from the host.
@@ -85,6 +106,7 @@ class Machine {
     bool is_task = false;
     Task* task = nullptr;  // Once it has been suspended.
     SliceMeter slice{};
+    Heights start{};
   };
 
   // Puts aside what the waiting frames need while a native calls back into script.
@@ -105,30 +127,44 @@ class Machine {
     Word step_budget_;
   };
 
+  // What an outermost call needs if there is a time limit or an instrument.
+  class OutermostCall {
+   public:
+    explicit OutermostCall(Machine& machine);
+
+   private:
+    std::optional<Watchdog::Alarm> alarm_;
+    std::optional<Sampler::Call> sampled_;
+  };
+
   class StackAside;
 
   bool interprets(const Transfer& call) {
     return translates_ && interpreter_.routine_for(call.callee->id, call.frame) != nullptr;
   }
-  bool may_be_preempted() const { return context_.is_task && env_.has_time_slices(); }
   bool runs_in_jit(const Transfer& call) const {
-    return jit_ != nullptr && translates_ && !may_be_preempted() && jit_->takes(call);
+    return jit_ != nullptr && translates_ && jit_->takes(call);
   }
+  bool takes(const Transfer& call) override { return interprets(call); }
+  bool takes_over(const Reference::Frame& frame) override;
+  bool needs_care() const { return env_.time_limit.count() != 0 || is_instrumented_; }
+  Heights heights() const;
   Tier& tier_for(const Transfer& call);
   Transfer begin(FunctionId id, std::span<const Word> arguments, Address object);
   Word enter(FunctionId id, std::span<const Word> arguments, Address object);
-  Word enter_in_time(FunctionId function, std::span<const Word> arguments, Address object);
+  Word enter_with_care(FunctionId function, std::span<const Word> arguments, Address object);
   Word reenter(FunctionId function, std::span<const Word> arguments, Address object);
   Transfer push_arguments(const Function& function, Address frame, std::span<const Word> arguments,
                           Address object) const;
   Transfer activate(const Transfer& call);
+  Transfer activate_loop();
   Transfer finish_activation(Word result);
   Transfer begin_tail_call();
-  void end_tail_call();
+  void end_spill();
   Word run(Transfer next, std::size_t outer_activations);
   [[noreturn]] void unwind_and_rethrow(std::size_t activation_count);
-  Diagnostic describe_current_exception() const;
-  Diagnostic announce(Diagnostic error) const;
+  Diagnostic describe_current_exception();
+  Diagnostic announce(Diagnostic error);
   void pin_roots();
 
   template <typename Begin>
@@ -137,29 +173,52 @@ class Machine {
   detail::RawProgress run_task_on_empty_stack(Task* task, const Heights& start, Begin begin);
   template <typename Begin>
   detail::RawProgress run_task_with_care(Task* task, Begin begin);
+  std::size_t base_of(const Activation& activation, const Heights& heights) const;
   void copy_activations(Task& task, const Heights& start);
   void push_activations(const Task& task, const Heights& start);
+  void copy_frames(Task& task, const Heights& start);
+  void drop_frames(const Task& task, const Heights& start);
   void put_away(Task& task, const Heights& start);
   void bring_back(Task& task, const Heights& start);
   static Word check_slice(void* machine, Address, std::span<const Word>);
-  void move_tasks_to_reference();
+  void give_bytecode_frames(Task& task, const CanonicalTask& frames);
+  void move_to_reference(Task& suspended);
+  void move_running_call_to_reference(bool is_preempted);
   const Native* native_awaited_by(const CanonicalTask& task) const;
+
+  void begin_instrumented_call();
+  void choose_tiers();
+  void change_translations();
+  bool has_translated_frames(std::size_t first_activation) const;
+  void leave_translated_code();
+  Transfer go_on_in_reference(Word result);
+  void take_sample();
 
   Environment env_;
   Watchdog watchdog_{env_.interrupts};
   Reference reference_;
   interpreter::Interpreter interpreter_;
-  bool translates_;
-  const bool translates_unless_observed_ = translates_;
+  bool translates_;  // Just now.
+  const bool may_translate_ = translates_;
   std::unique_ptr<JitTier> jit_;
   const OsrEntry* osr_entry_ = nullptr;  // While the interpreter hands over a call from there.
+  interpreter::Interpreter::LoopCall loop_call_;  // While the reference tier hands one over.
   Stack<Activation> activations_;
-  Stack<TailCall> tail_calls_;
-  Transfer tail_callee_;  // While the yield is a TailCall.
+  Stack<Spill> spills_;
+  Transfer tail_call_;  // While the yield is a TailCall.
   Context context_;
   std::size_t reentries_ = 0;
   TaskTable tasks_;
   std::vector<std::uint8_t> stack_aside_;
+
+  bool is_instrumented_ = false;  // By a debugger or a sampler.
+  bool observes_everything_ = false;
+  bool needs_every_line_ = false;
+  bool has_stale_translations_ = false;  // They are dropped once no frame uses them.
+  bool is_at_step_ = false;              // While kCheckSlice has yielded to deoptimise.
+  std::atomic<bool> are_lines_requested_ = false;
+  SampleListener sample_listener_;
+  std::unique_ptr<Sampler> sampler_;
 };
 
 // Hosts make many short calls, so this is inline, and the interpreter gets its arguments directly.

@@ -11,16 +11,14 @@
 namespace ccs {
 namespace {
 
-using SpillMark = interpreter::Interpreter::SpillMark;
-
 [[gnu::always_inline]] inline std::size_t size_of(const Task& task) {
   constexpr std::size_t kForAllocations = 128;
   const std::size_t size =
       sizeof task + kForAllocations + task.stack.size() + task.translated.size_bytes();
   return task.is_simple
              ? size
-             : size + task.bytecode.size_bytes() + task.activations.size() * sizeof(Activation) +
-                   task.tail_calls.size() * sizeof(TailCall);
+             : size + task.bytecode.size_bytes() + task.native.size() +
+                   task.activations.size() * sizeof(Activation) + task.spills.size() * sizeof(Spill);
 }
 
 std::vector<CodePlace> places_of(const CanonicalTask& task) {
@@ -29,22 +27,6 @@ std::vector<CodePlace> places_of(const CanonicalTask& task) {
     places.push_back({frame->function, frame->position});
   }
   return places;
-}
-
-// In place of the one activation of the reference tier, whose frames have the loop budgets.
-void add_activations(Task& task, Tier* tier,
-                     std::span<const interpreter::Interpreter::Adoption::Part> parts) {
-  task.activations.clear();
-  for (std::size_t i = 0; i < parts.size(); ++i) {
-    task.activations.push_back({tier, parts[i].start.height, parts[i].frame});
-    if (i == 0) continue;
-    const auto callers = std::span(task.bytecode.frames).subspan(parts[i].first_frame - 1);
-    const auto keeper = std::ranges::find_if(
-        callers, [](const Reference::Frame& frame) { return frame.own_loop_budget.has_value(); });
-    task.tail_calls.push_back(
-        {i, parts[i - 1].start, parts[i - 1].stack_top,
-         keeper != callers.end() ? keeper->own_loop_budget.value_or(0) : task.loop_budget});
-  }
 }
 
 }  // namespace
@@ -75,37 +57,44 @@ class Machine::StackAside {
   std::span<std::uint8_t> stack_;
 };
 
-// With the frames of the reference tier, which only some tasks have.
+std::size_t Machine::base_of(const Activation& activation, const Heights& heights) const {
+  if (activation.tier == &interpreter_) return heights.interpreter.height;
+  return activation.tier == &reference_ ? heights.reference : heights.native;
+}
+
+// With the frames of the other two tiers, which only some tasks have.
 [[gnu::noinline]] void Machine::copy_activations(Task& task, const Heights& start) {
   task.activations.clear();
   for (Activation activation : activations_.from(start.activations)) {
-    activation.base -= activation.tier == &reference_ ? start.reference : start.interpreter.height;
+    activation.base -= base_of(activation, start);
     task.activations.push_back(activation);
   }
-  task.tail_calls.clear();
-  for (TailCall tail_call : tail_calls_.from(start.tail_calls)) {
-    tail_call.activation -= start.activations;
-    tail_call.spill_mark = tail_call.spill_mark - start.interpreter;
-    task.tail_calls.push_back(tail_call);
+  task.spills.clear();
+  for (Spill spill : spills_.from(start.spills)) {
+    spill.activation -= start.activations;
+    spill.mark = spill.mark - start.interpreter;
+    task.spills.push_back(spill);
   }
   reference_.copy_frames(start.reference, task.bytecode);
+  const JitTier::Frames native = jit_ != nullptr ? jit_->frames_above(start.native) : JitTier::Frames();
+  task.native.assign(native.begin(), native.end());
 }
 
 [[gnu::noinline]] void Machine::push_activations(const Task& task, const Heights& start) {
   for (Activation activation : task.activations) {
-    activation.base += activation.tier == &reference_ ? start.reference : start.interpreter.height;
+    activation.base += base_of(activation, start);
     activations_.push_back(activation);
   }
-  for (TailCall tail_call : task.tail_calls) {
-    tail_call.activation += start.activations;
-    tail_call.spill_mark = tail_call.spill_mark + start.interpreter;
-    tail_calls_.push_back(tail_call);
+  for (Spill spill : task.spills) {
+    spill.activation += start.activations;
+    spill.mark = spill.mark + start.interpreter;
+    spills_.push_back(spill);
   }
   reference_.push_frames(task.bytecode);
+  if (!task.native.empty()) jit_->push_frames(task.native);
 }
 
-// Whatever can fail comes before the frames go, so that the error has its call stack.
-[[gnu::always_inline]] inline void Machine::put_away(Task& task, const Heights& start) {
+[[gnu::always_inline]] inline void Machine::copy_frames(Task& task, const Heights& start) {
   const bool is_simple =
       activations_.size() == start.activations + 1 && activations_.back().tier == &interpreter_;
   if (!is_simple || !task.is_simple) copy_activations(task, start);
@@ -115,15 +104,24 @@ class Machine::StackAside {
   task.stack.shrink_to(0);
   std::memcpy(task.stack.extend(stack_size), env_.memory.base + Arena::stack_begin(), stack_size);
   task.loop_budget = env_.memory.load(Environment::loop_budget());
-  tasks_.charge(task, size_of(task));
-  tasks_.mark_as_suspended(task);
+}
 
+[[gnu::always_inline]] inline void Machine::drop_frames(const Task& task, const Heights& start) {
   interpreter_.drop_frames(start.interpreter);
-  if (!is_simple) {
+  if (!task.is_simple) {
     reference_.unwind(start.reference);
-    tail_calls_.shrink_to(start.tail_calls);
+    if (!task.native.empty()) jit_->unwind(start.native);
+    spills_.shrink_to(start.spills);
   }
   activations_.shrink_to(start.activations);
+}
+
+// Whatever can fail comes before the frames go, so that the error has its call stack.
+[[gnu::always_inline]] inline void Machine::put_away(Task& task, const Heights& start) {
+  copy_frames(task, start);
+  tasks_.charge(task, size_of(task));
+  tasks_.mark_as_suspended(task);
+  drop_frames(task, start);
   env_.yield = Yield::None;
 }
 
@@ -181,19 +179,18 @@ template <typename Begin>
 template <typename Begin>
 [[gnu::noinline]] detail::RawProgress Machine::run_task_with_care(Task* task, Begin begin) {
   if (!is_running()) {
-    const Watchdog::Alarm alarm(watchdog_, env_.time_limit);
+    const OutermostCall call(*this);
     return run_task_on_empty_stack(task, {}, begin);
   }
   const Reentry reentry(*this);
   const StackAside aside(*this);
-  const Heights start{activations_.size(), tail_calls_.size(), reference_.height(),
-                      interpreter_.spill_mark()};
-  return run_task_on_empty_stack(task, start, begin);
+  if (is_instrumented_) begin_instrumented_call();
+  return run_task_on_empty_stack(task, Heights(context_.start), begin);
 }
 
 template <typename Begin>
 [[gnu::always_inline]] inline detail::RawProgress Machine::run_task(Task* task, Begin begin) {
-  const bool is_plain = !is_running() && env_.time_limit.count() == 0;
+  const bool is_plain = !is_running() && !needs_care();
   return is_plain ? run_task_on_empty_stack(task, {}, begin) : run_task_with_care(task, begin);
 }
 
@@ -211,7 +208,11 @@ detail::RawProgress Machine::start(FunctionId function, std::span<const Word> ar
 
 [[gnu::flatten]] detail::RawProgress Machine::resume(Task& suspended, Word result) {
   return run_task(&suspended, [&](const Heights& start) {
-    if (!interpreter_.has_room_for(suspended.translated)) env_.raise_stack_overflow();
+    if (!translates_) move_to_reference(suspended);
+    if (!interpreter_.has_room_for(suspended.translated) ||
+        (!suspended.native.empty() && !jit_->has_room_for(suspended.native))) {
+      env_.raise_stack_overflow();
+    }
     tasks_.mark_as_running(suspended);
     bring_back(suspended, start);
     env_.check_interrupts();
@@ -237,13 +238,13 @@ Task& Machine::suspend(ValueKind awaited) {
 
 Word Machine::check_slice(void* machine, Address, std::span<const Word>) {
   Machine& self = *static_cast<Machine*>(machine);
-  if (!self.context_.is_task) return 0;
-  const Word steps = self.context_.slice.go_on(self.env_.time_slice());
-  self.env_.memory.store(Environment::step_budget(), steps);
-  if (steps == 0) {
-    self.suspend(ValueKind::None);
-    self.context_.task->is_preempted = true;
+  if (self.env_.is_debugged) self.begin_instrumented_call();
+  if (self.context_.is_task && self.env_.has_time_slices()) {
+    const Word steps = self.context_.slice.go_on(self.env_.time_slice());
+    self.env_.memory.store(Environment::step_budget(), steps);
+    if (steps == 0) self.suspend(ValueKind::None).is_preempted = true;
   }
+  self.is_at_step_ = self.env_.yield == Yield::Deoptimise;
   return 0;
 }
 
@@ -256,40 +257,64 @@ CanonicalTask Machine::describe(const Task& suspended) const {
   std::vector<std::size_t> ends(suspended.activations.size());
   std::size_t reference_end = suspended.bytecode.height();
   std::size_t interpreter_end = suspended.translated.height();
+  std::size_t native_end = suspended.native.size();
   for (std::size_t i = ends.size(); i-- > 0;) {
     const Activation& activation = suspended.activations[i];
-    ends[i] = std::exchange(activation.tier == &reference_ ? reference_end : interpreter_end,
-                            activation.base);
+    std::size_t& end = activation.tier == &reference_     ? reference_end
+                       : activation.tier == &interpreter_ ? interpreter_end
+                                                          : native_end;
+    ends[i] = std::exchange(end, activation.base);
   }
 
   std::vector<std::size_t> spill_marks;
-  spill_marks.reserve(suspended.tail_calls.size());
-  for (const TailCall& call : suspended.tail_calls) spill_marks.push_back(call.spill_mark.size);
+  spill_marks.reserve(suspended.spills.size());
+  for (const Spill& spill : suspended.spills) spill_marks.push_back(spill.mark.size);
   const std::vector<Word> slot_values = suspended.translated.slot_values(spill_marks);
   std::span<const Word> unread = slot_values;
   for (std::size_t i = 0; i < ends.size(); ++i) {
-    const auto& [tier, base, frame, osr_entry] = suspended.activations[i];
+    const auto& [tier, base, frame] = suspended.activations[i];
     if (tier == &reference_) {
       suspended.bytecode.describe(base, ends[i], task);
-    } else {
+    } else if (tier == &interpreter_) {
       interpreter_.describe(suspended.translated, {base, ends[i], frame}, unread, task);
+    } else {
+      jit_->describe(suspended.native, {base, ends[i], frame}, task);
     }
   }
   return task;
 }
 
-void Machine::move_tasks_to_reference() {
-  for (const TaskId id : tasks_.ids()) {
-    Task& translated = *tasks_.find(id);
-    if (translated.translated.height() == 0) continue;
-    const CanonicalTask task = describe(translated);
-    const ValueKind awaited = translated.awaited;
-    const std::uint64_t token = translated.resume_token;
-    tasks_.remove(translated);
-    adopt(id, task);
-    tasks_.find(id)->awaited = awaited;
-    tasks_.find(id)->resume_token = token;
-  }
+// Its loops will take it back into translated code.
+void Machine::give_bytecode_frames(Task& task, const CanonicalTask& frames) {
+  task.bytecode = reference_.frames_for(frames, task.loop_budget);
+  task.is_simple = false;
+  task.activations = {{&reference_, 0, Arena::stack_begin()}};
+  task.spills.clear();
+  task.translated = {};
+  task.native.clear();
+  // It is never empty, as the host's call has a return address.
+  const std::size_t size = std::clamp<std::size_t>(frames.stack.size(), kWordSize,
+                                                   env_.arena.stack_end() - Arena::stack_begin());
+  task.stack.shrink_to(0);
+  std::uint8_t* const stack = task.stack.extend(size);
+  std::fill_n(stack, size, 0);
+  std::copy_n(frames.stack.begin(), std::min(size, frames.stack.size()), stack);
+}
+
+// The frames hold nothing that they did not hold before, so their counts can stay.
+[[gnu::noinline]] void Machine::move_to_reference(Task& suspended) {
+  if (suspended.translated.height() == 0 && suspended.native.empty()) return;
+  give_bytecode_frames(suspended, describe(suspended));
+}
+
+void Machine::move_running_call_to_reference(bool is_preempted) {
+  const Heights start = context_.start;
+  Task call{TaskId::None, false, is_preempted};
+  copy_frames(call, start);
+  const CanonicalTask frames = describe(call);
+  drop_frames(call, start);
+  give_bytecode_frames(call, frames);
+  bring_back(call, start);
 }
 
 const Native* Machine::native_awaited_by(const CanonicalTask& task) const {
@@ -310,19 +335,7 @@ void Machine::adopt(TaskId id, const CanonicalTask& task) {
   Task adopted{id, false, task.is_preempted, native != nullptr ? native->result : ValueKind::None,
                task.handle_arguments};
   adopted.function = task.frames.front().function;
-  adopted.activations = {{&reference_, 0, Arena::stack_begin()}};
-  adopted.bytecode = reference_.frames_for(task, adopted.loop_budget);
-  std::vector<std::uint8_t> stack = task.stack;
-  if (auto translated = translates_ ? interpreter_.adopt(task) : std::nullopt) {
-    add_activations(adopted, &interpreter_, translated->parts);
-    adopted.bytecode = {};
-    adopted.translated = std::move(translated->frames);
-    stack = std::move(translated->stack);
-  }
-  // It is never empty, as the host's call has a return address.
-  stack.resize(std::clamp<std::size_t>(stack.size(), kWordSize,
-                                       env_.arena.stack_end() - Arena::stack_begin()));
-  std::ranges::copy(stack, adopted.stack.extend(stack.size()));
+  give_bytecode_frames(adopted, task);
 
   Task& added = tasks_.add(id) = std::move(adopted);
   tasks_.mark_as_suspended(added);

@@ -25,7 +25,7 @@ std::vector<TaskId> TaskTable::ids() const {
   return ids;
 }
 
-void TaskTable::count_references() {
+void TaskTable::count_references(const JitTier* jit) {
   for (; !uncounted_.empty(); uncounted_.pop_back()) {
     Task& task = *uncounted_.back();
     const auto count = [&](Word word) {
@@ -37,6 +37,7 @@ void TaskTable::count_references() {
     for_each_word_in(task.stack.from(0), count);
     task.translated.for_each_word(count);
     task.bytecode.for_each_word(count);
+    if (!task.native.empty()) jit->for_each_root(task.native, count);
     task.uncounted_index = kCounted;
   }
 }

@@ -15,6 +15,7 @@
 #include "vm/base/stack.h"
 #include "vm/core/tier.h"
 #include "vm/interpreter/interpreter.h"
+#include "vm/ir/jit_tier.h"
 #include "vm/reference/reference.h"
 
 namespace ccs {
@@ -24,22 +25,24 @@ struct Activation {
   Tier* tier;
   std::size_t base;  // The tier's height below them.
   Address frame;
-  const OsrEntry* osr_entry = nullptr;  // If they are native code that took over a running call.
 };
 
-// A script function that runs in place of a native, and what the native's caller needs back.
-struct TailCall {
-  std::size_t activation;  // How many lie below the function's.
-  interpreter::Interpreter::SpillMark spill_mark;
-  Address stack_top;
-  Word loop_budget;
+// An activation that may call any function, and so has the interpreter's slots below it spilled.
+struct Spill {
+  std::size_t activation;  // How many lie below it.
+  interpreter::Interpreter::SpillMark mark;
+  // If it runs in place of a native, whose caller needs these back.
+  bool is_tail_call = false;
+  Address stack_top = 0;
+  Word loop_budget = 0;
 };
 
 // The heights of all the machine's stacks.
 struct Heights {
   std::size_t activations = 0;
-  std::size_t tail_calls = 0;
+  std::size_t spills = 0;
   std::size_t reference = 0;
+  std::size_t native = 0;
   interpreter::Interpreter::SpillMark interpreter{};
 };
 
@@ -59,9 +62,10 @@ struct Task {
   // Heights count from where the task began.
   bool is_simple = false;  // It is one activation, of the interpreter.
   std::vector<Activation> activations{};
-  std::vector<TailCall> tail_calls{};
+  std::vector<Spill> spills{};
   interpreter::Interpreter::Frames translated{};
   Reference::Frames bytecode{};
+  std::vector<std::uint8_t> native{};
   Stack<std::uint8_t> stack{};
   Word loop_budget = 0;
 
@@ -107,7 +111,7 @@ class TaskTable {
   }
 
   // For the start of each collection.
-  void count_references();
+  void count_references(const JitTier* jit);
 
   TaskId last_id = TaskId::None;
 

@@ -1,10 +1,9 @@
 // Runs ccScript bytecode as it stands, one instruction at a time. It is the definition of what
-// each instruction does, and what the interpreter is tested against. It also runs the rare
-// function that the interpreter does not translate.
+// each instruction does, and what the other tiers are tested against. It needs no preparation, so
+// it also runs each function until that is worth translating.
 #pragma once
 
 #include <array>
-#include <functional>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -30,6 +29,9 @@ class Reference final : public Tier {
     bool was_started = false;   // By the machine, and not by the frame below.
     bool is_preempted = false;  // Its instruction has yet to run.
     Address object = 0;         // For debuggers, as OP changes. A restored task has lost it.
+    Address end = 0;            // From SP to here, the stack has zeros.
+
+    Word& operator[](Register name) { return registers[static_cast<std::size_t>(name)]; }
   };
 
   // Those of a suspended task.
@@ -50,9 +52,19 @@ class Reference final : public Tier {
     void describe(std::size_t low, std::size_t high, CanonicalTask& task) const;
   };
 
-  // `hands_over` says which calls another tier should get.
-  Reference(Environment& environment, std::function<bool(const Transfer&)> hands_over)
-      : env_(environment), memory_(environment.memory), hands_over_(std::move(hands_over)) {}
+  // Says which calls another tier should get.
+  class Dispatcher {
+   public:
+    virtual bool takes(const Transfer& call) = 0;
+    // After a backward jump. If so, the frame is handed over as a call, and has to be popped.
+    virtual bool takes_over(const Frame& frame) = 0;
+
+   protected:
+    ~Dispatcher() = default;
+  };
+
+  Reference(Environment& environment, Dispatcher& dispatcher)
+      : env_(environment), memory_(environment.memory), dispatcher_(dispatcher) {}
 
   Transfer start(const Transfer& call) override;
   Transfer resume(const Transfer& finished) override;
@@ -60,7 +72,7 @@ class Reference final : public Tier {
   std::size_t height() const override { return frames_.size(); }
   void unwind(std::size_t height) override {
     if (height == frames_.size()) return;
-    if (observer_ != nullptr) return unwind_observed(height);
+    if (call_observer_ != nullptr) return unwind_observed(height);
     far_stack_.resize(frames_[height].far_base);
     frames_.resize(height);
   }
@@ -81,10 +93,16 @@ class Reference final : public Tier {
   Frames frames_for(const CanonicalTask& task, Word& loop_budget) const;
 
   // Only while there are no frames. Null is none.
-  void observe(Observer* observer) { observer_ = observer; }
+  void observe(Observer* observer, Attention attention) {
+    observer_ = observer;
+    call_observer_ = attention == Attention::Everything ? observer : nullptr;
+  }
   Observer* observer() const { return observer_; }
   // Outermost first.
   std::span<const Frame> frames() const { return frames_; }
+  Frame& last_frame() { return frames_.back(); }
+  // For when other frames have used the stack that the last one has yet to grow into.
+  void clear_above_last_frame();
 
   // For when functions are about to be removed.
   void forget_functions() { live_registers_.clear(); }
@@ -94,29 +112,38 @@ class Reference final : public Tier {
   void add_frames(std::size_t low, Frames& copy);
   void push_some_frames(const Frames& frames);
 
-  Word& reg(Register name) { return frames_.back().registers[static_cast<std::size_t>(name)]; }
+  Word& reg(Register name) { return frames_.back()[name]; }
 
+  // instructions.cpp
+  void run_straight(Frame& frame);
+  template <Opcode Code>
+  bool step(Frame& frame, Instruction instruction, std::uint32_t& next, std::uint32_t& skipped);
+  template <Opcode Code>
+  void execute(Frame& frame, Instruction instruction);
+  void move_sp(Word& sp, Address to);
+  void check_dynamic_bounds(Address array, Word offset);
+
+  // reference.cpp
   Transfer run();
-  void execute(Instruction instruction);
-  bool takes_jump(Instruction jump);
+  std::optional<Transfer> leave(Word result);
+  std::optional<Transfer> call(Instruction instruction);
+  std::optional<Transfer> call_native(Instruction instruction);
+  std::optional<Transfer> jump_back(Instruction jump);
+  std::optional<Transfer> begin_line(Instruction instruction);
   bool is_preempted_at_step();
   bool is_preempted_at_entry();
 
   Transfer prepare_call(Instruction instruction);
   void enter(const Transfer& call);
   void finish_call(Word result);
-  void call_native(const Native& native);
   std::span<const Word> take_far_arguments();
   Address take_object();
 
-  void push(Word value);
-  void move_sp(Address sp);
-  void check_dynamic_bounds(Word offset);
-
   Environment& env_;
   Memory memory_;
-  std::function<bool(const Transfer&)> hands_over_;
+  Dispatcher& dispatcher_;
   Observer* observer_ = nullptr;
+  Observer* call_observer_ = nullptr;  // The same, if it wants everything.
   std::vector<Frame> frames_;
   std::vector<Word> far_stack_;
   std::unordered_map<const Function*, LiveRegisters> live_registers_;

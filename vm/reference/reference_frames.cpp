@@ -27,15 +27,13 @@ void Reference::add_frames(std::size_t low, Frames& copy) {
 void Reference::push_some_frames(const Frames& frames) {
   const auto far_base = static_cast<std::uint32_t>(far_stack_.size());
   far_stack_.insert(far_stack_.end(), frames.far_stack.begin(), frames.far_stack.end());
-  std::uint64_t reach = env_.stack_top;
   for (Frame frame : frames.frames) {
     frame.far_base += far_base;
     frames_.push_back(frame);
-    if (observer_ != nullptr) observer_->enter(*frame.function, true);
-    reach = std::max(reach, std::uint64_t{reg(Register::SP)} + frame.function->frame_size);
+    if (call_observer_ != nullptr) call_observer_->enter(*frame.function, true);
   }
   // Other scripts have used the part that the frames have yet to grow into.
-  const auto end = static_cast<Address>(std::min<std::uint64_t>(reach, env_.arena.stack_end()));
+  const Address end = std::ranges::max(frames.frames, {}, &Frame::end).end;
   if (end > env_.stack_top) memory_.clear(env_.stack_top, end - env_.stack_top);
 }
 
@@ -48,7 +46,8 @@ void Reference::Frames::describe(std::size_t low, std::size_t high, CanonicalTas
                            frame.registers,
                            {far_stack.data() + frame.far_base, far_stack.data() + far_end},
                            frame.next_arguments,
-                           frame.next_has_object});
+                           frame.next_has_object,
+                           frame.object});
   }
 }
 
@@ -66,6 +65,10 @@ Reference::Frames Reference::frames_for(const CanonicalTask& task, Word& loop_bu
     made.frames.push_back({frame.function, frame.position,
                            static_cast<std::uint32_t>(made.far_stack.size()), frame.registers,
                            frame.next_arguments, std::nullopt, frame.next_has_object});
+    Frame& added = made.frames.back();
+    added.object = frame.object;
+    added.end = static_cast<Address>(std::min<std::uint64_t>(
+        std::uint64_t{added[Register::SP]} + frame.function->frame_size, env_.arena.stack_end()));
     made.far_stack.insert(made.far_stack.end(), frame.far_stack.begin(), frame.far_stack.end());
   }
   made.frames.front().was_started = true;

@@ -9,6 +9,7 @@ namespace {
 
 EngineOptions with(EngineOptions options, EngineKind kind) {
   options.kind = kind;
+  options.translation_threshold = 0;
   options.verifies_translations = true;
   options.random_seed = options.random_seed.value_or(1);
   return options;

@@ -152,7 +152,7 @@ TEST(NativeCode, StartsAtAnyLoopOfANest) {
   const Script script = compile(text);
   const std::string expected = run({script});
   for (std::uint32_t threshold = 1; threshold < 100; ++threshold) {
-    Engine engine({.jit_threshold = threshold});
+    Engine engine({.jit_threshold = threshold, .translation_threshold = 0});
     ASSERT_EQ(describe(engine.call(link_all(engine, {script}), "main")), expected) << threshold;
   }
 }

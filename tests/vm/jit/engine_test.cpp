@@ -29,7 +29,7 @@ class Jit : public testing::Test {
   void TearDown() override { std::remove(map_path_.c_str()); }
 
   static EngineOptions watched(EngineKind kind = EngineKind::Tiered) {
-    return {.kind = kind, .jit_threshold = 100, .writes_perf_map = true};
+    return {.kind = kind, .jit_threshold = 100, .translation_threshold = 0, .writes_perf_map = true};
   }
 
   std::vector<std::string> compiled() const {

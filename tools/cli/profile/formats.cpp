@@ -24,6 +24,12 @@ std::string top_rows(std::vector<Row> rows, Weight weight, Format format) {
   return text;
 }
 
+// A column that only an exact profile has.
+template <typename Value>
+std::string if_exact(const Profile& profile, const Value& value) {
+  return profile.is_exact ? fmt::format(" {:>10}", value) : "";
+}
+
 std::string function_table(const Profile& profile) {
   std::vector<Profile::Site> functions;
   std::ranges::copy_if(profile.sites, std::back_inserter(functions), [](const Profile::Site& site) {
@@ -31,12 +37,12 @@ std::string function_table(const Profile& profile) {
   });
   const auto format = [&](const Profile::Site& site) {
     const CodeSite& code = site.code;
-    return fmt::format("{:>10} {:>5.1f}% {:>10} {:>10}  {}{}", milliseconds(site.own),
-                       percentage(site.own, profile), milliseconds(site.total), site.count,
+    return fmt::format("{:>10} {:>5.1f}% {:>10}{}  {}{}", milliseconds(site.own),
+                       percentage(site.own, profile), milliseconds(site.total), if_exact(profile, site.count),
                        code.function,
                        code.module ? fmt::format(" ({}:{})", code.file, code.line) : "");
   };
-  return "    own ms      %   total ms      calls  function\n" +
+  return "    own ms      %   total ms" + if_exact(profile, "calls") + "  function\n" +
          top_rows(std::move(functions), &Profile::Site::own, format);
 }
 
@@ -53,11 +59,11 @@ std::string line_table(const Profile& profile) {
   lines.reserve(by_place.size());
   for (auto& [place, line] : by_place) lines.push_back(std::move(line));
   const auto format = [&](const Profile::Site& line) {
-    return fmt::format("{:>10} {:>5.1f}% {:>10}  {}:{} ({})", milliseconds(line.own),
-                       percentage(line.own, profile), line.count, line.code.file, line.code.line,
+    return fmt::format("{:>10} {:>5.1f}%{}  {}:{} ({})", milliseconds(line.own),
+                       percentage(line.own, profile), if_exact(profile, line.count), line.code.file, line.code.line,
                        line.code.function);
   };
-  return "    own ms      %       runs  line\n" +
+  return "    own ms      %" + if_exact(profile, "runs") + "  line\n" +
          top_rows(std::move(lines), &Profile::Site::own, format);
 }
 
@@ -76,6 +82,11 @@ std::string allocation_table(const Profile& profile) {
 }  // namespace
 
 std::string profile_tables(const Profile& profile) {
+  if (!profile.is_exact) {
+    if (profile.sites.empty()) return "The scripts ran too briefly for a sample; try --profile-exact\n";
+    return fmt::format("Time by function, {} ms in all\n{}\nHottest lines\n{}",
+                       milliseconds(profile.total), function_table(profile), line_table(profile));
+  }
   return fmt::format(
       "Time and calls by function, {} ms in all\n{}\nHottest lines\n{}\n"
       "Allocations by type\n{}",

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "framework/profiling/profiler.h"
+#include "framework/profiling/profile.h"
 
 namespace ccs::tools {
 

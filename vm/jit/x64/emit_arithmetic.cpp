@@ -172,7 +172,7 @@ void Emitter::emit_select(const Instruction& select) {
 
 // A blend goes by the sign of its mask.
 void Emitter::emit_float_select(const Instruction& select) {
-  const std::vector<Input>& in = select.inputs;
+  const Inputs& in = select.inputs;
   if (ir::is_float_ordering(select.condition)) {
     const x86::VCmpImm test =
         select.condition == ir::Op::FGt ? x86::VCmpImm::kGT_OQ : x86::VCmpImm::kGE_OQ;

@@ -38,7 +38,7 @@ void Emitter::mask(x86::Gpd to, x86::Gpd address, Word offset) {
 }
 
 void Emitter::emit_access(const Instruction& access) {
-  const std::vector<Input>& in = access.inputs;
+  const Inputs& in = access.inputs;
   const x86::Gpq base = in[0].at.is_register()       ? gp(in[0]).r64()
                         : access.address.is_in_frame ? kFrame
                                                      : kArena;

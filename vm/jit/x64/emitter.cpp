@@ -40,8 +40,9 @@ Emitter::Emitter(const Lowered& function, const CodeContext& context, Start star
 
 MachineCode Emitter::run() && {
   find_destinations();
-  std::vector<BlockId> blocks = function_.loops.order();
-  std::erase_if(blocks, [&](BlockId block) { return destinations_[block] != block; });
+  find_keepers();
+  ir::BlockList blocks = function_.loops.order();
+  blocks.erase_if([&](BlockId block) { return destinations_[block] != block; });
   for (const BlockId block : blocks) labels_[block] = a_.newLabel();
 
   emit_prologue();
@@ -53,12 +54,14 @@ MachineCode Emitter::run() && {
   for (const SlowPath& path : slow_paths_) emit_slow_path(path);
   if (start_ == Start::AtEntry) {
     a_.bind(refusal_);
+    mark(std::nullopt);
     a_.mov(rax, address_of(&context_.callee(graph_.function().id)));
     a_.jmp(pointer_to(context_.thunks.hand_over));
   }
   if (failure_.isValid()) {
     a_.bind(failure_);
     a_.mov(rsp, rbp);
+    mark(std::nullopt);
     a_.jmp(pointer_to(context_.thunks.finish));
   }
   emit_constants();
@@ -82,14 +85,28 @@ void Emitter::emit_prologue() {
     }
   }
   if (frames_.size != 0) a_.sub(rsp, frames_.size);
+  mark(ir::Site{.position = graph_.function().entry});
+}
+
+void Emitter::mark(std::optional<ir::Site> site) {
+  if (!context_.env.is_sampled) return;
+  // What no instruction of the bytecode has made counts towards what comes before it.
+  if (site == ir::Site{} && !frames_.marks.empty()) {
+    const auto last = std::find_if(frames_.marks.rbegin(), frames_.marks.rend(),
+                                   [](const NativeFrame::Mark& known) { return known.site; });
+    site = last->site;
+  }
+  frames_.marks.push_back({static_cast<std::uint32_t>(a_.offset()), site});
 }
 
 void Emitter::emit_block(BlockId block) {
   block_ = block;
+  mark(ir::Site{});
   if (function_.loops.is_header(block)) a_.align(asmjit::AlignMode::kCode, kLoopAlignment);
   a_.bind(labels_[block]);
   for (const Step& step : function_.blocks[block].steps) {
     if (listing_ == Listing::On) comment_on(step.instruction);
+    mark(graph_[step.instruction.origin].site);
     for (const Move& one : step.moves) move(one);
     emit(step.instruction);
   }
@@ -107,7 +124,7 @@ void Emitter::comment_on(const Instruction& instruction) {
 
 void Emitter::emit(const Instruction& instruction) {
   const Location to = instruction.to;
-  const std::vector<Input>& in = instruction.inputs;
+  const Inputs& in = instruction.inputs;
   switch (instruction.code) {
     case Code::Move: return move({to, in[0].at});
     case Code::Argument:
@@ -173,9 +190,14 @@ void Emitter::emit(const Instruction& instruction) {
     case Code::CharAt: return emit_char_at(instruction);
     case Code::Allocate: return emit_allocate(instruction);
     case Code::CountLoop: return emit_count_loop(instruction);
+    case Code::Count:
+      a_.mov(rax, read_unaligned<std::uint64_t>(instruction.immediates.data()));
+      a_.inc(x86::qword_ptr(rax));
+      return;
 
     case Code::Call: return emit_call(instruction);
     case Code::CallNative: return emit_native_call(instruction);
+    case Code::CallDelegate: return emit_delegate_call(instruction);
     case Code::CallHelper: return emit_helper_call(instruction);
     case Code::KeepAlive: return;
     case Code::Jump: return emit_jump(instruction);
@@ -184,6 +206,7 @@ void Emitter::emit(const Instruction& instruction) {
     case Code::Return:
       move({Location::in_register(kScratch.id()), in[0].at});
       if (frames_.size != 0) a_.add(rsp, frames_.size);
+      mark(std::nullopt);
       a_.ret();
       return;
   }
@@ -202,6 +225,7 @@ Emitter::SlowPath Emitter::slow_path_of(const Instruction& instruction) {
 void Emitter::emit_slow_path(const SlowPath& path) {
   const Instruction& instruction = *path.instruction;
   a_.bind(path.start);
+  mark(graph_[instruction.origin].site);
   if (!path.back.isValid()) return emit_fault(instruction);
   if (instruction.code == Code::FDiv) {
     a_.jp(path.back);
@@ -211,6 +235,8 @@ void Emitter::emit_slow_path(const SlowPath& path) {
     a_.mov(eax, gp(instruction.inputs[0]));
     a_.call(pointer_to(context_.thunks.check_usable));
     note_stop(instruction);
+  } else if (instruction.code == Code::CallDelegate) {
+    emit_slow_delegate_call(instruction);
   } else {
     for (const Survivor& value : instruction.survivors) {
       if (value.is_unsaved) move({{Location::Kind::Slot, value.slot}, value.held_in, value.type});
@@ -225,7 +251,7 @@ void Emitter::emit_slow_path(const SlowPath& path) {
 }
 
 void Emitter::emit_fault(const Instruction& check) {
-  const std::vector<Input>& in = check.inputs;
+  const Inputs& in = check.inputs;
   const Location first = Location::in_register(x86::Gp::kIdAx);
   const Location second = Location::in_register(x86::Gp::kIdDx);
   if (graph_[check.origin].op == ir::Op::Element) {
@@ -296,7 +322,7 @@ void Emitter::emit_branch(const Instruction& branch) {
 }
 
 void Emitter::emit_switch(const Instruction& choice) {
-  const std::vector<BlockId>& successors = graph_[block_].successors;
+  const ir::BlockList& successors = graph_[block_].successors;
   const x86::Gpq table = gp(choice.spares[0]).r64();
   a_.lea(eax, x86::ptr(gp(choice.inputs[0]).r64(), as_int(0 - choice.immediates[0])));
   a_.cmp(eax, successors.size() - 1);
@@ -305,106 +331,6 @@ void Emitter::emit_switch(const Instruction& choice) {
   a_.movsxd(rax, x86::dword_ptr(table, rax, 2));
   a_.add(rax, table);
   a_.jmp(rax);
-}
-
-// Calls.
-
-void Emitter::emit_call(const Instruction& call) {
-  const auto [id, depth, has_object] = call.immediates;
-  std::vector<Location> arguments(has_object != 0 ? 0 : 1, {Location::Kind::Constant, 0});
-  for (const Input& input : call.inputs) arguments.push_back(input.at);
-  std::vector<Move> moves;
-  for (std::size_t i = 0; i < arguments.size(); ++i) {
-    if (i < kArgumentRegisters.size()) {
-      moves.push_back({Location::in_register(kArgumentRegisters[i]), arguments[i]});
-    } else {
-      move({Location::in_register(backend::registers().for_rings), arguments[i]});
-      a_.mov(rax, address_of(&context_.exchange.arguments[i]));
-      a_.vmovss(x86::dword_ptr(rax), kFloatScratch);
-    }
-  }
-  for (const Move& one : in_sequence(std::move(moves), backend::registers())) move(one);
-
-  a_.add(kFrame, depth);
-  if (start_ == Start::AtEntry && FunctionId{id} == graph_.function().id) {
-    a_.call(entry_);
-  } else {
-    a_.mov(rax, address_of(&context_.callee(FunctionId{id})));
-    a_.call(x86::qword_ptr(rax, offsetof(Callee, code)));
-  }
-  note_roots(call, 0);
-  a_.sub(kFrame, depth);
-  take_result(call);
-}
-
-void Emitter::emit_native_call(const Instruction& call) {
-  const auto [native, depth, has_object] = call.immediates;
-  std::int32_t offset = 0;
-  for (const Input& input : call.inputs) {
-    store_word(x86::dword_ptr(rsp, offset), input.at);
-    offset += as_int(kWordSize);
-  }
-  a_.lea(eax, x86::ptr(kFrame, as_int(depth)));
-  a_.sub(eax, kArena.r32());
-  a_.mov(in_environment(&context_.env.stack_top, kWordSize), eax);
-  a_.mov(rsi, address_of(&context_.env.natives[native]));
-  a_.mov(rdx, rsp);
-  a_.mov(ecx, call.inputs.size());
-  a_.mov(r8d, has_object);
-  call_helper(call, reinterpret_cast<std::uintptr_t>(&call_native), call.inputs.size());
-}
-
-void Emitter::emit_helper_call(const Instruction& call) {
-  for (const Move& one : in_sequence({{Location::in_register(x86::Gp::kIdSi), call.inputs[0].at},
-                                      {Location::in_register(x86::Gp::kIdDx), call.inputs[1].at}},
-                                     backend::registers())) {
-    move(one);
-  }
-  call_helper(call, reinterpret_cast<std::uintptr_t>(helper_for(graph_[call.origin].op)));
-}
-
-// It runs on the C++ stack. The native stack gets a return address all the same, for its Stop.
-void Emitter::call_helper(const Instruction& call, std::uint64_t helper, std::size_t word_count) {
-  const Exchange& exchange = context_.exchange;
-  const Label after = a_.newLabel();
-  if (!failure_.isValid()) failure_ = a_.newLabel();
-  a_.lea(rbp, x86::ptr(rsp, -std::int32_t{sizeof(CodePointer)}));
-  a_.lea(rax, x86::ptr(after));
-  a_.mov(x86::ptr(rbp), rax);
-  a_.mov(kExchange, address_of(&exchange));
-  a_.mov(in_exchange(exchange, exchange.top), rbp);
-  a_.mov(rdi, kExchange);
-  a_.mov(rsp, in_exchange(exchange, exchange.host_stack));
-  a_.call(constant(helper));
-  a_.bind(after);
-  note_roots(call, word_count);
-  a_.test(rax, rax);
-  a_.js(failure_);
-  a_.lea(rsp, x86::ptr(rbp, sizeof(CodePointer)));
-  take_result(call);
-}
-
-void Emitter::take_result(const Instruction& call) {
-  if (call.result != TempId::None && call.is_result_used) {
-    move({call.to, Location::in_register(kScratch.id())});
-  }
-}
-
-void Emitter::note_stop(const Instruction& instruction) {
-  const ir::Node& node = graph_[instruction.origin];
-  frames_.stops.push_back({static_cast<std::uint32_t>(a_.offset()), node.site, node.op,
-                           node.immediates[0], static_cast<std::uint32_t>(frames_.roots.size())});
-}
-
-void Emitter::note_roots(const Instruction& call, std::size_t word_count) {
-  for (std::size_t i = 0; i < word_count; ++i) {
-    frames_.roots.push_back({static_cast<std::uint16_t>(i * kWordSize), false});
-  }
-  for (const Survivor& value : call.survivors) {
-    frames_.roots.push_back(
-        {static_cast<std::uint16_t>(slot(value.slot).offsetLo32()), value.type == Type::Pointer});
-  }
-  note_stop(call);
 }
 
 // Operands.

@@ -1,6 +1,6 @@
 // Writes the machine code of one function: its blocks, then the paths that are seldom taken, then
-// its constants. emitter.cpp has the frame, moves, jumps and calls, emit_arithmetic.cpp the
-// numbers, and emit_memory.cpp the arena and the heap.
+// its constants. emitter.cpp has the frame, moves and jumps, emit_calls.cpp the calls,
+// emit_arithmetic.cpp the numbers, and emit_memory.cpp the arena and the heap.
 //
 // A frame holds the arguments for natives, and above them the slots.
 #pragma once
@@ -52,24 +52,33 @@ class Emitter {
   void find_destinations();
   void go_to(ir::BlockId block);
 
-  void emit_call(const Instruction& call);
-  void emit_native_call(const Instruction& call);
-  void emit_helper_call(const Instruction& call);
-  void call_helper(const Instruction& call, std::uint64_t helper, std::size_t word_count = 0);
-  void note_stop(const Instruction& instruction);
-  void note_roots(const Instruction& call, std::size_t word_count);
-
+  void mark(std::optional<ir::Site> site);
   Label fault_of(const Instruction& check);
   SlowPath slow_path_of(const Instruction& instruction);
   void move(const Move& move);
   void store_word(x86::Mem place, Location from);
-  void take_result(const Instruction& call);
   Operand operand(Location location);
   Operand float_operand(Location location);
   x86::Mem slot(Word number, Type type = Type::Word) const;
   x86::Mem constant(std::uint64_t value, std::uint32_t size = sizeof(std::uint64_t));
   x86::Mem pointer_to(const void* place) { return constant(address_of(place)); }
   x86::Mem in_environment(const void* member, std::uint32_t size) const;
+
+  // emit_calls.cpp
+  void find_keepers();
+  void emit_call(const Instruction& call);
+  void emit_delegate_call(const Instruction& call);
+  void emit_slow_delegate_call(const Instruction& call);
+  void emit_native_call(const Instruction& call);
+  void emit_helper_call(const Instruction& call);
+  void pass_arguments(const Instruction& call);
+  void call_native(const Instruction& call);
+  void call_helper(const Instruction& call, std::uint64_t helper, std::size_t word_count = 0);
+  void take_result(const Instruction& call);
+  void note_stop(const Instruction& instruction);
+  void note_roots(const Instruction& call, std::size_t word_count, std::uint32_t depth);
+  std::vector<ir::ValueSource> sources_of(const Instruction& keeper, const Instruction& call,
+                                          std::size_t word_count) const;
 
   // emit_arithmetic.cpp
   void emit_binary(x86::Inst::Id id, const Instruction& instruction);
@@ -117,6 +126,7 @@ class Emitter {
   IdVector<ir::BlockId, ir::BlockId> destinations_;  // Where a jump to each block really goes.
   IdVector<ir::BlockId, Label> labels_;
   std::vector<SlowPath> slow_paths_;
+  std::map<const Instruction*, const Instruction*> keepers_;  // With frame maps, by their calls.
   std::map<std::uint64_t, Label> constants_;
   std::vector<std::pair<Label, ir::BlockId>> tables_;  // Of the blocks that end in a Switch.
 

@@ -54,6 +54,7 @@ class ThunkWriter {
   Label resume() {
     const Label start = begin();
     a_.pop(rax);
+    a_.mov(rbp, rsp);  // As after a helper.
     a_.mov(eax, x86::gpd(kArgumentRegisters[0]));
     a_.ret();
     return start;
