@@ -73,8 +73,8 @@ class Environment {
   }
   Word full_loop_budget() const { return loop_limit_ + 1; }
   // AGS restarts the count of every running loop when a frame passes. The budgets of callers lie in
-  // their frames, so until the next call from the host, a caller gets this word back in place of
-  // its own budget, unless either is 0.
+  // their frames, so a caller that has a limit gets a full one back instead while this word is not
+  // 0. Each such return counts the word down, so a loop that hangs later is still found.
   static constexpr Address loop_refill() { return loop_budget() - 2 * kWordSize; }
   void restart_loop_counts() const {
     if (!limits_loops()) return;
@@ -83,7 +83,8 @@ class Environment {
   }
   void restore_loop_budget(Word own) const {
     const Word refill = memory.load(loop_refill());
-    memory.store(loop_budget(), own != 0 && refill != 0 ? refill : own);
+    memory.store(loop_budget(), own != 0 && refill != 0 ? full_loop_budget() : own);
+    if (refill != 0) memory.store(loop_refill(), refill - 1);
   }
 
   // Says whether the loop may go on.
@@ -132,6 +133,7 @@ class Environment {
   Interrupts interrupts;
   Yield yield = Yield::None;
   std::chrono::nanoseconds time_limit;
+  bool resuming_restarts_loop_count = true;
   bool verifies_translations = false;  // See ir/verify.h.
 
  private:

@@ -120,10 +120,14 @@ bool BodyLifter::lift_call(Instruction call) {
   builder_.set_site(site_);
   if (budget) {
     // As Environment::restore_loop_budget.
-    const ValueId refill = builder_.emit(Op::Load32, {constant(env.loop_refill())});
-    const ValueId refilled = builder_.emit(Op::Select, {refill, refill, own_budget});
+    const ValueId refill_address = constant(env.loop_refill());
+    const ValueId refill = builder_.emit(Op::Load32, {refill_address});
+    const ValueId refilled =
+        builder_.emit(Op::Select, {refill, constant(env.full_loop_budget()), own_budget});
     builder_.emit(Op::Store32,
                   {builder_.emit(Op::Select, {own_budget, refilled, own_budget}), budget_address});
+    const ValueId spent = builder_.emit(Op::Ne, {refill, constant(0)});
+    builder_.emit(Op::Store32, {builder_.emit(Op::Sub, {refill, spent}), refill_address});
   }
   state_.frame.shrink_to(top);
   if (callee.may_yield) put_up_barriers();

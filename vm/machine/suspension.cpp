@@ -137,7 +137,8 @@ class Machine::StackAside {
   }
   interpreter_.push_frames(task.translated);
   // As in AGS, a loop that waits is not a loop that hangs.
-  const bool is_refilled = task.loop_budget != 0 && !task.is_preempted;
+  const bool is_refilled =
+      task.loop_budget != 0 && !task.is_preempted && env_.resuming_restarts_loop_count;
   env_.memory.store(Environment::loop_budget(),
                     is_refilled ? env_.full_loop_budget() : task.loop_budget);
 }
