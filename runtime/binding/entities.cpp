@@ -198,6 +198,18 @@ std::shared_ptr<raw::ControlBlock> BindingContext::manage(void* entity, raw::Typ
   return owner.block;
 }
 
+void change_entity_type(BindingContext& context, Address object, raw::TypeKey type) {
+  auto& owner = static_cast<ControlBlockOwner&>(*context.env.heap.host_data(object));
+  const TypeDeclaration& declaration = context.declarations().type(type);
+  ObjectHeader header = context.env.heap.header(object);
+  header.type = heap_type_of(context, declaration, owner.block->manager);
+  write_unaligned(context.env.memory.at(object) - sizeof header, header);
+  owner.detach();
+  owner.block->context = &context;
+  owner.block->type = &declaration;
+  owner.attach(object);
+}
+
 // AGS 3's objects import the structs themselves, and AGS 4's an array of handles.
 std::vector<std::shared_ptr<raw::ControlBlock>> raw::bind_entities(Engine& engine,
                                                                    std::string_view name,

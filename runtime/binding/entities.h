@@ -57,6 +57,9 @@ inline const EngineControlBlock& control_block_of(const Object& object) {
 // A name for an entity from raw::bind_entities. Throws std::invalid_argument.
 void bind_entity_name(BindingContext& context, std::string_view name, const Object& entity);
 
+// Neither the old type nor the new one may have fields.
+void change_entity_type(BindingContext& context, Address object, raw::TypeKey type);
+
 // Whether the host has a strong reference to a watched object, and not only weak ones.
 bool is_held_by_host(BindingContext& context, Address object);
 // Makes the host's references to an object that is no entity refer to another in its place.

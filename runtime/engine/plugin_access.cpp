@@ -1,5 +1,6 @@
 #include "runtime/engine/plugin_access.h"
 
+#include "runtime/binding/entities.h"
 #include "runtime/binding/faults.h"
 #include "runtime/engine/engine_state.h"
 
@@ -16,6 +17,10 @@ bool is_library_import(Engine& engine, std::string_view import) {
 
 void restart_loop_counts(Engine& engine) { EngineState::of(engine).env.restart_loop_counts(); }
 
+void count_loops_across_suspensions(Engine& engine) {
+  EngineState::of(engine).env.resuming_restarts_loop_count = false;
+}
+
 void set_text_mode(Engine& engine, TextMode mode) {
   EngineState::of(engine).env.strings.set_utf8(mode == TextMode::Utf8);
 }
@@ -28,6 +33,10 @@ raw::Rooted new_struct(Engine& engine, std::string_view type, std::uint32_t size
   Environment& env = EngineState::of(engine).env;
   const TypeId id = type.empty() ? TypeId::UntypedObject : env.types.host_type(type);
   return {engine.context(), with_faults_as_errors([&] { return env.heap.new_object(id, size); })};
+}
+
+void change_type(Engine& engine, Word entity, raw::TypeKey type) {
+  change_entity_type(EngineState::of(engine).context, entity, type);
 }
 
 bool is_on_stack(Engine& engine, Word address) {

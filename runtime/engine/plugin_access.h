@@ -15,6 +15,9 @@ bool is_library_import(Engine& engine, std::string_view import);
 // For a bound function in which frames have passed: no running loop is hung.
 void restart_loop_counts(Engine& engine);
 
+// No frame passes while a task is suspended, so its loops go on with their counts.
+void count_loops_across_suspensions(Engine& engine);
+
 // A translation can change the encoding of a running game.
 void set_text_mode(Engine& engine, TextMode mode);
 
@@ -24,6 +27,9 @@ void set_collation(Engine& engine, int (*compare)(const char* a, const char* b, 
 // A zeroed managed struct that holds no pointers. `type` is its name in the API header, or empty
 // for scripts of AGS 3, whose objects have no types.
 raw::Rooted new_struct(Engine& engine, std::string_view type, std::uint32_t size);
+
+// Gives an entity without fields another bound type that has none.
+void change_type(Engine& engine, raw::Word entity, raw::TypeKey type);
 
 // The engine counts no reference from a place on the stack.
 bool is_on_stack(Engine& engine, raw::Word address);
