@@ -77,8 +77,12 @@ struct RestoreOptions {
   // module that has it, or for a reload in each reloaded one. It cannot suspend.
   std::string hook = "on_restore";
   // For a restore: a global, field or module that the scripts no longer have is not a loss, unless
-  // it looks renamed. Renaming it to the empty name says that it is really gone.
+  // it looks renamed. A rename to the empty name then "drops" a name: it is no loss if that is
+  // gone, or has a value that no longer fits. What still fits is restored.
   bool allows_removals = false;
+  // For a restore: the parts of globals that the save has no value for stay as they are now, and do
+  // not get their initial values.
+  bool keeps_unsaved = false;
 };
 
 // The stream must be binary. The engine is not changed.

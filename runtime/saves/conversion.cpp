@@ -51,8 +51,7 @@ std::string Converter::successor_of(const Layout::Field& field, LayoutId from, L
   const std::vector<Layout::Field>& fields = layouts_[to].fields;
   const auto other = std::ranges::find(fields, field.offset, &Layout::Field::offset);
   const bool is_likely =
-      !field.name.empty() && other != fields.end() &&
-      layouts_[field.layout].resembles(layouts_[other->layout]) &&
+      other != fields.end() && layouts_[field.layout].resembles(layouts_[other->layout]) &&
       std::ranges::count(layouts_[from].fields, other->name, &Layout::Field::name) == 0;
   return is_likely ? other->name : "";
 }
@@ -64,13 +63,14 @@ const Plan& Converter::plan_struct(LayoutId from, LayoutId to) {
   std::unordered_map<std::string_view, const Layout::Field*> unfilled;
   for (const Layout::Field& field : layouts_[to].fields) unfilled.emplace(field.name, &field);
   for (const Layout::Field& field : layouts_[from].fields) {
+    const std::string name = fmt::format("{}.{}", layouts_[from].name, field.name);
     const Subject& subject = subjects_.emplace_back(
-        Subject{fmt::format("the field '{}.{}'", layouts_[from].name, field.name)});
+        Subject{fmt::format("the field '{}'", name), {}, name, field.is_dropped});
     if (const auto same = unfilled.extract(field.name)) {
       add(made, {field.layout, same.mapped()->layout, &subject}, field.offset,
           same.mapped()->offset);
     } else {
-      losses_.add_removal(subject.words + " no longer exists", {},
+      losses_.add_removal(subject, subject.words + " no longer exists",
                           [&] { return successor_of(field, from, to); });
       made.drops.push_back({field.offset, &field, &subject});
     }
@@ -108,10 +108,9 @@ void Converter::add_array(Plan& plan, Holder value, std::uint32_t from, std::uin
   const Layout& was = layouts_[value.from];
   const Layout& is = layouts_[value.to];
   if (was.has_other_rows_than(is)) {
-    return losses_.add(Problem::StateNotConverted,
-                       fmt::format("{} had {} rows and now has {}", value.subject->words,
-                                   was.signature, is.signature),
-                       value.subject->module);
+    return losses_.add_for(*value.subject, Problem::StateNotConverted,
+                           fmt::format("{} had {} rows and now has {}", value.subject->words,
+                                       was.signature, is.signature));
   }
   const bool lacks_rows = was.name == kUnknownRows || is.name == kUnknownRows;
   if ((lacks_rows && was.count != is.count) ||
@@ -119,10 +118,9 @@ void Converter::add_array(Plan& plan, Holder value, std::uint32_t from, std::uin
     return report_mismatch(value);
   }
   if (is.count < was.count) {
-    losses_.add(Problem::StateDropped,
-                fmt::format("{} has shrunk from {} to {} elements", value.subject->words, was.count,
-                            is.count),
-                value.subject->module);
+    losses_.add_for(*value.subject, Problem::StateDropped,
+                    fmt::format("{} has shrunk from {} to {} elements", value.subject->words,
+                                was.count, is.count));
   }
   Plan& inner = new_plan(was.element, is.element);
   add(inner, {was.element, is.element, value.subject}, 0, 0);
@@ -130,10 +128,9 @@ void Converter::add_array(Plan& plan, Holder value, std::uint32_t from, std::uin
 }
 
 void Converter::report_mismatch(Holder value) {
-  losses_.add(Problem::StateNotConverted,
-              fmt::format("{} was '{}' and is now '{}'", value.subject->words,
-                          layouts_.spell(value.from), layouts_.spell(value.to)),
-              value.subject->module);
+  losses_.add_for(*value.subject, Problem::StateNotConverted,
+                  fmt::format("{} was '{}' and is now '{}'", value.subject->words,
+                              layouts_.spell(value.from), layouts_.spell(value.to)));
 }
 
 double load_number(const Layout& layout, const std::uint8_t* place) {
@@ -160,28 +157,32 @@ void Converter::convert_number(Holder value, const std::uint8_t* from, std::uint
     write_unaligned(bytes.data(), static_cast<std::int32_t>(number));
   }
   if (load_number(is, bytes.data()) == number) return void(std::memcpy(to, bytes.data(), is.size));
-  losses_.add(Problem::StateNotConverted,
-              fmt::format("{} was '{}', and '{}' cannot hold its value", value.subject->words,
-                          layouts_.spell(value.from), is.name),
-              value.subject->module);
+  losses_.add_for(*value.subject, Problem::StateNotConverted,
+                  fmt::format("{} was '{}', and '{}' cannot hold its value", value.subject->words,
+                              layouts_.spell(value.from), is.name));
 }
 
 void Converter::report_lost_enum(Holder value, std::int32_t number) {
+  const bool is_dropped =
+      std::ranges::any_of(layouts_[value.from].enumerators, [&](const Layout::Enumerator& named) {
+        return named.is_dropped && named.value == number && !named.is_alias;
+      });
+  if (losses_.accepts(is_dropped || value.subject->is_dropped)) return;
   const std::string_view name = layouts_.name_of_value(value.from, number);
   const std::string& type = layouts_[value.from].name;
   if (std::ranges::count(layouts_[value.to].enumerators, name, &Layout::Enumerator::name) != 0) {
-    return losses_.add(Problem::StateNotConverted,
-                       fmt::format("{} held {}, whose names in '{}' now have different values",
-                                   value.subject->words, number, type),
-                       value.subject->module);
+    return losses_.add_for(*value.subject, Problem::StateNotConverted,
+                           fmt::format("{} held {}, whose names in '{}' now have different values",
+                                       value.subject->words, number, type));
   }
-  losses_.add_missing(Problem::StateNotConverted,
+  Subject subject = *value.subject;
+  if (!name.empty()) subject.name = name;
+  losses_.add_missing(subject, Problem::StateNotConverted,
                       name.empty()
                           ? fmt::format("{} held {}, which now means another value of '{}'",
                                         value.subject->words, number, type)
                           : fmt::format("{} held '{}', and '{}' no longer has that value",
-                                        value.subject->words, name, type),
-                      value.subject->module);
+                                        value.subject->words, name, type));
 }
 
 }  // namespace ccs::saves

@@ -70,9 +70,8 @@ const ObjectBuilder::ResolvedCallee& ObjectBuilder::resolve(const Callee& callee
   if (!is_new) return resolved;
   resolved.subject = {fmt::format("a delegate of '{}'", callee.function), callee.module_name};
   const auto lose = [&](std::string_view reason) -> const ResolvedCallee& {
-    losses_.add_missing(Problem::StateDropped,
-                        fmt::format("{} is dropped: {}", resolved.subject.words, reason),
-                        callee.module_name);
+    losses_.add_missing(resolved.subject, Problem::StateDropped,
+                        fmt::format("{} is dropped: {}", resolved.subject.words, reason));
     return resolved;
   };
 

@@ -42,11 +42,13 @@ struct Layout {
     std::string name;
     std::uint32_t offset = 0;
     LayoutId layout{};
+    bool is_dropped = false;  // By a rename to the empty name.
   };
   struct Enumerator {
     std::string name;
     std::int32_t value = 0;
     bool is_alias = false;  // As in `eLast = eRope`.
+    bool is_dropped = false;
   };
 
   Kind kind = Kind::Pointer;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "runtime/saves/enums.h"
@@ -29,7 +30,7 @@ std::string rename_words(std::string_view text, Rename rename) {
 
 // Renames names that must differ from each other. A host goes on declaring a rename long after its
 // saves have the new name, and the old one may since have been given to something else. So a name
-// stays if its new one is taken.
+// stays if its new one is taken. A dropped name stays too, unless another item takes it.
 template <typename Items, typename NameOf>
 void rename_all(Items& items, NameOf name_of, const Renames& renames,
                 const std::vector<std::string>& prefixes) {
@@ -45,10 +46,45 @@ void rename_all(Items& items, NameOf name_of, const Renames& renames,
   for (auto& item : items) {
     if (find(std::invoke(name_of, item)) == nullptr) taken.insert(std::invoke(name_of, item));
   }
+  std::vector<std::string*> dropped;
+  std::set<std::string> given;
   for (auto& item : items) {
     std::string& name = std::invoke(name_of, item);
-    if (const std::string* next = find(name); next != nullptr && !taken.contains(*next))
-      name = *next;
+    const std::string* next = find(name);
+    if (next == nullptr || taken.contains(*next)) continue;
+    if (next->empty()) {
+      dropped.push_back(&name);
+    } else {
+      given.insert(name = *next);
+    }
+  }
+  for (std::string* name : dropped) {
+    if (given.contains(*name)) name->clear();
+  }
+}
+
+const std::string& renamed_in(const Renames& renames, const std::string& name) {
+  const auto found = renames.find(name);
+  return found != renames.end() && !found->second.empty() ? found->second : name;
+}
+
+bool is_dropped_in(const Renames& renames, const std::string& name) {
+  const auto found = renames.find(name);
+  return found != renames.end() && found->second.empty();
+}
+
+// Marks the fields or enum values that are dropped, one by one or with one of their owners.
+template <typename Members>
+void mark_dropped(Members& members, const Renames& renames,
+                  const std::vector<std::string>& owners) {
+  for (auto& member : members) {
+    member.is_dropped =
+        member.name.empty() || std::ranges::any_of(owners, [&](const std::string& owner) {
+          if (owner.empty()) return is_dropped_in(renames, member.name);
+          return is_dropped_in(renames, owner) ||
+                 is_dropped_in(renames, owner + '.' + member.name) ||
+                 is_dropped_in(renames, owner + std::string(kOf) + member.name);
+        });
   }
 }
 
@@ -82,21 +118,23 @@ void Matching::rename_types(Snapshot& snapshot, const Renames& renames) {
     if (layout.is_enum()) {
       rename_all(layout.enumerators, &Layout::Enumerator::name, members,
                  {layout.name + std::string(kOf), ""});
-      if (members.contains(layout.size_enumerator))
-        layout.size_enumerator = members[layout.size_enumerator];
+      mark_dropped(layout.enumerators, renames, {layout.name, ""});
+      layout.size_enumerator = renamed_in(members, layout.size_enumerator);
     }
     if (!layout.is(Layout::Kind::Struct)) continue;
+    std::vector<std::string> prefixes;
     std::vector<std::string> owners;
     const auto rename = [&](std::string& name) {
-      owners.insert(owners.end(), {name + std::string(kOf), name + '.'});
+      prefixes.insert(prefixes.end(), {name + std::string(kOf), name + '.'});
+      owners.insert(owners.end(), {name, structs[name]});
       name = structs[name];
     };
     rename(layout.name);
     std::ranges::for_each(layout.ancestors, rename);
-    rename_all(layout.fields, &Layout::Field::name, members, owners);
-    layout.signature = rename_words(layout.signature, [&](const std::string& word) {
-      return renames.contains(word) ? renames.at(word) : word;
-    });
+    rename_all(layout.fields, &Layout::Field::name, members, prefixes);
+    mark_dropped(layout.fields, renames, owners);
+    layout.signature = rename_words(
+        layout.signature, [&](const std::string& word) { return renamed_in(renames, word); });
   }
   for (ObjectType& type : snapshot.types) {
     for (std::string& key : type.lineage) {
@@ -202,7 +240,7 @@ bool Matching::is_verbatim(std::uint32_t saved) const {
 void Matching::match_variables(Losses& losses) {
   const std::vector<SavedVariable>& all = snapshot_.variables;
   std::set<std::uint32_t> filled;
-  std::vector<std::pair<std::size_t, bool>> removed;  // And whether a rename says so.
+  std::vector<std::size_t> removed;
   for (auto first = all.begin(); first != all.end();) {
     const std::uint32_t owner = first->module;
     const std::string owner_name = owner != kHost ? snapshot_.modules[owner].name : "";
@@ -216,25 +254,32 @@ void Matching::match_variables(Losses& losses) {
       std::optional<Destination>& found = variables_.emplace_back(find(variable, name));
       if (found && found->global != kNone && !filled.insert(found->global).second) found.reset();
       if (found || variable.is_constant || snapshot_.layouts[variable.layout].size == 0) continue;
-      removed.emplace_back(variables_.size() - 1, name.empty() || is_dropped(owner));
+      removed.push_back(variables_.size() - 1);
     }
   }
-  for (const auto& [index, is_meant] : removed) {
+  for (const std::size_t index : removed) {
     const SavedVariable& variable = all[index];
     const Subject subject = subject_of(variable);
     losses.add_removal(
+        subject,
         variable.module == kHost || module(variable.module)
             ? subject.words + " no longer exists"
             : fmt::format("the module is not linked, so {} cannot be restored", subject.words),
-        subject.module,
-        [&, at = index, ignores = is_meant] { return ignores ? "" : successor_of(at, filled); });
+        [&] { return successor_of(index, filled); });
   }
 }
 
-bool Matching::is_dropped(std::uint32_t saved_module) const {
-  const auto renamed =
-      saved_module != kHost ? renames_.find(snapshot_.modules[saved_module].name) : renames_.end();
-  return renamed != renames_.end() && renamed->second.empty();
+// With its module, or under its old name or its new one.
+bool Matching::is_dropped(const SavedVariable& variable) const {
+  if (renames_.empty()) return false;
+  const std::string& owner = snapshot_.modules[variable.module].name;
+  const std::string full_name = fmt::format("{}::{}", owner, variable.name);
+  const std::string& now =
+      renamed_in(renames_, renames_.contains(full_name) ? full_name : variable.name);
+  return std::ranges::any_of(
+      std::array{owner, variable.name, now, without_owner(now),
+                 fmt::format("{}::{}", name_of_module(variable.module), without_owner(now))},
+      [&](const std::string& name) { return is_dropped_in(renames_, name); });
 }
 
 // A new global of the same type that has the name in another module, or the same neighbours.
@@ -297,7 +342,8 @@ std::optional<Destination> Matching::find(const SavedVariable& variable,
     return Destination{now.data.address + variable.offset, variable.layout, *owner, kNone, false};
   }
   std::uint32_t index = find_global(owner, name);
-  if (index == kNone) index = find_global(owner, variable.name);  // The rename is another module's.
+  // The rename may be another module's.
+  if (index == kNone && !name.empty()) index = find_global(owner, variable.name);
   if (index == kNone) return std::nullopt;
   const Global& global = catalog_.globals()[index];
   return Destination{global.address, global.layout, global.module, index, global.is_constant};
@@ -371,14 +417,11 @@ std::string Matching::with_new_names(std::string_view text) const {
 }
 
 std::string Matching::new_name(const std::string& name) const {
-  const auto renamed = [&](const std::string& key, const std::string& otherwise) {
-    const auto found = renames_.find(key);
-    return found != renames_.end() ? found->second : otherwise;
-  };
   const std::size_t split = name.find(kOf);
-  if (split == std::string::npos) return renamed(name, name);
+  if (split == std::string::npos) return renamed_in(renames_, name);
   const std::string owner = name.substr(0, split);
-  return fmt::format("{}::{}", renamed(owner, owner), without_owner(renamed(name, name)));
+  return fmt::format("{}::{}", renamed_in(renames_, owner),
+                     without_owner(renamed_in(renames_, name)));
 }
 
 const std::string& Matching::name_of_module(std::uint32_t saved) const {
@@ -387,9 +430,13 @@ const std::string& Matching::name_of_module(std::uint32_t saved) const {
 }
 
 Subject Matching::subject_of(const SavedVariable& variable) const {
-  if (variable.module == kHost) return {fmt::format("the host's variable '{}'", variable.name)};
+  if (variable.module == kHost)
+    return {fmt::format("the host's variable '{}'", variable.name),
+            {},
+            variable.name,
+            is_dropped_in(renames_, variable.name)};
   return {variable.name.empty() ? "its globals" : fmt::format("the global '{}'", variable.name),
-          name_of_module(variable.module)};
+          name_of_module(variable.module), variable.name, is_dropped(variable)};
 }
 
 }  // namespace ccs::saves

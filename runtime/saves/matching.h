@@ -78,7 +78,7 @@ class Matching {
   std::optional<Destination> find(const SavedVariable& variable, const std::string& name) const;
   std::uint32_t find_global(std::optional<std::uint32_t> module, const std::string& name) const;
   void match_variables(Losses& losses);
-  bool is_dropped(std::uint32_t saved_module) const;
+  bool is_dropped(const SavedVariable& variable) const;
   std::string successor_of(std::size_t saved, const std::set<std::uint32_t>& filled) const;
   std::optional<LayoutId> find_unlinked(const Layout& named, bool is_pointer) const;
   std::optional<LayoutId> find_elsewhere(const Layout& named, bool is_pointer) const;

@@ -27,6 +27,8 @@ inline void expect(bool holds, const char* otherwise) {
 struct Subject {
   std::string words;  // "the field 'Player.health'"
   std::string module{};
+  std::string name{};       // As a rename would give it, if one can.
+  bool is_dropped = false;  // A rename to the empty name accepts its losses.
 };
 
 // Each loss is listed once, however many objects it befalls.
@@ -39,20 +41,31 @@ class Losses {
     list_.push_back(as_warning(diagnose(problem, std::move(message), {module})));
   }
 
-  // For want of a name. A reload keeps such state aside.
-  void add_missing(Problem problem, std::string message, const std::string& module = {}) {
+  bool accepts(bool is_dropped) const { return allows_removals_ && is_dropped; }
+
+  void add_for(const Subject& subject, Problem problem, std::string message) {
+    if (accepts(subject.is_dropped)) return;
     const std::size_t next = list_.size();
-    add(problem, std::move(message), module);
+    add(problem, std::move(message), subject.module);
+    if (list_.size() > next && allows_removals_ && !subject.name.empty())
+      list_.back().notes.push_back({"to accept this loss, drop '" + subject.name + "'"});
+  }
+
+  // For want of a name. A reload keeps such state aside.
+  void add_missing(const Subject& subject, Problem problem, std::string message) {
+    const std::size_t next = list_.size();
+    add_for(subject, problem, std::move(message));
     if (list_.size() > next) missing_.push_back(next);
   }
 
   // For a global or a field whose name is gone. `find_successor` gives the name of a new one that
   // it may have become, or empty text.
   template <typename FindSuccessor>
-  void add_removal(std::string message, const std::string& module, FindSuccessor find_successor) {
-    if (!allows_removals_) return add_missing(Problem::StateDropped, std::move(message), module);
+  void add_removal(const Subject& subject, std::string message, FindSuccessor find_successor) {
+    if (!allows_removals_) return add_missing(subject, Problem::StateDropped, std::move(message));
     if (const std::string successor = find_successor(); !successor.empty()) {
-      add(Problem::StateDropped, message + ", but may have become '" + successor + "'", module);
+      add_for(subject, Problem::StateDropped,
+              message + ", but may have become '" + successor + "'");
     }
   }
 

@@ -30,7 +30,7 @@ Diagnostics convert(EngineState& state, std::size_t new_module_count) {
     LiveSnapshot live = capture_for_reload(
         state, {modules.begin(), modules.end() - static_cast<std::ptrdiff_t>(new_module_count)});
     Catalog catalog(state, modules, live.snapshot.layouts, live.snapshot.unlinked);
-    const Renames none;
+    const RestoreOptions none;
     Restoration restoration(live.snapshot, live.addresses, catalog, none);
     restoration.commit(std::nullopt);
     return restoration.losses().list();

@@ -16,19 +16,19 @@ ModulePlaces in_order(const Snapshot& snapshot) {
 
 Restoration::Restoration(const Snapshot& snapshot,
                          std::optional<std::span<const Address>> originals, Catalog& catalog,
-                         const Renames& renames, bool allows_removals)
+                         const RestoreOptions& options)
     : snapshot_(snapshot),
       catalog_(catalog),
       state_(catalog.engine_state()),
       is_reload_(originals.has_value()),
-      losses_(allows_removals),
-      matching_(snapshot, catalog, renames,
+      losses_(!is_reload_ && options.allows_removals),
+      matching_(snapshot, catalog, options.renames,
                 originals ? std::optional(in_order(snapshot)) : std::nullopt, losses_),
       converter_(catalog.layouts(), matching_, losses_),
       objects_(snapshot, {originals.value_or(std::span<const Address>())}, catalog, matching_,
                converter_, losses_) {
   // Variables come first, as an array becomes what the first handle to it asks for.
-  build_variables();
+  build_variables(!is_reload_ && options.keeps_unsaved);
   objects_.fill_all();
 
   const Subject state{"the host"};
@@ -42,15 +42,30 @@ Restoration::Restoration(const Snapshot& snapshot,
   catalog.layouts().require_no_omission();
 }
 
-void Restoration::build_variables() {
+void Restoration::build_variables(bool keeps_unsaved) {
   for (const Module* module : catalog_.modules()) {
     images_.push_back({module->data.address, std::vector<std::uint8_t>(module->globals_size)});
-    module->initialise_globals(images_.back().bytes);
+    if (keeps_unsaved) {
+      begin_with_present_values(*module, images_.back());
+    } else {
+      module->initialise_globals(images_.back().bytes);
+    }
   }
   for (std::uint32_t i = 0; i < snapshot_.variables.size(); ++i) {
     const std::optional<Destination>& destination = matching_.variable(i);
     const bool has_place = destination && !destination->is_constant;
     plans_.push_back(has_place ? &build_variable(snapshot_.variables[i], *destination) : nullptr);
+  }
+  handles_.insert(handles_.end(), kept_handles_.begin(), kept_handles_.end());
+}
+
+void Restoration::begin_with_present_values(const Module& module, Image& image) {
+  const Memory memory = state_.env.memory;
+  std::copy_n(memory.at(image.address), image.bytes.size(), image.bytes.begin());
+  for (const Address place : state_.env.heap.handle_places_in(module.data)) {
+    if (memory.load(place) == 0) continue;
+    kept_handles_[place] = memory.load(place);
+    write_unaligned(&image.bytes[place - image.address], Word{0});
   }
 }
 
@@ -66,6 +81,8 @@ const Plan& Restoration::build_variable(const SavedVariable& saved,
   // AGS 3.6 keeps the address of an old-style string beside it, and that must stay this engine's.
   std::vector<std::pair<std::uint32_t, Word>> text_pointers;
   if (destination.global == kNone) {
+    kept_handles_.erase(kept_handles_.lower_bound(destination.address),
+                        kept_handles_.lower_bound(destination.address + plan.to_size));
     for (const std::uint32_t offset : text_pointers_of(*catalog_.modules()[destination.module])) {
       text_pointers.emplace_back(offset, read_unaligned<Word>(&image.bytes[offset]));
     }
@@ -73,6 +90,7 @@ const Plan& Restoration::build_variable(const SavedVariable& saved,
   const auto note = [&](ObjectId id, const Holder& holder, std::uint8_t* at) {
     const Address place = image.address + static_cast<Word>(at - image.bytes.data());
     write_unaligned(at, Word{0});
+    kept_handles_.erase(place);
     if (is_bound) bound_handles_.push_back(place);
     if (const Address object = objects_.object_for(id, holder))
       handles_.emplace_back(place, object);

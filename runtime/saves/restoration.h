@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <utility>
 #include <vector>
@@ -19,7 +20,7 @@ class Restoration {
   // For a reload, `originals` are the snapshot's objects, and the catalog's modules stand for the
   // snapshot's in order. Throws Error or a Fault, and changes nothing that scripts can see.
   Restoration(const Snapshot& snapshot, std::optional<std::span<const Address>> originals,
-              Catalog& catalog, const Renames& renames, bool allows_removals = false);
+              Catalog& catalog, const RestoreOptions& options);
 
   RestoreReport report() const;
   const Losses& losses() const { return losses_; }
@@ -38,7 +39,8 @@ class Restoration {
     std::vector<std::uint8_t> bytes;
   };
 
-  void build_variables();
+  void build_variables(bool keeps_unsaved);
+  void begin_with_present_values(const Module& module, Image& image);
   const Plan& build_variable(const SavedVariable& saved, const Destination& destination);
   void write_variables();
 
@@ -52,6 +54,7 @@ class Restoration {
   ObjectBuilder objects_;
   std::vector<Image> images_;                         // Those of the modules come first.
   std::vector<std::pair<Address, Address>> handles_;  // Place and value.
+  std::map<Address, Address> kept_handles_;           // Those that the save has not replaced.
   std::vector<const Plan*> plans_;  // By saved variable. Null for one that was not converted.
   std::vector<Address> bound_handles_;
   std::vector<Address> host_objects_;

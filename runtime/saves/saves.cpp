@@ -146,8 +146,7 @@ Result<RestoreReport> restore(Engine& engine, std::istream& stream, const Restor
     RestoreReport report = change_state(state, [&] {
       Matching::rename_types(snapshot, options.renames);
       Catalog catalog(state, modules, snapshot.layouts, snapshot.unlinked);
-      Restoration restoration(snapshot, std::nullopt, catalog, options.renames,
-                              options.allows_removals);
+      Restoration restoration(snapshot, std::nullopt, catalog, options);
       RestoreReport committed = decide_and_commit(restoration, std::nullopt, options);
       state.extensions.remove<DroppedState>();
       remember_unlinked_types(state, snapshot.unlinked);
@@ -193,7 +192,7 @@ Result<RestoreReport> reload(Engine& engine, std::vector<ModuleVersion> versions
       Matching::rename_types(live.snapshot, options.renames);
       Catalog catalog(state, std::move(modules), live.snapshot.layouts, live.snapshot.unlinked);
       check_shared_types(catalog, replacement);
-      Restoration restoration(live.snapshot, live.addresses, catalog, options.renames);
+      Restoration restoration(live.snapshot, live.addresses, catalog, options);
       RestoreReport committed = decide_and_commit(restoration, std::move(replacement), options);
       if (Leftovers leftovers = restoration.leftovers(); !leftovers.empty()) {
         dropped.keep(std::move(leftovers));

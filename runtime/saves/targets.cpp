@@ -30,18 +30,17 @@ const Target* Targets::look_up(std::uint32_t type, const Holder& holder) {
   const ObjectType& saved = snapshot_.types[type];
   const std::optional<LayoutId> layout = layout_for(saved, holder);
   if (!layout) {
-    losses_.add_missing(Problem::StateDropped,
+    losses_.add_missing(*holder.subject, Problem::StateDropped,
                         fmt::format("{} held a '{}', and that type no longer exists",
-                                    holder.subject->words, saved.spell(layouts_)),
-                        holder.subject->module);
+                                    holder.subject->words, saved.spell(layouts_)));
     return nullptr;
   }
   if (layouts_[holder.to].element == LayoutId::AnyHandle && may_have_changed(saved)) {
-    losses_.add(Problem::StateNotConverted,
-                fmt::format("{} held an object of AGS 3, which does not say what its type is, and "
-                            "a type that it may have has changed",
-                            holder.subject->words),
-                holder.subject->module);
+    losses_.add_for(
+        *holder.subject, Problem::StateNotConverted,
+        fmt::format("{} held an object of AGS 3, which does not say what its type is, and "
+                    "a type that it may have has changed",
+                    holder.subject->words));
     return nullptr;
   }
   const bool is_unchanged = layouts_.are_alike(saved.layout, *layout);
@@ -145,10 +144,10 @@ TypeId Targets::heap_type(const Target& target) {
 bool Targets::check(const Target& target, const Holder& holder) {
   if (accepts(target, holder)) return true;
   const std::string& signature = layouts_[layouts_[holder.to].element].signature;
-  losses_.add(Problem::StateNotConverted,
-              fmt::format("{} is now '{}', and cannot hold its '{}'", holder.subject->words,
-                          layouts_.spell(holder.to) + signature, target.saved->spell(layouts_)),
-              holder.subject->module);
+  losses_.add_for(
+      *holder.subject, Problem::StateNotConverted,
+      fmt::format("{} is now '{}', and cannot hold its '{}'", holder.subject->words,
+                  layouts_.spell(holder.to) + signature, target.saved->spell(layouts_)));
   return false;
 }
 

@@ -239,7 +239,8 @@ BuiltTasks build_tasks(const Snapshot& snapshot, Catalog& catalog, const Matchin
       const std::string& module = matching.name_of_module(outermost.module);
       if (obstacle.is_missing_name) {
         built.postponed.push_back(&saved);
-        losses.add_missing(Problem::TaskDropped, std::move(message), module);
+        losses.add_missing({.words = {}, .module = module}, Problem::TaskDropped,
+                           std::move(message));
       } else {
         losses.add(Problem::TaskDropped, std::move(message), module);
       }
