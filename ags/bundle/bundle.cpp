@@ -77,7 +77,10 @@ Bundle decode(std::string_view bytes) {
   const std::string_view body = bytes.substr(std::min(bytes.size(), kHeaderSize));
   ArchiveReader in(body);
   if (bytes.starts_with(header_for(body))) {
-    if (Result<Bundle> bundle = as_result([&] { return read_body(in); })) return *std::move(bundle);
+    if (Result<Bundle> bundle = as_result([&] { return read_body(in); })) {
+      bundle->build = bytes.substr(0, kHeaderSize);
+      return *std::move(bundle);
+    }
   }
   refuse_bundle("the file is damaged");
 }

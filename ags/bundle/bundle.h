@@ -40,12 +40,13 @@ struct BundledImport {
 struct Bundle {
   std::uint32_t object_version = kAgs4ObjectVersion;  // That of the scripts' dialect.
   bool reloads = false;                               // The plugin watches the file.
+  std::string build;  // Differs if anything else does. Only decode() sets it.
   std::string guid;
   std::string save_extension;
   std::map<std::string, std::string> renames;
 
   // What must not have changed since the build: the hash of each file that it has written for AGS's
-  // engine, and the size of the package that the game's data came from.
+  // engine, and the size of the package that the game's data came from, or 0 if that may change.
   std::map<std::string, std::uint64_t> files;
   std::string package;
   std::uint64_t package_size = 0;

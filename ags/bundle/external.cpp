@@ -18,7 +18,7 @@ using Kind = ForeignType::Kind;
 constexpr auto kPlainWords = std::to_array<std::string_view>(
     {"void", "bool", "char", "short", "int", "float", "text", "buffer", "String"});
 constexpr auto kRoleWords = std::to_array<std::string_view>(
-    {"call", "read", "write", "hold", "unhold", "assign", "assign_array"});
+    {"call", "read", "write", "hold", "unhold", "assign", "assign_array", "give_back"});
 
 constexpr auto kLibraryTypes = std::to_array<std::string_view>(
     {"String", "Dictionary", "Set", "Anything", "__Builtin_DynamicArray"});

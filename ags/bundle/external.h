@@ -36,7 +36,7 @@ struct ForeignType {
 };
 
 struct External {
-  enum class Role { Call, Read, Write, Hold, Unhold, Assign, AssignArray };
+  enum class Role { Call, Read, Write, Hold, Unhold, Assign, AssignArray, GiveBack };
 
   std::string name;  // As the object imports it.
   Role role = Role::Call;

@@ -50,6 +50,9 @@ enum class Request : std::int32_t {
   WriteShort,
   ReadInt,
   WriteInt,
+  // RunAGSGame for the game's own file, which plugins cannot call. The words are its mode and its
+  // data. The script has ended, so nothing is resumed.
+  RunAgain,
 };
 
 // A key is "SCRIPT FUNCTION TYPE...". SCRIPT is this, or '#' and the number of a slot from 0.

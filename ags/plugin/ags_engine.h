@@ -46,6 +46,7 @@ enum class AgsEvent : int {
   Save = 0x10,
   Restore = 0x20,
   BeforeDrawing = 0x10000,
+  BeforeSave = 0x20000,
   AfterRestore = 0x40000
 };
 enum class AgsLog : int { Alert = 1, Error = 3, Warning = 4, Info = 5 };
@@ -71,6 +72,11 @@ class AgsEngine {
   }
   // Of a function or a variable of the script API, by its exact name. Null if there is none.
   void* address_of(const std::string& name) const { return call<void*>(40, 43, name.c_str()); }
+  // Calls a function of the script API that every engine has.
+  template <typename Result, typename... Arguments>
+  Result call_api(const std::string& name, Arguments... arguments) const {
+    return reinterpret_cast<Result (*)(Arguments...)>(address_of(name))(arguments...);
+  }
   void* character(int index) const { return call<void*>(25, 28, index); }
 
   // Managed objects. An address that is not one's is an error of the running script.

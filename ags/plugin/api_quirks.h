@@ -16,9 +16,10 @@ enum class Quirk {
   FormatsTwice,    // It translates nothing, and takes the finished text for a format again.
   FromAgs,         // Our library has it too, but the game would behave differently.
   // The rest need more than a call.
-  UsesPart,     // Of an array of bytes, it needs only the part that an index and a count give.
-  NeedsObject,  // The header may call it static.
-  RunsOtherGame,
+  UsesPart,  // Of an array of bytes, it needs only the part that an index and a count give.
+  PutOff,    // It has AGS's engine do something once the script has ended, unless a restore comes
+             // first.
+  Saves,     // The same, for a saved game.
   ChangesEncoding,
   SetsOption,
 };
@@ -45,11 +46,44 @@ inline constexpr auto kApiQuirks = std::to_array<ApiQuirk>({
     {"Maths::RandomFloat", Quirk::FromAgs},
     {"File::ReadRawBytes", Quirk::UsesPart},
     {"File::WriteRawBytes", Quirk::UsesPart},
-    {"WalkableArea::get_FaceDirectionRatio", Quirk::NeedsObject},
-    {"WalkableArea::set_FaceDirectionRatio", Quirk::NeedsObject},
-    {"RunAGSGame", Quirk::RunsOtherGame},
     {"Game::ChangeTranslation", Quirk::ChangesEncoding},
     {"SetGameOption", Quirk::SetsOption},
+    {"SaveGameSlot", Quirk::Saves},
+    {"SaveGameDialog", Quirk::Saves},
+    {"SetRestartPoint", Quirk::Saves},
 });
+
+// These have Quirk::PutOff.
+inline constexpr auto kPutOffFunctions =
+    std::to_array<std::string_view>({"RestartGame",
+                                     "RestoreGameDialog",
+                                     "Game::ScanSaveSlots",
+                                     "NewRoom",
+                                     "NewRoomEx",
+                                     "Character::ChangeRoom",
+                                     "Character::ChangeRoomAutoPosition",
+                                     "Character::SetAsPlayer",
+                                     "SetPlayerCharacter",
+                                     "RunDialog",
+                                     "Dialog::Start",
+                                     "StopDialog",
+                                     "Dialog::Stop",
+                                     "InventoryScreen",
+                                     "CallRoomScript",
+                                     "ProcessClick",
+                                     "Room::ProcessClick",
+                                     "GUI::ProcessClick",
+                                     "GUI::Click",
+                                     "Button::Click",
+                                     "RunCharacterInteraction",
+                                     "RunHotspotInteraction",
+                                     "RunInventoryInteraction",
+                                     "RunObjectInteraction",
+                                     "RunRegionInteraction",
+                                     "Character::RunInteraction",
+                                     "Hotspot::RunInteraction",
+                                     "InventoryItem::RunInteraction",
+                                     "Object::RunInteraction",
+                                     "Region::RunInteraction"});
 
 }  // namespace ccs::plugin

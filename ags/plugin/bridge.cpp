@@ -33,7 +33,9 @@ Engine make_engine(AgsEngine ags) {
 }  // namespace
 
 Bridge::Bridge(AgsEngine its_ags, bool has_typed_objects)
-    : ags(its_ags), engine(make_engine(ags)), values(ags, engine, proxies, has_typed_objects) {}
+    : ags(its_ags), engine(make_engine(ags)), values(ags, engine, proxies, has_typed_objects) {
+  count_loops_across_suspensions(engine);
+}
 
 // AGS's engine is ending its objects too.
 Bridge::~Bridge() { proxies.forget_objects(); }

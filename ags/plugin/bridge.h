@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 
@@ -19,6 +20,17 @@ struct StubRequest {
   std::size_t taken = 0;
   TaskId task = TaskId::None;
   raw::ScriptType awaited{};
+};
+
+// What the running script wants done once it has ended.
+struct Commands {
+  std::optional<std::int32_t> slot_to_restore;  // Until AGS's engine has been asked.
+  Diagnostics refusal;                          // Why it will not be.
+  bool are_closed = false;  // AGS's engine has a restore, and drops all that follows.
+  bool has_save = false;
+  std::set<std::int32_t> slots_to_save;  // Those that are known.
+
+  bool has_any() const { return slot_to_restore || are_closed || has_save; }
 };
 
 struct Bridge {
@@ -42,8 +54,7 @@ struct Bridge {
   std::uint64_t address_epoch = 1;
   // The function of AGS's engine that runs, unless a script has been called since it began.
   const std::string* running_function = nullptr;
-  // The slot that a script has asked to restore. What is left here is checked once it has ended.
-  std::optional<std::int32_t> slot_to_restore;
+  Commands commands;
 };
 
 }  // namespace ccs::plugin

@@ -91,4 +91,10 @@ void pass_text(const std::string& text, FormatCall& call) {
   for (const char* argument : {"%s", text.c_str(), text.c_str()}) call.add_pointer(argument);
 }
 
+void display(AgsEngine ags, const std::string& text) {
+  FormatCall call;
+  pass_text(text, call);
+  call.invoke<std::intptr_t>(ags.address_of("Display"));
+}
+
 }  // namespace ccs::plugin

@@ -39,4 +39,7 @@ std::string as_format(std::string_view text);
 // Adds what makes such a function show exactly this text.
 void pass_text(const std::string& text, FormatCall& call);
 
+// Shows the player a message, and waits.
+void display(AgsEngine ags, const std::string& text);
+
 }  // namespace ccs::plugin

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "ags/plugin/api_quirks.h"
+#include "ags/plugin/commands.h"
 #include "ags/plugin/formats.h"
 #include "runtime/engine/engine_access.h"
 #include "runtime/engine/plugin_access.h"
@@ -23,6 +24,7 @@ using Words = std::span<const Word>;
 constexpr std::size_t kMostWords = 16;  // With the object, and a hidden argument.
 
 ApiQuirk quirk_of(std::string_view function) {
+  if (std::ranges::count(kPutOffFunctions, function) != 0) return {function, Quirk::PutOff};
   const auto* found = std::ranges::find(kApiQuirks, function, &ApiQuirk::function);
   return found != kApiQuirks.end() ? *found : ApiQuirk{function, Quirk::None};
 }
@@ -148,15 +150,11 @@ class ForeignFunction {
 
   Word call_with_care(Word self, Words arguments) const {
     if (quirk_.quirk == Quirk::UsesPart) return call_with_part(self, arguments);
-    if (quirk_.quirk == Quirk::NeedsObject && !object_) {
-      throw_error(
-          Problem::NotInVm,
-          fmt::format("the API header makes '{}' static, but AGS's engine needs an object", name_));
-    }
-    if (quirk_.quirk == Quirk::RunsOtherGame) {
-      throw_error(Problem::NotInVm,
-                  "RunAGSGame cannot be used with ccscript's VM, as AGS's engine would give the "
-                  "other game this one's data and scripts");
+    if (quirk_.quirk == Quirk::PutOff) close_commands(bridge_);
+    if (quirk_.quirk == Quirk::Saves) {
+      const bool has_slot = name_ == "SaveGameSlot" && !arguments.empty();
+      note_save(bridge_,
+                has_slot ? std::optional(static_cast<std::int32_t>(arguments[0])) : std::nullopt);
     }
     constexpr Word kPartsToIgnoreInSaves = 55;
     constexpr Word kPluginsPart = 0x2000;
@@ -252,8 +250,9 @@ bool bind_restart_point(Bridge& bridge, const bundle::External& external) {
     return false;
   const auto save =
       reinterpret_cast<void (*)(int, const char*, int)>(bridge.ags.address_of("SaveGameSlot"));
-  bind_callable(bridge, external, [save](Word, Words) {
+  bind_callable(bridge, external, [&bridge, save](Word, Words) {
     constexpr int kRestartSlot = 999, kNoPicture = -1;
+    note_save(bridge, kRestartSlot);
     save(kRestartSlot, "Restart Game Auto-Save", kNoPicture);
     return Word{0};
   });

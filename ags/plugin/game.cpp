@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "ags/plugin/saving.h"
+#include "ags/plugin/commands.h"
 #include "framework/profiling/profile_file.h"
 #include "runtime/engine/engine_access.h"
 #include "runtime/engine/plugin_access.h"
@@ -35,7 +35,7 @@ void check_files(AgsEngine ags, const bundle::Bundle& game) {
     if (hash_bytes(read_game_file(ags, name)) != hash)
       refuse_file(name, "this file is missing, damaged or from another build");
   }
-  if (!game.package.empty() &&
+  if (game.package_size != 0 &&
       ags.size_of_file("$INSTALLDIR$/" + game.package).value_or(game.package_size) !=
           game.package_size) {
     refuse_file(game.package, "the game has been packed again since its scripts were built");
@@ -51,22 +51,24 @@ void check_engine(AgsEngine ags, const bundle::Bundle& game) {
                           ags.version()));
 }
 
+bool is_key_of(std::string_view key, std::string_view function) {
+  key.remove_prefix(key.find(' ') + 1);
+  return key.starts_with(function) && key.substr(0, key.find(' ')) == function;
+}
+
 bool is_start_of_frame(std::string_view key) {
   return key.starts_with("#0 ") && key.substr(3) == bundle::kFrameFunction;
 }
 
 }  // namespace
 
-Game::Game(AgsEngine ags) : Game(ags, read_game_file(ags, bundle::kBundleFile)) {}
+Game::Game(AgsEngine ags) : Game(ags, bundle::decode(read_game_file(ags, bundle::kBundleFile))) {}
 
-Game::Game(AgsEngine ags, const std::string& bundle_bytes)
-    : Game(ags, bundle::decode(bundle_bytes), bundle_bytes) {}
-
-Game::Game(AgsEngine ags, bundle::Bundle read, std::string_view bundle_bytes)
+Game::Game(AgsEngine ags, bundle::Bundle read)
     : profile_path_(environment_variable(bundle::kProfileVariable)),
       bridge_(ags, read.object_version >= kAgs4ObjectVersion),
       unlinked_(std::move(read)),
-      header_(bundle_bytes.substr(0, bundle::kHeaderSize)) {
+      header_(unlinked_.build) {
   check_engine(ags, unlinked_);
   check_files(ags, unlinked_);
   if (profile_path_.empty()) return;
@@ -78,6 +80,7 @@ Scripts& Game::scripts() {
   if (!scripts_) {
     bridge_.follow_encoding();
     scripts_.emplace(bridge_, std::move(unlinked_));
+    save_writer_.emplace(bridge_, *scripts_);
   }
   return *scripts_;
 }
@@ -85,6 +88,12 @@ Scripts& Game::scripts() {
 bundle::Request Game::enter(std::string_view key, std::span<const std::intptr_t> arguments) {
   bridge_.running_function = nullptr;
   bridge_.values.take_back_late_arrays();
+  if (reports_failed_save(key, arguments)) return bundle::Request::Done;
+  if (is_key_of(key, bundle::kStartFunction)) {
+    start_ = Start::UnderWay;
+  } else {
+    remember_start();
+  }
   if (is_start_of_frame(key)) {
     begin_frame();
     if (!queued_keys_.empty()) {
@@ -93,6 +102,29 @@ bundle::Request Game::enter(std::string_view key, std::span<const std::intptr_t>
     }
   }
   return call(key, arguments);
+}
+
+// AGS's engine takes every save for a success.
+bool Game::reports_failed_save(std::string_view key, std::span<const std::intptr_t> arguments) {
+  constexpr std::int32_t kGameSaved = 12;
+  if (!save_writer_) return false;
+  save_writer_->put_slots_back();
+  if (!save_writer_->has_failed()) return false;
+  if (is_key_of(key, "on_event") && static_cast<std::int32_t>(arguments[0]) == kGameSaved)
+    return true;
+  save_writer_->forget_failure();
+  return false;
+}
+
+// A game that begins with a restore runs no game_start. That of the Editor's global variables only
+// sets those, so it can run all the same.
+void Game::remember_start() {
+  if (start_ == Start::Remembered || is_in_call(bridge_.engine)) return;
+  if (std::exchange(start_, Start::Remembered) == Start::NotYet) {
+    call(fmt::format("{} {}", bundle::script_key("_GlobalVariables.asc"), bundle::kStartFunction),
+         {});
+  }
+  start_state_ = take_start_state(bridge_);
 }
 
 bundle::Request Game::call_queued() {
@@ -141,16 +173,28 @@ bundle::Request Game::conclude(detail::RawProgress progress) {
     queue_restore(bridge_, scripts());
     progress = answer(0);
   }
-  if (progress.task != TaskId::None) return bridge_.request.kind;
+  if (progress.task != TaskId::None) {
+    const StubRequest request = bridge_.request;
+    if (request.kind == bundle::Request::RunAgain) {
+      bridge_.engine.cancel(progress.task).check();
+      if (!is_in_call(bridge_.engine)) end_script();
+      bridge_.request = request;
+    }
+    return request.kind;
+  }
   if (!is_in_call(bridge_.engine)) {
-    bridge_.proxies.claim_survivors();
     if (!queued_keys_.empty()) return call_queued();
-    if (const auto slot = std::exchange(bridge_.slot_to_restore, std::nullopt))
-      restore_if_whole(bridge_, scripts(), *slot);
+    end_script();
   }
   if (progress.result == 0) return bundle::Request::Done;
   bridge_.request = {bundle::Request::Result, {static_cast<std::intptr_t>(progress.result)}};
   return bundle::Request::Result;
+}
+
+void Game::end_script() {
+  bridge_.proxies.claim_survivors();
+  if (bridge_.commands.has_save) save_writer_->expect_save(bridge_.commands.slots_to_save);
+  if (bridge_.commands.has_any()) finish_commands(bridge_, scripts());
 }
 
 void Game::reset_room(std::string_view key) {
@@ -165,6 +209,7 @@ void Game::begin_frame() {
     sweep(bridge_.engine);  // A blocked script may not return for a long time.
   }
   if (scripts().bundle().reloads) reload_if_changed();
+  save_writer_->begin_frame();
 }
 
 void Game::reload_if_changed() {
@@ -195,18 +240,16 @@ void Game::reload() {
 }
 
 void Game::on_event(AgsEvent event, std::int32_t data) {
-  if (event == AgsEvent::Save) {
+  if (event == AgsEvent::BeforeSave) {
     scripts();
-    // AGS's engine has no way to give up a save, and the player should be able to go on.
-    const Result<std::string> bytes = as_result([&] { return save_scripts(bridge_); });
-    if (!bytes)
-      return bridge_.ags.log(
-          AgsLog::Alert, "this save cannot be restored: " + to_text(bytes.diagnostics().front()));
-    bridge_.ags.stream_with(data).write(bytes->data(), bytes->size());
+    save_writer_->prepare();
+  } else if (event == AgsEvent::Save) {
+    save_writer_->write(bridge_.ags.stream_with(data));
   } else if (event == AgsEvent::Restore) {
+    remember_start();
     const std::string bytes = bridge_.ags.stream_with(data).read_up_to(UINT32_MAX);
     Diagnostics errors =
-        as_result([&] { restore_scripts(bridge_, scripts(), bytes); }).diagnostics();
+        as_result([&] { restore_scripts(bridge_, scripts(), bytes, start_state_); }).diagnostics();
     if (!errors.empty()) {
       errors.insert(errors.begin(),
                     diagnose(Problem::RestoreDeclined,
@@ -233,6 +276,7 @@ std::string Game::call_stack() const {
 }
 
 void Game::end() {
+  if (save_writer_) save_writer_->end();
   if (!profile_path_.empty()) {
     profiler_.end_calls();
     const Result<void> written = replace_file(profile_path_, encode_profile(profiler_.profile()));

@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ags/plugin/save_writer.h"
+#include "ags/plugin/saving.h"
 #include "ags/plugin/scripts.h"
 #include "framework/profiling/profiler.h"
 
@@ -32,14 +34,16 @@ class Game {
   void end();
 
  private:
-  Game(AgsEngine ags, const std::string& bundle_bytes);
-  Game(AgsEngine ags, bundle::Bundle read, std::string_view bundle_bytes);
+  Game(AgsEngine ags, bundle::Bundle read);
 
   Scripts& scripts();
   bundle::Request call(std::string_view key, std::span<const std::intptr_t> arguments);
   bundle::Request call_queued();
   detail::RawProgress answer(Word value);
   bundle::Request conclude(detail::RawProgress progress);
+  void end_script();
+  bool reports_failed_save(std::string_view key, std::span<const std::intptr_t> arguments);
+  void remember_start();
   void begin_frame();
   void reload_if_changed();
   void reload();
@@ -50,6 +54,9 @@ class Game {
   Bridge bridge_;
   bundle::Bundle unlinked_;  // Until the first call, by which all plugins have started.
   std::optional<Scripts> scripts_;
+  std::optional<SaveWriter> save_writer_;  // It comes with the scripts.
+  enum class Start { NotYet, UnderWay, Remembered } start_ = Start::NotYet;
+  std::optional<StartState> start_state_;
   std::string header_;  // Of the bundle that was last read.
   std::chrono::steady_clock::time_point last_look_;
   bool reload_waits_ = false;

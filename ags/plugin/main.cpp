@@ -84,7 +84,8 @@ void start(void* object) {
   ags.offer(bundle::kResetRoom, reset_room);
   for (const char* type : {"", "_char", "_short", "_int"})
     ags.offer(bundle::kTake + std::string(type), take);
-  for (const AgsEvent event : {AgsEvent::Save, AgsEvent::Restore, AgsEvent::AfterRestore})
+  for (const AgsEvent event :
+       {AgsEvent::BeforeSave, AgsEvent::Save, AgsEvent::Restore, AgsEvent::AfterRestore})
     ags.listen_to(event);
 }
 

@@ -92,6 +92,7 @@ class Access {
         return bridge_.proxies.wrap_and_keep(object, *value_.proxy);
       return bridge_.values.from_ags(reinterpret_cast<std::intptr_t>(object), value_);
     }
+    if (value_.kind == ValueKind::Buffer) return bridge_.values.lend_buffer(place);
     if (value_.kind == ValueKind::Text) return bridge_.engine.context().new_string(place);
     if (size_ == 2) return static_cast<Word>(number_at<std::int16_t>(place));
     return size_ == 1 ? number_at<std::uint8_t>(place) : number_at<Word>(place);
@@ -149,6 +150,15 @@ void bind_access(Bridge& bridge, const bundle::External& external) {
         {{Void}, {{Int}, {Anything}}},
         [&proxies, role](Word, Arguments arguments) {
           proxies.assign(arguments[0], arguments[1], role == Role::AssignArray);
+          return Word{0};
+        },
+        false);
+  }
+  if (role == Role::GiveBack) {
+    return bind(
+        {{Void}, {{Int}}},
+        [&bridge](Word, Arguments) {
+          bridge.values.give_buffer_back();
           return Word{0};
         },
         false);

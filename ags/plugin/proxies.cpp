@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <optional>
 
 #include "ags/bundle/external.h"
 #include "ccscript/saves.h"
@@ -31,6 +32,10 @@ constexpr auto kDowncasts = std::to_array<Downcast>({{"GUIControl", "Button", "A
                                                      {"GUIControl", "TextBox", "AsTextBox"},
                                                      {"GUI", "TextWindowGUI", "AsTextWindow"}});
 
+constexpr auto kPartsOfGame = std::to_array<std::string_view>(
+    {"AudioChannel", "AudioClip", "Character", "Dialog", "GUI", "GUIControl", "Hotspot",
+     "InventoryItem", "Object", "Region", "WalkableArea", "Walkbehind"});
+
 // A control's handler may serve a GUI too, and the functions of controls would crash on that.
 bool is_gui(AgsEngine ags, const void* object) {
   const auto count = reinterpret_cast<int (*)()>(ags.address_of("Game::get_GUICount"));
@@ -46,14 +51,14 @@ bool is_gui(AgsEngine ags, const void* object) {
 const ProxyType& Proxies::type_of(std::span<const std::string> lineage) {
   const std::string& name = lineage.front();
   if (const auto known = types_.find(name); known != types_.end()) return known->second;
-  std::optional<raw::Base> base;
-  if (lineage.size() > 1) base = raw::Base{&type_of(lineage.subspan(1))};
+  const ProxyType* base = lineage.size() > 1 ? &type_of(lineage.subspan(1)) : nullptr;
   const auto [entry, is_new] =
-      types_.try_emplace(name, ProxyType{{lineage.begin(), lineage.end()}});
+      types_.try_emplace(name, ProxyType{{lineage.begin(), lineage.end()}, base});
   ProxyType& type = entry->second;
   if (!is_new) return type;  // It came with its base.
   type.is_lasting = std::ranges::count(bundle::lasting_types(), name) != 0;
-  engine_.context().bind_type(&type, name, base);
+  engine_.context().bind_type(&type, name,
+                              base != nullptr ? std::optional(raw::Base{base}) : std::nullopt);
   set_restorer(engine_, name,
                {[this, &type](std::string_view bytes) { return restore(bytes, type); }});
   for (const auto& [base_name, derived, attribute] : kDowncasts) {
@@ -74,29 +79,46 @@ Proxies::Proxy& Proxies::make(void* object, const ProxyType& type) {
   return proxy;
 }
 
-Proxies::Proxy& Proxies::find_or_make(void* object, const ProxyType& type) {
-  if (const auto known = by_object_.find(object); known != by_object_.end()) return *known->second;
-  if (type.lineage.back() == "GUIControl" && is_gui(ags_, object))
-    return find_or_make(object, type_of(std::array<std::string, 1>{"GUI"}));
-  const auto subtype = std::ranges::find_if(type.subtypes, [&](const auto& downcast) {
+const ProxyType& Proxies::actual_type(void* object, const ProxyType& type, bool is_guess) {
+  const ProxyType* known = &type;
+  const std::string& root = type.lineage.back();
+  if (is_guess && (root == "GUI" || root == "GUIControl"))
+    known = &type_of(std::array<std::string, 1>{is_gui(ags_, object) ? "GUI" : "GUIControl"});
+  const auto subtype = std::ranges::find_if(known->subtypes, [&](const auto& downcast) {
     return reinterpret_cast<void* (*)(void*)>(downcast.first)(object) != nullptr;
   });
-  Proxy& proxy = make(object, subtype != type.subtypes.end() ? *subtype->second : type);
-  if (type.is_lasting) {
-    claim(&proxy);
-  } else {
-    unclaimed_.push_back(proxy.handle);
-  }
-  return proxy;
+  return subtype != known->subtypes.end() ? *subtype->second : *known;
 }
 
-Word Proxies::wrap(void* object, const ProxyType& type) {
-  return object != nullptr ? find_or_make(object, type).handle : 0;
+Proxies::Proxy& Proxies::find_or_make(void* object, const ProxyType& type, bool is_guess) {
+  const auto found = by_object_.find(object);
+  Proxy* proxy = found != by_object_.end() ? found->second : nullptr;
+  if (proxy != nullptr) {
+    // Without a reference, the object may have gone, and another have got its address.
+    const bool tells_more =
+        !proxy->has_reference || (!is_guess && (proxy->is_guess || type.is_a(*proxy->type)));
+    if (proxy->type->is_a(type) || !tells_more) return *proxy;
+    proxy->type = &actual_type(object, type, is_guess);
+    change_type(engine_, proxy->handle, proxy->type);
+  } else {
+    proxy = &make(object, actual_type(object, type, is_guess));
+  }
+  proxy->is_guess = is_guess;
+  if (type.is_lasting) {
+    claim(proxy);
+  } else {
+    unclaimed_.push_back(proxy->handle);
+  }
+  return *proxy;
+}
+
+Word Proxies::wrap(void* object, const ProxyType& type, bool is_guess) {
+  return object != nullptr ? find_or_make(object, type, is_guess).handle : 0;
 }
 
 Word Proxies::wrap_and_keep(void* object, const ProxyType& type) {
   if (object == nullptr) return 0;
-  Proxy& proxy = find_or_make(object, type);
+  Proxy& proxy = find_or_make(object, type, false);
   if (type.is_lasting && !std::exchange(proxy.is_kept, true))
     engine_.context().retain(proxy.handle);
   return proxy.handle;
@@ -177,7 +199,7 @@ std::string Proxies::serialise_entity(const void* entity) const {
   return std::to_string(object != nullptr ? ags_.handle_of(object) : 0);
 }
 
-void Proxies::list_references(ArchiveWriter& out) const {
+void Proxies::list_references(ArchiveWriter& out, std::span<void* const> others) const {
   out.number(types_.size());
   for (const auto& [name, type] : types_) {
     out.number(type.lineage.size());
@@ -187,6 +209,7 @@ void Proxies::list_references(ArchiveWriter& out) const {
   for (const auto& [object, proxy] : by_object_) {
     if (proxy->has_reference) handles.push_back(ags_.handle_of(object));
   }
+  for (void* object : others) handles.push_back(ags_.handle_of(object));
   std::ranges::sort(handles);
   out.number(handles.size());
   for (const std::int32_t handle : handles) out.number(static_cast<std::uint32_t>(handle));
@@ -215,14 +238,32 @@ void Proxies::expect_references(ArchiveReader& in, bool is_trial) {
 }
 
 Object Proxies::restore(std::string_view bytes, const ProxyType& type) {
-  const auto found = unrestored_.extract(ascii::parse_number(bytes).value_or(0));
-  Proxy& proxy = make(found ? found.mapped() : nullptr, type);
-  proxy.has_reference = !found.empty();
+  const std::int32_t handle = ascii::parse_number(bytes).value_or(0);
+  void* object = nullptr;
+  if (only_restored_ != nullptr) {
+    if (!only_restored_->contains(handle)) return {};
+    object = only_restored_->at(handle);
+  } else if (const auto found = unrestored_.extract(handle)) {
+    object = found.mapped();
+  }
+  const auto known = by_object_.find(object);
+  Proxy& proxy = known != by_object_.end() ? *known->second : make(object, type);
+  proxy.has_reference = object != nullptr && only_restored_ == nullptr;
   return Object(engine_.context().control_block(proxy.handle, nullptr));
 }
 
 void Proxies::release_unrestored() {
   for (const auto& [handle, object] : std::exchange(unrestored_, {})) ags_.release(object);
+  for (const auto& [object, proxy] : by_object_) claim(proxy);
+}
+
+Proxies::Addresses Proxies::parts_of_game() const {
+  Addresses parts;
+  for (const auto& [object, proxy] : by_object_) {
+    if (std::ranges::count(kPartsOfGame, proxy->type->lineage.back()) != 0)
+      parts[ags_.handle_of(object)] = object;
+  }
+  return parts;
 }
 
 }  // namespace ccs::plugin

@@ -22,13 +22,20 @@ using raw::Word;
 
 struct ProxyType {
   std::vector<std::string> lineage;
+  const ProxyType* base = nullptr;
   bool is_lasting = false;
   // Each has a function that gives an object back if it is of that type, or else null.
   std::vector<std::pair<void*, const ProxyType*>> subtypes{};
+
+  bool is_a(const ProxyType& other) const {
+    return this == &other || (base != nullptr && base->is_a(other));
+  }
 };
 
 class Proxies final : raw::EntityManager {
  public:
+  using Addresses = std::map<std::int32_t, void*>;  // By AGS's handle.
+
   // The engine need not exist yet, and must end first.
   Proxies(AgsEngine ags, Engine& engine) : ags_(ags), engine_(engine) {}
   Proxies(const Proxies&) = delete;
@@ -38,7 +45,7 @@ class Proxies final : raw::EntityManager {
   const ProxyType& type_of(std::span<const std::string> lineage);
 
   // Null stays null. Nothing holds the result yet.
-  Word wrap(void* object, const ProxyType& type);
+  Word wrap(void* object, const ProxyType& type, bool is_guess = false);
   // The same for an object that is likely to be wanted again.
   Word wrap_and_keep(void* object, const ProxyType& type);
   bool is_proxy(Word handle) const { return by_handle_.contains(handle); }
@@ -55,13 +62,19 @@ class Proxies final : raw::EntityManager {
   void claim_survivors();
 
   // AGS's engine saves its counts, so a restore must learn of every reference that they include.
-  void list_references(ArchiveWriter& out) const;
+  // `others` have one without a proxy.
+  void list_references(ArchiveWriter& out, std::span<void* const> others) const;
   // For when AGS's engine has thrown away all its objects.
   void forget_objects();
   // Comes before a restore. In a trial, AGS's engine does not have the objects.
   void expect_references(ArchiveReader& in, bool is_trial);
   // Gives up those for which the restore has made no proxy.
   void release_unrestored();
+
+  // The objects that have proxies, and that a restore of AGS's engine leaves where they are.
+  Addresses parts_of_game() const;
+  // Unless this is null, a restore is of a save from this run, and gives only those objects.
+  void restore_only(const Addresses* parts) { only_restored_ = parts; }
 
  private:
   struct Proxy {
@@ -70,9 +83,11 @@ class Proxies final : raw::EntityManager {
     Word handle = 0;
     bool has_reference = false;
     bool is_kept = false;
+    bool is_guess = false;  // Its type is only what a handler declares.
   };
 
-  Proxy& find_or_make(void* object, const ProxyType& type);
+  const ProxyType& actual_type(void* object, const ProxyType& type, bool is_guess);
+  Proxy& find_or_make(void* object, const ProxyType& type, bool is_guess);
   Proxy& make(void* object, const ProxyType& type);
   Proxy* find(Word handle) const;
   void claim(Proxy* proxy);
@@ -87,8 +102,9 @@ class Proxies final : raw::EntityManager {
   std::map<std::string, ProxyType> types_;
   std::unordered_map<void*, Proxy*> by_object_;
   std::unordered_map<Word, Proxy*> by_handle_;
-  std::vector<Word> unclaimed_;               // Some may be gone.
-  std::map<std::int32_t, void*> unrestored_;  // By AGS's handle.
+  std::vector<Word> unclaimed_;  // Some may be gone.
+  Addresses unrestored_;
+  const Addresses* only_restored_ = nullptr;
 };
 
 }  // namespace ccs::plugin

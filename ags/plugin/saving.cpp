@@ -2,14 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <span>
+#include <new>
 #include <sstream>
 #include <utility>
 
-#include "ags/plugin/formats.h"
 #include "ags/saved_game/saved_game.h"
 #include "ccscript/saves.h"
-#include "runtime/engine/engine_access.h"
 #include "support/diagnostics.h"
 
 namespace ccs::plugin {
@@ -18,11 +16,29 @@ namespace {
 // The plugin's data is an archive: this number, the references to AGS's objects, and our save.
 constexpr std::uint64_t kPluginSaveFormat = 1;
 
-// A trial changes nothing, and throws as the restore would.
-void restore_or_try(Bridge& bridge, Scripts& scripts, const std::string& bytes, bool is_trial) {
-  if (bytes.empty())
-    throw_error(Problem::CannotSave,
-                "the game was saved while a script ran, and so without the scripts' state");
+// A game can go on without a save.
+template <typename Make>
+Result<std::string> unless_out_of_memory(Make make) try {
+  return as_result(make);
+} catch (const std::bad_alloc&) {
+  return Diagnostics{diagnose(Problem::CannotSave, "there is not enough memory")};
+}
+
+std::string save_engine(Engine& engine, const std::string& build) {
+  std::ostringstream stream;
+  save(engine, stream, {build}).check();
+  return std::move(stream).str();
+}
+
+// Our save, once all that it needs is there.
+struct OpenedSave {
+  std::istringstream stream;
+  bool is_of_other_build = false;
+};
+
+OpenedSave open_save(Bridge& bridge, Scripts& scripts, const std::string& bytes, bool is_trial) {
+  if (bytes.empty() || bytes == kNoState)
+    throw_error(Problem::CannotSave, "the game was saved without its scripts' state");
   ArchiveReader in(bytes);
   if (in.number() != kPluginSaveFormat) ArchiveReader::refuse();
   bridge.proxies.expect_references(in, is_trial);
@@ -34,93 +50,82 @@ void restore_or_try(Bridge& bridge, Scripts& scripts, const std::string& bytes, 
     if (renames.contains(name)) scripts.link_room_called(renames.at(name));
   }
   stream.seekg(0);
+  return {std::move(stream), summary.host_bytes != scripts.bundle().build};
+}
 
+RestoreOptions restore_options(const Scripts& scripts) {
+  return {.renames = scripts.bundle().renames, .hook = "", .allows_removals = true};
+}
+
+void restore_or_try(Engine& engine, std::istream& stream, RestoreOptions options, bool is_trial) {
   Diagnostics losses;
   bool is_judged = false;
-  const auto accept = [&](const RestoreReport& report) {
+  options.accept = [&](const RestoreReport& report) {
     is_judged = true;
     losses = report.losses;
     return losses.empty() && !is_trial;
   };
-  const auto restored =
-      restore(bridge.engine, stream,
-              {.renames = renames, .accept = accept, .hook = "", .allows_removals = true});
+  const auto restored = restore(engine, stream, options);
   if (!losses.empty()) throw Error(std::move(losses));
   if (!is_trial || !is_judged) restored.check();
 }
 
+// Most objects of AGS's engine are gone, and those losses are meant.
+bool return_to_start(Bridge& bridge, const Scripts& scripts, const StartState& start) {
+  RestoreOptions options = restore_options(scripts);
+  options.accept = [](const RestoreReport&) { return true; };
+  std::istringstream stream(start.save);
+  bridge.proxies.restore_only(&start.parts_of_game);
+  const bool has_returned = static_cast<bool>(restore(bridge.engine, stream, options));
+  bridge.proxies.restore_only(nullptr);
+  return has_returned;
+}
+
+}  // namespace
+
+std::string path_of_slot(const bundle::Bundle& game, std::int32_t slot) {
+  return fmt::format("$SAVEGAMEDIR$/agssave.{:03}{}{}", slot,
+                     game.save_extension.empty() ? "" : ".", game.save_extension);
+}
+
+std::optional<StartState> take_start_state(Bridge& bridge) {
+  Result<std::string> saved = unless_out_of_memory([&] { return save_engine(bridge.engine, ""); });
+  if (!saved) return std::nullopt;
+  return StartState{*std::move(saved), bridge.proxies.parts_of_game()};
+}
+
+Result<std::string> save_scripts(Bridge& bridge, const Scripts& scripts) {
+  bridge.values.take_back_late_arrays();
+  return unless_out_of_memory([&] {
+    ArchiveWriter out;
+    out.number(kPluginSaveFormat);
+    bridge.proxies.list_references(out, bridge.values.late_arrays());
+    return std::move(out.text(save_engine(bridge.engine, scripts.bundle().build)).bytes);
+  });
+}
+
+void restore_scripts(Bridge& bridge, Scripts& scripts, const std::string& bytes,
+                     const std::optional<StartState>& start) {
+  bridge.proxies.forget_objects();
+  bridge.values.forget_late_arrays();
+  ++bridge.address_epoch;
+  OpenedSave saved = open_save(bridge, scripts, bytes, false);
+  RestoreOptions options = restore_options(scripts);
+  options.keeps_unsaved =
+      saved.is_of_other_build && start && return_to_start(bridge, scripts, *start);
+  restore_or_try(bridge.engine, saved.stream, std::move(options), false);
+}
+
 void try_slot(Bridge& bridge, Scripts& scripts, std::int32_t slot) {
   const bundle::Bundle& game = scripts.bundle();
-  const std::optional<std::string> file = bridge.ags.read_file(
-      fmt::format("$SAVEGAMEDIR$/agssave.{:03}{}{}", slot, game.save_extension.empty() ? "" : ".",
-                  game.save_extension));
+  const std::optional<std::string> file = bridge.ags.read_file(path_of_slot(game, slot));
   if (!file || !is_save_of_game(*file, game.guid)) return;  // AGS's engine knows what to do.
   const std::optional<std::string> data = find_plugin_data(*file, bundle::kPluginName);
   if (!data)
     throw_error(Problem::ForeignSave,
                 "it is from a version of the game that did not run on ccscript's VM");
-  restore_or_try(bridge, scripts, *data, true);
-}
-
-void pass_restore_on(AgsEngine ags, std::int32_t slot) {
-  reinterpret_cast<void (*)(int)>(ags.address_of("RestoreGameSlot"))(slot);
-}
-
-}  // namespace
-
-std::string save_scripts(Bridge& bridge) {
-  ArchiveWriter out;
-  out.number(kPluginSaveFormat);
-  bridge.proxies.list_references(out);
-  std::ostringstream stream;
-  save(bridge.engine, stream).check();
-  return std::move(out.text(stream.view()).bytes);
-}
-
-void restore_scripts(Bridge& bridge, Scripts& scripts, const std::string& bytes) {
-  bridge.proxies.forget_objects();
-  bridge.values.forget_late_arrays();
-  ++bridge.address_epoch;
-  restore_or_try(bridge, scripts, bytes, false);
-}
-
-void bind_restore(Bridge& bridge, const bundle::External& external) {
-  static constexpr raw::ScriptType kInt{raw::ScriptType::Kind::Int};
-  raw::NativeFunction function = bridge.engine.context().make_function(
-      {kInt, {kInt}}, [&bridge](Word, std::span<const Word> arguments) {
-        if (!bridge.slot_to_restore)
-          bridge.slot_to_restore = static_cast<std::int32_t>(arguments[0]);
-        bridge.request = {.task = bridge.engine.context().suspend(kInt), .awaited = kInt};
-        return Word{0};
-      });
-  function.may_suspend = true;
-  raw::bind_import(bridge.engine, external.name, std::move(function));
-}
-
-void queue_restore(Bridge& bridge, Scripts& scripts) {
-  const std::int32_t slot = bridge.slot_to_restore.value_or(0);
-  if (is_in_call(bridge.engine) || !as_result([&] { try_slot(bridge, scripts, slot); })) return;
-  bridge.slot_to_restore.reset();
-  pass_restore_on(bridge.ags, slot);
-}
-
-void restore_if_whole(Bridge& bridge, Scripts& scripts, std::int32_t slot) {
-  const Result<void> tried = as_result([&] { try_slot(bridge, scripts, slot); });
-  if (tried) return pass_restore_on(bridge.ags, slot);
-
-  for (const Diagnostic& reason : tried.diagnostics()) {
-    bridge.ags.log(AgsLog::Alert, fmt::format("cannot restore slot {}: {}", slot, to_text(reason)));
-  }
-  if (has(tried.diagnostics(), Problem::StateDropped)) {
-    bridge.ags.log(AgsLog::Alert,
-                   "for a name that has changed or gone, ccs.ini can say 'rename = OLD -> NEW' or "
-                   "'drop = OLD'");
-  }
-  const std::string message =
-      fmt::format("Unable to restore the saved game: {}.", tried.diagnostics().front().message);
-  FormatCall call;
-  pass_text(message, call);
-  call.invoke<std::intptr_t>(bridge.ags.address_of("Display"));
+  OpenedSave saved = open_save(bridge, scripts, *data, true);
+  restore_or_try(bridge.engine, saved.stream, restore_options(scripts), true);
 }
 
 }  // namespace ccs::plugin

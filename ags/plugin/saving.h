@@ -2,27 +2,35 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
 #include "ags/plugin/scripts.h"
 
 namespace ccs::plugin {
 
-// No script may be running. The first two throw an Error.
+// The plugin's data in a save that it could not write.
+inline constexpr std::string_view kNoState = "-";
 
-std::string save_scripts(Bridge& bridge);
+// The scripts' state after game_start. What an older save lacks comes from here.
+struct StartState {
+  std::string save;
+  Proxies::Addresses parts_of_game;
+};
+
+// As scripts would give it.
+std::string path_of_slot(const bundle::Bundle& game, std::int32_t slot);
+
+// For the rest, no script may be running. The last two throw an Error.
+
+// Nothing if the state cannot be saved.
+std::optional<StartState> take_start_state(Bridge& bridge);
+Result<std::string> save_scripts(Bridge& bridge, const Scripts& scripts);
 // For when AGS's engine has restored its own objects.
-void restore_scripts(Bridge& bridge, Scripts& scripts, const std::string& bytes);
-
-// RestoreGameSlot notes its slot and suspends the script, as a trial needs an idle engine. It asks
-// nothing of the stub.
-void bind_restore(Bridge& bridge, const bundle::External& external);
-// For while the script is suspended so. If the save is whole, the restore takes its place among the
-// commands that AGS's engine has put off, which drops all later ones. Otherwise it stays noted.
-void queue_restore(Bridge& bridge, Scripts& scripts);
-
-// Has AGS's engine restore the game in this slot, unless that would lose state. Then it tells the
-// player, and the game goes on: once AGS's engine has begun, a refusal would end it.
-void restore_if_whole(Bridge& bridge, Scripts& scripts, std::int32_t slot);
+void restore_scripts(Bridge& bridge, Scripts& scripts, const std::string& bytes,
+                     const std::optional<StartState>& start);
+// Changes nothing, and throws as the restore would.
+void try_slot(Bridge& bridge, Scripts& scripts, std::int32_t slot);
 
 }  // namespace ccs::plugin

@@ -5,13 +5,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "ags/plugin/commands.h"
 #include "ags/plugin/functions.h"
 #include "ags/plugin/memory.h"
-#include "ags/plugin/saving.h"
 #include "support/ascii.h"
 #include "support/diagnostics.h"
 #include "support/ids.h"
-#include "support/symbol_name.h"
 
 namespace ccs::plugin {
 
@@ -27,12 +26,10 @@ void Scripts::bind_imports(const bundle::Bundle& wanted) {
     if (bound_.contains(import.text)) continue;
     const Result<void> bound = as_result([&] {
       const bundle::External external = bundle::parse_external(import.text);
-      if (SymbolName(external.name).bare == "RestoreGameSlot" && external.parameters.size() == 1) {
-        bind_restore(bridge_, external);
-      } else if (external.role == bundle::External::Role::Call) {
-        bind_function(bridge_, external, import.plugins);
-      } else {
+      if (external.role != bundle::External::Role::Call) {
         bind_access(bridge_, external);
+      } else if (!bind_command(bridge_, external, wanted)) {
+        bind_function(bridge_, external, import.plugins);
       }
       bound_.insert(import.text);
     });
@@ -97,6 +94,7 @@ Callback Scripts::look_up(std::string_view key) {
   if (!bridge_.engine.has_function(module, words[1])) return callback;
   for (std::size_t i = 2; i < std::min(words.size(), 2 + bundle::kMostArguments); ++i) {
     callback.parameters.push_back(bridge_.values.bind(bundle::parse_type(words[i])));
+    callback.parameters.back().is_guess = true;
   }
   // As in AGS, any argument will do for any parameter.
   const raw::ScriptType any{raw::ScriptType::Kind::Void};

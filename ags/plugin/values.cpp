@@ -23,6 +23,8 @@ raw::ScriptType script_type_of(Kind kind, std::uint32_t dimensions) {
   }
 }
 
+constexpr std::size_t kBufferSize = 200;
+
 void* as_pointer(std::intptr_t value) {
   return reinterpret_cast<void*>(value);  // NOLINT(performance-no-int-to-ptr)
 }
@@ -42,7 +44,8 @@ Word Values::from_ags(std::intptr_t value, const BoundType& type) {
   if (type.dimensions == 0 && type.kind < Kind::Text) return static_cast<Word>(value);
   void* object = as_pointer(value);
   if (object == nullptr) return 0;
-  if (type.dimensions == 0 && type.proxy != nullptr) return proxies_.wrap(object, *type.proxy);
+  if (type.dimensions == 0 && type.proxy != nullptr)
+    return proxies_.wrap(object, *type.proxy, type.is_guess);
   const raw::Rooted copy = copy_from_ags(object, type, type.dimensions);
   // AGS's engine would free it only much later.
   if (type.is_handle()) {
@@ -161,6 +164,40 @@ void Values::check_late_arrays() {
 
 void Values::forget_late_arrays() {
   for (const Lent& lent : std::exchange(late_, {})) engine_.context().release(lent.array);
+}
+
+std::vector<void*> Values::late_arrays() const {
+  std::vector<void*> copies;
+  copies.reserve(late_.size());
+  for (const Lent& lent : late_) copies.push_back(lent.copy);
+  return copies;
+}
+
+Word Values::lend_buffer(char* field) {
+  raw::Context& context = engine_.context();
+  const raw::Rooted copy = context.new_array({raw::ScriptType::Kind::Char}, kBufferSize);
+  const std::string_view text = std::string_view(field).substr(0, kBufferSize - 1);
+  text.copy(static_cast<char*>(context.memory_at(copy)), text.size());
+  context.retain(buffers_.emplace_back(Buffer{field, std::string(text), copy}).copy);
+  return copy;
+}
+
+// AGS's StrCopy knows how long a character's name can be, and renames the character.
+void Values::give_buffer_back() {
+  if (buffers_.empty()) return;
+  raw::Context& context = engine_.context();
+  const Buffer buffer = std::move(buffers_.back());
+  buffers_.pop_back();
+  const std::string_view bytes(static_cast<const char*>(context.memory_at(buffer.copy)),
+                               kBufferSize - 1);
+  const std::string text(bytes.substr(0, bytes.find('\0')));
+  context.release(buffer.copy);
+  if (text == buffer.text) return;
+  if (ags_.address_of("StrCopy") != nullptr) {
+    ags_.call_api<void>("StrCopy", buffer.field, text.c_str());
+  } else {
+    std::memcpy(buffer.field, text.c_str(), text.size() + 1);
+  }
 }
 
 }  // namespace ccs::plugin

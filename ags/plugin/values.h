@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "ags/bundle/external.h"
@@ -11,6 +12,7 @@ namespace ccs::plugin {
 
 struct BoundType : bundle::ForeignType {
   const ProxyType* proxy = nullptr;  // For Object and Embedded.
+  bool is_guess = false;  // AGS's engine may pass a handler another type than it declares.
 
   // All that the VM needs to know of it.
   raw::ScriptType script_type() const;
@@ -58,9 +60,21 @@ class Values {
     if (!late_.empty()) check_late_arrays();
   }
   void forget_late_arrays();
+  // Each has a reference of ours.
+  std::vector<void*> late_arrays() const;
+
+  // An old-style string with the text of a field, which gets any change at give_buffer_back(). The
+  // last one lent is given back first.
+  Word lend_buffer(char* field);
+  void give_buffer_back();
 
  private:
   using Lent = Arguments::Lent;
+  struct Buffer {
+    char* field;
+    std::string text;
+    Word copy;
+  };
 
   void* copy_to_ags(Word value, const BoundType& type, std::uint32_t dimensions);
   raw::Rooted copy_from_ags(void* object, const BoundType& type, std::uint32_t dimensions);
@@ -73,6 +87,7 @@ class Values {
   Proxies& proxies_;
   bool has_typed_objects_;
   std::vector<Lent> late_;
+  std::vector<Buffer> buffers_;
 };
 
 }  // namespace ccs::plugin

@@ -128,6 +128,8 @@ std::string declaration(const GlobalVariable& variable) {
   return fmt::format("{} {}{}", variable.type, variable.name, variable.dimensions);
 }
 
+}  // namespace
+
 std::string string_literal(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text) {
@@ -136,8 +138,6 @@ std::string string_literal(std::string_view text) {
   }
   return literal + '"';
 }
-
-}  // namespace
 
 SourceFile game_header(const Game& game, Dialect dialect, std::string_view api_header) {
   HeaderWriter out(dialect);

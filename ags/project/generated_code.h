@@ -17,6 +17,9 @@ SourceFile game_header(const Game& game, Dialect dialect, std::string_view api_h
 // Declares a room's own names. It comes after all other headers, so that rooms can share those.
 SourceFile room_header(std::int32_t room, std::span<const GameItem> names, Dialect dialect);
 
+// With its quotes.
+std::string string_literal(std::string_view text);
+
 // Import and define the variables of the Editor's Global Variables pane.
 SourceFile variables_header(const Game& game);
 SourceFile variables_script(const Game& game);

@@ -48,7 +48,7 @@ class CallSequence {
     for (std::size_t i = std::max(arguments.size(), callee_.parameters.size());
          i-- > 0 && !code_.full();) {
       if (i < arguments.size() && arguments[i] != nullptr) {
-        emit_value(emitter_, *arguments[i]);
+        emit_argument(*arguments[i], i);
       } else {
         const Parameter& parameter = callee_.parameters[i];
         emitter_.load_constant(AX, parameter.default_bits, parameter.type);
@@ -80,9 +80,20 @@ class CallSequence {
     }
     code_.shrink_stack_to(depth_);
     if (saves_this_) code_.pop(OP);
+    for (; foreign_buffers_ > 0; --foreign_buffers_) emitter_.plugin.give_buffer_back();
   }
 
  private:
+  void emit_argument(const Value& argument, std::size_t index) {
+    const bool may_change = index < callee_.parameters.size() &&
+                            callee_.parameters[index].type->is(TypeKind::OldString);
+    if (may_change && emit_foreign_buffer(emitter_, argument)) {
+      ++foreign_buffers_;
+    } else {
+      emit_value(emitter_, argument);
+    }
+  }
+
   void note_pending(std::span<const Value* const> arguments, const Value* later) {
     for (std::size_t i = 0; i < std::max(arguments.size(), callee_.parameters.size()); ++i) {
       const bool may_wait = later != nullptr && later->has_effects;
@@ -102,6 +113,7 @@ class CallSequence {
   bool saves_this_;
   std::int32_t depth_;
   std::uint32_t argument_count_ = 0;
+  std::uint32_t foreign_buffers_ = 0;
 };
 
 // The object of a static member is evaluated all the same. Only AGS 4 minds if it is null.
@@ -186,12 +198,14 @@ void emit_constructor(Emitter& emitter, const Call& call, Range range) {
 }
 
 void emit_get(Emitter& emitter, const AttributeAccess& access, Range range) {
+  if (emit_with_missing_object(emitter, access, false)) return;
   CallSequence sequence(emitter, *access.attribute->getter);
   emit_subject(emitter, sequence, access);
   sequence.call(range);
 }
 
 void emit_set(Emitter& emitter, const AttributeAccess& access, Range range) {
+  if (emit_with_missing_object(emitter, access, true)) return;
   CallSequence sequence(emitter, *access.attribute->setter);
   sequence.pass_ax();
   emit_subject(emitter, sequence, access);

@@ -36,7 +36,7 @@ struct Emitter {
         code(script, options.line_numbers),
         linkage(script, units, options.for_plugin),
         reflection(units),
-        plugin(code, linkage, options) {}
+        plugin(code, linkage, units, options) {}
 
   Dialect dialect;
   const Function& make_delegate;
@@ -90,6 +90,12 @@ void emit_object(Emitter& emitter, const checked::Value& object);
 // In foreign_places.cpp.
 bool is_foreign_place(const Emitter& emitter, const checked::Value& value);
 void emit_foreign_load(Emitter& emitter, const checked::Value& place);
+// For the argument of a `string` parameter, which the callee may change. Says whether it is
+// foreign, and AX then has a copy.
+bool emit_foreign_buffer(Emitter& emitter, const checked::Value& argument);
+// For an attribute that AGS's header declares static by mistake. Says whether it was one. The value
+// for a setter is in AX.
+bool emit_with_missing_object(Emitter& emitter, const checked::AttributeAccess& access, bool sets);
 // The value is in AX.
 void emit_foreign_store(Emitter& emitter, const checked::Value& place);
 

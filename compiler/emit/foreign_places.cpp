@@ -76,12 +76,12 @@ void pass_path(Emitter& emitter, const ForeignPath& path) {
 }
 
 // A value to be written has been passed.
-void emit_access(Emitter& emitter, const Value& place, bool writes) {
+void emit_access(Emitter& emitter, const Value& place, bool writes, const char* text = "text") {
   const ForeignPath path = *find_foreign_path(emitter, place);
   const Type& type = *place.type;
   const bool is_text =
       type.is(TypeKind::TextBuffer) || (type.is(TypeKind::Array) && type.element == &kCharType);
-  const std::string value = is_text ? "text" : word_for(type);
+  const std::string value = is_text ? text : word_for(type);
   std::string name = "this";
   std::string root = "?this";
   if (path.object != nullptr) {
@@ -109,6 +109,29 @@ void emit_foreign_load(Emitter& emitter, const Value& place) {
     return emitter.code.emit(Opcode::LitToReg, AX, 1);
   }
   emit_access(emitter, place, false);
+}
+
+bool emit_foreign_buffer(Emitter& emitter, const Value& argument) {
+  const auto* retyped = argument.as<Retyped>();
+  const Value& place = retyped != nullptr ? *retyped->operand : argument;
+  if (!place.type->is_block() || !is_foreign_place(emitter, place)) return false;
+  emit_access(emitter, place, false, "buffer");
+  return true;
+}
+
+bool emit_with_missing_object(Emitter& emitter, const AttributeAccess& access, bool sets) {
+  const Function& getter = *access.attribute->getter;
+  if (!emitter.plugin.are_wanted() || access.object == nullptr || getter.takes_object() ||
+      access.attribute->name != "FaceDirectionRatio" || getter.owner->name != "WalkableArea") {
+    return false;
+  }
+  if (sets) emitter.code.emit(Opcode::PushReal, AX);
+  emit_object(emitter, *access.object);
+  emitter.code.emit(Opcode::PushReal, MAR);
+  emitter.plugin.call(fmt::format("WalkableArea::{}et_FaceDirectionRatio", sets ? 's' : 'g'),
+                      sets ? 2 : 1,
+                      sets ? "call void *WalkableArea float" : "call float *WalkableArea");
+  return true;
 }
 
 void emit_foreign_store(Emitter& emitter, const Value& place) {

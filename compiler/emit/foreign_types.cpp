@@ -51,14 +51,31 @@ bool is_foreign_struct(const Type& type) {
          (is_built_in(type) || !type.location.is_api() || type.size == 0);
 }
 
-// This does not look for the definition of a struct that was only declared ahead, so that every
-// script judges a variable or a field alike.
-bool leads_to_transient(const Type& handle, std::span<const std::string> lasting_types) {
+Relatives find_relatives(std::span<const Unit* const> units) {
+  Relatives relatives;
+  for (const Unit* unit : units) {
+    for (const Type* type : unit->types) {
+      if (!type->is(TypeKind::Struct) || !type->is_managed() || !type->complete) continue;
+      for (const Type* at = type; at != nullptr && !is_anything(*at); at = at->parent)
+        relatives.emplace(at->id, type);
+    }
+  }
+  return relatives;
+}
+
+bool leads_to_transient(const Type& handle, std::span<const std::string> lasting_types,
+                        const Relatives& relatives) {
   std::vector<const Type*> pending{&handle};
   std::unordered_set<const Type*> seen;
+  std::unordered_set<const Type*> pointed_to;
   while (!pending.empty()) {
     const Type& type = innermost(*pending.back());
+    const bool is_pointed_to = &type != pending.back();
     pending.pop_back();
+    if (is_pointed_to && pointed_to.insert(&type).second) {
+      const auto [first, last] = relatives.equal_range(type.id);
+      std::for_each(first, last, [&](const auto& entry) { pending.push_back(entry.second); });
+    }
     if (is_anything(type) && &type == &innermost(handle)) return true;
     if (is_foreign_struct(type) && std::ranges::count(lasting_types, type.name) == 0) return true;
     if (!type.holds_handles || !seen.insert(&type).second) continue;

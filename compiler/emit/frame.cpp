@@ -129,14 +129,18 @@ void Frame::release(Mark mark) {
     const bool uses_ax = !variable->type->is_handle();
     if (uses_ax) code_.push(AX);
     code_.emit(Opcode::LoadSpOffs, code_.depth() - position_of(*variable));
+    if (!uses_ax) {
+      plugin_.release(*variable->type, PluginCalls::Place::Own);
+      continue;
+    }
     release_at_mar(*variable->type);
-    if (uses_ax) code_.pop(AX);
+    code_.pop(AX);
   }
 }
 
 // MAR survives.
 void Frame::release_at_mar(const Type& type) {
-  if (type.is_handle()) return plugin_.release(type);
+  if (type.is_handle()) return plugin_.release(type, PluginCalls::Place::MayBeShared);
 
   if (type.is(TypeKind::Array)) {
     const bool nested = !type.element->is_handle();

@@ -166,6 +166,16 @@ void read(Emitter& emitter, Address& address, const Value& place) {
                     AX);
 }
 
+// A part of a plain struct or array may lie on the stack, where a method reaches it.
+PluginCalls::Place sharing_of(const Value& place) {
+  const auto* field = place.as<FieldPlace>();
+  const auto* element = place.as<ElementPlace>();
+  const bool may_be_on_stack = (field != nullptr && !field->object->type->is_handle() &&
+                                !field->object->type->is_managed()) ||
+                               (element != nullptr && !element->array->type->is_handle());
+  return may_be_on_stack ? PluginCalls::Place::MayBeShared : PluginCalls::Place::Own;
+}
+
 // AX survives.
 void write(Emitter& emitter, Address& address, const Value& place) {
   const std::uint32_t size = stored_size(place);
@@ -175,7 +185,7 @@ void write(Emitter& emitter, Address& address, const Value& place) {
     truncate(emitter.code, value, *place.type);
   }
   load(emitter, address);
-  if (place.type->is_handle()) return emitter.plugin.assign(*place.type);
+  if (place.type->is_handle()) return emitter.plugin.assign(*place.type, sharing_of(place));
   emitter.code.emit(size == 1   ? Opcode::MemWriteB
                     : size == 2 ? Opcode::MemWriteW
                                 : Opcode::MemWrite,

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "compiler/emit/foreign_types.h"
-
 namespace ccs::compiler {
 
 using enum Register;
@@ -16,10 +14,14 @@ void PluginCalls::call(const std::string& name, std::uint32_t arguments, const s
   if (arguments > 0) code_.emit(Opcode::SubRealStack, arguments);
 }
 
-bool PluginCalls::is_counted(const Type& handle) {
+bool PluginCalls::is_counted(const Type& handle, Place place) {
   if (!are_wanted()) return false;
-  const auto [known, is_new] = counted_.try_emplace(&innermost(handle));
-  if (is_new) known->second = leads_to_transient(handle, options_.lasting_types);
+  const auto [known, is_new] = counted_.try_emplace({&innermost(handle), place});
+  if (is_new) {
+    known->second = place == Place::Own
+                        ? leads_to_transient(handle, options_.lasting_types, relatives_)
+                        : leads_to_transient(handle, options_.lasting_types);
+  }
   return known->second;
 }
 
@@ -37,19 +39,19 @@ void PluginCalls::count(const Type& handle) {
   if (is_counted(handle)) call_with_ax("hold", false);
 }
 
-void PluginCalls::assign(const Type& handle) {
-  if (!is_counted(handle)) return code_.emit(Opcode::MemWritePtr, AX);
+void PluginCalls::assign(const Type& handle, Place place) {
+  if (!is_counted(handle, place)) return code_.emit(Opcode::MemWritePtr, AX);
   const bool is_array = handle.is(TypeKind::DynamicArray) &&
                         handle.element->is(TypeKind::Pointer) &&
                         is_foreign_struct(*handle.element->element);
   call_with_ax(is_array ? "assign_array" : "assign", true);
 }
 
-void PluginCalls::release(const Type& handle) {
-  if (!is_counted(handle)) return code_.emit(Opcode::MemZeroPtr);
+void PluginCalls::release(const Type& handle, Place place) {
+  if (!is_counted(handle, place)) return code_.emit(Opcode::MemZeroPtr);
   code_.push(AX);
   code_.emit(Opcode::LitToReg, AX, 0);
-  assign(handle);
+  assign(handle, place);
   code_.pop(AX);
 }
 

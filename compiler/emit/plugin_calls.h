@@ -6,40 +6,55 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <span>
 #include <string>
-#include <unordered_map>
+#include <utility>
 
 #include "ccscript/compiler.h"
 #include "compiler/emit/assembler.h"
+#include "compiler/emit/foreign_types.h"
 #include "compiler/emit/linkage.h"
 
 namespace ccs::compiler {
 
 class PluginCalls {
  public:
-  PluginCalls(Assembler& code, Linkage& linkage, const CompileOptions& options)
-      : code_(code), linkage_(linkage), options_(options) {}
+  // A handle on the stack must be counted by all who write it, or by none. So for one that another
+  // script may write, it does not matter which structs this script knows.
+  enum class Place { MayBeShared, Own };
+
+  PluginCalls(Assembler& code, Linkage& linkage, std::span<const Unit* const> units,
+              const CompileOptions& options)
+      : code_(code),
+        linkage_(linkage),
+        options_(options),
+        relatives_(options.for_plugin ? find_relatives(units) : Relatives()) {}
 
   bool are_wanted() const { return options_.for_plugin; }
 
   // The arguments have been pushed for it. `role` is what follows the name in the import.
   void call(const std::string& name, std::uint32_t arguments, const std::string& role);
 
+  // After a call, for each of its arguments that emit_foreign_buffer() has made. AX survives.
+  void give_buffer_back() { call_with_ax("give_back", false); }
+
   // Follows a MEMINITPTR of AX, once the stack has room for that handle. AX and MAR survive.
   void count(const Type& handle);
   // Each of these stands for an instruction on the handle at MAR. AX and MAR survive.
-  void assign(const Type& handle);          // MEMWRITEPTR
-  void release(const Type& handle);         // MEMZEROPTR
-  void release_result(const Type& handle);  // MEMZEROPTRND
+  void assign(const Type& handle, Place place);   // MEMWRITEPTR
+  void release(const Type& handle, Place place);  // MEMZEROPTR
+  void release_result(const Type& handle);        // MEMZEROPTRND
 
  private:
-  bool is_counted(const Type& handle);
+  bool is_counted(const Type& handle, Place place = Place::Own);
   void call_with_ax(const std::string& role, bool passes_mar);
 
   Assembler& code_;
   Linkage& linkage_;
   const CompileOptions& options_;
-  std::unordered_map<const Type*, bool> counted_;
+  Relatives relatives_;
+  std::map<std::pair<const Type*, Place>, bool> counted_;
 };
 
 }  // namespace ccs::compiler

@@ -75,8 +75,10 @@ class Build {
     find_stale_units();
     compile_stale_units();
     if (summary_.failed == 0) {
+      Diagnostics warnings;
       Result<std::vector<GameFile>> files =
-          make_vm_files(game_, plan_, std::move(scripts_), options_);
+          make_vm_files(game_, plan_, std::move(scripts_), options_, warnings);
+      report_.pass_on(warnings);
       report_.pass_on(files.diagnostics());
       if (files) summary_.vm_files = *std::move(files);
     }
@@ -226,7 +228,7 @@ class VmHost : public BuildHost {
     host_.keep(renamed(key), script);
   }
   void report(const Diagnostic& diagnostic) override {
-    if (is_error(diagnostic)) host_.report(diagnostic);
+    if (is_error(diagnostic) || is(diagnostic, Problem::NotInVm)) host_.report(diagnostic);
   }
   void progress(const ObjectKey& key, std::size_t done, std::size_t total) override {
     host_.progress(key, done, total);

@@ -32,6 +32,12 @@ std::string obstacle_to_call(const External& call) {
   const std::string_view name = SymbolName(call.name).bare;
   if (name.starts_with("__Builtin_") || bundle::is_library_type(name.substr(0, name.find(':'))))
     return {};
+  if (name.starts_with("WalkableArea::") && name.ends_with("et_FaceDirectionRatio") &&
+      !call.object &&
+      std::ranges::count(call.parameters, TypeKind::Object, &ForeignType::kind) == 0) {
+    return "the API header makes 'WalkableArea.FaceDirectionRatio' static, but AGS's engine needs "
+           "an area; reach it through one";
+  }
   std::vector<ForeignType> types = call.parameters;
   types.push_back(call.value);
   if (call.object) types.push_back(*call.object);
@@ -75,7 +81,7 @@ class ExternalFinder {
     }
   }
 
-  void take_from(Script& script, const SourceFile& source) {
+  void take_from(Script& script, const SourceFile& source, Diagnostics& warnings) {
     for (std::size_t i = 0; i < script.imports.size(); ++i) {
       std::string& import = script.imports[i];
       const std::string text = import;
@@ -84,6 +90,12 @@ class ExternalFinder {
       if (std::string obstacle = obstacle_to(text); !obstacle.empty()) {
         errors_.push_back(
             diagnose(Problem::NotInVm, std::move(obstacle), place_of_use(script, source, i)));
+      } else if (SymbolName(import).bare == "RunAGSGame") {
+        warnings.push_back(as_warning(diagnose(
+            Problem::NotInVm,
+            "with ccscript's VM, RunAGSGame can only start this game again; another game ends it "
+            "with an error",
+            place_of_use(script, source, i))));
       }
     }
   }
@@ -135,13 +147,14 @@ class ExternalFinder {
 
 std::vector<bundle::BundledImport> take_externals(const Game& game, const BuildPlan& plan,
                                                   std::span<Script> scripts,
-                                                  const BuildOptions& options) {
+                                                  const BuildOptions& options,
+                                                  Diagnostics& warnings) {
   ExternalFinder finder(game, options);
   for (std::size_t i = 0; i < scripts.size(); ++i) {
     if (plan.units[i].kind != UnitKind::Room) finder.add_exports(scripts[i]);
   }
   for (std::size_t i = 0; i < scripts.size(); ++i)
-    finder.take_from(scripts[i], plan.units[i].script.file);
+    finder.take_from(scripts[i], plan.units[i].script.file, warnings);
   return std::move(finder).finish();
 }
 

@@ -10,9 +10,10 @@
 namespace ccs::project {
 
 // Leaves only the names in the scripts' imports, and gives those that no script defines. Throws an
-// Error that lists what cannot work on our VM.
+// Error that lists what cannot work on our VM, and warns of what may not.
 std::vector<bundle::BundledImport> take_externals(const Game& game, const BuildPlan& plan,
                                                   std::span<Script> scripts,
-                                                  const BuildOptions& options);
+                                                  const BuildOptions& options,
+                                                  Diagnostics& warnings);
 
 }  // namespace ccs::project

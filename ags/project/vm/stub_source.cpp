@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "ags/bundle/stub_protocol.h"
+#include "ags/project/generated_code.h"
 
 namespace ccs::project {
 namespace {
@@ -17,15 +18,21 @@ std::string serve_access(Request read, std::string_view prepare, std::string_vie
       static_cast<int>(read), static_cast<int>(read) + 1, prepare, place, bundle::kTake);
 }
 
-std::string server(bool serves_system) {
+std::string server(const Stub& stub) {
   std::string declarations = fmt::format(
       "import int {}();\nimport int {}(int value);\n"
       "struct ccscript_Words {{ int at[1024]; }};\nimport ccscript_Words game;\n",
       bundle::kTake, bundle::kResume);
   std::string accesses = serve_access(Request::ReadGame, "", "game.at[at]");
-  if (serves_system) {
+  if (stub.serves_system) {
     declarations += "import ccscript_Words system;\n";
     accesses += serve_access(Request::ReadSystem, "", "system.at[at]");
+  }
+  if (!stub.package_to_run.empty()) {
+    declarations += "import int RunAGSGame(const string file, int mode, int data);\n";
+    accesses += fmt::format("if (request == {}) return RunAGSGame({}, at, {}());\n",
+                            static_cast<int>(Request::RunAgain),
+                            string_literal(stub.package_to_run), bundle::kTake);
   }
   for (const auto& [read, type] :
        {std::pair{Request::ReadChar, "char"}, std::pair{Request::ReadShort, "short"},
@@ -85,7 +92,7 @@ std::string forwarder(const std::string& name, const StubFunction& function,
 std::string source_of(const Stub& stub) {
   std::string text = fmt::format(
       "import int {}(const string key, int a0, int a1, int a2, int a3, int a4);\n", bundle::kEnter);
-  text += stub.serves ? server(stub.serves_system) : "import int ccscript_serve(int request);\n";
+  text += stub.serves ? server(stub) : "import int ccscript_serve(int request);\n";
   std::string prologue;
   if (!stub.room.empty()) {
     // AGS's engine keeps, saves and resets this variable by its own rules for a room's state.

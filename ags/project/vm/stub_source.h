@@ -17,6 +17,7 @@ struct Stub {
   std::string room{};                               // The key of a room's script.
   bool serves = false;                              // It carries out the requests of all stubs.
   bool serves_system = false;                       // Only AGS 3 has that variable.
+  std::string package_to_run{};  // The game's own file, if its scripts may call RunAGSGame.
 };
 
 // For AGS 3's dialect without any header. AGS 4's engine runs such an object too.

@@ -89,9 +89,10 @@ class StubPlanner {
     for (const Script& script : scripts) functions_.push_back(functions_of(script));
   }
 
-  std::vector<GameFile> make(bool uses_system) && {
+  std::vector<GameFile> make(bool uses_system, std::string package_to_run) && {
     add_slots();
-    Stub global{.serves = true, .serves_system = uses_system};
+    Stub global{
+        .serves = true, .serves_system = uses_system, .package_to_run = std::move(package_to_run)};
     Stub dialogs;
     for (std::size_t i = 0; i < scripts_.size(); ++i) {
       const Unit& unit = plan_.units[i];
@@ -206,15 +207,18 @@ class StubPlanner {
 }  // namespace
 
 std::vector<GameFile> make_stubs(const BuildPlan& plan, std::span<const Script> scripts,
-                                 std::span<const bundle::BundledImport> imports,
-                                 const BuildOptions& options) {
-  const bool uses_system = std::ranges::any_of(imports, [](const bundle::BundledImport& import) {
-    return import.text.starts_with("system.");
-  });
+                                 const bundle::Bundle& game, const BuildOptions& options) {
+  const auto uses = [&](std::string_view start) {
+    return std::ranges::any_of(game.imports, [&](const bundle::BundledImport& import) {
+      return import.text.starts_with(start);
+    });
+  };
   // A reload cannot change the stubs. Only the engines of AGS 3 have `system`.
   const bool may_use_system =
       options.vm->reloads && !scripts.empty() && scripts.front().version != kAgs4ObjectVersion;
-  return StubPlanner(plan, scripts, options).make(uses_system || may_use_system);
+  return StubPlanner(plan, scripts, options)
+      .make(uses("system.") || may_use_system,
+            uses("RunAGSGame") || options.vm->reloads ? game.package : "");
 }
 
 }  // namespace ccs::project

@@ -9,9 +9,9 @@
 
 namespace ccs::project {
 
-// The objects for AGS's engine, and the list of its modules. Throws an Error.
+// The objects for AGS's engine, and the list of its modules. `game` has its imports and
+// its package. Throws an Error.
 std::vector<GameFile> make_stubs(const BuildPlan& plan, std::span<const Script> scripts,
-                                 std::span<const bundle::BundledImport> imports,
-                                 const BuildOptions& options);
+                                 const bundle::Bundle& game, const BuildOptions& options);
 
 }  // namespace ccs::project

@@ -35,11 +35,9 @@ BundledScript::Kind kind_in_bundle(UnitKind kind) {
 GameFile patch_game_data(const CompiledGame& game, bundle::Bundle& made) {
   const Asset& asset = *game_files::find_game_data(game);
   const std::string& path = game.files[asset.file];
+  made.package = file_name(path);
   // A program may yet be signed, or get an icon.
-  if (extension_of(path) == ".ags") {
-    made.package = file_name(path);
-    made.package_size = *size_of_file(path);
-  }
+  if (extension_of(path) == ".ags") made.package_size = *size_of_file(path);
   return {"game28.dta", game_files::patch_for_plugin(path, *read_asset(game, asset),
                                                      std::string(bundle::kPluginName) + ".dll")};
 }
@@ -48,7 +46,7 @@ GameFile patch_game_data(const CompiledGame& game, bundle::Bundle& made) {
 
 Result<std::vector<GameFile>> make_vm_files(const Game& game, const BuildPlan& plan,
                                             std::vector<std::optional<Script>> scripts,
-                                            const BuildOptions& options) {
+                                            const BuildOptions& options, Diagnostics& warnings) {
   const PackedGame& packed = *options.packed_game;
   bundle::Bundle made;
   made.reloads = options.vm->reloads;
@@ -60,9 +58,10 @@ Result<std::vector<GameFile>> make_vm_files(const Game& game, const BuildPlan& p
   }
   return as_result([&] {
     made.renames = resolve_renames(options.vm->renames, named);
-    made.imports = take_externals(game, plan, named, options);
-    std::vector<GameFile> files = make_stubs(plan, named, made.imports, options);
-    files.push_back(patch_game_data(packed.files, made));
+    made.imports = take_externals(game, plan, named, options, warnings);
+    GameFile data = patch_game_data(packed.files, made);
+    std::vector<GameFile> files = make_stubs(plan, named, made, options);
+    files.push_back(std::move(data));
     for (const auto& [name, bytes] : files) made.files[name] = hash_bytes(bytes);
     for (std::size_t i = 0; i < named.size(); ++i) {
       made.object_version = std::exchange(named[i].version, kAgs4ObjectVersion);

@@ -11,6 +11,6 @@ namespace ccs::project {
 // `scripts` has the code for the plugin of every unit. The options have `vm` and `packed_game`.
 Result<std::vector<GameFile>> make_vm_files(const Game& game, const BuildPlan& plan,
                                             std::vector<std::optional<Script>> scripts,
-                                            const BuildOptions& options);
+                                            const BuildOptions& options, Diagnostics& warnings);
 
 }  // namespace ccs::project

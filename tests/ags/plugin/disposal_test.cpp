@@ -65,6 +65,39 @@ TEST_P(Plugin, AnOverlayGoesWithItsArrayOrStruct) {
             "1; free a; 2");
 }
 
+TEST_P(Plugin, AnOverlayGoesWithItsManagedStructHoweverThatWasUsed) {
+  if (!is_ags4()) return;
+  const std::string declarations = R"(
+    managed struct Node;
+    managed struct Early { Node* node; };
+    managed struct Base { int n; };
+    managed struct Node extends Base { Overlay* overlay; import void Fill(String text); };
+    struct Box { Node* node; };
+    Node* global;
+    void Node::Fill(String text) { this.overlay = Overlay.Create(text); }
+    Node* make(String text) { Node* made = new Node; made.Fill(text); return made; }
+    void use(Node* node) { node.n = game.score; }
+    int own() { Node* node = make("own"); return node.n; })";
+  for (
+      const char* statements :
+      {R"(Node* a = new Node; a.overlay = Overlay.Create("own");)",
+       R"(Node* a = make("own"); Node* b = a;)",
+       R"(Node* a = make("own"); a.n = game.score; Keep(a.overlay); Keep(null); a.overlay = a.overlay;)",
+       R"(Base* base = make("own"); Base* same = base; base = null;)",
+       R"(Early* early = new Early; early.node = make("own");)",
+       R"(Base* all[] = new Base[1]; all[0] = make("own"); all[0] = null;)", R"(use(make("own"));)",
+       R"(own();)", R"(global = make("own"); use(global); global = null;)",
+       R"(global = make("own"); Wait(1); global = new Node;)",
+       R"(while (true) { Node* a = make("own"); use(a); Node* b = a; break; })",
+       R"(Node* all[] = new Node[2]; all[1] = make("own");)", R"(Box box; box.node = make("own");)",
+       R"(Box all[] = new Box[2]; all[1].node = make("own");)"}) {
+    EXPECT_EQ(
+        play("if (key == 0) {" + std::string(statements) + R"(} Display("end");)", declarations),
+        "free own; end")
+        << statements;
+  }
+}
+
 TEST_P(Plugin, AnOverlayOutlastsCallsWhileAGlobalOrAgsHasIt) {
   start({.global = "Overlay* global;" + on_key(R"(
     if (key == 0) global = Overlay.Create("a");

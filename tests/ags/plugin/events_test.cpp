@@ -97,5 +97,17 @@ TEST_P(Plugin, AFrameRestartsTheCountOfEveryLoop) {
   expect_end([&] { press(0); }, testing::HasSubstr("error[loop-limit]"));
 }
 
+TEST_P(Plugin, AHungLoopIsFoundThoughItAsksTheStubOrFollowsAWait) {
+  start(
+      {.modules = {{"Count", "void Count() { int i; while (i < 2) i++; }", "import void Count();"}},
+       .global = on_key(R"(
+    int i;
+    while (key == 0 && i < 160000) { i++; if (i % 1000 == 0) game.score++; }
+    Wait(1);
+    while (key == 1 && i < 310000) { i++; Count(); })")});
+  expect_end([&] { press(0); }, testing::HasSubstr("GlobalScript.asc:4: error[loop-limit]"));
+  expect_end([&] { press(1); }, testing::HasSubstr("GlobalScript.asc:6: error[loop-limit]"));
+}
+
 }  // namespace
 }  // namespace ccs::test

@@ -13,7 +13,8 @@ namespace ccs::test {
 namespace {
 
 constexpr int kSaveEvent = 0x10, kRestoreEvent = 0x20, kDrawEvent = 0x10000,
-              kRestoredEvent = 0x40000;
+              kBeforeSaveEvent = 0x20000, kRestoredEvent = 0x40000;
+constexpr int kGameSaved = 12;
 constexpr int kFirstRoomWithoutState = 300;
 
 template <typename Function>
@@ -126,6 +127,9 @@ std::string MockAgs::path_of_save(int slot) {
 
 void MockAgs::save(int slot) {
   plugin_data.clear();
+  if (options.is_362) disk.files[path_of_save(slot)].clear();
+  send_event(kBeforeSaveEvent);
+  disk.files[path_of_save(slot)].clear();
   send_event(kSaveEvent, slot);
   MockDisk::Save& saved = disk.saves[slot] = {stubs->layout(), pool.objects(), room_data_, room_};
   saved.room_data[room_] = stubs->room_data();
@@ -133,6 +137,7 @@ void MockAgs::save(int slot) {
       saved_game_file({{{"agsbox", "its own"}, {"agsccscript", plugin_data}},
                        options.save_version,
                        options.compresses_saves});
+  run_everywhere("on_event", {kGameSaved, slot, 0, 0, 0});
 }
 
 void MockAgs::restore(int slot) {

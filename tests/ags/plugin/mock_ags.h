@@ -41,6 +41,7 @@ struct MockOptions {
   enum class Box { Missing, Loaded, Placeholder };
 
   bool is_ags4 = false;
+  bool is_362 = false;
   int interface_version = 30;
   bool is_utf8 = true;
   std::uint32_t save_version = 3060300;
@@ -56,6 +57,7 @@ struct CharacterFields {
   std::int16_t frame = 0;
   std::uint8_t on = 0;
   std::uint8_t spare = 0;
+  std::array<char, 8> name{};
 };
 
 // Only AGS 3 has the fields at the start.
@@ -80,6 +82,8 @@ struct MockWorld {
 
   std::array<MockCharacter, 2> characters;
   std::array<Entity, 2> room_objects = {{{0}, {1}}};
+  Entity area{0};
+  float ratio = 1;  // Of that area.
   Entity gui{0};
   Entity button{0};
   Entity label{1};

@@ -36,6 +36,7 @@ managed struct Character {
   short frame;
   char on;
   char spare;
+  char name[8];
 };
 builtin managed struct Dialog { readonly import attribute int ID; };
 builtin managed struct InventoryItem { };
@@ -51,6 +52,8 @@ builtin managed struct Overlay {
   import static Overlay* Create(const string text);
   readonly import attribute String Text;
 };
+builtin managed struct Poster extends Overlay { };
+builtin managed struct Banner extends Overlay { };
 builtin struct Game {
   import static bool ChangeTranslation(const string name);
   import static void ScanSaveSlots(int slots[]);
@@ -102,6 +105,13 @@ import Point* Swap(Point* point);
 import Point*[] Path();
 import void Keep(Overlay* overlay);
 import Overlay* Kept();
+import Poster* KeptPoster();
+import Banner* KeptBanner();
+import WalkableArea* Area();
+import void StrCopy(string to, const string from);
+import void StrCat(string to, const string from);
+import void GetName(string buffer);
+import void SaveAtOnce(int slot);
 import String Counts();
 import void Fail();
 import void Newer();
@@ -287,6 +297,26 @@ void keep(void* overlay) {
   if (void* old = std::exchange(world().kept, overlay)) pool().release(old);
 }
 
+float ratio_of(const void* area) { return area == &world().area ? world().ratio : 0; }
+void set_ratio(const void* area, float ratio) { world().ratio = area == &world().area ? ratio : 0; }
+
+void copy_name(char* name, const char* text) {
+  std::snprintf(name, sizeof(CharacterFields::name), "%s", text);
+  ags().say(fmt::format("renamed {}", name));
+}
+
+void copy_slot(int from, int to) {
+  MockDisk& disk = ags().disk;
+  if (!disk.files.contains(MockAgs::path_of_save(from))) return;
+  disk.files[MockAgs::path_of_save(to)] = disk.files.at(MockAgs::path_of_save(from));
+  disk.saves[to] = disk.saves[from];
+}
+
+void delete_slot(int slot) {
+  ags().disk.files.erase(MockAgs::path_of_save(slot));
+  ags().disk.saves.erase(slot);
+}
+
 using Addresses = std::map<std::string, void*>;
 
 // Of a function, or of a lambda that captures nothing.
@@ -307,8 +337,21 @@ const Addresses& own_functions() {
        address([](const char* a, const char* b, int) { return std::strcmp(b, a); })},
       {"File::Open^0", address([] { return pool().make("File", "file"); })},
       {"File::ReadRawBytes^3", address(read_bytes)},
-      {"WalkableArea::get_FaceDirectionRatio", address([] { ags().quit("it has no object"); })},
-      {"RunAGSGame", address([] { ags().quit("another game runs"); })},
+      {"File::Exists^1",
+       address([](const char* path) { return ags().disk.files.contains(path) ? 1 : 0; })},
+      {"Area", address([] { return &world().area; })},
+      {"WalkableArea::get_FaceDirectionRatio", address(ratio_of)},
+      {"WalkableArea::set_FaceDirectionRatio", address(set_ratio)},
+      {"RunAGSGame", address([] { ags().quit("only AGS's VM can pass the name"); })},
+      {"StrCopy", address(copy_name)},
+      {"GetName", address([](char* buffer) { std::ranges::copy("Guybrush Threepwood", buffer); })},
+      {"SaveAtOnce", address([](int slot) { ags().save(slot); })},
+      {"CopySaveSlot", address(copy_slot)},
+      {"DeleteSaveSlot", address(delete_slot)},
+      {"MoveSaveSlot", address([](int from, int to) {
+         copy_slot(from, to);
+         delete_slot(from);
+       })},
       {"Character::SetAsPlayer^0",
        address([](void* who) { world().player = pool().handle_of(who); })},
       {"Character::get_ID", address([](MockCharacter* who) { return who->id; })},
@@ -366,6 +409,8 @@ const Addresses& own_functions() {
        })},
       {"Keep", address(keep)},
       {"Kept", address([] { return world().kept; })},
+      {"KeptPoster", address([] { return world().kept; })},
+      {"KeptBanner", address([] { return world().kept; })},
       {"Counts", address([] { return new_text(pool().counts()); })},
       {"Fail", address([] { ags().quit("!Fail: it was asked to"); })},
   };
@@ -403,6 +448,7 @@ void MockAgs::add_world() {
   world.player = pool.add_fixed("Character", world.characters.data());
   pool.add_fixed("Character", &world.characters[1]);
   for (auto& object : world.room_objects) pool.add_fixed("Object", &object);
+  pool.add_fixed("WalkableArea", &world.area);
   pool.add_fixed("GUI", &world.gui);
   pool.add_fixed("Button", &world.button);
   pool.add_fixed("Label", &world.label);

@@ -58,7 +58,10 @@ class Stream {
 };
 
 void AGS_METHOD abort_game(void*, const char* reason) { ags().quit(reason); }
-const char* AGS_METHOD version(void*) { return ags().options.is_ags4 ? "4.0.0.33" : "3.6.3.13"; }
+const char* AGS_METHOD version(void*) {
+  if (ags().options.is_362) return "3.6.2.21";
+  return ags().options.is_ags4 ? "4.0.0.33" : "3.6.3.13";
+}
 void AGS_METHOD offer(void*, const char* name, void* function) { ags().offered[name] = function; }
 void AGS_METHOD want_event(void*, int event) { ags().wanted_events.insert(event); }
 void* AGS_METHOD character(void*, int id) {

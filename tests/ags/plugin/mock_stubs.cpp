@@ -54,6 +54,7 @@ Script MockStubs::open(const std::string& name) {
   for (const std::string& import : script.imports) {
     if (ags_.offered.contains(std::string(SymbolName(import).bare)) && bound_.insert(import).second)
       bind(import);
+    if (SymbolName(import).bare == "RunAGSGame") bind(import);
   }
   return script;
 }
@@ -73,6 +74,11 @@ void MockStubs::bind(const std::string& import) {
 
 raw::Word MockStubs::call_plugin(const std::string& name, std::span<const raw::Word> words) {
   using Word = std::intptr_t;
+  if (name == "RunAGSGame") {
+    ags_.say(fmt::format("run {} {} {}", engine_.context().text_at(words[0]), words[1],
+                         static_cast<std::int32_t>(words[2])));
+    return 0;
+  }
   std::array<Word, 6> values{};
   for (std::size_t i = 0; i < words.size(); ++i) {
     const raw::Word index = words[i] - kFirstObjectWord;

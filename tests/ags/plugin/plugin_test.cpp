@@ -23,6 +23,10 @@ void describe_game(const GameSources& sources, TestProject& project) {
   if (!sources.rooms.contains(1)) project.add_room(1, "", {"oKey"});
   for (const auto& [number, script] : sources.rooms) project.add_room(number, script, {"oKey"});
   if (!sources.dialog.empty()) project.add_dialog(0, "dHello", sources.dialog);
+  for (const auto& [name, text] : sources.strings) {
+    project.lists["GlobalVariables"] += xml(
+        "GlobalVariable", xml("Name", name) + xml("Type", "String") + xml("DefaultValue", text));
+  }
   if (!sources.uses_box) return;
   project.lists["Plugins"] = xml("Plugin", xml("FileName", "agsbox.dll"));
   project.plugin_headers = {{"agsbox.ash", kBoxPluginHeader}};
@@ -60,8 +64,9 @@ std::string Plugin::try_build(const GameSources& sources) {
     disk_.files["$DATA$/" + name] = std::move(bytes);
   disk_.files["$INSTALLDIR$/game.ags"] = package;
   std::string errors;
+  warnings_.clear();
   for (const Diagnostic& diagnostic : project.diagnostics()) {
-    if (diagnostic.severity == Severity::Error) errors += to_text(diagnostic);
+    (diagnostic.severity == Severity::Error ? errors : warnings_) += to_text(diagnostic);
   }
   return errors;
 }

@@ -28,6 +28,7 @@ struct GameSources {
   std::string global{};
   std::map<int, std::string> rooms{};  // Room 1 is always there.
   std::string dialog{};
+  std::map<std::string, std::string> strings{};  // Of the Editor's global variables.
   VmOptions vm{};
   bool uses_box = false;
 };
@@ -61,6 +62,7 @@ class Plugin : public testing::TestWithParam<Dialect> {
   static void expect_end(const std::function<void()>& action,
                          const testing::Matcher<const std::string&>& transcript);
 
+  std::string warnings_;  // Of the last build.
   MockDisk disk_;
   MockOptions options_;
   std::optional<MockAgs> ags_;

@@ -1,4 +1,6 @@
 // Our save inside AGS's, also after a patch.
+#include <fmt/core.h>
+
 #include "tests/ags/game_files/saved_games.h"
 #include "tests/ags/plugin/plugin_test.h"
 
@@ -226,6 +228,118 @@ TEST_P(Plugin, ARestoreDropsTheCommandsThatFollowIt) {
   for (const Key key : {Change, Save, Change}) press(key);
   EXPECT_EQ(press(Show), "sign 10; free sign; restored");
   EXPECT_EQ(press(Show), "sign 5; free sign; restored");
+}
+
+TEST_P(Plugin, ARefusedRestoreDropsTheCommandsThatFollowItToo) {
+  start(game_with_gold());
+  press(Change);
+  press(Save);
+  const std::string old_save = disk_.files.at(MockAgs::path_of_save(1));
+  start({.global = saving_script("int coins;", "SaveGameSlot(1); RestoreGameSlot(1);", R"(
+           SaveGameSlot(2); RestoreGameSlot(1); SaveGameSlot(1); NewRoom(2); RestoreGameSlot(2);
+           Display("end");)"),
+         .rooms = {{2, R"(void room_Load() { Display("room 2"); })"}}});
+  EXPECT_THAT(press(Show), AllOf(testing::StartsWith("end; log: cannot restore slot 1"),
+                                 EndsWith("become 'coins'.; there is no such save")));
+  EXPECT_EQ(disk_.files.at(MockAgs::path_of_save(1)), old_save);
+  EXPECT_TRUE(disk_.saves.contains(2));
+  // This restores what it has just saved.
+  EXPECT_EQ(press(Change), "restored");
+}
+
+TEST_P(Plugin, ASaveThatFailsLeavesTheOldOneInItsSlot) {
+  std::string too_deep = "struct S0 { int x; };";
+  for (int i = 1; i <= 400; ++i) too_deep += fmt::format("struct S{} extends S{} {{ }};", i, i - 1);
+  const std::string events = R"(void on_event(int event, int slot) { Display("saved %d", slot); })";
+  for (const bool is_362 : {false, true}) {
+    options_.is_362 = is_362 && !is_ags4();
+    start({.global = events + saving_script("int gold;",
+                                            "gold = 5; SaveGameSlot(1); SaveGameSlot(1234);", "")});
+    EXPECT_EQ(press(Change), "saved 1; saved 1234");
+    start({.global = events + saving_script(too_deep + "S400 deep; int gold;",
+                                            "SaveGameSlot(2); SaveGameSlot(1234);", "")});
+    const auto files = disk_.files;
+    for (const Key key : {Save, Change}) {
+      EXPECT_THAT(press(key), AllOf(HasSubstr("; Unable to save the game: "),
+                                    Not(HasSubstr("saved 1")), Not(HasSubstr("saved 2"))));
+      frames(1);
+      EXPECT_TRUE(disk_.files == files);
+    }
+  }
+}
+
+TEST_P(Plugin, ASaveInTheMiddleOfAScriptIsUndoneWhenTheGameEnds) {
+  start({.global =
+             saving_script("int gold;", "gold += 5; SaveAtOnce(1);", R"(Display("%d", gold);)")});
+  press(Save);
+  const auto files = disk_.files;
+  EXPECT_THAT(press(Change), HasSubstr("Unable to save the game"));
+  ags_.reset();
+  EXPECT_TRUE(disk_.files == files);
+  launch();
+  EXPECT_EQ(press(Restore), "restored");
+}
+
+TEST_P(Plugin, WhatASaveLacksIsAsAfterTheStartOfANewGame) {
+  start({.global = saving_script("struct Hero { int hp; }; Hero hero; int gold; Character* who;",
+                                 "gold = 5; hero.hp = 2; name = null; who = cBob;", ""),
+         .strings = {{"name", "old"}}});
+  press(Change);
+  press(Save);
+  const GameSources patched{
+      .modules = {{"New", R"(int list[]; Character* mate; GUI* menu; Overlay* sign;
+         void game_start() { list = new int[2]; list[1] = 7; mate = cBob; menu = gMenu; sign = Overlay.Create("sign"); }
+         )" + on_key(R"(if (key == 0) list[1] = 8;
+                        if (key == 3 && list != null) Display("%d %d %d %d", list[1], mate == cBob, menu == gMenu, sign == null);)")}},
+      .global =
+          "struct Hero { int hp; String title; }; Hero hero; int gold; Character* who;" +
+          saving_script(
+              R"(void game_start() { gold = 1; hero.hp = 9; hero.title = "Sir"; })",
+              R"(motto = "changed"; hero.title = "Lord";)",
+              R"(Display("%d %d %s %s %s %d", gold, hero.hp, hero.title, name, motto, who == cBob);)"),
+      .strings = {{"name", "old"}, {"motto", "onward"}}};
+  start(patched);
+  press(Change);
+  EXPECT_EQ(press(Restore), "restored");
+  EXPECT_EQ(press(Show), "7 1 1 1; 5 2 Sir (null) onward 1");
+  const auto old_disk = disk_;
+  for (const Key key : {Change, Save, Restore}) press(key);
+  EXPECT_EQ(press(Show), "8 1 1 1; 5 2 Lord (null) changed 1");
+
+  // As with --loadsavedgame, which runs no game_start.
+  disk_ = old_disk;
+  ags_.emplace(disk_, options_);
+  ags_->restore(1);
+  EXPECT_EQ(press(Show), "restored; 5 2 (null) (null) onward 1");
+}
+
+TEST_P(Plugin, ADropAcceptsTheLossOfAnEnumValueOrOfElements) {
+  start({.global = saving_script("enum Tool { eAxe, eRope }; Tool held, spare; int counts[3];",
+                                 "held = eRope; spare = eAxe; counts[1] = 4; counts[2] = 5;", "")});
+  press(Change);
+  press(Save);
+  GameSources patched{.global = saving_script(
+                          "enum Tool { eSaw, eAxe }; Tool held = eSaw; Tool spare; int counts[2];",
+                          "", R"(Display("%d %d %d", held == eSaw, spare == eAxe, counts[1]);)")};
+  start(patched);
+  EXPECT_THAT(press(Restore), AllOf(HasSubstr("drop 'eRope'"), HasSubstr("drop 'counts'"),
+                                    HasSubstr("Unable to restore")));
+  patched.vm.renames = {{"eRope", ""}, {"counts", ""}};
+  start(patched);
+  EXPECT_EQ(press(Restore), "restored");
+  EXPECT_EQ(press(Show), "1 1 4");
+}
+
+TEST_P(Plugin, ASaveHasTheResultOfAScanAndLeaksNoArray) {
+  start({.global =
+             saving_script("int slots[]; int later[];", R"(slots = new int[2]; later = new int[2];
+           Game.ScanSaveSlots(slots); SaveGameSlot(1); Game.ScanSaveSlots(later);)",
+                           R"(Display("%d", slots[1]);)")});
+  press(Change);
+  press(Restore);
+  EXPECT_EQ(press(Show), "8");
+  // AGS's engine has saved its own reference for the scan that had yet to run.
+  EXPECT_EQ(ags_->pool.counts(), "numbers:1");
 }
 
 TEST_P(Plugin, AHandlerMayDeclareAnotherTypeThanItGets) {

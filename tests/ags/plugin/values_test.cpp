@@ -57,12 +57,66 @@ TEST_P(Plugin, AFileGetsOnlyThePartOfAnArrayThatItNeeds) {
             "an array of 2; 2 0 97 98; an array of 9; an array of 9; 0 0 [File:1]");
 }
 
-TEST_P(Plugin, ACallThatAgsWouldGetWrongIsAnError) {
-  start(
-      {.global = on_key(
-           R"(if (key == 0) RunAGSGame("other.ags", 0, 0); else Scale(WalkableArea.FaceDirectionRatio, 1);)")});
-  expect_end([&] { press(0); }, testing::HasSubstr("RunAGSGame cannot be used"));
-  expect_end([&] { press(1); }, testing::HasSubstr("AGS's engine needs an object"));
+TEST_P(Plugin, RunAGSGameStartsOnlyTheSameGameAgain) {
+  start({.global = on_key(R"(
+    if (key == 0) RunAGSGame("Game.ags", 1, -5); else RunAGSGame("other.ags", 0, 0);
+    Display("the script goes on");)")});
+  EXPECT_THAT(warnings_, testing::HasSubstr("GlobalScript.asc:3: warning[not-in-vm]"));
+  EXPECT_EQ(press(0), "run game.ags 1 -5");
+  expect_end([&] { press(1); }, testing::HasSubstr("RunAGSGame cannot start 'other.ags'"));
+}
+
+TEST_P(Plugin, AnAttributeThatIsStaticByMistakeGetsItsObject) {
+  EXPECT_EQ(play(R"(
+    WalkableArea* area = Area();
+    area.FaceDirectionRatio = 2.5;
+    area.FaceDirectionRatio += 1.0;
+    Display("%.1f", area.FaceDirectionRatio);)"),
+            "3.5");
+  for (const char* use :
+       {"Scale(WalkableArea.FaceDirectionRatio, 1);", "WalkableArea.FaceDirectionRatio = 1.0;"}) {
+    EXPECT_THAT(try_build({.global = on_key(use)}),
+                testing::HasSubstr("GlobalScript.asc:2: error[not-in-vm]"));
+  }
+}
+
+TEST_P(Plugin, ATextFieldOfAgsCanBeChangedAsAnOldString) {
+  EXPECT_EQ(
+      play(R"(
+    StrCopy(cBob.name, "Bob");
+    StrCat(character[1].name, "by");
+    Display("%d", Twice(cEgo.name, cBob.name));
+    GetName(player.name);
+    Display("%s %s", cEgo.name, cBob.name);)",
+           R"(int Twice(string to, string from) {
+                      StrCopy(to, from); StrCat(to, from); Display("%s", to); return 7;
+                    })"),
+      "renamed Bob; renamed Bobby; BobbyBobby; renamed BobbyBo; 7; renamed Guybrus; Guybrus Bobby");
+}
+
+TEST_P(Plugin, AnObjectHasTheTypeThatIsKnownLast) {
+  if (!is_ags4()) return;
+  start({.modules = {{"Menus", R"(void btnOk_Click(Button* it) {
+           GUIControl* control = it;
+           Button* button = control as Button;
+           Display("%d", button != null);
+         })"}},
+         .global = R"(void show(Overlay* it) {
+           Poster* poster = it as Poster;
+           Banner* banner = it as Banner;
+           Display("%d %d", poster != null, banner != null);
+         })" + on_key(R"(
+           Overlay* first = Overlay.Create("a");
+           Keep(first);
+           Overlay* same = KeptPoster();
+           if (first == same && Kept() == same) show(first);
+           first = null; same = null;
+           show(KeptBanner());)")});
+  // The banner stands for a new object at the address of one that AGS's engine has freed.
+  EXPECT_EQ(press(), "1 0; 0 1");
+  ags_->run(ags_->stubs->modules().back(), "btnOk_Click", {&ags_->world.label, 1});
+  ags_->run(ags_->stubs->modules().back(), "btnOk_Click", {&ags_->world.button, 1});
+  EXPECT_EQ(ags_->take_transcript(), "0; 1");
 }
 
 TEST_P(Plugin, StringsPassBothWaysAndLeaveNothingBehind) {
