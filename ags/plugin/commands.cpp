@@ -65,7 +65,7 @@ void report_refusal(AgsEngine ags, std::int32_t slot, const Diagnostics& reasons
 
 bool bind_command(Bridge& bridge, const bundle::External& external, const bundle::Bundle& game) {
   using Arguments = std::span<const Word>;
-  const auto bind = [&](raw::Signature signature, auto action) {
+  const auto bind = [&](raw::Signature signature, const auto& action) {
     raw::NativeFunction function = bridge.engine.context().make_function(
         std::move(signature), [action](Word, Arguments arguments) {
           action(arguments);
