@@ -135,7 +135,8 @@ std::size_t Machine::base_of(const Activation& activation, const Heights& height
   }
   interpreter_.push_frames(task.translated);
   // As in AGS, a loop that waits is not a loop that hangs.
-  const bool is_refilled = task.loop_budget != 0 && !task.is_preempted;
+  const bool is_refilled =
+      task.loop_budget != 0 && !task.is_preempted && env_.resuming_restarts_loop_count;
   env_.memory.store(Environment::loop_budget(),
                     is_refilled ? env_.full_loop_budget() : task.loop_budget);
 }
