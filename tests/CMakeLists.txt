@@ -82,6 +82,8 @@ endfunction()
 ccs_add_tests(layers)
 ccs_add_tests(support Threads::Threads)
 ccs_add_tests(compiler ccscript::compiler)
+ccs_add_tests(compiler/format ccscript::format)
+ccs_add_tests(compiler/doc ccscript::format)
 ccs_add_tests(linker ccscript::linker ccscript_test_running)
 ccs_add_tests(vm ccscript_test_running)
 ccs_add_tests(vm/jit ccscript_test_running)
@@ -171,7 +173,7 @@ foreach(area IN LISTS areas)
 endforeach()
 ccs_run_tests(script_runner scripts_tests ScriptRunner.*)
 
-foreach(folder support compiler linker vm vm/jit runtime runtime/library runtime/saves
+foreach(folder support compiler compiler/format linker vm vm/jit runtime runtime/library runtime/saves
                framework/entries framework/packages ags/game_files ags/project ags/frame ags/compat
                threads tools)
   ccs_record_ids(${folder})

@@ -31,6 +31,8 @@ add_custom_command(OUTPUT compiler_stamp.cpp
 # The commands of `ccs`.
 ccs_add_library(commands
   cli/profile cli/saving ccs ccs/build ccs/host ccs/inspect ccs/repl ccs/test)
+ccs_add_folders(ccscript_commands ccs/source)
+target_link_libraries(ccscript_commands PRIVATE ccscript::format)
 target_sources(ccscript_commands PRIVATE compiler_stamp.cpp)
 target_link_libraries(ccscript_commands PUBLIC
   ccscript::ags_frame ccscript::bundle ccscript::cli_compiling ccscript::cli_running

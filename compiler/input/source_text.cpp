@@ -29,6 +29,13 @@ constexpr std::array<ByteOrderMark, 5> kMarks = {{
     {"\xFE\xFF", "UTF-16BE"},
 }};
 
+// Without a mark, an empty one for `encoding`.
+ByteOrderMark mark_of(std::string_view bytes, std::string_view encoding) {
+  const auto* const mark = std::ranges::find_if(
+      kMarks, [&](const ByteOrderMark& known) { return bytes.starts_with(known.bytes); });
+  return mark != kMarks.end() ? *mark : ByteOrderMark{"", encoding};
+}
+
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
 }
@@ -48,12 +55,9 @@ Result<SourceFile> decode_source(std::string path, std::string_view bytes,
   if (auto error = lfs_pointer_error(path, bytes)) return *std::move(error);
   if (encoding.empty()) encoding = "UTF-8";
   if (!Transcoder(encoding).is_known()) return unknown_encoding(std::move(path), encoding);
-  const auto* const mark = std::ranges::find_if(
-      kMarks, [&](const ByteOrderMark& known) { return bytes.starts_with(known.bytes); });
-  if (mark != kMarks.end()) {
-    bytes.remove_prefix(mark->bytes.size());
-    encoding = mark->encoding;
-  }
+  const ByteOrderMark mark = mark_of(bytes, encoding);
+  bytes.remove_prefix(mark.bytes.size());
+  encoding = mark.encoding;
 
   std::string text = Transcoder(encoding).to_utf8(bytes, decoding);
   // A NUL ends a script, so this one would pass for an empty one.
@@ -66,6 +70,17 @@ Result<SourceFile> decode_source(std::string path, std::string_view bytes,
         {std::move(path), 1});
   }
   return SourceFile{std::move(path), std::move(text)};
+}
+
+Result<std::string> encode_source(const SourceFile& file, std::string_view original,
+                                  std::string_view encoding) {
+  const ByteOrderMark mark = mark_of(original, encoding.empty() ? "UTF-8" : encoding);
+  const Transcoder transcoder(mark.encoding);
+  if (!transcoder.is_known()) return unknown_encoding(file.path, mark.encoding);
+  const std::optional<std::string> bytes = transcoder.from_utf8(file.text);
+  if (bytes) return std::string(mark.bytes) + *bytes;
+  return diagnose(Problem::WrongEncoding,
+                  fmt::format("not all of this file is {} text", mark.encoding), {file.path});
 }
 
 Result<TextEncoder> text_encoder(std::string_view encoding) {

@@ -155,6 +155,7 @@ std::string Transcoder::to_utf8(std::string_view bytes, Decoding decoding) const
 }
 
 std::optional<std::string> Transcoder::from_utf8(std::string_view text) const {
+  if (name_ == "UTF-8") return std::string(text);
   const Conversion convert = open_conversion("UTF-8", name_);
   std::string bytes;
   while (!text.empty()) {

@@ -27,6 +27,9 @@ struct ProjectSettings {
   std::vector<std::string> warnings{};  // Each is "error", a warning's id, or either after "no-".
   std::vector<FileWarning> disabled_in_files{};
 
+  std::string indent{};  // For formatting: a number from 1 to 16, or "tab".
+  std::string braces{};  // "next-line", "same-line" or "keep".
+
   std::string packed_game{};  // The file or folder to play, in place of the Editor's last build.
   std::string ags_engine{};   // A path, or a name to look for on the PATH.
   std::vector<std::string> ags_engine_arguments{};

@@ -31,6 +31,11 @@ Result<SourceFile> decode_source(std::string path, std::string_view bytes,
                                  std::string_view encoding = {},
                                  Decoding decoding = Decoding::Text);
 
+// The bytes for a new text of the file that had the `original` ones: with the same byte order mark,
+// and in the encoding that decode_source() took. Fails if that cannot hold the text.
+Result<std::string> encode_source(const SourceFile& file, std::string_view original,
+                                  std::string_view encoding = {});
+
 // For CompileOptions::encode_text. For any Unicode encoding the encoder is empty, which means
 // UTF-8. Fails for an unknown encoding.
 Result<TextEncoder> text_encoder(std::string_view encoding);

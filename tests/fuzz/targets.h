@@ -27,6 +27,8 @@ extern const Target kSource;
 extern const Target kInclude;
 extern const Target kConsole;
 extern const Target kFormat;
+extern const Target kFormatter;
+extern const Target kModuleReference;
 extern const Target kObject;
 extern const Target kRunReference;
 extern const Target kRunInterpreter;
@@ -60,7 +62,8 @@ inline constexpr std::array kTargets = {
     &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
     &kProjectManifest, &kExportManifest, &kModuleState,  &kRunTasks,     &kFile,
     &kGameData,        &kGamePackage,    &kGameFolder,   &kSettings,     &kGameChecks,
-    &kBundle,          &kExternal,       &kProfile,      &kPluginPatch,
+    &kBundle,          &kExternal,       &kProfile,      &kPluginPatch,  &kFormatter,
+    &kModuleReference,
 #ifdef CCS_HAS_PLUGIN
     &kSavedGame,
 #endif

@@ -53,6 +53,8 @@ std::vector<Layer> all_layers() {
       {"compiler", compiler},
       {"compiler/console", compiler},
       {"compiler/input", base},
+      {"compiler/format", with(base, {"compiler/base", "compiler/preprocess"})},
+      {"compiler/doc", with(base, {"compiler/format"})},
 
       {"linker", base},
       {"vm/base", base},
@@ -112,6 +114,7 @@ std::vector<Layer> all_layers() {
       {"tools/ccs/host", ccs},
       {"tools/ccs/inspect", ccs},
       {"tools/ccs/repl", ccs},
+      {"tools/ccs/source", with(ccs, {"compiler/doc", "compiler/format"})},
       {"tools/ccs/test", ccs},
       {"tools/agscc", cli},
       {"tools/player", with(base, {"tools/cli", "tools/cli/running"})},

@@ -11,6 +11,8 @@ extern const CommandInfo kHostCommand;
 extern const CommandInfo kCompileCommand;
 extern const CommandInfo kBuildCommand;
 extern const CommandInfo kPackCommand;
+extern const CommandInfo kFmtCommand;
+extern const CommandInfo kDocCommand;
 extern const CommandInfo kCheckCommand;
 extern const CommandInfo kPlayCommand;
 extern const CommandInfo kLinkCommand;

@@ -19,7 +19,7 @@ namespace {
 constexpr std::size_t kLargestSettings = 1 << 20;
 constexpr std::size_t kMostErrors = 20;
 
-enum class ValueIs { Text, Path, Level, Program, Rename, Drop };
+enum class ValueIs { Text, Path, Level, Indent, Braces, Program, Rename, Drop };
 
 struct SettingKey {
   std::string_view name;
@@ -36,6 +36,8 @@ constexpr auto kSettingKeys = std::to_array<SettingKey>({
     {"compat-level", ValueIs::Level, &ProjectSettings::compat_level},
     {"override-version", ValueIs::Text, &ProjectSettings::version},
     {"encoding", ValueIs::Text, &ProjectSettings::encoding},
+    {"indent", ValueIs::Indent, &ProjectSettings::indent},
+    {"braces", ValueIs::Braces, &ProjectSettings::braces},
     {"packed-game", ValueIs::Path, &ProjectSettings::packed_game},
     {"engine", ValueIs::Program, &ProjectSettings::ags_engine},
     {"engine-argument", ValueIs::Text, nullptr, &ProjectSettings::ags_engine_arguments},
@@ -134,6 +136,14 @@ class SettingsParser {
     if (key.kind == ValueIs::Level && value != "Highest" &&
         std::ranges::count(api_levels(Dialect::Ags4), value) == 0) {
       refuse_name("API level", value, api_levels(Dialect::Ags4));
+    }
+    if (key.kind == ValueIs::Indent && value != "tab") {
+      const std::int32_t width = ascii::parse_number(value).value_or(0);
+      if (width < 1 || width > 16) refuse("'indent' takes a number from 1 to 16, or 'tab'");
+    }
+    if (key.kind == ValueIs::Braces && value != "next-line" && value != "same-line" &&
+        value != "keep") {
+      refuse("'braces' takes 'next-line', 'same-line' or 'keep'");
     }
     const bool is_path =
         key.kind == ValueIs::Path || (key.kind == ValueIs::Program && file_name(value) != value);

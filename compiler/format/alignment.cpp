@@ -1,0 +1,173 @@
+// Keeps what the author has lined up: the columns of a table, and comments after code. Nothing is
+// lined up that was not before.
+#include <algorithm>
+#include <climits>
+#include <map>
+#include <tuple>
+
+#include "compiler/format/items.h"
+
+namespace ccs::format {
+namespace {
+
+struct Cell {
+  ItemIndex item;
+  std::size_t line;
+};
+
+// Like tokens that started, or for numbers ended, in one column of nearby lines.
+struct Column {
+  std::vector<Cell> cells;
+  std::size_t last_row = 0;
+};
+
+class Aligner {
+ public:
+  Aligner(Items& items, int tab_width) : items_(items), tab_width_(tab_width) {}
+
+  void run() {
+    find_columns();
+    std::vector<const Column*> kept;
+    for (const auto& [key, columns] : columns_) {
+      for (const Column& column : columns) {
+        if (std::get<std::string_view>(key) == kNumberEnd) {
+          keep_right_aligned(column);
+        } else if (std::get<std::string_view>(key) == kComment || is_padded(column)) {
+          kept.push_back(&column);
+        }
+      }
+    }
+    for (const Column* column : kept) align(*column);
+  }
+
+ private:
+  static constexpr std::string_view kOperand = "a";
+  static constexpr std::string_view kNumberEnd = "0";
+  static constexpr std::string_view kComment = "//";
+
+  // The old column comes first, so that the map is in order from left to right. Then the kind of
+  // token, the line's indentation and the commas before it, which make chance matches rare.
+  using Key = std::tuple<int, std::string_view, int, int>;
+
+  // How far a line's new columns are known.
+  struct Line {
+    ItemIndex next;
+    int column = 0;
+    int shift = 0;  // Of its indentation.
+  };
+
+  void find_columns() {
+    int commas = 0;
+    for (ItemIndex at = 1; at + 1 < items_.size(); ++at) {
+      const Item& item = items_[at];
+      if (item.starts_line) {
+        lines_.push_back({at, 0, item.gap - item.old_indent});
+        if (!item.is_comment()) ++row_;
+        commas = 0;
+      }
+      if (item.is_comment()) {
+        add_comment(at);
+      } else if (!item.starts_line && item.breaks == 0) {
+        add_code(at, commas);
+      }
+      if (item.text == ",") ++commas;
+    }
+  }
+
+  void add(const Key& key, ItemIndex at, std::size_t reach) {
+    std::vector<Column>& columns = columns_[key];
+    if (columns.empty() || row_ - columns.back().last_row > reach) columns.emplace_back();
+    columns.back().cells.push_back({at, lines_.size() - 1});
+    columns.back().last_row = row_;
+  }
+
+  void add_code(ItemIndex at, int commas) {
+    const Item& item = items_[at];
+    const bool is_operand =
+        item.kind != TokenKind::Punctuation || item.role == Role::Prefix || item.text == "*";
+    if (item.old_gap > 0 || !is_operand) {
+      add({item.old_column, is_operand ? kOperand : item.text, item.old_indent, commas}, at, 2);
+    }
+    const Item& number = items_[item.role == Role::Prefix ? at + 1 : at];
+    if (number.kind == TokenKind::Number && items_[at - 1].role != Role::Prefix) {
+      const int end = number.old_column + static_cast<int>(number.text.size());
+      add({end, kNumberEnd, item.old_indent, commas}, at, 1);
+    }
+  }
+
+  void add_comment(ItemIndex at) {
+    Item& item = items_[at];
+    const Item& before = items_[at - 1];
+    if (item.starts_line) {
+      const bool goes_on = last_comment_ == at - 1 && item.breaks == 1 &&
+                           before.old_column == item.old_column && item.old_column > item.gap + 2;
+      if (!goes_on) return;
+    } else if (!items_[at + 1].starts_line || item.old_gap == 0) {
+      return;
+    } else if (item.space.find('\t') != std::string_view::npos) {
+      item.keeps_space = true;  // There is no telling how wide the author's tabs are.
+      return;
+    } else if (before.starts_line && before.breaks == 0 && before.is({"{", "}"})) {
+      return;  // It has moved to a new line.
+    }
+    last_comment_ = at;
+    add({item.old_column, kComment, 0, 0}, at, 3);
+  }
+
+  // Whether spaces were added to some of its cells to make up for the others.
+  bool is_padded(const Column& column) const {
+    const auto [least, most] = std::ranges::minmax(
+        column.cells, {}, [&](const Cell& cell) { return items_[cell.item].old_gap; });
+    return items_[most.item].old_gap > std::max(items_[least.item].old_gap, 1);
+  }
+
+  void keep_right_aligned(const Column& column) {
+    const auto [first, last] = std::ranges::minmax(
+        column.cells, {}, [&](const Cell& cell) { return items_[cell.item].old_column; });
+    if (items_[first.item].old_column == items_[last.item].old_column) return;
+    for (const Cell& cell : column.cells) {
+      Item& item = items_[cell.item];
+      item.gap = std::max(item.gap, item.old_gap);
+    }
+  }
+
+  // The column at which the cell's gap starts.
+  int advance_to(const Cell& cell) {
+    Line& line = lines_[cell.line];
+    for (; line.next < cell.item; ++line.next) {
+      const Item& item = items_[line.next];
+      line.column = column_after(line.column + item.gap, item.text, tab_width_);
+    }
+    return line.column;
+  }
+
+  void align(const Column& column) {
+    int needed = 0;
+    int shifted = INT_MAX;
+    bool has_padding = false;
+    for (const Cell& cell : column.cells) {
+      const Item& item = items_[cell.item];
+      has_padding = has_padding || item.old_gap > 1;
+      if (item.starts_line) continue;
+      needed = std::max(needed, advance_to(cell) + item.gap);
+      shifted = std::min(shifted, item.old_column + lines_[cell.line].shift);
+    }
+    if (!has_padding || shifted == INT_MAX) return;
+    for (const Cell& cell : column.cells) {
+      items_[cell.item].gap = std::max(needed, shifted) - advance_to(cell);
+    }
+  }
+
+  Items& items_;
+  int tab_width_;
+  std::map<Key, std::vector<Column>> columns_;
+  std::vector<Line> lines_;
+  std::size_t row_ = 0;  // Counts the lines that have code.
+  ItemIndex last_comment_ = 0;
+};
+
+}  // namespace
+
+void align_columns(Items& items, int tab_width) { Aligner(items, tab_width).run(); }
+
+}  // namespace ccs::format
