@@ -30,7 +30,7 @@ class Aligner {
     std::vector<const Column*> kept;
     for (const auto& [key, columns] : columns_) {
       for (const Column& column : columns) {
-        if (std::get<std::string_view>(key) == kNumberEnd) {
+        if (std::get<std::string_view>(key) == kRightAligned) {
           keep_right_aligned(column);
         } else if (std::get<std::string_view>(key) == kComment || is_padded(column)) {
           kept.push_back(&column);
@@ -41,12 +41,14 @@ class Aligner {
   }
 
  private:
+  static constexpr int kWidestTable = 1000;
   static constexpr std::string_view kOperand = "a";
-  static constexpr std::string_view kNumberEnd = "0";
+  static constexpr std::string_view kAfterOperator = "= a";
+  static constexpr std::string_view kRightAligned = "0";  // A number's end, or what follows a sign.
   static constexpr std::string_view kComment = "//";
 
   // The old column comes first, so that the map is in order from left to right. Then the kind of
-  // token, the line's indentation and the commas before it, which make chance matches rare.
+  // token, the statement's indentation and the commas before it, which make chance matches rare.
   using Key = std::tuple<int, std::string_view, int, int>;
 
   // How far a line's new columns are known.
@@ -63,8 +65,10 @@ class Aligner {
       if (item.starts_line) {
         lines_.push_back({at, 0, item.gap - item.old_indent});
         if (!item.is_comment()) ++row_;
+        indent_ = items_[item.continues ? item.anchor : at].old_indent;
         commas = 0;
       }
+      if (item.keeps_space) continue;
       if (item.is_comment()) {
         add_comment(at);
       } else if (!item.starts_line && item.breaks == 0) {
@@ -83,15 +87,18 @@ class Aligner {
 
   void add_code(ItemIndex at, int commas) {
     const Item& item = items_[at];
-    const bool is_operand =
-        item.kind != TokenKind::Punctuation || item.role == Role::Prefix || item.text == "*";
-    if (item.old_gap > 0 || !is_operand) {
-      add({item.old_column, is_operand ? kOperand : item.text, item.old_indent, commas}, at, 2);
-    }
-    const Item& number = items_[item.role == Role::Prefix ? at + 1 : at];
-    if (number.kind == TokenKind::Number && items_[at - 1].role != Role::Prefix) {
-      const int end = number.old_column + static_cast<int>(number.text.size());
-      add({end, kNumberEnd, item.old_indent, commas}, at, 1);
+    if (item.old_column > kWidestTable) return;
+    const bool is_operand = item.kind != TokenKind::Punctuation || item.role == Role::Prefix ||
+                            item.role == Role::Pointer;
+    if (!is_operand) return add({item.old_column, item.text, indent_, 0}, at, 2);
+    const Item& before = items_[at - 1];
+    const std::string_view kind = before.role == Role::Infix ? kAfterOperator : kOperand;
+    if (item.old_gap > 0) add({item.old_column, kind, indent_, commas}, at, 2);
+    if (before.role == Role::Prefix) return;
+    const Item& value = items_[item.role == Role::Prefix ? at + 1 : at];
+    const int digits = value.kind == TokenKind::Number ? static_cast<int>(value.text.size()) : 0;
+    if (digits > 0 || item.old_gap > 0) {
+      add({value.old_column + digits, kRightAligned, indent_, commas}, at, 1);
     }
   }
 
@@ -114,11 +121,13 @@ class Aligner {
     add({item.old_column, kComment, 0, 0}, at, 3);
   }
 
-  // Whether spaces were added to some of its cells to make up for the others.
+  // Whether spaces were added to some cells to make up for the others, or many to all of them.
   bool is_padded(const Column& column) const {
     const auto [least, most] = std::ranges::minmax(
         column.cells, {}, [&](const Cell& cell) { return items_[cell.item].old_gap; });
-    return items_[most.item].old_gap > std::max(items_[least.item].old_gap, 1);
+    const int widest = items_[most.item].old_gap;
+    const int by_chance = column.cells.size() > 2 ? 2 : 3;
+    return column.cells.size() > 1 && widest > std::clamp(items_[least.item].old_gap, 1, by_chance);
   }
 
   void keep_right_aligned(const Column& column) {
@@ -163,6 +172,7 @@ class Aligner {
   std::map<Key, std::vector<Column>> columns_;
   std::vector<Line> lines_;
   std::size_t row_ = 0;  // Counts the lines that have code.
+  int indent_ = 0;       // The old one of the statement on this line.
   ItemIndex last_comment_ = 0;
 };
 

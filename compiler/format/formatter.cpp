@@ -33,7 +33,7 @@ std::string_view last_line(std::string_view text) {
 void keep_unformatted(Items& items) {
   bool is_off = false;
   for (Item& item : items) {
-    item.keeps_space = item.keeps_space || is_off;
+    item.keeps_space = is_off;
     if (item.kind != TokenKind::LineComment) continue;
     const std::string_view text = ascii::trim(item.text.substr(2));
     if (text.starts_with("ccs-fmt: off")) is_off = true;
@@ -117,11 +117,11 @@ class Writer {
 std::string format_once(const SourceFile& file, const Style& style) {
   const auto width = static_cast<int>(style.indent);
   Items items = parse(file, width);
+  keep_unformatted(items);
   break_lines(items, style.braces);
   space_tokens(items);
   indent_lines(items, width);
   align_columns(items, width);
-  keep_unformatted(items);
   return Writer(file, style).write(items);
 }
 

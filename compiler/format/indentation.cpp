@@ -11,19 +11,27 @@ namespace {
 class Indenter {
  public:
   Indenter(Items& items, int width)
-      : items_(items), width_(width), columns_(items.size()), levels_(items.size()) {}
+      : items_(items),
+        width_(width),
+        columns_(items.size()),
+        levels_(items.size()),
+        old_levels_(items.size()) {}
 
   void run() {
     int column = 0;
     for (at_ = 1; at_ + 1 < items_.size(); ++at_) {
       Item& item = items_[at_];
       levels_[at_] = levels_[at_ - 1];
+      old_levels_[at_] = old_levels_[at_ - 1];
       if (item.starts_line) {
         const Item& code = items_[next_code()];
         levels_[at_] = level_of(code);
+        old_levels_[at_] = code.continues ? old_levels_[code.anchor] : code.old_indent;
         item.gap = item.is_code() ? indent_code(item) : indent_other(item, code);
         column = 0;
+        if (item.keeps_space && !code.continues) levels_[at_] = old_levels_[at_];
       }
+      if (item.keeps_space) item.gap = item.old_gap;
       columns_[at_] = column + item.gap;
       column = column_after(columns_[at_], item.text, width_);
       if (item.is_code()) last_code_ = at_;
@@ -46,7 +54,7 @@ class Indenter {
   // For a comment or a directive, which goes with the code after it.
   int indent_other(const Item& item, const Item& code) const {
     if (item.kind == TokenKind::Directive && item.anchor != 0) return columns_[item.anchor];
-    const bool precedes_code = !code.starts_line && code.line == item.line;
+    const bool precedes_code = !code.starts_line && !items_[at_ + 1].starts_line;
     // Directives, and code that is commented out, are often kept at the margin.
     const bool is_outdented = item.kind == TokenKind::Directive || code.old_indent > 0 ||
                               items_[last_code_].old_indent > 0;
@@ -78,7 +86,8 @@ class Indenter {
     };
     if (code.opener != 0 && is_above(code.opener + 1)) return columns_[code.opener + 1];
     for (ItemIndex index = at_ - 1; index > code.anchor; --index) {
-      if (is_above(index)) return columns_[index];
+      const bool stands_out = !items_[index].space.empty() || items_[index].text == ".";
+      if (stands_out && is_above(index)) return columns_[index];
       if (items_[index].starts_line) break;
     }
     return std::nullopt;
@@ -86,11 +95,12 @@ class Indenter {
 
   int indent_continuation(const Item& item, const Item& code) const {
     const int level = levels_[code.anchor];
-    const int offset = item.old_column - items_[code.anchor].old_indent;
+    const int offset = item.old_column - old_levels_[code.anchor];
     if (offset > 0) return column_above(item, code).value_or(level + offset);
     // Two operands in a row are a declaration, or lack an end that a macro has.
+    const Role before = items_[last_code_].role;
     const bool may_be_statement = code.opener == 0 && code.kind == TokenKind::Word &&
-                                  items_[last_code_].role == Role::Operand;
+                                  (before == Role::Operand || before == Role::Pointer);
     return may_be_statement || code.is({")", "]", ";"}) ? level : level + width_;
   }
 
@@ -98,6 +108,7 @@ class Indenter {
   int width_;
   std::vector<int> columns_;
   std::vector<int> levels_;  // The indentation of the statement that the item's line belongs to.
+  std::vector<int> old_levels_;
   ItemIndex at_ = 0;
   ItemIndex last_code_ = 0;
   ItemIndex next_code_ = 0;

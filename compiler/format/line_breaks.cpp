@@ -45,7 +45,7 @@ void break_lines(Items& items, Braces braces) {
   const std::set<std::uint32_t> pinned = pinned_lines(items);
   for (std::size_t at = 2; at < items.size(); ++at) {
     Item& item = items[at];
-    if (item.is_code() && !pinned.contains(item.line)) {
+    if (item.is_code() && !item.keeps_space && !pinned.contains(item.line)) {
       item.starts_line = starts_line(items[at - 1], item, braces);
     }
   }

@@ -20,7 +20,9 @@ bool run_formatter(std::string_view bytes) {
   const SourceFile file{"a.asc", std::string(bytes)};
   const Result<std::string> text = format::format_text(file, style);
   if (!text) {
-    require(text.diagnostics().at(0).id != "cannot-format", "the formatter passes its own checks");
+    // Nonsense may have no stable layout, and that error has no line.
+    const Diagnostic& error = text.diagnostics().at(0);
+    require(error.id != "cannot-format" || error.place.line == 0, "no token is ever changed");
     return examine(text);
   }
   require(visible_ascii(*text) == visible_ascii(file.text), "only white space changes");

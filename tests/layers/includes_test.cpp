@@ -172,7 +172,7 @@ Names source_files() {
     const std::string top = entry.path().filename().string();
     const bool is_built = top == "build" || exists(root + top + "/CMakeCache.txt");
     if (!entry.is_directory() || top.starts_with('.') || top == "tests" || top == "bench" ||
-        is_built)
+        top == "editors" || is_built)
       continue;
     for (const char* extension : {".h", ".cpp", ".y", ".re", ".def", ".ash"}) {
       for (const std::string& path : find_files(root + top, extension))

@@ -51,7 +51,7 @@ TEST(Spacing, SeparatesOperatorsAndArguments) {
 
 TEST(Spacing, LeavesStarsAndDefaultsToTheAuthor) {
   expect_kept("import GUI *Find(this GUI*, Label* a, Label *b=0, int c = 1, Point*=0);\n");
-  expect_kept("GUI *a, *b;\nGUI*[] All();\n");
+  expect_kept("GUI *a, *b;\nGUI*[] All();\nGUI*\nFirst();\n");
   EXPECT_EQ(statement("GUI *g=x as GUI*;f(a*b);"), "GUI *g = x as GUI*; f(a * b);");
   EXPECT_EQ(statement("for(GUI *g=a;b*c;)d*=2;"), "for (GUI *g = a; b * c;) d *= 2;");
   EXPECT_EQ(formatted("int a=B*C;import f(int a =1);"), "int a = B * C; import f(int a = 1);\n");
@@ -127,6 +127,11 @@ TEST(Indentation, ContinuedLinesMoveWithWhatTheyAreBelow) {
             "void f()\n{\n  if (a &&\n      b)\n    g(1,\n              2\n    );\n}\n");
 }
 
+TEST(Indentation, AContinuedLineDoesNotDrift) {
+  expect_kept("void f()\n{\n  if (a &&\n      b) c = d +\n        e;\n}\n");
+  expect_kept("// ccs-fmt: off\n    int a = // ccs-fmt: on\n      1;\n");
+}
+
 TEST(Indentation, ABlockCommentMovesAsAWhole) {
   EXPECT_EQ(formatted("struct A {\n     /* a\n\n      * b\n      */\n};\n"),
             "struct A {\n  /* a\n\n   * b\n   */\n};\n");
@@ -174,6 +179,9 @@ TEST(Alignment, TablesStayAligned) {
   expect_kept(
       "int    a  = 1;   // One,\n                 // and more.\nString bc = \"é\"; // Two.\n");
   expect_kept("int t[6] = {\n  1,   2, -30,\n  4, 500,   6\n};\n");
+  expect_kept("int a = -b;\nint c =  d;\n");
+  expect_kept("int a = m[5]  * b -\n        m[10] * c;\n");
+  expect_kept("void a(int x, int y) { b(); }\nvoid c(int x)        { d(); }\n");
   expect_kept("#define A   1   // a\n#define BCD 234 // b\n");
   EXPECT_EQ(formatted("int a=f(1,2); // a\nint b;        // b\n"),
             "int a = f(1, 2); // a\nint b;           // b\n");
