@@ -18,7 +18,7 @@ main { max-width: 54rem; padding: 0 2rem 4rem; }
 nav { padding: 1rem; font-size: 0.9rem; background: var(--shade); }
 nav a { display: block; color: inherit; text-decoration: none; }
 nav a:hover { text-decoration: underline; }
-nav .h1 { font-size: 1.2rem; font-weight: bold; }
+nav .h1 { margin-top: 0.8rem; font-size: 1.2rem; font-weight: bold; }
 nav .h2 { margin-top: 0.6rem; font-weight: bold; }
 nav .h3 { padding-left: 0.8rem; }
 h2 { margin-top: 2.5rem; border-bottom: 1px solid var(--line); }

@@ -1,0 +1,10 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+  { ignores: ["dist", "eslint.config.mjs"] },
+  js.configs.recommended,
+  typescript.configs.strictTypeChecked,
+  { languageOptions: { parserOptions: { projectService: true } } },
+);

@@ -1,0 +1,20 @@
+// Runs `ccs debug`.
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { findCcs } from "./ccs";
+
+export const adapterFactory: vscode.DebugAdapterDescriptorFactory = {
+  createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(findCcs(), ["debug"]),
+};
+
+export const configurationProvider: vscode.DebugConfigurationProvider = {
+  resolveDebugConfiguration(folder, given) {
+    const document = vscode.window.activeTextEditor?.document;
+    const cwd = folder?.uri.fsPath ?? (document && path.dirname(document.fileName));
+    if (given.type) return { cwd, ...given };
+    // Without a launch.json, F5 gives an empty configuration.
+    if (document?.languageId !== "ags") return null;
+    const name = path.basename(document.fileName);
+    return { ...given, type: "ccs", request: "launch", name, program: document.fileName, cwd };
+  },
+};
