@@ -109,13 +109,12 @@ class Aligner {
       const bool goes_on = last_comment_ == at - 1 && item.breaks == 1 &&
                            before.old_column == item.old_column && item.old_column > item.gap + 2;
       if (!goes_on) return;
-    } else if (!items_[at + 1].starts_line || item.old_gap == 0) {
-      return;
-    } else if (item.space.find('\t') != std::string_view::npos) {
-      item.keeps_space = true;  // There is no telling how wide the author's tabs are.
-      return;
-    } else if (before.starts_line && before.breaks == 0 && before.is({"{", "}"})) {
-      return;  // It has moved to a new line.
+    } else {
+      if (!items_[at + 1].starts_line || item.old_gap == 0) return;
+      // There is no telling how wide the author's tabs are.
+      item.keeps_space = item.space.find('\t') != std::string_view::npos;
+      const bool has_moved = before.starts_line && before.breaks == 0 && before.is({"{", "}"});
+      if (item.keeps_space || has_moved) return;
     }
     last_comment_ = at;
     add({item.old_column, kComment, 0, 0}, at, 3);

@@ -32,6 +32,8 @@ export class Server {
           documentSelector: [{ scheme: "file", language: "ags" }],
           synchronize: { fileEvents: this.watcher },
           outputChannel: this.output,
+          // The problem matcher's too, so that an error is not listed twice.
+          diagnosticCollectionName: "ccs",
         },
       );
       await this.client.start();
