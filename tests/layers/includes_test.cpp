@@ -53,6 +53,8 @@ std::vector<Layer> all_layers() {
       {"compiler", compiler},
       {"compiler/console", compiler},
       {"compiler/input", base},
+      {"compiler/format", with(base, {"compiler/base", "compiler/preprocess"})},
+      {"compiler/doc", with(base, {"compiler/format"})},
 
       {"linker", base},
       {"vm/base", base},
@@ -112,6 +114,7 @@ std::vector<Layer> all_layers() {
       {"tools/ccs/host", ccs},
       {"tools/ccs/inspect", ccs},
       {"tools/ccs/repl", ccs},
+      {"tools/ccs/source", with(ccs, {"compiler/doc", "compiler/format"})},
       {"tools/ccs/test", ccs},
       {"tools/agscc", cli},
       {"tools/player", with(base, {"tools/cli", "tools/cli/running"})},
@@ -169,7 +172,7 @@ Names source_files() {
     const std::string top = entry.path().filename().string();
     const bool is_built = top == "build" || exists(root + top + "/CMakeCache.txt");
     if (!entry.is_directory() || top.starts_with('.') || top == "tests" || top == "bench" ||
-        is_built)
+        top == "editors" || is_built)
       continue;
     for (const char* extension : {".h", ".cpp", ".y", ".re", ".def", ".ash"}) {
       for (const std::string& path : find_files(root + top, extension))
