@@ -1,6 +1,6 @@
-// Counts a run exactly, through the engine's hooks. The clock is read at every call, return and line, and
-// the time since the last reading goes to the function, the chain of calls and the line that were
-// running. Time in which no script runs is not counted.
+// Counts a run exactly, through the engine's hooks. The clock is read at every call, return and
+// line, and the time since the last reading goes to the function, the chain of calls and the line
+// that were running. Time in which no script runs is not counted.
 #pragma once
 
 #include <chrono>

@@ -20,8 +20,8 @@ void SamplingProfiler::add(const Sample& sample) {
 }
 
 Profile::Site& SamplingProfiler::site_for(const CodeSite& code, bool is_line) {
-  const auto [known, is_new] = numbers_.try_emplace(
-      {code.file, code.function, code.line, is_line}, static_cast<std::uint32_t>(numbers_.size()));
+  const auto [known, is_new] = numbers_.try_emplace({code.file, code.function, code.line, is_line},
+                                                    static_cast<std::uint32_t>(numbers_.size()));
   if (is_new) profile_.sites.emplace_back(Profile::Site{code, is_line}).code.number = known->second;
   return profile_.sites[known->second];
 }

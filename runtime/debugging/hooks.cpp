@@ -19,7 +19,8 @@ namespace {
 // The machine reports the lines of whole functions, and this drops those that are not wanted.
 class FilteredHooks final : public LineFilter {
  public:
-  FilteredHooks(std::shared_ptr<Hooks> hooks, Machine& machine, std::function<void()> tell_of_change)
+  FilteredHooks(std::shared_ptr<Hooks> hooks, Machine& machine,
+                std::function<void()> tell_of_change)
       : machine_(machine), tell_of_change_(std::move(tell_of_change)), hooks_(std::move(hooks)) {}
 
   void choose(ModuleId module, std::vector<std::uint32_t> positions) override {
@@ -39,7 +40,8 @@ class FilteredHooks final : public LineFilter {
   bool passes_all() const { return passes_all_; }
   bool is_requested() const { return is_requested_; }
   void add_chosen_functions(const Program& program, std::unordered_set<FunctionId>& ids) const {
-    for (std::size_t index = 0; index < std::min(chosen_.size(), program.modules().size()); ++index) {
+    for (std::size_t index = 0; index < std::min(chosen_.size(), program.modules().size());
+         ++index) {
       const Module* module = program.modules()[index].get();
       if (module == nullptr) continue;
       for (const std::uint32_t position : chosen_[index]) {
@@ -300,9 +302,7 @@ std::chrono::nanoseconds time_stopped(Engine& engine) {
   return EngineState::of(engine).machine.watchdog().time_paused();
 }
 
-std::size_t call_depth(Engine& engine) {
-  return EngineState::of(engine).machine.depth();
-}
+std::size_t call_depth(Engine& engine) { return EngineState::of(engine).machine.depth(); }
 
 TaskId running_task(Engine& engine) { return EngineState::of(engine).machine.running_task(); }
 

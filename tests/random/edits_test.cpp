@@ -21,7 +21,7 @@ namespace {
 
 struct EditCounts {
   std::uint64_t carried = 0;
-  std::uint64_t translated = 0;  // Those tasks that went on in translated code.
+  std::uint64_t translated = 0;  // Those tasks that were in translated code just before.
 };
 
 // The seed decides at which waits the program changes, how, and to which version.
@@ -35,11 +35,11 @@ class EditingHost {
     Result<Progress<std::int32_t>> progress = engine_->start(module_, "main");
     while (progress && !progress->is_finished()) {
       if (!dice_.one_in(3)) {
-        carry_over(dice_.pick(versions_));
         const Task* task = EngineState::of(*engine_).machine.tasks().find(progress->task);
-        if (task == nullptr) return log_ + "dropped";
-        ++counts.carried;
         if (task->bytecode.height() == 0) ++counts.translated;
+        carry_over(dice_.pick(versions_));
+        if (!engine_->is_suspended(progress->task)) return log_ + "dropped";
+        ++counts.carried;
       }
       progress = engine_->resume(progress->task, static_cast<int>(dice_.below(3)));
     }
@@ -101,7 +101,7 @@ TEST(RandomEdits, LeaveWaitingScriptsAsTheReferenceEngineDoes) {
     FAIL() << "seed " << seed << ", AGS " << static_cast<int>(program.dialect) << listing;
   }
   // Leaving every task to the reference tier would pass as well.
-  fmt::print("{} tasks carried over, {} of them into translated code\n", counts.carried,
+  fmt::print("{} tasks carried over, {} of them from translated code\n", counts.carried,
              counts.translated);
   EXPECT_TRUE(!seeds.are_many || counts.translated > counts.carried / 4);
 }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <sstream>
 
+#include "ccscript/profiling.h"
 #include "ccscript/saves.h"
 #include "runtime/engine/engine_state.h"
 #include "tests/harness/running.h"
@@ -28,6 +29,46 @@ struct Prelude {
   Script script;
 };
 
+// At each stop it may step, or move its breakpoint. It notes the lines that it has asked for.
+class RandomDebugger final : public Hooks {
+ public:
+  RandomDebugger(std::uint64_t seed, std::string& log) : dice_(seed), log_(log) {}
+
+  void begin(Engine& engine, LineFilter& filter, ModuleId module, const Script& script) {
+    engine_ = &engine;
+    filter_ = &filter;
+    module_ = module;
+    sites_ = *list_lines(script);
+    choose();
+  }
+
+  void on_line(const CodeSite& site) override {
+    constexpr int kMostStops = 300;
+    log_ += fmt::format("at {}:{}, depth {}\n", site.function, site.line, call_depth(*engine_));
+    if (++stops_ > kMostStops) {
+      filter_->pass_every_line(false);
+      return filter_->choose(module_, {});
+    }
+    if (dice_.one_in(4)) EngineState::of(*engine_).machine.deoptimise();
+    if (dice_.one_in(8)) choose();
+    filter_->pass_every_line(dice_.one_in(2));
+  }
+
+ private:
+  void choose() {
+    filter_->choose(module_, {dice_.pick(sites_).position, dice_.pick(sites_).position,
+                              dice_.pick(sites_).position});
+  }
+
+  Dice dice_;
+  std::string& log_;
+  Engine* engine_ = nullptr;
+  LineFilter* filter_ = nullptr;
+  ModuleId module_{};
+  std::vector<CodeSite> sites_;
+  int stops_ = 0;
+};
+
 // Plays the host's part, and writes down what happens. Calls go on after an error, so that what a
 // failed call has left behind is compared too.
 class Host {
@@ -40,12 +81,20 @@ class Host {
     scripts_ = &scripts;
     const ModuleId fixed = link_all(*engine_, {prelude});
     game_ = link_all(*engine_, scripts);
+    if (debugger_seed) {
+      const auto debugger = std::make_shared<RandomDebugger>(*debugger_seed, log_);
+      debugger->begin(*engine_, **attach_filtered(*engine_, debugger), game_, scripts.back());
+    }
+    if (counts_runs) count_runs(*engine_).check();
     call(fixed, "set_up");
     for (const char* entry : {"first", "second"}) {
       call(game_, entry);
       if (dice_for_saves) carry_over();
       call(fixed, "report");
       log_ += fmt::format("{} objects\n", engine_->count_live_objects());
+    }
+    for (const auto& [site, is_line, runs] : run_counts(*engine_)) {
+      log_ += fmt::format("{}:{} {} {}\n", site.function, site.line, is_line, runs);
     }
     return log_;
   }
@@ -73,6 +122,8 @@ class Host {
   // With these, the state moves on between calls, and after some of the slices.
   std::optional<Dice> dice_for_saves;
   unsigned tasks_saved = 0;
+  std::optional<std::uint64_t> debugger_seed;
+  bool counts_runs = false;
 
  private:
   EngineOptions with_host(EngineKind kind, EngineOptions options) {
@@ -178,6 +229,21 @@ class RandomPrograms : public testing::Test {
               tiered.play(prelude.script, scripts));
   }
 
+  void compare_with_instruments(const RandomProgram& program, std::uint64_t seed) {
+    const Prelude& prelude = program.dialect == Dialect::Ags3 ? ags3_ : ags4_;
+    const std::vector<Script> scripts = compile_all(program.files, prelude.compiler);
+    const auto play = [&](EngineKind kind) {
+      Host host(kind, program.options);
+      // Deoptimising refills the loop budget.
+      if (program.options.loop_limit == 0 && seed % 3 != 0) host.debugger_seed = seed;
+      if (program.options.loop_limit == 0 && seed % 4 == 0) host.wait_in_display();
+      host.counts_runs = !host.debugger_seed || seed % 5 == 0;
+      return host.play(prelude.script, scripts);
+    };
+    const std::vector<EngineKind> kinds = all_tiers();
+    EXPECT_EQ(play(kinds[1 + seed % 7 % (kinds.size() - 1)]), play(EngineKind::Reference));
+  }
+
   // Gives the number of slices.
   int compare_with_slices(RandomProgram program, std::uint64_t seed) {
     const Prelude& prelude = program.dialect == Dialect::Ags3 ? ags3_ : ags4_;
@@ -207,7 +273,8 @@ class RandomPrograms : public testing::Test {
     program.options.random_seed = seed;
     const std::string whole = Host(EngineKind::Interpreter, program.options).play(first, scripts);
     program.options.time_slice.steps = 1 + seed % 7;
-    Host saved(seed % 5 == 0 ? EngineKind::Reference : EngineKind::Interpreter, program.options);
+    const std::vector<EngineKind> kinds = all_tiers();
+    Host saved(kinds[seed % 5 % kinds.size()], program.options);
     saved.dice_for_saves.emplace(seed);
     EXPECT_EQ(saved.play(first, scripts), whole);
     return saved.tasks_saved;
@@ -220,7 +287,7 @@ class RandomPrograms : public testing::Test {
   Prelude ags4_{Dialect::Ags4};
 };
 
-TEST_F(RandomPrograms, RunAlikeIfNativeCodeStopsShortOfEachDisplay) {
+TEST_F(RandomPrograms, RunAlikeIfEachDisplayMayYield) {
   const Seeds seeds(150);
   for (std::uint64_t seed = seeds.first; seeds.go_on_with(seed); ++seed) {
     const RandomProgram program = random_program(seed);
@@ -245,6 +312,15 @@ TEST_F(RandomPrograms, RunAlikeOnAllEngines) {
        {"null-pointer", "null-string", "index-out-of-range", "division-by-zero", "invalid-argument",
         "aborted", "stack-overflow", "loop-limit", "out-of-memory"}) {
     EXPECT_GT(endings[id], 0) << id;
+  }
+}
+
+TEST_F(RandomPrograms, RunAlikeUnderADebuggerAndCountAlike) {
+  const Seeds seeds(200);
+  for (std::uint64_t seed = seeds.first; seeds.go_on_with(seed); ++seed) {
+    const RandomProgram program = random_program(seed);
+    EXPECT_NO_THROW(compare_with_instruments(program, seed));
+    ASSERT_FALSE(HasFailure()) << "seed " << seed << ": " << listing_of(program);
   }
 }
 

@@ -253,7 +253,7 @@ TEST_P(Embedding, APlanLapsesWhenTheHostResumesItsTask) {
   EXPECT_EQ(engine().tasks().front().waits_in, "Ask");
 }
 
-TEST_P(Embedding, AnAdoptedTaskGoesOnInTranslatedCode) {
+TEST_P(Embedding, AnAdoptedTaskGoesOnWhereItWas) {
   bind_ask(engine());
   const ModuleId module = link(R"(
     int descend(int depth) { if (depth == 0) return Ask(); return depth + descend(depth - 1) * 2; }
@@ -274,8 +274,6 @@ TEST_P(Embedding, AnAdoptedTaskGoesOnInTranslatedCode) {
     engine().cancel(engine().start(module, "main", 77)->task).check();
     machine.tasks().remove(*machine.tasks().find(progress.task));
     machine.adopt(progress.task, canonical);
-    EXPECT_EQ(machine.tasks().find(progress.task)->bytecode.height() != 0,
-              GetParam().kind == EngineKind::Reference);
     progress = *engine().resume(progress.task, answer);
   }
   EXPECT_EQ(output_, "111 119 127 \n");

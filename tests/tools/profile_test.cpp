@@ -45,7 +45,7 @@ class Profiling : public CommandTest {
 
 TEST_F(Profiling, CountsCallsLinesAndAllocations) {
   EXPECT_THAT(
-      shell("ccs run --profile a.asc"),
+      shell("ccs run --profile-exact a.asc"),
       FieldsAre(
           0, "2\n",
           AllOf(HasSubstr(" 5  fib (a.asc:1)\n"), HasSubstr(" 1  Display\n"),
@@ -54,7 +54,7 @@ TEST_F(Profiling, CountsCallsLinesAndAllocations) {
 }
 
 TEST_F(Profiling, FoldedStacksHaveEachChainOfCalls) {
-  EXPECT_EQ(shell("ccs run --profile-out out.txt a.asc"), printed("2\n"));
+  EXPECT_EQ(shell("ccs run --profile-exact --profile-out out.txt a.asc"), printed("2\n"));
   EXPECT_THAT(stacks_in("out.txt"),
               ElementsAre("game_start", "game_start;Wait", "game_start;fib", "game_start;fib;fib",
                           "game_start;fib;fib;fib", "game_start;Display"));
@@ -62,8 +62,9 @@ TEST_F(Profiling, FoldedStacksHaveEachChainOfCalls) {
 
 TEST_F(Profiling, AnEndlessRecursionStillHasAProfile) {
   write("b.asc", "void game_start() { game_start(); }");
-  EXPECT_THAT(shell("ccs run --memory-limit 1 --profile --profile-out out.txt b.asc"),
-              fails(3, "Hottest lines"));
+  EXPECT_THAT(
+      shell("ccs run --memory-limit 1 --profile --profile-exact --profile-out out.txt b.asc"),
+      fails(3, "Hottest lines"));
   EXPECT_EQ(stacks_in("out.txt").size(), 128U);
 }
 
@@ -73,14 +74,15 @@ TEST_F(Profiling, FoldedStacksThatWouldBeHugeAreRefused) {
     void F(int n) { if (n > 0) F(n - 1); if (n > 0 && n < 12) G(n - 1); }
     void G(int n) { if (n > 0) { F(n - 1); G(n - 1); } }
     void game_start() { F(110); })");
-  EXPECT_THAT(shell("ccs run --profile-out out.txt b.asc"), fails(2, "more than 200 MiB"));
+  EXPECT_THAT(shell("ccs run --profile-exact --profile-out out.txt b.asc"),
+              fails(2, "more than 200 MiB"));
 }
 
 TEST_F(Profiling, TheFlameGraphKeepsNamesAsText) {
   const std::string loop = "void game_start() { for (int i = 0; i < 2000; i++) {} }";
   write("b&<.asc", loop);
   write("c.asc", loop);
-  EXPECT_EQ(shell("ccs run --profile-out out.svg 'b&<.asc' c.asc"), printed(""));
+  EXPECT_EQ(shell("ccs run --profile-exact --profile-out out.svg 'b&<.asc' c.asc"), printed(""));
   pugi::xml_document document;
   ASSERT_TRUE(document.load_string(read("out.svg").c_str()));
   std::set<std::string> names;
@@ -112,6 +114,18 @@ TEST_F(Profiling, AnErrorShowsTheLocalsOfEachFrameWithG) {
   EXPECT_THAT(shell("ccs run -g --ags 3 --diagnostics json b.asc"),
               fails(3, R"("variables":[{"name":"name","type":"String","value":"\"Ann\""}])"));
   EXPECT_THAT(shell("ccs run -g --strip b.asc"), fails(3, "b.asc:1\n  in down"));
+}
+
+TEST_F(Profiling, SamplesHaveNoCountsAndNeedNotBeAny) {
+  write("b.asc", R"(
+    int Step(int x) { return x * 31 + 7; }
+    void game_start() { int x; for (int i = 0; i < 2000000000; i++) x = Step(x) % (i | 1); })");
+  EXPECT_THAT(shell("ccs run --profile --time-limit 0.2 b.asc").err,
+              testing::ContainsRegex("total ms  function\n(.*\n)*.*  game_start \\(b.asc:3\\)"));
+  write("c.asc", "void on_event(int event, int data) {}");
+  EXPECT_THAT(shell("ccs run --profile --profile-out out.svg c.asc").err,
+              testing::HasSubstr("too briefly"));
+  EXPECT_THAT(read("out.svg"), testing::HasSubstr("</svg>"));
 }
 
 }  // namespace

@@ -104,7 +104,7 @@ TEST_F(ControlCharacters, AreEscapedInAllThatTheCommandsSay) {
                       R"([runtime name="{0}"] void Start(ScriptContext* c) {{ Log("{0}"); }})");
   write_with_controls("typed", "\"{0}\"\n");
   for (const char* command :
-       {"ccs run r/*.asc --save s --profile", "ccs inspect s", "ccs inspect --json s",
+       {"ccs run r/*.asc --save s --profile-exact", "ccs inspect s", "ccs inspect --json s",
         "ccs compile r/*.asc && ccs inspect r/*.o", "ccs disasm r/*.o", "ccs link --map r/*.o",
         "ccs run -g e/*", "ccs run --diagnostics json e/*", "ccs run c/*", "ccs test t",
         "ccs test t --format tap", "ccs host g --list", "ccs host g", "ccs repl <typed",
@@ -144,7 +144,7 @@ TEST_F(StandardOutput, HoldsOneFormatAlone) {
     EXPECT_THAT(shell("ccs test --coverage " + path + " | cat"),
                 FieldsAre(0, AllOf(StartsWith("TN:\n"), EndsWith("end_of_record\n")),
                           HasSubstr("1 passed")));
-    EXPECT_THAT(shell("ccs run m.asc --profile-out " + path + " | cat"),
+    EXPECT_THAT(shell("ccs run m.asc --profile-exact --profile-out " + path + " | cat"),
                 FieldsAre(0, Not(HasSubstr("hello")), "hello\n"));
   }
   EXPECT_THAT(shell("ccs run m.asc --save /dev/stdout | ccs inspect /dev/stdin"),

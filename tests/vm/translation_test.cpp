@@ -127,6 +127,36 @@ TEST_P(Translation, StartsFromBytecodeThatAddsNothingToAnOrderingInACondition) {
   EXPECT_THAT(bytecode("return a < b;"), adjusts);
 }
 
+constexpr const char* kVectors = R"(
+  managed struct Vec { int x, y; };
+  Vec* kept;
+  Vec* Make(int x, int y) { Vec* v = new Vec; v.x = x; v.y = y; return v; }
+  Vec* Plus(Vec* a, Vec* b) { return Make(a.x + b.x, a.y + b.y); }
+  Vec* Clamp(Vec* a) { if (a.x > 9) return Make(9, a.y); return Make(a.x, 0); })";
+
+TEST_P(Translation, MakesNoObjectThatIsOnlyReadBack) {
+  const std::string f = R"(int f(int n) {
+    Vec* sum = Make(0, 0);
+    for (int i = 0; i < n; i++) sum = Plus(sum, Clamp(Make(i, 1)));
+    return sum.x * 100 + sum.y; })";
+  EXPECT_THAT(listing(kVectors + f), Not(HasSubstr("new object")));
+  EXPECT_EQ(run({compile(kVectors + f + "int main() { return f(12); }", GetParam())}), "6302");
+}
+
+TEST_P(Translation, KeepsAnObjectWhoseIdentityShows) {
+  for (const std::string body : {
+           "Vec* a = Make(n, 1); kept = a; return 0;",
+           "Vec* a = Make(n, 1); Vec* b = a; if (n) b = Make(2, 2); b.x = 7; return a.x;",
+           "Vec* a = Make(n, 1); if (n) a.x = 5; return a.x;",
+           "Vec* a = Make(n, 1); Vec* b = kept; if (n) b = a; return b == a;",
+       }) {
+    const std::string f = "int f(int n) {" + body + "}";
+    EXPECT_THAT(listing(kVectors + f), HasSubstr("new object")) << body;
+    EXPECT_NO_THROW(
+        run({compile(kVectors + f + "int main() { return f(0) * 10 + f(1); }", GetParam())}));
+  }
+}
+
 std::string repeated(std::string_view text, int count) {
   std::string all;
   for (int i = 0; i < count; ++i) all += fmt::format(fmt::runtime(text), i);

@@ -118,8 +118,8 @@ class Environment {
     return left != 1;
   }
 
-  // With time slices or a debugger, each backward jump and each entry of a recursive function counts
-  // down the word at step_budget(), and calls kCheckSlice if that gives 0.
+  // With time slices or a debugger, each backward jump and each entry of a recursive function
+  // counts down the word at step_budget(), and calls kCheckSlice if that gives 0.
   bool counts_steps() const { return has_time_slices_ || is_debugged; }
   bool has_time_slices() const { return has_time_slices_; }
   const TimeSlice& time_slice() const { return time_slice_; }

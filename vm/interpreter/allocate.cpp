@@ -155,7 +155,8 @@ class Allocator {
       return {Kind::Constant, *constant};
     }
     // The address of a local is worked out where it is used, and so after the call.
-    if (const std::optional<Word> offset = graph_.offset_in_frame(value)) return {Kind::InFrame, *offset};
+    if (const std::optional<Word> offset = graph_.offset_in_frame(value))
+      return {Kind::InFrame, *offset};
     const auto found = live.find(slot_of(value));
     if (found == live.end()) throw ir::Untranslatable{"a value of a frame map is not live"};
     return {Kind::Live, found->second};
@@ -239,8 +240,7 @@ class Allocator {
 
 }  // namespace
 
-std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code,
-                             std::vector<WarmSpot>& spots) {
+std::uint32_t allocate_slots(ir::Graph& graph, BlockCode& code, std::vector<WarmSpot>& spots) {
   return Allocator(graph, code, spots).run();
 }
 

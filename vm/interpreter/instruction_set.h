@@ -71,8 +71,8 @@ class InstructionSet {
 
   // With these alone, any graph can be selected.
   constexpr void add_basics() {
-    for (const Part part :
-         {Stop, Warm, Jump, Switch, Return, Call, CallRecursive, CallNative, Clear, CountLoop, Count}) {
+    for (const Part part : {Stop, Warm, Jump, Switch, Return, Call, CallRecursive, CallNative,
+                            Clear, CountLoop, Count}) {
       add(plain(part));
     }
     add(Shape{Set, kSlot});

@@ -37,7 +37,8 @@ Interpreter::Interpreter(Environment& environment)
 
 void Interpreter::use(DispatchLoop loop) {
   routines_.loop = loop;
-  // These are the first instructions of the set, so an engine that translates nothing needs no index.
+  // These are the first instructions of the set, so an engine that translates nothing needs no
+  // index.
   const auto handler = [&](const Shape& shape) {
     std::size_t number = 0;
     while (kInstructionSet[number] != shape) ++number;

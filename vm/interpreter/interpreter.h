@@ -156,7 +156,8 @@ class Interpreter final : public Tier {
   }
   bool is_full() const { return height() + spill_area_.size() > env_.side_stack_words(); }
 
-  // Adds the frames to the task. The ranges must come in order, and each takes its part of `slot_values`.
+  // Adds the frames to the task. The ranges must come in order, and each takes its part of
+  // `slot_values`.
   void describe(const Frames& frames, const FrameRange& range, std::span<const Word>& slot_values,
                 CanonicalTask& task) const;
 

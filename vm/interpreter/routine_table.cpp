@@ -119,8 +119,10 @@ class RoutineTable::Encoder {
     for (const Word slot : operation.live_slots) put(word_for({Operand::Kind::Slot, slot}));
     put(tail);
     if (operation.frame_map) {
-      records_.push_back({here(), part == Part::CallRecursive,
-                          {translation_.graph.frame_maps[*operation.frame_map], operation.sources}});
+      records_.push_back(
+          {here(),
+           part == Part::CallRecursive,
+           {translation_.graph.frame_maps[*operation.frame_map], operation.sources}});
     }
   }
 

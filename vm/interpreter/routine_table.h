@@ -68,7 +68,7 @@ class RoutineTable {
   Address allocate_slots(const Routine& routine, std::size_t count);
 
   Environment& env_;
-  std::vector<std::unique_ptr<Routine>> routines_;  // By FunctionId.
+  std::vector<std::unique_ptr<Routine>> routines_;                        // By FunctionId.
   std::map<FunctionId, std::map<std::uint32_t, Routine>> loop_routines_;  // By position.
   std::map<CodePointer, const Routine*> by_code_;
   std::unordered_map<const Module*, SlotPool> slot_pools_;

@@ -12,7 +12,9 @@ namespace {
 
 constexpr std::size_t kPartCount = number_of(Part::Stop) + 1U;
 
-std::size_t key_of(Part root, Part first) { return number_of(root) * kPartCount + number_of(first); }
+std::size_t key_of(Part root, Part first) {
+  return number_of(root) * kPartCount + number_of(first);
+}
 
 Tree tree_of(const Shape& shape) {
   Tree tree{&shape, 0, {}};

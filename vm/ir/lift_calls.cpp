@@ -54,8 +54,7 @@ ValueId BodyLifter::lift_native_call(Instruction call) {
 }
 
 // The linker has checked the number of arguments, and that a method has its object.
-std::optional<ValueId> BodyLifter::lift_intrinsic(Intrinsic intrinsic,
-                                                  const ValueList& operands,
+std::optional<ValueId> BodyLifter::lift_intrinsic(Intrinsic intrinsic, const ValueList& operands,
                                                   bool has_object) {
   constexpr std::array kByDirection = {Op::Floor, Op::Round, Op::Ceil};
   constexpr Word kLength = static_cast<Word>(offsetof(ObjectHeader, length) - sizeof(ObjectHeader));
@@ -78,8 +77,7 @@ std::optional<ValueId> BodyLifter::lift_intrinsic(Intrinsic intrinsic,
   }
 }
 
-ValueId BodyLifter::call_native(std::uint32_t native, ValueList operands,
-                                bool has_object) {
+ValueId BodyLifter::call_native(std::uint32_t native, ValueList operands, bool has_object) {
   const ValueId result = emit_call(Op::CallNative, native, std::move(operands), has_object);
   sp_at_call_ = state_.frame.top();
   if (lifting_.env.may_yield_in(native)) {
@@ -239,8 +237,7 @@ void BodyLifter::map_frames(std::int32_t end, const FrameMap::Body& innermost) {
   builder_.emit(Op::KeepAlive, std::move(values), {number});
 }
 
-void BodyLifter::add_bodies(FrameMap::Body body, FrameMap& map,
-                            ValueList& values) const {
+void BodyLifter::add_bodies(FrameMap::Body body, FrameMap& map, ValueList& values) const {
   if (caller_ != nullptr) caller_->add_bodies(caller_->body_in_call(), map, values);
   if (state_.next_has_object) body.registers.set(static_cast<std::size_t>(Register::OP));
   for (std::size_t i = 0; i < state_.registers.size(); ++i) {

@@ -184,8 +184,9 @@ Lifted lift(const Function& function, const Environment& environment, Cells& cel
   }
   frame.push(graph.constant(0), cells.made_at(function.id, ~0U));  // For the return address.
 
-  Lifting lifting{environment, cells, graph, builder,
-                  inlining == Inlining::On ? kMostInlinedInAll : 0, loop_start};
+  Lifting lifting{
+      environment, cells, graph, builder, inlining == Inlining::On ? kMostInlinedInAll : 0,
+      loop_start};
   for (const Path& path :
        BodyLifter(lifting, function, std::move(frame), self, nullptr, true).run()) {
     builder.move_to(path.block);

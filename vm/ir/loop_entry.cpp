@@ -115,10 +115,9 @@ class LoopEntry {
       node.operands = copies_of(std::move(node.operands));
       copies_[value] = append(copy.block, std::move(node));
     }
-    BlockList successors =
-        graph_.end_of(copy.block).op == Op::Jump
-            ? BlockList{meeting_place(original.successors[0], copy.level)}
-            : copy_branches(original.successors, copy.level);
+    BlockList successors = graph_.end_of(copy.block).op == Op::Jump
+                               ? BlockList{meeting_place(original.successors[0], copy.level)}
+                               : copy_branches(original.successors, copy.level);
     graph_[copy.block].successors = std::move(successors);
   }
 
@@ -141,7 +140,7 @@ class LoopEntry {
   std::vector<const Loop*> nest_;
   IdVector<BlockId, std::vector<ValueId>> live_in_;
   IdVector<BlockId, ValueList> needs_;  // The parameters, and then those.
-  IdVector<ValueId, ValueId> copies_;              // In the block that is being filled.
+  IdVector<ValueId, ValueId> copies_;   // In the block that is being filled.
   ValueId frame_ = ValueId::None;
   std::map<std::pair<BlockId, std::size_t>, BlockId> meetings_;
   std::vector<Copy> pending_;

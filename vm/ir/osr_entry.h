@@ -15,8 +15,8 @@ struct OsrEntry {
   const Function* function;
   std::optional<std::uint32_t> loop_start;  // The position that the graph starts from.
   ir::BlockId block;
-  ir::ValueList values{};  // All that are live there.
-  std::vector<Address> slots{};       // Where the interpreter has each.
+  ir::ValueList values{};        // All that are live there.
+  std::vector<Address> slots{};  // Where the interpreter has each.
   const std::uint8_t* interpreted_code = nullptr;
 };
 

@@ -72,7 +72,8 @@ CodeTable::Record& CodeTable::record_of(const Function& function) {
   const std::size_t index = number_of(function.id);
   if (index >= records_.size()) records_.resize(index + 1);
   if (records_[index] == nullptr) {
-    records_[index] = std::make_unique<Record>(Record{{thunks_.hand_over, &function, function.parameter_count}});
+    records_[index] =
+        std::make_unique<Record>(Record{{thunks_.hand_over, &function, function.parameter_count}});
   }
   return *records_[index];
 }
@@ -85,9 +86,9 @@ const Unit* CodeTable::find(const Function& function) const {
 const Unit* CodeTable::compiled(const Function& function, const OsrEntry* loop) {
   Record& record = record_of(function);
   if (loop == nullptr && record.whole != nullptr) return record.whole;
-  const auto [entry, is_new] =
-      loop != nullptr ? record.units.try_emplace({loop->loop_start, loop->block})
-                      : record.units.try_emplace({std::nullopt, ir::BlockId::Entry});
+  const auto [entry, is_new] = loop != nullptr
+                                   ? record.units.try_emplace({loop->loop_start, loop->block})
+                                   : record.units.try_emplace({std::nullopt, ir::BlockId::Entry});
   // Compiling from a loop takes the time of the whole function, so for all it would be quadratic.
   constexpr std::size_t kMostUnits = 32;
   if (is_new && (loop == nullptr || record.units.size() <= kMostUnits)) {

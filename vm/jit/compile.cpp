@@ -11,7 +11,8 @@ Compiled compile(const Function& function, const OsrEntry* loop, const CodeConte
   if (loop != nullptr && loop->values.size() > Exchange::kMostArguments) {
     throw ir::Untranslatable{"its loop has too many live values"};
   }
-  ir::Graph graph = ir::optimised_graph(function, context.env, loop != nullptr ? loop->loop_start : std::nullopt);
+  ir::Graph graph =
+      ir::optimised_graph(function, context.env, loop != nullptr ? loop->loop_start : std::nullopt);
   graph.allow_work(kWorkPerNode * graph.nodes.size());
   const bool verifies = context.env.verifies_translations;
   if (loop != nullptr) ir::start_at(graph, loop->block, loop->values);

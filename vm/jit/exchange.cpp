@@ -12,7 +12,8 @@ template <Care Level, typename Action>
   Environment& env = *exchange.env;
   try {
     env.check_interrupts();
-    if constexpr (Level == Care::Samples) env.runs_native_code.store(false, std::memory_order_relaxed);
+    if constexpr (Level == Care::Samples)
+      env.runs_native_code.store(false, std::memory_order_relaxed);
     const Word result = action();
     if constexpr (Level == Care::Samples) {
       if (env.is_sample_due()) env.take_sample();

@@ -143,8 +143,9 @@ class NativeTier final : public JitTier {
     const std::optional<ir::Site> site = unit->site_at(instruction);
     const Function& function = *unit->bodies[ir::InlineId::Outermost].function;
     ir::add_places(site.value_or(ir::Site{.position = function.entry}), unit->bodies, interrupted_);
-    std::uint8_t* const top = std::exchange(
-        exchange().top, static_cast<std::uint8_t*>(registers.stack) + (site ? unit->frames.size : 0));
+    std::uint8_t* const top =
+        std::exchange(exchange().top,
+                      static_cast<std::uint8_t*>(registers.stack) + (site ? unit->frames.size : 0));
     env_.take_sample();
     exchange().top = top;
     interrupted_.clear();

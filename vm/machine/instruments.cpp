@@ -97,7 +97,8 @@ bool Machine::has_translated_frames(std::size_t first_activation) const {
 
 // The native or the line that is running then yields.
 void Machine::leave_translated_code() {
-  if (!translates_ && env_.yield == Yield::None && has_translated_frames(context_.start.activations))
+  if (!translates_ && env_.yield == Yield::None &&
+      has_translated_frames(context_.start.activations))
     env_.yield = Yield::Deoptimise;
 }
 
@@ -105,7 +106,8 @@ Transfer Machine::go_on_in_reference(Word result) {
   env_.yield = Yield::None;
   const bool was_at_step = std::exchange(is_at_step_, false);
   const bool is_in_reference = activations_.back().tier == &reference_;
-  move_running_call_to_reference(is_in_reference ? reference_.last_frame().is_preempted : was_at_step);
+  move_running_call_to_reference(is_in_reference ? reference_.last_frame().is_preempted
+                                                 : was_at_step);
   choose_tiers();
   return reference_.proceed(result);
 }

@@ -201,8 +201,8 @@ Word Machine::call(FunctionId function, std::span<const Word> arguments, Address
   return result;
 }
 
-[[gnu::noinline]] Word Machine::enter_with_care(FunctionId function, std::span<const Word> arguments,
-                                              Address object) {
+[[gnu::noinline]] Word Machine::enter_with_care(FunctionId function,
+                                                std::span<const Word> arguments, Address object) {
   const OutermostCall call(*this);
   return enter(function, arguments, object);
 }

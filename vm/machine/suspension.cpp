@@ -15,10 +15,10 @@ namespace {
   constexpr std::size_t kForAllocations = 128;
   const std::size_t size =
       sizeof task + kForAllocations + task.stack.size() + task.translated.size_bytes();
-  return task.is_simple
-             ? size
-             : size + task.bytecode.size_bytes() + task.native.size() +
-                   task.activations.size() * sizeof(Activation) + task.spills.size() * sizeof(Spill);
+  return task.is_simple ? size
+                        : size + task.bytecode.size_bytes() + task.native.size() +
+                              task.activations.size() * sizeof(Activation) +
+                              task.spills.size() * sizeof(Spill);
 }
 
 std::vector<CodePlace> places_of(const CanonicalTask& task) {
@@ -76,7 +76,8 @@ std::size_t Machine::base_of(const Activation& activation, const Heights& height
     task.spills.push_back(spill);
   }
   reference_.copy_frames(start.reference, task.bytecode);
-  const JitTier::Frames native = jit_ != nullptr ? jit_->frames_above(start.native) : JitTier::Frames();
+  const JitTier::Frames native =
+      jit_ != nullptr ? jit_->frames_above(start.native) : JitTier::Frames();
   task.native.assign(native.begin(), native.end());
 }
 

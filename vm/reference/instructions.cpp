@@ -201,8 +201,10 @@ void Reference::run_straight(Frame& frame) {
   for (bool goes_on = true; goes_on && next != end; frame.position = next) {
     const Instruction instruction(code, next);
     switch (instruction.opcode()) {
-#define CCS_OPCODE(number, name, mnemonic, operands, effect) \
-  case Opcode::name: goes_on = step<Opcode::name>(frame, instruction, next, skipped); break;
+#define CCS_OPCODE(number, name, mnemonic, operands, effect)         \
+  case Opcode::name:                                                 \
+    goes_on = step<Opcode::name>(frame, instruction, next, skipped); \
+    break;
 #include "ccscript/opcodes.def"
 #undef CCS_OPCODE
     }

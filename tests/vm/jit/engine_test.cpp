@@ -12,6 +12,8 @@
 #include <fstream>
 #include <sstream>
 
+#include "ccscript/saves.h"
+#include "runtime/engine/engine_state.h"
 #include "tests/harness/running.h"
 
 namespace ccs::test {
@@ -19,6 +21,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
+using testing::Not;
 
 // Learns from the perf map what has been compiled.
 class Jit : public testing::Test {
@@ -29,7 +32,8 @@ class Jit : public testing::Test {
   void TearDown() override { std::remove(map_path_.c_str()); }
 
   static EngineOptions watched(EngineKind kind = EngineKind::Tiered) {
-    return {.kind = kind, .jit_threshold = 100, .translation_threshold = 0, .writes_perf_map = true};
+    return {
+        .kind = kind, .jit_threshold = 100, .translation_threshold = 0, .writes_perf_map = true};
   }
 
   std::vector<std::string> compiled() const {
@@ -124,7 +128,7 @@ TEST_F(Jit, RunsALoopThatIsInlinedIntoAWaitingFunction) {
   EXPECT_THAT(compiled(), ElementsAre("f, from a loop"));
 }
 
-TEST_F(Jit, HandsALoopBackToTheInterpreterToWait) {
+TEST_F(Jit, WaitsInNativeCode) {
   const Script script = compile(R"(
     import int Pause(String so_far);
     int f() {
@@ -155,7 +159,7 @@ TEST_F(Jit, HandsALoopBackToTheInterpreterToWait) {
   EXPECT_THAT(compiled(), ElementsAre("f, from a loop"));
 }
 
-TEST_F(Jit, LeavesATaskWithTimeSlicesToTheInterpreter) {
+TEST_F(Jit, EndsATimeSliceInNativeCode) {
   EngineOptions options = watched(EngineKind::Jit);
   options.time_slice.steps = 600;
   Engine engine(options);
@@ -164,7 +168,56 @@ TEST_F(Jit, LeavesATaskWithTimeSlicesToTheInterpreter) {
   EXPECT_THAT(compiled(), ElementsAre("Sum"));
   const Progress<std::int32_t> first = *engine.start(module, "Sum", 1000);
   ASSERT_TRUE(first.is_preempted);
+  EXPECT_THAT(EngineState::of(engine).machine.tasks().find(first.task)->native, Not(IsEmpty()));
   EXPECT_EQ(engine.resume(first.task)->result, 499'500);
+}
+
+constexpr const char* kDelegates = R"(
+  import int Pause();
+  delegate int Think(int time);
+  managed struct Actor { int speed; };
+  Think steps[3];
+  int Walk(this Actor*, int time) { return this.speed * time; }
+  int Rest(int time) { return time == 777 ? Pause() : 1; }
+  int Nest(int time) { return time % 2 ? steps[1](time) + steps[2](time - 1) : 2; }
+  void set_up() { Actor* a = new Actor; a.speed = 3; steps[0] = a.Walk; steps[1] = Rest; steps[2] = Nest; }
+  int run(int count) { int sum; for (int i = 0; i < count; i++) sum += steps[i % 3](i / 3); return sum; })";
+
+TEST_F(Jit, CallsDelegatesAndWaitsInsideThem) {
+  const auto result_on = [](EngineKind kind, bool reloads) {
+    Engine engine(watched(kind));
+    engine.bind("Pause", [](Caller& caller) { return caller.suspend(), 0; });
+    const ModuleId module = link_all(engine, {compile(kDelegates)});
+    engine.call<void>(module, "set_up").check();
+    Progress<std::int32_t> progress = *engine.start(module, "run", 3000);
+    for (int waits = 1; !progress.is_finished(); ++waits) {
+      EXPECT_EQ(engine.tasks().front().stack.size(), waits == 1 ? 2U : 3U);
+      if (reloads) reload(engine, {{module, compile(kDelegates)}}).check();
+      EXPECT_EQ(*engine.call(module, "run", 3), 3);
+      progress = *engine.resume(progress.task, 1000 * waits);
+    }
+    return progress.result;
+  };
+  const int expected = result_on(EngineKind::Reference, false);
+  EXPECT_EQ(result_on(EngineKind::Tiered, false), expected);
+  EXPECT_THAT(compiled(), testing::IsSupersetOf({"run, from a loop", "Rest", "Nest"}));
+  EXPECT_EQ(result_on(EngineKind::Tiered, true), expected);
+  EXPECT_EQ(result_on(EngineKind::Jit, true), expected);
+}
+
+TEST_F(Jit, KeepsTheSlotsOfAnInterpretedCallerThatADelegateCallsAgain) {
+  Engine engine(watched());
+  const ModuleId module = link_all(engine, {compile(R"(
+    delegate int Step(int depth);
+    Step step;
+    int Spin(int depth) {
+      int sum;
+      for (int i = 0; i < 400; i++) sum += (i * 7 + sum) % 3 + step(i == 399 ? depth : 0) * 0;
+      return sum * 0 + depth;
+    }
+    int Outer(int depth) { return depth > 0 ? depth * 100 + Spin(depth - 1) + depth : 0; }
+    int main() { step = Outer; return Outer(3); })")});
+  for (int round = 0; round < 3; ++round) EXPECT_EQ(*engine.call(module, "main"), 305);
 }
 
 TEST_F(Jit, FreesCodeWithItsModuleAndNeverLeavesItWritable) {

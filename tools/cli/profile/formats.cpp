@@ -38,8 +38,8 @@ std::string function_table(const Profile& profile) {
   const auto format = [&](const Profile::Site& site) {
     const CodeSite& code = site.code;
     return fmt::format("{:>10} {:>5.1f}% {:>10}{}  {}{}", milliseconds(site.own),
-                       percentage(site.own, profile), milliseconds(site.total), if_exact(profile, site.count),
-                       code.function,
+                       percentage(site.own, profile), milliseconds(site.total),
+                       if_exact(profile, site.count), code.function,
                        code.module ? fmt::format(" ({}:{})", code.file, code.line) : "");
   };
   return "    own ms      %   total ms" + if_exact(profile, "calls") + "  function\n" +
@@ -60,8 +60,8 @@ std::string line_table(const Profile& profile) {
   for (auto& [place, line] : by_place) lines.push_back(std::move(line));
   const auto format = [&](const Profile::Site& line) {
     return fmt::format("{:>10} {:>5.1f}%{}  {}:{} ({})", milliseconds(line.own),
-                       percentage(line.own, profile), if_exact(profile, line.count), line.code.file, line.code.line,
-                       line.code.function);
+                       percentage(line.own, profile), if_exact(profile, line.count), line.code.file,
+                       line.code.line, line.code.function);
   };
   return "    own ms      %" + if_exact(profile, "runs") + "  line\n" +
          top_rows(std::move(lines), &Profile::Site::own, format);
@@ -83,7 +83,8 @@ std::string allocation_table(const Profile& profile) {
 
 std::string profile_tables(const Profile& profile) {
   if (!profile.is_exact) {
-    if (profile.sites.empty()) return "The scripts ran too briefly for a sample; try --profile-exact\n";
+    if (profile.sites.empty())
+      return "The scripts ran too briefly for a sample; try --profile-exact\n";
     return fmt::format("Time by function, {} ms in all\n{}\nHottest lines\n{}",
                        milliseconds(profile.total), function_table(profile), line_table(profile));
   }

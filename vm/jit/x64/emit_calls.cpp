@@ -58,7 +58,9 @@ void Emitter::emit_delegate_call(const Instruction& call) {
   const Exchange& exchange = context_.exchange;
   const auto word_count = static_cast<std::uint32_t>(call.inputs.size());
   const SlowPath slow = slow_path_of(call);
-  const auto in_delegate = [](std::int32_t offset) { return x86::dword_ptr(kArena, rbp, 0, offset); };
+  const auto in_delegate = [](std::int32_t offset) {
+    return x86::dword_ptr(kArena, rbp, 0, offset);
+  };
   pass_arguments(call);
   mask(ebp, edi);
   a_.cmp(in_delegate(-std::int32_t{sizeof(ObjectHeader)}), number_of(TypeId::Delegate));

@@ -5,14 +5,13 @@
 #include <string>
 
 #include "ccscript/saves.h"
-#include "runtime/engine/engine_state.h"
 #include "tests/harness/running.h"
 #include "tests/harness/tiers.h"
 
 namespace ccs::test {
 namespace {
 
-class Adoption : public testing::TestWithParam<Dialect> {
+class EditedCallee : public testing::TestWithParam<Dialect> {
  protected:
   // Gives the result of `main`, which waits while `before` becomes `after`. That is done by a save
   // and by a reload, on each tier, and they must all agree.
@@ -24,15 +23,12 @@ class Adoption : public testing::TestWithParam<Dialect> {
     const Script first = script_with(before);
     const Script second = script_with(after);
     const int expected = carry(EngineKind::Reference, false, first, second);
-    is_translated = true;
     for (const EngineKind kind : all_tiers()) {
       EXPECT_EQ(carry(kind, false, first, second), expected) << name_of(kind) << ", restored";
       EXPECT_EQ(carry(kind, true, first, second), expected) << name_of(kind) << ", reloaded";
     }
     return expected;
   }
-
-  bool is_translated = false;  // The task went on in translated code, wherever there is any.
 
  private:
   int carry(EngineKind kind, bool reloads, const Script& first, const Script& second) {
@@ -50,21 +46,19 @@ class Adoption : public testing::TestWithParam<Dialect> {
       restore(other, stream).check();
     }
     Engine& last = reloads ? engine : other;
-    const Task& adopted = *EngineState::of(last).machine.tasks().find(task);
-    if (kind != EngineKind::Reference && adopted.bytecode.height() != 0) is_translated = false;
     return last.resume(task)->result;
   }
 };
 
-INSTANTIATE_TEST_SUITE_P(Dialects, Adoption, testing::Values(Dialect::Ags3, Dialect::Ags4));
+INSTANTIATE_TEST_SUITE_P(Dialects, EditedCallee, testing::Values(Dialect::Ags3, Dialect::Ags4));
 
-TEST_P(Adoption, KeepsALocalThatIsNowAnotherConstant) {
+TEST_P(EditedCallee, KeepsALocalThatIsNowAnotherConstant) {
   EXPECT_EQ(result_after_edit("int Price() { return 10; }", "int Price() { return 99; }",
                               "int main() { int paid = Price(); Ask(); return paid; }"),
             10);
 }
 
-TEST_P(Adoption, KeepsLocalsApartThatAreNowOneValue) {
+TEST_P(EditedCallee, KeepsLocalsApartThatAreNowOneValue) {
   EXPECT_EQ(result_after_edit("int Pick(int a, int b) { return a; }",
                               "int Pick(int a, int b) { return b; }",
                               "int main() { int a = seven, b = seven + 1, p = Pick(a, b); Ask();"
@@ -72,14 +66,14 @@ TEST_P(Adoption, KeepsLocalsApartThatAreNowOneValue) {
             787);
 }
 
-TEST_P(Adoption, KeepsAnOperandThatWaitsOnTheStack) {
+TEST_P(EditedCallee, KeepsAnOperandThatWaitsOnTheStack) {
   EXPECT_EQ(result_after_edit("int Price() { return 10; }", "int Price() { return 99; }",
                               "int Pause() { Ask(); return 1; }"
                               "int main() { return Price() + Pause(); }"),
             11);
 }
 
-TEST_P(Adoption, KeepsAnArgumentThatWaitsWhileAnInlinedCalleeMayWait) {
+TEST_P(EditedCallee, KeepsAnArgumentThatWaitsWhileAnInlinedCalleeMayWait) {
   EXPECT_EQ(result_after_edit("int Next(int a) { return 50; }", "int Next(int a) { return a + 1; }",
                               "int Maybe(int a) { if (a) Ask(); return 0; }"
                               "int main() { int a = seven; String s = String.Format(\"%d%d%d%d\","
@@ -87,7 +81,7 @@ TEST_P(Adoption, KeepsAnArgumentThatWaitsWhileAnInlinedCalleeMayWait) {
             8050);
 }
 
-TEST_P(Adoption, TranslatesATaskThatWaitsInsideDelegates) {
+TEST_P(EditedCallee, KeepsATaskThatWaitsInsideDelegates) {
   if (GetParam() == Dialect::Ags3) GTEST_SKIP() << "it has no delegates";
   EXPECT_EQ(result_after_edit("int Price() { return 10; }", "int Price() { return 99; }", R"(
     delegate int Step(int depth, int weight);
@@ -100,46 +94,41 @@ TEST_P(Adoption, TranslatesATaskThatWaitsInsideDelegates) {
     }
     int main() { int first = seven - 6; step = Descend; return step(3, 1) * 10 + first; })"),
             282114071);
-  EXPECT_TRUE(is_translated);
 }
 
-TEST_P(Adoption, DoesNotWorkOneLocalOutFromAnother) {
+TEST_P(EditedCallee, DoesNotWorkOneLocalOutFromAnother) {
   EXPECT_EQ(result_after_edit("int Next(int a) { return 50; }", "int Next(int a) { return a + 1; }",
                               "int main() { int a = seven, b = Next(a); Ask();"
                               "return ((b + 1) + 1) + 1; }"),
             53);
-  EXPECT_TRUE(is_translated);
 }
 
-TEST_P(Adoption, DoesNotTakeALocalForAComparisonOrAByte) {
+TEST_P(EditedCallee, DoesNotTakeALocalForAComparisonOrAByte) {
   const std::string main =
       "int main() { int a = seven, b = Test(a); Ask();"
       "return (b != 0) * 1000 + (!b) * 100 + (b & 255); }";
   EXPECT_EQ(result_after_edit("int Test(int a) { return 258; }",
                               "int Test(int a) { return a < 3; }", main),
             1002);
-  EXPECT_TRUE(is_translated);
 }
 
-TEST_P(Adoption, DoesNotRelyOnATestThatTheTaskNeverPassed) {
+TEST_P(EditedCallee, DoesNotRelyOnATestThatTheTaskNeverPassed) {
   EXPECT_EQ(result_after_edit("bool Ready(int a) { return true; }",
                               "bool Ready(int a) { return a != 0; }",
                               "int main() { int a = zero; if (Ready(a)) { Ask(); if (a) return 1;"
                               "return 2; } return 3; }"),
             2);
-  EXPECT_TRUE(is_translated);
 }
 
-TEST_P(Adoption, DoesNotTakeAFloatForOneWithZeroAdded) {
+TEST_P(EditedCallee, DoesNotTakeAFloatForOneWithZeroAdded) {
   EXPECT_EQ(
       result_after_edit("float F(float x) { return 0.5; }", "float F(float x) { return x + 0.0; }",
                         "int main() { float x = IntToFloat(seven), y = F(x); Ask();"
                         "return y == 0.5; }"),
       1);
-  EXPECT_TRUE(is_translated);
 }
 
-TEST_P(Adoption, GoesOnInTranslatedCodeWithConstantsLiteralsAndSmallFields) {
+TEST_P(EditedCallee, KeepsConstantsLiteralsAndSmallFields) {
   EXPECT_EQ(result_after_edit("", "int added;", R"(
     struct Small { char c; };
     int Say(const string text) { Ask(); String copy = text; return copy.Length; }
@@ -151,12 +140,11 @@ TEST_P(Adoption, GoesOnInTranslatedCodeWithConstantsLiteralsAndSmallFields) {
       return same + again + three + small.c + length;
     })"),
             29);
-  EXPECT_TRUE(is_translated);
 }
 
 // The task moves to a new engine at each wait, and its last loop is too long only without the
 // `noloopcheck` around it.
-TEST(AdoptionInDelegates, KeepsObjectsAndLoopLimitsThroughSaveAfterSave) {
+TEST(EditedCalleeInDelegates, KeepsObjectsAndLoopLimitsThroughSaveAfterSave) {
   const Script script = compile(R"(
     import void Ask();
     delegate int Step(int depth);
