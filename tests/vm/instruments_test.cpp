@@ -2,6 +2,7 @@
 // takes: a script runs until the samples have shown what they should.
 #include <gmock/gmock.h>
 
+#include <atomic>
 #include <map>
 #include <set>
 
@@ -38,7 +39,7 @@ TEST_P(Instruments, SamplesFindInlinedCallsTheirLinesAndTheHost) {
     ++samples;
   }).check();
   engine.bind("Burn", [&] {
-    for (volatile int i = 0; i < 20'000; i = i + 1) continue;
+    for (std::atomic<int> left = 2000; left > 0;) --left;
     return !missing.empty() && samples < 20'000;
   });
   const ModuleId module = link_all(engine, {compile(R"(import bool Burn();
