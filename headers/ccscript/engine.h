@@ -64,7 +64,7 @@ struct EngineOptions {
   std::uint32_t jit_threshold = 4000;
   // A function runs on the reference tier until it has gone through its length this many times.
   // With 0, as always with EngineKind::Jit, its first call translates it.
-  std::uint32_t translation_threshold = 16;
+  std::uint32_t translation_threshold = 12;
   // Names each compiled function in /tmp/perf-PID.map, for Linux's `perf`.
   bool writes_perf_map = false;
   TextMode text = TextMode::Utf8;

@@ -288,7 +288,7 @@ void define_string_methods(Library& library) {
   library.define<append_char>("String::AppendChar^1");
   library.define<in_case<LetterCase::Lower>>("String::LowerCase^0");
   library.define<in_case<LetterCase::Upper>>("String::UpperCase^0");
-  library.define<substring>("String::Substring^2");
+  library.define<substring>("String::Substring^2", Intrinsic::Substring);
   library.define<truncate_to>("String::Truncate^1");
   library.define<trim>("String::Trim^0");
   library.define<replace_char_at>("String::ReplaceCharAt^2");

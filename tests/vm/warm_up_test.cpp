@@ -34,7 +34,7 @@ TEST_P(WarmingUp, AFunctionIsTranslatedOnlyAfterManyCalls) {
   link("int f() { return Cold(); }");
   int calls = 0;
   while (*engine.call(module, "f") != 0) ASSERT_LT(++calls, 1000);
-  EXPECT_GT(calls, 16);
+  EXPECT_GT(calls, 12);
 }
 
 TEST_P(WarmingUp, PrecompileTranslatesAtOnce) {

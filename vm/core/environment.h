@@ -33,6 +33,7 @@ enum class Intrinsic {
   Length,
   CharAt,
   SignedByteAt,
+  Substring,
   CallDelegate,  // Its object has the index of a function, and then that function's object.
 };
 

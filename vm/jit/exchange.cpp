@@ -27,12 +27,26 @@ template <Care Level, typename Action>
   }
 }
 
+// A Slice is a String, or else points into one that has a byte for each character.
+bool is_same_text(const Environment& env, Address a, Address b, Word slice_length) {
+  if (slice_length == 0) return env.strings.equal(a, b);
+  const std::string_view other = env.strings.bytes_at(b);
+  if (env.strings.is_string(a)) {
+    const Text text = env.strings.text_at(a);
+    return (text.is_one_byte_each() ? text.bytes.substr(0, slice_length) : text.bytes) == other;
+  }
+  const auto* start = reinterpret_cast<const char*>(env.memory.at(a));
+  std::size_t size = 0;
+  while (size < slice_length && size <= other.size() && start[size] != '\0') ++size;
+  return std::string_view(start, size) == other;
+}
+
 template <Care Level, ir::Op Kind>
-Outcome help(Exchange& exchange, Word a, Word b) noexcept {
+Outcome help(Exchange& exchange, Word a, Word b, [[maybe_unused]] Word c) noexcept {
   return catching<Level>(exchange, [&]() -> Word {
     Environment& env = *exchange.env;
     if constexpr (Kind == ir::Op::Cast) return env.heap.cast(a, TypeId{b});
-    if constexpr (Kind == ir::Op::SameText) return to_word(env.strings.equal(a, b));
+    if constexpr (Kind == ir::Op::SameText) return to_word(is_same_text(env, a, b, c));
     if constexpr (Kind == ir::Op::CharAt) return env.strings.char_at(a, b);
     if constexpr (Kind == ir::Op::Clear) env.memory.clear(a, b);
     if constexpr (Kind == ir::Op::StoreHandle) env.heap.store_handle(b, a);

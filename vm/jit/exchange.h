@@ -77,7 +77,7 @@ using NativeCaller = Outcome (*)(Exchange& exchange, const Native& native, const
                                  Word count, Word objects) noexcept;
 NativeCaller caller_of(std::uint32_t native, const Environment& env);
 
-using Helper = Outcome (*)(Exchange& exchange, Word a, Word b) noexcept;
+using Helper = Outcome (*)(Exchange& exchange, Word a, Word b, Word c) noexcept;
 // For Cast, SameText, Clear, StoreHandle and CharAt. An immediate counts as an operand.
 Helper helper_for(ir::Op op, const Environment& env);
 

@@ -4,6 +4,7 @@
 
 #include "vm/jit/heap_layout.h"
 #include "vm/jit/lowering.h"
+#include "vm/jit/patterns.h"
 
 namespace ccs::jit {
 namespace {
@@ -39,10 +40,12 @@ Lowering::Lowering(Lowered& function, const Environment& environment)
       env_(environment),
       dominators_(function.graph),
       ranges_(ir::find_ranges(function.graph, function.loops)),
+      slices_(find_slices(graph_, environment)),
       types_(infer_types(graph_)),
       temps_(graph_.nodes.size(), TempId::None),
       array_starts_(graph_.nodes.size(), TempId::None) {
   function.blocks.resize(graph_.blocks.size());
+  function.is_short = find_short_loops(graph_, function.loops, dominators_, ranges_, environment);
 }
 
 void Lowering::run(const RegisterFile& registers) {
@@ -121,7 +124,7 @@ void Lowering::lower_node(const Node& node) {
     case Op::StoreHandle: return lower_handle_store(node);
     case Op::CharAt: return define({Code::CharAt, {in_register(masked(a, 0)), in_register(b)}});
     case Op::Cast: return define({Code::CallHelper, {as_it_is(a), constant(node.immediates[0])}});
-    case Op::SameText: return define({Code::CallHelper, as_they_are(node)});
+    case Op::SameText: return lower_same_text(a, b);
     case Op::CountLoop: return append({Code::CountLoop});
     case Op::Count: return append({Code::Count, {}, node.immediates});
 
@@ -195,10 +198,26 @@ void Lowering::lower_call(const Node& node) {
       call.code = Code::CallDelegate;
     }
   }
+  if (slices_.contains(value_)) {
+    call.code = Code::Slice;
+    for (std::size_t i = 0; i < call.inputs.size(); ++i)
+      call.inputs[i] = in_register(node.operands[i]);
+  }
   if (call.code == Code::Call || call.code == Code::CallDelegate) function_.calls_script = true;
-  if (call.code == Code::Allocate) types_[value_] = Type::Word;
-  if (call.code != Code::Allocate) ++calls_;
+  if (info(call.code).kind == CodeKind::Calls) {
+    ++calls_;
+  } else {
+    types_[value_] = Type::Word;
+  }
   define(std::move(call));
+}
+
+void Lowering::lower_same_text(ValueId a, ValueId b) {
+  if (slices_.contains(b)) std::swap(a, b);
+  types_[value_] = Type::Word;
+  define({Code::SameText,
+          {in_register(a), in_register(b),
+           slices_.contains(a) ? anywhere(graph_[a].operands[2]) : constant(0)}});
 }
 
 // A comparison is done again by each of its users, since its flags would not last.

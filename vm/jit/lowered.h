@@ -143,6 +143,7 @@ struct Lowered {
   ir::Loops loops;
   IdVector<ir::BlockId, LoweredBlock> blocks{};
   IdVector<TempId, Type> types{};
+  IdVector<ir::LoopId, bool> is_short{};  // See find_short_loops.
   bool calls_script = false;
   std::uint32_t most_native_arguments = 0;
   std::uint32_t slot_count = 0;

@@ -5,6 +5,7 @@
 
 #include <map>
 #include <tuple>
+#include <unordered_set>
 
 #include "vm/ir/access.h"
 #include "vm/ir/dominators.h"
@@ -40,6 +41,7 @@ class Lowering {
   void lower_float_arithmetic(Code code, const ir::Node& node);
   void lower_select(const ir::Node& node);
   void lower_call(const ir::Node& node);
+  void lower_same_text(ValueId a, ValueId b);
   Instruction comparing(Code code, ValueId condition);
   void drop_unused_instructions();
 
@@ -71,6 +73,7 @@ class Lowering {
   const Environment& env_;
   ir::Dominators dominators_;
   ir::OperandRanges ranges_;
+  std::unordered_set<ValueId> slices_;
   IdVector<ValueId, Type> types_;
   IdVector<ValueId, TempId> temps_;
   // For an Element that has been checked against bounds inside the arena, where its array starts.

@@ -207,6 +207,7 @@ void Reference::run_straight(Frame& frame) {
     break;
 #include "ccscript/opcodes.def"
 #undef CCS_OPCODE
+      default: __builtin_unreachable();
     }
   }
   env_.warm_up.note_run(function, next - begin - skipped + kWordsPerStop);

@@ -169,6 +169,7 @@ void Reference::enter(const Transfer& call) {
   frames_.back().object = reg(Register::OP) = call.value;
   frames_.back().end = call.frame + call.callee->frame_size;
   env_.stack_top = call.frame;
+  env_.warm_up.note_call(*call.callee);
   if (env_.line_counts != nullptr) ++env_.line_counts->of_calls(*call.callee);
   if (call_observer_ != nullptr) call_observer_->enter(*call.callee, false);
 }

@@ -220,6 +220,42 @@ TEST_F(Jit, KeepsTheSlotsOfAnInterpretedCallerThatADelegateCallsAgain) {
   for (int round = 0; round < 3; ++round) EXPECT_EQ(*engine.call(module, "main"), 305);
 }
 
+TEST_F(Jit, ComparesASubstringWhereItLies) {
+  const std::string text = R"(
+    int same(String text, int index, int count, String other) {
+      String cut = text.Substring(index, count);
+      return (cut == other) + 2 * (other != cut) + 4 * (cut == "b");
+    }
+    int main() {
+      String texts[6];
+      texts[0] = ""; texts[1] = "b"; texts[2] = "abc"; texts[3] = "bc"; texts[4] = "é"; texts[5] = "bé";
+      int hash;
+      for (int a = 0; a < 6; a++) for (int b = 0; b < 6; b++)
+        for (int index = 0; index <= texts[a].Length; index++) for (int count = 0; count < 5; count++)
+          hash = (hash * 7 + same(texts[a], index, count, texts[b])) % 1000003;
+      Display("%d", hash);)";
+  EXPECT_THAT(run({compile(text + "return same(texts[2], 4, 1, texts[1]); }")}),
+              testing::HasSubstr("index 4 is outside"));
+  EXPECT_THAT(run({compile(text + "return same(texts[2], 1, -1, texts[1]); }")}),
+              testing::HasSubstr("is negative"));
+  EXPECT_THAT(run({compile(text + "return same(texts[2], 1, 1, null); }")}),
+              testing::HasSubstr("[null-string]"));
+}
+
+TEST_F(Jit, OnlyALoopThatIsSureToEndSoonIgnoresInterrupts) {
+  const auto looks = [](const std::string& loop) {
+    Engine engine;
+    const std::string code = engine.list_native_code(
+        link_all(engine, {compile("int a[100]; void f(int n, int step) { int i; " + loop + " }")}));
+    return code.find("cmp byte ptr [r14") != std::string::npos;
+  };
+  EXPECT_FALSE(looks("for (; i != n; i += 2) a[i] = 1;"));
+  EXPECT_TRUE(looks("for (; i != n; i += step) a[i] = 1;"));
+  EXPECT_TRUE(looks("for (; i != n; i += 2) if (step) a[i] = 1;"));
+  EXPECT_TRUE(looks("for (; i != n; i += 2) a[i & 63] = 1;"));
+  EXPECT_TRUE(looks("while (i != n) { if (a[i]) i++; else i--; }"));
+}
+
 TEST_F(Jit, FreesCodeWithItsModuleAndNeverLeavesItWritable) {
   Engine engine(watched(EngineKind::Jit));
   EXPECT_EQ(*engine.call(link_all(engine, {compile("int One() { return 1; }")}), "One"), 1);

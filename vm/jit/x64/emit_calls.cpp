@@ -123,11 +123,12 @@ void Emitter::call_native(const Instruction& call) {
 }
 
 void Emitter::emit_helper_call(const Instruction& call) {
-  for (const Move& one : in_sequence({{Location::in_register(x86::Gp::kIdSi), call.inputs[0].at},
-                                      {Location::in_register(x86::Gp::kIdDx), call.inputs[1].at}},
-                                     backend::registers())) {
-    move(one);
+  constexpr std::array<unsigned, 3> kRegisters = {x86::Gp::kIdSi, x86::Gp::kIdDx, x86::Gp::kIdCx};
+  std::vector<Move> moves;
+  for (const Input& input : call.inputs) {
+    moves.push_back({Location::in_register(kRegisters.at(moves.size())), input.at});
   }
+  for (const Move& one : in_sequence(std::move(moves), backend::registers())) move(one);
   call_helper(call,
               reinterpret_cast<std::uintptr_t>(helper_for(graph_[call.origin].op, context_.env)));
 }

@@ -137,6 +137,43 @@ void Emitter::emit_char_at(const Instruction& instruction) {
   a_.bind(slow.back);
 }
 
+// Most texts differ in their first byte. The helper is for the others, and for null.
+void Emitter::emit_same_text(const Instruction& instruction) {
+  const x86::Gpd to = gp(instruction.to);
+  const x86::Gpd spare = gp(instruction.spares[0]);
+  const SlowPath slow = slow_path_of(instruction);
+  for (const auto& [text, byte] :
+       {std::pair(gp(instruction.inputs[0]), to), std::pair(gp(instruction.inputs[1]), spare)}) {
+    a_.test(text, text);
+    a_.jz(slow.start);
+    mask(eax, text);
+    a_.movzx(byte, in_arena(eax, 0, 1));
+  }
+  a_.cmp(to, spare);
+  a_.je(slow.start);
+  a_.xor_(to, to);
+  a_.bind(slow.back);
+}
+
+// The native is for errors, for no characters, and for characters of several bytes.
+void Emitter::emit_slice(const Instruction& call) {
+  const x86::Gpd to = gp(call.to);
+  const x86::Gpd text = gp(call.inputs[0]);
+  const x86::Gpd index = gp(call.inputs[1]);
+  const x86::Gpd count = gp(call.inputs[2]);
+  const SlowPath slow = slow_path_of(call);
+  a_.test(count, count);
+  a_.jle(slow.start);
+  mask(to, text);
+  a_.mov(eax, in_header(to, offsetof(ObjectHeader, length)));
+  a_.cmp(eax, in_header(to, offsetof(ObjectHeader, size)));
+  a_.jne(slow.start);
+  a_.cmp(index, eax);
+  a_.ja(slow.start);
+  a_.add(to, index);
+  a_.bind(slow.back);
+}
+
 // A budget of 0 sets the carry, and so stays 0.
 void Emitter::emit_count_loop(const Instruction& instruction) {
   const x86::Mem budget = x86::dword_ptr(kArena, as_int(Environment::loop_budget()));

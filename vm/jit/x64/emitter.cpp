@@ -188,6 +188,8 @@ void Emitter::emit(const Instruction& instruction) {
     case Code::Clear: return emit_access(instruction);
     case Code::StoreHandle: return emit_store_handle(instruction);
     case Code::CharAt: return emit_char_at(instruction);
+    case Code::SameText: return emit_same_text(instruction);
+    case Code::Slice: return emit_slice(instruction);
     case Code::Allocate: return emit_allocate(instruction);
     case Code::CountLoop: return emit_count_loop(instruction);
     case Code::Count:
@@ -241,8 +243,8 @@ void Emitter::emit_slow_path(const SlowPath& path) {
     for (const Survivor& value : instruction.survivors) {
       if (value.is_unsaved) move({{Location::Kind::Slot, value.slot}, value.held_in, value.type});
     }
-    instruction.code == Code::Allocate ? emit_native_call(instruction)
-                                       : emit_helper_call(instruction);
+    graph_[instruction.origin].op == ir::Op::CallNative ? emit_native_call(instruction)
+                                                        : emit_helper_call(instruction);
     for (const Survivor& value : instruction.survivors) {
       move({value.held_in, {Location::Kind::Slot, value.slot}, value.type});
     }
@@ -304,9 +306,18 @@ void Emitter::go_to(BlockId block) {
 void Emitter::emit_jump(const Instruction& jump) {
   const BlockId target = graph_[block_].successors[0];
   if (function_.loops.place_of(target) > function_.loops.place_of(block_)) return go_to(target);
+  if (function_.is_short[function_.loops.innermost(target)]) return repeat(target);
   a_.cmp(in_environment(&context_.env.interrupts, 1), 0);
   a_.je(labels_[target]);
   emit_fault(jump);
+}
+
+// A header that only tests is copied to the end of its loop.
+void Emitter::repeat(BlockId header) {
+  const Step& first = function_.blocks[header].steps.front();
+  if (first.instruction.code != Code::Branch || !first.moves.empty()) return go_to(header);
+  block_ = header;
+  emit_branch(first.instruction);
 }
 
 void Emitter::emit_branch(const Instruction& branch) {

@@ -47,6 +47,7 @@ class Emitter {
   void comment_on(const Instruction& instruction);
 
   void emit_jump(const Instruction& jump);
+  void repeat(ir::BlockId header);
   void emit_branch(const Instruction& branch);
   void emit_switch(const Instruction& choice);
   void find_destinations();
@@ -100,6 +101,8 @@ class Emitter {
   void emit_element(const Instruction& element);
   void emit_array_size(const Instruction& instruction);
   void emit_char_at(const Instruction& instruction);
+  void emit_same_text(const Instruction& instruction);
+  void emit_slice(const Instruction& call);
   void emit_count_loop(const Instruction& instruction);
   void emit_allocate(const Instruction& call);
   void emit_store_handle(const Instruction& store);
