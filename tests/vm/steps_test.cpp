@@ -15,6 +15,7 @@ constexpr const char* kNodes = R"(
   managed struct Node { Node* next; Node* own; };
   Node* live[];
   Node* chain;
+  Node* latest;
   Node* ring() { Node* a = new Node; a.own = new Node; a.own.own = a; return a; }
   void fill(int count) { live = new Node[count]; for (int i = 0; i < count; i++) live[i] = ring(); }
   void litter(int count) { for (int i = 0; i < count; i++) ring(); }
@@ -36,7 +37,7 @@ constexpr const char* kNodes = R"(
   void link(int count) { for (int i = 0; i < count; i++) { Node* a = new Node; a.next = chain; chain = a; } }
   void spread(int count) { live = new Node[count]; for (int i = 0; i < count; i++) live[i] = new Node; }
   void drop() { live = null; chain = null; }
-  void churn() { for (int i = 0; i < 3000; i++) { Node* a = new Node; } }
+  void churn() { for (int i = 0; i < 3000; i++) latest = new Node; }
   Node* first() { return live[0]; })";
 
 class Steps : public testing::TestWithParam<EngineKind> {

@@ -245,7 +245,7 @@ TEST_F(Jit, ComparesASubstringWhereItLies) {
 TEST_F(Jit, OnlyALoopThatIsSureToEndSoonIgnoresInterrupts) {
   const auto looks = [](const std::string& loop) {
     Engine engine;
-    const std::string code = engine.list_native_code(
+    const std::string code = *engine.list_native_code(
         link_all(engine, {compile("int a[100]; void f(int n, int step) { int i; " + loop + " }")}));
     return code.find("cmp byte ptr [r14") != std::string::npos;
   };
