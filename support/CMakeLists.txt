@@ -8,3 +8,8 @@ if(NOT WIN32)
   find_package(Iconv REQUIRED)
   target_link_libraries(ccscript_support PRIVATE Iconv::Iconv)
 endif()
+
+# Apart, as only the servers for editors need it.
+ccs_add_library(messages messages)
+target_link_libraries(ccscript_messages
+  PUBLIC ccscript::support $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -4,7 +4,7 @@ find_package(CLI11 REQUIRED)
 ccs_add_library(cli cli)
 target_compile_definitions(ccscript_cli PUBLIC CCS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ccscript_cli
-  PUBLIC ccscript::support CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+  PUBLIC ccscript::messages ccscript::support CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE utf8proc::utf8proc)
 # cli/describe/ links something else in its place.
 set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,12 +1,12 @@
 // What an editor sends to one of our servers.
+#include "support/messages/message_stream.h"
 #include "tests/fuzz/targets.h"
-#include "tools/cli/message_stream.h"
 
 namespace ccs::test::fuzz {
 namespace {
 
-tools::MessageReader message_reader(std::string_view bytes) {
-  return tools::MessageReader([bytes](char* buffer, std::size_t size) mutable {
+MessageReader message_reader(std::string_view bytes) {
+  return MessageReader([bytes](char* buffer, std::size_t size) mutable {
     const std::size_t copied = bytes.copy(buffer, size);
     bytes.remove_prefix(copied);
     return copied;
@@ -14,13 +14,13 @@ tools::MessageReader message_reader(std::string_view bytes) {
 }
 
 bool read_messages(std::string_view bytes) {
-  tools::MessageReader reader = message_reader(bytes);
+  MessageReader reader = message_reader(bytes);
   bool is_accepted = false;
   while (const auto message = reader.next()) {
     require(message->json.is_object() == message->problem.empty(), "a problem has a reason");
     if (!message->json.is_object()) continue;
     is_accepted = true;
-    const std::string framed = tools::frame_message(message->json);
+    const std::string framed = frame_message(message->json);
     require(message_reader(framed).next()->json == message->json, "a message can be sent on");
   }
   return is_accepted;

@@ -44,6 +44,7 @@ std::vector<Layer> all_layers() {
       {"headers/ccscript", {}},  // With its detail/, which holds the bodies of its templates.
       {"support", {"headers/ccscript"}},
       {"support/os", base},
+      {"support/messages", base},
 
       {"compiler/base", base},
       {"compiler/preprocess", compiler},

@@ -1,4 +1,4 @@
-#include "tools/cli/message_stream.h"
+#include "support/messages/message_stream.h"
 
 #include <fmt/core.h>
 
@@ -8,7 +8,7 @@
 #include "support/ascii.h"
 #include "support/os/process.h"
 
-namespace ccs::tools {
+namespace ccs {
 namespace {
 
 constexpr std::string_view kLengthField = "content-length:";
@@ -97,4 +97,4 @@ std::string frame_message(const Json& message) {
   return fmt::format("Content-Length: {}\r\n\r\n{}", body.size(), body);
 }
 
-}  // namespace ccs::tools
+}  // namespace ccs

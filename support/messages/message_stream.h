@@ -11,7 +11,7 @@
 
 #include "support/json.h"
 
-namespace ccs::tools {
+namespace ccs {
 
 class MessageReader {
  public:
@@ -45,4 +45,4 @@ class MessageReader {
 // The bytes to send, with their header.
 std::string frame_message(const Json& message);
 
-}  // namespace ccs::tools
+}  // namespace ccs
