@@ -40,6 +40,7 @@ add_subdirectory(linker)
 add_subdirectory(vm)
 add_subdirectory(runtime)
 add_subdirectory(framework)
+add_subdirectory(debugger)
 add_subdirectory(ags)
 add_subdirectory(tools)
 

@@ -11,7 +11,7 @@ add_custom_target(ccs_installable)
 
 # The static libraries need each other, so the internal ones are installed as well.
 foreach(name headers support compiler input linker vm jit runtime modules script_tree packages
-             game_files bundle project ags_frame ags_compat manifest_main)
+             game_files bundle project ags_frame ags_compat manifest_main messages debugger)
   set_target_properties(ccscript_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS ccscript_${name} EXPORT ccscript INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   add_dependencies(ccs_installable ccscript_${name})

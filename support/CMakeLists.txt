@@ -1,7 +1,8 @@
 find_package(xxHash REQUIRED)
 
 ccs_add_library(support . os)
-set_source_files_properties(note_raised.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Tests replace the first, and a game that ships links no sockets.
+set_source_files_properties(note_raised.cpp os/channel_posix.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(ccscript_support
   PRIVATE utf8proc::utf8proc $<BUILD_INTERFACE:xxHash::xxhash> ${CMAKE_DL_LIBS})
 if(NOT WIN32)

@@ -7,7 +7,7 @@ target_link_libraries(ccscript_cli
   PUBLIC ccscript::messages ccscript::support CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE utf8proc::utf8proc)
 # cli/describe/ links something else in its place.
-set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cli/run_program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 ccs_add_library(cli_compiling cli/compiling)
 target_link_libraries(ccscript_cli_compiling
@@ -32,6 +32,8 @@ add_custom_command(OUTPUT compiler_stamp.cpp
 ccs_add_library(commands
   cli/profile cli/saving ccs ccs/build ccs/host ccs/inspect ccs/repl ccs/test)
 target_sources(ccscript_commands PRIVATE compiler_stamp.cpp)
+ccs_add_folders(ccscript_commands ccs/debug)
+target_link_libraries(ccscript_commands PUBLIC ccscript::debugger)
 target_link_libraries(ccscript_commands PUBLIC
   ccscript::ags_frame ccscript::bundle ccscript::cli_compiling ccscript::cli_running
   ccscript::profiling ccscript::project ccscript::script_tree pugixml::pugixml)

@@ -16,6 +16,9 @@ std::vector<std::string> program_arguments(int argc, const char* const* argv);
 // Of the running program's own file. Empty if the system does not tell.
 std::string program_path();
 
+// Makes it the current folder. False if that fails.
+bool change_folder(const std::string& path);
+
 // Empty if it is not set.
 std::string environment_variable(const char* name);
 

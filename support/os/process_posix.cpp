@@ -22,6 +22,8 @@ std::string program_path() {
   return readlink("/proc/self/exe", path.data(), path.size() - 1) > 0 ? path.data() : "";
 }
 
+bool change_folder(const std::string& path) { return chdir(path.c_str()) == 0; }
+
 std::string environment_variable(const char* name) {
   const char* value = std::getenv(name);
   return value != nullptr ? value : "";

@@ -39,6 +39,10 @@ std::string program_path() {
       [](wchar_t* buffer, DWORD room) { return GetModuleFileNameW(nullptr, buffer, room); }));
 }
 
+bool change_folder(const std::string& path) {
+  return SetCurrentDirectoryW(win32::to_wide(path).c_str()) != FALSE;
+}
+
 std::string environment_variable(const char* name) {
   const std::wstring wide = win32::to_wide(name);
   return win32::to_narrow(win32::fetch_text([&](wchar_t* buffer, DWORD room) {

@@ -72,6 +72,10 @@ std::error_code ChildProgram::start(const std::string& path,
   return {error, std::generic_category()};
 }
 
+void ChildProgram::terminate() const {
+  if (process_ > 0 && !status_) kill(static_cast<pid_t>(process_), SIGTERM);
+}
+
 std::optional<int> ChildProgram::poll() {
   constexpr int kSignalled = 128;  // As shells report it.
   if (int status = 0; !status_ && waitpid(static_cast<pid_t>(process_), &status, WNOHANG) > 0) {

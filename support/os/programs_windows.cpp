@@ -63,6 +63,10 @@ std::error_code ChildProgram::start(const std::string& path,
   return {};
 }
 
+void ChildProgram::terminate() const {
+  if (process_ != 0 && !status_) TerminateProcess(reinterpret_cast<HANDLE>(process_), 0);
+}
+
 std::optional<int> ChildProgram::poll() {
   auto* const process = reinterpret_cast<HANDLE>(process_);
   if (DWORD status = 0; !status_ && WaitForSingleObject(process, 0) == WAIT_OBJECT_0) {

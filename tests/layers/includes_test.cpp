@@ -83,6 +83,12 @@ std::vector<Layer> all_layers() {
       {"framework/packages/search", with(base, {"framework", "framework/packages"})},
       {"framework/export", with(base, {"framework", "framework/packages"})},
 
+      {"debugger", base},
+      {"debugger/values", with(runtime, {"debugger", "compiler/base", "compiler/preprocess",
+                                         "compiler/syntax", "compiler/standard_headers.h"})},
+      {"debugger/core", with(base, {"linker", "debugger/*"})},
+      {"debugger/adapter", with(base, {"debugger/*", "runtime/engine/engine_access.h"})},
+
       {"ags", base},
       {"ags/bundle", base},
       {"ags/saved_game", base},
@@ -110,6 +116,7 @@ std::vector<Layer> all_layers() {
       {"tools/cli/saving", cli},
       {"tools/ccs", cli},
       {"tools/ccs/build", ccs},
+      {"tools/ccs/debug", with(ccs, {"debugger/adapter"})},
       {"tools/ccs/host", ccs},
       {"tools/ccs/inspect", ccs},
       {"tools/ccs/repl", ccs},

@@ -8,6 +8,7 @@ namespace ccs::tools {
 extern const CommandInfo kRunCommand;
 extern const CommandInfo kTestCommand;
 extern const CommandInfo kHostCommand;
+extern const CommandInfo kDebugCommand;
 extern const CommandInfo kCompileCommand;
 extern const CommandInfo kBuildCommand;
 extern const CommandInfo kPackCommand;

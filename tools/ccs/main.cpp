@@ -5,9 +5,10 @@
 int main(int argc, char** argv) {
   using namespace ccs::tools;
   const std::array commands = {
-      kRunCommand,    kTestCommand,    kHostCommand,   kReplCommand,     kCompileCommand,
-      kBuildCommand,  kCheckCommand,   kPlayCommand,   kPackCommand,     kLinkCommand,
-      kDisasmCommand, kInspectCommand, kUnpackCommand, kPackagesCommand, kExportCommand,
+      kRunCommand,     kTestCommand,    kHostCommand,     kReplCommand,
+      kDebugCommand,   kCompileCommand, kBuildCommand,    kCheckCommand,
+      kPlayCommand,    kPackCommand,    kLinkCommand,     kDisasmCommand,
+      kInspectCommand, kUnpackCommand,  kPackagesCommand, kExportCommand,
   };
   return run_program({"ccs", "Compiles, links and runs AGS Script.", nullptr}, commands, argc,
                      argv);

@@ -53,6 +53,7 @@ class RunCommand : public Command {
     if (shows_locals_) locals_.attach_to(engine);
     saves_.check_output(profile_.path());
     profile_.begin(engine, inputs);
+    console.offer_to_debugger(engine);
     const InterruptOnSignal interrupt(engine, {.takes_sigterm = saves_.saves()});
     if (saves_.restores()) {
       saves_.restore(engine, loop, package_host, console,

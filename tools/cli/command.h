@@ -63,5 +63,8 @@ inline bool is_flag(const CLI::Option& option) { return option.get_items_expecte
 // gives only a name and a summary.
 int run_program(const CommandInfo& program, std::span<const CommandInfo> commands, int argc,
                 const char* const* argv);
+// The same for arguments without the program's name. The supervisor may be null.
+int run_arguments(const CommandInfo& program, std::span<const CommandInfo> commands,
+                  std::vector<std::string> arguments, Supervisor* supervisor);
 
 }  // namespace ccs::tools

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "support/nearest_name.h"
-#include "support/os/process.h"
 #include "tools/cli/command.h"
 
 namespace ccs::tools {
@@ -64,18 +64,19 @@ void prepare_values(CLI::Option& option) {
 
 class Program {
  public:
-  Program(const CommandInfo& program, std::span<const CommandInfo> commands)
-      : app_(make_app(program.name, program.summary, commands)) {
+  Program(const CommandInfo& program, std::span<const CommandInfo> commands, Supervisor* supervisor)
+      : console_(supervisor), app_(make_app(program.name, program.summary, commands)) {
     if (commands.empty()) choose_when_parsed(program, *app_);
     for (const CommandInfo& info : commands)
       choose_when_parsed(info, *app_->get_subcommand(info.name));
     app_->footer(fmt::format("'{} COMMAND --help' lists a command's options.", program.name));
   }
 
-  int run(int argc, const char* const* argv) {
+  int run(std::vector<std::string> arguments) {
+    arguments_ = std::move(arguments);
     ExitStatus status = ExitStatus::Success;
     try {
-      if (parse(argc, argv)) status = command_->run(console_);
+      if (parse()) status = command_->run(console_);
     } catch (const Failure& failure) {
       console_.report(failure.diagnostics);
       status = failure.status;
@@ -99,10 +100,9 @@ class Program {
   }
 
   // False if an option such as --help has given the answer.
-  bool parse(int argc, const char* const* argv) {
+  bool parse() {
     std::string error;
     try {
-      arguments_ = program_arguments(argc, argv);
       std::ranges::reverse(arguments_);  // CLI11 takes them from the back.
       app_->parse(arguments_);
     } catch (const CLI::CallForHelp&) {
@@ -164,9 +164,9 @@ class Program {
 
 }  // namespace
 
-int run_program(const CommandInfo& program, std::span<const CommandInfo> commands, int argc,
-                const char* const* argv) {
-  return Program(program, commands).run(argc, argv);
+int run_arguments(const CommandInfo& program, std::span<const CommandInfo> commands,
+                  std::vector<std::string> arguments, Supervisor* supervisor) {
+  return Program(program, commands, supervisor).run(std::move(arguments));
 }
 
 }  // namespace ccs::tools

@@ -13,9 +13,6 @@ namespace {
 
 constexpr std::string_view kEraseLine = "\r\x1b[K";
 
-// If this fails, there is nowhere left to say so.
-void write_standard_error(std::string_view text) { write_to_stream(stderr, text); }
-
 }  // namespace
 
 Failure bad_call(std::string message) {
@@ -36,7 +33,10 @@ bool is_standard_output(const std::string& path) {
   return path == "-" || leads_to_standard_output(path);
 }
 
-Console::Console() : on_terminal_(is_terminal(stderr)), is_output_console_(is_console(stdout)) {
+Console::Console(Supervisor* supervisor)
+    : supervisor_(supervisor),
+      on_terminal_(is_terminal(stderr)),
+      is_output_console_(is_console(stdout)) {
   prepare_standard_streams();
   if (on_terminal_ && environment_variable("NO_COLOR").empty()) style_ = TextStyle::Coloured;
 }
@@ -56,13 +56,21 @@ void Console::print_verbatim(std::string_view bytes) {
 
 void Console::print_verbatim_line(std::string_view bytes) {
   if (is_output_reserved_) return log(LogLevel::Info, bytes);
+  if (is_supervised()) return write_output(std::string(bytes) + '\n');
   print_verbatim(bytes);
   write_output("\n");
 }
 
 void Console::write_output(std::string_view bytes) {
+  if (is_supervised()) return supervisor_->print(Supervisor::Stream::Output, bytes);
   clear_progress();
   require_output(write_standard_output(bytes));
+}
+
+// If this fails, there is nowhere left to say so.
+void Console::write_standard_error(std::string_view text) {
+  if (is_supervised()) return supervisor_->print(Supervisor::Stream::Errors, text);
+  write_to_stream(stderr, text);
 }
 
 void Console::reserve_output_for(const std::string& path) {

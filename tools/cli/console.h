@@ -10,6 +10,10 @@
 #include "ccscript/library.h"
 #include "support/diagnostics.h"
 
+namespace ccs {
+class Engine;
+}
+
 namespace ccs::tools {
 
 // `ccs run` also ends with whatever the script's `main` returns.
@@ -41,11 +45,33 @@ void refuse_to_overwrite(const std::vector<std::string>& inputs, const std::stri
 // Whether the path of an output is "-", or another name for standard output.
 bool is_standard_output(const std::string& path);
 
+// `ccs debug`, for a command that it runs in its own process.
+class Supervisor {
+ public:
+  enum class Stream { Output, Errors };
+
+  virtual void print(Stream stream, std::string_view bytes) = 0;
+  virtual void take(Engine& engine) = 0;
+  virtual bool has_cancelled() const = 0;
+
+ protected:
+  ~Supervisor() = default;
+};
+
 class Console {
  public:
   enum class Format { Text, Json };
 
-  Console();
+  // A supervisor takes the place of the standard streams.
+  explicit Console(Supervisor* supervisor = nullptr);
+
+  bool is_supervised() const { return supervisor_ != nullptr; }
+  // For each engine, once its scripts are linked and before they run.
+  void offer_to_debugger(Engine& engine) const {
+    if (is_supervised()) supervisor_->take(engine);
+  }
+  // For a loop that goes on until the user ends it.
+  bool is_cancelled() const { return is_supervised() && supervisor_->has_cancelled(); }
 
   void set_format(Format format) { format_ = format; }
 
@@ -84,10 +110,12 @@ class Console {
 
  private:
   void write_output(std::string_view bytes);
+  void write_standard_error(std::string_view text);
   void clear_progress();
   void write_diagnostic(const Diagnostic& diagnostic);
   void require_output(const Result<void>& written);
 
+  Supervisor* supervisor_;
   Format format_ = Format::Text;
   bool on_terminal_;
   bool is_output_console_;

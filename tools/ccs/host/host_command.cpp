@@ -107,6 +107,7 @@ class HostCommand : public Command {
     bool has_saved = true;
     if (!lists_ && !validates_) {
       self_test.enter("start");
+      console.offer_to_debugger(engine);
       InterruptOptions on_signal{.takes_sigterm = watches_ || saves_.saves()};
       if (watches_) on_signal.grace = kTimeToFinishFrame;
       InterruptOnSignal interrupt(engine, on_signal);
@@ -149,6 +150,7 @@ class HostCommand : public Command {
     }
     auto next_frame = std::chrono::steady_clock::now();
     for (std::uint32_t done = 0; goes_on(host, done) && !InterruptOnSignal::has_come(); ++done) {
+      if (console.is_cancelled()) break;
       if (watches_ && done % kFramesPerPoll == 0 && tree.poll_changes())
         refresh(host, guard, console);
       host.frame();

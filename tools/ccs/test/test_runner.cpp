@@ -47,6 +47,7 @@ TestResult TestRunner::run(std::vector<Script> program, const std::string& name)
   }
   if (shows_locals) locals.attach_to(engine);
   if (coverage != nullptr) attach(engine, counts).check();
+  console.offer_to_debugger(engine);
 
   const auto began = std::chrono::steady_clock::now();
   std::optional<Diagnostic> error;

@@ -1,4 +1,4 @@
-// Stands in for tools/cli/command_line.cpp when the build links a command a second time. The
+// Stands in for tools/cli/run_program.cpp when the build links a command a second time. The
 // program then writes its man page and completions into the current folder, and so needs no flag
 // for that.
 #include "tools/cli/describe/description.h"
