@@ -110,6 +110,10 @@ target_compile_definitions(packages_tests PRIVATE
   CCS_LIBRARY_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
   CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}" CCS_TEST_PACKAGES_DIR="$<TARGET_FILE_DIR:plain>")
 
+ccs_add_tests(debugger ccscript::debugger ccscript::messages ccscript_test_running)
+add_dependencies(debugger_tests ccs)
+target_compile_definitions(debugger_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+
 ccs_add_tests(ags/game_files ccscript::game_files ccscript::linker)
 target_sources(game_files_tests PRIVATE ags/project/binary_files.cpp)
 ccs_add_tests(ags/project ccscript::project ccscript::runtime)
@@ -128,6 +132,9 @@ ccs_add_tests(ags/compat ccscript::ags_compat ccscript::runtime)
 
 ccs_add_tests(threads ccscript::ags_compat ccscript::project ccscript_test_running Threads::Threads)
 target_sources(threads_tests PRIVATE ags/project/binary_files.cpp ags/project/test_project.cpp)
+target_sources(threads_tests PRIVATE debugger/editor.cpp debugger/server_test.cpp
+  debugger/stopping_test.cpp)
+target_link_libraries(threads_tests PRIVATE ccscript::debugger ccscript::messages)
 ccs_add_tests(random ccscript_test_running)
 if(NOT CMAKE_CROSSCOMPILING)
   find_package(rapidcheck REQUIRED)

@@ -46,7 +46,11 @@ TypedValue Values::object(Address handle) {
 LayoutId Values::element_of(Address array) {
   const ObjectHeader header = env_.heap.header(array);
   const ManagedType& type = env_.types[header.type];
-  if (!type.handles.empty()) return LayoutId::AnyHandle;
+  if (!type.handles.empty()) {
+    const bool holds_strings =
+        header.length != 0 && env_.strings.is_string(env_.memory.load(array));
+    return holds_strings ? reader.string_at(0).type : LayoutId::AnyHandle;
+  }
   if (type.name == "float[]") return float_;
   const std::uint32_t size = header.length != 0 ? header.size / header.length : kWordSize;
   return size == 1 ? char_ : size == 2 ? short_ : int_;

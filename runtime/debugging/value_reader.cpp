@@ -98,17 +98,27 @@ bool ValueReader::holds_arrays(Address array) const {
          env_.types[type].name.ends_with("[][]");
 }
 
+// The header of a host's type pads it with reserved fields. The plugin keeps all fields elsewhere.
+std::vector<const Layout::Field*> ValueReader::fields_of(const TypedValue& value) {
+  const Heap& heap = env_.heap;
+  const Layout& layout = layouts_[body_of(value)];
+  const bool is_hosts =
+      layouts_[value.type].is(Layout::Kind::Pointer) && heap.host_data(value.word) != nullptr;
+  std::vector<const Layout::Field*> fields;
+  if (is_hosts && heap.is_object(value.word) && heap.header(value.word).size < layout.size)
+    return fields;
+  for (const Layout::Field& field : layout.fields) {
+    if (!is_hosts || !field.name.starts_with("reserved")) fields.push_back(&field);
+  }
+  return fields;
+}
+
 std::size_t ValueReader::count_members(const TypedValue& value) {
   const Heap& heap = env_.heap;
   const Layout& layout = layouts_[body_of(value)];
   if (layout.is_number() || heap.is_unusable(value.word)) return 0;
   if (const TextTable* table = table_of(value)) return table->size();
-  if (layout.is(Layout::Kind::Struct)) {
-    // The host may keep an object's fields elsewhere, as the plugin does.
-    const bool lacks_fields = heap.is_object(value.word) && heap.host_data(value.word) != nullptr &&
-                              heap.header(value.word).size < layout.size;
-    return lacks_fields ? 0 : layout.fields.size();
-  }
+  if (layout.is(Layout::Kind::Struct)) return fields_of(value).size();
   if (!layout.is(Layout::Kind::DynamicArray)) return layout.count;
   if (!heap.is_object(value.word)) return 0;
   return std::min(heap.header(value.word).length, heap.capacity_of(value.word));
@@ -125,10 +135,11 @@ std::vector<NamedValue> ValueReader::members(const TypedValue& value, std::size_
   const Layout& layout = layouts_[body];
   const bool is_nested = layout.is(Layout::Kind::DynamicArray) && holds_arrays(value.word);
   const LayoutId element = is_nested ? body : layout.element;
+  const std::vector<const Layout::Field*> fields = fields_of(value);
   std::vector<NamedValue> listed;
   for (std::size_t i = first; i < end; ++i) {
     if (layout.is(Layout::Kind::Struct)) {
-      const Layout::Field& field = layout.fields[i];
+      const Layout::Field& field = *fields[i];
       listed.push_back({field.name, load(field.layout, value.word + field.offset, value.stack)});
     } else {
       const Address address = value.word + static_cast<Word>(i) * layouts_[element].size;

@@ -62,6 +62,7 @@ class ValueReader {
   }
   Memory memory_at(Address address, std::uint32_t stack);
   bool holds_arrays(Address array) const;
+  std::vector<const saves::Layout::Field*> fields_of(const TypedValue& value);
   std::vector<NamedValue> entries(const TypedValue& value, std::size_t first, std::size_t end);
   std::string summarise_members(const TypedValue& value, int levels);
 

@@ -43,6 +43,7 @@ extern const Target kDialog;
 extern const Target kGame;
 extern const Target kSettings;
 extern const Target kMessages;
+extern const Target kDebugger;
 extern const Target kGameChecks;
 extern const Target kMetadata;
 extern const Target kModuleState;
@@ -60,8 +61,9 @@ inline constexpr std::array kTargets = {
     &kRunJit,          &kRoom,           &kScriptModule, &kDialog,       &kGame,
     &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
     &kProjectManifest, &kExportManifest, &kModuleState,  &kRunTasks,     &kFile,
-    &kGameData,        &kGamePackage,    &kGameFolder,   &kSettings,     &kGameChecks,
-    &kBundle,          &kExternal,       &kProfile,      &kPluginPatch,  &kMessages,
+    &kGameData,        &kGamePackage,    &kGameFolder,   &kSettings,     &kDebugger,
+    &kGameChecks,      &kBundle,         &kExternal,     &kProfile,      &kPluginPatch,
+    &kMessages,
 #ifdef CCS_HAS_PLUGIN
     &kSavedGame,
 #endif
