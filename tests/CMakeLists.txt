@@ -122,8 +122,11 @@ if(TARGET agsccscript)
     ccscript::bundle ccscript::profiling ccscript::project ccscript::runtime ccscript::saved_game)
   target_sources(plugin_tests PRIVATE ags/game_files/compiled_files.cpp ags/game_files/saved_games.cpp
     ags/project/binary_files.cpp ags/project/test_project.cpp)
-  add_dependencies(plugin_tests agsccscript)
+  add_dependencies(plugin_tests agsccscript agsccscript_debug)
+  target_sources(plugin_tests PRIVATE debugger/editor.cpp)
+  target_link_libraries(plugin_tests PRIVATE ccscript::messages)
   target_compile_definitions(plugin_tests PRIVATE
+    CCS_DEBUG_PLUGIN_FILE="$<TARGET_FILE:agsccscript_debug>"
     CCS_PLUGIN_FILE="$<TARGET_FILE:agsccscript>" $<$<BOOL:${sanitized}>:CCS_IS_SANITIZED>)
   ccs_record_ids(ags/plugin)
 endif()

@@ -18,6 +18,9 @@ inline constexpr std::string_view kFolder = "ccscript/";
 inline constexpr std::string_view kBundleFile = "ccscript/scripts.dat";
 // The variable that names the file to which the plugin writes a profile.
 inline constexpr const char* kProfileVariable = "CCS_PLUGIN_PROFILE";
+// For the plugin with the debugger: the name to listen under, and whether to wait for an editor.
+inline constexpr const char* kConnectionVariable = "CCS_PLUGIN_CONNECTION";
+inline constexpr const char* kWaitVariable = "CCS_PLUGIN_WAITS";
 
 // If these first bytes are the same, so is the rest.
 inline constexpr std::size_t kHeaderSize = 40;

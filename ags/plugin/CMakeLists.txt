@@ -78,19 +78,29 @@ ccs_add_folders(agsccscript .)
 target_sources(agsccscript PRIVATE main.cpp)
 set_source_files_properties(main.cpp PROPERTIES UNITY_GROUP agsccscript__)
 set_source_files_properties(fmt_core.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_target_properties(agsccscript PROPERTIES
-  CCS_PLATFORM ${platform}
-  CXX_VISIBILITY_PRESET hidden
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ccscript/${platform})
-target_link_options(agsccscript PRIVATE ${link_options})
-target_link_libraries(agsccscript PRIVATE ${stand_in_for_jit}
-  ccscript::bundle ccscript::profiling ccscript::runtime ccscript::saved_game fmt::fmt)
+set_target_properties(agsccscript PROPERTIES CCS_PLATFORM ${platform} CXX_VISIBILITY_PRESET hidden)
 if(sanitized)
   # An AgsStream is really of a class of AGS's, which has the same functions under another name.
   target_compile_options(agsccscript PRIVATE -fno-sanitize=vptr)
 endif()
-if(WIN32)
-  set_target_properties(agsccscript PROPERTIES PREFIX "")
-else()
-  target_link_options(agsccscript PRIVATE LINKER:--wrap=arc4random)
-endif()
+
+# The same objects make the plugin for `ccs play --debug`, which lies in debug/ beside the other.
+ccs_add_library(plugin_shipping shipping)
+add_library(agsccscript_debug MODULE $<TARGET_OBJECTS:agsccscript> debug/connection.cpp)
+ccs_configure_source(agsccscript_debug)
+
+function(ccs_link_plugin target folder library)
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME agsccscript
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/ccscript/${folder})
+  target_link_options(${target} PRIVATE ${link_options})
+  target_link_libraries(${target} PRIVATE ${stand_in_for_jit} ${library}
+    ccscript::bundle ccscript::profiling ccscript::runtime ccscript::saved_game fmt::fmt)
+  if(WIN32)
+    set_target_properties(${target} PROPERTIES PREFIX "")
+  else()
+    target_link_options(${target} PRIVATE LINKER:--wrap=arc4random)
+  endif()
+endfunction()
+ccs_link_plugin(agsccscript ${platform} ccscript::plugin_shipping)
+ccs_link_plugin(agsccscript_debug ${platform}/debug ccscript::debugger)

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "ags/plugin/commands.h"
+#include "ags/plugin/editor_connection.h"
 #include "framework/profiling/profile_file.h"
 #include "runtime/engine/engine_access.h"
 #include "runtime/engine/plugin_access.h"
@@ -71,6 +72,7 @@ Game::Game(AgsEngine ags, bundle::Bundle read)
       header_(unlinked_.build) {
   check_engine(ags, unlinked_);
   check_files(ags, unlinked_);
+  open_editor_connection(bridge_.engine);
   if (profile_path_.empty()) return;
   attach(bridge_.engine, profiler_).check();
   ags.listen_to(AgsEvent::BeforeDrawing);  // Display runs no frames, but it draws.
@@ -276,6 +278,7 @@ std::string Game::call_stack() const {
 }
 
 void Game::end() {
+  close_editor_connection(bridge_.engine);
   if (save_writer_) save_writer_->end();
   if (!profile_path_.empty()) {
     profiler_.end_calls();

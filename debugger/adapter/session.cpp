@@ -20,7 +20,11 @@ Session::Session(std::shared_ptr<Debugger> debugger, std::shared_ptr<Client> cli
   debugger_->connect(client_);
 }
 
-Session::~Session() { debugger_->disconnect(); }
+// A host that waits for this editor's breakpoints will get no more.
+Session::~Session() {
+  debugger_->disconnect();
+  if (has_begun_) debugger_->start();
+}
 
 void Session::serve(MessageReader& input, const std::function<void(const Json&)>& answer) {
   while (const std::optional<MessageReader::Message> message = input.next()) {

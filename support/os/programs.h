@@ -25,8 +25,8 @@ class ChildProgram {
                         const std::map<std::string, std::string>& variables);
   // Its exit status, once it has ended.
   std::optional<int> poll();
-  // Asks it to end, or on Windows ends it.
-  void terminate() const;
+  // Asks it to end. With force, and always on Windows, it has no say.
+  void terminate(bool with_force) const;
 
  private:
   std::intptr_t process_ = 0;

@@ -72,8 +72,8 @@ std::error_code ChildProgram::start(const std::string& path,
   return {error, std::generic_category()};
 }
 
-void ChildProgram::terminate() const {
-  if (process_ > 0 && !status_) kill(static_cast<pid_t>(process_), SIGTERM);
+void ChildProgram::terminate(bool with_force) const {
+  if (process_ > 0 && !status_) kill(static_cast<pid_t>(process_), with_force ? SIGKILL : SIGTERM);
 }
 
 std::optional<int> ChildProgram::poll() {

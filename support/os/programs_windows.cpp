@@ -63,7 +63,7 @@ std::error_code ChildProgram::start(const std::string& path,
   return {};
 }
 
-void ChildProgram::terminate() const {
+void ChildProgram::terminate(bool /*with_force*/) const {
   if (process_ != 0 && !status_) TerminateProcess(reinterpret_cast<HANDLE>(process_), 0);
 }
 

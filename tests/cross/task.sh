@@ -122,7 +122,9 @@ deliver_plugins() {
     check_plugin "$plugin/agsccscript.dll"
     for folder in "$root/build/release" "$cross/windows"; do
       folder=$folder/lib/ccscript/${plugin##*/}
-      [[ $folder == "$plugin" ]] || install -D -t "$folder" "$plugin/agsccscript.dll"
+      [[ $folder != "$plugin" ]] || continue
+      install -D -t "$folder" "$plugin/agsccscript.dll"
+      install -D -t "$folder/debug" "$plugin/debug/agsccscript.dll"
     done
   done
   say "the plugins for AGS's Windows engines are in build/release/lib/ccscript/"
@@ -149,14 +151,14 @@ cross_windows() {
   choose_platform windows32
   copy_zlib i686-w64-mingw32
   cross_configure
-  build agsccscript
+  build agsccscript agsccscript_debug
   # Sizes in damaged objects can wrap with 32 bits.
   test_programs "${on_both[@]}" linker
 
   choose_platform windows
   copy_zlib x86_64-w64-mingw32
   cross_configure
-  build agsccscript
+  build agsccscript agsccscript_debug
   # Projects have code pages, for which Windows has code of its own.
   test_programs "${on_both[@]}" packages project
   test_commands

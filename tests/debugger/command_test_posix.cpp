@@ -20,6 +20,8 @@ class AdapterProcess final : public Channel {
  public:
   AdapterProcess() {
     socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends_.data());
+    const timeval patience{.tv_sec = 60, .tv_usec = 0};  // So that a failure does not hang.
+    setsockopt(ends_[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends_[1], STDIN_FILENO);

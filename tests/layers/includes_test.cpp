@@ -95,6 +95,8 @@ std::vector<Layer> all_layers() {
       {"ags/plugin",
        with(base, {"ags/bundle", "ags/saved_game", "framework/profiling",
                    "runtime/engine/engine_access.h", "runtime/engine/plugin_access.h"})},
+      {"ags/plugin/shipping", {"ags/plugin"}},
+      {"ags/plugin/debug", with(base, {"ags/bundle", "ags/plugin"})},
       {"ags/game_files", with(base, {"ags", "compiler/input"})},
       {"ags/project",
        with(base, {"ags", "ags/game_files", "compiler/input", "compiler/base/limits.h"})},

@@ -281,6 +281,30 @@ TEST_P(Embedding, SitesDoNotOutliveTheirModules) {
   detach(engine(), hooks).check();
 }
 
+TEST_P(Embedding, FilteredHooksHearOnlyWhatTheyAskFor) {
+  const Script script = compile("void main() {\n  int a = 1;\n  a++;\n}");
+  const ModuleId module = link_all(engine(), {script});
+  std::vector<std::uint32_t> lines;
+  const auto hooks = std::make_shared<OnLine>([&](const CodeSite& site) {
+    lines.push_back(site.line);
+    EXPECT_EQ(call_depth(engine()), 1U);
+  });
+  LineFilter& filter = **attach_filtered(engine(), hooks);
+  const auto heard = [&] {
+    call(module, "main");
+    return std::exchange(lines, {});
+  };
+  EXPECT_THAT(heard(), ElementsAre());
+  filter.choose(module, {list_lines(script)->at(2).position});
+  EXPECT_THAT(heard(), ElementsAre(3));
+  filter.request_line();
+  EXPECT_THAT(heard(), ElementsAre(1, 3));
+  filter.pass_every_line(true);
+  EXPECT_THAT(heard(), ElementsAre(1, 2, 3, 4));
+  detach(engine(), *hooks).check();
+  EXPECT_EQ(hooks.use_count(), 1);
+}
+
 TEST(Lines, AreThoseThatHaveCode) {
   std::string listed;
   for (const CodeSite& site :

@@ -149,6 +149,17 @@ TEST_F(PlayingOnVm, WatchBuildsEachEditUntilTheGameEnds) {
   EXPECT_THAT(play_vm("--watch --coverage out"), fails(2, "leave out --watch"));
 }
 
+TEST_F(PlayingOnVm, OnlyDebugPlaysThePluginThatListens) {
+  write("plugins/linux-x86_64/debug/libagsccscript.so", "listens");
+  write("plugins/linux-aarch64/debug/libagsccscript.so", "listens");
+  write_engine(
+      R"(echo "$(cat game/.ccs-play/libagsccscript.so)/$CCS_PLUGIN_CONNECTION/$CCS_PLUGIN_WAITS")");
+  EXPECT_THAT(play_vm("--debug").out, EndsWith("listens/game/\n"));
+  EXPECT_THAT(play_vm("--debug --connection mine").out, EndsWith("listens/mine/\n"));
+  EXPECT_THAT(play_vm().out, EndsWith("linux//\n"));
+  EXPECT_THAT(play("--debug"), fails(2, "add --vm"));
+}
+
 TEST_F(PlayingOnVm, TheProfileAndTheCoverageAreWrittenWhenTheGameEnds) {
   write("game/Tween.asc", "int n;\nvoid ease() {\n  n++;\n}\nvoid never() {\n  n--;\n}\n");
   Profile profile;

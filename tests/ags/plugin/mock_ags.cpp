@@ -34,7 +34,7 @@ MockAgs*& MockAgs::instance() {
 }
 
 MockAgs::MockAgs(MockDisk& its_disk, MockOptions its_options)
-    : disk(its_disk), options(std::move(its_options)), library_(load_library(CCS_PLUGIN_FILE)) {
+    : disk(its_disk), options(std::move(its_options)), library_(load_library(options.plugin_file)) {
   instance() = this;
   add_world();
   if (exported_by<int()>(library_, "AGS_PluginV2")() != 1) quit("it is not a plugin");

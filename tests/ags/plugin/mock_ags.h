@@ -47,6 +47,7 @@ struct MockOptions {
   std::uint32_t save_version = 3060300;
   bool compresses_saves = true;
   Box box = Box::Missing;
+  const char* plugin_file = CCS_PLUGIN_FILE;
   std::function<std::string()> last_words{};  // For the transcript, once the plugin is unloaded.
 };
 

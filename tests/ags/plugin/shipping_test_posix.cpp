@@ -53,5 +53,14 @@ TEST(PluginFile, HoldsNoCompiler) {
     EXPECT_EQ(file.find(text), std::string::npos) << text;
 }
 
+TEST(PluginFile, HoldsNoDebuggerUnlessItIsForThat) {
+  const std::string shipped = read_text(CCS_PLUGIN_FILE);
+  const std::string for_debugging = read_text(CCS_DEBUG_PLUGIN_FILE);
+  for (const char* text : {"setBreakpoints", "accept4", "CCS_PLUGIN_CONNECTION"}) {
+    EXPECT_EQ(shipped.find(text), std::string::npos) << text;
+    EXPECT_NE(for_debugging.find(text), std::string::npos) << text;
+  }
+}
+
 }  // namespace
 }  // namespace ccs::test

@@ -178,8 +178,9 @@ ExitStatus VmBuilder::build(OpenProject open, PackedGame game, const std::string
   VmGameHost host(folder, *open.options.packed_game, objects_, console);
   BuildSummary summary = open.project.build(open.options, host);
   if (summary.succeeded) {
-    summary.vm_files.insert(summary.vm_files.begin(),
-                            find_plugin(open.options.packed_game->ags_engine, plugins_));
+    summary.vm_files.insert(
+        summary.vm_files.begin(),
+        find_plugin(open.options.packed_game->ags_engine, plugins_, has_debugger_));
     const bool needs_restart = host.install(summary.vm_files, console);
     if (std::exchange(has_built_, true) && needs_restart) {
       console.tell("a running game calls a new event handler only once it is started again\n");

@@ -36,6 +36,8 @@ class VmBuilder {
  public:
   void declare(CLI::App& app);
   bool is_wanted() const { return is_wanted_; }
+  // Never for a game that is to be shipped.
+  void add_debugger() { has_debugger_ = true; }
 
   // As build_into_game, which this calls without --vm. With `reloads`, a game that is started now
   // takes over the scripts of later builds.
@@ -47,6 +49,7 @@ class VmBuilder {
 
  private:
   bool is_wanted_ = false;
+  bool has_debugger_ = false;
   std::string plugins_;
   Objects objects_;
   bool has_built_ = false;

@@ -3,6 +3,8 @@
 
 #include <csignal>
 
+#include "ags/bundle/bundle.h"
+#include "ccscript/debug_server.h"
 #include "support/ascii.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
@@ -75,6 +77,11 @@ class PlayCommand : public Command {
     vm_.declare(app);
     app.add_flag("--watch", watches_,
                  "With --vm, put each script that is saved into the running game");
+    CLI::Option* debug =
+        app.add_flag("--debug", debugs_, "With --vm, let an editor attach to the game");
+    app.add_option("--connection", connection_, "The name that it attaches to; 'game' by default")
+        ->type_name("NAME")
+        ->needs(debug);
     reports_.declare(app);
     flags_.declare(app);
   }
@@ -82,11 +89,8 @@ class PlayCommand : public Command {
   ExitStatus run(Console& console) override {
     if (project_.starts_with('-'))
       arguments_.insert(arguments_.begin(), std::exchange(project_, ""));
-    if (!vm_.is_wanted() && (watches_ || reports_.are_wanted())) {
-      throw bad_call("only our VM can reload, profile or cover a game's scripts; add --vm");
-    }
-    if (watches_ && reports_.wants_coverage())
-      throw bad_call("an edit moves the lines that --coverage counts; leave out --watch");
+    check_options();
+    if (debugs_) vm_.add_debugger();
     project_ = locate_project(project_);
     OpenProject open = flags_.open(project_, console, watches_ ? &watched_ : nullptr);
     const ProjectSettings& settings = open.settings;
@@ -113,7 +117,9 @@ class PlayCommand : public Command {
       game.data_fingerprint = folder.data_fingerprint();
       return game;
     };
-    const auto variables = reports_.begin(open.project, folder.path());
+    auto variables = reports_.begin(open.project, folder.path());
+    if (debugs_) variables[bundle::kConnectionVariable] = connection_;
+    if (debugs_ && console.is_supervised()) variables[bundle::kWaitVariable] = "1";
     const ExitStatus status =
         vm_.build(std::move(open), open_game(), folder.path(), watches_, console);
     if (status != ExitStatus::Success) return status;
@@ -124,7 +130,7 @@ class PlayCommand : public Command {
     if (kIsWindows && vm_.is_wanted()) arguments_.emplace_back("--console-attach");
     const std::vector<std::string> arguments =
         arguments_for(engine, arguments_, folder.path(), main_file);
-    const bool stays = watches_ || reports_.are_wanted();
+    const bool stays = watches_ || reports_.are_wanted() || debugs_ || console.is_supervised();
     // Ctrl-C ends the game, whose reports are still wanted. The game would inherit SIG_IGN.
     if (stays) std::signal(SIGINT, [](int) {});
     ChildProgram child;
@@ -132,13 +138,27 @@ class PlayCommand : public Command {
             stays ? child.start(engine, arguments, variables) : hand_over_to(engine, arguments)) {
       throw cannot_play(fmt::format("cannot start '{}': {}", engine, error.message()), "");
     }
-    while (watched_.wait_for_change([&] { return child.poll().has_value(); }))
+    while (watched_.wait_for_change([&] { return has_ended(child, console); }))
       build_again(open_game, folder.path(), console);
     reports_.write(project_, folder.path(), console);
     return static_cast<ExitStatus>(child.poll().value_or(0));
   }
 
  private:
+  void check_options() const {
+    if (!vm_.is_wanted() && (watches_ || debugs_ || reports_.are_wanted()))
+      throw bad_call("only our VM can reload, debug, profile or cover a game's scripts; add --vm");
+    if (watches_ && reports_.wants_coverage())
+      throw bad_call("an edit moves the lines that --coverage counts; leave out --watch");
+  }
+
+  // A game that an editor has cancelled gets some time to end by itself.
+  bool has_ended(ChildProgram& child, const Console& console) {
+    constexpr int kPatience = 15;
+    if (console.is_cancelled()) child.terminate(++requests_to_end_ > kPatience);
+    return child.poll().has_value();
+  }
+
   void build_again(const std::function<PackedGame()>& open_game, const std::string& folder,
                    Console& console) {
     try {
@@ -156,6 +176,9 @@ class PlayCommand : public Command {
   std::string packed_;
   std::string output_;
   bool watches_ = false;
+  bool debugs_ = false;
+  std::string connection_ = DebugServerOptions().connection;
+  int requests_to_end_ = 0;
   VmBuilder vm_;
   PlayReports reports_;
   ProjectFlags flags_;

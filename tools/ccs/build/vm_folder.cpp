@@ -60,12 +60,13 @@ bool has_data_for_vm(const std::string& folder) {
   return data && !data->plugins.empty() && data->plugins.back() == plugin_file(true);
 }
 
-GameFile find_plugin(std::string_view ags_engine, const std::string& plugins) {
+GameFile find_plugin(std::string_view ags_engine, const std::string& plugins, bool with_debugger) {
   const std::string_view platform = platform_of(ags_engine);
   const std::string name = plugin_file(platform.starts_with("windows"));
   const std::string folder =
       plugins.empty() ? join_paths(folder_of(program_path()), "../lib/ccscript") : plugins;
-  const std::string path = fmt::format("{}/{}/{}", folder, platform, name);
+  const std::string path =
+      fmt::format("{}/{}/{}{}", folder, platform, with_debugger ? "debug/" : "", name);
   if (Result<std::string> bytes = read_file(path)) return {name, *std::move(bytes)};
   Diagnostic error = diagnose(
       Problem::NoPlugin,

@@ -22,7 +22,7 @@ bool has_data_for_vm(const std::string& folder);
 
 // The plugin for the program with these bytes, or for this system if they are no program's.
 // `plugins` is the folder to take it from; if it is empty, the one that came with ccs.
-GameFile find_plugin(std::string_view ags_engine, const std::string& plugins);
+GameFile find_plugin(std::string_view ags_engine, const std::string& plugins, bool with_debugger);
 
 // Makes room for the game data of a build for our VM.
 void put_original_data_aside(const std::string& folder);
