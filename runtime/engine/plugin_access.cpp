@@ -24,6 +24,10 @@ void set_collation(Engine& engine, int (*compare)(const char*, const char*, int)
   EngineState::of(engine).library.collation = compare;
 }
 
+void set_clock(Engine& engine, std::function<std::chrono::milliseconds()> clock) {
+  EngineState::of(engine).library.clock = std::move(clock);
+}
+
 raw::Rooted new_struct(Engine& engine, std::string_view type, std::uint32_t size) {
   Environment& env = EngineState::of(engine).env;
   const TypeId id = type.empty() ? TypeId::UntypedObject : env.types.host_type(type);

@@ -1,8 +1,10 @@
-// All that the plugin for AGS's engine needs of an engine besides its public headers: the means to
-// time things as AGS's own VM does. This includes nothing of the VM's.
+// All that the plugin and the stand-in for AGS's engine need of an engine besides its public
+// headers: the means to time things as AGS's own VM does. This includes nothing of the VM's.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <functional>
 #include <string_view>
 
 #include "ccscript/engine.h"
@@ -20,6 +22,9 @@ void set_text_mode(Engine& engine, TextMode mode);
 
 // Has the styles of comparison that ask for a locale go by this function, which is like CompareTo.
 void set_collation(Engine& engine, int (*compare)(const char* a, const char* b, int style));
+
+// Has DateTime.Now go by this clock, which gives the time since 1970.
+void set_clock(Engine& engine, std::function<std::chrono::milliseconds()> clock);
 
 // A zeroed managed struct that holds no pointers. `type` is its name in the API header, or empty
 // for scripts of AGS 3, whose objects have no types.

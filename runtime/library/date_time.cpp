@@ -31,6 +31,7 @@ std::int32_t field(Library& library, This self) {
 }
 
 Handle now(Library& library) {
+  if (library.clock) return new_date_time(library, library.clock());
   const auto time = std::chrono::system_clock::now().time_since_epoch();
   return new_date_time(library, std::chrono::floor<std::chrono::milliseconds>(time));
 }

@@ -139,6 +139,8 @@ class Library {
   std::vector<OpenFile> open_files;
   // Orders texts by a locale, as CompareTo does. Without it, no style of comparison heeds one.
   int (*collation)(const char* a, const char* b, int style) = nullptr;
+  // What DateTime.Now is, in place of the system's time.
+  std::function<std::chrono::milliseconds()> clock;
 
  private:
   // A script can still display its last words when the heap is full.
