@@ -114,8 +114,8 @@ void Linkage::keep_count(const Function& function) {
 }
 
 std::string Linkage::counted_import(const Function& function) const {
-  return link_name(function, '^') +
-         (for_plugin_ ? ' ' + signature_of(function) : console_suffix(function));
+  return link_name(function, '^') + console_suffix(function) +
+         (for_plugin_ ? ' ' + signature_of(function) : "");
 }
 
 std::uint32_t Linkage::literal_offset(std::string_view text) {
