@@ -90,6 +90,18 @@ External parse_external(std::string_view import) {
   return external;
 }
 
+raw::ScriptType script_type_of(Kind kind, std::uint32_t dimensions) {
+  using Script = raw::ScriptType::Kind;
+  if (dimensions > 0 || kind >= Kind::Text) return {Script::Anything};
+  switch (kind) {
+    case Kind::Void: return {Script::Void};
+    case Kind::Char: return {Script::Char};
+    case Kind::Short: return {Script::Short};
+    case Kind::Float: return {Script::Float};
+    default: return {Script::Int};
+  }
+}
+
 bool is_library_type(std::string_view name) { return std::ranges::count(kLibraryTypes, name) != 0; }
 
 const std::vector<std::string>& lasting_types() {

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ccscript/raw.h"
+
 namespace ccs::bundle {
 
 struct ForeignType {
@@ -52,6 +54,9 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 // These throw the Error "damaged-bundle".
 ForeignType parse_type(std::string_view word);
 External parse_external(std::string_view import);
+
+// How the binding core is told of such a value.
+raw::ScriptType script_type_of(ForeignType::Kind kind, std::uint32_t dimensions);
 
 // Whether it is a type of our library, whose objects therefore lie in the VM.
 bool is_library_type(std::string_view name);

@@ -11,18 +11,6 @@ namespace {
 
 using Kind = bundle::ForeignType::Kind;
 
-raw::ScriptType script_type_of(Kind kind, std::uint32_t dimensions) {
-  using Script = raw::ScriptType::Kind;
-  if (dimensions > 0 || kind >= Kind::Text) return {Script::Anything};
-  switch (kind) {
-    case Kind::Void: return {Script::Void};
-    case Kind::Char: return {Script::Char};
-    case Kind::Short: return {Script::Short};
-    case Kind::Float: return {Script::Float};
-    default: return {Script::Int};
-  }
-}
-
 void* as_pointer(std::intptr_t value) {
   return reinterpret_cast<void*>(value);  // NOLINT(performance-no-int-to-ptr)
 }
