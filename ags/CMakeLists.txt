@@ -16,6 +16,12 @@ target_link_libraries(ccscript_project
 ccs_add_library(ags_frame frame)
 target_link_libraries(ccscript_ags_frame PUBLIC ccscript::runtime)
 
+ccs_add_library(stand_in stand_in/store stand_in/setup)
+ccs_add_folders(ccscript_stand_in stand_in/model)
+ccs_add_folders(ccscript_stand_in stand_in/play)
+target_link_libraries(ccscript_stand_in
+  PUBLIC ccscript::ags_frame ccscript::bundle ccscript::project PRIVATE pugixml::pugixml)
+
 ccs_add_library(ags_compat compat)
 target_link_libraries(ccscript_ags_compat PUBLIC ccscript::compiler ccscript::input)
 

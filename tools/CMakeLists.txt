@@ -30,11 +30,12 @@ add_custom_command(OUTPUT compiler_stamp.cpp
 
 # The commands of `ccs`.
 ccs_add_library(commands
-  cli/profile cli/saving ccs ccs/build ccs/host ccs/inspect ccs/repl ccs/test)
+  cli/profile cli/saving ccs ccs/build ccs/host ccs/inspect)
+ccs_add_folders(ccscript_commands ccs/game ccs/repl ccs/run ccs/test)
 target_sources(ccscript_commands PRIVATE compiler_stamp.cpp)
 target_link_libraries(ccscript_commands PUBLIC
   ccscript::ags_frame ccscript::bundle ccscript::cli_compiling ccscript::cli_running
-  ccscript::profiling ccscript::project ccscript::script_tree pugixml::pugixml)
+  ccscript::profiling ccscript::project ccscript::script_tree ccscript::stand_in pugixml::pugixml)
 
 find_path(CCS_LIBEDIT_INCLUDE_DIR histedit.h)
 find_library(CCS_LIBEDIT_LIBRARY edit)

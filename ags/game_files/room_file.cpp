@@ -11,6 +11,7 @@
 #include <iterator>
 
 #include "ags/game_files/events.h"
+#include "ags/game_files/room_layout.h"
 #include "ccscript/compiled_game.h"
 #include "support/ascii.h"
 
@@ -36,7 +37,13 @@ constexpr std::string_view kLongHeaderMark =
     "\xFF\xFF"
     "AGS Room File v2";
 
-enum class Block : std::uint8_t { Main = 1, Script = 7, ObjectNames = 9 };
+enum class Block : std::uint8_t {
+  Main = 1,
+  ObjectDescriptions = 5,
+  Script = 7,
+  Properties = 8,
+  ObjectNames = 9
+};
 
 constexpr std::size_t kOldDescriptionSize = 30;
 constexpr std::size_t kOldNameSize = 20;
@@ -97,6 +104,24 @@ class RoomReader {
     }
   }
 
+  // Follows read_block.
+  void read_layout(Block id, FieldReader& block) {
+    if (format_ < kHandlersFormat || !warnings_.empty()) block.refuse("its layout is unknown");
+    if (id == Block::Main) {
+      read_rest_of_main_block(block, lists_[kRegions].size(), layout);
+    } else if (id == Block::Properties) {
+      read_properties(block, layout);
+    } else if (id == Block::ObjectDescriptions) {
+      block.take(1);
+      for (RoomLayout::Object& object : layout.objects) {
+        object.description = format_ >= kCountedTextFormat ? block.counted_text()
+                                                           : block.fixed_text(kOldDescriptionSize);
+      }
+    }
+  }
+
+  RoomLayout layout;
+
   Result<RoomData> finish() && {
     RoomData room{{}, format_ >= kHandlersFormat && warnings_.empty()};
     for (auto& list : lists_) std::ranges::move(list, std::back_inserter(room.elements));
@@ -124,19 +149,17 @@ class RoomReader {
     block.take(4);                                                // Colour depth.
     block.take(2 * std::uint64_t{block.value<std::uint16_t>()});  // Walk-behinds' baselines.
     const std::uint32_t count = block.word();
-    block.skip_words(count);  // Walk-to points.
-    for (std::uint32_t i = 0; i < count; ++i) skip_description(block);
+    for (std::uint32_t i = 0; i < count; ++i) {
+      layout.hotspots.push_back({block.value<std::int16_t>(), block.value<std::int16_t>()});
+    }
+    for (RoomLayout::Hotspot& hotspot : layout.hotspots) hotspot.description = description(block);
     read_names(block, count, kHotspots);
   }
 
-  void skip_description(FieldReader& block) const {
-    if (format_ >= kCountedTextFormat) {
-      block.counted_text();
-    } else if (format_ >= kLongDescriptionsFormat) {
-      block.c_text();
-    } else {
-      block.take(kOldDescriptionSize);
-    }
+  std::string_view description(FieldReader& block) const {
+    if (format_ >= kCountedTextFormat) return block.counted_text();
+    return format_ >= kLongDescriptionsFormat ? block.c_text()
+                                              : block.fixed_text(kOldDescriptionSize);
   }
 
   void read_names(FieldReader& block, std::uint32_t count, List list,
@@ -146,7 +169,7 @@ class RoomReader {
           format_ >= kCountedTextFormat ? block.counted_text() : block.fixed_text(kOldNameSize);
       if (!std::ranges::all_of(name, ascii::is_word)) block.refuse("a script name is not a name");
       element(list, i).name = name;
-      if (has_descriptions) skip_description(block);
+      if (has_descriptions) description(block);
     }
   }
 
@@ -159,11 +182,9 @@ class RoomReader {
   }
 
   void read_main_events(FieldReader& block) {
-    constexpr std::uint64_t kEdgesSize = 8, kObjectSize = 10, kVariableSize = 28;
+    constexpr std::uint64_t kVariableSize = 28;
     block.expect(0, "number of polygons");
-    block.take(kEdgesSize);
-    const std::uint32_t objects = block.value<std::uint16_t>();
-    block.take(objects * kObjectSize);
+    read_edges_and_objects(block, layout);
     block.take(block.word() * kVariableSize);
     const std::uint32_t regions = block.word();
     const auto read_list = [&](List list, std::size_t count) {
@@ -173,7 +194,7 @@ class RoomReader {
     };
     read_list(kRoom, 1);
     read_list(kHotspots, lists_[kHotspots].size());
-    read_list(kObjects, objects);
+    read_list(kObjects, layout.objects.size());
     read_list(kRegions, regions);
   }
 
@@ -211,6 +232,20 @@ std::optional<EmbeddedObject> read_room_script(std::string_view bytes, const Sub
     if (Block{id} == Block::Script) script = block.object("script");
   });
   return script;
+}
+
+Result<RoomLayout> read_room_layout(const std::string& path, std::string_view bytes) {
+  return as_result([&] {
+    const Subject subject{path, "the room", Problem::DamagedRoom};
+    FieldReader file(bytes, subject, "header");
+    const std::uint32_t format = read_format(file, subject);
+    RoomReader reader(format);
+    read_blocks(file, format, [&](std::uint8_t id, std::string_view name, FieldReader& block) {
+      reader.read_block(Block{id}, name, block);
+      reader.read_layout(Block{id}, block);
+    });
+    return std::move(reader.layout);
+  });
 }
 
 }  // namespace game_files

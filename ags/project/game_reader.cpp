@@ -49,12 +49,6 @@ constexpr int kNewDialogOptions = 12;
 constexpr int kNewKeyboard = 3060020;
 constexpr int kRoomFolders = 3999901;
 
-std::string control_type(std::string_view element) {
-  if (element == "GUITextWindowEdge") return "Button";
-  if (element == "GUIInventory") return "InvWindow";
-  return std::string(element.starts_with("GUI") ? element.substr(3) : element);
-}
-
 std::string without_indents(std::string_view script) {
   std::string result;
   for (const char c : script) {

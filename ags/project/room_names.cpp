@@ -1,28 +1,9 @@
 #include "ags/project/room_names.h"
 
-#include <array>
-
 #include "ags/project/xml_events.h"
 #include "ags/project/xml_file.h"
 
 namespace ccs::project {
-namespace {
-
-struct XmlList {
-  const char* list;
-  const char* item;
-  const char* type;
-};
-
-constexpr std::array<XmlList, 5> kXmlLists = {{
-    {"Objects", "RoomObject", "Object"},
-    {"Hotspots", "RoomHotspot", "Hotspot"},
-    {"Regions", "RoomRegion", "Region"},
-    {"WalkableAreas", "RoomWalkableArea", "WalkableArea"},
-    {"WalkBehinds", "RoomWalkBehind", "Walkbehind"},
-}};
-
-}  // namespace
 
 // Its warnings are about handlers, which are then unknown, and do not matter to the names.
 Result<Room> read_room_crm(const std::string& path, std::string_view bytes) {
@@ -37,7 +18,7 @@ Result<Room> read_room_xml(const std::string& path, std::string_view bytes) {
   const Result<XmlFile> file = XmlFile::parse(path, bytes, "Room", Problem::DamagedRoom);
   if (!file) return file.diagnostics();
   Room room{path, {read_element(*file, file->root(), "Room", 0)}, true};
-  for (const XmlList& list : kXmlLists) {
+  for (const RoomList& list : kRoomLists) {
     std::int32_t next_id = 0;
     for (const pugi::xml_node item : items_of(file->root().child(list.list), list.item)) {
       room.elements.push_back(read_element(*file, item, list.type, next_id++));

@@ -163,6 +163,12 @@ std::string text_of(pugi::xml_node parent, const char* name) {
   return text;
 }
 
+std::string control_type(std::string_view element) {
+  if (element == "GUITextWindowEdge") return "Button";
+  if (element == "GUIInventory") return "InvWindow";
+  return std::string(element.starts_with("GUI") ? element.substr(3) : element);
+}
+
 std::string script_name_of(pugi::xml_node item) {
   const char* element = item.child("ScriptName").empty() ? "Name" : "ScriptName";
   return std::string(ascii::trim(text_of(item, element)));

@@ -55,6 +55,9 @@ std::vector<pugi::xml_node> items_of(pugi::xml_node list, std::string_view name)
 // All the text of the child element with this name, in however many pieces it was written.
 std::string text_of(pugi::xml_node parent, const char* name);
 
+// What scripts call the type of a control that has this element.
+std::string control_type(std::string_view element);
+
 // AGS 4.0.0.33 writes ScriptName where older Editors wrote Name.
 std::string script_name_of(pugi::xml_node item);
 

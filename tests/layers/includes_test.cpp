@@ -39,6 +39,10 @@ std::vector<Layer> all_layers() {
   const Names cli =
       with(base, {"ags/version.h", "ags/bundle", "framework/profiling", "tools/cli/*"});
   const Names ccs = with(cli, {"tools/ccs"});
+  const Names stand_in = with(
+      base, {"ags", "ags/bundle", "ags/frame", "ags/game_files", "ags/project/*", "ags/stand_in/*",
+             "runtime/engine/engine_access.h", "runtime/engine/plugin_access.h"});
+  const Names with_game = with(ccs, {"ags/stand_in/play", "tools/ccs/game"});
   return {
       {"headers/script", {}},
       {"headers/ccscript", {}},  // With its detail/, which holds the bodies of its templates.
@@ -98,6 +102,10 @@ std::vector<Layer> all_layers() {
       {"ags/project/script_module", with(base, {"ags", "compiler/input"})},
       {"ags/project/settings", base},
       {"ags/frame", base},
+      {"ags/stand_in/store", with(base, {"ags/bundle", "runtime/engine/plugin_access.h"})},
+      {"ags/stand_in/setup", stand_in},
+      {"ags/stand_in/model", stand_in},
+      {"ags/stand_in/play", stand_in},
       {"ags/compat", with(base, {"ags"})},
       {"ags/compat/objects", with(base, {"runtime/saves"})},
 
@@ -111,8 +119,10 @@ std::vector<Layer> all_layers() {
       {"tools/ccs/build", ccs},
       {"tools/ccs/host", ccs},
       {"tools/ccs/inspect", ccs},
-      {"tools/ccs/repl", ccs},
-      {"tools/ccs/test", ccs},
+      {"tools/ccs/game", with(with_game, {"tools/ccs/build"})},
+      {"tools/ccs/run", with_game},
+      {"tools/ccs/test", with_game},
+      {"tools/ccs/repl", with(with_game, {"tools/ccs/test"})},
       {"tools/agscc", cli},
       {"tools/player", with(base, {"tools/cli", "tools/cli/running"})},
       {"tools/manifest", with(base, {"framework/packages"})},

@@ -74,7 +74,8 @@ class Build {
   BuildSummary run_for_vm() {
     find_stale_units();
     compile_stale_units();
-    if (summary_.failed == 0) {
+    if (summary_.failed > 0 && options_.plugin_headers.empty()) report_.add(plugin_warnings());
+    if (summary_.failed == 0 && options_.vm) {
       Result<std::vector<GameFile>> files =
           make_vm_files(game_, plan_, std::move(scripts_), options_);
       report_.pass_on(files.diagnostics());
@@ -241,6 +242,8 @@ class VmHost : public BuildHost {
   BuildHost& host_;
 };
 
+}  // namespace
+
 BuildOptions for_vm(BuildOptions options) {
   CompileOptions& compile = options.compile;
   compile.for_plugin = true;
@@ -252,8 +255,6 @@ BuildOptions for_vm(BuildOptions options) {
   compile.enabled_warnings.clear();
   return options;
 }
-
-}  // namespace
 
 // The checks read ordinary objects, so a game for our VM is compiled twice.
 BuildSummary build(const Game& game, const BuildOptions& options, BuildHost& host) {

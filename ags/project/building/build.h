@@ -8,6 +8,9 @@
 
 namespace ccs::project {
 
+// The options for code that reaches AGS's engine, or the stand-in for it, through calls.
+BuildOptions for_vm(BuildOptions options);
+
 BuildSummary build(const Game& game, const BuildOptions& options, BuildHost& host);
 
 }  // namespace ccs::project

@@ -25,6 +25,11 @@ std::string locate_project(const std::string& operand);
 
 class ProjectFlags {
  public:
+  ProjectFlags() = default;
+  // For a command that has declared these itself.
+  ProjectFlags(CompilerFlags flags, std::vector<std::string> plugin_headers)
+      : plugin_headers_(std::move(plugin_headers)), flags_(std::move(flags)) {}
+
   void declare(CLI::App& app);
 
   // Reads Game.agf, the settings and the headers as they are now. `watched`, unless it is null,

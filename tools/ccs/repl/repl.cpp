@@ -42,7 +42,7 @@ Diagnostic bad_command(std::string message) {
 
 }  // namespace
 
-Repl::Repl(Engine& engine, ScriptHost& host, const Compiler& compiler, ReplOptions options)
+Repl::Repl(Engine& engine, ScriptHost* host, const Compiler& compiler, ReplOptions options)
     : engine_(engine),
       host_(host),
       options_(std::move(options)),
@@ -136,7 +136,8 @@ void Repl::obey(std::string_view command, std::string_view argument) {
 }
 
 void Repl::fire(std::string_view argument) {
-  Bus& bus = host_.bus();
+  if (host_ == nullptr) return options_.report(bad_command("a game of AGS has no events to fire"));
+  Bus& bus = host_->bus();
   if (argument.empty()) {
     for (const std::string& name : bus.event_names())
       options_.print(event_text(*bus.find_event(name)) + '\n');
@@ -166,6 +167,7 @@ bool Repl::load_file(const std::string& path) {
 bool Repl::evaluate(SourceFile source, bool starts_game) {
   Result<ConsoleCompiler::Input> input = compiler_.compile(std::move(source));
   if (!succeeded(input)) return false;
+  if (options_.prepare) options_.prepare(input->script);
   const Result<std::vector<ModuleId>> linked = engine_.link({std::move(input->script)});
   if (!succeeded(linked)) return false;
 
@@ -175,13 +177,14 @@ bool Repl::evaluate(SourceFile source, bool starts_game) {
   if (has_run || !input->replaces) compiler_.keep();
   if (has_run && starts_game && engine_.has_function(module, "game_start"))
     has_run = run(module, "game_start");
-  if (!input->declares) succeeded(engine_.unlink({module}));
+  if (!input->declares && !options_.start) succeeded(engine_.unlink({module}));
   pass_frame();
   return has_run;
 }
 
 bool Repl::run(ModuleId module, std::string_view function) {
   shown_.clear();
+  if (options_.start) return succeeded(options_.start(module, function));
   const auto found = engine_.find_function<void()>(module, function);
   if (!succeeded(found)) return false;
   const Result<Progress<void>> progress = found->start();
@@ -201,7 +204,7 @@ std::optional<bool> Repl::pass_frame(TaskId awaited) {
     const bool has_ended = !succeeded(progress) || progress->is_finished();
     if (has_ended && task == awaited) outcome = static_cast<bool>(progress);
   });
-  host_.frame();
+  if (host_ != nullptr) host_->frame();
   return outcome;
 }
 

@@ -24,13 +24,16 @@ struct ReplOptions {
   // A person who types an `if` on one line wants it run, and not held back for an `else`.
   bool is_interactive = false;
   std::string encoding{};  // Of the files that are loaded.
+  // In a game, these fit an input for linking, and start its function. The game lets frames pass.
+  std::function<void(Script&)> prepare{};
+  std::function<Result<void>(ModuleId, std::string_view)> start{};
 };
 
 class Repl {
  public:
   // The compiler has the engine's script_header(). The engine and the ScriptHost must outlive this,
-  // and must run no script afterwards.
-  Repl(Engine& engine, ScriptHost& host, const Compiler& compiler, ReplOptions options);
+  // and must run no script afterwards. A game has no ScriptHost.
+  Repl(Engine& engine, ScriptHost* host, const Compiler& compiler, ReplOptions options);
   Repl(const Repl&) = delete;
   Repl& operator=(const Repl&) = delete;
 
@@ -61,7 +64,7 @@ class Repl {
   bool succeeded(const Result<T>& result) const;
 
   Engine& engine_;
-  ScriptHost& host_;
+  ScriptHost* host_;
   ReplOptions options_;
   ConsoleCompiler compiler_;
   Scheduler scheduler_;

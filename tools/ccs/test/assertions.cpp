@@ -6,8 +6,10 @@
 #include <array>
 #include <cmath>
 
+#include "ags/stand_in/play/testing.h"
 #include "ccscript/delegate.h"
 #include "support/value_text.h"
+#include "support/wording.h"
 #include "tools/cli/console.h"
 
 namespace ccs::tools {
@@ -15,10 +17,7 @@ namespace {
 
 // The compiler picks among methods of one name by the types of the arguments. Each after the first
 // is imported with one more '_' at the end of its name.
-constexpr const char* kAssertHeader = R"(
-delegate void AssertAction();
-delegate int AssertFunction();
-struct Assert {
+constexpr const char* kAssertMembers = R"(
   import static void True(bool condition, String message = 0);
   import static void False(bool condition, String message = 0);
   _tryimport static void Equal(int expected, int actual, String message = 0);
@@ -29,7 +28,17 @@ struct Assert {
   _tryimport static void Fails(String error = 0);
   _tryimport static void Fails(AssertAction action, String error = 0);
   _tryimport static void Fails(AssertFunction action, String error = 0);
-};
+  _tryimport static void NotEqual(int unwanted, int actual, String message = 0);
+  _tryimport static void NotEqual(String unwanted, String actual, String message = 0);
+  _tryimport static void NotEqual(float unwanted, float actual, String message = 0);
+  import static void Contains(String part, String actual, String message = 0);
+  import static void Null(...);
+  import static void NotNull(...);
+  import static void Same(...);
+)";
+constexpr const char* kAssertDelegates = R"(
+delegate void AssertAction();
+delegate int AssertFunction();
 )";
 
 constexpr float kDefaultTolerance = 0.0001F;
@@ -40,6 +49,7 @@ constexpr std::array kErrorsOfTheTest = {Problem::AssertionFailed, Problem::Cann
                                          Problem::TimeLimit};
 
 struct Assert {};
+struct AssertBySecondName {};
 using NullableText = std::optional<std::string>;
 
 Diagnostic failure(const NullableText& message, const std::string& expected,
@@ -57,6 +67,40 @@ std::string show(const NullableText& text) { return text ? in_quotes(*text) : "n
 template <typename T>
 void assert_equal(const T& expected, const T& actual, const NullableText& message) {
   if (expected != actual) throw Error({failure(message, show(expected), show(actual))});
+}
+
+template <typename T>
+void assert_not_equal(const T& unwanted, const T& actual, const NullableText& message) {
+  if (unwanted == actual)
+    throw Error({failure(message, "anything but " + show(unwanted), show(actual))});
+}
+
+void assert_contains(const std::string& part, const NullableText& text,
+                     const NullableText& message) {
+  if (!text || text->find(part) == std::string::npos)
+    throw Error({failure(message, "text with " + in_quotes(part), show(text))});
+}
+
+// AGS 3 has no type for just any pointer, so these take theirs, and the message, through "...".
+void bind_pointer_assertion(Engine& engine, const std::string& type, const std::string& name) {
+  raw::Context& context = engine.context();
+  const auto check = [&context, name](raw::Word, std::span<const raw::Word> words) -> raw::Word {
+    const std::size_t count = name == "Same" ? 2 : 1;
+    if (words.size() < count || words.size() > count + 1) {
+      throw_error(Problem::AssertionFailed, fmt::format("Assert.{} takes {} and perhaps a message",
+                                                        name, count_of(count, "pointer")));
+    }
+    const raw::Word actual = words[count - 1], compared = count == 2 ? words[0] : 0;
+    if ((actual == compared) != (name == "NotNull")) return 0;
+    const NullableText message =
+        words.size() > count ? NullableText(context.text_at(words.back())) : std::nullopt;
+    const char* other = compared != 0 ? "another" : "an object";
+    const char* expected = compared != 0 ? "the same object" : "null";
+    throw Error({failure(message, name == "NotNull" ? "an object" : expected,
+                         actual != 0 ? other : "null")});
+  };
+  raw::bind_import(engine, type + "::" + name,
+                   context.make_function({{raw::ScriptType::Kind::Void}, {}, true}, check));
 }
 
 void assert_near(float expected, float actual, float tolerance, const NullableText& message) {
@@ -88,11 +132,38 @@ void assert_fails(const Delegate<void()>& action, const NullableText& wanted) {
 
 }  // namespace
 
-SourceFile assert_header() { return {"<Assert>", kAssertHeader, "_AssertHeader"}; }
+void add_assertions(Compiler& compiler, bool has_game) {
+  Compiler extended = compiler;
+  if (!has_errors(extended.add_api_header({"<Assert>", kAssertDelegates, "_AssertHeader"})))
+    compiler = extended;
+  const std::string members =
+      kAssertMembers + std::string(has_game ? stand_in::assert_members() : "");
+  stand_in::add_struct(compiler, "Assert", members);
+  stand_in::add_struct(compiler, stand_in::second_name("Assert"), members);
+  if (has_game)
+    stand_in::add_struct(compiler, stand_in::second_name("Play"), stand_in::play_members());
+}
+
+void add_names_for_playing(Compiler& compiler, const stand_in::Program& game) {
+  stand_in::add_struct(compiler, "Play", stand_in::play_members());
+  stand_in::add_room_names(compiler, game);
+}
 
 Assertions::Assertions(Engine& engine) {
+  bind<Assert>(engine, "Assert");
+  bind<AssertBySecondName>(engine, stand_in::second_name("Assert"));
+}
+
+template <typename Struct>
+void Assertions::bind(Engine& engine, const std::string& name) {
   using Text = const NullableText&;
-  engine.bind_type<Assert>("Assert")
+  for (const char* member : {"Null", "NotNull", "Same"})
+    bind_pointer_assertion(engine, name, member);
+  engine.bind_type<Struct>(name)
+      .static_method("NotEqual", assert_not_equal<std::int32_t>)
+      .static_method("NotEqual_", assert_not_equal<NullableText>)
+      .static_method("NotEqual__", assert_not_equal<float>)
+      .static_method("Contains", assert_contains)
       .static_method("True", [](bool actual, Text message) { assert_equal(true, actual, message); })
       .static_method("False",
                      [](bool actual, Text message) { assert_equal(false, actual, message); })

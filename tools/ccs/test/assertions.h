@@ -5,13 +5,17 @@
 #include <optional>
 #include <string>
 
+#include "ags/stand_in/play/program.h"
 #include "ccscript/compiler.h"
 #include "ccscript/engine.h"
 
 namespace ccs::tools {
 
-// For Compiler::add_api_header.
-SourceFile assert_header();
+// Declares `Assert` unless that name is taken, and the same under its second name. Under the
+// stand-in it knows of the game, and `Play` comes too, but only by its second name.
+void add_assertions(Compiler& compiler, bool has_game);
+// Declares `Play` and the names of the rooms.
+void add_names_for_playing(Compiler& compiler, const stand_in::Program& game);
 
 class Assertions {
  public:
@@ -29,6 +33,9 @@ class Assertions {
     std::string error;
     std::vector<StackFrame> stack;
   };
+
+  template <typename Struct>
+  void bind(Engine& engine, const std::string& name);
 
   std::optional<Expectation> expectation_;
 };

@@ -63,15 +63,19 @@ ModuleFolder::ModuleFolder(const std::string& folder, const Setting& setting)
     waiting.erase(next);
     next = waiting.begin();
   }
-  // A module may have an Assert of its own.
-  if (Compiler with_assert = compiler_; !has_errors(with_assert.add_api_header(assert_header()))) {
-    compiler_ = std::move(with_assert);
+  add_assertions(compiler_, setting.game != nullptr);
+  if (setting.game != nullptr) {
+    with_fewer_names_ = compiler_;
+    add_names_for_playing(compiler_, *setting.game);
   }
   for (Module& module : modules_) compile(module);
   hide_private_namesakes();
   for (Module& module : waiting) {
     module.is_broken = true;
     modules_.push_back(std::move(module));
+  }
+  for (Module& module : modules_) {
+    if (const Diagnostic* error = find_error(module.diagnostics)) module.first_error = *error;
   }
 }
 
@@ -206,8 +210,7 @@ std::vector<bool> ModuleFolder::find_needed(const Script& test) const {
   return is_needed;
 }
 
-Result<std::vector<Script>> ModuleFolder::program_for(const std::string& test_path) {
-  Compiler compiler = compiler_;
+Result<Script> ModuleFolder::compile_test(Compiler compiler, const std::string& test_path) {
   Diagnostics diagnostics;
   if (const std::string path = with_extension(test_path, ".ash"); is_regular_file(path)) {
     Result<SourceFile> header = read(path);
@@ -218,6 +221,16 @@ Result<std::vector<Script>> ModuleFolder::program_for(const std::string& test_pa
   if (!source) return source.diagnostics();
   Result<Script> test = compiler.compile(*std::move(source));
   append(diagnostics, test.diagnostics());
+  if (!test) return diagnostics;
+  return {*std::move(test), std::move(diagnostics)};
+}
+
+Result<std::vector<Script>> ModuleFolder::program_for(const std::string& test_path) {
+  Result<Script> test = compile_test(compiler_, test_path);
+  if (with_fewer_names_ && has(test.diagnostics(), Problem::Redefinition)) {
+    if (Result<Script> retried = compile_test(*with_fewer_names_, test_path)) test = retried;
+  }
+  Diagnostics diagnostics = test.diagnostics();
   if (!test) return diagnostics;
 
   std::vector<Script> program = setting_.named_modules;
@@ -264,6 +277,19 @@ Diagnostics ModuleFolder::take_errors() {
     if (module.is_broken) append(errors, std::exchange(module.diagnostics, {}));
   }
   return errors;
+}
+
+std::optional<Diagnostic> ModuleFolder::cause_of(const Diagnostic& error) const {
+  // The import's name is the last that the message quotes.
+  const std::string_view message = error.message;
+  const std::string_view before = message.substr(0, message.rfind('\''));
+  const std::string_view name = before.substr(before.find_last_of("':") + 1);
+  for (const Module& module : modules_) {
+    const std::optional<SourceFile>& text = module.header ? module.header : module.source;
+    if (module.first_error && text && words_of(text->text).contains(name))
+      return module.first_error;
+  }
+  return std::nullopt;
 }
 
 std::optional<Diagnostic> ModuleFolder::take_warning() {

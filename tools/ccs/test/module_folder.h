@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "ags/stand_in/play/program.h"
 #include "ccscript/compiler.h"
 
 namespace ccs::tools {
@@ -20,6 +21,7 @@ class ModuleFolder {
     std::string encoding;
     std::vector<Script> named_modules;  // From the command line. Every test gets them first.
     std::set<std::string> named_files;  // Their canonical paths, and those of their headers.
+    const stand_in::Program* game = nullptr;
   };
 
   // `setting` must outlive this.
@@ -39,6 +41,8 @@ class ModuleFolder {
   std::vector<Diagnostics> take_syntax_errors();
   Diagnostics take_errors();
   std::optional<Diagnostic> take_warning();
+  // For an error about an import: the first error of the module that should have supplied it.
+  std::optional<Diagnostic> cause_of(const Diagnostic& error) const;
 
  private:
   struct Module {
@@ -48,6 +52,7 @@ class ModuleFolder {
     std::optional<Script> script{};
     Diagnostics diagnostics{};
     bool is_broken = false;
+    std::optional<Diagnostic> first_error{};
   };
 
   Result<SourceFile> read(const std::string& path);
@@ -55,12 +60,14 @@ class ModuleFolder {
   void read_part(const std::string& path, Module& module);
   bool add_header(Module& module);
   void compile(Module& module) const;
+  Result<Script> compile_test(Compiler compiler, const std::string& test_path);
   void hide_private_namesakes();
   std::vector<bool> find_needed(const Script& test) const;
 
   const Setting& setting_;
   Compiler compiler_;
-  std::vector<Module> modules_;  // In the order of their headers.
+  std::optional<Compiler> with_fewer_names_;  // For a test file that has a `Play` of its own.
+  std::vector<Module> modules_;               // In the order of their headers.
   std::vector<std::string> files_read_;
 };
 

@@ -27,7 +27,7 @@ class TextReport final : public TestReport {
   void add(const TestResult& result) override {
     console_.print(
         fmt::format("{} {}\n", result.errors.empty() ? "ok  " : "FAIL", title_of(result)));
-    console_.print(indent(result.output, "     | "));
+    console_.print(indent(result.output, result.is_output_script ? "     " : "     | "));
     // A file's errors have gone to standard error, as all compile errors do.
     if (!result.name.empty()) console_.print(indent(error_text(result), "     "));
     console_.flush();

@@ -16,6 +16,7 @@ struct TestResult {
   Diagnostics errors{};  // None if it has passed.
   std::string output{};
   std::chrono::duration<double> time{};
+  bool is_output_script = false;  // It is meant to be copied.
 };
 
 class TestReport {

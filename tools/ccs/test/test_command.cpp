@@ -3,10 +3,14 @@
 
 #include <map>
 
+#include "ags/stand_in/play/testing.h"
+#include "ccscript/project_settings.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
 #include "tools/ccs/commands.h"
+#include "tools/ccs/game/game_flags.h"
 #include "tools/ccs/test/discovery.h"
+#include "tools/ccs/test/exploring.h"
 #include "tools/ccs/test/test_session.h"
 #include "tools/cli/compiling/loader.h"
 #include "tools/cli/running/engine_flags.h"
@@ -17,23 +21,29 @@ namespace ccs::tools {
 namespace {
 
 constexpr std::chrono::seconds kDefaultTestTime{10};
+constexpr std::uint32_t kDefaultSteps = 2000;
 
 class TestCommand : public Command {
  public:
   void declare(CLI::App& app) override {
     app.add_option(
         "PATH", paths_,
-        "Test files, folders to search (this one by default), and modules from elsewhere");
+        "A Game.agf, test files, folders to search (this one by default), and other modules");
     app.add_option("--filter", filters_, "Run only the tests with this in their file or name")
         ->type_name("TEXT");
     add_choice(app, "--format", {"text", "tap", "junit"}, format_, "How results are written");
     app.add_option("--coverage", coverage_path_,
                    "Write the modules' line coverage for lcov, and print a summary")
         ->type_name("FILE");
+    CLI::Option* explore = app.add_flag("--explore", explores_,
+                                        "Run no tests, but play the game at random to find errors");
+    add_number(app, "--steps", steps_, "How many steps --explore takes; 2000 by default", 1)
+        ->needs(explore);
     app.add_flag("-g", shows_locals_, kLocalsHelp);
     engine_flags_.declare_lazy_imports(app);
     engine_flags_.declare(app);
     flags_.declare(app);
+    game_flags_.declare(app);
     package_flags_.declare(app);
   }
 
@@ -43,17 +53,26 @@ class TestCommand : public Command {
           "--format {} needs standard output to itself; give --coverage a file", format_));
     }
     console.reserve_output_for(coverage_path_);
+    const std::optional<std::string> named = take_project_operand();
     flags_.add_settings_near(paths_);
     EngineOptions options = engine_flags_.engine_options(console);
     options.random_seed = options.random_seed.value_or(0);
-    const TestOperands operands = sort_operands(paths_);
-    const ModuleFolder::Setting setting = load(console, operands, options.lazy_imports);
+    const TestOperands operands = explores_ ? TestOperands() : sort_operands(paths_);
+    const std::optional<std::string> project = named ? named : project_around(operands, options);
+    const ModuleFolder::Setting setting = project ? load_game(*project, console, operands)
+                                                  : load(console, operands, options.lazy_imports);
     std::map<std::string, ModuleFolder> folders = open_folders(operands.tests, setting);
 
     const std::unique_ptr<TestReport> report = make_test_report(format_, console);
-    TestSession session({console, options, package_flags_.to_load(), shows_locals_,
-                         coverage_path_.empty() ? nullptr : &coverage_},
-                        *report, filters_);
+    const TestRunner runner{console,
+                            options,
+                            package_flags_.to_load(),
+                            shows_locals_,
+                            coverage_path_.empty() ? nullptr : &coverage_,
+                            setting.game};
+    TestSession session(runner, *report, filters_);
+    const std::string explored =
+        explores_ ? explore_game(runner, *project, steps_.value_or(kDefaultSteps), session) : "";
     for (auto& [path, folder] : folders) session.check_modules(folder);
     for (const std::string& path : operands.tests) {
       session.run_file(path, folders.at(std::string(folder_of(path))));
@@ -61,9 +80,9 @@ class TestCommand : public Command {
     for (auto& [path, folder] : folders) {
       if (const std::optional<Diagnostic> warning = folder.take_warning()) console.report(*warning);
     }
-    report->finish(fmt::format("{}{} passed, {} failed\n",
-                               coverage_path_.empty() ? "" : coverage_.summary(), session.passed(),
-                               session.failed()));
+    report->finish(fmt::format("{}{}{} passed, {} failed\n",
+                               coverage_path_.empty() ? "" : coverage_.summary(), explored,
+                               session.passed(), session.failed()));
     if (!coverage_path_.empty()) console.write(coverage_path_, coverage_.lcov());
     if (session.passed() + session.failed() == 0) {
       throw no_tests(filters_.empty() ? "the test files have no tests"
@@ -77,19 +96,82 @@ class TestCommand : public Command {
     return {ExitStatus::BadInput, {diagnose(Problem::NoTests, std::move(message))}};
   }
 
-  ModuleFolder::Setting load(Console& console, const TestOperands& operands, bool is_lazy) const {
-    Loader loader(console, flags_);
-    if (is_lazy) loader.offer_game_arrays(operands.tests);
-    loader.add_packages(package_flags_.headers(console));
-    std::vector<Script> modules = loader.load(operands.modules);
-    ModuleFolder::Setting setting{loader.compiler(), flags_.encoding, std::move(modules), {}};
-    for (const std::string& path : loader.files_read()) {
-      setting.named_files.insert(canonical_path(path));
-    }
-    if (operands.tests.empty()) throw no_tests("there is no file named *_test.asc to run");
+  // Its folder is searched, unless other paths are given.
+  std::optional<std::string> take_project_operand() {
+    const auto operand = std::ranges::find_if(paths_, is_project_file);
+    if (operand == paths_.end()) return std::nullopt;
+    const std::string project = *operand;
+    paths_.erase(operand);
+    if (paths_.empty() && !folder_of(project).empty()) paths_.emplace_back(folder_of(project));
+    // The settings are this project's, wherever the tests lie.
+    flags_.add_settings(project);
+    return project;
+  }
+
+  // Whoever names modules, packages or --lazy-imports wants to test those without the game.
+  std::optional<std::string> project_around(const TestOperands& operands,
+                                            const EngineOptions& options) const {
+    const std::optional<std::string> project = find_project(paths_.empty() ? "." : paths_.front());
+    if (explores_ && !project) throw bad_call("--explore needs a project; name its Game.agf");
+    const bool wants_modules = !operands.modules.empty() || options.lazy_imports ||
+                               package_flags_.names_any() || flags_.ignores_settings;
+    return explores_ || (!wants_modules && !flags_.api_header.empty()) ? project : std::nullopt;
+  }
+
+  void check_tests(const TestOperands& operands, Console& console) const {
+    if (operands.tests.empty() && !explores_)
+      throw no_tests("there is no file named *_test.asc to run");
     for (const std::string& path : operands.tests) {
       if (!is_regular_file(path)) console.take(read_file(path), ExitStatus::BadInput);
     }
+  }
+
+  ModuleFolder::Setting load_game(const std::string& project, Console& console,
+                                  const TestOperands& operands) {
+    if (!operands.modules.empty()) {
+      throw bad_call(
+          fmt::format("a project has its own modules, and '{}' is no test file or folder",
+                      operands.modules.front()));
+    }
+    const stand_in::Program& game =
+        game_.emplace(game_flags_.open(project, flags_, package_flags_, console));
+    check_tests(operands, console);
+    refuse_to_overwrite(game.files, coverage_path_);
+    ModuleFolder::Setting setting{
+        stand_in::compiler_for_tests(game), game.code_page, {}, {}, &game};
+    for (const std::string& path : game.files) setting.named_files.insert(canonical_path(path));
+    for (const Script* script : game.scripts()) {
+      // The author has not written that one.
+      if (!coverage_path_.empty() && script->name != "_GlobalVariables.asc")
+        coverage_.add_script(*script);
+    }
+    return setting;
+  }
+
+  // With an API header, modules get the stand-in's default game. Objects and packages cannot.
+  ModuleFolder::Setting load(Console& console, const TestOperands& operands, bool is_lazy) {
+    const bool has_game = !flags_.api_header.empty() && !package_flags_.names_any() &&
+                          std::ranges::none_of(operands.modules, [](const std::string& path) {
+                            return compiled_kind_of_file(path).has_value();
+                          });
+    flags_.strip = flags_.strip && !has_game;
+    Loader loader(console, flags_, has_game ? stand_in::for_stand_in({}) : CompileOptions());
+    if (has_game) {
+      loader.adapt_api_header([this](SourceFile header) {
+        game_ = stand_in::default_program(flags_.applied_to(),
+                                          stand_in::open_api_header(std::move(header)));
+        return game_->headers.front();
+      });
+    }
+    if (is_lazy || has_game) loader.offer_game_arrays(operands.tests);
+    loader.add_packages(package_flags_.headers(console));
+    std::vector<Script> modules = loader.load(operands.modules);
+    ModuleFolder::Setting setting{loader.compiler(), flags_.encoding, std::move(modules), {}};
+    if (game_) setting.game = &*game_;
+    for (const std::string& path : loader.files_read()) {
+      setting.named_files.insert(canonical_path(path));
+    }
+    check_tests(operands, console);
     refuse_to_overwrite(loader.files_read(), coverage_path_);
     return setting;
   }
@@ -116,10 +198,14 @@ class TestCommand : public Command {
   std::vector<std::string> filters_;
   std::string format_;
   std::string coverage_path_;
+  bool explores_ = false;
+  std::optional<std::uint32_t> steps_;
   bool shows_locals_ = false;
   EngineFlags engine_flags_{kDefaultTestTime};
   CompilerFlags flags_;
+  GameFlags game_flags_;
   PackageFlags package_flags_;
+  std::optional<stand_in::Program> game_;
   Coverage coverage_;
 };
 
@@ -128,7 +214,8 @@ class TestCommand : public Command {
 const CommandInfo kTestCommand = {
     "test", "Run the tests of scripts", make_command<TestCommand>,
     "Runs each function test_* of each file *_test.asc in a fresh engine, with the modules beside\n"
-    "it. --time-limit is for each test, and 10 seconds by default.\n"
+    "it. In a project, each gets a freshly started game under a stand-in for AGS's engine.\n"
+    "--time-limit is for each test, and 10 seconds by default.\n"
     "The exit status is 1 if any test fails or does not compile, and 2 for a bad call or if there\n"
     "is no test."};
 

@@ -1,5 +1,6 @@
 #include "tools/ccs/test/test_runner.h"
 
+#include "ags/stand_in/play/testing.h"
 #include "ccscript/ags_game_loop.h"
 #include "tools/ccs/test/assertions.h"
 #include "tools/cli/running/interrupt_on_signal.h"
@@ -23,6 +24,13 @@ void capture(std::string& output, std::string_view line) {
 
 }  // namespace
 
+// It must outlive the engine.
+struct TestRunner::Watchers {
+  LocalsOnError locals;
+  RunCounts counts;
+  std::chrono::duration<double> time{};
+};
+
 TestResult TestRunner::run(std::vector<Script> program, const std::string& name) const {
   TestResult result{program.back().name, name};
   EngineOptions capturing = options;
@@ -35,32 +43,77 @@ TestResult TestRunner::run(std::vector<Script> program, const std::string& name)
     options.warn(shown);
   };
 
-  LocalsOnError locals;
-  RunCounts counts;
-  Engine engine(std::move(capturing));
+  const Result<void> linked = game != nullptr
+                                  ? run_in_game(std::move(program), std::move(capturing), result)
+                                  : run_alone(std::move(program), std::move(capturing), result);
+  return linked ? result : TestResult{result.file, "", linked.diagnostics()};
+}
+
+std::optional<Diagnostic> TestRunner::watch(Engine& engine, Watchers& watchers,
+                                            const std::function<Result<void>()>& run) const {
+  if (shows_locals) watchers.locals.attach_to(engine);
+  if (coverage != nullptr) attach(engine, watchers.counts).check();
+
+  const InterruptOnSignal interrupt(engine);
+  const auto began = std::chrono::steady_clock::now();
+  const Result<void> ran = run();
+  watchers.time = std::chrono::steady_clock::now() - began;
+  if (coverage != nullptr) coverage->add_run(watchers.counts.counts());
+  return ran ? std::nullopt : std::optional(ran.diagnostics().front());
+}
+
+Result<void> TestRunner::run_alone(std::vector<Script> program, EngineOptions own,
+                                   TestResult& result) const {
+  Watchers watchers;
+  Engine engine(std::move(own));
   const Assertions assertions(engine);
   PackageSession session(engine, console, packages);
   AgsGameLoop loop(engine);
   if (session.has_frames()) loop.begin_frames_with([&] { session.frame(); });
-  if (const auto linked = loop.link_with_overrides(std::move(program)); !linked) {
-    return {result.file, "", linked.diagnostics()};
-  }
-  if (shows_locals) locals.attach_to(engine);
-  if (coverage != nullptr) attach(engine, counts).check();
+  const auto linked = loop.link_with_overrides(std::move(program));
+  if (!linked) return linked.diagnostics();
+  const auto run = [&] { return loop.run_function(result.name, options.time_limit); };
+  if (auto failure = assertions.judge(watch(engine, watchers, run)))
+    result.errors.push_back(*std::move(failure));
+  result.time = watchers.time;
+  return {};
+}
 
-  const auto began = std::chrono::steady_clock::now();
-  std::optional<Diagnostic> error;
-  {
-    const InterruptOnSignal interrupt(engine);
-    const Result<void> ran = loop.run_function(name, options.time_limit);
-    if (!ran) error = ran.diagnostics().front();
-  }
-  result.time = std::chrono::steady_clock::now() - began;
-  if (std::optional<Diagnostic> failure = assertions.judge(error)) {
+Result<void> TestRunner::run_in_game(std::vector<Script> program, EngineOptions own,
+                                     TestResult& result) const {
+  Watchers watchers;
+  stand_in::Session session(*game, std::move(own));
+  Engine& engine = session.engine();
+  const Assertions assertions(engine);
+  const auto linked = session.link(std::move(program));
+  if (!linked) return linked.diagnostics();
+  bool has_begun = false;
+  stand_in::ScriptPlayer player([&](stand_in::ScriptPlayer& self) {
+    if (std::exchange(has_begun, true)) return false;
+    self.start(engine, linked->back(), result.name).check();
+    return true;
+  });
+  if (auto failure =
+          assertions.judge(watch(engine, watchers, [&] { return session.play(player); }))) {
+    session.explain(*failure);
     result.errors.push_back(*std::move(failure));
   }
-  if (coverage != nullptr) coverage->add_run(counts.counts());
-  return result;
+  result.time = watchers.time;
+  return {};
+}
+
+Result<void> TestRunner::play(stand_in::Player& player) const {
+  EngineOptions silent = options;
+  silent.display = {};
+  silent.warn = {};
+  silent.library.log = {};
+  Watchers watchers;
+  stand_in::Session session(*game, std::move(silent));
+  console.take(session.link({}), ExitStatus::BadInput);
+  auto error = watch(session.engine(), watchers, [&] { return session.play(player); });
+  if (!error) return {};
+  session.explain(*error);
+  return *std::move(error);
 }
 
 }  // namespace ccs::tools

@@ -9,13 +9,13 @@ namespace ccs::tools {
 namespace {
 
 // To the last error, if the file misses a name.
-void add_advice(Diagnostics& diagnostics, bool has_lazy_imports) {
+void add_advice(Diagnostics& diagnostics, bool knows_engine) {
   if (!has(diagnostics, Problem::UndeclaredName) && !has(diagnostics, Problem::UnresolvedImport))
     return;
   std::vector<Note>& notes = diagnostics.back().notes;
   notes.push_back({"a module from another folder goes on the command line, before the tests"});
-  if (has_lazy_imports) return;
-  notes.push_back({"one that uses the game engine needs --api-header and --lazy-imports"});
+  if (knows_engine) return;
+  notes.push_back({"one that uses the game engine needs --api-header"});
 }
 
 }  // namespace
@@ -51,7 +51,13 @@ void TestSession::run_file(const std::string& path, ModuleFolder& folder) {
     if (result.name.empty()) return fail_file(std::move(result), folder);
     if (has(result.errors, Problem::MissingImport)) {
       runner_.console.report(folder.take_errors());
-      result.errors.back().notes.push_back({"the test file can define a stand-in for it"});
+      Diagnostic& error = result.errors.back();
+      if (const std::optional<Diagnostic> cause = folder.cause_of(error)) {
+        error.message = "a module that the test needs does not compile";
+        error.notes = {{"this is its first error", {cause->place.file, cause->place.line}}};
+      } else {
+        error.notes.push_back({"the test file can define a stand-in for it"});
+      }
     }
     was_interrupted_ = has(result.errors, Problem::Interrupted);
     add(result);
@@ -67,9 +73,18 @@ bool TestSession::is_wanted(const std::string& title) const {
 // A module that does not compile is the likely cause.
 void TestSession::fail_file(TestResult result, ModuleFolder& folder) {
   const Diagnostics causes = folder.take_errors();
+  std::optional<Diagnostic> cause;
+  std::erase_if(result.errors, [&](const Diagnostic& error) {
+    const auto its = is(error, Problem::UnresolvedImport) ? folder.cause_of(error) : std::nullopt;
+    if (its) cause = its;
+    return its.has_value();
+  });
   result.errors.insert(result.errors.begin(), causes.begin(), causes.end());
-  add_advice(result.errors, runner_.options.lazy_imports);
+  const bool knows_engine = runner_.options.lazy_imports || runner_.game != nullptr;
+  if (!cause) add_advice(result.errors, knows_engine);
   runner_.console.report(result.errors);
+  // It was shown with an earlier file.
+  if (result.errors.empty() && cause) result.errors.push_back(*cause);
   add(result);
 }
 

@@ -19,6 +19,7 @@ class TestSession {
   // Before the folder's tests: each module with a syntax error is a failure.
   void check_modules(ModuleFolder& folder);
   void run_file(const std::string& path, ModuleFolder& folder);
+  void add(const TestResult& result);
 
   std::size_t passed() const { return passed_; }
   std::size_t failed() const { return failed_; }
@@ -26,7 +27,6 @@ class TestSession {
  private:
   bool is_wanted(const std::string& title) const;
   void fail_file(TestResult result, ModuleFolder& folder);
-  void add(const TestResult& result);
 
   TestRunner runner_;
   TestReport& report_;

@@ -140,7 +140,8 @@ void Loader::offer_game_arrays(const std::vector<std::string>& later_files) {
                                          type, is_ags3 ? "" : "*", name, kGameArrayLength);
     // The header may be for a version of AGS's engine without the type.
     Compiler extended = compiler();
-    if (extended.add_api_header({"<game>", text, "_GameArrays"}).empty()) compiler_ = extended;
+    if (extended.add_api_header({"<game>", text, "_GameArrays", {}, true}).empty())
+      compiler_ = extended;
   }
 }
 
@@ -177,7 +178,8 @@ std::string Loader::find_source(const std::string& path, std::string_view sectio
 Compiler& Loader::compiler() {
   if (compiler_) return *compiler_;
   Compiler& made = compiler_.emplace(options_);
-  if (!api_header_.empty()) note(made.add_api_header(decode(api_header_, read(api_header_))));
+  if (!api_header_.empty())
+    note(made.add_api_header(adapt_(decode(api_header_, read(api_header_)))));
   for (const std::string& path : plugin_headers_) add_header(path);
   if (has_errors_) throw Failure{ExitStatus::CompileError};
   return made;

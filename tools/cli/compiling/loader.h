@@ -5,6 +5,7 @@
 // still checked, so that one run reports everything.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
@@ -41,6 +42,8 @@ class Loader {
   // each object of a compiled game.
   std::vector<Script> load(const std::vector<std::string>& paths, Games games = Games::Refuse);
 
+  // Lets the caller see and change the API header. Call it before anything is compiled.
+  void adapt_api_header(std::function<SourceFile(SourceFile)> adapt) { adapt_ = std::move(adapt); }
   // Does nothing for a header that was added before.
   void add_header(const std::string& path);
   // The Editor declares `character[]`, `FontType` and their like for each game, so no API header
@@ -80,6 +83,7 @@ class Loader {
   std::string api_header_;
   std::vector<std::string> plugin_headers_;
   std::string encoding_;
+  std::function<SourceFile(SourceFile)> adapt_ = std::identity();
   std::optional<Compiler> compiler_;  // Made when first needed: objects alone need none.
   std::set<std::string> headers_;     // Canonical paths.
   std::vector<std::string> files_read_;

@@ -1,7 +1,9 @@
 // ccs run: links scripts and objects, and calls their entry points.
+#include "ags/stand_in/play/session.h"
 #include "ccscript/ags_game_loop.h"
 #include "ccscript/engine.h"
 #include "tools/ccs/commands.h"
+#include "tools/ccs/game/game_flags.h"
 #include "tools/cli/compiling/loader.h"
 #include "tools/cli/profile/profile_flags.h"
 #include "tools/cli/running/engine_flags.h"
@@ -21,10 +23,24 @@ ExitStatus exit_status(std::int32_t result_of_main) {
   return static_cast<ExitStatus>(looks_like_success ? kLowestByte : result_of_main);
 }
 
+// Gives no input. If it `stays`, it lets frames pass for as long as the game goes on.
+class IdlePlayer final : public stand_in::Player {
+ public:
+  explicit IdlePlayer(bool stays) : stays_(stays) {}
+
+  std::optional<stand_in::Step> next_step(stand_in::Session& session) override {
+    if (!stays_ || session.world().has_ended) return std::nullopt;
+    return stand_in::Step{"Frames", {1}};
+  }
+
+ private:
+  bool stays_;
+};
+
 class RunCommand : public Command {
  public:
   void declare(CLI::App& app) override {
-    app.add_option("FILE", files_, kFilesHelp)->required();
+    app.add_option("FILE", files_, std::string(kFilesHelp) + ", or a Game.agf")->required();
     add_number(app, "--frames", frames_,
                "Run this many frames, with repeatedly_execute and its kin");
     app.add_flag("-g", shows_locals_, kLocalsHelp);
@@ -33,10 +49,12 @@ class RunCommand : public Command {
     engine_flags_.declare_lazy_imports(app);
     engine_flags_.declare(app);
     flags_.declare(app);
+    game_flags_.declare(app);
     package_flags_.declare(app);
   }
 
   ExitStatus run(Console& console) override {
+    if (std::ranges::any_of(files_, is_project_file)) return run_game(console);
     flags_.add_settings_near(files_);
     saves_.reserve_output(console);
     console.reserve_output_for(profile_.path());
@@ -50,9 +68,7 @@ class RunCommand : public Command {
     AgsGameLoop loop(engine);
     if (packages && packages->has_frames()) loop.begin_frames_with([&] { packages->frame(); });
     console.take(loop.link(std::move(scripts)), ExitStatus::BadInput);
-    if (shows_locals_) locals_.attach_to(engine);
-    saves_.check_output(profile_.path());
-    profile_.begin(engine, inputs);
+    attach_hooks(engine, inputs, console);
     const InterruptOnSignal interrupt(engine, {.takes_sigterm = saves_.saves()});
     if (saves_.restores()) {
       saves_.restore(engine, loop, package_host, console,
@@ -76,6 +92,31 @@ class RunCommand : public Command {
     std::vector<Script> scripts;
     std::vector<std::string> files_read;
   };
+
+  void attach_hooks(Engine& engine, const std::vector<std::string>& inputs, Console& /*console*/) {
+    if (shows_locals_) locals_.attach_to(engine);
+    saves_.check_output(profile_.path());
+    profile_.begin(engine, inputs);
+  }
+
+  ExitStatus run_game(Console& console) {
+    if (files_.size() > 1) throw bad_call("a Game.agf runs alone, without other files");
+    if (saves_.saves() || saves_.restores())
+      throw bad_call("a Game.agf cannot be saved or restored");
+    console.reserve_output_for(profile_.path());
+    const EngineOptions options = engine_flags_.engine_options(console);
+    const stand_in::Program game = game_flags_.open(files_[0], flags_, package_flags_, console);
+    stand_in::Session session(game, options, {.frames = frames_, .shows_game = true});
+    console.take(session.link({}), ExitStatus::BadInput);
+    attach_hooks(session.engine(), game.files, console);
+    const InterruptOnSignal interrupt(session.engine());
+    IdlePlayer player(frames_.has_value());
+    Diagnostics errors = session.play(player).diagnostics();
+    if (!errors.empty()) session.explain(errors.front());
+    console.report(errors);
+    profile_.report(console);
+    return errors.empty() ? ExitStatus::Success : ExitStatus::ScriptError;
+  }
 
   // The compiler and the sources are gone before the scripts run, which can then use their memory.
   Loaded load(Console& console, const EngineOptions& options) const {
@@ -101,6 +142,7 @@ class RunCommand : public Command {
   SaveFlags saves_;
   EngineFlags engine_flags_;
   CompilerFlags flags_;
+  GameFlags game_flags_;
   PackageFlags package_flags_;
 };
 
@@ -110,6 +152,7 @@ const CommandInfo kRunCommand = {
     "run", "Run scripts and objects", make_command<RunCommand>,
     "Calls game_start in each file, in order, and then main if there is one. Display prints a "
     "line.\n"
+    "A Game.agf is played with no input, under a stand-in for AGS's engine.\n"
     "The exit status is what main returns, or 1 for a compile error, 2 for a bad call, an\n"
     "unreadable file or a link error, and 3 for a script error."};
 

@@ -1,0 +1,122 @@
+// What `Play` does for a test, and the assertions about what has happened since the last step.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "ags/stand_in/play/testing.h"
+#include "runtime/engine/engine_access.h"
+#include "support/ascii.h"
+#include "support/value_text.h"
+
+namespace ccs::stand_in {
+namespace {
+
+[[noreturn]] void fail_assertion(std::string message) {
+  throw_error(Problem::AssertionFailed, std::move(message));
+}
+
+void assert_said(const Call& c) {
+  const bool is_wanted = c.member.key == "Said";
+  const Thing* speaker = c.arguments.size() > 1 ? &c.thing(0) : nullptr;
+  const std::string part = c.text(c.arguments.size() - 1);
+  const auto line = std::ranges::find_if(c.world.said, [&](const Line& said) {
+    return (speaker == nullptr || said.speaker.get() == speaker) &&
+           said.text.find(part) != std::string::npos;
+  });
+  if ((line != c.world.said.end()) == is_wanted) return;
+  const std::string who = speaker != nullptr ? speaker->spelling() : "the game";
+  if (!is_wanted) {
+    fail_assertion(fmt::format("expected {} not to say {}, but got {}", who, in_quotes(part),
+                               in_quotes(line->text)));
+  }
+  fail_assertion(fmt::format("expected {} to say {}, but {}", who, in_quotes(part),
+                             c.world.said.empty() ? "nothing was said" : "that was not said"));
+}
+
+// The test's argument has no type, so the real one tells how to read it.
+bool is_same_argument(Engine& engine, const Value& real, const Value& wanted) {
+  const auto word = static_cast<raw::Word>(wanted.number());
+  if (const auto* text = real.as<std::string>())
+    return pointee_of(engine, word) == Pointee::Text && engine.context().text_at(word) == *text;
+  if (real.as<float>() != nullptr) return real.real() == std::bit_cast<float>(word);
+  if (real.thing() != nullptr) return word != 0 && real.thing()->handle == word;
+  if (const auto* object = real.as<Object>())
+    return engine.context().handle_of(object->control_block().get()) == word;
+  return real.number() == wanted.number();
+}
+
+bool is_call_of(const World& world, const CallMade& made, const std::string& owner) {
+  if (owner == "player") return made.self.get() == world.player;
+  return ascii::lower(made.owner) == ascii::lower(owner) || made.self->type == owner ||
+         made.self->spelling() == owner;
+}
+
+// A misspelt name must not pass for one that was not called.
+void require_known(const Call& c, const std::string& owner, const std::string& member) {
+  const Program& program = Session::of(c.world).program();
+  const bool has_member = std::ranges::any_of(program.headers, [&](const SourceFile& header) {
+    return header.is_foreign && header.text.find(member) != std::string::npos;
+  });
+  const bool has_owner = owner.empty() || owner.ends_with(']') || program.declared.has(owner) ||
+                         program.declared.has_struct(owner) || c.world.named(owner) != nullptr;
+  if (!has_member || !has_owner || (owner.empty() && !program.declared.has(member)))
+    fail_assertion(fmt::format("'{}' is nothing that AGS's engine has", c.text(0)));
+}
+
+void assert_called(const Call& c) {
+  constexpr std::size_t kMostListed = 3;
+  const std::string name = c.text(0);
+  const std::size_t dot = name.rfind('.');
+  const std::string owner = dot != std::string::npos ? name.substr(0, dot) : "";
+  const std::string member = name.substr(dot + 1);
+  const bool is_wanted = c.member.key == "Called";
+  const std::span<const Value> wanted = c.arguments.subspan(1);
+  std::vector<std::string> others;
+  for (const CallMade& made : Session::of(c.world).imports().calls[member]) {
+    if (!is_call_of(c.world, made, owner)) continue;
+    const std::string call = name + Step{"", made.arguments}.spelling().substr(sizeof "Play");
+    const bool matches = wanted.size() <= made.arguments.size() &&
+                         std::equal(wanted.begin(), wanted.end(), made.arguments.begin(),
+                                    [&](const Value& a, const Value& b) {
+                                      return is_same_argument(c.world.engine, b, a);
+                                    });
+    if (matches && is_wanted) return;
+    if (matches) fail_assertion("expected no such call, but got " + call);
+    if (others.size() < kMostListed) others.push_back(call);
+  }
+  if (others.empty()) require_known(c, owner, member);
+  if (!is_wanted) return;
+  if (others.empty()) fail_assertion(fmt::format("expected a call of {}, but got none", name));
+  std::string list;
+  for (const std::string& call : others) list += (list.empty() ? "" : ", ") + call;
+  fail_assertion("expected other arguments, but got " + list);
+}
+
+}  // namespace
+
+std::string name_in_model(std::string_view import) {
+  std::string_view name = import;
+  if (name.starts_with(kSecondNamePrefix)) name.remove_prefix(kSecondNamePrefix.size());
+  if (!name.starts_with("Play::") && !name.starts_with("Assert::")) return std::string(import);
+  return std::string(name.substr(0, name.find_last_not_of('_') + 1));
+}
+
+void model_testing(Model& model) {
+  model.add(
+      "Play::Frames,EnterRoom,Give,WalkTo,Choose,PressKey,HoldKey,ReleaseKey,Type,MoveMouse,"
+      "ClickAt,Click,Look,Talk,Interact,Use",
+      [](Call& c) {
+        c.world.engine.context().suspend({raw::ScriptType::Kind::Void});
+        Session::of(c.world).wanted_step = {c.member.key, {c.arguments.begin(), c.arguments.end()}};
+      });
+  model.add("Assert::Said,NotSaid", [](Call& c) { assert_said(c); });
+  model.add("Assert::Called,NotCalled", [](Call& c) { assert_called(c); });
+  model.add("Assert::InRoom", [](Call& c) {
+    if (c.world.room_number == c.number(0)) return;
+    fail_assertion(fmt::format("expected the player in room {}, but it is room {}", c.number(0),
+                               c.world.room_number.value_or(-1)));
+  });
+}
+
+}  // namespace ccs::stand_in

@@ -1,0 +1,251 @@
+#include "ags/stand_in/play/imports.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "ags/stand_in/play/testing.h"
+#include "ccscript/opcodes.h"
+#include "runtime/engine/plugin_access.h"
+#include "support/script_records.h"
+#include "support/symbol_name.h"
+
+namespace ccs::stand_in {
+namespace {
+
+using bundle::External;
+using raw::Word;
+using Words = std::span<const Word>;
+using Role = External::Role;
+using TypeKind = ForeignType::Kind;
+
+raw::ScriptType type_for_binding(const ForeignType& type) {
+  return script_type_of(type.kind, type.dimensions);
+}
+
+// Whether the statement ends with the call whose import is at `position`.
+bool drops_result(const Script& script, std::size_t position) {
+  const auto is_at = [&](std::size_t at, Opcode opcode) {
+    return at < script.code.size() && script.code[at] == static_cast<std::int32_t>(opcode);
+  };
+  std::size_t next = position + 3;
+  if (is_at(next, Opcode::SubRealStack)) next += 2;
+  if (is_at(next, Opcode::PopReg) && next + 1 < script.code.size() &&
+      script.code[next + 1] == static_cast<std::int32_t>(Register::OP))
+    next += 2;
+  return is_at(next, Opcode::LineNum) || is_at(next, Opcode::LitToReg);
+}
+
+// An extender's `this` can hardly be any other variable.
+std::string owner_of(const External& access) {
+  if (!access.object) return access.variable;
+  return access.object->kind == TypeKind::Other ? "mouse" : access.object->lineage.front();
+}
+
+std::string_view struct_of(std::string_view owner) {
+  if (owner == "game") return "GameState";
+  if (owner == "mouse") return "Mouse";
+  return owner == "system" ? "System" : owner;
+}
+
+bool has_object(const External& access) {
+  return access.object && access.object->kind != TypeKind::Other;
+}
+
+}  // namespace
+
+void Imports::note_exports(const Script& script) {
+  for (const std::string& name : script.exports) exported_.emplace(SymbolName(name).bare);
+}
+
+void Imports::bind(Script& script) {
+  for (std::string& import : script.imports) {
+    const std::size_t space = import.find(' ');
+    if (space == std::string::npos) continue;
+    const std::string text = import;
+    import.resize(space);
+    if (exported_.contains(SymbolName(import).bare) || !bound_.insert(import).second) continue;
+    const External external = bundle::parse_external(text);
+    if (external.role == Role::Call) {
+      bind_call(external);
+    } else if (external.role == Role::Read || external.role == Role::Write) {
+      bind_access(external, script);
+    } else {
+      bind_counting(external);
+    }
+  }
+  for (std::size_t i = 0; i < script.fixups.size(); ++i) {
+    if (script.fixuptypes[i] == FixupType::Import && !drops_result(script, script.fixups[i]))
+      used_.insert(script.imports[static_cast<std::size_t>(script.code[script.fixups[i]])]);
+  }
+}
+
+void Imports::supply(const External& external, raw::Signature signature,
+                     std::function<Word(Word, Words)> function) {
+  for (const ForeignType* type : {&external.value, external.object ? &*external.object : nullptr}) {
+    if (type != nullptr && type->lineage.size() > 1) world_.store.declare(type->lineage);
+  }
+  raw::NativeFunction native =
+      world_.engine.context().make_function(std::move(signature), std::move(function));
+  native.is_method = external.role == Role::Call && external.object;
+  native.may_suspend = name_in_model(SymbolName(external.name).bare).starts_with("Play::");
+  raw::bind_import(world_.engine, external.name, std::move(native));
+}
+
+// Nobody can tell when an overlay goes, so pointers need no exact counts here.
+void Imports::bind_counting(const External& external) {
+  using enum raw::ScriptType::Kind;
+  if (external.role == Role::Hold || external.role == Role::Unhold)
+    return supply(external, {{Void}, {{Anything}}}, [](Word, Words) { return Word{0}; });
+  supply(external, {{Void}, {{Int}, {Anything}}},
+         [&context = world_.engine.context()](Word, Words words) {
+           context.store(words[0], {Anything}, words[1]);
+           return Word{0};
+         });
+}
+
+std::vector<Value> Imports::take_arguments(const External& external, Words words) {
+  const std::size_t count = external.parameters.size();
+  std::vector<Value> arguments;
+  arguments.reserve(words.size());
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    arguments.push_back(i < count ? world_.store.from_word(words[i], external.parameters[i])
+                                  : Value(words[i]));
+  }
+  if (external.is_variadic && count > 0 && external.parameters.back().kind == TypeKind::Text) {
+    raw::Context& context = world_.engine.context();
+    arguments.resize(count);
+    arguments.back() = context.format(context.text_at(words[count - 1]), words.subspan(count));
+  }
+  return arguments;
+}
+
+Value Imports::run(const Member& member, Thing& self, const std::vector<Value>& arguments,
+                   const External& import) {
+  if (records_calls && member.kind != Member::Kind::Getter) {
+    constexpr std::size_t kMostCalls = 1000;
+    std::deque<CallMade>& made = calls[member.key];
+    if (made.size() == kMostCalls) made.pop_front();
+    made.push_back({member.owner, self.shared_from_this(), arguments});
+  }
+  Call call{world_, member, self, arguments};
+  Value result = call.run();
+  if (!call.is_guess || member.kind == Member::Kind::Setter || import.value.kind == TypeKind::Void)
+    return result;
+  if (used_.contains(import.name) && !guesses.contains(member.spelling())) {
+    const std::vector<StackFrame> stack = world_.engine.call_stack();
+    guesses[member.spelling()] = stack.empty() ? Place() : Place{stack[0].file, stack[0].line};
+  }
+  if (!result.is_null()) return result;
+  result = world_.store.harmless(import.value);
+  if (member.kind == Member::Kind::Getter && result.thing() != nullptr)
+    self.set(call.key(), result);
+  return result;
+}
+
+void Imports::bind_call(const External& external) {
+  const std::string_view bare = SymbolName(external.name).bare;
+  const Member member = program_.model.find(name_in_model(bare));
+  if (member.behaviour == nullptr) {
+    // A plugin's functions may be declared anywhere.
+    const bool is_engines = program_.declared.has(bare) || program_.has_plugins;
+    if (!is_engines || member.owner == "Assert" || bare.starts_with("__Builtin_") ||
+        is_library_import(world_.engine, external.name))
+      return;
+  }
+  raw::Signature signature{type_for_binding(external.value), {}, external.is_variadic};
+  for (const ForeignType& parameter : external.parameters)
+    signature.parameters.push_back(type_for_binding(parameter));
+  Thing* statics = &world_.store.statics(member.owner);
+  supply(external, std::move(signature), [this, external, member, statics](Word self, Words words) {
+    const Value object =
+        has_object(external) ? world_.store.from_word(self, *external.object) : Value();
+    // Old functions give text in their last argument.
+    const bool has_buffer = !words.empty() && !external.is_variadic &&
+                            external.parameters.back().kind == TypeKind::Buffer;
+    const Word buffer = has_buffer ? words.back() : 0;
+    const Value result = run(member, object.thing() != nullptr ? *object.thing() : *statics,
+                             take_arguments(external, words), external);
+    if (buffer != 0 && result.as<std::string>() != nullptr) {
+      constexpr std::size_t kLongestOldString = 199;
+      const std::string text = result.text().substr(0, kLongestOldString);
+      std::memcpy(world_.engine.context().memory_at(buffer), text.c_str(), text.size() + 1);
+    }
+    return world_.store.to_word(result, external.value);
+  });
+}
+
+std::optional<Thing*> Imports::find_variable(const External& external, Word offset) const {
+  const std::string& name = external.variable;
+  if (name == "player") return world_.player;
+  if (const std::string_view type = type_in_array(name); !type.empty()) {
+    const Word size =
+        external.value.kind == TypeKind::Embedded ? external.value.size : sizeof(Word);
+    return &world_.at(type, static_cast<int>(offset / std::max<Word>(size, 1)));
+  }
+  if (Thing* thing = world_.named(name)) return thing;
+  for (const auto& [number, setup] : world_.setup.rooms) {
+    if (std::ranges::count(setup.room.parts, name, &Part::name) == 0) continue;
+    refuse(fmt::format("'{}' is in room {}, but the player is in room {}", name, number,
+                       world_.room_number.value_or(-1)));
+  }
+  return std::nullopt;
+}
+
+// The words are an object unless there is a variable, an offset, and a value for a write.
+Word Imports::access(const External& external, const std::vector<Field>& fields, Words words) {
+  Store& store = world_.store;
+  const bool writes = external.role == Role::Write;
+  const Word offset = words[has_object(external) ? 1 : 0];
+  if (!external.object && !external.value.lineage.empty()) {
+    const Value written = writes ? store.from_word(words.back(), external.value) : Value();
+    if (external.variable == "player" && written.thing() != nullptr)
+      world_.player = written.thing();
+    if (const auto thing = find_variable(external, offset)) return store.handle_of(**thing);
+  }
+  const std::string owner = owner_of(external);
+  Thing* self = has_object(external) ? store.thing_at(words[0], owner) : &store.statics(owner);
+  if (self == nullptr) throw_error(Problem::NullPointer, fmt::format("the {} is null", owner));
+
+  // What has no name is known by its offset.
+  const auto after = std::ranges::upper_bound(fields, offset, {}, &Field::offset);
+  const Field field = after != fields.begin() ? *std::prev(after) : Field{"value", 0, true};
+  const Word size = type_for_binding(external.value).size();
+  const bool is_indexed =
+      external.value.kind != TypeKind::Text && (field.is_array || offset != field.offset);
+  std::vector<Value> arguments;
+  if (is_indexed)
+    arguments.emplace_back((offset - field.offset) / (field.name == "value" ? 1 : size));
+  if (writes) arguments.push_back(store.from_word(words.back(), external.value));
+  const std::string name =
+      fmt::format("{}::{}{}_{}", owner, writes ? "set" : "get", is_indexed ? "i" : "", field.name);
+  auto member = members_.find(name);
+  if (member == members_.end()) member = members_.emplace(name, program_.model.find(name)).first;
+  const Value result = run(member->second, *self, arguments, external);
+  return writes ? words.back() : store.to_word(result, external.value);
+}
+
+void Imports::bind_access(const External& external, const Script& script) {
+  using enum raw::ScriptType::Kind;
+  std::vector<Field> fields;
+  const std::string owner = owner_of(external);
+  const Rtti& rtti = script.rtti.value();
+  for (const Rtti::Type& type : rtti.types) {
+    if (rtti.names.at(type.name) != struct_of(owner)) continue;
+    for (const Rtti::Field& field : records_from(rtti.fields, type.first_field, type.field_count))
+      fields.push_back(
+          {std::string(rtti.names.at(field.name)), field.offset, field.element_count > 0});
+  }
+  std::ranges::sort(fields, {}, &Field::offset);
+
+  const raw::ScriptType value = type_for_binding(external.value);
+  raw::Signature signature{value.is_handle() || value.kind == Float ? value : raw::ScriptType{Int},
+                           {{Int}}};
+  if (has_object(external)) signature.parameters.insert(signature.parameters.begin(), {Anything});
+  if (external.role == Role::Write) signature.parameters.push_back(signature.result);
+  supply(external, std::move(signature),
+         [this, external, fields](Word, Words words) { return access(external, fields, words); });
+}
+
+}  // namespace ccs::stand_in

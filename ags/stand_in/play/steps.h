@@ -1,0 +1,16 @@
+// What each step of the player does. A step that a real player could not take is an error.
+#pragma once
+
+#include "ags/stand_in/play/session.h"
+
+namespace ccs::stand_in {
+
+void take_step(World& world, const Step& step);
+// For a step while a dialog shows its options.
+int chosen_option(const Step& step, const Thing& dialog);
+
+// Why the player cannot click on a thing. Empty if that is possible.
+std::string obstacle_to(const World& world, const Thing& thing);
+[[noreturn]] void refuse_step(const Step& step, std::string_view reason);
+
+}  // namespace ccs::stand_in
