@@ -8,6 +8,10 @@ enum DialogOptionState { eOptionOff = 0, eOptionOn = 1, eOptionOffForever = 2 };
 #define RUN_DIALOG_STOP_DIALOG -2
 #define RUN_DIALOG_GOTO_PREVIOUS -4
 
+internalstring autoptr builtin managed struct String {
+  readonly import attribute int Length;
+};
+
 builtin managed struct InventoryItem {
   readonly import attribute int ID;
 };
@@ -16,6 +20,7 @@ builtin managed struct Character {
   import void Say(const string text, ...);
   import void AddInventory(InventoryItem* item, int position = 31998);
   import void LoseInventory(InventoryItem* item);
+  import bool HasInventory(InventoryItem* item);
   import attribute InventoryItem* ActiveInventory;
 };
 

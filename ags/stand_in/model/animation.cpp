@@ -72,7 +72,7 @@ void animate(Call& c, std::size_t first) {
   world.animations.push_back({who.shared_from_this(), delay, c.number(first + 2) == 1,
                               is_backwards ? -1 : 1, delay + show_frame(world, who, loop, frame)});
   who.set("Animating", true);
-  if (c.number(first + 3) == kBlock || c.number(first + 3) == 1)
+  if (says_block(c.number(first + 3)))
     block_while(world, [&] { return who.is("Animating"); });
 }
 

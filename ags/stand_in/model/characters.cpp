@@ -1,27 +1,18 @@
-// Who the player is, and which view and loop a character shows.
-#include <cstdlib>
-
+// Who the player is, and which view a character shows.
 #include "ags/stand_in/model/subjects.h"
 
 namespace ccs::stand_in {
 namespace {
 
-// As CharacterDirection has them.
-enum Facing { Down, Left, Right, Up, DownRight, UpRight, DownLeft, UpLeft };
-
-bool has_frames(const World& world, const Thing& character, int loop) {
-  const Part* frames = find_loop(world, character.number("View"), loop);
-  return frames != nullptr && !frames->parts.empty();
-}
-
 void show_view(World& world, Thing& character, int view) {
   stop_animating(world, character);
   character.set("View", view);
   character.set("Frame", 0);
-  if (has_frames(world, character, character.number("Loop"))) return;
+  const auto has_frames = [&](int loop) { return count_frames(world, character, loop) > 0; };
+  if (has_frames(character.number("Loop"))) return;
   int loop = 0;
-  while (find_loop(world, view, loop) != nullptr && !has_frames(world, character, loop)) ++loop;
-  character.set("Loop", has_frames(world, character, loop) ? loop : 0);
+  while (find_loop(world, view, loop) != nullptr && !has_frames(loop)) ++loop;
+  character.set("Loop", has_frames(loop) ? loop : 0);
 }
 
 void lock_view(Call& c) {
@@ -42,32 +33,9 @@ void set_as_player(World& world, Thing& character) {
 
 }  // namespace
 
-void face(const World& world, Thing& character, Point direction) {
-  const Point from = position_of(character);
-  const std::int64_t dx = std::int64_t{direction.x} - from.x,
-                     dy = std::int64_t{direction.y} - from.y;
-  if (dx == 0 && dy == 0) return;
-  const std::int64_t wide = std::abs(dx), high = std::abs(dy);
-  Facing loop = dy > 0 ? Down : Up;
-  if (high < wide) loop = dx > 0 ? Right : Left;
-  if (character.is("DiagonalLoops") && has_frames(world, character, UpLeft) &&
-      std::min(wide, high) > std::max(wide, high) / 2) {
-    const Facing to_right = dy > 0 ? DownRight : UpRight, to_left = dy > 0 ? DownLeft : UpLeft;
-    loop = dx > 0 ? to_right : to_left;
-  }
-  character.set("Loop", static_cast<int>(loop));
-  character.set("Frame", 0);
-}
-
 void model_characters(Model& model) {
   model.add("Character::SetAsPlayer", [](Call& c) { set_as_player(c.world, c.self); });
   model.add("GetPlayerCharacter", [](Call& c) { return c.world.player->id; });
-  model.add("Character::FaceLocation", [](Call& c) { face(c.world, c.self, c.point(0)); });
-  model.add("Character::FaceCharacter,FaceObject",
-            [](Call& c) { face(c.world, c.self, position_of(c.thing(0))); });
-  model.add("Character::FaceDirection", [](Call& c) {
-    if (c.number(0) != kNoValue) c.assign({"Loop"});
-  });
   model.add("Character::FollowCharacter", [](Call& c) { c.assign({"Following"}); });
   model.add("Character::LockView,LockViewAligned,LockViewFrame,LockViewOffset,LockViewAnchored",
             [](Call& c) { lock_view(c); });

@@ -13,6 +13,7 @@ constexpr const char* kDisabled = "disabled_user_interface";
 
 void advance_game(World& world) {
   for (auto& [id, left] : world.timers) left = std::max(left - 1, 1);
+  advance_turns(world);
   advance_walks(world);
   advance_overlays(world);
 }

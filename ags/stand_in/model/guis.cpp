@@ -158,6 +158,10 @@ void activate(World& world, Thing& thing, int button) {
   const std::string action = thing.text("ClickAction");
   if (action == "SetCursorMode") return set_cursor_mode(world, thing.number("NewModeNumber"));
   if (action == "NoAction" || thing.type == "Label" || thing.type == "InvWindow") return;
+  if (thing.type == "ListBox") {
+    if (thing.items.empty()) return;
+    select_item(thing, std::max(thing.number("SelectedIndex"), 0));
+  }
   for (const char* event : {"Click", "Change", "Activate", "SelectionChanged"}) {
     if (run_handler(world, thing, event, button)) return;
   }

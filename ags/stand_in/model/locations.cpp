@@ -41,11 +41,12 @@ const game_files::Mask* mask_of(const World& world, std::string_view type) {
   return type == "WalkableArea" ? &layout.walkable_areas : nullptr;
 }
 
-bool is_in_reach(const World& world, const Thing& thing) {
+// With `takes_any`, it need not be clickable or enabled.
+bool is_in_reach(const World& world, const Thing& thing, bool takes_any = false) {
   if (thing.type == "Character" && (thing.number("Room") != world.room_number || !thing.is("on")))
     return false;
-  if (thing.type == "Hotspot") return thing.is("Enabled");
-  return thing.exists && thing.is("Enabled") && thing.is("Visible") && thing.is("Clickable");
+  if (thing.type == "Hotspot") return takes_any || thing.is("Enabled");
+  return thing.exists && thing.is("Visible") && (takes_any || (thing.is("Enabled") && thing.is("Clickable")));
 }
 
 Thing* pointed_in_room(const World& world, Point point) {
@@ -56,7 +57,7 @@ Thing* pointed_in_room(const World& world, Point point) {
   return is_in_room && is_in_reach(world, *thing) ? thing : nullptr;
 }
 
-Thing* sprite_at(const World& world, std::string_view type, Point point) {
+Thing* sprite_at(const World& world, std::string_view type, Point point, bool takes_any = false) {
   if (Thing* pointed = pointed_in_room(world, point))
     return pointed->type == type ? pointed : nullptr;
   Thing* front = nullptr;
@@ -64,17 +65,17 @@ Thing* sprite_at(const World& world, std::string_view type, Point point) {
     // The objects of a room come first.
     if (type == "Object" && thing->part->name.empty() && !thing->part->values.contains("Name"))
       break;
-    if (!is_in_reach(world, *thing) || !box_of(world, *thing).overlaps({point.x, point.y, 1, 1}))
+    if (!is_in_reach(world, *thing, takes_any) || !box_of(world, *thing).overlaps({point.x, point.y, 1, 1}))
       continue;
     if (front == nullptr || baseline_of(*thing) >= baseline_of(*front)) front = thing;
   }
   return front;
 }
 
-Thing& enabled_area_at(const World& world, std::string_view type, Point point) {
+Thing& enabled_area_at(const World& world, std::string_view type, Point point, bool takes_any = false) {
   Thing* area = pointed_in_room(world, point);
   if (area == nullptr || area->type != type) area = world.find(type, area_at(world, type, point));
-  return area != nullptr && area->is("Enabled") ? *area : world.at(type, 0);
+  return area != nullptr && (takes_any || area->is("Enabled")) ? *area : world.at(type, 0);
 }
 
 Thing* unobscured_location(const Call& c) {
@@ -127,7 +128,7 @@ Point room_point_of(const Call& c) {
 
 Thing& area_for(Call& c, std::string_view type) {
   c.is_guess = mask_of(c.world, type) == nullptr && c.world.pointed == nullptr;
-  return enabled_area_at(c.world, type, room_point_of(c));
+  return enabled_area_at(c.world, type, room_point_of(c), c.number(2, 1) == 0);
 }
 
 }  // namespace
@@ -206,7 +207,7 @@ void move_camera(World& world) {
 void model_locations(Model& model) {
   model_cameras(model);
   model.add("Character,Object::GetAtScreenXY,GetAtRoomXY",
-            [](Call& c) { return sprite_at(c.world, c.member.owner, room_point_of(c)); });
+            [](Call& c) { return sprite_at(c.world, c.member.owner, room_point_of(c), c.number(2, 1) == 0); });
   model.add("Hotspot,Region,WalkableArea,Walkbehind::GetAtScreenXY,GetAtRoomXY",
             [](Call& c) { return &area_for(c, c.member.owner); });
   model.add("GetWalkableAreaAt,GetWalkableAreaAtScreen,GetWalkableAreaAtRoom",

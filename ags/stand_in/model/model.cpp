@@ -107,7 +107,7 @@ Model model_of_engine() {
   for (const auto subject :
        {model_animation, model_audio, model_characters, model_dialogs, model_frames, model_game,
         model_guis, model_input, model_interactions, model_inventory, model_locations,
-        model_old_functions, model_other_names, model_pictures, model_rooms, model_speech,
+        model_old_functions, model_other_names, model_parser, model_pictures, model_turning, model_rooms, model_speech,
         model_walking}) {
     subject(model);
   }

@@ -38,7 +38,7 @@ Value new_sprite(World& world, Point size) {
   if (slot % kBetweenSweeps == 0)
     std::erase_if(made, [](const auto& s) { return s.second.expired(); });
   made[slot] = sprite;
-  sprite->set("Graphic", slot);
+  sprite->set("slot", slot);
   return sprite.get();
 }
 
@@ -111,6 +111,10 @@ void model_dynamic_sprites(Model& model) {
   model.add("DynamicSprite::Resize,ChangeCanvasSize", [](Call& c) { resize(c.self, c.point(0)); });
   model.add("DynamicSprite::Crop", [](Call& c) { resize(c.self, c.point(2)); });
   model.add("DynamicSprite::Rotate", [](Call& c) { resize(c.self, size_or(c, 1, c.self)); });
+  model.add("DynamicSprite::get_Graphic", [](Call& c) {
+    if (c.self.is("is deleted")) refuse("the sprite has been deleted");
+    return c.self.number("slot");
+  });
   model.add("DynamicSprite::Delete", [](Call& c) { c.self.set("is deleted", true); });
   model.add("DynamicSprite::GetDrawingSurface DrawingSurface::CreateCopy",
             [](Call& c) { return new_surface(c.world, size_of_picture(c.self)); });

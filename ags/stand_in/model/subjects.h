@@ -17,7 +17,7 @@ void model_audio(Model& model);
 void advance_audio(World& world);
 
 void model_characters(Model& model);
-void face(const World& world, Thing& character, Point direction);
+
 
 void model_dialogs(Model& model);
 std::vector<int> options_on(const Thing& dialog);
@@ -83,6 +83,8 @@ void move_camera(World& world);
 void model_old_functions(Model& model);
 void model_other_names(Model& model);
 
+void model_parser(Model& model);
+
 void model_pictures(Model& model);
 Point sprite_size(const World& world, int sprite);
 ThingPtr add_overlay(World& world, const std::string& type = "Overlay");
@@ -99,6 +101,13 @@ void add_ground_events(World& world, std::vector<std::function<void()>>& events)
 void add_edge_events(World& world, std::vector<std::function<void()>>& events);
 
 void model_speech(Model& model);
+
+void model_turning(Model& model);
+// In a loop of the view that the thing shows.
+int count_frames(const World& world, const Thing& thing, int loop);
+int loop_towards(const World& world, const Thing& character, Point goal);
+void stop_turning(World& world, Thing& thing);
+void advance_turns(World& world);
 
 void model_walking(Model& model);
 void stop_walking(World& world, Thing& thing);

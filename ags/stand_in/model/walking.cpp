@@ -29,14 +29,14 @@ void start_moving(Call& c, double speed, bool blocks) {
   if (is_elsewhere || from == to) return;
   if (c.member.key.starts_with("Walk") && !who.is("view is locked")) {
     stop_animating(world, who);
-    face(world, who, to);
+    who.set("Loop", loop_towards(world, who, to));
   }
   world.walks.push_back({who.shared_from_this(), 1.0 * from.x, 1.0 * from.y, speed, {to}});
   who.set("Moving", true);
   if (blocks) block_while(world, [&] { return find_walk(world, who) != world.walks.end(); });
 }
 
-bool says_block(int style) { return style == kBlock || style == 1; }
+
 
 // Says whether it has arrived.
 bool take_step(Walk& walk) {
@@ -61,6 +61,7 @@ bool take_step(Walk& walk) {
 }  // namespace
 
 void stop_walking(World& world, Thing& thing) {
+  stop_turning(world, thing);
   thing.set("Moving", false);
   if (const auto walk = find_walk(world, thing); walk != world.walks.end()) world.walks.erase(walk);
 }

@@ -22,6 +22,9 @@ constexpr int kModeWalk = 0, kModeLook = 1, kModeInteract = 2, kModeTalk = 3, kM
               kModePickUp = 5;
 constexpr int kLeftButton = 1, kRightButton = 2;
 
+// For a BlockingStyle, or the flag that old functions have.
+constexpr bool says_block(int style) { return style == kBlock || style == 1; }
+
 // For on_event.
 enum class GameEvent {
   LeaveRoom = 1,
@@ -45,6 +48,12 @@ struct Walk {
   double x, y;
   double speed;  // In pixels a frame.
   std::deque<Point> goals;
+};
+
+struct Turn {
+  ThingPtr who;
+  std::deque<int> loops;
+  int wait = 0;
 };
 
 struct Animation {
@@ -141,6 +150,7 @@ struct World {
   std::map<int, int> timers;
   std::set<std::string> done_once;
   std::vector<Walk> walks;
+  std::vector<Turn> turns;
   std::vector<Animation> animations;
 
   // Rooms.

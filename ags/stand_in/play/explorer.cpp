@@ -23,6 +23,7 @@ class ReplayingPlayer final : public Player {
 
   std::optional<Step> next_step(Session& session) override {
     if (session.world().has_ended) return std::nullopt;
+    session.restart_time_limit();
     const std::vector<Step> choices = list_choices(session.world(), true);
     while (next_ < steps_.size()) {
       const auto found = std::ranges::find(choices, steps_[next_++], &Step::spelling);
@@ -69,6 +70,7 @@ class Explorer final : public Player {
     for (const auto& [number, visit] : world.visited) done_.rooms.insert(number);
     if (world.has_ended || taken_.size() == kLongestGame || done_.steps == options_.steps)
       return std::nullopt;
+    session.restart_time_limit();
     // Every other game keeps to what a player can do.
     const std::vector<Step> choices = list_choices(world, done_.games % 2 == 0);
     const Step& step = pick(choices, world);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "ags/stand_in/play/steps.h"
 #include "ags/stand_in/play/testing.h"
 #include "runtime/engine/engine_access.h"
 #include "support/ascii.h"
@@ -75,7 +76,7 @@ void assert_called(const Call& c) {
   std::vector<std::string> others;
   for (const CallMade& made : Session::of(c.world).imports().calls[member]) {
     if (!is_call_of(c.world, made, owner)) continue;
-    const std::string call = name + Step{"", made.arguments}.spelling().substr(sizeof "Play");
+    const std::string call = spelling_of_call(name, made.arguments);
     const bool matches = wanted.size() <= made.arguments.size() &&
                          std::equal(wanted.begin(), wanted.end(), made.arguments.begin(),
                                     [&](const Value& a, const Value& b) {
@@ -107,8 +108,11 @@ void model_testing(Model& model) {
       "Play::Frames,EnterRoom,Give,WalkTo,Choose,PressKey,HoldKey,ReleaseKey,Type,MoveMouse,"
       "ClickAt,Click,Look,Talk,Interact,Use",
       [](Call& c) {
+        const Step step{c.member.key, {c.arguments.begin(), c.arguments.end()}};
+        // Refused from here, a step does not end the dialog.
+        if (c.world.options_shown != nullptr) chosen_option(step, *c.world.options_shown);
         c.world.engine.context().suspend({raw::ScriptType::Kind::Void});
-        Session::of(c.world).wanted_step = {c.member.key, {c.arguments.begin(), c.arguments.end()}};
+        Session::of(c.world).wanted_step = step;
       });
   model.add("Assert::Said,NotSaid", [](Call& c) { assert_said(c); });
   model.add("Assert::Called,NotCalled", [](Call& c) { assert_called(c); });

@@ -9,7 +9,7 @@
 #include "ccscript/opcodes.h"
 #include "runtime/engine/plugin_access.h"
 #include "support/script_records.h"
-#include "support/symbol_name.h"
+
 
 namespace ccs::stand_in {
 namespace {
@@ -22,6 +22,13 @@ using TypeKind = ForeignType::Kind;
 
 raw::ScriptType type_for_binding(const ForeignType& type) {
   return script_type_of(type.kind, type.dimensions);
+}
+
+raw::Signature signature_of(const External& call) {
+  raw::Signature signature{type_for_binding(call.value), {}, call.is_variadic};
+  for (const ForeignType& parameter : call.parameters)
+    signature.parameters.push_back(type_for_binding(parameter));
+  return signature;
 }
 
 // Whether the statement ends with the call whose import is at `position`.
@@ -56,7 +63,7 @@ bool has_object(const External& access) {
 }  // namespace
 
 void Imports::note_exports(const Script& script) {
-  for (const std::string& name : script.exports) exported_.emplace(SymbolName(name).bare);
+  for (const std::string& name : script.exports) exported_.emplace(SymbolName(name).bare, Export{script.name, SymbolName(name).arity()});
 }
 
 void Imports::bind(Script& script) {
@@ -65,9 +72,11 @@ void Imports::bind(Script& script) {
     if (space == std::string::npos) continue;
     const std::string text = import;
     import.resize(space);
-    if (exported_.contains(SymbolName(import).bare) || !bound_.insert(import).second) continue;
+    if (!bound_.insert(import).second) continue;
     const External external = bundle::parse_external(text);
-    if (external.role == Role::Call) {
+    if (exported_.contains(SymbolName(import).bare)) {
+      bind_adapter(external);
+    } else if (external.role == Role::Call) {
       bind_call(external);
     } else if (external.role == Role::Read || external.role == Role::Write) {
       bind_access(external, script);
@@ -91,6 +100,26 @@ void Imports::supply(const External& external, raw::Signature signature,
   native.is_method = external.role == Role::Call && external.object;
   native.may_suspend = name_in_model(SymbolName(external.name).bare).starts_with("Play::");
   raw::bind_import(world_.engine, external.name, std::move(native));
+}
+
+// AGS 3 lets a script import a function with another number of parameters than it has.
+void Imports::bind_adapter(const External& external) {
+  const std::string name(SymbolName(external.name).bare);
+  const Export& defined = exported_.at(name);
+  if (program_.setup.dialect != Dialect::Ags3 || external.object || external.is_variadic ||
+      !defined.arity || defined.arity->accepts(external.parameters.size()) ||
+      std::ranges::count(program_.modules, defined.script, &Script::name) == 0)
+    return;
+  const raw::Signature signature = signature_of(external);
+  supply(external, signature, [this, name, defined, signature](Word, Words words) {
+    std::vector<Word> arguments(words.begin(), words.end());
+    arguments.resize(defined.arity->parameters);
+    const raw::ScriptType any{raw::ScriptType::Kind::Void};
+    const raw::Function function =
+        *raw::Function::find(world_.engine, world_.host.find_script(defined.script, name).value(),
+                             name, {signature.result, std::vector(arguments.size(), any)});
+    return function(arguments)->word;
+  });
 }
 
 // Nobody can tell when an overlay goes, so pointers need no exact counts here.
@@ -154,11 +183,8 @@ void Imports::bind_call(const External& external) {
         is_library_import(world_.engine, external.name))
       return;
   }
-  raw::Signature signature{type_for_binding(external.value), {}, external.is_variadic};
-  for (const ForeignType& parameter : external.parameters)
-    signature.parameters.push_back(type_for_binding(parameter));
   Thing* statics = &world_.store.statics(member.owner);
-  supply(external, std::move(signature), [this, external, member, statics](Word self, Words words) {
+  supply(external, signature_of(external), [this, external, member, statics](Word self, Words words) {
     const Value object =
         has_object(external) ? world_.store.from_word(self, *external.object) : Value();
     // Old functions give text in their last argument.

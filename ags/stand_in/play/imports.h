@@ -5,6 +5,7 @@
 #include <set>
 
 #include "ags/stand_in/play/program.h"
+#include "support/symbol_name.h"
 
 namespace ccs::stand_in {
 
@@ -32,6 +33,11 @@ class Imports {
   ByName<Place> guesses;
 
  private:
+  struct Export {
+    std::string script;
+    std::optional<Arity> arity;
+  };
+
   struct Field {
     std::string name;
     std::uint32_t offset;
@@ -40,6 +46,7 @@ class Imports {
 
   void bind_call(const bundle::External& external);
   void bind_access(const bundle::External& external, const Script& script);
+  void bind_adapter(const bundle::External& external);
   void bind_counting(const bundle::External& external);
   void supply(const bundle::External& external, raw::Signature signature,
               std::function<raw::Word(raw::Word, std::span<const raw::Word>)> function);
@@ -55,7 +62,8 @@ class Imports {
 
   World& world_;
   const Program& program_;
-  std::set<std::string, std::less<>> exported_, bound_, used_;
+  ByName<Export> exported_;  // By its bare name.
+  std::set<std::string, std::less<>> bound_, used_;
   ByName<Member> members_;
 };
 

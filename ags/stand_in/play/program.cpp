@@ -1,3 +1,4 @@
+#include "ags/project/dialog_lines.h"
 #include "ags/stand_in/play/program.h"
 
 #include <algorithm>
@@ -6,7 +7,7 @@
 #include "ags/stand_in/play/testing.h"
 #include "ags/version.h"
 #include "support/os/files.h"
-#include "support/os/paths.h"
+
 
 namespace ccs::stand_in {
 namespace {
@@ -88,7 +89,11 @@ Result<Program> compile_project(const Project& project, BuildOptions options) {
       program.declared.add_header(header.text);
     program.has_plugins = !game.plugins.empty();
     program.code_page = game.code_page;
-    program.folder = folder_of(project.path());
+    program.path = project.path();
+    for (const project::Dialog& dialog : game.dialogs) {
+      for (const project::FilePosition& start : dialog.line_starts)
+        program.dialog_lines[project::file_of(dialog)].push_back(start.line);
+    }
     program.files = plan.files;
     program.files.push_back(project.path());
     program.files.push_back(options.api_header.path);

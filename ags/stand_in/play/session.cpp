@@ -42,10 +42,10 @@ bool asks_about_calls(const Script& script) {
 
 }  // namespace
 
-std::string Step::spelling() const {
+std::string spelling_of_call(std::string_view name, std::span<const Value> arguments) {
   std::string list;
   for (const Value& argument : arguments) list += (list.empty() ? "" : ", ") + argument.spelling();
-  return fmt::format("Play.{}({})", verb, list);
+  return fmt::format("{}({})", name, list);
 }
 
 Session::Session(const Program& program, EngineOptions engine, SessionOptions options)
@@ -75,7 +75,7 @@ EngineOptions Session::fit(EngineOptions options) {
   LibraryOptions& library = options.library;
   if (library.save_game_folder.empty())
     library.save_game_folder = library.app_data_folder = folder_.emplace().path();
-  library.install_folder = program_.folder.empty() ? "." : program_.folder;
+  library.install_folder = std::string(folder_of(program_.path)) + '.';
   return options;
 }
 
@@ -207,7 +207,7 @@ int Session::choose(Thing& dialog, const std::vector<int>& options) {
   while (world_->options_shown != nullptr) {
     const std::optional<Step> step = player_->next_step(*this);
     if (!step) leave_scripts();
-    const int option = step->verb != "Frames" ? chosen_option(*step, dialog) : 0;
+    const int option = chosen_option(*step, dialog);
     begin_step(*step);
     if (option != 0) return option;
     take_step(*world_, *step);

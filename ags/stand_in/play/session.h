@@ -13,12 +13,14 @@ namespace ccs::stand_in {
 
 class Session;
 
+std::string spelling_of_call(std::string_view name, std::span<const Value> arguments);
+
 // Something that the player does, as in Play.Use(iKey, hDoor).
 struct Step {
   std::string verb;
   std::vector<Value> arguments{};
 
-  std::string spelling() const;
+  std::string spelling() const { return spelling_of_call("Play." + verb, arguments); }
 };
 
 class Player {

@@ -146,6 +146,7 @@ void take_step(World& world, const Step& step) {
 }
 
 int chosen_option(const Step& step, const Thing& dialog) {
+  if (step.verb == "Frames") return 0;
   std::string list;
   for (const int option : options_on(dialog)) {
     const std::string text = dialog_option(dialog, option).text("Text");

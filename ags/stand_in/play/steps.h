@@ -6,7 +6,7 @@
 namespace ccs::stand_in {
 
 void take_step(World& world, const Step& step);
-// For a step while a dialog shows its options.
+// For a step while a dialog shows its options. Gives 0 if the step only lets frames pass.
 int chosen_option(const Step& step, const Thing& dialog);
 
 // Why the player cannot click on a thing. Empty if that is possible.

@@ -92,7 +92,7 @@ void add_room_names(Compiler& compiler, const Program& program) {
   add_lines(compiler, "rooms", text, 0);
 }
 
-SourceFile open_api_header(SourceFile header) {
+SourceFile open_api_header(SourceFile header, bool allows_new) {
   header.is_foreign = true;
   const std::string original = header.text;
   std::string_view rest = original;
@@ -102,7 +102,7 @@ SourceFile open_api_header(SourceFile header) {
         token == "builtin" && project::take_token(next) == "managed") {
       project::take_token(next);
       const std::string_view name = project::take_token(next);
-      goes = !bundle::is_library_type(name) && name != "File" && name != "DateTime";
+      goes = allows_new && !bundle::is_library_type(name) && name != "File" && name != "DateTime";
     }
     if (goes)
       std::fill_n(header.text.begin() + (token.data() - original.data()), token.size(), ' ');
@@ -110,10 +110,10 @@ SourceFile open_api_header(SourceFile header) {
   return header;
 }
 
-Compiler compiler_for_tests(const Program& program) {
+Compiler compiler_for_tests(const Program& program, bool allows_new) {
   // The game has been compiled with these, so they have no errors.
   Compiler compiler(program.options);
-  compiler.add_api_header(open_api_header(program.headers.front()));
+  compiler.add_api_header(open_api_header(program.headers.front(), allows_new));
   for (std::size_t i = 1; i < program.headers.size(); ++i) compiler.add_header(program.headers[i]);
   return compiler;
 }

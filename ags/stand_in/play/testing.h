@@ -25,9 +25,9 @@ void add_struct(Compiler& compiler, std::string_view name, std::string_view memb
 void add_room_names(Compiler& compiler, const Program& program);
 
 // In it, every attribute and field can be set, and `new` makes built-in types.
-SourceFile open_api_header(SourceFile header);
-// With all the game's headers.
-Compiler compiler_for_tests(const Program& program);
+SourceFile open_api_header(SourceFile header, bool allows_new = true);
+// With all the game's headers. A console shows a type that `new` makes by its fields, not its name.
+Compiler compiler_for_tests(const Program& program, bool allows_new = true);
 
 // Takes the steps that script asks for through `Play`.
 class ScriptPlayer final : public Player {

@@ -101,7 +101,7 @@ constexpr std::string_view kNamedNumbers =
     "CentreRight=32 BottomLeft=64 BottomCenter=128 BottomMiddle=128 BottomRight=256 Left=1 "
     "Center=2 Centre=2 Right=4 OGG=1 MP3=2 WAV=3 VOC=4 MIDI=5 MOD=6 Lucasarts=0 "
     "SierraTransparent=1 SierraWithBackground=2 WholeScreen=3 MouseOrKeyboardOrTimer=0 "
-    "KeyboardOrTimer=1 TimerOnly=2 MouseOrKeyboard=3 MouseOrTimer=4 KeyboardOnly=5 MouseOnly=6";
+    "KeyboardOrTimer=1 TimerOnly=2 MouseOrKeyboard=3 MouseOrTimer=4 KeyboardOnly=5 MouseOnly=6 CounterClockwise=1";
 
 ByName<Value> read_assignments(std::string_view text) {
   ByName<Value> values;

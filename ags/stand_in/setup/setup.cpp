@@ -64,6 +64,7 @@ constexpr auto kSettingUses = std::to_array<SettingUse>({
     {"DisplayMultipleInventory", "Game", "Option[29]"},
     {"RunGameLoopsWhileDialogOptionsDisplayed", "Game", "Option[37]"},
     {"UseOldKeyboardHandling", "Game", "Option[50]", true},
+    {"TurnOrderPriority", "Game", "Option[60]"},
 });
 
 class SetupReader {
@@ -89,6 +90,9 @@ class SetupReader {
     for (const pugi::xml_node sprite : list("Sprites", "Sprite")) {
       setup_.sprites[sprite.attribute("Slot").as_int()] = {sprite.attribute("Width").as_int(),
                                                            sprite.attribute("Height").as_int()};
+    }
+    for (const pugi::xml_node word : list("TextParser", "TextParserWord")) {
+      setup_.words[ascii::lower(reader_.text(word, "Word"))] = word.child("WordGroup").text().as_int();
     }
     for (const pugi::xml_node item : list("PropertyDefinitions", "CustomPropertySchemaItem")) {
       const Value value = reader_.text(item, "DefaultValue");

@@ -69,7 +69,7 @@ class ReplCommand : public Command {
     Engine& engine = session.engine();
     const Assertions assertions(engine);
     console.take(session.link({}), ExitStatus::BadInput);
-    Compiler compiler = stand_in::compiler_for_tests(game);
+    Compiler compiler = stand_in::compiler_for_tests(game, false);
     add_assertions(compiler, true);
     add_names_for_playing(compiler, game);
 

@@ -145,6 +145,7 @@ class TestCommand : public Command {
       if (!coverage_path_.empty() && script->name != "_GlobalVariables.asc")
         coverage_.add_script(*script);
     }
+    for (const auto& [name, lines] : game.dialog_lines) coverage_.place_in(name, game.path, lines);
     return setting;
   }
 

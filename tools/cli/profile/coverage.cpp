@@ -37,6 +37,14 @@ void Coverage::add_script(const Script& script, const std::string& folder) {
   }
 }
 
+void Coverage::place_in(const std::string& file, const std::string& path,
+                        std::vector<std::uint32_t> lines) {
+  const auto found = files_.find(file);
+  if (found == files_.end()) return;
+  found->second.outer_path = path;
+  found->second.outer_lines = std::move(lines);
+}
+
 void Coverage::add_run(const std::vector<RunCounts::Count>& counts) {
   // A line with several sites has run as often as the busiest.
   std::map<std::uint64_t*, std::uint64_t> most_runs;
@@ -57,17 +65,17 @@ void Coverage::add_run(const std::vector<RunCounts::Count>& counts) {
 std::string Coverage::lcov() const {
   std::string text;
   for (const auto& [path, file] : files_) {
-    text += fmt::format("TN:\nSF:{}\n", plain_line(path));
+    text += fmt::format("TN:\nSF:{}\n", plain_line(file.outer_path.empty() ? path : file.outer_path));
     std::size_t called = 0;
     for (const auto& [name, function] : file.functions) {
-      text += fmt::format("FN:{},{}\n", function.line, plain_line(name));
+      text += fmt::format("FN:{},{}\n", file.outer_line(function.line), plain_line(name));
     }
     for (const auto& [name, function] : file.functions) {
       text += fmt::format("FNDA:{},{}\n", function.calls, plain_line(name));
       called += function.calls != 0 ? 1 : 0;
     }
     text += fmt::format("FNF:{}\nFNH:{}\n", file.functions.size(), called);
-    for (const auto& [line, runs] : file.lines) text += fmt::format("DA:{},{}\n", line, runs);
+    for (const auto& [line, runs] : file.lines) text += fmt::format("DA:{},{}\n", file.outer_line(line), runs);
     text += fmt::format("LF:{}\nLH:{}\nend_of_record\n", file.lines.size(),
                         count_lines_run(file.lines));
   }

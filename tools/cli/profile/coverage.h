@@ -44,6 +44,9 @@ class Coverage {
   void add_script(const Script& script, const std::string& folder = {});
   // The summary names a script that does not compile, as the figures would be lower with it.
   void leave_out(const std::string& path) { left_out_.push_back(path); }
+  // For a file that exists only within another, as a dialog does. `lines` has the line there of each
+  // of its own. Only the tracefile heeds this.
+  void place_in(const std::string& file, const std::string& path, std::vector<std::uint32_t> lines);
   void add_run(const std::vector<RunCounts::Count>& counts);
 
   // A tracefile, as lcov's geninfo(1) defines it.
@@ -59,6 +62,12 @@ class Coverage {
   struct File {
     std::map<std::uint32_t, std::uint64_t> lines;
     std::map<std::string, Function> functions;
+    std::string outer_path;
+    std::vector<std::uint32_t> outer_lines;
+
+    std::uint32_t outer_line(std::uint32_t line) const {
+      return line - 1 < outer_lines.size() ? outer_lines[line - 1] : line;
+    }
   };
 
   std::map<std::string, File> files_;  // By path.
