@@ -6,6 +6,7 @@
 #include <sstream>
 #include <stdexcept>
 
+#include "ccscript/debugging.h"
 #include "support/archive.h"
 #include "support/diagnostics.h"
 #include "support/ids.h"
@@ -163,7 +164,7 @@ Result<void> AgsGameLoop::run(std::optional<std::uint32_t> frames, Duration time
 }
 
 Result<void> AgsGameLoop::run_timed(Duration time_limit, const std::function<void()>& action) {
-  began_ = std::chrono::steady_clock::now();
+  began_ = std::chrono::steady_clock::now() - time_stopped(engine_);
   time_limit_ = time_limit;
   const Duration engines_own = engine_.time_limit();
   Result<void> result = as_result(action);
@@ -226,7 +227,8 @@ bool AgsGameLoop::advance(std::uint32_t frames) {
 // The next call gets what is left.
 void AgsGameLoop::check_time() const {
   if (time_limit_.count() == 0) return;
-  const std::chrono::nanoseconds rest = time_limit_ - (std::chrono::steady_clock::now() - began_);
+  const std::chrono::nanoseconds rest =
+      time_limit_ - (std::chrono::steady_clock::now() - time_stopped(engine_) - began_);
   if (rest.count() > 0) return engine_.set_time_limit(rest);
   Diagnostic error = diagnose(Problem::TimeLimit, "the script has run past its time limit");
   if (const std::vector<TaskInfo> tasks = engine_.tasks(); !tasks.empty()) {

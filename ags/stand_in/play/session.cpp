@@ -7,6 +7,7 @@
 
 #include "ags/stand_in/model/subjects.h"
 #include "ags/stand_in/play/steps.h"
+#include "ccscript/debugging.h"
 #include "runtime/engine/plugin_access.h"
 #include "support/ascii.h"
 #include "support/os/paths.h"
@@ -153,7 +154,8 @@ void Session::begin_frame() {
                             world_->pauses > 0 ? ", and the game is paused" : ""));
   }
   if (time_limit_.count() == 0) return;
-  const std::chrono::nanoseconds rest = time_limit_ - (std::chrono::steady_clock::now() - began_);
+  const std::chrono::nanoseconds rest =
+      time_limit_ - (std::chrono::steady_clock::now() - time_stopped(engine_) - began_);
   if (rest.count() <= 0) throw_error(Problem::TimeLimit, "the script has run past its time limit");
   engine_.set_time_limit(rest);
 }
@@ -228,7 +230,7 @@ void Session::take_steps() {
 }
 
 void Session::restart_time_limit() {
-  began_ = std::chrono::steady_clock::now();
+  began_ = std::chrono::steady_clock::now() - time_stopped(engine_);
   engine_.set_time_limit(time_limit_);
 }
 
