@@ -69,7 +69,8 @@ Result<void> serve_debugger(Engine& engine, const DebugServerOptions& options) {
     return diagnose(Problem::CannotAttach, "the engine has a debug server already");
   Result<std::unique_ptr<LocalListener>> listener = listen_locally(options.connection);
   if (!listener) return listener.diagnostics();
-  const auto debugger = std::make_shared<debugger::Debugger>(options.call_time_limit);
+  const auto debugger = std::make_shared<debugger::Debugger>(
+      debugger::Options{.call_time_limit = options.call_time_limit, .may_be_in_plugin = true});
   if (Result<void> attached = debugger->attach(engine); !attached) return attached;
   extensions.add(std::make_shared<DebugServer>(debugger, std::move(*listener)),
                  Extensions::End::BeforeModules);

@@ -5,17 +5,18 @@
 // that at the next line. While its script is stopped, it does the client's jobs.
 #pragma once
 
-#include <chrono>
 #include <condition_variable>
 #include <functional>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ccscript/engine.h"
 #include "debugger/core/breakpoints.h"
+#include "debugger/options.h"
 
 namespace ccs::debugger {
 
@@ -42,8 +43,7 @@ class Listener {
 
 class Debugger : public std::enable_shared_from_this<Debugger> {
  public:
-  // The limit is for each call of a script function in an expression. 0 means none.
-  explicit Debugger(std::chrono::nanoseconds call_time_limit) : call_time_limit_(call_time_limit) {}
+  explicit Debugger(Options options) : options_(std::move(options)) {}
 
   // For an engine's thread, while no script runs.
 
@@ -88,7 +88,7 @@ class Debugger : public std::enable_shared_from_this<Debugger> {
   void hold(Stop& stop, const StopCause& cause);
   void tell(const std::function<void(Listener&)>& message);
 
-  const std::chrono::nanoseconds call_time_limit_;
+  const Options options_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;
   std::shared_ptr<Listener> listener_;

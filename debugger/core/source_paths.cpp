@@ -27,7 +27,13 @@ std::string SourcePaths::search(const std::string& file, const std::string& scri
   const std::string name = extension_of(file).empty() ? file + ".asc" : file;
   std::vector<std::string> names = {name};
   if (file != script) names.insert(names.begin(), join_paths(folder_of(script), name));
-  for (const std::string& folder : {folder_, canonical_path(".")}) {
+  // A test lies in a folder below its game's.
+  std::vector<std::string> folders = {folder_, canonical_path(".")};
+  for (std::string folder = folder_; join_paths(folder, "..").size() < folder.size();) {
+    folder = join_paths(folder, "..");
+    folders.push_back(folder);
+  }
+  for (const std::string& folder : folders) {
     for (const std::string& relative : names) {
       const std::string path = join_paths(folder, relative);
       if (folder.empty() || !is_regular_file(path)) continue;

@@ -11,7 +11,7 @@ namespace ccs::debugger {
 
 class SourcePaths {
  public:
-  // Where to look before the current folder.
+  // Where to look before the current folder, and whose parents come after that.
   void set_folder(std::string folder);
   // A file that the user's editor has named. Its spelling is kept, so that the editor knows it.
   void add_known(const std::string& path);

@@ -135,7 +135,7 @@ std::vector<Stop::Member> Stop::list(const Node& node, Members kind, Page page) 
   if (node.group == Group::None) {
     add_all(program.values.reader.members(*value, 0, SIZE_MAX));
     for (const Attribute& attribute : program.attributes_of(*value))
-      listed.push_back({attribute.name(), attribute});
+      listed.push_back({attribute.name, attribute});
   } else if (node.group == Group::Locals) {
     add_all(program.frames.locals(*node.frame));
   } else {
@@ -160,7 +160,7 @@ std::vector<ValueView> Stop::members(int reference, Members kind, Page page) {
   Node node = node_with(reference);
   Debuggee& program = debuggee();
   if (const auto* lazy = std::get_if<Attribute>(&node.operand)) {
-    const std::string name = lazy->name();
+    const std::string name = lazy->name;
     node.operand = with_refusals([&] { return program.read(node.operand); });
     return {view(name, node)};
   }
@@ -182,7 +182,7 @@ ValueView Stop::view(std::string name, Node node) {
   ValueView shown{.name = std::move(name), .expression = node.expression};
   if (const auto* attribute = std::get_if<Attribute>(&node.operand)) {
     shown.is_attribute = true;
-    shown.is_lazy = !program.functions.is_plain_getter(attribute->getter);
+    shown.is_lazy = !attribute->foreign && !program.functions.is_plain_getter(attribute->getter);
     if (shown.is_lazy) {
       shown.reference = add(std::move(node));
       return shown;

@@ -51,8 +51,7 @@ struct Page {
 
 // An engine's Debuggee and Evaluator, which last as long as its modules stay the same.
 struct Evaluation {
-  Evaluation(EngineState& state, std::chrono::nanoseconds time_limit)
-      : debuggee(state, time_limit) {}
+  Evaluation(EngineState& state, const Options& options) : debuggee(state, options) {}
 
   Debuggee debuggee;
   Evaluator evaluator{debuggee};

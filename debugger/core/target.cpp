@@ -148,8 +148,11 @@ void Target::log(const std::string& line) {
 }
 
 void Target::on_error(Diagnostic& error) {
+  if (error.stack.empty() || is(error, Problem::Interrupted) ||
+      error.id == debugger_->options_.harmless_error)
+    return;
   std::unique_lock lock(debugger_->mutex_);
-  if (!debugger_->stops_on_error_ || error.stack.empty() || is(error, Problem::Interrupted)) return;
+  if (!debugger_->stops_on_error_) return;
   lock.unlock();
   // The instruction that has failed may have left its frame half changed.
   const Heap::Pause no_collection(state_.env.heap);
@@ -167,7 +170,7 @@ void Target::stop(const StopCause& cause) {
 
 Evaluation& Target::evaluation() {
   if (evaluation_ == nullptr || evaluation_->debuggee.is_stale)
-    evaluation_ = std::make_unique<Evaluation>(state_, debugger_->call_time_limit_);
+    evaluation_ = std::make_unique<Evaluation>(state_, debugger_->options_);
   return *evaluation_;
 }
 

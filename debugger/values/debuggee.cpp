@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "debugger/refusal.h"
 #include "runtime/library/text_table.h"
@@ -10,8 +11,7 @@
 
 namespace ccs::debugger {
 
-std::optional<TypedValue> Debuggee::find_variable(const std::string& name,
-                                                  const DebugFrame* frame) {
+std::optional<Operand> Debuggee::find_variable(const std::string& name, const DebugFrame* frame) {
   const Module* near = frame != nullptr ? frame->function->module : nullptr;
   if (frame != nullptr) {
     const std::vector<NamedValue> locals = frames.locals(*frame);
@@ -21,7 +21,7 @@ std::optional<TypedValue> Debuggee::find_variable(const std::string& name,
     if (auto value = find_enum_value(name, frames.catalog().place_of(near))) return value;
   }
   if (const auto global = find_global(name, near)) return values.keep(*global);
-  if (auto object = find_engine_object(name)) return object;
+  if (auto object = foreign_.find_variable(name)) return object;
   for (std::uint32_t module = 0; module < frames.catalog().modules().size(); ++module) {
     if (auto value = find_enum_value(name, module)) return value;
   }
@@ -54,19 +54,6 @@ std::optional<TypedValue> Debuggee::find_global(const std::string& name, const M
   return value;
 }
 
-// Code for the plugin reads `player` through a function such as "player.*Character".
-std::optional<TypedValue> Debuggee::find_engine_object(const std::string& name) {
-  if (values.reader.find_type(name)) return std::nullopt;
-  for (const char* mark : {".*", ".&"}) {
-    for (const std::string& function : functions.names_with(name + mark)) {
-      const std::optional<Callee> reader = functions.find(function, nullptr);
-      const TypedValue offset = values.integer(0);
-      if (reader && !function.ends_with('=')) return call(*reader, nullptr, {&offset, 1});
-    }
-  }
-  return std::nullopt;
-}
-
 std::optional<TypedValue> Debuggee::find_enum_value(const std::string& name, std::uint32_t module) {
   saves::ModuleLayouts* types = frames.catalog().types_of(module);
   const std::optional<LayoutId> type =
@@ -97,7 +84,10 @@ Operand Debuggee::find_member(const TypedValue& object, const std::string& name,
   }
   if (auto attribute = find_attribute(values.lineage_of(object), name, &object, near))
     return *std::move(attribute);
-  for (const Attribute& attribute : attributes_of(object)) nearest.consider(attribute.name());
+  for (const Attribute& field : foreign_.fields_of(object)) {
+    if (field.name == name) return field;
+  }
+  for (const Attribute& attribute : attributes_of(object)) nearest.consider(attribute.name);
   refuse("{} has no field or attribute '{}'{}", values.reader.spell_type(object), name,
          nearest.as_question());
 }
@@ -105,25 +95,44 @@ Operand Debuggee::find_member(const TypedValue& object, const std::string& name,
 std::optional<Attribute> Debuggee::find_attribute(std::span<const std::string> lineage,
                                                   const std::string& name, const TypedValue* object,
                                                   const Module* near) {
-  for (const char* prefix : {"get_", "geti_"}) {
-    if (std::optional<Callee> getter = functions.find_member(lineage, prefix + name, near))
-      return Attribute{*std::move(getter),
-                       object != nullptr ? std::optional(*object) : std::nullopt};
+  for (const bool is_indexed : {false, true}) {
+    const std::string accessor = (is_indexed ? "eti_" : "et_") + name;
+    const std::optional<Callee> getter = functions.find_member(lineage, 'g' + accessor, near);
+    if (!getter) continue;
+    return Attribute{name, *getter,
+                     getter->name.substr(0, getter->name.find("::")) + "::s" + accessor, is_indexed,
+                     object != nullptr ? std::optional(*object) : std::nullopt};
   }
   return std::nullopt;
 }
 
+std::vector<std::string> Debuggee::lineage_named(const std::string& name) {
+  const std::optional<LayoutId> type = values.reader.find_type(ForeignPlaces::struct_of(name));
+  return type ? values.lineage_of({*type}) : std::vector<std::string>();
+}
+
+Attribute Debuggee::find_static_member(const std::string& owner, const std::string& name,
+                                       const Module* near) {
+  if (auto attribute = find_attribute(lineage_named(owner), name, nullptr, near))
+    return *std::move(attribute);
+  for (const Attribute& field : foreign_.fields_of(owner)) {
+    if (field.name == name) return field;
+  }
+  refuse("there is no '{}.{}' here", owner, name);
+}
+
 std::vector<Attribute> Debuggee::attributes_of(const TypedValue& object) {
-  std::vector<Attribute> attributes;
-  if (state.env.heap.is_unusable(object.word)) return attributes;
+  if (state.env.heap.is_unusable(object.word)) return {};
+  std::vector<Attribute> attributes = foreign_.fields_of(object);
+  std::erase_if(attributes, [](const Attribute& field) { return field.is_indexed; });
   for (const std::string& type : values.lineage_of(object)) {
     if (type == "Anything") continue;
-    for (const std::string& name : functions.names_with(type + "::get_")) {
-      std::optional<Callee> getter = functions.find(name, nullptr);
-      if (!getter || !functions.needs_object(*getter)) continue;
-      Attribute attribute{*std::move(getter), object};
-      if (std::ranges::count(attributes, attribute.name(), &Attribute::name) == 0)
-        attributes.push_back(std::move(attribute));
+    const std::string prefix = type + "::get_";
+    for (const std::string& getter : functions.names_with(prefix)) {
+      auto attribute = find_attribute({&type, 1}, getter.substr(prefix.size()), &object, nullptr);
+      if (attribute && !attribute->is_indexed && functions.needs_object(attribute->getter) &&
+          std::ranges::count(attributes, attribute->name, &Attribute::name) == 0)
+        attributes.push_back(*std::move(attribute));
     }
   }
   return attributes;
@@ -147,14 +156,33 @@ TypedValue Debuggee::call(const Callee& callee, const TypedValue* object,
   return result;
 }
 
+TypedValue Debuggee::access(const Attribute& attribute, const Callee& accessor,
+                            const TypedValue* value) {
+  if (attribute.is_indexed && !attribute.index) refuse("'{}' needs an index", attribute.name);
+  const TypedValue* object = attribute.object ? &*attribute.object : nullptr;
+  std::vector<TypedValue> arguments;
+  if (const std::optional<ForeignPlace>& place = attribute.foreign) {
+    const Word index = attribute.index ? values.convert(*attribute.index, Sort::Integer) : 0;
+    if (attribute.index && index >= place->count)
+      raise_index_out_of_range(as_int(index), place->count);
+    if (object != nullptr) arguments.push_back(*std::exchange(object, nullptr));
+    arguments.push_back(values.integer(place->offset + index * place->stride));
+  } else if (attribute.index) {
+    arguments.push_back(*attribute.index);
+  }
+  if (value != nullptr) arguments.push_back(*value);
+  if (attribute.foreign && accessor.natives.at(0).yields)
+    refuse("in AGS's engine, only a script can {} '{}'", value != nullptr ? "set" : "read",
+           attribute.name);
+  return call(accessor, object, arguments);
+}
+
 TypedValue Debuggee::read(const Operand& operand) {
   const auto* attribute = std::get_if<Attribute>(&operand);
   if (attribute == nullptr) return std::get<TypedValue>(operand);
-  if (attribute->is_indexed() && !attribute->index)
-    refuse("'{}' needs an index", attribute->name());
-  std::vector<TypedValue> arguments;
-  if (attribute->index) arguments.push_back(*attribute->index);
-  return call(attribute->getter, attribute->object ? &*attribute->object : nullptr, arguments);
+  TypedValue value = access(*attribute, attribute->getter, nullptr);
+  if (attribute->foreign) value.type = attribute->foreign->number.value_or(value.type);
+  return value;
 }
 
 TypedValue Debuggee::write(const Operand& operand, const TypedValue& value) {
@@ -162,21 +190,16 @@ TypedValue Debuggee::write(const Operand& operand, const TypedValue& value) {
   if (attribute == nullptr) {
     const auto& target = std::get<TypedValue>(operand);
     // Only the compiler knows which pointers the plugin counts for AGS's engine.
-    if (values.sort_of(target) == Sort::Pointer && !functions.names_with("pointer.assign").empty())
+    if (may_be_in_plugin_ && values.sort_of(target) == Sort::Pointer &&
+        !functions.names_with("pointer.assign").empty())
       refuse("in AGS's engine, this game's pointers cannot be set");
     return values.store(target, value);
   }
-  if (attribute->is_indexed() && !attribute->index)
-    refuse("'{}' needs an index", attribute->name());
-  std::string name = attribute->getter.name;
-  name[attribute->owner_size() + 2] = 's';
   const Function* getter = attribute->getter.function;
   const std::optional<Callee> setter =
-      functions.find(name, getter != nullptr ? getter->module : nullptr);
-  if (!setter) refuse("'{}' is read-only", attribute->name());
-  std::vector<TypedValue> arguments{value};
-  if (attribute->index) arguments.insert(arguments.begin(), *attribute->index);
-  call(*setter, attribute->object ? &*attribute->object : nullptr, arguments);
+      functions.find(attribute->setter, getter != nullptr ? getter->module : nullptr);
+  if (!setter) refuse("'{}' is read-only, or no script sets it", attribute->name);
+  access(*attribute, *setter, &value);
   return read(operand);
 }
 

@@ -3,43 +3,33 @@
 // an Error.
 #pragma once
 
-#include <chrono>
 #include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
+#include "debugger/options.h"
+#include "debugger/values/foreign_places.h"
 #include "debugger/values/functions.h"
+#include "debugger/values/operand.h"
 #include "debugger/values/values.h"
 
 namespace ccs::debugger {
 
-struct Attribute {
-  Callee getter;
-  std::optional<TypedValue> object{};  // Nothing if it is static.
-  std::optional<TypedValue> index{};
-
-  bool is_indexed() const { return getter.name.find("::geti_") != std::string::npos; }
-  std::string name() const { return getter.name.substr(getter.name.find('_', owner_size()) + 1); }
-  std::size_t owner_size() const { return getter.name.find("::"); }
-};
-
-// What can be read, and perhaps be set.
-using Operand = std::variant<TypedValue, Attribute>;
-
 class Debuggee {
  public:
-  Debuggee(EngineState& its_state, std::chrono::nanoseconds time_limit)
-      : state(its_state), functions(frames, values, time_limit) {}
+  Debuggee(EngineState& its_state, const Options& options)
+      : state(its_state),
+        functions(frames, values, options.call_time_limit),
+        may_be_in_plugin_(options.may_be_in_plugin) {}
 
   // A local, a global or the value of an enum. `frame` may be null.
-  std::optional<TypedValue> find_variable(const std::string& name, const DebugFrame* frame);
+  std::optional<Operand> find_variable(const std::string& name, const DebugFrame* frame);
   // A field or an attribute.
   Operand find_member(const TypedValue& object, const std::string& name, const Module* near);
-  // A static one if there is no object.
-  std::optional<Attribute> find_attribute(std::span<const std::string> lineage,
-                                          const std::string& name, const TypedValue* object,
-                                          const Module* near);
+  // The lineage of a struct, or of `mouse` and its kin. Empty for any other name.
+  std::vector<std::string> lineage_named(const std::string& name);
+  Attribute find_static_member(const std::string& owner, const std::string& name,
+                               const Module* near);
   // Those that are neither static nor indexed.
   std::vector<Attribute> attributes_of(const TypedValue& object);
   TypedValue element(const TypedValue& array, const TypedValue& index);
@@ -64,8 +54,14 @@ class Debuggee {
 
  private:
   std::optional<TypedValue> find_global(const std::string& name, const Module* near);
-  std::optional<TypedValue> find_engine_object(const std::string& name);
+  std::optional<Attribute> find_attribute(std::span<const std::string> lineage,
+                                          const std::string& name, const TypedValue* object,
+                                          const Module* near);
+  TypedValue access(const Attribute& attribute, const Callee& accessor, const TypedValue* value);
   std::optional<TypedValue> find_enum_value(const std::string& name, std::uint32_t module);
+
+  ForeignPlaces foreign_{frames.catalog(), values, functions};
+  bool may_be_in_plugin_;
 };
 
 }  // namespace ccs::debugger

@@ -31,37 +31,34 @@ class TreeWalk {
   }
   TypedValue walk(const syntax::Text& node) { return values_.text(node.bytes); }
   static TypedValue walk(const syntax::Null& /*node*/) { return Values::null(); }
-  TypedValue walk(const syntax::This& /*node*/) { return variable("this"); }
-  TypedValue walk(const syntax::Reference& node) { return variable(std::string(node.name.text())); }
+  Operand walk(const syntax::This& /*node*/) { return variable("this"); }
+  Operand walk(const syntax::Reference& node) { return variable(std::string(node.name.text())); }
 
-  TypedValue variable(const std::string& name) {
+  Operand variable(const std::string& name) {
     if (const auto found = debuggee_.find_variable(name, frame_)) return *found;
     refuse("there is no variable '{}' here", name);
   }
 
-  // The T of `T.member`, if that is the name of a struct.
-  std::vector<std::string> static_lineage(const syntax::Member& node) {
+  // The T of `T.member`, if that is a struct and no variable. Otherwise it is empty.
+  std::string static_owner(const syntax::Member& node) {
     const auto* reference = node.object->as<syntax::Reference>();
     if (reference == nullptr) return {};
     const std::string name(reference->name.text());
-    if (debuggee_.find_variable(name, frame_)) return {};
-    const std::optional<LayoutId> type = values_.reader.find_type(name);
-    return type ? values_.lineage_of({*type}) : std::vector<std::string>();
+    return debuggee_.find_variable(name, frame_) || debuggee_.lineage_named(name).empty() ? ""
+                                                                                          : name;
   }
 
   Operand walk(const syntax::Member& node) {
     const std::string name(node.name.text());
-    const std::vector<std::string> lineage = static_lineage(node);
-    if (lineage.empty()) return debuggee_.find_member(value(*node.object), name, near_);
-    if (auto attribute = debuggee_.find_attribute(lineage, name, nullptr, near_))
-      return *std::move(attribute);
-    refuse("{} has no attribute '{}'", lineage.front(), name);
+    const std::string owner = static_owner(node);
+    if (!owner.empty()) return debuggee_.find_static_member(owner, name, near_);
+    return debuggee_.find_member(value(*node.object), name, near_);
   }
 
   Operand walk(const syntax::Index& node) {
     Operand array = operand(*node.array);
     auto* attribute = std::get_if<Attribute>(&array);
-    if (attribute != nullptr && attribute->is_indexed() && !attribute->index) {
+    if (attribute != nullptr && attribute->is_indexed && !attribute->index) {
       attribute->index = value(*node.index);
       return array;
     }
@@ -91,8 +88,11 @@ class TreeWalk {
       callee = debuggee_.functions.find(name, near_);
     } else if (const auto* member = named.as<syntax::Member>()) {
       name = member->name.text();
-      std::vector<std::string> lineage = static_lineage(*member);
-      if (lineage.empty()) {
+      const std::string owner = static_owner(*member);
+      std::vector<std::string> lineage;
+      if (!owner.empty()) {
+        lineage = debuggee_.lineage_named(owner);
+      } else {
         object = value(*member->object);
         if (values_.sort_of(*object) == Sort::Pointer && object->word == 0) raise_null_pointer();
         lineage = values_.lineage_of(*object);

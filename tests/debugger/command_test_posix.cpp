@@ -109,6 +109,34 @@ TEST_F(DebugCommand, RunsTestsWithBreakpointsThatCameFirst) {
   EXPECT_THAT(editor_.output, HasSubstr("1 passed, 1 failed"));
 }
 
+TEST_F(DebugCommand, RunsAGameUnderTheStandInUntilItsLastFrame) {
+  editor_.ask("launch",
+              {{"program", source_path("examples/lighthouse")}, {"args", {"--frames=3"}}});
+  EXPECT_EQ(editor_.set_breakpoints(source_path("examples/lighthouse/GlobalScript.asc"),
+                                    {{{"line", 8}, {"hitCondition", "2"}}}),
+            "8");
+  editor_.ask("configurationDone");
+  EXPECT_EQ(editor_.stop(), "breakpoint repeatedly_execute:8");
+  editor_.evaluate("Lamp.Fill(100)");
+  EXPECT_EQ(run_to_end(), 0);
+  EXPECT_THAT(editor_.output, HasSubstr("The ferry finds the harbour"));
+}
+
+TEST_F(DebugCommand, StepsFromAGamesTestIntoItsScripts) {
+  const std::string test = source_path("examples/lighthouse/tests/walkthrough_test.asc");
+  launch(test.c_str());
+  editor_.set_breakpoints(test, {3, 8});
+  editor_.ask("configurationDone");
+  editor_.stop();
+  EXPECT_EQ(editor_.go("next"), "step test_walkthrough:4");
+  EXPECT_EQ(editor_.go("continue"), "breakpoint test_walkthrough:8");
+  EXPECT_EQ(editor_.evaluate("player.HasInventory(iOil) && player != cKeeper"), "true");
+  editor_.ask("setFunctionBreakpoints", {{"breakpoints", {{{"name", "Lamp.Fill"}}}}});
+  editor_.go("continue");
+  EXPECT_THAT(editor_.stack(), testing::EndsWith(" cKeeper_UseInv:28"));
+  EXPECT_EQ(editor_.ask("threads")["threads"].size(), 2U);
+}
+
 TEST_F(DebugCommand, RunsEntriesUntilItIsTerminated) {
   const char* text = "[runtime]\nint frames;\nvoid Update(ScriptContext* ctx) {\n  frames++;\n}";
   folder_.write("Scripts/one/script.asc", text);
@@ -140,6 +168,7 @@ TEST_F(DebugCommand, SaysWhyItCannotStart) {
   EXPECT_THAT(editor_.ask("attach", {{"connection", folder_.path("socket")}}).dump(),
               HasSubstr("no program of yours listens there"));
   EXPECT_THAT(launch("a.asc").dump(), HasSubstr("a.asc:1:15: error[undeclared-name]"));
+  EXPECT_EQ(editor_.await("exited")["exitCode"], 1);
 }
 
 TEST_F(DebugCommand, AttachesToAHost) {

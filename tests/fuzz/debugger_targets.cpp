@@ -29,7 +29,8 @@ bool debug_script(std::string_view bytes) {
   static const Script kScript = compile(kDebugged);
   Engine engine(tight_limits());
   const ModuleId module = link_all(engine, {kScript});
-  const auto debugger = std::make_shared<debugger::Debugger>(std::chrono::milliseconds(100));
+  const auto debugger =
+      std::make_shared<debugger::Debugger>(debugger::Options{std::chrono::milliseconds(100)});
   debugger->attach(engine).check();
 
   std::mutex mutex;

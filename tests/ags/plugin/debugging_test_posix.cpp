@@ -13,7 +13,7 @@ namespace {
 TEST_P(Plugin, AnEditorCanDebugTheGame) {
   const TemporaryFolder folder;
   options_.plugin_file = CCS_DEBUG_PLUGIN_FILE;
-  build({.global = on_key(R"(int n = player.ID + cBob.ID;
+  build({.global = on_key(R"(int n = player.ID + cBob.ID + 0 * (cEgo.x + character[0].inv[1]);
 game.score++; Wait(1);
 Display("%d", n);)"),
          .rooms = {{2, "void room_Load() {\nOverlay* none;\nnone = null;\n}"}}});
@@ -32,6 +32,13 @@ Display("%d", n);)"),
     EXPECT_EQ(user->stop(), "breakpoint on_key_press:3");
     EXPECT_EQ(user->go("next"), "step on_key_press:4");
     EXPECT_EQ(user->evaluate("n += cBob.ID * 10 + player.ID"), "11");
+    EXPECT_EQ(user->evaluate("character[1] == cBob"), "true");
+    EXPECT_THAT(user->evaluate("character[2]"), testing::HasSubstr("index 2 is outside"));
+    EXPECT_EQ(user->evaluate("game.score"),
+              "refused: in AGS's engine, only a script can read 'score'");
+    if (!is_ags4()) {
+      EXPECT_EQ(user->evaluate("cBob.x - character[1].x + player.inv[3]"), "0");
+    }
     EXPECT_EQ(user->go("continue"), "breakpoint room_Load:3");
     EXPECT_THAT(user->evaluate("none = null"), testing::HasSubstr("pointers cannot be set"));
   });

@@ -2,6 +2,7 @@
 // other requests to a Session, here or in the program's own process.
 #include <optional>
 
+#include "ags/stand_in/play/session.h"
 #include "ccscript/debug_server.h"
 #include "debugger/adapter/session.h"
 #include "support/os/channel.h"
@@ -47,12 +48,17 @@ class DebugAdapter {
     request["arguments"]["cwd"] = plan.source_folder;
     if (!plan.debugs) debugger_->disconnect();
     launch_.emplace(plan, debugger_, *client_);
-    while (!relay_ && !launch_->wait_until_ready(kPause)) {
-      if (plan.connection.empty()) continue;
-      if (auto channel = connect_locally(plan.connection))
-        relay_.emplace(std::move(*channel), *client_, earlier_, nullptr);
+    try {
+      while (!relay_ && !launch_->wait_until_ready(kPause)) {
+        if (plan.connection.empty()) continue;
+        if (auto channel = connect_locally(plan.connection))
+          relay_.emplace(std::move(*channel), *client_, earlier_, nullptr);
+      }
+      if (!relay_ || !relay_->forward(request)) session_.answer(request);
+    } catch (const debugger::Refusal& refusal) {
+      client_->decline(request, refusal.what());
+      launch_->cancel();
     }
-    if (!relay_ || !relay_->forward(request)) session_.answer(request);
     launch_->announce();
   }
 
@@ -83,8 +89,9 @@ class DebugAdapter {
   std::unique_ptr<Channel> editor_ = take_standard_streams();
   std::shared_ptr<debugger::Client> client_ =
       std::make_shared<debugger::Client>([this](std::string_view bytes) { editor_->write(bytes); });
-  std::shared_ptr<debugger::Debugger> debugger_ =
-      std::make_shared<debugger::Debugger>(DebugServerOptions().call_time_limit);
+  std::shared_ptr<debugger::Debugger> debugger_ = std::make_shared<debugger::Debugger>(
+      debugger::Options{.call_time_limit = DebugServerOptions().call_time_limit,
+                        .harmless_error = std::string(stand_in::kGameEnded)});
   debugger::Session session_{debugger_, client_};
   std::vector<Json> earlier_;
   std::optional<Launch> launch_;
