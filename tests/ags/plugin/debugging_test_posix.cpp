@@ -26,7 +26,9 @@ Display("%d", n);)"),
   auto editor = std::make_unique<Editor>(*connect_locally(folder.path("socket")));
   editor->ask("attach", {{"cwd", folder.path()}});
   EXPECT_EQ(editor->set_breakpoints(folder.write("GlobalScript.asc", ""), {3}), "3");
-  EXPECT_EQ(editor->set_breakpoints(folder.write("room2.asc", ""), {3}), "3?");
+  EXPECT_EQ(
+      editor->set_breakpoints(folder.write(is_ags4() ? "Rooms/2/room2.asc" : "room2.asc", ""), {3}),
+      "3?");
   auto session = std::async(std::launch::async, [&] {
     const std::unique_ptr<Editor> user = std::move(editor);
     EXPECT_EQ(user->stop(), "breakpoint on_key_press:3");
