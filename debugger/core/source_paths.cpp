@@ -35,7 +35,7 @@ std::string SourcePaths::search(const std::string& file, const std::string& scri
   }
   for (const std::string& folder : folders) {
     for (const std::string& relative : names) {
-      const std::string path = join_paths(folder, relative);
+      std::string path = join_paths(folder, relative);
       if (folder.empty() || !is_regular_file(path)) continue;
       for (const std::string& known : known_) {
         if (is_same_file(known, path)) return known;

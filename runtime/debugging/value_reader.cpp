@@ -151,7 +151,7 @@ std::vector<NamedValue> ValueReader::members(const TypedValue& value, std::size_
 
 // A Set has no values.
 std::vector<NamedValue> ValueReader::entries(const TypedValue& value, std::size_t first,
-                                             std::size_t end) try {
+                                             std::size_t end) const try {
   const std::vector<TextTable::Entry> all = table_of(value)->list();
   std::vector<NamedValue> listed;
   for (std::size_t i = first; i < end; ++i) {

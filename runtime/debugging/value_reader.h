@@ -63,7 +63,8 @@ class ValueReader {
   Memory memory_at(Address address, std::uint32_t stack);
   bool holds_arrays(Address array) const;
   std::vector<const saves::Layout::Field*> fields_of(const TypedValue& value);
-  std::vector<NamedValue> entries(const TypedValue& value, std::size_t first, std::size_t end);
+  std::vector<NamedValue> entries(const TypedValue& value, std::size_t first,
+                                  std::size_t end) const;
   std::string summarise_members(const TypedValue& value, int levels);
 
   saves::Catalog& catalog_;
