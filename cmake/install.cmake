@@ -11,7 +11,7 @@ add_custom_target(ccs_installable)
 
 # The static libraries need each other, so the internal ones are installed as well.
 foreach(name headers support compiler input linker vm jit runtime modules script_tree packages
-             game_files bundle project ags_frame ags_compat manifest_main)
+             game_files bundle project ags_frame ags_compat manifest_main messages debugger)
   set_target_properties(ccscript_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS ccscript_${name} EXPORT ccscript INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
   add_dependencies(ccs_installable ccscript_${name})
@@ -34,7 +34,8 @@ set(without_own "")
 if(TARGET agsccscript)
   get_target_property(platform agsccscript CCS_PLATFORM)
   install(TARGETS agsccscript DESTINATION ${plugins}/${platform})
-  add_dependencies(ccs_installable agsccscript)
+  install(TARGETS agsccscript_debug DESTINATION ${plugins}/${platform}/debug)
+  add_dependencies(ccs_installable agsccscript agsccscript_debug)
   set(without_own PATTERN ${platform} EXCLUDE)
 endif()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/${plugins}/ DESTINATION ${plugins} ${without_own})

@@ -112,6 +112,10 @@ target_compile_definitions(packages_tests PRIVATE
   CCS_LIBRARY_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
   CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}" CCS_TEST_PACKAGES_DIR="$<TARGET_FILE_DIR:plain>")
 
+ccs_add_tests(debugger ccscript::debugger ccscript::messages ccscript_test_running)
+add_dependencies(debugger_tests ccs)
+target_compile_definitions(debugger_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+
 ccs_add_tests(ags/game_files ccscript::game_files ccscript::linker)
 target_sources(game_files_tests PRIVATE ags/project/binary_files.cpp)
 ccs_add_tests(ags/project ccscript::project ccscript::runtime)
@@ -120,8 +124,11 @@ if(TARGET agsccscript)
     ccscript::bundle ccscript::profiling ccscript::project ccscript::runtime ccscript::saved_game)
   target_sources(plugin_tests PRIVATE ags/game_files/compiled_files.cpp ags/game_files/saved_games.cpp
     ags/project/binary_files.cpp ags/project/test_project.cpp)
-  add_dependencies(plugin_tests agsccscript)
+  add_dependencies(plugin_tests agsccscript agsccscript_debug)
+  target_sources(plugin_tests PRIVATE debugger/editor.cpp)
+  target_link_libraries(plugin_tests PRIVATE ccscript::messages)
   target_compile_definitions(plugin_tests PRIVATE
+    CCS_DEBUG_PLUGIN_FILE="$<TARGET_FILE:agsccscript_debug>"
     CCS_PLUGIN_FILE="$<TARGET_FILE:agsccscript>" $<$<BOOL:${sanitized}>:CCS_IS_SANITIZED>)
   ccs_record_ids(ags/plugin)
 endif()
@@ -130,6 +137,9 @@ ccs_add_tests(ags/compat ccscript::ags_compat ccscript::runtime)
 
 ccs_add_tests(threads ccscript::ags_compat ccscript::project ccscript_test_running Threads::Threads)
 target_sources(threads_tests PRIVATE ags/project/binary_files.cpp ags/project/test_project.cpp)
+target_sources(threads_tests PRIVATE debugger/editor.cpp debugger/server_test.cpp
+  debugger/stopping_test.cpp)
+target_link_libraries(threads_tests PRIVATE ccscript::debugger ccscript::messages)
 ccs_add_tests(random ccscript_test_running)
 if(NOT CMAKE_CROSSCOMPILING)
   find_package(rapidcheck REQUIRED)

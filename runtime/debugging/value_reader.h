@@ -62,7 +62,9 @@ class ValueReader {
   }
   Memory memory_at(Address address, std::uint32_t stack);
   bool holds_arrays(Address array) const;
-  std::vector<NamedValue> entries(const TypedValue& value, std::size_t first, std::size_t end);
+  std::vector<const saves::Layout::Field*> fields_of(const TypedValue& value);
+  std::vector<NamedValue> entries(const TypedValue& value, std::size_t first,
+                                  std::size_t end) const;
   std::string summarise_members(const TypedValue& value, int levels);
 
   saves::Catalog& catalog_;
