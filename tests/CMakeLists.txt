@@ -155,6 +155,11 @@ if(TARGET lua_bridge)
   target_compile_definitions(tools_tests PRIVATE CCS_HAS_LUA_BRIDGE)
 endif()
 
+ccs_add_tests(ags/stand_in)
+target_sources(stand_in_tests PRIVATE ags/project/binary_files.cpp tools/command_test.cpp)
+add_dependencies(stand_in_tests ccs)
+target_compile_definitions(stand_in_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+
 # The tests in scripts/, an area at a time, and the runner's own.
 ccs_add_test_program(scripts_tests script_runner
   ccscript::compiler ccscript::input ccscript::linker ccscript::runtime)

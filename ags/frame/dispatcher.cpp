@@ -103,10 +103,11 @@ void Dispatcher::run_claimable(std::string_view function, const Arguments& argum
   }
 }
 
-void Dispatcher::run_unblockable(std::string_view function) {
+void Dispatcher::run_unblockable(std::string_view function, const Arguments& arguments) {
   const Scoped unblockable(is_unblockable_, true);
   const auto call = [&](ModuleId module) {
-    if (const raw::Function* found = find(module, function, 0)) (*found)({}).check();
+    if (const raw::Function* found = find(module, function, arguments.size()))
+      (*found)(arguments).check();
   };
   for (const ModuleId module : modules_with(function)) call(module);
   if (room_) call(*room_);

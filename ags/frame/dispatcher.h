@@ -58,7 +58,7 @@ class Dispatcher {
   // In the room and then in each module, until one claims the event.
   void run_claimable(std::string_view function, const Arguments& arguments);
   // In each module and then in the room, beside any script that is blocked.
-  void run_unblockable(std::string_view function);
+  void run_unblockable(std::string_view function, const Arguments& arguments = {});
 
   // Does the action now or, if it is to be queued, after the running script and its commands.
   void queue(Action action);

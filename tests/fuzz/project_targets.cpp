@@ -1,9 +1,11 @@
 // The files of the AGS Editor.
+#include "ags/game_files/room_file.h"
 #include "ags/project/checks/declarations.h"
 #include "ags/project/checks/game_checks.h"
 #include "ags/project/dialog_script.h"
 #include "ags/project/generated_code.h"
 #include "ags/project/room_names.h"
+#include "ags/stand_in/setup/setup.h"
 #include "ccscript/source_text.h"
 #include "support/diagnostics.h"
 #include "tests/ags/game_files/compiled_files.h"
@@ -19,6 +21,11 @@ bool run_room(std::string_view bytes) {
   const auto room = bytes.starts_with('<') ? project::read_room_xml("data.xml", bytes)
                                            : project::read_room_crm("room1.crm", bytes);
   if (room) project::room_header(1, names_in(*room), Dialect::Ags4);
+  if (const auto layout = game_files::read_room_layout("room1.crm", bytes)) {
+    const game_files::Mask& mask = layout->hotspot_areas;
+    if (const auto point = mask.point_in(1))
+      require(mask.area_at(point->first, point->second) == 1, "a point of an area lies in it");
+  }
   return examine(room);
 }
 
@@ -29,6 +36,7 @@ Inputs test_rooms() {
   for (const std::uint32_t format : {17U, 24U, 28U, 31U, 33U, 36306U, 4000033U}) {
     rooms.push_back(sample_room(format));
   }
+  rooms.push_back(room_file(33, {"oKey"}, {"", "hDoor"}, {.has_layout = true}));
   return rooms;
 }
 
@@ -73,6 +81,7 @@ const project::Game& test_game() {
 
 bool run_game(std::string_view bytes) {
   const Result<project::Game> game = project::read_game("Game.agf", bytes, "");
+  if (game) examine(as_result([&] { stand_in::read_setup(*game, bytes, {}); }));
   return examine(game) && generate_and_compile(*game, game->options.dialect);
 }
 

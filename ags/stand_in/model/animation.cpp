@@ -62,6 +62,7 @@ void animate(Call& c, std::size_t first) {
   constexpr int kBackwards = 1063;
   World& world = c.world;
   Thing& who = c.self;
+  stop_idling(world, who);
   const int loop = c.number(first), delay = static_cast<std::int16_t>(c.number(first + 1));
   const int count = size_of(&require_loop(world, who.number("View"), loop));
   const bool is_backwards = c.number(first + 4) == kBackwards || c.number(first + 4) == 1;
@@ -72,8 +73,7 @@ void animate(Call& c, std::size_t first) {
   world.animations.push_back({who.shared_from_this(), delay, c.number(first + 2) == 1,
                               is_backwards ? -1 : 1, delay + show_frame(world, who, loop, frame)});
   who.set("Animating", true);
-  if (says_block(c.number(first + 3)))
-    block_while(world, [&] { return who.is("Animating"); });
+  if (says_block(c.number(first + 3))) block_while(world, [&] { return who.is("Animating"); });
 }
 
 void set_object_view(Call& c) {
@@ -122,11 +122,18 @@ void stop_animating(World& world, Thing& thing) {
 
 void advance_animations(World& world) {
   for (Animation& animation : world.animations) {
-    if (world.pauses > 0 && animation.who->type != "Button") continue;
-    if (animation.wait-- <= 0 && !next_frame(world, animation))
-      animation.who->set("Animating", false);
+    const bool is_in_room = animation.who->type == "Character" || animation.who->type == "Object";
+    if (world.pauses > 0 && (is_in_room || animation.who->is("PauseWithGame"))) continue;
+    if (animation.wait-- > 0 || next_frame(world, animation)) continue;
+    Thing& who = *animation.who;
+    who.set("Animating", false);
+    // These have a frame only while they are animated.
+    for (const char* key : {"View", "Loop", "Frame"}) {
+      if (!is_in_room) who.set(key, 0);
+    }
+    animation.who = nullptr;
   }
-  std::erase_if(world.animations, [](const Animation& a) { return !a.who->is("Animating"); });
+  std::erase_if(world.animations, [](const Animation& a) { return a.who == nullptr; });
 }
 
 void model_animation(Model& model) {

@@ -80,7 +80,8 @@ void model_audio(Model& model) {
   model.add("AudioChannel::Pause,Resume",
             [](Call& c) { c.self.set("IsPaused", c.member.key == "Pause"); });
   model.add("AudioChannel::get_Position,get_PositionMs", [](Call& c) {
-    return c.guess(c.self.is("IsPlaying") ? position_of_channel(c.world, c.self) : 0);
+    return c.guess(c.self.is("IsPlaying") ? position_of_channel(c.world, c.self) % kClipMilliseconds
+                                          : 0);
   });
   model.add("AudioChannel::get_LengthMs",
             [](Call& c) { return c.guess(c.self.is("IsPlaying") ? kClipMilliseconds : 0); });

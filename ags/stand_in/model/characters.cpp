@@ -5,6 +5,7 @@ namespace ccs::stand_in {
 namespace {
 
 void show_view(World& world, Thing& character, int view) {
+  stop_idling(world, character);
   stop_animating(world, character);
   character.set("View", view);
   character.set("Frame", 0);
@@ -48,18 +49,6 @@ void model_characters(Model& model) {
     require_loop(c.world, c.number(0), 0);
     c.assign({"NormalView"});
     show_view(c.world, c.self, c.number(0));
-  });
-  model.add("Character::SetIdleView", [](Call& c) { c.assign({"IdleView", "IdleDelay"}); });
-  model.add("Character,Object,Overlay::Tint", [](Call& c) {
-    c.assign({"TintRed", "TintGreen", "TintBlue", "TintSaturation", "TintLuminance"});
-    c.self.set("HasExplicitTint", true);
-  });
-  model.add("Character,Object,Overlay::RemoveTint",
-            [](Call& c) { c.self.set("HasExplicitTint", false); });
-  model.add("Character,Object,Overlay::SetLightLevel", [](Call& c) { c.assign({"LightLevel"}); });
-  model.add("Region::Tint", [](Call& c) {
-    c.assign({"TintRed", "TintGreen", "TintBlue", "TintSaturation", "TintLuminance"});
-    c.self.set("TintEnabled", true);
   });
 }
 

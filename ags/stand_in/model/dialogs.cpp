@@ -20,6 +20,20 @@ void begin_option(World& world, Thing& dialog, int number, int say_style) {
     invoke(world, "Character::Say", *world.player, {option.text("Text")});
 }
 
+void tell_renderer(World& world, Thing& info, std::string_view function) {
+  world.scripts.run_unblockable(function, {world.store.handle_of(info)});
+}
+
+// Null unless the game's script gives the options a size.
+Thing* open_custom_options(World& world, Thing& dialog) {
+  Thing& info = world.store.statics("DialogOptionsRenderingInfo");
+  info.values = {{"DialogToRender", &dialog}, {"ActiveOptionID", 0}, {"X", 0}, {"Y", 0}};
+  tell_renderer(world, info, "dialog_options_get_dimensions");
+  if (info.number("Width") <= 0 || info.number("Height") <= 0) return nullptr;
+  tell_renderer(world, info, "dialog_options_render");
+  return &info;
+}
+
 // 0 if there is nothing to choose.
 int ask_player(World& world, Thing& dialog) {
   require_blockable(world);
@@ -30,7 +44,12 @@ int ask_player(World& world, Thing& dialog) {
     return options.front();
   send_event(world, GameEvent::OptionsOpen, {dialog.id});
   const frame::Scoped shown(world.options_shown, &dialog);
-  const int chosen = world.host.choose(dialog, options);
+  const frame::Scoped custom(world.custom_options, open_custom_options(world, dialog));
+  int chosen = world.host.choose(dialog, options);
+  if (Thing* info = world.custom_options) {
+    if (chosen == 0) chosen = info->number("chosen");
+    tell_renderer(world, *info, "dialog_options_close");
+  }
   send_event(world, GameEvent::OptionsClose, {dialog.id, chosen - 1});
   return chosen;
 }
@@ -100,6 +119,15 @@ void stop_dialog(World& world) {
 
 }  // namespace
 
+void update_custom_options(World& world) {
+  Thing* info = world.custom_options;
+  if (info == nullptr) return;
+  tell_renderer(world, *info, "dialog_options_repexec");
+  if (!info->is("has changed")) return;
+  info->set("has changed", false);
+  tell_renderer(world, *info, "dialog_options_render");
+}
+
 std::vector<int> options_on(const Thing& dialog) {
   std::vector<int> options;
   for (const Thing* option : dialog.children) {
@@ -122,6 +150,12 @@ void model_dialogs(Model& model) {
     const int option = ask_player(c.world, c.self);
     if (option != 0) begin_option(c.world, c.self, option, c.number(0, kSayAsSet));
     return option;
+  });
+  model.add("DialogOptionsRenderingInfo::Update", [](Call& c) { c.self.set("has changed", true); });
+  model.add("DialogOptionsRenderingInfo::RunActiveOption", [](Call& c) {
+    c.self.set("chosen", c.self.get("ActiveOptionID"));
+    if (c.self.is("chosen")) c.world.options_shown = nullptr;
+    return c.self.is("chosen");
   });
   model.add("Dialog::SetOptionState", [](Call& c) {
     Thing& option = dialog_option(c.self, c.number(0));

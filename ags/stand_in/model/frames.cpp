@@ -13,8 +13,8 @@ constexpr const char* kDisabled = "disabled_user_interface";
 
 void advance_game(World& world) {
   for (auto& [id, left] : world.timers) left = std::max(left - 1, 1);
-  advance_turns(world);
   advance_walks(world);
+  advance_turns(world);
   advance_overlays(world);
 }
 
@@ -103,13 +103,15 @@ void pass_frame(World& world) {
   }
   if (world.pauses == 0) advance_game(world);
   advance_animations(world);
+  if (world.pauses == 0) advance_idling(world);
   move_camera(world);
   if (is_settled) world.scripts.run_unblockable("late_repeatedly_execute_always");
   advance_audio(world);
-  ++world.frame;
+
   constexpr int kSlowest = 10, kFastest = 1000, kSecond = 1'000'000;
   world.microseconds += kSecond / std::clamp(world.game.number("Speed"), kSlowest, kFastest);
   run_events(world, events);
+  ++world.frame;
 }
 
 void require_blockable(const World& world) {

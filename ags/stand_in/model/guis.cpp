@@ -20,7 +20,7 @@ Thing* topmost(const std::vector<Thing*>& boxes, Point point,
                const std::function<bool(const Thing&)>& is_there) {
   Thing* top = nullptr;
   for (Thing* box : boxes) {
-    if (!is_there(*box) || !box->is("Clickable")) continue;
+    if (!is_there(*box)) continue;
     const auto [x, y] = within(*box, point);
     if (x < 0 || y < 0 || x >= box->number("Width") || y >= box->number("Height")) continue;
     if (top == nullptr || box->number("ZOrder") >= top->number("ZOrder")) top = box;
@@ -59,6 +59,16 @@ void select_item(Thing& list, int index) {
   list.set("SelectedIndex", index >= 0 && index < std::ssize(list.items) ? index : -1);
 }
 
+// The others make room.
+void set_order(Thing& control, int wanted) {
+  if (control.parent == nullptr) return control.set("ZOrder", wanted);
+  std::vector<Thing*> order = control.parent->children;
+  std::ranges::stable_sort(order, {}, [](const Thing* other) { return other->number("ZOrder"); });
+  std::erase(order, &control);
+  order.insert(order.begin() + std::clamp<std::ptrdiff_t>(wanted, 0, std::ssize(order)), &control);
+  for (int place = 0; Thing * other : order) other->set("ZOrder", place++);
+}
+
 void model_list_boxes(Model& model) {
   model.add("ListBox::AddItem", [](Call& c) {
     c.self.items.emplace_back(c.text(0));
@@ -83,6 +93,16 @@ void model_list_boxes(Model& model) {
     select_item(c.self, -1);
     return c.guess(0);
   });
+  model.add("ListBox::SortItems", [](Call& c) {
+    constexpr int kDescending = 2;
+    const bool heeds_case = c.number(0) % 2 != 0;
+    std::ranges::stable_sort(c.self.items, [&](const Value& a, const Value& b) {
+      const auto key = [&](const Value& v) {
+        return heeds_case ? v.text() : ascii::lower(v.text());
+      };
+      return c.number(1) == kDescending ? key(b) < key(a) : key(a) < key(b);
+    });
+  });
   model.add("ListBox::get_ItemCount", [](Call& c) { return c.self.items.size(); });
   model.add("ListBox::geti_Items,GetItemText", [](Call& c) { return *list_item(c); });
   model.add("ListBox::seti_Items,SetItemText", [](Call& c) { *list_item(c) = c.text(1); });
@@ -99,6 +119,8 @@ void model_controls(Model& model) {
       "GUIControl::get_AsButton,get_AsInvWindow,get_AsLabel,get_AsListBox,get_AsSlider,"
       "get_AsTextBox",
       [](Call& c) { return "As" + c.self.type == c.member.key ? &c.self : nullptr; });
+  model.add("GUIControl::set_ZOrder,SendToBack", [](Call& c) { set_order(c.self, c.number(0)); });
+  model.add("GUIControl::BringToFront", [](Call& c) { set_order(c.self, INT32_MAX); });
   model.add("GUIControl::GetAtScreenXY", [](Call& c) { return control_at(c.world, c.point(0)); });
   model.add("InventoryItem::GetAtScreenXY", [](Call& c) { return item_at(c.world, c.point(0)); });
   model.add("Button,GUI::Click", [](Call& c) { activate(c.world, c.self, c.number(0)); });
@@ -118,14 +140,16 @@ bool is_shown(const World& world, const Thing& gui) {
          (world.pointed != nullptr && world.pointed->parent == &gui);
 }
 
-Thing* gui_at(const World& world, Point point) {
+Thing* gui_at(const World& world, Point point, bool takes_any) {
   if (Thing* pointed = pointed_at(world, point)) {
     const Thing* control = pointed->type == "InventoryItem" ? shown_window(world) : pointed;
     Thing* gui = pointed->type == "GUI" ? pointed : nullptr;
     if (control != nullptr && control->parent != nullptr) gui = control->parent;
     if (gui == nullptr || gui->is("Visible")) return gui;
   }
-  return topmost(world.all("GUI"), point, [&](const Thing& gui) { return is_shown(world, gui); });
+  return topmost(world.all("GUI"), point, [&](const Thing& gui) {
+    return (takes_any || gui.is("Clickable")) && is_shown(world, gui);
+  });
 }
 
 Thing* control_at(const World& world, Point point) {
@@ -137,7 +161,7 @@ Thing* control_at(const World& world, Point point) {
     if (pointed->parent == gui && pointed->is("Visible")) return pointed;
   }
   return topmost(gui->children, within(*gui, point),
-                 [](const Thing& c) { return c.is("Visible"); });
+                 [](const Thing& c) { return c.is("Visible") && c.is("Clickable"); });
 }
 
 Thing* item_at(World& world, Point point) {
@@ -196,7 +220,8 @@ void model_guis(Model& model) {
   });
   model.add("GUI::get_AsTextWindow",
             [](Call& c) { return c.self.type == "TextWindowGUI" ? &c.self : nullptr; });
-  model.add("GUI::GetAtScreenXY", [](Call& c) { return gui_at(c.world, c.point(0)); });
+  model.add("GUI::GetAtScreenXY",
+            [](Call& c) { return gui_at(c.world, c.point(0), c.number(2, 1) == 0); });
   model.add("GUI::GetActiveTextInputControl", [](Call& c) { return active_text_box(c.world); });
   model.add("GUI::ProcessClick", [](Call& c) {
     Thing* target = control_at(c.world, c.point(0));
@@ -208,9 +233,7 @@ void model_guis(Model& model) {
     c.self.set("Y", c.world.screen.number("Height") / 2 - c.self.number("Height") / 2);
   });
   model.add("GUI,GUIControl,Object::SetPosition", [](Call& c) { c.assign({"X", "Y"}); });
-  model.add("Camera,GUI,GUIControl,Overlay::SetSize", [](Call& c) {
-    c.assign({"Width", "Height"});
-  });
+  model.add("GUI,GUIControl,Overlay::SetSize", [](Call& c) { c.assign({"Width", "Height"}); });
   model.add("GUI,GUIControl,Overlay::SetScale", [](Call& c) { c.assign({"ScaleX", "ScaleY"}); });
   model.add("FindGUIID", [](Call& c) {
     const std::string name = ascii::lower(c.text(0));

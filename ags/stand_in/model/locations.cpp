@@ -46,7 +46,8 @@ bool is_in_reach(const World& world, const Thing& thing, bool takes_any = false)
   if (thing.type == "Character" && (thing.number("Room") != world.room_number || !thing.is("on")))
     return false;
   if (thing.type == "Hotspot") return takes_any || thing.is("Enabled");
-  return thing.exists && thing.is("Visible") && (takes_any || (thing.is("Enabled") && thing.is("Clickable")));
+  return thing.exists && thing.is("Visible") &&
+         (takes_any || (thing.is("Enabled") && thing.is("Clickable")));
 }
 
 Thing* pointed_in_room(const World& world, Point point) {
@@ -65,14 +66,16 @@ Thing* sprite_at(const World& world, std::string_view type, Point point, bool ta
     // The objects of a room come first.
     if (type == "Object" && thing->part->name.empty() && !thing->part->values.contains("Name"))
       break;
-    if (!is_in_reach(world, *thing, takes_any) || !box_of(world, *thing).overlaps({point.x, point.y, 1, 1}))
+    if (!is_in_reach(world, *thing, takes_any) ||
+        !box_of(world, *thing).overlaps({point.x, point.y, 1, 1}))
       continue;
     if (front == nullptr || baseline_of(*thing) >= baseline_of(*front)) front = thing;
   }
   return front;
 }
 
-Thing& enabled_area_at(const World& world, std::string_view type, Point point, bool takes_any = false) {
+Thing& enabled_area_at(const World& world, std::string_view type, Point point,
+                       bool takes_any = false) {
   Thing* area = pointed_in_room(world, point);
   if (area == nullptr || area->type != type) area = world.find(type, area_at(world, type, point));
   return area != nullptr && (takes_any || area->is("Enabled")) ? *area : world.at(type, 0);
@@ -83,6 +86,16 @@ Thing* unobscured_location(const Call& c) {
 }
 
 int wrapping_sum(std::int64_t a, std::int64_t b) { return static_cast<int>(a + b); }
+
+// To the same place in another rectangle.
+Point project_point(Point point, const Thing& from, const Thing& to) {
+  const auto along = [&](std::int64_t value, const char* axis, const char* size) {
+    return wrapping_sum(to.number(axis), static_cast<int>(value - from.number(axis)) *
+                                             std::int64_t{to.number(size)} /
+                                             std::max(from.number(size), 1));
+  };
+  return {along(point.x, "X", "Width"), along(point.y, "Y", "Height")};
+}
 
 void keep_in_room(const World& world, Thing& camera) {
   for (const auto& [axis, size] : {std::pair("X", "Width"), std::pair("Y", "Height")}) {
@@ -112,6 +125,13 @@ void model_cameras(Model& model) {
   model.add("Camera::SetAt,set_X,set_Y", [](Call& c) {
     c.member.key == "SetAt" ? c.assign({"X", "Y"}) : c.assign({c.member.key});
     c.self.set("AutoTracking", false);
+    keep_in_room(c.world, c.self);
+  });
+  model.add("Camera::SetSize", [](Call& c) {
+    for (std::size_t i = 0; const char* size : {"Width", "Height"}) {
+      const int most = c.world.room_number ? c.world.room.number(size) : INT32_MAX;
+      c.self.set(size, std::max(std::min(c.number(i++), most), 1));
+    }
     keep_in_room(c.world, c.self);
   });
   model.add("Viewport::SetPosition", [](Call& c) { c.assign({"X", "Y", "Width", "Height"}); });
@@ -145,13 +165,11 @@ void set_position(Thing& thing, Point point) {
 }
 
 Point to_room(const World& world, Point on_screen) {
-  const auto [x, y] = position_of(world.at("Camera", 0));
-  return {wrapping_sum(on_screen.x, x), wrapping_sum(on_screen.y, y)};
+  return project_point(on_screen, world.at("Viewport", 0), world.at("Camera", 0));
 }
 
 Point to_screen(const World& world, Point in_room) {
-  const auto [x, y] = position_of(world.at("Camera", 0));
-  return {wrapping_sum(in_room.x, -std::int64_t{x}), wrapping_sum(in_room.y, -std::int64_t{y})};
+  return project_point(in_room, world.at("Camera", 0), world.at("Viewport", 0));
 }
 
 int area_at(const World& world, std::string_view type, Point in_room) {
@@ -206,8 +224,9 @@ void move_camera(World& world) {
 
 void model_locations(Model& model) {
   model_cameras(model);
-  model.add("Character,Object::GetAtScreenXY,GetAtRoomXY",
-            [](Call& c) { return sprite_at(c.world, c.member.owner, room_point_of(c), c.number(2, 1) == 0); });
+  model.add("Character,Object::GetAtScreenXY,GetAtRoomXY", [](Call& c) {
+    return sprite_at(c.world, c.member.owner, room_point_of(c), c.number(2, 1) == 0);
+  });
   model.add("Hotspot,Region,WalkableArea,Walkbehind::GetAtScreenXY,GetAtRoomXY",
             [](Call& c) { return &area_for(c, c.member.owner); });
   model.add("GetWalkableAreaAt,GetWalkableAreaAtScreen,GetWalkableAreaAtRoom",

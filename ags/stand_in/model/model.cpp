@@ -105,10 +105,11 @@ Value invoke(World& world, std::string_view name, Thing& self, const std::vector
 Model model_of_engine() {
   Model model;
   for (const auto subject :
-       {model_animation, model_audio, model_characters, model_dialogs, model_frames, model_game,
-        model_guis, model_input, model_interactions, model_inventory, model_locations,
-        model_old_functions, model_other_names, model_parser, model_pictures, model_turning, model_rooms, model_speech,
-        model_walking}) {
+       {model_animation,     model_audio,        model_characters, model_dialogs,
+        model_frames,        model_game,         model_guis,       model_idling,
+        model_input,         model_interactions, model_inventory,  model_locations,
+        model_old_functions, model_other_names,  model_parser,     model_pictures,
+        model_turning,       model_rooms,        model_speech,     model_walking}) {
     subject(model);
   }
   return model;

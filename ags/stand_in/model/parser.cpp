@@ -92,7 +92,8 @@ void model_parser(Model& model) {
     return matches(c.world.store.statics("Parser").items, parse_sentence(c.world, c.text(0)).slots);
   });
   model.add("Parser::SaidUnknownWord", [](Call& c) { return c.self.get("unknown"); });
-  model.add("Parser::FindWordID", [](Call& c) { return group_of(c.world, ascii::lower(c.text(0))); });
+  model.add("Parser::FindWordID",
+            [](Call& c) { return group_of(c.world, ascii::lower(c.text(0))); });
 }
 
 }  // namespace ccs::stand_in

@@ -65,12 +65,22 @@ Value new_overlay(Call& c) {
   const ThingPtr overlay = add_overlay(c.world, c.member.owner);
   set_position(*overlay, c.point(0));
   overlay->set("InRoom", c.member.key.starts_with("CreateRoom"));
+  if (c.member.owner == "AnimatedOverlay") overlay->set("PauseWithGame", c.value(3));
   if (c.member.key.ends_with("Textual")) {
     set_overlay_text(*overlay, c.text(c.arguments.size() - 1), c.number(2));
   } else {
     c.forward("Overlay::set_Graphic", *overlay, {c.number(2)});
   }
   return overlay.get();
+}
+
+// A tint and a light level exclude each other.
+void set_lighting(Call& c) {
+  const bool is_tint = c.member.key == "Tint", is_light = c.member.key == "SetLightLevel";
+  if (is_tint) c.assign({"TintRed", "TintGreen", "TintBlue", "TintSaturation", "TintLuminance"});
+  if (is_light) c.assign({"LightLevel"});
+  for (const char* key : {"HasExplicitTint", "HasTint", "TintEnabled"}) c.self.set(key, is_tint);
+  for (const char* key : {"HasExplicitLight", "HasLightLevel"}) c.self.set(key, is_light);
 }
 
 void model_overlays(Model& model) {
@@ -116,8 +126,10 @@ void model_dynamic_sprites(Model& model) {
     return c.self.number("slot");
   });
   model.add("DynamicSprite::Delete", [](Call& c) { c.self.set("is deleted", true); });
-  model.add("DynamicSprite::GetDrawingSurface DrawingSurface::CreateCopy",
-            [](Call& c) { return new_surface(c.world, size_of_picture(c.self)); });
+  model.add(
+      "DynamicSprite::GetDrawingSurface DrawingSurface::CreateCopy "
+      "DialogOptionsRenderingInfo::get_Surface",
+      [](Call& c) { return new_surface(c.world, size_of_picture(c.self)); });
 }
 
 }  // namespace
@@ -151,6 +163,8 @@ void advance_overlays(World& world) {
 void model_pictures(Model& model) {
   model_overlays(model);
   model_dynamic_sprites(model);
+  model.add("Character,Object,Overlay,Region::Tint,RemoveTint,SetLightLevel",
+            [](Call& c) { set_lighting(c); });
   model.add("Game::geti_SpriteWidth", [](Call& c) { return sprite_size(c.world, c.number(0)).x; });
   model.add("Game::geti_SpriteHeight", [](Call& c) { return sprite_size(c.world, c.number(0)).y; });
   model.add(

@@ -39,6 +39,7 @@ void say(World& world, Thing& speaker, const std::string& text, const char* stat
   require_blockable(world);
   note_line(world, &speaker, text);
   stop_walking(world, speaker);
+  stop_idling(world, speaker);
   Thing& speech = world.store.statics("Speech");
   speaker.set(state, true);
   speech.set("SpeakingCharacter", &speaker);

@@ -18,8 +18,9 @@ void advance_audio(World& world);
 
 void model_characters(Model& model);
 
-
 void model_dialogs(Model& model);
+// For each frame in which options are shown.
+void update_custom_options(World& world);
 std::vector<int> options_on(const Thing& dialog);
 Thing& dialog_option(const Thing& dialog, int option);
 
@@ -37,13 +38,18 @@ void model_game(Model& model);
 void model_guis(Model& model);
 bool is_shown(const World& world, const Thing& gui);
 // At a point of the screen. Null for none.
-Thing* gui_at(const World& world, Point point);
+Thing* gui_at(const World& world, Point point, bool takes_any = false);
 Thing* control_at(const World& world, Point point);
 Thing* item_at(World& world, Point point);
 // Runs the handler of a GUI or a control.
 void activate(World& world, Thing& thing, int button);
 // The one that typing goes to, or null.
 Thing* active_text_box(const World& world);
+
+void model_idling(Model& model);
+// Also starts the time until it idles anew.
+void stop_idling(World& world, Thing& character);
+void advance_idling(World& world);
 
 void model_input(Model& model);
 Point mouse_position(const World& world);
@@ -106,6 +112,7 @@ void model_turning(Model& model);
 // In a loop of the view that the thing shows.
 int count_frames(const World& world, const Thing& thing, int loop);
 int loop_towards(const World& world, const Thing& character, Point goal);
+void start_turning(World& world, Thing& character, int loop, bool takes_time);
 void stop_turning(World& world, Thing& thing);
 void advance_turns(World& world);
 

@@ -28,14 +28,15 @@ std::vector<int> loops_on_the_way(const World& world, const Thing& character, in
   const int from = place_in_circle(character.number("Loop")), to = place_in_circle(goal);
   const int clockwise = (to - from + kDirections) % kDirections;
   const bool is_tie = clockwise == kDirections / 2;
-  const bool goes_back = is_tie ? world.game.number(indexed("Option", kTurnOrder)) == kCounterClockwise
-                                : clockwise > kDirections / 2;
+  const bool goes_back = is_tie
+                             ? world.game.number(indexed("Option", kTurnOrder)) == kCounterClockwise
+                             : clockwise > kDirections / 2;
   std::vector<int> loops;
   for (int place = from; place != to && from < kDirections && to < kDirections;) {
     place = (place + (goes_back ? kDirections - 1 : 1)) % kDirections;
     const int loop = kClockwise.at(static_cast<std::size_t>(place));
-    const bool is_shown = count_frames(world, character, loop) > 0 &&
-                          (loop <= Up || has_diagonals(world, character));
+    const bool is_shown =
+        count_frames(world, character, loop) > 0 && (loop <= Up || has_diagonals(world, character));
     if (is_shown || place == to) loops.push_back(loop);
   }
   return loops;
@@ -44,17 +45,17 @@ std::vector<int> loops_on_the_way(const World& world, const Thing& character, in
 void turn(Call& c, int loop, int blocking) {
   World& world = c.world;
   Thing& who = c.self;
+  stop_idling(world, who);
   who.set("Frame", 0);
   // Before AGS 3.6.2, one property served for both.
-  const char* property = who.find("TurnWhenFacing") != nullptr ? "TurnWhenFacing" : "TurnBeforeWalking";
+  const char* property =
+      who.find("TurnWhenFacing") != nullptr ? "TurnWhenFacing" : "TurnBeforeWalking";
   const bool turns = world.option(kTurnsWhenFacing) && who.is(property) && !world.is_loading &&
                      who.is("on") && who.number("Room") == world.room_number;
-  const std::vector<int> loops = turns ? loops_on_the_way(world, who, loop) : std::vector<int>();
-  if (loops.empty()) return who.set("Loop", loop);
-  stop_walking(world, who);
-  world.turns.push_back({who.shared_from_this(), {loops.begin(), loops.end()}});
-  who.set("Turning", true);
-  if (says_block(blocking)) block_while(world, [&] { return who.is("Turning"); });
+  if (turns && loop != who.number("Loop")) stop_walking(world, who);
+  start_turning(world, who, loop, turns);
+  if (says_block(blocking) && who.is("Turning"))
+    block_while(world, [&] { return who.is("Turning"); });
 }
 
 }  // namespace
@@ -77,6 +78,14 @@ int loop_towards(const World& world, const Thing& character, Point goal) {
   }
   if (high < wide) return dx > 0 ? Right : Left;
   return dy > 0 ? Down : Up;
+}
+
+void start_turning(World& world, Thing& character, int loop, bool takes_time) {
+  stop_turning(world, character);
+  const auto loops = takes_time ? loops_on_the_way(world, character, loop) : std::vector<int>();
+  if (loops.empty()) return character.set("Loop", loop);
+  world.turns.push_back({character.shared_from_this(), {loops.begin(), loops.end()}});
+  character.set("Turning", true);
 }
 
 void stop_turning(World& world, Thing& thing) {

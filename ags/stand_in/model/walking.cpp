@@ -1,4 +1,4 @@
-// Characters and objects move in straight lines, at about their speed in AGS, and always arrive.
+// Characters and objects move in straight lines, step by step as in AGS, and always arrive.
 #include <algorithm>
 #include <cmath>
 
@@ -7,55 +7,67 @@
 namespace ccs::stand_in {
 namespace {
 
-// A negative speed is one pixel in so many frames.
-double pixels_a_frame(int speed) { return speed < 0 ? -1.0 / speed : std::max(speed, 1); }
+constexpr int kTurnsBeforeWalking = 18;  // A game option.
 
-double speed_of(const Thing& character, bool is_walk) {
-  const bool takes_steps = is_walk && character.is("MovementLinkedToAnimation");
-  return pixels_a_frame(character.number("WalkSpeedX")) /
-         (takes_steps ? std::max(character.number("AnimationSpeed"), 0) + 1.0 : 1);
+// A negative speed is one pixel in so many steps.
+double pixels_a_step(int speed) { return speed < 0 ? -1.0 / speed : std::max(speed, 1); }
+
+Point speed_of(const Thing& character) {
+  return {character.number("WalkSpeedX"), character.number("WalkSpeedY")};
 }
 
 auto find_walk(World& world, const Thing& thing) {
   return std::ranges::find(world.walks, &thing, [](const Walk& walk) { return walk.who.get(); });
 }
 
-void start_moving(Call& c, double speed, bool blocks) {
+void face_goal(World& world, const Walk& walk) {
+  Thing& who = *walk.who;
+  if (!walk.is_on_foot) return;
+  start_turning(world, who, loop_towards(world, who, walk.goals.front()),
+                world.option(kTurnsBeforeWalking) && who.is("TurnBeforeWalking"));
+}
+
+void start_moving(Call& c, Point speed, bool blocks) {
   World& world = c.world;
   Thing& who = c.self;
   stop_walking(world, who);
   const bool is_elsewhere = who.type == "Character" && who.number("Room") != world.room_number;
   const Point from = position_of(who), to = c.point(0);
   if (is_elsewhere || from == to) return;
-  if (c.member.key.starts_with("Walk") && !who.is("view is locked")) {
-    stop_animating(world, who);
-    who.set("Loop", loop_towards(world, who, to));
-  }
-  world.walks.push_back({who.shared_from_this(), 1.0 * from.x, 1.0 * from.y, speed, {to}});
+  stop_idling(world, who);
+  const bool is_on_foot = !c.member.key.starts_with("Move");
+  if (is_on_foot) stop_animating(world, who);
+  world.walks.push_back({who.shared_from_this(), speed, is_on_foot, from, {to}});
+  face_goal(world, world.walks.back());
   who.set("Moving", true);
   if (blocks) block_while(world, [&] { return find_walk(world, who) != world.walks.end(); });
 }
 
-
-
-// Says whether it has arrived.
-bool take_step(Walk& walk) {
-  // A script may have moved it meanwhile.
-  const auto rounded = [&] {
-    return Point{static_cast<int>(std::lround(walk.x)), static_cast<int>(std::lround(walk.y))};
-  };
-  if (const Point now = position_of(*walk.who); now != rounded()) {
-    walk.x = now.x;
-    walk.y = now.y;
+// What is left of a step at one goal goes towards the next, unless the character has to turn.
+void take_step(World& world, Walk& walk) {
+  while (true) {
+    const Point goal = walk.goals.front();
+    const double dx = 1.0 * goal.x - walk.from.x, dy = 1.0 * goal.y - walk.from.y;
+    const double length = std::sqrt(dx * dx + dy * dy);
+    const double across = length > 0 ? std::abs(dx) / (std::abs(dx) + std::abs(dy)) : 1;
+    const double step =
+        pixels_a_step(walk.speed.x) * across + pixels_a_step(walk.speed.y) * (1 - across);
+    const double done = walk.steps++ * step;
+    if (done < length) {
+      return set_position(*walk.who,
+                          {static_cast<int>(walk.from.x + std::trunc(dx * done / length)),
+                           static_cast<int>(walk.from.y + std::trunc(dy * done / length))});
+    }
+    walk.from = goal;
+    set_position(*walk.who, goal);
+    walk.goals.pop_front();
+    if (walk.goals.empty()) return;
+    face_goal(world, walk);
+    walk.steps = walk.who->is("Turning") ? 0 : (done - length) / step;
+    if (!walk.who->is("Turning")) continue;
+    world.turns.back().wait = 1;  // This frame is used up.
+    return;
   }
-  const double dx = walk.goals.front().x - walk.x, dy = walk.goals.front().y - walk.y;
-  const double distance = std::sqrt(dx * dx + dy * dy);
-  const double part = distance > walk.speed ? walk.speed / distance : 1;
-  walk.x += dx * part;
-  walk.y += dy * part;
-  set_position(*walk.who, rounded());
-  if (distance <= walk.speed) walk.goals.pop_front();
-  return walk.goals.empty();
 }
 
 }  // namespace
@@ -67,19 +79,26 @@ void stop_walking(World& world, Thing& thing) {
 }
 
 void advance_walks(World& world) {
-  for (Walk& walk : world.walks) walk.who->set("Moving", !take_step(walk));
+  for (Walk& walk : world.walks) {
+    Thing& who = *walk.who;
+    if (who.is("Turning") || walk.wait-- > 0) continue;
+    take_step(world, walk);
+    const bool keeps_pace = walk.is_on_foot && who.is("MovementLinkedToAnimation");
+    walk.wait = keeps_pace ? who.number("AnimationSpeed") : 0;
+    who.set("Moving", !walk.goals.empty());
+  }
   std::erase_if(world.walks, [](const Walk& walk) { return walk.goals.empty(); });
 }
 
 void model_walking(Model& model) {
-  model.add("Character::Walk,WalkStraight,Move,MoveStraight", [](Call& c) {
-    start_moving(c, speed_of(c.self, c.member.key.starts_with("Walk")), says_block(c.number(2)));
+  model.add("Character::Walk,WalkStraight,Move,MoveStraight",
+            [](Call& c) { start_moving(c, speed_of(c.self), says_block(c.number(2))); });
+  model.add("Object::Move", [](Call& c) {
+    start_moving(c, {c.number(2), c.number(2)}, says_block(c.number(3)));
   });
-  model.add("Object::Move",
-            [](Call& c) { start_moving(c, pixels_a_frame(c.number(2)), says_block(c.number(3))); });
   model.add("Character::AddWaypoint", [](Call& c) {
     const auto walk = find_walk(c.world, c.self);
-    if (walk == c.world.walks.end()) return start_moving(c, speed_of(c.self, true), false);
+    if (walk == c.world.walks.end()) return start_moving(c, speed_of(c.self), false);
     walk->goals.push_back(c.point(0));
   });
   model.add("Character,Object::StopMoving", [](Call& c) { stop_walking(c.world, c.self); });

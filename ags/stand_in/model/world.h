@@ -45,9 +45,12 @@ enum class GameEvent {
 
 struct Walk {
   ThingPtr who;
-  double x, y;
-  double speed;  // In pixels a frame.
+  Point speed;
+  bool is_on_foot;  // The character faces where it goes.
+  Point from;       // Where the way to the first goal began.
   std::deque<Point> goals;
+  double steps = 0;  // Taken on that way.
+  int wait = 0;
 };
 
 struct Turn {
@@ -177,7 +180,8 @@ struct World {
 
   std::optional<Conversation> conversation;
   Thing* options_shown = nullptr;
-  std::deque<Line> said;  // Since the player's last step.
+  Thing* custom_options = nullptr;  // Their DialogOptionsRenderingInfo, if script draws them.
+  std::deque<Line> said;            // Since the player's last step.
   std::vector<std::weak_ptr<Thing>> overlays;
   std::map<int, std::weak_ptr<Thing>> dynamic_sprites;
   ByName<Thing*> view_frames;

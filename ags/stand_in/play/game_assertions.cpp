@@ -62,12 +62,17 @@ void require_known(const Call& c, const std::string& owner, const std::string& m
   const bool has_owner = owner.empty() || owner.ends_with(']') || program.declared.has(owner) ||
                          program.declared.has_struct(owner) || c.world.named(owner) != nullptr;
   if (!has_member || !has_owner || (owner.empty() && !program.declared.has(member)))
-    fail_assertion(fmt::format("'{}' is nothing that AGS's engine has", c.text(0)));
+    fail_assertion(
+        fmt::format("AGS's engine has no '{}{}{}'", owner, owner.empty() ? "" : ".", member));
 }
 
 void assert_called(const Call& c) {
   constexpr std::size_t kMostListed = 3;
-  const std::string name = c.text(0);
+  // A declared name would be taken for a format.
+  const auto first = static_cast<raw::Word>(c.number(0));
+  if (pointee_of(c.world.engine, first) != Pointee::Text)
+    fail_assertion(fmt::format("Assert.{} needs the name of a function first", c.member.key));
+  const std::string name(c.world.engine.context().text_at(first));
   const std::size_t dot = name.rfind('.');
   const std::string owner = dot != std::string::npos ? name.substr(0, dot) : "";
   const std::string member = name.substr(dot + 1);

@@ -10,7 +10,6 @@
 #include "runtime/engine/plugin_access.h"
 #include "support/script_records.h"
 
-
 namespace ccs::stand_in {
 namespace {
 
@@ -19,6 +18,8 @@ using raw::Word;
 using Words = std::span<const Word>;
 using Role = External::Role;
 using TypeKind = ForeignType::Kind;
+
+constexpr const char* kStartOfVariable = ".start";
 
 raw::ScriptType type_for_binding(const ForeignType& type) {
   return script_type_of(type.kind, type.dimensions);
@@ -62,8 +63,16 @@ bool has_object(const External& access) {
 
 }  // namespace
 
-void Imports::note_exports(const Script& script) {
-  for (const std::string& name : script.exports) exported_.emplace(SymbolName(name).bare, Export{script.name, SymbolName(name).arity()});
+void Imports::note_exports(Script& script) {
+  for (std::size_t i = 0, count = script.exports.size(); i < count; ++i) {
+    const std::string name = script.exports[i];
+    exported_.emplace(SymbolName(name).bare, Export{script.name, SymbolName(name).arity()});
+    if (export_kind(script.export_addr[i]) != ExportKind::Data || !program_.declared.has(name))
+      continue;
+    // Under its own name, only a variable of one word could be looked up.
+    script.exports.push_back(name + kStartOfVariable);
+    script.export_addr.push_back(script.export_addr[i]);
+  }
 }
 
 void Imports::bind(Script& script) {
@@ -184,22 +193,23 @@ void Imports::bind_call(const External& external) {
       return;
   }
   Thing* statics = &world_.store.statics(member.owner);
-  supply(external, signature_of(external), [this, external, member, statics](Word self, Words words) {
-    const Value object =
-        has_object(external) ? world_.store.from_word(self, *external.object) : Value();
-    // Old functions give text in their last argument.
-    const bool has_buffer = !words.empty() && !external.is_variadic &&
-                            external.parameters.back().kind == TypeKind::Buffer;
-    const Word buffer = has_buffer ? words.back() : 0;
-    const Value result = run(member, object.thing() != nullptr ? *object.thing() : *statics,
-                             take_arguments(external, words), external);
-    if (buffer != 0 && result.as<std::string>() != nullptr) {
-      constexpr std::size_t kLongestOldString = 199;
-      const std::string text = result.text().substr(0, kLongestOldString);
-      std::memcpy(world_.engine.context().memory_at(buffer), text.c_str(), text.size() + 1);
-    }
-    return world_.store.to_word(result, external.value);
-  });
+  supply(external, signature_of(external),
+         [this, external, member, statics](Word self, Words words) {
+           const Value object =
+               has_object(external) ? world_.store.from_word(self, *external.object) : Value();
+           // Old functions give text in their last argument.
+           const bool has_buffer = !words.empty() && !external.is_variadic &&
+                                   external.parameters.back().kind == TypeKind::Buffer;
+           const Word buffer = has_buffer ? words.back() : 0;
+           const Value result = run(member, object.thing() != nullptr ? *object.thing() : *statics,
+                                    take_arguments(external, words), external);
+           if (buffer != 0 && result.as<std::string>() != nullptr) {
+             constexpr std::size_t kLongestOldString = 199;
+             const std::string text = result.text().substr(0, kLongestOldString);
+             std::memcpy(world_.engine.context().memory_at(buffer), text.c_str(), text.size() + 1);
+           }
+           return world_.store.to_word(result, external.value);
+         });
 }
 
 std::optional<Thing*> Imports::find_variable(const External& external, Word offset) const {
@@ -219,8 +229,22 @@ std::optional<Thing*> Imports::find_variable(const External& external, Word offs
   return std::nullopt;
 }
 
+Word Imports::access_in_script(const External& external, Words words) {
+  raw::Context& context = world_.engine.context();
+  const raw::Global start = detail::find_variable(context, {}, external.variable + kStartOfVariable,
+                                                  {raw::ScriptType::Kind::Int});
+  const Word address = start.address + words[0];
+  const TypeKind kind = external.value.kind;
+  if (kind == TypeKind::Text || kind == TypeKind::Embedded) return address;
+  if (external.role == Role::Write)
+    context.store(address, type_for_binding(external.value), words[1]);
+  return context.load(address, type_for_binding(external.value));
+}
+
 // The words are an object unless there is a variable, an offset, and a value for a write.
 Word Imports::access(const External& external, const std::vector<Field>& fields, Words words) {
+  if (exported_.contains(external.variable) && program_.declared.has(external.variable))
+    return access_in_script(external, words);
   Store& store = world_.store;
   const bool writes = external.role == Role::Write;
   const Word offset = words[has_object(external) ? 1 : 0];

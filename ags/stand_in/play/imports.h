@@ -21,7 +21,7 @@ class Imports {
   Imports(World& world, const Program& program) : world_(world), program_(program) {}
 
   // What a script defines is not bound, so it takes the stand-in's place.
-  void note_exports(const Script& script);
+  void note_exports(Script& script);
   // Also leaves only the names in the script's imports, which makes it fit to link.
   void bind(Script& script);
 
@@ -57,6 +57,8 @@ class Imports {
             const bundle::External& import);
   // Of a variable that is an object, or an array of them. Nothing if the game has no such one.
   std::optional<Thing*> find_variable(const bundle::External& external, raw::Word offset) const;
+  // For a variable of the engine's that a script defines.
+  raw::Word access_in_script(const bundle::External& external, std::span<const raw::Word> words);
   raw::Word access(const bundle::External& external, const std::vector<Field>& fields,
                    std::span<const raw::Word> words);
 

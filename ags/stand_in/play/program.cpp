@@ -1,13 +1,14 @@
-#include "ags/project/dialog_lines.h"
 #include "ags/stand_in/play/program.h"
+#include "ags/project/dialog_lines.h"
 
 #include <algorithm>
 
 #include "ags/project/building/build.h"
 #include "ags/stand_in/play/testing.h"
 #include "ags/version.h"
+#include "support/ascii.h"
 #include "support/os/files.h"
-
+#include "support/os/paths.h"
 
 namespace ccs::stand_in {
 namespace {
@@ -31,6 +32,7 @@ Program program_of(Setup setup, const CompileOptions& options) {
   Program program{std::move(setup), model_of_engine()};
   model_testing(program.model);
   program.options = options;
+  program.setup.dialect = options.dialect;
   program.setup.has_wait_results = options.api_level.empty() || options.api_level >= "v360";
   return program;
 }
@@ -40,6 +42,11 @@ void take_scripts(const project::Game& game, const project::BuildPlan& plan,
   std::optional<Script> global;
   for (std::size_t room = 0; const project::Unit& unit : plan.units) {
     Script& script = scripts.at(unit.object);
+    // Errors then have the file's real path, whatever its folder and its letter case.
+    for (Section& section : script.sections) {
+      if (ascii::lower(file_name(section.name)) == ascii::lower(file_name(script.name)))
+        section.name = file_name(script.name);
+    }
     switch (unit.kind) {
       case project::UnitKind::Module: program.modules.push_back(std::move(script)); break;
       case project::UnitKind::GlobalScript: global = std::move(script); break;

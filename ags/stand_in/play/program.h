@@ -22,7 +22,7 @@ struct Program {
   project::EngineNames declared{};    // By the API header and those of plugins.
   bool has_plugins = false;
   std::string code_page{};
-  std::string path{};  // Of Game.agf.
+  std::string path{};                // Of Game.agf.
   std::vector<std::string> files{};  // All that were read.
 
   // For each dialog, by the name that messages give it: the line of Game.agf of each of its own.

@@ -87,7 +87,7 @@ Result<std::vector<ModuleId>> Session::link(std::vector<Script> more) {
   more.insert(more.end(), program_.modules.begin(), program_.modules.end());
   if (program_.dialogs) more.push_back(*program_.dialogs);
   std::vector<std::string> names;
-  for (const Script& script : more) {
+  for (Script& script : more) {
     imports_.note_exports(script);
     names.push_back(ascii::lower(file_name(script.name)));
   }
@@ -168,8 +168,9 @@ void Session::tap(std::set<int>& down, int code) {
 void Session::pass_free_frame() {
   constexpr int kRunsDuringOptions = 37;  // A game option.
   world_->blocked_frames = world_->polled_frames = 0;
-  if (world_->options_shown != nullptr && !world_->option(kRunsDuringOptions)) return begin_frame();
-  pass_frame(*world_);
+  if (world_->options_shown == nullptr) return pass_frame(*world_);
+  world_->option(kRunsDuringOptions) ? pass_frame(*world_) : begin_frame();
+  update_custom_options(*world_);
 }
 
 void Session::settle() {

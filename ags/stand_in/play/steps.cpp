@@ -107,7 +107,10 @@ Model model_of_steps() {
   Model steps;
   model_pointing(steps);
   steps.add("Frames", [](Call& c) {
-    for (int i = 0; i < c.number(0); ++i) Session::of(c.world).pass_free_frame();
+    // A dialog that no longer waits goes on at once.
+    const Thing* waiting = c.world.options_shown;
+    for (int i = 0; i < c.number(0) && c.world.options_shown == waiting; ++i)
+      Session::of(c.world).pass_free_frame();
   });
   steps.add("EnterRoom", [](Call& c) {
     c.forward("Character::ChangeRoom", *c.world.player, {c.arguments.begin(), c.arguments.end()});

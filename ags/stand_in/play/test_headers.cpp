@@ -69,8 +69,8 @@ std::string_view assert_members() {
 _tryimport static void Said(Character* speaker, String text);
 _tryimport static void NotSaid(String text);
 _tryimport static void NotSaid(Character* speaker, String text);
-import static void Called(String name, ...);
-import static void NotCalled(String name, ...);
+import static void Called(...);
+import static void NotCalled(...);
 import static void InRoom(int room);
 )";
 }

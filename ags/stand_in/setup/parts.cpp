@@ -15,13 +15,15 @@ using TwoWords = std::pair<std::string_view, std::string_view>;
 
 // For each of some types, NAME=NUMBER, or a NAME alone for 0 or null.
 constexpr auto kEngineDefaults = std::to_array<TwoWords>({
-    {"Character Object GUI TextWindowGUI Button InvWindow Label ListBox Slider TextBox Overlay",
+    {"Character Object GUI TextWindowGUI Button InvWindow Label ListBox Slider TextBox Overlay "
+     "AnimatedOverlay",
      "Visible=1 Enabled=1 Clickable=1 Transparency X Y ZOrder Shader ScaleX=1 ScaleY=1"},
     {"Character Object",
      "Scaling=100 Loop Frame View Baseline Moving Animating MotionPath AnimationVolume=100"},
     {"Character",
      "x y z on=1 Room=1 PreviousRoom=-1 WalkSpeedX=3 WalkSpeedY=3 AnimationSpeed=4 Speaking "
-     "Thinking ActiveInventory Following NormalView SpeechView IdleView=-1 Turning"},
+     "Thinking ActiveInventory Following NormalView SpeechView IdleView=-1 IdleDelay=20 "
+     "IdleAnimationDelay=5 Turning"},
     {"Object", "Graphic"},
     {"Button", "View Loop Frame Animating NormalGraphic"},
     {"ListBox", "SelectedIndex=-1 TopItem"},
@@ -30,7 +32,7 @@ constexpr auto kEngineDefaults = std::to_array<TwoWords>({
     {"Hotspot Region WalkableArea Cursor", "Enabled=1"},
     {"Hotspot", "WalkToX=-1 WalkToY=-1"},
     {"DialogOption", "Show=1 Say=1"},
-    {"Overlay AnimatedOverlay", "Valid=1 InRoom"},
+    {"Overlay AnimatedOverlay", "Valid=1 InRoom HasTint HasLightLevel"},
     {"DynamicSprite DrawingSurface", "ColorDepth=32 Valid=1"},
     {"AudioClip", "IsAvailable=1"},
     {"AudioChannel", "IsPlaying IsPaused PlayingClip Volume=100 Speed=1000 Panning"},
@@ -101,7 +103,8 @@ constexpr std::string_view kNamedNumbers =
     "CentreRight=32 BottomLeft=64 BottomCenter=128 BottomMiddle=128 BottomRight=256 Left=1 "
     "Center=2 Centre=2 Right=4 OGG=1 MP3=2 WAV=3 VOC=4 MIDI=5 MOD=6 Lucasarts=0 "
     "SierraTransparent=1 SierraWithBackground=2 WholeScreen=3 MouseOrKeyboardOrTimer=0 "
-    "KeyboardOrTimer=1 TimerOnly=2 MouseOrKeyboard=3 MouseOrTimer=4 KeyboardOnly=5 MouseOnly=6 CounterClockwise=1";
+    "KeyboardOrTimer=1 TimerOnly=2 MouseOrKeyboard=3 MouseOrTimer=4 KeyboardOnly=5 MouseOnly=6 "
+    "CounterClockwise=1";
 
 ByName<Value> read_assignments(std::string_view text) {
   ByName<Value> values;

@@ -92,7 +92,8 @@ class SetupReader {
                                                            sprite.attribute("Height").as_int()};
     }
     for (const pugi::xml_node word : list("TextParser", "TextParserWord")) {
-      setup_.words[ascii::lower(reader_.text(word, "Word"))] = word.child("WordGroup").text().as_int();
+      setup_.words[ascii::lower(reader_.text(word, "Word"))] =
+          word.child("WordGroup").text().as_int();
     }
     for (const pugi::xml_node item : list("PropertyDefinitions", "CustomPropertySchemaItem")) {
       const Value value = reader_.text(item, "DefaultValue");

@@ -31,7 +31,7 @@ struct Setup {
   std::map<int, RoomSetup> rooms{};
   std::map<int, Point> sprites{};  // Their sizes.
   ByName<Value> properties{};      // The default of each custom property, by property_key.
-  ByName<int> words{};  // The parser's, with their groups.
+  ByName<int> words{};             // The parser's, with their groups.
   int player = 0;
 };
 

@@ -115,6 +115,8 @@ Value Store::from_word(raw::Word word, const ForeignType& type) {
   if (is_thing(type)) return thing_at(word, type.lineage.front());
   if (type.dimensions == 0 && type.kind <= ForeignKind::String)
     return std::string(context.text_at(word));
+  // To a test, whose header marks nothing as built in, a thing may look like any struct.
+  if (Thing* known = find(word)) return known;
   // A struct that is not managed, such as `mouse`, has no handle.
   if (type.kind == ForeignKind::Other && type.dimensions == 0) return {};
   return Object(context.control_block(word, nullptr));
@@ -141,7 +143,7 @@ raw::Word Store::to_word(const Value& value, const ForeignType& type) {
     return context.handle_of(object->control_block().get());
   if (const auto* point = value.as<Point>(); point != nullptr && type.kind == ForeignKind::Copied)
     return copy_of(*point, type);
-  return is_thing(type) && value.thing() != nullptr ? handle_of(*value.thing()) : 0;
+  return type.dimensions == 0 && value.thing() != nullptr ? handle_of(*value.thing()) : 0;
 }
 
 Value Store::harmless(const ForeignType& type) {

@@ -59,6 +59,21 @@ std::string block(std::uint32_t format, char id, const std::string& contents) {
   return id + number(contents.size(), format >= 32 ? 8 : 4) + contents;
 }
 
+// Of 8 by 5 pixels, of which one has the area 1.
+std::string mask_with(std::uint64_t pixel) {
+  using namespace field;
+  return number(8, 2) + number(5, 2) + number(257 - pixel, 1) + '\0' + number(0x0100, 2) +
+         number(257 - (39 - pixel), 1) + '\0' + padded("", 768);
+}
+
+std::string room_layout(std::size_t objects) {
+  using namespace field;
+  return padded("", 4 * objects) + number(320, 2) + number(200, 2) + padded("", 2 * objects) +
+         number(40, 2) + padded("", 4 + 11 + 10) + number(1, 2) + padded("", 4 + 2) +
+         with_length("A message") + padded("", 2 + 32 + 2 * 6 + 1028) + with_length("A picture") +
+         mask_with(30) + mask_with(20) + mask_with(20) + mask_with(9);
+}
+
 std::string room_events(std::size_t objects, std::size_t hotspots, const RoomExtras& extras) {
   constexpr std::size_t kRegions = 2;
   const auto table_of = [&](const std::string& owner) {
@@ -93,10 +108,14 @@ std::string room_file(std::uint32_t format, const std::vector<std::string>& obje
   for (std::size_t i = 0; i < hotspots.size(); ++i) main += number(0x00200010, 4);
   for (std::size_t i = 0; i < hotspots.size(); ++i) main += description(format);
   for (const std::string& name : hotspots) main += script_name(format, name);
-  main += padded("", 12) + number(objects.size(), 2) + padded("", 10 * objects.size());
+  main += number(0) + number(0, 2) + number(199, 2) + number(0, 2) + number(319, 2);
+  main += number(objects.size(), 2);
+  for (std::size_t i = 0; i < objects.size(); ++i)
+    main += padded("", 8) + number(extras.has_layout ? 1 : 0, 2);
   main += number(1) + padded("A variable", 28);
   if (format >= 26) main += room_events(objects.size(), hotspots.size(), extras);
-  main += "the rest of the room, with SCOM in a picture";
+  main += extras.has_layout ? room_layout(objects.size())
+                            : "the rest of the room, with SCOM in a picture";
 
   std::string names = number(objects.size(), 1);
   for (const std::string& name : objects) names += script_name(format, name);

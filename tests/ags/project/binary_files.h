@@ -34,6 +34,9 @@ struct RoomExtras {
   // For "Room", "Hotspot 1", "Object 0", "Region 1" and so on, a function for each event.
   std::map<std::string, std::vector<std::string>> handlers{};
   std::string blocks{};
+  // The room is then 320 by 200, and its objects are visible. Hotspot 1 is the 40 pixels right of
+  // and below (40, 40), and region 1 those of (240, 120).
+  bool has_layout = false;
 };
 
 // A .crm file with these script names and two regions, and as little else as its format allows.

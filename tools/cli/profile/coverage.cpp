@@ -65,7 +65,8 @@ void Coverage::add_run(const std::vector<RunCounts::Count>& counts) {
 std::string Coverage::lcov() const {
   std::string text;
   for (const auto& [path, file] : files_) {
-    text += fmt::format("TN:\nSF:{}\n", plain_line(file.outer_path.empty() ? path : file.outer_path));
+    text +=
+        fmt::format("TN:\nSF:{}\n", plain_line(file.outer_path.empty() ? path : file.outer_path));
     std::size_t called = 0;
     for (const auto& [name, function] : file.functions) {
       text += fmt::format("FN:{},{}\n", file.outer_line(function.line), plain_line(name));
@@ -75,7 +76,8 @@ std::string Coverage::lcov() const {
       called += function.calls != 0 ? 1 : 0;
     }
     text += fmt::format("FNF:{}\nFNH:{}\n", file.functions.size(), called);
-    for (const auto& [line, runs] : file.lines) text += fmt::format("DA:{},{}\n", file.outer_line(line), runs);
+    for (const auto& [line, runs] : file.lines)
+      text += fmt::format("DA:{},{}\n", file.outer_line(line), runs);
     text += fmt::format("LF:{}\nLH:{}\nend_of_record\n", file.lines.size(),
                         count_lines_run(file.lines));
   }

@@ -44,8 +44,8 @@ class Coverage {
   void add_script(const Script& script, const std::string& folder = {});
   // The summary names a script that does not compile, as the figures would be lower with it.
   void leave_out(const std::string& path) { left_out_.push_back(path); }
-  // For a file that exists only within another, as a dialog does. `lines` has the line there of each
-  // of its own. Only the tracefile heeds this.
+  // For a file that exists only within another, as a dialog does. `lines` has the line there of
+  // each of its own. Only the tracefile heeds this.
   void place_in(const std::string& file, const std::string& path, std::vector<std::uint32_t> lines);
   void add_run(const std::vector<RunCounts::Count>& counts);
 

@@ -1,0 +1,1 @@
+<Room><OnLoad>room_Load</OnLoad><OnAfterFadeIn>room_AfterFadeIn</OnAfterFadeIn></Room>
