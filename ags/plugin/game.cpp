@@ -6,7 +6,6 @@
 
 #include "ags/plugin/commands.h"
 #include "ags/plugin/editor_connection.h"
-#include "framework/profiling/profile_file.h"
 #include "runtime/engine/engine_access.h"
 #include "runtime/engine/plugin_access.h"
 #include "support/diagnostics.h"
@@ -66,15 +65,13 @@ bool is_start_of_frame(std::string_view key) {
 Game::Game(AgsEngine ags) : Game(ags, bundle::decode(read_game_file(ags, bundle::kBundleFile))) {}
 
 Game::Game(AgsEngine ags, bundle::Bundle read)
-    : profile_path_(environment_variable(bundle::kProfileVariable)),
-      bridge_(ags, read.object_version >= kAgs4ObjectVersion),
+    : bridge_(ags, read.object_version >= kAgs4ObjectVersion),
       unlinked_(std::move(read)),
       header_(unlinked_.build) {
   check_engine(ags, unlinked_);
   check_files(ags, unlinked_);
   open_editor_connection(bridge_.engine);
-  if (profile_path_.empty()) return;
-  attach(bridge_.engine, profiler_).check();
+  if (!measuring_.begin(bridge_.engine)) return;
   ags.listen_to(AgsEvent::BeforeDrawing);  // Display runs no frames, but it draws.
 }
 
@@ -207,7 +204,7 @@ void Game::reset_room(std::string_view key) {
 void Game::begin_frame() {
   ++bridge_.frames;
   if (is_in_call(bridge_.engine)) {
-    profiler_.note_blocking();
+    measuring_.note_blocking(bridge_.running_function);
     sweep(bridge_.engine);  // A blocked script may not return for a long time.
   }
   if (scripts().bundle().reloads) reload_if_changed();
@@ -266,7 +263,7 @@ void Game::on_event(AgsEvent event, std::int32_t data) {
     bridge_.follow_encoding();
     ++bridge_.address_epoch;
   } else if (event == AgsEvent::BeforeDrawing) {
-    profiler_.note_blocking();
+    measuring_.note_blocking(bridge_.running_function);
   }
 }
 
@@ -280,11 +277,8 @@ std::string Game::call_stack() const {
 void Game::end() {
   close_editor_connection(bridge_.engine);
   if (save_writer_) save_writer_->end();
-  if (!profile_path_.empty()) {
-    profiler_.end_calls();
-    const Result<void> written = replace_file(profile_path_, encode_profile(profiler_.profile()));
-    if (!written) bridge_.ags.log(AgsLog::Alert, to_text(written.diagnostics().front()));
-  }
+  if (const Result<void> written = measuring_.end(bridge_.engine); !written)
+    bridge_.ags.log(AgsLog::Alert, to_text(written.diagnostics().front()));
   // An error of AGS's own shows only the stub's call stack.
   const std::string* function = bridge_.running_function;
   if (function != nullptr && *function != "QuitGame")

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "ags/plugin/measuring.h"
 #include "ags/plugin/save_writer.h"
 #include "ags/plugin/saving.h"
 #include "ags/plugin/scripts.h"
-#include "framework/profiling/profiler.h"
 
 namespace ccs::plugin {
 
@@ -49,8 +49,7 @@ class Game {
   void reload();
   std::string call_stack() const;
 
-  Profiler profiler_;
-  std::string profile_path_;
+  Measuring measuring_;
   Bridge bridge_;
   bundle::Bundle unlinked_;  // Until the first call, by which all plugins have started.
   std::optional<Scripts> scripts_;

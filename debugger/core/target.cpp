@@ -89,6 +89,7 @@ void Target::on_line(const CodeSite& site) {
   };
   if (pause || !cause.breakpoints.empty() ||
       (step_ && step_->ends_at(engine_, site.line, begins_function()))) {
+    state_.machine.deoptimise();  // So that the callers' locals can be set.
     stop(cause);
     lock.lock();
     choose_lines();

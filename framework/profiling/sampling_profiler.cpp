@@ -1,5 +1,7 @@
 #include "framework/profiling/sampling_profiler.h"
 
+#include <algorithm>
+
 namespace ccs {
 
 void SamplingProfiler::add(const Sample& sample) {
@@ -17,6 +19,13 @@ void SamplingProfiler::add(const Sample& sample) {
     chain = profile_.chain_to(chain, function.code.number, depth);
   }
   profile_.chains[chain].own += sample.time;
+}
+
+void SamplingProfiler::add(const std::vector<RunCount>& counts) {
+  for (const auto& [code, is_line, runs] : counts) {
+    Profile::Site& site = site_for(code, is_line);
+    site.count = std::max(site.count, runs);
+  }
 }
 
 Profile::Site& SamplingProfiler::site_for(const CodeSite& code, bool is_line) {

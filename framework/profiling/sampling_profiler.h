@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "ccscript/profiling.h"
 #include "framework/profiling/profile.h"
@@ -19,6 +20,8 @@ class SamplingProfiler {
     return take_samples(engine, [this](const Sample& taken) { add(taken); });
   }
   void add(const Sample& sample);
+  // For coverage. A line has run as often as the busiest of its sites.
+  void add(const std::vector<RunCount>& counts);
   // For a bound function that waits for the player, whose own time is not the script's.
   void leave_out(const std::string& function) { left_out_.insert(function); }
 

@@ -15,40 +15,78 @@ Address sp_of(const Frame& frame) {
   return frame.registers[static_cast<std::size_t>(Register::SP)];
 }
 
+std::uint32_t far_arguments_of(const Function& caller, std::uint32_t position) {
+  const std::vector<CallSite>& calls = caller.module->map.calls;
+  const std::uint32_t index = number_of(caller.id) - caller.module->first_function;
+  auto call = std::ranges::lower_bound(calls, index, {}, &CallSite::caller);
+  for (; call != calls.end() && call->caller == index; ++call) {
+    if (call->position == position) return call->far_arguments;
+  }
+  return 0;
+}
+
 }  // namespace
 
-std::vector<DebugFrame> FrameReader::running_frames() const {
-  const std::vector<CodePlace> places = state_.machine.running_frames();
-  const std::span<const Reference::Frame> untranslated = state_.machine.bytecode_frames();
+// A copy of a stack cannot be written to. Translated code would not see a change of its locals.
+std::vector<DebugFrame> FrameReader::running_frames() {
+  const Environment& env = state_.env;
+  const std::span<const std::uint8_t> in_arena =
+      env.memory.range(Arena::stack_begin(), env.stack_top - Arena::stack_begin());
+  std::map<const std::uint8_t*, std::uint32_t> copies;
   std::vector<DebugFrame> frames;
-  for (const CodePlace& place : places) {
-    DebugFrame& frame = frames.emplace_back(DebugFrame{place.function, place.position});
-    if (untranslated.size() != places.size()) continue;
-    frame.sp = sp_of(untranslated[places.size() - frames.size()]);
-    frame.object = untranslated[places.size() - frames.size()].object;
+  for (const auto& [places, bytecode, start, aside] : state_.machine.frame_runs()) {
+    const std::size_t first = frames.size();
+    const bool has_copies = bytecode.empty() && env.is_debugged;
+    const std::span<const std::uint8_t> stack = aside.empty() ? in_arena : aside;
+    std::uint32_t copy = 0;
+    if (has_copies || !aside.empty()) {
+      if (!copies.contains(stack.data())) copies[stack.data()] = values_.add_stack(stack);
+      copy = copies[stack.data()];
+    }
+    for (const CodePlace& place : places)
+      frames.push_back({place.function, place.position, {}, 0, copy});
+    const std::span<DebugFrame> added = std::span(frames).subspan(first);
+    for (std::size_t i = 0; i < bytecode.size(); ++i) {
+      added[i].sp = sp_of(bytecode[bytecode.size() - 1 - i]);
+      added[i].object = bytecode[bytecode.size() - 1 - i].object;
+    }
+    if (has_copies) locate_copies(added, start, stack);
   }
   return frames;
+}
+
+// From the outermost on, each frame begins where its caller's arguments and return address end.
+void FrameReader::locate_copies(std::span<DebugFrame> frames, Address start,
+                                std::span<const std::uint8_t> stack) {
+  for (auto frame = frames.rbegin(); frame != frames.rend(); ++frame) {
+    const std::optional<std::uint32_t> depth = depth_in(*frame);
+    const std::size_t below = start - Arena::stack_begin();
+    if (!depth || below < kWordSize || below > stack.size()) return;
+    frame->sp = start + *depth;
+    frame->object = read_unaligned<Address>(&stack[below - kWordSize]);
+    start += *depth + (far_arguments_of(*frame->function, frame->position) + 1) * kWordSize;
+  }
 }
 
 std::vector<DebugFrame> FrameReader::frames_of(const Task& suspended) {
   const CanonicalTask task = state_.machine.describe(suspended);
   const std::uint32_t stack = values_.add_stack(task.stack);
-  const bool has_objects = suspended.bytecode.height() == task.frames.size();
   std::vector<DebugFrame> frames;
   for (std::size_t i = task.frames.size(); i-- > 0;) {
     const CanonicalFrame& frame = task.frames[i];
-    frames.push_back({frame.function, frame.position, sp_of(frame),
-                      has_objects ? suspended.bytecode.frames[i].object : 0, stack});
+    frames.push_back({frame.function, frame.position, sp_of(frame), frame.object, stack});
   }
   return frames;
 }
 
-std::optional<Address> FrameReader::start_of(const DebugFrame& frame) {
-  if (!frame.sp) return std::nullopt;
+std::optional<std::uint32_t> FrameReader::depth_in(const DebugFrame& frame) {
   const Module* module = frame.function->module;
-  const ScriptIndex& index = indices_.try_emplace(module, module->script).first->second;
-  const std::optional<std::uint32_t> depth = index.stack_depth_at(frame.position);
-  return depth ? std::optional(*frame.sp - *depth) : std::nullopt;
+  return indices_.try_emplace(module, module->script).first->second.stack_depth_at(frame.position);
+}
+
+std::optional<Address> FrameReader::start_of(const DebugFrame& frame) {
+  const std::optional<std::uint32_t> depth = frame.sp ? depth_in(frame) : std::nullopt;
+  return frame.sp && depth ? std::optional(*frame.sp - *depth) : std::nullopt;
 }
 
 TypedValue FrameReader::read_local(const DebugFrame& frame, const ScriptToc::Variable& local,

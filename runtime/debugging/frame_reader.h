@@ -14,7 +14,7 @@ namespace ccs {
 struct DebugFrame {
   const Function* function;
   std::uint32_t position;
-  std::optional<Address> sp{};  // Nothing unless the frame is as the bytecode would have it.
+  std::optional<Address> sp{};  // Nothing unless its locals are where the bytecode has them.
   Address object = 0;           // `this`, if that is known.
   std::uint32_t stack = 0;      // As in TypedValue.
 };
@@ -26,7 +26,7 @@ class FrameReader {
       : state_(state), catalog_(state, saves::modules_of(state.env.program), layouts_) {}
 
   // Innermost first.
-  std::vector<DebugFrame> running_frames() const;
+  std::vector<DebugFrame> running_frames();
   std::vector<DebugFrame> frames_of(const Task& suspended);
 
   // `this`, the parameters, and the locals in scope.
@@ -39,7 +39,10 @@ class FrameReader {
   ValueReader& values() { return values_; }
 
  private:
+  std::optional<std::uint32_t> depth_in(const DebugFrame& frame);
   std::optional<Address> start_of(const DebugFrame& frame);
+  void locate_copies(std::span<DebugFrame> frames, Address start,
+                     std::span<const std::uint8_t> stack);
   TypedValue read_local(const DebugFrame& frame, const ScriptToc::Variable& local, Address start);
 
   EngineState& state_;

@@ -2,6 +2,7 @@
 #include <future>
 
 #include "ccscript/saves.h"
+#include "runtime/engine/engine_state.h"
 #include "tests/debugger/debugging_test.h"
 
 namespace ccs::test {
@@ -240,6 +241,38 @@ TEST(Errors, StopTheScriptWhereItCanStillBeSeen) {
   EXPECT_EQ(editor.evaluate("sum + who.Append(\"ab\").Length"), "7");
   EXPECT_EQ(editor.evaluate("Share(1, \"a\")"), "refused: script cannot be called after an error");
   EXPECT_EQ(host.finish(), "division-by-zero");
+}
+
+constexpr const char* kHot = R"(managed struct Purse { int gold; import int Share(int who); };
+int Purse::Share(int who) { int left = this.gold - who;
+  return 100 / left; }
+void Rare(int round) {
+  Display("%d", round); }
+void main() { Purse* purse = new Purse; purse.gold = 150000; int sum;
+  for (int i = 0; i <= 150000; i++) {
+    sum += purse.Share(i);
+    if (i == 100000) Rare(i); }
+  Display("%d", sum); })";
+
+TEST(HotCode, ShowsItsLocalsAfterAnError) {
+  DebuggedHost host({});
+  Editor& editor = host.debug(kHot);
+  host.play();
+  EXPECT_EQ(editor.stop(), "exception Purse::Share:3");
+  EXPECT_TRUE(EngineState::of(host.engine()).machine.bytecode_frames().empty());
+  EXPECT_EQ(editor.evaluate("this.gold + who + left"), "300000");
+  EXPECT_EQ(editor.stack(1, 1), "Purse::Share:3 main:8");
+  EXPECT_EQ(editor.evaluate("i + sum"), "150482");
+}
+
+TEST(HotCode, CanBeChangedAndSteppedBackInto) {
+  DebuggedHost host({});
+  Editor& editor = host.stop_at(5, kHot);
+  EXPECT_EQ(editor.stack(1, 1), "Rare:5 main:9");
+  editor.evaluate("sum = 7");
+  editor.evaluate("i = 150000");
+  EXPECT_THAT(editor.go("stepOut"), testing::StartsWith("step main:"));
+  EXPECT_EQ(host.finish(), "100000\n7\n");
 }
 
 TEST(Errors, PassIfTheEditorSaysSo) {

@@ -139,7 +139,7 @@ TEST_F(StandardOutput, HoldsOneFormatAlone) {
   for (const std::string path : {"-", "/dev/stdout"}) {
     for (const char* format : {"junit", "tap"}) {
       EXPECT_THAT(shell(fmt::format("ccs test --coverage {} --format {}", path, format)),
-                  fails(2, "give --coverage a file"));
+                  fails(2, "give --coverage or --profile-out a file"));
     }
     EXPECT_THAT(shell("ccs test --coverage " + path + " | cat"),
                 FieldsAre(0, AllOf(StartsWith("TN:\n"), EndsWith("end_of_record\n")),

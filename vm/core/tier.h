@@ -21,7 +21,6 @@ namespace ccs {
 struct CodePlace {
   const Function* function;
   std::uint32_t position;
-  Address frame = 0;  // Only for the outermost of each run of translated frames.
 };
 
 // A call that is handed over, or, without a callee, a return.

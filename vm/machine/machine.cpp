@@ -265,11 +265,9 @@ Diagnostic Machine::announce(Diagnostic error) {
   constexpr std::uint64_t kForArguments = std::uint64_t{ir::kMostArguments + 1} * kWordSize;
   std::uint64_t top = env_.stack_top;
   if (is_running() && activations_.back().tier != &reference_) {
-    top = activations_.back().frame;
-    for (const CodePlace& place : running_frames()) {
-      top += place.function->frame_size + kForArguments;
-      if (place.frame != 0) break;
-    }
+    const FrameRun run = frame_runs().front();
+    top = run.frame;
+    for (const CodePlace& place : run.places) top += place.function->frame_size + kForArguments;
   } else if (reference_.height() != 0) {
     top = std::max(env_.stack_top, reference_.last_frame()[Register::SP]);
   }
@@ -299,9 +297,7 @@ std::vector<CodePlace> Machine::running_frames() const {
     --activation;
     const Tier* tier = activation->tier;
     std::size_t& height = heights.try_emplace(tier, tier->height()).first->second;
-    const std::size_t listed = frames.size();
     tier->list_frames(activation->base, height, frames);
-    if (tier != &reference_ && frames.size() != listed) frames.back().frame = activation->frame;
     height = activation->base;
   }
   return frames;

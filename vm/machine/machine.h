@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "ccscript/diagnostic.h"
@@ -58,6 +59,14 @@ class Machine final : Reference::Dispatcher {
   void deoptimise();
   // Those of the reference tier, outermost first.
   std::span<const Reference::Frame> bytecode_frames() const { return reference_.frames(); }
+  // The running frames, as they follow each other on one tier.
+  struct FrameRun {
+    std::vector<CodePlace> places;               // Innermost first, as the runs are.
+    std::span<const Reference::Frame> bytecode;  // Outermost first. Empty if they are translated.
+    Address frame;                               // Of the outermost, if they are translated.
+    std::span<const std::uint8_t> stack_aside;   // Their stack, if a task has taken its place.
+  };
+  std::vector<FrameRun> frame_runs() const;
 
   Environment& environment() { return env_; }
   bool is_running() const { return !activations_.empty(); }
@@ -210,6 +219,8 @@ class Machine final : Reference::Dispatcher {
   std::size_t reentries_ = 0;
   TaskTable tasks_;
   std::vector<std::uint8_t> stack_aside_;
+  // For each part of that, how many activations lie below the task, and where the part ends.
+  std::vector<std::pair<std::size_t, std::size_t>> parts_aside_;
 
   bool is_instrumented_ = false;  // By a debugger or a sampler.
   bool observes_everything_ = false;

@@ -36,12 +36,15 @@ class Machine::StackAside {
  public:
   explicit StackAside(Machine& machine)
       : aside_(machine.stack_aside_),
+        parts_(machine.parts_aside_),
         stack_(machine.env_.memory.at(Arena::stack_begin()),
                machine.env_.stack_top - Arena::stack_begin()) {
     if (aside_.size() + stack_.size() > machine.env_.arena.stack_end()) {
       throw Error({script_error(machine.env_.stack_overflow(), machine.running_frames())});
     }
+    parts_.reserve(Limits::kDeepestReentry);
     aside_.insert(aside_.end(), stack_.begin(), stack_.end());
+    parts_.emplace_back(machine.activations_.size(), aside_.size());
     machine.env_.stack_top = Arena::stack_begin();
   }
   StackAside(const StackAside&) = delete;
@@ -50,10 +53,12 @@ class Machine::StackAside {
   ~StackAside() {
     std::ranges::copy(std::span(aside_).last(stack_.size()), stack_.begin());
     aside_.resize(aside_.size() - stack_.size());
+    parts_.pop_back();
   }
 
  private:
   std::vector<std::uint8_t>& aside_;
+  std::vector<std::pair<std::size_t, std::size_t>>& parts_;
   std::span<std::uint8_t> stack_;
 };
 

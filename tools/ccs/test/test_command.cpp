@@ -35,6 +35,7 @@ class TestCommand : public Command {
     app.add_option("--coverage", coverage_path_,
                    "Write the modules' line coverage for lcov, and print a summary")
         ->type_name("FILE");
+    profile_.declare_sampling(app);
     CLI::Option* explore = app.add_flag("--explore", explores_,
                                         "Run no tests, but play the game at random to find errors");
     add_number(app, "--steps", steps_, "How many steps --explore takes; 2000 by default", 1)
@@ -48,11 +49,13 @@ class TestCommand : public Command {
   }
 
   ExitStatus run(Console& console) override {
-    if (is_standard_output(coverage_path_) && (format_ == "tap" || format_ == "junit")) {
+    if (std::ranges::any_of(outputs(), is_standard_output) &&
+        (format_ == "tap" || format_ == "junit")) {
       throw bad_call(fmt::format(
-          "--format {} needs standard output to itself; give --coverage a file", format_));
+          "--format {} needs standard output to itself; give --coverage or --profile-out a file",
+          format_));
     }
-    console.reserve_output_for(coverage_path_);
+    for (const std::string& output : outputs()) console.reserve_output_for(output);
     const std::optional<std::string> named = take_project_operand();
     flags_.add_settings_near(paths_);
     EngineOptions options = engine_flags_.engine_options(console);
@@ -69,6 +72,7 @@ class TestCommand : public Command {
                             package_flags_.to_load(),
                             shows_locals_,
                             coverage_path_.empty() ? nullptr : &coverage_,
+                            profile_,
                             setting.game};
     TestSession session(runner, *report, filters_);
     const std::string explored =
@@ -84,6 +88,7 @@ class TestCommand : public Command {
                                coverage_path_.empty() ? "" : coverage_.summary(), explored,
                                session.passed(), session.failed()));
     if (!coverage_path_.empty()) console.write(coverage_path_, coverage_.lcov());
+    profile_.report(console);
     if (session.passed() + session.failed() == 0) {
       throw no_tests(filters_.empty() ? "the test files have no tests"
                                       : "no test matches --filter");
@@ -94,6 +99,11 @@ class TestCommand : public Command {
  private:
   static Failure no_tests(std::string message) {
     return {ExitStatus::BadInput, {diagnose(Problem::NoTests, std::move(message))}};
+  }
+
+  std::array<std::string, 2> outputs() const { return {coverage_path_, profile_.path()}; }
+  void protect(const std::vector<std::string>& inputs) const {
+    for (const std::string& output : outputs()) refuse_to_overwrite(inputs, output);
   }
 
   // Its folder is searched, unless other paths are given.
@@ -136,7 +146,7 @@ class TestCommand : public Command {
     const stand_in::Program& game =
         game_.emplace(game_flags_.open(project, flags_, package_flags_, console));
     check_tests(operands, console);
-    refuse_to_overwrite(game.files, coverage_path_);
+    protect(game.files);
     ModuleFolder::Setting setting{
         stand_in::compiler_for_tests(game), game.code_page, {}, {}, &game};
     for (const std::string& path : game.files) setting.named_files.insert(canonical_path(path));
@@ -173,7 +183,7 @@ class TestCommand : public Command {
       setting.named_files.insert(canonical_path(path));
     }
     check_tests(operands, console);
-    refuse_to_overwrite(loader.files_read(), coverage_path_);
+    protect(loader.files_read());
     return setting;
   }
 
@@ -183,12 +193,12 @@ class TestCommand : public Command {
     for (const std::string& test : tests) {
       const std::string path(folder_of(test));
       folders.try_emplace(path, path, setting);
-      refuse_to_overwrite({test, with_extension(test, ".ash")}, coverage_path_);
+      protect({test, with_extension(test, ".ash")});
     }
+    for (const auto& [path, folder] : folders) protect(folder.files_read());
     if (coverage_path_.empty()) return folders;
     for (const Script& script : setting.named_modules) coverage_.add_script(script);
     for (const auto& [path, folder] : folders) {
-      refuse_to_overwrite(folder.files_read(), coverage_path_);
       for (const Script* script : folder.scripts()) coverage_.add_script(*script);
       for (const std::string& broken : folder.broken_scripts()) coverage_.leave_out(broken);
     }
@@ -208,6 +218,7 @@ class TestCommand : public Command {
   PackageFlags package_flags_;
   std::optional<stand_in::Program> game_;
   Coverage coverage_;
+  ProfileFlags profile_;
 };
 
 }  // namespace

@@ -27,7 +27,6 @@ void capture(std::string& output, std::string_view line) {
 // It must outlive the engine.
 struct TestRunner::Watchers {
   LocalsOnError locals;
-  RunCounts counts;
   std::chrono::duration<double> time{};
 };
 
@@ -52,14 +51,15 @@ TestResult TestRunner::run(std::vector<Script> program, const std::string& name)
 std::optional<Diagnostic> TestRunner::watch(Engine& engine, Watchers& watchers,
                                             const std::function<Result<void>()>& run) const {
   if (shows_locals) watchers.locals.attach_to(engine);
-  if (coverage != nullptr) attach(engine, watchers.counts).check();
+  if (coverage != nullptr) count_runs(engine).check();
+  profile.begin(engine, {});
   console.offer_to_debugger(engine);
 
   const InterruptOnSignal interrupt(engine);
   const auto began = std::chrono::steady_clock::now();
   const Result<void> ran = run();
   watchers.time = std::chrono::steady_clock::now() - began;
-  if (coverage != nullptr) coverage->add_run(watchers.counts.counts());
+  if (coverage != nullptr) coverage->add_run(run_counts(engine));
   return ran ? std::nullopt : std::optional(ran.diagnostics().front());
 }
 

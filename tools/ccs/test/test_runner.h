@@ -10,6 +10,7 @@
 #include "ccscript/package_manager.h"
 #include "tools/ccs/test/reports.h"
 #include "tools/cli/profile/coverage.h"
+#include "tools/cli/profile/profile_flags.h"
 
 namespace ccs::tools {
 
@@ -18,7 +19,8 @@ struct TestRunner {
   EngineOptions options;
   PackageOptions packages;
   bool shows_locals;
-  Coverage* coverage;             // Null if none is wanted.
+  Coverage* coverage;  // Null if none is wanted.
+  ProfileFlags& profile;
   const stand_in::Program* game;  // Null unless tests run under the stand-in.
 
   // The last script has the test. If they do not link, the result has no name.

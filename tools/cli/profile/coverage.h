@@ -6,36 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "ccscript/debugging.h"
+#include "ccscript/profiling.h"
 
 namespace ccs::tools {
-
-// The hooks of one engine.
-class RunCounts final : public Hooks {
- public:
-  struct Count {
-    CodeSite site{};
-    bool is_line = false;
-    std::uint64_t runs = 0;
-  };
-
-  void on_enter(const CodeSite& function, bool is_resumed) override {
-    if (!is_resumed) add(function, false);
-  }
-  void on_line(const CodeSite& line) override { add(line, true); }
-
-  const std::vector<Count>& counts() const { return counts_; }
-
- private:
-  void add(const CodeSite& site, bool is_line) {
-    if (site.number >= counts_.size()) counts_.resize(site.number + 1);
-    Count& count = counts_[site.number];
-    if (count.runs == 0) count = {site, is_line};
-    ++count.runs;
-  }
-
-  std::vector<Count> counts_;
-};
 
 class Coverage {
  public:
@@ -44,10 +17,10 @@ class Coverage {
   void add_script(const Script& script, const std::string& folder = {});
   // The summary names a script that does not compile, as the figures would be lower with it.
   void leave_out(const std::string& path) { left_out_.push_back(path); }
-  // For a file that exists only within another, as a dialog does. `lines` has the line there of each
-  // of its own. Only the tracefile heeds this.
+  // For a file that exists only within another, as a dialog does. `lines` has the line there of
+  // each of its own. Only the tracefile heeds this.
   void place_in(const std::string& file, const std::string& path, std::vector<std::uint32_t> lines);
-  void add_run(const std::vector<RunCounts::Count>& counts);
+  void add_run(const std::vector<RunCount>& counts);
 
   // A tracefile, as lcov's geninfo(1) defines it.
   std::string lcov() const;

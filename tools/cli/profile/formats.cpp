@@ -24,6 +24,10 @@ std::string top_rows(std::vector<Row> rows, Weight weight, Format format) {
   return text;
 }
 
+bool is_shown(const Profile::Site& site, const Profile& profile) {
+  return profile.is_exact ? !site.code.function.empty() : site.own + site.total != Profile::Time();
+}
+
 // A column that only an exact profile has.
 template <typename Value>
 std::string if_exact(const Profile& profile, const Value& value) {
@@ -32,9 +36,9 @@ std::string if_exact(const Profile& profile, const Value& value) {
 
 std::string function_table(const Profile& profile) {
   std::vector<Profile::Site> functions;
-  std::ranges::copy_if(profile.sites, std::back_inserter(functions), [](const Profile::Site& site) {
-    return !site.is_line && !site.code.function.empty();
-  });
+  std::ranges::copy_if(
+      profile.sites, std::back_inserter(functions),
+      [&](const Profile::Site& site) { return !site.is_line && is_shown(site, profile); });
   const auto format = [&](const Profile::Site& site) {
     const CodeSite& code = site.code;
     return fmt::format("{:>10} {:>5.1f}% {:>10}{}  {}{}", milliseconds(site.own),
@@ -49,7 +53,7 @@ std::string function_table(const Profile& profile) {
 std::string line_table(const Profile& profile) {
   std::map<std::pair<std::string, std::uint32_t>, Profile::Site> by_place;
   for (const Profile::Site& site : profile.sites) {
-    if (!site.is_line) continue;
+    if (!site.is_line || !is_shown(site, profile)) continue;
     Profile::Site& line = by_place[{site.code.file, site.code.line}];
     line.code = site.code;
     line.own += site.own;
@@ -83,7 +87,7 @@ std::string allocation_table(const Profile& profile) {
 
 std::string profile_tables(const Profile& profile) {
   if (!profile.is_exact) {
-    if (profile.sites.empty())
+    if (profile.total == Profile::Time())
       return "The scripts ran too briefly for a sample; try --profile-exact\n";
     return fmt::format("Time by function, {} ms in all\n{}\nHottest lines\n{}",
                        milliseconds(profile.total), function_table(profile), line_table(profile));
