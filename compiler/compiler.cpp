@@ -70,11 +70,11 @@ Compiler::State::State(CompileOptions wanted) : options(std::move(wanted)) {
   units.push_back(first);
 }
 
-Diagnostics Compiler::State::add_header(SourceFile file, HeaderKind kind) {
+Diagnostics Compiler::State::add_header(SourceFile file, HeaderKind kind, NameIndex* index) {
   const bool is_api = kind != HeaderKind::Plain;
   if (is_api && file.name.empty()) file.name = kApiHeaderName;
   const auto unit = std::make_shared<Unit>(std::move(file), units.back().get());
-  Reporter reporter(options, unit->source);
+  Reporter reporter(options, unit->source, index);
   if (is_api) {
     unit->source.mark_as_api();
     reporter.silence_warnings();

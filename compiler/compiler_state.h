@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ccscript/compiler.h"
+#include "compiler/base/name_index.h"
 #include "compiler/check/unit.h"
 
 namespace ccs {
@@ -14,7 +15,7 @@ struct Compiler::State {
 
   explicit State(CompileOptions wanted);
 
-  Diagnostics add_header(SourceFile file, HeaderKind kind);
+  Diagnostics add_header(SourceFile file, HeaderKind kind, compiler::NameIndex* index = nullptr);
 
   compiler::Preprocessed preprocess(compiler::Unit& unit, compiler::Reporter& reporter) const;
   // Fills the unit from its source.

@@ -2,7 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <optional>
+#include <string>
+
+#include "support/ascii.h"
 
 namespace ccs::compiler {
 namespace {
@@ -25,6 +30,43 @@ constexpr std::array kUnportables = {
 #undef CCS_UNPORTABLE
 };
 
+std::optional<std::string> without_word(std::string text, std::string_view word) {
+  const std::size_t at = (' ' + text + ' ').find(fmt::format(" {} ", word));
+  if (at == std::string::npos) return std::nullopt;
+  return std::string(ascii::trim(text.erase(at, word.size() + 1)));
+}
+
+// What to write in place of the text that breaks the rule, if that takes no choice.
+std::optional<std::string> portable_text(Unportable rule, std::string text,
+                                         std::string_view subject) {
+  using enum Unportable;
+  switch (rule) {
+    case UnusualSpace: return " ";
+    case DigitSeparator: return "";
+    case TrailingComma: return text == "," ? std::optional("") : std::nullopt;
+    case ZeroSpelling: return "0";
+    case TinyFloat: return "0.0";
+    case NegativeMacro: return ' ' + text;
+    case MinusAfterUpdate:
+    case StarEquals: return text + ' ';
+    case SignAfterHexE: return ' ' + text + ' ';
+    case CodePageCharacter:
+    case ConstantOverflow:
+    case ConstantTruth: return std::string(subject);
+    case AutoptrStar: return text.erase(std::min(text.find('*'), text.size()), 1) + ' ';
+    case OwnQualifier:
+    case QualifierPair: return without_word(text, subject);
+    case EnclosedInitializer:
+      return text.starts_with('(') ? std::optional(text.substr(1, text.size() - 2)) : std::nullopt;
+    case PrefixBeforeStep: {
+      if (!text.ends_with(subject)) return std::nullopt;
+      return text.insert(text.size() - subject.size(), "(") + ')';
+    }
+    case FloatTruth: return "((" + text + ") != 0)";
+    default: return std::nullopt;
+  }
+}
+
 }  // namespace
 
 Report warn_unportable(Reporter& reporter, Unportable rule, Range range, std::string_view subject) {
@@ -38,11 +80,16 @@ Report warn_unportable(Reporter& reporter, Unportable rule, Range range, std::st
       reporter.is_hidden_from_ags(range.begin)) {
     return Report();
   }
-  return reporter
+  const Report report = reporter
       .report(problem, range,
               fmt::runtime(outcome == Refused ? "AGS {} refuses {}" : "in AGS {}, {}"),
               static_cast<int>(dialect), fmt::format(fmt::runtime(description), subject))
       .hint(fmt::runtime(portable_way), subject);
+  if (reporter.index() == nullptr) return report;
+  if (auto text = portable_text(rule, std::string(reporter.source().text(range)), subject)) {
+    reporter.offer_fix(report, range, *std::move(text));
+  }
+  return report;
 }
 
 }  // namespace ccs::compiler

@@ -47,6 +47,17 @@ bool Reporter::refuse(Feature feature, Range range) {
   return false;
 }
 
+void Reporter::offer_fix(const Report& report, Range range, std::string text) {
+  if (index_ == nullptr || !report) return;
+  index_->fixes.push_back({entries_.back().diagnostic.id, range, std::move(text)});
+}
+
+void Reporter::suggest(const Report& report, Range written, std::string_view meant) {
+  if (meant.empty()) return;
+  report.hint("did you mean '{}'?", meant);
+  offer_fix(report, written, std::string(meant));
+}
+
 bool Reporter::is_hidden_from_ags(std::uint32_t offset) const {
   return any_covers(hidden_from_ags_, offset);
 }
@@ -59,8 +70,7 @@ bool Reporter::is_ignored_at(std::string_view id, Location location) {
   const Source& source = location.source != nullptr ? *location.source : source_;
   // A source holds the files that it includes too.
   const auto path_at = [&](std::size_t offset) -> const std::string& {
-    const LineOrigin* origin = source.line_at(to_u32(offset)).origin;
-    return origin != nullptr ? origin->path : source.path();
+    return source.path_of(source.line_at(to_u32(offset)));
   };
   const std::string& path = path_at(location.range.begin);
   const IgnoreComments& comments = comments_.try_emplace(&source, source.text()).first->second;
@@ -71,6 +81,7 @@ bool Reporter::is_ignored_at(std::string_view id, Location location) {
 
 Report Reporter::add(Problem problem, Location location, fmt::string_view message,
                      fmt::format_args args) {
+  if (is_muted_) return Report();
   Severity severity = severity_of(problem);
   if (severity == Severity::Warning) {
     if (!wants(problem) || is_ignored_at(id_of(problem), location)) return Report();

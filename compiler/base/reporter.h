@@ -5,10 +5,13 @@
 
 #include <cstdint>
 #include <map>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "ccscript/compiler.h"
 #include "compiler/base/features.h"
+#include "compiler/base/name_index.h"
 #include "compiler/base/source.h"
 #include "support/diagnostics.h"
 #include "support/warning_filter.h"
@@ -42,11 +45,13 @@ class Report {
 
 class Reporter {
  public:
-  Reporter(const CompileOptions& options, const Source& source)
-      : options_(options), source_(source) {}
+  Reporter(const CompileOptions& options, const Source& source, NameIndex* index = nullptr)
+      : options_(options), source_(source), index_(index) {}
 
   const CompileOptions& options() const { return options_; }
   const Source& source() const { return source_; }
+  // Null unless an editor wants one.
+  NameIndex* index() const { return index_; }
   bool has(Feature feature) const { return compiler::has(options_.dialect, feature); }
   // Reports a feature that the dialect lacks, and says whether the dialect has it.
   bool require(Feature feature, Range range) { return has(feature) || refuse(feature, range); }
@@ -61,6 +66,13 @@ class Reporter {
     return add(problem, location, message, fmt::make_format_args(args...));
   }
 
+  // Tells the index that this text in place of the range would fix what was just reported.
+  void offer_fix(const Report& report, Range range, std::string text);
+  // Hints at the name that was meant, unless that is empty, and offers it as a fix.
+  void suggest(const Report& report, Range written, std::string_view meant);
+
+  // While it is muted, nothing is reported. Gives what it was before.
+  bool mute(bool is_muted) { return std::exchange(is_muted_, is_muted); }
   // Whether the warning is on, so that a costly check for it can be skipped.
   bool wants(Problem warning) const {
     return !warnings_silenced_ && is_enabled(options_, id_of(warning), kind_of(warning));
@@ -90,6 +102,7 @@ class Reporter {
 
   const CompileOptions& options_;
   const Source& source_;
+  NameIndex* index_;
   std::vector<Entry> entries_;
   std::map<const Source*, IgnoreComments> comments_;  // Read at a source's first warning.
   std::vector<Range> hidden_from_ags_;
@@ -97,6 +110,7 @@ class Reporter {
   std::size_t error_count_ = 0;
   std::size_t warning_count_ = 0;
   bool warnings_silenced_ = false;
+  bool is_muted_ = false;
 };
 
 }  // namespace ccs::compiler

@@ -72,6 +72,25 @@ Line Source::line_at(std::uint32_t offset) const {
   return line;
 }
 
+std::optional<Range> Source::find_line(std::string_view wanted, std::uint32_t number) const {
+  const std::vector<LineOrigin>& origins = file_.origins;
+  const LineOrigin own{1, path(), 1};
+  const auto start_of = [&](std::size_t line) {
+    return line <= line_starts_.size() ? line_starts_[line - 1] : to_u32(text().size());
+  };
+  std::optional<Range> after_last;  // The empty line that ends an included file is not spliced in.
+  for (std::size_t next = 0; next <= origins.size(); ++next) {
+    const LineOrigin& run = next > 0 ? origins[next - 1] : own;
+    if (run.path != wanted || number < run.line) continue;
+    const std::size_t line = std::size_t{run.first_line} + (number - run.line);
+    const std::size_t end =
+        next < origins.size() ? origins[next].first_line : line_starts_.size() + 1;
+    if (line < end) return Range{start_of(line), start_of(line + 1)};
+    if (line == end) after_last = Range{start_of(line), start_of(line)};
+  }
+  return after_last;
+}
+
 Source Source::take_text() {
   Source whole = std::exchange(*this, Source({.path = path(), .text = {}, .name = name()}));
   is_api_ = whole.is_api_;
@@ -122,7 +141,7 @@ const std::string* Source::home_at(std::uint32_t offset) const {
 
 Place Source::place(Range range) const {
   const Line line = line_at(range.begin);
-  Place place{.file = line.origin != nullptr ? line.origin->path : path(), .line = line.number};
+  Place place{.file = path_of(line), .line = line.number};
   if (line.range.end - line.range.begin > kLongestQuotedLine) {
     place.column = range.begin - line.range.begin + 1;
     return place;

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -56,6 +57,11 @@ class Source {
 
   Line line_at(std::uint32_t offset) const;
   Place place(Range range) const;
+  // The line that messages give this path and number, with its line end.
+  std::optional<Range> find_line(std::string_view path, std::uint32_t number) const;
+  const std::string& path_of(const Line& line) const {
+    return line.origin != nullptr ? line.origin->path : path();
+  }
 
   // Gives the text away, as a source of its own.
   Source take_text();

@@ -94,8 +94,14 @@ class ArgumentMatcher {
              "name all the arguments of a call, or none");
     } else if (!named) {
       values_[position] = converted(value, position);
+      if (NameIndex* index = context_.index)
+        index->arguments.push_back({argument.range, &function_, position});
     } else if (const std::optional<std::size_t> found = position_of(*argument.label)) {
       values_[*found] = converted(value, *found);
+      if (NameIndex* index = context_.index) {
+        index->occurrences.push_back({argument.label->range, parameters_[*found].name,
+                                      Occurrence::Role::Use, &function_, to_u32(*found)});
+      }
     }
   }
 
@@ -115,7 +121,7 @@ class ArgumentMatcher {
       for (const Parameter& parameter : parameters_) nearest.consider(parameter.name);
       const Report report = refuse(Problem::InvalidArgumentName, label.range,
                                    "'{}' has no parameter '{}'", function_, name);
-      if (!nearest.best().empty()) report.hint("did you mean '{}'?", nearest.best());
+      context_.reporter.suggest(report, label.range, nearest.best());
     } else if (values_[position] != nullptr) {
       refuse(Problem::InvalidArgumentName, label.range, "'{}' is given twice", name);
     } else {

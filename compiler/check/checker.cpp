@@ -9,6 +9,7 @@
 #include "compiler/check/console_checker.h"
 #include "compiler/check/constants.h"
 #include "compiler/check/delegates.h"
+#include "compiler/check/expressions.h"
 #include "compiler/check/functions.h"
 #include "compiler/check/globals.h"
 #include "compiler/check/portability.h"
@@ -26,7 +27,9 @@ class FileChecker {
  public:
   explicit FileChecker(Context& context) : context_(context) {}
 
-  void operator()(const syntax::Invalid& /*definition*/) {}
+  void operator()(const syntax::Invalid& definition) {
+    if (definition.remains != nullptr) remains_.push_back(definition.remains);
+  }
 
   void operator()(const syntax::Statement* /*statement*/) {}  // Only a console has these.
 
@@ -73,9 +76,21 @@ class FileChecker {
       context_.unit.functions.push_back(check_body(context_, *function, *declaration));
     }
     for (const syntax::Export* definition : exports_) check_exports(context_, *definition);
+    context_.reporter.mute(true);
+    for (const syntax::Statement* first : remains_) check_remains(first);
+    context_.reporter.mute(false);
   }
 
  private:
+  // Outside a function, only the paths of a broken definition can be checked.
+  void check_remains(const syntax::Statement* part) {
+    for (; part != nullptr; part = part->next) {
+      if (const auto* block = part->as<syntax::Block>()) check_remains(block->statements.first);
+      if (const auto* path = part->as<syntax::Evaluation>())
+        check_place(context_, *path->expression);
+    }
+  }
+
   void declare(const syntax::Declaration& declaration) {
     const Type* type = declared_type(declaration);
     for (const syntax::Declarator& declarator : declaration.declarators) {
@@ -92,7 +107,8 @@ class FileChecker {
     const Symbol* earlier = name.identifier->global;
     const Constant* same = earlier != nullptr ? earlier->as<Constant>() : nullptr;
     if (same == nullptr || same->type != constant.type || same->bits != constant.bits)
-      declare_global(context_, name, &constant);
+      return declare_global(context_, name, &constant);
+    context_.note(name, same, Occurrence::Role::Declaration);
   }
 
   void check_order(const syntax::Qualifiers& qualifiers) {
@@ -112,6 +128,7 @@ class FileChecker {
       const Symbol* named = declaration.type.name.identifier->global;
       if (named != nullptr && named->kind == SymbolKind::Type && named->type->is_managed() &&
           !has_any(named->type->qualifiers, Qualifier::Autoptr)) {
+        context_.note(declaration.type.name, named);
         return named->type;
       }
     }
@@ -122,6 +139,7 @@ class FileChecker {
   std::vector<std::pair<const Function*, const syntax::Declaration*>> bodies_;
   std::vector<const syntax::Declaration*> above_their_struct_;
   std::vector<const syntax::Export*> exports_;
+  std::vector<const syntax::Statement*> remains_;
 };
 
 void check_promises(Context& context, const Unit& unit, std::unordered_set<const void*>& reported) {

@@ -157,7 +157,7 @@ class ConsoleChecker {
   template <typename Check>
   void in_entry(Check check) {
     context_.function = &state_;
-    LocalScope scope(context_);
+    LocalScope scope(context_, 0);
     check();
     scope.close();
     context_.function = nullptr;

@@ -57,6 +57,7 @@ class Context {
 
   Unit& unit;
   Reporter& reporter;
+  NameIndex* const index = reporter.index();
   List<syntax::Definition> definitions{};  // Of the whole file.
   FunctionState* function = nullptr;       // Null outside a function's body.
   const bool checks_portability = reporter.wants(Problem::NotInAgs);
@@ -77,6 +78,18 @@ class Context {
   void warn(Unportable rule, Range range, std::string_view subject = {}) {
     warn_unportable(reporter, rule, range, subject);
   }
+
+  // These tell the index, if there is one, what a name stands for.
+  void note(const syntax::Name& name, const Symbol* symbol,
+            Occurrence::Role role = Occurrence::Role::Use) const {
+    if (index != nullptr) add_occurrence(name.range, symbol, role);
+  }
+  void note_declared(const Symbol& symbol, bool defines = true) const {
+    if (index == nullptr) return;
+    add_occurrence(symbol.location.range, &symbol,
+                   defines ? Occurrence::Role::Definition : Occurrence::Role::Declaration);
+  }
+  void note_parameters(const Function& owner, const syntax::Parameter* written, bool defines) const;
 
   Location at(Range range) const { return {&unit.source, range}; }
   // The source text, or "..." if it is too long for a message.
@@ -108,6 +121,9 @@ class Context {
   const Type& definition_of(const Type& type) const;
   // The struct whose method is being checked, or null.
   const Type* current_struct() const;
+
+ private:
+  void add_occurrence(Range range, const Symbol* symbol, Occurrence::Role role) const;
 };
 
 }  // namespace ccs::compiler

@@ -99,6 +99,7 @@ void declare_delegate(Context& context, const syntax::Declaration& declaration) 
   signature.type = result_type(
       context, resolve_type(context, declaration.type, declaration.qualifiers), declaration.type);
   check_parameters(context, first_plain_parameter(declarator), signature);
+  context.note_parameters(signature, first_plain_parameter(declarator), true);
   check_form(context, declaration, signature);
 }
 

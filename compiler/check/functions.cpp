@@ -233,8 +233,10 @@ const Type* extended_struct(Context& context, const syntax::Parameter& extender)
   }
   // To be extended, a struct need never be defined.
   const Symbol* named = extender.type.name.identifier->global;
-  if (named != nullptr && named->kind == SymbolKind::Type && !named->type->complete)
+  if (named != nullptr && named->kind == SymbolKind::Type && !named->type->complete) {
+    context.note(extender.type.name, named);
     return named->type;
+  }
   return resolve_struct(context, extender.type.name);
 }
 
@@ -256,7 +258,9 @@ const Function& enter_function(Context& context, Function function, const syntax
   return *entered;
 }
 
-const Function& declare_function(Context& context, const Type* result,
+namespace {
+
+const Function& make_function(Context& context, const Type* result,
                                  const syntax::Declaration& declaration,
                                  const syntax::Declarator& declarator, const Type* enclosing) {
   const syntax::Name& name = declarator.name;
@@ -305,6 +309,21 @@ const Function& declare_function(Context& context, const Type* result,
       return *context.make(function);
   }
   return enter_function(context, function, name);
+}
+
+}  // namespace
+
+const Function& declare_function(Context& context, const Type* result,
+                                 const syntax::Declaration& declaration,
+                                 const syntax::Declarator& declarator, const Type* enclosing) {
+  const Function& function = make_function(context, result, declaration, declarator, enclosing);
+  const bool defines = declaration.body != nullptr;
+  context.note_declared(function, defines);
+  context.note_parameters(
+      function,
+      enclosing != nullptr ? declarator.parameters.first : first_plain_parameter(declarator),
+      defines);
+  return function;
 }
 
 }  // namespace ccs::compiler

@@ -91,6 +91,7 @@ void check_export(Context& context, const syntax::Name& name) {
       name.identifier->local != nullptr ? name.identifier->local->symbol : name.identifier->global;
   if (symbol == nullptr) return report_unknown_name(context, name);
   name.identifier->global_is_used = true;
+  context.note(name, symbol, Occurrence::Role::Export);
   if (!is_usable_at(context, *symbol, name.range)) {
     report_early_use(context, name, *symbol);
   } else if (const std::string_view obstacle = obstacle_to_export(context, *symbol);
@@ -128,6 +129,7 @@ void declare_variable(Context& context, const Type* declared,
     variable.id = context.new_symbol_id();
   }
   const Global* entered = context.make(variable);
+  context.note_declared(*entered, !variable.has(kAnyImport));
   (is_offer(context, variable) ? name.identifier->fallback : name.identifier->global) = entered;
   if (!variable.has(kAnyImport)) context.unit.globals.push_back(entered);
 }

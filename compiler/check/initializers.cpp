@@ -77,6 +77,7 @@ void set_fields(Context& context, const Type& type, std::uint32_t offset, const 
       return;
     }
     const Symbol* member = find_member(context, type, label->name.text());
+    context.note(label->name, member);
     if (member == nullptr) {
       report_unknown_member(context, type, label->name);
     } else if (member->kind != SymbolKind::Field) {

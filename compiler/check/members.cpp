@@ -28,6 +28,7 @@ void check_access(Context& context, const Symbol& member, const Value* object, R
 // `object` is null where the member is reached through its type.
 Selection select_found(Context& context, const Symbol& member, const Value* object,
                        const syntax::Name& name) {
+  context.note(name, &member);
   if (!is_usable_at(context, member, name.range)) {
     report_early_use(context, name, member);
   } else if (!is_visible(context, member, name.range)) {
@@ -77,6 +78,7 @@ Selection select_name(Context& context, const syntax::Name& name) {
   Identifier& identifier = *name.identifier;
   if (identifier.local != nullptr) {
     identifier.local->is_used = true;
+    context.note(name, identifier.local->symbol);
     return {identifier.local->symbol};
   }
   const Type* inside = context.current_struct();
@@ -91,11 +93,13 @@ Selection select_name(Context& context, const syntax::Name& name) {
       if (implied && global->kind != SymbolKind::Type)
         check_hidden_member(context, name, *global, *member);
       identifier.global_is_used = true;
+      context.note(name, global);
       return {global};
     }
   }
   if (member == nullptr) {
     if (identifier.fallback == nullptr) report_unknown_name(context, name);
+    context.note(name, identifier.fallback);
     return {identifier.fallback};
   }
   context.require(Feature::ImplicitThis, name.range);
@@ -107,8 +111,10 @@ Selection select_name(Context& context, const syntax::Name& name) {
 
 Selection select_length(Context& context, const Value* array, const syntax::Name& name) {
   const Attribute* length = context.unit.totals.array_length;
-  if (name.text() == length->name && array->type->is(TypeKind::DynamicArray))
+  if (name.text() == length->name && array->type->is(TypeKind::DynamicArray)) {
+    context.note(name, length);
     return {length, array};
+  }
   const Report report = context.report(Problem::UnknownMember, name.range,
                                        "'{}' has no member '{}'", *array->type, name.text());
   if (array->type->is(TypeKind::DynamicArray)) {
@@ -118,6 +124,17 @@ Selection select_length(Context& context, const Value* array, const syntax::Name
                 array->type->count);
   }
   return {};
+}
+
+// Says whether a name follows the '.', as one always does unless there is an index.
+bool note_receiver(Context& context, const syntax::Member& member, const Type& type,
+                   const Value* object) {
+  if (context.index == nullptr) return true;
+  using enum NameIndex::Receiver::Kind;
+  const auto kind_of_object = is_this(object) ? This : Object;
+  context.index->receivers.push_back({member.object->range.end, &context.definition_of(type),
+                                      object != nullptr ? kind_of_object : TypeName});
+  return static_cast<bool>(member.name);
 }
 
 // What stands before '.' or '['.
@@ -181,6 +198,7 @@ Selection select(Context& context, const syntax::Expression& expression) {
   if (const auto* reference = member->object->as<syntax::Reference>()) {
     const Selection first = select_name(context, reference->name);
     if (first.symbol != nullptr && first.symbol->kind == SymbolKind::Type) {
+      if (!note_receiver(context, *member, *first.symbol->type, nullptr)) return {};
       return select_member(context, *first.symbol->type, nullptr, member->name);
     }
     object = value_of(context, first, member->object->range);
@@ -188,7 +206,7 @@ Selection select(Context& context, const syntax::Expression& expression) {
     object = check_prefix_of_path(context, *member->object);
   }
   const Type& type = object->type->is(TypeKind::Pointer) ? *object->type->element : *object->type;
-  if (type.is_error()) return {};
+  if (type.is_error() || !note_receiver(context, *member, type, object)) return {};
   if (!type.is(TypeKind::Struct)) return select_length(context, object, member->name);
   return select_member(context, type, object, member->name);
 }

@@ -152,14 +152,15 @@ void explain(Context& context, const Report& report, const syntax::Name& name, c
              Offer offer) {
   if (!report || context.suggestions_left == 0) return;
   --context.suggestions_left;
+  if (context.index != nullptr) context.index->missing_names.push_back({name.range, owner});
   if (owner == nullptr && explain_later(context, report, name)) return;
   const bool is_hidden = explain_hidden(context, report, name.text(), owner);
-  const std::string replacement = replacement_for(context, owner, name.text());
+  const std::string replacement = replacement_for(context.unit, owner, name.text()).advice;
   if (!replacement.empty()) report.hint("{}{}", is_hidden ? "" : "it is obsolete; ", replacement);
   if (is_hidden || !replacement.empty()) return;
   NearestName nearest(name.text());
   offer(nearest);
-  if (!nearest.best().empty()) report.hint("did you mean '{}'?", nearest.best());
+  context.reporter.suggest(report, name.range, nearest.best());
 }
 
 }  // namespace

@@ -1,9 +1,10 @@
 #include "compiler/check/replacements.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
-
-#include "compiler/check/scope.h"
+#include <map>
 
 namespace ccs::compiler {
 namespace {
@@ -28,48 +29,80 @@ std::string_view take_until(std::string_view& text, char separator) {
   return part;
 }
 
-// Whether the list of old names has this one. `home` is the struct that a leading dot stands for.
-bool lists(std::string_view names, std::string_view home, const Type* owner,
-           std::string_view name) {
-  while (!names.empty()) {
-    std::string_view member = take_until(names, ',');
-    if (owner == nullptr && member == name) return true;
-    const std::string_view type = take_until(member, '.');
-    for (const Type* base = owner; base != nullptr && member == name; base = base->parent) {
-      if (base->name == (type.empty() ? home : type)) return true;
+struct OldName {
+  std::string_view owner;  // Empty for a global.
+  const Replacements* row;
+  std::string_view member;
+  bool is_shared;
+};
+using OldNames = std::multimap<std::string_view, OldName>;
+
+void add_old_names(OldNames& all, std::string_view list, const Replacements& row,
+                   std::string_view member) {
+  const bool is_shared = std::ranges::count(list, ',') > std::ranges::count(list, '.');
+  while (!list.empty()) {
+    std::string_view name = take_until(list, ',');
+    std::string_view owner;
+    if (name.find('.') != std::string_view::npos) {
+      owner = take_until(name, '.');
+      if (owner.empty()) owner = row.owner;
     }
+    all.emplace(name, OldName{owner, &row, member, is_shared});
   }
-  return false;
 }
 
-const Type* find_api_struct(const Context& context, std::string_view name) {
-  const Identifier* identifier = context.unit.names.find(name);
+// An editor asks about every name that it shows.
+OldNames read_old_names() {
+  OldNames all;
+  for (const Replacements& row : kReplacements) {
+    if (row.owner.empty()) {
+      add_old_names(all, row.names, row, {});
+      continue;
+    }
+    for (std::string_view words = row.names; !words.empty();) {
+      std::string_view list = take_until(words, ' ');
+      const std::string_view member = take_until(list, '=');
+      add_old_names(all, list, row, member);
+    }
+  }
+  return all;
+}
+
+bool belongs_to(const OldName& old, const Type* owner) {
+  if (owner == nullptr) return old.owner.empty();
+  while (owner != nullptr && owner->name != old.owner) owner = owner->parent;
+  return owner != nullptr;
+}
+
+const Type* find_api_struct(const Unit& unit, std::string_view name) {
+  const Identifier* identifier = unit.names.find(name);
   const Symbol* symbol = identifier != nullptr ? identifier->global : nullptr;
   return symbol != nullptr && symbol->kind == SymbolKind::Type && symbol->is_api() ? symbol->type
                                                                                    : nullptr;
 }
 
-bool api_has(const Context& context, std::string_view owner, std::string_view member) {
-  const Type* type = find_api_struct(context, owner);
-  const Identifier* name = context.unit.names.find(member);
-  return type != nullptr && name != nullptr && find_member(context, *type, name->key) != nullptr;
+const Symbol* find_api_member(const Unit& unit, std::string_view owner, std::string_view member) {
+  const Identifier* name = unit.names.find(member);
+  if (name == nullptr) return nullptr;
+  for (const Type* type = find_api_struct(unit, owner); type != nullptr; type = type->parent) {
+    if (const auto* entry = unit.members.find({type->id, name->key.data()})) return entry->symbol;
+  }
+  return nullptr;
 }
 
 }  // namespace
 
-std::string replacement_for(const Context& context, const Type* owner, std::string_view name) {
-  for (auto [home, names, advice] : kReplacements) {
+Replacement replacement_for(const Unit& unit, const Type* owner, std::string_view name) {
+  static const OldNames kOldNames = read_old_names();
+  for (auto [entry, end] = kOldNames.equal_range(name); entry != end; ++entry) {
+    const OldName& old = entry->second;
+    const auto& [home, names, advice] = *old.row;
+    if (!belongs_to(old, owner)) continue;
     if (home.empty()) {
       // Outside AGS the name never existed.
-      if (lists(names, home, owner, name) && find_api_struct(context, "Character") != nullptr)
-        return std::string(advice);
-      continue;
-    }
-    while (!names.empty()) {
-      std::string_view old_names = take_until(names, ' ');
-      const std::string_view member = take_until(old_names, '=');
-      if (lists(old_names, home, owner, name) && api_has(context, home, member))
-        return fmt::format("use '{}.{}' instead", home, member);
+      if (find_api_struct(unit, "Character") != nullptr) return {.advice = std::string(advice)};
+    } else if (const Symbol* member = find_api_member(unit, home, old.member)) {
+      return {member, old.is_shared, fmt::format("use '{}.{}' instead", home, old.member)};
     }
   }
   return {};

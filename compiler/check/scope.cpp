@@ -32,6 +32,7 @@ void report_redefinition(Context& context, const syntax::Name& name, const Symbo
 }
 
 void declare_global(Context& context, const syntax::Name& name, const Symbol* symbol) {
+  context.note_declared(*symbol);
   if (const Symbol* earlier = name.identifier->global) {
     report_redefinition(context, name, *earlier);
   } else {
@@ -54,6 +55,7 @@ const Symbol* find_member(const Context& context, const Type& owner, std::string
 }
 
 void set_member(Context& context, const Symbol* member) {
+  if (member->kind != SymbolKind::Function) context.note_declared(*member);
   const MemberEntry entry{{member->owner->id, member->name.data()}, member};
   context.unit.members.edit(entry.key, [&] { return entry; }) = entry;
 }
@@ -64,8 +66,9 @@ bool check_new_member(Context& context, const Type& owner, const syntax::Name& n
   return earlier == nullptr;
 }
 
-LocalScope::LocalScope(Context& context)
+LocalScope::LocalScope(Context& context, std::uint32_t end)
     : context_(context),
+      end_(end),
       first_local_(context.function->locals.size()),
       frame_size_(context.function->frame_size) {
   ++context.function->scope;
@@ -76,6 +79,9 @@ void LocalScope::close() {
   for (; function.locals.size() > first_local_; function.locals.pop_back()) {
     const Local& local = *function.locals.back();
     local.name->local = local.hidden;
+    if (context_.index != nullptr) {
+      context_.index->locals.push_back({{local.symbol->location.range.end, end_}, local.symbol});
+    }
     if (!local.is_used && !local.symbol->type->is_error()) {
       context_.report(Problem::UnusedVariable, local.symbol->location.range, "'{}' is never used",
                       *local.symbol);
@@ -88,6 +94,7 @@ void LocalScope::close() {
 Local& declare_local(Context& context, const syntax::Name& name, const Symbol* symbol) {
   const std::size_t errors = context.reporter.error_count();
   check_hiding(context, name);
+  context.note_declared(*symbol);
   Local* hidden = name.identifier->local;
   // Where two declarations clash, neither is also called unused.
   const bool clashes = context.reporter.error_count() > errors;

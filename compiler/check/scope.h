@@ -40,7 +40,8 @@ bool check_new_member(Context& context, const Type& owner, const syntax::Name& n
 // The names declared from its making end when it is closed, and those never used are reported.
 class LocalScope {
  public:
-  explicit LocalScope(Context& context);
+  // `end` is the offset at which it will be closed.
+  LocalScope(Context& context, std::uint32_t end);
   LocalScope(const LocalScope&) = delete;
   LocalScope& operator=(const LocalScope&) = delete;
 
@@ -48,6 +49,7 @@ class LocalScope {
 
  private:
   Context& context_;
+  std::uint32_t end_;
   std::size_t first_local_;
   std::uint64_t frame_size_;
 };

@@ -59,7 +59,14 @@ class BodyChecker {
 
   // One overload for each kind of statement. Each appends to `out`.
 
-  void check(const syntax::Invalid& /*node*/, Range /*range*/, Statements& /*out*/) {}
+  void check(const syntax::Invalid& node, Range /*range*/, Statements& /*out*/) {
+    const bool was_muted = context_.reporter.mute(true);
+    Statements ignored{};
+    for (const syntax::Statement* part = node.remains; part != nullptr; part = part->next) {
+      add(*part, ignored);
+    }
+    context_.reporter.mute(was_muted);
+  }
 
   void check(const syntax::Block& node, Range range, Statements& out) {
     append(out, body({node, range, 0, nullptr}), range);
@@ -102,14 +109,14 @@ class BodyChecker {
 
   void check(const syntax::While& node, Range range, Statements& out) {
     const Value* test = condition(*node.condition);
-    LocalScope scope(context_);
+    LocalScope scope(context_, range.end);
     append(out, loop(test, nullptr, *node.body, range), range);
     scope.close();
   }
 
   void check(const syntax::For& node, Range range, Statements& out) {
     // The body shares this scope, so that it cannot declare the loop's variable again.
-    LocalScope scope(context_);
+    LocalScope scope(context_, range.end);
     checked::Block block{{}, range.end - 1};
     if (node.start != nullptr) {
       if (const auto* start = node.start->as<syntax::Evaluation>()) {
@@ -141,7 +148,7 @@ class BodyChecker {
     const checked::Case* default_case = nullptr;
     Statements before_first_case{};
     state_.targets.push_back({JumpTarget::Kind::Switch});
-    LocalScope scope(context_);
+    LocalScope scope(context_, range.end);
     const syntax::Statement* previous = nullptr;
     for (const syntax::Statement& statement : node.statements) {
       if (const auto* label = statement.as<syntax::Case>()) {
@@ -224,7 +231,7 @@ class BodyChecker {
   }
 
   checked::Block body(const syntax::Statement& statement) {
-    LocalScope scope(context_);
+    LocalScope scope(context_, statement.range.end);
     const checked::Block block = contents(statement);
     scope.close();
     return block;
@@ -410,7 +417,11 @@ checked::FunctionBody check_body(Context& context, const Function& function,
   FunctionState state;
   state.function = &function;
   context.function = &state;
-  LocalScope scope(context);
+  const std::uint32_t end = declaration.body->range.end;
+  if (context.index != nullptr) {
+    context.index->functions.push_back({{function.location.range.begin, end}, &function});
+  }
+  LocalScope scope(context, end);
   const auto parameters = declare_parameters(context, function, *declaration.declarators.first);
   const checked::Block block = BodyChecker(context, state).contents(*declaration.body);
   check_end(context, function, block);

@@ -214,8 +214,10 @@ void declare_struct(Context& context, const syntax::Struct& definition) {
     type.id = ahead->type->id;
     symbol->first_declared = ahead->first_declared;
     name.identifier->global = symbol;
+    context.note_declared(*symbol, definition.has_body);
   } else {
     type.id = context.new_type_id();
+    if (!definition.has_body) context.note_declared(*symbol, false);
     declare_global(context, name, symbol);
   }
   context.unit.types.push_back(&type);

@@ -58,6 +58,7 @@ const Type* resolve_name(Context& context, const syntax::Name& name) {
     report_unknown_type(context, name);
     return &kErrorType;
   }
+  context.note(name, symbol);
   if (!symbol->type->complete && !context.has(Feature::LooseForwardStructs)) {
     context.unit.promised_structs.push_back({symbol->type, context.at(name.range)});
   }
@@ -152,10 +153,9 @@ const Type* storage_type(Context& context, const Type* declared,
   }
   if (declared->is_raw_text() && declared != &kTextBufferType) {
     if (!context.reporter.options().old_strings) {
-      context
-          .report(Problem::OldString, declaration.type.range,
-                  "variables of the old type 'string' are turned off")
-          .hint("did you mean 'String'?");
+      const Report report = context.report(Problem::OldString, declaration.type.range,
+                                           "variables of the old type 'string' are turned off");
+      context.reporter.suggest(report, declaration.type.name.range, "String");
       return &kErrorType;
     }
     declared = &kTextBufferType;

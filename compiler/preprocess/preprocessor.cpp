@@ -92,6 +92,7 @@ class Preprocessor {
       const std::string_view line = rest.substr(0, rest.find('\n'));
       const std::string_view content = trim(line);
       const bool is_directive = content.starts_with('#');
+      const bool was_skipping = index_ != nullptr && skipping();
       if (is_hidden_from_ags()) reporter_.hide_from_ags(range_of(line));
       if (needs_ags4()) reporter_.hide_from_ags3(range_of(line));
       if (checks_portability_) portable_lines_.check(range_of(line), skipping());
@@ -100,6 +101,7 @@ class Preprocessor {
       }
       out_.text += '\n';
       if (is_directive) obey(content);
+      if (was_skipping && skipping()) index_->inactive_lines.push_back(range_of(line));
       rest.remove_prefix(std::min(line.size() + 1, rest.size()));
     }
   }
@@ -108,6 +110,16 @@ class Preprocessor {
     const auto begin =
         file_.part_offset + static_cast<std::uint32_t>(words.data() - file_.part.data());
     return {begin, begin + to_u32(words.size())};
+  }
+
+  // The text starts with the macro's name.
+  void note_macro(const Identifier& name, std::string_view text,
+                  Occurrence::Role role = Occurrence::Role::Use) {
+    if (index_ == nullptr || skipping()) return;
+    index_->occurrences.push_back({.range = range_of(text.substr(0, name.key.size())),
+                                   .name = name.key,
+                                   .role = role,
+                                   .macro = name.macro});
   }
 
   bool skipping() const {
@@ -231,7 +243,8 @@ class Preprocessor {
       NearestName nearest(directive.substr(1));
       for (const std::string_view known : kDirectives) nearest.consider(known);
       if (reporter_.options().resolve_include) nearest.consider("include");
-      if (!nearest.best().empty()) report.hint("did you mean '#{}'?", nearest.best());
+      if (!nearest.best().empty())
+        reporter_.suggest(report, range_of(directive), '#' + nearest.best());
     }
   }
 
@@ -257,6 +270,8 @@ class Preprocessor {
     } else {
       const std::string_view text = arena_.copy(trim(rest.substr(name->key.size())));
       name->macro = arena_.make(MacroDefinition{text, {&source_, range}});
+      note_macro(*name, rest, Occurrence::Role::Definition);
+      if (index_ != nullptr) index_->macro_texts.push_back(range_of(rest.substr(name->key.size())));
     }
   }
 
@@ -267,6 +282,7 @@ class Preprocessor {
       reporter_.report(Problem::UndefinedMacro, range_of(leading_word(rest)),
                        "there is no macro '{}' to undefine", name->key);
     }
+    note_macro(*name, rest);
     name->macro = nullptr;
   }
 
@@ -279,6 +295,7 @@ class Preprocessor {
   void open_macro_test(Range directive, std::string_view rest, bool wanted) {
     const Identifier* name = macro_name(directive, rest);
     if (name == nullptr) return open(directive, false, {});
+    note_macro(*name, rest);
     open(directive, (name->macro != nullptr) == wanted, name->key,
          name->macro != nullptr && is_macro_of_ags4(name->key));
   }
@@ -343,6 +360,7 @@ class Preprocessor {
 
       const std::string_view use = line.substr(position, name->key.size());
       start_segment(use, true);
+      note_macro(*name, use);
       use_ = {range_of(use), expanded_bytes_};
       expand(*name, 1);
       at = position + use.size();
@@ -394,6 +412,7 @@ class Preprocessor {
   const std::function<bool(const std::string&)>& has_read_;
   Reporter& reporter_;
 
+  NameIndex* const index_ = reporter_.index();
   const bool checks_portability_ = reporter_.wants(Problem::NotInAgs);
   PortableLines portable_lines_{source_, names_, reporter_};
   OpenFile file_;

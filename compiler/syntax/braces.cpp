@@ -107,6 +107,9 @@ class BraceMender {
           .note({&source_, next.range}, "expected a '}}' before {}",
                 next.kind == TOKEN_END ? "the end of the file" : "this definition");
     }
+    if (NameIndex* index = reporter_.index(); index != nullptr && next.kind == TOKEN_END) {
+      index->open_end = next.range.end;
+    }
     // What follows from the missing brace is not worth a report of its own.
     mended_.push_back({TOKEN_INVALID, next.range, {}});
     mended_.insert(mended_.end(), open_.size(), Token{'}', next.range, {}});

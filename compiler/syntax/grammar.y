@@ -124,7 +124,7 @@ definition:
     { $2->declarators = list_of($3); $$ = tree.definition(Delegate{$2}); }
 | EXPORT exports ';'                            { $$ = tree.definition(Export{$2}); }
 | STATEMENT statement                           { $$ = tree.definition($2); }
-| error                                         { $$ = tree.definition(Invalid{}); RECOVER(@1); }
+| error                                         { RECOVER(@1); $$ = tree.definition(tree.broken(input.dropped())); }
 ;
 
 parent:
@@ -328,7 +328,7 @@ statement:
 | IF condition statement ELSE statement         { $$ = tree.statement(If{$2, $3, $5}, @$); }
 | WHILE condition statement                     { $$ = tree.statement(While{$2, $3}, @$); }
 | DO statement WHILE condition ';'              { $$ = tree.statement(Do{$2, $4}, @$); }
-| DO statement error                            { $$ = tree.statement(Invalid{}, @$); RECOVER(@1); }
+| DO statement error                            { RECOVER(@1); $$ = tree.broken_statement(@$, input.dropped()); }
 | FOR '(' for_start ';' optional_expression ';' optional_action ')' statement
                                                 { $$ = tree.statement(For{$3, $5, $7, $9}, @$); }
 | SWITCH condition '{' statements '}'           { $$ = tree.statement(Switch{$2, $4}, @$); }
@@ -339,7 +339,7 @@ statement:
 | BREAK ';'                                     { $$ = tree.statement(Break{}, @$); }
 | CONTINUE ';'                                  { $$ = tree.statement(Continue{}, @$); }
 | RETURN optional_expression ';'                { $$ = tree.statement(Return{$2}, @$); }
-| error                                         { $$ = tree.statement(Invalid{}, @$); RECOVER(@1); }
+| error                                         { RECOVER(@1); $$ = tree.broken_statement(@$, input.dropped()); }
 ;
 
 struct_keyword:

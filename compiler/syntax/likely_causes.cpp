@@ -76,7 +76,7 @@ bool LikelyCauses::blame_macro(const Report& report, std::uint32_t position) con
   return true;
 }
 
-bool LikelyCauses::blame_keyword(const Report& report, std::uint32_t position) {
+bool LikelyCauses::blame_keyword(const Report& report, std::uint32_t position, Reporter& reporter) {
   std::uint32_t start = statement_start(position);
   while (start < position && is_any(tokens_[start], {TOKEN_ELSE, TOKEN_QUALIFIER})) ++start;
   const Token& first = tokens_[start];
@@ -96,6 +96,7 @@ bool LikelyCauses::blame_keyword(const Report& report, std::uint32_t position) {
   for (const std::string_view keyword : keywords_) nearest.consider(keyword);
   if (nearest.best().empty()) return false;
   report.note({&source_, first.range}, "did you mean '{}'?", nearest.best());
+  reporter.offer_fix(report, first.range, nearest.best());
   return true;
 }
 

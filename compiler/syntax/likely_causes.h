@@ -23,7 +23,7 @@ class LikelyCauses {
 
   // Each of these adds its notes, and says whether it had any.
   bool blame_macro(const Report& report, std::uint32_t position) const;
-  bool blame_keyword(const Report& report, std::uint32_t position);
+  bool blame_keyword(const Report& report, std::uint32_t position, Reporter& reporter);
 
   // Whether what should be a declaration looks like a statement.
   bool is_statement(std::uint32_t position) const;

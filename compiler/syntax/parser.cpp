@@ -10,6 +10,10 @@ namespace ccs::compiler {
 
 List<syntax::Definition> parse(std::vector<Token> tokens, const Source& source, Names& names,
                                Arena& arena, Reporter& reporter) {
+  if (NameIndex* index = reporter.index()) {
+    index->tokens.reserve(tokens.size());
+    for (const Token& token : tokens) index->tokens.push_back({token.kind, token.range});
+  }
   balance_braces(tokens, source, reporter);
   TokenReader reader(tokens, source, names, reporter);
   TreeBuilder builder(tokens, arena, reporter);

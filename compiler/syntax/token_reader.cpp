@@ -72,6 +72,7 @@ void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::strin
     const std::uint32_t end = tokens_[span.begin - 1].range.end;
     report = reporter_.report(Problem::SyntaxError, Range{end, end}, "expected {} here",
                               lacks_semicolon_ ? "';'" : wanted);
+    if (lacks_semicolon_) reporter_.offer_fix(report, {end, end}, ";");
   } else if (found.kind == TOKEN_END) {
     reporter_.report(Problem::SyntaxError, found.range, "expected {}, but the file ends", wanted);
   } else if ((wanted == "a declaration" || wanted == "a name") &&
@@ -82,7 +83,7 @@ void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::strin
     report = reporter_.report(Problem::SyntaxError, found.range, "expected {}, not {}", wanted,
                               causes_.describe_token(span.begin));
   }
-  if (!report || causes_.blame_keyword(report, span.begin) || after_end ||
+  if (!report || causes_.blame_keyword(report, span.begin, reporter_) || after_end ||
       causes_.blame_macro(report, span.begin)) {
     return;
   }
@@ -108,6 +109,7 @@ bool TokenReader::skip_broken(TokenSpan span) {
   const std::uint32_t start = std::min(span.begin, unexpected_);
   position_ =
       lacks_semicolon_ && tokens_[start].kind != TOKEN_FOR ? unexpected_ : end_of_construct(start);
+  dropped_ = {start, position_};
   for (const Token& token : tokens_.subspan(start, position_ - start)) {
     if (token.kind == TOKEN_NAME || token.kind == TOKEN_TYPE_NAME) {
       token.identifier->maybe_undeclared = true;

@@ -34,6 +34,7 @@ class TokenReader {
   // Skips the construct that starts the span, in which the last error was found. False if the
   // parser keeps failing in one place, and must give up.
   bool skip_broken(TokenSpan span);
+  TokenSpan dropped() const { return dropped_; }
 
  private:
   bool starts_line(std::uint32_t position) const;
@@ -44,6 +45,7 @@ class TokenReader {
   Reporter& reporter_;
   LikelyCauses causes_;
   std::uint32_t position_ = 0;
+  TokenSpan dropped_{};
 
   static constexpr std::uint32_t kNoError = ~0U;
   std::uint32_t unexpected_ = kNoError;

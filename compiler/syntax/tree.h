@@ -51,7 +51,9 @@ struct Item {
 };
 
 // What an error has left, after it was reported.
-struct Invalid {};
+struct Invalid {
+  const Statement* remains;  // The first of a list, and only for an index. See salvage.h.
+};
 
 enum class NumberForm : std::uint8_t {
   Decimal,

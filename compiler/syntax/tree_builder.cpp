@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/base/limits.h"
+#include "compiler/syntax/salvage.h"
 
 namespace ccs::compiler {
 namespace syntax {
@@ -115,6 +116,16 @@ syntax::Statement* TreeBuilder::statement(const Statement::Form& form, TokenSpan
   if (too_deep(depth, whole))
     return arena_.make(Statement{syntax::Invalid{}, whole, kMaxNesting, nullptr});
   return arena_.make_in_place<Statement>(form, whole, depth, nullptr);
+}
+
+syntax::Invalid TreeBuilder::broken(TokenSpan dropped) {
+  if (reporter_.index() == nullptr) return {};
+  return {salvage(tokens_, dropped, reporter_.source(), *this).first};
+}
+
+syntax::Statement* TreeBuilder::broken_statement(TokenSpan& span, TokenSpan dropped) {
+  if (reporter_.index() != nullptr) span.end = std::max(span.end, dropped.end);
+  return statement(broken(dropped), span);
 }
 
 syntax::Expression* TreeBuilder::make_expression(const Expression::Form& form, Range range) {

@@ -90,6 +90,9 @@ class TreeBuilder {
   }
 
   Statement* statement(const Statement::Form& form, TokenSpan span);
+  syntax::Invalid broken(TokenSpan dropped);
+  // For an index, `span` grows to the end of what was dropped, and so do the scopes around it.
+  Statement* broken_statement(TokenSpan& span, TokenSpan dropped);
   Statement* local_struct(const syntax::Struct& structure, TokenSpan head) {
     add(definition(structure));
     return statement(syntax::LocalStruct{structure.members.first}, head);

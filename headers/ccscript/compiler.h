@@ -114,6 +114,10 @@ std::span<const std::string_view> api_levels(Dialect dialect);
 // The ids of the warnings that the compiler can give.
 std::span<const std::string_view> warning_ids();
 
+namespace analysis {
+class CheckedFile;
+}  // namespace analysis
+
 // The options, and the headers added so far. Each header is processed once. A copy is cheap,
 // shares those headers, and is independent from then on; copies, and the const members of one
 // compiler, can be used from any threads at once.
@@ -139,6 +143,7 @@ class Compiler {
 
  private:
   friend class ConsoleCompiler;
+  friend class analysis::CheckedFile;
 
   struct State;
   std::shared_ptr<const State> state_;
