@@ -86,6 +86,13 @@ void add_markdown(std::string& page, const Topic& topic, std::size_t level) {
 
 }  // namespace
 
+std::string comment_as_markdown(std::string_view comment) {
+  std::string text;
+  for (const std::string& paragraph : paragraphs_of(comment, kMarkdown))
+    text += (text.empty() ? "" : "\n\n") + paragraph;
+  return text;
+}
+
 std::string to_markdown(std::span<const Reference> modules) {
   std::string page;
   for (const Reference& module : modules) {

@@ -4,6 +4,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "ccscript/source_text.h"
@@ -32,6 +33,8 @@ struct Reference {
 Result<Reference> read_reference(const ScriptModule& module);
 
 std::string to_markdown(std::span<const Reference> modules);
+// The paragraphs of one comment, whose lines are without their slashes.
+std::string comment_as_markdown(std::string_view comment);
 // One page, which loads nothing else and has no script.
 std::string to_html(std::span<const Reference> modules);
 
