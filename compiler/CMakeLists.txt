@@ -30,6 +30,9 @@ target_sources(ccscript_compiler PRIVATE
   ${BISON_grammar_OUTPUTS} ${generated}/syntax/scanner.cpp ${generated}/standard_headers.cpp)
 target_link_libraries(ccscript_compiler PRIVATE ccscript::support)
 
+ccs_add_library(analysis analysis)
+target_link_libraries(ccscript_analysis PUBLIC ccscript::compiler ccscript::support)
+
 ccs_add_library(format format)
 ccs_add_folders(ccscript_format doc)
 target_link_libraries(ccscript_format PRIVATE ccscript::compiler ccscript::support)

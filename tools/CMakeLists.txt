@@ -38,6 +38,10 @@ target_link_libraries(ccscript_commands PUBLIC
   ccscript::ags_frame ccscript::bundle ccscript::cli_compiling ccscript::cli_running
   ccscript::profiling ccscript::project ccscript::script_tree pugixml::pugixml)
 
+ccs_add_folders(ccscript_commands ccs/lsp)
+ccs_add_folders(ccscript_commands ccs/lsp/workspace)
+target_link_libraries(ccscript_commands PUBLIC ccscript::analysis)
+
 find_path(CCS_LIBEDIT_INCLUDE_DIR histedit.h)
 find_library(CCS_LIBEDIT_LIBRARY edit)
 if(CCS_LIBEDIT_INCLUDE_DIR AND CCS_LIBEDIT_LIBRARY)

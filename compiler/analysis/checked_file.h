@@ -48,7 +48,9 @@ class CheckedFile {
   std::string_view text(Range range) const { return unit_->source.text(range); }
 
   // Whether it is that file, or includes it.
-  bool has_file(std::string_view path) const { return unit_->source.find_line(path, 1).has_value(); }
+  bool has_file(std::string_view path) const {
+    return unit_->source.find_line(path, 1).has_value();
+  }
   // A column past the end of its line counts as that end.
   std::optional<std::uint32_t> offset_of(std::string_view path, Position position) const;
   Span span_of(Range range) const { return analysis::span_of({&unit_->source, range}); }

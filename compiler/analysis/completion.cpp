@@ -29,8 +29,9 @@ bool is_in_comment_or_literal(const CheckedFile& file, std::uint32_t offset) {
        piece.begin < offset; piece = next_piece(text, piece.end())) {
     const bool is_comment = piece.kind == Piece::Kind::Comment;
     if ((!is_comment && piece.kind != Piece::Kind::Literal) || piece.end() < offset) continue;
-    const bool is_closed = is_comment ? piece.text.starts_with("/*") && piece.text.ends_with("*/")
-                                      : piece.text.size() > 1 && piece.text.ends_with(piece.text[0]);
+    const bool is_closed = is_comment
+                               ? piece.text.starts_with("/*") && piece.text.ends_with("*/")
+                               : piece.text.size() > 1 && piece.text.ends_with(piece.text[0]);
     return piece.end() > offset || !is_closed;
   }
   return false;
@@ -170,9 +171,9 @@ class Completer {
 
   // Whether the keyword can stand here.
   bool suits(const Identifier& keyword) const {
-    const bool starts_statement =
-        kind(0) == ';' || kind(0) == '{' || kind(0) == '}' || kind(0) == ')' || kind(0) == ':' ||
-        kind(0) == TOKEN_ELSE || kind(0) == TOKEN_DO || kind(0) == TOKEN_QUALIFIER;
+    const bool starts_statement = kind(0) == ';' || kind(0) == '{' || kind(0) == '}' ||
+                                  kind(0) == ')' || kind(0) == ':' || kind(0) == TOKEN_ELSE ||
+                                  kind(0) == TOKEN_DO || kind(0) == TOKEN_QUALIFIER;
     switch (keyword.token) {
       case TOKEN_THIS: return true;
       case TOKEN_NEW:
@@ -224,7 +225,8 @@ class Completer {
 
   bool has_attribute(const Type& owner, std::string_view name) const {
     const Identifier* word = unit_.names.find(name);
-    const MemberEntry* entry = word != nullptr ? unit_.members.find({owner.id, word->key.data()}) : nullptr;
+    const MemberEntry* entry =
+        word != nullptr ? unit_.members.find({owner.id, word->key.data()}) : nullptr;
     return entry != nullptr && entry->symbol->kind == SymbolKind::Attribute;
   }
 
@@ -251,7 +253,8 @@ class Completer {
         members.push_back(entry.symbol);
     });
     // An extender can hide a member of an ancestor.
-    std::ranges::sort(members, std::greater(), [](const Symbol* member) { return member->owner->depth; });
+    std::ranges::sort(members, std::greater(),
+                      [](const Symbol* member) { return member->owner->depth; });
     for (const Symbol* member : members) {
       if (hidden_.insert(member->name).second) add(occurrence_of(*member), Rank::Own);
     }
@@ -283,9 +286,9 @@ class Completer {
 
   void add_undefined_methods() {
     most_ = kMostMembers;
-    const Identifier* owner =
-        kind(1) == TOKEN_TYPE_NAME ? unit_.names.find(file_.text(file_.token_range(last_ - 1)))
-                                   : nullptr;
+    const Identifier* owner = kind(1) == TOKEN_TYPE_NAME
+                                  ? unit_.names.find(file_.text(file_.token_range(last_ - 1)))
+                                  : nullptr;
     if (owner == nullptr || owner->global == nullptr) return;
     unit_.members.for_each([&](const MemberEntry& entry) {
       const auto* method = entry.symbol->as<Function>();
@@ -300,7 +303,10 @@ class Completer {
         list += (list.empty() ? "" : ", ") + text.substr(0, text.find(" = "));
       }
       add_ready(method->name, Rank::Own,
-                {{}, NameKind::Method, signature.text, documentation_of(occurrence_of(*method)),
+                {{},
+                 NameKind::Method,
+                 signature.text,
+                 documentation_of(occurrence_of(*method)),
                  wants_head() ? fmt::format("{}({})", method->name, list) : ""});
     });
   }
@@ -312,7 +318,9 @@ class Completer {
     // A heap, as few of them are taken.
     std::vector<Candidate*> heap;
     for (Candidate& each : candidates_) heap.push_back(&each);
-    const auto is_worse = [&](const Candidate* a, const Candidate* b) { return order(b) < order(a); };
+    const auto is_worse = [&](const Candidate* a, const Candidate* b) {
+      return order(b) < order(a);
+    };
     std::make_heap(heap.begin(), heap.end(), is_worse);
     Completions result{to_u32(typed_.size())};
     for (; !heap.empty() && result.items.size() < most_; heap.pop_back()) {

@@ -144,7 +144,8 @@ std::string comment_at(Location location, bool is_strict) {
     return line.starts_with("///") || line.starts_with("/**");
   };
   if (std::ranges::any_of(lines, is_documentation)) {
-    std::erase_if(lines, [&](auto line) { return line.starts_with("//") && !is_documentation(line); });
+    std::erase_if(lines,
+                  [&](auto line) { return line.starts_with("//") && !is_documentation(line); });
   } else if (const std::size_t trailing = after.find("///"); trailing != std::string_view::npos) {
     lines = {ascii::trim(after.substr(trailing))};
   } else if (is_strict) {
@@ -238,9 +239,9 @@ std::string documentation_of(const Occurrence& name) {
   if (name.is_parameter()) return {};
   // A plain comment above a variable is mostly about a group of them, or about the code.
   const NameKind kind = kind_of(name);
-  const bool is_strict =
-      kind != NameKind::Function && kind != NameKind::Method && kind != NameKind::Struct &&
-      kind != NameKind::Enum && kind != NameKind::Attribute;
+  const bool is_strict = kind != NameKind::Function && kind != NameKind::Method &&
+                         kind != NameKind::Struct && kind != NameKind::Enum &&
+                         kind != NameKind::Attribute;
   for (const bool wants_strict : {true, false}) {
     for (const Location location : {origin_of(name), location_of(name)}) {
       std::string text = comment_at(location, wants_strict || is_strict);

@@ -55,7 +55,8 @@ Edit export_edit(const CheckedFile& file, const Occurrence& variable) {
   while (file.token_kind(at) != ';' && file.token_kind(at + 1) != TOKEN_END) ++at;
   std::uint32_t end = file.token_range(at).end;
   // A comment stays on the line that it is about.
-  const std::string_view rest = file.text().substr(end, file.text().find_first_of("\r\n", end) - end);
+  const std::string_view rest =
+      file.text().substr(end, file.text().find_first_of("\r\n", end) - end);
   if (ascii::trim(rest).starts_with("//")) end += to_u32(rest.size());
   return {file.span_of({end, end}), fmt::format("{}export {};", line_end_of(file), variable.name)};
 }
@@ -131,8 +132,9 @@ void add_export(const Occurrence& import, Files files, std::vector<QuickFix>& fi
       if (!is_wanted_definition(name, import.name, nullptr)) continue;
       if (name.symbol->kind != SymbolKind::Global || is_exported(*file, name)) return;
       const Edit edit = export_edit(*file, name);
-      found.push_back(
-          {fmt::format("Add 'export {};' to {}", name.name, file_name(edit.span.path)), {}, {edit}});
+      found.push_back({fmt::format("Add 'export {};' to {}", name.name, file_name(edit.span.path)),
+                       {},
+                       {edit}});
     }
   }
   fixes.insert(fixes.end(), found.begin(), found.end());

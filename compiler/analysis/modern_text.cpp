@@ -59,8 +59,9 @@ std::optional<std::string> member_text(const Replacement& replacement, std::stri
   const std::size_t count = use.arguments.size();
   if (const auto* function = member.as<Function>()) {
     const std::span<const Parameter> parameters = function->parameters;
-    const bool fits = count < parameters.size() ? parameters[count].has_default
-                                                : count == parameters.size() || function->is_variadic;
+    const bool fits = count < parameters.size()
+                          ? parameters[count].has_default
+                          : count == parameters.size() || function->is_variadic;
     if (!use.is_call || !fits || replacement.is_shared) return std::nullopt;
     std::string list;
     for (const std::string& argument : use.arguments) list += (list.empty() ? "" : ", ") + argument;
@@ -91,7 +92,8 @@ std::optional<NameIndex::Fix> modern_text(const CheckedFile& file, Range name, c
     object = "";
   } else if (replacement.member->has(Qualifier::Static)) {
     // The old owner is a variable such as `game`.
-    if (owner != nullptr && (token < 2 || file.symbol_at(token - 2) == nullptr)) return std::nullopt;
+    if (owner != nullptr && (token < 2 || file.symbol_at(token - 2) == nullptr))
+      return std::nullopt;
     if (owner != nullptr) name.begin = file.token_range(token - 2).begin;
     object = fmt::format("{}.", home.name);
   } else if (owner == nullptr && home.name == "Mouse") {

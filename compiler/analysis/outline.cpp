@@ -134,7 +134,8 @@ std::vector<Highlight> highlights(const CheckedFile& file, std::string_view path
   }
   for (Range line : file.index().inactive_lines) {
     if (file.text(line).ends_with('\r')) --line.end;
-    if (line.begin < line.end && file.is_in(path, line)) found.push_back({file.span_of(line), nullptr});
+    if (line.begin < line.end && file.is_in(path, line))
+      found.push_back({file.span_of(line), nullptr});
   }
   const auto start = [](const Highlight& each) { return each.span.begin; };
   std::ranges::stable_sort(found, {}, start);

@@ -11,7 +11,7 @@ namespace ccs::analysis {
 
 struct OutlineItem {
   const Occurrence* name;
-  Range whole;                        // With its type and its body.
+  Range whole;                         // With its type and its body.
   std::vector<OutlineItem> members{};  // Of a struct or an enum.
 };
 

@@ -29,8 +29,8 @@ struct Family {
     mentions.push_back(mention);
     const Role role = mention.name->role;
     const bool is_shared = mention.file->kind() != CheckedFile::Kind::PrivateScript;
-    const bool is_function = mention.name->symbol != nullptr &&
-                             mention.name->symbol->kind == SymbolKind::Function;
+    const bool is_function =
+        mention.name->symbol != nullptr && mention.name->symbol->kind == SymbolKind::Function;
     is_imported |= role == Role::Declaration;
     is_exported |= is_shared && role == (is_function ? Role::Definition : Role::Export);
     // What a script both imports and defines, it has only declared ahead.

@@ -193,7 +193,8 @@ class Renamer {
     const Identifier* word = file.unit().names.find(old_);
     bool is_only = word == nullptr || word->global == nullptr;
     file.unit().members.for_each([&](const MemberEntry& entry) {
-      is_only = is_only && (entry.symbol->name != old_ || entry.symbol->owner->name == owner_->name);
+      is_only =
+          is_only && (entry.symbol->name != old_ || entry.symbol->owner->name == owner_->name);
     });
     return is_only;
   }
@@ -214,7 +215,8 @@ class Renamer {
       if (piece.text != old_ || (is_selected && owner_ == nullptr)) return;
       const Range range{to_u32(piece.begin), to_u32(piece.end())};
       const bool is_macro_text = covers(file.index().macro_texts, range.begin);
-      if (!is_macro_text && !(is_viewer && covers(file.index().inactive_lines, range.begin))) return;
+      if (!is_macro_text && !(is_viewer && covers(file.index().inactive_lines, range.begin)))
+        return;
       const bool is_used = is_macro_text && is_in_macro_;
       if (is_local_ && !is_used && !bodies_.contains(file.function_at(range.begin))) return;
       const bool is_sure = is_used || owner_ == nullptr || is_only_member(file);
@@ -255,7 +257,8 @@ std::string describe(const Span& span) {
 void require_renameable(Mention target) {
   const Occurrence& name = *target.name;
   const Location origin = name.is_parameter() ? location_of(name) : origin_of(name);
-  if (origin.source == nullptr || origin.is_api()) refuse("'{}' is not declared by the game's scripts", name.name);
+  if (origin.source == nullptr || origin.is_api())
+    refuse("'{}' is not declared by the game's scripts", name.name);
   if (origin.is_foreign()) {
     refuse("'{}' comes from the AGS Editor or a plugin; rename it there", name.name);
   }

@@ -80,11 +80,12 @@ Report warn_unportable(Reporter& reporter, Unportable rule, Range range, std::st
       reporter.is_hidden_from_ags(range.begin)) {
     return Report();
   }
-  const Report report = reporter
-      .report(problem, range,
-              fmt::runtime(outcome == Refused ? "AGS {} refuses {}" : "in AGS {}, {}"),
-              static_cast<int>(dialect), fmt::format(fmt::runtime(description), subject))
-      .hint(fmt::runtime(portable_way), subject);
+  const Report report =
+      reporter
+          .report(problem, range,
+                  fmt::runtime(outcome == Refused ? "AGS {} refuses {}" : "in AGS {}, {}"),
+                  static_cast<int>(dialect), fmt::format(fmt::runtime(description), subject))
+          .hint(fmt::runtime(portable_way), subject);
   if (reporter.index() == nullptr) return report;
   if (auto text = portable_text(rule, std::string(reporter.source().text(range)), subject)) {
     reporter.offer_fix(report, range, *std::move(text));

@@ -10,8 +10,10 @@ std::string_view Context::excerpt(Range range) const {
 }
 
 void Context::add_occurrence(Range range, const Symbol* symbol, Occurrence::Role role) const {
-  if (symbol == nullptr || (symbol->kind == SymbolKind::Type && symbol->location.source == nullptr)) return;
-  Occurrence& added = index->occurrences.emplace_back(Occurrence{range, symbol->name, role, symbol});
+  if (symbol == nullptr || (symbol->kind == SymbolKind::Type && symbol->location.source == nullptr))
+    return;
+  Occurrence& added =
+      index->occurrences.emplace_back(Occurrence{range, symbol->name, role, symbol});
   const auto* local = symbol->as<LocalVariable>();
   if (local != nullptr && local->index < function->function->parameters.size()) {
     added.symbol = function->function;

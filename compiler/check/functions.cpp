@@ -261,8 +261,8 @@ const Function& enter_function(Context& context, Function function, const syntax
 namespace {
 
 const Function& make_function(Context& context, const Type* result,
-                                 const syntax::Declaration& declaration,
-                                 const syntax::Declarator& declarator, const Type* enclosing) {
+                              const syntax::Declaration& declaration,
+                              const syntax::Declarator& declarator, const Type* enclosing) {
   const syntax::Name& name = declarator.name;
   check_form(context, declaration, declarator, enclosing != nullptr);
   Function function{{SymbolKind::Function, name.text(),

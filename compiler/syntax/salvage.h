@@ -1,5 +1,6 @@
-// An editor needs the names in a statement that is still being typed. So where the parser drops one,
-// this keeps what can be told without the grammar: paths such as `a.b[i].c(x)`, and declarations.
+// An editor needs the names in a statement that is still being typed. So where the parser drops
+// one, this keeps what can be told without the grammar: paths such as `a.b[i].c(x)`, and
+// declarations.
 #pragma once
 
 #include <span>

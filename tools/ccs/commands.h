@@ -14,6 +14,7 @@ extern const CommandInfo kPackCommand;
 extern const CommandInfo kFmtCommand;
 extern const CommandInfo kDocCommand;
 extern const CommandInfo kCheckCommand;
+extern const CommandInfo kLspCommand;
 extern const CommandInfo kPlayCommand;
 extern const CommandInfo kLinkCommand;
 extern const CommandInfo kDisasmCommand;

@@ -5,10 +5,10 @@
 int main(int argc, char** argv) {
   using namespace ccs::tools;
   const std::array commands = {
-      kRunCommand,      kTestCommand,   kHostCommand,   kReplCommand,    kCompileCommand,
-      kBuildCommand,    kCheckCommand,  kPlayCommand,   kPackCommand,    kFmtCommand,
-      kDocCommand,      kLinkCommand,   kDisasmCommand, kInspectCommand, kUnpackCommand,
-      kPackagesCommand, kExportCommand,
+      kRunCommand,    kTestCommand,     kHostCommand,   kReplCommand,   kCompileCommand,
+      kBuildCommand,  kCheckCommand,    kLspCommand,    kPlayCommand,   kPackCommand,
+      kFmtCommand,    kDocCommand,      kLinkCommand,   kDisasmCommand, kInspectCommand,
+      kUnpackCommand, kPackagesCommand, kExportCommand,
   };
   return run_program({"ccs", "Compiles, links and runs AGS Script.", nullptr}, commands, argc,
                      argv);

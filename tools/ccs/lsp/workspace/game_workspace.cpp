@@ -1,0 +1,291 @@
+#include "tools/ccs/lsp/workspace/game_workspace.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "ags/project/building/build_report.h"
+#include "ags/project/checks/callbacks.h"
+#include "ags/project/checks/game_checks.h"
+#include "ags/project/dialog_lines.h"
+#include "ags/project/dialog_script.h"
+#include "ags/project/generated_code.h"
+#include "ags/project/room_names.h"
+#include "ags/project/xml_file.h"
+#include "ags/version.h"
+#include "support/os/files.h"
+#include "support/os/paths.h"
+#include "tools/ccs/test/assertions.h"
+#include "tools/ccs/test/discovery.h"
+
+namespace ccs::lsp {
+namespace {
+
+using Kind = CheckedFile::Kind;
+
+// An editor's text is Unicode, whatever encoding it declares.
+std::string as_unicode_bytes(const Text& text) {
+  constexpr std::string_view kMark = "\xEF\xBB\xBF";
+  return text.whole().starts_with(kMark) ? text.whole() : std::string(kMark) + text.whole();
+}
+
+class Collector : public BuildHost {
+ public:
+  std::optional<Script> find(const ObjectKey& /*key*/) override { return std::nullopt; }
+  void keep(const ObjectKey& /*key*/, const Script& /*script*/) override {}
+  void report(const Diagnostic& diagnostic) override { all.push_back(diagnostic); }
+  void progress(const ObjectKey& /*key*/, std::size_t /*done*/, std::size_t /*total*/) override {}
+
+  Diagnostics all;
+};
+
+}  // namespace
+
+std::unique_ptr<Workspace> open_game(const std::string& project, const Setup& setup) {
+  return std::make_unique<GameWorkspace>(project, setup);
+}
+
+Result<SourceFile> GameWorkspace::decode(const std::string& path, std::string_view bytes) const {
+  const std::string extension = extension_of(path);
+  if (extension == ".agf" || extension == ".xml") {
+    // The declaration alone tells the encoding.
+    const std::string head = std::string(bytes.substr(0, bytes.find('>') + 1)) + "<a/>";
+    const auto xml = project::XmlFile::parse(path, head, "a", Problem::DamagedProject, encoding_);
+    return decode_source(path, bytes, xml ? xml->code_page() : encoding_, Decoding::KeepBytes);
+  }
+  if (loaded_ == nullptr) return decode_source(path, bytes, encoding_);
+  return decode_source(path, bytes, loaded_->game.code_page, decoding_of(loaded_->game));
+}
+
+std::unique_ptr<GameWorkspace::Loaded> GameWorkspace::read_project() {
+  const std::string folder(folder_of(home()));
+  setting_files_ = {home(), folder + "ccs.ini", folder + "agsdefns.sh"};
+  tools::CompilerFlags flags = setup_.compiler;
+  flags.add_settings(home());
+  encoding_ = flags.encoding;
+  const std::string bytes =
+      is_open(home()) ? as_unicode_bytes(text_of(home())) : *read_file(home());
+  auto loaded = std::make_unique<Loaded>();
+  loaded->game = *project::read_game(home(), bytes, encoding_);
+  const project::Game& game = loaded->game;
+
+  const auto read_header = [&](const std::string& given) {
+    const std::string path = join_paths("", given);
+    setting_files_.push_back(path);
+    if (is_open(path)) return *read(path);
+    return *decode_source(path, *read_file(path), game.code_page, decoding_of(game));
+  };
+  BuildOptions& options = loaded->options;
+  options.compile = flags.applied_to_project(game.options);
+  if (flags.api_header.empty()) {
+    // The scripts' own names are still worth having.
+    options.compile.standard_headers = true;
+    problems.push_back(
+        diagnose(Problem::NoApiHeader,
+                 fmt::format("scripts cannot be checked without the API header of AGS {}; put its "
+                             "agsdefns.sh beside Game.agf, or name it in ccs.ini",
+                             static_cast<int>(options.compile.dialect))));
+  } else {
+    options.api_header = read_header(flags.api_header);
+  }
+  for (const std::string& header :
+       setup_.plugin_headers.empty() ? flags.settings.plugin_headers : setup_.plugin_headers) {
+    options.plugin_headers.push_back(read_header(header));
+  }
+  fit_to_api_header(options.compile, options.api_header.text);
+  if (options.compile.dialect == Dialect::Ags4 && game.options.dialect == Dialect::Ags3) {
+    options.compile.enabled_warnings.emplace_back(id_of(Problem::ChangesInAgs4));
+  }
+  loaded->plan = project::plan_build(game, options);
+  return loaded;
+}
+
+void GameWorkspace::take_open_rooms(Loaded& loaded) const {
+  auto number = loaded.game.rooms.begin();
+  for (project::Unit& unit : loaded.plan.units) {
+    if (unit.kind != project::UnitKind::Room) continue;
+    const std::int32_t room = *number++;
+    const auto open = open_texts().find(unit.room.path);
+    if (open == open_texts().end()) continue;
+    Result<project::Room> data =
+        project::read_room_xml(open->first, as_unicode_bytes(open->second));
+    append(unit.script.problems, data.diagnostics());
+    if (!data) continue;
+    unit.room = *std::move(data);
+    unit.room_header->text =
+        project::room_header(room, names_in(unit.room), loaded.options.compile.dialect).text;
+  }
+}
+
+void GameWorkspace::add_planned(Loaded& loaded, std::vector<Slot>& slots) const {
+  const auto add = [&](const project::Input& input, Kind kind, std::size_t headers) {
+    Slot& slot = slots.emplace_back(Slot{input.file, kind});
+    if (headers > 0) slot.after = headers - 1;
+    if (has_errors(input.problems)) slot.problems = input.problems;
+    const auto open = open_texts().find(input.file.path);
+    if (open != open_texts().end() && !input.file.is_foreign) slot.file.text = open->second.whole();
+  };
+  for (const project::Input& header : loaded.plan.headers) {
+    add(header, slots.empty() ? Kind::ApiHeader : Kind::Header, slots.size());
+  }
+  for (const project::Unit& unit : loaded.plan.units) {
+    if (unit.room_header) add({*unit.room_header}, Kind::Header, unit.header_count);
+    add(unit.script, unit.kind == project::UnitKind::Room ? Kind::PrivateScript : Kind::Script,
+        unit.room_header ? slots.size() : unit.header_count);
+    loaded.slots.push_back(slots.size() - 1);
+  }
+  loaded.planned_slots = slots.size();
+}
+
+// Each sees all the game's headers, and its own.
+void GameWorkspace::add_unlisted(const Loaded& loaded, std::vector<Slot>& slots) const {
+  std::set<std::string> paths;
+  for (const std::string& path : sources_in(std::string(folder_of(home())) + "tests/")) {
+    if (tools::is_test_file(path)) paths.insert(path);
+  }
+  for (const auto& [path, text] : open_texts()) {
+    if (extension_of(path) == ".asc" || extension_of(path) == ".ash") paths.insert(path);
+  }
+  for (const Slot& slot : slots) paths.erase(slot.file.path);
+
+  const std::size_t last_header = loaded.plan.headers.size() - 1;
+  const std::size_t test_header = slots.size();
+  slots.push_back({tools::assert_header(), Kind::ApiHeader, last_header});
+  for (const std::string& path : paths) {
+    const bool is_test = tools::is_test_file(path);
+    const std::string header = with_extension(path, ".ash");
+    std::size_t after = is_test ? test_header : last_header;
+    if (header != path && paths.contains(header)) continue;  // It comes with its header.
+    const std::string script = with_extension(path, ".asc");
+    if (tools::is_test_file(script)) after = test_header;
+    const auto is_header = [&](const Slot& slot) { return slot.file.path == header; };
+    if ((is_open(header) || is_regular_file(header)) && std::ranges::none_of(slots, is_header)) {
+      slots.push_back(read_slot(header, Kind::Header, after));
+      slots.back().is_quiet = !is_test;
+      after = slots.size() - 1;
+    }
+    if (paths.contains(script)) slots.push_back(read_slot(script, Kind::PrivateScript, after));
+  }
+}
+
+std::vector<Workspace::Slot> GameWorkspace::load() {
+  dialog_maps_.clear();
+  std::unique_ptr<Loaded> loaded = read_project();
+  take_open_rooms(*loaded);
+  const std::vector<std::optional<Script>> none(loaded->plan.units.size());
+  loaded->code.emplace(loaded->game, loaded->plan, none);
+  loaded_ = std::move(loaded);
+
+  const CompileOptions& options = loaded_->options.compile;
+  const std::uint64_t print =
+      project::fingerprints({.headers = {}, .units = {project::Unit{}}, .files = {}}, options,
+                            loaded_->game.code_page)
+          .front();
+  if (std::exchange(options_print_, print) != print || !root) root.emplace(options);
+  std::vector<Slot> slots;
+  add_planned(*loaded_, slots);
+  add_unlisted(*loaded_, slots);
+  return slots;
+}
+
+std::vector<std::string> GameWorkspace::files_on_disk() {
+  std::vector<std::string> files = sources_in(std::string(folder_of(home())) + "tests/");
+  files.insert(files.end(), setting_files_.begin(), setting_files_.end());
+  if (loaded_ == nullptr) return files;
+  files.insert(files.end(), loaded_->plan.files.begin(), loaded_->plan.files.end());
+  return files;
+}
+
+void GameWorkspace::emit_objects() {
+  const std::vector<project::Unit>& units = loaded_->plan.units;
+  objects_.resize(units.size());
+  emitted_.resize(units.size());
+  for (std::size_t i = 0; i < units.size(); ++i) {
+    const Slot& slot = slots()[loaded_->slots[i]];
+    if (emitted_[i].lock() == slot.checked && slot.problems.empty()) continue;
+    objects_[i].reset();
+    emitted_[i].reset();
+    if (!slot.problems.empty()) continue;
+    emitted_[i] = slot.checked;
+    Result<Script> object = slot.checked->emit();
+    if (!object) continue;
+    if (units[i].kind == project::UnitKind::GlobalScript &&
+        loaded_->options.compile.dialect == Dialect::Ags3) {
+      project::supply_dialog_request(*object);
+    }
+    objects_[i] = *std::move(object);
+  }
+}
+
+// As a build reports, but from the files that are checked already.
+Diagnostics GameWorkspace::check_whole() {
+  auto& [game, options, plan, unit_slots, planned_slots, code] = *loaded_;
+  project::BuildPlan now = plan;
+  for (std::size_t i = 0; i < now.headers.size(); ++i) now.headers[i].file = slots()[i].file;
+  for (std::size_t i = 0; i < now.units.size(); ++i) {
+    now.units[i].script.file = slots()[unit_slots[i]].file;
+  }
+  emit_objects();
+
+  Collector found;
+  project::BuildReport report(game, now, options, found);
+  report.add(game.warnings);
+  for (const project::Input& header : now.headers) report.add(header.problems);
+  for (const project::Unit& unit : now.units) report.add(unit.script.problems);
+  for (std::size_t i = 0; i < slots().size(); ++i) {
+    const Slot& slot = slots()[i];
+    if (slot.is_quiet && !is_open(slot.file.path)) continue;
+    if (i >= planned_slots) report.pass_on(slot.problems);
+    report.pass_on(slot.checked->diagnostics());
+  }
+  report.add(project::check_game(game, now, objects_, options));
+  if (report.has_errors() && options.plugin_headers.empty() && !game.plugins.empty()) {
+    report.add({diagnose(Problem::MissingPluginHeader,
+                         "scripts know the names of the game's plugins only if ccs.ini names their "
+                         "headers")});
+  }
+  // The diagnostic itself will be placed there.
+  for (Diagnostic& diagnostic : found.all) {
+    if (dialog_at(game, diagnostic.place) == nullptr) continue;
+    std::erase_if(diagnostic.notes, [&](const Note& note) { return note.place.file == home(); });
+  }
+  return std::move(found.all);
+}
+
+const project::Module* GameWorkspace::module_of(const std::string& path) const {
+  if (loaded_ == nullptr) return nullptr;
+  for (const project::Module& module : loaded_->code->modules()) {
+    if (module.source().path == path) return &module;
+  }
+  return nullptr;
+}
+
+std::vector<analysis::Handler> GameWorkspace::handlers_of(const std::string& path) {
+  const project::Module* module = module_of(path);
+  if (module == nullptr) return {};
+  const project::GameCode& code = *loaded_->code;
+  std::vector<analysis::Handler> handlers;
+  const auto add = [&](std::string_view name, const std::vector<std::string>& parameters,
+                       std::string purpose) {
+    std::string list;
+    for (const std::string& parameter : parameters) list += (list.empty() ? "" : ", ") + parameter;
+    handlers.push_back({std::string(name), "function", list, std::move(purpose)});
+  };
+  const project::Module* room = module->is(project::UnitKind::Room) ? module : nullptr;
+  for (const project::Element& element :
+       room != nullptr ? room->unit->room.elements : code.game().elements) {
+    if (element.handlers.empty() || script_of(code, room, element) != module) continue;
+    for (const auto& [event, function] : element.handlers) {
+      add(function, passed_to(element, event, code.ags_version()),
+          fmt::format("The {} event of {} is linked to it.", event, label_of(element)));
+    }
+  }
+  for (const project::Predefined& predefined : project::predefined_functions()) {
+    if (!predefined.is_called_in(*module) || predefined.since > code.ags_version()) continue;
+    add(predefined.name, passed_to(predefined, code.ags_version()), "AGS calls it by this name.");
+  }
+  return handlers;
+}
+
+}  // namespace ccs::lsp
