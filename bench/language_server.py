@@ -74,6 +74,7 @@ class Client:
     def __init__(self, command: list[str]) -> None:
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.last_id = 0
+        self.published: dict[int, list[Json]] = {}  # By the version of the document.
 
     def send(self, method: str, params: Json, **more: int) -> None:
         assert self.process.stdin
@@ -86,6 +87,8 @@ class Client:
         while True:
             length = int(self.process.stdout.readline().split(b":")[1])
             message: Json = json.loads(self.process.stdout.read(length + 2))
+            if "version" in message.get("params", {}):
+                self.published[message["params"]["version"]] = message["params"]["diagnostics"]
             if is_wanted(message):
                 return message
 
@@ -95,8 +98,9 @@ class Client:
         return self.wait_for(lambda reply: reply.get("id") == self.last_id and "method" not in reply)
 
     def diagnostics(self, version: int) -> list[Json]:
-        message = self.wait_for(lambda each: each.get("params", {}).get("version") == version)
-        return list(message["params"]["diagnostics"])
+        if version not in self.published:
+            self.wait_for(lambda _: version in self.published)
+        return self.published[version]
 
     def close(self) -> None:
         self.request("shutdown", {})

@@ -109,6 +109,10 @@ class Completer {
     const auto* value = name.symbol != nullptr ? name.symbol->as<Constant>() : nullptr;
     if (value != nullptr && expected_ != nullptr && value->enumeration == expected_)
       rank = Rank::Expected;
+    if (kind(0) == TOKEN_NEW && name.symbol != nullptr && name.symbol->type->is_managed() &&
+        !has_any(name.symbol->type->qualifiers, Qualifier::Builtin)) {
+      rank = Rank::Expected;
+    }
     if (!deprecation_of(file_, name).empty()) rank = Rank::Unlikely;
     candidates_.push_back({*match, rank, name});
   }
@@ -275,11 +279,11 @@ class Completer {
 
   void add_handlers(std::span<const Handler> handlers, bool with_result) {
     if (file_.is_header()) return;
-    for (const auto& [name, result, parameters, purpose] : handlers) {
+    for (const auto& [name, result, parameters, purpose, is_linked] : handlers) {
       if (is_defined(name) || !hidden_.insert(name).second) continue;
       const std::string head = fmt::format("{} {}({})", result, name, parameters);
       const std::string inserted = head.substr(with_result ? 0 : result.size() + 1);
-      add_ready(name, Rank::Local,
+      add_ready(name, is_linked ? Rank::Expected : Rank::Local,
                 {{}, NameKind::Function, head, purpose, wants_head() ? inserted : ""});
     }
   }

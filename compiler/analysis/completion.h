@@ -17,6 +17,7 @@ struct Handler {
   std::string result;
   std::string parameters;
   std::string purpose{};
+  bool is_linked = false;  // An event of the game is waiting for it.
 };
 
 struct Completion {

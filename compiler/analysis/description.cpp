@@ -100,7 +100,7 @@ std::string type_declaration(const Type& type) {
                      extends ? " extends " : "", extends ? type.parent->name : "");
 }
 
-// Empty for a rule of dashes, and for code that was commented out.
+// Empty for a heading between rules, and for code that was commented out.
 std::string_view comment_text(std::string_view line) {
   const bool is_documentation = line.starts_with("///");
   if (line.ends_with("*/")) line.remove_suffix(2);
@@ -109,7 +109,8 @@ std::string_view comment_text(std::string_view line) {
   const bool is_code = !is_documentation && (line.ends_with(");") || line.ends_with('{'));
   const bool has_words =
       std::ranges::any_of(line, [](char c) { return ascii::is_word(c) || (c & 0x80) != 0; });
-  return is_code || !has_words ? "" : line;
+  const bool is_banner = !is_documentation && (line.starts_with("===") || line.starts_with("---"));
+  return is_code || is_banner || !has_words ? "" : line;
 }
 
 // The lines of the comments that end just above the line, last first.
@@ -133,11 +134,11 @@ std::vector<std::string_view> comment_lines_above(const Source& source, std::uin
 }
 
 // With `is_strict`, only `///` and `/**` count.
-std::string comment_at(Location location, bool is_strict) {
+std::string comment_at(Location location, bool is_strict, bool only_trailing) {
   if (location.source == nullptr) return {};
   const auto [before, after] = line_around(location);
   std::vector<std::string_view> lines;
-  if (before.find_first_of("{(;,") == std::string_view::npos) {
+  if (before.find_first_of("{(;,") == std::string_view::npos && (is_strict || !only_trailing)) {
     lines = comment_lines_above(*location.source, location.range.begin);
   }
   const auto is_documentation = [](std::string_view line) {
@@ -148,6 +149,8 @@ std::string comment_at(Location location, bool is_strict) {
                   [&](auto line) { return line.starts_with("//") && !is_documentation(line); });
   } else if (const std::size_t trailing = after.find("///"); trailing != std::string_view::npos) {
     lines = {ascii::trim(after.substr(trailing))};
+  } else if (const std::size_t plain = after.find("//"); !is_strict && plain != after.npos) {
+    lines.insert(lines.begin(), ascii::trim(after.substr(plain)));
   } else if (is_strict) {
     return {};
   }
@@ -239,12 +242,12 @@ std::string documentation_of(const Occurrence& name) {
   if (name.is_parameter()) return {};
   // A plain comment above a variable is mostly about a group of them, or about the code.
   const NameKind kind = kind_of(name);
-  const bool is_strict = kind != NameKind::Function && kind != NameKind::Method &&
+  const bool only_trailing = kind != NameKind::Function && kind != NameKind::Method &&
                          kind != NameKind::Struct && kind != NameKind::Enum &&
                          kind != NameKind::Attribute;
-  for (const bool wants_strict : {true, false}) {
+  for (const bool is_strict : {true, false}) {
     for (const Location location : {origin_of(name), location_of(name)}) {
-      std::string text = comment_at(location, wants_strict || is_strict);
+      std::string text = comment_at(location, is_strict, only_trailing);
       if (!text.empty()) return text;
     }
   }

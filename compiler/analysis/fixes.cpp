@@ -27,7 +27,7 @@ QuickFix fix_from_compiler(const CheckedFile& file, const NameIndex::Fix& fix) {
   if (old_text.empty()) {
     title = fmt::format("Insert '{}'", fix.text);
   } else if (fix.text.empty()) {
-    title = fmt::format("Remove '{:.60}'", old_text);
+    title = old_text == "'" ? "Remove the separator" : fmt::format("Remove '{:.60}'", old_text);
   } else if (ascii::trim(fix.text).empty() || ascii::trim(fix.text) == old_text) {
     title = "Put a plain space here";
   }

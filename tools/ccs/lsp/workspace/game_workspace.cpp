@@ -267,10 +267,10 @@ std::vector<analysis::Handler> GameWorkspace::handlers_of(const std::string& pat
   const project::GameCode& code = *loaded_->code;
   std::vector<analysis::Handler> handlers;
   const auto add = [&](std::string_view name, const std::vector<std::string>& parameters,
-                       std::string purpose) {
+                       std::string purpose, bool is_linked = false) {
     std::string list;
     for (const std::string& parameter : parameters) list += (list.empty() ? "" : ", ") + parameter;
-    handlers.push_back({std::string(name), "function", list, std::move(purpose)});
+    handlers.push_back({std::string(name), "function", list, std::move(purpose), is_linked});
   };
   const project::Module* room = module->is(project::UnitKind::Room) ? module : nullptr;
   for (const project::Element& element :
@@ -278,7 +278,7 @@ std::vector<analysis::Handler> GameWorkspace::handlers_of(const std::string& pat
     if (element.handlers.empty() || script_of(code, room, element) != module) continue;
     for (const auto& [event, function] : element.handlers) {
       add(function, passed_to(element, event, code.ags_version()),
-          fmt::format("The {} event of {} is linked to it.", event, label_of(element)));
+          fmt::format("The {} event of {} is linked to it.", event, label_of(element)), true);
     }
   }
   for (const project::Predefined& predefined : project::predefined_functions()) {
