@@ -82,6 +82,7 @@ endfunction()
 ccs_add_tests(layers)
 ccs_add_tests(support Threads::Threads)
 ccs_add_tests(compiler ccscript::compiler)
+ccs_add_tests(compiler/analysis ccscript::analysis)
 ccs_add_tests(compiler/format ccscript::format)
 ccs_add_tests(compiler/doc ccscript::format)
 ccs_add_tests(linker ccscript::linker ccscript_test_running)
@@ -156,6 +157,13 @@ if(TARGET lua_bridge)
   add_dependencies(tools_tests lua_bridge)
   target_compile_definitions(tools_tests PRIVATE CCS_HAS_LUA_BRIDGE)
 endif()
+
+ccs_add_tests(tools/lsp ccscript::commands)
+target_sources(lsp_tests PRIVATE
+  ags/project/binary_files.cpp ags/project/test_project.cpp tools/command_test.cpp)
+ccs_link_services(lsp_tests)
+add_dependencies(lsp_tests ccs)
+target_compile_definitions(lsp_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
 
 # The tests in scripts/, an area at a time, and the runner's own.
 ccs_add_test_program(scripts_tests script_runner

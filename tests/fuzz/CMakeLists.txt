@@ -3,7 +3,7 @@ add_library(ccscript_fuzz_targets STATIC ${sources} ../ags/game_files/compiled_f
   ../ags/game_files/saved_games.cpp ../ags/project/binary_files.cpp ../ags/project/test_project.cpp)
 ccs_configure_test_source(ccscript_fuzz_targets)
 target_link_libraries(ccscript_fuzz_targets PUBLIC ccscript::packages ccscript::project ccscript_test_running)
-target_link_libraries(ccscript_fuzz_targets PRIVATE ccscript::bundle ccscript::cli ccscript::format ccscript::profiling)
+target_link_libraries(ccscript_fuzz_targets PRIVATE ccscript::analysis ccscript::bundle ccscript::cli ccscript::format ccscript::profiling)
 if(TARGET ccscript_saved_game)
   target_link_libraries(ccscript_fuzz_targets PRIVATE ccscript::saved_game)
   target_compile_definitions(ccscript_fuzz_targets PUBLIC CCS_HAS_PLUGIN)

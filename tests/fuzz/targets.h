@@ -45,6 +45,7 @@ extern const Target kDialog;
 extern const Target kGame;
 extern const Target kSettings;
 extern const Target kMessages;
+extern const Target kAnalysis;
 extern const Target kGameChecks;
 extern const Target kMetadata;
 extern const Target kModuleState;
@@ -87,7 +88,7 @@ inline constexpr std::array kTargets = {
     &kExternal,
     &kProfile,
     &kPluginPatch,
-    &kMessages,
+    &kMessages, &kAnalysis,
     &kFormatter,
     &kModuleReference,
 #ifdef CCS_HAS_PLUGIN

@@ -13,10 +13,11 @@
 #include "ags/project/generated_code.h"
 #include "ags/project/room_names.h"
 #include "ags/project/xml_file.h"
+#include "ags/stand_in/play/testing.h"
 #include "ags/version.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
-#include "tools/ccs/test/assertions.h"
+#include "tools/ccs/lsp/workspace/tests.h"
 #include "tools/ccs/test/discovery.h"
 
 namespace ccs::lsp {
@@ -138,34 +139,71 @@ void GameWorkspace::add_planned(Loaded& loaded, std::vector<Slot>& slots) const 
   loaded.planned_slots = slots.size();
 }
 
-// Each sees all the game's headers, and its own.
-void GameWorkspace::add_unlisted(const Loaded& loaded, std::vector<Slot>& slots) const {
-  std::set<std::string> paths;
-  for (const std::string& path : sources_in(std::string(folder_of(home())) + "tests/")) {
-    if (tools::is_test_file(path)) paths.insert(path);
+// Tests, and the modules beside them that help them.
+std::set<std::string> GameWorkspace::test_files() const {
+  const std::string folder(folder_of(home()));
+  std::vector<std::string> tests = sources_in(folder);
+  for (const auto& [path, text] : open_texts()) tests.push_back(path);
+  std::erase_if(tests, [](const std::string& path) { return !tools::is_test_file(path); });
+  std::set<std::string> folders;
+  if (is_folder(folder + "tests")) {
+    for (const std::string& path : tools::sort_operands({folder + "tests"}).tests)
+      tests.push_back(path);
   }
-  for (const auto& [path, text] : open_texts()) {
-    if (extension_of(path) == ".asc" || extension_of(path) == ".ash") paths.insert(path);
+  std::set<std::string> paths(tests.begin(), tests.end());
+  for (const std::string& path : tests) {
+    const std::string beside(folder_of(path));
+    if (beside == folder || !folders.insert(beside).second) continue;
+    for (const std::string& source : sources_in(beside)) paths.insert(source);
   }
-  for (const Slot& slot : slots) paths.erase(slot.file.path);
+  return paths;
+}
 
-  const std::size_t last_header = loaded.plan.headers.size() - 1;
-  const std::size_t test_header = slots.size();
-  slots.push_back({tools::assert_header(), Kind::ApiHeader, last_header});
-  for (const std::string& path : paths) {
-    const bool is_test = tools::is_test_file(path);
-    const std::string header = with_extension(path, ".ash");
-    std::size_t after = is_test ? test_header : last_header;
-    if (header != path && paths.contains(header)) continue;  // It comes with its header.
-    const std::string script = with_extension(path, ".asc");
-    if (tools::is_test_file(script)) after = test_header;
-    const auto is_header = [&](const Slot& slot) { return slot.file.path == header; };
-    if ((is_open(header) || is_regular_file(header)) && std::ranges::none_of(slots, is_header)) {
-      slots.push_back(read_slot(header, Kind::Header, after));
-      slots.back().is_quiet = !is_test;
-      after = slots.size() - 1;
+// To a test nothing in the API is read-only, so the game's headers are checked again for it.
+void GameWorkspace::add_tests(std::set<std::string> paths, std::vector<Slot>& slots) const {
+  for (const Slot& slot : slots) paths.erase(slot.file.path);
+  if (paths.empty()) return;
+  for (std::size_t i = 0; i < loaded_->plan.headers.size(); ++i) {
+    Slot header = slots[i];
+    if (i == 0) header.file = stand_in::open_api_header(header.file);
+    if (i > 0) header.after = slots.size() - 1;
+    slots.push_back(std::move(header));
+  }
+  const std::size_t last_of_game = slots.size() - 1;
+  std::map<std::string_view, std::vector<std::string>> by_folder;
+  for (const std::string& path : paths) by_folder[folder_of(path)].push_back(path);
+  for (const auto& [folder, files] : by_folder) {
+    std::size_t last = last_of_game;
+    for (const std::string& path : files) {
+      if (!is_module_header(path)) continue;
+      slots.push_back(read_slot(path, Kind::Header, std::exchange(last, slots.size())));
     }
-    if (paths.contains(script)) slots.push_back(read_slot(script, Kind::PrivateScript, after));
+    const Slot like = add_test_api(slots, last, &loaded_->plan, loaded_->options.compile.dialect);
+    for (const std::string& path : files) {
+      if (extension_of(path) == ".ash") continue;
+      if (tools::is_test_file(path)) {
+        add_test(path, like, slots);
+      } else {
+        slots.push_back(read_slot(path, Kind::Script, like.after));
+      }
+    }
+  }
+}
+
+// What is open, but not in the project, sees all the game's headers and its own.
+void GameWorkspace::add_unlisted(std::vector<Slot>& slots) const {
+  const auto is_known = [&](const std::string& path) {
+    return std::ranges::any_of(slots, [&](const Slot& slot) { return slot.file.path == path; });
+  };
+  for (const auto& [path, text] : open_texts()) {
+    if ((extension_of(path) != ".asc" && extension_of(path) != ".ash") || is_known(path)) continue;
+    const std::string header = with_extension(path, ".ash");
+    std::size_t after = loaded_->plan.headers.size() - 1;
+    if ((is_open(header) || is_regular_file(header)) && !is_known(header)) {
+      slots.push_back(read_slot(header, Kind::Header, std::exchange(after, slots.size())));
+      slots.back().is_quiet = true;
+    }
+    if (!is_known(path)) slots.push_back(read_slot(path, Kind::PrivateScript, after));
   }
 }
 
@@ -185,13 +223,15 @@ std::vector<Workspace::Slot> GameWorkspace::load() {
   if (std::exchange(options_print_, print) != print || !root) root.emplace(options);
   std::vector<Slot> slots;
   add_planned(*loaded_, slots);
-  add_unlisted(*loaded_, slots);
+  add_tests(test_files(), slots);
+  add_unlisted(slots);
   return slots;
 }
 
 std::vector<std::string> GameWorkspace::files_on_disk() {
-  std::vector<std::string> files = sources_in(std::string(folder_of(home())) + "tests/");
-  files.insert(files.end(), setting_files_.begin(), setting_files_.end());
+  const std::set<std::string> tests = test_files();
+  std::vector<std::string> files = setting_files_;
+  files.insert(files.end(), tests.begin(), tests.end());
   if (loaded_ == nullptr) return files;
   files.insert(files.end(), loaded_->plan.files.begin(), loaded_->plan.files.end());
   return files;

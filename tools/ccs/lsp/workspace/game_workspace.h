@@ -46,7 +46,9 @@ class GameWorkspace : public Workspace {
   std::unique_ptr<Loaded> read_project();
   void take_open_rooms(Loaded& loaded) const;
   void add_planned(Loaded& loaded, std::vector<Slot>& slots) const;
-  void add_unlisted(const Loaded& loaded, std::vector<Slot>& slots) const;
+  std::set<std::string> test_files() const;
+  void add_tests(std::set<std::string> paths, std::vector<Slot>& slots) const;
+  void add_unlisted(std::vector<Slot>& slots) const;
   void emit_objects();
 
   const project::Module* module_of(const std::string& path) const;

@@ -6,11 +6,12 @@
 #include <utility>
 
 #include "ags/project/checks/callbacks.h"
+#include "ags/stand_in/play/testing.h"
 #include "support/ascii.h"
 #include "support/os/files.h"
 #include "support/os/paths.h"
 #include "tools/ccs/lsp/workspace/kinds.h"
-#include "tools/ccs/test/assertions.h"
+#include "tools/ccs/lsp/workspace/tests.h"
 #include "tools/ccs/test/discovery.h"
 #include "tools/cli/compiling/loader.h"
 
@@ -61,6 +62,10 @@ class LooseWorkspace : public Workspace {
     for (const auto& [path, text] : open_texts()) paths.insert(path);
 
     tools::Loader loader(setup_.console, setup_.compiler);
+    if (std::ranges::any_of(paths, tools::is_test_file)) {
+      loader.adapt_api_header(
+          [](SourceFile api) { return stand_in::open_api_header(std::move(api)); });
+    }
     loader.offer_game_arrays({folder_ + "any"});
     loader.add_packages(setup_.packages.headers(setup_.console));
     loader.load({});
@@ -89,7 +94,7 @@ class LooseWorkspace : public Workspace {
                                                  After& last) const {
     std::vector<Slot> waiting;
     for (const std::string& path : paths) {
-      if (extension_of(path) == ".ash") waiting.push_back(read_slot(path, Kind::Header, last));
+      if (is_module_header(path)) waiting.push_back(read_slot(path, Kind::Header, last));
     }
     std::map<std::string, std::size_t> added;
     const auto add = [&](const Slot& header, bool joins) {
@@ -120,12 +125,13 @@ class LooseWorkspace : public Workspace {
                    std::vector<Slot>& slots) const {
     std::set<std::size_t> chain;
     for (After at = last; at; at = slots[*at].after) chain.insert(*at);
-    const std::size_t test_header = slots.size();
-    slots.push_back({tools::assert_header(), Kind::ApiHeader, last});
+    const project::BuildPlan no_rooms;
+    const Slot test = add_test_api(
+        slots, last, setup_.compiler.api_header.empty() ? nullptr : &no_rooms, Dialect::Ags4);
     for (const std::string& path : paths) {
       if (extension_of(path) == ".ash") continue;
       if (tools::is_test_file(path)) {
-        slots.push_back(read_slot(path, Kind::PrivateScript, test_header));
+        add_test(path, test, slots);
         continue;
       }
       const auto own = headers.find(ascii::lower(with_extension(path, ".ash")));

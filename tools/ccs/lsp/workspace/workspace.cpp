@@ -109,7 +109,7 @@ void Workspace::reload() {
     for (const Slot& slot : slots_) before.emplace(slot.file.path, &slot);
     for (Slot& slot : fresh) {
       const auto old = before.find(slot.file.path);
-      if (old == before.end() || old->second->kind != slot.kind ||
+      if (old == before.end() || slot.prepare || old->second->kind != slot.kind ||
           old->second->file.text != slot.file.text) {
         continue;
       }
@@ -147,6 +147,16 @@ Workspace::Slot Workspace::read_slot(const std::string& path, CheckedFile::Kind 
   return {file ? *std::move(file) : SourceFile{path, ""}, kind, after, {}, std::move(errors)};
 }
 
+void Workspace::add_test(const std::string& path, Slot like, std::vector<Slot>& slots) const {
+  if (const std::string own = with_extension(path, ".ash"); is_open(own) || is_regular_file(own)) {
+    slots.push_back(read_slot(own, CheckedFile::Kind::Header, like.after));
+    like.after = slots.size() - 1;
+    like.otherwise.reset();
+  }
+  slots.push_back(read_slot(path, like.kind, like.after));
+  slots.back().otherwise = like.otherwise;
+}
+
 const Text& Workspace::text_of(const std::string& path) {
   if (const auto open = open_.find(path); open != open_.end()) return open->second;
   const auto [known, is_new] = closed_.try_emplace(path);
@@ -165,7 +175,9 @@ void Workspace::check(Slot& slot) {
   };
   const Compiler base = headers(slot.after);
   if (!slot.base || !CheckedFile::is_same(*slot.base, base)) {
-    slot.checked = std::make_shared<const CheckedFile>(base, slot.file, slot.kind);
+    Compiler prepared = base;
+    if (slot.prepare) slot.prepare(prepared);
+    slot.checked = std::make_shared<const CheckedFile>(prepared, slot.file, slot.kind);
     if (slot.otherwise && clashes_with_header(*slot.checked)) {
       slot.checked =
           std::make_shared<const CheckedFile>(headers(*slot.otherwise), slot.file, slot.kind);

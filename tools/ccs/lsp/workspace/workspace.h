@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -32,6 +33,21 @@ class Workspace {
   struct Cursor {
     const CheckedFile* file;
     std::uint32_t offset;
+  };
+
+  struct Slot {
+    SourceFile file;
+    CheckedFile::Kind kind;
+    std::optional<std::size_t> after{};  // The header before it, which is an earlier slot.
+    // An earlier header to follow instead, if the script's names clash with those of later ones.
+    std::optional<std::optional<std::size_t>> otherwise{};
+    Diagnostics problems{};                    // Of getting its text.
+    bool is_quiet = false;                     // Its diagnostics are wanted only while it is open.
+    std::function<void(Compiler&)> prepare{};  // Adds headers that need no index, before it.
+
+    std::shared_ptr<const CheckedFile> checked{};
+    std::optional<Compiler> base{};  // The headers that it was checked after.
+    bool is_ready = false;
   };
 
   Workspace(const Workspace&) = delete;
@@ -73,20 +89,6 @@ class Workspace {
   std::vector<Finding> all_findings();
 
  protected:
-  struct Slot {
-    SourceFile file;
-    CheckedFile::Kind kind;
-    std::optional<std::size_t> after{};  // The header before it, which is an earlier slot.
-    // An earlier header to follow instead, if the script's names clash with those of later ones.
-    std::optional<std::optional<std::size_t>> otherwise{};
-    Diagnostics problems{};  // Of getting its text.
-    bool is_quiet = false;   // Its diagnostics are wanted only while it is open.
-
-    std::shared_ptr<const CheckedFile> checked{};
-    std::optional<Compiler> base{};  // The headers that it was checked after.
-    bool is_ready = false;
-  };
-
   // `home` is the file that gets what concerns no other.
   explicit Workspace(std::string home) : home_(std::move(home)) {}
 
@@ -107,6 +109,8 @@ class Workspace {
   Result<SourceFile> read(const std::string& path) const;
   Slot read_slot(const std::string& path, CheckedFile::Kind kind,
                  std::optional<std::size_t> after) const;
+  // Adds a test, placed as `like` is, after its own header if it has one.
+  void add_test(const std::string& path, Slot like, std::vector<Slot>& slots) const;
   const CheckedFile& checked(std::size_t slot);
   const std::vector<Slot>& slots() const { return slots_; }
   const std::map<std::string, Text>& open_texts() const { return open_; }
