@@ -243,8 +243,8 @@ std::string documentation_of(const Occurrence& name) {
   // A plain comment above a variable is mostly about a group of them, or about the code.
   const NameKind kind = kind_of(name);
   const bool only_trailing = kind != NameKind::Function && kind != NameKind::Method &&
-                         kind != NameKind::Struct && kind != NameKind::Enum &&
-                         kind != NameKind::Attribute;
+                             kind != NameKind::Struct && kind != NameKind::Enum &&
+                             kind != NameKind::Attribute;
   for (const bool is_strict : {true, false}) {
     for (const Location location : {origin_of(name), location_of(name)}) {
       std::string text = comment_at(location, is_strict, only_trailing);

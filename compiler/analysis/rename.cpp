@@ -57,6 +57,7 @@ class Renamer {
     for (const Mention& mention : result_.mentions) take(mention);
     require_definition();
     for (const CheckedFile* file : files_) {
+      if (new_ != old_) check_imports(*file);
       if (!sees_target(*file)) continue;
       viewers_.insert(file);
       if (new_ != old_) check_new_name(*file);
@@ -71,6 +72,7 @@ class Renamer {
  private:
   void take(const Mention& mention) {
     taken_.insert(mention.name);
+    is_exported_ = is_exported_ || mention.name->role == Occurrence::Role::Export;
     origins_.insert(span_of(origin_of(*mention.name)));
     if (mention.name->declares()) require_renameable(mention);
     if (mention.file->is_written(*mention.name)) {
@@ -140,6 +142,17 @@ class Renamer {
     });
     for (const Occurrence& other : file.index().occurrences) {
       if (other.name == new_ && clashes({&file, &other}, is_bare)) refuse_taken(location_of(other));
+    }
+  }
+
+  // A script exports all its functions, so the linker could take this one for the other.
+  void check_imports(const CheckedFile& file) const {
+    if (kind_of(target_) != NameKind::Function && !is_exported_) return;
+    for (const Occurrence& other : file.index().occurrences) {
+      if (other.name == new_ && other.role == Occurrence::Role::Declaration &&
+          !other.is_parameter() && owner_of(other) == nullptr) {
+        refuse_taken(location_of(other));
+      }
     }
   }
 
@@ -240,6 +253,7 @@ class Renamer {
   std::string_view new_;
   const Type* owner_;
   bool is_local_;
+  bool is_exported_ = false;
   bool is_in_macro_ = false;
   std::set<const Occurrence*> taken_;
   std::set<Span> origins_;

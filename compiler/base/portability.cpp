@@ -38,7 +38,7 @@ std::optional<std::string> without_word(std::string text, std::string_view word)
 
 // What to write in place of the text that breaks the rule, if that takes no choice.
 std::optional<std::string> portable_text(Unportable rule, std::string text,
-                                         std::string_view subject) {
+                                         std::string_view subject, std::string_view after) {
   using enum Unportable;
   switch (rule) {
     case UnusualSpace: return " ";
@@ -53,7 +53,9 @@ std::optional<std::string> portable_text(Unportable rule, std::string text,
     case CodePageCharacter:
     case ConstantOverflow:
     case ConstantTruth: return std::string(subject);
-    case AutoptrStar: return text.erase(std::min(text.find('*'), text.size()), 1) + ' ';
+    case AutoptrStar:
+      std::erase_if(text, [](char c) { return c == '*' || c == ' '; });
+      return after.starts_with(' ') ? text : text + ' ';
     case OwnQualifier:
     case QualifierPair: return without_word(text, subject);
     case EnclosedInitializer:
@@ -86,8 +88,9 @@ Report warn_unportable(Reporter& reporter, Unportable rule, Range range, std::st
                   fmt::runtime(outcome == Refused ? "AGS {} refuses {}" : "in AGS {}, {}"),
                   static_cast<int>(dialect), fmt::format(fmt::runtime(description), subject))
           .hint(fmt::runtime(portable_way), subject);
-  if (reporter.index() == nullptr) return report;
-  if (auto text = portable_text(rule, std::string(reporter.source().text(range)), subject)) {
+  if (reporter.index() == nullptr || !report) return report;
+  if (auto text = portable_text(rule, std::string(reporter.source().text(range)), subject,
+                                reporter.source().text().substr(range.end))) {
     reporter.offer_fix(report, range, *std::move(text));
   }
   return report;

@@ -44,7 +44,8 @@ bool analyse(std::string_view bytes) {
     const std::uint32_t offset = size - size / kPlaces * place;
     analysis::complete(file, offset);
     analysis::call_at(file, offset);
-    for (const analysis::Occurrence& name : file.occurrences_at(offset)) ask_about_name(files, name);
+    for (const analysis::Occurrence& name : file.occurrences_at(offset))
+      ask_about_name(files, name);
   }
   return !file.index().occurrences.empty();
 }

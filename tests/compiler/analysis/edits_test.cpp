@@ -65,6 +65,13 @@ TEST(Rename, RefusesANameThatWouldClashOrHide) {
   EXPECT_EQ(renamed("int a$0;", "a b"), "'a b' cannot be a name");
 }
 
+TEST(Rename, RefusesANameThatAnotherScriptImports) {
+  EXPECT_EQ(
+      renamed(MarkedGame(
+          {{"a.asc", "void own$0() {}"}, {"b.ash", "import void Z();"}, {"b.asc", "void Z() {}"}})),
+      "'Z' is already declared, at b.ash:1");
+}
+
 TEST(Rename, RefusesWhatIsNotTheGamesOwnOrIsHiddenByAnError) {
   EXPECT_THAT(renamed("void f() { Disp$0lay(\"\"); }"), HasSubstr("not declared by the game"));
   EXPECT_THAT(renamed("import void g(); void f() { g$0(); }"), HasSubstr("no script defines 'g'"));

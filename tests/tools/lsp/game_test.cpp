@@ -57,7 +57,7 @@ TEST_F(Game, HasDiagnosticsOfTheWholeGameWithNoFileOpen) {
   EXPECT_EQ(editor.diagnostics(),
             (Texts{"Game.agf 6:2-6:7 undeclared-name", "room1.asc 1:0-1:35 undefined-import"}));
   editor.open("GlobalScript.asc", "");
-  EXPECT_THAT(editor.diagnostics(), testing::Contains(HasSubstr("3:0-3:73 missing-handler")));
+  EXPECT_THAT(editor.diagnostics(), testing::Contains(HasSubstr("3:0-3:74 missing-handler")));
 }
 
 TEST_F(Game, OffersGeneratedNamesAndLinkedHandlers) {
@@ -66,7 +66,8 @@ TEST_F(Game, OffersGeneratedNamesAndLinkedHandlers) {
   editor.open("room1.asc", "void f() { oK$0");
   EXPECT_EQ(editor.completions().at(0), "oKey");
   editor.open("GlobalScript.asc", "function $0");
-  EXPECT_THAT(editor.ask("completion")["items"][0]["detail"], "function cEgo_Look()");
+  EXPECT_EQ(editor.ask("completion")["items"][0]["detail"],
+            "function cEgo_Look(Character *theCharacter, CursorMode mode)");
   editor.open("Tools.asc", "void f() { cE$0go.Say(\"\"); }");
   EXPECT_THAT(editor.places(editor.ask("definition")), ElementsAre(HasSubstr("Game.agf 2:")));
   EXPECT_THAT(editor.places(editor.ask("prepareRename")), ElementsAre(HasSubstr("AGS Editor")));
@@ -135,6 +136,35 @@ TEST_F(Game, CountsTheCharactersOfFilesInACodePage) {
   editor.open_at("Tools.ash", "Twice");
   EXPECT_EQ(editor.places(editor.ask("references")),
             (Texts{"Game.agf 5:10-5:15", "room1.asc 0:26-0:31"}));
+}
+
+TEST_F(Game, WarnsBeforeAnEditorCanSpoilACodePage) {
+  project.encoding = "windows-1252";
+  project.add_room(1, "/* \xE9 */ int f() { return Twice(1); }");
+  Editor plain(saved());
+  plain.open_at("Tools.ash", "Twice");
+  plain.ask("rename", {{"newName", "Other"}});
+  EXPECT_THAT(plain.received.back().dump(), HasSubstr("room1.asc is not in UTF-8"));
+
+  Editor able(saved(), R"({"workspace": {"workspaceEdit":
+      {"documentChanges": true, "changeAnnotationSupport": {}}}})");
+  able.open_at("Tools.ash", "Twice");
+  Json edit = able.ask("rename", {{"newName", "Other"}});
+  const std::string id = edit["documentChanges"][2]["edits"][0]["annotationId"];
+  EXPECT_EQ(edit["changeAnnotations"][id]["needsConfirmation"], true);
+  EXPECT_FALSE(edit["documentChanges"][0]["edits"][0].contains("annotationId"));
+  able.open("room1.asc", "/* \xEF\xBF\xBD */");
+  EXPECT_THAT(able.received.back().dump(), HasSubstr("saving it would lose"));
+}
+
+TEST_F(Game, IsForgottenWithItsFolder) {
+  project.add_room(1, "int a = b; export a;");
+  Editor editor(saved());
+  EXPECT_EQ(editor.diagnostics().size(), 1U);
+  const Json folder = {{"uri", editor.uri("")}};
+  editor.notify("workspace/didChangeWorkspaceFolders",
+                {{"event", {{"removed", Json::array({folder})}}}});
+  EXPECT_EQ(editor.diagnostics(), Texts{});
 }
 
 TEST_F(Game, OffersFixesThatReachOtherFiles) {

@@ -101,7 +101,14 @@ Json answer_rename(Session& session, const Json& params) {
       target->workspace().rename({&target->file, target->name}, new_name);
   std::vector<analysis::Edit> edits;
   edits.reserve(renaming.spans.size());
-  for (const Span& span : renaming.spans) edits.push_back({span, new_name});
+  for (const Span& span : renaming.spans) {
+    const bool is_new_file = edits.empty() || edits.back().span.path != span.path;
+    if (is_new_file && !session.can_confirm_edits()) {
+      std::string risk = session.encoding_risk(span.path);
+      if (!risk.empty()) session.warnings.push_back(std::move(risk));
+    }
+    edits.push_back({span, new_name});
+  }
   if (!renaming.doubtful.empty()) {
     session.warnings.push_back(fmt::format(
         "'{}' stays at {} that the compiler does not read, where it may mean something else; the "

@@ -123,6 +123,10 @@ void Server::handle(const std::vector<Message>& batch) {
     }
     const auto cancellation = cancellations.find(json_text(field(json, "/id")));
     handle(json, cancellation != cancellations.end() && cancellation->second > i);
+    for (const std::string& warning : std::exchange(session_.warnings, {})) {
+      notify("window/showMessage", {{"type", kWarningMessage}, {"message", warning}});
+    }
+    if (std::exchange(session_.has_news, false)) publisher_.note_change();
   }
 }
 
@@ -156,10 +160,6 @@ void Server::handle(const Json& message, bool is_cancelled) {
   } catch (const std::exception& error) {
     fail(id, ErrorCode::InternalError, error.what());
   }
-  for (const std::string& warning : std::exchange(session_.warnings, {})) {
-    notify("window/showMessage", {{"type", kWarningMessage}, {"message", warning}});
-  }
-  if (std::exchange(session_.has_news, false)) publisher_.note_change();
 }
 
 Json Server::answer(const std::string& method, const Json& params) {
@@ -205,6 +205,8 @@ void Server::take_notice(const std::string& method, const Json& params) {
   } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
     look_at_disk();
   } else if (method == "workspace/didChangeWorkspaceFolders") {
+    for (const Json& folder : field(params, "/event/removed"))
+      session_.remove_root(folder.at("uri"));
     for (const Json& folder : field(params, "/event/added")) session_.add_root(folder.at("uri"));
     publisher_.note_change();
   }

@@ -1,9 +1,12 @@
 #include "tools/ccs/lsp/session.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <utility>
 
 #include "support/os/files.h"
+#include "support/unicode_text.h"
 #include "tools/ccs/lsp/uri.h"
 
 namespace ccs::lsp {
@@ -18,6 +21,12 @@ std::string document_path(const std::string& uri) {
 // The protocol's numbers are below 2^31, but clients send larger ones for "the end".
 std::uint32_t clamped_count(const Json& number) {
   return static_cast<std::uint32_t>(std::clamp(number.get<double>(), 0.0, double{INT32_MAX}));
+}
+
+// UTF-16 has a mark, which every editor obeys.
+bool is_in_code_page(const std::string& path) {
+  const Result<std::string> bytes = read_file(path);
+  return bytes && bytes->find('\0') > 3 && find_invalid_utf8(*bytes) != std::string::npos;
 }
 
 }  // namespace
@@ -81,6 +90,24 @@ void Session::add_root(const std::string& uri) {
   if (!sources_in(roots_.back()).empty() && games.empty()) workspace_for(root + ".asc", "");
 }
 
+void Session::remove_root(const std::string& uri) {
+  std::erase(roots_, folder_of(join_paths(document_path(uri), "any")));
+  drop_unused_workspaces();
+}
+
+void Session::drop_unused_workspaces() {
+  std::erase_if(workspaces_, [&](const auto& entry) {
+    const std::string_view folder = folder_of(entry.first);
+    const auto overlaps = [&](const std::string& root) {
+      return is_absolute(entry.first) &&
+             ((entry.first + '/').starts_with(root) ||
+              (extension_of(entry.first) == ".agf" && root.starts_with(folder)));
+    };
+    const auto uses = [&](const auto& open) { return open.second.workspace == entry.second.get(); };
+    return std::ranges::none_of(roots_, overlaps) && std::ranges::none_of(documents_, uses);
+  });
+}
+
 Workspace* Session::workspace_for(const std::string& path, std::string_view text) {
   if (!is_absolute(path)) {
     return find_or_open(path, [&] { return open_loose_scripts("", false, setup_); });
@@ -112,6 +139,11 @@ std::optional<std::string> Session::open(const Json& item) {
   const Document* known = document(path);
   Workspace* workspace = known != nullptr ? known->workspace : workspace_for(path, text.whole());
   if (workspace == nullptr) return std::nullopt;
+  if (text.whole().find("\xEF\xBF\xBD") != std::string::npos && is_in_code_page(path)) {
+    warnings.push_back(fmt::format(
+        "{} is not in UTF-8, and saving it would lose characters; reopen it in its own encoding",
+        file_name(path)));
+  }
   workspace->set_text(path, std::move(text));
   documents_.insert_or_assign(path, Document{uri, field(item, "/version"), workspace});
   return path;
@@ -140,7 +172,7 @@ std::optional<std::string> Session::close(const std::string& uri) {
   const auto found = documents_.extract(document_path(uri));
   if (found.empty()) return std::nullopt;
   found.mapped().workspace->close(found.key());
-  if (!is_absolute(found.key())) workspaces_.erase(found.key());
+  drop_unused_workspaces();
   return found.key();
 }
 
@@ -190,6 +222,17 @@ Json Session::location_of(Workspace& workspace, const Span& span) const {
   return {{"uri", uri_of(span.path)}, {"range", range_of(workspace, span)}};
 }
 
+std::string Session::encoding_risk(const std::string& path) const {
+  if (document(path) != nullptr || !is_in_code_page(path)) return {};
+  return fmt::format("{} is not in UTF-8, so the editor must open it in its own encoding",
+                     file_name(path));
+}
+
+bool Session::can_confirm_edits() const {
+  return can("/workspace/workspaceEdit/documentChanges") &&
+         can("/workspace/workspaceEdit/changeAnnotationSupport");
+}
+
 Json Session::workspace_edit(Workspace& workspace, const std::vector<analysis::Edit>& edits) const {
   std::map<std::string, Json> by_file;
   for (const auto& [span, text] : edits) {
@@ -197,17 +240,23 @@ Json Session::workspace_edit(Workspace& workspace, const std::vector<analysis::E
   }
   const bool has_versions = can("/workspace/workspaceEdit/documentChanges");
   Json changes = has_versions ? Json::array() : Json::object();
+  Json edit;
   for (auto& [path, list] : by_file) {
     if (!has_versions) {
       changes[uri_of(path)] = std::move(list);
       continue;
+    }
+    if (const std::string risk = can_confirm_edits() ? encoding_risk(path) : ""; !risk.empty()) {
+      edit["changeAnnotations"][path] = {{"label", risk}, {"needsConfirmation", true}};
+      for (Json& each : list) each["annotationId"] = path;
     }
     const Document* open = document(path);
     const Json file = {{"uri", uri_of(path)},
                        {"version", open != nullptr ? open->version : Json()}};
     changes.push_back({{"textDocument", file}, {"edits", std::move(list)}});
   }
-  return {{has_versions ? "documentChanges" : "changes", std::move(changes)}};
+  edit[has_versions ? "documentChanges" : "changes"] = std::move(changes);
+  return edit;
 }
 
 }  // namespace ccs::lsp

@@ -54,6 +54,7 @@ class Session {
   void initialize(const Json& params);
   // Opens the games or the entries in a folder of the editor's.
   void add_root(const std::string& uri);
+  void remove_root(const std::string& uri);
   Units units() const { return units_; }
   // Whether the client's capabilities have `true` or an object there, or a list with the item.
   bool can(const std::string& pointer) const;
@@ -75,6 +76,10 @@ class Session {
   Json location_of(Workspace& workspace, const Span& span) const;
   Json workspace_edit(Workspace& workspace, const std::vector<analysis::Edit>& edits) const;
 
+  // What to tell the user if the editor could read the file in the wrong encoding. Otherwise empty.
+  std::string encoding_risk(const std::string& path) const;
+  bool can_confirm_edits() const;
+
   // For the user, in a message of its own.
   std::vector<std::string> warnings;
   bool has_news = false;  // A request has found a change on the disk, or a new workspace.
@@ -83,6 +88,7 @@ class Session {
 
  private:
   Workspace* workspace_for(const std::string& path, std::string_view text);
+  void drop_unused_workspaces();
   template <typename Open>
   Workspace* find_or_open(const std::string& key, const Open& open_it);
 

@@ -78,7 +78,7 @@ class EntriesWorkspace : public Workspace {
     Diagnostics all = found_problems_;
     for (std::size_t i = 0; i < slots().size(); ++i) {
       const Slot& slot = slots()[i];
-      if (slot.is_quiet && slot_of(slot.file.name) != i) continue;
+      if (slot.is_quiet && (!is_open(slot.file.name) || slot_of(slot.file.name) != i)) continue;
       append(all, slot.problems);
       append(all, slot.checked->diagnostics());
     }

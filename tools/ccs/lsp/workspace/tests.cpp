@@ -15,13 +15,12 @@ bool is_module_header(const std::string& path) {
 
 Workspace::Slot add_test_api(std::vector<Workspace::Slot>& slots, std::optional<std::size_t> after,
                              const project::BuildPlan* game, Dialect dialect) {
-  using Kind = CheckedFile::Kind;
   const std::size_t assertions = slots.size();
-  slots.push_back({{"<assertions>", ""}, Kind::Header, after});
+  slots.push_back({{"<assertions>", ""}, CheckedFile::Kind::Header, after});
   slots.back().prepare = [has_game = game != nullptr](Compiler& compiler) {
     tools::add_assertions(compiler, has_game);
   };
-  if (game == nullptr) return {{}, Kind::PrivateScript, assertions};
+  if (game == nullptr) return {{}, CheckedFile::Kind::PrivateScript, assertions};
 
   const auto rooms = std::make_shared<stand_in::Program>();
   rooms->options.dialect = dialect;
@@ -32,11 +31,11 @@ Workspace::Slot add_test_api(std::vector<Workspace::Slot>& slots, std::optional<
       part.name = name;
     }
   }
-  slots.push_back({{"<playing>", ""}, Kind::Header, assertions});
+  slots.push_back({{"<playing>", ""}, CheckedFile::Kind::Header, assertions});
   slots.back().prepare = [rooms](Compiler& compiler) {
     tools::add_names_for_playing(compiler, *rooms);
   };
-  return {{}, Kind::PrivateScript, assertions + 1, assertions};
+  return {{}, CheckedFile::Kind::PrivateScript, assertions + 1, assertions};
 }
 
 }  // namespace ccs::lsp
