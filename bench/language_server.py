@@ -95,7 +95,9 @@ class Client:
     def request(self, method: str, params: Json) -> Json:
         self.last_id += 1
         self.send(method, params, id=self.last_id)
-        return self.wait_for(lambda reply: reply.get("id") == self.last_id and "method" not in reply)
+        return self.wait_for(
+            lambda reply: reply.get("id") == self.last_id and "method" not in reply
+        )
 
     def diagnostics(self, version: int) -> list[Json]:
         if version not in self.published:
@@ -171,7 +173,9 @@ def main() -> int:
     parser.add_argument("--ccs", default="build/release/bin/ccs", help="the command to time")
     parser.add_argument("--api-header", type=Path, help="AGS 3's agsdefns.sh, for the project")
     options = parser.parse_args()
-    api_header = options.api_header.read_text(errors="replace") if options.api_header else API_HEADER
+    api_header = (
+        options.api_header.read_text(errors="replace") if options.api_header else API_HEADER
+    )
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         files = write_modules(folder)

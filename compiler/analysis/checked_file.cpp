@@ -105,7 +105,7 @@ int CheckedFile::token_kind(std::size_t token) const {
 
 std::optional<std::size_t> CheckedFile::opener_of(std::size_t token) const {
   const int closer = token_kind(token);
-  const int opener = closer == ')' ? '(' : closer == ']' ? '[' : '{';
+  const char opener = closer == ')' ? '(' : closer == ']' ? '[' : '{';
   for (std::size_t depth = 0; token_kind(token) != TOKEN_END; --token) {
     if (token_kind(token) == closer) ++depth;
     if (token_kind(token) != opener) continue;

@@ -57,8 +57,8 @@ class Source {
 
   Line line_at(std::uint32_t offset) const;
   Place place(Range range) const;
-  // The line that messages give this path and number, with its line end.
-  std::optional<Range> find_line(std::string_view path, std::uint32_t number) const;
+  // The line that messages give the wanted path and this number, with its line end.
+  std::optional<Range> find_line(std::string_view wanted, std::uint32_t number) const;
   const std::string& path_of(const Line& line) const {
     return line.origin != nullptr ? line.origin->path : path();
   }

@@ -55,6 +55,14 @@ bool TokenReader::starts_line(std::uint32_t position) const {
                               tokens_[position - 1].range.begin;
 }
 
+Report TokenReader::report_missing(std::uint32_t offset, const std::string& wanted) {
+  const Range range{offset, offset};
+  const Report report = reporter_.report(Problem::SyntaxError, range, "expected {} here",
+                                         lacks_semicolon_ ? "';'" : wanted);
+  if (lacks_semicolon_) reporter_.offer_fix(report, range, ";");
+  return report;
+}
+
 void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::string_view>& expected) {
   reporter_.silence_warnings();
   const Token& found = tokens_[span.begin];
@@ -69,10 +77,7 @@ void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::strin
 
   Report report;
   if (after_end) {
-    const std::uint32_t end = tokens_[span.begin - 1].range.end;
-    report = reporter_.report(Problem::SyntaxError, Range{end, end}, "expected {} here",
-                              lacks_semicolon_ ? "';'" : wanted);
-    if (lacks_semicolon_) reporter_.offer_fix(report, {end, end}, ";");
+    report = report_missing(tokens_[span.begin - 1].range.end, wanted);
   } else if (found.kind == TOKEN_END) {
     reporter_.report(Problem::SyntaxError, found.range, "expected {}, but the file ends", wanted);
   } else if ((wanted == "a declaration" || wanted == "a name") &&

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -38,6 +39,7 @@ class TokenReader {
 
  private:
   bool starts_line(std::uint32_t position) const;
+  Report report_missing(std::uint32_t offset, const std::string& wanted);
   std::uint32_t end_of_construct(std::uint32_t start) const;
 
   std::span<const Token> tokens_;

@@ -56,7 +56,7 @@ void make_absolute(std::string& path, Console& console) {
 class LspCommand : public Command {
  public:
   void declare(CLI::App& app) override {
-    app.add_flag("--stdio", "Speak on standard input and output, as it always does");
+    app.add_flag("--stdio", is_on_stdio_, "Speak on standard input and output, as it always does");
     app.add_option("--plugin-header", plugin_headers_, "For a game, the script header of a plugin")
         ->type_name("FILE");
     app.add_option("--header", headers_, "Outside a game, a header that every script sees")
@@ -94,6 +94,7 @@ class LspCommand : public Command {
   std::vector<std::string> plugin_headers_;
   std::vector<std::string> headers_;
   std::vector<std::string> events_;
+  bool is_on_stdio_ = true;
   CompilerFlags flags_;
   PackageFlags packages_;
 };

@@ -134,7 +134,7 @@ Workspace* Session::workspace_for(const std::string& path, std::string_view text
 
 std::optional<std::string> Session::open(const Json& item) {
   const std::string uri = item.at("uri");
-  const std::string path = document_path(uri);
+  std::string path = document_path(uri);
   Text text(item.at("text").get<std::string>());
   const Document* known = document(path);
   Workspace* workspace = known != nullptr ? known->workspace : workspace_for(path, text.whole());
@@ -150,7 +150,7 @@ std::optional<std::string> Session::open(const Json& item) {
 }
 
 std::optional<std::string> Session::change(const Json& params) {
-  const std::string path = document_path(params.at("textDocument").at("uri"));
+  std::string path = document_path(params.at("textDocument").at("uri"));
   const auto found = documents_.find(path);
   if (found == documents_.end()) return std::nullopt;
   Workspace& workspace = *found->second.workspace;
