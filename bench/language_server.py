@@ -17,6 +17,7 @@ from typing import Any, Callable
 
 MODULES, FUNCTIONS = 100, 66
 MOST = 1 / 20
+PAUSE = 0.26  # Before every fourth key, so that it comes while the whole game is being checked.
 FUNCTION = """int m{m}_f{f}(int a, int b) {{
   int total = {callee};
   for (int i = 0; i < a; i++) {{
@@ -134,6 +135,7 @@ def time_typing(ccs: str, script: Path, completes: bool) -> list[float]:
     for column, key in enumerate(TYPED):
         at = {"line": line, "character": column}
         change = {"range": {"start": at, "end": at}, "text": key}
+        time.sleep(PAUSE if column % 4 == 0 else 0)
         start = time.perf_counter()
         client.send(
             "textDocument/didChange",

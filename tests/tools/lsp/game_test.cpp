@@ -1,4 +1,5 @@
 // AGS projects: their generated names, and the scripts and handlers in their XML.
+#include <chrono>
 #include <filesystem>
 
 #include "tests/ags/project/binary_files.h"
@@ -58,6 +59,17 @@ TEST_F(Game, HasDiagnosticsOfTheWholeGameWithNoFileOpen) {
             (Texts{"Game.agf 6:2-6:7 undeclared-name", "room1.asc 1:0-1:35 undefined-import"}));
   editor.open("GlobalScript.asc", "");
   EXPECT_THAT(editor.diagnostics(), testing::Contains(HasSubstr("3:0-3:74 missing-handler")));
+}
+
+TEST_F(Game, DropsACheckOfTheWholeThatAnEditHasOvertaken) {
+  using namespace std::chrono_literals;
+  Editor editor(saved());
+  editor.open("GlobalScript.asc", "$0");
+  while (editor.server.patience() != 10ms) editor.server.work();
+  editor.type("function cEgo_Look() {}");
+  EXPECT_EQ(editor.diagnostics(), Texts{});
+  for (const Json& message : editor.received)
+    EXPECT_THAT(message.dump(), testing::Not(HasSubstr("missing-handler")));
 }
 
 TEST_F(Game, OffersGeneratedNamesAndLinkedHandlers) {

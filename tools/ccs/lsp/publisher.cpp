@@ -1,10 +1,18 @@
 #include "tools/ccs/lsp/publisher.h"
 
+#include <chrono>
 #include <utility>
 
 #include "support/diagnostics.h"
 
 namespace ccs::lsp {
+namespace {
+
+bool is_running(const std::future<std::vector<Diagnostics>>& job) {
+  return job.valid() && job.wait_for(std::chrono::seconds(0)) == std::future_status::timeout;
+}
+
+}  // namespace
 
 void Publisher::note_edit(const std::string& path) {
   edited_.insert(path);
@@ -12,15 +20,39 @@ void Publisher::note_edit(const std::string& path) {
   note_change();
 }
 
+Publisher::Work Publisher::next() const {
+  if (!edited_.empty()) return Work::EditedFiles;
+  return game_ == Work::RestOfGame && is_running(whole_checks_) ? Work::Waiting : game_;
+}
+
 // The state moves on first, so that a step that throws is not tried for ever.
-void Publisher::step() {
+void Publisher::step(bool blocks) {
   if (!edited_.empty()) return publish_edited(edited_.extract(edited_.begin()).value());
-  if (std::exchange(game_, Work::None) == Work::None) return;
+  if (is_running(whole_checks_) && !blocks) {
+    if (game_ == Work::StartOfGame) game_ = Work::RestOfGame;
+    return;
+  }
+  const Work work = std::exchange(game_, Work::None);
+  if (work == Work::Waiting) return publish_all(whole_checks_.get());
+  if (work == Work::None) return;
+  whole_checks_ = {};  // This waits for them.
   if (check_one_file()) {
     game_ = Work::RestOfGame;
   } else {
-    publish_all();
+    start_whole_checks();
+    game_ = Work::Waiting;
   }
+}
+
+void Publisher::start_whole_checks() {
+  std::vector<WholeCheck> jobs;
+  for (Workspace* workspace : session_.workspaces()) jobs.push_back(workspace->whole_check());
+  whole_checks_ = std::async([jobs = std::move(jobs)] {
+    std::vector<Diagnostics> found;
+    found.reserve(jobs.size());
+    for (const WholeCheck& job : jobs) found.push_back(job());
+    return found;
+  });
 }
 
 void Publisher::publish_edited(const std::string& path) {
@@ -43,12 +75,12 @@ bool Publisher::check_one_file() {
   return false;
 }
 
-void Publisher::publish_all() {
+void Publisher::publish_all(std::vector<Diagnostics> found) {
   std::map<std::string, Json> lists;
   for (const auto& [path, old] : published_) lists[path] = Json::array();
   for (const std::string& path : unanswered_) lists[path] = Json::array();
-  for (Workspace* workspace : session_.workspaces()) {
-    for (const Finding& finding : workspace->all_findings()) {
+  for (std::size_t i = 0; Workspace * workspace : session_.workspaces()) {
+    for (const Finding& finding : workspace->all_findings(std::move(found.at(i++)))) {
       if (finding.span.path.empty()) continue;
       lists[finding.span.path].push_back(diagnostic_of(*workspace, finding));
     }

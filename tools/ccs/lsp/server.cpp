@@ -17,6 +17,7 @@ using namespace std::chrono_literals;
 
 // Longer than the time between the keys of a word.
 constexpr auto kTypingPause = 250ms;
+constexpr auto kCheckInterval = 10ms;
 constexpr auto kDiskInterval = 1000ms;
 
 constexpr int kWarningMessage = 2;
@@ -119,6 +120,9 @@ void Server::handle(const std::vector<Message>& batch) {
     const auto& [json, problem] = batch[i];
     if (!problem.empty()) {
       fail(nullptr, ErrorCode::ParseError, problem);
+      // It may have been a document's text, and no editor shows an answer without an id.
+      if (stage_ == Stage::Running)
+        notify("window/showMessage", {{"type", kErrorMessage}, {"message", problem}});
       continue;
     }
     const auto cancellation = cancellations.find(json_text(field(json, "/id")));
@@ -225,17 +229,18 @@ std::chrono::milliseconds Server::patience() const {
   if (stage_ != Stage::Running) return kDiskInterval;
   switch (publisher_.next()) {
     case Publisher::Work::StartOfGame: return kTypingPause;
+    case Publisher::Work::Waiting: return kCheckInterval;
     case Publisher::Work::None: return kDiskInterval;
     default: return 0ms;
   }
 }
 
-void Server::work() {
+void Server::step(bool blocks) {
   if (stage_ != Stage::Running) return;
   const Publisher::Work next = publisher_.next();
   if (next == Publisher::Work::None || next == Publisher::Work::StartOfGame)
     guarded([&] { look_at_disk(); });
-  if (next != Publisher::Work::None) guarded([&] { publisher_.step(); });
+  if (next != Publisher::Work::None) guarded([&] { publisher_.step(blocks); });
   if (publisher_.next() != Publisher::Work::None || !std::exchange(has_stale_colours_, false))
     return;
   for (const std::string kind : {"semanticTokens", "inlayHint"}) {
@@ -248,7 +253,7 @@ void Server::work() {
 }
 
 void Server::settle() {
-  while (stage_ == Stage::Running && publisher_.next() != Publisher::Work::None) work();
+  while (stage_ == Stage::Running && publisher_.next() != Publisher::Work::None) step(true);
 }
 
 }  // namespace ccs::lsp

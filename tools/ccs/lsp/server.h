@@ -1,5 +1,5 @@
-// The Language Server Protocol, 3.17, without its transport. It all runs on one thread: the caller
-// hands over the messages that have come, and lets the server work while there are none.
+// The Language Server Protocol, 3.17, without its transport. The caller hands over the messages
+// that have come, and lets the server work while there are none.
 #pragma once
 
 #include <chrono>
@@ -25,7 +25,7 @@ class Server {
   // How long to wait for a message before calling work().
   std::chrono::milliseconds patience() const;
   // Does one short piece of what is left to do, or else looks for files that have changed.
-  void work();
+  void work() { step(false); }
   // Does all that is left.
   void settle();
 
@@ -39,6 +39,7 @@ class Server {
   Json answer(const std::string& method, const Json& params);
   Json initialize(const Json& params);
   void take_notice(const std::string& method, const Json& params);
+  void step(bool blocks);
   void look_at_disk();
   // Logs what the action throws.
   void guarded(const std::function<void()>& action);

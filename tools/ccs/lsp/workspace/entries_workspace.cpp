@@ -74,7 +74,7 @@ class EntriesWorkspace : public Workspace {
   }
 
   // A file that no entry lists has a slot of its own, in case none includes it either.
-  Diagnostics check_whole() override {
+  WholeCheck make_whole_check() override {
     Diagnostics all = found_problems_;
     for (std::size_t i = 0; i < slots().size(); ++i) {
       const Slot& slot = slots()[i];
@@ -82,7 +82,7 @@ class EntriesWorkspace : public Workspace {
       append(all, slot.problems);
       append(all, slot.checked->diagnostics());
     }
-    return all;
+    return [all] { return all; };
   }
 
   Result<SourceFile> include(const std::string& name, const std::string& includer) {

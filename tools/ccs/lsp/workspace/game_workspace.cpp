@@ -5,11 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "ags/project/building/build_report.h"
 #include "ags/project/checks/callbacks.h"
-#include "ags/project/checks/game_checks.h"
-#include "ags/project/dialog_lines.h"
-#include "ags/project/dialog_script.h"
 #include "ags/project/generated_code.h"
 #include "ags/project/room_names.h"
 #include "ags/project/xml_file.h"
@@ -30,16 +26,6 @@ std::string as_unicode_bytes(const Text& text) {
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
   return text.whole().starts_with(kMark) ? text.whole() : std::string(kMark) + text.whole();
 }
-
-class Collector : public BuildHost {
- public:
-  std::optional<Script> find(const ObjectKey& /*key*/) override { return std::nullopt; }
-  void keep(const ObjectKey& /*key*/, const Script& /*script*/) override {}
-  void report(const Diagnostic& diagnostic) override { all.push_back(diagnostic); }
-  void progress(const ObjectKey& /*key*/, std::size_t /*done*/, std::size_t /*total*/) override {}
-
-  Diagnostics all;
-};
 
 }  // namespace
 
@@ -213,6 +199,8 @@ std::vector<Workspace::Slot> GameWorkspace::load() {
   take_open_rooms(*loaded);
   const std::vector<std::optional<Script>> none(loaded->plan.units.size());
   loaded->code.emplace(loaded->game, loaded->plan, none);
+  std::vector<Slot> slots;
+  add_planned(*loaded, slots);
   loaded_ = std::move(loaded);
 
   const CompileOptions& options = loaded_->options.compile;
@@ -221,8 +209,6 @@ std::vector<Workspace::Slot> GameWorkspace::load() {
                             loaded_->game.code_page)
           .front();
   if (std::exchange(options_print_, print) != print || !root) root.emplace(options);
-  std::vector<Slot> slots;
-  add_planned(*loaded_, slots);
   add_tests(test_files(), slots);
   add_unlisted(slots);
   return slots;
@@ -237,60 +223,23 @@ std::vector<std::string> GameWorkspace::files_on_disk() {
   return files;
 }
 
-void GameWorkspace::emit_objects() {
-  const std::vector<project::Unit>& units = loaded_->plan.units;
-  objects_.resize(units.size());
-  emitted_.resize(units.size());
-  for (std::size_t i = 0; i < units.size(); ++i) {
+WholeCheck GameWorkspace::make_whole_check() {
+  const auto job = std::make_shared<GameCheck>(
+      GameCheck{{loaded_, &loaded_->game}, loaded_->options, loaded_->plan, objects_});
+  project::BuildPlan& plan = job->plan;
+  for (std::size_t i = 0; i < plan.headers.size(); ++i) plan.headers[i].file = slots()[i].file;
+  for (std::size_t i = 0; i < plan.units.size(); ++i) {
     const Slot& slot = slots()[loaded_->slots[i]];
-    if (emitted_[i].lock() == slot.checked && slot.problems.empty()) continue;
-    objects_[i].reset();
-    emitted_[i].reset();
-    if (!slot.problems.empty()) continue;
-    emitted_[i] = slot.checked;
-    Result<Script> object = slot.checked->emit();
-    if (!object) continue;
-    if (units[i].kind == project::UnitKind::GlobalScript &&
-        loaded_->options.compile.dialect == Dialect::Ags3) {
-      project::supply_dialog_request(*object);
-    }
-    objects_[i] = *std::move(object);
+    plan.units[i].script.file = slot.file;
+    job->scripts.push_back(slot.problems.empty() ? slot.checked : nullptr);
   }
-}
-
-// As a build reports, but from the files that are checked already.
-Diagnostics GameWorkspace::check_whole() {
-  auto& [game, options, plan, unit_slots, planned_slots, code] = *loaded_;
-  project::BuildPlan now = plan;
-  for (std::size_t i = 0; i < now.headers.size(); ++i) now.headers[i].file = slots()[i].file;
-  for (std::size_t i = 0; i < now.units.size(); ++i) {
-    now.units[i].script.file = slots()[unit_slots[i]].file;
-  }
-  emit_objects();
-
-  Collector found;
-  project::BuildReport report(game, now, options, found);
-  report.add(game.warnings);
-  for (const project::Input& header : now.headers) report.add(header.problems);
-  for (const project::Unit& unit : now.units) report.add(unit.script.problems);
   for (std::size_t i = 0; i < slots().size(); ++i) {
     const Slot& slot = slots()[i];
     if (slot.is_quiet && !is_open(slot.file.path)) continue;
-    if (i >= planned_slots) report.pass_on(slot.problems);
-    report.pass_on(slot.checked->diagnostics());
+    if (i >= loaded_->planned_slots) append(job->of_files, slot.problems);
+    append(job->of_files, slot.checked->diagnostics());
   }
-  report.add(project::check_game(game, now, objects_, options));
-  if (report.has_errors() && options.plugin_headers.empty() && !game.plugins.empty()) {
-    report.add({diagnose(Problem::MissingPluginHeader,
-                         "scripts know the names of the game's plugins only if ccs.ini names their "
-                         "headers")});
-  }
-  // The diagnostic itself will be placed there.
-  for (Diagnostic& diagnostic : found.all) {
-    if (dialog_at(game, diagnostic.place) == nullptr) continue;
-    std::erase_if(diagnostic.notes, [&](const Note& note) { return note.place.file == home(); });
-  }
-  return std::move(found.all);
+  return [job] { return job->run(); };
 }
 
 const project::Module* GameWorkspace::module_of(const std::string& path) const {

@@ -10,6 +10,7 @@
 
 #include "ags/project/checks/game_code.h"
 #include "tools/ccs/lsp/workspace/dialog_map.h"
+#include "tools/ccs/lsp/workspace/game_check.h"
 #include "tools/ccs/lsp/workspace/kinds.h"
 
 namespace ccs::lsp {
@@ -39,7 +40,7 @@ class GameWorkspace : public Workspace {
   std::vector<Slot> load() override;
   std::vector<std::string> files_on_disk() override;
   Result<SourceFile> decode(const std::string& path, std::string_view bytes) const override;
-  Diagnostics check_whole() override;
+  WholeCheck make_whole_check() override;
   void extend_renaming(const analysis::Occurrence& target, analysis::Renaming& renaming) override;
   std::optional<Span> locate_place(const Place& place) override;
 
@@ -49,7 +50,6 @@ class GameWorkspace : public Workspace {
   std::set<std::string> test_files() const;
   void add_tests(std::set<std::string> paths, std::vector<Slot>& slots) const;
   void add_unlisted(std::vector<Slot>& slots) const;
-  void emit_objects();
 
   const project::Module* module_of(const std::string& path) const;
   const DialogMap* dialog_map(const std::string& name);
@@ -61,11 +61,10 @@ class GameWorkspace : public Workspace {
   const Setup& setup_;
   std::vector<std::string> setting_files_;
   std::string encoding_;  // From the settings.
-  std::unique_ptr<Loaded> loaded_;
+  std::shared_ptr<const Loaded> loaded_;
   std::uint64_t options_print_ = 0;
   std::map<std::string, DialogMap> dialog_maps_;  // By each dialog's path. Made when first needed.
-  std::vector<std::optional<Script>> objects_;    // For each unit, and what it was made from.
-  std::vector<std::weak_ptr<const CheckedFile>> emitted_;
+  std::shared_ptr<GameCheck::Objects> objects_ = std::make_shared<GameCheck::Objects>();
 };
 
 }  // namespace ccs::lsp

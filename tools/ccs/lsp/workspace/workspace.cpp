@@ -322,17 +322,23 @@ std::optional<std::vector<Finding>> Workspace::quick_findings(const std::string&
   return findings;
 }
 
-Diagnostics Workspace::check_whole() {
+WholeCheck Workspace::whole_check() {
+  if (has_errors(problems)) return [] { return Diagnostics(); };
+  all_files();
+  return make_whole_check();
+}
+
+WholeCheck Workspace::make_whole_check() {
   Diagnostics all;
   for (const Slot& slot : slots_) {
     if (slot.is_quiet && !is_open(slot.file.path)) continue;
     append(all, slot.problems);
     append(all, slot.checked->diagnostics());
   }
-  return all;
+  return [all] { return all; };
 }
 
-std::vector<Finding> Workspace::all_findings() {
+std::vector<Finding> Workspace::all_findings(Diagnostics found) {
   std::vector<Finding> findings;
   for (const Diagnostic& problem : problems) {
     findings.push_back(finding_of(problem));
@@ -344,12 +350,9 @@ std::vector<Finding> Workspace::all_findings() {
     }
   }
   of_whole_.clear();
-  if (has_errors(problems)) return findings;
-
-  all_files();
   // Entries share headers, and so their diagnostics.
   std::set<std::tuple<Span, std::string>> seen;
-  for (Diagnostic& diagnostic : check_whole()) {
+  for (Diagnostic& diagnostic : found) {
     Finding finding = finding_of(std::move(diagnostic));
     if (!seen.emplace(finding.span, finding.diagnostic.message).second) continue;
     findings.push_back(finding);

@@ -28,6 +28,8 @@ struct Finding {
   std::vector<std::optional<Span>> notes;  // One for each of the diagnostic's.
 };
 
+using WholeCheck = std::function<Diagnostics()>;
+
 class Workspace {
  public:
   struct Cursor {
@@ -86,7 +88,10 @@ class Workspace {
   std::optional<std::vector<Finding>> quick_findings(const std::string& path);
   // Checks one file that needs it. False if there was none.
   bool check_next();
-  std::vector<Finding> all_findings();
+  // A job that can run on any thread, whatever happens to the workspace, but only one at a time.
+  WholeCheck whole_check();
+  // With what that job has given. Nothing may have changed since it was made.
+  std::vector<Finding> all_findings(Diagnostics found);
 
  protected:
   // `home` is the file that gets what concerns no other.
@@ -98,7 +103,7 @@ class Workspace {
   virtual std::vector<std::string> files_on_disk() = 0;
   virtual Result<SourceFile> decode(const std::string& path, std::string_view bytes) const = 0;
   // All slots are ready.
-  virtual Diagnostics check_whole();
+  virtual WholeCheck make_whole_check();
   // Adds the places of a name outside scripts, or throws a Refusal.
   virtual void extend_renaming(const analysis::Occurrence& target,
                                analysis::Renaming& renaming) = 0;
