@@ -5,6 +5,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -34,9 +35,11 @@ class TokenReader {
   // Skips the construct that starts the span, in which the last error was found. False if the
   // parser keeps failing in one place, and must give up.
   bool skip_broken(TokenSpan span);
+  TokenSpan dropped() const { return dropped_; }
 
  private:
   bool starts_line(std::uint32_t position) const;
+  Report report_missing(std::uint32_t offset, const std::string& wanted);
   std::uint32_t end_of_construct(std::uint32_t start) const;
 
   std::span<const Token> tokens_;
@@ -44,6 +47,7 @@ class TokenReader {
   Reporter& reporter_;
   LikelyCauses causes_;
   std::uint32_t position_ = 0;
+  TokenSpan dropped_{};
 
   static constexpr std::uint32_t kNoError = ~0U;
   std::uint32_t unexpected_ = kNoError;

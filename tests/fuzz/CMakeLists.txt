@@ -4,7 +4,8 @@ add_library(ccscript_fuzz_targets STATIC ${sources} ../ags/game_files/compiled_f
 ccs_configure_test_source(ccscript_fuzz_targets)
 target_link_libraries(ccscript_fuzz_targets PUBLIC ccscript::packages ccscript::project ccscript_test_running)
 target_link_libraries(ccscript_fuzz_targets PRIVATE
-  ccscript::bundle ccscript::debugger ccscript::format ccscript::messages ccscript::profiling ccscript::stand_in)
+  ccscript::analysis ccscript::bundle ccscript::debugger ccscript::format ccscript::messages
+  ccscript::profiling ccscript::stand_in)
 if(TARGET ccscript_saved_game)
   target_link_libraries(ccscript_fuzz_targets PRIVATE ccscript::saved_game)
   target_compile_definitions(ccscript_fuzz_targets PUBLIC CCS_HAS_PLUGIN)

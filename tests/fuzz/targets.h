@@ -46,6 +46,7 @@ extern const Target kGame;
 extern const Target kSettings;
 extern const Target kMessages;
 extern const Target kDebugger;
+extern const Target kAnalysis;
 extern const Target kGameChecks;
 extern const Target kMetadata;
 extern const Target kModuleState;
@@ -59,13 +60,40 @@ extern const Target kPluginPatch;
 extern const Target kSavedGame;
 
 inline constexpr std::array kTargets = {
-    &kSource,          &kFormat,         &kObject,       &kRunReference, &kRunInterpreter,
-    &kRunJit,          &kRoom,           &kScriptModule, &kDialog,       &kGame,
-    &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
-    &kProjectManifest, &kExportManifest, &kModuleState,  &kRunTasks,     &kFile,
-    &kGameData,        &kGamePackage,    &kGameFolder,   &kSettings,     &kDebugger,
-    &kGameChecks,      &kBundle,         &kExternal,     &kProfile,      &kPluginPatch,
-    &kMessages, &kFormatter, &kModuleReference,
+    &kSource,
+    &kFormat,
+    &kObject,
+    &kRunReference,
+    &kRunInterpreter,
+    &kRunJit,
+    &kRoom,
+    &kScriptModule,
+    &kDialog,
+    &kGame,
+    &kInclude,
+    &kConsole,
+    &kMetadata,
+    &kSave,
+    &kPackageManifest,
+    &kProjectManifest,
+    &kExportManifest,
+    &kModuleState,
+    &kRunTasks,
+    &kFile,
+    &kGameData,
+    &kGamePackage,
+    &kGameFolder,
+    &kSettings,
+    &kDebugger,
+    &kGameChecks,
+    &kBundle,
+    &kExternal,
+    &kProfile,
+    &kPluginPatch,
+    &kMessages,
+    &kAnalysis,
+    &kFormatter,
+    &kModuleReference,
 #ifdef CCS_HAS_PLUGIN
     &kSavedGame,
 #endif

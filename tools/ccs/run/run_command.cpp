@@ -93,7 +93,8 @@ class RunCommand : public Command {
     std::vector<std::string> files_read;
   };
 
-  void attach_hooks(Engine& engine, const std::vector<std::string>& inputs, const Console& console) {
+  void attach_hooks(Engine& engine, const std::vector<std::string>& inputs,
+                    const Console& console) {
     if (shows_locals_) locals_.attach_to(engine);
     saves_.check_output(profile_.path());
     profile_.begin(engine, inputs);
