@@ -267,23 +267,22 @@ TEST_F(Testing, WithLazyImportsATestSuppliesWhatItNeedsOfTheEngine) {
     internalstring autoptr builtin managed struct String {};
     builtin managed struct GUI { import attribute int X; };
     builtin struct Game { readonly import static attribute int Width; };
-    import int GetGameSpeed(); import int Random(int most); import void Quit();)");
-  write("Lib.ash", "import int Sum(); import void Move(); import void End();");
+    import int GetGameSpeed(); import int Random(int most);)");
+  write("Lib.ash", "import int Sum(); import void Move(); import void End(); import void Quit();");
   write("Lib.asc",
         "int Sum() { return GetGameSpeed() + Game.Width + Random(5); }\n"
-        "void Move() { gui[1].X = 1; }\nvoid End() { Quit(); }");
+        "void Move() { gui[0].X = 1; }\nvoid End() { Quit(); }");
   write("Stand_ins.asc", "int GetGameSpeed() { return 1; } int Random(int most) { return 100; }");
   write("a_test.asc", R"(int GetGameSpeed() { return 40; }
     int get_Width(static Game) { return 2; }
     void test_sum() { Assert.Equal(142, Sum()); }
-    void test_move() { Assert.Fails(); Move(); }
+    void test_move() { Move(); Assert.Equal(1, gui[0].X); }
     void test_end() { End(); })");
   for (const std::string dialect : {"3", "4"}) {
     EXPECT_THAT(shell("ccs test --api-header engine.sh --lazy-imports --ags " + dialect),
                 FieldsAre(1,
-                          AllOf(HasSubstr("Lib.asc:2: error[missing-import]: 'gui' is used"),
-                                HasSubstr("Lib.asc:3: error[missing-import]: 'Quit' is called"),
-                                EndsWith("1 passed, 2 failed\n")),
+                          AllOf(HasSubstr("Lib.asc:3: error[missing-import]: 'Quit' is called"),
+                                EndsWith("2 passed, 1 failed\n")),
                           ""));
   }
   write("Game.ash", "import GUI* gui[2];");

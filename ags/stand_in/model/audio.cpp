@@ -9,7 +9,7 @@ namespace {
 constexpr int kClipMilliseconds = 1000;
 
 void stop_channel(Thing& channel) {
-  channel.set("IsPlaying", false);
+  channel.set("plays", false);
   channel.set("PlayingClip", {});
 }
 
@@ -27,7 +27,7 @@ Thing& channel_for(const World& world, int type) {
   const std::vector<Thing*>& channels = world.all("AudioChannel");
   return **std::min_element(channels.begin() + 1, channels.end(), [&](Thing* a, Thing* b) {
     const auto rank = [&](const Thing* channel) {
-      return std::pair(!takes_one || !plays_type(*channel, type), channel->is("IsPlaying"));
+      return std::pair(!takes_one || !plays_type(*channel, type), channel->is("plays"));
     };
     return rank(a) < rank(b);
   });
@@ -37,7 +37,7 @@ Thing* play_clip(Call& c) {
   Thing& channel = c.member.key == "PlayOnChannel" ? c.world.at("AudioChannel", c.number(0))
                                                    : channel_for(c.world, c.self.number("Type"));
   const int repeat = c.number(c.arguments.size() - 1, kNoValue);
-  channel.values = {{"IsPlaying", true},
+  channel.values = {{"plays", true},
                     {"PlayingClip", &c.self},
                     {"repeats", repeat != kNoValue ? repeat : c.self.number("DefaultRepeat")},
                     {"start", c.world.microseconds / kClipMilliseconds}};
@@ -52,7 +52,7 @@ int position_of_channel(const World& world, const Thing& channel) {
 
 void advance_audio(World& world) {
   for (Thing* channel : world.all("AudioChannel")) {
-    if (channel->values.contains("start") && channel->is("IsPlaying") && !channel->is("repeats") &&
+    if (channel->values.contains("start") && channel->is("plays") && !channel->is("repeats") &&
         position_of_channel(world, *channel) >= kClipMilliseconds)
       stop_channel(*channel);
   }
@@ -60,7 +60,7 @@ void advance_audio(World& world) {
 
 void model_audio(Model& model) {
   model.add("AudioClip::Play,PlayFrom,PlayQueued,PlayOnChannel,PlayAsType",
-            [](Call& c) { return c.guess(play_clip(c)); });
+            [](Call& c) { return play_clip(c); });
   model.add("AudioClip::Stop", [](Call& c) {
     for (Thing* channel : c.world.all("AudioChannel")) {
       if (channel->thing("PlayingClip") == &c.self) stop_channel(*channel);
@@ -76,15 +76,16 @@ void model_audio(Model& model) {
       return plays_type(*channel, c.number(0, kNoValue));
     }));
   });
+  model.add("AudioChannel::get_IsPlaying", [](Call& c) { return c.guess(c.self.is("plays")); });
   model.add("AudioChannel::Stop", [](Call& c) { stop_channel(c.self); });
   model.add("AudioChannel::Pause,Resume",
             [](Call& c) { c.self.set("IsPaused", c.member.key == "Pause"); });
   model.add("AudioChannel::get_Position,get_PositionMs", [](Call& c) {
-    return c.guess(c.self.is("IsPlaying") ? position_of_channel(c.world, c.self) % kClipMilliseconds
-                                          : 0);
+    return c.guess(c.self.is("plays") ? position_of_channel(c.world, c.self) % kClipMilliseconds
+                                      : 0);
   });
   model.add("AudioChannel::get_LengthMs",
-            [](Call& c) { return c.guess(c.self.is("IsPlaying") ? kClipMilliseconds : 0); });
+            [](Call& c) { return c.guess(c.self.is("plays") ? kClipMilliseconds : 0); });
   model.add("System::geti_AudioChannels",
             [](Call& c) { return &c.world.at("AudioChannel", c.number(0)); });
   model.add("System::get_AudioChannelCount",

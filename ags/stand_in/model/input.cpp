@@ -24,14 +24,30 @@ void select_mode_from(World& world, int first, int step) {
   }
 }
 
+void point_at_button(World& world, std::size_t turn) {
+  std::vector<Thing*> buttons;
+  for (const Thing* gui : world.all("GUI")) {
+    if (!is_shown(world, *gui)) continue;
+    std::ranges::copy_if(gui->children, std::back_inserter(buttons), [](const Thing* control) {
+      return control->type == "Button" && control->is("Visible") && control->is("Enabled");
+    });
+  }
+  if (!buttons.empty()) world.pointed = buttons[turn % buttons.size()];
+}
+
 // A script that is not told of input, but asks for it frame after frame, waits for the player. So
-// after a while the player presses everything, lets go again, and so on.
+// after a while the player presses everything, lets go again, and so on, over each button in
+// turn.
 bool is_impatient(World& world) {
   constexpr std::uint32_t kPatience = 200, kPress = 10;
   if (!world.answers_waits || !world.scripts.is_in_script() || !world.scripts.can_block() ||
       world.blocked_frames < 2)
     return false;
-  if (std::exchange(world.last_poll, world.frame) != world.frame) ++world.polled_frames;
+  if (std::exchange(world.last_poll, world.frame) != world.frame) {
+    const std::uint32_t frames = ++world.polled_frames;
+    if (frames > kPatience && frames % (2 * kPress) == 0)
+      point_at_button(world, frames / (2 * kPress));
+  }
   return world.polled_frames >= kPatience && world.polled_frames / kPress % 2 == 0;
 }
 
@@ -169,6 +185,11 @@ void model_input(Model& model) {
   model.add("WaitMouseKey",
             [](Call& c) { return wait_for(c.world, c.number(0), kByKey | kByMouse); });
   model.add("WaitInput", [](Call& c) { return wait_for(c.world, c.number(1), c.number(0)); });
+  model.add("InputBox Game::InputBox", [](Call& c) {
+    // A game may insist on an answer.
+    const bool asks_again = std::exchange(c.world.last_question, c.world.frame) == c.world.frame;
+    return c.guess(asks_again ? "Player" : "");
+  });
   model.add("SkipWait", [](Call& c) { c.world.skipped = c.number(0); });
 
   model.add("IsKeyPressed", [](Call& c) {

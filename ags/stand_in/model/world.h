@@ -171,7 +171,7 @@ struct World {
   // Input.
   bool answers_waits = true;  // Whether there is a player, who ends what waits for one.
   std::uint32_t polled_frames = 0;
-  std::optional<std::uint32_t> last_poll;
+  std::optional<std::uint32_t> last_poll, last_question;  // Their frames.
   std::vector<Input> inputs;
   std::set<int> keys_down, buttons_down;
   Thing* pointed = nullptr;  // It is under the mouse, whatever else lies there.

@@ -107,7 +107,7 @@ std::vector<Step> list_choices(World& world, bool with_short_cuts) {
   for (const char* type : {"Character", "Hotspot", "InventoryItem", "Object"})
     list.add_targets(type);
   if (world.player->is("on")) list.add_walks();
-  if (with_short_cuts) list.add_short_cuts();
+  if (with_short_cuts && !world.game.is("InSkippableCutscene")) list.add_short_cuts();
   return list.steps;
 }
 

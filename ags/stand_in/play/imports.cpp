@@ -171,9 +171,11 @@ Value Imports::run(const Member& member, Thing& self, const std::vector<Value>& 
   Value result = call.run();
   if (!call.is_guess || member.kind == Member::Kind::Setter || import.value.kind == TypeKind::Void)
     return result;
-  if (used_.contains(import.name) && !guesses.contains(member.spelling())) {
+  if (used_.erase(import.name) != 0 ||
+      (import.role != Role::Call && !guesses.contains(member.spelling()))) {
     const std::vector<StackFrame> stack = world_.engine.call_stack();
-    guesses[member.spelling()] = stack.empty() ? Place() : Place{stack[0].file, stack[0].line};
+    guesses.try_emplace(member.spelling(),
+                        stack.empty() ? Place() : Place{stack[0].file, stack[0].line});
   }
   if (!result.is_null()) return result;
   result = world_.store.harmless(import.value);

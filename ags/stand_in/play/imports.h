@@ -65,7 +65,8 @@ class Imports {
   World& world_;
   const Program& program_;
   ByName<Export> exported_;  // By its bare name.
-  std::set<std::string, std::less<>> bound_, used_;
+  std::set<std::string, std::less<>> bound_;
+  std::set<std::string, std::less<>> used_;  // Those whose result is used, until they have guessed.
   ByName<Member> members_;
 };
 

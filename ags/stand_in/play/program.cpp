@@ -33,6 +33,7 @@ Program program_of(Setup setup, const CompileOptions& options) {
   model_testing(program.model);
   program.options = options;
   program.setup.dialect = options.dialect;
+  program.setup.defaults["System"].values["Version"] = options.version;
   program.setup.has_wait_results = options.api_level.empty() || options.api_level >= "v360";
   return program;
 }

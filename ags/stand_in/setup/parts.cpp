@@ -35,7 +35,7 @@ constexpr auto kEngineDefaults = std::to_array<TwoWords>({
     {"Overlay AnimatedOverlay", "Valid=1 InRoom HasTint HasLightLevel"},
     {"DynamicSprite DrawingSurface", "ColorDepth=32 Valid=1"},
     {"AudioClip", "IsAvailable=1"},
-    {"AudioChannel", "IsPlaying IsPaused PlayingClip Volume=100 Speed=1000 Panning"},
+    {"AudioChannel", "IsPaused PlayingClip Volume=100 Speed=1000 Panning"},
     {"Camera Viewport", "X Y ZOrder Visible=1 AutoTracking=1 Shader"},
     {"Room",
      "ColorDepth=32 BackgroundFrame BackgroundCount=1 ShowPlayerCharacter=1 BackgroundShader"},

@@ -75,6 +75,7 @@ builtin managed struct Character {
 };
 builtin managed struct Label;
 builtin managed struct GUIControl {
+  import static GUIControl* GetAtScreenXY(int x, int y);
   readonly import attribute Label* AsLabel;
   import attribute bool Enabled;
 };
