@@ -213,6 +213,18 @@ class RoomReader {
   Diagnostics warnings_;
 };
 
+RoomReader read_whole_room(const std::string& path, std::string_view bytes, bool with_layout) {
+  const Subject subject{path, "the room", Problem::DamagedRoom};
+  FieldReader file(bytes, subject, "header");
+  const std::uint32_t format = read_format(file, subject);
+  RoomReader reader(format);
+  read_blocks(file, format, [&](std::uint8_t id, std::string_view name, FieldReader& block) {
+    reader.read_block(Block{id}, name, block);
+    if (with_layout) reader.read_layout(Block{id}, block);
+  });
+  return reader;
+}
+
 }  // namespace
 
 // No script has a 1 for its third byte, where a room has the id of its main block.
@@ -235,33 +247,13 @@ std::optional<EmbeddedObject> read_room_script(std::string_view bytes, const Sub
 }
 
 Result<RoomLayout> read_room_layout(const std::string& path, std::string_view bytes) {
-  return as_result([&] {
-    const Subject subject{path, "the room", Problem::DamagedRoom};
-    FieldReader file(bytes, subject, "header");
-    const std::uint32_t format = read_format(file, subject);
-    RoomReader reader(format);
-    read_blocks(file, format, [&](std::uint8_t id, std::string_view name, FieldReader& block) {
-      reader.read_block(Block{id}, name, block);
-      reader.read_layout(Block{id}, block);
-    });
-    return std::move(reader.layout);
-  });
+  return as_result([&] { return read_whole_room(path, bytes, true).layout; });
 }
 
 }  // namespace game_files
 
 Result<RoomData> read_room_data(const std::string& path, std::string_view bytes) {
-  using namespace game_files;
-  return as_result([&] {
-    const Subject subject{path, "the room", Problem::DamagedRoom};
-    FieldReader file(bytes, subject, "header");
-    const std::uint32_t format = read_format(file, subject);
-    RoomReader reader(format);
-    read_blocks(file, format, [&](std::uint8_t id, std::string_view name, FieldReader& block) {
-      reader.read_block(Block{id}, name, block);
-    });
-    return std::move(reader).finish();
-  });
+  return as_result([&] { return game_files::read_whole_room(path, bytes, false).finish(); });
 }
 
 }  // namespace ccs

@@ -204,7 +204,7 @@ class ReplAtATerminal : public testing::Test {
     const auto inspect = [](const Object& object) {
       return object.type_name() == "Set" ? std::optional<std::string>("a set") : std::nullopt;
     };
-    repl_.emplace(engine_, host_, compiler,
+    repl_.emplace(engine_, &host_, compiler,
                   tools::ReplOptions{
                       .print = [this](std::string_view text) { output_ += text; },
                       .report = [this](const Diagnostic& error) { output_ += error.id + '\n'; },

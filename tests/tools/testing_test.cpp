@@ -173,7 +173,7 @@ TEST_F(Testing, AFileThatDoesNotCompileOrLinkIsAFailure) {
       FieldsAre(1,
                 "FAIL a_test.asc\nFAIL b_test.asc\nok   c_test.asc: test_a\n\n1 passed, 2 failed\n",
                 AllOf(HasSubstr("Lib.asc:1:18: error[undeclared-name]"),
-                      HasSubstr("[unresolved-import]"), HasSubstr("b_test.asc:1:"))));
+                      Not(HasSubstr("[unresolved-import]")), HasSubstr("b_test.asc:1:"))));
 }
 
 TEST_F(Testing, NothingToTestIsAnError) {

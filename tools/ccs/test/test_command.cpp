@@ -100,7 +100,7 @@ class TestCommand : public Command {
   std::optional<std::string> take_project_operand() {
     const auto operand = std::ranges::find_if(paths_, is_project_file);
     if (operand == paths_.end()) return std::nullopt;
-    const std::string project = *operand;
+    std::string project = std::move(*operand);
     paths_.erase(operand);
     if (paths_.empty() && !folder_of(project).empty()) paths_.emplace_back(folder_of(project));
     // The settings are this project's, wherever the tests lie.
