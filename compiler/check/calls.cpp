@@ -290,7 +290,9 @@ std::string_view obstacle_to_new(const Context& context, const Type& type, Range
   if (!type.complete || !is_declared_by(context, type.location, range)) return "is not yet defined";
   if (type.signature != nullptr) return "is a delegate; assign a function's name instead";
   if (has_any(type.qualifiers, Qualifier::Builtin)) return "is built in";
-  if (type.size == 0 && !loose) return "has no fields";
+  // Under the stand-in for AGS's engine, tests make its objects.
+  const bool is_engines = context.reporter.options().for_plugin && type.location.is_foreign();
+  if (type.size == 0 && !loose && !is_engines) return "has no fields";
   return {};
 }
 
