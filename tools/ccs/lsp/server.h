@@ -15,7 +15,7 @@ namespace ccs::lsp {
 
 class Server {
  public:
-  using Message = tools::MessageReader::Message;
+  using Message = MessageReader::Message;
 
   Server(const Setup& setup, std::function<void(const Json&)> send);
 
