@@ -10,7 +10,7 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string framed(const char* json) { return tools::frame_message(Json::parse(json)); }
+std::string framed(const char* json) { return frame_message(Json::parse(json)); }
 
 class LspCommand : public CommandTest {};
 
