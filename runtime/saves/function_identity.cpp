@@ -202,37 +202,41 @@ SavedFunction identify(Catalog& catalog, const Function& function) {
 
 BareCode bare_code_of(const Module& module) {
   const Script& script = module.script;
-  BareCode bare{{}, script.fixups, script.export_addr};
-  std::vector<Instruction> kept;
+  BareCode bare{script.code, script.fixups, script.export_addr};
   std::vector<std::uint32_t> dropped;  // The position of each word that goes.
-  for (std::uint32_t at = 0; at < script.code.size();) {
+  std::vector<std::uint32_t> with_positions;
+  for (std::uint32_t at = 0; at < script.code.size(); at = Instruction(script.code, at).end()) {
     const Instruction instruction(script.code, at);
-    if (is_float_adjustment(instruction)) {
-      while (at < instruction.end()) dropped.push_back(at++);
-    } else {
-      kept.push_back(instruction);
-      at = instruction.end();
+    if (instruction.opcode() == Opcode::LineNum) {
+      bare.code[at + 1] = 0;
+    } else if (instruction.is_jump() || instruction.opcode() == Opcode::ThisBase) {
+      with_positions.push_back(at);
+    } else if (is_float_adjustment(instruction)) {
+      for (std::uint32_t word = at; word < instruction.end(); ++word) dropped.push_back(word);
     }
   }
+  if (dropped.empty()) return bare;
   const auto moved = [&](std::uint32_t position) {
     return position - number_at(dropped, position);
   };
 
-  for (const Instruction instruction : kept) {
-    for (std::uint32_t at = instruction.position(); at < instruction.end(); ++at) {
-      const bool is_operand = at != instruction.position();
-      Word word = to_word(script.code[at]);
-      if (is_operand && instruction.is_jump()) {
-        word = moved(instruction.jump_target()) - moved(instruction.end());
-      } else if (is_operand && instruction.opcode() == Opcode::LineNum) {
-        word = 0;
-      } else if (module.map.fixups[at] == FixupType::Function ||
-                 (is_operand && instruction.opcode() == Opcode::ThisBase)) {
-        word = moved(word);
-      }
-      bare.code.push_back(as_int(word));
-    }
+  for (const std::uint32_t at : with_positions) {
+    const Instruction instruction(script.code, at);
+    bare.code[at + 1] =
+        as_int(instruction.is_jump() ? moved(instruction.jump_target()) - moved(instruction.end())
+                                     : moved(instruction.literal()));
   }
+  for (const std::uint32_t at : script.fixups) {
+    if (at < script.code.size() && module.map.fixups[at] == FixupType::Function)
+      bare.code[at] = as_int(moved(to_word(script.code[at])));
+  }
+  auto kept = std::next(bare.code.begin(), as_int(dropped.front()));
+  for (std::size_t i = 0; i < dropped.size(); ++i) {
+    const auto end =
+        i + 1 < dropped.size() ? bare.code.begin() + as_int(dropped[i + 1]) : bare.code.end();
+    kept = std::copy(bare.code.begin() + as_int(dropped[i]) + 1, end, kept);
+  }
+  bare.code.erase(kept, bare.code.end());
   for (std::size_t i = 0; i < bare.fixups.size(); ++i) {
     if (script.fixuptypes[i] != FixupType::DataData) bare.fixups[i] = moved(bare.fixups[i]);
   }

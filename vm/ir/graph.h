@@ -143,8 +143,8 @@ class Graph {
 
  private:
   // These bound the memory that one translation can take.
-  static constexpr std::size_t kMostNodes = 200'000;
-  static constexpr std::size_t kMostWork = 8'000'000;
+  static constexpr std::size_t kMostNodes = 500'000;
+  static constexpr std::size_t kMostWork = 16'000'000;
   static constexpr std::size_t kMostMappedValues = 500'000;
 
   std::unordered_map<Word, ValueId> constants_;
