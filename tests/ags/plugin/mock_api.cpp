@@ -217,7 +217,7 @@ void log_line(int level, const char* format, ...) {
 int read_bytes(void* /*file*/, char* bytes, int index, int count) {
   const std::size_t length = pool().at(bytes).length;
   ags().say(fmt::format("an array of {}", length));
-  if (index < 0 || static_cast<std::size_t>(index + count) > length) return 0;
+  if (index < 0 || std::int64_t{index} + count > static_cast<std::int64_t>(length)) return 0;
   std::iota(bytes + index, bytes + index + count, 'a');
   return count;
 }
