@@ -141,7 +141,16 @@ Result<std::string> read_file(const std::string& path) {
   const primitives::File file = primitives::open(path, Opening::Read, error);
   if (!file) return cannot_read(path, error);
   std::string bytes;
-  std::array<char, 16384> chunk{};
+  // The size is only a hint: the file may grow meanwhile, and those of /proc claim to be empty.
+  if (primitives::kind_of(path) == PathKind::Regular) {
+    const auto size = static_cast<std::uint64_t>(os::seek(file.get(), 0, SEEK_END).value_or(0));
+    if (size > kLargestFile)
+      return cannot_read(path, std::make_error_code(std::errc::file_too_large));
+    std::rewind(file.get());
+    bytes.resize(static_cast<std::size_t>(size));
+    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
+  }
+  std::array<char, 16384> chunk;
   while (const std::size_t size = std::fread(chunk.data(), 1, chunk.size(), file.get())) {
     if (bytes.size() + size > kLargestFile) {
       return cannot_read(path, std::make_error_code(std::errc::file_too_large));
