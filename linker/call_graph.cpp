@@ -1,13 +1,35 @@
 #include "linker/call_graph.h"
 
 #include <algorithm>
-#include <unordered_map>
+#include <numeric>
+#include <utility>
+#include <vector>
 
 namespace ccs {
 namespace {
 
 // For each function, by its number in the graph, the numbers of others.
-using Edges = std::vector<std::vector<std::uint32_t>>;
+class Edges {
+ public:
+  using Pairs = std::vector<std::pair<std::uint32_t, std::uint32_t>>;
+
+  Edges(std::size_t count, const Pairs& from_and_to)
+      : starts_(count + 1), targets_(from_and_to.size()) {
+    for (const auto& [from, to] : from_and_to) ++starts_[from];
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+    for (auto edge = from_and_to.rbegin(); edge != from_and_to.rend(); ++edge)
+      targets_[--starts_[edge->first]] = edge->second;
+  }
+
+  std::size_t size() const { return starts_.size() - 1; }
+  std::span<const std::uint32_t> operator[](std::size_t from) const {
+    return {targets_.data() + starts_[from], targets_.data() + starts_[from + 1]};
+  }
+
+ private:
+  std::vector<std::uint32_t> starts_;
+  std::vector<std::uint32_t> targets_;
+};
 
 // Gives each function the number of a member of its strongly connected component. This is Tarjan's
 // algorithm, with a stack of its own: a chain of calls can be of any length.
@@ -63,33 +85,34 @@ std::vector<std::uint32_t> find_recursion_groups(const Edges& callees) {
 
 class CallGraph {
  public:
-  CallGraph(std::span<Module* const> modules, const Program& program) : program_(program) {
+  CallGraph(std::span<Module* const> modules, const Program& program)
+      : program_(program), first_module_(modules.front()->index) {
+    first_numbers_.resize(modules.back()->index + 1 - first_module_);
     for (Module* module : modules) {
-      first_number_[module] = static_cast<std::uint32_t>(functions_.size());
+      first_numbers_[module->index - first_module_] = static_cast<std::uint32_t>(functions_.size());
       for (Function& function : module->bodies) functions_.push_back(&function);
     }
-    callees_.resize(functions_.size());
     for (const Module* module : modules) {
       for (const CallSite& site : module->map.calls) add_call(*module, site);
     }
   }
 
   void mark_recursion() const {
-    const std::vector<std::uint32_t> groups = find_recursion_groups(callees_);
+    const Edges callees(functions_.size(), calls_);
+    const std::vector<std::uint32_t> groups = find_recursion_groups(callees);
     for (std::size_t i = 0; i < functions_.size(); ++i) {
       functions_[i]->recursion_group = number_of(functions_[groups[i]]->id);
       functions_[i]->is_recursive = std::ranges::any_of(
-          callees_[i], [&](std::uint32_t callee) { return groups[callee] == groups[i]; });
+          callees[i], [&](std::uint32_t callee) { return groups[callee] == groups[i]; });
     }
   }
 
+  // It uses up the calls.
   void mark_yielding() {
     for (Function* function : functions_) function->may_yield = false;
     if (yielding_.empty()) return;
-    Edges callers(functions_.size());
-    for (std::uint32_t caller = 0; caller < callees_.size(); ++caller) {
-      for (const std::uint32_t callee : callees_[caller]) callers[callee].push_back(caller);
-    }
+    for (auto& [from, to] : calls_) std::swap(from, to);
+    const Edges callers(functions_.size(), std::exchange(calls_, {}));
     while (!yielding_.empty()) {
       const std::uint32_t next = yielding_.back();
       yielding_.pop_back();
@@ -100,15 +123,17 @@ class CallGraph {
 
  private:
   void add_call(const Module& module, const CallSite& site) {
-    const std::uint32_t caller = first_number_.at(&module) + site.caller;
-    const Instruction call(module.code, site.position);
-    if (call.opcode() == Opcode::CallExt) {
-      if (module.import_at(site.position - 1).symbol.yields) yielding_.push_back(caller);
+    const std::uint32_t caller = first_numbers_[module.index - first_module_] + site.caller;
+    const Symbol* import = site.is_far ? &module.import_in(site.target).symbol : nullptr;
+    if (import != nullptr && import->kind != Symbol::Kind::ScriptFunction) {
+      if (import->yields) yielding_.push_back(caller);
       return;
     }
-    const Function& callee = program_.function(FunctionId{call.callee()});
-    if (const auto first = first_number_.find(callee.module); first != first_number_.end()) {
-      callees_[caller].push_back(first->second + call.callee() - callee.module->first_function);
+    const Function& callee = import != nullptr ? program_.function(FunctionId{import->value})
+                                               : module.function_at(site.target);
+    if (const Module& home = *callee.module; home.index >= first_module_) {
+      calls_.emplace_back(caller, first_numbers_[home.index - first_module_] +
+                                      number_of(callee.id) - home.first_function);
     } else if (callee.may_yield) {
       yielding_.push_back(caller);
     }
@@ -116,8 +141,9 @@ class CallGraph {
 
   const Program& program_;
   std::vector<Function*> functions_;
-  std::unordered_map<const Module*, std::uint32_t> first_number_;
-  Edges callees_;
+  std::uint32_t first_module_;
+  std::vector<std::uint32_t> first_numbers_;  // Of the modules from that one on.
+  Edges::Pairs calls_;
   std::vector<std::uint32_t> yielding_;  // Known to, but not marked yet.
 };
 

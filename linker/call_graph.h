@@ -7,7 +7,8 @@
 
 namespace ccs {
 
-// Fills in the functions of these modules, which the program has. No other module may call them.
+// Fills in the functions of these modules, which are the program's last, in order. No other module
+// may call them.
 void analyse_calls(std::span<Module* const> modules, const Program& program);
 
 }  // namespace ccs

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "linker/program.h"
 #include "support/diagnostics.h"
 #include "support/wording.h"
 
@@ -27,7 +26,7 @@ std::string owner_of(const Symbol& symbol) {
 
 // No variable has a count of parameters, or is a member.
 bool names_function(std::string_view import) {
-  return import.find_first_of("^:") != std::string_view::npos;
+  return std::ranges::any_of(import, [](char c) { return c == '^' || c == ':'; });
 }
 
 // AGS's compilers up to 3.6.1 count the parameters of methods only, and their objects may disagree
@@ -43,101 +42,100 @@ bool counts_parameters(const Script& script) {
 
 class ImportResolver {
  public:
-  ImportResolver(const Script& script, const CodeMap& map, const SymbolTable& symbols,
+  ImportResolver(const Module& module, const SymbolTable& symbols,
                  const std::optional<Symbol>& missing_function, Diagnostics& errors)
-      : script_(script),
-        map_(map),
+      : script_(module.script),
+        map_(module.map),
         symbols_(symbols),
         missing_function_(missing_function),
         errors_(errors) {}
 
   ResolvedImports run() && {
     resolved_.reserve(script_.imports.size());
+    slots_.reserve(script_.imports.size());
     for (const std::string& name : script_.imports) {
       resolved_.push_back(name.empty() ? std::nullopt : symbols_.resolve(name));
+      slots_.push_back({names_function(name)});
     }
-    reported_.resize(resolved_.size());
 
-    for (const CallSite& call : map_.calls) supply_count(call);
-    for (const std::uint32_t position : script_.fixups) check_use(position);
-    for (const CallSite& call : map_.calls) check_arguments(call);
+    for (const CallSite& call : map_.calls)
+      if (call.is_far && lacks_count(call.target)) supply_count(call.target, call);
+    for (const Fixup& fixup : map_.fixups.all)
+      if (fixup.type == FixupType::Import) check_use(fixup.value, fixup.position, fixup.is_called);
+    for (const CallSite& call : map_.calls)
+      if (call.is_far) check_arguments(call.target, call);
     // As in AGS, even an import that no code refers to has to exist.
     for (std::size_t slot = 0; slot < resolved_.size() && !missing_function_; ++slot) {
-      if (!resolved_[slot] && !reported_[slot] && !script_.imports[slot].empty()) {
-        report_unresolved(slot, {.file = script_.name}, names_function(script_.imports[slot]));
+      if (!resolved_[slot] && !slots_[slot].is_reported && !script_.imports[slot].empty()) {
+        report_unresolved(slot, {.file = script_.name}, slots_[slot].names_function);
       }
     }
     return std::move(resolved_);
   }
 
  private:
-  std::optional<std::size_t> slot_at(std::uint32_t position) const {
-    if (position >= map_.fixups.size() || map_.fixups[position] != FixupType::Import) return {};
-    const auto slot = static_cast<std::size_t>(script_.code[position]);
-    return reported_[slot] ? std::nullopt : std::optional(slot);
-  }
+  struct Slot {
+    bool names_function;
+    bool is_reported = false;
+  };
+
   std::string_view name_of(std::size_t slot) const {
     return SymbolName(script_.imports[slot]).bare;
   }
   Place place_of(std::uint32_t position) const { return place_at(script_, map_.lines, position); }
 
   bool lacks_count(std::size_t slot) const {
-    return counts_parameters_ && !names_function(script_.imports[slot]);
+    return counts_parameters_ && !slots_[slot].names_function;
   }
 
   // Finds what the count would have found: a script's function in place of the host's, or the right
   // one among namesakes.
-  void supply_count(const CallSite& call) {
-    const std::optional<std::size_t> slot = slot_at(call.position - 1);
-    if (!slot || !lacks_count(*slot) || !resolved_[*slot]) return;
-    const Symbol& found = *resolved_[*slot]->symbol;
-    if (SymbolName(resolved_[*slot]->name).arity().value_or(Arity()).is_variadic) return;
+  void supply_count(std::size_t slot, const CallSite& call) {
+    if (!resolved_[slot]) return;
+    const Symbol& found = *resolved_[slot]->symbol;
+    if (SymbolName(resolved_[slot]->name).arity().value_or(Arity()).is_variadic) return;
     const bool is_variadic = found.kind == Symbol::Kind::HostFunction && found.arity.is_variadic;
     const Arity arity = is_variadic ? found.arity : Arity{call.far_arguments};
-    if (const auto counted = symbols_.resolve(counted_import(name_of(*slot), arity))) {
-      resolved_[*slot] = counted;
+    if (const auto counted = symbols_.resolve(counted_import(name_of(slot), arity))) {
+      resolved_[slot] = counted;
     }
   }
 
-  void check_use(std::uint32_t position) {
-    const std::optional<std::size_t> slot = slot_at(position);
-    if (!slot) return;
-    const bool wants_function =
-        is_called_at(script_, position) || names_function(script_.imports[*slot]);
-    auto& entry = resolved_[*slot];
+  void check_use(std::size_t slot, std::uint32_t position, bool is_called) {
+    if (slots_[slot].is_reported) return;
+    const bool wants_function = is_called || slots_[slot].names_function;
+    auto& entry = resolved_[slot];
     // A stand-in with the wrong number of parameters is a mistake, and not missing.
-    if (!entry && missing_function_ && !symbols_.resolve(name_of(*slot))) {
+    if (!entry && missing_function_ && !symbols_.resolve(name_of(slot))) {
       entry = {"nothing", wants_function ? &*missing_function_ : &kMissingVariable};
     }
-    if (!entry) return report_unresolved(*slot, place_of(position), wants_function);
+    if (!entry) return report_unresolved(slot, place_of(position), wants_function);
 
     const bool is_variable = entry->symbol->kind == Symbol::Kind::Variable;
     if (is_variable != wants_function) return;
-    report(*slot, Problem::MismatchedImport, place_of(position),
-           fmt::format("'{}' is used as a {}, but {} defines it as a {}", name_of(*slot),
+    report(slot, Problem::MismatchedImport, place_of(position),
+           fmt::format("'{}' is used as a {}, but {} defines it as a {}", name_of(slot),
                        is_variable ? "function" : "variable", owner_of(*entry->symbol),
                        is_variable ? "variable" : "function"));
   }
 
   // Host functions trust these checks, and do not count their arguments again.
-  void check_arguments(const CallSite& call) {
-    const std::optional<std::size_t> slot = slot_at(call.position - 1);
-    if (!slot) return;
-    const auto& entry = resolved_[*slot];
+  void check_arguments(std::size_t slot, const CallSite& call) {
+    const auto& entry = resolved_[slot];
     if (!entry) return;
     const Symbol& symbol = *entry->symbol;
     const std::optional<Arity> arity = symbol.kind == Symbol::Kind::HostFunction ? symbol.arity
-                                       : lacks_count(*slot) ? SymbolName(entry->name).arity()
-                                                            : std::nullopt;
+                                       : lacks_count(slot) ? SymbolName(entry->name).arity()
+                                                           : std::nullopt;
     if (arity && !arity->accepts(call.far_arguments)) {
-      report(*slot, Problem::MismatchedImport, place_of(call.position),
-             fmt::format("'{}' is called with {}, but {} defines it with {}", name_of(*slot),
+      report(slot, Problem::MismatchedImport, place_of(call.position),
+             fmt::format("'{}' is called with {}, but {} defines it with {}", name_of(slot),
                          count_of(call.far_arguments, "argument"), owner_of(symbol),
                          describe(*arity)));
     } else if (symbol.is_method && !call.has_object) {
-      report(*slot, Problem::MismatchedImport, place_of(call.position),
+      report(slot, Problem::MismatchedImport, place_of(call.position),
              fmt::format("'{}' is called without an object, but the host defines it as a method",
-                         name_of(*slot)));
+                         name_of(slot)));
     }
   }
 
@@ -173,7 +171,7 @@ class ImportResolver {
     errors_.push_back(diagnose(error, std::move(message), std::move(place)));
     if (!names_object) errors_.back().notes.push_back({"the import is in " + script_.name});
     resolved_[slot].reset();
-    reported_[slot] = true;
+    slots_[slot].is_reported = true;
   }
 
   const Script& script_;
@@ -183,26 +181,20 @@ class ImportResolver {
   Diagnostics& errors_;
   const bool counts_parameters_ = counts_parameters(script_);
   ResolvedImports resolved_;
-  std::vector<bool> reported_;
+  std::vector<Slot> slots_;
 };
 
 }  // namespace
 
-ResolvedImports resolve_imports(const Script& script, const CodeMap& map,
-                                const SymbolTable& symbols,
+ResolvedImports resolve_imports(const Module& module, const SymbolTable& symbols,
                                 const std::optional<Symbol>& missing_function,
                                 Diagnostics& errors) {
-  return ImportResolver(script, map, symbols, missing_function, errors).run();
+  return ImportResolver(module, symbols, missing_function, errors).run();
 }
 
 std::string counted_import(std::string_view bare, Arity arity) {
   return fmt::format("{}^{}", bare,
                      arity.parameters + (arity.is_variadic ? Arity::kVariadicMark : 0));
-}
-
-bool is_called_at(const Script& script, std::uint32_t position) {
-  return position + 1 < script.code.size() &&
-         static_cast<Opcode>(script.code[position + 1]) == Opcode::CallExt;
 }
 
 }  // namespace ccs

@@ -5,9 +5,8 @@
 #include <vector>
 
 #include "ccscript/diagnostic.h"
-#include "ccscript/script.h"
+#include "linker/module.h"
 #include "linker/symbol_table.h"
-#include "linker/verifier.h"
 
 namespace ccs {
 
@@ -17,8 +16,7 @@ using ResolvedImports = std::vector<std::optional<SymbolTable::Entry>>;
 
 // With `missing_function`, imports are lazy: a function that nobody defines resolves to that, and
 // a variable to a symbol that `is_missing`.
-ResolvedImports resolve_imports(const Script& script, const CodeMap& map,
-                                const SymbolTable& symbols,
+ResolvedImports resolve_imports(const Module& module, const SymbolTable& symbols,
                                 const std::optional<Symbol>& missing_function, Diagnostics& errors);
 
 // "f^2", or "f^102" if it is variadic.
@@ -27,8 +25,5 @@ std::string counted_import(std::string_view bare, Arity arity);
 // A function that is named and not called is for a delegate. Its word is then a FunctionId, or the
 // host's number for it with this bit.
 inline constexpr std::uint32_t kHostFunctionMark = 1U << 31;
-
-// Whether the import that is named at this word of code is called there.
-bool is_called_at(const Script& script, std::uint32_t position);
 
 }  // namespace ccs

@@ -32,7 +32,7 @@ std::string link_map(const Program& program) {
     if (module == nullptr) continue;
     const Script& script = module->script;
     out += fmt::format("module {} (version {})\n", script.name, script.version);
-    out += fmt::format("  code      {} words\n", script.code.size());
+    out += fmt::format("  code      {} words\n", module->code.size());
     out +=
         fmt::format("  globals   {:#010x}, {} bytes\n", module->data.address, module->globals_size);
     out += fmt::format("  literals  {:#010x}, {} bytes\n", module->literals_address,

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
+#include <unordered_set>
+#include <utility>
 
 #include "linker/call_graph.h"
 #include "linker/imports.h"
@@ -33,17 +36,18 @@ void fill_data(Module& module) {
                     &module.data.bytes[module.literals_address - module.data.address]);
 }
 
-std::uint32_t patch_import(Module& module, std::uint32_t position) {
-  const Symbol& symbol = module.import_at(position).symbol;
+std::uint32_t patch_import(Module& module, const Fixup& fixup) {
+  const std::uint32_t position = fixup.position;
+  const Symbol& symbol = module.import_in(fixup.value).symbol;
   std::uint32_t mark = 0;
-  if (is_called_at(module.script, position)) {
+  if (fixup.is_called) {
     const bool is_script = symbol.kind == Symbol::Kind::ScriptFunction;
     module.code[position + 1] = number_of(is_script ? Opcode::CallAs : Opcode::CallExt);
   } else if (symbol.kind == Symbol::Kind::HostFunction) {
     mark = kHostFunctionMark;
   } else if (symbol.is_missing) {
-    module.code[position - 2] = number_of(Opcode::CheckBounds);
-    module.code[position - 1] = number_of(Register::AX);
+    module.overwrite(position - 2, number_of(Opcode::CheckBounds));
+    module.overwrite(position - 1, number_of(Register::AX));
   }
   const bool is_ags3 = module.script.version < kAgs4ObjectVersion;
   return mark | (is_ags3 ? symbol.ags3_value.value_or(symbol.value) : symbol.value);
@@ -67,7 +71,7 @@ void Linker::add(Script script, std::uint32_t index, std::optional<ModuleList> s
       Module{std::move(script), *std::move(map), index, std::move(scope), std::move(batch)}));
   Module& module = *modules_.back();
   by_index_[index] = &module;
-  module.code = module.script.code;
+  module.code = std::exchange(module.script.code, {});
   list_functions(module);
   lay_out(module);
 }
@@ -79,6 +83,7 @@ void Linker::list_functions(Module& module) {
     module.bodies.push_back({bounds, FunctionId{next_function_++}, &module});
   }
   const Script& script = module.script;
+  module.functions.reserve(script.exports.size());
   for (std::size_t i = 0; i < script.exports.size(); ++i) {
     if (export_kind(script.export_addr[i]) != ExportKind::Function) continue;
     const SymbolName name(script.exports[i]);
@@ -137,22 +142,43 @@ void Linker::publish_exports() {
     for (std::uint32_t i = 0; i < program_.modules_.size(); ++i) publish(latest_version(i));
   } else {
     public_symbols_ = SymbolTable(&program_.public_symbols_);
+    std::size_t count = 0;
+    for (const auto& module : modules_) count += module->scope ? 0 : module->script.exports.size();
+    public_symbols_.reserve(count);
     for (const auto& module : modules_) publish(module.get());
   }
 }
 
-std::vector<Module::Import> Linker::find_imports(const Module& module) {
+SymbolTable Linker::symbols_for(const Module& module, bool only_imported) const {
   SymbolTable symbols(&public_symbols_);
-  const auto publish = [&](const ModuleList& indices) {
-    for (const std::uint32_t index : indices) {
-      if (const Module* seen = latest_version(index)) seen->publish_exports(symbols);
+  if (!module.scope) return symbols;
+  std::unordered_set<std::string_view> imported;
+  for (const std::string& name : module.script.imports) imported.insert(SymbolName(name).bare);
+  for (const ModuleList* indices : {&module.batch, &*module.scope}) {
+    for (const std::uint32_t index : *indices) {
+      const Module* seen = latest_version(index);
+      for (std::size_t i = 0; seen != nullptr && i < seen->script.exports.size(); ++i) {
+        if (!only_imported || imported.contains(SymbolName(seen->script.exports[i]).bare))
+          seen->publish_export(i, symbols);
+      }
     }
-  };
-  publish(module.batch);
-  if (module.scope) publish(*module.scope);
-  const ResolvedImports resolved =
-      resolve_imports(module.script, module.map, symbols, program_.missing_function_, errors_);
+  }
+  return symbols;
+}
+
+std::vector<Module::Import> Linker::find_imports(const Module& module) {
+  const std::size_t earlier_errors = errors_.size();
+  SymbolTable symbols = symbols_for(module, true);
+  ResolvedImports resolved = resolve_imports(module, symbols, program_.missing_function_, errors_);
+  // A hint may name any export.
+  if (module.scope && errors_.size() != earlier_errors) {
+    errors_.resize(earlier_errors);
+    symbols = symbols_for(module, false);
+    resolved = resolve_imports(module, symbols, program_.missing_function_, errors_);
+  }
   std::vector<Module::Import> imports;
+  imports.reserve(resolved.size() -
+                  static_cast<std::size_t>(std::ranges::count_if(resolved, std::logical_not())));
   for (std::uint32_t slot = 0; slot < resolved.size(); ++slot) {
     if (const auto& entry = resolved[slot]) {
       imports.push_back(
@@ -188,12 +214,13 @@ void Linker::join_types(Module& module) {
     if (!script.rtti) refuse_rtti("the code names a type, but the block is missing");
     ModuleTypes types(program_.types_, *script.rtti);
     for (const std::uint32_t position : module.map.typed) {
-      const Opcode opcode = Instruction(script.code, position).opcode();
-      std::int32_t& operand = module.code[position + (opcode == Opcode::DynamicCast ? 1 : 2)];
-      const auto id = static_cast<std::uint32_t>(operand);
-      operand = static_cast<std::int32_t>(opcode == Opcode::DynamicCast ? types.cast_target(id)
-                                          : opcode == Opcode::NewArray2 ? types.array_of(id)
-                                                                        : types.object_of(id));
+      const Opcode opcode = Instruction(module.code, position).opcode();
+      const std::uint32_t operand = position + (opcode == Opcode::DynamicCast ? 1 : 2);
+      const auto id = static_cast<std::uint32_t>(module.code[operand]);
+      module.overwrite(
+          operand, static_cast<std::int32_t>(opcode == Opcode::DynamicCast ? types.cast_target(id)
+                                             : opcode == Opcode::NewArray2 ? types.array_of(id)
+                                                                           : types.object_of(id)));
     }
   } catch (const Error& error) {
     errors_.push_back(error.diagnostics().front());
@@ -202,22 +229,20 @@ void Linker::join_types(Module& module) {
 }
 
 void Linker::patch_code(Module& module) {
-  // The list has the fixups of the globals too.
-  for (const std::uint32_t position : module.script.fixups) {
-    if (position >= module.code.size()) continue;
-    auto value = static_cast<std::uint32_t>(module.script.code[position]);
-    switch (module.map.fixups[position]) {
+  for (const Fixup& fixup : module.map.fixups.all) {
+    std::uint32_t value = fixup.value;
+    switch (fixup.type) {
       case FixupType::GlobalData: value += module.data.address; break;
       case FixupType::Function: value = number_of(module.function_at(value).id); break;
       case FixupType::String: value += module.literals_address; break;
-      case FixupType::Import: value = patch_import(module, position); break;
+      case FixupType::Import: value = patch_import(module, fixup); break;
       case FixupType::Stack:
         program_.addresses_whole_stack_ = true;
         value += program_.space_.stack_base();
         break;
       default: continue;
     }
-    module.code[position] = static_cast<std::int32_t>(value);
+    module.code[fixup.position] = static_cast<std::int32_t>(value);
   }
 }
 
@@ -247,6 +272,12 @@ void Linker::commit() {
   std::vector<Module*> affected;
   for (std::size_t i = replaces ? 0 : old_count; i < program_.modules_.size(); ++i) {
     if (program_.modules_[i] != nullptr) affected.push_back(program_.modules_[i].get());
+  }
+  for (const Module* module : affected) {
+    for (const Module::Import& import : module->imports) {
+      if (const Module* owner = import.symbol.owner)
+        program_.modules_[owner->index]->is_imported = true;
+    }
   }
   analyse_calls(affected, program_);
 }

@@ -41,6 +41,7 @@ class Linker {
   void lay_out(Module& module);
   void list_functions(Module& module);
   void publish_exports();
+  SymbolTable symbols_for(const Module& module, bool only_imported) const;
   std::vector<Module::Import> find_imports(const Module& module);
   void find_dependents();
   void join_types(Module& module);

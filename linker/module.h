@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -72,7 +73,15 @@ struct Module {
     std::optional<Arity> arity;
   };
 
-  // As it was given, but `globaldata` lacks the zeros at its end, and see local_offsets.h.
+  // A word of code as it was, if the linker has changed it and it is neither a fixup nor a
+  // CALLAS.
+  struct Overwritten {
+    std::uint32_t position;
+    std::int32_t word;
+  };
+
+  // As it was given, but `globaldata` lacks the zeros at its end, and see local_offsets.h. Its code
+  // has moved to `code`: see unpatched().
   Script script;
   CodeMap map;
   std::uint32_t index = 0;  // In the program. A replacement takes it over.
@@ -89,8 +98,15 @@ struct Module {
   std::vector<Function> bodies{};  // In order of entry, and of FunctionId.
   std::vector<Import> imports{};   // Without the unused slots.
   std::unordered_map<std::string_view, ExportedFunction> functions{};  // By bare name.
+  std::vector<Overwritten> overwritten{};
+  bool is_imported = false;  // It is, or once was, by a module of the program.
+  mutable std::unique_ptr<const Script> unpatched_script{};
 
+  // `script` with its code as it was given. Few modules are ever asked, so the first call makes it.
+  const Script& unpatched() const;
+  void overwrite(std::uint32_t position, std::int32_t word);
   const Function& function_at(std::uint32_t entry) const { return bodies[map.function_at(entry)]; }
+  const Import& import_in(std::uint32_t slot) const;
   // For a word of code that has an Import fixup.
   const Import& import_at(std::uint32_t position) const;
   // What the instruction here uses, if that is a lazy import that nobody supplies.
@@ -102,6 +118,7 @@ struct Module {
   // Gives the globals their initial values. `globals` must be `globals_size` zeros.
   void initialise_globals(std::span<std::uint8_t> globals) const;
   void publish_exports(SymbolTable& symbols) const;
+  void publish_export(std::size_t number, SymbolTable& symbols) const;
 };
 
 inline std::span<const std::int32_t> Function::code() const { return module->code; }

@@ -61,8 +61,9 @@ std::vector<T> read_records(ObjectReader& in, std::uint32_t count, std::string_v
                             std::size_t stored_size = sizeof(T)) {
   const std::string_view stored = in.take(std::uint64_t{count} * stored_size, what);
   std::vector<T> result(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    std::memcpy(static_cast<void*>(&result[i]), &stored[i * stored_size], stored_size);
+  const std::size_t step = stored_size == sizeof(T) ? count : 1;
+  for (std::size_t i = 0; i < count; i += step) {
+    std::memcpy(static_cast<void*>(&result[i]), &stored[i * stored_size], step * stored_size);
   }
   return result;
 }
@@ -103,10 +104,12 @@ std::vector<T> read_table(ExtensionBlock& block, std::string_view what,
 NameTable read_names(ExtensionBlock& block) {
   const auto names = block.header.value<layout::NamesHeader>("header");
   NameTable table{std::string(block.at(names.offset).take(names.size, "names"))};
-  for (std::size_t at = 0; at < names.size;) {
-    const std::size_t length = table.at(static_cast<std::uint32_t>(at)).size();
-    check_name_length(length, "names");
-    at += length + 1;
+  // Whatever lies before the last NUL within reach is short enough, so most names are skipped.
+  for (std::string_view rest = table.bytes; rest.size() > kLongestName;) {
+    const std::size_t end = rest.rfind('\0', kLongestName);
+    if (end == std::string_view::npos)
+      check_name_length(std::min(rest.find('\0'), rest.size()), "names");
+    rest.remove_prefix(end + 1);
   }
   return table;
 }
@@ -191,6 +194,7 @@ void read_symbols(ObjectReader& in, Script& script) {
   for (std::string& name : script.imports) name = read_name(in, "imports");
 
   script.exports.resize(read_count(in, kEmptyNameAndWord, "exports"));
+  script.export_addr.reserve(script.exports.size());
   for (std::string& name : script.exports) {
     name = read_name(in, "exports");
     script.export_addr.push_back(in.word("exports"));

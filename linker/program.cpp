@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_set>
 
 #include "linker/linker.h"
 #include "support/diagnostics.h"
@@ -54,8 +55,10 @@ Result<Replacement> Program::prepare_replacement(std::vector<NewVersion> version
 }
 
 Diagnostics Program::find_dependents(std::span<const Module* const> modules) const {
-  const auto goes = [&](const Module* module) { return std::ranges::count(modules, module) != 0; };
+  const std::unordered_set<const Module*> going(modules.begin(), modules.end());
+  const auto goes = [&](const Module* module) { return going.contains(module); };
   Diagnostics errors;
+  if (std::ranges::none_of(modules, &Module::is_imported)) return errors;
   for (const auto& user : modules_) {
     if (user == nullptr || goes(user.get())) continue;
     const auto import = std::ranges::find_if(user->imports, [&](const Module::Import& candidate) {
@@ -71,8 +74,12 @@ Diagnostics Program::find_dependents(std::span<const Module* const> modules) con
 }
 
 void Program::unlink(std::span<const Module* const> modules) {
-  for (std::unique_ptr<Module>& module : modules_) {
-    if (module == nullptr || std::ranges::count(modules, module.get()) == 0) continue;
+  ModuleList indices;
+  for (const Module* module : modules) indices.push_back(module->index);
+  std::ranges::sort(indices);
+  for (const std::uint32_t index : indices) {
+    std::unique_ptr<Module>& module = modules_[index];
+    if (module == nullptr) continue;  // It was named twice.
     if (!module->scope) public_symbols_.remove(module.get(), module->script.exports);
     remove_module(module);
   }

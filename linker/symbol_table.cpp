@@ -1,30 +1,61 @@
 #include "linker/symbol_table.h"
 
-#include <fmt/core.h>
+#include <algorithm>
 
 #include "support/nearest_name.h"
 
 namespace ccs {
 
+void SymbolTable::reserve(std::size_t count) {
+  symbols_.reserve(count);
+  first_exports_.reserve(count);
+}
+
 void SymbolTable::define(std::string name, const Symbol& symbol) {
-  if (symbols_.contains(name)) {
-    hidden_.emplace_back(std::move(name), symbol);
+  const auto [entry, is_new] = symbols_.try_emplace(std::move(name), symbol);
+  if (!is_new) {
+    hidden_.emplace_back(entry->first, symbol);
     return;
   }
   // Each import of the bare name gets a copy of the whole one, which must not be much longer.
   constexpr std::size_t kLongestSuffix = 16;
-  if (const SymbolName parts(name);
-      parts.suffix.starts_with('$') && parts.suffix.size() <= kLongestSuffix) {
-    exports_[std::string(parts.bare)].insert(name);
-  }
-  symbols_.emplace(std::move(name), symbol);
+  const std::string_view suffix = SymbolName(entry->first).suffix;
+  if (suffix.starts_with('$') && suffix.size() <= kLongestSuffix) list_export(entry->first);
+}
+
+void SymbolTable::list_export(std::string_view name) {
+  const auto [first, is_alone] = first_exports_.insert(name);
+  if (is_alone) return;
+  later_exports_.insert(std::max(name, *first));
+  if (name > *first) return;
+  auto node = first_exports_.extract(first);
+  node.value() = name;
+  first_exports_.insert(std::move(node));
+}
+
+void SymbolTable::unlist_export(std::string_view name) {
+  later_exports_.erase(name);
+  const auto first = first_exports_.find(name);
+  if (first == first_exports_.end() || *first != name) return;
+  auto node = first_exports_.extract(first);
+  const auto next = later_exports_.upper_bound(name);
+  if (next == later_exports_.end() || !ByBareName()(*next, name)) return;
+  node.value() = *next;
+  later_exports_.erase(next);
+  first_exports_.insert(std::move(node));
 }
 
 void SymbolTable::take_symbols(SymbolTable&& other) {
-  symbols_.merge(other.symbols_);
-  exports_.merge(other.exports_);
+  if (symbols_.empty()) {
+    symbols_.swap(other.symbols_);
+    first_exports_.swap(other.first_exports_);
+  }
   // Merging leaves behind the names that both tables have.
-  for (auto& [bare, names] : other.exports_) exports_[bare].merge(names);
+  symbols_.merge(other.symbols_);
+  for (const auto& [name, symbol] : other.symbols_) other.unlist_export(name);
+  first_exports_.merge(other.first_exports_);
+  later_exports_.merge(other.later_exports_);
+  for (const std::string_view name : other.first_exports_) list_export(name);
   hidden_.insert(hidden_.end(), other.symbols_.begin(), other.symbols_.end());
   hidden_.insert(hidden_.end(), other.hidden_.begin(), other.hidden_.end());
 }
@@ -37,11 +68,8 @@ void SymbolTable::remove(const Module* owner, std::span<const std::string> names
   for (const std::string& name : names) {
     const auto found = symbols_.find(name);
     if (found == symbols_.end() || found->second.owner != owner) continue;
+    unlist_export(name);
     symbols_.erase(found);
-    const auto namesakes = exports_.find(std::string(SymbolName(name).bare));
-    if (namesakes == exports_.end()) continue;
-    namesakes->second.erase(name);
-    if (namesakes->second.empty()) exports_.erase(namesakes);
   }
   for (auto& [name, symbol] : std::exchange(hidden_, {})) {
     if (symbol.owner != owner) define(std::move(name), symbol);
@@ -49,22 +77,21 @@ void SymbolTable::remove(const Module* owner, std::span<const std::string> names
 }
 
 std::optional<SymbolTable::Entry> SymbolTable::resolve(std::string_view import) const {
-  if (const auto exact = find(std::string(import))) return exact;
+  if (const auto exact = find(import)) return exact;
 
   const SymbolName parts(import);
-  const std::string bare(parts.bare);
   if (!parts.suffix.empty()) {
-    const auto exported = find(fmt::format("{}${}", bare, parts.digits()));
-    return exported ? exported : find(bare);
+    std::string as_export(import);
+    as_export[parts.bare.size()] = '$';
+    const auto exported = find(as_export);
+    return exported ? exported : find(parts.bare);
   }
-  const std::string* first = nullptr;
+  std::optional<std::string_view> first;
   for (const SymbolTable* table = this; table != nullptr; table = table->base_) {
-    const auto found = table->exports_.find(bare);
-    if (found == table->exports_.end()) continue;
-    const std::string& name = *found->second.begin();
-    if (first == nullptr || name < *first) first = &name;
+    const auto found = table->first_exports_.find(import);
+    if (found != table->first_exports_.end() && (!first || *found < *first)) first = *found;
   }
-  return first != nullptr ? find(*first) : std::nullopt;
+  return first ? find(*first) : std::nullopt;
 }
 
 std::optional<SymbolTable::Entry> SymbolTable::find_namesake(std::string_view bare) const {
@@ -85,10 +112,10 @@ std::string SymbolTable::nearest_name(std::string_view bare) const {
   return nearest.best();
 }
 
-std::optional<SymbolTable::Entry> SymbolTable::find(const std::string& name) const {
+std::optional<SymbolTable::Entry> SymbolTable::find(std::string_view name) const {
   if (base_ != nullptr)
     if (const auto earlier = base_->find(name)) return earlier;
-  const auto found = symbols_.find(name);
+  const auto found = symbols_.empty() ? symbols_.end() : symbols_.find(name);
   if (found == symbols_.end()) return std::nullopt;
   return Entry{found->first, &found->second};
 }

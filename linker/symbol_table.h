@@ -2,12 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 #include <vector>
 
@@ -42,6 +44,10 @@ class SymbolTable {
 
   // The symbols of `base` come first. It must outlive this table.
   explicit SymbolTable(const SymbolTable* base = nullptr) : base_(base) {}
+  SymbolTable(SymbolTable&&) = default;
+  SymbolTable& operator=(SymbolTable&&) = default;
+
+  void reserve(std::size_t count);
 
   // The first definition of a name stays.
   void define(std::string name, const Symbol& symbol);
@@ -60,12 +66,30 @@ class SymbolTable {
   std::string nearest_name(std::string_view bare) const;
 
  private:
-  std::optional<Entry> find(const std::string& name) const;
+  struct Hash {
+    using is_transparent = void;
+    std::size_t operator()(std::string_view name) const {
+      return std::hash<std::string_view>()(name);
+    }
+  };
+  // Hashes and compares names without their suffixes.
+  struct ByBareName {
+    std::size_t operator()(std::string_view name) const { return Hash()(SymbolName(name).bare); }
+    bool operator()(std::string_view a, std::string_view b) const {
+      return SymbolName(a).bare == SymbolName(b).bare;
+    }
+  };
+
+  std::optional<Entry> find(std::string_view name) const;
+  void list_export(std::string_view name);
+  void unlist_export(std::string_view name);
 
   const SymbolTable* base_;
-  std::unordered_map<std::string, Symbol> symbols_;
+  std::unordered_map<std::string, Symbol, Hash, std::equal_to<>> symbols_;
   std::vector<std::pair<std::string, Symbol>> hidden_;  // In the order of their definition.
-  std::unordered_map<std::string, std::set<std::string>> exports_;  // From "f" to each "f$N".
+  // Keys of `symbols_`: for each "f" the first "f$N" in byte order, and then the few others.
+  std::unordered_set<std::string_view, ByBareName, ByBareName> first_exports_;
+  std::set<std::string_view> later_exports_;
 };
 
 }  // namespace ccs

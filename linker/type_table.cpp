@@ -30,7 +30,8 @@ TypeTable::TypeTable() {
 }
 
 TypeId TypeTable::host_type(std::string_view name, std::optional<TypeId> parent) {
-  const auto [entry, is_new] = by_name_.emplace(fmt::format("ags::{}", name), types_.next_id());
+  const auto [entry, is_new] =
+      by_name_.try_emplace(std::string("ags::").append(name), types_.next_id());
   if (is_new) types_.add({.name = std::string(name)});
   if (parent) types_[entry->second].parent = parent;
   return entry->second;

@@ -34,6 +34,27 @@ struct CallSite {
   std::uint32_t caller;  // An index in CodeMap::functions.
   std::uint32_t far_arguments;
   bool has_object;
+  bool is_far;
+  std::uint32_t target;  // The slot of its import if it is far, and else its callee's entry.
+};
+
+struct Fixup {
+  std::uint32_t position;
+  std::uint32_t value;  // What the word holds before linking.
+  FixupType type;
+  bool is_called;  // A CALLEXT follows it.
+};
+
+// The fixups of the code, in order of position and one for each.
+struct FixupTable {
+  // Null, or None, for a word that has none.
+  const Fixup* find(std::uint32_t position) const;
+  FixupType operator[](std::uint32_t position) const {
+    const Fixup* found = find(position);
+    return found != nullptr ? found->type : FixupType::None;
+  }
+
+  std::vector<Fixup> all;
 };
 
 // What verifying a script finds out about it.
@@ -41,7 +62,7 @@ struct CodeMap {
   std::vector<FunctionBounds> functions;  // In order of entry.
   std::vector<CallSite> calls;            // Those that can be reached, in order of caller.
   std::vector<std::uint32_t> typed;       // The instructions that name a type of the rtti.
-  std::vector<FixupType> fixups;          // For each word of code.
+  FixupTable fixups;
   LineTable lines;
 
   // The index of the function that starts at `entry`.

@@ -2,6 +2,7 @@
 // exported one. The number counts the parameters, and is 100 more if the function is variadic.
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -22,7 +23,8 @@ struct Arity {
 
 struct SymbolName {
   explicit SymbolName(std::string_view name)
-      : bare(name.substr(0, name.find_first_of("^$"))), suffix(name.substr(bare.size())) {}
+      : bare(name.begin(), std::ranges::find_if(name, [](char c) { return c == '^' || c == '$'; })),
+        suffix(name.substr(bare.size())) {}
 
   // The number as it is written. Empty if there is none.
   std::string_view digits() const { return suffix.substr(suffix.empty() ? 0 : 1); }

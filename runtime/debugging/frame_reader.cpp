@@ -46,7 +46,7 @@ std::vector<DebugFrame> FrameReader::frames_of(const Task& suspended) {
 std::optional<Address> FrameReader::start_of(const DebugFrame& frame) {
   if (!frame.sp) return std::nullopt;
   const Module* module = frame.function->module;
-  const ScriptIndex& index = indices_.try_emplace(module, module->script).first->second;
+  const ScriptIndex& index = indices_.try_emplace(module, module->unpatched()).first->second;
   const std::optional<std::uint32_t> depth = index.stack_depth_at(frame.position);
   return depth ? std::optional(*frame.sp - *depth) : std::nullopt;
 }

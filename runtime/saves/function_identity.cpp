@@ -29,7 +29,7 @@ class Identifier {
 
   SavedFunction run() && {
     find_constants();
-    for (const std::uint32_t position : instructions_) add({module_.script.code, position});
+    for (const std::uint32_t position : instructions_) add({module_.unpatched().code, position});
     use_signature(function_);
     if (const ScriptToc::Function* declaration = catalog_.declaration_of(function_)) {
       for (const ScriptToc::Variable& local : locals_of(function_, *declaration)) {
@@ -125,7 +125,7 @@ class Identifier {
     Instruction previous = load;
     for (const std::uint32_t position :
          std::span(instructions_).subspan(number_at(instructions_, load.end()))) {
-      const Instruction next(module_.script.code, position);
+      const Instruction next(module_.unpatched().code, position);
       const Opcode opcode = next.opcode();
       if (is_object && (opcode == Opcode::Call || opcode == Opcode::CallExt)) {
         return catalog_.owner_of(place_, opcode == Opcode::Call
@@ -201,7 +201,7 @@ SavedFunction identify(Catalog& catalog, const Function& function) {
 }
 
 BareCode bare_code_of(const Module& module) {
-  const Script& script = module.script;
+  const Script& script = module.unpatched();
   BareCode bare{{}, script.fixups, script.export_addr};
   std::vector<Instruction> kept;
   std::vector<std::uint32_t> dropped;  // The position of each word that goes.
@@ -218,6 +218,9 @@ BareCode bare_code_of(const Module& module) {
     return position - number_at(dropped, position);
   };
 
+  std::vector<bool> names_function(script.code.size());
+  for (const Fixup& fixup : module.map.fixups.all)
+    names_function[fixup.position] = fixup.type == FixupType::Function;
   for (const Instruction instruction : kept) {
     for (std::uint32_t at = instruction.position(); at < instruction.end(); ++at) {
       const bool is_operand = at != instruction.position();
@@ -226,8 +229,7 @@ BareCode bare_code_of(const Module& module) {
         word = moved(instruction.jump_target()) - moved(instruction.end());
       } else if (is_operand && instruction.opcode() == Opcode::LineNum) {
         word = 0;
-      } else if (module.map.fixups[at] == FixupType::Function ||
-                 (is_operand && instruction.opcode() == Opcode::ThisBase)) {
+      } else if (names_function[at] || (is_operand && instruction.opcode() == Opcode::ThisBase)) {
         word = moved(word);
       }
       bare.code.push_back(as_int(word));

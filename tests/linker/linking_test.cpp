@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "runtime/engine/engine_state.h"
 #include "tests/harness/assembler.h"
 #include "tests/harness/running.h"
 
@@ -249,6 +250,39 @@ TEST(Types, ModulesThatDisagreeAboutALayoutKeepTheirOwn) {
   EXPECT_EQ(engine.count_live_objects(), 2U);
   ASSERT_TRUE(engine.call(second, "drop"));
   EXPECT_EQ(engine.count_live_objects(), 0U);
+}
+
+TEST(Names, TheNextNamesakeComesToLightWhenOneIsUnlinked) {
+  Engine engine;
+  const ModuleId two = link_all(engine, {function("f$2", 2)});
+  const std::vector<ModuleId> others = *engine.link(
+      {function("f$3", 3), function("f$1", 1), function("g$4", 4), function("f$2", 22)});
+  const auto resolve = [&] {
+    const auto found = EngineState::of(engine).env.program.resolve("f");
+    return found ? std::string(found->name) : "";
+  };
+  EXPECT_EQ(resolve(), "f$1");
+  for (const auto& [module, next] :
+       {std::pair{others[1], "f$2"}, {two, "f$2"}, {others[3], "f$3"}, {others[0], ""}}) {
+    engine.unlink({module}).check();
+    EXPECT_EQ(resolve(), next);
+  }
+}
+
+TEST(Fixups, AModuleCanGiveBackItsCodeAsItWas) {
+  const std::vector<Script> scripts =
+      compile_all({{"a.asc", "int shared; export shared; int far() { return 1; }"}, {"b.asc", R"(
+        import int shared, missing;
+        import int far();
+        managed struct Box { int n; };
+        int own;
+        int near() { return own; }
+        void main() { Box* boxes[] = new Box[2]; boxes[0] = new Box; Display("%d", far() + near() + shared + missing); })"}});
+  Engine engine({.lazy_imports = true});
+  engine.link(scripts).check();
+  const Module& module = *EngineState::of(engine).env.program.modules().back();
+  EXPECT_NE(module.code, scripts.back().code);
+  EXPECT_EQ(module.unpatched().code, scripts.back().code);
 }
 
 }  // namespace
