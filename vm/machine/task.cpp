@@ -6,6 +6,7 @@ namespace ccs {
 
 Task& TaskTable::add(TaskId id) {
   if (id == TaskId::None) id = TaskId{number_of(last_id) + 1};
+  if (2 * tasks_.size() >= cache_.size()) cache_ = std::vector<Task*>(2 * cache_.size());
   last_id = std::max(last_id, id);
   return tasks_.emplace(id, Task{id}).first->second;
 }
@@ -14,7 +15,13 @@ void TaskTable::remove(Task& task) {
   if (task.is_suspended) mark_as_running(task);
   release_references(task);
   heap_.refund(task.bytes_charged);
+  cached_for(task.id) = nullptr;
   tasks_.erase(TaskId{task.id});
+}
+
+Task* TaskTable::search(TaskId id) {
+  const auto found = tasks_.find(id);
+  return found != tasks_.end() ? cached_for(id) = &found->second : nullptr;
 }
 
 std::vector<TaskId> TaskTable::ids() const {

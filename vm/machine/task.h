@@ -61,18 +61,21 @@ struct Task {
 
   // Heights count from where the task began.
   bool is_simple = false;  // It is one activation, of the interpreter.
-  std::vector<Activation> activations{};
-  std::vector<Spill> spills{};
-  interpreter::Interpreter::Frames translated{};
-  Reference::Frames bytecode{};
-  std::vector<std::uint8_t> native{};
-  Stack<std::uint8_t> stack{};
+  Address frame = 0;       // Of its first activation.
   Word loop_budget = 0;
+  interpreter::Interpreter::Frames translated{};
+  Stack<std::uint8_t> stack{};
 
   // The table's own.
-  std::size_t bytes_charged = 0;
   std::size_t uncounted_index = 0;
+  std::size_t bytes_charged = 0;
   std::vector<Address> counted{};
+
+  // These come last, as resuming a simple task does not read them.
+  std::vector<Activation> activations{};
+  std::vector<Spill> spills{};
+  Reference::Frames bytecode{};
+  std::vector<std::uint8_t> native{};
 };
 
 class TaskTable {
@@ -83,8 +86,8 @@ class TaskTable {
   Task& add(TaskId id = TaskId::None);
   void remove(Task& task);
   Task* find(TaskId id) {
-    const auto found = tasks_.find(id);
-    return found != tasks_.end() ? &found->second : nullptr;
+    Task* const cached = cached_for(id);
+    return cached != nullptr && cached->id == id ? cached : search(id);
   }
   // Of those that are suspended, oldest first.
   std::vector<TaskId> ids() const;
@@ -118,10 +121,16 @@ class TaskTable {
  private:
   static constexpr std::size_t kCounted = SIZE_MAX;
 
+  Task*& cached_for(TaskId id) {
+    return cache_[static_cast<std::size_t>(id) & (cache_.size() - 1)];
+  }
+  Task* search(TaskId id);
   void release_references(Task& task);
 
   Heap& heap_;
   std::unordered_map<TaskId, Task> tasks_;
+  // By the last bits of the id. Those are given out in order, so few tasks share a place.
+  std::vector<Task*> cache_{nullptr};
   Stack<Task*> uncounted_;
 };
 
