@@ -362,5 +362,28 @@ TEST_P(Tasks, TheirFramesCountTowardsTheMemoryLimit) {
   EXPECT_TRUE(engine_->start(module_, "main"));
 }
 
+TEST_P(Embedding, ATaskThatWaitsInOnePlaceAgainAndAgainKeepsItsLatestValues) {
+  engine().bind("Pause", [](Caller& caller, int /*number*/) { caller.suspend(); });
+  const ModuleId module = link(R"(
+    int run(int step) {
+      int sums[2];
+      int total;
+      for (int i = 0; i < 200; i++) {
+        sums[i % 2] += step;
+        total += i;
+        Pause(i / 50);
+        if (i % 60 == 0) Pause(0);
+      }
+      return total + sums[0] + 2 * sums[1];
+    })");
+  std::vector<Progress<int>> tasks;
+  for (int step = 0; step < 5; ++step) tasks.push_back(*engine().start(module, "run", step));
+  while (!tasks.front().is_finished()) {
+    for (Progress<int>& progress : tasks) progress = *engine().resume(progress.task);
+  }
+  for (std::size_t step = 0; step < tasks.size(); ++step)
+    EXPECT_EQ(tasks[step].result, 19900 + 300 * step);
+}
+
 }  // namespace
 }  // namespace ccs::test

@@ -29,6 +29,11 @@ class Interpreter final : public Tier {
     const Routine* routine = routines_.if_warm(function);
     return routine != nullptr && env_.has_room(frame, routine->stack_size) ? routine : nullptr;
   }
+  // The same, but it never translates.
+  [[gnu::always_inline]] const Routine* ready_routine(FunctionId function, Address frame) const {
+    const Routine* routine = routines_.find(function);
+    return routine != nullptr && env_.has_room(frame, routine->stack_size) ? routine : nullptr;
+  }
   void translate(FunctionId function) { routines_.translated(function); }
 
   // The same for a call that is running, and has just jumped back to the position.
@@ -132,6 +137,17 @@ class Interpreter final : public Tier {
     for (const SpilledSlot entry : spill_area_.from(start.size)) frames.slots.push_back(entry);
     add_live_slots(spilled_height_, frames.slots);
   }
+  // A quicker way for a task that has nothing below it, and waits where it did the last time, as
+  // most do. False if that is not so.
+  [[gnu::always_inline]] bool update_copy(Frames& frames) const {
+    if (height() != frames.height() || (spilled_height_ | frames.spilled.height) != 0) return false;
+    const Word* now = bottom();
+    for (const Word word : frames.control)
+      if (word != *now++) return false;
+    const std::uint8_t* const memory = env_.memory.base;
+    for (auto& [slot, word] : frames.slots) word = read_unaligned<Word>(memory + slot);
+    return true;
+  }
   void drop_frames(SpillMark start) {
     spill_area_.shrink_to(start.size);
     spilled_height_ = start.height;
@@ -139,8 +155,9 @@ class Interpreter final : public Tier {
   }
   [[gnu::always_inline]] void push_frames(const Frames& frames) {
     for (std::size_t i = 0; i < frames.spilled.size; ++i) spill_area_.push_back(frames.slots[i]);
-    for (const auto [slot, word] : frames.slots.from(frames.spilled.size)) {
-      write_unaligned(env_.memory.base + slot, word);
+    std::uint8_t* const memory = env_.memory.base;
+    for (const auto& [slot, word] : frames.slots.from(frames.spilled.size)) {
+      write_unaligned(memory + slot, word);
     }
     spilled_height_ += frames.spilled.height;
     if (frames.control.empty()) return;
@@ -156,7 +173,8 @@ class Interpreter final : public Tier {
   }
   bool is_full() const { return height() + spill_area_.size() > env_.side_stack_words(); }
 
-  // Adds the frames to the task. The ranges must come in order, and each takes its part of `slot_values`.
+  // Adds the frames to the task. The ranges must come in order, and each takes its part of
+  // `slot_values`.
   void describe(const Frames& frames, const FrameRange& range, std::span<const Word>& slot_values,
                 CanonicalTask& task) const;
 

@@ -19,6 +19,12 @@ class RoutineTable {
  public:
   explicit RoutineTable(Environment& environment) : env_(environment) {}
 
+  // Null unless it has been translated.
+  [[gnu::always_inline]] const Routine* find(FunctionId function) const {
+    const std::size_t index = number_of(function);
+    const Routine* routine = index < routines_.size() ? routines_[index].get() : nullptr;
+    return routine != nullptr && routine->was_translated ? routine : nullptr;
+  }
   // The routine is ready, unless its function cannot be translated.
   const Routine& translated(FunctionId function) {
     const Routine* routine = find(function);
@@ -55,11 +61,6 @@ class RoutineTable {
     std::size_t bytes_of_code = 0;  // They count towards the memory limit too.
   };
 
-  [[gnu::always_inline]] const Routine* find(FunctionId function) const {
-    const std::size_t index = number_of(function);
-    const Routine* routine = index < routines_.size() ? routines_[index].get() : nullptr;
-    return routine != nullptr && routine->was_translated ? routine : nullptr;
-  }
   Routine& routine_of(const Function& function);
   const Routine* build_if_warm(const Function& function);
   const Routine& build(Routine& routine, std::optional<std::uint32_t> loop_start);
@@ -68,7 +69,7 @@ class RoutineTable {
   Address allocate_slots(const Routine& routine, std::size_t count);
 
   Environment& env_;
-  std::vector<std::unique_ptr<Routine>> routines_;  // By FunctionId.
+  std::vector<std::unique_ptr<Routine>> routines_;                        // By FunctionId.
   std::map<FunctionId, std::map<std::uint32_t, Routine>> loop_routines_;  // By position.
   std::map<CodePointer, const Routine*> by_code_;
   std::unordered_map<const Module*, SlotPool> slot_pools_;

@@ -193,7 +193,8 @@ Word Machine::run(Transfer next, std::size_t outer_activations) {
   }
 }
 
-Word Machine::call(FunctionId function, std::span<const Word> arguments, Address object) {
+Word Machine::call_in_general(FunctionId function, std::span<const Word> arguments,
+                              Address object) {
   if (is_running()) return reenter(function, arguments, object);
   const Word result = needs_care() ? enter_with_care(function, arguments, object)
                                    : enter(function, arguments, object);
@@ -201,8 +202,8 @@ Word Machine::call(FunctionId function, std::span<const Word> arguments, Address
   return result;
 }
 
-[[gnu::noinline]] Word Machine::enter_with_care(FunctionId function, std::span<const Word> arguments,
-                                              Address object) {
+[[gnu::noinline]] Word Machine::enter_with_care(FunctionId function,
+                                                std::span<const Word> arguments, Address object) {
   const OutermostCall call(*this);
   return enter(function, arguments, object);
 }

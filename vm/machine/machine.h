@@ -151,6 +151,7 @@ class Machine final : Reference::Dispatcher {
   Heights heights() const;
   Tier& tier_for(const Transfer& call);
   Transfer begin(FunctionId id, std::span<const Word> arguments, Address object);
+  Word call_in_general(FunctionId function, std::span<const Word> arguments, Address object);
   Word enter(FunctionId id, std::span<const Word> arguments, Address object);
   Word enter_with_care(FunctionId function, std::span<const Word> arguments, Address object);
   Word reenter(FunctionId function, std::span<const Word> arguments, Address object);
@@ -174,10 +175,12 @@ class Machine final : Reference::Dispatcher {
   template <typename Begin>
   detail::RawProgress run_task_with_care(Task* task, Begin begin);
   std::size_t base_of(const Activation& activation, const Heights& heights) const;
-  void copy_activations(Task& task, const Heights& start);
-  void push_activations(const Task& task, const Heights& start);
+  void copy_activations(Task& task, Heights start);
+  void push_activations(const Task& task, Heights start);
   void copy_frames(Task& task, const Heights& start);
   void drop_frames(const Task& task, const Heights& start);
+  void copy_and_charge(Task& task, Heights start);
+  bool update_copy(Task& task);
   void put_away(Task& task, const Heights& start);
   void bring_back(Task& task, const Heights& start);
   static Word check_slice(void* machine, Address, std::span<const Word>);
@@ -221,7 +224,29 @@ class Machine final : Reference::Dispatcher {
   std::unique_ptr<Sampler> sampler_;
 };
 
-// Hosts make many short calls, so this is inline, and the interpreter gets its arguments directly.
+// Hosts make many short calls, so the commonest kind is inline, and has nothing to put aside.
+[[gnu::always_inline]] inline Word Machine::call(FunctionId function,
+                                                 std::span<const Word> arguments, Address object) {
+  const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
+  const interpreter::Routine* routine = interpreter_.ready_routine(function, frame);
+  if (routine == nullptr || routine->is_jitted || !translates_ || is_running() || needs_care() ||
+      env_.limits_loops() || env_.interrupts.any()) {
+    return call_in_general(function, arguments, object);
+  }
+  activations_.push_back({&interpreter_, 0, frame});
+  try {
+    const Transfer next = interpreter_.start(*routine, frame, arguments, object);
+    const bool has_returned = next.callee == nullptr && env_.yield == Yield::None;
+    const Word result = has_returned ? next.value : run(next, 0);
+    activations_.shrink_to(0);
+    env_.stack_top = Arena::stack_begin();
+    return result;
+  } catch (...) {
+    unwind_and_rethrow(0);
+  }
+}
+
+// The interpreter gets its arguments directly.
 [[gnu::always_inline]] inline Transfer Machine::begin(FunctionId id,
                                                       std::span<const Word> arguments,
                                                       Address object) {

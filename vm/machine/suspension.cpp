@@ -15,10 +15,19 @@ namespace {
   constexpr std::size_t kForAllocations = 128;
   const std::size_t size =
       sizeof task + kForAllocations + task.stack.size() + task.translated.size_bytes();
-  return task.is_simple
-             ? size
-             : size + task.bytecode.size_bytes() + task.native.size() +
-                   task.activations.size() * sizeof(Activation) + task.spills.size() * sizeof(Spill);
+  return task.is_simple ? size
+                        : size + task.bytecode.size_bytes() + task.native.size() +
+                              task.activations.size() * sizeof(Activation) +
+                              task.spills.size() * sizeof(Spill);
+}
+
+// Most tasks have only their arguments and a return address on the script stack.
+[[gnu::always_inline]] inline void copy_stack(std::uint8_t* to, const std::uint8_t* from,
+                                              std::size_t size) {
+  constexpr std::size_t kHalf = 8;
+  if (size < kHalf || size > 2 * kHalf) return static_cast<void>(std::memcpy(to, from, size));
+  std::memcpy(to, from, kHalf);
+  std::memcpy(to + size - kHalf, from + size - kHalf, kHalf);
 }
 
 std::vector<CodePlace> places_of(const CanonicalTask& task) {
@@ -63,7 +72,7 @@ std::size_t Machine::base_of(const Activation& activation, const Heights& height
 }
 
 // With the frames of the other two tiers, which only some tasks have.
-[[gnu::noinline]] void Machine::copy_activations(Task& task, const Heights& start) {
+[[gnu::noinline]] void Machine::copy_activations(Task& task, Heights start) {
   task.activations.clear();
   for (Activation activation : activations_.from(start.activations)) {
     activation.base -= base_of(activation, start);
@@ -76,11 +85,12 @@ std::size_t Machine::base_of(const Activation& activation, const Heights& height
     task.spills.push_back(spill);
   }
   reference_.copy_frames(start.reference, task.bytecode);
-  const JitTier::Frames native = jit_ != nullptr ? jit_->frames_above(start.native) : JitTier::Frames();
+  const JitTier::Frames native =
+      jit_ != nullptr ? jit_->frames_above(start.native) : JitTier::Frames();
   task.native.assign(native.begin(), native.end());
 }
 
-[[gnu::noinline]] void Machine::push_activations(const Task& task, const Heights& start) {
+[[gnu::noinline]] void Machine::push_activations(const Task& task, Heights start) {
   for (Activation activation : task.activations) {
     activation.base += base_of(activation, start);
     activations_.push_back(activation);
@@ -99,10 +109,11 @@ std::size_t Machine::base_of(const Activation& activation, const Heights& height
       activations_.size() == start.activations + 1 && activations_.back().tier == &interpreter_;
   if (!is_simple || !task.is_simple) copy_activations(task, start);
   task.is_simple = is_simple;
+  task.frame = activations_[start.activations].frame;
   interpreter_.copy_frames(start.interpreter, task.translated);
   const std::size_t stack_size = env_.stack_top - Arena::stack_begin();
   task.stack.shrink_to(0);
-  std::memcpy(task.stack.extend(stack_size), env_.memory.base + Arena::stack_begin(), stack_size);
+  copy_stack(task.stack.extend(stack_size), env_.memory.base + Arena::stack_begin(), stack_size);
   task.loop_budget = env_.memory.load(Environment::loop_budget());
 }
 
@@ -116,20 +127,37 @@ std::size_t Machine::base_of(const Activation& activation, const Heights& height
   activations_.shrink_to(start.activations);
 }
 
-// Whatever can fail comes before the frames go, so that the error has its call stack.
-[[gnu::always_inline]] inline void Machine::put_away(Task& task, const Heights& start) {
+[[gnu::noinline]] void Machine::copy_and_charge(Task& task, Heights start) {
   copy_frames(task, start);
   tasks_.charge(task, size_of(task));
+}
+
+// Only a debugger can have replaced the code that the copy returns to.
+[[gnu::always_inline]] inline bool Machine::update_copy(Task& task) {
+  const std::size_t stack_size = env_.stack_top - Arena::stack_begin();
+  if (!task.is_simple || activations_.size() != 1 || activations_[0].tier != &interpreter_ ||
+      is_instrumented_ || stack_size != task.stack.size() ||
+      !interpreter_.update_copy(task.translated)) {
+    return false;
+  }
+  copy_stack(task.stack.begin(), env_.memory.base + Arena::stack_begin(), stack_size);
+  task.loop_budget = env_.memory.load(Environment::loop_budget());
+  return true;
+}
+
+// Whatever can fail comes before the frames go, so that the error has its call stack.
+[[gnu::always_inline]] inline void Machine::put_away(Task& task, const Heights& start) {
+  if (!update_copy(task)) copy_and_charge(task, start);
   tasks_.mark_as_suspended(task);
   drop_frames(task, start);
   env_.yield = Yield::None;
 }
 
 [[gnu::always_inline]] inline void Machine::bring_back(Task& task, const Heights& start) {
-  std::memcpy(env_.memory.base + Arena::stack_begin(), task.stack.begin(), task.stack.size());
+  copy_stack(env_.memory.base + Arena::stack_begin(), task.stack.begin(), task.stack.size());
   env_.stack_top = Arena::stack_begin() + static_cast<Word>(task.stack.size());
   if (task.is_simple) {
-    activations_.push_back({&interpreter_, start.interpreter.height, task.activations[0].frame});
+    activations_.push_back({&interpreter_, start.interpreter.height, task.frame});
   } else {
     push_activations(task, start);
   }
@@ -210,7 +238,8 @@ detail::RawProgress Machine::start(FunctionId function, std::span<const Word> ar
   return run_task(&suspended, [&](const Heights& start) {
     if (!translates_) move_to_reference(suspended);
     if (!interpreter_.has_room_for(suspended.translated) ||
-        (!suspended.native.empty() && !jit_->has_room_for(suspended.native))) {
+        (!suspended.is_simple && !suspended.native.empty() &&
+         !jit_->has_room_for(suspended.native))) {
       env_.raise_stack_overflow();
     }
     tasks_.mark_as_running(suspended);
