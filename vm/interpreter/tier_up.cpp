@@ -64,6 +64,16 @@ std::vector<WarmSpot> add_warm_spots(ir::Graph& graph, BlockCode& code,
   const bool repeats = loops.size() > 1 || graph.function().is_recursive;
   if (!is_eager && !repeats && operations < kFewestOperations) return {};
 
+  // A task that has started in native code stays there, and pays for that at each wait.
+  const auto mostly_waits = [](const LoopSize& size) {
+    return size.always_waits && size.operations < kFewestBetweenWaits;
+  };
+  const auto outside_loops = sizes.end() - 1;
+  if (!is_eager && loops.size() > 1 && outside_loops->operations < kFewestBetweenWaits &&
+      std::all_of(sizes.begin(), outside_loops, mostly_waits)) {
+    return {};
+  }
+
   std::vector<WarmSpot> spots;
   const std::optional start =
       graph.loop_start ? std::optional(graph.loop_start->position) : std::nullopt;
@@ -71,7 +81,7 @@ std::vector<WarmSpot> add_warm_spots(ir::Graph& graph, BlockCode& code,
     const LoopSize size = sizes[loops.innermost(block)];
     const bool is_entry = block == BlockId::Entry;
     if (loops.around(block).header != block || (is_entry && start)) continue;
-    if (!is_eager && size.always_waits && size.operations < kFewestBetweenWaits) continue;
+    if (!is_eager && mostly_waits(size)) continue;
     code[block].insert(code[block].begin(), {.shape = Shape{Part::Warm}, .spot = spots.size()});
     spots.push_back({nullptr,
                      {&graph.function(), start, block},
