@@ -287,6 +287,18 @@ class Context {
  private:
   // Rethrows the current exception as one that NativeFunction::code may throw.
   virtual void rethrow_as_script_error() = 0;
+
+ public:
+  // A quicker way to an entity that needs no destructor, and has at most kLargestValue bytes: the
+  // context owns its memory, and never asks `manager` to dispose of it. Returns a new object that
+  // is not rooted, and the memory in which the entity must be constructed at once. That is null if
+  // the context does not offer this for the type: use `manage` then.
+  static constexpr std::size_t kLargestValue = 64;
+  struct NewValue {
+    void* entity;
+    Word object;
+  };
+  virtual NewValue new_value(TypeKey /*type*/, EntityManager& /*manager*/) { return {}; }
 };
 
 // The following are for the host only: a package cannot use them.

@@ -103,11 +103,18 @@ std::vector<std::string> BindingOwner::list_users() const {
 }
 
 std::vector<std::shared_ptr<raw::ControlBlock>> BindingOwner::find_entities() const {
+  // Nothing else has had a reason to free those of the pool.
+  if (context_.pool.size() != 0 && context_.calls.is_idle()) context_.env.heap.sweep();
   std::vector<std::shared_ptr<raw::ControlBlock>> blocks;
-  for (const auto& [view, object] : context_.entities) {
-    if (context_.declarations().type(view.second).owner != this) continue;
-    blocks.push_back(context_.control_block(object, nullptr));
-  }
+  const auto add = [&](const TypeDeclaration& type, Address object) {
+    if (type.owner == this) blocks.push_back(context_.control_block(object, nullptr));
+  };
+  context_.entities.for_each([&](EntityIndex::View view, Address object) {
+    add(context_.declarations().type(view.type), object);
+  });
+  context_.pool.for_each([&](const TypeDeclaration& own, Address object) {
+    for (const TypeDeclaration* type = &own; type != nullptr; type = type->base) add(*type, object);
+  });
   return blocks;
 }
 

@@ -1,5 +1,5 @@
 // An engine's raw::Context. Its parts are below, and its functions lie beside them: in bind.cpp,
-// entities.cpp and values.cpp.
+// entities.cpp, entity_pool.cpp and values.cpp.
 #pragma once
 
 #include <cstddef>
@@ -11,6 +11,8 @@
 #include "runtime/binding/bindings.h"
 #include "runtime/binding/delegates.h"
 #include "runtime/binding/entities.h"
+#include "runtime/binding/entity_index.h"
+#include "runtime/binding/entity_pool.h"
 #include "runtime/binding/module_table.h"
 #include "vm/machine/machine.h"
 
@@ -65,6 +67,7 @@ class BindingContext final : public raw::Context {
 
   std::shared_ptr<raw::ControlBlock> manage(void* entity, raw::TypeKey type,
                                             raw::EntityManager& manager) override;
+  NewValue new_value(raw::TypeKey type, raw::EntityManager& manager) override;
   void* entity_at(Word object, raw::TypeKey type) override;
   raw::Rooted object_of(const void* entity, raw::TypeKey type) override;
   raw::Rooted object_unless_copied(const void* entity, raw::TypeKey type) override;
@@ -79,13 +82,21 @@ class BindingContext final : public raw::Context {
 
   // Unless a call or a disposal is under way, whose end then sees to it.
   void dispose_of_the_unreferenced() {
-    if (env.heap.may_dispose() && calls.is_idle()) env.heap.sweep();
+    if (env.heap.may_free_noticeable() && calls.is_idle()) env.heap.sweep_noticeable();
+  }
+  // It is 0 only if there are none. One with bases may count several times.
+  std::size_t count_entities() const { return entities.size() + pool.size(); }
+  // Null if it has none.
+  Address find_object(const void* entity, const TypeDeclaration& type) const {
+    const Address object = entities.find({entity, type.key});
+    return object != 0 ? object : pool.find(entity, type);
   }
 
   Machine& machine;
   Environment& env;
   Bindings bindings{env};
   EntityIndex entities;
+  EntityPool pool{*this};
   ModuleTable modules{*this};
   CallState calls;
   Delegates delegates{*this};

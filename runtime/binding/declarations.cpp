@@ -28,6 +28,10 @@ std::string checked_default(std::string_view text) {
   return std::string(text);
 }
 
+[[noreturn, gnu::noinline]] void refuse_unbound_class() {
+  throw std::invalid_argument("a C++ class is used in script, but was not given to bind_type");
+}
+
 }  // namespace
 
 std::string checked_name(std::string_view text) {
@@ -75,9 +79,7 @@ std::uint32_t TypeDeclaration::declared_size() const { return std::max(fields_si
 
 TypeDeclaration& Declarations::type(raw::TypeKey key) const {
   const auto found = types_by_key.find(key);
-  if (found == types_by_key.end()) {
-    throw std::invalid_argument("a C++ class is used in script, but was not given to bind_type");
-  }
+  if (found == types_by_key.end()) refuse_unbound_class();
   return *found->second;
 }
 

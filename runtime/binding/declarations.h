@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ccscript/raw.h"
+#include "linker/type_table.h"
 
 namespace ccs {
 
@@ -61,6 +62,9 @@ struct TypeDeclaration {
   std::vector<FunctionDeclaration> functions{};
   mutable bool is_in_use = false;  // It has entities or derived types, so its size is settled.
   mutable bool has_fixed_entities = false;  // Its own, or those of a derived type.
+  // Known from its first entity on.
+  mutable std::optional<TypeId> heap_type{};
+  mutable std::uint32_t settled_fields_size = 0;
 
   // Whether it is that type, or derives from it.
   bool is_a(const TypeDeclaration& other) const;

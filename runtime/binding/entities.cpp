@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <stdexcept>
-#include <typeinfo>
+#include <utility>
 
 #include "runtime/binding/bound_names.h"
 #include "runtime/binding/context.h"
@@ -22,44 +22,56 @@ void for_each_view(void* entity, const TypeDeclaration* type, Visitor visit) {
   }
 }
 
-void dispose(BindingContext& context, raw::EntityManager& manager, void* entity) {
-  ++context.calls.refusals;
-  manager.dispose_entity(entity);
-  --context.calls.refusals;
+void* view_as(raw::TypeKey key, void* entity, const TypeDeclaration* type) {
+  void* found = nullptr;
+  for_each_view(entity, type, [&](void* view, const TypeDeclaration& own) {
+    if (own.key == key || std::ranges::find(own.aliases, key) != own.aliases.end()) found = view;
+    return found != nullptr;
+  });
+  return found;
 }
 
-// The heap's hold on a block: the host data of an entity, or the watcher of another object.
-class ControlBlockOwner final : public HostData {
+// An entity that has a control block from the start, and is in the index.
+class ManagedEntity final : public EntityData {
  public:
-  template <typename... Arguments>
-  explicit ControlBlockOwner(BindingContext& context, Arguments&&... arguments)
-      : block(std::make_shared<EngineControlBlock>(context, std::forward<Arguments>(arguments)...)),
-        context_(context) {}
-  ControlBlockOwner(const ControlBlockOwner&) = delete;
-  ControlBlockOwner& operator=(const ControlBlockOwner&) = delete;
+  ManagedEntity(BindingContext& context, void* its_entity, const TypeDeclaration& its_type,
+                raw::EntityManager* manager)
+      : block(std::make_shared<EngineControlBlock>(context, its_entity, its_type, manager)),
+        context_(context) {
+    entity = its_entity;
+    type = &its_type;
+  }
+  ManagedEntity(const ManagedEntity&) = delete;
+  ManagedEntity& operator=(const ManagedEntity&) = delete;
 
-  ~ControlBlockOwner() override {
+  ~ManagedEntity() override {
     detach();
     const bool is_disposable = block->object != 0 && block->fixed_handle == 0;
-    if (block->manager != nullptr && is_disposable)
-      dispose(context_, *block->manager, block->entity);
+    if (block->manager != nullptr && is_disposable) dispose(context_, *block->manager, entity);
   }
 
   void attach(Address object) const {
     block->object = object;
-    for_each_view(block->entity, block->type, [&](void* entity, const TypeDeclaration& type) {
-      context_.entities[{entity, type.key}] = object;
+    for_each_view(entity, type, [&](void* view, const TypeDeclaration& own) {
+      context_.entities.set({view, own.key}, object);
       return false;
     });
   }
 
   void detach() override {
-    if (std::exchange(block->context, nullptr) == nullptr) return;
-    for_each_view(block->entity, block->type, [&](void* entity, const TypeDeclaration& type) {
-      context_.entities.erase({entity, type.key});
+    if (block->context == nullptr) return;
+    block->detach();
+    leave_index();
+  }
+
+  void leave_index() const {
+    for_each_view(entity, type, [&](void* view, const TypeDeclaration& own) {
+      context_.entities.erase({view, own.key});
       return false;
     });
   }
+
+  const std::shared_ptr<EngineControlBlock>& control_block() override { return block; }
 
   const std::shared_ptr<EngineControlBlock> block;
 
@@ -67,10 +79,24 @@ class ControlBlockOwner final : public HostData {
   BindingContext& context_;
 };
 
-const ControlBlockOwner* as_owner(const HostData* data) {
-  return data != nullptr && typeid(*data) == typeid(ControlBlockOwner)
-             ? static_cast<const ControlBlockOwner*>(data)
-             : nullptr;
+// The heap's hold on the block of an object that is no entity.
+class Watcher final : public HostData {
+ public:
+  Watcher(BindingContext& context, Address object)
+      : block(std::make_shared<EngineControlBlock>(context, object)) {}
+  Watcher(const Watcher&) = delete;
+  Watcher& operator=(const Watcher&) = delete;
+  ~Watcher() override { block->detach(); }
+
+  const std::shared_ptr<EngineControlBlock> block;
+};
+
+EntityData* as_entity(HostData* data) {
+  return data != nullptr && data->is_entity ? static_cast<EntityData*>(data) : nullptr;
+}
+
+const std::shared_ptr<EngineControlBlock>& block_of(const HostData& watcher) {
+  return static_cast<const Watcher&>(watcher).block;
 }
 
 [[noreturn]] void throw_unusable(BindingContext& context, Address object, raw::TypeKey wanted) {
@@ -83,28 +109,30 @@ const ControlBlockOwner* as_owner(const HostData* data) {
                                               context.declarations().type(wanted).name, actual));
 }
 
-TypeId heap_type_of(BindingContext& context, const TypeDeclaration& type,
-                    const raw::EntityManager* manager) {
-  type.is_in_use = true;
-  TypeTable& types = context.env.types;
-  const TypeId bound = types.host_type(type.name);
-  const std::string_view name = manager != nullptr ? manager->type_name() : "";
-  return name.empty() || name == type.name ? bound : types.host_type(name, bound);
+// Out of line, so that the common case needs no frame.
+[[gnu::noinline]] void* find_view(BindingContext& context, Word object, raw::TypeKey type) {
+  const EntityData* data = as_entity(context.env.heap.host_data(object));
+  void* entity = data != nullptr ? view_as(type, data->entity, data->type) : nullptr;
+  if (entity == nullptr) throw_unusable(context, object, type);
+  return entity;
 }
 
-// An entity may stand for a bitmap, or for one of a few channels. So it brings the next sweep
-// nearer than its small object would, and a long call leaves only a few waiting for their disposal.
-void hasten_sweep(Heap& heap) {
-  constexpr std::size_t kNominalSize = 16 << 10;
-  heap.charge(kNominalSize);
-  heap.refund(kNominalSize);
+[[gnu::noinline]] TypeId find_heap_type(TypeTable& types, const TypeDeclaration& type,
+                                        std::string_view name) {
+  if (!type.heap_type) {
+    type.heap_type = types.host_type(type.name);
+    type.settled_fields_size = type.fields_size();
+    type.is_in_use = true;
+  }
+  return name.empty() || name == type.name ? *type.heap_type
+                                           : types.host_type(name, type.heap_type);
 }
 
 void require_unmanaged(const BindingContext& context, void* entity,
                        const TypeDeclaration& own_type) {
   if (entity == nullptr) throw std::invalid_argument("the entity is null");
   for_each_view(entity, &own_type, [&](void* view, const TypeDeclaration& type) {
-    if (!context.entities.contains({view, type.key})) return false;
+    if (context.find_object(view, type) == 0) return false;
     throw std::invalid_argument(
         fmt::format("this {} has a script object already, as a {}", own_type.name, type.name));
   });
@@ -112,28 +140,45 @@ void require_unmanaged(const BindingContext& context, void* entity,
 
 }  // namespace
 
+TypeId heap_type_of(BindingContext& context, const TypeDeclaration& type,
+                    const raw::EntityManager* manager) {
+  const std::string_view name = manager != nullptr ? manager->type_name() : std::string_view();
+  return type.heap_type && name.empty() ? *type.heap_type
+                                        : find_heap_type(context.env.types, type, name);
+}
+
+void dispose(BindingContext& context, raw::EntityManager& manager, void* entity) {
+  ++context.calls.refusals;
+  manager.dispose_entity(entity);
+  --context.calls.refusals;
+}
+
 void* BindingContext::entity_at(Word object, raw::TypeKey type) {
-  const ControlBlockOwner* owner = as_owner(env.heap.host_data(object));
-  void* entity = owner != nullptr ? owner->block->find_entity(type) : nullptr;
-  if (entity == nullptr) throw_unusable(*this, object, type);
-  return entity;
+  const EntityData* data = as_entity(env.heap.host_data(object));
+  // A base without a conversion has the same address.
+  for (const TypeDeclaration* own = data != nullptr ? data->type : nullptr; own != nullptr;
+       own = own->base) {
+    if (own->key == type) return data->entity;
+    if (own->to_base != nullptr) break;
+  }
+  return find_view(*this, object, type);
 }
 
 raw::Rooted BindingContext::object_of(const void* entity, raw::TypeKey type) {
-  const auto found = entities.find({entity, declarations().type(type).key});
-  if (found == entities.end()) {
+  Address object = entities.find({entity, type});
+  if (object == 0) object = find_object(entity, declarations().type(type));
+  if (object == 0) {
     throw_error(Problem::UnmanagedEntity,
                 fmt::format("the host passes a {} that it has not given to the engine",
                             declarations().type(type).name));
   }
-  return {*this, found->second};
+  return {*this, object};
 }
 
 raw::Rooted BindingContext::object_unless_copied(const void* entity, raw::TypeKey type) {
   const TypeDeclaration& declaration = declarations().type(type);
-  const bool is_copied =
-      !declaration.has_fixed_entities && !entities.contains({entity, declaration.key});
-  return is_copied ? raw::Rooted(*this, 0) : object_of(entity, type);
+  if (declaration.has_fixed_entities) return object_of(entity, type);
+  return {*this, find_object(entity, declaration)};
 }
 
 Word BindingContext::handle_of(const raw::ControlBlock* block) {
@@ -148,24 +193,24 @@ std::shared_ptr<raw::ControlBlock> BindingContext::control_block(Word object, ra
   if (object == 0) return nullptr;
   if (type != nullptr) entity_at(object, type);
   Heap& heap = env.heap;
-  if (const ControlBlockOwner* owner = as_owner(heap.host_data(object))) return owner->block;
+  if (EntityData* data = as_entity(heap.host_data(object))) return data->control_block();
 
   return with_faults_as_errors([&] {
     if (heap.is_dead(object)) heap.raise_unusable(object);
     std::unique_ptr<HostData>& watcher = heap.watcher_of(object);
-    if (watcher == nullptr) watcher = std::make_unique<ControlBlockOwner>(*this, object);
-    return as_owner(watcher.get())->block;
+    if (watcher == nullptr) watcher = std::make_unique<Watcher>(*this, object);
+    return block_of(*watcher);
   });
 }
 
 bool is_held_by_host(BindingContext& context, Address object) {
-  return as_owner(context.env.heap.watcher_of(object).get())->block->strong_count != 0;
+  return block_of(*context.env.heap.watcher_of(object))->strong_count != 0;
 }
 
 void redirect_references(BindingContext& context, Address from, Address to) {
   Heap& heap = context.env.heap;
   std::unique_ptr<HostData> watcher = std::move(heap.watcher_of(from));
-  EngineControlBlock& block = *as_owner(watcher.get())->block;
+  EngineControlBlock& block = *block_of(*watcher);
   block.object = to;
   for (std::size_t i = 0; i < block.strong_count; ++i) {
     heap.retain(to);
@@ -177,16 +222,18 @@ void redirect_references(BindingContext& context, Address from, Address to) {
 std::shared_ptr<raw::ControlBlock> BindingContext::manage(void* entity, raw::TypeKey type,
                                                           raw::EntityManager& manager) {
   const TypeDeclaration& declaration = declarations().type(type);
-  if (const auto known = entities.find({entity, declaration.key}); known != entities.end()) {
-    return control_block(known->second, nullptr);
-  }
+  if (const Address known = find_object(entity, declaration); known != 0)
+    return control_block(known, nullptr);
   require_unmanaged(*this, entity, declaration);
-  auto owned = std::make_unique<ControlBlockOwner>(*this, entity, declaration, &manager);
-  const ControlBlockOwner& owner = *owned;
+  auto owned = std::make_unique<ManagedEntity>(*this, entity, declaration, &manager);
+  const ManagedEntity& owner = *owned;
+  const TypeId heap_type = heap_type_of(*this, declaration, &manager);
+  // It may stand for a bitmap, or for one of a few channels. So it brings the next sweep nearer
+  // than its small object would, and a long call leaves only a few waiting for their disposal.
+  constexpr std::size_t kNominalSize = 16 << 10;
+  env.heap.hasten_sweep(kNominalSize);
   const Address object = with_faults_as_errors([&] {
-    hasten_sweep(env.heap);
-    return env.heap.new_host_object(heap_type_of(*this, declaration, &manager), std::move(owned),
-                                    declaration.fields_size());
+    return env.heap.new_host_object(heap_type, std::move(owned), declaration.settled_fields_size);
   });
   try {
     owner.attach(object);
@@ -215,8 +262,9 @@ std::vector<std::shared_ptr<raw::ControlBlock>> raw::bind_entities(Engine& engin
   for (void* entity : entities) require_unmanaged(context, entity, declaration);
   for (void* entity : entities) {
     const Address handle = handles + static_cast<Word>(blocks.size()) * kWordSize;
-    auto owner = std::make_unique<ControlBlockOwner>(context, entity, declaration, manager);
+    auto owner = std::make_unique<ManagedEntity>(context, entity, declaration, manager);
     owner->block->fixed_handle = handle;
+    owner->block->retain();  // For good.
     blocks.push_back(owner->block);
     owners.push_back(std::move(owner));
   }
@@ -228,7 +276,7 @@ std::vector<std::shared_ptr<raw::ControlBlock>> raw::bind_entities(Engine& engin
                                   std::move(owners));
   });
   for (Word i = 0; i < blocks.size(); ++i) {
-    as_owner(heap.host_data(first + i * size))->attach(first + i * size);
+    static_cast<ManagedEntity*>(heap.host_data(first + i * size))->attach(first + i * size);
     context.env.memory.store(blocks[i]->fixed_handle, blocks[i]->object);
   }
   for (const TypeDeclaration* own = &declaration; own != nullptr; own = own->base) {
@@ -257,6 +305,23 @@ void bind_entity_name(BindingContext& context, std::string_view name, const Obje
       {.kind = Symbol::Kind::Variable, .value = block.fixed_handle, .ags3_value = block.object});
 }
 
+EngineControlBlock::EngineControlBlock(BindingContext& owner, Address handle)
+    : context(&owner), object(handle) {
+  owner.env.heap.add_noticeable();
+}
+
+EngineControlBlock::EngineControlBlock(BindingContext& owner, void* its_entity,
+                                       const TypeDeclaration& its_type,
+                                       raw::EntityManager* its_manager)
+    : context(&owner), entity(its_entity), type(&its_type), manager(its_manager) {
+  owner.env.heap.add_noticeable();
+}
+
+void EngineControlBlock::detach() {
+  if (strong_count == 0) context->env.heap.remove_noticeable();
+  context = nullptr;
+}
+
 BindingContext& EngineControlBlock::live_context() const {
   if (context != nullptr) return *context;
   throw_error(Problem::StaleHandle, "the reference is null, or its object is gone");
@@ -264,14 +329,14 @@ BindingContext& EngineControlBlock::live_context() const {
 
 void EngineControlBlock::retain() {
   if (context == nullptr) return;
-  ++strong_count;
-  context->env.heap.retain(object);
+  if (strong_count++ == 0) context->env.heap.remove_noticeable();
+  if (fixed_handle == 0) context->env.heap.retain(object);
 }
 
 void EngineControlBlock::release() {
   if (context == nullptr) return;
   BindingContext& owner = *context;
-  --strong_count;
+  if (--strong_count == 0) owner.env.heap.add_noticeable();
   owner.env.heap.release(object);
   owner.dispose_of_the_unreferenced();
 }
@@ -291,26 +356,23 @@ std::string EngineControlBlock::serialise() const {
 void EngineControlBlock::destroy() {
   if (context == nullptr || entity == nullptr || fixed_handle != 0) return;
   BindingContext& owner = *context;
-  if (owner.calls.depth > 1 && manager->can_wait()) {
-    owner.calls.kept_until_return.emplace_back(
-        entity, [&owner, later = std::exchange(manager, nullptr)](void* own) {
-          dispose(owner, *later, own);
-        });
-  }
   Heap& heap = owner.env.heap;
-  for (; strong_count > 0; --strong_count) heap.release(object);
-  heap.kill(object);
+  // Whatever can fail comes first.
+  std::shared_ptr<std::unique_ptr<HostData>> kept;
+  if (owner.calls.depth > 1 && manager->can_wait()) {
+    kept = std::make_shared<std::unique_ptr<HostData>>();
+    owner.calls.kept_until_return.push_back(kept);
+  }
+  for (std::size_t i = 0; i < strong_count; ++i) heap.release(object);
+  if (std::unique_ptr<HostData> data = heap.kill(object); data != nullptr && kept != nullptr) {
+    data->detach();
+    *kept = std::move(data);
+  }
   owner.dispose_of_the_unreferenced();
 }
 
 void* EngineControlBlock::find_entity(raw::TypeKey key) const {
-  if (context == nullptr) return nullptr;
-  void* found = nullptr;
-  for_each_view(entity, type, [&](void* view, const TypeDeclaration& own) {
-    if (own.key == key || std::ranges::count(own.aliases, key) != 0) found = view;
-    return found != nullptr;
-  });
-  return found;
+  return context != nullptr ? view_as(key, entity, type) : nullptr;
 }
 
 void* EngineControlBlock::require_entity(raw::TypeKey key) const {

@@ -2,28 +2,27 @@
 #pragma once
 
 #include <cstddef>
-#include <map>
+#include <memory>
 #include <string_view>
-#include <utility>
 
 #include "ccscript/object.h"
 #include "runtime/binding/declarations.h"
 #include "vm/base/word.h"
+#include "vm/memory/heap.h"
 
 namespace ccs {
 
 class BindingContext;
 
-// The script object of each entity, which is listed as its own type and as each of its bases.
-using EntityIndex = std::map<std::pair<const void*, raw::TypeKey>, Address>;
-
 // An engine's raw::ControlBlock. It outlives its object for as long as any reference is left.
 class EngineControlBlock final : public raw::ControlBlock {
  public:
-  EngineControlBlock(BindingContext& owner, Address handle) : context(&owner), object(handle) {}
+  EngineControlBlock(BindingContext& owner, Address handle);
   EngineControlBlock(BindingContext& owner, void* its_entity, const TypeDeclaration& its_type,
-                     raw::EntityManager* its_manager)
-      : context(&owner), entity(its_entity), type(&its_type), manager(its_manager) {}
+                     raw::EntityManager* its_manager);
+
+  // For when the object has been freed or destroyed.
+  void detach();
 
   Word handle() const override { return context != nullptr ? object : 0; }
   void retain() override;
@@ -37,7 +36,7 @@ class EngineControlBlock final : public raw::ControlBlock {
 
   BindingContext* context;  // Null once the object has been freed or destroyed.
   Address object = 0;
-  std::size_t strong_count = 0;
+  std::size_t strong_count = 0;  // While it is 0, the heap counts the object as noticeable.
 
   // Only for an entity.
   void* entity = nullptr;
@@ -48,6 +47,23 @@ class EngineControlBlock final : public raw::ControlBlock {
  private:
   BindingContext& live_context() const;
 };
+
+// What the heap holds of an entity.
+class EntityData : public HostData {
+ public:
+  EntityData() : HostData(true) {}
+
+  virtual const std::shared_ptr<EngineControlBlock>& control_block() = 0;
+
+  void* entity = nullptr;
+  const TypeDeclaration* type = nullptr;
+};
+
+// The type of the objects that the manager, which may be null, has of these entities. Their size is
+// settled from then on.
+TypeId heap_type_of(BindingContext& context, const TypeDeclaration& type,
+                    const raw::EntityManager* manager);
+void dispose(BindingContext& context, raw::EntityManager& manager, void* entity);
 
 // The reference must not be null.
 inline const EngineControlBlock& control_block_of(const Object& object) {

@@ -63,6 +63,12 @@ void cancel_tasks_in(Engine& engine, std::span<const ModuleId> modules) {
   }
 }
 
+[[gnu::flatten]] Word manage_lazily(raw::Context& context, void* entity, raw::TypeKey type,
+                                    raw::EntityManager& manager) {
+  BindingContext& own = BindingContext::of(context);
+  return own.pool.add(entity, own.declarations().type(type), manager).object;
+}
+
 void undeclare_attribute(Engine& engine, raw::TypeKey type, std::string_view name) {
   std::erase_if(EngineState::of(engine).context.declarations().type(type).attributes,
                 [&](const AttributeDeclaration& attribute) { return attribute.name == name; });

@@ -51,6 +51,11 @@ bool is_stale_delegate(const Object& delegate);
 // The block must be an Engine's.
 bool is_managed_by(const raw::ControlBlock& block, const raw::EntityManager& manager);
 
+// A quicker way than raw::Context::manage to the object of an entity that nobody passes by its
+// address, and whose disposal can wait for any later sweep. The object is not rooted.
+raw::Word manage_lazily(raw::Context& context, void* entity, raw::TypeKey type,
+                        raw::EntityManager& manager);
+
 // Takes an attribute out of the script header. Modules can still import it.
 void undeclare_attribute(Engine& engine, raw::TypeKey type, std::string_view name);
 

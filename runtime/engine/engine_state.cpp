@@ -75,7 +75,7 @@ detail::EngineState::~EngineState() {
   let_go(context.calls.kept_until_return);
   let_go(context.bindings.kept);
   if_memory_allows([&] {
-    if (report_leaks_ || !context.entities.empty()) release_everything();
+    if (report_leaks_ || context.count_entities() != 0) release_everything();
   });
   extensions.end(Extensions::End::AfterModules);
   if_memory_allows([&] {
@@ -84,7 +84,7 @@ detail::EngineState::~EngineState() {
   });
   do {
     env.heap.drop_all_host_data();
-  } while (!context.entities.empty());
+  } while (context.count_entities() != 0);
   context.modules.end_lifetimes();
   extensions.end(Extensions::End::AfterObjects);
 }
@@ -104,8 +104,8 @@ void EngineState::release_everything() {
 
 std::vector<HeapUsage> EngineState::heap_usage() {
   // What a disposal lets go of may be a cycle itself.
-  for (std::size_t entities = SIZE_MAX; context.entities.size() < entities;) {
-    entities = context.entities.size();
+  for (std::size_t entities = SIZE_MAX; context.count_entities() < entities;) {
+    entities = context.count_entities();
     env.heap.collect();
   }
   std::map<std::string_view, HeapUsage> by_name;

@@ -23,13 +23,21 @@ enum class Origin { Begin, Current, End };
 class File final : public HostData {
  public:
   File(Heap& heap, os::Stream stream, os::FileMode mode, std::string path)
-      : stream_(std::move(stream)), mode_(mode), path_(std::move(path)), charge_(heap) {
+      : stream_(std::move(stream)),
+        mode_(mode),
+        path_(std::move(path)),
+        heap_(heap),
+        charge_(heap) {
     charge_.add(sizeof *this + path_.size());
+    heap.add_noticeable();
     if (!is_open()) return;
     const std::int64_t end = os::seek(stream_.get(), 0, SEEK_END).value_or(-1);
     if (note(end >= 0)) size_ = position_ = end;
     if (mode == os::FileMode::Read) seek(0);
   }
+  File(const File&) = delete;
+  File& operator=(const File&) = delete;
+  ~File() override { heap_.remove_noticeable(); }
 
   bool is_open() const { return stream_ != nullptr; }
   bool has_failed() const { return !is_open() || has_failed_ || std::ferror(stream_.get()) != 0; }
@@ -99,6 +107,7 @@ class File final : public HostData {
   os::Stream stream_;
   os::FileMode mode_;
   std::string path_;
+  Heap& heap_;
   ExternalMemory charge_;
   std::int64_t size_ = 0;
   std::int64_t position_ = 0;

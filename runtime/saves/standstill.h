@@ -30,7 +30,7 @@ class Standstill {
 // objects that a weak reference could still reach.
 inline void clean_up(EngineState& state) {
   let_go(state.context.calls.kept_until_return);
-  if (!state.context.entities.empty() || !state.env.heap.watched_objects().empty())
+  if (state.context.count_entities() != 0 || !state.env.heap.watched_objects().empty())
     state.env.heap.collect();
   state.context.dispose_of_the_unreferenced();
 }

@@ -80,20 +80,23 @@ Address Heap::new_string(std::uint32_t length, std::size_t size) {
 }
 
 Address Heap::new_host_object(TypeId type, std::unique_ptr<HostData> data, std::uint32_t size) {
-  const Address object = new_object(type, size) | (size != 0 ? kMortal : 0);
-  if (free_host_entries_.empty()) {
-    const std::size_t room = std::bit_ceil(host_entries_.size() + 1);
-    free_host_entries_.reserve(room);
-    doomed_host_entries_.reserve(room);
-    host_entries_.emplace_back();
-    free_host_entries_.push_back(static_cast<std::uint32_t>(host_entries_.size() - 1));
-  }
+  const Address object = allocate({type, 0, size}, size) | (size != 0 ? kMortal : 0);
+  if (free_host_entries_.empty()) add_host_entry();
   const std::uint32_t index = free_host_entries_.back();
   free_host_entries_.pop_back();
-  host_entries_[index] = {object, std::move(data)};
+  host_entries_[index].object = object;
+  host_entries_[index].data.swap(data);
   host_index_of(object) = index;
-  mark_as_watched(object);
+  blocks_.state(object) |= kIsWatched;
   return object;
+}
+
+[[gnu::noinline]] void Heap::add_host_entry() {
+  const std::size_t room = std::bit_ceil(host_entries_.size() + 1);
+  free_host_entries_.reserve(room);
+  doomed_host_entries_.reserve(room);
+  host_entries_.emplace_back();
+  free_host_entries_.push_back(static_cast<std::uint32_t>(host_entries_.size() - 1));
 }
 
 Address Heap::new_fixed_objects(TypeId type, std::uint32_t size,
@@ -134,11 +137,10 @@ Address Heap::cast(Address object, TypeId type) const {
   return actual && types_.is_a(*actual, type) ? object : 0;
 }
 
-void Heap::kill(Address host_object) {
-  if (!is_object(host_object) || host_data(host_object) == nullptr) return;
+std::unique_ptr<HostData> Heap::kill(Address host_object) {
+  if (!is_object(host_object) || host_data(host_object) == nullptr) return nullptr;
   blocks_.state(host_object) |= kDead;
-  // Its destructor may add entries, and so move this one.
-  const std::unique_ptr<HostData> data = std::move(host_entries_[host_index_of(host_object)].data);
+  return std::move(host_entries_[host_index_of(host_object)].data);
 }
 
 void Heap::drop_all_host_data() {
@@ -151,14 +153,10 @@ void Heap::drop_all_host_data() {
 
 std::unique_ptr<HostData>& Heap::watcher_of(Address object) {
   if (!is_object(object)) raise_not_an_object(object);
-  mark_as_watched(object);
-  return watchers_[block_of(object)];
-}
-
-void Heap::mark_as_watched(Address object) {
   std::uint32_t& state = blocks_.state(object);
-  if ((state & kIsWatched) == 0) ++watched_count_;
+  if ((state & (kUnclaimed | kIsWatched)) == kUnclaimed) harmless_end_ = nullptr;
   state |= kIsWatched;
+  return watchers_[block_of(object)];
 }
 
 [[gnu::noinline]] void Heap::retain_with_care(Address object) {

@@ -42,10 +42,13 @@ struct ObjectHeader {
 // destructor may release and make objects, but must not run script.
 class HostData {
  public:
+  explicit HostData(bool of_entity = false) : is_entity(of_entity) {}
   virtual ~HostData() = default;
 
   // The object has been freed, and the destructor will follow. This must not use the heap.
   virtual void detach() {}
+
+  const bool is_entity;  // Every call of a bound method asks, so it must be quicker than typeid.
 };
 
 class Heap final : public DataSpace {
@@ -88,8 +91,8 @@ class Heap final : public DataSpace {
     const bool has_entry = index < host_entries_.size() && host_entries_[index].object == object;
     return has_entry ? host_entries_[index].data.get() : fixed_data(object);
   }
-  // Drops the host data now. The object stays, dead, for as long as anything refers to it.
-  void kill(Address host_object);
+  // Gives away the host data. The object stays, dead, for as long as anything refers to it.
+  std::unique_ptr<HostData> kill(Address host_object);
   [[gnu::always_inline]] bool is_dead(Address address) const {
     return (blocks_.state(address) & (kInUse | kDead)) == (kInUse | kDead);
   }
@@ -131,8 +134,19 @@ class Heap final : public DataSpace {
   bool collect_ahead(Work work);
   // Does what the allocations so far have made due. Allocating calls this, except during a Pause.
   void collect_as_needed();
-  // Whether a sweep might dispose of something that the host could notice.
-  bool may_dispose() const { return has_unclaimed() && watched_count_ != 0; }
+  // Makes the next sweep come as if this many more bytes had been allocated.
+  void hasten_sweep(std::size_t bytes) { budget_ -= static_cast<std::int64_t>(bytes); }
+
+  // An object is noticeable if the host could tell when it is freed, and does not itself hold it.
+  // Whoever makes such objects counts them here.
+  void add_noticeable() { ++noticeable_count_; }
+  void remove_noticeable() { --noticeable_count_; }
+  bool may_free_noticeable() const {
+    return noticeable_count_ != 0 && harmless_end_ != unclaimed_end_;
+  }
+  // As sweep(), but leaves to later allocations what it can without the host noticing.
+  void sweep_noticeable();
+
   // For tests: a missed root then shows at once.
   void collect_at_every_allocation() {
     is_stressed_ = true;
@@ -263,6 +277,8 @@ class Heap final : public DataSpace {
   }
 
   void retain_with_care(Address object);
+  bool is_garbage_harmless();
+  void end_unpaced_sweep();
   bool has_unclaimed() const { return unclaimed_end_ != unclaimed_.as<Address>(); }
   void list_as_unclaimed(Address block, std::uint32_t& state) {
     if ((state & kUnclaimed) != 0) return;
@@ -277,7 +293,7 @@ class Heap final : public DataSpace {
   Address allocate(ObjectHeader header, std::uint64_t size);
   void prepare_to_allocate(TypeId type, std::uint32_t bytes);
   void set_budget(std::int64_t bytes) { budget_ = bytes - budget_bias_; }
-  void mark_as_watched(Address object);
+  void add_host_entry();
   HostData* fixed_data(Address object) const;
   std::optional<TypeId> find_type(Address object) const;
   [[noreturn]] static void raise_not_an_object(Address address);
@@ -295,6 +311,8 @@ class Heap final : public DataSpace {
   // Blocks whose count was 0 at some time since the last sweep. There is room for every block.
   VirtualMemory unclaimed_;
   Address* unclaimed_end_;
+  // Up to here they have no host data, watcher or handles. Null if that may have changed.
+  Address* harmless_end_ = unclaimed_end_;
   std::vector<Address> pinned_;  // Each has one more count for that.
   std::size_t roots_seen_ = 0;
   std::int64_t budget_ = kLeastSweepInterval;  // The bytes to allocate before the next sweep.
@@ -312,7 +330,7 @@ class Heap final : public DataSpace {
   std::vector<std::uint32_t> doomed_host_entries_;
   std::vector<FixedObjects> fixed_objects_;  // Their pages have the index, plus 1, as their label.
   std::unordered_map<Address, std::unique_ptr<HostData>> watchers_;  // By block.
-  std::size_t watched_count_ = 0;
+  std::size_t noticeable_count_ = 0;
   std::function<void(const ManagedType&, std::uint32_t)> allocation_listener_;
 };
 

@@ -21,6 +21,7 @@ class Heap::Sweep {
   ~Sweep() {
     for (const Address block : heap_.pinned_) heap_.release(block);
     heap_.pinned_.clear();
+    heap_.harmless_end_ = heap_.unclaimed_.as<Address>();
     // A deep stack makes sweeps dear, so it makes them rare as well.
     constexpr std::int64_t kIntervalPerRoot = 8;
     const auto for_roots = static_cast<std::int64_t>(heap_.roots_seen_) * kIntervalPerRoot;
@@ -87,15 +88,19 @@ class Heap::Sweep {
 
   // Its destructor may use the heap, so it has to wait until that is in order.
   [[gnu::noinline]] void doom_host_data(Address block) {
-    --heap_.watched_count_;
-    heap_.watchers_.erase(block);
     const std::uint32_t index = heap_.host_index_of(block);
     std::vector<HostEntry>& entries = heap_.host_entries_;
-    if (index >= entries.size() || heap_.block_of(entries[index].object) != block) return;
+    const bool has_entry = index < entries.size() && heap_.block_of(entries[index].object) == block;
+    // An entity has no watcher.
+    if (!has_entry || entries[index].data == nullptr || !entries[index].data->is_entity)
+      drop_watcher(block);
+    if (!has_entry) return;
     if (entries[index].data != nullptr) entries[index].data->detach();
     entries[index].object = 0;
     heap_.doomed_host_entries_.push_back(index);
   }
+
+  [[gnu::noinline]] void drop_watcher(Address block) { heap_.watchers_.erase(block); }
 
   // Says whether there was any.
   bool destroy_doomed_host_data() {
@@ -128,6 +133,49 @@ void Heap::sweep() {
   } catch (const std::bad_alloc&) {
     // The roots could not be pinned, so the objects wait for the next sweep.
   }
+  end_unpaced_sweep();
+}
+
+// Looks at the objects that have been listed since the last time. One that has been claimed leaves
+// the list, so that it is looked at again if its count drops once more.
+bool Heap::is_garbage_harmless() {
+  while (harmless_end_ != nullptr && harmless_end_ != unclaimed_end_) {
+    const Address block = *harmless_end_;
+    std::uint32_t& state = blocks_.state(block);
+    if (state >= kOneReference) {
+      state &= ~kUnclaimed;
+      *harmless_end_ = *--unclaimed_end_;
+    } else if ((state & kIsWatched) == 0 && handles_of(block).count == 0) {
+      ++harmless_end_;
+    } else {
+      return false;
+    }
+  }
+  return harmless_end_ != nullptr;
+}
+
+void Heap::sweep_noticeable() {
+  if (is_collecting_ || is_garbage_harmless()) return;
+  const std::int64_t budget = budget_;
+  bool has_finished = false;
+  try {
+    constexpr Work kStep = 1024;
+    Sweep sweep(*this);
+    has_finished = sweep.free_unclaimed(kStep);
+    // The last go first, and once those that are watched have gone the rest may not have to.
+    if (noticeable_count_ != 0 && !has_finished) {
+      std::partition(unclaimed_.as<Address>(), unclaimed_end_,
+                     [&](Address block) { return (blocks_.state(block) & kIsWatched) == 0; });
+    }
+    while (noticeable_count_ != 0 && !has_finished) has_finished = sweep.free_unclaimed(kStep);
+  } catch (const std::bad_alloc&) {
+    // The roots could not be pinned, so the objects wait for the next sweep.
+  }
+  if (!has_finished) budget_ = budget;
+  end_unpaced_sweep();
+}
+
+void Heap::end_unpaced_sweep() {
   cycles_.note_shrinking();
   // A sweep refills the budget. With one after each short call, that would never run out.
   if (cycles_.is_due() && cycles_.growth() >= kLeastSweepInterval) set_budget(-1);

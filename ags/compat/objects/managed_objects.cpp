@@ -163,7 +163,7 @@ std::int32_t register_ags_object(std::int32_t handle, void* object, TypeKey type
   if (object == nullptr || manager == nullptr || handle < 0) return 0;
   if (const auto known = pool.handles.find(object); known != pool.handles.end())
     return known->second;
-  if (state.context.entities.contains({object, type})) {
+  if (state.context.find_object(object, state.context.declarations().type(type)) != 0) {
     throw std::invalid_argument("the object has another manager already");
   }
   if (handle == 0) handle = pool.new_handle();

@@ -3,7 +3,9 @@
 
 #include <bit>
 #include <concepts>
+#include <cstddef>
 #include <memory>
+#include <new>
 #include <optional>
 #include <span>
 #include <string>
@@ -45,6 +47,14 @@ Ref<T> make(Context& context, Arguments&&... arguments) {
   return made;
 }
 
+// Whether nobody can tell where a T lies, or when it is deleted.
+template <typename T>
+inline constexpr bool kIsPlainValue =
+    std::is_trivially_destructible_v<T>&& std::is_nothrow_move_constructible_v<T> &&
+    sizeof(T) <= Context::kLargestValue && alignof(T) <= alignof(std::max_align_t) && !requires {
+  T::operator new(sizeof(T));
+};
+
 // Any class without a rule of its own is an entity.
 template <typename T>
 struct Convert {
@@ -59,9 +69,20 @@ struct Convert {
     return context.object_of(&entity, kTypeKey<T>);
   }
   static Rooted to(Context& context, T&& entity) {
+    if (const Word value = to_plain_value(context, entity); value != 0) return {context, value};
     return {context, context.handle_of(make<T>(context, std::move(entity)).control_block().get())};
   }
   static Rooted to(Context& context, const T&& entity) { return to(context, T(entity)); }
+
+  // Moves the entity into a new object, which is not rooted, unless it gives null.
+  static Word to_plain_value([[maybe_unused]] Context& context, [[maybe_unused]] T& entity) {
+    if constexpr (kIsPlainValue<T>) {
+      const auto [place, object] = context.new_value(kTypeKey<T>, Owner<T>::instance());
+      if (place != nullptr) ::new (place) T(std::move(entity));
+      return object;
+    }
+    return 0;
+  }
 };
 
 template <typename T>

@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "ccscript/detail/convert.h"
@@ -62,8 +63,20 @@ struct ShareOrCopy<std::vector<T>> {
   }
 };
 
+// Script takes a result at once, so it needs no root.
+template <typename T>
+struct EntityByValue {
+  static Word to(Context& context, T&& entity) {
+    if (const Word value = Convert<T>::to_plain_value(context, entity); value != 0) return value;
+    return Convert<T>::to(context, std::move(entity));
+  }
+};
+
 template <typename R>
-using ConvertResult = std::conditional_t<copy_of_result<R>() == ResultCopy::IfUnmanaged,
-                                         ShareOrCopy<std::decay_t<R>>, ConvertOf<R>>;
+using ConvertResult = std::conditional_t<
+    copy_of_result<R>() == ResultCopy::IfUnmanaged, ShareOrCopy<std::decay_t<R>>,
+    std::conditional_t<std::is_same_v<R, typename HeldEntity<std::decay_t<R>>::type> &&
+                           !std::is_void_v<R>,
+                       EntityByValue<R>, ConvertOf<R>>>;
 
 }  // namespace ccs::detail
