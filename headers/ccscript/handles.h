@@ -27,15 +27,25 @@ class ScriptFunction<R(Parameters...)> {
   // Calls the function. A script error is returned with its place and call stack, and leaves the
   // engine usable. Fails with "cannot-suspend" if the script tries to wait.
   Result<R> operator()(Parameters... arguments) const {
-    const auto call = [&](raw::Context& context, std::span<const raw::Word> words) -> Result<R> {
-      const raw::Word result = detail::call(context, target_, words);
-      if constexpr (std::is_void_v<R>) {
-        return {};
-      } else {
-        return R(detail::Convert<R>::from(context, result));
+    constexpr bool kHasHandles = (detail::Convert<R>::kType.is_handle() || ... ||
+                                  detail::ConvertOf<Parameters>::kType.is_handle());
+    if constexpr (kHasHandles) {
+      const auto call = [&](raw::Context& context, std::span<const raw::Word> words) {
+        return result_of(context, detail::call(context, target_, words));
+      };
+      return run(call, std::forward<Parameters>(arguments)...);
+    } else {
+      try {
+        const raw::Lifetime* lifetime = target_.lifetime.get();
+        if (lifetime == nullptr || lifetime->context == nullptr) detail::refuse_stale_function();
+        raw::Context& context = *lifetime->context;
+        const std::array<raw::Word, sizeof...(Parameters)> words{
+            detail::ConvertOf<Parameters>::to(context, arguments)...};
+        return result_of(context, detail::call_with_numbers(context, target_, words));
+      } catch (const Error& error) {
+        return error.diagnostics();
       }
-    };
-    return run(call, std::forward<Parameters>(arguments)...);
+    }
   }
 
   // Calls the function as a task: see tasks.h.
@@ -51,6 +61,15 @@ class ScriptFunction<R(Parameters...)> {
   }
 
  private:
+  static Result<R> result_of([[maybe_unused]] raw::Context& context,
+                             [[maybe_unused]] raw::Word word) {
+    if constexpr (std::is_void_v<R>) {
+      return {};
+    } else {
+      return R(detail::Convert<R>::from(context, word));
+    }
+  }
+
   template <typename Call>
   auto run(const Call& call, Parameters&&... arguments) const
       -> std::invoke_result_t<Call, raw::Context&, std::span<const raw::Word>> {

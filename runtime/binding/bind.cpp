@@ -174,7 +174,7 @@ void raw::bind_delegate(Engine& engine, TypeKey key, std::string_view name, Sign
       {key, checked_name(name), std::move(signature), context.bindings.owner});
 }
 
-TaskId BindingContext::suspend(const raw::ScriptType& result) {
+[[gnu::flatten]] TaskId BindingContext::suspend(const raw::ScriptType& result) {
   return with_faults_as_errors([&] {
     Task& task = machine.suspend(kind_of(result));
     task.awaited_type = result;

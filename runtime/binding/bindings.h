@@ -20,7 +20,7 @@ namespace ccs {
 using Kept = std::vector<std::shared_ptr<void>>;
 
 // Their destructors may keep more.
-inline void let_go(Kept& kept) { std::exchange(kept, {}).clear(); }
+[[gnu::noinline]] inline void let_go(Kept& kept) { std::exchange(kept, {}).clear(); }
 
 constexpr ValueKind kind_of(raw::ScriptType type) {
   if (type.is_handle()) return ValueKind::Handle;

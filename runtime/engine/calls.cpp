@@ -56,10 +56,6 @@ bool check_signature(BindingContext& context, const Function& function, std::str
   throw_error(Problem::CallInDisposal, "a manager cannot call script while it disposes");
 }
 
-[[noreturn, gnu::noinline]] void refuse_stale_function() {
-  throw_error(Problem::StaleHandle, "the handle is empty, or its module or engine is gone");
-}
-
 Context& context_of(const Lifetime* lifetime) {
   if (lifetime == nullptr || lifetime->context == nullptr) refuse_stale_function();
   return *lifetime->context;
@@ -77,9 +73,9 @@ Context& context_of(const Lifetime* lifetime) {
                                         std::span<const Word> arguments) {
   if (function.id == Target::kCallsDelegate) return context.delegates.call(arguments);
   if (function.has_narrow_parameter) check_arguments(context, function, arguments);
-  const FunctionId id{function.id};
-  if (!function.is_method) return context.machine.call(id, arguments);
-  return context.machine.call(id, arguments.subspan(1), checked_object(context, arguments[0]));
+  const Address object = function.is_method ? checked_object(context, arguments[0]) : 0;
+  return context.machine.call(FunctionId{function.id},
+                              arguments.subspan(function.is_method ? 1 : 0), object);
 }
 
 RawProgress start_task(BindingContext& context, const Target& function,
@@ -155,6 +151,10 @@ Global find_variable(Context& engine, std::optional<std::uint32_t> module, std::
   return {context.modules.lifetime_of(&owner), entry->symbol->value};
 }
 
+[[gnu::noinline]] void refuse_stale_function() {
+  throw_error(Problem::StaleHandle, "the handle is empty, or its module or engine is gone");
+}
+
 CallScope::CallScope(const Lifetime* lifetime) : CallScope(context_of(lifetime)) {}
 
 CallScope::CallScope(Context& context) : context_(context) {
@@ -176,6 +176,12 @@ Word call(Context& engine, const Target& function, std::span<const Word> argumen
   return function.is_method || function.has_narrow_parameter
              ? call_with_checks(context, function, arguments)
              : context.machine.call(FunctionId{function.id}, arguments);
+}
+
+[[gnu::flatten]] Word call_with_numbers(Context& engine, const Target& function,
+                                        std::span<const Word> arguments) {
+  const CallScope scope(engine);
+  return call(engine, function, arguments);
 }
 
 RawProgress start(Context& engine, const Target& function, std::span<const Word> arguments,

@@ -5,10 +5,12 @@
 // one: that which has planned it, or else the newest.
 #pragma once
 
-#include <compare>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "vm/machine/task.h"
@@ -49,19 +51,25 @@ class Schedule {
  private:
   // An entry counts only while its task still has its token, so none has to be searched for.
   struct Entry {
-    std::uint64_t due;
     std::uint64_t token;
     TaskId task;
     Driver driver;
-
-    auto operator<=>(const Entry&) const = default;
   };
+  // By the frame in which they are due. Each is in order of tokens.
+  using Queues = std::map<std::uint64_t, std::vector<Entry>>;
 
   bool is_current(const Entry& entry) const;
+  std::vector<Entry>& queue_for(std::uint64_t due);
+  Queues::value_type& find_or_add_queue(std::uint64_t due);
+  Queues::iterator retire(Queues::iterator queue);
 
   TaskTable& tasks_;
-  std::vector<Entry> heap_;
-  std::vector<Driver> drivers_;  // Oldest first.
+  Queues queues_;
+  Queues::value_type* last_queue_ = nullptr;
+  std::size_t taken_ = 0;                                 // From the first of them.
+  std::vector<Queues::node_type> spares_;                 // So that frames allocate nothing.
+  std::vector<std::pair<std::uint64_t, Entry>> put_off_;  // Only within advance().
+  std::vector<Driver> drivers_;                           // Oldest first.
   std::uint64_t drivers_made_ = 0;
   std::uint64_t frame_ = 0;
   std::uint64_t tokens_made_ = 0;

@@ -19,7 +19,7 @@ namespace {
                           exists ? "running" : "not suspended: it has ended, or never began"));
 }
 
-Task& suspended_task(BindingContext& context, TaskId id) {
+[[gnu::always_inline]] inline Task& suspended_task(BindingContext& context, TaskId id) {
   Task* task = context.machine.tasks().find(id);
   if (task == nullptr || !task->is_suspended) throw_not_suspended(id, task != nullptr);
   return *task;
@@ -96,22 +96,29 @@ detail::RawProgress detail::resume(Context& engine, TaskId task, Word value, con
   }
   if (result.kind != Kind::Void) {
     const DeclaredType& declared = context.modules.declaration_of(*suspended.function).result;
-    if (declared.type != result) check_result(context, suspended, declared, result);
+    // The default of Engine::resume, which suits most.
+    const bool is_usual =
+        result == ScriptType{Kind::Int} && declared.type && declared.type->kind == Kind::Void;
+    if (!is_usual && declared.type != result) check_result(context, suspended, declared, result);
   }
   return context.machine.resume(suspended, value);
 }
 
 Result<Progress<std::int32_t>> resume_any(Engine& engine, TaskId task) {
   BindingContext& context = BindingContext::of(engine.context());
-  const Task* waiting = context.machine.tasks().find(task);
-  if (waiting == nullptr || !waiting->is_suspended ||
-      context.modules.declaration_of(*waiting->function)
-          .result.suits(context.declarations(), {Kind::Int})) {
-    return engine.resume(task);
+  try {
+    const detail::CallScope scope(context);
+    Task& suspended = suspended_task(context, task);
+    const Function& function = *suspended.function;
+    detail::RawProgress progress = context.machine.resume(suspended, 0);
+    if (progress.task == TaskId::None && !context.modules.declaration_of(function).result.suits(
+                                             context.declarations(), {Kind::Int})) {
+      progress.result = 0;
+    }
+    return detail::progress_as<std::int32_t>(context, progress);
+  } catch (const Error& error) {
+    return error.diagnostics();
   }
-  const Result<Progress<void>> progress = engine.resume<void>(task);
-  if (!progress) return progress.diagnostics();
-  return Progress<std::int32_t>{*progress};
 }
 
 Result<void> Engine::cancel(TaskId task) {

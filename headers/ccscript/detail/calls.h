@@ -30,6 +30,8 @@ Global find_variable(Context& engine, std::optional<std::uint32_t> module, std::
 Target find_function(Context& engine, std::uint32_t module, std::string_view name,
                      const Signature& signature, bool is_method);
 
+[[noreturn]] void refuse_stale_function();
+
 // Spans a call and the conversion of its values. No entity is disposed of before it ends, unless
 // the call allocates.
 class CallScope {
@@ -47,6 +49,8 @@ class CallScope {
 };
 
 Word call(Context& engine, const Target& function, std::span<const Word> arguments);
+// With its own CallScope, which is quicker, for a call whose values are all numbers.
+Word call_with_numbers(Context& engine, const Target& function, std::span<const Word> arguments);
 // Bit k of `handles` says that argument k is a handle.
 RawProgress start(Context& engine, const Target& function, std::span<const Word> arguments,
                   std::uint64_t handles);
