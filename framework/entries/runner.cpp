@@ -92,13 +92,7 @@ Runner::Runner(Engine& its_engine)
            .on_declare = [this](const Event& prototype) { events.bind_struct(prototype); },
            .queue_limit = options_.queue_limit}),
       events(engine, bus,
-             {.may_call =
-                  [this](const EventCallback& callback) {
-                    const std::shared_ptr<Actor> owner = owner_of(callback);
-                    return owner == nullptr ||
-                           (owner->entry != nullptr && owner->entry->is_active());
-                  },
-              .call = std::bind_front(&Runner::call_back, this),
+             {.call = std::bind_front(&Runner::call_back, this),
               .succeeds = std::bind_front(&Runner::succeeds, this)}),
       lifecycle(engine, entries, std::bind_front(&Runner::report, this)),
       actors(engine, bus, lifecycle, allowance),
@@ -385,10 +379,12 @@ std::shared_ptr<Actor> Runner::owner_of(const EventCallback& callback) const {
   return actors.owner_of(entries.find(callback.module()), callback.object());
 }
 
-void Runner::call_back(const EventCallback& callback, const Object& event) {
+void Runner::call_back(const EventCallback& callback, const EventCopy& event) {
+  const Waiter waiter{Waiter::Kind::Callback, owner_of(callback)};
+  const Actor* owner = waiter.actor.get();
+  if (owner != nullptr && (owner->entry == nullptr || !owner->entry->is_active())) return;
   // The reload that took its function away has warned of that, and the next may bring it back.
   if (is_stale_delegate(callback) && callback.module()) return;
-  const Waiter waiter{Waiter::Kind::Callback, owner_of(callback)};
   const Result<Progress<void>> call = callback.start(event);
   if (!call && is_stale_delegate(callback)) {
     report({as_warning(call.diagnostics().front())});

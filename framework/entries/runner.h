@@ -134,7 +134,7 @@ class Runner final : public ScriptHostAccess {
   bool is_busy() const;
   void serve_requests();
   void run_systems(bool are_early);
-  void call_back(const EventCallback& callback, const Object& event);
+  void call_back(const EventCallback& callback, const EventCopy& event);
   void release_game_object(GameObjectId id);
   void shut_down_languages();
 

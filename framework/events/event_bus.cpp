@@ -90,8 +90,14 @@ Result<void> EventBus::declare(Event prototype, std::string owner) {
 }
 
 const Event* EventBus::find_event(std::string_view name) const {
+  const Declared* found = find_declared(name);
+  return found != nullptr ? &found->prototype : nullptr;
+}
+
+const EventBus::Declared* EventBus::find_declared(std::string_view name) const {
+  if (last_found_ != nullptr && last_found_->prototype.name == name) return last_found_;
   const auto found = events_.find(name);
-  return found != events_.end() ? &found->second.prototype : nullptr;
+  return last_found_ = found != events_.end() ? &found->second : nullptr;
 }
 
 std::vector<std::string> EventBus::event_names() const {
@@ -124,18 +130,24 @@ Result<Event> EventBus::conform(const Event& event, Misfits misfits) const {
 
 Result<void> EventBus::fire(Event event, Delivery delivery) {
   event.time = services_.clock();
-  Result<Event> whole = conform(event, Misfits::Refuse);
-  if (!whole) return whole.diagnostics();
-  if (delivery == Delivery::NextFrame) return enqueue(*std::move(whole));
+  const Event* prototype = find_event(event.name);
+  if (prototype == nullptr || !have_same_fields(event, *prototype)) {
+    Result<Event> whole = conform(event, Misfits::Refuse);
+    if (!whole) return whole.diagnostics();
+    event = *std::move(whole);
+  }
+  if (delivery == Delivery::NextFrame) return enqueue(std::move(event));
   // Were only the innermost refused, a listener that fires twice would be called 2^32 times.
   is_too_deep_ = depth_ >= kDeepestDelivery || is_too_deep_;
   if (is_too_deep_) {
     return diagnose(Problem::EventsTooDeep,
                     fmt::format("{} is fired at once in deliveries that have nested {} deep",
-                                whole->name, kDeepestDelivery));
+                                event.name, kDeepestDelivery));
   }
-  const Queued item = *std::move(whole);
-  for (const ListenerId id : audience_of(std::get<Event>(item))) notify(id, item);
+  const Queued item = std::move(event);
+  std::vector<ListenerId> audience;
+  list_audience(item, audience);
+  for (const ListenerId id : audience) notify(id, item);
   return {};
 }
 
@@ -237,6 +249,7 @@ void EventBus::remove_owners(const OwnerFilter& is_removed) {
     if (is_removed(listener->owner)) going.insert(id);
   for (const ListenerId id : going) remove(id);
   std::erase_if(events_, [&](const auto& declared) { return is_removed(declared.second.owner); });
+  last_found_ = nullptr;
   if (!is_replacing_owner_) drop_undeclared_events();
 }
 
@@ -280,12 +293,13 @@ void EventBus::close_batch() {
 }
 
 void EventBus::deliver_batch(const TimeAllowance& allowance) {
-  const auto audience = [this](const auto& content) { return audience_of(content); };
+  if (batch_.empty()) return;
+  ListenerId first = std::exchange(next_listener_, {});
+  Ids served = std::exchange(served_, {});
   for (auto item = batch_.begin(); item != batch_.end(); ++item) {
-    const ListenerId first = std::exchange(next_listener_, {});
-    Ids served = std::exchange(served_, {});
     bool has_notified = item != batch_.begin();
-    for (const ListenerId id : std::visit(audience, *item)) {
+    list_audience(*item, audience_);
+    for (const ListenerId id : audience_) {
       if (id < first || served.contains(id)) continue;
       if (std::exchange(has_notified, true) && allowance.is_spent()) {
         next_listener_ = id;
@@ -295,6 +309,8 @@ void EventBus::deliver_batch(const TimeAllowance& allowance) {
       }
       notify(id, *item);
     }
+    first = {};
+    if (!served.empty()) served.clear();
   }
   batch_.clear();
 }
@@ -419,7 +435,7 @@ Diagnostic EventBus::no_such_address(std::string_view address) const {
                   fmt::format("no entry or instance has the address '{}'", address));
 }
 
-Result<void> EventBus::enqueue(Queued item) {
+Result<void> EventBus::enqueue(Queued&& item) {
   const std::size_t size = queued_size(item);
   const auto* letter = std::get_if<Letter>(&item);
   const std::size_t sent = letter != nullptr ? letters_by_sender_[letter->message.sender]++ : 0;
@@ -439,28 +455,31 @@ Result<void> EventBus::enqueue(Queued item) {
   return {};
 }
 
-std::vector<ListenerId> EventBus::audience_of(const Event& event) const {
-  const auto declared = events_.find(event.name);
-  if (declared == events_.end()) return {};
-  return {declared->second.listeners.begin(), declared->second.listeners.end()};
-}
-
-std::vector<ListenerId> EventBus::audience_of(const Letter& letter) const {
-  if (letter.address) {
-    const auto mailbox = mailboxes_.find(*letter.address);
-    return mailbox != mailboxes_.end() ? std::vector{mailbox->second} : std::vector<ListenerId>();
+void EventBus::list_audience(const Queued& item, std::vector<ListenerId>& audience) const {
+  audience.clear();
+  const auto add = [&](const Ids& ids) {
+    for (const ListenerId id : ids) audience.push_back(id);
+  };
+  const auto* letter = std::get_if<Letter>(&item);
+  if (letter == nullptr) {
+    if (const Declared* declared = find_declared(std::get<Event>(item).name))
+      add(declared->listeners);
+  } else if (letter->address) {
+    const auto mailbox = mailboxes_.find(*letter->address);
+    if (mailbox != mailboxes_.end()) audience.push_back(mailbox->second);
+  } else if (const auto found = subscribers_.find(letter->message.topic);
+             found != subscribers_.end()) {
+    add(found->second);
   }
-  const auto found = subscribers_.find(letter.message.topic);
-  if (found == subscribers_.end()) return {};
-  return {found->second.begin(), found->second.end()};
 }
 
 // A mailbox goes by its address, and a listener by its place among those of its owner.
 std::vector<std::pair<ListenerId, std::string>> EventBus::name_audience(const Queued& item) const {
   std::vector<std::pair<ListenerId, std::string>> named;
   ByName<std::size_t> counts;
-  const auto audience = [this](const auto& content) { return audience_of(content); };
-  for (const ListenerId id : std::visit(audience, item)) {
+  std::vector<ListenerId> audience;
+  list_audience(item, audience);
+  for (const ListenerId id : audience) {
     const Listener& listener = *listeners_.at(id);
     named.emplace_back(id, listener.on_message
                                ? listener.name

@@ -119,21 +119,22 @@ class EventBus final : public Bus {
     bool needs_conversion = false;    // The declaration has changed since.
   };
 
+  const Declared* find_declared(std::string_view name) const;
   ListenerId add(Listener listener);
   void take_back_listeners(Declared& event);
   Listener* find_mailbox(std::string_view address) const;
   Diagnostic no_such_event(std::string_view name) const;
   Diagnostic no_such_address(std::string_view address) const;
-  Result<void> enqueue(Queued item);
+  Result<void> enqueue(Queued&& item);
   void drop_undeclared_events();
   void fill_queue(std::vector<Queued> queue);
-  std::vector<ListenerId> audience_of(const Event& event) const;
-  std::vector<ListenerId> audience_of(const Letter& letter) const;
+  void list_audience(const Queued& item, std::vector<ListenerId>& audience) const;
   std::vector<std::pair<ListenerId, std::string>> name_audience(const Queued& item) const;
   void notify(ListenerId id, const Queued& item);
 
   Services services_;
   ByName<Declared> events_;
+  mutable const Declared* last_found_ = nullptr;  // Events mostly come in runs.
   ByName<ListenerId> mailboxes_;
   ByName<Ids> subscribers_;
   std::map<ListenerId, std::shared_ptr<Listener>> listeners_;
@@ -143,10 +144,11 @@ class EventBus final : public Bus {
   std::size_t queued_bytes_ = 0;
   ByName<std::size_t> letters_by_sender_;
   std::vector<Queued> batch_;
-  ListenerId next_listener_{};  // Those before it have had the first item of the batch.
-  Ids served_;                  // So have these, before the save that the queue comes from.
-  int depth_ = 0;               // Of deliveries within each other.
-  bool is_too_deep_ = false;    // Until the outermost has ended.
+  std::vector<ListenerId> audience_;  // Of the item of the batch that is being delivered.
+  ListenerId next_listener_{};        // Those before it have had the first item of the batch.
+  Ids served_;                        // So have these, before the save that the queue comes from.
+  int depth_ = 0;                     // Of deliveries within each other.
+  bool is_too_deep_ = false;          // Until the outermost has ended.
   bool is_replacing_owner_ = false;
 };
 

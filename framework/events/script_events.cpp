@@ -18,14 +18,40 @@ constexpr const char* kOwnerOfListeners = "<scripts>";
 
 // The entity of every event's struct. Each listener gets a copy of its own.
 struct ScriptEvent {
+  // One that is used again for the same struct has its names already. Says whether it may have
+  // text.
+  bool assign(const Event& other, std::uint64_t its_struct) {
+    if (std::exchange(struct_serial, its_struct) != its_struct ||
+        event.fields.size() != other.fields.size()) {
+      event = other;
+      return true;
+    }
+    event.time = other.time;
+    bool has_text = false;
+    auto field = event.fields.begin();
+    for (const Event::Field& source : other.fields) {
+      EventValue& value = field++->value;
+      if (const auto* number = std::get_if<std::int32_t>(&source.value)) {
+        value = *number;
+      } else {
+        value = source.value;
+        has_text = has_text || std::holds_alternative<std::string>(value);
+      }
+    }
+    return has_text;
+  }
+
+  void count_text(Engine& engine) {
+    constexpr std::size_t kLongestReused = 256;
+    const std::size_t size = text_size(event);
+    is_large = is_large || size > kLongestReused;
+    memory = size != 0 ? reserve_memory(engine, size) : ExternalMemory();
+  }
+
   Event event;
   ExternalMemory memory;  // For its text.
-
-  std::string serialise() const {
-    ArchiveWriter archive;
-    write_event(archive, event);
-    return archive.bytes;
-  }
+  std::uint64_t struct_serial = 0;
+  bool is_large = false;  // Or ever was, as a string does not give its memory back.
 };
 
 // For static members.
@@ -58,8 +84,46 @@ void check_names(const Event& prototype) {
 
 }  // namespace
 
+// Owns the entities, and uses them again, as to copy an event into one allocates nothing. They may
+// outlive the ScriptHost, so this is the engine's.
+class EventObjects final : public Manager<ScriptEvent> {
+ public:
+  EventObjects() { spares_.reserve(kMostSpares); }
+
+  std::unique_ptr<ScriptEvent> take() {
+    if (spares_.empty()) return std::make_unique<ScriptEvent>();
+    std::unique_ptr<ScriptEvent> spare = std::move(spares_.back());
+    spares_.pop_back();
+    return spare;
+  }
+
+  std::uint64_t new_serial() { return ++last_serial_; }
+
+  bool can_wait() const override { return true; }
+  void dispose(ScriptEvent& entity) override {
+    std::unique_ptr<ScriptEvent> owned(&entity);
+    if (entity.is_large || spares_.size() == kMostSpares) return;
+    entity.memory = {};
+    spares_.push_back(std::move(owned));
+  }
+  std::string serialise(const ScriptEvent& entity) const override {
+    ArchiveWriter archive;
+    write_event(archive, entity.event);
+    return archive.bytes;
+  }
+
+ private:
+  static constexpr std::size_t kMostSpares = 1024;  // About as many as one sweep frees.
+
+  std::vector<std::unique_ptr<ScriptEvent>> spares_;
+  std::uint64_t last_serial_ = 0;
+};
+
 ScriptEvents::ScriptEvents(Engine& engine, EventBus& bus, Services services)
-    : engine_(engine), bus_(bus), services_(std::move(services)) {}
+    : engine_(engine),
+      bus_(bus),
+      services_(std::move(services)),
+      objects_(extensions_of(engine).get<EventObjects>(Extensions::End::AfterObjects)) {}
 
 void ScriptEvents::bind_api() {
   engine_.bind_type<ScriptEvent>("Event")
@@ -80,7 +144,7 @@ void ScriptEvents::bind_api() {
           "Create(name)",
           [this](std::string_view name) {
             const Event* prototype = bus_.find_event(name);
-            return Ref<ScriptEvent>(prototype != nullptr ? new_object(*prototype) : nullptr);
+            return Ref<ScriptEvent>(prototype != nullptr ? new_reference(*prototype) : nullptr);
           })
       .static_method("Listen(name, listener)",
                      [this](std::string_view name, const Delegate<AnyEventCallback>& listener) {
@@ -101,13 +165,17 @@ void ScriptEvents::bind_struct(const Event& prototype) {
       old->second.prototype = prototype;
       return;
     }
-    if (bindings.find_entities().empty() && bindings.vacate()) structs_.erase(old);
+    if (bindings.find_entities().empty() && bindings.vacate()) {
+      last_struct_ = nullptr;
+      structs_.erase(old);
+    }
   }
   auto bindings = is_for_package ? nullptr : std::make_unique<BindingOwner>(context);
   const BindingOwner::Recording recording(
       context, is_for_package ? BindingOwner::current(context) : bindings.get());
   const raw::TypeKey key = bind_members(prototype);
-  structs_.insert_or_assign(prototype.name, Struct{prototype, key, std::move(bindings)});
+  structs_.insert_or_assign(prototype.name,
+                            Struct{prototype, key, objects_.new_serial(), std::move(bindings)});
   set_restorer(engine_, prototype.name,
                {[this](std::string_view bytes) { return restore_object(bytes); }});
 }
@@ -121,6 +189,7 @@ void ScriptEvents::unbind_unused_structs() {
     if (bound.bindings != nullptr || !BindingOwner::of_type(engine_.context(), name)) {
       set_restorer(engine_, name, {});
     }
+    last_struct_ = nullptr;
     return true;
   });
 }
@@ -131,8 +200,7 @@ raw::TypeKey ScriptEvents::bind_members(const Event& prototype) {
   const auto keys = std::make_shared<EventKeys>(EventKeys{prototype.name});
   const raw::ScriptType pointer{Kind::Entity, &keys->of_struct};
   try {
-    context.bind_type(pointer.key, keys->name,
-                      raw::Base{raw::kTypeKey<ScriptEvent>, [](void* self) { return self; }});
+    context.bind_type(pointer.key, keys->name, raw::Base{raw::kTypeKey<ScriptEvent>});
   } catch (const std::invalid_argument& refusal) {
     throw_error(Problem::NameTaken, refusal.what());
   }
@@ -140,10 +208,11 @@ raw::TypeKey ScriptEvents::bind_members(const Event& prototype) {
     bind_field(pointer.key, i, prototype.fields[i]);
   }
 
-  raw::NativeFunction create = detail::make_native(
-      context, [this, keys] { return new_object(structs_.at(keys->name).prototype); });
-  create.signature.result = pointer;
-  context.bind_function(pointer.key, "Create", std::move(create));
+  const auto create = [this, keys](raw::Word /*self*/, std::span<const raw::Word> /*arguments*/) {
+    const Struct& own = struct_named(keys->name);
+    return new_object(own.prototype, own);
+  };
+  context.bind_function(pointer.key, "Create", context.make_function({pointer}, create));
 
   raw::bind_delegate(engine_, &keys->of_delegate, keys->name + "Listener",
                      {{Kind::Void}, {pointer}});
@@ -163,7 +232,7 @@ void ScriptEvents::bind_field(raw::TypeKey type, std::size_t index, const Event:
     };
     const auto set = [this, index](ScriptEvent& self, T value) {
       std::get<T>(self.event.fields.at(index).value) = std::move(value);
-      self.memory = reserve_memory(engine_, text_size(self.event));
+      if constexpr (std::is_same_v<T, std::string>) self.count_text(engine_);
     };
     raw::NativeFunction setter = detail::make_native<ScriptEvent>(context, set);
     // An event is never a copy, and a mark would make its header differ from the manifests of
@@ -175,14 +244,26 @@ void ScriptEvents::bind_field(raw::TypeKey type, std::size_t index, const Event:
   std::visit(bind, field.value);
 }
 
-Object ScriptEvents::new_object(Event event) const {
-  const raw::TypeKey type = structs_.at(event.name).key;
-  ExternalMemory memory = reserve_memory(engine_, text_size(event));
-  auto entity = std::make_unique<ScriptEvent>(ScriptEvent{std::move(event), std::move(memory)});
-  Object object(
-      engine_.context().manage(entity.get(), type, detail::Owner<ScriptEvent>::instance()));
+const ScriptEvents::Struct& ScriptEvents::struct_named(const std::string& name) const {
+  if (last_struct_ == nullptr || last_struct_->prototype.name != name)
+    last_struct_ = &structs_.at(name);
+  return *last_struct_;
+}
+
+raw::Word ScriptEvents::new_object(const Event& event) const {
+  return new_object(event, struct_named(event.name));
+}
+
+raw::Word ScriptEvents::new_object(const Event& event, const Struct& type) const {
+  std::unique_ptr<ScriptEvent> entity = objects_.take();
+  if (entity->assign(event, type.serial)) entity->count_text(engine_);
+  const raw::Word object = manage_lazily(engine_.context(), entity.get(), type.key, objects_);
   static_cast<void>(entity.release());
   return object;
+}
+
+Object ScriptEvents::new_reference(const Event& event) const {
+  return Object(engine_.context().control_block(new_object(event), nullptr));
 }
 
 Object ScriptEvents::restore_object(std::string_view bytes) {
@@ -190,7 +271,7 @@ Object ScriptEvents::restore_object(std::string_view bytes) {
   static_cast<void>(catching([&] {
     ArchiveReader archive(bytes);
     const Event saved = read_event(archive);
-    object = new_object(*bus_.conform(saved, EventBus::Misfits::Drop));
+    object = new_reference(*bus_.conform(saved, EventBus::Misfits::Drop));
     const Result<Event> whole = bus_.conform(saved, EventBus::Misfits::Refuse);
     if (!whole) misfits_.insert(whole.diagnostics().front().message);
   }));
@@ -209,7 +290,7 @@ std::int32_t ScriptEvents::listen(std::string_view event, EventCallback callback
 
 void ScriptEvents::attach(std::int32_t handle, Listener listener) {
   const auto on_event = [this, callback = listener.callback](const Event& event) {
-    if (services_.may_call(callback)) services_.call(callback, new_object(event));
+    services_.call(callback, {*this, event});
   };
   listener.id = *bus_.listen_by_name(listener.event, on_event, kOwnerOfListeners);
   listener.object = listener.callback.object().control_block().get();
@@ -289,3 +370,8 @@ void ScriptEvents::adopt(Saved saved) {
 }
 
 }  // namespace ccs::framework
+
+ccs::raw::Rooted ccs::detail::Convert<ccs::framework::EventCopy>::to(
+    Context& context, const framework::EventCopy& copy) {
+  return {context, copy.events.new_object(copy.event)};
+}

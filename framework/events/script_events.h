@@ -22,14 +22,32 @@
 
 namespace ccs::framework {
 
-using EventCallback = Delegate<void(const Object&)>;
+class ScriptEvents;
+class EventObjects;
+
+// It crosses to script as a new object, which has a copy of the event.
+struct EventCopy {
+  const ScriptEvents& events;
+  const Event& event;
+};
+
+}  // namespace ccs::framework
+
+template <>
+struct ccs::detail::Convert<ccs::framework::EventCopy> {
+  static constexpr ScriptType kType{Kind::Anything};
+  static Rooted to(Context& context, const framework::EventCopy& copy);
+};
+
+namespace ccs::framework {
+
+using EventCallback = Delegate<void(const EventCopy&)>;
 
 class ScriptEvents {
  public:
   struct Services {
-    // Whether the callback's entry is in a state to be called, and the call.
-    std::function<bool(const EventCallback&)> may_call;
-    std::function<void(const EventCallback&, const Object& event)> call;
+    // Calls it, if its entry is in a state for that.
+    std::function<void(const EventCallback&, const EventCopy&)> call;
     // Tells the running script's author of a failure, and says whether it was a success.
     std::function<bool(const Result<void>&)> succeeds;
   };
@@ -54,6 +72,9 @@ class ScriptEvents {
   // Unbinds those whose event is no longer declared, unless a module imports from them.
   void unbind_unused_structs();
 
+  // It is not rooted.
+  raw::Word new_object(const Event& event) const;
+
   void remove_if(const std::function<bool(const EventCallback&)>& is_removed);
   void remove_methods_of(const Object& object);
   // For a new game. It does nothing while any listener is left.
@@ -73,12 +94,15 @@ class ScriptEvents {
   struct Struct {
     Event prototype;
     raw::TypeKey key;
+    std::uint64_t serial;                    // No other struct of the engine has had it.
     std::unique_ptr<BindingOwner> bindings;  // Null if they are a package's.
   };
 
   raw::TypeKey bind_members(const Event& prototype);
   void bind_field(raw::TypeKey type, std::size_t index, const Event::Field& field);
-  Object new_object(Event event) const;
+  const Struct& struct_named(const std::string& name) const;
+  raw::Word new_object(const Event& event, const Struct& type) const;
+  Object new_reference(const Event& event) const;
   Object restore_object(std::string_view bytes);
   std::int32_t listen(std::string_view event, EventCallback callback);
   void attach(std::int32_t handle, Listener listener);
@@ -88,7 +112,9 @@ class ScriptEvents {
   Engine& engine_;
   EventBus& bus_;
   Services services_;
+  EventObjects& objects_;
   std::map<std::string, Struct, std::less<>> structs_;
+  mutable const Struct* last_struct_ = nullptr;  // Events mostly come in runs.
   std::set<std::string> misfits_;
   std::map<std::int32_t, Listener> listeners_;
   std::set<std::pair<const raw::ControlBlock*, std::int32_t>> handles_by_object_;

@@ -43,7 +43,7 @@ Object object_of_delegate(const Object& delegate) {
 
 Target caller_of_delegate(const Object& delegate) {
   if (!delegate) return {};
-  return {control_block_of(delegate).context->modules.lifetime_of(nullptr), Target::kCallsDelegate,
+  return {control_block_of(delegate).context->modules.engine_lifetime(), Target::kCallsDelegate,
           true};
 }
 

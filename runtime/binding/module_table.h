@@ -25,6 +25,7 @@ class ModuleTable {
   const Module& at(std::uint32_t id) const;
   // Null stands for the engine itself.
   const std::shared_ptr<raw::Lifetime>& lifetime_of(const Module* module);
+  const std::shared_ptr<raw::Lifetime>& engine_lifetime() const { return engine_lifetime_; }
   const DeclaredFunction& declaration_of(const Function& function) {
     return declared_.of(function);
   }
@@ -46,6 +47,7 @@ class ModuleTable {
   BindingContext& context_;
   DeclaredFunctions declared_;
   std::unordered_map<const Module*, std::shared_ptr<raw::Lifetime>> lifetimes_;
+  std::shared_ptr<raw::Lifetime> engine_lifetime_ = lifetime_of(nullptr);
 };
 
 }  // namespace ccs
