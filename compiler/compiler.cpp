@@ -94,7 +94,8 @@ Diagnostics Compiler::State::add_header(SourceFile file, HeaderKind kind) {
 
 Preprocessed Compiler::State::preprocess(Unit& unit, Reporter& reporter) const {
   // A header may have included this very file.
-  if (any_source(unit, [&](const Source& source) { return source.includes(unit.source.path()); })) {
+  if (options.resolve_include &&
+      any_source(unit, [&](const Source& source) { return source.includes(unit.source.path()); })) {
     return {};
   }
   const auto has_read = [&](const std::string& path) {

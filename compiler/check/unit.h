@@ -8,6 +8,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -72,9 +73,41 @@ struct Promise {
   Location used_at;
 };
 
-// What is special about a unit that was typed at a console.
+struct Unit;
+
+// The last input at a console to define a type, a symbol, or any global symbol of some name.
+struct Definer {
+  struct Key {
+    enum class Kind : std::uint8_t { Type, Symbol, Name };
+
+    static Key of(TypeId type) { return {Kind::Type, static_cast<std::uint32_t>(type)}; }
+    static Key of(SymbolId symbol) { return {Kind::Symbol, static_cast<std::uint32_t>(symbol)}; }
+    static Key of_name(const Symbol& symbol) {
+      return {Kind::Name, static_cast<std::uint32_t>(symbol.kind), symbol.name};
+    }
+    bool operator==(const Key&) const = default;
+
+    Kind kind;
+    std::uint32_t number;
+    std::string_view name{};
+  };
+  struct Hash {
+    std::size_t operator()(const Key& key) const {
+      constexpr auto kMixer = static_cast<std::size_t>(0x9E3779B97F4A7C15);
+      return (std::hash<std::string_view>()(key.name) + key.number) * kMixer;
+    }
+  };
+
+  Key key;
+  const Unit* unit = nullptr;
+  const Type* type = nullptr;  // Its definition, for a type.
+};
+
+// What is special about a unit that was typed at a console. Unlike a header, each earlier input is
+// a module of its own.
 struct ConsoleInput {
   std::uint32_t serial;  // Ends the link names of what it defines, as names can be declared again.
+  const Unit* last_header;
   bool declares = false;
   bool replaces = false;
 };
@@ -86,16 +119,15 @@ struct Unit {
         source(std::move(file)),
         names(arena, before != nullptr ? &before->names : nullptr),
         members(arena, before != nullptr ? &before->members : nullptr),
+        definers(arena, before != nullptr ? &before->definers : nullptr),
         totals(before != nullptr ? before->totals : Totals()) {}
-
-  // An earlier input at a console. Unlike a header, it is a module of its own.
-  bool is_linked() const { return source.is_replaceable(); }
 
   const Unit* previous;
   Source source;
   Arena arena;
   Names names;
   LayeredMap<MemberEntry, MemberEntry::Hash> members;
+  LayeredMap<Definer, Definer::Hash> definers;
   Totals totals;
 
   // The rest is only what this file adds, in source order.

@@ -12,6 +12,24 @@ namespace ccs {
 
 using namespace compiler;
 
+namespace {
+
+// So that no later input has to search the earlier ones.
+void note_definitions(Unit& input) {
+  const auto note = [&](const Definer::Key& key, const Type* type = nullptr) {
+    input.definers.edit(key, [&] { return Definer{key}; }) = {key, &input, type};
+  };
+  const auto note_symbol = [&](const auto& symbol) {
+    note(Definer::Key::of(symbol.id));
+    if (symbol.owner == nullptr) note(Definer::Key::of_name(symbol));
+  };
+  for (const Type* type : input.types) note(Definer::Key::of(type->id), type);
+  for (const Global* variable : input.globals) note_symbol(*variable);
+  for (const checked::FunctionBody& body : input.functions) note_symbol(*body.function);
+}
+
+}  // namespace
+
 ConsoleCompiler::ConsoleCompiler(Compiler compiler) : kept_(std::move(compiler)), latest_(kept_) {}
 
 ConsoleCompiler::Completeness ConsoleCompiler::judge(std::string_view text) const {
@@ -31,12 +49,15 @@ Result<ConsoleCompiler::Input> ConsoleCompiler::compile(SourceFile input) {
   ++serial_;
   input.name = fmt::format("input {}", serial_);
   if (input.origins.empty()) input.origins.push_back({.path = input.path});
-  const auto unit = std::make_shared<Unit>(std::move(input), state.units.back().get());
-  unit->console = ConsoleInput{.serial = serial_};
+  const Unit* const previous = state.units.back().get();
+  const auto unit = std::make_shared<Unit>(std::move(input), previous);
+  unit->console =
+      ConsoleInput{serial_, previous->console ? previous->console->last_header : previous};
   const std::uint32_t globals_of_headers = unit->totals.globals_size;
 
   Reporter reporter(state.options, unit->source);
   state.analyse(*unit, reporter);
+  note_definitions(*unit);
   Result<Script> script = state.emit(*unit, reporter);
   if (!script) return script.diagnostics();
 
@@ -46,6 +67,7 @@ Result<ConsoleCompiler::Input> ConsoleCompiler::compile(SourceFile input) {
     unit->totals.globals_size = globals_of_headers;
     unit->source.allow_replacing();
     const auto next = std::make_shared<Compiler::State>(state);
+    if (previous->console) next->units.pop_back();
     next->units.push_back(unit);
     latest_.state_ = next;
   }
@@ -53,6 +75,9 @@ Result<ConsoleCompiler::Input> ConsoleCompiler::compile(SourceFile input) {
   return {Input{*std::move(script), declares, unit->console->replaces}, std::move(warnings)};
 }
 
-void ConsoleCompiler::keep() { kept_ = latest_; }
+void ConsoleCompiler::keep() {
+  if (kept_.state_ != latest_.state_) inputs_.push_back(latest_.state_->units.back());
+  kept_ = latest_;
+}
 
 }  // namespace ccs

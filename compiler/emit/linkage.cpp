@@ -31,15 +31,6 @@ bool needs_bare_name(const Function& function) {
 
 std::string suffix_of(const Unit& input) { return fmt::format("#{}", input.console->serial); }
 
-template <typename Test>
-bool defines_any(const Unit& unit, const Test& test) {
-  return std::ranges::any_of(unit.globals,
-                             [&](const Global* variable) { return test(*variable); }) ||
-         std::ranges::any_of(unit.functions, [&](const checked::FunctionBody& body) {
-           return test(*body.function);
-         });
-}
-
 }  // namespace
 
 // Says which earlier input at a console defines the symbol, if any does. An `import` that was typed
@@ -47,27 +38,17 @@ bool defines_any(const Unit& unit, const Test& test) {
 template <typename T>
 std::string Linkage::console_suffix(const T& symbol) const {
   if (!units_.back()->console) return {};
-  const auto is_same = [&](const auto& other) { return other.id == symbol.id; };
-  const auto is_namesake = [&](const Symbol& other) {
-    return other.kind == symbol.kind && other.name == symbol.name && other.owner == nullptr &&
-           symbol.owner == nullptr;
-  };
-  const Unit* namesake = nullptr;
-  for (const Unit* unit = units_.back()->previous; unit->is_linked(); unit = unit->previous) {
-    if (defines_any(*unit, is_same)) return suffix_of(*unit);
-    if (namesake == nullptr && defines_any(*unit, is_namesake)) namesake = unit;
-  }
-  return namesake != nullptr ? suffix_of(*namesake) : std::string();
+  const auto& definers = units_.back()->previous->definers;
+  const Definer* found = definers.find(Definer::Key::of(symbol.id));
+  if (found == nullptr && symbol.owner == nullptr)
+    found = definers.find(Definer::Key::of_name(symbol));
+  return found != nullptr ? suffix_of(*found->unit) : std::string();
 }
 
 Linkage::Linkage(Script& script, std::span<const Unit* const> units, bool for_plugin)
-    : script_(script),
-      units_(units),
-      for_plugin_(for_plugin),
-      slots_(units.back()->totals.symbol_count) {
+    : script_(script), units_(units), for_plugin_(for_plugin) {
   script.globaldata.resize(units.back()->totals.globals_size);
   for (const Unit* unit : units) {
-    if (unit->is_linked()) continue;
     for (const Global* variable : unit->globals) slot(variable->id) = {variable->offset, true};
     for (const checked::FunctionBody& body : unit->functions)
       slot(body.function->id).is_defined = true;
@@ -78,7 +59,7 @@ Linkage::Linkage(Script& script, std::span<const Unit* const> units, bool for_pl
 }
 
 std::optional<std::uint32_t> Linkage::offset_of(const Global& variable) const {
-  const Slot& found = slot(variable.id);
+  const Slot found = slot(variable.id);
   return found.is_defined ? std::optional(found.place) : std::nullopt;
 }
 

@@ -48,8 +48,11 @@ class Linkage {
     bool is_exported = false;
   };
 
-  Slot& slot(SymbolId id) { return slots_[static_cast<std::size_t>(id)]; }
-  const Slot& slot(SymbolId id) const { return slots_[static_cast<std::size_t>(id)]; }
+  Slot& slot(SymbolId id) { return slots_[id]; }
+  Slot slot(SymbolId id) const {
+    const auto found = slots_.find(id);
+    return found != slots_.end() ? found->second : Slot();
+  }
   void add_export(SymbolId id, ExportKind kind, std::string name);
   void add_export(const Function& function, const std::string& suffix = {});
   std::string counted_import(const Function& function) const;
@@ -60,7 +63,7 @@ class Linkage {
   Script& script_;
   std::span<const Unit* const> units_;
   bool for_plugin_;  // Each imported function is then followed by its signature.
-  std::vector<Slot> slots_;
+  std::unordered_map<SymbolId, Slot> slots_;  // A script uses few of all that its headers declare.
   std::unordered_map<std::string, std::uint32_t> named_imports_;
   std::vector<const Global*> imported_variables_;
   std::unordered_map<std::string_view, std::uint32_t> literals_;

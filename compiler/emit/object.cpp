@@ -10,7 +10,10 @@ namespace ccs::compiler {
 Script emit_script(const Unit& script, Reporter& reporter) {
   const CompileOptions& options = reporter.options();
   std::vector<const Unit*> units;
-  for (const Unit* unit = &script; unit != nullptr; unit = unit->previous) units.push_back(unit);
+  for (const Unit* unit = &script; unit != nullptr;
+       unit = unit->console ? unit->console->last_header : unit->previous) {
+    units.push_back(unit);
+  }
   std::ranges::reverse(units);
 
   Script object;
@@ -18,7 +21,6 @@ Script emit_script(const Unit& script, Reporter& reporter) {
   object.version = options.dialect == Dialect::Ags3 ? kAgs3ObjectVersion : kAgs4ObjectVersion;
   Emitter emitter(object, units, options);
   for (const Unit* unit : units) {
-    if (unit->is_linked()) continue;
     for (const checked::FunctionBody& body : unit->functions) {
       emit_function(emitter, body);
       if (!emitter.code.full()) continue;

@@ -64,16 +64,19 @@ std::uint32_t add_name(NameTable& names, std::string_view name, const Type& type
 
 }  // namespace
 
-// A type's id is also its index.
-Reflection::Reflection(std::span<const Unit* const> units) {
+Reflection::Reflection(std::span<const Unit* const> units)
+    : script_(*units.back()),
+      last_listed_id_(
+          (script_.console ? *script_.console->last_header : script_).totals.type_count) {
   location_named("");
   location_named("UnnamedSection");
-  for (const Unit* unit : units) files_[&unit->source] = location_named(unit->source.name());
 
   // A struct's definition replaces its declaration ahead.
-  std::vector<std::pair<const Type*, const Unit*>> latest(units.back()->totals.type_count + 1);
+  std::vector<std::pair<const Type*, const Unit*>> latest(last_listed_id_ + 1);
   for (const Unit* unit : units) {
-    for (const Type* type : unit->types) latest[static_cast<std::size_t>(type->id)] = {type, unit};
+    for (const Type* type : unit->types) {
+      if (use(*type) <= last_listed_id_) latest[static_cast<std::size_t>(type->id)] = {type, unit};
+    }
   }
   for (const Unit* unit : units) {
     enums_used_as_numbers_.insert(unit->enums_used_as_numbers.begin(),
@@ -82,11 +85,12 @@ Reflection::Reflection(std::span<const Unit* const> units) {
   }
   rtti_.types.resize(latest.size());
   for (const auto& [type, unit] : std::span(latest).subspan(1)) {
-    add_type(*type, type->is(TypeKind::Struct) ? location_named(home_of(*type, *unit)) : 0);
+    const Definer* input =
+        type->complete ? nullptr : script_.definers.find(Definer::Key::of(type->id));
+    input != nullptr ? add_type(*input->type, *input->unit) : add_type(*type, *unit);
   }
 
   for (const Unit* unit : units) {
-    if (unit->is_linked()) continue;
     for (const Global* variable : unit->globals) {
       toc_.globals.push_back(describe(*variable, static_cast<std::int32_t>(variable->offset), 0));
       if (variable->has(Qualifier::Readonly) && variable->has_initial_value)
@@ -101,8 +105,14 @@ std::uint32_t Reflection::location_named(std::string_view name) {
   return entry->second;
 }
 
-std::uint32_t Reflection::location_of(Location location) const {
-  return files_.at(location.source);
+std::uint32_t Reflection::location_of(Location location) {
+  return location_named(location.source->name());
+}
+
+std::uint32_t Reflection::use(const Type& type) {
+  const auto id = static_cast<std::uint32_t>(type.id);
+  if (id > last_listed_id_ && later_types_.insert(type.id).second) unlisted_.push_back(type.id);
+  return id;
 }
 
 std::uint32_t Reflection::add_type_name(const Type& type) {
@@ -121,7 +131,9 @@ std::uint32_t Reflection::add_type_name(const Type& type) {
   return offset;
 }
 
-void Reflection::add_type(const Type& type, std::uint32_t location) {
+void Reflection::add_type(const Type& type, const Unit& unit) {
+  const std::uint32_t location =
+      type.is(TypeKind::Struct) ? location_named(home_of(type, unit)) : 0;
   const Rtti::Type entry{.id = id_of(type),
                          .name = add_type_name(type),
                          .location = location,
@@ -132,7 +144,7 @@ void Reflection::add_type(const Type& type, std::uint32_t location) {
                          .field_count = to_u32(type.fields.size),
                          .first_field = type.fields.empty() ? 0 : to_u32(rtti_.fields.size()),
                          .base_id = type.element != nullptr ? id_of(*type.element) : 0};
-  rtti_.types[entry.id] = entry;
+  (entry.id <= last_listed_id_ ? rtti_.types[entry.id] : rtti_.types.emplace_back()) = entry;
   for (const Field& field : type.fields) {
     Rtti::Field described = describe(*field.type);
     described.offset = field.offset;
@@ -142,10 +154,11 @@ void Reflection::add_type(const Type& type, std::uint32_t location) {
 }
 
 std::uint32_t Reflection::id_of(const Type& type) {
-  if (!type.is(TypeKind::DynamicArray)) return static_cast<std::uint32_t>(innermost(type).id);
+  if (!type.is(TypeKind::DynamicArray)) return use(innermost(type));
 
   const std::uint32_t element = id_of(*type.element);
-  const auto [entry, is_new] = arrays_.try_emplace(element, to_u32(rtti_.types.size()));
+  const auto [entry, is_new] =
+      arrays_.try_emplace(element, script_.totals.type_count + 1 + to_u32(arrays_.size()));
   if (is_new) {
     // Types join by name, so this is spelt as AGS spells it: "int[]", "Point *[]".
     std::string name = to_string(type);
@@ -172,6 +185,7 @@ Rtti::Field Reflection::describe(const Type& type) {
     field.flags = Rtti::Field::kPointer | (type.is_array() ? Rtti::Field::kArray : 0);
   }
   const Type& element = recorded_element(type);
+  if (element.is_enum()) use(element);  // The note on its name has the id.
   field.type_id = id_of(element.is_enum() ? kIntType : element);
   return field;
 }
@@ -215,6 +229,7 @@ void Reflection::note_pending(const Type& type) {
 }
 
 void Reflection::add_constant(const Type& enumeration, std::uint32_t position) {
+  use(enumeration);
   add_note(constants_, notes::kConstant, std::to_string(position) + ' ' + id_text(enumeration));
 }
 
@@ -239,6 +254,14 @@ std::size_t Reflection::begin_local(const LocalVariable& variable, std::int32_t 
 }
 
 void Reflection::move_to(Script& script) {
+  // NOLINTNEXTLINE(modernize-loop-convert): it grows.
+  for (std::size_t i = 0; i < unlisted_.size(); ++i) {
+    const auto& [key, input, type] = *script_.definers.find(Definer::Key::of(unlisted_[i]));
+    if (input->enums_used_as_numbers.contains(type->id)) enums_used_as_numbers_.insert(type->id);
+    if (const auto size = input->enum_sizes.find(type->id); size != input->enum_sizes.end())
+      enum_sizes_.insert(*size);
+    add_type(*type, *input);
+  }
   std::ranges::stable_sort(toc_.globals, {}, &ScriptToc::Variable::offset);
   script.rtti = std::move(rtti_);
   script.sctoc = std::move(toc_);

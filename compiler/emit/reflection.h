@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "ccscript/script.h"
 #include "compiler/check/unit.h"
@@ -15,7 +16,8 @@ namespace ccs::compiler {
 
 class Reflection {
  public:
-  // Lists the types and globals of all the units. The script's own is the last.
+  // Lists the types and globals of all the units. The script's own is the last. The types of
+  // earlier inputs at a console are listed only if it uses them.
   explicit Reflection(std::span<const Unit* const> units);
 
   // A pointer has the id of its struct. A dynamic array is given one when first asked for.
@@ -40,13 +42,18 @@ class Reflection {
 
  private:
   std::uint32_t location_named(std::string_view name);
-  std::uint32_t location_of(Location location) const;
+  std::uint32_t location_of(Location location);
   std::uint32_t add_type_name(const Type& type);
-  void add_type(const Type& type, std::uint32_t location);
+  void add_type(const Type& type, const Unit& unit);
+  std::uint32_t use(const Type& type);
   // Without its offset and name.
   Rtti::Field describe(const Type& type);
   ScriptToc::Variable describe(const Symbol& variable, std::int32_t offset, std::uint32_t flags);
 
+  const Unit& script_;
+  std::uint32_t last_listed_id_;  // The types up to this one are all listed, each at its id.
+  std::set<TypeId> later_types_;  // Those beyond it that are used.
+  std::vector<TypeId> unlisted_;  // Of those.
   Rtti rtti_;
   ScriptToc toc_;
   const Function* function_ = nullptr;
@@ -55,7 +62,6 @@ class Reflection {
   std::set<TypeId> enums_used_as_numbers_;
   std::map<TypeId, const Constant*> enum_sizes_;
   std::unordered_map<std::string_view, std::uint32_t> locations_;
-  std::unordered_map<const Source*, std::uint32_t> files_;
   std::unordered_map<std::uint32_t, std::uint32_t> arrays_;  // By the id of the element.
 };
 

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
+#include <vector>
 
 #include "ccscript/compiler.h"
 
@@ -51,6 +52,8 @@ class ConsoleCompiler {
  private:
   Compiler kept_;
   Compiler latest_;
+  std::vector<std::shared_ptr<const void>>
+      inputs_;  // All that are kept. Those two own only the last.
   std::uint32_t serial_ = 0;
 };
 

@@ -142,6 +142,7 @@ const DeclaredFunction& DeclaredFunctions::add(const Function& function) {
   }
   const auto index = static_cast<std::size_t>(function.id);
   known_.resize(std::max(known_.size(), index + 1));
+  added_.push_back(index);
   return *(known_[index] = std::move(declared));
 }
 

@@ -56,13 +56,16 @@ class DeclaredFunctions {
   }
 
   // For when a module goes, as the ids of its functions are used again.
-  void forget_all() { known_.clear(); }
+  void forget_all() {
+    for (; !added_.empty(); added_.pop_back()) known_[added_.back()].reset();
+  }
 
  private:
   const DeclaredFunction& add(const Function& function);
 
   const Declarations& declarations_;
   std::vector<std::unique_ptr<DeclaredFunction>> known_;  // By FunctionId.
+  std::vector<std::size_t> added_;                        // The places in use there.
 };
 
 }  // namespace ccs
