@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "ccscript/source_text.h"
 #include "framework/entries/metadata.h"
@@ -66,15 +68,25 @@ void EntrySources::add_scripts(const Manifest& entry, const std::string& parent)
 
 void EntrySources::add_all(const EntrySources& other) {
   for (const SourceFile& file : other.listed_) {
-    if (!parents_.emplace(file.path, other.parents_.at(file.path)).second) continue;
+    if (has_read(file.path)) continue;
+    parents_.emplace(file.path, other.parents_.at(file.path));
     stamps_[file.path] = other.stamps_.at(file.path);
     listed_.push_back(file);
   }
   append(errors_, other.errors_);
 }
 
-SourceFile EntrySources::root(const Manifest& entry) const {
-  SourceFile root{.path = fmt::format("<entry {}>", entry.id), .text = {}, .name = entry.id};
+void EntrySources::remember(const EntrySources& other) {
+  parents_.insert(other.parents_.begin(), other.parents_.end());
+  for (const auto& [path, stamp] : other.stamps_) stamps_[path] = stamp;
+}
+
+bool EntrySources::has_read(const std::string& path) const {
+  return parents_.contains(path) || (earlier_ != nullptr && earlier_->has_read(path));
+}
+
+SourceFile EntrySources::root(std::string path, std::string name) const {
+  SourceFile root{.path = std::move(path), .text = {}, .name = std::move(name)};
   for (std::size_t i = 0; i < listed_.size(); ++i) root.text += fmt::format("#include \"{}\"\n", i);
   return root;
 }
@@ -107,13 +119,19 @@ Result<SourceFile> EntrySources::include(const std::string& name, const std::str
 
 std::vector<SourceStamp> EntrySources::stamps() const {
   std::vector<SourceStamp> all;
-  all.reserve(stamps_.size());
-  for (const auto& [path, stamp] : stamps_) all.push_back({path, stamp});
+  all.reserve(stamps_.size() + (earlier_ != nullptr ? earlier_->stamps_.size() : 0));
+  if (earlier_ != nullptr) {
+    for (const auto& [path, stamp] : earlier_->stamps_) all.push_back({path, stamp});
+  }
+  for (const auto& [path, stamp] : stamps_) {
+    const auto next = std::ranges::lower_bound(all, path, {}, &SourceStamp::path);
+    if (next == all.end() || next->path != path) all.insert(next, {path, stamp});
+  }
   return all;
 }
 
 void EntrySources::add(const std::string& path, const std::string& parent, Place named_at) {
-  if (parents_.contains(path)) return;
+  if (has_read(path)) return;
   if (!path_below(parent, path)) {
     errors_.push_back(diagnose(Problem::MissingSource,
                                fmt::format("'{}' lies outside '{}'", path, describe_folder(parent)),

@@ -4,12 +4,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 
 #include "framework/entries/entry.h"
 #include "framework/entries/metadata.h"
+#include "framework/entries/tree/dependency_headers.h"
 #include "framework/entries/tree/discovery.h"
 #include "framework/entries/tree/entry_sources.h"
 #include "support/diagnostics.h"
@@ -63,15 +65,20 @@ struct ScriptTree::State {
   using Snapshot = std::map<std::string, std::uint64_t>;
 
   // The headers that all entries share are compiled once.
-  const Compiler& compiler_for(const std::string& host_header, Diagnostics& diagnostics) {
-    if (compiler && host_header == compiled_header) return *compiler;
+  void use_header(const std::string& host_header, Diagnostics& diagnostics) {
+    if (compiler && host_header == compiled_header) return;
     CompileOptions compile = options.compile;
     compile.export_all = true;
     compile.strip = false;
     if (options.api_header) compile.standard_headers = false;
     compile.resolve_include = [this](const std::string& name, const std::string& includer) {
-      return sources->include(name, includer);
+      if (reading == nullptr)
+        return Result<SourceFile>(
+            diagnose(Problem::MissingSource, "only the files of an entry can include others"));
+      return reading->include(name, includer);
     };
+    dependency_headers.reset();
+    reading = nullptr;
     compiler.emplace(std::move(compile));
     compiled_header = host_header;
     if (options.api_header) append(diagnostics, compiler->add_api_header(*options.api_header));
@@ -79,13 +86,54 @@ struct ScriptTree::State {
     for (const SourceFile& header : options.headers) {
       append(diagnostics, compiler->add_header(header));
     }
-    return *compiler;
   }
 
   const EntrySources& headers_of(const Manifest& entry) {
     const auto [known, is_new] = headers.try_emplace(entry.path, options.encoding);
     if (is_new) known->second.add_headers(entry, parents[entry.path]);
     return known->second;
+  }
+
+  void note_paths(const EntrySources& sources) {
+    for (const auto& [path, stamp] : sources.own_stamps()) paths_used.insert(path);
+  }
+
+  // `foreign` has the headers of the dependencies. Either `with` has read them, or `sources` lists
+  // them.
+  CompiledEntry compile(const Manifest& entry, const Compiler& with, EntrySources sources,
+                        const EntrySources& foreign) {
+    sources.add_headers(entry, parents[entry.path]);
+    sources.add_scripts(entry, parents[entry.path]);
+    CompiledEntry compiled{.diagnostics = sources.errors()};
+    if (compiled.diagnostics.empty()) {
+      reading = &sources;
+      Result<Script> script =
+          compile_entry(with, sources.root(fmt::format("<entry {}>", entry.id), entry.id), entry);
+      compiled.diagnostics = script.diagnostics();
+      if (script) compiled.script = *std::move(script);
+    }
+    // A header's warnings were given with its own entry.
+    std::erase_if(compiled.diagnostics, [&](const Diagnostic& diagnostic) {
+      return !is_error(diagnostic) && foreign.own_stamps().contains(diagnostic.place.file);
+    });
+    compiled.sources = sources.stamps();
+    note_paths(sources);
+    return compiled;
+  }
+
+  CompiledEntry compile(const Manifest& entry, std::span<const Manifest* const> dependencies) {
+    if (!dependency_headers) dependency_headers.emplace(*compiler, options.encoding, reading);
+    if (dependency_headers->compile(dependencies, std::bind_front(&State::headers_of, this))) {
+      note_paths(dependency_headers->latest_sources());
+      const EntrySources& earlier = dependency_headers->sources();
+      CompiledEntry compiled = compile(entry, dependency_headers->compiler(),
+                                       EntrySources(options.encoding, &earlier), earlier);
+      if (compiled.script || dependencies.empty()) return compiled;
+    }
+    // The manual makes one script of it all, and that decides what is an error.
+    EntrySources foreign(options.encoding);
+    for (const Manifest* dependency : dependencies) foreign.add_all(headers_of(*dependency));
+    return compile(entry, *compiler, foreign, foreign);
   }
 
   Snapshot take_snapshot() const {
@@ -106,7 +154,8 @@ struct ScriptTree::State {
   std::map<std::string, EntrySources> headers{};  // Likewise, as read since the last discovery.
   std::optional<Compiler> compiler{};
   std::string compiled_header{};
-  std::optional<EntrySources> sources{};  // Of the entry that was compiled last.
+  std::optional<DependencyHeaders> dependency_headers{};
+  EntrySources* reading = nullptr;  // Whose files the compiler is reading.
 
   std::set<std::string> paths_used{};
   std::optional<Snapshot> settled{};
@@ -120,6 +169,7 @@ ScriptTree::~ScriptTree() = default;
 
 std::vector<Manifest> ScriptTree::discover(Diagnostics& problems) {
   state_->headers.clear();
+  state_->dependency_headers.reset();
   std::vector<Manifest> manifests;
   for (FoundEntry& entry : find_entries(state_->options, problems)) {
     state_->parents[entry.manifest.path] = std::move(entry.folder.parent);
@@ -131,26 +181,10 @@ std::vector<Manifest> ScriptTree::discover(Diagnostics& problems) {
 CompiledEntry ScriptTree::compile(const Manifest& entry,
                                   std::span<const Manifest* const> dependencies,
                                   const std::string& host_header) {
-  EntrySources& sources = state_->sources.emplace(state_->options.encoding);
-  for (const Manifest* dependency : dependencies) sources.add_all(state_->headers_of(*dependency));
-  const std::vector<SourceStamp> foreign = sources.stamps();
-  sources.add_headers(entry, state_->parents[entry.path]);
-  sources.add_scripts(entry, state_->parents[entry.path]);
-
-  CompiledEntry compiled{.diagnostics = sources.errors()};
-  if (compiled.diagnostics.empty()) {
-    const Compiler& compiler = state_->compiler_for(host_header, compiled.diagnostics);
-    Result<Script> script = compile_entry(compiler, sources.root(entry), entry);
-    append(compiled.diagnostics, script.diagnostics());
-    if (script) compiled.script = *std::move(script);
-  }
-  // A header's warnings were given with its own entry.
-  std::erase_if(compiled.diagnostics, [&](const Diagnostic& diagnostic) {
-    return !is_error(diagnostic) &&
-           std::ranges::count(foreign, diagnostic.place.file, &SourceStamp::path) != 0;
-  });
-  compiled.sources = sources.stamps();
-  for (const SourceStamp& source : compiled.sources) state_->paths_used.insert(source.path);
+  Diagnostics of_host;
+  state_->use_header(host_header, of_host);
+  CompiledEntry compiled = state_->compile(entry, dependencies);
+  compiled.diagnostics.insert(compiled.diagnostics.begin(), of_host.begin(), of_host.end());
   return compiled;
 }
 
