@@ -21,3 +21,15 @@ add_executable(frame_host frame_host.cpp)
 ccs_configure_source(frame_host)
 set_target_properties(frame_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(frame_host PRIVATE ccscript::compiler ccscript::runtime)
+
+# A program of its own, as LuaJIT's functions have the names of Lua 5.4's.
+find_path(CCS_LUAJIT_INCLUDE_DIR luajit.h PATH_SUFFIXES luajit-2.1)
+find_library(CCS_LUAJIT_LIBRARY luajit-5.1)
+if(CCS_LUAJIT_INCLUDE_DIR AND CCS_LUAJIT_LIBRARY)
+  add_executable(entity_benchmarks entities.cpp)
+  ccs_configure_source(entity_benchmarks)
+  set_target_properties(entity_benchmarks PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  target_include_directories(entity_benchmarks SYSTEM PRIVATE ${CCS_LUAJIT_INCLUDE_DIR})
+  target_link_libraries(entity_benchmarks PRIVATE
+    ccscript::compiler ccscript::runtime fmt::fmt ${CCS_LUAJIT_LIBRARY})
+endif()

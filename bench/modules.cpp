@@ -1,5 +1,6 @@
 // Times a frame, and loading, for 10 to 1,000 entries, and counts what a frame allocates. Each
-// entry depends on one other and calls it, and every second one is a class.
+// entry depends on one other and calls it, and every second one is a class. Also times queued
+// events.
 #include <benchmark/benchmark.h>
 #include <fmt/core.h>
 
@@ -31,6 +32,7 @@ void write_entries(const test::TemporaryFolder& folder, std::int64_t count) {
 
 struct Game {
   explicit Game(const std::string& root) : tree({.roots = {root}}) {
+    host.bus().declare({"Hit", {{"Target", 0}, {"Damage", 0}}}).check();
     host.load(tree).check();
     host.start();
   }
@@ -67,6 +69,34 @@ void time_loading(benchmark::State& state) {
   state.SetComplexityN(state.range(0));
 }
 
+// Each event is made, fired, and heard in the next frame, all by script.
+void time_events(benchmark::State& state) {
+  constexpr int kEventsInFrame = 1000;
+  const test::TemporaryFolder folder;
+  folder.write("Scripts/hits.asc", fmt::format(R"([runtime]
+    int heard;
+    export heard;
+    void OnHit(Hit* hit) {{ heard += hit.Damage; }}
+    void Start(ScriptContext* ctx) {{ Hit.Listen(OnHit); }}
+    void Update(ScriptContext* ctx) {{
+      for (int i = 0; i < {}; i++) {{
+        Hit* hit = Hit.Create();
+        hit.Target = i;
+        hit.Damage = 1;
+        hit.Fire();
+      }}
+    }})",
+                                               kEventsInFrame));
+  Game game(folder.path());
+  game.host.frame();
+  for ([[maybe_unused]] const auto iteration : state) game.host.frame();
+  const auto heard = game.engine.find_variable<int>(*game.host.entries().front().module, "heard");
+  if (heard->get() != state.iterations() * kEventsInFrame) state.SkipWithError("events were lost");
+  state.counters["per_event"] = {
+      kEventsInFrame, benchmark::Counter::kIsIterationInvariantRate | benchmark::Counter::kInvert};
+}
+
+BENCHMARK(time_events);
 BENCHMARK(time_frame)->Arg(10)->Arg(100)->Arg(250)->Arg(500)->Arg(1000)->Complexity();
 BENCHMARK(time_loading)->Arg(100)->Arg(1000)->Unit(benchmark::kMillisecond);
 
