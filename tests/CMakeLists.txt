@@ -82,6 +82,9 @@ endfunction()
 ccs_add_tests(layers)
 ccs_add_tests(support Threads::Threads)
 ccs_add_tests(compiler ccscript::compiler)
+ccs_add_tests(compiler/analysis ccscript::analysis)
+ccs_add_tests(compiler/format ccscript::format)
+ccs_add_tests(compiler/doc ccscript::format)
 ccs_add_tests(linker ccscript::linker ccscript_test_running)
 ccs_add_tests(vm ccscript_test_running)
 ccs_add_tests(vm/jit ccscript_test_running)
@@ -110,6 +113,10 @@ target_compile_definitions(packages_tests PRIVATE
   CCS_LIBRARY_SUFFIX="${CMAKE_SHARED_MODULE_SUFFIX}"
   CCS_PACKAGES_DIR="${CCS_PACKAGES_DIR}" CCS_TEST_PACKAGES_DIR="$<TARGET_FILE_DIR:plain>")
 
+ccs_add_tests(debugger ccscript::debugger ccscript::messages ccscript_test_running)
+add_dependencies(debugger_tests ccs)
+target_compile_definitions(debugger_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+
 ccs_add_tests(ags/game_files ccscript::game_files ccscript::linker)
 target_sources(game_files_tests PRIVATE ags/project/binary_files.cpp)
 ccs_add_tests(ags/project ccscript::project ccscript::runtime)
@@ -118,8 +125,11 @@ if(TARGET agsccscript)
     ccscript::bundle ccscript::profiling ccscript::project ccscript::runtime ccscript::saved_game)
   target_sources(plugin_tests PRIVATE ags/game_files/compiled_files.cpp ags/game_files/saved_games.cpp
     ags/project/binary_files.cpp ags/project/test_project.cpp)
-  add_dependencies(plugin_tests agsccscript)
+  add_dependencies(plugin_tests agsccscript agsccscript_debug)
+  target_sources(plugin_tests PRIVATE debugger/editor.cpp)
+  target_link_libraries(plugin_tests PRIVATE ccscript::messages)
   target_compile_definitions(plugin_tests PRIVATE
+    CCS_DEBUG_PLUGIN_FILE="$<TARGET_FILE:agsccscript_debug>"
     CCS_PLUGIN_FILE="$<TARGET_FILE:agsccscript>" $<$<BOOL:${sanitized}>:CCS_IS_SANITIZED>)
   ccs_record_ids(ags/plugin)
 endif()
@@ -128,6 +138,9 @@ ccs_add_tests(ags/compat ccscript::ags_compat ccscript::runtime)
 
 ccs_add_tests(threads ccscript::ags_compat ccscript::project ccscript_test_running Threads::Threads)
 target_sources(threads_tests PRIVATE ags/project/binary_files.cpp ags/project/test_project.cpp)
+target_sources(threads_tests PRIVATE debugger/editor.cpp debugger/server_test.cpp
+  debugger/stopping_test.cpp)
+target_link_libraries(threads_tests PRIVATE ccscript::debugger ccscript::messages)
 ccs_add_tests(random ccscript_test_running)
 if(NOT CMAKE_CROSSCOMPILING)
   find_package(rapidcheck REQUIRED)
@@ -155,6 +168,17 @@ if(TARGET lua_bridge)
   target_compile_definitions(tools_tests PRIVATE CCS_HAS_LUA_BRIDGE)
 endif()
 
+ccs_add_tests(ags/stand_in)
+target_sources(stand_in_tests PRIVATE ags/project/binary_files.cpp tools/command_test.cpp)
+add_dependencies(stand_in_tests ccs)
+target_compile_definitions(stand_in_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+ccs_add_tests(tools/lsp ccscript::commands)
+target_sources(lsp_tests PRIVATE
+  ags/project/binary_files.cpp ags/project/test_project.cpp tools/command_test.cpp)
+ccs_link_services(lsp_tests)
+add_dependencies(lsp_tests ccs)
+target_compile_definitions(lsp_tests PRIVATE CCS_BIN_DIR="$<TARGET_FILE_DIR:ccs>")
+
 # The tests in scripts/, an area at a time, and the runner's own.
 ccs_add_test_program(scripts_tests script_runner
   ccscript::compiler ccscript::input ccscript::linker ccscript::runtime)
@@ -171,7 +195,7 @@ foreach(area IN LISTS areas)
 endforeach()
 ccs_run_tests(script_runner scripts_tests ScriptRunner.*)
 
-foreach(folder support compiler linker vm vm/jit runtime runtime/library runtime/saves
+foreach(folder support compiler compiler/format linker vm vm/jit runtime runtime/library runtime/saves
                framework/entries framework/packages ags/game_files ags/project ags/frame ags/compat
                threads tools)
   ccs_record_ids(${folder})

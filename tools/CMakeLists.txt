@@ -4,10 +4,10 @@ find_package(CLI11 REQUIRED)
 ccs_add_library(cli cli)
 target_compile_definitions(ccscript_cli PUBLIC CCS_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ccscript_cli
-  PUBLIC ccscript::support CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
+  PUBLIC ccscript::messages ccscript::support CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json
   PRIVATE utf8proc::utf8proc)
 # cli/describe/ links something else in its place.
-set_source_files_properties(cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(cli/run_program.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 ccs_add_library(cli_compiling cli/compiling)
 target_link_libraries(ccscript_cli_compiling
@@ -30,11 +30,20 @@ add_custom_command(OUTPUT compiler_stamp.cpp
 
 # The commands of `ccs`.
 ccs_add_library(commands
-  cli/profile cli/saving ccs ccs/build ccs/host ccs/inspect ccs/repl ccs/test)
+  cli/profile cli/saving ccs ccs/build ccs/host ccs/inspect)
+ccs_add_folders(ccscript_commands ccs/game ccs/repl ccs/run ccs/test)
+ccs_add_folders(ccscript_commands ccs/source)
+target_link_libraries(ccscript_commands PRIVATE ccscript::format)
 target_sources(ccscript_commands PRIVATE compiler_stamp.cpp)
+ccs_add_folders(ccscript_commands ccs/debug)
+target_link_libraries(ccscript_commands PUBLIC ccscript::debugger)
 target_link_libraries(ccscript_commands PUBLIC
   ccscript::ags_frame ccscript::bundle ccscript::cli_compiling ccscript::cli_running
-  ccscript::profiling ccscript::project ccscript::script_tree pugixml::pugixml)
+  ccscript::profiling ccscript::project ccscript::script_tree ccscript::stand_in pugixml::pugixml)
+
+ccs_add_folders(ccscript_commands ccs/lsp)
+ccs_add_folders(ccscript_commands ccs/lsp/workspace)
+target_link_libraries(ccscript_commands PUBLIC ccscript::analysis)
 
 find_path(CCS_LIBEDIT_INCLUDE_DIR histedit.h)
 find_library(CCS_LIBEDIT_LIBRARY edit)

@@ -18,6 +18,12 @@ inline constexpr std::string_view kFolder = "ccscript/";
 inline constexpr std::string_view kBundleFile = "ccscript/scripts.dat";
 // The variable that names the file to which the plugin writes a profile.
 inline constexpr const char* kProfileVariable = "CCS_PLUGIN_PROFILE";
+// Whether that has samples, and whether the counts of lines. With neither, it is an exact profile.
+inline constexpr const char* kSamplesVariable = "CCS_PLUGIN_SAMPLES";
+inline constexpr const char* kCountsVariable = "CCS_PLUGIN_COUNTS";
+// For the plugin with the debugger: the name to listen under, and whether to wait for an editor.
+inline constexpr const char* kConnectionVariable = "CCS_PLUGIN_CONNECTION";
+inline constexpr const char* kWaitVariable = "CCS_PLUGIN_WAITS";
 
 // If these first bytes are the same, so is the rest.
 inline constexpr std::size_t kHeaderSize = 40;
@@ -40,12 +46,13 @@ struct BundledImport {
 struct Bundle {
   std::uint32_t object_version = kAgs4ObjectVersion;  // That of the scripts' dialect.
   bool reloads = false;                               // The plugin watches the file.
+  std::string build;  // Differs if anything else does. Only decode() sets it.
   std::string guid;
   std::string save_extension;
   std::map<std::string, std::string> renames;
 
   // What must not have changed since the build: the hash of each file that it has written for AGS's
-  // engine, and the size of the package that the game's data came from.
+  // engine, and the size of the package that the game's data came from, or 0 if that may change.
   std::map<std::string, std::uint64_t> files;
   std::string package;
   std::uint64_t package_size = 0;

@@ -18,7 +18,7 @@ using Kind = ForeignType::Kind;
 constexpr auto kPlainWords = std::to_array<std::string_view>(
     {"void", "bool", "char", "short", "int", "float", "text", "buffer", "String"});
 constexpr auto kRoleWords = std::to_array<std::string_view>(
-    {"call", "read", "write", "hold", "unhold", "assign", "assign_array"});
+    {"call", "read", "write", "hold", "unhold", "assign", "assign_array", "give_back"});
 
 constexpr auto kLibraryTypes = std::to_array<std::string_view>(
     {"String", "Dictionary", "Set", "Anything", "__Builtin_DynamicArray"});
@@ -88,6 +88,18 @@ External parse_external(std::string_view import) {
     }
   }
   return external;
+}
+
+raw::ScriptType script_type_of(Kind kind, std::uint32_t dimensions) {
+  using Script = raw::ScriptType::Kind;
+  if (dimensions > 0 || kind >= Kind::Text) return {Script::Anything};
+  switch (kind) {
+    case Kind::Void: return {Script::Void};
+    case Kind::Char: return {Script::Char};
+    case Kind::Short: return {Script::Short};
+    case Kind::Float: return {Script::Float};
+    default: return {Script::Int};
+  }
 }
 
 bool is_library_type(std::string_view name) { return std::ranges::count(kLibraryTypes, name) != 0; }

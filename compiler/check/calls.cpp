@@ -94,8 +94,14 @@ class ArgumentMatcher {
              "name all the arguments of a call, or none");
     } else if (!named) {
       values_[position] = converted(value, position);
+      if (NameIndex* index = context_.index)
+        index->arguments.push_back({argument.range, &function_, position});
     } else if (const std::optional<std::size_t> found = position_of(*argument.label)) {
       values_[*found] = converted(value, *found);
+      if (NameIndex* index = context_.index) {
+        index->occurrences.push_back({argument.label->range, parameters_[*found].name,
+                                      Occurrence::Role::Use, &function_, to_u32(*found)});
+      }
     }
   }
 
@@ -115,7 +121,7 @@ class ArgumentMatcher {
       for (const Parameter& parameter : parameters_) nearest.consider(parameter.name);
       const Report report = refuse(Problem::InvalidArgumentName, label.range,
                                    "'{}' has no parameter '{}'", function_, name);
-      if (!nearest.best().empty()) report.hint("did you mean '{}'?", nearest.best());
+      context_.reporter.suggest(report, label.range, nearest.best());
     } else if (values_[position] != nullptr) {
       refuse(Problem::InvalidArgumentName, label.range, "'{}' is given twice", name);
     } else {
@@ -290,7 +296,9 @@ std::string_view obstacle_to_new(const Context& context, const Type& type, Range
   if (!type.complete || !is_declared_by(context, type.location, range)) return "is not yet defined";
   if (type.signature != nullptr) return "is a delegate; assign a function's name instead";
   if (has_any(type.qualifiers, Qualifier::Builtin)) return "is built in";
-  if (type.size == 0 && !loose) return "has no fields";
+  // Under the stand-in for AGS's engine, tests make its objects.
+  const bool is_engines = context.reporter.options().for_plugin && type.location.is_foreign();
+  if (type.size == 0 && !loose && !is_engines) return "has no fields";
   return {};
 }
 

@@ -55,6 +55,14 @@ bool TokenReader::starts_line(std::uint32_t position) const {
                               tokens_[position - 1].range.begin;
 }
 
+Report TokenReader::report_missing(std::uint32_t offset, const std::string& wanted) {
+  const Range range{offset, offset};
+  const Report report = reporter_.report(Problem::SyntaxError, range, "expected {} here",
+                                         lacks_semicolon_ ? "';'" : wanted);
+  if (lacks_semicolon_) reporter_.offer_fix(report, range, ";");
+  return report;
+}
+
 void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::string_view>& expected) {
   reporter_.silence_warnings();
   const Token& found = tokens_[span.begin];
@@ -69,9 +77,7 @@ void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::strin
 
   Report report;
   if (after_end) {
-    const std::uint32_t end = tokens_[span.begin - 1].range.end;
-    report = reporter_.report(Problem::SyntaxError, Range{end, end}, "expected {} here",
-                              lacks_semicolon_ ? "';'" : wanted);
+    report = report_missing(tokens_[span.begin - 1].range.end, wanted);
   } else if (found.kind == TOKEN_END) {
     reporter_.report(Problem::SyntaxError, found.range, "expected {}, but the file ends", wanted);
   } else if ((wanted == "a declaration" || wanted == "a name") &&
@@ -82,7 +88,7 @@ void TokenReader::report_unexpected(TokenSpan span, const std::vector<std::strin
     report = reporter_.report(Problem::SyntaxError, found.range, "expected {}, not {}", wanted,
                               causes_.describe_token(span.begin));
   }
-  if (!report || causes_.blame_keyword(report, span.begin) || after_end ||
+  if (!report || causes_.blame_keyword(report, span.begin, reporter_) || after_end ||
       causes_.blame_macro(report, span.begin)) {
     return;
   }
@@ -108,6 +114,7 @@ bool TokenReader::skip_broken(TokenSpan span) {
   const std::uint32_t start = std::min(span.begin, unexpected_);
   position_ =
       lacks_semicolon_ && tokens_[start].kind != TOKEN_FOR ? unexpected_ : end_of_construct(start);
+  dropped_ = {start, position_};
   for (const Token& token : tokens_.subspan(start, position_ - start)) {
     if (token.kind == TOKEN_NAME || token.kind == TOKEN_TYPE_NAME) {
       token.identifier->maybe_undeclared = true;

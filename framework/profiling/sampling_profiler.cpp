@@ -1,5 +1,7 @@
 #include "framework/profiling/sampling_profiler.h"
 
+#include <algorithm>
+
 namespace ccs {
 
 void SamplingProfiler::add(const Sample& sample) {
@@ -19,9 +21,16 @@ void SamplingProfiler::add(const Sample& sample) {
   profile_.chains[chain].own += sample.time;
 }
 
+void SamplingProfiler::add(const std::vector<RunCount>& counts) {
+  for (const auto& [code, is_line, runs] : counts) {
+    Profile::Site& site = site_for(code, is_line);
+    site.count = std::max(site.count, runs);
+  }
+}
+
 Profile::Site& SamplingProfiler::site_for(const CodeSite& code, bool is_line) {
-  const auto [known, is_new] = numbers_.try_emplace(
-      {code.file, code.function, code.line, is_line}, static_cast<std::uint32_t>(numbers_.size()));
+  const auto [known, is_new] = numbers_.try_emplace({code.file, code.function, code.line, is_line},
+                                                    static_cast<std::uint32_t>(numbers_.size()));
   if (is_new) profile_.sites.emplace_back(Profile::Site{code, is_line}).code.number = known->second;
   return profile_.sites[known->second];
 }

@@ -1,8 +1,8 @@
 // What debuggers, profilers and coverage tools are made of: hooks that are told of each call and
 // line, and an inspector for frames and variables. docs/debugging.md is the guide.
 //
-// An engine without hooks pays nothing for them. One with hooks runs the bytecode untranslated, as
-// the reference tier does, whatever its EngineKind.
+// An engine without hooks pays nothing for them. One with hooks runs on the reference tier,
+// whatever its EngineKind, unless they are all filtered.
 #pragma once
 
 #include <chrono>
@@ -133,7 +133,7 @@ class Inspector {
   // std::out_of_range if level >= depth().
   std::size_t depth() const;
   StackFrame frame(std::size_t level) const;
-  // `this`, the parameters, and the locals in scope. There are none unless the engine has hooks.
+  // `this`, the parameters, and the locals in scope. Without hooks, a frame may have none.
   std::vector<DebugValue> locals(std::size_t level);
 
   // The globals that the module defines, exported or not. Throws Error if there is no such module.

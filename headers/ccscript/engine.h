@@ -29,9 +29,9 @@ namespace ccs {
 
 // Which tiers execute the bytecode. All choices give the same results and the same errors.
 enum class EngineKind {
-  Tiered,       // Starts in the interpreter, and compiles what gets hot, if there is a JIT.
+  Tiered,       // Translates what gets warm, and compiles what gets hot, if there is a JIT.
   Jit,          // Compiles each function to native code at its first call.
-  Interpreter,  // Translates each function at its first call, and makes no native code.
+  Interpreter,  // Translates what gets warm, and makes no native code.
   Reference,    // Runs the bytecode untranslated, and defines the correct behaviour.
 };
 
@@ -64,7 +64,7 @@ struct EngineOptions {
   std::uint32_t jit_threshold = 4000;
   // A function runs on the reference tier until it has gone through its length this many times.
   // With 0, as always with EngineKind::Jit, its first call translates it.
-  std::uint32_t translation_threshold = 16;
+  std::uint32_t translation_threshold = 12;
   // Names each compiled function in /tmp/perf-PID.map, for Linux's `perf`.
   bool writes_perf_map = false;
   TextMode text = TextMode::Utf8;
@@ -82,7 +82,7 @@ struct EngineOptions {
   // script can lift this limit. 0 means no limit; any other value gives the engine a timer thread.
   std::chrono::nanoseconds time_limit{};
   // If either bound of the slice is set, tasks are preempted. That costs two instructions in each
-  // loop, and keeps the tasks of this engine out of the JIT.
+  // loop.
   TimeSlice time_slice{};
   // If set, an import that neither a module nor the host supplies is not a link error. Calling or
   // using it is the script error "missing-import".

@@ -87,7 +87,8 @@ Delegates::Delegates(BindingContext& context) : context_(context), env_(context.
     Delegates& delegates = *static_cast<Delegates*>(self);
     const auto [function, native, object] = delegates.open(delegate, arguments.size());
     if (native != nullptr) return native->code(native->context, object, arguments);
-    delegates.context_.machine.make_tail_call({function, delegates.index_in(delegate)}, object, arguments);
+    delegates.context_.machine.make_tail_call({function, delegates.index_in(delegate)}, object,
+                                              arguments);
     return 0;
   };
   // A save must see from the code whether a result that is still pending is a handle.

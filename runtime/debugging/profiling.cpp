@@ -39,7 +39,7 @@ Sample sample_of(std::span<const CodePlace> frames, const Environment& env) {
       sample.calls.push_back({0, native->name});
     }
   }
-  const auto [function, position, frame] = frames.front();
+  const auto [function, position] = frames.front();
   sample.line = site_in(*function, functions[function].function, position);
   return sample;
 }

@@ -27,6 +27,8 @@ extern const Target kSource;
 extern const Target kInclude;
 extern const Target kConsole;
 extern const Target kFormat;
+extern const Target kFormatter;
+extern const Target kModuleReference;
 extern const Target kObject;
 extern const Target kRunReference;
 extern const Target kRunInterpreter;
@@ -43,6 +45,8 @@ extern const Target kDialog;
 extern const Target kGame;
 extern const Target kSettings;
 extern const Target kMessages;
+extern const Target kDebugger;
+extern const Target kAnalysis;
 extern const Target kGameChecks;
 extern const Target kMetadata;
 extern const Target kModuleState;
@@ -56,12 +60,40 @@ extern const Target kPluginPatch;
 extern const Target kSavedGame;
 
 inline constexpr std::array kTargets = {
-    &kSource,          &kFormat,         &kObject,       &kRunReference, &kRunInterpreter,
-    &kRunJit,          &kRoom,           &kScriptModule, &kDialog,       &kGame,
-    &kInclude,         &kConsole,        &kMetadata,     &kSave,         &kPackageManifest,
-    &kProjectManifest, &kExportManifest, &kModuleState,  &kRunTasks,     &kFile,
-    &kGameData,        &kGamePackage,    &kGameFolder,   &kSettings,     &kGameChecks,
-    &kBundle,          &kExternal,       &kProfile,      &kPluginPatch,  &kMessages,
+    &kSource,
+    &kFormat,
+    &kObject,
+    &kRunReference,
+    &kRunInterpreter,
+    &kRunJit,
+    &kRoom,
+    &kScriptModule,
+    &kDialog,
+    &kGame,
+    &kInclude,
+    &kConsole,
+    &kMetadata,
+    &kSave,
+    &kPackageManifest,
+    &kProjectManifest,
+    &kExportManifest,
+    &kModuleState,
+    &kRunTasks,
+    &kFile,
+    &kGameData,
+    &kGamePackage,
+    &kGameFolder,
+    &kSettings,
+    &kDebugger,
+    &kGameChecks,
+    &kBundle,
+    &kExternal,
+    &kProfile,
+    &kPluginPatch,
+    &kMessages,
+    &kAnalysis,
+    &kFormatter,
+    &kModuleReference,
 #ifdef CCS_HAS_PLUGIN
     &kSavedGame,
 #endif

@@ -39,11 +39,16 @@ std::vector<Layer> all_layers() {
   const Names cli =
       with(base, {"ags/version.h", "ags/bundle", "framework/profiling", "tools/cli/*"});
   const Names ccs = with(cli, {"tools/ccs"});
+  const Names stand_in = with(
+      base, {"ags", "ags/bundle", "ags/frame", "ags/game_files", "ags/project/*", "ags/stand_in/*",
+             "runtime/engine/engine_access.h", "runtime/engine/plugin_access.h"});
+  const Names with_game = with(ccs, {"ags/stand_in/play", "tools/ccs/game"});
   return {
       {"headers/script", {}},
       {"headers/ccscript", {}},  // With its detail/, which holds the bodies of its templates.
       {"support", {"headers/ccscript"}},
       {"support/os", base},
+      {"support/messages", base},
 
       {"compiler/base", base},
       {"compiler/preprocess", compiler},
@@ -52,7 +57,10 @@ std::vector<Layer> all_layers() {
       {"compiler/emit", with(base, {"compiler/base", "compiler/check"})},
       {"compiler", compiler},
       {"compiler/console", compiler},
+      {"compiler/analysis", compiler},
       {"compiler/input", base},
+      {"compiler/format", with(base, {"compiler/base", "compiler/preprocess"})},
+      {"compiler/doc", with(base, {"compiler/format"})},
 
       {"linker", base},
       {"vm/base", base},
@@ -82,12 +90,20 @@ std::vector<Layer> all_layers() {
       {"framework/packages/search", with(base, {"framework", "framework/packages"})},
       {"framework/export", with(base, {"framework", "framework/packages"})},
 
+      {"debugger", base},
+      {"debugger/values", with(runtime, {"debugger", "compiler/base", "compiler/preprocess",
+                                         "compiler/syntax", "compiler/standard_headers.h"})},
+      {"debugger/core", with(base, {"linker", "debugger/*"})},
+      {"debugger/adapter", with(base, {"debugger/*", "runtime/engine/engine_access.h"})},
+
       {"ags", base},
       {"ags/bundle", base},
       {"ags/saved_game", base},
       {"ags/plugin",
        with(base, {"ags/bundle", "ags/saved_game", "framework/profiling",
                    "runtime/engine/engine_access.h", "runtime/engine/plugin_access.h"})},
+      {"ags/plugin/shipping", {"ags/plugin"}},
+      {"ags/plugin/debug", with(base, {"ags/bundle", "ags/plugin"})},
       {"ags/game_files", with(base, {"ags", "compiler/input"})},
       {"ags/project",
        with(base, {"ags", "ags/game_files", "compiler/input", "compiler/base/limits.h"})},
@@ -98,6 +114,10 @@ std::vector<Layer> all_layers() {
       {"ags/project/script_module", with(base, {"ags", "compiler/input"})},
       {"ags/project/settings", base},
       {"ags/frame", base},
+      {"ags/stand_in/store", with(base, {"ags/bundle", "runtime/engine/plugin_access.h"})},
+      {"ags/stand_in/setup", stand_in},
+      {"ags/stand_in/model", stand_in},
+      {"ags/stand_in/play", stand_in},
       {"ags/compat", with(base, {"ags"})},
       {"ags/compat/objects", with(base, {"runtime/saves"})},
 
@@ -109,10 +129,19 @@ std::vector<Layer> all_layers() {
       {"tools/cli/saving", cli},
       {"tools/ccs", cli},
       {"tools/ccs/build", ccs},
+      {"tools/ccs/debug", with(ccs, {"ags/stand_in/play", "debugger/adapter"})},
       {"tools/ccs/host", ccs},
       {"tools/ccs/inspect", ccs},
-      {"tools/ccs/repl", ccs},
-      {"tools/ccs/test", ccs},
+      {"tools/ccs/game", with(with_game, {"tools/ccs/build"})},
+      {"tools/ccs/run", with_game},
+      {"tools/ccs/test", with_game},
+      {"tools/ccs/repl", with(with_game, {"tools/ccs/test"})},
+      {"tools/ccs/source", with(ccs, {"compiler/doc", "compiler/format"})},
+      {"tools/ccs/lsp/workspace",
+       with(cli, {"ags/project/*", "ags/stand_in/play", "compiler/analysis", "framework/entries/*",
+                  "tools/ccs/test"})},
+      {"tools/ccs/lsp", with(ccs, {"compiler/analysis", "compiler/doc", "compiler/format",
+                                   "tools/ccs/lsp/workspace"})},
       {"tools/agscc", cli},
       {"tools/player", with(base, {"tools/cli", "tools/cli/running"})},
       {"tools/manifest", with(base, {"framework/packages"})},
@@ -169,7 +198,7 @@ Names source_files() {
     const std::string top = entry.path().filename().string();
     const bool is_built = top == "build" || exists(root + top + "/CMakeCache.txt");
     if (!entry.is_directory() || top.starts_with('.') || top == "tests" || top == "bench" ||
-        is_built)
+        top == "editors" || is_built)
       continue;
     for (const char* extension : {".h", ".cpp", ".y", ".re", ".def", ".ash"}) {
       for (const std::string& path : find_files(root + top, extension))

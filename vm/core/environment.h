@@ -33,6 +33,7 @@ enum class Intrinsic {
   Length,
   CharAt,
   SignedByteAt,
+  Substring,
   CallDelegate,  // Its object has the index of a function, and then that function's object.
 };
 
@@ -97,8 +98,8 @@ class Environment {
   }
   Word full_loop_budget() const { return loop_limit_ + 1; }
   // AGS restarts the count of every running loop when a frame passes. The budgets of callers lie in
-  // their frames, so until the next call from the host, a caller gets this word back in place of
-  // its own budget, unless either is 0.
+  // their frames, so a caller that has a limit gets a full one back instead while this word is not
+  // 0. Each such return counts the word down, so a loop that hangs later is still found.
   static constexpr Address loop_refill() { return loop_budget() - 2 * kWordSize; }
   void restart_loop_counts() const {
     if (!limits_loops()) return;
@@ -107,7 +108,8 @@ class Environment {
   }
   void restore_loop_budget(Word own) const {
     const Word refill = memory.load(loop_refill());
-    memory.store(loop_budget(), own != 0 && refill != 0 ? refill : own);
+    memory.store(loop_budget(), own != 0 && refill != 0 ? full_loop_budget() : own);
+    if (refill != 0) memory.store(loop_refill(), refill - 1);
   }
 
   // Says whether the loop may go on.
@@ -117,8 +119,8 @@ class Environment {
     return left != 1;
   }
 
-  // With time slices or a debugger, each backward jump and each entry of a recursive function counts
-  // down the word at step_budget(), and calls kCheckSlice if that gives 0.
+  // With time slices or a debugger, each backward jump and each entry of a recursive function
+  // counts down the word at step_budget(), and calls kCheckSlice if that gives 0.
   bool counts_steps() const { return has_time_slices_ || is_debugged; }
   bool has_time_slices() const { return has_time_slices_; }
   const TimeSlice& time_slice() const { return time_slice_; }
@@ -165,6 +167,7 @@ class Environment {
   TailCallee tail_callee;  // While the yield is a TailCall.
   std::chrono::nanoseconds time_limit;
   WarmUp warm_up;
+  bool resuming_restarts_loop_count = true;
   bool verifies_translations = false;  // See ir/verify.h.
 
   // Translations depend on these four, so the machine drops them all when one changes.

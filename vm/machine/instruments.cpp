@@ -5,6 +5,7 @@
 // frames are deoptimised: they become the reference tier's at their next call or round of a loop.
 // Those below a native that has called back do so when that returns.
 #include <algorithm>
+#include <unordered_map>
 #include <utility>
 
 #include "vm/machine/machine.h"
@@ -97,7 +98,8 @@ bool Machine::has_translated_frames(std::size_t first_activation) const {
 
 // The native or the line that is running then yields.
 void Machine::leave_translated_code() {
-  if (!translates_ && env_.yield == Yield::None && has_translated_frames(context_.start.activations))
+  if (!translates_ && env_.yield == Yield::None &&
+      has_translated_frames(context_.start.activations))
     env_.yield = Yield::Deoptimise;
 }
 
@@ -105,7 +107,8 @@ Transfer Machine::go_on_in_reference(Word result) {
   env_.yield = Yield::None;
   const bool was_at_step = std::exchange(is_at_step_, false);
   const bool is_in_reference = activations_.back().tier == &reference_;
-  move_running_call_to_reference(is_in_reference ? reference_.last_frame().is_preempted : was_at_step);
+  move_running_call_to_reference(is_in_reference ? reference_.last_frame().is_preempted
+                                                 : was_at_step);
   choose_tiers();
   return reference_.proceed(result);
 }
@@ -121,6 +124,25 @@ void Machine::deoptimise() {
   frame.is_preempted = true;
   move_running_call_to_reference(true);
   reference_.last_frame().is_preempted = false;
+}
+
+std::vector<Machine::FrameRun> Machine::frame_runs() const {
+  std::vector<FrameRun> runs;
+  std::unordered_map<const Tier*, std::size_t> heights;  // Of the frames not yet listed.
+  for (std::size_t index = activations_.size(); index-- > 0;) {
+    const auto [tier, base, frame] = activations_[index];
+    const std::size_t height =
+        std::exchange(heights.try_emplace(tier, tier->height()).first->second, base);
+    FrameRun& run = runs.emplace_back(FrameRun{{}, {}, frame, {}});
+    tier->list_frames(base, height, run.places);
+    if (tier == &reference_) run.bytecode = reference_.frames().first(height).subspan(base);
+    const auto part = std::ranges::upper_bound(parts_aside_, index, {},
+                                               &std::pair<std::size_t, std::size_t>::first);
+    if (part == parts_aside_.end()) continue;
+    const std::size_t begin = part != parts_aside_.begin() ? std::prev(part)->second : 0;
+    run.stack_aside = std::span(stack_aside_).first(part->second).subspan(begin);
+  }
+  return runs;
 }
 
 void Machine::take_sample() {

@@ -35,8 +35,11 @@ class Sampler::Thread {
 
   void tick() {
     std::unique_lock lock(mutex_);
+    // With ticks at fixed times, an engine that lives for less than one gets its share too.
     auto last = std::chrono::steady_clock::now();
-    while (!ended_.wait_for(lock, kTick * ticks_apart.load(), [&] { return is_ending_; })) {
+    last -= last.time_since_epoch() % kTick;
+    while (
+        !ended_.wait_until(lock, last + kTick * ticks_apart.load(), [&] { return is_ending_; })) {
       const auto now = std::chrono::steady_clock::now();
       unsampled += std::chrono::nanoseconds(now - std::exchange(last, now)).count();
       if (!env_.runs_native_code || !probe_.interrupt()) env_.sample_is_due = true;

@@ -74,9 +74,12 @@ class Build {
   BuildSummary run_for_vm() {
     find_stale_units();
     compile_stale_units();
-    if (summary_.failed == 0) {
+    if (summary_.failed > 0 && options_.plugin_headers.empty()) report_.add(plugin_warnings());
+    if (summary_.failed == 0 && options_.vm) {
+      Diagnostics warnings;
       Result<std::vector<GameFile>> files =
-          make_vm_files(game_, plan_, std::move(scripts_), options_);
+          make_vm_files(game_, plan_, std::move(scripts_), options_, warnings);
+      report_.pass_on(warnings);
       report_.pass_on(files.diagnostics());
       if (files) summary_.vm_files = *std::move(files);
     }
@@ -226,7 +229,7 @@ class VmHost : public BuildHost {
     host_.keep(renamed(key), script);
   }
   void report(const Diagnostic& diagnostic) override {
-    if (is_error(diagnostic)) host_.report(diagnostic);
+    if (is_error(diagnostic) || is(diagnostic, Problem::NotInVm)) host_.report(diagnostic);
   }
   void progress(const ObjectKey& key, std::size_t done, std::size_t total) override {
     host_.progress(key, done, total);
@@ -241,6 +244,8 @@ class VmHost : public BuildHost {
   BuildHost& host_;
 };
 
+}  // namespace
+
 BuildOptions for_vm(BuildOptions options) {
   CompileOptions& compile = options.compile;
   compile.for_plugin = true;
@@ -252,8 +257,6 @@ BuildOptions for_vm(BuildOptions options) {
   compile.enabled_warnings.clear();
   return options;
 }
-
-}  // namespace
 
 // The checks read ordinary objects, so a game for our VM is compiled twice.
 BuildSummary build(const Game& game, const BuildOptions& options, BuildHost& host) {

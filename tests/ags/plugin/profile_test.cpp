@@ -13,9 +13,13 @@ namespace {
 
 class ProfileFile {
  public:
-  ProfileFile() { name_in_environment(folder_.path("profile")); }
+  explicit ProfileFile(const std::string& is_inexact = "") {
+    set(bundle::kProfileVariable, folder_.path("profile"));
+    set(bundle::kSamplesVariable, is_inexact);
+    set(bundle::kCountsVariable, is_inexact);
+  }
   ProfileFile(const ProfileFile&) = delete;
-  ~ProfileFile() { name_in_environment(""); }
+  ~ProfileFile() { set(bundle::kProfileVariable, ""); }
 
   // As in "work*3", with a "~" if it has no time.
   std::string calls() const {
@@ -29,11 +33,11 @@ class ProfileFile {
   }
 
  private:
-  static void name_in_environment(const std::string& path) {
+  static void set(const char* variable, const std::string& value) {
 #ifdef _WIN32
-    _putenv_s(bundle::kProfileVariable, path.c_str());
+    _putenv_s(variable, value.c_str());
 #else
-    setenv(bundle::kProfileVariable, path.c_str(), 1);
+    setenv(variable, value.c_str(), 1);
 #endif
   }
 
@@ -52,6 +56,16 @@ TEST_P(Plugin, AProfileCountsCallsButNotWaitingHoweverTheGameEnds) {
   press(0);
   ags_.reset();
   EXPECT_THAT(file.calls(), expected);
+}
+
+TEST_P(Plugin, SamplesAndCountsNeedNoHooks) {
+  const ProfileFile file("1");
+  start({.global =
+             "void work() { int i; while (i < 500) i++; }" + on_key("work(); Wait(2); work();")});
+  press(0);
+  ags_.reset();
+  EXPECT_THAT(file.calls(), testing::AllOf(testing::HasSubstr(" work*2"),
+                                           testing::Not(testing::HasSubstr("Wait"))));
 }
 
 }  // namespace

@@ -22,7 +22,7 @@ Coverage coverage_of(const Profile& profile, const bundle::Bundle& played,
       coverage.add_script(open_script(played, script), std::string(folder_of(project)));
     }
   }
-  std::vector<RunCounts::Count> counts;
+  std::vector<RunCount> counts;
   counts.reserve(profile.sites.size());
   for (const Profile::Site& site : profile.sites)
     counts.push_back({site.code, site.is_line, site.count});
@@ -46,7 +46,10 @@ std::map<std::string, std::string> PlayReports::begin(const Project& project,
   for (const std::string& output : {profile_flags_.path(), coverage_path_})
     refuse_to_overwrite(inputs, output);
   require_success(remove_file(measurements_in(folder)));
-  return {{bundle::kProfileVariable, measurements_in(folder)}};
+  const bool is_exact = profile_flags_.is_exact();
+  return {{bundle::kProfileVariable, measurements_in(folder)},
+          {bundle::kSamplesVariable, profile_flags_.are_given() && !is_exact ? "1" : ""},
+          {bundle::kCountsVariable, !coverage_path_.empty() && !is_exact ? "1" : ""}};
 }
 
 void PlayReports::write(const std::string& project, const std::string& folder,
