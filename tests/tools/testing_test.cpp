@@ -130,6 +130,14 @@ TEST_F(Testing, HeadersFindTheirOrderAndUnneededModulesDoNotRun) {
   EXPECT_THAT(shell("ccs test C.asc tests").out, HasSubstr("not needed"));
 }
 
+TEST_F(Testing, AHeaderIsTriedAgainWhateverItHasLacked) {
+  write("A.ash", "struct A { B b; };");
+  write("B.ash", "struct B { C c; };");
+  write("C.ash", "#ifndef READY\n#error not yet\n#endif\nstruct C { int n; };");
+  write("D.ash", "#define READY");
+  EXPECT_EQ(verdict("A a; a.b.c.n = 3; Assert.Equal(3, a.b.c.n);"), "ok");
+}
+
 TEST_F(Testing, WhatAHeaderDeclaresComesFromItsOwnModule) {
   write("Anim.ash", "import int Frame(); // Not Clamp.");
   write("Anim.asc", "int Clamp(int x) { return 0; } int Frame() { return Clamp(1); }");

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 #include <unordered_map>
+#include <unordered_set>
+#include <utility>
 
 #include "ccscript/source_text.h"
 #include "support/ascii.h"
@@ -49,20 +51,20 @@ std::set<std::string_view> words_of(std::string_view text) {
   return words;
 }
 
+// The first name that the first error quotes.
+std::string missing_name(const Diagnostics& diagnostics) {
+  const Diagnostic* error = find_error(diagnostics);
+  if (error == nullptr) return {};
+  const std::string_view rest =
+      std::string_view(error->message).substr(error->message.find('\'') + 1);
+  return {rest.begin(), std::ranges::find_if_not(rest, ascii::is_word)};
+}
+
 }  // namespace
 
 ModuleFolder::ModuleFolder(const std::string& folder, const Setting& setting)
     : setting_(setting), compiler_(setting.compiler) {
-  std::vector<Module> waiting = read_modules(folder);
-  for (auto next = waiting.begin(); next != waiting.end();) {
-    if (!add_header(*next)) {
-      ++next;
-      continue;
-    }
-    modules_.push_back(std::move(*next));
-    waiting.erase(next);
-    next = waiting.begin();
-  }
+  std::vector<Module> waiting = add_headers(read_modules(folder));
   add_assertions(compiler_, setting.game != nullptr);
   if (setting.game != nullptr) {
     with_fewer_names_ = compiler_;
@@ -77,6 +79,7 @@ ModuleFolder::ModuleFolder(const std::string& folder, const Setting& setting)
   for (Module& module : modules_) {
     if (const Diagnostic* error = find_error(module.diagnostics)) module.first_error = *error;
   }
+  list_suppliers();
 }
 
 Result<SourceFile> ModuleFolder::read(const std::string& path) {
@@ -130,6 +133,38 @@ void ModuleFolder::read_part(const std::string& path, Module& module) {
   }
 }
 
+// A header that fails is tried again once another mentions the name that it misses, and else only
+// when no other is left. Gives the modules whose headers never compile.
+std::vector<ModuleFolder::Module> ModuleFolder::add_headers(std::vector<Module> modules) {
+  std::set<std::size_t> untried;
+  for (std::size_t i = 0; i < modules.size(); ++i) untried.insert(i);
+  std::set<std::size_t> failed;
+  std::map<std::string, std::vector<std::size_t>, std::less<>> by_missing_name;
+  const auto try_again = [&](std::string_view name) {
+    const auto waiting = by_missing_name.find(name);
+    if (waiting == by_missing_name.end()) return;
+    for (const std::size_t i : std::exchange(waiting->second, {}))
+      untried.insert(failed.extract(i));
+  };
+  for (bool has_added = false; !untried.empty();) {
+    const std::size_t next = untried.extract(untried.begin()).value();
+    if (add_header(modules[next])) {
+      has_added = true;
+      const std::optional<SourceFile>& header =
+          modules_.emplace_back(std::move(modules[next])).header;
+      if (header && !failed.empty()) std::ranges::for_each(words_of(header->text), try_again);
+    } else {
+      failed.insert(next);
+      by_missing_name[missing_name(modules[next].diagnostics)].push_back(next);
+    }
+    if (untried.empty() && std::exchange(has_added, false)) untried.swap(failed);
+  }
+  std::vector<Module> left;
+  left.reserve(failed.size());
+  for (const std::size_t i : failed) left.push_back(std::move(modules[i]));
+  return left;
+}
+
 bool ModuleFolder::add_header(Module& module) {
   if (module.is_broken) return false;
   Compiler extended = compiler_;
@@ -178,36 +213,36 @@ void ModuleFolder::hide_private_namesakes() {
   }
 }
 
-std::vector<bool> ModuleFolder::find_needed(const Script& test) const {
-  constexpr std::size_t kLinkedAnyway = SIZE_MAX;
-  std::unordered_map<std::string_view, std::size_t> suppliers;
-  const auto offer = [&](const Script& script, std::size_t index) {
-    for (const std::string& name : script.exports) suppliers.emplace(SymbolName(name).bare, index);
-  };
-  std::vector<const Script*> unsearched = {&test};
-  for (const Script& script : setting_.named_modules) unsearched.push_back(&script);
-  for (const Script* script : unsearched) offer(*script, kLinkedAnyway);
-  std::vector<bool> is_needed(modules_.size());
+void ModuleFolder::list_suppliers() {
   for (std::size_t i = 0; i < modules_.size(); ++i) {
     const std::optional<Script>& script = modules_[i].script;
     if (!script) continue;
-    offer(*script, i);
-    is_needed[i] = !modules_[i].header && !is_program(*script);
-    if (is_needed[i]) unsearched.push_back(&*script);
+    for (const std::string& name : script->exports) suppliers_.emplace(SymbolName(name).bare, i);
+    if (!modules_[i].header && !is_program(*script)) always_needed_.insert(i);
   }
+}
+
+std::set<std::size_t> ModuleFolder::find_needed(const Script& test) const {
+  std::vector<const Script*> unsearched = {&test};
+  for (const Script& script : setting_.named_modules) unsearched.push_back(&script);
+  std::unordered_set<std::string_view> linked_anyway;
+  for (const Script* script : unsearched) {
+    for (const std::string& name : script->exports) linked_anyway.insert(SymbolName(name).bare);
+  }
+  std::set<std::size_t> needed = always_needed_;
+  for (const std::size_t i : needed) unsearched.push_back(&modules_[i].script.value());
 
   while (!unsearched.empty()) {
     const Script& importer = *unsearched.back();
     unsearched.pop_back();
     for (const std::string& name : importer.imports) {
-      const auto supplier = suppliers.find(SymbolName(name).bare);
-      if (supplier == suppliers.end() || supplier->second == kLinkedAnyway) continue;
-      if (is_needed[supplier->second]) continue;
-      is_needed[supplier->second] = true;
-      unsearched.push_back(&modules_[supplier->second].script.value());
+      const auto supplier = suppliers_.find(SymbolName(name).bare);
+      if (supplier == suppliers_.end() || linked_anyway.contains(supplier->first)) continue;
+      if (needed.insert(supplier->second).second)
+        unsearched.push_back(&modules_[supplier->second].script.value());
     }
   }
-  return is_needed;
+  return needed;
 }
 
 Result<Script> ModuleFolder::compile_test(Compiler compiler, const std::string& test_path) {
@@ -234,9 +269,7 @@ Result<std::vector<Script>> ModuleFolder::program_for(const std::string& test_pa
   if (!test) return diagnostics;
 
   std::vector<Script> program = setting_.named_modules;
-  const std::vector<bool> is_needed = find_needed(*test);
-  for (std::size_t i = 0; i < modules_.size(); ++i) {
-    if (!is_needed[i]) continue;
+  for (const std::size_t i : find_needed(*test)) {
     program.push_back(modules_[i].script.value());
     append(diagnostics, std::exchange(modules_[i].diagnostics, {}));
   }

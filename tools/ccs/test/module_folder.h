@@ -4,9 +4,12 @@
 // is no game's module, and is linked anyway unless it has a `main`.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "ags/stand_in/play/program.h"
@@ -58,16 +61,20 @@ class ModuleFolder {
   Result<SourceFile> read(const std::string& path);
   std::vector<Module> read_modules(const std::string& folder);
   void read_part(const std::string& path, Module& module);
+  std::vector<Module> add_headers(std::vector<Module> modules);
   bool add_header(Module& module);
   void compile(Module& module) const;
   Result<Script> compile_test(Compiler compiler, const std::string& test_path);
   void hide_private_namesakes();
-  std::vector<bool> find_needed(const Script& test) const;
+  void list_suppliers();
+  std::set<std::size_t> find_needed(const Script& test) const;
 
   const Setting& setting_;
   Compiler compiler_;
   std::optional<Compiler> with_fewer_names_;  // For a test file that has a `Play` of its own.
   std::vector<Module> modules_;               // In the order of their headers.
+  std::unordered_map<std::string_view, std::size_t> suppliers_;  // Of each name, the first module.
+  std::set<std::size_t> always_needed_;
   std::vector<std::string> files_read_;
 };
 
