@@ -92,9 +92,9 @@ struct Definer {
     std::string_view name{};
   };
   struct Hash {
-    std::size_t operator()(const Key& key) const {
+    std::size_t operator()(const Key& defined) const {
       constexpr auto kMixer = static_cast<std::size_t>(0x9E3779B97F4A7C15);
-      return (std::hash<std::string_view>()(key.name) + key.number) * kMixer;
+      return (std::hash<std::string_view>()(defined.name) + defined.number) * kMixer;
     }
   };
 

@@ -232,7 +232,7 @@ void ScriptEvents::bind_field(raw::TypeKey type, std::size_t index, const Event:
     };
     const auto set = [this, index](ScriptEvent& self, T value) {
       std::get<T>(self.event.fields.at(index).value) = std::move(value);
-      if constexpr (std::is_same_v<T, std::string>) self.count_text(engine_);
+      if (std::is_same_v<T, std::string>) self.count_text(engine_);
     };
     raw::NativeFunction setter = detail::make_native<ScriptEvent>(context, set);
     // An event is never a copy, and a mark would make its header differ from the manifests of

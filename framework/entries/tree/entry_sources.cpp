@@ -85,6 +85,10 @@ bool EntrySources::has_read(const std::string& path) const {
   return parents_.contains(path) || (earlier_ != nullptr && earlier_->has_read(path));
 }
 
+SourceFile EntrySources::root(const Manifest& entry) const {
+  return root(fmt::format("<entry {}>", entry.id), entry.id);
+}
+
 SourceFile EntrySources::root(std::string path, std::string name) const {
   SourceFile root{.path = std::move(path), .text = {}, .name = std::move(name)};
   for (std::size_t i = 0; i < listed_.size(); ++i) root.text += fmt::format("#include \"{}\"\n", i);

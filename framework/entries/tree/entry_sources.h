@@ -31,6 +31,7 @@ class EntrySources {
   void remember(const EntrySources& other);
 
   const Diagnostics& errors() const { return errors_; }
+  SourceFile root(const Manifest& entry) const;
   SourceFile root(std::string path, std::string name) const;
 
   // An IncludeResolver.

@@ -107,8 +107,7 @@ struct ScriptTree::State {
     CompiledEntry compiled{.diagnostics = sources.errors()};
     if (compiled.diagnostics.empty()) {
       reading = &sources;
-      Result<Script> script =
-          compile_entry(with, sources.root(fmt::format("<entry {}>", entry.id), entry.id), entry);
+      Result<Script> script = compile_entry(with, sources.root(entry), entry);
       compiled.diagnostics = script.diagnostics();
       if (script) compiled.script = *std::move(script);
     }
