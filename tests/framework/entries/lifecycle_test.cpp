@@ -252,7 +252,7 @@ TEST_F(Lifecycle, AllocatesNothingInAFrame) {
   EXPECT_TRUE(host_.add_system("idle", 0, [] {}));
   const std::size_t at_first = count_allocations();
   game_.start();
-  game_.frames(1);
+  game_.frames(300);  // By then the functions have been translated.
   const std::size_t once_started = count_allocations();
   game_.frames(100);
   EXPECT_GT(once_started, at_first);
