@@ -8,7 +8,7 @@
 namespace ccs::debugger {
 
 ModuleLines::ModuleLines(const Module& module) : script(module.script.name) {
-  const ScriptIndex index(module.script);
+  const ScriptIndex index(module.unpatched());
   std::set<std::uint32_t> loop_heads;
   for (const Instruction& next : index.instructions()) {
     if (next.is_jump() && next.jump_target() <= next.position())
