@@ -249,12 +249,14 @@ TEST_F(Lifecycle, AllocatesNothingInAFrame) {
     write(fmt::format("m{}.asc", i), R"([runtime class=M] managed struct M { int n; };
       void OnPostProcess(this M*, ScriptContext* c) { this.n++; })");
   }
-  EXPECT_TRUE(host_.add_system("idle", 0, [] {}));
+  // Else the functions would be translated in later frames, one by one.
+  Game game(tree_options(), {.translation_threshold = 0});
+  EXPECT_TRUE(game.host.add_system("idle", 0, [] {}));
   const std::size_t at_first = count_allocations();
-  game_.start();
-  game_.frames(300);  // By then the functions have been translated.
+  game.start();
+  game.frames(1);
   const std::size_t once_started = count_allocations();
-  game_.frames(100);
+  game.frames(100);
   EXPECT_GT(once_started, at_first);
   EXPECT_EQ(count_allocations(), once_started);
 }
