@@ -81,7 +81,8 @@ std::vector<DebugFrame> FrameReader::frames_of(const Task& suspended) {
 
 std::optional<std::uint32_t> FrameReader::depth_in(const DebugFrame& frame) {
   const Module* module = frame.function->module;
-  return indices_.try_emplace(module, module->script).first->second.stack_depth_at(frame.position);
+  return indices_.try_emplace(module, module->unpatched())
+      .first->second.stack_depth_at(frame.position);
 }
 
 std::optional<Address> FrameReader::start_of(const DebugFrame& frame) {

@@ -29,7 +29,7 @@ class Identifier {
 
   SavedFunction run() && {
     find_constants();
-    for (const std::uint32_t position : instructions_) add({module_.script.code, position});
+    for (const std::uint32_t position : instructions_) add({module_.unpatched().code, position});
     use_signature(function_);
     if (const ScriptToc::Function* declaration = catalog_.declaration_of(function_)) {
       for (const ScriptToc::Variable& local : locals_of(function_, *declaration)) {
@@ -125,7 +125,7 @@ class Identifier {
     Instruction previous = load;
     for (const std::uint32_t position :
          std::span(instructions_).subspan(number_at(instructions_, load.end()))) {
-      const Instruction next(module_.script.code, position);
+      const Instruction next(module_.unpatched().code, position);
       const Opcode opcode = next.opcode();
       if (is_object && (opcode == Opcode::Call || opcode == Opcode::CallExt)) {
         return catalog_.owner_of(place_, opcode == Opcode::Call
@@ -201,7 +201,7 @@ SavedFunction identify(Catalog& catalog, const Function& function) {
 }
 
 BareCode bare_code_of(const Module& module) {
-  const Script& script = module.script;
+  const Script& script = module.unpatched();
   BareCode bare{script.code, script.fixups, script.export_addr};
   std::vector<std::uint32_t> dropped;  // The position of each word that goes.
   std::vector<std::uint32_t> with_positions;
@@ -226,9 +226,9 @@ BareCode bare_code_of(const Module& module) {
         as_int(instruction.is_jump() ? moved(instruction.jump_target()) - moved(instruction.end())
                                      : moved(instruction.literal()));
   }
-  for (const std::uint32_t at : script.fixups) {
-    if (at < script.code.size() && module.map.fixups[at] == FixupType::Function)
-      bare.code[at] = as_int(moved(to_word(script.code[at])));
+  for (const Fixup& fixup : module.map.fixups.all) {
+    if (fixup.type == FixupType::Function)
+      bare.code[fixup.position] = as_int(moved(to_word(script.code[fixup.position])));
   }
   auto kept = std::next(bare.code.begin(), as_int(dropped.front()));
   for (std::size_t i = 0; i < dropped.size(); ++i) {

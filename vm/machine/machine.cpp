@@ -193,7 +193,8 @@ Word Machine::run(Transfer next, std::size_t outer_activations) {
   }
 }
 
-Word Machine::call(FunctionId function, std::span<const Word> arguments, Address object) {
+Word Machine::call_in_general(FunctionId function, std::span<const Word> arguments,
+                              Address object) {
   if (is_running()) return reenter(function, arguments, object);
   const Word result = needs_care() ? enter_with_care(function, arguments, object)
                                    : enter(function, arguments, object);
