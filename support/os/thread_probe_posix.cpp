@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <csignal>
 #include <ctime>
+#include <mutex>
 #include <utility>
 
 #include "support/os/thread_probe.h"
@@ -34,16 +35,30 @@ std::chrono::nanoseconds thread_cpu_time() {
 struct ThreadProbe::Handler {
   static constexpr int kSignal = SIGURG;
 
+  // Probes end in any order, and the last one puts back the handler that the first has found.
+  struct Shared {
+    std::mutex mutex;
+    int probes = 0;
+    struct sigaction before {};
+  };
+  static Shared& shared() {
+    static Shared state;
+    return state;
+  }
+
   Handler() {
+    const std::lock_guard lock(shared().mutex);
+    if (shared().probes++ != 0) return;
     struct sigaction action {};
     action.sa_sigaction = handle;
     action.sa_flags = SA_SIGINFO | SA_RESTART;
-    sigaction(kSignal, &action, &before);
+    sigaction(kSignal, &action, &shared().before);
   }
   Handler(const Handler&) = delete;
   Handler& operator=(const Handler&) = delete;
   ~Handler() {
-    if (before.sa_sigaction != handle) sigaction(kSignal, &before, nullptr);
+    const std::lock_guard lock(shared().mutex);
+    if (--shared().probes == 0) sigaction(kSignal, &shared().before, nullptr);
   }
 
   static void handle(int, siginfo_t*, void* context) {
@@ -60,8 +75,6 @@ struct ThreadProbe::Handler {
     thread_local const auto kId = static_cast<int>(syscall(SYS_gettid));
     return kId;
   }
-
-  struct sigaction before {};
 };
 
 // Unlike pthread_kill, this is safe for a thread that has ended.
