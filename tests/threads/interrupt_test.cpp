@@ -98,12 +98,13 @@ TEST_P(Stopping, ComesBeforeEachStepThatCanBeSlow) {
            "result = a.IndexOf(b);",
            "held = new int[1000];",
            "int many[1000]; result = many[result];",
+           "for (int i = 0; i < 9; i++) few[i] = i;",
            "Stop();",
        }) {
     Engine engine({.kind = GetParam()});
     engine.bind("Stop", [&] { engine.interrupt(); });
     const ModuleId module = link_all(engine, {compile(R"(
-      import void Stop(); String a, b; int result, held[];
+      import void Stop(); String a, b; int result, held[], few[9];
       void main() { a = "äöü"; b = "äöo"; Stop(); )" + step +
                                                       "}")});
     EXPECT_THAT(describe(engine.call(module, "main")), HasSubstr("[interrupted]")) << step;

@@ -4,10 +4,12 @@
 
 #include <atomic>
 #include <map>
+#include <optional>
 #include <set>
 
 #include "ccscript/profiling.h"
 #include "runtime/engine/engine_state.h"
+#include "support/os/thread_probe.h"
 #include "tests/harness/running.h"
 #include "tests/harness/tiers.h"
 
@@ -107,6 +109,31 @@ TEST_P(Instruments, OnlyTheFunctionOfAChosenLineLeavesItsTier) {
   EXPECT_EQ(*engine.call(module, "main"), 6003);
   const std::string rare = GetParam() == EngineKind::Reference ? "Rare2" : "Rare1";
   EXPECT_THAT(heard, ElementsAre(rare, rare, "main1", rare));
+}
+
+TEST_P(Instruments, SteppingOutLandsBeforeASubstringThatIsCompared) {
+  const Script script = compile(R"(int calls;
+    void Rare() {
+      calls++; }
+    int main() { String text = "abc";
+      Rare(); calls *= 10; if (text.Substring(1, 1) == "b") calls++; return calls; })");
+  const ModuleId module = link_all(engine, {script});
+  const auto log = std::make_shared<LineLog>();
+  LineFilter& filter = **attach_filtered(engine, log);
+  for (const CodeSite& site : *list_lines(script))
+    if (site.line == 3) filter.choose(module, {site.position});
+  log->heard = [&](const CodeSite&) { filter.pass_every_line(true); };
+  EXPECT_EQ(describe(engine.call(module, "main")), "11");
+}
+
+TEST(ThreadProbes, EndInAnyOrder) {
+  std::atomic<bool> was_visited = false;
+  std::optional<ThreadProbe> first(std::in_place, [](ThreadProbe::Registers) {});
+  ThreadProbe second([&](ThreadProbe::Registers) { was_visited = true; });
+  first.reset();
+  const ThreadProbe::Aim aim(second);
+  const bool can_interrupt = second.interrupt();
+  EXPECT_EQ(was_visited, can_interrupt);
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "ccscript/saves.h"
 #include "runtime/engine/engine_state.h"
 #include "tests/harness/running.h"
+#include "tests/harness/tiers.h"
 
 namespace ccs::test {
 namespace {
@@ -94,6 +95,28 @@ TEST_P(WarmingUp, ARestoredTaskComesBackToTranslatedCode) {
   EXPECT_EQ(*engine.call(module, "last"), 1);
   for (int frame = 0; frame < 500; ++frame) engine.resume(task).check();
   EXPECT_EQ(*engine.call(module, "last"), 0);
+}
+
+// All tasks run at the start of the stack, where a translated one leaves its locals unwritten.
+TEST_P(WarmingUp, ATranslatedTaskDoesNotHoldWhatAColdOneHasLeftOnTheStack) {
+  for (const EngineKind kind : all_tiers()) {
+    Engine own({.kind = kind, .jit_threshold = 50});
+    own.bind("Pause", [](Caller& caller) { caller.suspend(); });
+    const ModuleId game = link_all(own, {compile(R"(import void Pause();
+      void Hold(int given[]) { int held[] = new int[9]; Pause(); }
+      void Cold() { int held[] = new int[9]; Hold(held); }
+      void Warm(int rounds, int unread) { int a, b, c; while (a < rounds) a++; Pause(); })",
+                                                 GetParam())});
+    for (const int rounds : {1, 500}) {
+      for (int i = 0; i < 500; ++i) own.resume(own.start(game, "Warm", rounds, 0)->task).check();
+      const TaskId cold = own.start(game, "Cold")->task;
+      const TaskId warm = own.start(game, "Warm", rounds, 0)->task;
+      EXPECT_EQ(own.count_live_objects(), 2U) << name_of(kind);
+      own.resume(cold).check();
+      EXPECT_EQ(own.count_live_objects(), 0U) << name_of(kind);
+      own.resume(warm).check();
+    }
+  }
 }
 
 }  // namespace

@@ -10,7 +10,6 @@
 
 #include "support/os/virtual_memory.h"
 #include "vm/base/stack.h"
-#include "vm/core/canonical_task.h"
 #include "vm/core/stagger.h"
 #include "vm/core/tier.h"
 #include "vm/interpreter/dispatch.h"
@@ -156,10 +155,9 @@ class Interpreter final : public Tier {
   }
   bool is_full() const { return height() + spill_area_.size() > env_.side_stack_words(); }
 
-  // Adds the frames to the task. The ranges must come in order, and each takes its part of
-  // `slot_values`.
-  void describe(const Frames& frames, const FrameRange& range, std::span<const Word>& slot_values,
-                CanonicalTask& task) const;
+  // Outermost first. The ranges must come in order, and each takes its part of `slot_values`.
+  void for_each_record(const Frames& frames, const FrameRange& range,
+                       std::span<const Word>& slot_values, const ir::RecordVisitor& visit) const;
 
  private:
   // One that has been called by the machine lies on a frame that returns to the Stop instruction,

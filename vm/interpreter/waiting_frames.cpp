@@ -30,8 +30,9 @@ std::vector<Word> Interpreter::Frames::slot_values(std::span<const std::size_t> 
   return values;
 }
 
-void Interpreter::describe(const Frames& frames, const FrameRange& range,
-                           std::span<const Word>& slot_values, CanonicalTask& task) const {
+void Interpreter::for_each_record(const Frames& frames, const FrameRange& range,
+                                  std::span<const Word>& slot_values,
+                                  const ir::RecordVisitor& visit) const {
   std::vector<Frame> innermost_first;
   for_each_frame(frames.control.from(range.low).first(range.high - range.low),
                  [&](const Frame& frame) { innermost_first.push_back(frame); });
@@ -44,7 +45,7 @@ void Interpreter::describe(const Frames& frames, const FrameRange& range,
     const std::span<const Word> spilled = slot_values.first(tail.live_count);
     slot_values = slot_values.subspan(tail.live_count);
     const std::vector<Word> values(spilled.rbegin(), spilled.rend());
-    record.frames.describe(record.saves_slots ? frame->saved : values, address, task);
+    visit(record.frames, record.saves_slots ? frame->saved : values, address);
     address += tail.depth;
   }
 }

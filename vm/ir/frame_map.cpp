@@ -7,6 +7,22 @@
 #include "vm/memory/arena.h"
 
 namespace ccs::ir {
+namespace {
+
+// Null if it lies outside. The parameters of damaged code can reach below the stack.
+std::uint8_t* find_in(std::span<std::uint8_t> stack, Address address, std::uint32_t size) {
+  const std::size_t at = address - Arena::stack_begin();
+  return std::uint64_t{at} + size <= stack.size() ? &stack[at] : nullptr;
+}
+
+}  // namespace
+
+void FrameRecord::clear_pieces(Address frame, std::span<std::uint8_t> stack) const {
+  for (const auto [offset, size] : map.pieces) {
+    if (std::uint8_t* place = find_in(stack, frame + to_word(offset), size))
+      std::memset(place, 0, size);
+  }
+}
 
 void FrameRecord::describe(std::span<const Word> live_values, Address frame,
                            CanonicalTask& task) const {
@@ -15,10 +31,8 @@ void FrameRecord::describe(std::span<const Word> live_values, Address frame,
     if (kind == ValueSource::Kind::Live) return live_values[value];
     return kind == ValueSource::Kind::InFrame ? frame + value : value;
   };
-  // The parameters of damaged code can reach below the stack.
-  const auto find = [&](std::int32_t offset, std::uint32_t size) -> std::uint8_t* {
-    const std::size_t at = frame + to_word(offset) - Arena::stack_begin();
-    return std::uint64_t{at} + size <= task.stack.size() ? &task.stack[at] : nullptr;
+  const auto find = [&](std::int32_t offset, std::uint32_t size) {
+    return find_in(task.stack, frame + to_word(offset), size);
   };
 
   const std::size_t first = task.frames.size();

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -55,6 +56,11 @@ struct FrameRecord {
 
   // Adds the bytecode's frames to the task, and fills in their part of its stack.
   void describe(std::span<const Word> live_values, Address frame, CanonicalTask& task) const;
+  // Zeroes the pieces in a task's copy of the stack.
+  void clear_pieces(Address frame, std::span<std::uint8_t> stack) const;
 };
+
+using RecordVisitor =
+    std::function<void(const FrameRecord&, std::span<const Word> live_values, Address frame)>;
 
 }  // namespace ccs::ir

@@ -7,8 +7,8 @@
 #include <span>
 
 #include "support/os/thread_probe.h"
-#include "vm/core/canonical_task.h"
 #include "vm/core/tier.h"
+#include "vm/ir/frame_map.h"
 #include "vm/ir/osr_entry.h"
 
 namespace ccs {
@@ -29,7 +29,9 @@ class JitTier : public Tier {
   virtual bool has_room_for(Frames frames) const = 0;
   virtual void push_frames(Frames frames) = 0;
   virtual void for_each_root(Frames frames, const std::function<void(Word)>& visit) const = 0;
-  virtual void describe(Frames frames, const FrameRange& range, CanonicalTask& task) const = 0;
+  // Outermost first.
+  virtual void for_each_record(Frames frames, const FrameRange& range,
+                               const ir::RecordVisitor& visit) const = 0;
 
   // For a thread that has been interrupted. If that was in native code, this takes a sample.
   virtual bool take_sample_at(ThreadProbe::Registers registers) = 0;

@@ -112,7 +112,8 @@ class NativeTier final : public JitTier {
     });
   }
 
-  void describe(Frames frames, const FrameRange& range, CanonicalTask& task) const override {
+  void for_each_record(Frames frames, const FrameRange& range,
+                       const ir::RecordVisitor& visit) const override {
     std::vector<std::pair<const NativeFrame::Wait*, std::vector<Word>>> innermost_first;
     for_each_frame(frames.last(range.high).first(range.high - range.low),
                    [&](const Unit& unit, CodePointer place, CodePointer frame) {
@@ -124,7 +125,7 @@ class NativeTier final : public JitTier {
                    });
     Address address = range.frame;
     for (auto frame = innermost_first.rbegin(); frame != innermost_first.rend(); ++frame) {
-      frame->first->frames.describe(frame->second, address, task);
+      visit(frame->first->frames, frame->second, address);
       address += frame->first->depth;
     }
   }

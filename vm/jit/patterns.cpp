@@ -5,9 +5,11 @@
 namespace ccs::jit {
 namespace {
 
+// Only a real call can have a frame map.
 bool is_substring(const ir::Node& node, const Environment& env) {
   return node.op == ir::Op::CallNative && node.immediates[2] != 0 &&
-         env.natives[node.immediates[0]].intrinsic == Intrinsic::Substring;
+         env.natives[node.immediates[0]].intrinsic == Intrinsic::Substring &&
+         !env.may_yield_in(node.immediates[0]);
 }
 
 bool only_compares(const ir::Graph& graph, const ir::Node& user, const Environment& env) {

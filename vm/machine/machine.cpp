@@ -134,8 +134,7 @@ Transfer Machine::finish_activation(Word result) {
 void Machine::make_tail_call(TailCallee callee, Address object, std::span<const Word> arguments) {
   env_.check_interrupts();
   if (interpreter_.is_full()) env_.raise_stack_overflow();
-  const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
-  tail_call_ = push_arguments(*callee.function, frame, arguments, object);
+  tail_call_ = push_arguments(*callee.function, arguments, object);
   env_.tail_callee = callee;
   env_.yield = Yield::TailCall;
 }
@@ -214,8 +213,9 @@ Word Machine::call(FunctionId function, std::span<const Word> arguments, Address
   return enter(function, arguments, object);
 }
 
-Transfer Machine::push_arguments(const Function& function, Address frame,
-                                 std::span<const Word> arguments, Address object) const {
+Transfer Machine::push_arguments(const Function& function, std::span<const Word> arguments,
+                                 Address object) const {
+  const Address frame = frame_after(arguments);
   if (!env_.has_room(frame, function.frame_size)) env_.raise_stack_overflow();
   for (std::uint32_t i = 0; i < arguments.size(); ++i)
     env_.memory.store(argument_address(frame, i), arguments[i]);
@@ -305,7 +305,7 @@ std::vector<CodePlace> Machine::running_frames() const {
 
 void Machine::pin_roots() {
   const auto pin = [&](Word word) { env_.heap.pin(word); };
-  tasks_.count_references(jit_.get());
+  tasks_.count_references(jit_.get(), [this](Task& task) { clear_leftovers(task); });
   for_each_word_in({env_.memory.at(Arena::stack_begin()), env_.stack_top - Arena::stack_begin()},
                    pin);
   for_each_word_in(stack_aside_, pin);

@@ -163,7 +163,10 @@ class Machine final : Reference::Dispatcher {
   Word enter(FunctionId id, std::span<const Word> arguments, Address object);
   Word enter_with_care(FunctionId function, std::span<const Word> arguments, Address object);
   Word reenter(FunctionId function, std::span<const Word> arguments, Address object);
-  Transfer push_arguments(const Function& function, Address frame, std::span<const Word> arguments,
+  Address frame_after(std::span<const Word> arguments) const {
+    return env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
+  }
+  Transfer push_arguments(const Function& function, std::span<const Word> arguments,
                           Address object) const;
   Transfer activate(const Transfer& call);
   Transfer activate_loop();
@@ -190,6 +193,10 @@ class Machine final : Reference::Dispatcher {
   void put_away(Task& task, const Heights& start);
   void bring_back(Task& task, const Heights& start);
   static Word check_slice(void* machine, Address, std::span<const Word>);
+  template <typename BytecodeVisitor>
+  void for_each_frame_of(const Task& suspended, BytecodeVisitor visit_bytecode,
+                         const ir::RecordVisitor& visit_translated) const;
+  void clear_leftovers(Task& suspended) const;
   void give_bytecode_frames(Task& task, const CanonicalTask& frames);
   void move_to_reference(Task& suspended);
   void move_running_call_to_reference(bool is_preempted);
@@ -236,7 +243,7 @@ class Machine final : Reference::Dispatcher {
 [[gnu::always_inline]] inline Transfer Machine::begin(FunctionId id,
                                                       std::span<const Word> arguments,
                                                       Address object) {
-  const Address frame = env_.stack_top + static_cast<Word>(arguments.size_bytes()) + kWordSize;
+  const Address frame = frame_after(arguments);
   env_.check_interrupts();
   if (env_.limits_loops()) {
     env_.memory.store(Environment::loop_refill(), Word{0});
@@ -245,7 +252,7 @@ class Machine final : Reference::Dispatcher {
   }
   const interpreter::Routine* routine = translates_ ? interpreter_.routine_for(id, frame) : nullptr;
   if (routine == nullptr || routine->is_jitted) {
-    return activate(push_arguments(env_.program.function(id), frame, arguments, object));
+    return activate(push_arguments(env_.program.function(id), arguments, object));
   }
   activations_.push_back({&interpreter_, interpreter_.height(), frame});
   return interpreter_.start(*routine, frame, arguments, object);

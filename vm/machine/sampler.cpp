@@ -82,7 +82,9 @@ std::chrono::nanoseconds Sampler::take() {
   const std::chrono::duration<double> used = cpu_time - std::exchange(cpu_time_then_, cpu_time);
   const std::chrono::nanoseconds ticked(thread_->unsampled.exchange(0));
   if (passed.count() <= 0 || used.count() <= 0) return {};
-  return std::chrono::duration_cast<std::chrono::nanoseconds>(ticked * (used / passed));
+  // If the engine has moved to another thread, the two readings come from different clocks.
+  return std::chrono::duration_cast<std::chrono::nanoseconds>(ticked *
+                                                              std::min(used / passed, 1.0));
 }
 
 void Sampler::slow_down_for(std::size_t frames) {

@@ -203,8 +203,11 @@ template <typename Begin>
 
 detail::RawProgress Machine::start(FunctionId function, std::span<const Word> arguments,
                                    Address object, std::uint64_t handle_arguments) {
-  const detail::RawProgress progress =
-      run_task(nullptr, [&](const Heights&) { return begin(function, arguments, object); });
+  const detail::RawProgress progress = run_task(nullptr, [&](const Heights&) {
+    // The interpreter takes only those that the function reads, but a task's stack has them all.
+    push_arguments(env_.program.function(function), arguments, object);
+    return begin(function, arguments, object);
+  });
   if (progress.task != TaskId::None) {
     Task& task = *tasks_.find(progress.task);
     task.handle_arguments = handle_arguments;
@@ -255,11 +258,10 @@ Word Machine::check_slice(void* machine, Address, std::span<const Word>) {
   return 0;
 }
 
-CanonicalTask Machine::describe(const Task& suspended) const {
-  CanonicalTask task{{},
-                     {suspended.stack.begin(), suspended.stack.end()},
-                     suspended.is_preempted,
-                     suspended.handle_arguments};
+// Outermost first. The reference tier's come as ranges of heights.
+template <typename BytecodeVisitor>
+void Machine::for_each_frame_of(const Task& suspended, BytecodeVisitor visit_bytecode,
+                                const ir::RecordVisitor& visit_translated) const {
   // From the top, as an activation ends where the next one of its tier begins.
   std::vector<std::size_t> ends(suspended.activations.size());
   std::size_t reference_end = suspended.bytecode.height();
@@ -281,14 +283,40 @@ CanonicalTask Machine::describe(const Task& suspended) const {
   for (std::size_t i = 0; i < ends.size(); ++i) {
     const auto& [tier, base, frame] = suspended.activations[i];
     if (tier == &reference_) {
-      suspended.bytecode.describe(base, ends[i], task);
+      visit_bytecode(base, ends[i]);
     } else if (tier == &interpreter_) {
-      interpreter_.describe(suspended.translated, {base, ends[i], frame}, unread, task);
+      interpreter_.for_each_record(suspended.translated, {base, ends[i], frame}, unread,
+                                   visit_translated);
     } else {
-      jit_->describe(suspended.native, {base, ends[i], frame}, task);
+      jit_->for_each_record(suspended.native, {base, ends[i], frame}, visit_translated);
     }
   }
+}
+
+CanonicalTask Machine::describe(const Task& suspended) const {
+  CanonicalTask task{{},
+                     {suspended.stack.begin(), suspended.stack.end()},
+                     suspended.is_preempted,
+                     suspended.handle_arguments};
+  for_each_frame_of(
+      suspended,
+      [&](std::size_t low, std::size_t high) { suspended.bytecode.describe(low, high, task); },
+      [&](const ir::FrameRecord& record, std::span<const Word> values, Address frame) {
+        record.describe(values, frame, task);
+      });
   return task;
+}
+
+// Where translated code keeps a local off the stack, the stack has whatever another call has left
+// there. That must not keep an object alive for as long as the task lives.
+void Machine::clear_leftovers(Task& suspended) const {
+  if (env_.is_debugged || (suspended.translated.height() == 0 && suspended.native.empty())) return;
+  const std::span stack(suspended.stack.begin(), suspended.stack.size());
+  for_each_frame_of(
+      suspended, [](std::size_t, std::size_t) {},
+      [&](const ir::FrameRecord& record, std::span<const Word>, Address frame) {
+        record.clear_pieces(frame, stack);
+      });
 }
 
 // Its loops will take it back into translated code.

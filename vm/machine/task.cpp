@@ -25,7 +25,7 @@ std::vector<TaskId> TaskTable::ids() const {
   return ids;
 }
 
-void TaskTable::count_references(const JitTier* jit) {
+void TaskTable::count_references(const JitTier* jit, const std::function<void(Task&)>& tidy) {
   for (; !uncounted_.empty(); uncounted_.pop_back()) {
     Task& task = *uncounted_.back();
     const auto count = [&](Word word) {
@@ -34,7 +34,13 @@ void TaskTable::count_references(const JitTier* jit) {
       task.counted.push_back(object);
       heap_.retain(object);
     };
-    for_each_word_in(task.stack.from(0), count);
+    bool has_object = false;
+    for_each_word_in(task.stack.from(0),
+                     [&](Word word) { has_object = has_object || heap_.object_around(word) != 0; });
+    if (has_object) {
+      tidy(task);
+      for_each_word_in(task.stack.from(0), count);
+    }
     task.translated.for_each_word(count);
     task.bytecode.for_each_word(count);
     if (!task.native.empty()) jit->for_each_root(task.native, count);

@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <unordered_map>
 #include <vector>
@@ -110,8 +111,8 @@ class TaskTable {
     uncounted_.pop_back();
   }
 
-  // For the start of each collection.
-  void count_references(const JitTier* jit);
+  // For the start of each collection. A task whose stack seems to hold an object is tidied first.
+  void count_references(const JitTier* jit, const std::function<void(Task&)>& tidy);
 
   TaskId last_id = TaskId::None;
 

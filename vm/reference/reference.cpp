@@ -162,7 +162,8 @@ Transfer Reference::prepare_call(Instruction instruction) {
 }
 
 void Reference::enter(const Transfer& call) {
-  memory_.clear(call.frame, call.callee->frame_size);
+  // With the word for the return address, where a leftover could keep an object alive.
+  memory_.clear(call.frame - kWordSize, kWordSize + call.callee->frame_size);
   frames_.push_back(
       {call.callee, call.callee->entry, static_cast<std::uint32_t>(far_stack_.size())});
   reg(Register::SP) = call.frame;

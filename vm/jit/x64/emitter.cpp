@@ -291,7 +291,8 @@ void Emitter::find_destinations() {
   for (auto block = loops.order().rbegin(); block != loops.order().rend(); ++block) {
     const Step& first = function_.blocks[*block].steps.front();
     const bool is_empty = first.instruction.code == Code::Jump && first.moves.empty() &&
-                          loops.around(*block).header != *block;
+                          loops.around(*block).header != *block &&
+                          !is_short_loop(graph_[*block].successors[0]);
     const BlockId next = is_empty ? graph_[*block].successors[0] : *block;
     destinations_[*block] =
         loops.place_of(next) > loops.place_of(*block) ? destinations_[next] : *block;
@@ -302,12 +303,23 @@ void Emitter::go_to(BlockId block) {
   if (destinations_[block] != next_block_) a_.jmp(labels_[destinations_[block]]);
 }
 
-// The test for an interrupt is itself the jump that closes a loop.
+bool Emitter::is_short_loop(BlockId header) const {
+  return function_.loops.is_header(header) && function_.is_short[function_.loops.innermost(header)];
+}
+
+// The test for an interrupt is itself the jump that closes a loop. A short loop has it at its
+// entry, as any number of those can follow each other, such as while a recursion returns.
 void Emitter::emit_jump(const Instruction& jump) {
   const BlockId target = graph_[block_].successors[0];
-  if (function_.loops.place_of(target) > function_.loops.place_of(block_)) return go_to(target);
-  if (function_.is_short[function_.loops.innermost(target)]) return repeat(target);
+  const bool is_forward = function_.loops.place_of(target) > function_.loops.place_of(block_);
+  const bool is_short = is_short_loop(target);
+  if (is_forward != is_short) return is_forward ? go_to(target) : repeat(target);
   a_.cmp(in_environment(&context_.env.interrupts, 1), 0);
+  if (is_forward) {
+    // Unlike a preheader, the jump that closes the loop is sure to have a site.
+    a_.jne(fault_of(function_.blocks[graph_[target].predecessors.back()].steps.back().instruction));
+    return go_to(target);
+  }
   a_.je(labels_[target]);
   emit_fault(jump);
 }

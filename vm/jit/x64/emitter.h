@@ -46,6 +46,7 @@ class Emitter {
   void emit_constants();
   void comment_on(const Instruction& instruction);
 
+  bool is_short_loop(ir::BlockId header) const;
   void emit_jump(const Instruction& jump);
   void repeat(ir::BlockId header);
   void emit_branch(const Instruction& branch);
