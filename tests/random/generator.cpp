@@ -16,6 +16,7 @@ namespace ccs::test {
 namespace {
 
 constexpr unsigned kDeepestNesting = 2;
+constexpr unsigned kStepWork = 5;
 constexpr unsigned kSmallStack = 4096;
 constexpr std::array kRisks = {1'000'000U, 400U, 100U, 25U};
 
@@ -97,7 +98,13 @@ class Generator {
 
  private:
   void plan_functions() {
-    for (unsigned count = 2 + dice_.below(4); functions_.size() < count;) {
+    // The grammar makes delegates of it.
+    functions_.push_back({.name = "stepper",
+                          .module = dice_.below(2),
+                          .parameters = {kInt},
+                          .burns_fuel = true,
+                          .nesting = dice_.below(kDeepestNesting + 1)});
+    for (unsigned count = 3 + dice_.below(4); functions_.size() < count;) {
       Function function{fmt::format("f{}", functions_.size()), dice_.below(2), dice_.pick(kTypes),
                         dice_.pick(kOwners)};
       function.parameters.resize(dice_.below(dice_.one_in(4) ? 7 : 3));
@@ -137,6 +144,7 @@ class Generator {
     }
     // No call can be written yet, so none runs without fuel.
     if (function.burns_fuel) body += writer.write("if (fuel <= 0) $return\nfuel--;\n", 0);
+    writer.add_rule("int", {2, kDepth, "$step_variable($any_int)", kStepWork});
     for (const Function& callee : functions_) {
       if (!may_call(function, callee)) continue;
       writer.add_rule(callee.result.expression, {2, kDepth, callee.call(), callee.work});

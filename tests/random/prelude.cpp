@@ -31,6 +31,10 @@ managed struct Node {
   import attribute int Value;
 };
 
+managed struct Vec { int x, y; float z; };
+delegate int Step(int n);
+
+import Step g_step;
 import int fuel, g_sum, g0, g1, g2, g_ints[8], g_dynamic[];
 import char g_char, g_chars[8], g_bytes[];
 import short g_short, g_shorts[8];
@@ -48,9 +52,17 @@ import Node* NewNode(int a);
 import float Magnitude(float x);
 import String Shortened(String text);
 import void Waste(int size);
+import Vec* NewVec(int x, int y);
+import Vec* Plus(this Vec*, Vec* other);
+import int Dot(Vec* a, Vec* b);
+import int Twice(int n);
+import int Announce(int n);
+import int Bump(this Node*, int n);
 )";
 
 constexpr std::string_view kPreludeScript = R"(
+Step g_step;
+export g_step;
 int fuel, g_sum, g0, g1, g2, g_ints[8], g_dynamic[];
 char g_char, g_chars[8], g_bytes[];
 short g_short, g_shorts[8];
@@ -88,6 +100,14 @@ float Magnitude(float x) { if (x < 0.0) return -x; return x; }
 String Shortened(String text) { return text.Truncate(12); }
 void Waste(int size) { char waste[] = new char[size]; }
 
+Vec* NewVec(int x, int y) { Vec* made = new Vec; made.x = x; made.y = y; return made; }
+Vec* Plus(this Vec*, Vec* other) { return NewVec(this.x + other.x, this.y + other.y); }
+int Dot(Vec* a, Vec* b) { return a.x * b.x + a.y * b.y; }
+
+int Twice(int n) { return n * 2; }
+int Announce(int n) { Node* held = NewNode(n); Display("step %d", n); return held.a + 1; }
+int Bump(this Node*, int n) { this.a += n; return this.a; }
+
 void Fill(this Pair*, int i) {
   this.a = i;
   this.node = g_nodes[i];
@@ -97,6 +117,7 @@ void Fill(this Pair*, int i) {
 void noloopcheck set_up() {
   g0 = 3; g1 = -70000; g2 = 12; g_char = 200; g_short = -5; g_x = 1.5; g_y = -0.3;
   g_text = "née";
+  g_step = Announce;
   g_node = NewNode(9);
   g_dynamic = new int[8]; g_bytes = new char[8]; g_reals = new float[8]; g_list = new Node[8];
 #ifdef SCRIPT_EXT_AGS4

@@ -110,6 +110,7 @@ class Host {
   const std::map<std::string, int>& endings() const { return endings_; }
 
   void wait_in_display() {
+    waits_ = true;
     engine_->bind("Display", [this](Caller& caller, std::string_view text, Varargs values) {
       display(values.format(text));
       caller.suspend();
@@ -150,6 +151,7 @@ class Host {
     options_ = on_tier(dice_for_saves->pick(kinds), options_);
     ++*options_.random_seed;
     engine_.emplace(options_);
+    if (waits_) wait_in_display();
     if (++saves_ % 2 != 0) EngineState::of(*engine_).context.bindings.allocate_global(kWordSize);
     link_all(*engine_, {*prelude_});
     link_all(*engine_, *scripts_);
@@ -192,6 +194,7 @@ class Host {
   const std::vector<Script>* scripts_ = nullptr;
   int depth_ = 0;  // Of calls back into script.
   int saves_ = 0;
+  bool waits_ = false;
   ModuleId game_{};
   std::string log_;
   std::map<std::string, int> endings_;
@@ -254,7 +257,8 @@ class RandomPrograms : public testing::Test {
     const bool has_loop_limit = program.options.loop_limit != 0;
     const bool waits = !has_loop_limit && seed % 2 == 0;
     if (!waits) program.options.time_slice.steps = 1 + seed % 7;
-    Host sliced(seed % 5 == 0 ? EngineKind::Reference : EngineKind::Tiered, program.options);
+    const std::vector<EngineKind> kinds = all_tiers();
+    Host sliced(kinds[kinds.size() - 1 - seed % 5 % kinds.size()], program.options);
     if (waits) sliced.wait_in_display();
     if (!has_loop_limit) sliced.slices_before_adoption = static_cast<int>(seed % 11);
     EXPECT_EQ(sliced.play(prelude.script, scripts), whole);
@@ -272,9 +276,11 @@ class RandomPrograms : public testing::Test {
     }
     program.options.random_seed = seed;
     const std::string whole = Host(EngineKind::Interpreter, program.options).play(first, scripts);
-    program.options.time_slice.steps = 1 + seed % 7;
+    const bool waits = program.options.loop_limit == 0 && seed % 2 == 0;
+    if (!waits) program.options.time_slice.steps = 1 + seed % 7;
     const std::vector<EngineKind> kinds = all_tiers();
-    Host saved(kinds[seed % 5 % kinds.size()], program.options);
+    Host saved(kinds[kinds.size() - 1 - seed % 5 % kinds.size()], program.options);
+    if (waits) saved.wait_in_display();
     saved.dice_for_saves.emplace(seed);
     EXPECT_EQ(saved.play(first, scripts), whole);
     return saved.tasks_saved;
