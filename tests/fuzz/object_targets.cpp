@@ -93,12 +93,30 @@ constexpr const char* kWaits = R"(
     things[1].x = 1 + sum(1, new int[2]);
   })";
 
+// What translated and native code have short cuts for.
+constexpr const char* kTakesShortCuts = R"(
+  managed struct Vec { int x, y; };
+  delegate int Step(int n);
+  Vec* Moved(Vec* from, int by) { Vec* to = new Vec; to.x = from.x + by; return to; }
+  int Add(this Vec*, int n) { this.y += n; return this.y; }
+  int counts[8];
+  void game_start() {
+    String text = "a,b,c,d,e";
+    Vec* place = new Vec;
+    Vec* total = new Vec;
+    Step step = total.Add;
+    for (int i = 0; i < 8; i++) counts[i] = i;
+    for (int i = 0; i < 40; i++) {
+      if (text.Substring(i % 9, 1) == ",") place = Moved(place, step(counts[i % 8]));
+    }
+    things[0].x = place.x;
+  })";
+
 // The second call shows that the engine works on, whatever the first has done to it.
-template <EngineKind Kind>
-bool load_then_run(std::string_view bytes) {
+bool load_then_run_with(std::string_view bytes, const EngineOptions& options) {
   const Result<Script> script = read_object(bytes, "fuzz.o");
   if (!script) return false;
-  StandInHost host(tight_limits(Kind));
+  StandInHost host(options);
   Engine& engine = host.engine;
   const Result<std::vector<ModuleId>> modules = engine.link({*script});
   if (!modules) return false;
@@ -110,10 +128,19 @@ bool load_then_run(std::string_view bytes) {
   return has_run;
 }
 
-// The second starts native code in the middle of loops, too.
+template <EngineKind Kind>
+bool load_then_run(std::string_view bytes) {
+  return load_then_run_with(bytes, tight_limits(Kind));
+}
+
+// The first also changes tiers in the middle of loops. Native code calls delegates directly only
+// without a loop limit, so that is lifted for a script that has just come to its end.
 bool load_then_run_natively(std::string_view bytes) {
-  if (check_jit()) load_then_run<EngineKind::Jit>(bytes);
-  return load_then_run<EngineKind::Tiered>(bytes);
+  const bool has_run = load_then_run<EngineKind::Tiered>(bytes);
+  EngineOptions options = tight_limits(EngineKind::Jit);
+  if (has_run && bytes.size() % 4 != 0) options.loop_limit = 0;
+  if (check_jit()) load_then_run_with(bytes, options);
+  return has_run;
 }
 
 // Looks at all that a debugger could, by what the object says of its own variables.
@@ -152,6 +179,9 @@ bool run_as_task(std::string_view bytes) {
   if (!script) return false;
   EngineOptions options = tight_limits(any_engine(bytes));
   if (options.kind != EngineKind::Tiered) options.time_slice.steps = 20;
+  // Few seeds run for long enough to wait in native code otherwise.
+  if (options.kind != EngineKind::Reference && bytes.size() % 8 >= 4 && check_jit())
+    options.kind = EngineKind::Jit;
   StandInHost host(options);
   Engine& engine = host.engine;
   const Result<std::vector<ModuleId>> modules = engine.link({*script});
@@ -186,7 +216,7 @@ Inputs test_objects() {
   Compiler with_host = standard_compiler();
   with_host.add_header({"host.ash", StandInHost().engine.script_header()});
   Inputs objects;
-  for (const char* source : {kUsesTheHost, kWaits})
+  for (const char* source : {kUsesTheHost, kWaits, kTakesShortCuts})
     objects.push_back(write_object(*with_host.compile({"seed.asc", source})));
   for (const std::string& source : test_sources()) {
     for (const Dialect dialect : {Dialect::Ags3, Dialect::Ags4}) {

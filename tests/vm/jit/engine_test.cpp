@@ -242,12 +242,15 @@ TEST_F(Jit, ComparesASubstringWhereItLies) {
               testing::HasSubstr("[null-string]"));
 }
 
-TEST_F(Jit, OnlyALoopThatIsSureToEndSoonIgnoresInterrupts) {
+TEST_F(Jit, OnlyALoopThatIsSureToEndSoonDoesNotLookForInterruptsInEachRound) {
   const auto looks = [](const std::string& loop) {
     Engine engine;
     const std::string code = *engine.list_native_code(
         link_all(engine, {compile("int a[100]; void f(int n, int step) { int i; " + loop + " }")}));
-    return code.find("cmp byte ptr [r14") != std::string::npos;
+    // In each round, the look is followed by the jump back.
+    const std::size_t look = code.find("cmp byte ptr [r14");
+    EXPECT_NE(look, std::string::npos) << loop;
+    return code.find("je ", look) < code.find("jne ", look);
   };
   EXPECT_FALSE(looks("for (; i != n; i += 2) a[i] = 1;"));
   EXPECT_TRUE(looks("for (; i != n; i += step) a[i] = 1;"));
