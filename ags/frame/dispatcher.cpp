@@ -5,6 +5,13 @@
 #include "support/diagnostics.h"
 
 namespace ccs::frame {
+namespace {
+
+bool leaves_room(Dispatcher::Command command) {
+  return command == Dispatcher::Command::ChangeRoom || command == Dispatcher::Command::EndGame;
+}
+
+}  // namespace
 
 void Dispatcher::set_modules(std::vector<ModuleId> modules) {
   modules_ = std::move(modules);
@@ -73,7 +80,7 @@ void Dispatcher::finish(const Running& script) {
   const Scoped deeper(depth_, depth_ + 1);
   const std::uint32_t changes = room_changes_;
   for (const auto& [command, action] : script.commands) {
-    if (command != Command::Dialog && is_in_script()) {
+    if (leaves_room(command) && is_in_script()) {
       delay(command, action);
     } else {
       action();
@@ -121,7 +128,8 @@ void Dispatcher::queue(Action action) {
 void Dispatcher::delay(Command command, Action action) {
   if (!is_in_script()) return action();
   const bool conflicts = std::ranges::any_of(running_->commands, [&](const auto& earlier) {
-    return earlier.first != Command::Dialog || command == Command::Dialog;
+    return leaves_room(earlier.first) ||
+           (earlier.first == Command::Dialog && command == Command::Dialog);
   });
   if (!conflicts) running_->commands.emplace_back(command, std::move(action));
 }

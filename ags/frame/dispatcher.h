@@ -36,7 +36,7 @@ class Dispatcher {
  public:
   using Arguments = std::vector<raw::Word>;
   using Action = std::function<void()>;
-  enum class Command { ChangeRoom, Dialog, EndGame };
+  enum class Command { ChangeRoom, Dialog, EndGame, Save };
 
   // AGS 3 `queues` the events that a script causes, and AGS 4 runs them within that script.
   Dispatcher(Engine& engine, bool queues) : engine_(engine), queues_(queues) {}

@@ -21,19 +21,33 @@ int view_count(const World& world) {
 
 int size_of(const Part* part) { return part != nullptr ? static_cast<int>(part->parts.size()) : 0; }
 
+Thing* linked_audio(const World& world, const Thing& frame) {
+  if (const Value* set = frame.find("LinkedAudio")) return set->thing();
+  const int index = frame.number("Sound");
+  if (index <= 0) return nullptr;
+  const std::vector<Thing*>& clips = world.all("AudioClip");
+  const auto found =
+      std::ranges::find(clips, index, [](const Thing* c) { return c->number("Index"); });
+  return found != clips.end() ? *found : nullptr;
+}
+
 // Gives how much longer than others the frame stays.
-int show_frame(const World& world, Thing& thing, int loop, int frame) {
+int show_frame(World& world, Thing& thing, int loop, int frame) {
   thing.set("Loop", loop);
   thing.set("Frame", frame);
   const Part* frames = find_loop(world, thing.number("View"), loop);
   if (frame < 0 || frame >= size_of(frames)) return 0;
-  const Part& shown = frames->parts[static_cast<std::size_t>(frame)];
+  const Part& part = frames->parts[static_cast<std::size_t>(frame)];
+  const Thing unchanged("ViewFrame", 0, part);
+  const auto known = world.view_frames.find(&part);
+  const Thing& shown = known != world.view_frames.end() ? *known->second : unchanged;
+  if (Thing* clip = linked_audio(world, shown)) play_frame_sound(world, thing, *clip);
   if (thing.type != "Character") thing.set("Graphic", shown.number("Graphic"));
   return shown.number("Speed");
 }
 
 // Says whether it goes on.
-bool next_frame(const World& world, Animation& animation) {
+bool next_frame(World& world, Animation& animation) {
   Thing& who = *animation.who;
   const auto frames_of = [&](int loop) { return find_loop(world, who.number("View"), loop); };
   const auto runs_on = [&](int loop) {
@@ -57,7 +71,7 @@ bool next_frame(const World& world, Animation& animation) {
   return true;
 }
 
-// The arguments from `first` on are loop, delay, repeat, block, direction and frame.
+// The arguments from `first` on are loop, delay, repeat, block, direction, frame and volume.
 void animate(Call& c, std::size_t first) {
   constexpr int kBackwards = 1063;
   World& world = c.world;
@@ -70,6 +84,7 @@ void animate(Call& c, std::size_t first) {
   if (is_backwards) frame = std::max(frame > 0 ? frame - 1 : count - 1, 0);
   stop_animating(world, who);
   if (who.type == "Character") stop_walking(world, who);
+  if (first + 6 < c.arguments.size()) c.assign({"volume of animation"}, first + 6);
   world.animations.push_back({who.shared_from_this(), delay, c.number(first + 2) == 1,
                               is_backwards ? -1 : 1, delay + show_frame(world, who, loop, frame)});
   who.set("Animating", true);
@@ -89,12 +104,14 @@ void set_object_view(Call& c) {
 
 Thing* view_frame(Call& c) {
   const Part& loop = require_loop(c.world, c.number(0), c.number(1));
-  const std::string name =
-      fmt::format("frame {} in loop {} of view {}", c.number(2), c.number(1), c.number(0));
-  if (c.number(2) < 0 || c.number(2) >= size_of(&loop)) refuse("there is no " + name);
-  Thing*& frame = c.world.view_frames[name];
+  if (c.number(2) < 0 || c.number(2) >= size_of(&loop)) {
+    refuse(fmt::format("there is no frame {} in loop {} of view {}", c.number(2), c.number(1),
+                       c.number(0)));
+  }
+  const Part& part = loop.parts[static_cast<std::size_t>(c.number(2))];
+  Thing*& frame = c.world.view_frames[&part];
   if (frame == nullptr) {
-    frame = &c.world.store.add("ViewFrame", 0, loop.parts[static_cast<std::size_t>(c.number(2))]);
+    frame = &c.world.store.add("ViewFrame", 0, part);
     frame->values = {{"View", c.number(0)}, {"Loop", c.number(1)}, {"Frame", c.number(2)}};
   }
   return frame;
@@ -117,6 +134,7 @@ const Part& require_loop(const World& world, int view, int loop) {
 
 void stop_animating(World& world, Thing& thing) {
   thing.set("Animating", false);
+  thing.values.erase("volume of animation");
   std::erase_if(world.animations, [&](const Animation& a) { return a.who.get() == &thing; });
 }
 
@@ -163,6 +181,7 @@ void model_animation(Model& model) {
     return require_loop(c.world, c.number(0), c.number(1)).number("RunNextLoop");
   });
   model.add("Game::GetViewFrame", [](Call& c) { return view_frame(c); });
+  model.add("ViewFrame::get_LinkedAudio", [](Call& c) { return linked_audio(c.world, c.self); });
 }
 
 }  // namespace ccs::stand_in

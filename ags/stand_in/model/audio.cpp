@@ -18,30 +18,38 @@ bool plays_type(const Thing& channel, int type) {
   return clip != nullptr && (type == kNoValue || clip->number("Type") == type);
 }
 
-// The first channel is for speech.
+// The first channel is for speech. Then come those that each type reserves, and then the free ones.
 Thing& channel_for(const World& world, int type) {
-  const std::vector<Part>& types = world.setup.lists.at("AudioType");
-  const bool takes_one = std::ranges::any_of(types, [&](const Part& known) {
-    return known.number("TypeID") == type && known.number("MaxChannels") == 1;
-  });
   const std::vector<Thing*>& channels = world.all("AudioChannel");
-  return **std::min_element(channels.begin() + 1, channels.end(), [&](Thing* a, Thing* b) {
-    const auto rank = [&](const Thing* channel) {
-      return std::pair(!takes_one || !plays_type(*channel, type), channel->is("plays"));
-    };
-    return rank(a) < rank(b);
-  });
+  const auto all = static_cast<int>(channels.size());
+  int first = 1, count = all;
+  for (const Part& known : world.setup.lists.at("AudioType")) {
+    const int reserved = std::clamp(known.number("MaxChannels"), 0, all);
+    if (known.number("TypeID") == type && reserved > 0) {
+      count = reserved;
+      break;
+    }
+    first = std::min(first + reserved, all - 1);
+  }
+  return **std::ranges::min_element(channels.begin() + first,
+                                    channels.begin() + std::min(first + count, all), {},
+                                    [](const Thing* channel) { return channel->is("plays"); });
+}
+
+Thing& start_clip(const World& world, Thing& channel, Thing& clip, int repeat) {
+  channel.values = {{"plays", true},
+                    {"PlayingClip", &clip},
+                    {"Volume", clip.number("DefaultVolume")},
+                    {"repeats", repeat != kNoValue ? repeat : clip.number("DefaultRepeat")},
+                    {"start", world.microseconds / kClipMilliseconds}};
+  return channel;
 }
 
 Thing* play_clip(Call& c) {
+  const int type = c.member.key == "PlayAsType" ? c.number(0) : c.self.number("Type");
   Thing& channel = c.member.key == "PlayOnChannel" ? c.world.at("AudioChannel", c.number(0))
-                                                   : channel_for(c.world, c.self.number("Type"));
-  const int repeat = c.number(c.arguments.size() - 1, kNoValue);
-  channel.values = {{"plays", true},
-                    {"PlayingClip", &c.self},
-                    {"repeats", repeat != kNoValue ? repeat : c.self.number("DefaultRepeat")},
-                    {"start", c.world.microseconds / kClipMilliseconds}};
-  return &channel;
+                                                   : channel_for(c.world, type);
+  return &start_clip(c.world, channel, c.self, c.number(c.arguments.size() - 1, kNoValue));
 }
 
 int position_of_channel(const World& world, const Thing& channel) {
@@ -49,6 +57,18 @@ int position_of_channel(const World& world, const Thing& channel) {
 }
 
 }  // namespace
+
+void play_frame_sound(World& world, const Thing& source, Thing& clip) {
+  constexpr int kFull = 100;
+  Thing& channel = start_clip(world, channel_for(world, clip.number("Type")), clip, kNoValue);
+  const auto share = [&](const char* key) {
+    return source.find(key) != nullptr ? std::clamp(source.number(key), 0, kFull) : kFull;
+  };
+  const std::int64_t percent = share("AudioVolume") * share("volume of animation") / kFull;
+  channel.set("Volume", channel.number("Volume") * percent / kFull);
+  if (source.find("AudioPanning") != nullptr) channel.set("Panning", source.get("AudioPanning"));
+  if (source.find("AudioSpeed") != nullptr) channel.set("Speed", source.get("AudioSpeed"));
+}
 
 void advance_audio(World& world) {
   for (Thing* channel : world.all("AudioChannel")) {

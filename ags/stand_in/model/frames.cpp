@@ -101,15 +101,14 @@ void pass_frame(World& world) {
     take_inputs(world, events);
     if (!world.is_blocked) add_edge_events(world, events);
   }
+  constexpr int kSlowest = 10, kFastest = 1000, kSecond = 1'000'000;
+  world.microseconds += kSecond / std::clamp(world.game.number("Speed"), kSlowest, kFastest);
   if (world.pauses == 0) advance_game(world);
   advance_animations(world);
   if (world.pauses == 0) advance_idling(world);
   move_camera(world);
   if (is_settled) world.scripts.run_unblockable("late_repeatedly_execute_always");
   advance_audio(world);
-
-  constexpr int kSlowest = 10, kFastest = 1000, kSecond = 1'000'000;
-  world.microseconds += kSecond / std::clamp(world.game.number("Speed"), kSlowest, kFastest);
   run_events(world, events);
   ++world.frame;
 }
@@ -157,12 +156,6 @@ void model_frames(Model& model) {
     require_blockable(c.world);
     send_event(c.world, GameEvent{c.number(0)},
                {c.number(1), c.number(2), c.number(3), c.number(4)});
-  });
-  model.add("QuitGame", [](Call& c) { c.world.host.end_game(); });
-  model.add("RestartGame,RunAGSGame", [](Call& c) {
-    require_blockable(c.world);
-    c.world.scripts.delay(frame::Dispatcher::Command::EndGame,
-                          [&world = c.world] { world.host.end_game(); });
   });
 }
 

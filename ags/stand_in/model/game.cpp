@@ -83,8 +83,6 @@ void model_game(Model& model) {
       return (part(0) >> 3 << 11) | (part(1) >> 2 << 5) | (part(2) >> 3);
     return part(3) << 24 | part(0) << 16 | part(1) << 8 | part(2);
   });
-  // There are no saved games.
-  model.add("Game::GetSaveSlotDescription", [](Call&) { return Value(); });
 }
 
 }  // namespace ccs::stand_in

@@ -86,12 +86,10 @@ void model_list_boxes(Model& model) {
     const int selected = c.self.number("SelectedIndex");
     select_item(c.self, selected - (selected > c.number(0) ? 1 : 0));
   });
-  // There are no saved games, and no files are listed.
-  model.add("ListBox::Clear,FillDirList,FillSaveGameList,FillSaveGameSlots", [](Call& c) {
+  model.add("ListBox::Clear,FillDirList,FillSaveGameSlots", [](Call& c) {
     c.self.items.clear();
     c.self.set("TopItem", 0);
     select_item(c.self, -1);
-    return c.guess(0);
   });
   model.add("ListBox::SortItems", [](Call& c) {
     constexpr int kDescending = 2;

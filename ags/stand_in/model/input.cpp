@@ -102,6 +102,15 @@ bool type_into(World& world, Thing& box, int key) {
   return true;
 }
 
+// The old keyboard handling has codes of its own for Ctrl and a letter.
+int key_code(const World& world, int key, int modifiers) {
+  constexpr int kCtrl = 0xC0000;
+  if (key >= 'a' && key <= 'z') key += 'A' - 'a';
+  const bool is_combined = key >= 'A' && key <= 'Z' && (modifiers & kCtrl) != 0 &&
+                           world.setup.dialect == Dialect::Ags3 && !world.option(kNewKeyboard);
+  return is_combined ? key - 'A' + 1 : key;
+}
+
 void model_cursors(Model& model) {
   model.add("Mouse::set_Mode", [](Call& c) { set_cursor_mode(c.world, c.number(0)); });
   model.add("Mouse::SelectNextMode",
@@ -157,10 +166,9 @@ void click(World& world, int button) {
 
 void press_key(World& world, int key, int modifiers) {
   if (Thing* box = active_text_box(world); box != nullptr && type_into(world, *box, key)) return;
-  const bool is_letter = key >= 'a' && key <= 'z';
-  world.scripts.run_claimable("on_key_press",
-                              {static_cast<raw::Word>(is_letter ? key - 'a' + 'A' : key),
-                               static_cast<raw::Word>(modifiers)});
+  world.scripts.run_claimable(
+      "on_key_press",
+      {static_cast<raw::Word>(key_code(world, key, modifiers)), static_cast<raw::Word>(modifiers)});
   if (world.option(kNewKeyboard) && modifiers == 0 && key >= kSpace && key <= kLastPrintable)
     world.scripts.run_claimable("on_text_input", {static_cast<raw::Word>(key)});
 }

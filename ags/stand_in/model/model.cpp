@@ -5,6 +5,19 @@
 #include "ags/stand_in/model/subjects.h"
 
 namespace ccs::stand_in {
+namespace {
+
+// What a test has set comes before what would be worked out.
+std::optional<Value> known_value(const Call& c, std::string_view key) {
+  if (const auto own = c.self.values.find(key); own != c.self.values.end()) return own->second;
+  if (key == "ID") return c.self.id;
+  if (key == "ScriptName") return c.self.part->name;
+  if (c.member.behaviour != nullptr) return std::nullopt;
+  const auto first = c.self.part->values.find(key);
+  return first != c.self.part->values.end() ? std::optional(first->second) : std::nullopt;
+}
+
+}  // namespace
 
 void Model::add_behaviour(std::string_view names, Behaviour behaviour) {
   for (const std::string_view part : bundle::split(names, ' ')) {
@@ -76,13 +89,8 @@ Value Call::run() {
     refuse(fmt::format("room {} has no {}", world.room_number.value_or(-1), self.spelling()));
   }
   if (member.kind == Member::Kind::Getter) {
-    // What a test has set comes before what would be worked out.
-    const std::string name = key();
-    const bool is_set = self.values.contains(name);
-    if (!is_set && member.key == "ID") return self.id;
-    if (!is_set && member.key == "ScriptName") return self.part->name;
-    const Value* known = is_set || member.behaviour == nullptr ? self.find(name) : nullptr;
-    if (known != nullptr) return *known;
+    if (auto known = arguments.empty() ? known_value(*this, member.key) : known_value(*this, key()))
+      return *std::move(known);
   }
   if (member.behaviour != nullptr) return member.behaviour(*this);
   if (member.kind == Member::Kind::Setter && !arguments.empty()) self.set(key(), arguments.back());
@@ -109,7 +117,8 @@ Model model_of_engine() {
         model_frames,        model_game,         model_guis,       model_idling,
         model_input,         model_interactions, model_inventory,  model_locations,
         model_old_functions, model_other_names,  model_parser,     model_pictures,
-        model_turning,       model_rooms,        model_speech,     model_walking}) {
+        model_rooms,         model_saves,        model_speech,     model_turning,
+        model_walking}) {
     subject(model);
   }
   return model;

@@ -36,6 +36,8 @@ constexpr auto kOtherNames = std::to_array<OtherName>({
     {"Hotspot", "DisplayName", "Name"},
     {"InventoryItem", "DisplayName", "Name"},
     {"Object", "DisplayName", "Name"},
+    {"Character", "AnimationVolume", "AudioVolume"},
+    {"Object", "AnimationVolume", "AudioVolume"},
     {"mouse", "x", "x", "Mouse"},
     {"mouse", "y", "y", "Mouse"},
     {"game", "text_speed", "TextReadingSpeed", "Game"},

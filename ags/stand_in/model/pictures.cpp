@@ -143,7 +143,6 @@ Point sprite_size(const World& world, int sprite) {
 }
 
 ThingPtr add_overlay(World& world, const std::string& type) {
-  if (type != "Overlay") world.store.declare(std::vector<std::string>{type, "Overlay"});
   ThingPtr overlay = world.store.make(type);
   world.overlays.push_back(overlay);
   return overlay;

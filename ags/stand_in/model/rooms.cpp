@@ -181,6 +181,7 @@ void load_room(World& world, int number) {
   move_camera(world);
   world.entered_edge = edge_reached(world);
   world.region = 0;
+  world.awaits_room_change = false;
   world.pointed = nullptr;
   world.inputs.clear();
   world.arrival = {is_first};
@@ -199,6 +200,7 @@ void change_room(World& world, int number) {
     world.next_room = number;
   } else {
     stop_walking(world, *world.player);
+    world.awaits_room_change = true;
     world.scripts.delay(frame::Dispatcher::Command::ChangeRoom,
                         [&world, number] { switch_room(world, number); });
   }

@@ -14,6 +14,8 @@ void stop_animating(World& world, Thing& thing);
 void advance_animations(World& world);
 
 void model_audio(Model& model);
+// For a frame that a character, an object or a button shows.
+void play_frame_sound(World& world, const Thing& source, Thing& clip);
 void advance_audio(World& world);
 
 void model_characters(Model& model);
@@ -105,6 +107,8 @@ void finish_arrival(World& world);
 // For where the player stands.
 void add_ground_events(World& world, std::vector<std::function<void()>>& events);
 void add_edge_events(World& world, std::vector<std::function<void()>>& events);
+
+void model_saves(Model& model);
 
 void model_speech(Model& model);
 

@@ -79,6 +79,11 @@ Thing* World::named(std::string_view name) const {
   return nullptr;
 }
 
+Place place_of_call(const World& world) {
+  const std::vector<StackFrame> stack = world.engine.call_stack();
+  return stack.empty() ? Place() : Place{stack.front().file, stack.front().line};
+}
+
 void refuse(std::string message) { throw_error(Problem::InvalidArgument, std::move(message)); }
 
 }  // namespace ccs::stand_in

@@ -36,7 +36,8 @@ enum class GameEvent {
   LoseInventory,
   AfterFadeIn = 10,
   AfterFadeOut,
-  DialogStart = 13,
+  GameSaved = 12,
+  DialogStart,
   DialogStop,
   DialogRun,
   OptionsOpen,
@@ -88,6 +89,18 @@ struct Conversation {
   int option = -1;  // The one that is being run.
   bool stops = false;
   std::optional<std::pair<int, int>> next{};  // A dialog and its option, from Dialog.Start.
+};
+
+// A call with which the game has ended, or is about to.
+struct Ending {
+  std::string function;
+  Place place;
+  bool goes_on;  // In AGS it would: from its start, from a saved game, or as another game.
+};
+
+struct SavedGame {
+  int slot;
+  std::string description;
 };
 
 struct Input {
@@ -150,6 +163,7 @@ struct World {
   bool is_blocked = false;
   bool is_in_event = false;
   bool has_ended = false;
+  std::optional<Ending> ending;  // Nothing if it has only run out of frames.
   std::map<int, int> timers;
   std::set<std::string> done_once;
   std::vector<Walk> walks;
@@ -162,8 +176,9 @@ struct World {
   std::map<int, VisitedRoom> visited;
   std::optional<Arrival> arrival;
   bool is_loading = false;
-  std::optional<int> leaving_for;  // While the room's Leave event runs.
-  std::optional<int> next_room;    // What the Load event has asked for.
+  std::optional<int> leaving_for;   // While the room's Leave event runs.
+  std::optional<int> next_room;     // What the Load event has asked for.
+  bool awaits_room_change = false;  // Until the script has ended.
   std::function<void()> place_player;
   int region = 0;  // That the player stands on.
   int entered_edge = -1;
@@ -184,8 +199,12 @@ struct World {
   std::deque<Line> said;            // Since the player's last step.
   std::vector<std::weak_ptr<Thing>> overlays;
   std::map<int, std::weak_ptr<Thing>> dynamic_sprites;
-  ByName<Thing*> view_frames;
+  std::map<const Part*, Thing*> view_frames;  // Those that scripts have asked for.
+  std::vector<SavedGame> saves;               // The oldest first.
 };
+
+// Of the running script's innermost call.
+Place place_of_call(const World& world);
 
 // Ends the script as AGS's engine would, for something that it does not accept.
 [[noreturn]] void refuse(std::string message);

@@ -54,12 +54,10 @@ class Explorer final : public Player {
   explicit Explorer(const ExplorerOptions& options) : options_(options), random_(options.seed) {}
 
   Exploration run() && {
-    while (done_.steps < options_.steps) {
+    while (!is_over()) {
       taken_.clear();
       ++done_.games;
-      const Result<void> played = options_.play_new_game(*this);
-      if (!played && is(played.diagnostics().front(), Problem::Interrupted)) break;
-      if (!played) examine(played.diagnostics().front());
+      if (const std::optional<Diagnostic> error = play(*this)) examine(*error);
       if (taken_.empty()) break;  // Every game would end as this has.
     }
     return std::move(done_);
@@ -68,8 +66,7 @@ class Explorer final : public Player {
   std::optional<Step> next_step(Session& session) override {
     World& world = session.world();
     for (const auto& [number, visit] : world.visited) done_.rooms.insert(number);
-    if (world.has_ended || taken_.size() == kLongestGame || done_.steps == options_.steps)
-      return std::nullopt;
+    if (world.has_ended || taken_.size() == kLongestGame || is_over()) return std::nullopt;
     session.restart_time_limit();
     // Every other game keeps to what a player can do.
     const std::vector<Step> choices = list_choices(world, done_.games % 2 == 0);
@@ -81,6 +78,26 @@ class Explorer final : public Player {
   }
 
  private:
+  bool has_used_time(int times) const {
+    return options_.time && std::chrono::steady_clock::now() - began_ > *options_.time * times;
+  }
+
+  bool is_over() {
+    if (done_.steps == options_.steps || done_.interruption) return true;
+    done_.ran_out_of_time = has_used_time(1);
+    return done_.ran_out_of_time;
+  }
+
+  // Gives the game's error, if any.
+  std::optional<Diagnostic> play(Player& player) {
+    const Result<void> played = options_.play_new_game(player);
+    if (played) return std::nullopt;
+    const Diagnostic& error = played.diagnostics().front();
+    if (!is(error, Problem::Interrupted)) return error;
+    done_.interruption = error;
+    return std::nullopt;
+  }
+
   static std::string key_of(const Step& step, const World& world) {
     const Thing* target = step.arguments.back().thing();
     if (step.verb == "Choose") return world.options_shown->spelling() + step.spelling();
@@ -104,17 +121,17 @@ class Explorer final : public Player {
   }
 
   // Says whether the same error has come, and then keeps the steps that were taken.
-  bool try_steps(StepTexts steps, Finding& finding) const {
+  bool try_steps(StepTexts steps, Finding& finding) {
+    if (done_.interruption || has_used_time(2)) return false;
     ReplayingPlayer player(std::move(steps));
-    const Result<void> played = options_.play_new_game(player);
-    if (played || kind_and_place(played.diagnostics().front()) != kind_and_place(finding.error))
-      return false;
-    finding = {played.diagnostics().front(), std::move(player.taken)};
+    const std::optional<Diagnostic> error = play(player);
+    if (!error || kind_and_place(*error) != kind_and_place(finding.error)) return false;
+    finding = {*error, std::move(player.taken)};
     return true;
   }
 
   // Leaves out ever smaller runs of steps.
-  void shorten(Finding& finding, int replays) const {
+  void shorten(Finding& finding, int replays) {
     for (auto length = std::ssize(finding.steps) - 1; length > 0 && replays > 0; length /= 2) {
       for (std::ptrdiff_t at = 0; at + length < std::ssize(finding.steps) && replays-- > 0;) {
         StepTexts fewer = finding.steps;
@@ -135,6 +152,7 @@ class Explorer final : public Player {
 
   const ExplorerOptions& options_;
   std::mt19937_64 random_;
+  std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   Exploration done_;
   StepTexts taken_;
   std::map<std::string, std::uint32_t> tries_;

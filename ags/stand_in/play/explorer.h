@@ -16,11 +16,15 @@ struct Exploration {
   std::uint32_t steps = 0;
   std::uint32_t games = 0;
   std::set<int> rooms{};
+  bool ran_out_of_time = false;
+  std::optional<Diagnostic> interruption{};
 };
 
 struct ExplorerOptions {
   std::uint64_t seed;
   std::uint32_t steps;
+  // After this it takes no new step, and after twice this it shortens no finding.
+  std::optional<std::chrono::seconds> time;
   std::function<Result<void>(Player&)> play_new_game;
   std::function<void(const Finding&)> report;  // Once for each place and kind of error.
 };

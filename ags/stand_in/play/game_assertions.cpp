@@ -27,11 +27,14 @@ void assert_said(const Call& c) {
   });
   if ((line != c.world.said.end()) == is_wanted) return;
   const std::string who = speaker != nullptr ? speaker->spelling() : "the game";
+  const auto quoted = [&](const std::string& text) {
+    return in_quotes(Session::of(c.world).readable(text));
+  };
   if (!is_wanted) {
-    fail_assertion(fmt::format("expected {} not to say {}, but got {}", who, in_quotes(part),
-                               in_quotes(line->text)));
+    fail_assertion(fmt::format("expected {} not to say {}, but got {}", who, quoted(part),
+                               quoted(line->text)));
   }
-  fail_assertion(fmt::format("expected {} to say {}, but {}", who, in_quotes(part),
+  fail_assertion(fmt::format("expected {} to say {}, but {}", who, quoted(part),
                              c.world.said.empty() ? "nothing was said" : "that was not said"));
 }
 
@@ -53,17 +56,35 @@ bool is_call_of(const World& world, const CallMade& made, const std::string& own
          made.self->spelling() == owner;
 }
 
-// A misspelt name must not pass for one that was not called.
-void require_known(const Call& c, const std::string& owner, const std::string& member) {
-  const Program& program = Session::of(c.world).program();
-  const bool has_member = std::ranges::any_of(program.headers, [&](const SourceFile& header) {
-    return header.is_foreign && header.text.find(member) != std::string::npos;
-  });
-  const bool has_owner = owner.empty() || owner.ends_with(']') || program.declared.has(owner) ||
-                         program.declared.has_struct(owner) || c.world.named(owner) != nullptr;
-  if (!has_member || !has_owner || (owner.empty() && !program.declared.has(member)))
-    fail_assertion(
-        fmt::format("AGS's engine has no '{}{}{}'", owner, owner.empty() ? "" : ".", member));
+// Those that can have a member of "cEgo", "object[3]", "mouse" or "Button".
+std::vector<std::string> structs_of(const World& world, const std::string& owner) {
+  if (owner == "player") return {"Character"};
+  if (const Thing* thing = world.named(owner)) return lineage_of(thing->type);
+  if (owner.find(".Controls[") != std::string::npos)
+    return {"GUIControl", "Button", "InvWindow", "Label", "ListBox", "Slider", "TextBox"};
+  if (owner.ends_with(']')) return {std::string(type_in_array(owner.substr(0, owner.find('['))))};
+  for (const auto& [number, setup] : world.setup.rooms) {
+    const auto part = std::ranges::find(setup.room.parts, owner, &Part::name);
+    if (part != setup.room.parts.end() && !owner.empty()) return {part->type};
+  }
+  return lineage_of(std::string(struct_of(owner)));
+}
+
+// What is misspelt or not recorded must not pass for something that was not called.
+void require_recorded(const Call& c, const std::string& owner, const std::string& member) {
+  Session& session = Session::of(c.world);
+  const std::string name = owner.empty() ? member : owner + '.' + member;
+  for (const std::string& type : structs_of(c.world, owner)) {
+    const std::string prefix = type.empty() ? "" : type + "::";
+    if (!session.program().declared.has(prefix + member)) continue;
+    const Imports& imports = session.imports();
+    if (imports.can_record(prefix + member) &&
+        imports.can_record(fmt::format("{}set_{}", prefix, member)))
+      return;
+    fail_assertion(fmt::format(
+        "calls of '{}' are not recorded, as a script or the standard library defines it", name));
+  }
+  fail_assertion(fmt::format("AGS's engine has no '{}'", name));
 }
 
 void assert_called(const Call& c) {
@@ -79,7 +100,8 @@ void assert_called(const Call& c) {
   const bool is_wanted = c.member.key == "Called";
   const std::span<const Value> wanted = c.arguments.subspan(1);
   std::vector<std::string> others;
-  for (const CallMade& made : Session::of(c.world).imports().calls[member]) {
+  const std::deque<CallMade>& calls = Session::of(c.world).imports().calls[member];
+  for (const CallMade& made : calls) {
     if (!is_call_of(c.world, made, owner)) continue;
     const std::string call = spelling_of_call(name, made.arguments);
     const bool matches = wanted.size() <= made.arguments.size() &&
@@ -91,7 +113,12 @@ void assert_called(const Call& c) {
     if (matches) fail_assertion("expected no such call, but got " + call);
     if (others.size() < kMostListed) others.push_back(call);
   }
-  if (others.empty()) require_known(c, owner, member);
+  if (others.empty()) require_recorded(c, owner, member);
+  if (calls.size() == Imports::kMostCalls) {
+    fail_assertion(
+        fmt::format("no such call is among the last {} of {}, and earlier ones are not kept",
+                    calls.size(), member));
+  }
   if (!is_wanted) return;
   if (others.empty()) fail_assertion(fmt::format("expected a call of {}, but got none", name));
   std::string list;
@@ -115,13 +142,14 @@ void model_testing(Model& model) {
       [](Call& c) {
         const Step step{c.member.key, {c.arguments.begin(), c.arguments.end()}};
         // Refused from here, a step does not end the dialog.
-        if (c.world.options_shown != nullptr) chosen_option(step, *c.world.options_shown);
+        if (c.world.options_shown != nullptr) chosen_option(c.world, step, *c.world.options_shown);
         c.world.engine.context().suspend({raw::ScriptType::Kind::Void});
         Session::of(c.world).wanted_step = step;
       });
   model.add("Assert::Said,NotSaid", [](Call& c) { assert_said(c); });
   model.add("Assert::Called,NotCalled", [](Call& c) { assert_called(c); });
   model.add("Assert::InRoom", [](Call& c) {
+    require_true_state(c.world);
     if (c.world.room_number == c.number(0)) return;
     fail_assertion(fmt::format("expected the player in room {}, but it is room {}", c.number(0),
                                c.world.room_number.value_or(-1)));

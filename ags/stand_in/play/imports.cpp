@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "ags/stand_in/play/steps.h"
 #include "ags/stand_in/play/testing.h"
 #include "ccscript/opcodes.h"
 #include "runtime/engine/plugin_access.h"
@@ -34,15 +35,26 @@ raw::Signature signature_of(const External& call) {
 
 // Whether the statement ends with the call whose import is at `position`.
 bool drops_result(const Script& script, std::size_t position) {
-  const auto is_at = [&](std::size_t at, Opcode opcode) {
-    return at < script.code.size() && script.code[at] == static_cast<std::int32_t>(opcode);
+  const auto is_at = [&](std::size_t at, auto word) {
+    return at < script.code.size() && script.code[at] == static_cast<std::int32_t>(word);
   };
   std::size_t next = position + 3;
   if (is_at(next, Opcode::SubRealStack)) next += 2;
-  if (is_at(next, Opcode::PopReg) && next + 1 < script.code.size() &&
-      script.code[next + 1] == static_cast<std::int32_t>(Register::OP))
-    next += 2;
-  return is_at(next, Opcode::LineNum) || is_at(next, Opcode::LitToReg);
+  if (is_at(next, Opcode::PopReg) && is_at(next + 1, Register::OP)) next += 2;
+  return is_at(next, Opcode::LineNum) ||
+         (is_at(next, Opcode::LitToReg) && is_at(next + 1, Register::AX));
+}
+
+// The line that begins at each position of the code.
+std::map<std::size_t, std::uint32_t> line_starts(const Script& script) {
+  std::map<std::size_t, std::uint32_t> lines{{0, 0}};
+  for (std::size_t at = 0; at + 1 < script.code.size() && is_opcode(script.code[at]);) {
+    const auto opcode = static_cast<Opcode>(script.code[at]);
+    if (opcode == Opcode::LineNum)
+      lines.insert_or_assign(lines.end(), at, static_cast<std::uint32_t>(script.code[at + 1]));
+    at += info(opcode).length();
+  }
+  return lines;
 }
 
 // An extender's `this` can hardly be any other variable.
@@ -51,17 +63,17 @@ std::string owner_of(const External& access) {
   return access.object->kind == TypeKind::Other ? "mouse" : access.object->lineage.front();
 }
 
-std::string_view struct_of(std::string_view owner) {
-  if (owner == "game") return "GameState";
-  if (owner == "mouse") return "Mouse";
-  return owner == "system" ? "System" : owner;
-}
-
 bool has_object(const External& access) {
   return access.object && access.object->kind != TypeKind::Other;
 }
 
 }  // namespace
+
+std::string_view struct_of(std::string_view owner) {
+  if (owner == "game") return "GameState";
+  if (owner == "mouse") return "Mouse";
+  return owner == "system" ? "System" : owner;
+}
 
 void Imports::note_exports(Script& script) {
   for (std::size_t i = 0, count = script.exports.size(); i < count; ++i) {
@@ -78,7 +90,10 @@ void Imports::note_exports(Script& script) {
 void Imports::bind(Script& script) {
   for (std::string& import : script.imports) {
     const std::size_t space = import.find(' ');
-    if (space == std::string::npos) continue;
+    if (space == std::string::npos) {
+      left_alone_.emplace(SymbolName(import).bare);
+      continue;
+    }
     const std::string text = import;
     import.resize(space);
     if (!bound_.insert(import).second) continue;
@@ -93,10 +108,29 @@ void Imports::bind(Script& script) {
       bind_counting(external);
     }
   }
+  note_uses(script);
+}
+
+void Imports::note_uses(const Script& script) {
+  const std::map<std::size_t, std::uint32_t> lines = line_starts(script);
   for (std::size_t i = 0; i < script.fixups.size(); ++i) {
-    if (script.fixuptypes[i] == FixupType::Import && !drops_result(script, script.fixups[i]))
-      used_.insert(script.imports[static_cast<std::size_t>(script.code[script.fixups[i]])]);
+    if (script.fixuptypes[i] != FixupType::Import) continue;
+    const std::size_t position = script.fixups[i];
+    const auto uses = uses_.find(script.imports[static_cast<std::size_t>(script.code[position])]);
+    if (uses == uses_.end()) continue;
+    auto& [with_result, without_result, has_guessed] = uses->second;
+    (drops_result(script, position) ? without_result : with_result)
+        .insert(std::prev(lines.upper_bound(position))->second);
   }
+}
+
+void Imports::note_guess(const Member& member, Uses& uses) {
+  if (uses.has_guessed || (uses.with_result.empty() && !uses.without_result.empty())) return;
+  const Place place = place_of_call(world_);
+  if (uses.without_result.contains(place.line) && !uses.with_result.contains(place.line)) return;
+  uses.has_guessed = true;
+  if (std::ranges::count(guesses, member.spelling(), &Guess::name) == 0)
+    guesses.push_back({member.spelling(), place});
 }
 
 void Imports::supply(const External& external, raw::Signature signature,
@@ -160,25 +194,20 @@ std::vector<Value> Imports::take_arguments(const External& external, Words words
 }
 
 Value Imports::run(const Member& member, Thing& self, const std::vector<Value>& arguments,
-                   const External& import) {
+                   const ForeignType& result_type, Uses& uses) {
+  const bool has_result = member.kind != Member::Kind::Setter && result_type.kind != TypeKind::Void;
+  if (has_result && world_.ending) require_true_state(world_);
   if (records_calls && member.kind != Member::Kind::Getter) {
-    constexpr std::size_t kMostCalls = 1000;
     std::deque<CallMade>& made = calls[member.key];
     if (made.size() == kMostCalls) made.pop_front();
     made.push_back({member.owner, self.shared_from_this(), arguments});
   }
   Call call{world_, member, self, arguments};
   Value result = call.run();
-  if (!call.is_guess || member.kind == Member::Kind::Setter || import.value.kind == TypeKind::Void)
-    return result;
-  if (used_.erase(import.name) != 0 ||
-      (import.role != Role::Call && !guesses.contains(member.spelling()))) {
-    const std::vector<StackFrame> stack = world_.engine.call_stack();
-    guesses.try_emplace(member.spelling(),
-                        stack.empty() ? Place() : Place{stack[0].file, stack[0].line});
-  }
+  if (!call.is_guess || !has_result) return result;
+  note_guess(member, uses);
   if (!result.is_null()) return result;
-  result = world_.store.harmless(import.value);
+  result = world_.store.harmless(result_type);
   if (member.kind == Member::Kind::Getter && result.thing() != nullptr)
     self.set(call.key(), result);
   return result;
@@ -191,12 +220,14 @@ void Imports::bind_call(const External& external) {
     // A plugin's functions may be declared anywhere.
     const bool is_engines = program_.declared.has(bare) || program_.has_plugins;
     if (!is_engines || member.owner == "Assert" || bare.starts_with("__Builtin_") ||
-        is_library_import(world_.engine, external.name))
+        is_library_import(world_.engine, external.name)) {
+      left_alone_.emplace(bare);
       return;
+    }
   }
   Thing* statics = &world_.store.statics(member.owner);
   supply(external, signature_of(external),
-         [this, external, member, statics](Word self, Words words) {
+         [this, external, member, statics, &uses = uses_[external.name]](Word self, Words words) {
            const Value object =
                has_object(external) ? world_.store.from_word(self, *external.object) : Value();
            // Old functions give text in their last argument.
@@ -204,7 +235,7 @@ void Imports::bind_call(const External& external) {
                                    external.parameters.back().kind == TypeKind::Buffer;
            const Word buffer = has_buffer ? words.back() : 0;
            const Value result = run(member, object.thing() != nullptr ? *object.thing() : *statics,
-                                    take_arguments(external, words), external);
+                                    take_arguments(external, words), external.value, uses);
            if (buffer != 0 && result.as<std::string>() != nullptr) {
              constexpr std::size_t kLongestOldString = 199;
              const std::string text = result.text().substr(0, kLongestOldString);
@@ -244,7 +275,7 @@ Word Imports::access_in_script(const External& external, Words words) {
 }
 
 // The words are an object unless there is a variable, an offset, and a value for a write.
-Word Imports::access(const External& external, const std::vector<Field>& fields, Words words) {
+Word Imports::access(const External& external, std::vector<Field>& fields, Words words) {
   if (exported_.contains(external.variable) && program_.declared.has(external.variable))
     return access_in_script(external, words);
   Store& store = world_.store;
@@ -260,9 +291,7 @@ Word Imports::access(const External& external, const std::vector<Field>& fields,
   Thing* self = has_object(external) ? store.thing_at(words[0], owner) : &store.statics(owner);
   if (self == nullptr) throw_error(Problem::NullPointer, fmt::format("the {} is null", owner));
 
-  // What has no name is known by its offset.
-  const auto after = std::ranges::upper_bound(fields, offset, {}, &Field::offset);
-  const Field field = after != fields.begin() ? *std::prev(after) : Field{"value", 0, true};
+  Field& field = *std::prev(std::ranges::upper_bound(fields, offset, {}, &Field::offset));
   const Word size = type_for_binding(external.value).size();
   const bool is_indexed =
       external.value.kind != TypeKind::Text && (field.is_array || offset != field.offset);
@@ -270,17 +299,19 @@ Word Imports::access(const External& external, const std::vector<Field>& fields,
   if (is_indexed)
     arguments.emplace_back((offset - field.offset) / (field.name == "value" ? 1 : size));
   if (writes) arguments.push_back(store.from_word(words.back(), external.value));
-  const std::string name =
-      fmt::format("{}::{}{}_{}", owner, writes ? "set" : "get", is_indexed ? "i" : "", field.name);
-  auto member = members_.find(name);
-  if (member == members_.end()) member = members_.emplace(name, program_.model.find(name)).first;
-  const Value result = run(member->second, *self, arguments, external);
+  std::optional<Accessor>& accessor = field.accessors.at(is_indexed ? 1 : 0);
+  if (!accessor) {
+    accessor = Accessor{program_.model.find(fmt::format(
+        "{}::{}{}_{}", owner, writes ? "set" : "get", is_indexed ? "i" : "", field.name))};
+  }
+  const Value result = run(accessor->member, *self, arguments, external.value, accessor->uses);
   return writes ? words.back() : store.to_word(result, external.value);
 }
 
 void Imports::bind_access(const External& external, const Script& script) {
   using enum raw::ScriptType::Kind;
-  std::vector<Field> fields;
+  // What has no name is known by its offset.
+  std::vector<Field> fields{{"value", 0, true}};
   const std::string owner = owner_of(external);
   const Rtti& rtti = script.rtti.value();
   for (const Rtti::Type& type : rtti.types) {
@@ -289,15 +320,16 @@ void Imports::bind_access(const External& external, const Script& script) {
       fields.push_back(
           {std::string(rtti.names.at(field.name)), field.offset, field.element_count > 0});
   }
-  std::ranges::sort(fields, {}, &Field::offset);
+  std::ranges::stable_sort(fields, {}, &Field::offset);
 
   const raw::ScriptType value = type_for_binding(external.value);
   raw::Signature signature{value.is_handle() || value.kind == Float ? value : raw::ScriptType{Int},
                            {{Int}}};
   if (has_object(external)) signature.parameters.insert(signature.parameters.begin(), {Anything});
   if (external.role == Role::Write) signature.parameters.push_back(signature.result);
-  supply(external, std::move(signature),
-         [this, external, fields](Word, Words words) { return access(external, fields, words); });
+  supply(external, std::move(signature), [this, external, fields](Word, Words words) mutable {
+    return access(external, fields, words);
+  });
 }
 
 }  // namespace ccs::stand_in

@@ -2,6 +2,7 @@
 // here knows a function of the API.
 #pragma once
 
+#include <array>
 #include <set>
 
 #include "ags/stand_in/play/program.h"
@@ -9,10 +10,19 @@
 
 namespace ccs::stand_in {
 
+// The type of a variable such as `game`. Any other name is given back.
+std::string_view struct_of(std::string_view owner);
+
 struct CallMade {
   std::string owner;
   ThingPtr self;
   std::vector<Value> arguments;
+};
+
+// A result that a script has used, and that may differ in AGS.
+struct Guess {
+  std::string name;
+  Place place;
 };
 
 // It must outlive the calls of the engine.
@@ -25,12 +35,16 @@ class Imports {
   // Also leaves only the names in the script's imports, which makes it fit to link.
   void bind(Script& script);
 
+  // False for what a script or the library defines. Takes a name such as "File::Open".
+  bool can_record(std::string_view function) const {
+    return !exported_.contains(function) && !left_alone_.contains(function);
+  }
+
   // The latest calls of each function or setter, by its name without the struct's.
   ByName<std::deque<CallMade>> calls;
+  static constexpr std::size_t kMostCalls = 10'000;  // For each name.
   bool records_calls = false;
-  // What has given a script a result that it uses, and that may differ in AGS; and where it first
-  // did.
-  ByName<Place> guesses;
+  std::vector<Guess> guesses;  // Each name once, the earliest first.
 
  private:
   struct Export {
@@ -38,12 +52,26 @@ class Imports {
     std::optional<Arity> arity;
   };
 
+  // The lines with calls of one import.
+  struct Uses {
+    std::set<std::uint32_t> with_result{}, without_result{};
+    bool has_guessed = false;
+  };
+
+  struct Accessor {
+    Member member;
+    Uses uses{};
+  };
+
   struct Field {
     std::string name;
     std::uint32_t offset;
     bool is_array;
+    std::array<std::optional<Accessor>, 2> accessors{};  // Without an index, and with one.
   };
 
+  void note_uses(const Script& script);
+  void note_guess(const Member& member, Uses& uses);
   void bind_call(const bundle::External& external);
   void bind_access(const bundle::External& external, const Script& script);
   void bind_adapter(const bundle::External& external);
@@ -52,22 +80,21 @@ class Imports {
               std::function<raw::Word(raw::Word, std::span<const raw::Word>)> function);
   std::vector<Value> take_arguments(const bundle::External& external,
                                     std::span<const raw::Word> words);
-  // `import` is the name that the result is used under.
   Value run(const Member& member, Thing& self, const std::vector<Value>& arguments,
-            const bundle::External& import);
+            const ForeignType& result_type, Uses& uses);
   // Of a variable that is an object, or an array of them. Nothing if the game has no such one.
   std::optional<Thing*> find_variable(const bundle::External& external, raw::Word offset) const;
   // For a variable of the engine's that a script defines.
   raw::Word access_in_script(const bundle::External& external, std::span<const raw::Word> words);
-  raw::Word access(const bundle::External& external, const std::vector<Field>& fields,
+  raw::Word access(const bundle::External& external, std::vector<Field>& fields,
                    std::span<const raw::Word> words);
 
   World& world_;
   const Program& program_;
   ByName<Export> exported_;  // By its bare name.
   std::set<std::string, std::less<>> bound_;
-  std::set<std::string, std::less<>> used_;  // Those whose result is used, until they have guessed.
-  ByName<Member> members_;
+  std::set<std::string, std::less<>> left_alone_;  // Their bare names.
+  ByName<Uses> uses_;
 };
 
 }  // namespace ccs::stand_in

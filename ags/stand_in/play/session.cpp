@@ -124,24 +124,35 @@ std::optional<ModuleId> Session::find_script(std::string_view name, std::string_
   return other != added_.end() ? std::optional(*other) : std::nullopt;
 }
 
-std::string Session::readable(const Line& line) const {
-  std::string text = line.text;
-  if (program_.options.encode_text) {
-    if (Result<SourceFile> decoded = decode_source("", text, program_.code_page))
-      text = std::move(decoded->text);
-  }
-  return line.speaker != nullptr ? line.speaker->spelling() + ": " + text : text;
+std::string Session::readable(const std::string& text) const {
+  if (!program_.options.encode_text) return text;
+  Result<SourceFile> decoded = decode_source("", text, program_.code_page);
+  return decoded ? decoded->text : text;
+}
+
+std::string Session::spelling_of(const Line& line) const {
+  return (line.speaker != nullptr ? line.speaker->spelling() + ": " : "") + readable(line.text);
+}
+
+std::string Session::describe_ending() const {
+  if (!world_->ending) return {};
+  const auto& [function, place, goes_on] = *world_->ending;
+  return fmt::format("the game has ended with {} at {}:{}{}", function, place.file, place.line,
+                     goes_on ? ", as what follows that is not modelled" : "");
 }
 
 void Session::show(const Line& line) {
   if (!display_) return;
   const std::optional<ModuleId> caller = engine_.calling_module();
   const bool is_of_test = line.speaker == nullptr && std::ranges::count(added_, caller) != 0;
-  if (options_.shows_game || is_of_test) display_(readable(line));
+  if (options_.shows_game || is_of_test) display_(spelling_of(line));
 }
 
 void Session::end_game() {
   world_->has_ended = true;
+  // A test that passes must not seem to have seen the game go on.
+  if (world_->ending && world_->ending->goes_on && !options_.shows_game && display_)
+    display_('(' + describe_ending() + ')');
   if (!is_in_test_) leave_scripts();
 }
 
@@ -197,7 +208,8 @@ void Session::run_test(const std::function<void()>& part) {
 }
 
 void Session::begin_step(const Step& step) {
-  if (world_->has_ended) refuse_step(step, "the game has ended");
+  if (world_->has_ended)
+    refuse_step(step, world_->ending ? describe_ending() : "the game has ended");
   world_->blocked_frames = world_->polled_frames = 0;
   if (step.verb == "Frames") return;
   world_->said.clear();
@@ -210,7 +222,7 @@ int Session::choose(Thing& dialog, const std::vector<int>& options) {
   while (world_->options_shown != nullptr) {
     const std::optional<Step> step = player_->next_step(*this);
     if (!step) leave_scripts();
-    const int option = chosen_option(*step, dialog);
+    const int option = chosen_option(*world_, *step, dialog);
     begin_step(*step);
     if (option != 0) return option;
     take_step(*world_, *step);
@@ -266,7 +278,12 @@ void Session::explain(Diagnostic& error) const {
   const std::deque<Line>& said = world_->said;
   for (std::size_t i = said.size() - std::min(said.size(), kMostLines); i < said.size(); ++i) {
     if (!options_.shows_game && !program_.setup.is_default_game)
-      error.notes.push_back({"the game said " + in_quotes(readable(said[i]), kLongestLine)});
+      error.notes.push_back({"the game said " + in_quotes(spelling_of(said[i]), kLongestLine)});
+  }
+  if (world_->awaits_room_change) {
+    error.notes.push_back(
+        {"the room changes only at the script's end, or at a test's next step, such as "
+         "Play.Frames()"});
   }
   std::string others;
   for (std::size_t count = 0; const auto& [name, place] : imports_.guesses) {

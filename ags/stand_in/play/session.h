@@ -72,8 +72,13 @@ class Session final : private Host {
   // As in "cEgo". Nothing unless it is one of the game's things.
   std::optional<std::string> spelling_of(const Object& object);
 
+  // Says which call has ended the game. Empty if none has.
+  std::string describe_ending() const;
+
   // For players and steps.
 
+  // The game's text in UTF-8.
+  std::string readable(const std::string& text) const;
   // Runs a part of a test as AGS's engine would run a script.
   void run_test(const std::function<void()>& part);
   // Lets frames pass until the player has control again.
@@ -95,7 +100,7 @@ class Session final : private Host {
   EngineOptions fit(EngineOptions options);
   void take_steps();
   void begin_step(const Step& step);
-  std::string readable(const Line& line) const;
+  std::string spelling_of(const Line& line) const;
 
   const Program& program_;
   SessionOptions options_;

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "ags/stand_in/model/subjects.h"
-#include "support/ascii.h"
 #include "support/value_text.h"
 
 namespace ccs::stand_in {
@@ -48,12 +47,23 @@ void point_at(World& world, Thing& thing) {
   move_mouse(world, point, &thing);
 }
 
+void require_control(const Call& c) {
+  if (c.world.fields.is("disabled_user_interface")) refuse_call(c, "the interface is disabled");
+}
+
+// A handler for any click goes by the cursor's mode. A game with verbs of its own has no use for
+// that, so it is put back.
 void interact_with(Call& c, std::size_t index, int mode) {
+  World& world = c.world;
+  require_control(c);
   Thing& thing = reachable(c, index);
-  point_at(c.world, thing);
-  c.world.fields.set("used_mode", mode);
-  if (thing.type == "InventoryItem") c.world.fields.set("inv_activated", thing.id);
-  interact(c.world, thing, mode);
+  point_at(world, thing);
+  world.fields.set("used_mode", mode);
+  if (thing.type == "InventoryItem") world.fields.set("inv_activated", thing.id);
+  const int before = world.mouse.number("Mode");
+  if (world.find("Cursor", mode) != nullptr) world.mouse.set("Mode", mode);
+  interact(world, thing, mode);
+  if (world.mouse.number("Mode") == mode) world.mouse.set("Mode", before);
 }
 
 // A frame passes first, as scripts follow the mouse.
@@ -82,22 +92,22 @@ void step_onto(Call& c) {
 }
 
 void model_pointing(Model& steps) {
-  steps.add("Look", [](Call& c) { interact_with(c, 0, kModeLook); });
-  steps.add("Talk", [](Call& c) { interact_with(c, 0, kModeTalk); });
-  steps.add("Interact", [](Call& c) { interact_with(c, 0, c.number(1, kModeInteract)); });
-  steps.add("Use", [](Call& c) {
+  steps.add("Play::Look", [](Call& c) { interact_with(c, 0, kModeLook); });
+  steps.add("Play::Talk", [](Call& c) { interact_with(c, 0, kModeTalk); });
+  steps.add("Play::Interact", [](Call& c) { interact_with(c, 0, c.number(1, kModeInteract)); });
+  steps.add("Play::Use", [](Call& c) {
     c.forward("Character::set_ActiveInventory", *c.world.player, {&reachable(c, 0)});
     interact_with(c, 1, kModeUseItem);
   });
-  steps.add("MoveMouse", [](Call& c) {
+  steps.add("Play::MoveMouse", [](Call& c) {
     c.arguments.size() == 1 ? point_at(c.world, reachable(c, 0))
                             : move_mouse(c.world, c.point(0), nullptr);
   });
-  steps.add("Click", [](Call& c) {
+  steps.add("Play::Click", [](Call& c) {
     point_at(c.world, reachable(c, 0));
     click_button(c.world, c.number(1, kLeftButton));
   });
-  steps.add("ClickAt", [](Call& c) {
+  steps.add("Play::ClickAt", [](Call& c) {
     move_mouse(c.world, c.point(0), nullptr);
     click_button(c.world, c.number(2, kLeftButton));
   });
@@ -106,28 +116,29 @@ void model_pointing(Model& steps) {
 Model model_of_steps() {
   Model steps;
   model_pointing(steps);
-  steps.add("Frames", [](Call& c) {
+  steps.add("Play::Frames", [](Call& c) {
     // A dialog that no longer waits goes on at once.
     const Thing* waiting = c.world.options_shown;
     for (int i = 0; i < c.number(0) && c.world.options_shown == waiting; ++i)
       Session::of(c.world).pass_free_frame();
   });
-  steps.add("EnterRoom", [](Call& c) {
+  steps.add("Play::EnterRoom", [](Call& c) {
     c.forward("Character::ChangeRoom", *c.world.player, {c.arguments.begin(), c.arguments.end()});
   });
-  steps.add("Give",
+  steps.add("Play::Give",
             [](Call& c) { c.forward("Character::AddInventory", *c.world.player, {c.value(0)}); });
-  steps.add("WalkTo", [](Call& c) {
+  steps.add("Play::WalkTo", [](Call& c) {
+    require_control(c);
     if (c.arguments.size() == 1) return step_onto(c);
     c.forward("Character::Walk", *c.world.player, {c.value(0), c.value(1)});
   });
-  steps.add("PressKey", [](Call& c) { strike_key(c.world, c.number(0), c.number(1)); });
-  steps.add("HoldKey", [](Call& c) {
+  steps.add("Play::PressKey", [](Call& c) { strike_key(c.world, c.number(0), c.number(1)); });
+  steps.add("Play::HoldKey", [](Call& c) {
     c.world.keys_down.insert(c.number(0));
     press_key(c.world, c.number(0), 0);
   });
-  steps.add("ReleaseKey", [](Call& c) { c.world.keys_down.erase(c.number(0)); });
-  steps.add("Type", [](Call& c) {
+  steps.add("Play::ReleaseKey", [](Call& c) { c.world.keys_down.erase(c.number(0)); });
+  steps.add("Play::Type", [](Call& c) {
     for (const char letter : c.text(0)) {
       if (Thing* box = active_text_box(c.world)) {
         box->set("Text", box->text("Text") + letter);
@@ -136,7 +147,7 @@ Model model_of_steps() {
       }
     }
   });
-  steps.add("Choose", [](Call& c) { refuse_call(c, "no dialog is showing its options"); });
+  steps.add("Play::Choose", [](Call& c) { refuse_call(c, "no dialog is showing its options"); });
   return steps;
 }
 
@@ -144,22 +155,30 @@ Model model_of_steps() {
 
 void take_step(World& world, const Step& step) {
   static const Model kSteps = model_of_steps();
-  const Member member = kSteps.find(step.verb);
+  const Member member = kSteps.find("Play::" + step.verb);
   Call{world, member, world.game, step.arguments}.run();
 }
 
-int chosen_option(const Step& step, const Thing& dialog) {
+int chosen_option(World& world, const Step& step, const Thing& dialog) {
   if (step.verb == "Frames") return 0;
-  std::string list;
-  for (const int option : options_on(dialog)) {
-    const std::string text = dialog_option(dialog, option).text("Text");
-    list += fmt::format("{}{} {}", list.empty() ? "" : ", ", option, in_quotes(text));
-    if (step.verb != "Choose") continue;
-    const auto* part = step.arguments.front().as<std::string>();
-    if (part != nullptr ? text.find(*part) != std::string::npos
-                        : step.arguments.front().number() == option)
-      return option;
+  const auto text_of = [&](int option) { return dialog_option(dialog, option).text("Text"); };
+  std::vector<int> options = options_on(dialog), fitting;
+  if (step.verb == "Choose") {
+    const Value& wanted = step.arguments.front();
+    const auto* part = wanted.as<std::string>();
+    for (const int option : options) {
+      if (part != nullptr ? text_of(option) == *part : option == wanted.number()) return option;
+      if (part != nullptr && text_of(option).find(*part) != std::string::npos)
+        fitting.push_back(option);
+    }
   }
+  if (fitting.size() == 1) return fitting.front();
+  std::string list;
+  for (const int option : fitting.empty() ? options : fitting) {
+    list += fmt::format("{}{} {}", list.empty() ? "" : ", ", option,
+                        in_quotes(Session::of(world).readable(text_of(option))));
+  }
+  if (!fitting.empty()) refuse_step(step, "that is a part of several options: " + list);
   refuse_step(step,
               fmt::format("{} waits for Play.Choose with one of {}", dialog.spelling(), list));
 }
@@ -170,6 +189,12 @@ std::string obstacle_to(const World& world, const Thing& thing) {
   if (thing.parent != nullptr && !thing.parent->is("Visible"))
     return thing.parent->spelling() + " is not visible";
   return why_out_of_reach(world, thing);
+}
+
+void require_true_state(const World& world) {
+  if (!world.ending || !world.ending->goes_on) return;
+  throw_error(Problem::AssertionFailed,
+              fmt::format("the game's state after {} is not modelled", world.ending->function));
 }
 
 void refuse_step(const Step& step, std::string_view reason) {

@@ -19,7 +19,8 @@ constexpr auto kEngineDefaults = std::to_array<TwoWords>({
      "AnimatedOverlay",
      "Visible=1 Enabled=1 Clickable=1 Transparency X Y ZOrder Shader ScaleX=1 ScaleY=1"},
     {"Character Object",
-     "Scaling=100 Loop Frame View Baseline Moving Animating MotionPath AnimationVolume=100"},
+     "Scaling=100 Loop Frame View Baseline Moving Animating MotionPath AudioVolume=100 "
+     "AudioPanning AudioSpeed=1000"},
     {"Character",
      "x y z on=1 Room=1 PreviousRoom=-1 WalkSpeedX=3 WalkSpeedY=3 AnimationSpeed=4 Speaking "
      "Thinking ActiveInventory Following NormalView SpeechView IdleView=-1 IdleDelay=20 "
@@ -34,7 +35,7 @@ constexpr auto kEngineDefaults = std::to_array<TwoWords>({
     {"DialogOption", "Show=1 Say=1"},
     {"Overlay AnimatedOverlay", "Valid=1 InRoom HasTint HasLightLevel"},
     {"DynamicSprite DrawingSurface", "ColorDepth=32 Valid=1"},
-    {"AudioClip", "IsAvailable=1"},
+    {"AudioClip", "IsAvailable=1 DefaultVolume=100"},
     {"AudioChannel", "IsPaused PlayingClip Volume=100 Speed=1000 Panning"},
     {"Camera Viewport", "X Y ZOrder Visible=1 AutoTracking=1 Shader"},
     {"Room",

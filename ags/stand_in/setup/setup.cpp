@@ -79,7 +79,7 @@ class SetupReader {
     read_views();
     read_list("InventoryItems", "InventoryItem", "InventoryItem", 1);
     read_list("Cursors", "MouseCursor", "Cursor");
-    read_list("AudioClips", "AudioClip", "AudioClip");
+    read_audio_clips();
     read_list("AudioClipTypes", "AudioClipType", "AudioType");
     read_list("Fonts", "Font", "Font");
     for (std::size_t i = 0; const auto node : read_list("Dialogs", "Dialog", "Dialog")) {
@@ -220,6 +220,26 @@ class SetupReader {
         gui.parts.push_back(reader_.read(control, project::control_type(control.name()), id++));
       }
       guis.push_back(std::move(gui));
+    }
+  }
+
+  // What a clip leaves open, it inherits from its folders.
+  void read_audio_clips() {
+    for (std::size_t i = 0;
+         const pugi::xml_node node : read_list("AudioClips", "AudioClip", "AudioClip")) {
+      Part& clip = setup_.lists["AudioClip"][i++];
+      for (const char* name : {"DefaultRepeat", "DefaultVolume"}) {
+        const auto is_open = [&](pugi::xml_node settings) {
+          const std::string text = project::text_of(settings, name);
+          return text.empty() || text == "Inherit" || text == "-1";
+        };
+        pugi::xml_node settings = node;
+        for (auto up = node.parent(); !up.empty() && is_open(settings); up = up.parent())
+          settings = up.child("AudioClipFolder");
+        clip.values[name] =
+            reader_.read(is_open(settings) ? pugi::xml_node() : settings, "AudioClip", 0)
+                .number(name);
+      }
     }
   }
 

@@ -1,7 +1,6 @@
 #include "ags/stand_in/store/store.h"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <cstring>
 
@@ -12,20 +11,10 @@ namespace {
 
 using ForeignKind = ForeignType::Kind;
 
-constexpr auto kControlTypes = std::to_array<std::string_view>(
-    {"Button", "InvWindow", "Label", "ListBox", "Slider", "TextBox"});
-
 bool is_thing(const ForeignType& type) {
   return type.dimensions == 0 &&
          (type.kind == ForeignKind::Object || type.kind == ForeignKind::Embedded) &&
          !bundle::is_library_type(type.lineage.front());
-}
-
-// A script may meet a button only as a GUIControl.
-std::vector<std::string> lineage_of(const std::string& type) {
-  if (std::ranges::count(kControlTypes, type) != 0) return {type, "GUIControl"};
-  if (type == "TextWindowGUI") return {type, "GUI"};
-  return {type};
 }
 
 // Only the Editor makes these.
@@ -112,11 +101,11 @@ Value Store::from_word(raw::Word word, const ForeignType& type) {
   }
   if (word == 0) return {};
   raw::Context& context = engine_.context();
-  if (is_thing(type)) return thing_at(word, type.lineage.front());
   if (type.dimensions == 0 && type.kind <= ForeignKind::String)
     return std::string(context.text_at(word));
   // To a test, whose header marks nothing as built in, a thing may look like any struct.
   if (Thing* known = find(word)) return known;
+  if (is_thing(type)) return thing_at(word, type.lineage.front());
   // A struct that is not managed, such as `mouse`, has no handle.
   if (type.kind == ForeignKind::Other && type.dimensions == 0) return {};
   return Object(context.control_block(word, nullptr));

@@ -27,6 +27,9 @@ constexpr auto kScriptArrays = std::to_array<ScriptArray>({{"character", "Charac
                                                            {"walkarea", "WalkableArea"},
                                                            {"walkbehind", "Walkbehind"}});
 
+constexpr auto kControlTypes = std::to_array<std::string_view>(
+    {"Button", "InvWindow", "Label", "ListBox", "Slider", "TextBox"});
+
 }  // namespace
 
 Value::Value(Thing* thing) {
@@ -97,6 +100,13 @@ std::string Thing::spelling() const {
   if (!part->name.empty()) return part->name;
   if (parent != nullptr) return parent->spelling() + indexed(".Controls", id);
   return is_lasting && !array_of(type).empty() ? indexed(array_of(type), id) : type;
+}
+
+std::vector<std::string> lineage_of(const std::string& type) {
+  if (std::ranges::count(kControlTypes, type) != 0) return {type, "GUIControl"};
+  if (type == "TextWindowGUI") return {type, "GUI"};
+  if (type == "AnimatedOverlay") return {type, "Overlay"};
+  return {type};
 }
 
 std::string_view array_of(std::string_view type) {

@@ -55,8 +55,19 @@ class Value {
   std::variant<std::monostate, int, float, std::string, ThingPtr, Point, Object> data_;
 };
 
+// Every frame looks up thousands of names. Few of them have the same length and the same start, so
+// this order seldom has to compare their text.
+struct ShorterFirst {
+  using is_transparent = void;  // NOLINT(readability-identifier-naming): the standard's name.
+
+  bool operator()(std::string_view a, std::string_view b) const {
+    if (a.size() != b.size()) return a.size() < b.size();
+    return !a.empty() && a[0] != b[0] ? a[0] < b[0] : a < b;
+  }
+};
+
 template <typename T>
-using ByName = std::map<std::string, T, std::less<>>;
+using ByName = std::map<std::string, T, ShorterFirst>;
 
 // The key of an element, as in "Items[3]".
 std::string indexed(std::string_view name, int index);
@@ -102,6 +113,9 @@ class Thing : public std::enable_shared_from_this<Thing> {
   bool is_lasting = false;
   raw::Word handle = 0;  // 0 while no script object stands for it.
 };
+
+// The type and its ancestors.
+std::vector<std::string> lineage_of(const std::string& type);
 
 // The name of the array that scripts have of this type, or empty.
 std::string_view array_of(std::string_view type);

@@ -75,6 +75,17 @@ TEST_F(StandIn, FailedAssertionsAndStepsSayWhy) {
            {"Play.Talk(cGuard); Play.Look(hDoor);", R"(one of 1 "Who lives here?", 2 "Weather")"},
            {R"(Assert.Said(cEgo, "Hi");)", R"(expected cEgo to say "Hi", but nothing was said)"},
            {R"(FadeOut(2); Assert.Called("FadeOut", 3);)", "but got FadeOut(2)"},
+           {R"(Play.Talk(cGuard); Play.Choose("W");)", "a part of several options: 1 "},
+           {"DisableInterface(); Play.Look(hDoor);", "the interface is disabled"},
+           {"Play.Look(player.ActiveInventory);", "Play.Look was given a null pointer"},
+           {"player.ChangeRoom(2); Assert.InRoom(2);", "or at a test's next step"},
+           {R"(Assert.NotCalled("cEgo.Sa");)", "has no 'cEgo.Sa'"},
+           {R"(Assert.NotCalled("btnClose.Enabled"); Assert.NotCalled("cEgo.Play");)",
+            "has no 'cEgo.Play'"},
+           {R"(Random(1); Assert.NotCalled("Random");)", "calls of 'Random' are not recorded"},
+           {R"(for (int i = 0; i <= 10000; i++) FadeOut(i); Assert.NotCalled("FadeOut", 0);)",
+            "earlier ones are not kept"},
+           {"Play.PressKey('Q'); Play.Frames();", "ended with QuitGame at GlobalScript.asc:16"},
            {"Assert.InRoom(2);", "expected the player in room 2, but it is room 1"},
            {"Assert.NotEqual(1, 1);", "expected anything but 1, but got 1"},
            {R"(Assert.Null(player, "who");)", "who: expected null, but got an object"},
@@ -84,6 +95,42 @@ TEST_F(StandIn, FailedAssertionsAndStepsSayWhy) {
     EXPECT_THAT(run_test(statements),
                 FieldsAre(1, AllOf(HasSubstr(message), HasSubstr("a_test.asc:2: error")), ""));
   }
+}
+
+TEST_F(StandIn, OnlyACallWhoseResultIsUsedIsNamed) {
+  EXPECT_THAT(
+      run_test("Gadget.Create();\nAssert.True(false);\nGadget* unreached = Gadget.Create();").out,
+      Not(HasSubstr("not modelled")));
+  EXPECT_THAT(run_test("Gadget.Create();\nAssert.Null(Gadget.Create());").out,
+              HasSubstr("a_test.asc:3: note: Gadget.Create is not modelled"));
+}
+
+TEST_F(StandIn, ARestoredGameDoesNotPassForTheOldOne) {
+  append_to("Rooms/2/room2.asc", R"(void on_key_press(int key) {
+    if (key == 'S') SaveGameSlot(1, "here");
+    if (key == 'L') RestoreGameSlot(1);
+  })");
+  const std::string restore = "Play.EnterRoom(2); Play.PressKey('S'); Play.PressKey('L');";
+  EXPECT_THAT(run_test(restore + R"(Assert.Called("RestoreGameSlot", 1);)"),
+              FieldsAre(0, HasSubstr("ended with RestoreGameSlot at Rooms/2/room2.asc:4"), ""));
+  for (const char* check : {"Assert.InRoom(2);", "Assert.Equal(100, player.x);"}) {
+    EXPECT_THAT(run_test(restore + check),
+                FieldsAre(1, HasSubstr("state after RestoreGameSlot is not modelled"), ""));
+  }
+  append_to("GlobalScript.asc", "void repeatedly_execute() { RestartGame(); }");
+  EXPECT_THAT(shell("ccs run Game.agf --frames 9"),
+              FieldsAre(0, "", HasSubstr("the game has ended with RestartGame")));
+}
+
+TEST_F(StandIn, AMissingApiHeaderIsOneError) {
+  write("tests/a_test.asc", "void test_it() { Play.Look(hDoor); Play.Talk(cGuard); }");
+  EXPECT_THAT(shell("rm ccs.ini && ccs test").err,
+              AllOf(HasSubstr("put agsdefns.sh beside it"), Not(HasSubstr("'cGuard'"))));
+}
+
+TEST_F(StandIn, AnInterruptedExplorationFails) {
+  EXPECT_THAT(shell("timeout -k 5 -s INT 1 ccs test --explore --steps 9999999").out,
+              Not(HasSubstr("1 passed")));
 }
 
 TEST_F(StandIn, AGameKeepsItsOwnNames) {
@@ -151,7 +198,7 @@ TEST_F(StandIn, ARoomFileGivesItsMasksAndEvents) {
                        "Assert.True(oKey.Visible);"
                        "Play.WalkTo(region[1]);"
                        "Assert.Equal(240, player.x);"
-                       "Assert.Said(\"Here, Zo\xEB.\");"),
+                       "Assert.Said(\"Here, Zo\xC3\xAB.\");"),
               FieldsAre(0, HasSubstr("1 passed"), ""));
 }
 
@@ -243,6 +290,17 @@ TEST_F(StandInForModules, GivesADefaultGame) {
                     std::string(dialect)),
               printed("ok   mover_test.asc: test_it\n     | shown\n\n1 passed, 0 failed\n"));
   }
+}
+
+TEST_F(StandInForModules, TakesHeadersInTheOrderThatTheyNeed) {
+  write("Mover.ash", "import int Last(Late* late);");
+  write("Mover.asc", "int Last(Late* late) { return EARLY; }");
+  // The names that others wait for are not new when they are declared.
+  write("N1.ash", "import void Mention(int Middle, int Late);");
+  write("N2.ash", "managed struct Late { import Middle* Get(); };");
+  write("N3.ash", "managed struct Middle {};\n#define EARLY 3");
+  write("mover_test.asc", "void test_it() { Assert.Equal(3, Last(null)); }");
+  EXPECT_THAT(shell("ccs test"), FieldsAre(0, HasSubstr("1 passed"), ""));
 }
 
 TEST_F(StandInForModules, BlamesAModuleThatDoesNotCompile) {

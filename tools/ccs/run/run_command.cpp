@@ -116,6 +116,8 @@ class RunCommand : public Command {
     Diagnostics errors = session.play(player).diagnostics();
     if (!errors.empty()) session.explain(errors.front());
     console.report(errors);
+    if (const std::string ending = session.describe_ending(); !ending.empty())
+      console.tell(ending + '\n');
     profile_.report(console);
     return errors.empty() ? ExitStatus::Success : ExitStatus::ScriptError;
   }

@@ -7,8 +7,10 @@
 
 namespace ccs::tools {
 
-std::string explore_game(const TestRunner& runner, const std::string& project, std::uint32_t steps,
-                         TestSession& session) {
+std::string explore_game(const TestRunner& runner, const std::string& project,
+                         std::optional<std::uint32_t> steps, TestSession& session) {
+  constexpr std::uint32_t kDefaultSteps = 2000;
+  constexpr std::chrono::seconds kDefaultTime{30};
   const std::uint64_t seed = runner.options.random_seed.value_or(0);
   std::size_t found = 0;
   const auto report = [&](const stand_in::Finding& finding) {
@@ -23,12 +25,20 @@ std::string explore_game(const TestRunner& runner, const std::string& project, s
     session.add(result);
   };
   const stand_in::Exploration done = stand_in::explore(
-      {seed, steps, [&](stand_in::Player& player) { return runner.play(player); }, report});
-  if (found == 0) session.add({project, "explore"});
+      {seed, steps.value_or(kDefaultSteps), steps ? std::nullopt : std::optional(kDefaultTime),
+       [&](stand_in::Player& player) { return runner.play(player); }, report});
+  if (done.interruption) {
+    session.add({project, "explore", {*done.interruption}});
+  } else if (found == 0) {
+    session.add({project, "explore"});
+  }
   return fmt::format(
-      "{} in {}, through {} of {}\n", count_of(done.steps, "step"), count_of(done.games, "game"),
+      "{} in {}, through {} of {}{}\n", count_of(done.steps, "step"), count_of(done.games, "game"),
       done.rooms.size(),
-      count_of(std::max(runner.game->setup.rooms.size(), done.rooms.size()), "room"));
+      count_of(std::max(runner.game->setup.rooms.size(), done.rooms.size()), "room"),
+      done.ran_out_of_time
+          ? fmt::format("; stopped after {} seconds, as there is no --steps", kDefaultTime.count())
+          : "");
 }
 
 }  // namespace ccs::tools

@@ -2,14 +2,15 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "tools/ccs/test/test_session.h"
 
 namespace ccs::tools {
 
-// Gives a line for the summary.
-std::string explore_game(const TestRunner& runner, const std::string& project, std::uint32_t steps,
-                         TestSession& session);
+// Gives a line for the summary. Without `steps`, a slow game gets fewer than others.
+std::string explore_game(const TestRunner& runner, const std::string& project,
+                         std::optional<std::uint32_t> steps, TestSession& session);
 
 }  // namespace ccs::tools

@@ -53,16 +53,7 @@ std::set<std::string_view> words_of(std::string_view text) {
 
 ModuleFolder::ModuleFolder(const std::string& folder, const Setting& setting)
     : setting_(setting), compiler_(setting.compiler) {
-  std::vector<Module> waiting = read_modules(folder);
-  for (auto next = waiting.begin(); next != waiting.end();) {
-    if (!add_header(*next)) {
-      ++next;
-      continue;
-    }
-    modules_.push_back(std::move(*next));
-    waiting.erase(next);
-    next = waiting.begin();
-  }
+  std::vector<Module> waiting = add_headers(read_modules(folder));
   add_assertions(compiler_, setting.game != nullptr);
   if (setting.game != nullptr) {
     with_fewer_names_ = compiler_;
@@ -128,6 +119,37 @@ void ModuleFolder::read_part(const std::string& path, Module& module) {
     module.header = std::move(both->header);
     module.source = std::move(both->script);
   }
+}
+
+// A header that has failed is tried again once another brings a word that it has and that is new,
+// and at the latest when nothing else is left.
+std::vector<ModuleFolder::Module> ModuleFolder::add_headers(std::vector<Module> modules) {
+  std::set<std::size_t> left;
+  std::vector<std::vector<std::string>> words(modules.size());
+  std::unordered_map<std::string_view, std::vector<std::size_t>> with_new_word;
+  for (std::size_t i = 0; i < modules.size(); ++i) {
+    left.insert(i);
+    if (!modules[i].header) continue;
+    const std::set<std::string_view> own = words_of(modules[i].header->text);
+    words[i].assign(own.begin(), own.end());
+    for (const std::string& word : words[i]) with_new_word[word].push_back(i);
+  }
+  for (std::size_t before = 0; std::exchange(before, left.size()) != left.size();) {
+    for (std::set<std::size_t> to_try = left; !to_try.empty();) {
+      const std::size_t i = to_try.extract(to_try.begin()).value();
+      if (!left.contains(i) || !add_header(modules[i])) continue;
+      left.erase(i);
+      modules_.push_back(std::move(modules[i]));
+      for (const std::string& word : words[i]) {
+        const std::vector<std::size_t> others = std::exchange(with_new_word[word], {});
+        to_try.insert(others.begin(), others.end());
+      }
+    }
+  }
+  std::vector<Module> failed;
+  failed.reserve(left.size());
+  for (const std::size_t i : left) failed.push_back(std::move(modules[i]));
+  return failed;
 }
 
 bool ModuleFolder::add_header(Module& module) {

@@ -58,6 +58,8 @@ class ModuleFolder {
   Result<SourceFile> read(const std::string& path);
   std::vector<Module> read_modules(const std::string& folder);
   void read_part(const std::string& path, Module& module);
+  // Moves the modules to modules_, and gives back those whose headers do not compile.
+  std::vector<Module> add_headers(std::vector<Module> modules);
   bool add_header(Module& module);
   void compile(Module& module) const;
   Result<Script> compile_test(Compiler compiler, const std::string& test_path);

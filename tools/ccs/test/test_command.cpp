@@ -21,7 +21,6 @@ namespace ccs::tools {
 namespace {
 
 constexpr std::chrono::seconds kDefaultTestTime{10};
-constexpr std::uint32_t kDefaultSteps = 2000;
 
 class TestCommand : public Command {
  public:
@@ -38,7 +37,8 @@ class TestCommand : public Command {
     profile_.declare_sampling(app);
     CLI::Option* explore = app.add_flag("--explore", explores_,
                                         "Run no tests, but play the game at random to find errors");
-    add_number(app, "--steps", steps_, "How many steps --explore takes; 2000 by default", 1)
+    add_number(app, "--steps", steps_,
+               "How many steps --explore takes; by default 2000, for at most 30 seconds", 1)
         ->needs(explore);
     app.add_flag("-g", shows_locals_, kLocalsHelp);
     engine_flags_.declare_lazy_imports(app);
@@ -74,9 +74,8 @@ class TestCommand : public Command {
                             coverage_path_.empty() ? nullptr : &coverage_,
                             profile_,
                             setting.game};
-    TestSession session(runner, *report, filters_);
-    const std::string explored =
-        explores_ ? explore_game(runner, *project, steps_.value_or(kDefaultSteps), session) : "";
+    TestSession session(runner, *report, filters_, project_without_header_);
+    const std::string explored = explores_ ? explore_game(runner, *project, steps_, session) : "";
     for (auto& [path, folder] : folders) session.check_modules(folder);
     for (const std::string& path : operands.tests) {
       session.run_file(path, folders.at(std::string(folder_of(path))));
@@ -120,11 +119,12 @@ class TestCommand : public Command {
 
   // Whoever names modules, packages or --lazy-imports wants to test those without the game.
   std::optional<std::string> project_around(const TestOperands& operands,
-                                            const EngineOptions& options) const {
+                                            const EngineOptions& options) {
     const std::optional<std::string> project = find_project(paths_.empty() ? "." : paths_.front());
     if (explores_ && !project) throw bad_call("--explore needs a project; name its Game.agf");
     const bool wants_modules = !operands.modules.empty() || options.lazy_imports ||
                                package_flags_.names_any() || flags_.ignores_settings;
+    if (project && !wants_modules && flags_.api_header.empty()) project_without_header_ = *project;
     return explores_ || (!wants_modules && !flags_.api_header.empty()) ? project : std::nullopt;
   }
 
@@ -147,8 +147,9 @@ class TestCommand : public Command {
         game_.emplace(game_flags_.open(project, flags_, package_flags_, console));
     check_tests(operands, console);
     protect(game.files);
+    // The Editor does not write tests, so they are not in the game's code page.
     ModuleFolder::Setting setting{
-        stand_in::compiler_for_tests(game), game.code_page, {}, {}, &game};
+        stand_in::compiler_for_tests(game), flags_.encoding, {}, {}, &game};
     for (const std::string& path : game.files) setting.named_files.insert(canonical_path(path));
     for (const Script* script : game.scripts()) {
       // The author has not written that one.
@@ -209,6 +210,7 @@ class TestCommand : public Command {
   std::vector<std::string> filters_;
   std::string format_;
   std::string coverage_path_;
+  std::string project_without_header_;
   bool explores_ = false;
   std::optional<std::uint32_t> steps_;
   bool shows_locals_ = false;

@@ -2,6 +2,7 @@
 
 #include "ags/stand_in/play/testing.h"
 #include "ccscript/ags_game_loop.h"
+#include "support/diagnostics.h"
 #include "tools/ccs/test/assertions.h"
 #include "tools/cli/running/interrupt_on_signal.h"
 #include "tools/cli/running/locals_on_error.h"
@@ -112,6 +113,9 @@ Result<void> TestRunner::play(stand_in::Player& player) const {
   stand_in::Session session(*game, std::move(silent));
   console.take(session.link({}), ExitStatus::BadInput);
   auto error = watch(session.engine(), watchers, [&] { return session.play(player); });
+  // No script may have run since the signal.
+  if (!error && InterruptOnSignal::has_come())
+    return diagnose(Problem::Interrupted, "exploring was interrupted");
   if (!error) return {};
   session.explain(*error);
   return *std::move(error);

@@ -6,19 +6,30 @@
 #include "tools/ccs/test/discovery.h"
 
 namespace ccs::tools {
-namespace {
 
 // To the last error, if the file misses a name.
-void add_advice(Diagnostics& diagnostics, bool knows_engine) {
+void TestSession::add_advice(Diagnostics& diagnostics) const {
   if (!has(diagnostics, Problem::UndeclaredName) && !has(diagnostics, Problem::UnresolvedImport))
     return;
+  if (!unused_project_.empty() && has(diagnostics, Problem::UndeclaredName)) {
+    // Hundreds of errors may have this one cause.
+    diagnostics = {Diagnostic(*find_error(diagnostics))};
+    diagnostics.back().notes.push_back(
+        {"tests get the game of " + unused_project_ +
+         " only with AGS's API header: put agsdefns.sh beside it, or name that with --api-header"});
+    return;
+  }
   std::vector<Note>& notes = diagnostics.back().notes;
+  if (runner_.game != nullptr && !runner_.game->setup.is_default_game) {
+    notes.push_back(
+        {"a test sees what the game's headers declare, but not the variables and functions of a "
+         "room"});
+    return;
+  }
   notes.push_back({"a module from another folder goes on the command line, before the tests"});
-  if (knows_engine) return;
+  if (runner_.options.lazy_imports || runner_.game != nullptr) return;
   notes.push_back({"one that uses the game engine needs --api-header"});
 }
-
-}  // namespace
 
 void TestSession::check_modules(ModuleFolder& folder) {
   for (const Diagnostics& errors : folder.take_syntax_errors()) {
@@ -80,8 +91,7 @@ void TestSession::fail_file(TestResult result, ModuleFolder& folder) {
     return its.has_value();
   });
   result.errors.insert(result.errors.begin(), causes.begin(), causes.end());
-  const bool knows_engine = runner_.options.lazy_imports || runner_.game != nullptr;
-  if (!cause) add_advice(result.errors, knows_engine);
+  if (!cause) add_advice(result.errors);
   runner_.console.report(result.errors);
   // It was shown with an earlier file.
   if (result.errors.empty() && cause) result.errors.push_back(*cause);

@@ -86,6 +86,8 @@ builtin managed struct ListBox extends GUIControl {
   import bool AddItem(const string text);
   import attribute String Items[];
   import attribute int SelectedIndex;
+  import bool FillSaveGameList();
+  readonly import attribute int SaveGameSlots[];
 };
 builtin managed struct GUI {
   readonly import attribute GUIControl* Controls[];
@@ -106,7 +108,11 @@ builtin managed struct Dialog {
   import bool HasOptionBeenChosen(int option);
   int reserved[2];
 };
-builtin managed struct AudioChannel { readonly import attribute bool IsPlaying; };
+builtin managed struct AudioChannel {
+  readonly import attribute int ID;
+  readonly import attribute bool IsPlaying;
+  import attribute int Volume;
+};
 builtin managed struct AudioClip { import AudioChannel* Play(int priority = 31998, int repeat = 31998); };
 builtin managed struct DynamicSprite {
   import static DynamicSprite* Create(int width, int height);
@@ -114,6 +120,8 @@ builtin managed struct DynamicSprite {
 };
 builtin struct Game {
   import static bool DoOnceOnly(const string token);
+  import static String GetSaveSlotDescription(int slot);
+  import static bool IsAudioPlaying(int type);
   import static String InputBox(const string prompt);
   readonly import static attribute int CharacterCount;
   readonly import static attribute int SpriteWidth[];
@@ -146,6 +154,8 @@ import void AbortGame(const string text, ...);
 import void AddInventory(int item);
 import void CallRoomScript(int value);
 import void ClaimEvent();
+import void DeleteSaveSlot(int slot);
+import void DisableInterface();
 import void Display(const string text, ...);
 import void FadeOut(int speed);
 import int GetGameSpeed();
@@ -158,6 +168,9 @@ import void ObjectOff(int object);
 import void QuitGame(int asks);
 import int Random(int most);
 import void ResetRoom(int room);
+import void RestartGame();
+import void RestoreGameSlot(int slot);
+import void SaveGameSlot(int slot, const string description);
 import void SetTimer(int timer, int frames);
 import void Wait(int frames);
 import int WaitMouseKey(int frames = -1);
