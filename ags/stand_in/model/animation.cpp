@@ -31,6 +31,28 @@ Thing* linked_audio(const World& world, const Thing& frame) {
   return found != clips.end() ? *found : nullptr;
 }
 
+// A handler may change the animations, so it has to wait until they have been advanced.
+void add_frame_event(World& world, Thing& thing, const std::string& name) {
+  const auto script = name.empty() ? std::nullopt : script_with_handler(world, thing, "FrameEvent");
+  if (!script) return;
+  frame::Dispatcher::Arguments arguments{world.store.handle_of(thing)};
+  for (const char* key : {"View", "Loop", "Frame"})
+    arguments.push_back(static_cast<raw::Word>(thing.number(key)));
+  world.frame_events.emplace_back([&world, script, arguments, name,
+                                   function = thing.part->handlers.at("FrameEvent")]() mutable {
+    const raw::Rooted text = world.engine.context().new_string(name);
+    arguments.push_back(text);
+    world.scripts.run(*script, function, arguments);
+  });
+}
+
+void run_frame_events(World& world) {
+  const std::uint32_t changes = world.scripts.room_changes();
+  for (const auto& event : std::exchange(world.frame_events, {})) {
+    if (world.scripts.room_changes() == changes) event();
+  }
+}
+
 // Gives how much longer than others the frame stays.
 int show_frame(World& world, Thing& thing, int loop, int frame) {
   thing.set("Loop", loop);
@@ -42,6 +64,7 @@ int show_frame(World& world, Thing& thing, int loop, int frame) {
   const auto known = world.view_frames.find(&part);
   const Thing& shown = known != world.view_frames.end() ? *known->second : unchanged;
   if (Thing* clip = linked_audio(world, shown)) play_frame_sound(world, thing, *clip);
+  add_frame_event(world, thing, shown.text("EventName"));
   if (thing.type != "Character") thing.set("Graphic", shown.number("Graphic"));
   return shown.number("Speed");
 }
@@ -88,6 +111,7 @@ void animate(Call& c, std::size_t first) {
   world.animations.push_back({who.shared_from_this(), delay, c.number(first + 2) == 1,
                               is_backwards ? -1 : 1, delay + show_frame(world, who, loop, frame)});
   who.set("Animating", true);
+  run_frame_events(world);
   if (says_block(c.number(first + 3))) block_while(world, [&] { return who.is("Animating"); });
 }
 
@@ -100,6 +124,7 @@ void set_object_view(Call& c) {
   const int frame = c.number(2, -1) < 0 ? c.self.number("Frame") : c.number(2);
   show_frame(c.world, c.self, loop,
              frame < size_of(find_loop(c.world, c.number(0), loop)) ? frame : 0);
+  run_frame_events(c.world);
 }
 
 Thing* view_frame(Call& c) {
@@ -152,6 +177,7 @@ void advance_animations(World& world) {
     animation.who = nullptr;
   }
   std::erase_if(world.animations, [](const Animation& a) { return a.who == nullptr; });
+  run_frame_events(world);
 }
 
 void model_animation(Model& model) {

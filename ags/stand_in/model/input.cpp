@@ -102,13 +102,18 @@ bool type_into(World& world, Thing& box, int key) {
   return true;
 }
 
-// The old keyboard handling has codes of its own for Ctrl and a letter.
-int key_code(const World& world, int key, int modifiers) {
-  constexpr int kCtrl = 0xC0000;
+// AGS 3 has codes such as eKeyCtrlS, which only its old keyboard handling gives to scripts.
+Input as_scripts_get(const World& world, int key, int modifiers) {
+  constexpr int kTab = 9, kLetters = 26, kLeftCtrl = 0x40000, kCtrl = 0xC0000;
   if (key >= 'a' && key <= 'z') key += 'A' - 'a';
-  const bool is_combined = key >= 'A' && key <= 'Z' && (modifiers & kCtrl) != 0 &&
-                           world.setup.dialect == Dialect::Ags3 && !world.option(kNewKeyboard);
-  return is_combined ? key - 'A' + 1 : key;
+  if (world.setup.dialect != Dialect::Ags3) return {true, key, modifiers};
+  if (key >= 1 && key <= kLetters && key != kBackspace && key != kTab && key != kReturn) {
+    key += 'A' - 1;
+    modifiers |= kLeftCtrl;
+  }
+  const bool is_combined =
+      key >= 'A' && key <= 'Z' && (modifiers & kCtrl) != 0 && !world.option(kNewKeyboard);
+  return {true, is_combined ? key - 'A' + 1 : key, modifiers};
 }
 
 void model_cursors(Model& model) {
@@ -166,9 +171,9 @@ void click(World& world, int button) {
 
 void press_key(World& world, int key, int modifiers) {
   if (Thing* box = active_text_box(world); box != nullptr && type_into(world, *box, key)) return;
-  world.scripts.run_claimable(
-      "on_key_press",
-      {static_cast<raw::Word>(key_code(world, key, modifiers)), static_cast<raw::Word>(modifiers)});
+  const Input given = as_scripts_get(world, key, modifiers);
+  world.scripts.run_claimable("on_key_press", {static_cast<raw::Word>(given.code),
+                                               static_cast<raw::Word>(given.modifiers)});
   if (world.option(kNewKeyboard) && modifiers == 0 && key >= kSpace && key <= kLastPrintable)
     world.scripts.run_claimable("on_text_input", {static_cast<raw::Word>(key)});
 }

@@ -42,18 +42,6 @@ void run_unhandled(World& world, const Thing& thing, int mode) {
   }
 }
 
-std::optional<ModuleId> script_with_handler(World& world, const Thing& thing,
-                                            std::string_view event) {
-  const auto handler = thing.part->handlers.find(event);
-  if (handler == thing.part->handlers.end()) return std::nullopt;
-  const bool is_of_room = &thing == &world.room || thing.type == "Hotspot" ||
-                          thing.type == "Object" || thing.type == "Region";
-  const std::optional<ModuleId> script =
-      is_of_room ? world.scripts.room()
-                 : world.host.find_script(thing.part->script, handler->second);
-  return script && world.engine.has_function(*script, handler->second) ? script : std::nullopt;
-}
-
 std::string event_for(const World& world, const Thing& thing, int mode) {
   const bool has_few = thing.type == "InventoryItem" && world.setup.dialect == Dialect::Ags3;
   if (has_few && (mode < kModeLook || mode > kModeUseItem)) return "OtherClick";
@@ -98,6 +86,18 @@ std::string event_of_mode(int mode) {
   constexpr std::array kEvents = {"Look", "Interact", "Talk", "UseInv", "PickUp"};
   if (mode < kModeLook || mode > kModePickUp) return fmt::format("Mode{}", mode);
   return kEvents.at(static_cast<std::size_t>(mode - kModeLook));
+}
+
+std::optional<ModuleId> script_with_handler(World& world, const Thing& thing,
+                                            std::string_view event) {
+  const auto handler = thing.part->handlers.find(event);
+  if (handler == thing.part->handlers.end()) return std::nullopt;
+  const bool is_of_room = &thing == &world.room || thing.type == "Hotspot" ||
+                          thing.type == "Object" || thing.type == "Region";
+  const std::optional<ModuleId> script =
+      is_of_room ? world.scripts.room()
+                 : world.host.find_script(thing.part->script, handler->second);
+  return script && world.engine.has_function(*script, handler->second) ? script : std::nullopt;
 }
 
 bool has_handler(World& world, const Thing& thing, std::string_view event) {

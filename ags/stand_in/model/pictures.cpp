@@ -56,9 +56,11 @@ int text_height(const std::string& text, int width) {
   return (std::max(text_width(text) - 1, 0) / std::max(width, kLetterWidth) + 1) * kLineHeight;
 }
 
-void set_overlay_text(Thing& overlay, const std::string& text, int width) {
+void set_overlay_text(World& world, Thing& overlay, const std::string& text, int width) {
   overlay.set("Text", text);
   resize(overlay, {std::min(text_width(text), width), text_height(text, width)});
+  overlay.set("sprite of text", new_sprite(world, size_of_picture(overlay)));
+  overlay.set("Graphic", overlay.thing("sprite of text")->get("slot"));
 }
 
 Value new_overlay(Call& c) {
@@ -67,7 +69,7 @@ Value new_overlay(Call& c) {
   overlay->set("InRoom", c.member.key.starts_with("CreateRoom"));
   if (c.member.owner == "AnimatedOverlay") overlay->set("PauseWithGame", c.value(3));
   if (c.member.key.ends_with("Textual")) {
-    set_overlay_text(*overlay, c.text(c.arguments.size() - 1), c.number(2));
+    set_overlay_text(c.world, *overlay, c.text(c.arguments.size() - 1), c.number(2));
   } else {
     c.forward("Overlay::set_Graphic", *overlay, {c.number(2)});
   }
@@ -88,7 +90,8 @@ void model_overlays(Model& model) {
       "Overlay::CreateGraphical,CreateRoomGraphical,CreateTextual,CreateRoomTextual "
       "AnimatedOverlay::CreateAnimated,CreateRoomAnimated",
       [](Call& c) { return new_overlay(c); });
-  model.add("Overlay::SetText", [](Call& c) { set_overlay_text(c.self, c.text(3), c.number(0)); });
+  model.add("Overlay::SetText",
+            [](Call& c) { set_overlay_text(c.world, c.self, c.text(3), c.number(0)); });
   model.add("Overlay::Remove", [](Call& c) { c.self.set("Valid", false); });
   model.add("Overlay::set_Graphic", [](Call& c) {
     c.assign({"Graphic"});

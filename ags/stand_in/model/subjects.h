@@ -64,6 +64,9 @@ void take_inputs(World& world, std::vector<std::function<void()>>& events);
 void model_interactions(Model& model);
 // The name of the event that a cursor mode causes.
 std::string event_of_mode(int mode);
+// Nothing if the thing has no handler for the event.
+std::optional<ModuleId> script_with_handler(World& world, const Thing& thing,
+                                            std::string_view event);
 bool has_handler(World& world, const Thing& thing, std::string_view event);
 // Runs or queues it. False if there is none.
 bool run_handler(World& world, Thing& thing, std::string_view event, int argument = 0);

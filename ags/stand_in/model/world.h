@@ -169,6 +169,7 @@ struct World {
   std::vector<Walk> walks;
   std::vector<Turn> turns;
   std::vector<Animation> animations;
+  std::vector<std::function<void()>> frame_events;  // Of the frames that have just been shown.
 
   // Rooms.
   std::optional<int> room_number;

@@ -178,7 +178,7 @@ Part PartReader::read(pugi::xml_node node, const std::string& type, int id) cons
     const std::string_view property = child.name();
     if (property.empty() || property == "Name" || property == "Script") continue;
     const std::string name(attribute_name(type, property));
-    if (name == "Name" || name == "Text") {
+    if (name == "Name" || name == "Text" || name == "EventName") {
       part.values[name] = text(node, child.name());
     } else if (const std::string_view value = ascii::trim(child.child_value()); !value.empty()) {
       part.values[name] = number_or_word(value);

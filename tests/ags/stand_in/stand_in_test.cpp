@@ -208,6 +208,19 @@ TEST_F(StandIn, ARoomWithoutItsFileHasTheUsualEvents) {
   EXPECT_EQ(shell("ccs run Game.agf"), printed("4\n"));
 }
 
+TEST_F(StandIn, CtrlAndALetterDependOnTheKeyboardHandling) {
+  for (const auto& [is_old, code] : {std::pair("True", "19"), std::pair("False", "83")}) {
+    write_old_game(fmt::format(
+        "<Settings><UseOldKeyboardHandling>{}</UseOldKeyboardHandling></Settings>", is_old));
+    write("GlobalScript.asc", R"(void on_key_press(int key) { Display("%d", key); })");
+    EXPECT_THAT(
+        run_test(fmt::format(
+            R"(Play.PressKey(19); Assert.Said("{0}"); Play.PressKey('s', 262144); Assert.Said("{0}");)",
+            code)),
+        FieldsAre(0, HasSubstr("1 passed"), ""));
+  }
+}
+
 TEST_F(StandIn, AnOldGameMayMiscountParameters) {
   write_old_game();
   write("Trail.asc", "int Sum(int a, int b) { return a + b; }");

@@ -7,7 +7,7 @@
   <OnLeaveRight>room_LeaveRight</OnLeaveRight>
   <Objects>
     <RoomObject>
-      <Name>oKey</Name><StartX>40</StartX><Image>7</Image>
+      <Name>oKey</Name><StartX>40</StartX><Image>7</Image><OnFrameEvent>oKey_Frame</OnFrameEvent>
       <Interactions Version="4"><Event Index="2">oKey_Interact</Event></Interactions>
     </RoomObject>
   </Objects>
