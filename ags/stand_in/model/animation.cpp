@@ -21,19 +21,56 @@ int view_count(const World& world) {
 
 int size_of(const Part* part) { return part != nullptr ? static_cast<int>(part->parts.size()) : 0; }
 
+Thing* linked_audio(const World& world, const Thing& frame) {
+  if (const Value* set = frame.find("LinkedAudio")) return set->thing();
+  const int index = frame.number("Sound");
+  if (index <= 0) return nullptr;
+  const std::vector<Thing*>& clips = world.all("AudioClip");
+  const auto found =
+      std::ranges::find(clips, index, [](const Thing* c) { return c->number("Index"); });
+  return found != clips.end() ? *found : nullptr;
+}
+
+// A handler may change the animations, so it has to wait until they have been advanced.
+void add_frame_event(World& world, Thing& thing, const std::string& name) {
+  const auto script = name.empty() ? std::nullopt : script_with_handler(world, thing, "FrameEvent");
+  if (!script) return;
+  frame::Dispatcher::Arguments arguments{world.store.handle_of(thing)};
+  for (const char* key : {"View", "Loop", "Frame"})
+    arguments.push_back(static_cast<raw::Word>(thing.number(key)));
+  world.frame_events.emplace_back([&world, script, arguments, name,
+                                   function = thing.part->handlers.at("FrameEvent")]() mutable {
+    const raw::Rooted text = world.engine.context().new_string(name);
+    arguments.push_back(text);
+    world.scripts.run(*script, function, arguments);
+  });
+}
+
+void run_frame_events(World& world) {
+  const std::uint32_t changes = world.scripts.room_changes();
+  for (const auto& event : std::exchange(world.frame_events, {})) {
+    if (world.scripts.room_changes() == changes) event();
+  }
+}
+
 // Gives how much longer than others the frame stays.
-int show_frame(const World& world, Thing& thing, int loop, int frame) {
+int show_frame(World& world, Thing& thing, int loop, int frame) {
   thing.set("Loop", loop);
   thing.set("Frame", frame);
   const Part* frames = find_loop(world, thing.number("View"), loop);
   if (frame < 0 || frame >= size_of(frames)) return 0;
-  const Part& shown = frames->parts[static_cast<std::size_t>(frame)];
+  const Part& part = frames->parts[static_cast<std::size_t>(frame)];
+  const Thing unchanged("ViewFrame", 0, part);
+  const auto known = world.view_frames.find(&part);
+  const Thing& shown = known != world.view_frames.end() ? *known->second : unchanged;
+  if (Thing* clip = linked_audio(world, shown)) play_frame_sound(world, thing, *clip);
+  add_frame_event(world, thing, shown.text("EventName"));
   if (thing.type != "Character") thing.set("Graphic", shown.number("Graphic"));
   return shown.number("Speed");
 }
 
 // Says whether it goes on.
-bool next_frame(const World& world, Animation& animation) {
+bool next_frame(World& world, Animation& animation) {
   Thing& who = *animation.who;
   const auto frames_of = [&](int loop) { return find_loop(world, who.number("View"), loop); };
   const auto runs_on = [&](int loop) {
@@ -57,7 +94,7 @@ bool next_frame(const World& world, Animation& animation) {
   return true;
 }
 
-// The arguments from `first` on are loop, delay, repeat, block, direction and frame.
+// The arguments from `first` on are loop, delay, repeat, block, direction, frame and volume.
 void animate(Call& c, std::size_t first) {
   constexpr int kBackwards = 1063;
   World& world = c.world;
@@ -70,9 +107,11 @@ void animate(Call& c, std::size_t first) {
   if (is_backwards) frame = std::max(frame > 0 ? frame - 1 : count - 1, 0);
   stop_animating(world, who);
   if (who.type == "Character") stop_walking(world, who);
+  if (first + 6 < c.arguments.size()) c.assign({"volume of animation"}, first + 6);
   world.animations.push_back({who.shared_from_this(), delay, c.number(first + 2) == 1,
                               is_backwards ? -1 : 1, delay + show_frame(world, who, loop, frame)});
   who.set("Animating", true);
+  run_frame_events(world);
   if (says_block(c.number(first + 3))) block_while(world, [&] { return who.is("Animating"); });
 }
 
@@ -85,16 +124,19 @@ void set_object_view(Call& c) {
   const int frame = c.number(2, -1) < 0 ? c.self.number("Frame") : c.number(2);
   show_frame(c.world, c.self, loop,
              frame < size_of(find_loop(c.world, c.number(0), loop)) ? frame : 0);
+  run_frame_events(c.world);
 }
 
 Thing* view_frame(Call& c) {
   const Part& loop = require_loop(c.world, c.number(0), c.number(1));
-  const std::string name =
-      fmt::format("frame {} in loop {} of view {}", c.number(2), c.number(1), c.number(0));
-  if (c.number(2) < 0 || c.number(2) >= size_of(&loop)) refuse("there is no " + name);
-  Thing*& frame = c.world.view_frames[name];
+  if (c.number(2) < 0 || c.number(2) >= size_of(&loop)) {
+    refuse(fmt::format("there is no frame {} in loop {} of view {}", c.number(2), c.number(1),
+                       c.number(0)));
+  }
+  const Part& part = loop.parts[static_cast<std::size_t>(c.number(2))];
+  Thing*& frame = c.world.view_frames[&part];
   if (frame == nullptr) {
-    frame = &c.world.store.add("ViewFrame", 0, loop.parts[static_cast<std::size_t>(c.number(2))]);
+    frame = &c.world.store.add("ViewFrame", 0, part);
     frame->values = {{"View", c.number(0)}, {"Loop", c.number(1)}, {"Frame", c.number(2)}};
   }
   return frame;
@@ -117,6 +159,7 @@ const Part& require_loop(const World& world, int view, int loop) {
 
 void stop_animating(World& world, Thing& thing) {
   thing.set("Animating", false);
+  thing.values.erase("volume of animation");
   std::erase_if(world.animations, [&](const Animation& a) { return a.who.get() == &thing; });
 }
 
@@ -134,6 +177,7 @@ void advance_animations(World& world) {
     animation.who = nullptr;
   }
   std::erase_if(world.animations, [](const Animation& a) { return a.who == nullptr; });
+  run_frame_events(world);
 }
 
 void model_animation(Model& model) {
@@ -163,6 +207,7 @@ void model_animation(Model& model) {
     return require_loop(c.world, c.number(0), c.number(1)).number("RunNextLoop");
   });
   model.add("Game::GetViewFrame", [](Call& c) { return view_frame(c); });
+  model.add("ViewFrame::get_LinkedAudio", [](Call& c) { return linked_audio(c.world, c.self); });
 }
 
 }  // namespace ccs::stand_in

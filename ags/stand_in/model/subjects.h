@@ -14,6 +14,8 @@ void stop_animating(World& world, Thing& thing);
 void advance_animations(World& world);
 
 void model_audio(Model& model);
+// For a frame that a character, an object or a button shows.
+void play_frame_sound(World& world, const Thing& source, Thing& clip);
 void advance_audio(World& world);
 
 void model_characters(Model& model);
@@ -62,6 +64,9 @@ void take_inputs(World& world, std::vector<std::function<void()>>& events);
 void model_interactions(Model& model);
 // The name of the event that a cursor mode causes.
 std::string event_of_mode(int mode);
+// Nothing if the thing has no handler for the event.
+std::optional<ModuleId> script_with_handler(World& world, const Thing& thing,
+                                            std::string_view event);
 bool has_handler(World& world, const Thing& thing, std::string_view event);
 // Runs or queues it. False if there is none.
 bool run_handler(World& world, Thing& thing, std::string_view event, int argument = 0);
@@ -105,6 +110,8 @@ void finish_arrival(World& world);
 // For where the player stands.
 void add_ground_events(World& world, std::vector<std::function<void()>>& events);
 void add_edge_events(World& world, std::vector<std::function<void()>>& events);
+
+void model_saves(Model& model);
 
 void model_speech(Model& model);
 
