@@ -145,6 +145,16 @@ std::vector<Machine::FrameRun> Machine::frame_runs() const {
   return runs;
 }
 
+std::size_t Machine::outer_depth() const {
+  if (context_.start.activations == 0) return 0;
+  if (!has_translated_frames(0)) return context_.start.reference;
+  const std::vector<FrameRun> runs = frame_runs();
+  std::size_t count = 0;
+  for (const FrameRun& run : std::span(runs).last(context_.start.activations))
+    count += run.places.size();
+  return count;
+}
+
 void Machine::take_sample() {
   const std::chrono::nanoseconds time = sampler_->take();
   if (time.count() == 0) return;

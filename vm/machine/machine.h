@@ -108,6 +108,8 @@ class Machine final : Reference::Dispatcher {
   std::size_t depth() const {
     return has_translated_frames(0) ? running_frames().size() : reference_.height();
   }
+  // How many of those lie below the innermost call from the host.
+  std::size_t outer_depth() const;
 
  private:
   // The innermost call from the host.
