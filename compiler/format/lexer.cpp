@@ -39,6 +39,7 @@ class Lexer {
     std::vector<Token> tokens;
     std::uint32_t line = 1;
     bool follows_code = false;
+    bool follows_declaration = true;
     for (std::size_t at = 0; tokens.size() <= compiler::kMaxTokens;) {
       const std::size_t start = skip_space(at);
       Token& token = tokens.emplace_back();
@@ -50,11 +51,14 @@ class Lexer {
         return tokens;
       }
       follows_code = follows_code && token.breaks == 0;
-      const Extent extent = scan(start, follows_code);
+      const Extent extent = follows_declaration && text_[start] == '['
+                                ? Extent{TokenKind::Directive, tag_end(start)}
+                                : scan(start, follows_code);
       token.kind = extent.kind;
       token.text = text_.substr(start, extent.end - start);
       at = extent.end;
-      line = token.line + (token.is_comment() ? count_line_ends(token.text) : 0);
+      line = token.line + (token.is_code() ? 0 : count_line_ends(token.text));
+      if (token.is_code()) follows_declaration = token.is({";", "}"});
       follows_code = token.is_comment() ? follows_code && line == token.line : true;
     }
     throw_error(Problem::SourceTooLarge,
@@ -166,6 +170,18 @@ class Lexer {
       end = at;
     }
     return end;
+  }
+
+  // An entry's metadata is not script: a space would end the value in `[runtime id=my-mod]`.
+  std::size_t tag_end(std::size_t start) const {
+    for (std::size_t at = text_.find_first_of("=]", start); at < text_.size();
+         at = text_.find_first_of("=]", at)) {
+      if (text_[at] == ']') return at + 1;
+      at = skip_space(at + 1);
+      const bool is_quoted = peek(at) == '"' || peek(at) == '\'';
+      at = is_quoted ? literal_end(at) : text_.find_first_of(" \t\r\n]", at);
+    }
+    refuse(Problem::SyntaxError, "this '[' is never closed", start);
   }
 
   const SourceFile& file_;

@@ -20,7 +20,7 @@ enum class TokenKind : std::uint8_t {
   Punctuation,
   LineComment,
   BlockComment,
-  Directive,  // Its line, but for the comments at the end.
+  Directive,  // Its line, but for the comments at the end. Also a tag, such as `[runtime]`.
   End,        // Its text is what the compiler never reads: a last Ctrl-Z, or all from a NUL on.
 };
 

@@ -38,6 +38,15 @@ void expect_indented(const std::string& text) {
   expect_kept(text);
 }
 
+TEST(Metadata, StaysAsItIs) {
+  const std::string tags =
+      "[runtime id=my-mod  name='a ] b' author=O'Neil url=http://a/b@c]\n"
+      "[runtime.depends\n      required=clock>=1.0]\n";
+  EXPECT_EQ(formatted(tags + "int a [2];\n" + tags + "void f(){\n}\n[script] int b ;"),
+            tags + "int a[2];\n" + tags + "void f()\n{\n}\n[script] int b;\n");
+  EXPECT_EQ(formatted(tags + "[runtime id=a"), "syntax-error:4");
+}
+
 TEST(Spacing, SeparatesOperatorsAndArguments) {
   EXPECT_EQ(statement("x=a*b+ -1-( c<<2 )%d [ i,j ] ;"), "x = a * b + -1 - (c << 2) % d[i, j];");
   EXPECT_EQ(statement("if(! a&&~b)return(x);else i ++;"), "if (!a && ~b) return (x); else i++;");
