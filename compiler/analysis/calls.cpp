@@ -68,6 +68,10 @@ std::vector<ParameterHint> parameter_hints(const CheckedFile& file, std::string_
     if (position + (function->is_variadic ? 1 : 0) >= parameters.size()) continue;
     const std::string_view name = parameters[position].name;
     const std::string_view argument = file.text(range);
+    // What an only argument is for is plain from the function's name, unless it is a bare value.
+    const bool is_bare = argument.find_first_not_of("-.0123456789") == std::string_view::npos ||
+                         argument == "true" || argument == "false" || argument == "null";
+    if (parameters.size() == 1 && !is_bare) continue;
     const std::string_view ending =
         argument.substr(argument.size() - std::min(name.size(), argument.size()));
     const int before = file.token_kind(file.tokens_before(range.begin) - 1);

@@ -20,10 +20,14 @@ using namespace compiler;
 constexpr auto kNumberedTypes =
     std::to_array<std::string_view>({"Character", "Dialog", "GUI", "Hotspot", "Object", "Region"});
 
-// The new name means the opposite, or takes another sort of value.
+// The new name means the opposite, takes another sort of value, or gives an object that must be
+// kept.
 constexpr auto kChangedMeanings = std::to_array<std::string_view>(
-    {"Ignore", "Hide", "RGB", "Ex", "At", "Colliding", "activeinv", "view", "transparency", "Sound",
-     "Music", "Skip", "text_align", "RawSave", "Follow", "FaceCharacter", "SetObjectFrame"});
+    {"Ignore",        "Hide",           "RGB",        "Ex",           "At",
+     "Colliding",     "activeinv",      "view",       "transparency", "Sound",
+     "Music",         "Skip",           "text_align", "RawSave",      "Follow",
+     "FaceCharacter", "SetObjectFrame", "StrFormat",  "Overlay",      "LoadImageFile",
+     "Screenshot",    "FileOpen"});
 
 struct OldUse {
   std::uint32_t end;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "compiler/analysis/description.h"
 
@@ -51,15 +52,22 @@ bool is_linked(const Occurrence& name) {
          (name.symbol->kind == SymbolKind::Function || name.symbol->kind == SymbolKind::Global);
 }
 
-void add_call(std::vector<Calls>& all, const Mention& other, const Span& place) {
-  const Span origin = span_of(origin_of(*other.name));
-  auto calls = std::ranges::find_if(all, [&](const Calls& each) {
-    return each.function.name->name == other.name->name &&
-           span_of(origin_of(*each.function.name)) == origin;
-  });
-  if (calls == all.end()) calls = all.insert(calls, {other, {}});
-  if (std::ranges::count(calls->places, place) == 0) calls->places.push_back(place);
-}
+// In the order of their first calls.
+class CallList {
+ public:
+  void add(const Mention& other, const Span& place) {
+    const auto [known, is_new] =
+        indexes_.try_emplace({other.name->name, span_of(origin_of(*other.name))}, all.size());
+    if (is_new) all.push_back({other, {}});
+    if (places_.emplace(known->second, place).second) all[known->second].places.push_back(place);
+  }
+
+  std::vector<Calls> all;
+
+ private:
+  std::map<std::pair<std::string_view, Span>, std::size_t> indexes_;
+  std::set<std::pair<std::size_t, Span>> places_;
+};
 
 }  // namespace
 
@@ -112,18 +120,18 @@ Mention defining_mention(Files files, Mention mention) {
 }
 
 std::vector<Calls> find_callers(Files files, const Occurrence& function) {
-  std::vector<Calls> callers;
+  CallList callers;
   for (const Mention& call : find_mentions(files, function)) {
     const NameIndex::Scope* body = call.file->function_at(call.name->range.begin);
     if (call.name->role != Role::Use || body == nullptr) continue;
     const std::span<const Occurrence> head = call.file->occurrences_at(body->range.begin);
-    if (!head.empty()) add_call(callers, {call.file, &head.back()}, call.span());
+    if (!head.empty()) callers.add({call.file, &head.back()}, call.span());
   }
-  return callers;
+  return std::move(callers.all);
 }
 
 std::vector<Calls> find_callees(Files files, const Occurrence& function) {
-  std::vector<Calls> callees;
+  CallList callees;
   for (const auto& [file, head] : find_mentions(files, function)) {
     const NameIndex::Scope* body = file->function_at(head->range.begin);
     if (head->role != Role::Definition || body == nullptr) continue;
@@ -131,12 +139,12 @@ std::vector<Calls> find_callees(Files files, const Occurrence& function) {
       if (name.role == Role::Use && name.symbol != nullptr && !name.is_parameter() &&
           name.symbol->kind == SymbolKind::Function &&
           file->is_in_scope(body->range, name.range.begin)) {
-        add_call(callees, {file, &name}, file->span_of(name.range));
+        callees.add({file, &name}, file->span_of(name.range));
       }
     }
   }
-  for (Calls& calls : callees) calls.function = defining_mention(files, calls.function);
-  return callees;
+  for (Calls& calls : callees.all) calls.function = defining_mention(files, calls.function);
+  return std::move(callees.all);
 }
 
 }  // namespace ccs::analysis

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "compiler/analysis/description.h"
 #include "compiler/analysis/pieces.h"
@@ -36,8 +38,9 @@ const Type* owner_of(const Occurrence& name) {
   return name.symbol != nullptr && !name.is_parameter() ? name.symbol->owner : nullptr;
 }
 
-bool is_within(Range range, std::uint32_t offset) {
-  return range.begin <= offset && offset < range.end;
+bool covers(const std::vector<Range>& ranges, std::uint32_t offset) {
+  const auto next = std::ranges::upper_bound(ranges, offset, {}, &Range::begin);
+  return next != ranges.begin() && offset < next[-1].end;
 }
 
 class Renamer {
@@ -57,7 +60,7 @@ class Renamer {
     for (const Mention& mention : result_.mentions) take(mention);
     require_definition();
     for (const CheckedFile* file : files_) {
-      if (new_ != old_) check_imports(*file);
+      if (new_ != old_) check_linking(*file);
       if (!sees_target(*file)) continue;
       viewers_.insert(file);
       if (new_ != old_) check_new_name(*file);
@@ -70,9 +73,12 @@ class Renamer {
   }
 
  private:
+  enum class Meaning { Target, Other, Unknown };
+
   void take(const Mention& mention) {
     taken_.insert(mention.name);
     is_exported_ = is_exported_ || mention.name->role == Occurrence::Role::Export;
+    is_imported_ = is_imported_ || mention.name->role == Occurrence::Role::Declaration;
     origins_.insert(span_of(origin_of(*mention.name)));
     if (mention.name->declares()) require_renameable(mention);
     if (mention.file->is_written(*mention.name)) {
@@ -124,7 +130,25 @@ class Renamer {
     return a != nullptr && b != nullptr && (derives_from(*a, *b) || derives_from(*b, *a));
   }
 
+  // An attribute also has the names of its accessors.
+  bool has_new_name(const Symbol& member) const {
+    if (member.kind == SymbolKind::Attribute && member.name == attribute_of_accessor(new_))
+      return member.name != old_;
+    return member.name == new_ ||
+           (kind_of(target_) == NameKind::Attribute && attribute_of_accessor(member.name) == new_);
+  }
+
+  void check_members(const CheckedFile& file) const {
+    const Type* owner = owner_in(file);
+    if (owner == nullptr) return;
+    file.unit().members.for_each([&](const MemberEntry& entry) {
+      if (has_new_name(*entry.symbol) && is_related(owner, entry.symbol->owner))
+        refuse_taken(entry.symbol->location);
+    });
+  }
+
   void check_new_name(const CheckedFile& file) const {
+    check_members(file);
     const Identifier* word = file.unit().names.find(new_);
     if (word == nullptr) return;
     if (word->macro != nullptr) refuse_taken(word->macro->location);
@@ -134,25 +158,32 @@ class Renamer {
                          });
     if (word->token != 0 || (global != nullptr && is_bare))
       refuse_taken(global != nullptr ? global->location : Location{});
-
-    const Type* owner = owner_in(file);
-    file.unit().members.for_each([&](const MemberEntry& entry) {
-      if (entry.symbol->name == new_ && is_related(owner, entry.symbol->owner))
-        refuse_taken(entry.symbol->location);
-    });
     for (const Occurrence& other : file.index().occurrences) {
       if (other.name == new_ && clashes({&file, &other}, is_bare)) refuse_taken(location_of(other));
     }
   }
 
-  // A script exports all its functions, so the linker could take this one for the other.
-  void check_imports(const CheckedFile& file) const {
-    if (kind_of(target_) != NameKind::Function && !is_exported_) return;
+  // A script exports all its functions.
+  bool is_linked() const {
+    return is_exported_ || kind_of(target_) == NameKind::Function ||
+           kind_of(target_) == NameKind::Method;
+  }
+
+  // The linker could take this one for another of the new name, or the other for this.
+  void check_linking(const CheckedFile& file) const {
+    if (!is_linked()) return;
+    using enum Occurrence::Role;
+    const auto name_of = [](const Type* type) { return type != nullptr ? type->name : ""; };
     for (const Occurrence& other : file.index().occurrences) {
-      if (other.name == new_ && other.role == Occurrence::Role::Declaration &&
-          !other.is_parameter() && owner_of(other) == nullptr) {
-        refuse_taken(location_of(other));
+      if (other.name != new_ || other.symbol == nullptr || other.is_parameter() ||
+          name_of(owner_of(other)) != name_of(owner_)) {
+        continue;
       }
+      const bool is_offered =
+          file.kind() != CheckedFile::Kind::PrivateScript &&
+          other.role == (other.symbol->kind == SymbolKind::Function ? Definition : Export);
+      if (other.role == Declaration || (is_imported_ && is_offered))
+        refuse_taken(location_of(other));
     }
   }
 
@@ -203,8 +234,7 @@ class Renamer {
 
   // Whether a member of the old name can only be the target.
   bool is_only_member(const CheckedFile& file) const {
-    const Identifier* word = file.unit().names.find(old_);
-    bool is_only = word == nullptr || word->global == nullptr;
+    bool is_only = !has_global(file);
     file.unit().members.for_each([&](const MemberEntry& entry) {
       is_only =
           is_only && (entry.symbol->name != old_ || entry.symbol->owner->name == owner_->name);
@@ -214,27 +244,82 @@ class Renamer {
 
   // The compiler never learns what a word means in a macro's text or in an inactive line.
   void take_unchecked_text(const CheckedFile& file) {
-    const bool is_viewer = viewers_.contains(&file);
-    const bool has_users = is_in_macro_ || target_.symbol == nullptr;
-    if (!is_viewer && !(has_users && file.is_header() && !file.unit().source.is_api())) return;
-    if (file.text().find(old_) == std::string_view::npos) return;
-    const auto covers = [](const std::vector<Range>& ranges, std::uint32_t offset) {
-      const auto next = std::ranges::upper_bound(ranges, offset, {}, &Range::begin);
-      return next != ranges.begin() && is_within(next[-1], offset);
-    };
-    std::string_view before;
-    for_each_piece(file.text(), [&](const Piece& piece) {
-      const bool is_selected = std::exchange(before, piece.text) == ".";
-      if (piece.text != old_ || (is_selected && owner_ == nullptr)) return;
-      const Range range{to_u32(piece.begin), to_u32(piece.end())};
-      const bool is_macro_text = covers(file.index().macro_texts, range.begin);
-      if (!is_macro_text && !(is_viewer && covers(file.index().inactive_lines, range.begin)))
-        return;
-      const bool is_used = is_macro_text && is_in_macro_;
-      if (is_local_ && !is_used && !bodies_.contains(file.function_at(range.begin))) return;
-      const bool is_sure = is_used || owner_ == nullptr || is_only_member(file);
-      (is_sure ? result_.spans : result_.doubtful).insert(file.span_of(range));
+    const std::string_view text = file.text();
+    const bool has_names = text.find(old_) != text.npos || text.find(new_) != text.npos;
+    if (file.unit().source.is_api() || !has_names) return;
+    std::string_view last;
+    std::size_t end_of_prose = 0;
+    for_each_piece(text, [&](const Piece& piece) {
+      const std::string_view before = std::exchange(last, piece.text);
+      if (before == "#" && (piece.text == "error" || piece.text.ends_with("region")))
+        end_of_prose = text.find_first_of("\r\n", piece.begin);
+      if (before != "#" && piece.begin >= end_of_prose) take_word(file, piece, before == ".");
     });
+  }
+
+  void take_word(const CheckedFile& file, const Piece& word, bool is_selected) {
+    const std::uint32_t end = to_u32(word.end());
+    if (word.text == new_ && new_ != old_ && !is_selected) check_inactive_name(file, end - 1);
+    const bool is_accessor =
+        kind_of(target_) == NameKind::Attribute && attribute_of_accessor(word.text) == old_;
+    if (word.text != old_ && !is_accessor) return;
+    const Range range{end - to_u32(old_.size()), end};
+    const Meaning meaning = meaning_at(file, range.begin, is_selected || is_accessor);
+    if (meaning == Meaning::Other) return;
+    (meaning == Meaning::Target ? result_.spans : result_.doubtful).insert(file.span_of(range));
+  }
+
+  void check_inactive_name(const CheckedFile& file, std::uint32_t offset) const {
+    if (owner_ != nullptr || !viewers_.contains(&file) ||
+        !covers(file.index().inactive_lines, offset) ||
+        (is_local_ && !bodies_.contains(file.function_at(offset)))) {
+      return;
+    }
+    refuse("'{}' is already used, in the inactive line at {}", new_,
+           describe(file.span_of({offset, offset})));
+  }
+
+  Meaning meaning_at(const CheckedFile& file, std::uint32_t offset, bool is_selected) const {
+    const bool is_viewer = viewers_.contains(&file);
+    if (is_selected && owner_ == nullptr) return Meaning::Other;
+    if (covers(file.index().macro_texts, offset)) {
+      const bool has_users = is_in_macro_ || target_.symbol == nullptr;
+      if (!is_viewer && !(has_users && file.is_header())) return Meaning::Other;
+      if (is_in_macro_ || target_.symbol == nullptr) return Meaning::Target;
+    } else if (!covers(file.index().inactive_lines, offset)) {
+      return Meaning::Other;
+    }
+    if (is_local_ && !bodies_.contains(file.function_at(offset))) return Meaning::Other;
+    if (target_.symbol != nullptr && !is_selected) {
+      if (const std::optional<Meaning> local = meaning_among_locals(file, offset)) return *local;
+    }
+    if (!is_viewer) return could_import(file) ? Meaning::Unknown : Meaning::Other;
+    return owner_ == nullptr || is_only_member(file) ? Meaning::Target : Meaning::Unknown;
+  }
+
+  // Nothing if no local decides it. Inner scopes come first.
+  std::optional<Meaning> meaning_among_locals(const CheckedFile& file, std::uint32_t offset) const {
+    const auto is_taken = [&](const Occurrence& name) { return taken_.contains(&name); };
+    bool has_namesake = has_global(file);
+    for (const auto& [scope, local] : file.index().locals) {
+      if (local->name != old_) continue;
+      const std::uint32_t declared = local->location.range.begin;
+      const bool is_target = std::ranges::any_of(file.occurrences_at(declared), is_taken);
+      if (file.is_in_scope(scope, offset)) return is_target ? Meaning::Target : Meaning::Other;
+      has_namesake = has_namesake || (!is_target && bodies_.contains(file.function_at(declared)));
+    }
+    // Outside the target's scope, it may still be the declaration in another branch.
+    return is_local_ && has_namesake ? std::optional(Meaning::Unknown) : std::nullopt;
+  }
+
+  bool has_global(const CheckedFile& file) const {
+    const Identifier* word = file.unit().names.find(old_);
+    return word != nullptr && word->global != nullptr;
+  }
+
+  // For a file that does not see the target, but might with other macros defined.
+  bool could_import(const CheckedFile& file) const {
+    return (file.is_header() || is_linked()) && !has_global(file);
   }
 
   void require_one_meaning_in_macros() const {
@@ -254,6 +339,7 @@ class Renamer {
   const Type* owner_;
   bool is_local_;
   bool is_exported_ = false;
+  bool is_imported_ = false;
   bool is_in_macro_ = false;
   std::set<const Occurrence*> taken_;
   std::set<Span> origins_;

@@ -164,5 +164,12 @@ TEST(Calls, HintAtParametersUnlessTheArgumentSaysIt) {
   EXPECT_EQ(place_text(hints[0].argument), "a.asc:15:30");
 }
 
+TEST(Calls, HintAtAnOnlyParameterForABareValue) {
+  const MarkedGame game("void Nap(int loops) { Nap(loops - 1); Nap(40); }");
+  const auto hints = analysis::parameter_hints(game.file(), "a.asc");
+  ASSERT_EQ(hints.size(), 1U);
+  EXPECT_EQ(place_text(hints[0].argument), "a.asc:1:43");
+}
+
 }  // namespace
 }  // namespace ccs::test

@@ -50,10 +50,33 @@ TEST(Rename, ReachesMacrosAndInactiveLinesButNotCommentsOrText) {
               HasSubstr("for something else"));
 }
 
+TEST(Rename, FollowsScopesInInactiveLines) {
+  const auto off = [](const std::string& code) { return "\n#ifdef NO\n" + code + "\n#endif\n"; };
+  EXPECT_EQ(renamed("int n$0; void f(int n) {" + off("n++;") + "}"),
+            "int Z; void f(int n) {" + off("n++;") + "}");
+  EXPECT_EQ(renamed("void f() { { int i$0;" + off("i++;") + "} int i;" + off("i--;") + "}"),
+            "void f() { { int Z;" + off("Z++;") + "} int i;" + off("i--;") + "}");
+  EXPECT_EQ(renamed("void f(int n$0) {" + off("n++;") + "}"),
+            "void f(int Z) {" + off("Z++;") + "}");
+  EXPECT_EQ(renamed("void f() {" + off("int n;") + "int n$0; }"),
+            "void f() {" + off("int Z;") + "int Z; }");
+  EXPECT_EQ(renamed("int n; void f() {" + off("n++;") + "int n$0; }"),
+            "int n; void f() {" + off("n++;") + "int Z; }?");
+  EXPECT_EQ(renamed("int error$0;" + off("#error an error\nerror++;")),
+            "int Z;" + off("#error an error\nZ++;"));
+  EXPECT_EQ(renamed("struct A { attribute int N$0; };" + off("int A::get_N() {}")),
+            "struct A { attribute int Z; };" + off("int A::get_Z() {}"));
+  EXPECT_EQ(renamed(MarkedGame({{"a.ash", off("import void f();")}, {"a.asc", "void f$0() {}"}})),
+            "void Z() {}?");
+  EXPECT_EQ(renamed("void f(int a$0) {" + off("int Z = a;") + "}"),
+            "'Z' is already used, in the inactive line at a.asc:3");
+}
+
 TEST(Rename, RefusesANameThatWouldClashOrHide) {
   for (const char* text :
        {"int a$0; int b;", "int a$0; void f() { int b; b = a; }", "void f(int a$0) { int b; }",
         "int b; void f() { int a$0; b++; }", "#define b 1\nstruct A { int a$0; };",
+        "struct A { attribute int a$0; void get_b(); };",
         "struct A { int a$0; }; struct B extends A { int b; };",
         "struct A { int a$0; void M(); }; void A::M() { int b; a = b; }"}) {
     EXPECT_THAT(renamed(text, "b"), HasSubstr("'b' is already declared, at a.asc:1")) << text;
@@ -61,6 +84,8 @@ TEST(Rename, RefusesANameThatWouldClashOrHide) {
   EXPECT_EQ(renamed("void f(int a$0) {} void g(int b) {}", "b"),
             "void f(int b) {} void g(int b) {}");
   EXPECT_EQ(renamed("int b; struct A { int a$0; };", "b"), "int b; struct A { int b; };");
+  EXPECT_THAT(renamed("struct A { readonly attribute int N; void M$0(); };", "set_N"),
+              HasSubstr("already declared"));
   EXPECT_EQ(renamed("int a$0;", "while"), "'while' is a word of the language");
   EXPECT_EQ(renamed("int a$0;", "a b"), "'a b' cannot be a name");
 }
@@ -70,6 +95,10 @@ TEST(Rename, RefusesANameThatAnotherScriptImports) {
       renamed(MarkedGame(
           {{"a.asc", "void own$0() {}"}, {"b.ash", "import void Z();"}, {"b.asc", "void Z() {}"}})),
       "'Z' is already declared, at b.ash:1");
+  EXPECT_EQ(renamed(MarkedGame({{"a.asc", "void f$0() {}"},
+                                {"b.asc", "void Z() {}"},
+                                {"c.asc", "import void f(); void g() { f(); }"}})),
+            "'Z' is already declared, at b.asc:1");
 }
 
 TEST(Rename, RefusesWhatIsNotTheGamesOwnOrIsHiddenByAnError) {
@@ -111,6 +140,7 @@ TEST(QuickFixes, RewriteDeprecatedNamesWhereTheMeaningStays) {
           "  import attribute int Visible; import void StopMoving(); };\n"
           "struct Game { import static attribute int Speed, TextReadingSpeed; };\n"
           "struct GameState { int text_speed; }; import GameState game;\n"
+          "managed struct String { import static int Format(const string format, ...); };\n"
           "import void SetGameSpeed(int speed);"},
          {"a.asc", "void f(){" + code + "}"}}));
     return text == "no fix" ? text : text.substr(9, text.size() - 10);
@@ -121,6 +151,7 @@ TEST(QuickFixes, RewriteDeprecatedNamesWhereTheMeaningStays) {
   EXPECT_EQ(modern("SetGameSpeed$0(40);"), "Game.Speed = 40;");
   EXPECT_EQ(modern("game.text_speed$0++;"), "Game.TextReadingSpeed++;");
   EXPECT_EQ(modern("ObjectOff$0(1);"), "no fix");
+  EXPECT_EQ(modern("StrFormat$0(buffer, \"%d\", 1);"), "no fix");
 }
 
 TEST(QuickFixes, MakeCodeThatAgsRefusesPortable) {
