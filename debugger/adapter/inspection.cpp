@@ -28,12 +28,12 @@ Json stack_trace(const InspectionRequest& request) {
   Json frames = Json::array();
   for (const FrameView& frame :
        request.stop.frames(thread, page_of(request.arguments, "startFrame", "levels"))) {
-    const std::string path = request.debugger.locate(frame.file, frame.script);
-    const bool has_source = !path.empty() && frame.line != 0;
+    const Place place = request.debugger.locate(frame.file, frame.script, frame.line);
+    const bool has_source = !place.file.empty() && frame.line != 0;
     Json json = {{"id", frame.id}, {"name", frame.function}, {"line", 0}, {"column", 0}};
     if (has_source) {
-      json["source"] = {{"name", file_name(path)}, {"path", path}};
-      json["line"] = frame.line - (request.client.first_line == 0 ? 1 : 0);
+      json["source"] = {{"name", file_name(place.file)}, {"path", place.file}};
+      json["line"] = place.line - (request.client.first_line == 0 ? 1 : 0);
       json["column"] = request.client.first_column.load();
     } else {
       json["name"] = fmt::format("{} at {}:{}", frame.function, frame.file, frame.line);

@@ -13,6 +13,19 @@ namespace {
 
 constexpr const char* kErrorFilter = "error";
 
+// `ccs debug` adds them to the editor's arguments, as only it can read a project.
+EmbeddedFiles embedded_files_in(const Json& arguments) {
+  EmbeddedFiles files;
+  for (const Json& each :
+       field<std::vector<Json>>(arguments, "embeddedFiles").value_or(std::vector<Json>())) {
+    EmbeddedFile file{required_field<std::string>(each, "path"),
+                      required_field<std::vector<std::uint32_t>>(each, "lines")};
+    if (!file.lines.empty())
+      files.emplace(required_field<std::string>(each, "name"), std::move(file));
+  }
+  return files;
+}
+
 }  // namespace
 
 Session::Session(std::shared_ptr<Debugger> debugger, std::shared_ptr<Client> client)
@@ -95,7 +108,8 @@ void Session::initialize(const Json& request) {
 void Session::begin(const Json& request) {
   const Json& arguments = arguments_of(request);
   const bool stops = field<bool>(arguments, "stopOnEntry").value_or(false);
-  debugger_->set_source_folder(field<std::string>(arguments, "cwd").value_or(""));
+  debugger_->set_sources(field<std::string>(arguments, "cwd").value_or(""),
+                         embedded_files_in(arguments));
   client_->respond(request);
   if (stops) debugger_->pause(StopCause::Kind::Entry);
   has_begun_ = true;

@@ -87,16 +87,17 @@ void Breakpoints::bind_lines(DebuggedModule& module, Statuses& found) {
     const auto wanted = path.empty() ? by_path_.end() : by_path_.find(path);
     if (wanted == by_path_.end()) continue;
     for (const auto& breakpoint : wanted->second) {
-      if (!breakpoint->hit_condition) continue;
       const int id = breakpoint->id;
       const std::uint32_t asked = breakpoint->request.line;
-      auto site = sites.lower_bound(asked);
-      if (site == sites.end() || (site->second.begins_function && site->first - asked > 1)) {
+      const std::optional<std::uint32_t> line = paths.inner_line(file, asked);
+      if (!breakpoint->hit_condition || !line) continue;
+      auto site = sites.lower_bound(*line);
+      if (site == sites.end() || (site->second.begins_function && site->first - *line > 1)) {
         found.try_emplace(breakpoint.get(),
                           BreakpointStatus{id, kFailed, path, asked, "this line has no code"});
         continue;
       }
-      found[breakpoint.get()] = {id, kBound, path, site->first};
+      found[breakpoint.get()] = {id, kBound, path, paths.outer_line(file, site->first)};
       for (const auto end = sites.upper_bound(site->first); site != end; ++site)
         module.breakpoints.emplace(site->second.position, breakpoint);
     }
@@ -111,9 +112,9 @@ void Breakpoints::bind_functions(DebuggedModule& module, Statuses& found) {
     const auto function = module.lines.functions.find(name);
     if (function == module.lines.functions.end() || !breakpoint->hit_condition) continue;
     const auto& [file, line, position] = function->second;
-    found.try_emplace(
-        breakpoint.get(),
-        BreakpointStatus{breakpoint->id, kBound, paths.locate(file, module.lines.script), line});
+    found.try_emplace(breakpoint.get(), BreakpointStatus{breakpoint->id, kBound,
+                                                         paths.locate(file, module.lines.script),
+                                                         paths.outer_line(file, line)});
     module.breakpoints.emplace(position, breakpoint);
   }
 }

@@ -42,18 +42,18 @@ void Debugger::start() {
   changed_.notify_all();
 }
 
-void Debugger::set_source_folder(std::string folder) {
+void Debugger::set_sources(std::string folder, EmbeddedFiles embedded) {
   std::unique_lock lock(mutex_);
-  breakpoints_.paths.set_folder(std::move(folder));
+  breakpoints_.paths.set_sources(std::move(folder), std::move(embedded));
   const std::vector<BreakpointStatus> changed = bind_breakpoints();
   lock.unlock();
   for (const BreakpointStatus& status : changed)
     tell([&](Listener& listener) { listener.on_breakpoint(status); });
 }
 
-std::string Debugger::locate(const std::string& file, const std::string& script) {
+Place Debugger::locate(const std::string& file, const std::string& script, std::uint32_t line) {
   const std::lock_guard lock(mutex_);
-  return breakpoints_.paths.locate(file, script);
+  return {breakpoints_.paths.locate(file, script), breakpoints_.paths.outer_line(file, line)};
 }
 
 std::vector<BreakpointStatus> Debugger::set_breakpoints(

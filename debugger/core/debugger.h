@@ -59,8 +59,9 @@ class Debugger : public std::enable_shared_from_this<Debugger> {
   // Ends wait_for_start(), for good.
   void start();
 
-  void set_source_folder(std::string folder);
-  std::string locate(const std::string& file, const std::string& script);
+  // See SourcePaths.
+  void set_sources(std::string folder, EmbeddedFiles embedded);
+  Place locate(const std::string& file, const std::string& script, std::uint32_t line);
   // See Breakpoints::set.
   std::vector<BreakpointStatus> set_breakpoints(const std::string& path,
                                                 const std::vector<BreakpointRequest>& requests);

@@ -1,5 +1,6 @@
 #include "debugger/core/source_paths.h"
 
+#include <algorithm>
 #include <vector>
 
 #include "support/ascii.h"
@@ -8,8 +9,9 @@
 
 namespace ccs::debugger {
 
-void SourcePaths::set_folder(std::string folder) {
+void SourcePaths::set_sources(std::string folder, EmbeddedFiles embedded) {
   folder_ = std::move(folder);
+  embedded_ = std::move(embedded);
   located_.clear();
 }
 
@@ -19,8 +21,26 @@ void SourcePaths::add_known(const std::string& path) {
 
 const std::string& SourcePaths::locate(const std::string& file, const std::string& script) {
   const auto [entry, is_new] = located_.try_emplace({file, script});
-  if (is_new) entry->second = search(file, script);
+  const auto outer = embedded_.find(file);
+  if (is_new) entry->second = search(outer != embedded_.end() ? outer->second.path : file, script);
   return entry->second;
+}
+
+std::uint32_t SourcePaths::outer_line(const std::string& file, std::uint32_t line) const {
+  const auto outer = embedded_.find(file);
+  if (outer == embedded_.end()) return line;
+  const std::vector<std::uint32_t>& lines = outer->second.lines;
+  return lines[std::clamp<std::size_t>(line, 1, lines.size()) - 1];
+}
+
+std::optional<std::uint32_t> SourcePaths::inner_line(const std::string& file,
+                                                     std::uint32_t line) const {
+  const auto outer = embedded_.find(file);
+  if (outer == embedded_.end()) return line;
+  const std::vector<std::uint32_t>& lines = outer->second.lines;
+  const auto found = std::ranges::find(lines, line);
+  if (found == lines.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - lines.begin()) + 1;
 }
 
 std::string SourcePaths::search(const std::string& file, const std::string& script) const {

@@ -266,6 +266,7 @@ void Stop::plan(StepKind kind, int thread) {
   const std::vector<DebugFrame>& all = frames_of(thread);
   const Task* task = task_of(thread);
   step_.emplace(kind, task != nullptr ? task->id : state_.machine.running_task(), all.size(),
+                task != nullptr ? 0 : state_.machine.outer_depth(),
                 all.front().function->module->place_at(all.front().position).line);
 }
 

@@ -87,6 +87,7 @@ void Target::on_line(const CodeSite& site) {
     return std::ranges::binary_search(state_.context.modules.at(number_of(*site.module)).bodies,
                                       site.position, {}, &Function::entry);
   };
+  if (step_) step_->note_running(state_.machine.running_task(), state_.machine.outer_depth());
   if (pause || !cause.breakpoints.empty() ||
       (step_ && step_->ends_at(engine_, site.line, begins_function()))) {
     state_.machine.deoptimise();  // So that the callers' locals can be set.

@@ -89,7 +89,7 @@ Operand Debuggee::find_member(const TypedValue& object, const std::string& name,
   }
   for (const Attribute& attribute : attributes_of(object)) nearest.consider(attribute.name);
   refuse("{} has no field or attribute '{}'{}", values.reader.spell_type(object), name,
-         nearest.as_question());
+         nearest.best().empty() ? ", or no script uses it" : nearest.as_question());
 }
 
 std::optional<Attribute> Debuggee::find_attribute(std::span<const std::string> lineage,

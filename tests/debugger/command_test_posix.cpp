@@ -122,6 +122,11 @@ TEST_F(DebugCommand, RunsAGameUnderTheStandInUntilItsLastFrame) {
   EXPECT_THAT(editor_.output, HasSubstr("The ferry finds the harbour"));
 }
 
+TEST_F(DebugCommand, SaysThatAGameNeedsFrames) {
+  editor_.ask("launch", {{"program", source_path("examples/lighthouse")}});
+  EXPECT_THAT(editor_.output, HasSubstr(R"(add "args": ["--frames")"));
+}
+
 TEST_F(DebugCommand, StepsFromAGamesTestIntoItsScripts) {
   const std::string test = source_path("examples/lighthouse/tests/walkthrough_test.asc");
   launch(test.c_str());
@@ -135,6 +140,20 @@ TEST_F(DebugCommand, StepsFromAGamesTestIntoItsScripts) {
   editor_.go("continue");
   EXPECT_THAT(editor_.stack(), testing::EndsWith(" cKeeper_UseInv:28"));
   EXPECT_EQ(editor_.ask("threads")["threads"].size(), 2U);
+}
+
+TEST_F(DebugCommand, StopsInADialogAtItsLineOfTheProject) {
+  const std::string project = source_path("examples/lighthouse/Game.agf");
+  const std::string text = read_text(project);
+  const std::string above = text.substr(0, text.find("  player.AddInventory(iOil);"));
+  const int line = 1 + static_cast<int>(std::ranges::count(above, '\n'));
+  launch(source_path("examples/lighthouse/tests/walkthrough_test.asc").c_str());
+  EXPECT_EQ(editor_.set_breakpoints(project, {2, line}), "2? " + std::to_string(line));
+  editor_.ask("configurationDone");
+  EXPECT_EQ(editor_.stop(), "breakpoint _run_dialog0:" + std::to_string(line));
+  EXPECT_EQ(editor_.ask("stackTrace", {{"threadId", 1}})["stackFrames"][0]["source"]["path"],
+            project);
+  EXPECT_EQ(editor_.go("next"), "step _run_dialog0:" + std::to_string(line + 1));
 }
 
 TEST_F(DebugCommand, RunsEntriesUntilItIsTerminated) {

@@ -191,6 +191,30 @@ TEST(Steps, StayWithTheirScriptWhileItWaits) {
   EXPECT_EQ(editor.evaluate("ticks"), "5");
 }
 
+TEST(Steps, FollowATaskThatIsResumedInsideAnotherCall) {
+  DebuggedHost host;
+  const auto advance = [&] { host.scheduler.advance([](TaskId, const auto&) {}); };
+  host.engine().bind("Advance", [&] { advance(); });
+  Editor& editor = host.debug(R"(void Nap() { Wait(1); }
+void main() {
+  Nap();
+  Nap();
+  Nap();
+}
+void frame() { Advance(); })");
+  editor.set_breakpoints(host.path, {3});
+  host.play([&] {
+    host.engine().start<void>(host.module, "main").check();
+    host.engine().call<void>(host.module, "frame").check();
+    while (!host.engine().tasks().empty()) advance();
+  });
+  editor.stop();
+  editor.go("next");
+  EXPECT_EQ(editor.stack(), "main:4 frame:7");
+  editor.go("next");
+  EXPECT_EQ(editor.stack(), "main:5");
+}
+
 TEST(Threads, AreTheWaitingScripts) {
   DebuggedHost host;
   Editor& editor = host.stop_at(9, kWaiting);

@@ -107,6 +107,7 @@ TEST(Expressions, ThatFailHarmNothing) {
       {"(1 +", "expected"},
       {std::string(2001, '1'), "at most 2000 bytes"},
       {std::string(900, '!') + '1', "nests more than"},
+      {"box.Unheard", "no field or attribute 'Unheard', or no script uses it"},
       {"box.sise", "no field or attribute 'sise'; did you mean 'size'?"},
       {"box.next.size", "null"},
       {"box.next.get_Twice()", "null"},

@@ -129,7 +129,7 @@ std::vector<Layer> all_layers() {
       {"tools/cli/saving", cli},
       {"tools/ccs", cli},
       {"tools/ccs/build", ccs},
-      {"tools/ccs/debug", with(ccs, {"ags/stand_in/play", "debugger/adapter"})},
+      {"tools/ccs/debug", with(ccs, {"ags/project", "ags/stand_in/play", "debugger/adapter"})},
       {"tools/ccs/host", ccs},
       {"tools/ccs/inspect", ccs},
       {"tools/ccs/game", with(with_game, {"tools/ccs/build"})},

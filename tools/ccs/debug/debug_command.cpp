@@ -2,8 +2,10 @@
 // other requests to a Session, here or in the program's own process.
 #include <optional>
 
+#include "ags/project/dialog_lines.h"
 #include "ags/stand_in/play/session.h"
 #include "ccscript/debug_server.h"
+#include "ccscript/project_settings.h"
 #include "debugger/adapter/session.h"
 #include "support/os/channel.h"
 #include "support/os/files.h"
@@ -14,6 +16,23 @@
 
 namespace ccs::tools {
 namespace {
+
+// Tells the session where the sources lie, and where in Game.agf the lines of dialogs do.
+void add_sources(Json& arguments, const std::string& folder) {
+  arguments["cwd"] = folder;
+  const std::optional<std::string> path = find_project(folder);
+  if (!path) return;
+  const Result<std::string> bytes = read_file(*path);
+  const Result<project::Game> game =
+      bytes ? project::read_game(*path, *bytes, "") : bytes.diagnostics();
+  if (!game) return;
+  for (const project::Dialog& dialog : game->dialogs) {
+    Json lines = Json::array();
+    for (const project::FilePosition& start : dialog.line_starts) lines.push_back(start.line);
+    arguments["embeddedFiles"].push_back(
+        {{"name", project::file_of(dialog)}, {"path", *path}, {"lines", std::move(lines)}});
+  }
+}
 
 class DebugAdapter {
  public:
@@ -45,8 +64,10 @@ class DebugAdapter {
   void launch(Json request) {
     constexpr std::chrono::milliseconds kPause{20};
     const LaunchPlan plan(debugger::arguments_of(request));
-    request["arguments"]["cwd"] = plan.source_folder;
+    add_sources(request["arguments"], plan.source_folder);
     if (!plan.debugs) debugger_->disconnect();
+    if (plan.lacks_frames)
+      client_->on_log(R"(the game only starts; to run frames, add "args": ["--frames", "2400"])");
     launch_.emplace(plan, debugger_, *client_);
     try {
       while (!relay_ && !launch_->wait_until_ready(kPause)) {
@@ -72,7 +93,7 @@ class DebugAdapter {
       debugger::refuse("{}; start the game with 'ccs play --vm --debug', or call serve_debugger",
                        channel.diagnostics().front().message);
     }
-    request["arguments"]["cwd"] = is_absolute(folder) ? folder : canonical_path(folder);
+    add_sources(request["arguments"], is_absolute(folder) ? folder : canonical_path(folder));
     relay_.emplace(std::move(*channel), *client_, earlier_,
                    [this] { client_->notify("terminated"); });
     if (!relay_->forward(request)) debugger::refuse("the program has ended");

@@ -1,5 +1,6 @@
 #include "tools/ccs/debug/launch.h"
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -65,6 +66,9 @@ LaunchPlan::LaunchPlan(const Json& given)
   for (std::string& argument :
        field<std::vector<std::string>>(given, "args").value_or(std::vector<std::string>()))
     arguments.push_back(std::move(argument));
+  const auto sets_frames = [](const std::string& word) { return word.starts_with("--frames"); };
+  lacks_frames = command == "run" && extension_of(program) == ".agf" &&
+                 std::ranges::none_of(arguments, sets_frames);
   if (!plays) arguments.push_back(program);
 }
 

@@ -23,8 +23,9 @@ struct LaunchPlan {
   std::vector<std::string> arguments;  // Of `ccs`.
   std::string source_folder;
   bool debugs;
-  bool plays;              // The scripts run in AGS's engine, which is another process.
-  std::string connection;  // To that, if it is debugged.
+  bool plays;                 // The scripts run in AGS's engine, which is another process.
+  std::string connection;     // To that, if it is debugged.
+  bool lacks_frames = false;  // It is a game that will end once it has started.
 };
 
 class Launch final : private Supervisor {
