@@ -140,7 +140,8 @@ ccs_add_tests(threads ccscript::ags_compat ccscript::project ccscript_test_runni
 target_sources(threads_tests PRIVATE ags/project/binary_files.cpp ags/project/test_project.cpp)
 target_sources(threads_tests PRIVATE debugger/editor.cpp debugger/server_test.cpp
   debugger/stopping_test.cpp)
-target_link_libraries(threads_tests PRIVATE ccscript::debugger ccscript::messages)
+target_link_libraries(threads_tests PRIVATE ccscript::commands)
+ccs_link_services(threads_tests)
 ccs_add_tests(random ccscript_test_running)
 if(NOT CMAKE_CROSSCOMPILING)
   find_package(rapidcheck REQUIRED)

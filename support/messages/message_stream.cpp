@@ -7,6 +7,7 @@
 
 #include "support/ascii.h"
 #include "support/os/process.h"
+#include "support/unicode_text.h"
 
 namespace ccs {
 namespace {
@@ -29,6 +30,27 @@ bool is_nested_too_deeply(std::string_view json) {
     }
   }
   return depth > MessageReader::kDeepestMessage;
+}
+
+// Editors send what their buffers hold, even half a surrogate pair or a byte that is not UTF-8.
+// Each becomes U+FFFD, as to lose the message would put all later edits in the wrong places.
+std::string with_valid_text(std::string_view json) {
+  const auto is_surrogate = [&](std::size_t at, std::string_view second_digits) {
+    return at + 6 <= json.size() && json[at] == '\\' && json[at + 1] == 'u' &&
+           (json[at + 2] == 'd' || json[at + 2] == 'D') &&
+           second_digits.find(json[at + 3]) != std::string_view::npos;
+  };
+  std::string valid;
+  std::size_t invalid = find_invalid_utf8(json);
+  for (std::size_t at = 0, size = 0; at < json.size(); at += size) {
+    const bool is_pair = is_surrogate(at, "89abAB") && is_surrogate(at + 6, "cdefCDEF");
+    const bool is_half = !is_pair && is_surrogate(at, "89abcdefABCDEF");
+    size = json[at] == '\\' ? 2 : 1;
+    if (is_pair || is_half) size = is_pair ? 12 : 6;
+    valid += is_half || at == invalid ? "\xEF\xBF\xBD" : json.substr(at, size);
+    if (at == invalid) invalid = find_invalid_utf8(json, at + 1);
+  }
+  return valid;
 }
 
 MessageReader::Message unreadable_message(std::string problem) {
@@ -88,6 +110,7 @@ std::optional<MessageReader::Message> MessageReader::read_body(std::size_t lengt
         fmt::format("a message is nested more than {} deep", kDeepestMessage));
   }
   Json json = Json::parse(body, nullptr, false);
+  if (json.is_discarded()) json = Json::parse(with_valid_text(body), nullptr, false);
   if (!json.is_object()) return unreadable_message("a message is not a JSON object");
   return Message{std::move(json), {}};
 }

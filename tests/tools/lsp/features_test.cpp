@@ -1,4 +1,5 @@
 // Each request, in the forms that clients can ask for, on loose scripts and entries.
+#include "ccscript/source_text.h"
 #include "tests/harness/files.h"
 #include "tests/tools/lsp/editor.h"
 
@@ -96,6 +97,10 @@ TEST_F(Features, FormatWithSmallEdits) {
   EXPECT_EQ(editor.ask("rangeFormatting", {{"options", options}, {"range", range}}).dump(),
             R"([{"range":{"start":{"line":1,"character":3},"end":{"line":1,"character":5}},)"
             R"("newText":" "}])");
+  editor.open("new.asc", "int\xC2\xA0n;  // \xC2\xA9\n");
+  EXPECT_EQ(editor.ask("formatting", {{"options", options}}).dump(),
+            R"([{"range":{"start":{"line":0,"character":3},"end":{"line":0,"character":4}},)"
+            R"("newText":" "}])");
   editor.open("new.asc", "void f() {");
   EXPECT_EQ(editor.ask("formatting", {{"options", options}})["code"], -32803);
 }
@@ -120,6 +125,22 @@ TEST_F(Features, KeepUnrelatedScriptsAndTestsFreeOfErrors) {
   folder.write("twin.asc", "Pair p; void f() { p.z++; }");
   folder.write("sum_test.asc", "void test_it() { Assert.Equal(2, Sum(new Pair, 2)); }");
   EXPECT_THAT(Editor(folder.path()).diagnostics(), IsEmpty());
+}
+
+TEST_F(Features, SeePackedModulesButDoNotChangeThem) {
+  const auto pack = [&](const char* name, const char* header, const char* script) {
+    folder.write(name, *write_script_module({{"m.ash", header}, {"m.asc", script}}));
+  };
+  pack("Bell.scm", "import void Ring();", "void Ring() {}");
+  pack("a.scm", "import float Sum();", "");
+  Editor editor(folder.path());
+  editor.open("use.asc", "void main() { Ring$0(); Sum(null, 2); }");
+  EXPECT_THAT(editor.diagnostics(), IsEmpty());
+  EXPECT_EQ(editor.ask("prepareRename")["message"],
+            "'Ring' is also at Bell.asc:1, where it cannot be changed");
+  pack("Bell.scm", "", "");
+  editor.server.work();
+  EXPECT_EQ(editor.diagnostics(), Texts{"use.asc 0:14-0:18 undeclared-name"});
 }
 
 TEST_F(Features, AnswerAfterEachKeyOfAScript) {

@@ -114,6 +114,9 @@ TEST_F(Game, RenamesHandlersAndTheFunctionOfSpeech) {
   EXPECT_EQ(edited_in("Game.agf", editor), Texts{"Speak"});
   editor.open_at("GlobalScript.asc", "game_start");
   EXPECT_EQ(edited_in("Game.agf", editor), Texts{"AGS calls 'game_start' by this name"});
+  editor.open_at("Tools.asc", "Twice");
+  EXPECT_EQ(editor.ask("rename", {{"newName", "on_event"}})["message"],
+            "AGS calls 'on_event' by this name");
 }
 
 TEST_F(Game, RefusesToRenameWhatABinaryRoomNames) {
@@ -191,6 +194,19 @@ TEST_F(Game, OffersFixesThatReachOtherFiles) {
       "codeAction", {{"range", found[0]["range"]}, {"context", {{"diagnostics", found}}}});
   EXPECT_EQ(actions[0]["title"], "Add 'import int score;' to Score.ash, and export it");
   EXPECT_EQ(editor.places(actions[0]["edit"]), (Texts{"Score.asc 0:10-0:10", "Score.ash 0:0-0:0"}));
+}
+
+TEST_F(Game, OffersNoFixThatWouldReplaceALineOfSpeech) {
+  project.lists["Settings"] += xml("DialogScriptNarrateFunction", "Twise");
+  project.add_dialog(0, "dOne", "@S\n  Twise(1);\nnarrator: Hello\n  Twice(2);\nstop");
+  Editor editor(saved());
+  editor.open_at("Game.agf", "Twise(1)");
+  const Json start = editor.cursor;
+  editor.open_at("Game.agf", "Twice(2)");
+  const Json actions =
+      editor.ask("codeAction", {{"range", {{"start", start}, {"end", editor.cursor}}}});
+  ASSERT_EQ(actions.size(), 1U);
+  EXPECT_EQ(actions[0]["edit"]["changes"][editor.uri("Game.agf")][0]["range"]["start"], start);
 }
 
 TEST_F(Game, ChecksTestsWithTheirOwnNames) {

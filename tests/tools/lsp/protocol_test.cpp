@@ -35,6 +35,44 @@ TEST_F(LspCommand, SurvivesBadMessagesAndEndsAsTheProtocolSays) {
   EXPECT_THAT(shell("ccs lsp --header lost.ash"), fails(2, "lost.ash"));
 }
 
+TEST_F(LspCommand, TakesTextThatIsNotUnicode) {
+  const std::string open =
+      R"({"method":"textDocument/didOpen","params":{"textDocument":{"uri":"untitled:1","text":)"
+      R"("/*\ud83d \uDE00 \ud83d\ude00 \\ud83d )"
+      "\xE9\xE9*/ int a = b;\"}}}";
+  write("in", framed(R"({"id":1,"method":"initialize","params":{}})") +
+                  fmt::format("Content-Length: {}\r\n\r\n{}", open.size(), open));
+  EXPECT_THAT(shell("ccs lsp <in").out, HasSubstr(R"("start":{"line":0,"character":29})"));
+}
+
+TEST(Protocol, AppliesTheChangesOfOneMessageInTheirOrder) {
+  const TemporaryFolder folder;
+  Editor editor(folder.path());
+  editor.open("a.asc", "int a;\r\nint b;\r\nint c;");
+  Json changes;
+  const auto replace = [&](int line, int begin, int end, const char* text) {
+    const Json start = {{"line", line}, {"character", begin}};
+    const Json stop = {{"line", line}, {"character", end}};
+    changes.push_back({{"range", {{"start", start}, {"end", stop}}}, {"text", text}});
+  };
+  replace(2, 4, 5, "third");
+  replace(1, 4, 5, "second");
+  replace(0, 90, 90, "int x");
+  replace(0, 11, 11, "y;\n");
+  replace(2, 4, 7, "");
+  editor.notify("textDocument/didChange",
+                {{"textDocument", {{"uri", editor.uri("a.asc")}}}, {"contentChanges", changes}});
+  Texts names;
+  for (const Json& symbol : editor.ask("documentSymbol")) names.push_back(symbol["name"]);
+  EXPECT_EQ(names, (Texts{"a", "xy", "ond", "third"}));
+}
+
+TEST(Protocol, PrefersColumnsThatNoCodePageChanges) {
+  const Json params =
+      Json::parse(R"({"capabilities":{"general":{"positionEncodings":["utf-8","utf-16"]}}})");
+  EXPECT_EQ(Editor("").request("initialize", params)["capabilities"]["positionEncoding"], "utf-16");
+}
+
 TEST(Protocol, AnswersWrongRequestsWithTheirCodes) {
   Editor editor("");
   EXPECT_EQ(editor.request("shutdown", {})["code"], -32002);

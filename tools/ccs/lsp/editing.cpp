@@ -8,6 +8,7 @@
 #include "compiler/format/formatter.h"
 #include "support/diagnostics.h"
 #include "support/os/paths.h"
+#include "support/utf8.h"
 #include "support/wording.h"
 #include "tools/ccs/lsp/requests.h"
 
@@ -27,8 +28,10 @@ Json code_action(Session& session, Workspace& workspace, analysis::QuickFix fix,
   for (analysis::Edit& edit : fix.edits) {
     const std::optional<Span> span = workspace.locate(edit.span);
     if (!span) return nullptr;
-    // In a dialog, the text would be XML.
-    const bool is_plain = edit.text.find_first_of("<>&\n") == std::string::npos;
+    // In a dialog, the text would be XML, and a line of speech is located only as a whole.
+    const auto width = [](const Span& of) { return of.end.column - of.begin.column; };
+    const bool is_plain =
+        edit.text.find_first_of("<>&\n") == std::string::npos && width(*span) == width(edit.span);
     if (span->path != edit.span.path && !is_plain) return nullptr;
     edit.span = *span;
   }
@@ -55,20 +58,19 @@ std::vector<analysis::Edit> edits_between(const std::string& path, const Text& t
   const std::string_view before = text.whole();
   std::vector<analysis::Edit> edits;
   for (std::size_t a = 0, b = 0; a < before.size() || b < after.size();) {
-    std::size_t a_end = std::min(before.find_first_not_of(" \t\r\n", a), before.size());
-    std::size_t b_end = std::min(after.find_first_not_of(" \t\r\n", b), after.size());
-    if (before.substr(a_end, 1) != after.substr(b_end, 1)) {
-      // An unusual space has gone. The edit must not start within a character.
-      while (a > 0 && (before[a - 1] & 0x80) != 0 && after[b - 1] == before[a - 1]) --a, --b;
-      a_end = before.size();
-      b_end = after.size();
-    }
+    const std::size_t b_end = std::min(after.find_first_not_of(" \t\r\n", b), after.size());
+    std::size_t next = b_end + 1;
+    while (next < after.size() && !utf8::starts_character(after[next])) ++next;
+    // The search also passes the unusual spaces that have gone.
+    const std::string_view kept = after.substr(b_end, next - b_end);
+    const std::size_t a_end =
+        kept.empty() ? before.size() : std::min(before.find(kept, a), before.size());
     if (before.substr(a, a_end - a) != after.substr(b, b_end - b)) {
       edits.push_back({{path, text.position_of(a), text.position_of(a_end)},
                        std::string(after.substr(b, b_end - b))});
     }
-    a = a_end + 1;
-    b = b_end + 1;
+    a = a_end + kept.size();
+    b = b_end + kept.size();
   }
   return edits;
 }

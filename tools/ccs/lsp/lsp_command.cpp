@@ -72,8 +72,12 @@ class LspCommand : public Command {
     for (std::string& path : headers_) make_absolute(path, console);
     const lsp::Setup setup{console, flags_, plugin_headers_, headers_, events_, packages_};
     lsp::Server server(setup, [&](const Json& message) {
-      console.print_verbatim(frame_message(message));
-      console.flush();
+      try {
+        console.print_verbatim(frame_message(message));
+        console.flush();
+      } catch (const Failure&) {
+        // The editor has gone, so the input is about to end too.
+      }
     });
 
     Inbox inbox;

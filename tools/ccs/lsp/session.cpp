@@ -29,6 +29,23 @@ bool is_in_code_page(const std::string& path) {
   return bytes && bytes->find('\0') > 3 && find_invalid_utf8(*bytes) != std::string::npos;
 }
 
+struct Splice {
+  std::size_t begin;
+  std::size_t end;
+  std::string text;
+};
+
+Text spliced(std::string_view old, std::vector<Splice> last_first) {
+  std::string text;
+  std::size_t done = 0;
+  for (; !last_first.empty(); last_first.pop_back()) {
+    const Splice& next = last_first.back();
+    text.append(old.substr(done, next.begin - done)).append(next.text);
+    done = next.end;
+  }
+  return Text(std::move(text.append(old.substr(done))));
+}
+
 }  // namespace
 
 const Json& field(const Json& json, const std::string& pointer) {
@@ -41,16 +58,17 @@ void Session::initialize(const Json& params) {
   capabilities_ = field(params, "/capabilities");
   has_all_completion_kinds = can("/textDocument/completion/completionItemKind/valueSet");
   has_all_symbol_kinds = can("/textDocument/documentSymbol/symbolKind/valueSet");
-  // The client lists its favourite first.
-  for (const Json& name : field(capabilities_, "/general/positionEncodings")) {
-    if (name == "utf-8") units_ = Units::Utf8;
-    if (name == "utf-32") units_ = Units::Utf32;
-    if (name == "utf-8" || name == "utf-16" || name == "utf-32") break;
-  }
+  // Only in UTF-16 and UTF-32 is a column the same whichever code page the editor takes a closed
+  // file to be in.
+  const auto offers = [&](const char* name) { return lists("/general/positionEncodings", name); };
+  if (!offers("utf-16") && offers("utf-8")) units_ = Units::Utf8;
+  if (!offers("utf-16") && offers("utf-32")) units_ = Units::Utf32;
   const Json& folders = field(params, "/workspaceFolders");
   for (const Json& folder : folders) add_root(folder.at("uri"));
-  if (const Json& uri = field(params, "/rootUri"); folders.empty() && uri.is_string())
-    add_root(uri);
+  if (!folders.empty()) return;
+  if (const Json& uri = field(params, "/rootUri"); uri.is_string()) return add_root(uri);
+  if (const Json& path = field(params, "/rootPath"); path.is_string() && path != "")
+    add_root(uri_of_path(join_paths("", path.get<std::string>())));
 }
 
 bool Session::can(const std::string& pointer) const {
@@ -155,16 +173,25 @@ std::optional<std::string> Session::change(const Json& params) {
   if (found == documents_.end()) return std::nullopt;
   Workspace& workspace = *found->second.workspace;
   found->second.version = field(params, "/textDocument/version");
-  for (const Json& change : params.at("contentChanges")) {
-    std::string changed = change.at("text");
+  const auto splice_of = [&](const Json& change) {
+    const Text& text = workspace.text_of(path);
+    Splice splice{0, text.whole().size(), change.at("text").get<std::string>()};
     if (const Json& range = field(change, "/range"); !range.is_null()) {
-      const Text& text = workspace.text_of(path);
-      const std::size_t begin = text.offset_of(position_in(text, range.at("start")));
-      const std::size_t end = text.offset_of(position_in(text, range.at("end")));
-      changed = std::string(text.whole()).replace(begin, std::max(begin, end) - begin, changed);
+      splice.begin = text.offset_of(position_in(text, range.at("start")));
+      splice.end = std::max(splice.begin, text.offset_of(position_in(text, range.at("end"))));
     }
-    workspace.set_text(path, Text(std::move(changed)));
+    return splice;
+  };
+  // After formatting there are thousands of changes, but from last to first, so one pass will do.
+  std::vector<Splice> pending;
+  const auto apply_pending = [&] {
+    workspace.set_text(path, spliced(workspace.text_of(path).whole(), std::exchange(pending, {})));
+  };
+  for (const Json& change : params.at("contentChanges")) {
+    if (!pending.empty() && splice_of(change).end >= pending.back().begin) apply_pending();
+    pending.push_back(splice_of(change));
   }
+  apply_pending();
   return path;
 }
 

@@ -51,13 +51,15 @@ class EntriesWorkspace : public Workspace {
     return decode_source(path, bytes, setup_.compiler.encoding);
   }
 
-  void extend_renaming(const analysis::Occurrence& target,
+  void extend_renaming(const analysis::Occurrence& target, std::string_view new_name,
                        analysis::Renaming& /*renaming*/) override {
     const analysis::NameKind kind = analysis::kind_of(target);
-    const bool is_phase = std::ranges::count(framework::kPhaseNames, target.name) > 0 ||
-                          target.name == framework::kOnMessage;
-    if (is_phase && (kind == analysis::NameKind::Function || kind == analysis::NameKind::Method))
-      throw analysis::Refusal(fmt::format("the host calls '{}' by this name", target.name));
+    for (const std::string_view name : {target.name, new_name}) {
+      const bool is_phase =
+          std::ranges::count(framework::kPhaseNames, name) > 0 || name == framework::kOnMessage;
+      if (is_phase && (kind == analysis::NameKind::Function || kind == analysis::NameKind::Method))
+        throw analysis::Refusal(fmt::format("the host calls '{}' by this name", name));
+    }
     for (const FoundEntry& entry : entries_) {
       if (kind != analysis::NameKind::Struct || entry.manifest.class_name != target.name) continue;
       throw analysis::Refusal(fmt::format("the metadata of {} names '{}' as its class",

@@ -158,7 +158,7 @@ void GameWorkspace::add_speech_settings(const analysis::Occurrence& target, std:
   spans.insert(found.front());
 }
 
-void GameWorkspace::extend_renaming(const analysis::Occurrence& target,
+void GameWorkspace::extend_renaming(const analysis::Occurrence& target, std::string_view new_name,
                                     analysis::Renaming& renaming) {
   if (analysis::origin_of(target).source->path().starts_with("_GlobalVariables")) {
     throw analysis::Refusal(fmt::format(
@@ -178,8 +178,10 @@ void GameWorkspace::extend_renaming(const analysis::Occurrence& target,
       if (name == nullptr || name->global != mention.name->symbol) continue;
       const project::Module& module = loaded_->code->modules()[i];
       for (const project::Predefined& predefined : project::predefined_functions()) {
-        if (predefined.name == target.name && predefined.is_called_in(module))
-          throw analysis::Refusal(fmt::format("AGS calls '{}' by this name", target.name));
+        if ((predefined.name == target.name || predefined.name == new_name) &&
+            predefined.is_called_in(module)) {
+          throw analysis::Refusal(fmt::format("AGS calls '{}' by this name", predefined.name));
+        }
       }
       add_linked_events(module, target.name, renaming.spans);
     }

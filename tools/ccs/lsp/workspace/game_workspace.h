@@ -41,7 +41,8 @@ class GameWorkspace : public Workspace {
   std::vector<std::string> files_on_disk() override;
   Result<SourceFile> decode(const std::string& path, std::string_view bytes) const override;
   WholeCheck make_whole_check() override;
-  void extend_renaming(const analysis::Occurrence& target, analysis::Renaming& renaming) override;
+  void extend_renaming(const analysis::Occurrence& target, std::string_view new_name,
+                       analysis::Renaming& renaming) override;
   std::optional<Span> locate_place(const Place& place) override;
 
   std::unique_ptr<Loaded> read_project();

@@ -18,6 +18,18 @@
 namespace ccs::lsp {
 namespace {
 
+std::vector<std::string> files_in(const std::string& folder,
+                                  std::initializer_list<std::string_view> extensions) {
+  std::vector<std::string> paths;
+  if (folder.empty()) return paths;
+  for (const std::string& name : list_folder(folder)) {
+    if (std::ranges::count(extensions, extension_of(name)) > 0 && is_regular_file(folder + name))
+      paths.push_back(folder + name);
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
 class LooseWorkspace : public Workspace {
  public:
   LooseWorkspace(const std::string& folder, bool is_root, const Setup& setup)
@@ -38,7 +50,7 @@ class LooseWorkspace : public Workspace {
   using After = std::optional<std::size_t>;
 
   std::vector<std::string> files_on_disk() override {
-    std::vector<std::string> files = sources_in(folder_);
+    std::vector<std::string> files = files_in(folder_, {".asc", ".ash", ".scm"});
     files.insert(files.end(), setup_.headers.begin(), setup_.headers.end());
     return files;
   }
@@ -47,12 +59,40 @@ class LooseWorkspace : public Workspace {
     return decode_source(path, bytes, setup_.compiler.encoding);
   }
 
-  void extend_renaming(const analysis::Occurrence& target,
+  Result<SourceFile> read(const std::string& path) const override {
+    const auto part = unpacked_.find(path);
+    if (part != unpacked_.end() && !is_open(path)) return part->second;
+    return Workspace::read(path);
+  }
+
+  void extend_renaming(const analysis::Occurrence& target, std::string_view new_name,
                        analysis::Renaming& /*renaming*/) override {
-    const auto is_it = [&](const auto& function) { return function.name == target.name; };
-    if (analysis::kind_of(target) == analysis::NameKind::Function &&
-        (target.name == "main" || std::ranges::any_of(project::predefined_functions(), is_it))) {
-      throw analysis::Refusal(fmt::format("'{}' is called by this name from outside", target.name));
+    if (analysis::kind_of(target) != analysis::NameKind::Function) return;
+    for (const std::string_view name : {target.name, new_name}) {
+      const auto is_it = [&](const auto& function) { return function.name == name; };
+      if (name == "main" || std::ranges::any_of(project::predefined_functions(), is_it))
+        throw analysis::Refusal(fmt::format("'{}' is called by this name from outside", name));
+    }
+  }
+
+  // A .scm file counts unless it was only exported from the files beside it.
+  void add_packed_modules(std::set<std::string>& paths) {
+    const auto stem_of = [](std::string_view path) {
+      return ascii::lower(with_extension(path, ""));
+    };
+    std::set<std::string> stems;
+    for (const std::string& path : paths) stems.insert(stem_of(path));
+    unpacked_.clear();
+    for (const std::string& path : files_in(folder_, {".scm"})) {
+      if (stems.contains(stem_of(path))) continue;
+      const Result<std::string> bytes = read_file(path);
+      const Result<ScriptModule> module =
+          bytes ? read_script_module(path, *bytes, setup_.compiler.encoding) : bytes.diagnostics();
+      if (!module) continue;
+      for (const SourceFile* part : {&module->header, &module->script}) {
+        paths.insert(part->path);
+        unpacked_.emplace(part->path, *part);
+      }
     }
   }
 
@@ -60,6 +100,7 @@ class LooseWorkspace : public Workspace {
     std::set<std::string> paths;
     for (const std::string& path : sources_in(folder_)) paths.insert(path);
     for (const auto& [path, text] : open_texts()) paths.insert(path);
+    add_packed_modules(paths);
 
     tools::Loader loader(setup_.console, setup_.compiler);
     if (std::ranges::any_of(paths, tools::is_test_file)) {
@@ -145,6 +186,7 @@ class LooseWorkspace : public Workspace {
   std::string folder_;
   bool is_root_;
   const Setup& setup_;
+  std::map<std::string, SourceFile> unpacked_;  // By paths that are not on the disk.
 };
 
 }  // namespace
@@ -155,15 +197,7 @@ std::unique_ptr<Workspace> open_loose_scripts(const std::string& folder, bool is
 }
 
 std::vector<std::string> sources_in(const std::string& folder) {
-  std::vector<std::string> paths;
-  if (folder.empty()) return paths;
-  for (const std::string& name : list_folder(folder)) {
-    const std::string extension = extension_of(name);
-    if ((extension == ".asc" || extension == ".ash") && is_regular_file(folder + name))
-      paths.push_back(folder + name);
-  }
-  std::ranges::sort(paths);
-  return paths;
+  return files_in(folder, {".asc", ".ash"});
 }
 
 }  // namespace ccs::lsp

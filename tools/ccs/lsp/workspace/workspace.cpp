@@ -42,10 +42,15 @@ void Workspace::close(const std::string& path) {
   needs_load_ = needs_load_ || !stamps_.contains(path);
 }
 
+std::map<std::string, std::uint64_t> Workspace::stamp_files() {
+  std::map<std::string, std::uint64_t> stamps;
+  for (const std::string& path : files_on_disk()) stamps[path] = change_stamp(path);
+  return stamps;
+}
+
 bool Workspace::look_at_disk() {
   if (needs_load_) return true;
-  std::map<std::string, std::uint64_t> now;
-  for (const std::string& path : files_on_disk()) now[path] = change_stamp(path);
+  std::map<std::string, std::uint64_t> now = stamp_files();
   if (now == stamps_) return false;
   needs_load_ = now.size() != stamps_.size();
   for (const auto& [path, stamp] : now) {
@@ -103,6 +108,7 @@ void Workspace::invalidate(std::size_t slot) {
 void Workspace::reload() {
   problems.clear();
   closed_.clear();
+  const std::map<std::string, std::uint64_t> earlier = stamp_files();
   try {
     std::vector<Slot> fresh = load();
     std::map<std::string_view, const Slot*> before;
@@ -125,8 +131,11 @@ void Workspace::reload() {
       problems = tools::bad_call("a header from the command line has errors").diagnostics;
     }
   }
-  stamps_.clear();
-  for (const std::string& path : files_on_disk()) stamps_[path] = change_stamp(path);
+  // A file that was written meanwhile must still count as changed.
+  stamps_ = stamp_files();
+  for (auto& [path, stamp] : stamps_) {
+    if (const auto old = earlier.find(path); old != earlier.end()) stamp = old->second;
+  }
 }
 
 Result<SourceFile> Workspace::read(const std::string& path) const {
@@ -254,7 +263,7 @@ analysis::Renaming Workspace::rename(analysis::Mention target, std::string_view 
   }
   const std::string_view old_name = target.name->name;
   analysis::Renaming renaming = analysis::plan_rename(all_files(), target, new_name);
-  extend_renaming(*target.name, renaming);
+  extend_renaming(*target.name, new_name, renaming);
   for (const Span& span : std::exchange(renaming.spans, {})) {
     const std::optional<Span> found = locate(span);
     const std::string_view line = found ? text_of(found->path).line(found->begin.line) : "";

@@ -105,13 +105,13 @@ class Workspace {
   // All slots are ready.
   virtual WholeCheck make_whole_check();
   // Adds the places of a name outside scripts, or throws a Refusal.
-  virtual void extend_renaming(const analysis::Occurrence& target,
+  virtual void extend_renaming(const analysis::Occurrence& target, std::string_view new_name,
                                analysis::Renaming& renaming) = 0;
   virtual std::optional<std::size_t> slot_of(const std::string& path);
   virtual std::optional<Span> locate_place(const Place& place);
 
   // From the editor, or else from the disk.
-  Result<SourceFile> read(const std::string& path) const;
+  virtual Result<SourceFile> read(const std::string& path) const;
   Slot read_slot(const std::string& path, CheckedFile::Kind kind,
                  std::optional<std::size_t> after) const;
   // Adds a test, placed as `like` is, after its own header if it has one.
@@ -127,6 +127,7 @@ class Workspace {
   Diagnostics problems;
 
  private:
+  std::map<std::string, std::uint64_t> stamp_files();
   void reload();
   bool take_edit(const std::string& path);
   void invalidate(std::size_t slot);
