@@ -110,10 +110,28 @@ int Stop::add(Node node) {
   return last_number_;
 }
 
+// What the other scripts export, as the one for the AGS Editor's global variables does.
+std::vector<NamedValue> Stop::shared_with(const DebugFrame& frame) {
+  FrameReader& reader = debuggee().frames;
+  saves::Catalog& catalog = reader.catalog();
+  std::vector<NamedValue> values;
+  for (const saves::Global& global : catalog.globals()) {
+    const auto entry = state_.env.program.resolve(global.name);
+    const Module* owner = entry ? entry->symbol->owner : nullptr;
+    if (owner != nullptr && owner != frame.function->module &&
+        catalog.place_of(owner) == global.module) {
+      values.push_back({global.name, reader.read(global)});
+    }
+  }
+  return values;
+}
+
 std::vector<ValueView> Stop::scopes(int frame) {
   const DebugFrame* place = frame_with(frame);
   std::vector<ValueView> views = {{.name = "Locals", .reference = add({place, Group::Locals})},
                                   {.name = "Globals", .reference = add({place, Group::Globals})}};
+  if (!shared_with(*place).empty())
+    views.push_back({.name = "Other scripts", .reference = add({place, Group::Shared})});
   if (!debuggee().frames.globals(nullptr).empty())
     views.push_back({.name = "Engine", .reference = add({place, Group::Host})});
   return views;
@@ -138,6 +156,8 @@ std::vector<Stop::Member> Stop::list(const Node& node, Members kind, Page page) 
       listed.push_back({attribute.name, attribute});
   } else if (node.group == Group::Locals) {
     add_all(program.frames.locals(*node.frame));
+  } else if (node.group == Group::Shared) {
+    add_all(shared_with(*node.frame));
   } else {
     add_all(
         program.frames.globals(node.group == Group::Host ? nullptr : node.frame->function->module));

@@ -67,7 +67,7 @@ class Stop {
   std::vector<ThreadView> threads();
   std::size_t depth_of(int thread);
   std::vector<FrameView> frames(int thread, Page page);
-  // The locals, and the globals of the frame's script and of the host.
+  // The locals, and the globals of the frame's script, of other scripts and of the host.
   std::vector<ValueView> scopes(int frame);
   std::vector<ValueView> members(int reference, Members kind, Page page);
 
@@ -81,7 +81,7 @@ class Stop {
   const std::optional<Step>& step() const { return step_; }
 
  private:
-  enum class Group { None, Locals, Globals, Host };
+  enum class Group { None, Locals, Globals, Shared, Host };
   struct Node {
     const DebugFrame* frame;
     Group group = Group::None;
@@ -99,6 +99,7 @@ class Stop {
   const DebugFrame* frame_with(std::optional<int> id);
   Node node_with(int reference);
   int add(Node node);
+  std::vector<NamedValue> shared_with(const DebugFrame& frame);
   std::vector<Member> list(const Node& node, Members kind, Page page);
   std::optional<Operand> find_member(const Node& node, const std::string& name);
   std::string expression_for(const Node& parent, const std::string& name);

@@ -136,6 +136,8 @@ TEST_F(DebugCommand, StepsFromAGamesTestIntoItsScripts) {
   EXPECT_EQ(editor_.go("next"), "step test_walkthrough:4");
   EXPECT_EQ(editor_.go("continue"), "breakpoint test_walkthrough:8");
   EXPECT_EQ(editor_.evaluate("player.HasInventory(iOil) && player != cKeeper"), "true");
+  EXPECT_THAT(editor_.variables(editor_.scope("Other scripts")),
+              testing::ElementsAre("bool ferry_has_landed = false"));
   editor_.ask("setFunctionBreakpoints", {{"breakpoints", {{{"name", "Lamp.Fill"}}}}});
   editor_.go("continue");
   EXPECT_THAT(editor_.stack(), testing::EndsWith(" cKeeper_UseInv:28"));
