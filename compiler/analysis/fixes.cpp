@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "compiler/analysis/modern_text.h"
 #include "compiler/analysis/outline.h"
@@ -124,20 +126,23 @@ bool is_shared_variable(const Occurrence& name) {
          (name.symbol->has(kAnyImport) || origin_of(name).source != location_of(name).source);
 }
 
-void add_export(const Occurrence& import, Files files, std::vector<QuickFix>& fixes) {
-  std::vector<QuickFix> found;
+void add_exports(std::set<std::string_view> imports, Files files, std::vector<QuickFix>& fixes) {
+  std::vector<Mention> unexported;
   for (const CheckedFile* file : files) {
-    if (file->kind() != CheckedFile::Kind::Script) continue;
+    if (file->kind() != CheckedFile::Kind::Script || imports.empty()) continue;
+    for (const Symbol* symbol : file->unit().exports) imports.erase(symbol->name);
     for (const Occurrence& name : file->index().occurrences) {
-      if (!is_wanted_definition(name, import.name, nullptr)) continue;
-      if (name.symbol->kind != SymbolKind::Global || is_exported(*file, name)) return;
-      const Edit edit = export_edit(*file, name);
-      found.push_back({fmt::format("Add 'export {};' to {}", name.name, file_name(edit.span.path)),
-                       {},
-                       {edit}});
+      if (!is_wanted_definition(name, name.name, nullptr) || !imports.contains(name.name)) continue;
+      if (name.symbol->kind != SymbolKind::Global) imports.erase(name.name);
+      unexported.push_back({file, &name});
     }
   }
-  fixes.insert(fixes.end(), found.begin(), found.end());
+  for (const auto& [file, name] : unexported) {
+    if (!imports.contains(name->name)) continue;
+    const Edit edit = export_edit(*file, *name);
+    fixes.push_back(
+        {fmt::format("Add 'export {};' to {}", name->name, file_name(edit.span.path)), {}, {edit}});
+  }
 }
 
 void add_replacement(const CheckedFile& file, Range name, const Type* owner,
@@ -168,16 +173,16 @@ std::vector<QuickFix> quick_fixes(const CheckedFile& file, Range range, Files fi
   for (const NameIndex::Fix& fix : file.index().fixes) {
     if (touches(fix.range, range)) fixes.push_back(fix_from_compiler(file, fix));
   }
-  std::vector<std::string_view> variables;
+  std::set<std::string_view> variables;
   for (const Occurrence& name : file.index().occurrences) {
     if (!touches(name.range, range) || !file.is_written(name)) continue;
-    if (is_shared_variable(name) && std::ranges::count(variables, name.name) == 0) {
-      variables.push_back(name.name);
-      add_export(name, files, fixes);
+    if (is_shared_variable(name)) {
+      variables.insert(name.name);
     } else if (!name.declares() && !deprecation_of(file, name).empty()) {
       add_replacement(file, name.range, name.symbol->owner, fixes);
     }
   }
+  add_exports(std::move(variables), files, fixes);
   return fixes;
 }
 

@@ -91,7 +91,11 @@ class Parser {
   }
 
   [[noreturn]] void refuse(Problem problem, std::string message, ItemIndex where) const {
-    throw Error({diagnose_at(problem, std::move(message), file_, items_[where].text)});
+    Diagnostic error = diagnose_at(problem, std::move(message), file_, items_[where].text);
+    if (at_ + 1 == items_.size() && items_[at_].text.starts_with('\0')) {
+      error.notes.push_back({fmt::format("a NUL in line {} ends the file", items_[at_].line)});
+    }
+    throw Error({std::move(error)});
   }
   [[noreturn]] void refuse_bracket(std::string_view fault, ItemIndex where) const {
     const Item& bracket = items_[where];

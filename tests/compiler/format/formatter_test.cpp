@@ -202,6 +202,8 @@ TEST(Lines, KeepTheirEnds) {
   EXPECT_EQ(formatted("int a ;\rint b ;\r\nint c ;\n\n"), "int a;\rint b;\r\nint c;\n");
   EXPECT_EQ(formatted("\xEF\xBB\xBFint\u00A0a ;\n\x1A"), "\xEF\xBB\xBFint a;\n\x1A");
   EXPECT_EQ(formatted("int a ;\0 { "s), "int a;\0 { "s);
+  EXPECT_EQ(format_text({"a.asc", "void f() {\n\0 }"s}).diagnostics().at(0).notes.at(0).message,
+            "a NUL in line 2 ends the file");
   EXPECT_EQ(formatted(" \n"), "");
 }
 
