@@ -172,6 +172,21 @@ TEST_F(Game, WarnsBeforeAnEditorCanSpoilACodePage) {
   EXPECT_THAT(able.received.back().dump(), HasSubstr("saving it would lose"));
 }
 
+TEST_F(Game, TrustsAnEditorThatKnowsItsCodePage) {
+  project.encoding = "windows-1252";
+  project.add_room(1, "/* \xE9 */ int f() { return Twice(1); }");
+  Editor editor("");
+  editor.request("initialize", {{"rootPath", saved()},
+                                {"initializationOptions", {{"opensInGameEncoding", true}}}});
+  const Json found = editor.request("workspace/symbol", {{"query", "Twice"}}).at(0)["location"];
+  const Json edit =
+      editor.request("textDocument/rename", {{"textDocument", {{"uri", found["uri"]}}},
+                                             {"position", found["range"]["start"]},
+                                             {"newName", "Other"}});
+  EXPECT_EQ(edit["changes"].size(), 3U);
+  EXPECT_FALSE(editor.received.back().contains("method"));
+}
+
 TEST_F(Game, IsForgottenWithItsFolder) {
   project.add_room(1, "int a = b; export a;");
   Editor editor(saved());

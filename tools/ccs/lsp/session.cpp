@@ -56,6 +56,7 @@ const Json& field(const Json& json, const std::string& pointer) {
 
 void Session::initialize(const Json& params) {
   capabilities_ = field(params, "/capabilities");
+  opens_in_game_encoding_ = field(params, "/initializationOptions/opensInGameEncoding") == true;
   has_all_completion_kinds = can("/textDocument/completion/completionItemKind/valueSet");
   has_all_symbol_kinds = can("/textDocument/documentSymbol/symbolKind/valueSet");
   // Only in UTF-16 and UTF-32 is a column the same whichever code page the editor takes a closed
@@ -251,6 +252,7 @@ Json Session::location_of(Workspace& workspace, const Span& span) const {
 
 std::string Session::encoding_risk(const std::string& path) const {
   if (document(path) != nullptr || !is_in_code_page(path)) return {};
+  if (opens_in_game_encoding_ && find_project(path)) return {};
   return fmt::format("{} is not in UTF-8, so the editor must open it in its own encoding",
                      file_name(path));
 }

@@ -95,6 +95,7 @@ class Session {
   const Setup& setup_;
   Json capabilities_;
   Units units_ = Units::Utf16;
+  bool opens_in_game_encoding_ = false;
   std::vector<std::string> roots_;
   std::map<std::string, Document> documents_;  // By path.
   std::map<std::string, std::unique_ptr<Workspace>> workspaces_;
