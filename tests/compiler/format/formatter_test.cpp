@@ -38,6 +38,15 @@ void expect_indented(const std::string& text) {
   expect_kept(text);
 }
 
+TEST(Metadata, StaysAsItIs) {
+  const std::string tags =
+      "[runtime id=my-mod  name='a ] b' author=O'Neil url=http://a/b@c]\n"
+      "[runtime.depends\n      required=clock>=1.0]\n";
+  EXPECT_EQ(formatted(tags + "int a [2];\n" + tags + "void f(){\n}\n[script] int b ;"),
+            tags + "int a[2];\n" + tags + "void f()\n{\n}\n[script] int b;\n");
+  EXPECT_EQ(formatted(tags + "[runtime id=a"), "syntax-error:4");
+}
+
 TEST(Spacing, SeparatesOperatorsAndArguments) {
   EXPECT_EQ(statement("x=a*b+ -1-( c<<2 )%d [ i,j ] ;"), "x = a * b + -1 - (c << 2) % d[i, j];");
   EXPECT_EQ(statement("if(! a&&~b)return(x);else i ++;"), "if (!a && ~b) return (x); else i++;");
@@ -193,6 +202,8 @@ TEST(Lines, KeepTheirEnds) {
   EXPECT_EQ(formatted("int a ;\rint b ;\r\nint c ;\n\n"), "int a;\rint b;\r\nint c;\n");
   EXPECT_EQ(formatted("\xEF\xBB\xBFint\u00A0a ;\n\x1A"), "\xEF\xBB\xBFint a;\n\x1A");
   EXPECT_EQ(formatted("int a ;\0 { "s), "int a;\0 { "s);
+  EXPECT_EQ(format_text({"a.asc", "void f() {\n\0 }"s}).diagnostics().at(0).notes.at(0).message,
+            "a NUL in line 2 ends the file");
   EXPECT_EQ(formatted(" \n"), "");
 }
 
