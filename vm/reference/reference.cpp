@@ -93,7 +93,8 @@ std::optional<Transfer> Reference::call_native(Instruction instruction) {
   const std::span<const Word> pushed = take_far_arguments();
   const SmallVector<Word, 8> arguments(pushed.rbegin(), pushed.rend());
   const ObservedCall observed(call_observer_, native);
-  const Word result = native.code(native.context, take_object(), arguments);
+  const Address object = frames_.back().lent_object = take_object();
+  const Word result = native.code(native.context, object, arguments);
   if (env_.is_sample_due()) env_.take_sample();
   if (env_.yield != Yield::None) return Transfer{.value = result};
   finish_call(result);
@@ -196,6 +197,7 @@ void Reference::finish_call(Word result) {
   if (const std::optional<Word> budget = std::exchange(frame.own_loop_budget, std::nullopt)) {
     env_.restore_loop_budget(*budget);
   }
+  frame.lent_object = 0;
   reg(Register::AX) = result;
   frame.position = frame.function->at(frame.position).end();
 }
@@ -215,12 +217,6 @@ Address Reference::take_object() {
 void Reference::list_frames(std::size_t low, std::size_t high,
                             std::vector<CodePlace>& places) const {
   while (high-- > low) places.push_back({frames_[high].function, frames_[high].position});
-}
-
-void Reference::pin_roots() const {
-  for (const Word argument : far_stack_) env_.heap.pin(argument);
-  for (const Frame& frame : frames_)
-    for (const Word value : frame.registers) env_.heap.pin(value);
 }
 
 }  // namespace ccs

@@ -29,6 +29,7 @@ class Reference final : public Tier {
     bool was_started = false;   // By the machine, and not by the frame below.
     bool is_preempted = false;  // Its instruction has yet to run.
     Address object = 0;         // For debuggers, as OP changes. A restored task has lost it.
+    Address lent_object = 0;    // That of the native that is running.
     Address end = 0;            // From SP to here, the stack has zeros.
 
     Word& operator[](Register name) { return registers[static_cast<std::size_t>(name)]; }
@@ -109,6 +110,7 @@ class Reference final : public Tier {
 
  private:
   void unwind_observed(std::size_t height);
+  RegisterSet live_in(const Frame& frame) const;
   void add_frames(std::size_t low, Frames& copy);
   void push_some_frames(const Frames& frames);
 
@@ -146,7 +148,7 @@ class Reference final : public Tier {
   Observer* call_observer_ = nullptr;  // The same, if it wants everything.
   std::vector<Frame> frames_;
   std::vector<Word> far_stack_;
-  std::unordered_map<const Function*, LiveRegisters> live_registers_;
+  mutable std::unordered_map<const Function*, LiveRegisters> live_registers_;
   std::int64_t unwrapped_product_ = 0;  // Of the last MUL.
 };
 

@@ -1,22 +1,37 @@
-// Moves the reference tier's frames in and out of tasks.
+// What the reference tier's frames keep alive, and how they move in and out of tasks.
 #include <algorithm>
 
 #include "vm/reference/reference.h"
 
 namespace ccs {
 
-// A register that will not be read must not keep an object alive for as long as the task waits.
+// A register that will not be read must not keep an object alive.
+RegisterSet Reference::live_in(const Frame& frame) const {
+  const Function& function = *frame.function;
+  RegisterSet live =
+      live_registers_.try_emplace(&function, function).first->second.before(frame.position);
+  live.set(static_cast<std::size_t>(Register::SP));
+  if (frame.next_has_object) live.set(static_cast<std::size_t>(Register::OP));
+  return live;
+}
+
+void Reference::pin_roots() const {
+  for (const Word argument : far_stack_) env_.heap.pin(argument);
+  for (const Frame& frame : frames_) {
+    const RegisterSet live = live_in(frame);
+    for (std::size_t i = 0; i < frame.registers.size(); ++i)
+      if (live[i]) env_.heap.pin(frame.registers[i]);
+    env_.heap.pin(frame.lent_object);
+    if (observer_ != nullptr) env_.heap.pin(frame.object);
+  }
+}
+
 void Reference::add_frames(std::size_t low, Frames& copy) {
   const std::uint32_t far_base = frames_[low].far_base;
   copy.far_stack.assign(far_stack_.begin() + static_cast<std::ptrdiff_t>(far_base),
                         far_stack_.end());
   for (Frame frame : std::span(frames_).subspan(low)) {
-    const Function& function = *frame.function;
-    const LiveRegisters& all = live_registers_.try_emplace(&function, function).first->second;
-    RegisterSet live =
-        frame.is_preempted ? all.before(frame.position) : all.across(function.at(frame.position));
-    live.set(static_cast<std::size_t>(Register::SP));
-    if (frame.next_has_object) live.set(static_cast<std::size_t>(Register::OP));
+    const RegisterSet live = live_in(frame);
     for (std::size_t i = 0; i < frame.registers.size(); ++i)
       if (!live[i]) frame.registers[i] = 0;
     frame.far_base -= far_base;
