@@ -279,7 +279,7 @@ void main() { Purse* purse = new Purse; purse.gold = 150000; int sum;
   Display("%d", sum); })";
 
 TEST(HotCode, ShowsItsLocalsAfterAnError) {
-  DebuggedHost host({});
+  DebuggedHost host(EngineOptions{});
   Editor& editor = host.debug(kHot);
   host.play();
   EXPECT_EQ(editor.stop(), "exception Purse::Share:3");
@@ -290,7 +290,7 @@ TEST(HotCode, ShowsItsLocalsAfterAnError) {
 }
 
 TEST(HotCode, CanBeChangedAndSteppedBackInto) {
-  DebuggedHost host({});
+  DebuggedHost host(EngineOptions{});
   Editor& editor = host.stop_at(5, kHot);
   EXPECT_EQ(editor.stack(1, 1), "Rare:5 main:9");
   editor.evaluate("sum = 7");
