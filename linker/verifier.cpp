@@ -307,6 +307,7 @@ class Verifier {
       case Opcode::CallObj: state.next_has_object = true; break;
       case Opcode::LoopCheckOff: function().ignores_loop_limit = true; break;
       case Opcode::LoadSpOffs: note_parameter(code_[position + 1], state); break;
+      case Opcode::RegToReg: note_parameter(distance_from_sp(instruction), state); break;
       case Opcode::WriteLit:
         if (const std::uint32_t size = instruction.literal(); size != 1 && size != 2 && size != 4) {
           reject_code(position, fmt::format("WRITELIT cannot write {} bytes", size));
@@ -327,6 +328,14 @@ class Verifier {
     if (depth > kLargestSize) reject_code(position, "the frame is larger than 1 GB");
     state.depth = static_cast<std::uint32_t>(depth);
     function().frame_size = std::max(function().frame_size, state.depth);
+  }
+
+  // For LOADSPOFFS n, the oldest compilers write REGTOREG SP, MAR and SUB MAR, n. Else it is 0.
+  std::int64_t distance_from_sp(Instruction copy) const {
+    if (copy.reg(0) != Register::SP || copy.end() + info(Opcode::Sub).length() > code_.size())
+      return 0;
+    const Instruction next(code_, copy.end());
+    return next.opcode() == Opcode::Sub && next.reg() == copy.reg(1) ? code_[next.end() - 1] : 0;
   }
 
   // The return address lies just below the frame, and the parameters below that.

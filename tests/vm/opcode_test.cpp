@@ -203,5 +203,18 @@ TEST(Opcodes, AllHaveACase) {
   }
 }
 
+// The oldest compilers have no LOADSPOFFS. The callee is too long to be inlined.
+TEST(OldCode, FindsItsParametersBySubtractingFromSp) {
+  std::string text = "digits:";
+  for (int i = 0; i < 400; ++i) text += " LINENUM 1;";
+  EXPECT_EQ(run({assemble(text + R"(
+      REGTOREG SP, MAR; SUB MAR, 8; MEMREAD BX; MUL BX, 10
+      REGTOREG SP, MAR; SUB MAR, 12; MEMREAD AX; ADDREG AX, BX; RET
+    main$0:
+      LITTOREG AX, 2; PUSHREG AX; LITTOREG AX, 4; PUSHREG AX
+      LITTOREG AX, &digits; CALL AX; SUB SP, 8; RET)")}),
+            "42");
+}
+
 }  // namespace
 }  // namespace ccs::test
