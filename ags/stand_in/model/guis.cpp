@@ -162,6 +162,20 @@ Thing* control_at(const World& world, Point point) {
                  [](const Thing& c) { return c.is("Visible") && c.is("Clickable"); });
 }
 
+const Thing* cover_of(const Thing& control) {
+  const auto spans = [&](const Thing& other, const char* axis, const char* size) {
+    const std::int64_t gap = std::int64_t{control.number(axis)} - other.number(axis);
+    return control.number(size) > 0 && gap >= 0 && gap + control.number(size) <= other.number(size);
+  };
+  for (const Thing* other : control.parent->children) {
+    if (other->number("ZOrder") > control.number("ZOrder") && other->is("Visible") &&
+        other->is("Clickable") && other->type != "Label" && spans(*other, "X", "Width") &&
+        spans(*other, "Y", "Height"))
+      return other;
+  }
+  return nullptr;
+}
+
 Thing* item_at(World& world, Point point) {
   if (Thing* item = pointed_at(world, point); item != nullptr && item->type == "InventoryItem")
     return quantity_of(*world.player, *item) > 0 ? item : nullptr;

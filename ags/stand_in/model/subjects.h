@@ -42,6 +42,8 @@ bool is_shown(const World& world, const Thing& gui);
 // At a point of the screen. Null for none.
 Thing* gui_at(const World& world, Point point, bool takes_any = false);
 Thing* control_at(const World& world, Point point);
+// Another control of its GUI that takes every click meant for it, or null.
+const Thing* cover_of(const Thing& control);
 Thing* item_at(World& world, Point point);
 // Runs the handler of a GUI or a control.
 void activate(World& world, Thing& thing, int button);

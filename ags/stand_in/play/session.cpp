@@ -165,8 +165,9 @@ void Session::begin_frame() {
                             world_->pauses > 0 ? ", and the game is paused" : ""));
   }
   if (time_limit_.count() == 0) return;
+  frame_began_ = std::chrono::steady_clock::now();
   const std::chrono::nanoseconds rest =
-      time_limit_ - (std::chrono::steady_clock::now() - time_stopped(engine_) - began_);
+      time_limit_ - (frame_began_ - time_stopped(engine_) - began_);
   if (rest.count() <= 0) throw_error(Problem::TimeLimit, "the script has run past its time limit");
   engine_.set_time_limit(rest);
 }
@@ -211,6 +212,7 @@ void Session::begin_step(const Step& step) {
   if (world_->has_ended)
     refuse_step(step, world_->ending ? describe_ending() : "the game has ended");
   world_->blocked_frames = world_->polled_frames = 0;
+  has_taken_step_ = true;
   if (step.verb == "Frames") return;
   world_->said.clear();
   imports_.calls.clear();
@@ -273,6 +275,13 @@ Result<void> Session::play(Player& player) {
   return errors;
 }
 
+bool Session::is_only_slow(const Diagnostic& error) const {
+  constexpr std::uint32_t kLongestScene = 10'000;  // In frames.
+  return is(error, Problem::TimeLimit) && has_taken_step_ &&
+         world_->blocked_frames < kLongestScene &&
+         std::chrono::steady_clock::now() - frame_began_ < time_limit_ / 2;
+}
+
 void Session::explain(Diagnostic& error) const {
   constexpr std::size_t kMostLines = 5, kMostGuesses = 12, kLongestLine = 120;
   const std::deque<Line>& said = world_->said;
@@ -280,6 +289,8 @@ void Session::explain(Diagnostic& error) const {
     if (!options_.shows_game && !program_.setup.is_default_game)
       error.notes.push_back({"the game said " + in_quotes(spelling_of(said[i]), kLongestLine)});
   }
+  if (is_only_slow(error))
+    error.notes.push_back({"frames were still passing, so a greater --time-limit may be enough"});
   if (world_->awaits_room_change) {
     error.notes.push_back(
         {"the room changes only at the script's end, or at a test's next step, such as "

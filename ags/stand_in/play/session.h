@@ -72,6 +72,8 @@ class Session final : private Host {
   // As in "cEgo". Nothing unless it is one of the game's things.
   std::optional<std::string> spelling_of(const Object& object);
 
+  // Whether that is the time limit, and it has come while the game was making headway.
+  bool is_only_slow(const Diagnostic& error) const;
   // Says which call has ended the game. Empty if none has.
   std::string describe_ending() const;
 
@@ -115,9 +117,10 @@ class Session final : private Host {
   ByName<ModuleId> by_file_;
   std::optional<ModuleId> global_;
   Player* player_ = nullptr;
-  std::chrono::steady_clock::time_point began_;
+  std::chrono::steady_clock::time_point began_, frame_began_;
   std::uint32_t frames_ = 0;
   bool has_started_ = false;
+  bool has_taken_step_ = false;
   bool is_in_test_ = false;
   std::function<void()> release_;
   std::uint32_t tapped_at_ = 0;

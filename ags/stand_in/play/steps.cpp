@@ -63,7 +63,9 @@ void interact_with(Call& c, std::size_t index, int mode) {
   const int before = world.mouse.number("Mode");
   if (world.find("Cursor", mode) != nullptr) world.mouse.set("Mode", mode);
   interact(world, thing, mode);
-  if (world.mouse.number("Mode") == mode) world.mouse.set("Mode", before);
+  if (world.mouse.number("Mode") != mode) return;
+  if (before == kModeUseItem) return set_cursor_mode(world, before);  // The item may be gone.
+  world.mouse.set("Mode", before);
 }
 
 // A frame passes first, as scripts follow the mouse.
@@ -188,7 +190,9 @@ std::string obstacle_to(const World& world, const Thing& thing) {
     return quantity_of(*world.player, thing) > 0 ? "" : "the player does not have it";
   if (thing.parent != nullptr && !thing.parent->is("Visible"))
     return thing.parent->spelling() + " is not visible";
-  return why_out_of_reach(world, thing);
+  if (std::string reason = why_out_of_reach(world, thing); !reason.empty()) return reason;
+  const Thing* cover = thing.parent != nullptr ? cover_of(thing) : nullptr;
+  return cover != nullptr ? cover->spelling() + " covers it" : "";
 }
 
 void require_true_state(const World& world) {

@@ -21,9 +21,9 @@ class StandIn : public CommandTest {
   void append_to(const std::string& file, const std::string& text) const {
     write(file, read(file) + text);
   }
-  Ended run_test(const std::string& statements) const {
+  Ended run_test(const std::string& statements, const std::string& options = "") const {
     write("tests/a_test.asc", fmt::format("void test_it() {{\n{}\n}}", statements));
-    return shell("ccs test");
+    return shell("ccs test" + options);
   }
   // For AGS 3, with one room in a .crm file.
   void write_old_game(const std::string& settings = "") const {
@@ -86,6 +86,11 @@ TEST_F(StandIn, FailedAssertionsAndStepsSayWhy) {
            {R"(for (int i = 0; i <= 10000; i++) FadeOut(i); Assert.NotCalled("FadeOut", 0);)",
             "earlier ones are not kept"},
            {"Play.PressKey('Q'); Play.Frames();", "ended with QuitGame at GlobalScript.asc:16"},
+           {"gMenu.Visible = true; btnClose.SetSize(9, 9); lstSaves.SetSize(8, 9); lstSaves.ZOrder "
+            "= 3;"
+            "Play.Click(btnClose); gMenu.Visible = true; lstSaves.SetSize(9, 9); "
+            "Play.Click(btnClose);",
+            "as lstSaves covers it"},
            {"Assert.InRoom(2);", "expected the player in room 2, but it is room 1"},
            {"Assert.NotEqual(1, 1);", "expected anything but 1, but got 1"},
            {R"(Assert.Null(player, "who");)", "who: expected null, but got an object"},
@@ -126,6 +131,11 @@ TEST_F(StandIn, AMissingApiHeaderIsOneError) {
   write("tests/a_test.asc", "void test_it() { Play.Look(hDoor); Play.Talk(cGuard); }");
   EXPECT_THAT(shell("rm ccs.ini && ccs test").err,
               AllOf(HasSubstr("put agsdefns.sh beside it"), Not(HasSubstr("'cGuard'"))));
+}
+
+TEST_F(StandIn, AGameThatIsOnlySlowIsToldSo) {
+  EXPECT_THAT(run_test("Play.Frames(1000000000);", " --time-limit 1").out,
+              HasSubstr("a greater --time-limit may be enough"));
 }
 
 TEST_F(StandIn, AnInterruptedExplorationFails) {

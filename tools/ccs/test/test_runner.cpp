@@ -116,7 +116,7 @@ Result<void> TestRunner::play(stand_in::Player& player) const {
   // No script may have run since the signal.
   if (!error && InterruptOnSignal::has_come())
     return diagnose(Problem::Interrupted, "exploring was interrupted");
-  if (!error) return {};
+  if (!error || session.is_only_slow(*error)) return {};
   session.explain(*error);
   return *std::move(error);
 }

@@ -78,6 +78,8 @@ builtin managed struct GUIControl {
   import static GUIControl* GetAtScreenXY(int x, int y);
   readonly import attribute Label* AsLabel;
   import attribute bool Enabled;
+  import attribute int ZOrder;
+  import void SetSize(int width, int height);
 };
 builtin managed struct Label extends GUIControl { import attribute String Text; };
 builtin managed struct Button extends GUIControl { import attribute String Text; };
