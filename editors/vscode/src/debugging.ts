@@ -2,6 +2,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { findCcs } from "./ccs";
+import { launchFor } from "./game";
 
 export const adapterFactory: vscode.DebugAdapterDescriptorFactory = {
   createDebugAdapterDescriptor: () => new vscode.DebugAdapterExecutable(findCcs(), ["debug"]),
@@ -14,7 +15,8 @@ export const configurationProvider: vscode.DebugConfigurationProvider = {
     if (given.type) return { cwd, ...given };
     // Without a launch.json, F5 gives an empty configuration.
     if (document?.languageId !== "ags") return null;
-    const name = path.basename(document.fileName);
-    return { ...given, type: "ccs", request: "launch", name, program: document.fileName, cwd };
+    const launch = launchFor(document.fileName);
+    const name = path.basename(launch.program);
+    return { ...given, type: "ccs", request: "launch", name, cwd, ...launch };
   },
 };

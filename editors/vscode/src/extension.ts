@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import { pathSetting } from "./ccs";
 import { adapterFactory, configurationProvider } from "./debugging";
+import { followEncodings, reopen, warn } from "./encoding";
 import { Server } from "./server";
 import { taskProvider } from "./tasks";
 
@@ -16,6 +17,11 @@ export function activate(context: vscode.ExtensionContext): void {
     output,
     watcher,
     vscode.commands.registerCommand("ccscript.restartServer", restart),
+    vscode.workspace.onDidOpenTextDocument((document) => reopen(document).catch(warn)),
+    vscode.workspace.onDidChangeWorkspaceFolders(followEncodings),
+    watcher.onDidChange(async (uri) => {
+      if (/\/(Game\.agf|ccs\.ini)$/.test(uri.path)) await followEncodings();
+    }),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration(pathSetting)) restart();

@@ -1,7 +1,8 @@
 // Runs `ccs lsp`.
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { LanguageClient, type Middleware } from "vscode-languageclient/node";
 import { findCcs, pathSetting } from "./ccs";
+import { followEncodings, reopen } from "./encoding";
 
 async function showFailure(error: unknown): Promise<void> {
   const message = error instanceof Error ? error.message : String(error);
@@ -9,6 +10,22 @@ async function showFailure(error: unknown): Promise<void> {
     await vscode.commands.executeCommand("workbench.action.openSettings", pathSetting);
   }
 }
+
+const middleware: Middleware = {
+  // Or the server would warn of a wrong encoding that is just being corrected.
+  async didOpen(document, next) {
+    await reopen(document).catch(() => undefined);
+    return next(document);
+  },
+  // The server has the user confirm each edit to a closed file in a code page, and half a rename
+  // breaks the game. So open the files in their encodings, and ask again.
+  async provideRenameEdits(document, position, name, token, next) {
+    const edit = await next(document, position, name, token);
+    if (!edit) return edit;
+    for (const [uri] of edit.entries()) await reopen(await vscode.workspace.openTextDocument(uri));
+    return next(document, position, name, token);
+  },
+};
 
 export class Server {
   private client: LanguageClient | undefined;
@@ -23,17 +40,17 @@ export class Server {
   restart(): Promise<void> {
     return this.inTurn(async () => {
       await this.stopClient();
+      await followEncodings();
       if (!vscode.workspace.isTrusted) return;
       this.client = new LanguageClient(
         "ccscript",
         "ccscript",
         { command: findCcs(), args: ["lsp"] },
         {
-          documentSelector: [{ scheme: "file", language: "ags" }],
+          documentSelector: ["ags", "agf"].map((language) => ({ scheme: "file", language })),
+          middleware,
           synchronize: { fileEvents: this.watcher },
           outputChannel: this.output,
-          // The problem matcher's too, so that an error is not listed twice.
-          diagnosticCollectionName: "ccs",
         },
       );
       await this.client.start();

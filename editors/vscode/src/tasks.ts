@@ -22,7 +22,9 @@ function makeTask(
   const args = [definition.command, ...(definition.args ?? [])];
   // A line of progress would end up in front of the next message, where the matcher wants a file.
   const execution = new vscode.ProcessExecution(findCcs(), args, { env: { TERM: "dumb" } });
-  return new vscode.Task(definition, scope, args.join(" "), "ccs", execution, "$ccs");
+  // The server lists all problems but failed tests. A matcher with its owner would erase its list.
+  const matchers = definition.command === "test" ? ["$ccs-test"] : [];
+  return new vscode.Task(definition, scope, args.join(" "), "ccs", execution, matchers);
 }
 
 export const taskProvider: vscode.TaskProvider = {

@@ -3,18 +3,24 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { createOnigScanner, createOnigString, loadWASM } from "vscode-oniguruma";
 import { INITIAL, parseRawGrammar, Registry } from "vscode-textmate";
+import manifest from "../package.json";
 
 const registry = new Registry({
   onigLib: loadWASM(readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm"))).then(
     () => ({ createOnigScanner, createOnigString }),
   ),
-  loadGrammar: () =>
-    Promise.resolve(parseRawGrammar(readFileSync("grammar.json", "utf8"), "grammar.json")),
+  loadGrammar: (scope) => {
+    const file = manifest.contributes.grammars.find((each) => each.scopeName === scope)?.path;
+    return Promise.resolve(file ? parseRawGrammar(readFileSync(file, "utf8"), file) : null);
+  },
 });
 
 /** The innermost scope of each token, by its text. */
-async function scopesIn(source: string): Promise<Map<string, string | undefined>> {
-  const grammar = await registry.loadGrammar("source.ags");
+async function scopesIn(
+  source: string,
+  language = "source.ags",
+): Promise<Map<string, string | undefined>> {
+  const grammar = await registry.loadGrammar(language);
   assert.ok(grammar);
   const scopes = new Map<string, string | undefined>();
   let state = INITIAL;
@@ -82,3 +88,12 @@ for (const [source, expected] of Object.entries(cases)) {
     }
   });
 }
+
+void test("colours a dialog, and no further than its end", async () => {
+  const source = "<Script><![CDATA[@S\nada: Hi // why\n  if (a) /* open]]></Script>\nstop";
+  const scopes = await scopesIn(source, "text.xml.agf");
+  assert.deepEqual(
+    ["@S", "Hi", "if", "stop"].map((text) => scopes.get(text)),
+    ["keyword.control", "string.unquoted", "keyword.control", "text.xml.agf"],
+  );
+});

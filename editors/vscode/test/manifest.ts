@@ -26,6 +26,14 @@ void test("the problem matcher reads what ccs prints", () => {
   assert.equal(parts('    3 | Display("a.asc:1: error[x]: y");'), undefined);
 });
 
+void test("the matcher for tests reads only their failures", () => {
+  const pattern = new RegExp(manifest.contributes.problemMatchers[1]?.pattern.regexp ?? "");
+  const failure = "tests/a_test.asc:17: error[assertion-failed]: no";
+  assert.deepEqual(pattern.exec(`     ${failure}`)?.slice(1, 3), ["tests/a_test.asc", "17"]);
+  assert.doesNotMatch(failure, pattern);
+  assert.doesNotMatch(`   13 | // ${failure}`, pattern);
+});
+
 void test("the version is that of ccscript", () => {
   const project = readFileSync("../../CMakeLists.txt", "utf8");
   assert.equal(manifest.version, /project\(ccscript VERSION (\S+)/.exec(project)?.[1]);
