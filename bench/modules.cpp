@@ -46,7 +46,8 @@ void time_frame(benchmark::State& state) {
   const test::TemporaryFolder folder;
   write_entries(folder, state.range(0));
   Game game(folder.path());
-  game.host.frame();  // Functions are translated when they are first called.
+  for (const EntryInfo& entry : game.host.entries()) game.engine.precompile(entry.module.value());
+  game.host.frame();
 
   std::size_t allocations = 0;
   for ([[maybe_unused]] const auto iteration : state) {
