@@ -79,9 +79,9 @@ constexpr auto kEncodings = [] {
     }
   }
   for (const Opcode opcode :
-       {LineNum,      ThisBase,    NewUserObject2, NewArray2,    DynamicCast, Jmp,     Jz,
-        Jnz,          Call,        CallExt,        Ret,          PushReg,     PopReg,  PushReal,
-        SubRealStack, NumFuncArgs, CallObj,        LoopCheckOff, LoadSpOffs,  WriteLit}) {
+       {LineNum,      ThisBase,    NewUserObject2, NewArray2,    DynamicCast, Jmp,      Jz,
+        Jnz,          Call,        CallExt,        Ret,          PushReg,     PopReg,   PushReal,
+        SubRealStack, NumFuncArgs, CallObj,        LoopCheckOff, LoadSpOffs,  WriteLit, Sub}) {
     all[static_cast<std::size_t>(opcode)].is_listed = true;
   }
   all[static_cast<std::size_t>(CallAs)] = {};  // Only the linker makes it.
@@ -407,7 +407,13 @@ class Verifier {
       case Opcode::Call:
       case Opcode::CallExt: check_call(instruction, label, state); break;
       case Opcode::Add:
-      case Opcode::Sub: grow(position, state, instruction.sp_change()); break;
+      case Opcode::Sub:
+        if (instruction.reg() == Register::SP) {
+          grow(position, state, instruction.sp_change());
+        } else if (subtracts_from_sp(instruction)) {
+          note_parameter(code_[position + 2], state);
+        }
+        break;
       case Opcode::PushReg: grow(position, state, kWordSize); break;
       case Opcode::PopReg:
         check_written(instruction);
@@ -424,7 +430,6 @@ class Verifier {
       case Opcode::CallObj: state.next_has_object = true; break;
       case Opcode::LoopCheckOff: function().ignores_loop_limit = true; break;
       case Opcode::LoadSpOffs: note_parameter(code_[position + 1], state); break;
-      case Opcode::RegToReg: note_parameter(distance_from_sp(instruction), state); break;
       case Opcode::WriteLit:
         if (const std::uint32_t size = instruction.literal(); size != 1 && size != 2 && size != 4) {
           reject_code(position, fmt::format("WRITELIT cannot write {} bytes", size));
@@ -456,12 +461,12 @@ class Verifier {
     function().frame_size = std::max(function().frame_size, state.depth);
   }
 
-  // For LOADSPOFFS n, the oldest compilers write REGTOREG SP, MAR and SUB MAR, n. Else it is 0.
-  std::int64_t distance_from_sp(Instruction copy) const {
-    if (copy.reg(0) != Register::SP || copy.end() + info(Opcode::Sub).length() > code_.size())
-      return 0;
-    const Instruction next(code_, copy.end());
-    return next.opcode() == Opcode::Sub && next.reg() == copy.reg(1) ? code_[next.end() - 1] : 0;
+  // For LOADSPOFFS n, the oldest compilers write REGTOREG SP, MAR and SUB MAR, n.
+  bool subtracts_from_sp(Instruction change) const {
+    const std::uint32_t before = change.position() - info(Opcode::RegToReg).length();
+    if (change.opcode() != Opcode::Sub || !is_instruction(before, Opcode::RegToReg)) return false;
+    const Instruction copy(code_, before);
+    return copy.reg(0) == Register::SP && copy.reg(1) == change.reg();
   }
 
   // The return address lies just below the frame, and the parameters below that.

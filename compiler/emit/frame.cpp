@@ -103,8 +103,7 @@ void Frame::add(const LocalVariable& variable, std::int32_t position) {
 
 void Frame::jump_out(Mark mark, Label& target) {
   const std::int32_t depth = code_.depth();
-  release(mark);
-  code_.shrink_stack_to(mark.depth);
+  leave(mark);
   code_.jump(Opcode::Jmp, target);
   code_.restore_depth(depth);
 }
@@ -113,13 +112,16 @@ void Frame::close(Mark mark) {
   for (const std::size_t variable : std::span(variables_).subspan(mark.variables)) {
     reflection_.end_local(variable, code_.position());
   }
-  if (code_.falls_through()) {
-    release(mark);
-    code_.shrink_stack_to(mark.depth);
-  }
+  if (code_.falls_through()) leave(mark);
   code_.restore_depth(mark.depth);
   variables_.resize(mark.variables);
   holders_.resize(mark.holders);
+}
+
+void Frame::leave(Mark mark) {
+  if (holders_.size() > mark.holders) plugin_.forget_ax();
+  release(mark);
+  code_.shrink_stack_to(mark.depth);
 }
 
 // AX survives.

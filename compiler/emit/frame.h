@@ -50,6 +50,7 @@ class Frame {
 
  private:
   void add(const LocalVariable& variable, std::int32_t position);
+  void leave(Mark mark);
   void release(Mark mark);
   void release_at_mar(const Type& type);
   void release_fields(const Type& type, std::uint32_t& offset);

@@ -39,6 +39,10 @@ void PluginCalls::count(const Type& handle) {
   if (is_counted(handle)) call_with_ax("hold", false);
 }
 
+void PluginCalls::forget_ax() {
+  if (are_wanted()) code_.emit(Opcode::LitToReg, AX, 0);
+}
+
 void PluginCalls::assign(const Type& handle, Place place) {
   if (!is_counted(handle, place)) return code_.emit(Opcode::MemWritePtr, AX);
   const bool is_array = handle.is(TypeKind::DynamicArray) &&

@@ -41,6 +41,10 @@ class PluginCalls {
 
   // Follows a MEMINITPTR of AX, once the stack has room for that handle. AX and MAR survive.
   void count(const Type& handle);
+  // For when AX is dead: the calls below keep it on the stack, where it would keep its object
+  // alive.
+  void forget_ax();
+
   // Each of these stands for an instruction on the handle at MAR. AX and MAR survive.
   void assign(const Type& handle, Place place);   // MEMWRITEPTR
   void release(const Type& handle, Place place);  // MEMZEROPTR

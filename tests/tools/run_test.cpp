@@ -82,7 +82,7 @@ TEST_F(Calling, AnUnreadableFileIsNamed) {
   write("cut.o", "SCOM\x5F");
   EXPECT_THAT(shell("ccs disasm cut.o"), fails(2, "cut.o: error[truncated-object]"));
   write("Game.agf", "<AGSEditorDocument/>");
-  EXPECT_THAT(shell("ccs run Game.agf"), fails(2, "which 'ccs build' compiles"));
+  EXPECT_THAT(shell("ccs run Game.agf"), fails(2, "Game.agf:1: error[damaged-project]"));
 }
 
 // AddressSanitizer cannot start under a limit on memory.
