@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "vm/memory/heap.h"
+#include "vm/memory/scanner.h"
 
 namespace ccs {
 namespace {
@@ -71,7 +72,9 @@ void CycleCollector::advance(Work work) {
   if (phase_ == Phase::Subtract && subtract(work)) enter(Phase::Mark);
   if (phase_ == Phase::Mark && mark(work)) {
     // A weak reference must not bring back an object that is losing its handles.
-    std::erase_if(heap_.watchers_, [&](const auto& watched) { return is_suspect(watched.first); });
+    std::erase_if(heap_.watchers_, [&](const auto& watched) {
+      return is_suspect_state(heap_.blocks_.state(watched.first));
+    });
     enter(Phase::Clear);
   }
   if (phase_ == Phase::Clear && clear(work)) enter(Phase::Sweep);
@@ -83,8 +86,8 @@ void CycleCollector::finish() {
   enter(Phase::Idle);
 }
 
-inline bool CycleCollector::is_suspect(Address address) const {
-  return (heap_.blocks_.state(address) & (Heap::kInUse | Heap::kReached)) == Heap::kInUse;
+inline bool CycleCollector::is_suspect_state(std::uint32_t state) {
+  return (state & (Heap::kInUse | Heap::kReached)) == Heap::kInUse;
 }
 
 // Before the subtraction it needs no tracing, as its references will stay in the counts.
@@ -95,80 +98,125 @@ void CycleCollector::reach(Address block) {
   }
 }
 
-// Says whether it has finished with the block.
-template <typename Visitor>
-[[gnu::always_inline]] inline bool CycleCollector::scan(Address block, Work& work, Visitor visit) {
-  const Heap::Handles handles = heap_.handles_of(block);
-  std::uint32_t element = unfinished_.block == block ? unfinished_.element : 0;
-  unfinished_.block = 0;
-  while (element < handles.count) {
-    heap_.for_each_child(block, handles, element++, work, visit);
-    if (work > 0 || element == handles.count) continue;
-    unfinished_ = {block, element};
-    return false;
-  }
-  return true;
-}
+// What one phase does in one step. It is a local for the same reason as its scanner.
+class CycleCollector::Pass {
+ public:
+  Pass(CycleCollector& collector, Work& work)
+      : collector_(collector),
+        heap_(collector.heap_),
+        scanner_(heap_),
+        notes_(&collector.note_on(0)),
+        all_work_(work),
+        work_(work) {}
+  Pass(const Pass&) = delete;
+  Pass& operator=(const Pass&) = delete;
+  ~Pass() { all_work_ = work_; }
 
-bool CycleCollector::count(Work& work) {
-  return heap_.blocks_.walk(cursor_, end_, work, [&](Address block) {
-    std::uint32_t& state = heap_.blocks_.state(block);
-    if (heap_.handles_of(block).count == 0) {
-      state |= Heap::kReached;
-    } else {
-      state &= ~Heap::kReached;
-      note_on(block) = state / Heap::kOneReference;
-    }
-    return true;
-  });
-}
+  // Each says whether the phase has ended.
 
-// A suspect has gained no reference since it was counted, so each one that is found was counted.
-bool CycleCollector::subtract(Work& work) {
-  return heap_.blocks_.walk(cursor_, end_, work, [&](Address block) {
-    return !is_suspect(block) || scan(block, work, [&](Address, Address child) {
-      if (is_suspect(child)) --note_on(heap_.block_of(child));
-    });
-  });
-}
-
-bool CycleCollector::mark(Work& work) {
-  return trace(work) && heap_.blocks_.walk(cursor_, end_, work, [&](Address block) {
-    if (!is_suspect(block) || note_on(block) == 0) return true;
-    reach(block);
-    return trace(work);
-  });
-}
-
-// A sweep may have freed a block of the list. Whatever lies there now can be traced without harm.
-bool CycleCollector::trace(Work& work) {
-  for (; unfinished_.block != 0 || untraced_ != 0; --work) {
-    if (work <= 0) return false;
-    const Address block =
-        unfinished_.block != 0 ? unfinished_.block : std::exchange(untraced_, note_on(untraced_));
-    if ((heap_.blocks_.state(block) & Heap::kInUse) == 0) {
-      unfinished_ = {};
-      continue;
-    }
-    scan(block, work, [&](Address, Address child) {
-      if (is_suspect(child)) reach(heap_.block_of(child));
+  bool count() {
+    return walk([&](Address block) {
+      std::uint32_t& state = scanner_.state(block);
+      if (heap_.handles_of(block).count == 0) {
+        state |= Heap::kReached;
+      } else {
+        state &= ~Heap::kReached;
+        note_on(block) = state / Heap::kOneReference;
+      }
+      return true;
     });
   }
-  return true;
-}
 
-bool CycleCollector::clear(Work& work) {
-  const auto let_go = [&](Address place, Address child) {
-    heap_.memory_.store(place, Address{0});
-    heap_.release(child);
-  };
-  return heap_.blocks_.walk(cursor_, end_, work, [&](Address block) {
-    if (!is_suspect(block)) return true;
-    if (!scan(block, work, let_go)) return false;
-    heap_.blocks_.state(block) |= Heap::kReached;
-    --work;  // For the sweep.
+  // A suspect has gained no reference since it was counted, so each one that is found was counted.
+  bool subtract() {
+    return walk([&](Address block) {
+      return !is_suspect(block) || scan(block, [&](Address, Address child) {
+        if (is_suspect(child)) --note_on(scanner_.block_of(child));
+      });
+    });
+  }
+
+  bool mark() {
+    return trace() && walk([&](Address block) {
+             if (!is_suspect(block) || note_on(block) == 0) return true;
+             collector_.reach(block);
+             return trace();
+           });
+  }
+
+  bool clear() {
+    const auto let_go = [&](Address place, Address child) {
+      heap_.memory_.store(place, Address{0});
+      heap_.release(child);
+    };
+    return walk([&](Address block) {
+      if (!is_suspect(block)) return true;
+      if (!scan(block, let_go)) return false;
+      scanner_.state(block) |= Heap::kReached;
+      --work_;  // For the sweep.
+      return true;
+    });
+  }
+
+ private:
+  bool is_suspect(Address address) const { return is_suspect_state(scanner_.state(address)); }
+  std::uint32_t& note_on(Address block) const { return notes_[block / BlockAllocator::kGranule]; }
+
+  template <typename Visitor>
+  bool walk(Visitor visit) {
+    return heap_.blocks_.walk(collector_.cursor_, collector_.end_, work_, visit);
+  }
+
+  // Says whether it has finished with the block.
+  template <typename Visitor>
+  bool scan(Address block, Visitor visit) {
+    Position& unfinished = collector_.unfinished_;
+    if (unfinished.block == 0 && scanner_.try_children(block, work_, visit)) return true;
+    const Heap::Handles handles = heap_.handles_of(block);
+    std::uint32_t element = unfinished.block == block ? unfinished.element : 0;
+    unfinished.block = 0;
+    while (element < handles.count) {
+      heap_.for_each_child(block, handles, element++, work_, visit);
+      if (work_ > 0 || element == handles.count) continue;
+      unfinished = {block, element};
+      return false;
+    }
     return true;
-  });
-}
+  }
+
+  // A sweep may have freed a block of the list. Whatever lies there now can be traced without harm.
+  bool trace() {
+    Position& unfinished = collector_.unfinished_;
+    Address untraced = collector_.untraced_;
+    for (; (unfinished.block != 0 || untraced != 0) && work_ > 0; --work_) {
+      const Address block =
+          unfinished.block != 0 ? unfinished.block : std::exchange(untraced, note_on(untraced));
+      if ((scanner_.state(block) & Heap::kInUse) == 0) {
+        unfinished = {};
+        continue;
+      }
+      scan(block, [&](Address, Address child) {
+        if (!is_suspect(child)) return;
+        scanner_.state(child) |= Heap::kReached;
+        const Address reached = scanner_.block_of(child);
+        note_on(reached) = std::exchange(untraced, reached);
+      });
+    }
+    collector_.untraced_ = untraced;
+    return unfinished.block == 0 && untraced == 0;
+  }
+
+  CycleCollector& collector_;
+  Heap& heap_;
+  Heap::Scanner scanner_;
+  std::uint32_t* notes_;
+  Work& all_work_;
+  Work work_;
+};
+
+[[gnu::flatten]] bool CycleCollector::count(Work& work) { return Pass(*this, work).count(); }
+[[gnu::flatten]] bool CycleCollector::subtract(Work& work) { return Pass(*this, work).subtract(); }
+[[gnu::flatten]] bool CycleCollector::mark(Work& work) { return Pass(*this, work).mark(); }
+[[gnu::flatten]] bool CycleCollector::clear(Work& work) { return Pass(*this, work).clear(); }
 
 }  // namespace ccs

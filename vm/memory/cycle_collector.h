@@ -53,17 +53,16 @@ class CycleCollector {
     std::uint32_t element = 0;
   };
 
+  class Pass;
+
   void enter(Phase phase);
   bool count(Work& work);
   bool subtract(Work& work);
   bool mark(Work& work);
-  bool trace(Work& work);
   bool clear(Work& work);
   void finish();
 
-  template <typename Visitor>
-  bool scan(Address block, Work& work, Visitor visit);
-  bool is_suspect(Address address) const;
+  static bool is_suspect_state(std::uint32_t state);
   // A suspect's references from elsewhere. Once it is reached, the next block to be traced.
   std::uint32_t& note_on(Address block) const {
     return notes_->as<std::uint32_t>()[block / BlockAllocator::kGranule];

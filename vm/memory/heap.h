@@ -113,12 +113,7 @@ class Heap final : public DataSpace {
       retain_with_care(object);
     }
   }
-  void release(Address object) {
-    std::uint32_t& state = blocks_.state(object);
-    if ((state & kInUse) == 0 || state < kOneReference) return;
-    state -= kOneReference;
-    if (state < kOneReference) list_as_unclaimed(block_of(object), state);
-  }
+  void release(Address object) { release(block_of(object), blocks_.state(object), unclaimed_end_); }
   void store_handle(Address place, Address object);
   bool is_referenced(Address object) const { return blocks_.state(object) >= kOneReference; }
 
@@ -235,6 +230,7 @@ class Heap final : public DataSpace {
     TypeId type;
     std::vector<std::unique_ptr<HostData>> data;
   };
+  class Scanner;
   class Sweep;
 
   Address block_of(Address object) const {
@@ -281,9 +277,17 @@ class Heap final : public DataSpace {
   void end_unpaced_sweep();
   bool has_unclaimed() const { return unclaimed_end_ != unclaimed_.as<Address>(); }
   void list_as_unclaimed(Address block, std::uint32_t& state) {
+    list_as_unclaimed(block, state, unclaimed_end_);
+  }
+  static void list_as_unclaimed(Address block, std::uint32_t& state, Address*& list_end) {
     if ((state & kUnclaimed) != 0) return;
-    *unclaimed_end_++ = block;
+    *list_end++ = block;
     state |= kUnclaimed;
+  }
+  static void release(Address block, std::uint32_t& state, Address*& list_end) {
+    if ((state & kInUse) == 0 || state < kOneReference) return;
+    state -= kOneReference;
+    if (state < kOneReference) list_as_unclaimed(block, state, list_end);
   }
 
   std::uint32_t& host_index_of(Address object) const {

@@ -3,6 +3,7 @@
 #include <new>
 
 #include "vm/memory/heap.h"
+#include "vm/memory/scanner.h"
 
 namespace ccs {
 
@@ -33,12 +34,7 @@ class Heap::Sweep {
   // unpinned.
   bool free_unclaimed(Work work) {
     do {
-      for (; heap_.has_unclaimed() && work > 0; --work) {
-        const Address block = *--heap_.unclaimed_end_;
-        std::uint32_t& state = blocks_.state(block);
-        state &= ~kUnclaimed;
-        if (state < kOneReference) take_apart(block, work);
-      }
+      work = free_listed(work);
     } while (destroy_doomed_host_data());
     return !heap_.has_unclaimed();
   }
@@ -54,16 +50,42 @@ class Heap::Sweep {
  private:
   Sweep(Heap& heap, BlockAllocator& blocks) : heap_(heap), blocks_(blocks) {}
 
-  [[gnu::always_inline]] void take_apart(Address block, Work& work) {
+  // These give the work that is left.
+
+  [[gnu::flatten]] Work free_listed(Work work) {
+    Scanner scanner(heap_);
+    const Address* const begin = heap_.unclaimed_.as<Address>();
+    Address* end = heap_.unclaimed_end_;
+    const auto release = [&](Address, Address child) {
+      Heap::release(scanner.block_of(child), scanner.state(child), end);
+    };
+    for (; end != begin && work > 0; --work) {
+      const Address block = *--end;
+      const std::uint32_t state = scanner.state(block) &= ~kUnclaimed;
+      if (state >= kOneReference) continue;
+      if ((state & kIsWatched) == 0 && scanner.try_children(block, work, release)) {
+        blocks_.free(block);
+      } else {
+        heap_.unclaimed_end_ = end;
+        work = take_apart(block, work);
+        end = heap_.unclaimed_end_;
+      }
+    }
+    heap_.unclaimed_end_ = end;
+    return work;
+  }
+
+  [[gnu::noinline]] Work take_apart(Address block, Work work) {
     const Handles handles = heap_.handles_of(block);
     if (handles.count == 1) {
       release_children(block, handles, 0, work);
     } else if (handles.count != 0) {
       work = shorten(block, handles, work);
-      if ((blocks_.state(block) & kUnclaimed) != 0) return;
+      if ((blocks_.state(block) & kUnclaimed) != 0) return work;
     }
     if ((blocks_.state(block) & kIsWatched) != 0) doom_host_data(block);
     blocks_.free(block);
+    return work;
   }
 
   [[gnu::always_inline]] void release_children(Address block, const Handles& handles,
@@ -72,8 +94,8 @@ class Heap::Sweep {
                          [&heap = heap_](Address, Address child) { heap.release(child); });
   }
 
-  // Gives the work that is left. An array that is too long for that loses its end, and goes back
-  // into the list. A weak reference must not find such a one.
+  // An array that is too long for the work loses its end, and goes back into the list. A weak
+  // reference must not find such a one.
   [[gnu::noinline]] Work shorten(Address block, Handles handles, Work work) {
     const bool is_watched = (blocks_.state(block) & kIsWatched) != 0;
     while (handles.count > 0 && (work > 0 || is_watched)) {
