@@ -146,7 +146,7 @@ Result<std::string> read_file(const std::string& path) {
     const auto size = static_cast<std::uint64_t>(os::seek(file.get(), 0, SEEK_END).value_or(0));
     if (size > kLargestFile)
       return cannot_read(path, std::make_error_code(std::errc::file_too_large));
-    std::rewind(file.get());
+    if (!os::seek(file.get(), 0, SEEK_SET)) return cannot_read(path, error_from_errno());
     bytes.resize(static_cast<std::size_t>(size));
     bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
   }

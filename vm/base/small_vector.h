@@ -24,7 +24,7 @@ class SmallVector {
   SmallVector() = default;
   SmallVector(std::initializer_list<T> items) : SmallVector(items.begin(), items.end()) {}
   template <std::forward_iterator Iterator>
-  SmallVector(Iterator first, Iterator last) {
+  SmallVector(Iterator first, const Iterator& last) {
     for (; first != last; ++first) push_back(*first);
   }
   SmallVector(const SmallVector& other) { *this = other; }

@@ -67,6 +67,11 @@ bool has_object(const External& access) {
   return access.object && access.object->kind != TypeKind::Other;
 }
 
+std::string accessor_name(std::string_view owner, std::string_view field, bool writes,
+                          bool is_indexed) {
+  return fmt::format("{}::{}{}_{}", owner, writes ? "set" : "get", is_indexed ? "i" : "", field);
+}
+
 }  // namespace
 
 std::string_view struct_of(std::string_view owner) {
@@ -300,10 +305,8 @@ Word Imports::access(const External& external, std::vector<Field>& fields, Words
     arguments.emplace_back((offset - field.offset) / (field.name == "value" ? 1 : size));
   if (writes) arguments.push_back(store.from_word(words.back(), external.value));
   std::optional<Accessor>& accessor = field.accessors.at(is_indexed ? 1 : 0);
-  if (!accessor) {
-    accessor = Accessor{program_.model.find(fmt::format(
-        "{}::{}{}_{}", owner, writes ? "set" : "get", is_indexed ? "i" : "", field.name))};
-  }
+  if (!accessor)
+    accessor = Accessor{program_.model.find(accessor_name(owner, field.name, writes, is_indexed))};
   const Value result = run(accessor->member, *self, arguments, external.value, accessor->uses);
   return writes ? words.back() : store.to_word(result, external.value);
 }
