@@ -57,7 +57,11 @@ class Strings {
   [[gnu::always_inline]] Text text_at(Address address) const {
     return is_string(address) ? text_of_string(address) : measure(bytes_up_to_nul(address));
   }
-  bool equal(Address a, Address b) const { return bytes_at(a) == bytes_at(b); }
+  bool equal(Address a, Address b) const {
+    // Most texts differ at once, and a literal then need not be measured.
+    if (a != 0 && b != 0 && memory_.load<char>(a) != memory_.load<char>(b)) return false;
+    return bytes_at(a) == bytes_at(b);
+  }
 
   Text measure(std::string_view bytes) const;
 
