@@ -52,6 +52,7 @@ struct Step {
   static constexpr const Shape& kShape = kInstructionSet[Number];
   static constexpr Part kPart = kShape[Index];
   static constexpr std::size_t kEnd = kShape.end_of(Index);
+  static constexpr Part kFirstOperand = Index + 1 < kEnd ? kShape[Index + 1] : Part::Stop;
   static constexpr std::size_t kOffset =
       sizeof(Handler) + kShape.immediates_before(Index) * sizeof(Word);
   static constexpr std::size_t kEndOffset =
@@ -176,19 +177,44 @@ CCS_INLINE Word apply<Part::SameText>(Registers& r, Here here, Word a, Word b) {
   return to_word(r.env->strings.equal(a, b));
 }
 
-template <std::size_t Number, std::size_t Index>
+// As a word, a float would pass through an integer register, which doubles the wait for it.
+struct [[gnu::packed, gnu::may_alias]] UnalignedFloat {
+  float value;
+};
+CCS_INLINE Word load_float(const std::uint8_t* place) {
+  return to_word(reinterpret_cast<const UnalignedFloat*>(place)->value);
+}
+CCS_INLINE void store_float(std::uint8_t* place, Word value) {
+  reinterpret_cast<UnalignedFloat*>(place)->value = as_float(value);
+}
+
+constexpr bool gives_float(Part part) {
+  return (part >= Part::FAdd && part <= Part::FDiv) || part == Part::Sqrt || part == Part::ToFloat;
+}
+constexpr bool takes_floats(Part part) {
+  return (part >= Part::FAdd && part <= Part::FGe) || part == Part::Sqrt ||
+         (part >= Part::Round && part <= Part::Floor) ||
+         (part >= Part::FAddTo && part <= Part::FMulBy);
+}
+
+template <std::size_t Number, std::size_t Index, bool IsFloat = false>
 CCS_INLINE Word evaluate(Registers& r) {
   using S = Step<Number, Index>;
   constexpr std::size_t kOperands = describe(S::kPart).operands;
+  constexpr bool kTakesFloats = takes_floats(S::kPart);
   const Here here{r.ip + Index, r.ip + S::kOffset};
-  if constexpr (kOperands == 0) {
+  if constexpr (IsFloat && S::kPart == Part::Slot) {
+    return load_float(r.memory.base + here[0]);
+  } else if constexpr (IsFloat && S::kPart == Part::Load32) {
+    return load_float(r.memory.at(evaluate<Number, Index + 1>(r) + here[0]));
+  } else if constexpr (kOperands == 0) {
     return apply<S::kPart>(r, here, 0, 0);
   } else if constexpr (kOperands == 1) {
-    return apply<S::kPart>(r, here, evaluate<Number, Index + 1>(r), 0);
+    return apply<S::kPart>(r, here, evaluate<Number, Index + 1, kTakesFloats>(r), 0);
   } else {
     constexpr std::size_t kSecond = S::kShape.end_of(Index + 1);
-    const Word a = evaluate<Number, Index + 1>(r);
-    const Word b = evaluate<Number, kSecond>(r);
+    const Word a = evaluate<Number, Index + 1, kTakesFloats>(r);
+    const Word b = evaluate<Number, kSecond, kTakesFloats>(r);
     if constexpr (kOperands == 2) {
       return apply<S::kPart>(r, here, a, b);
     } else {
@@ -218,7 +244,12 @@ CCS_INLINE void store(Registers& r, Here here, Word value, Address address) {
                            : Kind == Part::FAddTo   ? ir::Op::FAdd
                            : Kind == Part::FSubFrom ? ir::Op::FSub
                                                     : ir::Op::FMul;
-    r.memory.store(address, ir::compute(kOp, r.memory.load(address), value, 0, 0, 0));
+    std::uint8_t* const place = r.memory.at(address);
+    if constexpr (takes_floats(Kind)) {
+      store_float(place, ir::compute(kOp, load_float(place), value, 0, 0, 0));
+    } else {
+      write_unaligned(place, ir::compute(kOp, read_unaligned<Word>(place), value, 0, 0, 0));
+    }
   }
 }
 
@@ -340,7 +371,9 @@ CCS_INLINE CodePointer execute(Registers& r) {
   constexpr Part kPart = S::kPart;
   const Here here{r.ip + Index, r.ip + S::kOffset};
 
-  if constexpr (kPart == Part::Set) {
+  if constexpr (kPart == Part::Set && gives_float(S::kFirstOperand)) {
+    store_float(r.memory.base + here[0], evaluate<Number, Index + 1>(r));
+  } else if constexpr (kPart == Part::Set) {
     r.set_slot(here[0], evaluate<Number, Index + 1>(r));
   } else if constexpr (kPart == Part::JumpIf || kPart == Part::JumpUnless) {
     if ((evaluate<Number, Index + 1>(r) != 0) == (kPart == Part::JumpIf)) {
@@ -372,9 +405,13 @@ CCS_INLINE CodePointer execute(Registers& r) {
     r.write_back(here.position);
     Memory{r.memory}.clear(evaluate<Number, Index + 1>(r), here[0]);
   } else {
-    const Word value = evaluate<Number, Index + 1>(r);
+    const Word value = evaluate<Number, Index + 1, takes_floats(kPart)>(r);
     const Address address = evaluate<Number, S::kShape.end_of(Index + 1)>(r);
-    store<kPart>(r, here, value, address + here[0]);
+    if constexpr (kPart == Part::Store32 && gives_float(S::kFirstOperand)) {
+      store_float(r.memory.at(address + here[0]), value);
+    } else {
+      store<kPart>(r, here, value, address + here[0]);
+    }
   }
 
   if constexpr (S::kEnd < S::kShape.size) {
