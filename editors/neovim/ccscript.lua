@@ -81,4 +81,5 @@ if has_dap then
     { type = "ccs", request = "launch", name = "Play the game", program = "Game.agf", command = "play", cwd = cwd },
     { type = "ccs", request = "attach", name = "Attach to a running game", cwd = cwd },
   }
+  dap.configurations.agf = vim.list_slice(dap.configurations.ags, 2)
 end

@@ -14,7 +14,7 @@ export const configurationProvider: vscode.DebugConfigurationProvider = {
     const cwd = folder?.uri.fsPath ?? (document && path.dirname(document.fileName));
     if (given.type) return { cwd, ...given };
     // Without a launch.json, F5 gives an empty configuration.
-    if (document?.languageId !== "ags") return null;
+    if (!document || !["ags", "agf"].includes(document.languageId)) return null;
     const launch = launchFor(document.fileName);
     const name = path.basename(launch.program);
     return { ...given, type: "ccs", request: "launch", name, cwd, ...launch };
