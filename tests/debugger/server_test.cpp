@@ -34,17 +34,20 @@ TEST(DebugServer, CountsLinesAsTheEditorDoes) {
 }
 
 TEST(DebugServer, ForgetsAnEditorThatLeavesAndTakesTheNext) {
+  std::promise<void> ran_through;
+  std::promise<void> attached;
   DebuggedHost host;
   Editor* editor = &host.debug(kTwoLines);
   editor->set_breakpoints(host.path, {2, 3});
-  std::promise<void> attached;
   host.play([&] {
     EXPECT_EQ(host.call(host.module, "main"), "a\nb\n");
+    ran_through.set_value();
     attached.get_future().wait();
     host.call(host.module, "main");
   });
   editor->stop();
   editor = &host.attach_editor();
+  ran_through.get_future().wait();
   editor->ask("pause");
   attached.set_value();
   EXPECT_THAT(editor->stop(), HasSubstr("pause main:"));
