@@ -253,6 +253,18 @@ CCS_INLINE void store(Registers& r, Here here, Word value, Address address) {
   }
 }
 
+template <std::size_t Number, std::size_t Index>
+CCS_INLINE void write(Registers& r, Here here) {
+  using S = Step<Number, Index>;
+  const Word value = evaluate<Number, Index + 1, takes_floats(S::kPart)>(r);
+  const Address address = evaluate<Number, S::kShape.end_of(Index + 1)>(r) + here[0];
+  if constexpr (S::kPart == Part::Store32 && gives_float(S::kFirstOperand)) {
+    store_float(r.memory.at(address), value);
+  } else {
+    store<S::kPart>(r, here, value, address);
+  }
+}
+
 // Parts that decide which instruction comes next.
 
 // A target is known only once its distance has been loaded, and every load of the next instruction
@@ -405,13 +417,7 @@ CCS_INLINE CodePointer execute(Registers& r) {
     r.write_back(here.position);
     Memory{r.memory}.clear(evaluate<Number, Index + 1>(r), here[0]);
   } else {
-    const Word value = evaluate<Number, Index + 1, takes_floats(kPart)>(r);
-    const Address address = evaluate<Number, S::kShape.end_of(Index + 1)>(r);
-    if constexpr (kPart == Part::Store32 && gives_float(S::kFirstOperand)) {
-      store_float(r.memory.at(address + here[0]), value);
-    } else {
-      store<kPart>(r, here, value, address + here[0]);
-    }
+    write<Number, Index>(r, here);
   }
 
   if constexpr (S::kEnd < S::kShape.size) {
