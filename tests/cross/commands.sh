@@ -125,7 +125,7 @@ compare_builds() {
 try_the_rest() {
   check ccs-player gives 0 "" "${emulator[@]}" "$bin/ccs-player$suffix" exported --frames 80
   expect 3 '[time-limit]' run --time-limit 0.05 loop.asc
-  expect 0 'Hottest lines' run --profile --profile-out flames.svg dungeon.asc
+  expect 0 'Hottest lines' run --profile --profile-exact --profile-out flames.svg dungeon.asc
   expect 2 'JIT' run --engine jit loop.asc
   ln -s .. game/link
   expect 0 'is a link' run --files game linked.asc
@@ -149,7 +149,7 @@ try_the_rest() {
 needs_only_windows() {
   local libraries
   libraries=$(x86_64-w64-mingw32-objdump -p "$@" | sed -n 's/.*DLL Name: //p' | sort -u | xargs)
-  [[ $libraries == 'KERNEL32.dll msvcrt.dll' ]]
+  [[ $libraries == 'ADVAPI32.dll KERNEL32.dll msvcrt.dll' ]]
 }
 
 try_windows_paths() {
